@@ -1,0 +1,42 @@
+PYTHON ?= python3
+UV := .tools/bin/uv
+BIN := .venv/bin
+
+.PHONY: install demo test test-slow lint docs lock
+
+install: .venv/.installed
+
+# uv gets a venv of its own, so that nothing is installed system-wide.
+$(UV):
+	$(PYTHON) -m venv .tools
+	.tools/bin/python -m pip install --quiet uv
+
+.venv/.installed: pyproject.toml requirements.lock | $(UV)
+	$(UV) venv --quiet --allow-existing --python .tools/bin/python .venv
+	$(UV) pip install --quiet --compile-bytecode --python .venv -r requirements.lock -e .
+	touch $@
+
+demo: install
+	$(BIN)/sigmart run --sample
+	$(BIN)/sigmart sql "SELECT param, callables, different_values, commonest FROM conflicting_defaults() LIMIT 5"
+	$(BIN)/sigmart sql param_defaults param=tol
+	@echo "Open the dashboard with: $(BIN)/sigmart dashboard"
+
+test: install
+	$(BIN)/pytest -q -n 2 -m "not slow"
+
+test-slow: install
+	$(BIN)/pytest -q -n 2 --dist loadfile -m slow
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+docs: install
+	$(BIN)/python scripts/data_dictionary.py > docs/tables.md
+
+lock: | $(UV)
+	$(UV) pip compile --quiet --universal --python-version 3.11 --all-extras --group dev \
+		--no-annotate --custom-compile-command "make lock" pyproject.toml -o requirements.lock

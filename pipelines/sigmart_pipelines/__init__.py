@@ -1,0 +1,1 @@
+"""Finds and reads inputs, flattens them to tables, and defines the Dagster assets."""

@@ -1,0 +1,59 @@
+"""Snapshots as Dagster partitions."""
+
+import hashlib
+import re
+from collections.abc import Collection, Iterable
+from typing import Any
+
+import dagster as dg
+
+from sigmart_warehouse.manifest import InputSpec, Manifest, Snapshot
+
+PARTITIONS_NAME = "sigmart_snapshots"
+SNAPSHOT_PARTITIONS = dg.DynamicPartitionsDefinition(name=PARTITIONS_NAME)
+RECORDS = dg.AssetKey("api_records")
+LAKE = dg.AssetKey("parquet_lake")
+
+
+def partition_key(snapshot: Snapshot) -> str:
+    """The same for a snapshot and those that supersede it. Dagster does not validate keys."""
+    place = hashlib.sha256(ascii(snapshot.origin).encode()).hexdigest()[:6]
+    key = f"{snapshot.library[:80]}-{snapshot.version or f'at-{place}'}-{snapshot.source}"
+    return re.sub(r"[^\w.+-]", "_", key)
+
+
+def inputs_of(manifest: Manifest, keys: Collection[str]) -> list[InputSpec]:
+    """The inputs that the partitions were read from."""
+    ids = {each.snapshot_id for each in manifest.snapshots if partition_key(each) in keys}
+    return [each.input for each in manifest.receipts if ids.intersection(each.snapshot_ids)]
+
+
+def materializations(
+    instance: dg.DagsterInstance, snapshots: Iterable[Snapshot]
+) -> list[dg.AssetMaterialization]:
+    """Adds the snapshots' partitions to the instance, and describes each for both assets."""
+    by_key = {partition_key(each): each for each in snapshots}
+    instance.add_dynamic_partitions(PARTITIONS_NAME, list(by_key))
+    events = []
+    for key, snapshot in by_key.items():
+        read: dict[str, Any] = {
+            "origin": snapshot.origin,
+            "dagster/row_count": snapshot.rows("callables"),
+        }
+        rows = {table: file.rows for table, file in snapshot.files.items()}
+        written: dict[str, Any] = {
+            "folder": snapshot.folder,
+            "dagster/row_count": sum(rows.values()),
+            **rows,
+        }
+        events.append(dg.AssetMaterialization(RECORDS, partition=key, metadata=read))
+        events.append(dg.AssetMaterialization(LAKE, partition=key, metadata=written))
+    return events
+
+
+def catch_up(instance: dg.DagsterInstance, manifest: Manifest) -> None:
+    """Tell an instance of the snapshots that were loaded without it."""
+    known = set(instance.get_dynamic_partitions(PARTITIONS_NAME))
+    unknown = [each for each in manifest.snapshots if partition_key(each) not in known]
+    for event in materializations(instance, unknown):
+        instance.report_runless_asset_event(event)

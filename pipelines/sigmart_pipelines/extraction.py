@@ -1,0 +1,109 @@
+"""Runs one job: reads its bundle and writes a folder of Parquet for each library in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from sigmart_pipelines.flatten.frames import Frames, add_up, flatten
+from sigmart_pipelines.flatten.snapshot import Heading, read_back, write_snapshot
+from sigmart_pipelines.jobs import Job, rejection
+from sigmart_pipelines.reading import Context
+from sigmart_pipelines.records import Extract
+from sigmart_pipelines.registry import READERS
+from sigmart_pipelines.workers import collector_paused
+from sigmart_warehouse.admission import Candidate
+from sigmart_warehouse.errors import InputError
+from sigmart_warehouse.lake import Lake
+from sigmart_warehouse.libraries import STDLIB, is_named, known_distribution
+from sigmart_warehouse.manifest import Problem, Snapshot
+from sigmart_warehouse.versions import version_key
+
+
+@dataclass
+class JobResult:
+    candidates: list[Candidate] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)  # what was rejected
+    warnings: list[Problem] = field(default_factory=list)  # also in the snapshots' diagnostics
+
+
+def run_job(job: Job, lake: Lake, live: Sequence[Snapshot], context: Context) -> JobResult:
+    """Writes files but commits nothing, so it can run on any machine that reaches the lake."""
+    result = JobResult()
+    try:
+        for extract in _wanted(job, list(READERS[job.source].read(job.bundle, context))):
+            with collector_paused():
+                _run_extract(job, extract, lake, live, result)
+    except InputError as error:
+        result.problems.append(rejection(error))
+    return result
+
+
+def _wanted(job: Job, extracts: list[Extract]) -> list[Extract]:
+    """Applies the user's --library and --version."""
+    if job.library:
+        extracts = [e for e in extracts if is_named(job.library, e.library, e.distribution)]
+    if job.version:
+        labelled = [e for e in extracts if e.library != STDLIB] or extracts
+        if len({each.distribution or each.library for each in labelled}) > 1:
+            raise InputError(
+                job.bundle.origin,
+                f"it holds several libraries ({', '.join(e.library for e in labelled[:8])}), "
+                f"which cannot all be version {job.version}",
+                "Add --library to say which one is meant.",
+            )
+        for extract in labelled:
+            extract.version = job.version
+    return extracts
+
+
+def _run_extract(
+    job: Job, extract: Extract, lake: Lake, live: Sequence[Snapshot], result: JobResult
+) -> None:
+    frames = flatten(extract.modules, extract.diagnostics)
+    notable = frames["diagnostics"].filter(pl.col("severity") != "info")
+    found = [
+        Problem(*row) for row in notable.select("origin", "severity", "code", "message").iter_rows()
+    ]
+    if not frames["modules"]["is_read"].fill_null(True).any():
+        # Nothing is left to publish, and nothing that was loaded before may give way to it.
+        result.problems += found
+        return
+    result.problems += [each for each in found if each.severity == "error"]
+    result.warnings += [each for each in found if each.severity == "warning"]
+    frames["diagnostics"] = frames["diagnostics"].filter(pl.col("severity") != "error")
+    heading = Heading(
+        library=extract.library,
+        source=job.source,
+        version=extract.version,
+        origin=job.bundle.origin,
+        distribution=extract.distribution or known_distribution(extract.library),
+        is_complete=extract.is_complete,
+        knows_defaults=extract.knows_defaults,
+    )
+    if job.bundle.is_part:
+        result.candidates.append(_add_to_earlier_parts(lake, live, heading, frames))
+    else:
+        result.candidates.append(Candidate(write_snapshot(lake, heading, frames)))
+
+
+def _add_to_earlier_parts(
+    lake: Lake, live: Sequence[Snapshot], heading: Heading, frames: Frames
+) -> Candidate:
+    def release(version: str | None) -> str | None:
+        return version and version_key(version)
+
+    def added_to(earlier: Snapshot) -> Candidate:
+        whole = add_up(read_back(lake, earlier), frames)
+        return Candidate(write_snapshot(lake, heading, whole), extends=earlier.snapshot_id)
+
+    place = (heading.library, heading.source, heading.origin)
+    siblings = {release(e.version): e for e in live if (e.library, e.source, e.origin) == place}
+    if earlier := siblings.get(release(heading.version)) or siblings.get(None):
+        return added_to(earlier)
+    if heading.version is None:
+        # A part of a labelled snapshot is nothing new. Anything else may be another release.
+        for labelled in siblings.values():
+            if (candidate := added_to(labelled)).snapshot.digest == labelled.digest:
+                return candidate
+    return Candidate(write_snapshot(lake, heading, frames))

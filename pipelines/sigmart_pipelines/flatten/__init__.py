@@ -1,0 +1,1 @@
+"""From a reader's records to one polars frame for each table."""

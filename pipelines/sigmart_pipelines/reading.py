@@ -1,0 +1,38 @@
+"""What a reader is: a way to claim the files that it knows, and a way to read them."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+from sigmart_pipelines.inputs.entry import Entry
+from sigmart_pipelines.inputs.limits import Limits
+from sigmart_pipelines.records import Extract
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """Files that belong together, such as those of one mypy cache."""
+
+    origin: str
+    entries: tuple[Entry, ...]
+    is_part: bool = False  # it adds to what was loaded from the origin before, not replaces it
+
+
+class Context(Protocol):
+    @property
+    def limits(self) -> Limits: ...
+
+    def map(
+        self, function: Callable[[Item], Result], items: Sequence[Item], size: int
+    ) -> Iterator[Result]:
+        """In order; in other processes if `size`, the work in bytes of JSON, repays that."""
+
+
+@dataclass(frozen=True)
+class Reader:
+    source: str
+    claim: Callable[[Sequence[Entry]], Iterable[Bundle]]
+    read: Callable[[Bundle, Context], Iterable[Extract]]

@@ -1,0 +1,62 @@
+"""The command line: a thin layer over `sigmart.api`, which each command imports when it runs."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sigmart.cli import loading, querying, servers
+from sigmart.cli.terminal import say
+from sigmart_warehouse.errors import SigmartError
+from sigmart_warehouse.home import Home
+
+# Plain help: Rich's would triple the start-up time.
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for command in (
+    loading.run,
+    querying.sql,
+    querying.status,
+    servers.dashboard,
+    servers.serve,
+):
+    app.command()(command)
+
+
+@app.callback()
+def options(
+    context: typer.Context,
+    home: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="Folder of the warehouse. Default: $SIGMART_HOME or ./sigmart-data."
+        ),
+    ] = None,
+    debug: Annotated[bool, typer.Option("--debug", help="Show tracebacks.")] = False,
+) -> None:
+    """A warehouse of Python library APIs. Start with: sigmart run --sample"""
+    context.obj = Home.locate(home)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        app(arguments, prog_name="sigmart")
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception as error:
+        if "--debug" in arguments:
+            raise
+        if isinstance(error, SigmartError):
+            say(f"error: {error}")
+        else:
+            say(
+                f"error: unexpected {error!r}. Run with `sigmart --debug` and report what it shows."
+            )
+        sys.exit(2)

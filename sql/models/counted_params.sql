@@ -1,0 +1,12 @@
+-- Public parameters as statistics count them: once per callable, however many aliases, overloads
+-- or inheriting classes it has. Where overloads differ, the first that shows a default speaks.
+-- grain: snapshot, callable and parameter name.
+SELECT
+    snapshot_id, library, version, source, module, public_name, param, kind, annotation,
+    has_default, value, value_type, number, effective
+FROM api
+WHERE is_primary AND param IS NOT NULL
+QUALIFY row_number() OVER (
+    PARTITION BY snapshot_id, public_name, param
+    ORDER BY value IS NULL, has_default DESC, overload, position
+) = 1

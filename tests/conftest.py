@@ -1,0 +1,67 @@
+import json
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+
+import sigmart
+from sigmart.cli import main
+from tests.support import CORPUS
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=150
+)
+settings.load_profile("seeded")
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    """No test sees the developer's home or sigmart.toml."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("SIGMART_HOME", raising=False)
+    monkeypatch.delenv("SIGMART_CONFIG", raising=False)
+
+
+@pytest.fixture
+def home(tmp_path):
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def cli(home, capsys):
+    """Runs a command in this process, against `home` unless given another."""
+
+    def invoke(*arguments, home=home):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as ended:
+            main(["--home", str(home), *map(str, arguments)])
+        return Outcome(ended.value.code, *capsys.readouterr())
+
+    return invoke
+
+
+@pytest.fixture(scope="session")
+def sample_home(tmp_path_factory):
+    """Shared, so only for reading."""
+    home = tmp_path_factory.mktemp("sample")
+    sigmart.run(sample=True, home=home)
+    return home
+
+
+@pytest.fixture(scope="session")
+def torch_home(tmp_path_factory):
+    """The five PyTorch dumps. Shared, so only for reading."""
+    if not CORPUS.is_dir():
+        pytest.skip("needs the corpus in ../shared")
+    home = tmp_path_factory.mktemp("torch")
+    sigmart.run(CORPUS / "torch-dumps" / "titled", home=home)
+    return home

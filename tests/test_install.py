@@ -1,0 +1,59 @@
+"""The package as users get it, outside the checkout."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import ROOT
+
+pytestmark = pytest.mark.slow
+UV = [sys.executable, "-m", "uv", "--quiet"]
+
+
+def environment(folder, *requirements):
+    subprocess.run([*UV, "venv", "--python", sys.executable, folder], check=True)
+    subprocess.run([*UV, "pip", "install", "--python", folder, *requirements], check=True)
+    return folder / "bin"
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_the_sample_loads_in_a_clean_environment(tmp_path, route):
+    if route == "wheel":
+        subprocess.run([*UV, "build", "--out-dir", tmp_path, ROOT], check=True)
+        [package] = tmp_path.glob("*.whl")
+    elif (ROOT / ".git").exists():
+        package = f"git+{ROOT.as_uri()}"
+    else:
+        pytest.skip("needs a git checkout")
+    pins = ["--constraint", ROOT / "requirements.lock"]
+    sigmart = environment(tmp_path / "env", package, *pins) / "sigmart"
+    subprocess.run([sigmart, "run", "--sample"], check=True)
+    found = json.loads(subprocess.check_output([sigmart, "status", "--format", "json"]))
+    assert {row["library"] for row in found} == {"sklearn"}
+
+
+OLD_CLIENT = """
+import duckdb, sys
+db = duckdb.connect(sys.argv[1], read_only=True, config={"autoinstall_known_extensions": False})
+for source in sys.argv[2:]:
+    print(db.sql(f"SELECT count(*) FROM (SELECT * FROM {source})").fetchall()[0][0])
+"""
+
+
+def test_duckdb_1_4_reads_every_view_and_analysis(tmp_path, sample_home):
+    import sigmart
+    from sigmart_warehouse.query import call
+    from sigmart_warehouse.sql_files import sql_files
+
+    examples = {"param": "tol", "library": "sklearn"}
+    sources = [
+        call(file.name, {name: examples[name] for name in file.required_arguments})
+        for file in sql_files().values()
+        if file.object_type != "MACRO"
+    ]
+    python = environment(tmp_path / "env", "duckdb==1.4.*") / "python"
+    command = [python, "-c", OLD_CLIENT, sample_home / "warehouse.duckdb", *sources]
+    counts = [int(line) for line in subprocess.check_output(command).split()]
+    assert counts == [sigmart.sql(f"FROM {each}", home=sample_home).height for each in sources]

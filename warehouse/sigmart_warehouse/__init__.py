@@ -1,0 +1,1 @@
+"""Table declarations, the Parquet lake, publishing to DuckDB, and querying."""

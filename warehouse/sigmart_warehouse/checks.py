@@ -1,0 +1,63 @@
+"""What must hold of a staged warehouse before it is published. Each check lists its offenders."""
+
+from collections.abc import Callable
+
+from sigmart_warehouse.schema import quote_name, quote_text
+from sigmart_warehouse.staging import Staged
+from sigmart_warehouse.tables import TABLES
+
+Check = Callable[[Staged], list[str]]
+
+
+def _added_rows(staged: Staged, table: str) -> str:
+    ids = ", ".join(quote_text(each.snapshot_id) for each in staged.added) or "NULL"
+    return f"(FROM {table} WHERE snapshot_id IN ({ids}))"
+
+
+def _offenders(staged: Staged, query: str, what: str) -> list[str]:
+    labels = {each.snapshot_id: each.label for each in staged.manifest.snapshots}
+    counts = staged.connection.sql(f"SELECT snapshot_id, count(*) FROM ({query}) GROUP BY ALL")
+    return [f"{labels[each]}: {count} {what}" for each, count in counts.fetchall()]
+
+
+def unique_keys(staged: Staged) -> list[str]:
+    """No two rows of a table share its key."""
+    offenders = []
+    for table in TABLES:
+        if table.key:
+            query = (
+                f"SELECT min(snapshot_id) AS snapshot_id FROM {_added_rows(staged, table.name)} "
+                f"GROUP BY {', '.join(map(quote_name, table.key))} HAVING count(*) > 1"
+            )
+            offenders += _offenders(staged, query, f"repeated keys in {table.name}")
+    return offenders
+
+
+def no_orphan_rows(staged: Staged) -> list[str]:
+    """Every row's snapshot, module, callable or parameter exists."""
+    offenders = []
+    for table in TABLES:
+        for parent in table.references:
+            columns = list(map(quote_name, parent.columns))
+            query = (
+                f"SELECT snapshot_id FROM {_added_rows(staged, table.name)} "
+                f"ANTI JOIN {_added_rows(staged, parent.table)} USING ({', '.join(columns)}) "
+                f"WHERE {' AND '.join(f'{column} IS NOT NULL' for column in columns)}"
+            )
+            offenders += _offenders(staged, query, f"rows of {table.name} not in {parent.table}")
+    return offenders
+
+
+def counts_match_lake(staged: Staged) -> list[str]:
+    """Each table has as many rows as the manifest lists for it."""
+    offenders = []
+    for table in TABLES:
+        query = f"SELECT count(snapshot_id) FROM {table.name}"
+        [(found,)] = staged.connection.sql(query).fetchall()
+        expected = sum(each.rows(table.name) for each in staged.manifest.snapshots)
+        if found != expected:
+            offenders.append(f"{table.name} has {found} rows, and the lake {expected}")
+    return offenders
+
+
+CHECKS: tuple[Check, ...] = (unique_keys, no_orphan_rows, counts_match_lake)

@@ -1,0 +1,23 @@
+"""The errors that a person can act on."""
+
+
+class SigmartError(Exception):
+    """Something could not be done: what it concerns, why, and what to do about it."""
+
+    def __init__(self, subject: object, cause: str, remedy: str) -> None:
+        super().__init__(str(subject), cause, remedy)
+        self.subject = str(subject)
+        self.cause = cause
+        self.remedy = remedy
+
+    def __str__(self) -> str:
+        return f"{self.subject}: {self.explanation}"
+
+    @property
+    def explanation(self) -> str:
+        """The cause and the remedy, without the subject."""
+        return f"{self.cause.rstrip('.')}. {self.remedy}"
+
+
+class InputError(SigmartError):
+    """An input cannot be read. The run goes on with the others."""

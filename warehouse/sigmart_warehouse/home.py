@@ -1,0 +1,68 @@
+"""The folder that holds one warehouse and its lake."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from sigmart_warehouse.errors import SigmartError
+
+StrPath = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Home:
+    root: Path
+
+    @classmethod
+    def locate(cls, folder: StrPath | None = None) -> "Home":
+        """The given folder, else $SIGMART_HOME, else ./sigmart-data."""
+        chosen = folder or os.environ.get("SIGMART_HOME") or "sigmart-data"
+        return cls(Path(chosen).expanduser().resolve())
+
+    @property
+    def database(self) -> Path:
+        return self.root / "warehouse.duckdb"
+
+    @property
+    def stamp(self) -> Path:
+        """Says what the database holds, so that an idle run need not open it."""
+        return self.root / "warehouse.stamp"
+
+    @property
+    def lake(self) -> Path:
+        return self.root / "lake"
+
+    @property
+    def dagster(self) -> Path:
+        return self.root / "dagster"
+
+    @contextmanager
+    def locked(self, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
+        """Be the only writer. The system frees the lock when its process dies."""
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(self.root / ".lock", thread_local=False)
+        try:
+            self.root.mkdir(parents=True, exist_ok=True)
+            try:
+                lock.acquire(blocking=False)
+            except Timeout:
+                on_wait()
+                lock.acquire()
+        except OSError as error:
+            raise write_failure(self.root, error) from error
+        try:
+            yield
+        finally:
+            lock.release()
+
+
+def write_failure(path: object, error: Exception) -> SigmartError:
+    reason = getattr(error, "strerror", None) or str(error).splitlines()[0]
+    return SigmartError(
+        path,
+        f"cannot be written ({reason})",
+        "Free some space, fix the permissions or choose another --home, then run again.",
+    )

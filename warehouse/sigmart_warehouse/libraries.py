@@ -1,0 +1,33 @@
+"""Import names and distribution names, which people use interchangeably."""
+
+import re
+
+STDLIB = "stdlib"
+
+# Catalogs and caches do not state their distribution. These well-known ones differ from their
+# import name by more than spelling.
+_DISTRIBUTIONS = {
+    "PIL": "pillow",
+    "bs4": "beautifulsoup4",
+    "cv2": "opencv-python",
+    "dateutil": "python-dateutil",
+    "jwt": "pyjwt",
+    "skimage": "scikit-image",
+    "sklearn": "scikit-learn",
+    "yaml": "pyyaml",
+}
+
+
+def normalize(name: str) -> str:
+    """A distribution name as PEP 503 spells it."""
+    return re.sub(r"[-_.]+", "-", name).lower()
+
+
+def known_distribution(library: str) -> str | None:
+    return _DISTRIBUTIONS.get(library)
+
+
+def is_named(asked: str, library: str, distribution: str | None) -> bool:
+    """Whether `asked` is the library's import name or its distribution's name."""
+    names = (library, distribution or known_distribution(library) or library)
+    return normalize(asked) in map(normalize, names)

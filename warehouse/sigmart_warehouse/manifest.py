@@ -1,0 +1,117 @@
+"""The manifest: which snapshots the lake holds, and what came of each input."""
+
+import json
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from sigmart_warehouse.versions import version_key
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class TableFile:
+    rows: int
+    size: int
+    sha256: str
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """One library as one input describes it: a folder of Parquet files, one per table."""
+
+    snapshot_id: str
+    library: str
+    source: str
+    version: str | None
+    origin: str
+    distribution: str | None
+    loaded_at: str
+    digest: str  # of the rows, so it is equal however the input was saved
+    folder: str  # never reused, so a file in the lake never changes
+    files: dict[str, TableFile]
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        release = version_key(self.version) if self.version else f"at {self.origin}"
+        return (self.library, self.source, release)
+
+    @property
+    def label(self) -> str:
+        if self.version:
+            return f"{self.library} {self.version} ({self.source})"
+        return f"{self.library} ({self.source}, {self.origin})"
+
+    def file_key(self, table: str) -> str:
+        return f"{self.folder}/{table}.parquet"
+
+    def rows(self, table: str) -> int:
+        return self.files[table].rows if table in self.files else 0
+
+
+@dataclass(frozen=True)
+class InputSpec:
+    """An input as the user names it."""
+
+    location: str
+    library: str | None = None
+    version: str | None = None
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A file that was rejected (error) or passed over (warning)."""
+
+    origin: str
+    severity: str
+    code: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """What came of an input, kept so that it is not read again until it changes."""
+
+    input: InputSpec
+    fingerprint: str
+    jobs: dict[str, list[str]]  # the snapshot ids, by the fingerprint of each job that succeeded
+    problems: list[Problem]
+
+    @property
+    def snapshot_ids(self) -> list[str]:
+        return list(dict.fromkeys(each for ids in self.jobs.values() for each in ids))
+
+
+@dataclass(frozen=True)
+class Manifest:
+    number: int = 0
+    snapshots: list[Snapshot] = field(default_factory=list)
+    retired: list[Snapshot] = field(default_factory=list)
+    receipts: list[Receipt] = field(default_factory=list)
+    format_version: int = FORMAT_VERSION
+
+    @property
+    def problems(self) -> list[Problem]:
+        return list(dict.fromkeys(each for receipt in self.receipts for each in receipt.problems))
+
+    def to_json(self) -> bytes:
+        return json.dumps(self, default=vars, separators=(",", ":")).encode()
+
+    @classmethod
+    def from_document(cls, document: dict[str, Any]) -> "Manifest":
+        return cls(
+            number=document["number"],
+            snapshots=[_snapshot(each) for each in document["snapshots"]],
+            retired=[_snapshot(each) for each in document["retired"]],
+            receipts=[_receipt(each) for each in document["receipts"]],
+        )
+
+
+def _snapshot(fields: dict[str, Any]) -> Snapshot:
+    files = {table: TableFile(**each) for table, each in fields["files"].items()}
+    return replace(Snapshot(**fields), files=files)
+
+
+def _receipt(fields: dict[str, Any]) -> Receipt:
+    problems = [Problem(**each) for each in fields["problems"]]
+    return replace(Receipt(**fields), input=InputSpec(**fields["input"]), problems=problems)

@@ -1,0 +1,104 @@
+"""Finds the shipped SQL and reads each file's header.
+
+A file holds either a SELECT, which becomes a view, or one CREATE OR REPLACE MACRO. Either way
+the file's name is the object's name. Its leading comments are the summary, then `field: text`
+lines, of which `column NAME: text` documents a column.
+
+DuckDB refuses a macro argument that is named like a column, so such an argument is written
+`for_library`. The CLI and the Python API take it as `library`.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+from sigmart_warehouse.schema import quote_name, quote_text
+
+_INSTALLED = Path(__file__).with_name("sql")
+SQL_ROOT = _INSTALLED if _INSTALLED.is_dir() else Path(__file__).parents[2] / "sql"
+
+_FIELD = re.compile(r"([a-z_]+(?: \w+)?): (.*)")
+_MACRO = re.compile(r"^CREATE OR REPLACE MACRO \w+\((.*?)\)\s+AS\b", re.MULTILINE | re.DOTALL)
+_NOT_CODE = re.compile(r"--[^\n]*|'(?:[^']|'')*'")
+
+
+@dataclass(frozen=True)
+class SqlFile:
+    name: str
+    folder: str
+    text: str
+    summary: str
+    fields: dict[str, str]
+    arguments: dict[str, str | None] | None  # each with its default; None for a view
+
+    def ddl(self) -> str:
+        comment = quote_text(" ".join(filter(None, [self.summary, self.grain])))
+        if self.arguments is not None:
+            return f"{self.text}\n;\nCOMMENT ON {self.object_type} {self.name} IS {comment}"
+        columns = [
+            f"COMMENT ON COLUMN {self.name}.{quote_name(field.split()[1])} IS {quote_text(text)}"
+            for field, text in self.fields.items()
+            if field.startswith("column ")
+        ]
+        view = f"CREATE OR REPLACE VIEW {self.name} AS\n{self.text}\n"
+        return ";\n".join([view, f"COMMENT ON VIEW {self.name} IS {comment}", *columns])
+
+    @property
+    def plain_arguments(self) -> dict[str, str]:
+        """The macro's argument names, by the names that users give."""
+        return {name.removeprefix("for_"): name for name in self.arguments or ()}
+
+    @property
+    def required_arguments(self) -> list[str]:
+        defaults = self.arguments or {}
+        return [plain for plain, name in self.plain_arguments.items() if defaults[name] is None]
+
+    @property
+    def object_type(self) -> str:
+        if self.arguments is None:
+            return "VIEW"
+        return "MACRO TABLE" if re.search(r"\)\s+AS\s+TABLE\b", self.text) else "MACRO"
+
+    @property
+    def grain(self) -> str | None:
+        return f"One row per {self.fields['grain']}" if "grain" in self.fields else None
+
+
+def _read(path: Path) -> SqlFile:
+    text = path.read_text(encoding="utf-8").rstrip().removesuffix(";")
+    fields = {"summary": ""}
+    current = "summary"
+    for line in text.splitlines():
+        if not line.startswith("--"):
+            break
+        line = line[2:].strip()
+        if match := _FIELD.fullmatch(line):
+            current, line = match.groups()
+        fields[current] = f"{fields.get(current, '')} {line}".strip()
+    arguments = None
+    if macro := _MACRO.search(text):
+        pairs = (each.partition(":=") for each in macro[1].split(",") if each.strip())
+        arguments = {name.strip(): default.strip() or None for name, _, default in pairs}
+    return SqlFile(path.stem, path.parent.name, text, fields.pop("summary"), fields, arguments)
+
+
+@cache
+def sql_files() -> dict[str, SqlFile]:
+    return {path.stem: _read(path) for path in sorted(SQL_ROOT.glob("*/*.sql"))}
+
+
+def in_folder(folder: str) -> list[SqlFile]:
+    return [file for file in sql_files().values() if file.folder == folder]
+
+
+def installable() -> list[SqlFile]:
+    """The views and macros, each after those that it uses."""
+    files = sql_files()
+    uses = {}
+    for name, file in files.items():
+        code = _NOT_CODE.sub("", file.text)
+        found = re.findall(r"\b(?:FROM|JOIN)\s+(\w+)|(\w+)\(", code)
+        uses[name] = sorted({source or call for source, call in found} & files.keys() - {name})
+    return [files[name] for name in TopologicalSorter(uses).static_order()]
