@@ -28,7 +28,7 @@ def serve(home: Home, settings: Settings, module: str, port: int) -> None:
     }
     commands = {
         "Dagster's UI": ["dagster_webserver", "--host", "127.0.0.1", "--port", str(port)],
-        "Dagster's daemon": ["dagster.daemon", "run"],
+        "Dagster's daemon": ["dagster._daemon", "run"],
     }
     children = {
         name: subprocess.Popen(
