@@ -36,3 +36,4 @@ class Reader:
     source: str
     claim: Callable[[Sequence[Entry]], Iterable[Bundle]]
     read: Callable[[Bundle, Context], Iterable[Extract]]
+    order: int = 0  # a lower one claims first

@@ -1,5 +1,13 @@
-"""The readers, in the order in which they get to claim files."""
+"""The readers: the `READER` of each package in `readers/`, in the order in which they claim."""
 
-from sigmart_pipelines.readers import catalog, mypy
+from importlib import import_module
+from pkgutil import iter_modules
 
-READERS = {reader.source: reader for reader in (mypy.READER, catalog.READER)}
+from sigmart_pipelines import readers
+from sigmart_pipelines.reading import Reader
+
+_FOUND: list[Reader] = [
+    import_module(f"{readers.__name__}.{each.name}").READER
+    for each in iter_modules(readers.__path__)
+]
+READERS = {reader.source: reader for reader in sorted(_FOUND, key=lambda reader: reader.order)}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from sigmart_pipelines.inputs.limits import Limits
+from sigmart_pipelines.specs import input_spec
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.home import Home
 from sigmart_warehouse.manifest import InputSpec
@@ -20,6 +21,8 @@ class Settings:
     cron: str = "0 6 * * *"
     timezone: str = "UTC"
     workers: int | None = None  # all cores
+    scheduler: str | None = None  # address of a Dask scheduler
+    exclude: tuple[str, ...] = ()  # module patterns that diffs and audits leave out
     limits: Limits = field(default_factory=Limits)
 
     @classmethod
@@ -51,10 +54,3 @@ class Settings:
             raise SigmartError(
                 path, f"cannot be read ({error})", 'It should hold: inputs = ["a folder or file"]'
             ) from error
-
-
-def input_spec(
-    location: str, library: str | None = None, version: str | None = None, base: Path = Path()
-) -> InputSpec:
-    """With its path made absolute, so that it means the same to every process."""
-    return InputSpec(os.path.realpath(base / os.path.expanduser(location)), library, version)

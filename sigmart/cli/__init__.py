@@ -2,12 +2,14 @@
 
 import os
 import sys
+from importlib import import_module
 from pathlib import Path
+from pkgutil import iter_modules
 from typing import Annotated
 
 import typer
 
-from sigmart.cli import loading, querying, servers
+from sigmart.cli import commands
 from sigmart.cli.terminal import say
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.home import Home
@@ -19,14 +21,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (
-    loading.run,
-    querying.sql,
-    querying.status,
-    servers.dashboard,
-    servers.serve,
-):
-    app.command()(command)
+for module in iter_modules(commands.__path__):
+    for command in import_module(f"{commands.__name__}.{module.name}").COMMANDS:
+        app.command()(command)
 
 
 @app.callback()

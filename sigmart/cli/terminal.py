@@ -20,6 +20,7 @@ class Format(StrEnum):
 
 
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the rows.")]
+Port = Annotated[int, typer.Option(min=1, max=65535, help="Port on 127.0.0.1.")]
 _WRITERS = {
     Format.csv: formats.to_csv,
     Format.json: formats.to_json,

@@ -69,8 +69,13 @@ def test_a_constructor_from_a_missing_base_is_unknown_not_empty(torch_home):
 def test_eps_defaults(torch_home):
     found = sigmart.sql("param_defaults", param="eps", home=torch_home)
     assert dict(found.select("value", "callables").rows()) == {
-        "1e-05": 19, "1e-08": 12, "1e-06": 9, "1e-12": 3, "1e-10": 2,
-        "None": 1, None: 1,
+        "1e-05": 19,
+        "1e-08": 12,
+        "1e-06": 9,
+        "1e-12": 3,
+        "1e-10": 2,
+        "None": 1,
+        None: 1,
     }
 
 

@@ -54,6 +54,8 @@ def snapshots(
     specs = [InputSpec(each.location, each.library, each.version) for each in config.inputs]
     if not specs and (context.has_partition_key or context.has_partition_key_range):
         specs = partitions.inputs_of(workbench.lake.manifest(), context.partition_keys)
+        if partitions.CONFIGURED_INPUTS in context.partition_keys:
+            specs += workbench.settings.inputs
     specs = specs or list(workbench.settings.inputs)
     summary = ingest(workbench.lake, specs, workbench.settings, workbench.progress)
     workbench.summary = summary

@@ -11,6 +11,8 @@ from sigmart_warehouse.manifest import InputSpec, Manifest, Snapshot
 
 PARTITIONS_NAME = "sigmart_snapshots"
 SNAPSHOT_PARTITIONS = dg.DynamicPartitionsDefinition(name=PARTITIONS_NAME)
+# Dagster's UI cannot launch a run without a partition, so this one is there from the start.
+CONFIGURED_INPUTS = "sigmart.toml"
 RECORDS = dg.AssetKey("api_records")
 LAKE = dg.AssetKey("parquet_lake")
 
@@ -53,6 +55,7 @@ def materializations(
 
 def catch_up(instance: dg.DagsterInstance, manifest: Manifest) -> None:
     """Tell an instance of the snapshots that were loaded without it."""
+    instance.add_dynamic_partitions(PARTITIONS_NAME, [CONFIGURED_INPUTS])
     known = set(instance.get_dynamic_partitions(PARTITIONS_NAME))
     unknown = [each for each in manifest.snapshots if partition_key(each) not in known]
     for event in materializations(instance, unknown):

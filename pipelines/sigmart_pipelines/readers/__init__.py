@@ -1,1 +1,1 @@
-"""One reader for each kind of input. `sigmart_pipelines.registry` lists them."""
+"""One reader for each kind of input. `sigmart_pipelines.registry` finds them."""

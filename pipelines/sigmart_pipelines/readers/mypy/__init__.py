@@ -49,4 +49,4 @@ def _read_record(record: Record) -> Module:
     return Module(record.module, is_read=False, diagnostics=[problem])
 
 
-READER = Reader("mypy", claim, read)
+READER = Reader("mypy", claim, read, order=-1)

@@ -70,3 +70,6 @@ def report(summary: "Summary") -> None:
 
 def _shortest(path: str) -> str:
     return path.removeprefix(os.getcwd() + "/")
+
+
+COMMANDS = [run]

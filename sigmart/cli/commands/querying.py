@@ -55,3 +55,6 @@ def _analyses() -> Rows:
         usage = " ".join(f"{e}=" if e in required else f"[{e}=]" for e in file.plain_arguments)
         values.append((file.name, usage, file.summary))
     return Rows(["analysis", "arguments", "answers"], values)
+
+
+COMMANDS = [sql, status]
