@@ -6,12 +6,16 @@ lines, of which `column NAME: text` documents a column.
 
 DuckDB refuses a macro argument that is named like a column, so such an argument is written
 `for_library`. The CLI and the Python API take it as `library`.
+
+A table macro whose header has `rule: NAME` is a rule. The rules of a folder take the same
+arguments, and the generated macro `all_FOLDER` gives the rows of them all, with a `rule` column.
 """
 
 import re
 from dataclasses import dataclass
 from functools import cache
 from graphlib import TopologicalSorter
+from itertools import groupby
 from pathlib import Path
 
 from sigmart_warehouse.schema import quote_name, quote_text
@@ -66,8 +70,8 @@ class SqlFile:
         return f"One row per {self.fields['grain']}" if "grain" in self.fields else None
 
 
-def _read(path: Path) -> SqlFile:
-    text = path.read_text(encoding="utf-8").rstrip().removesuffix(";")
+def _parse(name: str, folder: str, text: str) -> SqlFile:
+    text = text.rstrip().removesuffix(";")
     fields = {"summary": ""}
     current = "summary"
     for line in text.splitlines():
@@ -81,12 +85,32 @@ def _read(path: Path) -> SqlFile:
     if macro := _MACRO.search(text):
         pairs = (each.partition(":=") for each in macro[1].split(",") if each.strip())
         arguments = {name.strip(): default.strip() or None for name, _, default in pairs}
-    return SqlFile(path.stem, path.parent.name, text, fields.pop("summary"), fields, arguments)
+    return SqlFile(name, folder, text, fields.pop("summary"), fields, arguments)
+
+
+def _gathering(folder: str, rules: list[SqlFile]) -> SqlFile:
+    arguments = ", ".join(rules[0].arguments or ())
+    selects = (
+        f"SELECT {quote_text(rule.fields['rule'])} AS rule, * FROM {rule.name}({arguments})"
+        for rule in rules
+    )
+    header = f"-- The rows of every rule in sql/{folder}.\n"
+    create = f"CREATE OR REPLACE MACRO all_{folder}({arguments}) AS TABLE\n"
+    return _parse(f"all_{folder}", "", header + create + "\nUNION ALL BY NAME\n".join(selects))
 
 
 @cache
 def sql_files() -> dict[str, SqlFile]:
-    return {path.stem: _read(path) for path in sorted(SQL_ROOT.glob("*/*.sql"))}
+    files = [
+        _parse(path.stem, path.parent.name, path.read_text(encoding="utf-8"))
+        for path in sorted(SQL_ROOT.glob("*/*.sql"))
+    ]
+    rules = [file for file in files if "rule" in file.fields]
+    for folder, members in groupby(rules, key=lambda file: file.folder):
+        files.append(_gathering(folder, list(members)))
+    by_name = {file.name: file for file in files}
+    assert len(by_name) == len(files), "two SQL files have the same name"
+    return by_name
 
 
 def in_folder(folder: str) -> list[SqlFile]:
