@@ -56,6 +56,11 @@ class InputSpec:
     location: str
     library: str | None = None
     version: str | None = None
+    # Listed in sigmart.toml, not named just now: it does not bring back what was removed.
+    is_standing: bool = field(default=False, compare=False, repr=False)
+
+    def as_standing(self) -> "InputSpec":
+        return replace(self, is_standing=True)
 
 
 @dataclass(frozen=True)
@@ -88,7 +93,22 @@ class Manifest:
     snapshots: list[Snapshot] = field(default_factory=list)
     retired: list[Snapshot] = field(default_factory=list)
     receipts: list[Receipt] = field(default_factory=list)
+    removed: list[Snapshot] = field(default_factory=list)  # on request; they stay out
     format_version: int = FORMAT_VERSION
+
+    def settled_ids(self, spec: InputSpec) -> set[str]:
+        """The snapshots that `spec` has no need to load."""
+        settled = self.snapshots + self.removed if spec.is_standing else self.snapshots
+        return {each.snapshot_id for each in settled}
+
+    def removal_of(self, snapshot: Snapshot) -> Snapshot | None:
+        """The removed snapshot that this one would bring back: the same rows, or release."""
+        for each in self.removed:
+            if each.snapshot_id == snapshot.snapshot_id or (
+                each.version and each.key == snapshot.key
+            ):
+                return each
+        return None
 
     @property
     def problems(self) -> list[Problem]:
@@ -104,6 +124,7 @@ class Manifest:
             snapshots=[_snapshot(each) for each in document["snapshots"]],
             retired=[_snapshot(each) for each in document["retired"]],
             receipts=[_receipt(each) for each in document["receipts"]],
+            removed=[_snapshot(each) for each in document.get("removed", [])],
         )
 
 

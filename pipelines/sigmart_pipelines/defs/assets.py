@@ -20,6 +20,7 @@ class InputConfig(dg.Config):
     location: str
     library: str | None = None
     version: str | None = None
+    is_standing: bool = False
 
 
 class IngestConfig(dg.Config):
@@ -51,7 +52,7 @@ def snapshots(
     context: dg.AssetExecutionContext, config: IngestConfig, workbench: dg.ResourceParam[Workbench]
 ) -> Iterator[dg.MaterializeResult[None]]:
     # One step for both assets: a library is flattened as it is read, not held until all are.
-    specs = [InputSpec(each.location, each.library, each.version) for each in config.inputs]
+    specs = [InputSpec(**each.model_dump()) for each in config.inputs]
     if not specs and (context.has_partition_key or context.has_partition_key_range):
         specs = partitions.inputs_of(workbench.lake.manifest(), context.partition_keys)
         if partitions.CONFIGURED_INPUTS in context.partition_keys:
