@@ -1,12 +1,20 @@
--- The share of public parameters that have an annotation. Catalogs do not tell, and are left out.
--- grain: snapshot and module.
-CREATE OR REPLACE MACRO annotation_coverage(for_library := NULL) AS TABLE
-SELECT
-    snapshot_id, library, version, source, module,
-    count(*) AS params,
-    count(annotation) AS annotated,
-    count(annotation) / count(*) AS share
-FROM counted_params
-WHERE source <> 'catalog' AND library = coalesce(for_library, library)
-GROUP BY snapshot_id, library, version, source, module
-ORDER BY library, snapshot_id, params DESC, module
+-- The share of parameters that have an annotation. Catalogs do not tell, and are left out.
+-- grain: module, or library. The share is of `params`.
+CREATE OR REPLACE MACRO annotation_coverage(
+    for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
+    for_snapshot := NULL, per_module := true
+) AS TABLE
+WITH counts AS (
+    SELECT
+        snapshot_id,
+        CASE WHEN per_module::BOOLEAN THEN module END AS scope,
+        count(*) AS params,
+        count(annotation) AS annotated
+    FROM chosen_params(for_library, for_version, for_source, for_module, for_snapshot, 'signatures')
+    GROUP BY snapshot_id, scope
+)
+
+SELECT library, version, source, scope AS module, params, annotated, annotated / params AS share
+FROM counts
+JOIN snapshots USING (snapshot_id)
+ORDER BY library, version_key, params DESC, scope

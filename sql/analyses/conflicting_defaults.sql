@@ -1,21 +1,29 @@
 -- Parameter names whose default differs between the callables of one library.
 -- grain: library and parameter name. Only known values other than None are counted.
-CREATE OR REPLACE MACRO conflicting_defaults(for_library := NULL) AS TABLE
+CREATE OR REPLACE MACRO conflicting_defaults(
+    for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
+    for_snapshot := NULL
+) AS TABLE
 WITH value_counts AS (
-    SELECT library, param, value, count(*) AS uses
-    FROM counted_params
-    SEMI JOIN current_snapshots USING (snapshot_id)
-    WHERE value <> 'None' AND library = coalesce(for_library, library)
-    GROUP BY library, param, value
+    SELECT snapshot_id, param, value, count(*) AS uses
+    FROM chosen_params(for_library, for_version, for_source, for_module, for_snapshot, 'values')
+    WHERE state = 'value'
+    GROUP BY snapshot_id, param, value
+    QUALIFY count(*) OVER (PARTITION BY snapshot_id, param) > 1
+),
+
+conflicts AS (
+    SELECT
+        snapshot_id,
+        param,
+        sum(uses)::BIGINT AS callables,
+        count(*) AS different_values,
+        list(value || ' (' || uses || ')' ORDER BY uses DESC, value)[:4] AS commonest
+    FROM value_counts
+    GROUP BY snapshot_id, param
 )
 
-SELECT
-    library,
-    param,
-    sum(uses)::BIGINT AS callables,
-    count(*) AS different_values,
-    list(value || ' (' || uses || ')' ORDER BY uses DESC, value)[:4] AS commonest
-FROM value_counts
-GROUP BY library, param
-HAVING count(*) > 1
-ORDER BY different_values DESC, library, param
+SELECT library, version, source, param, callables, different_values, commonest
+FROM conflicts
+JOIN snapshots USING (snapshot_id)
+ORDER BY different_values DESC, library, version_key, param

@@ -1,24 +1,22 @@
 -- How often each default is chosen for one parameter name.
--- grain: library and default; "no default" and "value unknown" are rows of their own.
-CREATE OR REPLACE MACRO param_defaults(for_param, for_library := NULL) AS TABLE
-WITH uses AS (
-    SELECT
-        library,
-        value,
-        CASE
-            WHEN NOT has_default THEN 'no default'
-            WHEN value IS NULL THEN 'value unknown'
-            ELSE 'default'
-        END AS state
-    FROM counted_params
-    SEMI JOIN current_snapshots USING (snapshot_id)
-    WHERE param = for_param AND library = coalesce(for_library, library)
+-- grain: library and written default; "no default" and "value unknown" are rows of their own.
+-- The share is of the callables that take the parameter.
+CREATE OR REPLACE MACRO param_defaults(
+    for_param,
+    for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
+    for_snapshot := NULL
+) AS TABLE
+WITH counts AS (
+    SELECT snapshot_id, state, value, min(number) AS number, count(*) AS callables
+    FROM chosen_params(for_library, for_version, for_source, for_module, for_snapshot, 'values')
+    WHERE param = for_param
+    GROUP BY snapshot_id, state, value
 )
 
 SELECT
-    library, state, value,
-    count(*) AS callables,
-    (sum(count(*)) OVER (PARTITION BY library))::BIGINT AS of_callables
-FROM uses
-GROUP BY library, state, value
-ORDER BY library, callables DESC, value
+    library, version, source, state, value, number, callables,
+    (sum(callables) OVER (PARTITION BY snapshot_id))::BIGINT AS of_callables,
+    callables / of_callables AS share
+FROM counts
+JOIN snapshots USING (snapshot_id)
+ORDER BY library, version_key, callables DESC, value, state

@@ -1,11 +1,21 @@
 -- Where the names that modules re-export are defined.
--- grain: snapshot, exporting module and the scope that holds the targets.
-CREATE OR REPLACE MACRO reexport_targets(for_library := NULL) AS TABLE
+-- grain: exporting module and the scope that holds the targets. The share is of the module's
+-- re-exports.
+CREATE OR REPLACE MACRO reexport_targets(
+    for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
+    for_snapshot := NULL
+) AS TABLE
+WITH counts AS (
+    SELECT snapshot_id, module, target_module, count(*) AS reexports
+    FROM chosen_refs(for_library, for_version, for_source, for_module, for_snapshot)
+    WHERE exported_by IS NOT NULL
+    GROUP BY snapshot_id, module, target_module
+)
+
 SELECT
-    snapshot_id, library, version, source, module,
-    regexp_replace(target, '\.[^.]*$', '') AS target_module,
-    count(*) AS reexports
-FROM cross_refs
-WHERE exported_by IS NOT NULL AND library = coalesce(for_library, library)
-GROUP BY snapshot_id, library, version, source, module, target_module
-ORDER BY reexports DESC, module, target_module
+    library, version, source, module, target_module, reexports,
+    (sum(reexports) OVER (PARTITION BY snapshot_id, module))::BIGINT AS of_reexports,
+    reexports / of_reexports AS share
+FROM counts
+JOIN snapshots USING (snapshot_id)
+ORDER BY reexports DESC, library, version_key, module, target_module

@@ -1,0 +1,48 @@
+-- Cross-refs into the same library whose target the snapshot does not hold.
+-- grain: library and the scope that should hold the targets. `state` is 'missing' if that is a
+-- module that was read and lists all its names, else 'not read': a package may hold modules that
+-- the input lacks. `of_refs` counts all cross-refs into the library.
+CREATE OR REPLACE MACRO dangling_refs(
+    for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
+    for_snapshot := NULL
+) AS TABLE
+WITH inward AS (
+    SELECT
+        snapshot_id, target, target_module,
+        count(*) OVER (PARTITION BY snapshot_id) AS of_refs
+    FROM chosen_refs(for_library, for_version, for_source, for_module, for_snapshot) AS chosen
+    SEMI JOIN (SELECT snapshot_id, split_part(module, '.', 1) AS root FROM modules) AS roots
+        ON roots.snapshot_id = chosen.snapshot_id AND root = split_part(target, '.', 1)
+),
+
+held AS (
+    SELECT snapshot_id, module AS target FROM modules
+    UNION ALL
+    SELECT snapshot_id, full_name FROM classes
+    UNION ALL
+    SELECT snapshot_id, full_name FROM callables
+    UNION ALL
+    SELECT snapshot_id, full_name FROM variables
+    UNION ALL
+    SELECT snapshot_id, module || '.' || name FROM cross_refs WHERE module || '.' || name <> target
+),
+
+counts AS (
+    SELECT
+        snapshot_id, target_module, of_refs,
+        count(*) AS refs, list(DISTINCT target ORDER BY target)[:3] AS examples
+    FROM inward
+    ANTI JOIN held USING (snapshot_id, target)
+    GROUP BY snapshot_id, target_module, of_refs
+)
+
+SELECT
+    snapshots.library, snapshots.version, snapshots.source, target_module,
+    CASE
+        WHEN is_read AND NOT is_open AND NOT is_package THEN 'missing' ELSE 'not read'
+    END AS state,
+    refs, of_refs, examples
+FROM counts
+JOIN snapshots USING (snapshot_id)
+LEFT JOIN modules ON modules.snapshot_id = counts.snapshot_id AND module = target_module
+ORDER BY refs DESC, snapshots.library, version_key, target_module

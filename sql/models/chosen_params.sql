@@ -1,0 +1,21 @@
+-- The parameters that a statistic counts: those with a name, so not *args or **kwargs, once for
+-- each callable.
+-- grain: snapshot, callable and parameter name.
+CREATE OR REPLACE MACRO chosen_params(
+    for_library, for_version, for_source, for_module, for_snapshot, needs
+) AS TABLE
+SELECT
+    snapshot_id, module, public_name, param, kind, annotation, has_default,
+    value, value_type, number, effective,
+    CASE
+        WHEN NOT has_default THEN 'no default'
+        WHEN value IS NULL THEN 'value unknown'
+        WHEN value = 'None' THEN 'None'
+        ELSE 'value'
+    END AS state
+FROM chosen_api(for_library, for_version, for_source, for_module, for_snapshot, needs)
+WHERE param IS NOT NULL AND coalesce(kind, '') NOT IN ('var_positional', 'var_keyword')
+QUALIFY row_number() OVER (
+    PARTITION BY snapshot_id, public_name, param
+    ORDER BY value IS NULL, has_default DESC, overload, position
+) = 1
