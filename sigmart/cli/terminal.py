@@ -1,5 +1,6 @@
 """Data goes to standard output; progress and messages go to standard error."""
 
+import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,8 +9,9 @@ from typing import Annotated, TextIO
 
 import typer
 
+from sigmart.cli.tables import to_table
 from sigmart_warehouse import formats
-from sigmart_warehouse.formats import Rows, as_text, printable
+from sigmart_warehouse.formats import Rows, printable
 
 
 class Format(StrEnum):
@@ -33,26 +35,15 @@ def say(message: str) -> None:
 
 
 def print_rows(rows: Rows, format: Format = Format.table, file: TextIO | None = None) -> None:
-    print(_WRITERS.get(format, _table)(rows), end="", file=file)
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.6g}"
-    return "NULL" if value is None else printable(as_text(value))
-
-
-def _table(rows: Rows) -> str:
-    """Aligned columns that are never cut short: half a name or value would mislead."""
-    columns = []
-    for index, name in enumerate(rows.columns):
-        values = [row[index] for row in rows.values]
-        cells = [printable(name), *map(_cell, values)]
-        width = max(map(len, cells))
-        align = str.rjust if any(type(each) in (int, float) for each in values) else str.ljust
-        cells.insert(1, "-" * width)
-        columns.append([align(cell, width) for cell in cells])
-    return "".join("  ".join(line).rstrip() + "\n" for line in zip(*columns, strict=True))
+    file = file or sys.stdout
+    if format is Format.table:
+        # In a pipe or a file a row stays on one line, for grep and diff.
+        text = to_table(rows, shutil.get_terminal_size().columns if file.isatty() else None)
+    else:
+        text = _WRITERS[format](rows)
+    if format is Format.csv and file.isatty():  # a file keeps control characters as they are
+        text = "\n".join(map(printable, text.split("\n")))
+    print(text, end="", file=file)
 
 
 @contextmanager

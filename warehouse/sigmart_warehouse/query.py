@@ -1,16 +1,22 @@
 """Read-only queries against the published warehouse."""
 
 import difflib
+import tempfile
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain, count
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from uuid import uuid4
 
 import duckdb
 
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.formats import Rows
 from sigmart_warehouse.home import Home
+from sigmart_warehouse.refusals import check_statements, explained, one_line
 from sigmart_warehouse.schema import quote_text
 from sigmart_warehouse.sql_files import sql_files
 
@@ -37,10 +43,15 @@ def connect(home: Home, *, allow_files: bool = False) -> Iterator[duckdb.DuckDBP
         except duckdb.Error as error:
             raise SigmartError(
                 home.database,
-                f"cannot be opened ({_summary(error)})",
+                f"cannot be opened ({one_line(error)})",
                 "Close any program that has it open for writing, or run `sigmart run` again.",
             ) from error
-        connection.execute("SET enable_progress_bar = false")
+        # A large sort spills to disk, which by default would be in the user's working folder.
+        spill = quote_text(str(Path(tempfile.gettempdir(), f"sigmart-{uuid4().hex}")))
+        connection.execute(
+            f"SET temp_directory = {spill}; SET enable_progress_bar = false;"
+            "SET python_enable_replacements = false"
+        )
         if not allow_files:
             connection.execute("SET enable_external_access = false")
         connection.execute("SET lock_configuration = true")
@@ -49,8 +60,12 @@ def connect(home: Home, *, allow_files: bool = False) -> Iterator[duckdb.DuckDBP
 
 @dataclass(frozen=True)
 class Query:
+    """SQL that reads the warehouse. Past `max_seconds` it fails; past `max_rows` it is cut."""
+
     text: str
     allow_files: bool = False
+    max_seconds: float | None = None
+    max_rows: int | None = None
 
     @classmethod
     def named(cls, name: str, /, **arguments: Argument) -> "Query":
@@ -61,25 +76,72 @@ class Query:
         with self._running(home) as relation:
             if relation is None:
                 return Rows([], [])
-            return Rows(list(relation.columns), relation.fetchall())
+            columns = _distinct(relation.columns)
+            if self.max_rows is None:
+                return Rows(columns, _with_plain_times(relation).fetchall())
+            values = _with_plain_times(relation).limit(self.max_rows + 1).fetchall()
+            return Rows(columns, values[: self.max_rows], is_cut=len(values) > self.max_rows)
 
     def frame(self, home: Home) -> "pl.DataFrame":
         import polars as pl
 
         with self._running(home) as relation:
-            return pl.DataFrame() if relation is None else relation.pl()
+            if relation is None:
+                return pl.DataFrame()
+            return (relation if self.max_rows is None else relation.limit(self.max_rows)).pl()
 
     @contextmanager
     def _running(self, home: Home) -> Iterator[duckdb.DuckDBPyRelation | None]:
-        with connect(home, allow_files=self.allow_files) as connection:
+        with (
+            connect(home, allow_files=self.allow_files) as connection,
+            _time_limit(connection, self.max_seconds),
+        ):
             try:
+                statements = connection.extract_statements(self.text)
+                check_statements(statements, self.allow_files)
                 yield connection.sql(self.text)
             except duckdb.Error as error:
-                raise SigmartError(
-                    "query",
-                    _summary(error),
-                    "Queries can only read the warehouse; `sigmart sql 'SHOW TABLES'` lists it.",
-                ) from error
+                raise explained(error, self.max_seconds) from error
+
+
+@contextmanager
+def _time_limit(connection: duckdb.DuckDBPyConnection, seconds: float | None) -> Iterator[None]:
+    if seconds is None:
+        yield
+        return
+    done = threading.Event()
+
+    def watch() -> None:
+        # An interrupt between two statements is lost, so it is repeated.
+        wait = seconds
+        while not done.wait(wait):
+            connection.interrupt()
+            wait = 0.05
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        done.set()
+        watcher.join()
+
+
+def _distinct(columns: list[str]) -> list[str]:
+    """Numbers repeated column names, of which a JSON object would keep only the last."""
+    names: list[str] = []
+    for column in columns:
+        candidates = chain([column], (f"{column}_{number}" for number in count(1)))
+        names.append(next(each for each in candidates if each not in names))
+    return names
+
+
+def _with_plain_times(relation: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
+    """Times with a zone as text, since DuckDB needs pytz to give them as objects."""
+    casts = ["::VARCHAR" if "WITH TIME ZONE" in str(each) else "" for each in relation.types]
+    if not any(casts):
+        return relation
+    return relation.project(", ".join(f"#{n}{cast}" for n, cast in enumerate(casts, start=1)))
 
 
 def literal(value: Argument) -> str:
@@ -112,8 +174,3 @@ def call(name: str, arguments: Mapping[str, Any]) -> str:
         if each not in required and value is not None
     ]
     return f"{name}({', '.join(parts)})"
-
-
-def _summary(error: duckdb.Error) -> str:
-    """DuckDB's message on one line, without its echo of the query."""
-    return " ".join(str(error).partition("\n\nLINE ")[0].split())
