@@ -1,6 +1,7 @@
 """Runs the Dagster assets in this process, unless there is nothing to do."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from sigmart_pipelines.fingerprints import current_receipts
 from sigmart_pipelines.settings import Settings
@@ -9,6 +10,12 @@ from sigmart_warehouse.home import Home
 from sigmart_warehouse.lake import Lake
 from sigmart_warehouse.manifest import InputSpec
 from sigmart_warehouse.stamp import is_published
+
+if TYPE_CHECKING:
+    import dagster as dg
+    from dagster._core.definitions.unresolved_asset_job_definition import (
+        UnresolvedAssetJobDefinition,
+    )
 
 
 def run(home: Home, specs: Sequence[InputSpec], settings: Settings, progress: Progress) -> Summary:
@@ -30,25 +37,34 @@ def _materialize(
     home: Home, specs: Sequence[InputSpec], settings: Settings, progress: Progress
 ) -> Summary:
     progress("Starting", 0, 0)
+    from sigmart_pipelines.defs.assets import ASSETS, ingest_config
+    from sigmart_pipelines.defs.automation import JOB
+
+    return execute(home, settings, progress, ASSETS, JOB, ingest_config(specs))
+
+
+def execute(
+    home: Home,
+    settings: Settings,
+    progress: Progress,
+    assets: "Sequence[dg.AssetsDefinition]",
+    job: "UnresolvedAssetJobDefinition",
+    ops_config: Mapping[str, Any],
+) -> Summary:
+    """Run one job here and now, under the home's lock."""
     import dagster as dg
 
-    from sigmart_pipelines.defs.assets import ASSETS, NothingLoaded
-    from sigmart_pipelines.defs.automation import JOB
+    from sigmart_pipelines.defs.assets import NothingLoaded
     from sigmart_pipelines.defs.instance import open_instance
     from sigmart_pipelines.defs.resources import Workbench
 
     workbench = Workbench(home, settings, progress)
-    definitions = dg.Definitions(
-        ASSETS, jobs=[JOB], resources={"workbench": workbench.as_resource()}
-    )
-    inputs = [{key: value for key, value in vars(each).items() if value} for each in specs]
-    config = {
-        "ops": {"ingest": {"config": {"inputs": inputs}}},
-        "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
-    }
+    resources = {"workbench": workbench.as_resource()}
+    definitions = dg.Definitions(assets, jobs=[job], resources=resources)
+    config = {"ops": ops_config, "loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
     with open_instance(home) as instance:
         try:
-            definitions.resolve_job_def(JOB.name).execute_in_process(config, instance=instance)
+            definitions.resolve_job_def(job.name).execute_in_process(config, instance=instance)
         except NothingLoaded:
             pass  # the summary says why
         except dg.DagsterUserCodeExecutionError as error:

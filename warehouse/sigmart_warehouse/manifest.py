@@ -7,6 +7,7 @@ from typing import Any
 from sigmart_warehouse.versions import version_key
 
 FORMAT_VERSION = 1
+USAGE = "usage"  # the source of a scanned project, which is stored as a snapshot is
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,14 @@ class Snapshot:
     @property
     def key(self) -> tuple[str, str, str]:
         release = version_key(self.version) if self.version else f"at {self.origin}"
+        if self.source == USAGE:  # many projects use one release
+            release += f" at {self.origin}"
         return (self.library, self.source, release)
 
     @property
     def label(self) -> str:
+        if self.source == USAGE:
+            return f"{self.origin} (usage of {self.library} {self.version})"
         if self.version:
             return f"{self.library} {self.version} ({self.source})"
         return f"{self.library} ({self.source}, {self.origin})"

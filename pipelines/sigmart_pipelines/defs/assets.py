@@ -1,6 +1,7 @@
 """Inputs to records, records to Parquet, Parquet to a staged DuckDB file, and the swap."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import dagster as dg
 
@@ -27,6 +28,12 @@ class IngestConfig(dg.Config):
     """Without inputs, a run reads those of its partitions, else those in sigmart.toml."""
 
     inputs: list[InputConfig] = []  # noqa: RUF012 (pydantic copies it)
+
+
+def ingest_config(specs: Iterable[InputSpec]) -> dict[str, Any]:
+    """The `ops` part of the configuration of a run that reads `specs`."""
+    inputs = [{key: value for key, value in vars(each).items() if value} for each in specs]
+    return {"ingest": {"config": {"inputs": inputs}}}
 
 
 @dg.multi_asset(
