@@ -1,0 +1,154 @@
+"""From a version, a path or a snapshot id to a loaded snapshot, which is fetched if need be."""
+
+import os
+from collections.abc import Sequence
+
+from sigmart_pipelines.summary import Progress, Summary, no_progress
+from sigmart_warehouse.errors import SigmartError
+from sigmart_warehouse.home import Home, StrPath
+from sigmart_warehouse.libraries import known_distribution
+from sigmart_warehouse.releases import (
+    Release,
+    best_pair,
+    check_source,
+    is_version,
+    loaded_releases,
+    snapshots_of,
+)
+from sigmart_warehouse.versions import version_key
+
+
+def obtain(
+    home: Home,
+    library: str,
+    reference: StrPath | None = None,
+    source: str | None = None,
+    progress: Progress = no_progress,
+) -> Release:
+    """The best snapshot of one release; without a reference, of the newest that is loaded."""
+    if reference is not None:
+        return _obtain_all(home, library, [reference], source, progress)[0][0]
+    check_source(source)
+    loaded = loaded_releases(home, library)
+    if found := snapshots_of(loaded, None, source):
+        return found[0]
+    remedy = _what_is_loaded(loaded) or "Give a version, and it is fetched."
+    raise SigmartError(library, f"no {source or 'such'} snapshot is loaded", remedy)
+
+
+def obtain_pair(
+    home: Home,
+    library: str,
+    old: StrPath,
+    new: StrPath,
+    source: str | None = None,
+    progress: Progress = no_progress,
+) -> tuple[Release, Release]:
+    """The snapshots of two releases, from the same source if there are such."""
+    _refuse_shared_version(old, new)
+    olds, news = _obtain_all(home, library, [old, new], source, progress)
+    return best_pair(olds, news)
+
+
+def _obtain_all(
+    home: Home, library: str, references: Sequence[StrPath], source: str | None, progress: Progress
+) -> list[list[Release]]:
+    check_source(source)
+    # Paths go first: a checkout tells nothing of its distribution, but a wheel does.
+    wanted = [
+        _load_path(home, library, each, progress) if _is_path(each) else [os.fspath(each)]
+        for each in references
+    ]
+    loaded = loaded_releases(home, library)
+    missing = [each[0] for each in wanted if not _matching(loaded, each, source)]
+    failure = None
+    versions = list(dict.fromkeys(filter(is_version, missing)))
+    if versions and source in (None, "source"):
+        failure = _fetch(home, library, loaded, versions, progress)
+        loaded = loaded_releases(home, library)
+    found = [_matching(loaded, each, source) for each in wanted]
+    for reference, snapshots in zip(references, found, strict=True):
+        if not snapshots:
+            raise _not_found(library, reference, source, loaded, failure)
+    return found
+
+
+def _matching(
+    loaded: Sequence[Release], references: Sequence[str], source: str | None
+) -> list[Release]:
+    return [each for reference in references for each in snapshots_of(loaded, reference, source)]
+
+
+def _is_path(reference: StrPath) -> bool:
+    """A version wins over a folder of the same name, which is written `./1.0`."""
+    if not isinstance(reference, str):
+        return True
+    return not is_version(reference) and os.path.exists(os.path.expanduser(reference))
+
+
+def _load(
+    home: Home, inputs: Sequence[StrPath], library: str | None, progress: Progress
+) -> Summary:
+    from sigmart.api.loading import load
+
+    return load(home, tuple(inputs), library=library, progress=progress)
+
+
+def _load_path(home: Home, library: str, path: StrPath, progress: Progress) -> list[str]:
+    """The ids of the snapshots that the path gave."""
+    summary = _load(home, [os.path.abspath(os.path.expanduser(path))], library, progress)
+    if summary.admissions:
+        return [each.snapshot.snapshot_id for each in summary.admissions]
+    remedy = " ".join(each.message for each in summary.problems[:1]) or "Check the path."
+    raise SigmartError(path, f"gave no snapshot of {library}", remedy)
+
+
+def _fetch(
+    home: Home, library: str, loaded: Sequence[Release], versions: Sequence[str], progress: Progress
+) -> str | None:
+    """Returns what went wrong, if anything did."""
+    told = next((each.distribution for each in loaded if each.distribution), None)
+    distribution = told or known_distribution(library) or library
+    summary = _load(home, [f"{distribution}=={each}" for each in versions], None, progress)
+    return " ".join(f"{each.origin}: {each.message}" for each in summary.rejected) or None
+
+
+def _refuse_shared_version(old: StrPath, new: StrPath) -> None:
+    """One release has one source snapshot, so the second to be loaded would replace the first."""
+    old_version, new_version = _stated_version(old), _stated_version(new)
+    if old_version and old_version == new_version and old != new and any(map(_is_path, (old, new))):
+        raise SigmartError(
+            new if _is_path(new) else old,
+            "has the same version as the other side",
+            "Give the package folder instead of the wheel, or build it with a new version.",
+        )
+
+
+def _stated_version(reference: StrPath) -> str | None:
+    text = os.fspath(reference)
+    if text.endswith(".whl"):
+        text = "".join(os.path.basename(text).split("-")[1:2])
+    return version_key(text) if is_version(text) else None
+
+
+def _not_found(
+    library: str,
+    reference: StrPath,
+    source: str | None,
+    loaded: Sequence[Release],
+    failure: str | None,
+) -> SigmartError:
+    text = os.fspath(reference)
+    if is_version(text) and failure:
+        cause = f"not loaded, and could not be fetched ({failure.rstrip('.')})"
+    elif is_version(text) or _is_path(reference):
+        cause = f"no {source or 'such'} snapshot is loaded"
+    else:
+        cause = "not a version, an existing path or a snapshot id"
+    remedy = _what_is_loaded(loaded) or "Load it with `sigmart run INPUT --version VERSION`."
+    return SigmartError(f"{library} {text}", cause, remedy)
+
+
+def _what_is_loaded(loaded: Sequence[Release]) -> str | None:
+    names = [f"{each.version or each.snapshot_id} ({each.source})" for each in loaded[:12]]
+    return f"Loaded: {', '.join(names)}{', ...' * (len(loaded) > 12)}." if loaded else None

@@ -1,0 +1,16 @@
+-- The annotation of a parameter, or of the result (`param` is NULL), is another one.
+-- Sources spell types differently, so only snapshots of one source are compared.
+-- rule: annotation_changed
+CREATE OR REPLACE MACRO annotation_changed(old_id, new_id) AS TABLE
+WITH annotations AS (
+    SELECT public_name, param, was.annotation AS old, now.annotation AS new
+    FROM diff_params(old_id, new_id)
+    UNION ALL
+    SELECT public_name, NULL, was.return_type, now.return_type
+    FROM diff_definitions(old_id, new_id)
+)
+
+SELECT public_name, 'info' AS severity, param, old, new, if(param IS NULL, 'of the result', NULL) AS note
+FROM annotations
+WHERE type_words(old) <> type_words(new)
+    AND (SELECT count(DISTINCT source) = 1 FROM snapshots WHERE snapshot_id IN (old_id, new_id))

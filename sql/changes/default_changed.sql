@@ -1,0 +1,14 @@
+-- Leaving an argument out has another effect, whether or not the signature shows it.
+-- rule: default_changed
+CREATE OR REPLACE MACRO default_changed(old_id, new_id) AS TABLE
+SELECT
+    public_name, 'silent' AS severity, param, old, new, old_written, new_written,
+    'leaving out' AS affects,
+    CASE
+        WHEN old_written = new_written THEN 'written ' || old_written || ' in both'
+        WHEN old <> old_written OR new <> new_written
+            THEN 'written ' || old_written || ', then ' || new_written
+    END AS note,
+    if(verdict = 'unproven', 'one effective value is unknown', NULL) AS doubt
+FROM diff_defaults(old_id, new_id)
+WHERE verdict IN ('changed', 'unproven')

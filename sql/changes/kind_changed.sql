@@ -1,0 +1,24 @@
+-- A name is another kind of thing. That breaks its uses where a method and a property trade
+-- places, a method now needs an instance, or a property can no longer be set.
+-- rule: kind_changed
+CREATE OR REPLACE MACRO kind_changed(old_id, new_id) AS TABLE
+WITH kinds AS (
+    SELECT
+        public_name, was.kind AS old,
+        if(was.has_setter AND NOT now.has_setter AND now.kind = 'property', 'read-only property', now.kind) AS new
+    FROM diff_definitions(old_id, new_id)
+)
+
+SELECT
+    public_name,
+    if(
+        new = 'read-only property'
+        OR old = 'property' AND new IN ('method', 'classmethod', 'staticmethod')
+        OR new = 'property' AND old IN ('method', 'classmethod', 'staticmethod')
+        OR new = 'method' AND old IN ('classmethod', 'staticmethod'),
+        'breaking', 'info'
+    ) AS severity,
+    old, new,
+    CASE WHEN new = 'read-only property' THEN 'assigning' WHEN severity = 'breaking' THEN 'any use' END AS affects
+FROM kinds
+WHERE old <> new AND (severity = 'breaking' OR 'class' IN (old, new))

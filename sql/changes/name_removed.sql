@@ -1,0 +1,68 @@
+-- A public name no longer resolves. If the object lives on, `new` is a name that reaches it.
+-- A module is one row, whose `names` include what it held. Dropping an import that a module made
+-- for its own use is info: the name was public by accident, and the object has a better one.
+-- rule: name_removed
+CREATE OR REPLACE MACRO name_removed(old_id, new_id) AS TABLE
+WITH removals AS (
+    SELECT public_name, preferred_name, via_module, via_class, old_kind, old_target, doubt
+    FROM diff_removals(old_id, new_id)
+),
+
+old_names AS (
+    SELECT public_name, target, kind, via_class, preferred_name FROM names WHERE snapshot_id = old_id
+),
+
+new_names AS (
+    SELECT public_name, kind FROM names
+    WHERE snapshot_id = new_id AND via_class IS NULL AND public_name = preferred_name
+),
+
+other_names AS (
+    SELECT old_names.target, min(kept.preferred_name) AS public_name
+    FROM old_names
+    JOIN names AS kept ON kept.snapshot_id = new_id AND kept.public_name = old_names.public_name
+    WHERE old_names.via_class IS NULL
+    GROUP BY old_names.target
+),
+
+arrivals AS (
+    SELECT split_part(public_name, '.', -1) AS name, kind, min(public_name) AS public_name
+    FROM new_names
+    ANTI JOIN old_names USING (public_name)
+    WHERE kind IN ('class', 'callable')
+    GROUP BY name, kind
+    HAVING count(*) = 1
+),
+
+own_use AS (
+    SELECT module || '.' || name AS public_name
+    FROM cross_refs
+    WHERE snapshot_id = old_id
+        AND exported_by NOT IN ('all', 'alias')
+        AND NOT (exported_by IN ('package', 'star') AND starts_with(target, module || '.'))
+),
+
+contents AS (
+    SELECT removals.public_name, list(old_names.public_name) AS holds
+    FROM removals
+    JOIN old_names ON starts_with(old_names.public_name, removals.public_name || '.')
+    WHERE removals.old_kind = 'module' AND old_names.via_class IS NULL
+    GROUP BY removals.public_name
+)
+
+SELECT
+    removals.public_name,
+    if(own_use.public_name IS NOT NULL AND removals.public_name <> removals.preferred_name, 'info', 'breaking') AS severity,
+    if(removals.via_class IS NULL, coalesce(other_names.public_name, arrivals.public_name), NULL) AS new,
+    'any use' AS affects,
+    CASE
+        WHEN severity = 'info' THEN 'was only imported here'
+        WHEN removals.old_kind IN ('module', 'class', 'variable') THEN 'a ' || removals.old_kind
+    END AS note,
+    contents.holds, removals.doubt
+FROM removals
+LEFT JOIN other_names ON other_names.target = removals.old_target
+LEFT JOIN arrivals
+    ON arrivals.name = split_part(removals.public_name, '.', -1) AND arrivals.kind = removals.old_kind
+LEFT JOIN own_use ON own_use.public_name = removals.public_name
+LEFT JOIN contents ON contents.public_name = removals.public_name

@@ -1,0 +1,13 @@
+-- A parameter has another name in the same place. That breaks the calls that pass it by keyword.
+-- rule: param_renamed
+CREATE OR REPLACE MACRO param_renamed(old_id, new_id) AS TABLE
+SELECT
+    public_name, if(was.by_keyword IS false OR is_operator, 'info', 'breaking') AS severity,
+    param, was.param AS old, now.param AS new,
+    if(severity = 'breaking', 'passing by keyword', NULL) AS affects,
+    if(
+        severity = 'breaking' AND new_call.has_kwargs AND NOT now.is_required,
+        '**kwargs may take the old name', NULL
+    ) AS doubt
+FROM diff_params(old_id, new_id)
+WHERE was.slot <> now.slot

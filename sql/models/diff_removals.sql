@@ -1,0 +1,60 @@
+-- Public names that no longer resolve, each with the reason for doubt if that is not proven.
+-- The members of a class or module that is gone are left to that class or module.
+-- grain: public name of the old snapshot.
+CREATE OR REPLACE MACRO diff_removals(old_id, new_id) AS TABLE
+WITH pairs AS (
+    SELECT
+        public_name, preferred_name, via_module, via_class, new_name, old_kind, new_kind,
+        old_target, new_target
+    FROM diff_names(old_id, new_id)
+),
+
+gone AS (
+    SELECT
+        lost.public_name, lost.preferred_name, lost.via_module, lost.via_class, lost.old_kind,
+        lost.old_target, split_part(lost.public_name, '.', -1) AS name,
+        coalesce(holder.new_target, parent_name(lost.public_name)) AS holder
+    FROM pairs AS lost
+    LEFT JOIN pairs AS holder ON holder.public_name = parent_name(lost.public_name)
+    -- A holder that became something else, or whose target is not told, says nothing of members.
+    WHERE lost.new_name IS NULL AND (holder.public_name IS NULL OR holder.new_kind = holder.old_kind)
+),
+
+new_classes AS (SELECT full_name, mro FROM classes WHERE snapshot_id = new_id),
+
+new_modules AS (SELECT module, is_read, is_open FROM modules WHERE snapshot_id = new_id),
+
+outside_bases AS (
+    SELECT holder, base
+    FROM (SELECT full_name AS holder, unnest(mro) AS base FROM new_classes)
+    WHERE base NOT IN (SELECT full_name FROM new_classes)
+),
+
+maybe_inherited AS (
+    SELECT gone.public_name, min(outside_bases.base) AS base
+    FROM gone
+    JOIN outside_bases USING (holder)
+    WHERE may_supply(outside_bases.base, gone.name)
+    GROUP BY gone.public_name
+),
+
+new_snapshot AS (SELECT is_complete FROM snapshots WHERE snapshot_id = new_id)
+
+SELECT
+    gone.public_name, gone.preferred_name, gone.via_module, gone.via_class, gone.old_kind,
+    gone.old_target,
+    CASE
+        WHEN gone.via_class IS NOT NULL THEN 'it may be inherited from ' || maybe_inherited.base
+        WHEN gone.old_kind = 'module' AND gone.old_target = gone.public_name
+            THEN if(new_snapshot.is_complete, NULL, 'the new snapshot is not a whole package')
+        WHEN new_modules.module IS NULL
+            THEN if(new_snapshot.is_complete, NULL, 'the new snapshot is not a whole package')
+        WHEN new_modules.is_read IS NULL THEN 'a catalog lists only some names'
+        WHEN NOT new_modules.is_read THEN gone.holder || ' could not be read'
+        WHEN new_modules.is_open THEN gone.holder || ' may supply it at run time'
+    END AS doubt
+FROM gone
+CROSS JOIN new_snapshot
+LEFT JOIN new_modules ON new_modules.module = gone.holder
+LEFT JOIN maybe_inherited USING (public_name)
+WHERE gone.via_class IS NULL OR NOT is_object_method(gone.name)
