@@ -1,0 +1,74 @@
+-- A default is of a type that its annotation does not allow. An annotation with any part that is
+-- not understood, such as an alias or a protocol, is taken to allow everything.
+-- rule: default_not_allowed
+-- why: Type checkers reject a caller who passes the default, and trust a type that is not true.
+-- remedy: Widen the annotation, or change the default.
+CREATE OR REPLACE MACRO audit_default_not_allowed(id) AS TABLE
+WITH builtin_types (type_name, allows) AS (
+    VALUES
+        ('None', ['none']),
+        ('bool', ['bool']),
+        ('int', ['int', 'bool']),
+        ('float', ['float', 'int', 'bool']),
+        ('complex', ['complex', 'float', 'int', 'bool']),
+        ('str', ['str']),
+        ('bytes', ['bytes']),
+        ('tuple', ['tuple']),
+        ('list', ['list']),
+        ('dict', ['dict']),
+        ('set', ['set']),
+        ('frozenset', []),
+        ('type', []),
+        ('Callable', []),
+        ('Literal', []),
+        ('Mapping', ['dict']),
+        ('Sequence', ['str', 'bytes', 'tuple', 'list']),
+        ('Iterable', ['str', 'bytes', 'tuple', 'list', 'dict', 'set'])
+),
+
+own_classes AS (
+    -- No literal is an instance of the library's own class, unless that is a protocol or the like.
+    SELECT name AS type_name, []::VARCHAR[] AS allows
+    FROM classes
+    ANTI JOIN (SELECT name FROM variables WHERE snapshot_id = id AND owner IS NULL) USING (name)
+    ANTI JOIN (
+        SELECT name FROM cross_refs
+        WHERE snapshot_id = id AND NOT (is_under(target, library) AND ends_with(target, '.' || name))
+    ) USING (name)
+    WHERE snapshot_id = id AND name NOT IN (SELECT type_name FROM builtin_types)
+    GROUP BY name
+    HAVING NOT bool_or(regexp_matches(array_to_string(mro || bases, ' '), 'Protocol|TypedDict'))
+),
+
+members AS (
+    SELECT
+        name, param, callable_id, annotation, value, value_type, module,
+        -- The members of the union, without what they hold in brackets.
+        unnest(string_split(
+            regexp_replace(annotation, '\[([^][]|\[([^][]|\[[^][]*\])*\])*\]', '', 'g'), ' | '
+        )) AS member
+    FROM audited_params(id)
+    WHERE value_type IN ('none', 'bool', 'int', 'float', 'str', 'bytes', 'tuple', 'list', 'dict')
+),
+
+known_types AS (
+    FROM builtin_types
+    UNION ALL
+    FROM own_classes
+)
+
+SELECT
+    'info' AS severity,
+    name, param, callable_id,
+    'annotated ' || annotation || ', but the default is ' || value AS evidence,
+    -- `x: int = None` was once allowed, and is common in older code.
+    CASE WHEN value_type = 'none' THEN 0.25 ELSE 0.8 END AS weight
+FROM members
+LEFT JOIN known_types
+    ON type_name = regexp_replace(member, '^(typing|collections\.abc|builtins)\.', '')
+GROUP BY name, param, callable_id, annotation, value, value_type
+HAVING NOT bool_or(
+    allows IS NULL
+    OR list_contains(allows, value_type)
+    OR (type_name = 'Literal' AND contains(replace(annotation, '"', ''''), value))
+)

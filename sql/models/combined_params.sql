@@ -1,0 +1,13 @@
+-- The parameters of the snapshots that best_known combines. Where overloads differ, the first that
+-- shows a default speaks, and `is_overloaded` is set.
+-- grain: snapshot, public name and parameter name.
+SELECT
+    snapshot_id, api.library, trust, label, public_name, full_name, overload, position, param,
+    kind, annotation, has_default, value, effective,
+    max(overload) OVER (PARTITION BY snapshot_id, public_name) > 0 AS is_overloaded
+FROM api
+JOIN combined_snapshots USING (snapshot_id)
+QUALIFY row_number() OVER (
+    PARTITION BY snapshot_id, public_name, param
+    ORDER BY value IS NULL, has_default DESC, overload, position
+) = 1

@@ -1,0 +1,21 @@
+-- The snapshots that best_known combines: each source's newest, and all that have no version if
+-- that is all there is. `trust` is 1 for the one that is asked first.
+-- grain: snapshot.
+WITH newest AS (
+    SELECT snapshot_id, library, version, version_key, source, origin, is_complete, loaded_at
+    FROM snapshots
+    QUALIFY rank() OVER (PARTITION BY library, source ORDER BY version_key DESC NULLS LAST) = 1
+)
+
+SELECT
+    snapshot_id, library, is_complete,
+    source || ' ' || coalesce(version, '(' || origin || ')') AS label,
+    row_number() OVER (
+        PARTITION BY library
+        ORDER BY
+            version_key DESC NULLS LAST,
+            list_position(['source', 'griffe', 'mypy', 'catalog'], source),
+            loaded_at DESC,
+            snapshot_id
+    ) AS trust
+FROM newest
