@@ -13,8 +13,10 @@ _STAND_IN = re.compile(r"'(\w+_)?(warn|deprecated)'")
 _NOT_FINITE = {"inf": math.inf, "nan": math.nan}
 _FLOAT_HOLDERS = {"math", "np", "numpy"}
 _CONTAINERS = {ast.Tuple: "tuple", ast.List: "list", ast.Set: "set", ast.Dict: "dict"}
+_EMPTY = {"tuple": "()", "list": "[]", "dict": "{}", "set": "set()"}
 
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
+_REQUIRED = re.compile(r"<required\b[^>]*>|<class 'inspect\._empty'>")
 _CLASS_REPR = re.compile(r"<(?:class|type|enum) '([\w.]+)'>")
 _ENUM_REPR = re.compile(r"<(\w+(?:\.\w+)+): .+>")
 
@@ -58,6 +60,10 @@ def default_from_node(node: ast.expr, text: str | None = None) -> Default:
         value_type = "none" if node.value is None else type(node.value).__name__
     elif dotted_name(node):
         value_type = "name"
+    elif literal and isinstance(node, ast.Call):
+        value_type = ast.unparse(node.func)
+    elif literal and isinstance(node, ast.UnaryOp):
+        value_type = "complex"
     else:
         value_type = _CONTAINERS.get(type(node), "expression")
     if literal is None or is_stand_in(value):
@@ -67,6 +73,11 @@ def default_from_node(node: ast.expr, text: str | None = None) -> Default:
 
 def is_stand_in(value: str) -> bool:
     return _STAND_IN.fullmatch(value) is not None
+
+
+def is_required_marker(text: str) -> bool:
+    """Whether the text is a sentinel's repr that says there is no default."""
+    return _REQUIRED.fullmatch(text.strip()) is not None
 
 
 def dotted_name(node: ast.expr) -> str | None:
@@ -85,6 +96,10 @@ def _literal(node: ast.expr) -> str | None:
     match node:
         case ast.Constant(value):
             return "..." if value is Ellipsis else repr(value)
+        case ast.UnaryOp(ast.USub(), ast.Constant(complex() as value)):
+            return f"-{value!r}"
+        case ast.Call(ast.Name(name), [], []):
+            return _EMPTY.get(name)
         case ast.Tuple(items) | ast.List(items) | ast.Set(items):
             parts = [text for text in map(_literal, items) if text]
             if len(parts) < len(items):

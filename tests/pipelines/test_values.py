@@ -1,6 +1,29 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from sigmart_pipelines.values import default_from_text
+
+_SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text() | st.binary()
+LITERALS = st.recursive(
+    _SCALARS,
+    lambda inner: (
+        st.lists(inner)
+        | st.lists(inner).map(tuple)
+        | st.sets(_SCALARS)
+        | st.dictionaries(st.text(), inner)
+    ),
+    max_leaves=5,
+)
+_PIECES = [
+    *"()[]{}<>,=:*-+.'\"\\ a01ej\n\0#",
+    "inf",
+    "lambda ",
+    "1e999",
+    "float",
+    " at 0x1",
+    "\ud800",
+]
 
 
 @pytest.mark.parametrize(
@@ -16,6 +39,10 @@ from sigmart_pipelines.values import default_from_text
         ("{2, 1}", "{1, 2}", "set", None, "{1, 2}"),
         ("- inf", "-inf", "float", float("-inf"), "-inf"),
         ("float('inf')", "inf", "float", float("inf"), "inf"),
+        ("1180591620717411303425", "1180591620717411303425", "int", 2.0**70, str(2**70 + 1)),
+        ("- 2j", "-2j", "complex", None, "-2j"),
+        ("set()", "set()", "set", None, "set()"),
+        ("dict()", "{}", "dict", None, "{}"),
         ("'warn'", "'warn'", "str", None, None),
         ("torch.strided", "torch.strided", "name", None, None),
         ("1.0/8", "1.0 / 8", "expression", None, None),
@@ -37,3 +64,16 @@ def test_a_default_is_never_run(tmp_path):
     default = default_from_text(f"open({str(tmp_path / 'made')!r}, 'w')")
     assert default.value_type == "expression"
     assert not (tmp_path / "made").exists()
+
+
+@given(LITERALS)
+def test_a_literal_keeps_its_type_and_is_stable(literal):
+    first = default_from_text(repr(literal))
+    assert first.value_type == ("none" if literal is None else type(literal).__name__)
+    assert first.effective == first.value == default_from_text(first.value).value
+
+
+@given(st.lists(st.sampled_from(_PIECES), max_size=8).map("".join))
+def test_the_value_of_any_text_is_stable(text):
+    value = default_from_text(text).value
+    assert value is None or default_from_text(value).value == value
