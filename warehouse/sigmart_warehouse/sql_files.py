@@ -18,6 +18,7 @@ from graphlib import TopologicalSorter
 from itertools import groupby
 from pathlib import Path
 
+from sigmart_warehouse.gathering import gathered
 from sigmart_warehouse.schema import quote_name, quote_text
 
 _INSTALLED = Path(__file__).with_name("sql")
@@ -88,15 +89,13 @@ def _parse(name: str, folder: str, text: str) -> SqlFile:
     return SqlFile(name, folder, text, fields.pop("summary"), fields, arguments)
 
 
-def _gathering(folder: str, rules: list[SqlFile]) -> SqlFile:
-    arguments = ", ".join(rules[0].arguments or ())
-    selects = (
-        f"SELECT {quote_text(rule.fields['rule'])} AS rule, * FROM {rule.name}({arguments})"
-        for rule in rules
-    )
+def _gathering(folder: str, rules: list[SqlFile], files: list[SqlFile]) -> SqlFile:
+    arguments = list(rules[0].arguments or ())
+    macros = {rule.fields["rule"]: rule.name for rule in rules}
+    body = gathered(macros, arguments, {file.name: file.text for file in files})
     header = f"-- The rows of every rule in sql/{folder}.\n"
-    create = f"CREATE OR REPLACE MACRO all_{folder}({arguments}) AS TABLE\n"
-    return _parse(f"all_{folder}", "", header + create + "\nUNION ALL BY NAME\n".join(selects))
+    create = f"CREATE OR REPLACE MACRO all_{folder}({', '.join(arguments)}) AS TABLE\n"
+    return _parse(f"all_{folder}", "", header + create + body)
 
 
 @cache
@@ -107,7 +106,7 @@ def sql_files() -> dict[str, SqlFile]:
     ]
     rules = [file for file in files if "rule" in file.fields]
     for folder, members in groupby(rules, key=lambda file: file.folder):
-        files.append(_gathering(folder, list(members)))
+        files.append(_gathering(folder, list(members), files))
     by_name = {file.name: file for file in files}
     assert len(by_name) == len(files), "two SQL files have the same name"
     return by_name
