@@ -1,7 +1,8 @@
 """Runs one job: reads its bundle and writes a folder of Parquet for each library in it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 import polars as pl
 
@@ -27,13 +28,32 @@ class JobResult:
     warnings: list[Problem] = field(default_factory=list)  # also in the snapshots' diagnostics
 
 
-def run_job(job: Job, lake: Lake, live: Sequence[Snapshot], context: Context) -> JobResult:
+@dataclass(frozen=True)
+class Label:
+    """What the index says of a fetched file."""
+
+    distribution: str
+    version: str
+    file: Path
+
+    @property
+    def folder(self) -> str:
+        """Where the file happens to lie, which no row should tell."""
+        return f"{self.file.parent.as_posix()}/"
+
+    def shorten(self, origin: str) -> str:
+        return origin.removeprefix(self.folder)
+
+
+def run_job(
+    job: Job, lake: Lake, live: Sequence[Snapshot], context: Context, label: Label | None = None
+) -> JobResult:
     """Writes files but commits nothing, so it can run on any machine that reaches the lake."""
     result = JobResult()
     try:
         for extract in _wanted(job, list(READERS[job.source].read(job.bundle, context))):
             with collector_paused():
-                _run_extract(job, extract, lake, live, result)
+                _run_extract(job, extract, lake, live, label, result)
     except InputError as error:
         result.problems.append(rejection(error))
     return result
@@ -58,7 +78,12 @@ def _wanted(job: Job, extracts: list[Extract]) -> list[Extract]:
 
 
 def _run_extract(
-    job: Job, extract: Extract, lake: Lake, live: Sequence[Snapshot], result: JobResult
+    job: Job,
+    extract: Extract,
+    lake: Lake,
+    live: Sequence[Snapshot],
+    label: Label | None,
+    result: JobResult,
 ) -> None:
     frames = flatten(extract.modules, extract.diagnostics)
     notable = frames["diagnostics"].filter(pl.col("severity") != "info")
@@ -81,6 +106,13 @@ def _run_extract(
         is_complete=extract.is_complete,
         knows_defaults=extract.knows_defaults,
     )
+    if label:
+        distribution = extract.distribution or label.distribution
+        heading = replace(
+            heading, version=label.version, distribution=distribution, origin=label.file.name
+        )
+        shortened = pl.col("origin").str.strip_prefix(label.folder)
+        frames["diagnostics"] = frames["diagnostics"].with_columns(shortened)
     if job.bundle.is_part:
         result.candidates.append(_add_to_earlier_parts(lake, live, heading, frames))
     else:

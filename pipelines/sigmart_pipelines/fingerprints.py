@@ -5,42 +5,117 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
+from sigmart_pipelines.expansion import Expansion, close_ranges, expand, identity
+from sigmart_pipelines.fetch.errors import NOT_FETCHED, UNREACHABLE
 from sigmart_pipelines.inputs.entry import Entry
 from sigmart_pipelines.inputs.limits import Limits
 from sigmart_pipelines.inputs.walk import list_files
+from sigmart_pipelines.specs import is_requirement
 from sigmart_warehouse.errors import InputError
 from sigmart_warehouse.manifest import InputSpec, Manifest, Receipt
 
+_CODE_THAT_MAKES_ROWS = (
+    *("readers/**/*.py", "flatten/*.py", "inputs/*.py"),
+    *("extraction.py", "naming.py", "records.py", "values.py"),
+)
+
 
 @cache
-def _readers_digest() -> bytes:
-    """Of this package's code, so that a changed reader reads its inputs again."""
-    sources = sorted(Path(__file__).parent.rglob("*.py"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).digest()
+def _readers_digest() -> str:
+    """So that a changed reader reads its inputs again."""
+    package = Path(__file__).parent
+    sources = sorted(path for each in _CODE_THAT_MAKES_ROWS for path in package.glob(each))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
 
 
 def fingerprint(spec: InputSpec, entries: Iterable[Entry]) -> str:
     listing = [(entry.path, entry.size, entry.modified) for entry in entries]
-    return hashlib.sha256(_readers_digest() + ascii([spec, listing]).encode()).hexdigest()[:32]
-
-
-def current_receipts(
-    manifest: Manifest, specs: Sequence[InputSpec], limits: Limits
-) -> dict[InputSpec, Receipt]:
-    """The receipts of those inputs that are unchanged, and whose snapshots are still there."""
-    live = {each.snapshot_id for each in manifest.snapshots}
-    current = {}
-    for receipt in manifest.receipts:
-        if receipt.input in specs and live.issuperset(receipt.snapshot_ids):
-            try:
-                files = list_files(receipt.input.location, limits)
-            except InputError:
-                continue
-            if receipt.fingerprint == input_fingerprint(receipt.input, files, limits):
-                current[receipt.input] = receipt
-    return current
+    return f"{_readers_digest()} {hashlib.sha256(ascii([spec, listing]).encode()).hexdigest()[:24]}"
 
 
 def input_fingerprint(spec: InputSpec, files: Iterable[Entry], limits: Limits) -> str:
     """With the limits, so that raising one gives a refused file another try."""
-    return f"{fingerprint(spec, files)} {list(vars(limits).values())}"
+    return f"{fingerprint(identity(spec), files)} {list(vars(limits).values())}"
+
+
+def current_receipts(
+    manifest: Manifest, specs: Sequence[InputSpec], limits: Limits, *, ask_index: bool = True
+) -> dict[InputSpec, Receipt]:
+    """The receipts of those inputs that are unchanged, and whose snapshots are still there.
+
+    Only a bare name or a range needs the index. Without `ask_index`, its last answer stands, as
+    does its word that a release does not exist; an index that was down never counts.
+    """
+    receipts = Receipts(manifest, limits, trusts_last_answer=not ask_index)
+    expansions = expand(specs)
+    if ask_index and any(each.open_range for each in expansions.values()):
+        from sigmart_pipelines.fetch.index import Index
+
+        close_ranges(expansions, Index())
+    found = {spec: receipts.of_whole(spec, each) for spec, each in expansions.items()}
+    return {spec: receipt for spec, receipt in found.items() if receipt}
+
+
+def outdated_inputs(manifest: Manifest, limits: Limits) -> list[InputSpec]:
+    """Loaded inputs that other readers read. Only unchanged ones: a label must stay true."""
+    live = {each.snapshot_id for each in manifest.snapshots}
+    outdated = []
+    for receipt in manifest.receipts:
+        readers, _, content = receipt.fingerprint.partition(" ")
+        is_old = content and readers != _readers_digest() and live & set(receipt.snapshot_ids)
+        if is_old and _present_fingerprint(receipt.input, limits).partition(" ")[2] == content:
+            outdated.append(receipt.input)
+    return outdated
+
+
+def _present_fingerprint(spec: InputSpec, limits: Limits) -> str:
+    try:
+        files = [] if is_requirement(spec) else list_files(spec.location, limits)
+    except InputError:
+        return "unreadable"
+    return input_fingerprint(spec, files, limits)
+
+
+class Receipts:
+    """A manifest's receipts, for asking which of them still hold."""
+
+    def __init__(self, manifest: Manifest, limits: Limits, trusts_last_answer: bool = False):
+        self._by_input = {identity(each.input): each for each in manifest.receipts}
+        self._limits = limits
+        self._trusts_last_answer = trusts_last_answer
+        probes = (InputSpec(""), InputSpec("").as_standing())
+        self._settled = {each.is_standing: manifest.settled_ids(each) for each in probes}
+
+    def of_part(self, spec: InputSpec) -> Receipt | None:
+        """For a path or one release."""
+        if not (receipt := self._last(spec)):
+            return None
+        if self._trusts_last_answer and any(each.code == NOT_FETCHED for each in receipt.problems):
+            return receipt
+        return receipt if receipt.fingerprint == _present_fingerprint(spec, self._limits) else None
+
+    def of_whole(self, spec: InputSpec, expansion: Expansion) -> Receipt | None:
+        """For an input as it was named, made up of those of its parts."""
+        last = self._last(spec)
+        if expansion.open_range:
+            return last
+        if expansion.problems and not (last and set(expansion.problems) <= set(last.problems)):
+            return None
+        parts = []
+        for each in expansion.parts:
+            if not (receipt := self.of_part(each)):
+                return None
+            parts.append(receipt)
+        return joined_receipt(spec, expansion, parts)
+
+    def _last(self, spec: InputSpec) -> Receipt | None:
+        receipt = self._by_input.get(identity(spec))
+        if not receipt or any(each.code == UNREACHABLE for each in receipt.problems):
+            return None
+        return receipt if self._settled[spec.is_standing].issuperset(receipt.snapshot_ids) else None
+
+
+def joined_receipt(spec: InputSpec, expansion: Expansion, parts: Sequence[Receipt]) -> Receipt:
+    jobs = {key: ids for each in parts for key, ids in each.jobs.items()}
+    problems = [*expansion.problems, *(problem for each in parts for problem in each.problems)]
+    return Receipt(spec, "", jobs, problems)

@@ -24,7 +24,8 @@ class Summary:
         live = {each.snapshot_id: each for each in manifest.snapshots}
         summary = cls()
         for receipt in receipts:
-            summary.admissions += [Admission("unchanged", live[e]) for e in receipt.snapshot_ids]
+            kept = [live[each] for each in receipt.snapshot_ids if each in live]
+            summary.admissions += [Admission("unchanged", each) for each in kept]
             summary.problems += receipt.problems
         return summary
 

@@ -1,6 +1,5 @@
 """Loading inputs."""
 
-import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -55,8 +54,9 @@ def run(
     workers: int | None = None,
     home: StrPath | None = None,
 ) -> RunResult:
-    """Load files, folders or archives; with no input, those that sigmart.toml lists.
+    """Load files, folders, archives or releases; with no input, those that sigmart.toml lists.
 
+    Text such as `pandas==2.2.3` or `pandas>=2.0` is fetched; a `Path` never is.
     A bad input does not raise: the others are published, and the result lists it.
     """
     return RunResult(load(Home.locate(home), inputs, library, version, sample, workers))
@@ -72,14 +72,14 @@ def load(
     progress: Progress = no_progress,
 ) -> Summary:
     settings = Settings.find(home)
-    specs = [input_spec(os.fspath(each)) for each in inputs]
+    specs = [input_spec(each) for each in inputs]
     if sample:
         specs += Settings.read(SAMPLE).inputs
     if not (specs := specs or list(settings.inputs)):
         raise SigmartError(
             "run",
             "no input was given, and no sigmart.toml lists any",
-            "Name a file or folder, or try `sigmart run --sample`.",
+            "Name a file, a folder or a release, or try `sigmart run --sample`.",
         )
     specs = [replace(e, library=library or e.library, version=e.version or version) for e in specs]
     for each in filter(None, (spec.version for spec in specs)):

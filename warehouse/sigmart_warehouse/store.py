@@ -1,5 +1,6 @@
 """Where the lake's bytes lie. Keys are relative paths with forward slashes."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,10 @@ from sigmart_warehouse.home import write_failure
 
 
 class Store(Protocol):
+    @property
+    def is_shared(self) -> bool:
+        """Whether other machines reach it, so that the home's lock does not keep them out."""
+
     def read(self, key: str) -> bytes:
         """Raises FileNotFoundError if there is no such key."""
 
@@ -24,10 +29,26 @@ class Store(Protocol):
     def local_path(self, key: str) -> Path:
         """A file on this machine that holds the key's bytes."""
 
+    def local_paths(self, keys: Sequence[str]) -> list[Path]:
+        """The same for many keys, and faster."""
+
+    def describe(self, key: str) -> str:
+        """Where the key is, for a message."""
+
+
+def open_store(folder: Path, address: str | None = None) -> Store:
+    """The lake at an s3:// address, else the one in `folder`."""
+    if address is None:
+        return FolderStore(folder)
+    from sigmart_warehouse.s3 import S3Store
+
+    return S3Store(address.rstrip("/"), FolderStore(folder.with_name(f"{folder.name}-copies")))
+
 
 @dataclass(frozen=True)
 class FolderStore:
     root: Path
+    is_shared = False
 
     def read(self, key: str) -> bytes:
         return self.local_path(key).read_bytes()
@@ -56,3 +77,9 @@ class FolderStore:
 
     def local_path(self, key: str) -> Path:
         return self.root / key
+
+    def local_paths(self, keys: Sequence[str]) -> list[Path]:
+        return [self.local_path(key) for key in keys]
+
+    def describe(self, key: str) -> str:
+        return str(self.local_path(key))

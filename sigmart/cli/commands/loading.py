@@ -27,9 +27,9 @@ def run(
     sample: Annotated[bool, typer.Option("--sample", help="Load the bundled sample.")] = False,
     workers: Annotated[int | None, typer.Option(min=1, help="Default: all cores.")] = None,
 ) -> None:
-    """Load files, folders or archives into the warehouse.
+    """Load releases, dumps, wheels, folders or the pins of a lock file into the warehouse.
 
-    Example: sigmart run .mypy_cache --library torch --version 2.6.0
+    Example: sigmart run scikit-learn==1.5.2 'pandas>=2.0' requirements.txt .mypy_cache
     """
     from sigmart.api.loading import load
 

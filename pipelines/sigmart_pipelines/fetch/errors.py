@@ -1,0 +1,16 @@
+"""Why a release could not be had. It is not held against it in the next run."""
+
+from sigmart_warehouse.errors import InputError
+from sigmart_warehouse.manifest import Problem
+
+UNREACHABLE = "index_unreachable"
+NOT_FETCHED = "not_fetched"
+
+
+class IndexUnreachable(InputError):
+    """The index did not answer, so nothing is known about the release."""
+
+
+def fetch_problem(error: InputError) -> Problem:
+    code = UNREACHABLE if isinstance(error, IndexUnreachable) else NOT_FETCHED
+    return Problem(error.subject, "error", code, error.explanation)

@@ -1,0 +1,99 @@
+"""Reads pip's and uv's configuration files from where those tools look for them."""
+
+import configparser
+import os
+import sys
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from sigmart_warehouse.errors import InputError
+
+_PIP_ALIASES = {"default-timeout": "timeout", "pypi-url": "index-url"}
+_REMEDY = "Correct it, since it may say which package index to use."
+
+
+def is_true(value: object) -> bool:
+    return str(value).lower() in ("1", "true", "yes", "on", "y", "t")
+
+
+def pip_options() -> dict[str, str]:
+    """Each option as pip would take it: from the environment, else from the last file."""
+    sections: dict[str, dict[str, str]] = {"global": {}, "install": {}, "download": {}}
+    for path in filter(os.path.isfile, _pip_files()):
+        parser = configparser.RawConfigParser()
+        try:
+            parser.read(path, encoding="utf-8-sig")
+        except (configparser.Error, UnicodeDecodeError):
+            # The parser's message quotes the line, which may hold a password.
+            raise InputError(path, "not a valid pip configuration file", _REMEDY) from None
+        for name in sections.keys() & parser.sections():
+            sections[name] |= {_pip_name(key): value for key, value in parser.items(name)}
+    variables = {_pip_name(k[4:]): v for k, v in os.environ.items() if k.startswith("PIP_")}
+    layers = [*sections.values(), variables]
+    return {key: value for layer in layers for key, value in layer.items() if value}
+
+
+def _pip_name(key: str) -> str:
+    name = key.lower().replace("_", "-").removeprefix("--")
+    return _PIP_ALIASES.get(name, name)
+
+
+def _pip_files() -> list[Path]:
+    named = os.environ.get("PIP_CONFIG_FILE")
+    if named == os.devnull:
+        return []
+    name = "pip.ini" if os.name == "nt" else "pip.conf"
+    system = [*(each / "pip" for each in _system_folders()), Path("/etc")]
+    user = [Path.home() / ("pip" if os.name == "nt" else ".pip"), _user_folder() / "pip"]
+    if sys.platform == "darwin":
+        system.append(Path("/Library/Application Support/pip"))
+        user.append(Path.home() / "Library/Application Support/pip")
+    if named and os.path.exists(named):
+        user = []
+    site = Path(os.environ.get("VIRTUAL_ENV") or sys.prefix)
+    return [*(each / name for each in [*system, *user, site]), *map(Path, filter(None, [named]))]
+
+
+def uv_tables() -> list[tuple[Path, dict[str, Any]]]:
+    """uv's settings, the weightiest first, each with the folder that its paths start from."""
+    if named := os.environ.get("UV_CONFIG_FILE"):
+        files = [Path(named)]
+    elif is_true(os.environ.get("UV_NO_CONFIG")):
+        files = []
+    else:
+        shared = [each / "uv" / "uv.toml" for each in [_user_folder(), *_system_folders()]]
+        files = [*_uv_project_file(), *shared, Path("/etc/uv/uv.toml")]
+    tables = [(path.absolute().parent, _uv_table(path)) for path in files]
+    return [(base, each) for base, table in tables for each in (table.get("pip"), table) if each]
+
+
+def _uv_project_file() -> list[Path]:
+    for folder in [Path.cwd(), *Path.cwd().parents]:
+        for path in (folder / "uv.toml", folder / "pyproject.toml"):
+            if _uv_table(path):
+                return [path]
+    return []
+
+
+def _uv_table(path: Path) -> dict[str, Any]:
+    is_project = path.name == "pyproject.toml"
+    try:
+        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError:
+        return {}
+    except ValueError as error:
+        if is_project:  # uv also goes on without it
+            return {}
+        raise InputError(path, f"not valid TOML ({error})", _REMEDY) from None
+    return dict(document.get("tool", {}).get("uv", {})) if is_project else document
+
+
+def _user_folder() -> Path:
+    variable = "APPDATA" if os.name == "nt" else "XDG_CONFIG_HOME"
+    return Path(os.environ.get(variable) or Path.home() / ".config")
+
+
+def _system_folders() -> list[Path]:
+    variable = "PROGRAMDATA" if os.name == "nt" else "XDG_CONFIG_DIRS"
+    return [Path(each) for each in (os.environ.get(variable) or "/etc/xdg").split(os.pathsep)]

@@ -1,0 +1,133 @@
+"""A project's files, from a page of the simple repository API (JSON or HTML) or a folder."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from html.parser import HTMLParser
+from pathlib import Path
+from urllib.parse import unquote, urldefrag, urljoin, urlsplit
+from urllib.request import url2pathname
+
+from packaging.version import InvalidVersion, Version
+
+ACCEPT = (
+    "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.2, "
+    "text/html;q=0.01"
+)
+_WHEEL = r"-(?P<version>[^-]+)(-\d[^-]*)?-(?P<python>[^-]+)-[^-]+-(?P<platform>[^-]+)\.whl"
+_SDIST = r"-(?P<version>.+?)\.(tar\.gz|tgz|tar\.bz2|tar\.xz|tar|zip)"
+_PLAIN_NAME = re.compile(r"[\w.+!-]{1,240}", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Link:
+    filename: str
+    url: str = field(repr=False)
+    hashes: frozenset[str] = frozenset()  # such as sha256:1f…
+    size: int | None = None
+    is_yanked: bool = False
+
+    @property
+    def local_path(self) -> Path | None:
+        return local_path(self.url)
+
+
+@dataclass(frozen=True)
+class ReleaseFile:
+    link: Link
+    version: Version
+    python: str | None = None  # a wheel's tags; None for an sdist
+    platform: str | None = None
+
+    def with_size(self, size: int | None) -> "ReleaseFile":
+        return replace(self, link=replace(self.link, size=size))
+
+
+def local_path(url: str) -> Path | None:
+    parts = urlsplit(url)
+    return Path(url2pathname(parts.path)) if parts.scheme == "file" else None
+
+
+def release_files(name: str, links: Iterable[Link]) -> Iterator[ReleaseFile]:
+    """Those links that are wheels or sdists of the project, however they spell its name."""
+    project = "[-_.]+".join(map(re.escape, name.split("-")))
+    wheel, sdist = (re.compile(project + each, re.IGNORECASE) for each in (_WHEEL, _SDIST))
+    for link in links:
+        match = wheel.fullmatch(link.filename) or sdist.fullmatch(link.filename)
+        if match and _PLAIN_NAME.fullmatch(link.filename):
+            try:
+                version = Version(match["version"].replace("_", "-"))
+            except InvalidVersion:
+                continue
+            tags = match.groupdict()
+            yield ReleaseFile(link, version, tags.get("python"), tags.get("platform"))
+
+
+def folder_links(folder: Path) -> list[Link]:
+    return [Link(each.name, each.as_uri()) for each in sorted(folder.iterdir())]
+
+
+def page_links(page: bytes, url: str) -> list[Link]:
+    """Raises ValueError if the page is not what an index serves."""
+    text = page.decode("utf-8-sig", errors="replace")
+    links = _json_links(text, url) if text.lstrip().startswith("{") else _html_links(text, url)
+    # A server may not point at this machine's files.
+    schemes = ("http:", "https:", "file:") if local_path(url) else ("http:", "https:")
+    return [each for each in links if each.url.startswith(schemes)]
+
+
+def _json_links(text: str, url: str) -> list[Link]:
+    try:
+        document = json.loads(text)
+        _check_api_version(document.get("meta", {}).get("api-version", "1.0"))
+        return [
+            Link(
+                str(each["filename"]),
+                urldefrag(urljoin(url, each["url"])).url,
+                frozenset(f"{k}:{v}".lower() for k, v in (each.get("hashes") or {}).items()),
+                size if isinstance(size := each.get("size"), int) else None,
+                bool(each.get("yanked")),
+            )
+            for each in document["files"]
+        ]
+    except (KeyError, TypeError, AttributeError, RecursionError) as error:
+        raise ValueError("it lists no files") from error
+
+
+def _html_links(text: str, url: str) -> list[Link]:
+    page = _Page(url)
+    page.feed(text)
+    return page.links
+
+
+def _check_api_version(version: str) -> None:
+    if version.partition(".")[0] != "1":
+        raise ValueError(f"it is in version {version[:10]} of the API")
+
+
+class _Page(HTMLParser):
+    def __init__(self, url: str) -> None:
+        super().__init__()
+        self.base = url
+        self.links: list[Link] = []
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        attributes = dict(attrs)
+        if tag == "meta" and attributes.get("name") == "pypi:repository-version":
+            _check_api_version(attributes.get("content") or "1.0")
+        if not (target := attributes.get("href")):
+            return
+        if tag == "base":
+            self.base = urljoin(self.base, target)
+        elif tag == "a":
+            url, fragment = urldefrag(urljoin(self.base, target))
+            hashes = re.findall(r"(?:^|&)(md5|sha\d+)=([0-9a-f]+)", fragment.lower())
+            self.links.append(
+                Link(
+                    unquote(urlsplit(url).path.rpartition("/")[2]),
+                    url,
+                    frozenset(map(":".join, hashes)),
+                    is_yanked="data-yanked" in attributes,
+                )
+            )

@@ -1,0 +1,122 @@
+"""Runs a batch of jobs and releases on this machine's cores."""
+
+import os
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from sigmart_pipelines.extraction import JobResult, run_job
+from sigmart_pipelines.fetch.errors import fetch_problem
+from sigmart_pipelines.inputs.limits import Limits
+from sigmart_pipelines.jobs import Job
+from sigmart_pipelines.releases import Release, run_release
+from sigmart_pipelines.settings import Settings
+from sigmart_pipelines.summary import Progress
+from sigmart_pipelines.workers import Workers
+from sigmart_warehouse.errors import InputError
+from sigmart_warehouse.lake import Lake
+from sigmart_warehouse.manifest import Snapshot
+
+if TYPE_CHECKING:
+    from sigmart_pipelines.fetch.index import Index
+
+Task = Job | Release
+
+# Work is counted in bytes of JSON, of which a core reads some 70 million a second.
+_SOURCE_FACTOR = 8
+_WORK_PER_TASK = 5_000_000
+_WORK_WORTH_A_POOL = 200_000_000  # each process must first import polars
+
+
+def name_of(task: Task) -> str:
+    if isinstance(task, Release):
+        return str(task.download.pin)
+    return os.path.basename(task.bundle.origin)
+
+
+def run_task(task: Task, lake: Lake, live: Sequence[Snapshot], workers: Workers) -> JobResult:
+    if isinstance(task, Release):
+        return run_release(task, lake, workers)
+    return run_job(task, lake, live, workers)
+
+
+def run_alone(lake: Lake, live: Sequence[Snapshot], limits: Limits, task: Task) -> JobResult:
+    """In a process that is one of many already."""
+    return run_task(task, lake, live, Workers(limits, 1))
+
+
+def run_here(
+    tasks: Sequence[Task],
+    lake: Lake,
+    live: Sequence[Snapshot],
+    settings: Settings,
+    index: "Index | None",
+    progress: Progress,
+) -> list[JobResult]:
+    """The result of each task, in the order of the tasks, however many cores there are."""
+    ready = dict(enumerate(tasks))
+    results: dict[int, JobResult] = {}
+    if index:
+        for number, got in _downloaded(tasks, index, settings.limits, progress):
+            if isinstance(got, InputError):
+                results[number] = JobResult(problems=[fetch_problem(got)])
+                del ready[number]
+            else:
+                ready[number] = got
+    with closing(Workers(settings.limits, settings.workers)) as workers:
+        work = {number: _work(task) for number, task in ready.items()}
+        shared = _side_by_side(work, workers.count)
+        alone = [number for number in ready if number not in shared]
+        for done, number in enumerate(alone):
+            progress(f"Reading {name_of(ready[number])}", done, len(ready))
+            results[number] = run_task(ready[number], lake, live, workers)
+        # Only a part of a cache looks at what is loaded, and the list is long to send.
+        origins = {e.bundle.origin for e in tasks if isinstance(e, Job) and e.bundle.is_part}
+        run = partial(run_alone, lake, [e for e in live if e.origin in origins], settings.limits)
+        finished = workers.map(run, [ready[n] for n in shared], sum(work[n] for n in shared))
+        for done, number in enumerate(shared, start=len(alone)):
+            progress(f"Reading {name_of(ready[number])}", done, len(ready))
+            results[number] = next(finished)
+    return [results[number] for number in range(len(tasks))]
+
+
+def _downloaded(
+    tasks: Sequence[Task], index: "Index", limits: Limits, progress: Progress
+) -> Iterator[tuple[int, Release | InputError]]:
+    from sigmart_pipelines.fetch.index import concurrently
+
+    def download(release: Release) -> Release:
+        return replace(release, path=index.obtain(release.download, limits))
+
+    releases = {number: each for number, each in enumerate(tasks) if isinstance(each, Release)}
+    finished = concurrently(download, list(releases.values()))
+    for done, (number, release) in enumerate(releases.items()):
+        if not release.download.link.local_path:
+            progress(f"Fetching {release.download.link.filename}", done, len(releases))
+        yield number, next(finished)
+
+
+def _side_by_side(work: dict[int, int], cores: int) -> list[int]:
+    """The tasks to give a core each. One that outweighs a core's share is better split itself."""
+    shared, total = dict(work), sum(work.values())
+    for number in sorted(work, key=lambda each: -work[each]):
+        if work[number] <= 1.25 * total / cores:
+            break
+        total -= shared.pop(number)
+    return list(shared) if cores > 1 and total >= _WORK_WORTH_A_POOL else []
+
+
+def _work(task: Task) -> int:
+    if isinstance(task, Job):
+        factor = _SOURCE_FACTOR if task.source == "source" else 1
+        return _WORK_PER_TASK + factor * sum(each.size for each in task.bundle.entries)
+    assert task.path
+    try:
+        with zipfile.ZipFile(task.path) as wheel:
+            size = sum(e.file_size for e in wheel.infolist() if e.filename.endswith(".py"))
+    except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
+        size = task.download.link.size or 0
+    return _WORK_PER_TASK + _SOURCE_FACTOR * size
