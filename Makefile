@@ -2,7 +2,7 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 BIN := .venv/bin
 
-.PHONY: install demo test test-slow lint docs lock
+.PHONY: install demo test test-slow lint docs lock bench
 
 install: .venv/.installed
 
@@ -33,6 +33,9 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+
+bench: install
+	$(BIN)/python -m benchmarks
 
 docs: install
 	$(BIN)/python scripts/data_dictionary.py > docs/tables.md

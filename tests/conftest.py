@@ -23,9 +23,18 @@ class Outcome(NamedTuple):
         return json.loads(self.out)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def download_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SIGMART_CACHE", str(tmp_path_factory.mktemp("downloads")))
+        yield
+
+
 @pytest.fixture(autouse=True)
-def isolated(tmp_path, monkeypatch):
-    """No test sees the developer's home or sigmart.toml."""
+def isolated(request, tmp_path, monkeypatch):
+    """No test sees the developer's home or sigmart.toml, and no quick one the package index."""
+    if not request.node.get_closest_marker("slow"):
+        monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("SIGMART_HOME", raising=False)
     monkeypatch.delenv("SIGMART_CONFIG", raising=False)
