@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.home import Home, StrPath
 from sigmart_warehouse.query import Argument, Query
+from sigmart_warehouse.releases import check_source
 
 if TYPE_CHECKING:
     import polars as pl
@@ -26,7 +27,11 @@ def sql(
 
     The query cannot change the warehouse, nor touch files without `allow_files`.
     """
-    return user_query(query, arguments, allow_files).frame(Home.locate(home))
+    located = Home.locate(home)
+    frame = user_query(query, arguments, allow_files).frame(located)
+    if frame.is_empty():
+        check_scope(located, arguments)
+    return frame
 
 
 def status(*, home: StrPath | None = None) -> "pl.DataFrame":
@@ -48,3 +53,21 @@ def user_query(query: StrPath, arguments: Mapping[str, Argument], allow_files: b
             reason = getattr(error, "strerror", "not UTF-8 text")
             raise SigmartError(text, f"cannot be read ({reason})", "Check the file.") from error
     return Query(text, allow_files)
+
+
+def check_scope(home: Home, arguments: Mapping[str, Argument]) -> None:
+    """Refuses a library or release that is not loaded, since no rows would read as "none"."""
+    keys = ("library", "version", "source", "snapshot")
+    scope = {key: str(arguments[key]) for key in keys if arguments.get(key) is not None}
+    check_source(scope.get("source"))
+    if not scope or Query.named("chosen_snapshots", **scope).rows(home).values:
+        return
+    loaded = Query(
+        "SELECT DISTINCT concat_ws(' ', library, version) FROM snapshots ORDER BY ALL", max_rows=12
+    ).rows(home)
+    names = [name for (name,) in loaded.values] + ["..."] * loaded.is_cut
+    raise SigmartError(
+        " ".join(scope.values()),
+        "no such snapshot is loaded",
+        f"Load it with `sigmart run`. Loaded: {', '.join(names) or 'nothing'}.",
+    )

@@ -1,6 +1,7 @@
 """Read-only queries against the published warehouse."""
 
 import difflib
+import math
 import tempfile
 import threading
 from collections.abc import Iterator, Mapping
@@ -17,8 +18,9 @@ from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.formats import Rows
 from sigmart_warehouse.home import Home
 from sigmart_warehouse.refusals import check_statements, explained, one_line
-from sigmart_warehouse.schema import quote_text
-from sigmart_warehouse.sql_files import sql_files
+from sigmart_warehouse.schema import quote_name, quote_text
+from sigmart_warehouse.sql_files import SqlFile, sql_files
+from sigmart_warehouse.tables import TABLES
 
 if TYPE_CHECKING:
     import polars as pl
@@ -148,29 +150,49 @@ def literal(value: Argument) -> str:
     """A value as SQL. Written out, not bound, so that the query can be shown and run elsewhere."""
     if value is None:
         return "NULL"
-    return quote_text(value) if isinstance(value, str) else repr(value)
+    if isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)):
+        return str(value)
+    return quote_text(str(value))
 
 
 def call(name: str, arguments: Mapping[str, Any]) -> str:
-    """What follows FROM to read a shipped view or table macro."""
-    files = sql_files()
-    if name not in files:
-        near = difflib.get_close_matches(name, files, n=1)
+    """What follows FROM to read a table, view or table macro.
+
+    A table or a view has no arguments, so there each one names a column and the value to keep.
+    """
+    macros = {file.name: file for file in sql_files().values() if file.object_type == "MACRO TABLE"}
+    if name in macros:
+        return _macro_call(macros[name], arguments)
+    views = [file.name for file in sql_files().values() if file.object_type == "VIEW"]
+    relations = [*views, *(table.name for table in TABLES)]
+    if name not in relations:
+        near = difflib.get_close_matches(name, [*macros, *relations], n=1)
         hint = f"Did you mean {near[0]}?" if near else "`sigmart sql` lists them."
         raise SigmartError(name, "no analysis has this name", hint)
-    accepted = files[name].plain_arguments
+    tests = [_test(column, value) for column, value in arguments.items() if value is not None]
+    return f"{name} WHERE {' AND '.join(tests)}" if tests else name
+
+
+def _test(column: str, value: Argument) -> str:
+    if column == "library":
+        is_named = f"is_library_named({literal(value)}, library, distribution)"
+        return f"library IN (SELECT library FROM snapshots WHERE {is_named})"
+    if column == "version":
+        return f"plain_version(version) = plain_version({literal(value)})"
+    return f"{quote_name(column)} = {literal(value)}"
+
+
+def _macro_call(macro: SqlFile, arguments: Mapping[str, Any]) -> str:
+    accepted, required = macro.plain_arguments, macro.required_arguments
     usage = f"It takes: {', '.join(accepted) or 'no arguments'}."
     if unknown := arguments.keys() - accepted.keys():
-        raise SigmartError(name, f"has no argument {', '.join(sorted(unknown))}", usage)
-    required = files[name].required_arguments
-    if missing := [each for each in required if each not in arguments]:
-        raise SigmartError(name, f"needs {' '.join(f'{each}=VALUE' for each in missing)}", usage)
-    if files[name].arguments is None:
-        return name
+        raise SigmartError(macro.name, f"has no argument {', '.join(sorted(unknown))}", usage)
+    if missing := [f"{each}=VALUE" for each in required if each not in arguments]:
+        raise SigmartError(macro.name, f"needs {' '.join(missing)}", usage)
     parts = [literal(arguments[each]) for each in required]
     parts += [
         f"{accepted[each]} := {literal(value)}"
         for each, value in arguments.items()
         if each not in required and value is not None
     ]
-    return f"{name}({', '.join(parts)})"
+    return f"{macro.name}({', '.join(parts)})"

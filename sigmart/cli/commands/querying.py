@@ -1,18 +1,24 @@
 """sigmart sql, sigmart status"""
 
+import sys
 from typing import Annotated
 
 import typer
 
-from sigmart.cli.terminal import Format, FormatOption, print_rows
+from sigmart.cli.terminal import Format, FormatOption, print_rows, say
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.formats import Rows
+
+_SCOPE = ("library", "version", "source", "module", "snapshot")
 
 
 def sql(
     context: typer.Context,
     query: Annotated[
-        str | None, typer.Argument(help="SQL, a .sql file or an analysis. Default: list them.")
+        str | None,
+        typer.Argument(
+            help="SQL, a .sql file, - for standard input, or an analysis. Default: list them."
+        ),
     ] = None,
     arguments: Annotated[
         list[str] | None, typer.Argument(metavar="[NAME=VALUE]...", help="For an analysis.")
@@ -26,17 +32,23 @@ def sql(
 
     Example: sigmart sql param_defaults param=eps
     """
-    from sigmart.api.querying import user_query
+    from sigmart.api.querying import check_scope, user_query
 
     if query is None:
         print_rows(_analyses(), format)
+        say(f"SCOPE is any of: {' '.join(f'{each}=' for each in _SCOPE)}")
         return
     pairs = [each.partition("=") for each in arguments or ()]
     for name, equals, _ in pairs:
         if not equals:
             raise SigmartError(name, "not NAME=VALUE", "If it is part of a query, quote the query.")
     named = {name: value for name, _, value in pairs}
-    print_rows(user_query(query, named, allow_files).rows(context.obj), format)
+    text = sys.stdin.read().removeprefix("\ufeff") if query == "-" else query
+    rows = user_query(text, named, allow_files).rows(context.obj)
+    if not rows.values:
+        check_scope(context.obj, named)
+    if rows.columns:
+        print_rows(rows, format)
 
 
 def status(context: typer.Context, format: FormatOption = Format.table) -> None:
@@ -53,7 +65,8 @@ def _analyses() -> Rows:
     for file in in_folder("analyses"):
         required = file.required_arguments
         usage = " ".join(f"{e}=" if e in required else f"[{e}=]" for e in file.plain_arguments)
-        values.append((file.name, usage, file.summary))
+        usage = usage.replace(" ".join(f"[{each}=]" for each in _SCOPE), "[SCOPE]")
+        values.append((file.name, "[COLUMN=]" if file.arguments is None else usage, file.summary))
     return Rows(["analysis", "arguments", "answers"], values)
 
 
