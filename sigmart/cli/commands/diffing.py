@@ -1,0 +1,91 @@
+"""sigmart diff"""
+
+from collections import Counter
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sigmart.cli import checks
+from sigmart.cli.terminal import Format, FormatOption, print_rows, progress_bar, say
+from sigmart_warehouse.formats import Rows
+
+if TYPE_CHECKING:
+    from sigmart.api.diffing import Comparison
+    from sigmart_warehouse.findings import Finding
+
+_RELEASE = "A version, the path of a package folder or wheel, or a snapshot id."
+_FOR_PEOPLE = ["severity", "change", "name", "param", "old", "new", "note"]
+
+
+def diff(
+    context: typer.Context,
+    library: Annotated[str, typer.Argument(help="Import name or distribution name.")],
+    old: Annotated[str, typer.Argument(help=_RELEASE)],
+    new: Annotated[str, typer.Argument(help=_RELEASE)],
+    everything: Annotated[
+        bool, typer.Option("--all", help="Add the info rows and the accepted ones.")
+    ] = False,
+    source: checks.Source = None,
+    fail_on: checks.FailOn = None,
+    exclude: checks.Exclude = None,
+    accepted: checks.Accepted = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """List what changed between two releases.
+
+    Example: sigmart diff scikit-learn 1.3.2 1.5.2
+    """
+    from sigmart.api.diffing import COLUMNS, compare
+    from sigmart_warehouse.changes import change_kinds
+    from sigmart_warehouse.findings import CHANGE_SEVERITIES, Threshold, read_accepted
+
+    threshold = Threshold.parse(fail_on or (), CHANGE_SEVERITIES, change_kinds())
+    entries = read_accepted(accepted) if accepted else []
+    with progress_bar() as progress:
+        comparison = compare(
+            context.obj, library, old, new, source, exclude or (), entries, progress
+        )
+    say(f"Comparing {comparison.old.label} with {comparison.new.label}")
+    # A row that fails the check is shown, whatever its severity.
+    wanted = {*map(id, comparison.shown(everything) + threshold.failures(comparison.findings))}
+    shown = [each for each in comparison.findings if id(each) in wanted]
+    if format in (Format.csv, Format.json):
+        print_rows(
+            Rows([*COLUMNS], [tuple(each[key] for key in COLUMNS) for each in shown]), format
+        )
+    elif shown:
+        print_rows(Rows(_FOR_PEOPLE, [_for_people(each) for each in shown]), format)
+    _summarize(comparison, everything)
+    checks.warn_of_unused(entries, comparison.findings)
+    checks.exit_if_failed(threshold, comparison.findings)
+
+
+def _for_people(finding: "Finding") -> tuple[str, ...]:
+    others = len(finding["names"]) - 1
+    notes = [
+        finding["note"],
+        others and f"{others} more name{'s' * (others > 1)}",
+        finding["accepted"] and f"accepted: {finding['accepted']}",
+    ]
+    cells = {**finding, "note": "; ".join(filter(None, notes))}
+    return tuple(cells[key] or "" for key in _FOR_PEOPLE)
+
+
+def _summarize(comparison: "Comparison", everything: bool) -> None:
+    old, new, findings = comparison
+    open_findings = [each for each in findings if not each["accepted"]]
+    counts = Counter(each["severity"] for each in open_findings)
+    counts["accepted"] = len(findings) - len(open_findings)
+    parts = [f"{counts[each]} {each}" for each in ("breaking", "silent", "info")]
+    parts += [f"{counts['accepted']} accepted"] * bool(counts["accepted"])
+    hint = " --all shows every row." if len(comparison.shown(everything)) < len(findings) else ""
+    say(f"{', '.join(parts)}.{hint}" if findings else "No changes.")
+    if unproven := sum(not each["is_proven"] for each in open_findings):
+        say(f"To check by hand: {unproven} of the info rows, which are not proven.")
+    if "mypy" in (old.source, new.source):
+        say("A mypy cache does not tell the values of defaults, so they were not compared.")
+    if old.source != new.source:
+        say("The sources differ, so annotations and deprecations were not compared.")
+
+
+COMMANDS = [diff]

@@ -1,0 +1,86 @@
+-- When a callable or class came and went; or each of those in a class, module or package.
+-- added_in and removed_in are loaded releases, and are NULL unless another release proves the change.
+-- grain: public name and unbroken run of releases that have it.
+CREATE OR REPLACE MACRO callable_history(for_name) AS TABLE
+WITH releases AS (
+    SELECT snapshot_id, library, version, version_key, is_complete, trust
+    FROM history_snapshots(for_name)
+),
+
+nearby AS (
+    SELECT snapshot_id, library, public_name, kind, target, via_module, via_class
+    FROM names
+    SEMI JOIN releases USING (snapshot_id)
+    WHERE is_under(public_name, for_name) OR is_under(for_name, public_name)
+),
+
+subjects AS (
+    SELECT
+        library, public_name, min(via_module) AS via_module,
+        -- The name at module level that holds it, or is it.
+        min(via_module || '.' || split_part(public_name[length(via_module) + 2:], '.', 1)) AS outermost
+    FROM nearby
+    WHERE is_under(public_name, for_name) AND kind IN ('callable', 'class')
+    GROUP BY library, public_name
+),
+
+imports AS (
+    SELECT snapshot_id, module || '.' || name AS outermost
+    FROM cross_refs
+    SEMI JOIN releases USING (snapshot_id)
+    WHERE module IN (SELECT via_module FROM subjects)
+),
+
+bases AS (
+    SELECT snapshot_id, full_name, mro FROM classes SEMI JOIN releases USING (snapshot_id)
+),
+
+outside_bases AS (
+    SELECT snapshot_id, holder, list(base) AS outside
+    FROM (SELECT snapshot_id, full_name AS holder, unnest(mro) AS base FROM bases)
+    ANTI JOIN (SELECT snapshot_id, full_name AS base FROM bases) USING (snapshot_id, base)
+    GROUP BY snapshot_id, holder
+),
+
+sightings AS (
+    SELECT
+        subjects.public_name, releases.version, releases.version_key, releases.trust,
+        CASE
+            WHEN seen.public_name IS NOT NULL THEN true
+            WHEN holder.kind = 'class' THEN if(
+                list_bool_or(list_transform(
+                    outside, lambda base: may_supply(base, split_part(subjects.public_name, '.', -1))
+                )),
+                NULL, false
+            )
+            WHEN imports.outermost IS NOT NULL THEN NULL
+            WHEN modules.is_read AND NOT modules.is_open THEN false
+            WHEN modules.module IS NULL AND releases.is_complete THEN false
+        END AS is_present
+    FROM subjects
+    JOIN releases USING (library)
+    LEFT JOIN nearby AS seen
+        ON seen.snapshot_id = releases.snapshot_id AND seen.public_name = subjects.public_name
+    LEFT JOIN nearby AS holder
+        ON holder.snapshot_id = releases.snapshot_id
+        AND holder.public_name = parent_name(subjects.public_name)
+    LEFT JOIN outside_bases
+        ON outside_bases.snapshot_id = releases.snapshot_id AND outside_bases.holder = holder.target
+    LEFT JOIN imports
+        ON imports.snapshot_id = releases.snapshot_id AND imports.outermost = subjects.outermost
+    LEFT JOIN modules
+        ON modules.snapshot_id = releases.snapshot_id AND modules.module = subjects.via_module
+),
+
+observations AS (
+    SELECT
+        public_name, NULL AS param, arg_min(version, trust) AS version, version_key,
+        nullif(bool_or(is_present), false) AS state
+    FROM sightings
+    WHERE is_present IS NOT NULL
+    GROUP BY public_name, version_key
+)
+
+SELECT public_name, first_seen, last_seen, began_in AS added_in, ended_in AS removed_in
+FROM history_spans('observations')
+ORDER BY public_name, run

@@ -1,0 +1,40 @@
+-- Turns observations into unbroken runs of releases. `observed` names a table of public_name,
+-- param, version, version_key and state, which is NULL where the thing is proven absent. A release
+-- that tells nothing has no row there, and so neither ends a run nor starts one.
+-- grain: public name, parameter and run of one state.
+CREATE OR REPLACE MACRO history_spans(observed) AS TABLE
+WITH marked AS (
+    SELECT
+        public_name, param, version, version_key, state,
+        row_number() OVER by_release = 1 OR state IS DISTINCT FROM lag(state) OVER by_release AS is_start
+    FROM query_table(observed)
+    WINDOW by_release AS (PARTITION BY public_name, param ORDER BY version_key)
+),
+
+numbered AS (
+    SELECT
+        public_name, param, version, version_key, state,
+        count(*) FILTER (is_start) OVER (PARTITION BY public_name, param ORDER BY version_key) AS run
+    FROM marked
+),
+
+runs AS (
+    SELECT
+        public_name, param, run, state,
+        arg_min(version, version_key) AS first_seen, arg_max(version, version_key) AS last_seen
+    FROM numbered
+    GROUP BY public_name, param, run, state
+),
+
+bounded AS (
+    SELECT
+        public_name, param, run, state, first_seen, last_seen,
+        lead(first_seen) OVER (PARTITION BY public_name, param ORDER BY run) AS ended_in
+    FROM runs
+)
+
+SELECT
+    public_name, param, run, state, first_seen, last_seen,
+    if(run > 1, first_seen, NULL) AS began_in, ended_in
+FROM bounded
+WHERE state IS NOT NULL
