@@ -47,8 +47,13 @@ def _spreadsheet_cell(value: object) -> str:
 def to_csv(rows: Rows) -> str:
     """A leading apostrophe keeps a spreadsheet from running a cell as a formula."""
     buffer = io.StringIO()
-    writer = csv.writer(buffer, lineterminator="\n")
-    writer.writerows(map(_spreadsheet_cell, row) for row in [rows.columns, *rows.values])
+    # With "\n" alone the writer leaves a carriage return unquoted, where a reader starts a new row.
+    writer = csv.writer(buffer, lineterminator="\r\n")
+    for row in [rows.columns, *rows.values]:
+        writer.writerow(map(_spreadsheet_cell, row))
+        buffer.seek(buffer.tell() - 2)
+        buffer.write("\n")
+    buffer.truncate()
     return buffer.getvalue()
 
 
