@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sigmart_pipelines.summary import Progress, Summary, no_progress
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.home import Home, StrPath
-from sigmart_warehouse.libraries import known_distribution
+from sigmart_warehouse.libraries import distribution_to_fetch
 from sigmart_warehouse.releases import (
     Release,
     best_pair,
@@ -108,7 +108,7 @@ def _fetch(
 ) -> str | None:
     """Returns what went wrong, if anything did."""
     told = next((each.distribution for each in loaded if each.distribution), None)
-    distribution = told or known_distribution(library) or library
+    distribution = told or distribution_to_fetch(library)
     summary = _load(home, [f"{distribution}=={each}" for each in versions], None, progress)
     return " ".join(f"{each.origin}: {each.message}" for each in summary.rejected) or None
 

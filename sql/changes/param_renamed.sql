@@ -10,4 +10,4 @@ SELECT
         '**kwargs may take the old name', NULL
     ) AS doubt
 FROM diff_params(old_id, new_id)
-WHERE was.slot <> now.slot
+WHERE was.param <> now.param AND was.slot <> now.slot

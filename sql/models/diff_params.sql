@@ -4,85 +4,82 @@
 -- `old_call` and `new_call` describe the whole signature.
 -- grain: public name of the old snapshot, and parameter.
 CREATE OR REPLACE MACRO diff_params(old_id, new_id) AS TABLE
-WITH outlines AS (
+WITH sides AS (
     SELECT
-        snapshot_id, public_name,
-        sum(hash(overload, position, param, kind, annotation, has_default, value, effective)) AS digest,
+        subject, names, is_new, source, slot, position,
         {
-            has_args: bool_or(kind IS NOT DISTINCT FROM 'var_positional'),
-            has_kwargs: bool_or(kind IS NOT DISTINCT FROM 'var_keyword'),
-            -- Only *args and **kwargs, or a name that the input lost: what it accepts is not told.
-            is_vague: coalesce(bool_and(kind IN ('var_positional', 'var_keyword')), false)
-                AND count(kind) = count(*)
-                OR bool_or(position IS NOT NULL AND param IS NULL AND kind IS NULL),
-            is_overloaded: max(overload) > 0
+            slot: slot, param: param, position: position, positions: positions, kind: kind,
+            by_position: by_position, by_keyword: by_keyword, is_required: is_required,
+            annotation: annotation, fallback: fallback, overloads: overloads
+        } AS side
+    FROM diff_signatures(old_id, new_id)
+),
+
+calls AS (
+    SELECT
+        subject, any_value(names) AS names, is_new,
+        {
+            has_args: bool_or(slot IS NOT DISTINCT FROM '*'),
+            has_kwargs: bool_or(slot IS NOT DISTINCT FROM '**'),
+            -- It does not tell what it takes: it has only *args and **kwargs, a name was lost, or
+            -- a catalog gives no parameter, as it also does where the documents show no signature.
+            is_vague: count(*) FILTER (slot IN ('*', '**')) = count(*)
+                OR bool_or(slot IS NULL AND (position IS NOT NULL OR source = 'catalog'))
         } AS call
-    FROM api
-    WHERE snapshot_id IN (old_id, new_id) AND callable_kind IS DISTINCT FROM 'property'
-    GROUP BY snapshot_id, public_name
+    FROM sides
+    GROUP BY subject, is_new
 ),
 
-changed AS (
-    SELECT pair.public_name, pair.new_name, earlier.call AS old_call, later.call AS new_call
-    FROM diff_names(old_id, new_id) AS pair
-    JOIN outlines AS earlier
-        ON earlier.snapshot_id = old_id AND earlier.public_name = pair.public_name
-    JOIN outlines AS later ON later.snapshot_id = new_id AND later.public_name = pair.new_name
-    WHERE earlier.digest <> later.digest
-),
-
-old_wanted AS (SELECT public_name AS wanted FROM changed),
-
-new_wanted AS (SELECT new_name AS wanted FROM changed),
-
-old_params AS (
-    SELECT public_name, slot, was FROM diff_signatures(old_id, 'old_wanted') AS was
-),
-
-new_params AS (
-    SELECT changed.public_name, now.slot, now
-    FROM diff_signatures(new_id, 'new_wanted') AS now
-    JOIN changed ON changed.new_name = now.public_name
+whole AS (
+    SELECT
+        subject, any_value(names) AS names,
+        any_value(call) FILTER (NOT is_new) AS old_call, any_value(call) FILTER (is_new) AS new_call
+    FROM calls
+    GROUP BY subject
 ),
 
 by_name AS (
-    SELECT public_name, was, now FROM old_params FULL JOIN new_params USING (public_name, slot)
+    SELECT
+        subject, slot, min(position) AS position,
+        any_value(side) FILTER (NOT is_new) AS was, any_value(side) FILTER (is_new) AS now
+    FROM sides
+    WHERE slot IS NOT NULL
+    GROUP BY subject, slot
+),
+
+by_place AS (
+    SELECT subject, position, any_value(was) AS was, any_value(now) AS now
+    FROM by_name
+    WHERE (was IS NULL OR now IS NULL) AND slot NOT IN ('*', '**')
+    GROUP BY subject, position
 ),
 
 renames AS (
-    SELECT gone.public_name, gone.was, come.now
-    FROM by_name AS gone
-    JOIN by_name AS come
-        ON come.public_name = gone.public_name AND come.now.position = gone.was.position
-    WHERE gone.now IS NULL AND come.was IS NULL
-        AND gone.was.overloads = 1 AND come.now.overloads = 1
-        AND gone.was.slot NOT IN ('*', '**') AND come.now.slot NOT IN ('*', '**')
+    SELECT subject, was, now
+    FROM by_place
+    WHERE was.overloads = 1 AND now.overloads = 1 AND (
+        was.kind = 'positional_only' AND now.by_position
+        OR was.is_required = now.is_required
+        AND was.fallback.value_type IS NOT DISTINCT FROM now.fallback.value_type
+        -- A place means nothing to a keyword, so there the names must be alike too.
         AND (
-            gone.was.kind = 'positional_only' AND come.now.by_position
-            OR gone.was.is_required = come.now.is_required
-            AND gone.was.fallback.value_type IS NOT DISTINCT FROM come.now.fallback.value_type
-            -- A place means nothing to a keyword, so there the names must be alike too.
-            AND (
-                coalesce(gone.was.by_position AND come.now.by_position, true)
-                OR jaro_winkler_similarity(gone.was.slot, come.now.slot) > 0.7
-            )
+            coalesce(was.by_position AND now.by_position, true)
+            OR jaro_winkler_similarity(was.slot, now.slot) > 0.7
         )
+    )
 ),
 
 paired AS (
-    SELECT public_name, was, now FROM renames
+    SELECT subject, was, now FROM renames
     UNION ALL
-    SELECT public_name, was, now
+    SELECT subject, was, now
     FROM by_name
-    ANTI JOIN renames AS source
-        ON source.public_name = by_name.public_name AND source.was.slot = by_name.was.slot
-    ANTI JOIN renames AS target
-        ON target.public_name = by_name.public_name AND target.now.slot = by_name.now.slot
+    ANTI JOIN (SELECT subject, unnest([was.slot, now.slot]) AS slot FROM renames) USING (subject, slot)
 )
 
 SELECT
-    public_name, coalesce(was.param, now.param) AS param, was, now, old_call, new_call,
+    unnest(names) AS public_name, coalesce(was.param, now.param, was.slot, now.slot) AS param, was, now, old_call, new_call,
     -- Python itself calls these, by position, so the names of their parameters do not matter.
-    regexp_matches(public_name, '\.__\w+__$') AND NOT ends_with(public_name, '.__call__') AS is_operator
+    regexp_matches(subject, '\.__\w+__$') AND NOT ends_with(subject, '.__call__') AS is_operator
 FROM paired
-JOIN changed USING (public_name)
+JOIN whole USING (subject)

@@ -9,15 +9,25 @@ WITH pairs AS (
     FROM diff_names(old_id, new_id)
 ),
 
+new_snapshot AS (
+    SELECT is_complete, source = 'catalog' AS is_catalog FROM snapshots WHERE snapshot_id = new_id
+),
+
 gone AS (
     SELECT
         lost.public_name, lost.preferred_name, lost.via_module, lost.via_class, lost.old_kind,
         lost.old_target, split_part(lost.public_name, '.', -1) AS name,
         coalesce(holder.new_target, parent_name(lost.public_name)) AS holder
     FROM pairs AS lost
+    CROSS JOIN new_snapshot
     LEFT JOIN pairs AS holder ON holder.public_name = parent_name(lost.public_name)
     -- A holder that became something else, or whose target is not told, says nothing of members.
-    WHERE lost.new_name IS NULL AND (holder.public_name IS NULL OR holder.new_kind = holder.old_kind)
+    WHERE lost.new_name IS NULL AND CASE
+        -- A catalog has modules only as prefixes of its names.
+        WHEN is_catalog AND lost.old_kind = 'module' THEN false
+        WHEN is_catalog AND holder.old_kind = 'module' THEN true
+        ELSE holder.public_name IS NULL OR holder.new_kind = holder.old_kind
+    END
 ),
 
 new_classes AS (SELECT full_name, mro FROM classes WHERE snapshot_id = new_id),
@@ -36,9 +46,7 @@ maybe_inherited AS (
     JOIN outside_bases USING (holder)
     WHERE may_supply(outside_bases.base, gone.name)
     GROUP BY gone.public_name
-),
-
-new_snapshot AS (SELECT is_complete FROM snapshots WHERE snapshot_id = new_id)
+)
 
 SELECT
     gone.public_name, gone.preferred_name, gone.via_module, gone.via_class, gone.old_kind,

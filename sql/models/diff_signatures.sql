@@ -1,38 +1,73 @@
--- What a call to each public name may pass in one snapshot, with its overloads merged: a call
--- binds if it fits any of them.
--- grain: public name and parameter; *args and **kwargs are called * and **, whatever their names.
-CREATE OR REPLACE MACRO diff_signatures(for_snapshot, among) AS TABLE
-WITH shown AS (
+-- The old and new signatures of each callable that changed, with overloads merged: a call binds if
+-- it fits any of them. `subject` is one of the public `names` that share both signatures.
+-- grain: subject, side and parameter; *args and **kwargs are the slots * and **, whatever their
+-- names. A signature without parameters has one row with a NULL slot.
+CREATE OR REPLACE MACRO diff_signatures(old_id, new_id) AS TABLE
+WITH subjects AS (
+    SELECT min(public_name) AS subject, min(new_name) AS new_name, list(public_name) AS names
+    FROM diff_names(old_id, new_id)
+    WHERE old_callable IS NOT NULL AND new_callable IS NOT NULL
+    GROUP BY old_callable, new_callable, old_kind, new_kind
+),
+
+sides AS (
+    SELECT subject, names, false AS is_new, old_id AS snapshot_id, subject AS public_name FROM subjects
+    UNION ALL
+    SELECT subject, names, true, new_id, new_name FROM subjects
+),
+
+shown AS (
     SELECT
-        public_name, overload, position, kind, annotation, has_default, value, value_type,
-        effective, effective_from, documented,
-        CASE kind WHEN 'var_positional' THEN '*' WHEN 'var_keyword' THEN '**' ELSE param END AS slot,
-        param,
-        max(overload) OVER (PARTITION BY public_name) + 1 AS overloads
+        subject, is_new, source, overload, position, param, kind, annotation, has_default, value,
+        value_type, effective, effective_from, documented,
+        hash(overload, position, param, kind, annotation, has_default, value, effective) AS digest
     FROM api
-    WHERE snapshot_id = for_snapshot AND public_name IN (SELECT wanted FROM query_table(among))
+    JOIN sides USING (snapshot_id, public_name)
+    WHERE api.snapshot_id IN (old_id, new_id) AND callable_kind IS DISTINCT FROM 'property'
+),
+
+changed AS (
+    SELECT subject
+    FROM shown
+    GROUP BY subject
+    HAVING sum(digest) FILTER (is_new) <> sum(digest) FILTER (NOT is_new)
+),
+
+slots AS (
+    SELECT
+        subject, is_new, source, overload, position, param, kind, annotation, has_default, value,
+        CASE kind
+            WHEN 'var_positional' THEN '*'
+            WHEN 'var_keyword' THEN '**'
+            WHEN 'positional_only' THEN coalesce(param, '#' || position)  -- mypy drops these names
+            ELSE param
+        END AS slot,
+        {
+            value: value, value_type: value_type, effective: effective,
+            effective_from: effective_from, documented: documented
+        } AS fallback,
+        max(overload) OVER (PARTITION BY subject, is_new) + 1 AS overloads
+    FROM shown
+    SEMI JOIN changed USING (subject)
+),
+
+merged AS (
+    SELECT
+        subject, is_new, source, slot, overloads, min(param) AS param, min(position) AS position,
+        arg_min(kind, overload) AS kind,
+        bool_or(kind IN ('positional_only', 'positional_or_keyword')) AS by_position,
+        bool_or(kind IN ('keyword_only', 'positional_or_keyword')) AS by_keyword,
+        list(position) FILTER (kind IS DISTINCT FROM 'keyword_only') AS positions,
+        bool_and(NOT has_default) AND count(*) = overloads AND slot NOT IN ('*', '**') AS is_required,
+        nullif(array_to_string(list_sort(list_distinct(list(annotation))), ' | '), '') AS annotation,
+        -- Overloads that disagree on a default leave it unknown.
+        if(min(value) = max(value), arg_min(fallback, overload) FILTER (value IS NOT NULL), NULL) AS fallback
+    FROM slots
+    GROUP BY subject, is_new, source, slot, overloads
 )
 
 SELECT
-    public_name, slot, min(param) AS param, min(position) AS position, min(overloads) AS overloads,
-    first(kind ORDER BY overload) AS kind,
-    bool_or(kind IN ('positional_only', 'positional_or_keyword')) AS by_position,
-    bool_or(kind IN ('keyword_only', 'positional_or_keyword')) AS by_keyword,
-    list(DISTINCT position) FILTER (kind IS DISTINCT FROM 'keyword_only') AS positions,
-    bool_and(NOT has_default) AND count(*) = min(overloads) AND slot NOT IN ('*', '**') AS is_required,
-    nullif(array_to_string(list_sort(list_distinct(list(annotation))), ' | '), '') AS annotation,
-    -- Overloads that disagree on a default leave it unknown.
-    if(
-        count(DISTINCT value) = 1,
-        arg_min(
-            {
-                value: value, value_type: value_type, effective: effective,
-                effective_from: effective_from, documented: documented
-            },
-            overload
-        ) FILTER (value IS NOT NULL),
-        NULL
-    ) AS fallback
-FROM shown
-WHERE slot IS NOT NULL
-GROUP BY public_name, slot
+    subject, names, is_new, source, slot, overloads, param, position, kind, by_position, by_keyword,
+    positions, is_required, annotation, fallback
+FROM merged
+JOIN subjects USING (subject)
