@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from sigmart_pipelines.expansion import Expansion, close_ranges, expand, identity
-from sigmart_pipelines.fetch.errors import NOT_FETCHED, UNREACHABLE
+from sigmart_pipelines.fetch.errors import INTERRUPTED, NOT_FETCHED, UNREACHABLE
 from sigmart_pipelines.inputs.entry import Entry
 from sigmart_pipelines.inputs.limits import Limits
 from sigmart_pipelines.inputs.walk import list_files
@@ -21,7 +21,7 @@ _CODE_THAT_MAKES_ROWS = (
 
 
 @cache
-def _readers_digest() -> str:
+def readers_digest() -> str:
     """So that a changed reader reads its inputs again."""
     package = Path(__file__).parent
     sources = sorted(path for each in _CODE_THAT_MAKES_ROWS for path in package.glob(each))
@@ -30,7 +30,7 @@ def _readers_digest() -> str:
 
 def fingerprint(spec: InputSpec, entries: Iterable[Entry]) -> str:
     listing = [(entry.path, entry.size, entry.modified) for entry in entries]
-    return f"{_readers_digest()} {hashlib.sha256(ascii([spec, listing]).encode()).hexdigest()[:24]}"
+    return f"{readers_digest()} {hashlib.sha256(ascii([spec, listing]).encode()).hexdigest()[:24]}"
 
 
 def input_fingerprint(spec: InputSpec, files: Iterable[Entry], limits: Limits) -> str:
@@ -62,7 +62,7 @@ def outdated_inputs(manifest: Manifest, limits: Limits) -> list[InputSpec]:
     outdated = []
     for receipt in manifest.receipts:
         readers, _, content = receipt.fingerprint.partition(" ")
-        is_old = content and readers != _readers_digest() and live & set(receipt.snapshot_ids)
+        is_old = content and readers != readers_digest() and live & set(receipt.snapshot_ids)
         if is_old and _present_fingerprint(receipt.input, limits).partition(" ")[2] == content:
             outdated.append(receipt.input)
     return outdated
@@ -110,7 +110,7 @@ class Receipts:
 
     def _last(self, spec: InputSpec) -> Receipt | None:
         receipt = self._by_input.get(identity(spec))
-        if not receipt or any(each.code == UNREACHABLE for each in receipt.problems):
+        if not receipt or any(each.code in (UNREACHABLE, INTERRUPTED) for each in receipt.problems):
             return None
         return receipt if self._settled[spec.is_standing].issuperset(receipt.snapshot_ids) else None
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
+from sigmart_pipelines.cluster import run_on_cluster
 from sigmart_pipelines.expansion import Expansion, close_ranges, expand, identity
 from sigmart_pipelines.extraction import JobResult
-from sigmart_pipelines.fetch.errors import NOT_FETCHED, UNREACHABLE, fetch_problem
+from sigmart_pipelines.fetch.errors import PASSING, fetch_problem
 from sigmart_pipelines.fingerprints import Receipts, input_fingerprint, joined_receipt
 from sigmart_pipelines.inputs.walk import list_files
 from sigmart_pipelines.jobs import Job, find_jobs, rejection
@@ -145,7 +146,8 @@ def _run_tasks(
                 group = (task.source, task.bundle.origin, task.library, task.version)
             groups.setdefault(group, []).append((each, key))
     tasks = [_joined([each.tasks[key] for each, key in group]) for group in groups.values()]
-    results = run_here(tasks, lake, manifest.snapshots, settings, batch.index, progress)
+    run = run_on_cluster if settings.scheduler and tasks else run_here
+    results = run(tasks, lake, manifest.snapshots, settings, batch.index, progress)
     for members, result in zip(groups.values(), results, strict=True):
         for each, key in members:
             each.results[key] = result
@@ -204,7 +206,7 @@ def _receipt(found: _Input, ids: dict[str, str | None], is_named: bool) -> Recei
     if not any(jobs.values()) and not any(each.severity == "error" for each in problems):
         # A lock file also pins releases that hold only data or compiled code.
         problems.append(rejection(_is_empty(found.spec), "error" if is_named else "warning"))
-    is_settled = not any(each.code in (UNREACHABLE, NOT_FETCHED) for each in problems)
+    is_settled = not any(each.code in PASSING for each in problems)
     return Receipt(found.spec, found.fingerprint if is_settled else "", jobs, problems)
 
 

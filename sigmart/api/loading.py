@@ -52,6 +52,7 @@ def run(
     version: str | None = None,
     sample: bool = False,
     workers: int | None = None,
+    scheduler: str | None = None,
     home: StrPath | None = None,
 ) -> RunResult:
     """Load files, folders, archives or releases; with no input, those that sigmart.toml lists.
@@ -59,7 +60,8 @@ def run(
     Text such as `pandas==2.2.3` or `pandas>=2.0` is fetched; a `Path` never is.
     A bad input does not raise: the others are published, and the result lists it.
     """
-    return RunResult(load(Home.locate(home), inputs, library, version, sample, workers))
+    place = Home.locate(home)
+    return RunResult(load(place, inputs, library, version, sample, workers, scheduler=scheduler))
 
 
 def load(
@@ -70,6 +72,7 @@ def load(
     sample: bool = False,
     workers: int | None = None,
     progress: Progress = no_progress,
+    scheduler: str | None = None,
 ) -> Summary:
     settings = Settings.find(home)
     specs = [input_spec(each) for each in inputs]
@@ -84,7 +87,10 @@ def load(
     specs = [replace(e, library=library or e.library, version=e.version or version) for e in specs]
     for each in filter(None, (spec.version for spec in specs)):
         version_key(each)  # refuses one that is not PEP 440 before any work is done
-    return runner.run(home, specs, replace(settings, workers=workers or settings.workers), progress)
+    settings = replace(
+        settings, workers=workers or settings.workers, scheduler=scheduler or settings.scheduler
+    )
+    return runner.run(home, specs, settings, progress)
 
 
 def outcome_rows(summary: Summary) -> Rows:

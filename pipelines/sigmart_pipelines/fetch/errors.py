@@ -1,10 +1,12 @@
-"""Why a release could not be had. It is not held against it in the next run."""
+"""Why an input could not be had just now. It is not held against it in the next run."""
 
 from sigmart_warehouse.errors import InputError
 from sigmart_warehouse.manifest import Problem
 
 UNREACHABLE = "index_unreachable"
 NOT_FETCHED = "not_fetched"
+INTERRUPTED = "interrupted"  # the cluster failed, not the input
+PASSING = (UNREACHABLE, NOT_FETCHED, INTERRUPTED)
 
 
 class IndexUnreachable(InputError):

@@ -26,6 +26,9 @@ def run(
     version: Annotated[str | None, typer.Option(help="The release that the input shows.")] = None,
     sample: Annotated[bool, typer.Option("--sample", help="Load the bundled sample.")] = False,
     workers: Annotated[int | None, typer.Option(min=1, help="Default: all cores.")] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Read on this Dask scheduler's cluster.")
+    ] = None,
 ) -> None:
     """Load releases, dumps, wheels, folders or the pins of a lock file into the warehouse.
 
@@ -35,7 +38,7 @@ def run(
 
     with progress_bar() as progress:
         summary = load(
-            context.obj, tuple(inputs or ()), library, version, sample, workers, progress
+            context.obj, tuple(inputs or ()), library, version, sample, workers, progress, scheduler
         )
     report(summary)
     if summary.changes:

@@ -1,0 +1,77 @@
+"""Taking a snapshot out of the warehouse."""
+
+import io
+from pathlib import Path
+
+from sigmart_warehouse import exports, formats, releases
+from sigmart_warehouse.errors import SigmartError
+from sigmart_warehouse.files import write_atomically
+from sigmart_warehouse.home import Home, StrPath
+
+FORMATS = ("catalog", "csv", "parquet")
+
+
+def export(
+    library: str,
+    version: str | None = None,
+    *,
+    to: StrPath,
+    format: str | None = None,
+    table: str | None = None,
+    source: str | None = None,
+    home: StrPath | None = None,
+) -> Path:
+    """Write a loaded snapshot as a catalog, or one of its tables (`api`) as CSV or Parquet.
+
+    `version` may also be a snapshot id; without it, the newest release is taken. Without
+    `format`, the file's ending decides.
+    """
+    place, path = Home.locate(home), Path(to).expanduser()
+    format = format_for(path, format, table)
+    save(render(place, choose(place, library, version, source), format, table), path)
+    return path
+
+
+def choose(home: Home, library: str, version: str | None, source: str | None) -> releases.Release:
+    releases.check_source(source)
+    loaded = releases.loaded_releases(home, library)
+    if found := releases.snapshots_of(loaded, version, source):
+        return found[0]
+    asked = " ".join(filter(None, [library, version, source and f"({source})"]))
+    others = ", ".join(each.label for each in loaded[:8])
+    remedy = f"There are: {others}." if loaded else "`sigmart status` lists what is."
+    raise SigmartError(asked, "is not loaded", remedy)
+
+
+def format_for(path: Path | None, format: str | None, table: str | None) -> str:
+    ending = path.suffix.lower().removeprefix(".") if path else None
+    format = format or (ending if ending in FORMATS else "csv" if table else "catalog")
+    format = "catalog" if format == "json" else format
+    if format not in FORMATS:
+        raise SigmartError(format, "not an export format", f"Choose one of: {', '.join(FORMATS)}.")
+    if table and format == "catalog":
+        raise SigmartError(table, "a catalog has no tables", "Choose csv or parquet.")
+    return format
+
+
+def render(home: Home, release: releases.Release, format: str, table: str | None) -> bytes:
+    if format == "catalog":
+        return exports.catalog(home, release.snapshot_id)
+    query = exports.table_query(table or "api", release.snapshot_id)
+    if format == "csv":
+        return formats.to_csv(query.rows(home)).encode()
+    buffer = io.BytesIO()
+    query.frame(home).write_parquet(buffer)
+    return buffer.getvalue()
+
+
+def save(data: bytes, path: Path) -> None:
+    try:
+        if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
+            path.write_bytes(data)
+        else:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(path.resolve(), data)
+    except OSError as error:
+        cause = f"cannot be written ({error.strerror})"
+        raise SigmartError(path, cause, "Name a file in a folder that you may write to.") from error
