@@ -1,1 +1,1 @@
-"""The interactive dashboard."""
+"""The interactive dashboard, the offline report and the Superset bundle."""

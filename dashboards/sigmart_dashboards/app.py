@@ -1,66 +1,80 @@
-"""One page: the commonest parameters, and the defaults of the one that is clicked."""
+"""The Dash app: one callback from the address to the page, and the downloads."""
 
-import html as markup
+from pathlib import Path
 from typing import Any
 
+import flask
 from dash import Dash, Input, Output, dcc, html
 
+from sigmart_dashboards.components import to_dash
+from sigmart_dashboards.declarations import address
+from sigmart_dashboards.pages import all_pages
+from sigmart_dashboards.results import Warehouse
+from sigmart_dashboards.screens import screen
+from sigmart_dashboards.views import View
+from sigmart_warehouse import formats
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.home import Home
-from sigmart_warehouse.query import Query
 
-# Plotly's Share button would upload the chart.
-_CONFIG: Any = {"showSendToCloud": False, "displaylogo": False}
+_INDEX = """<!DOCTYPE html>
+<html lang="en">
+<head>{%metas%}<title>{%title%}</title><link rel="icon" href="/assets/icon.svg">{%css%}</head>
+<body>{%app_entry%}{%config%}{%scripts%}{%renderer%}</body>
+</html>"""
+_DOWNLOADS = {"csv": (formats.to_csv, "text/csv"), "json": (formats.to_json, "application/json")}
 
 
 def create_app(home: Home) -> Dash:
-    app = Dash(__name__, title="sigmart")
+    warehouse = Warehouse(home)
+    app = Dash(
+        __name__,
+        title="sigmart",
+        update_title="",
+        index_string=_INDEX,
+        assets_folder=str(Path(__file__).with_name("assets")),
+        add_log_handler=False,
+    )
+    # Another site cannot read the pages by pointing its own name at this machine.
     app.server.config["TRUSTED_HOSTS"] = ["127.0.0.1", "localhost"]
-
-    def layout() -> html.Main:
-        try:
-            rows = Query.named("commonest_params").rows(home).records()[:20]
-        except SigmartError as error:
-            return html.Main(str(error))
-        bars = [(f"{r['param']} ({r['library']})", r["callables"], r) for r in rows]
-        ranking = dcc.Graph(id="params", figure=_bars("Commonest parameters", bars), config=_CONFIG)
-        charts = [ranking, dcc.Graph(id="defaults", config=_CONFIG)]
-        return html.Main(
-            [html.H1("sigmart"), html.Div(charts, style={"display": "flex", "flexWrap": "wrap"})],
-            style={"fontFamily": "sans-serif"},
-        )
-
-    app.layout = layout
+    app.layout = html.Div([dcc.Location(id="address", refresh=False), html.Div(id="screen")])
 
     @app.callback(
-        Output("defaults", "figure"), Input("params", "clickData"), Input("params", "figure")
+        Output("screen", "children"), Input("address", "pathname"), Input("address", "search")
     )
-    def show_defaults(click: dict[str, Any] | None, ranking: dict[str, Any]) -> dict[str, Any]:
-        chosen = [click["points"][0]["customdata"]] if click else ranking["data"][0]["customdata"]
-        if not chosen:
-            return _bars("No parameters are loaded", [])
-        param, library = chosen[0]["param"], chosen[0]["library"]
-        rows = Query.named("param_defaults", param=param, library=library).rows(home).records()
-        bars = [(row["value"] or f"({row['state']})", row["callables"], row) for row in rows[:20]]
-        return _bars(f"Defaults of {param}", bars)
+    def show(path: str | None, search: str | None) -> Any:
+        url = f"{path or '/'}{search or ''}"
+        return to_dash(screen(warehouse, url), key=url)
+
+    @app.server.get("/download/<panel>.<any(csv, json):kind>")
+    def download(panel: str, kind: str) -> flask.Response:
+        return _download(warehouse, panel, kind, flask.request.args.to_dict())
+
+    scripts = " ".join(app.csp_hashes())
+
+    @app.server.after_request
+    def keep_to_this_host(response: flask.Response) -> flask.Response:
+        response.headers["Content-Security-Policy"] = (
+            f"default-src 'self' data:; script-src 'self' {scripts}; "
+            "style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
+        )
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        return response
 
     return app
 
 
-def _bars(title: str, bars: list[tuple[str, int, dict[str, Any]]]) -> dict[str, Any]:
-    # Plotly renders tags in labels.
-    trace = {
-        "type": "bar",
-        "orientation": "h",
-        "y": [markup.escape(label, quote=False) for label, _, _ in bars],
-        "x": [count for _, count, _ in bars],
-        "customdata": [row for _, _, row in bars],
-    }
-    layout = {
-        "title": {"text": markup.escape(title, quote=False)},
-        "xaxis": {"title": {"text": "public callables"}},
-        "yaxis": {"type": "category", "autorange": "reversed", "automargin": True},
-        "height": 600,
-        "width": 600,
-    }
-    return {"data": [trace], "layout": layout}
+def _download(warehouse: Warehouse, name: str, kind: str, state: dict[str, str]) -> flask.Response:
+    """All of a panel's rows, of which the page may show only the first."""
+    page = all_pages().get(state.pop("from", "").strip("/")) or flask.abort(404)
+    panel = {each.name: each for each in page.panels}.get(name) or flask.abort(404)
+    try:
+        with warehouse.reader() as reader:
+            view = View(page, state, reader, address).with_defaults()
+            rows = reader.fetch(view.statement(panel) or flask.abort(404)).rows
+    except SigmartError as error:
+        return flask.Response(str(error), status=400, mimetype="text/plain")
+    write, mimetype = _DOWNLOADS[kind]
+    disposition = f'attachment; filename="{page.path or "overview"}-{panel.name}.{kind}"'
+    return flask.Response(
+        write(rows), mimetype=mimetype, headers={"Content-Disposition": disposition}
+    )

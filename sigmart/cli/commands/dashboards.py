@@ -1,17 +1,34 @@
-"""sigmart dashboard"""
+"""sigmart dashboard, sigmart report"""
+
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
 from sigmart.cli.terminal import Port, say
 
+Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")]
+
 
 def dashboard(context: typer.Context, port: Port = 8050) -> None:
     """Explore the warehouse in a browser."""
-    from sigmart_dashboards.app import create_app
+    from sigmart_dashboards.server import serve
 
-    app = create_app(context.obj)
-    say(f"The dashboard is at http://127.0.0.1:{port}/ (Ctrl-C stops it)")
-    app.run(host="127.0.0.1", port=port, debug=False, dev_tools_disable_version_check=True)
+    serve(context.obj, port, lambda url: say(f"The dashboard is at {url} (Ctrl-C stops it)"))
 
 
-COMMANDS = [dashboard]
+def report(
+    context: typer.Context,
+    output: Output = Path("sigmart-report.html"),
+    library: Annotated[str | None, typer.Option(help="Report on this library only.")] = None,
+) -> None:
+    """Write the main charts and findings as one HTML file that works offline.
+
+    Example: sigmart report -o report.html
+    """
+    from sigmart.api import reporting
+
+    say(f"Wrote {reporting.report(output, library=library, home=context.obj.root)}")
+
+
+COMMANDS = [dashboard, report]

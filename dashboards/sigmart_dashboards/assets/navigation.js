@@ -1,0 +1,82 @@
+// The address is the only state. Links and forms change it without loading the page again, and
+// Dash draws whatever it says.
+(() => {
+  let shown = null; // the address of what is on the screen
+  let arrival = null; // what to do once the next page is drawn
+
+  const here = () => location.pathname + location.search;
+
+  function go(url, focus) {
+    const isSame = url.pathname + url.search === here();
+    arrival = { isNewPage: url.pathname !== location.pathname, panel: url.hash.slice(1), focus };
+    if (isSame) return arrive();
+    history.pushState(null, "", url.pathname + url.search);
+    dispatchEvent(new PopStateEvent("popstate"));
+  }
+
+  function arrive() {
+    const main = document.getElementById("main");
+    document.title = `${main.querySelector("h1").textContent} · sigmart`;
+    if (!arrival) return;
+    const { isNewPage, panel, focus } = arrival;
+    arrival = null;
+    const target = panel && main.querySelector(`[data-panel="${CSS.escape(panel)}"]`);
+    if (isNewPage) scrollTo(0, 0);
+    if (target && target.getBoundingClientRect().top > innerHeight * 0.75) {
+      scrollBy({ top: target.getBoundingClientRect().top - innerHeight * 0.45 });
+    }
+    // Drawing replaced the element that had the focus.
+    const kept = !isNewPage && (target || document.getElementById(focus.id) || main.querySelector(`[data-panel="${focus.panel}"]`));
+    if (kept && kept.tabIndex < 0) kept.tabIndex = -1;
+    (kept || main).focus({ preventScroll: true });
+  }
+
+  function focusOf(element) {
+    return { id: element.id, panel: element.closest("[data-panel]")?.dataset.panel };
+  }
+
+  function submit(form, changed) {
+    const url = new URL(here(), location.origin);
+    for (const [key, value] of new FormData(form)) {
+      if (value.trim()) url.searchParams.set(key, value);
+      else url.searchParams.delete(key);
+    }
+    const resets = changed?.dataset.resets.split(" ") ?? [];
+    for (const key of [...url.searchParams.keys()]) {
+      if (key.endsWith(".page") || resets.includes(key)) url.searchParams.delete(key);
+    }
+    go(url, focusOf(document.activeElement));
+  }
+
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("a[href^='/']:not([download])");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    go(new URL(link.href), focusOf(link));
+  });
+  document.addEventListener("submit", (event) => {
+    event.preventDefault();
+    submit(event.target);
+  });
+  document.addEventListener("change", (event) => {
+    if (event.target.matches("form select")) submit(event.target.form, event.target);
+  });
+  document.addEventListener("keydown", (event) => {
+    const isRun = event.key === "Enter" && (event.ctrlKey || event.metaKey);
+    if (isRun && event.target.matches("form textarea")) submit(event.target.form);
+  });
+
+  function watch() {
+    const drawn = document.getElementById("main")?.dataset.address;
+    const isCurrent = drawn === here();
+    document.body.setAttribute("aria-busy", !isCurrent);
+    if (isCurrent && drawn !== shown) arrive();
+    shown = drawn;
+  }
+  addEventListener("popstate", watch);
+  new MutationObserver(watch).observe(document.body, {
+    subtree: true,
+    childList: true,
+    attributeFilter: ["data-address"],
+  });
+})();

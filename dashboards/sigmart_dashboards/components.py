@@ -1,0 +1,87 @@
+"""The element tree as Dash components."""
+
+import re
+from dataclasses import asdict
+from typing import Any
+
+from dash import dcc, html
+from dash_ag_grid import AgGrid
+
+from sigmart_dashboards.markup import Element, Grid, GridColumn, Node
+
+_PROPERTIES = {"class": "className", "tabindex": "tabIndex"}
+_ROW_PIXELS = 34
+_CHARACTER_PIXELS = 7.9
+_WIDEST_CHARACTERS = 56  # longer text wraps
+
+
+def to_dash(node: Node, key: str) -> Any:
+    """`key` changes with the address, so that React resets fields that a person has edited."""
+    if isinstance(node, str):
+        return node
+    if isinstance(node, Grid):
+        return _grid(node)
+    properties = _properties(node)
+    if node.tag == "input":
+        return dcc.Input(type="search", autoComplete="off", spellCheck=False, **properties)
+    if node.tag == "textarea":
+        return dcc.Textarea(spellCheck=False, rows=7, **properties)
+    if node.tag == "form":
+        properties["key"] = key
+    children = [to_dash(child, key) for child in node.children]
+    return getattr(html, node.tag.capitalize())(
+        children[0] if len(children) == 1 else children, **properties
+    )
+
+
+def _properties(element: Element) -> dict[str, Any]:
+    properties: dict[str, Any] = {_PROPERTIES.get(k, k): v for k, v in element.attributes.items()}
+    if "style" in properties:
+        pairs = (each.split(":") for each in properties["style"].split(";"))
+        properties["style"] = {re.sub("-(.)", lambda m: m[1].upper(), k): v for k, v in pairs}
+    return properties
+
+
+def _grid(grid: Grid) -> Any:
+    """Cells are drawn by `assets/grid.js`, as text."""
+    columns = [
+        _column(index, column, max(len(row[index].text) for row in grid.rows))
+        for index, column in enumerate(grid.columns)
+    ]
+    return AgGrid(
+        id=f"grid-{grid.name}",
+        columnDefs=columns,
+        rowData=[
+            {f"c{index}": asdict(cell) for index, cell in enumerate(row)} for row in grid.rows
+        ],
+        style={"height": None},
+        dashGridOptions={
+            "domLayout": "autoHeight",
+            "rowHeight": _ROW_PIXELS,
+            "headerHeight": _ROW_PIXELS,
+            "animateRows": False,
+            "enableCellTextSelection": True,
+            "ensureDomOrder": True,
+            "suppressColumnVirtualisation": True,
+            "suppressMovableColumns": True,
+        },
+    )
+
+
+def _column(index: int, column: GridColumn, longest: int) -> dict[str, Any]:
+    characters = min(max(longest, len(column.heading) + 1), _WIDEST_CHARACTERS)
+    wraps = longest > _WIDEST_CHARACTERS
+    return {
+        "field": f"c{index}",
+        "headerName": column.heading,
+        "headerComponent": "Heading",
+        "headerComponentParams": asdict(column),
+        "cellRenderer": "Cell",
+        "cellDataType": False,
+        "type": "rightAligned" if column.is_numeric else None,
+        "sortable": False,
+        "flex": characters,
+        "minWidth": 260 if wraps else round(characters * _CHARACTER_PIXELS) + 26,
+        "wrapText": True,
+        "autoHeight": True,
+    }

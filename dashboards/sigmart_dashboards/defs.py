@@ -1,0 +1,22 @@
+"""The report as a Dagster asset."""
+
+import dagster as dg
+
+from sigmart_warehouse.files import write_atomically
+from sigmart_warehouse.home import Home
+
+
+def report_asset(home: Home) -> dg.AssetsDefinition:
+    @dg.asset(deps=["warehouse"], group_name="sigmart", kinds={"html"})
+    def report() -> dg.MaterializeResult[None]:
+        """The main charts and findings, as report.html in the home."""
+        from sigmart_dashboards.report import render_report
+
+        path = home.root / "report.html"
+        content = render_report(home).encode()
+        write_atomically(path, content)
+        return dg.MaterializeResult(
+            metadata={"path": dg.MetadataValue.path(path), "bytes": len(content)}
+        )
+
+    return report

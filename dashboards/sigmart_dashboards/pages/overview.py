@@ -1,0 +1,119 @@
+"""What is loaded, and the most interesting findings."""
+
+from sigmart_dashboards import common
+from sigmart_dashboards.declarations import Page, Panel, To
+from sigmart_dashboards.drawings import Bars, Figure, Figures, Stacks, Table
+from sigmart_dashboards.sources import Analysis
+
+PAGE = Page(
+    path="",
+    title="What do these libraries leave to their defaults?",
+    lead="Findings from every public signature that is loaded. Click one to see the rows behind "
+    "it.",
+    menu=(10, "Overview"),
+    controls=(common.ANY_LIBRARY,),
+    implied=Analysis(
+        "snapshot_pair", columns="old_id, new_id, old_label, new_label", where="is_upgrade"
+    ),
+    in_report=(),
+    panels=(
+        Panel(
+            "totals",
+            "Totals",
+            Analysis("warehouse_totals"),
+            Figures(
+                (
+                    Figure("snapshots", "snapshots of {libraries:library/libraries}"),
+                    Figure("callables", "public callables"),
+                    Figure("params", "named parameters"),
+                    Figure("share_optional", "of them have a default"),
+                )
+            ),
+        ),
+        Panel(
+            "findings",
+            "Worth knowing",
+            Analysis("headline_findings"),
+            common.FINDINGS,
+            empty=f"Too little is loaded for anything to stand out. {common.NEEDS_VALUES}",
+        ),
+        Panel(
+            "changed",
+            "Defaults that changed from {old_label} to {new_label}",
+            Analysis(
+                "snapshot_changes",
+                columns="name, param, old, new, note",
+                where="change = 'default_changed' AND is_proven",
+            ),
+            Table(
+                ("name:Callable", "param:Parameter", "old:Was", "new:Now", "note"),
+                {"name": To("callable", name="name"), "param": common.TO_PARAMETER},
+                most=6,
+            ),
+            note="Code that leaves these arguments out still runs, but may act otherwise.",
+            empty="No default is known to have changed. The Compare page lists other changes.",
+        ),
+        Panel(
+            "conflicts",
+            "One name, many defaults",
+            Analysis("conflicting_defaults"),
+            Bars(
+                "param",
+                "different_values",
+                "{different_values} in {callables:callable}",
+                common.TO_PARAMETER,
+                detail="{commonest}",
+                most=8,
+            ),
+            note="Different values that one parameter name defaults to, None aside.",
+            empty=f"No name is known to have two defaults. {common.NEEDS_VALUES}",
+            is_wide=False,
+        ),
+        Panel(
+            "commonest",
+            "Commonest parameters",
+            Analysis("commonest_params"),
+            Stacks(
+                "param",
+                common.KINDS_OF_DEFAULT,
+                "{callables} · {share}",
+                common.TO_PARAMETER,
+                most=13,
+            ),
+            note="Callables that take the name, and their share of the library's public callables.",
+            empty="No public callable takes a named parameter.",
+            is_wide=False,
+        ),
+        Panel(
+            "libraries",
+            "Required or optional?",
+            Analysis("default_shares", order_by="params DESC, library"),
+            Stacks(
+                "library", common.KINDS_OF_DEFAULT, "of {params}", common.TO_LIBRARY, as_shares=True
+            ),
+            note="Shares of each library's named public parameters.",
+            empty=None,
+        ),
+        Panel(
+            "loaded",
+            "What is loaded",
+            Analysis("status", filters=("library",)),
+            Table(
+                (
+                    "library",
+                    "version",
+                    "source",
+                    "callables:Signatures",
+                    "params:Parameters",
+                    "defaults",
+                    "warnings",
+                    "origin",
+                ),
+                {"library": To("library", library="library", version="version", source="source")},
+            ),
+            note="Every signature counts here, private ones and overloads too. "
+            "Statistics take the newest snapshot of each library that can tell them.",
+            empty="No library has this name. Choose one above.",
+        ),
+    ),
+)

@@ -1,0 +1,110 @@
+"""One parameter name in one library."""
+
+from dataclasses import replace
+
+from sigmart_dashboards import common
+from sigmart_dashboards.declarations import Filter, Page, Panel, To
+from sigmart_dashboards.drawings import Bars, LogScale, Stacks, Table
+from sigmart_dashboards.sources import Analysis, Counts, Either
+
+_FILTERS = ("default", "annotation", "area")
+_USES = Analysis("param_uses", filters=_FILTERS)
+_SNAPSHOT = ("library", "version", "source")
+_COUNTS = "callables AS n, of_callables AS of_n, share"
+_DEFAULTS = Analysis(
+    "param_defaults",
+    columns=f'library, version, source, coalesce(value, state) AS "default", number, {_COUNTS}',
+)
+_ANNOTATIONS = Analysis(
+    "param_annotations",
+    columns=f"library, version, source, coalesce(annotation, 'not annotated') AS annotation, "
+    f"{_COUNTS}",
+)
+_POSITIVE = "number > 0 AND isfinite(number)"
+_LIBRARIES = Analysis("param_libraries")
+
+PAGE = Page(
+    path="parameter",
+    title="`{param}` in {library}",
+    lead="What happens when you leave it out. Click a bar to narrow the other panels to it.",
+    under="parameters",
+    needs="param",
+    controls=(replace(common.LIBRARY, options=_LIBRARIES), common.RELEASE, common.SOURCE),
+    filters=_FILTERS,
+    in_report=Analysis("report_params"),
+    panels=(
+        Panel(
+            "defaults",
+            "Defaults",
+            Either(_DEFAULTS, Counts(_USES, (*_SNAPSHOT, "default")), ("annotation", "area")),
+            Bars("default", "n", "{n} · {share}", Filter(default="default")),
+            note=f"Of the {{of_n:callable}} taking it. {common.FROM_SNAPSHOT}",
+            empty="No public callable takes `{param}` here. Remove a filter, or search on the "
+            "Parameters page.",
+            is_wide=False,
+        ),
+        Panel(
+            "numbers",
+            "Numbers, on a log scale",
+            Either(
+                replace(_DEFAULTS, where=_POSITIVE),
+                Counts(replace(_USES, where=_POSITIVE), ("default", "number")),
+                ("annotation", "area"),
+            ),
+            LogScale("default", "number", "n", Filter(default="default")),
+            note="A dot's area is the number of callables. Only positive numbers have a place "
+            "here.",
+            empty=None,
+            is_wide=False,
+        ),
+        Panel(
+            "areas",
+            "Where it is used",
+            Counts(_USES, ("area",)),
+            Bars("area", "n", "{n} · {share}", Filter(area="area"), most=8),
+            note="Of {of_n:callable}, by the start of their public name.",
+            empty=None,
+            is_wide=False,
+        ),
+        Panel(
+            "annotations",
+            "Annotations",
+            Either(
+                _ANNOTATIONS,
+                Counts(replace(_USES, where="annotation IS NOT NULL"), (*_SNAPSHOT, "annotation")),
+                ("default", "area"),
+            ),
+            # They may come from another snapshot than the defaults, so a click goes to that one.
+            Bars(
+                "annotation",
+                "n",
+                "{n} · {share}",
+                Filter(annotation="annotation", version="version", source="source"),
+                most=8,
+            ),
+            note=f"Of {{of_n:callable}}. {common.FROM_SNAPSHOT}",
+            empty=f"No annotation is known for these callables. {common.NEEDS_CODE}",
+            is_wide=False,
+        ),
+        Panel(
+            "rows",
+            "Callables",
+            _USES,
+            Table(
+                ("public_name:Callable", "default", "effective:In effect", "annotation", "kind"),
+                {"public_name": common.TO_CALLABLE},
+            ),
+            empty=None,
+        ),
+        Panel(
+            "libraries",
+            "In every library",
+            replace(_LIBRARIES, where="libraries > 1"),
+            Stacks(
+                "library", common.KINDS_OF_DEFAULT, "{callables}", To("parameter", param="param")
+            ),
+            note="Callables that take `{param}`.",
+            empty=None,
+        ),
+    ),
+)

@@ -1,0 +1,93 @@
+"""The pages as one HTML file that needs no script, server or network."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+
+from sigmart_dashboards.declarations import Page, address
+from sigmart_dashboards.markup import Element, tag, to_html
+from sigmart_dashboards.pages import all_pages
+from sigmart_dashboards.results import Reader, Warehouse
+from sigmart_dashboards.sources import Analysis, State
+from sigmart_dashboards.views import View, as_state, records
+from sigmart_warehouse.errors import SigmartError
+from sigmart_warehouse.home import Home
+
+_STYLES = (Path(__file__).with_name("assets") / "base.css", Path(__file__).with_name("report.css"))
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+
+
+def render_report(home: Home, library: str | None = None) -> str:
+    with Warehouse(home).reader() as reader:
+        chapters = list(_chapters(reader, _scope(reader, library)))
+        anchors = {
+            _key(page.path, state): f"part-{number}"
+            for number, (page, state) in enumerate(chapters, 1)
+        }
+
+        def locate(path: str, state: State) -> str | None:
+            anchor = anchors.get(_key(path, state))
+            return anchor and f"#{anchor}"
+
+        views = [View(page, state, reader, locate).with_defaults() for page, state in chapters]
+        parts = dict(zip(anchors.values(), views, strict=True))
+        contents = (
+            tag("li", tag("a", view.heading(), href=f"#{anchor}")) for anchor, view in parts.items()
+        )
+        body = tag(
+            "body",
+            tag(
+                "header.masthead",
+                tag("span.brand", "sigmart", tag("span", "(*)")),
+                f"Report of {datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
+            ),
+            tag(
+                "main",
+                tag("nav", tag("ul", contents), aria_label="Contents"),
+                (_chapter(*each) for each in parts.items()),
+            ),
+        )
+    return _document(body)
+
+
+def _scope(reader: Reader, library: str | None) -> State:
+    if library is None:
+        return {}
+    for row in records(reader, Analysis("snapshot_choices"), {"library": library})[:1]:
+        return as_state({"library": row["library"]})
+    raise SigmartError(library, "no such library is loaded", "`sigmart status` lists them.")
+
+
+def _chapters(reader: Reader, scope: State) -> Iterator[tuple[Page, State]]:
+    for page in all_pages().values():
+        if isinstance(page.in_report, Analysis):
+            yield from ((page, as_state(row)) for row in records(reader, page.in_report, scope))
+        elif page.in_report is not None:
+            yield page, scope
+
+
+def _key(path: str, state: State) -> str:
+    return address(path, dict(sorted(state.items())))
+
+
+def _chapter(anchor: str, view: View) -> Element:
+    panels = view.panels()
+    for each in panels:
+        if isinstance(each.outcome, SigmartError):  # a report with a hole would pass for whole
+            raise each.outcome
+    drawn = (each.element(None, tag("footer", each.sql_element())) for each in panels)
+    return tag("article", tag("h1", view.heading()), tag(".panels", drawn), id=anchor)
+
+
+def _document(body: Element) -> str:
+    head = [
+        tag("meta", charset="utf-8"),
+        tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),
+        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
+        tag("title", "sigmart report"),
+    ]
+    style = "".join(path.read_text(encoding="utf-8") for path in _STYLES)
+    return (
+        f'<!DOCTYPE html>\n<html lang="en"><head>{"".join(map(to_html, head))}'
+        f"<style>{style}</style></head>{to_html(body)}</html>\n"
+    )

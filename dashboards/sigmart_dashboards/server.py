@@ -1,0 +1,35 @@
+"""Serves the app on loopback."""
+
+import logging
+import signal
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+
+from werkzeug.serving import make_server
+
+from sigmart_dashboards.app import create_app
+from sigmart_warehouse.errors import SigmartError
+from sigmart_warehouse.home import Home
+
+_HOST = "127.0.0.1"
+
+
+def serve(home: Home, port: int, on_ready: Callable[[str], None]) -> None:
+    """Until interrupted. `on_ready` is given the address."""
+    # Bound here, since Werkzeug answers a busy port by ending the process.
+    try:
+        listener = socket.create_server((_HOST, port))
+    except OSError as error:
+        reason = (error.strerror or str(error)).partition(" (")[0].lower()
+        raise SigmartError(
+            f"port {port}", f"cannot be used ({reason})", "Choose another with --port."
+        ) from error
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)  # not a line for each request
+    with listener, suppress(KeyboardInterrupt):
+        server = make_server(
+            _HOST, port, create_app(home).server, threaded=True, fd=listener.fileno()
+        )
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        on_ready(f"http://{_HOST}:{port}/")
+        server.serve_forever()

@@ -1,0 +1,42 @@
+-- One callable's parameters, each with how many of the library's callables choose the same default.
+-- grain: signature and parameter. `share_alike` is of `of_callables`, those that take the name.
+-- `effective` and `documented` are given only where they differ from what is written.
+CREATE OR REPLACE MACRO callable_params(for_name, for_version := NULL, for_source := NULL) AS TABLE
+WITH own AS MATERIALIZED (
+    SELECT
+        api.*,
+        CASE
+            WHEN kind IN ('var_positional', 'var_keyword') THEN NULL
+            WHEN NOT has_default THEN 'no default'
+            ELSE coalesce(value, 'value unknown')
+        END AS "default"
+    FROM api
+    SEMI JOIN callable_snapshot(for_name, for_version, for_source) USING (snapshot_id)
+    WHERE public_name = for_name
+),
+
+habits AS (
+    SELECT
+        param, coalesce(value, state) AS "default", count(*) AS alike,
+        (sum(count(*)) OVER (PARTITION BY param))::BIGINT AS of_callables
+    FROM chosen_params(NULL, NULL, NULL, NULL, (SELECT min(snapshot_id) FROM own), 'values')
+    WHERE param IN (SELECT param FROM own)
+    GROUP BY param, "default"
+),
+
+returned AS (
+    SELECT callable_id, return_type FROM callables WHERE callable_id IN (SELECT callable_id FROM own)
+)
+
+SELECT
+    library, version, source, public_name, module, callable_kind, overload, position, param, kind,
+    annotation, has_default, "default",
+    nullif(effective, value) AS effective,
+    nullif(documented, value) AS documented,
+    if(callable_kind = 'class', NULL, return_type) AS return_type,
+    if("default" = 'value unknown', NULL, alike / of_callables) AS share_alike,
+    of_callables
+FROM own
+LEFT JOIN habits USING (param, "default")
+LEFT JOIN returned USING (callable_id)
+ORDER BY overload, position

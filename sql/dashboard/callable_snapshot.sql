@@ -1,0 +1,13 @@
+-- The best snapshot that has a public name: the newest, among those that know default values.
+-- grain: answer.
+CREATE OR REPLACE MACRO callable_snapshot(for_name, for_version, for_source) AS TABLE
+SELECT snapshot_id, names.full_name, names.target
+FROM names
+JOIN snapshots USING (snapshot_id)
+WHERE public_name = for_name
+    AND (for_version IS NULL OR plain_version(snapshots.version) = plain_version(for_version))
+    AND (for_source IS NULL OR snapshots.source = for_source)
+ORDER BY
+    names.full_name IS NULL, knows_defaults DESC, version_key DESC NULLS LAST,
+    list_position(['source', 'griffe', 'mypy', 'catalog'], snapshots.source), snapshot_id
+LIMIT 1

@@ -1,0 +1,19 @@
+-- The snapshot of the release before the chosen one, from the same source so that counts compare.
+-- grain: answer; there is none unless one library is chosen, or only one is loaded.
+CREATE OR REPLACE MACRO earlier_release(
+    for_library := NULL, for_version := NULL, for_source := NULL
+) AS TABLE
+WITH chosen AS (
+    SELECT library, source, version_key
+    FROM chosen_snapshots(
+        for_library := for_library, for_version := for_version, for_source := for_source
+    )
+    QUALIFY count(*) OVER () = 1
+)
+
+SELECT snapshot_id AS earlier
+FROM snapshots
+JOIN chosen USING (library, source)
+WHERE snapshots.version_key < chosen.version_key
+ORDER BY snapshots.version_key DESC
+LIMIT 1

@@ -1,0 +1,18 @@
+-- The callables that take one parameter name, worded for the dashboard.
+-- grain: library and callable. `area` is the public name's first two parts, short of its last.
+-- `effective` is given only where it differs from what is written.
+CREATE OR REPLACE MACRO param_uses(
+    for_param, for_library := NULL, for_version := NULL, for_source := NULL
+) AS TABLE
+SELECT
+    library, version, source, public_name,
+    coalesce(value, state) AS "default",
+    number,
+    nullif(effective, value) AS effective,
+    if(source = 'catalog', NULL, coalesce(annotation, 'not annotated')) AS annotation,
+    replace(kind, '_', ' ') AS kind,
+    array_to_string(string_split(public_name, '.')[:-2][:2], '.') AS area
+FROM chosen_params(for_library, for_version, for_source, NULL, NULL, 'values')
+JOIN snapshots USING (snapshot_id)
+WHERE param = for_param
+ORDER BY library, public_name

@@ -1,0 +1,24 @@
+-- The snapshots that a person can choose from: the largest library first, then the newest release.
+-- grain: snapshot. The label names the origin only where there is no version.
+CREATE OR REPLACE MACRO snapshot_choices(for_library := NULL) AS TABLE
+WITH sizes AS (
+    SELECT snapshot_id, count(*) AS size FROM names GROUP BY snapshot_id
+)
+
+SELECT
+    snapshot_id, library, version, source, version_key, knows_defaults,
+    library || coalesce(' ' || version, '') || ' (' || source
+        || if(version IS NULL, ', ' || regexp_extract(origin, '([^/\\]+[/\\]\.)?[^/\\]*$'), '')
+        || ')' AS label,
+    row_number() OVER (
+        ORDER BY
+            library_size DESC, library, version_key DESC NULLS LAST,
+            list_position(['source', 'griffe', 'mypy', 'catalog'], source), size DESC, snapshot_id
+    ) AS place
+FROM (
+    SELECT snapshots.*, size, max(size) OVER (PARTITION BY library) AS library_size
+    FROM snapshots
+    LEFT JOIN sizes USING (snapshot_id)
+)
+WHERE for_library IS NULL OR is_library_named(for_library, library, distribution)
+ORDER BY place

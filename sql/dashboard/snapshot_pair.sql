@@ -1,0 +1,31 @@
+-- The two snapshots to compare. What is not given is filled in: two releases from one source if
+-- there are any, the newest of the largest library; else two libraries.
+-- grain: answer. `old_id` and `new_id` are set only for two snapshots of one library.
+CREATE OR REPLACE MACRO snapshot_pair(for_library := NULL, for_old := NULL, for_new := NULL) AS TABLE
+WITH choices AS MATERIALIZED (
+    FROM snapshot_choices()
+),
+
+pairs AS (
+    SELECT
+        was, now,
+        was.library = now.library AS is_one_library,
+        is_one_library AND (was.version_key < now.version_key) IS true AS is_upgrade
+    FROM choices AS was, choices AS now
+    WHERE was.snapshot_id <> now.snapshot_id
+        AND was.snapshot_id = coalesce(for_old, was.snapshot_id)
+        AND now.snapshot_id = coalesce(for_new, now.snapshot_id)
+        AND (for_library IS NULL OR for_new IS NOT NULL OR now.library = for_library)
+)
+
+SELECT
+    was.snapshot_id AS old, now.snapshot_id AS new,
+    was.label AS old_label, now.label AS new_label,
+    if(is_one_library, was.snapshot_id, NULL) AS old_id,
+    if(is_one_library, now.snapshot_id, NULL) AS new_id,
+    is_upgrade
+FROM pairs
+ORDER BY
+    is_upgrade DESC, is_one_library, was.source = now.source DESC,
+    was.knows_defaults AND now.knows_defaults DESC, now.place, was.place
+LIMIT 1
