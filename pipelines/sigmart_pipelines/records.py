@@ -23,6 +23,7 @@ class Default(NamedTuple):
     effective_from: Literal["signature", "constant", "body", "docstring"] | None = None
     effective_file: str | None = None
     effective_line: int | None = None
+    resolved: str | None = None
 
 
 UNKNOWN_DEFAULT = Default()
@@ -36,6 +37,8 @@ class Param(NamedTuple):
     default: Default | None = None  # set exactly when has_default is true
     is_receiver: bool = False
     deprecated: str | None = None
+    former_name: str | None = None
+    warns_if_positional: bool | None = None
 
 
 class Signature(NamedTuple):
@@ -48,6 +51,7 @@ class Signature(NamedTuple):
     return_type: str | None = None
     line: int | None = None
     deprecated: str | None = None
+    returns: str | None = None
 
 
 class Class(NamedTuple):
@@ -67,6 +71,8 @@ class Variable(NamedTuple):
     annotation: str | None = None
     value: str | None = None
     alias_of: str | None = None
+    instance_of: str | None = None
+    is_accessor: bool = False
 
 
 class CrossRef(NamedTuple):

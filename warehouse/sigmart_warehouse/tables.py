@@ -58,6 +58,21 @@ DEFAULT_VALUE = (
         "VARCHAR",
         "Where the effective value was found: signature, constant, body or docstring.",
     ),
+    maybe(
+        "resolved",
+        "VARCHAR",
+        "If the default is written as a name, the full name of the object behind it. Two "
+        "spellings of one object are equal here.",
+    ),
+)
+PARAM_NOTICES = (
+    DEPRECATED,
+    maybe("former_name", "VARCHAR", "An earlier keyword for it that a decorator still accepts."),
+    maybe(
+        "warns_if_positional",
+        "BOOLEAN",
+        "True if a decorator still accepts it by position, but with a warning. Else NULL.",
+    ),
 )
 
 SNAPSHOTS = Table(
@@ -146,6 +161,11 @@ CALLABLES = Table(
         replace(ANNOTATION, name="return_type"),
         LINE,
         DEPRECATED,
+        maybe(
+            "returns",
+            "VARCHAR",
+            "Full name of the library's class that a call returns; Self for the receiver.",
+        ),
     ),
 )
 
@@ -166,7 +186,7 @@ PARAMS = Table(
         ANNOTATION,
         HAS_DEFAULT,
         Column("is_receiver", "BOOLEAN", "Whether it is a method's self or cls."),
-        DEPRECATED,
+        *PARAM_NOTICES,
     ),
 )
 
@@ -204,6 +224,13 @@ VARIABLES = Table(
         ANNOTATION,
         maybe("value", "VARCHAR", "Canonical Python, if it is a known constant."),
         maybe("alias_of", "VARCHAR", "Full name of the definition that it is another name for."),
+        maybe("instance_of", "VARCHAR", "Full name of the library's class that its value has."),
+        Column(
+            "is_accessor",
+            "BOOLEAN",
+            "Whether it is a namespace of methods, such as pandas.Series.str. Those of its "
+            "class then have public names under it.",
+        ),
     ),
 )
 
@@ -285,6 +312,7 @@ API = Table(
         FULL_NAME,
         MODULE,
         *NAMING,
+        *PARAM_NOTICES,
     ),
 )
 

@@ -134,10 +134,11 @@ class _Walk:
         )
         # A class that an attribute merely points to has its members under its own name.
         is_nested = via_class is None or target.rpartition(".")[0] in self.scopes.mro[via_class]
-        if kind != "class" or target in classes or not is_nested:
+        holder = target if kind == "class" and is_nested else self.scopes.accessors.get(target)
+        if holder is None or holder in classes or holder not in self.scopes.mro:
             return
-        inside = [*classes, target]
-        for name, (member, inherited) in self.scopes.members(target).items():
+        inside = [*classes, holder]
+        for name, (member, inherited) in self.scopes.members(holder).items():
             is_special = is_dunder(name) and member.kind == "callable" and name not in _CONSTRUCTORS
             if is_special or not name.startswith("_"):
                 yield from self._names(

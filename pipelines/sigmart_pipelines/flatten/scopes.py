@@ -61,6 +61,8 @@ class Scopes:
         for module, owner, name, target in aliases.drop_nulls("alias_of").iter_rows():
             scope = self.of_class[owner] if owner else self.of_module[module]
             scope[name] = Link(target, "alias")
+        accessors = frames["variables"].filter("is_accessor").select("full_name", "instance_of")
+        self.accessors: dict[str, str] = dict(accessors.iter_rows())
 
     def follow(self, member: Member) -> Definition:
         return member if isinstance(member, Definition) else self.resolve(member.target)

@@ -1,0 +1,46 @@
+"""The three views of a default: as written, as documented, and what applies in the end."""
+
+from functools import lru_cache
+
+from sigmart_pipelines.readers.source.defaults.bodies import replacement
+from sigmart_pipelines.readers.source.defaults.constants import Value, constant_of, meaning_of
+from sigmart_pipelines.readers.source.defaults.documented import documented_default
+from sigmart_pipelines.readers.source.linker import Linker
+from sigmart_pipelines.readers.source.model import Arg, Binding, Class, Function, expression
+from sigmart_pipelines.records import Default
+from sigmart_pipelines.values import default_from_node, default_from_text, is_stand_in
+
+__all__ = ["constant_of", "default_of"]
+
+
+def default_of(linker: Linker, arg: Arg, place: Binding, described: Function | Class) -> Default:
+    """`place` is the statement that holds the default; `described` has the docstring and body."""
+    written = _written(arg.default or "...")
+    value, resolved, is_sentinel = meaning_of(linker, written, place)
+    stated = documented_default(linker, described, arg.name)
+    is_none = value is not None and value.text == "None"
+    if is_none or is_sentinel or (value and is_stand_in(value.text)):
+        marker = resolved if is_sentinel else value and value.text
+        in_body = replacement(linker, described, arg.name, marker or "")
+        value = in_body or stated.instead or (value if is_none else None)
+    elif value is None and written.value_type == "name" and resolved:
+        value = replacement(linker, described, arg.name, resolved)
+    found = value or Value("", None, None, None)
+    return Default(
+        written.text,
+        written.value,
+        written.value_type,
+        written.number,
+        stated.default,
+        found.text or None,
+        found.origin,
+        found.file,
+        found.line,
+        resolved,
+    )
+
+
+@lru_cache(maxsize=8192)
+def _written(text: str) -> Default:
+    node = expression(text)
+    return default_from_node(node, text) if node else default_from_text(text)

@@ -1,0 +1,235 @@
+"""Finds the constant that a function's body puts in place of a stand-in such as None.
+
+The body is read from the top, on the one assumption that the argument was left out. The stand-in
+is followed into other variables, onto `self`, and into the library's own functions.
+"""
+
+import ast
+import re
+from collections.abc import Iterator
+from enum import Enum
+from functools import lru_cache
+
+from sigmart_pipelines.readers.source.defaults.assumption import Assumption
+from sigmart_pipelines.readers.source.defaults.constants import Constants, Value
+from sigmart_pipelines.readers.source.linker import Linker
+from sigmart_pipelines.readers.source.model import Class, Function, Target
+from sigmart_pipelines.values import dotted_name
+
+_MAX_CALLS = 5
+_TESTED = re.compile(
+    r"(?<![\w.])((?:self\.)?\w+) +(?:is|or|[=!]=|in|not in)\b"
+    r"|(?<![\w.])((?:self\.)?\w+) +[=!]= |\b(?:if|not) +((?:self\.)?\w+)"
+)
+
+
+class _Ending(Enum):
+    COMPUTED = "the stand-in gives way to something that is not one constant"
+
+
+Outcome = Value | _Ending | None  # None: the stand-in is still in place
+
+
+def replacement(linker: Linker, described: Function | Class, param: str, marker: str) -> Value | None:
+    """`marker` is the stand-in: a literal, or the full name of a sentinel."""
+    if isinstance(described, Class):  # a generated constructor stores each of its arguments
+        outcome = _in_methods(linker, described, f"self.{param}", marker)
+    else:
+        owner = described.scope if isinstance(described.scope, Class) else None
+        outcome = _in_function(linker, described, param, marker, owner, 0)
+    return outcome if isinstance(outcome, Value) else None
+
+
+def _in_function(
+    linker: Linker, function: Function, name: str, marker: str, owner: Class | None, depth: int
+) -> Outcome:
+    if depth > _MAX_CALLS or name not in function.code:
+        return None
+    reading = _Reading(linker, function, name, marker, owner, depth)
+    outcome = reading.block(function.statements())
+    if outcome is None and owner and function.name == "__init__" and name[:5] != "self.":
+        for stored in sorted(each for each in reading.assumed.holders if each[:5] == "self."):
+            outcome = outcome or _in_methods(linker, owner, stored, marker)
+    return outcome
+
+
+def _in_methods(linker: Linker, class_: Class, attribute: str, marker: str) -> Outcome:
+    """What the methods that look at a stored argument put in its place, if they agree."""
+    found = []
+    for method in _methods(linker, class_):
+        if attribute in method.body.text and (marker != "None" or attribute in _tested(method)):
+            depth = _MAX_CALLS - (marker != "None")
+            found.append(_in_function(linker, method, attribute, marker, class_, depth))
+    values = [each for each in found if isinstance(each, Value)]
+    if _Ending.COMPUTED in found or len({each.text for each in values}) > 1:
+        return _Ending.COMPUTED
+    return values[0] if values else None
+
+
+def _methods(linker: Linker, class_: Class) -> Iterator[Function]:
+    for base in linker.mro(class_):
+        for name, bindings in base.bindings.items() if isinstance(base, Class) else ():
+            if isinstance(bindings[-1], Function) and name not in ("__init__", "__setstate__"):
+                yield bindings[-1]
+
+
+@lru_cache(maxsize=256)
+def _tested(function: Function) -> set[str]:
+    return {name for names in _TESTED.findall(function.code) for name in names}
+
+
+class _Reading:
+    """One pass over one body."""
+
+    def __init__(
+        self,
+        linker: Linker,
+        function: Function,
+        name: str,
+        marker: str,
+        owner: Class | None,
+        depth: int,
+    ) -> None:
+        self.linker = linker
+        self.function = function
+        self.name = name
+        self.owner = owner  # the class of `self`, which may be below the function's own
+        self.depth = depth
+        self.params = {each.name for each in function.args}
+        self.constants = Constants(linker, function, self.params)
+        self.assumed = Assumption(self.constants, function, name, marker)
+        self.mentions = re.compile(rf"\b{re.escape(name)}\b(?!=[^=])")
+
+    def block(self, statements: list[ast.stmt]) -> Outcome:
+        for node in statements:
+            if self._may_concern(node) and (outcome := self._statement(node)):
+                return outcome
+        return None
+
+    def _may_concern(self, node: ast.stmt) -> bool:
+        text = "\n".join(_lines(self.function)[node.lineno - 1 : node.end_lineno])
+        return any(each in text for each in self.assumed.holders)
+
+    def _statement(self, node: ast.stmt) -> Outcome:
+        match node:
+            case ast.If():
+                return self._if(node)
+            case ast.With(_, body) | ast.Try(body):
+                return self.block(body)
+            case ast.Assign() | ast.AnnAssign():
+                for target, value in _assignments(node):
+                    if outcome := self._assign(target, value):
+                        return outcome
+            case ast.Return(ast.expr() as value) | ast.Expr(value):
+                return self._passed_on(value, is_rebound=False)
+            case ast.For() | ast.While() | ast.AugAssign() if self._rebinds([node]):
+                return _Ending.COMPUTED
+        return None
+
+    def _if(self, node: ast.If) -> Outcome:
+        truth = self.assumed.truth(node.test)
+        if truth is None:
+            return _Ending.COMPUTED if self._rebinds([node]) else None
+        taken, other = (node.body, node.orelse) if truth else (node.orelse, node.body)
+        assigned = {target for each in taken for target, _ in _assignments(each)}
+        if assigned & self.params - self.assumed.holders - self.assumed.left_out(node.test):
+            # `if axis is None: x, axis = x.ravel(), 0` does more than choose a default.
+            return _Ending.COMPUTED
+        # `if n is None: size = 3` stands for `n` only beside `else: size = n`.
+        for each in (inner for statement in other for inner in ast.walk(statement)):
+            for target, value in _assignments(each):
+                if target in assigned and dotted_name(value) in self.assumed.holders:
+                    self.assumed.holders.add(target)
+        outcome = self.block(taken)
+        ends = taken and isinstance(taken[-1], ast.Return | ast.Raise)
+        return outcome or (_Ending.COMPUTED if ends else None)
+
+    def _assign(self, target: str, value: ast.expr) -> Outcome:
+        chosen = self.assumed.chosen(value)
+        if dotted_name(chosen) in self.assumed.holders:
+            self.assumed.holders.add(target)
+            return None
+        if target not in self.assumed.holders and not self.assumed.falls_back(value):
+            return self._passed_on(value, is_rebound=False)
+        text = None if self._uses_locals(chosen) else self.constants.text_of(chosen)
+        if text is None:
+            return self._passed_on(chosen, is_rebound=True) or _Ending.COMPUTED
+        if text == self.assumed.marker:
+            return None
+        return Value(text, "body", self.function.outline.file, self.function.line_of(chosen))
+
+    def _uses_locals(self, node: ast.expr) -> bool:
+        names = [each.id for each in ast.walk(node) if isinstance(each, ast.Name)]
+        return any(re.search(rf"\n\s*{name} *[=,:]", self.function.code) for name in names)
+
+    def _rebinds(self, statements: list[ast.stmt]) -> bool:
+        return any(
+            isinstance(getattr(each, "ctx", None), ast.Store)
+            and isinstance(each, ast.expr)
+            and dotted_name(each) in self.assumed.holders
+            for statement in statements
+            for each in ast.walk(statement)
+        )
+
+    def _passed_on(self, node: ast.expr, is_rebound: bool) -> Outcome:
+        """What the function that gets the stand-in puts in its place."""
+        if not isinstance(node, ast.Call):
+            return None
+        if self.assumed.marker == "None" and not is_rebound:
+            # None means many things, so another function decides only if it alone gets it.
+            if len(self.mentions.findall(self.function.code)) > 1:
+                return None
+        holders = self.assumed.holders
+        keys: list[int | str | None] = [
+            *(index for index, each in enumerate(node.args) if dotted_name(each) in holders),
+            *(each.arg for each in node.keywords if dotted_name(each.value) in holders),
+        ]
+        if len(keys) != 1 or any(isinstance(each, ast.Starred) for each in node.args):
+            return None
+        callee, skipped, owner = self._callee(node.func)
+        if not isinstance(callee, Function):
+            return None
+        for position, arg in enumerate(callee.args, start=-skipped):
+            if keys[0] in (position, arg.name) and not arg.kind.startswith("var"):
+                marker, depth = self.assumed.marker, self.depth + 1
+                return _in_function(self.linker, callee, arg.name, marker, owner, depth)
+        return None
+
+    def _callee(self, node: ast.expr) -> tuple[Target | None, int, Class | None]:
+        """The function, how many of its parameters are bound already, and the class of `self`."""
+        own = self.function.scope
+        match node:
+            case ast.Attribute(ast.Call(ast.Name("super")), name) if isinstance(own, Class):
+                for base in self.linker.mro(own)[1:]:
+                    if isinstance(base, Class) and name in base.bindings:
+                        return self.linker.member(base, name), 1, self.owner
+            case ast.Attribute(ast.Name("self" | "cls"), name) if self.owner:
+                method = self.linker.member(self.owner, name)
+                return method, "staticmethod" not in getattr(method, "decorators", ()), self.owner
+        target = self.constants.target_of(node)
+        if isinstance(target, Class):
+            return self.linker.member(target, "__init__"), 1, target
+        is_method = isinstance(target, Function) and isinstance(target.scope, Class)
+        is_bound = "classmethod" in getattr(target, "decorators", ())
+        return target, is_bound, self.owner if is_method else None
+
+
+@lru_cache(maxsize=64)
+def _lines(function: Function) -> list[str]:
+    return function.body.text.split("\n")
+
+
+def _assignments(node: ast.AST) -> Iterator[tuple[str, ast.expr]]:
+    """Each name that the statement assigns, with its value."""
+    if not isinstance(node, ast.Assign | ast.AnnAssign) or node.value is None:
+        return
+    for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+        names = target.elts if isinstance(target, ast.Tuple) else [target]
+        values = [node.value] * len(names)
+        if isinstance(target, ast.Tuple) and isinstance(node.value, ast.Tuple):
+            values = node.value.elts
+        elif isinstance(target, ast.Tuple) and not isinstance(node.value, ast.Call):
+            values = [ast.Starred(node.value)] * len(names)
+        for each, value in zip(names, values, strict=False):
+            if name := dotted_name(each):
+                yield name, value

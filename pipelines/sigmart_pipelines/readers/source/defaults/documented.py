@@ -1,0 +1,137 @@
+"""The default that a docstring states for a parameter."""
+
+import ast
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from sigmart_pipelines.readers.source.defaults.constants import Constants, Value
+from sigmart_pipelines.readers.source.docstrings import ParamDoc, docs_of, param_docs
+from sigmart_pipelines.readers.source.headers import documented_header
+from sigmart_pipelines.readers.source.linker import Linker
+from sigmart_pipelines.readers.source.model import Class, Function, Text, expression
+from sigmart_pipelines.values import default_from_node, dotted_name, is_stand_in
+
+_VALUE = (
+    r"""(?::\w+:)?(?P<mark>`*)~?(?P<value>[rb]?'[^'\n]*'|[rb]?"[^"\n]*"|\([^()]*\)|\[[^\[\]]*\]"""
+    r"|\{[^{}]*\}|[-+]?\.?\w+(?:(?:\.|(?<=\de)[-+])\w+)*(?:(?<=\d)\.(?=[`)]|$))?)`*"
+)
+# A value that runs on into "if ...", "for ..." or "* n" is not the whole answer.
+_END = r"(?=\s*(?:$|[.;)\]](?!\w)|,(?! (?:if|unless|except|when|or|but|otherwise|else|for)\b)|\(\D))"
+_SAYS_DEFAULT = r"\bdefaults?(?: value)?(?: is| to| ?[:=]|(?<=default))\s*"
+_DEFAULT = re.compile(_SAYS_DEFAULT + _VALUE + _END, re.IGNORECASE)
+_MARKED_DEFAULT = re.compile(_VALUE + r" \((?:the )?default\)", re.IGNORECASE)
+_IF_NONE = (
+    r"\b(?:if|when) (?:\S+ is |set to |left (?:as|to) )?"
+    r"(?:`*None`*|not (?:given|specified|provided|set))(?: \(default\))?,? (?:then,? )?"
+)
+_INSTEAD = (
+    re.compile(rf"{_IF_NONE}{_VALUE} (?:is|will be) (?:used|assumed){_END}", re.IGNORECASE),
+    re.compile(
+        rf"{_IF_NONE}(?:it |this )?(?:will )?(?:defaults? to|uses?|is set to) {_VALUE}{_END}",
+        re.IGNORECASE,
+    ),
+)
+_HISTORY = re.compile(r"\.\. (?:version\w+|deprecated)::.*", re.DOTALL)
+_SPELLINGS = {"true": "True", "false": "False", "none": "None"}
+_TYPE_NAMES = {"bool", "int", "float", "str", "object", "complex", "dict", "list"}
+
+
+class Stated(NamedTuple):
+    default: str | None = None  # canonical Python
+    instead: Value | None = None  # what it says applies in place of None or another stand-in
+
+
+_NOTHING = Stated()
+
+
+def documented_default(linker: Linker, described: Function | Class, param: str) -> Stated:
+    for doc in docs_of(described):
+        entry = param_docs(doc).get(param)
+        said = _in_entry(entry) if entry else []
+        line = entry.line if entry and said else doc.line
+        if not said and (text := _in_first_line(doc, _called(described)).get(param)):
+            said = [_Said(text, is_code=True)]
+        values = {_canonical(linker, described, each, entry) for each in said} - {None}
+        default, effective = (values.pop() if len(values) == 1 else None) or (None, None)
+        if effective in (None, "None") or is_stand_in(effective or ""):
+            other = _instead_of_none(entry) if entry else None
+            found = _canonical(linker, described, other, entry) if other else None
+            effective = found[1] if found else None
+        if default or effective:
+            file = described.outline.file
+            return Stated(default, Value(effective, "docstring", file, line) if effective else None)
+    return _NOTHING
+
+
+class _Said(NamedTuple):
+    text: str
+    is_code: bool  # set off as code, so a bare word is a name and not prose
+
+
+def _called(described: Function | Class) -> str:
+    if described.name in ("__init__", "__new__") and isinstance(described.scope, Class):
+        return described.scope.name
+    return described.name
+
+
+@lru_cache(maxsize=8)
+def _in_first_line(doc: Text, name: str) -> dict[str, str]:
+    header = documented_header(doc.text, name)
+    return {each.name: each.default for each in header[0] if each.default} if header else {}
+
+
+def _in_entry(entry: ParamDoc) -> list[_Said]:
+    """The type line is trusted over the prose under it."""
+    if "efault" in entry.type and (found := _DEFAULT.search(entry.type)):
+        return [_Said(found["value"], is_code=True)]
+    if "efault" not in entry.description or "efault" in entry.type:
+        return []
+    prose = _prose(entry)
+    matches = [*_DEFAULT.finditer(prose)]
+    # "If None, defaults to 3" tells what stands in for None, not what the default is.
+    plain = [e for e in matches if not re.search(r"\b(if|when|for)\b[^.(]*$", prose[: e.start()], re.I)]
+    if not matches and "default)" in prose:
+        plain = [*_MARKED_DEFAULT.finditer(prose)]
+    return [_Said(each["value"], bool(each["mark"])) for each in plain]
+
+
+def _instead_of_none(entry: ParamDoc) -> _Said | None:
+    if "None" not in entry.description and "f not " not in entry.description:
+        return None
+    found = [each for pattern in _INSTEAD for each in pattern.finditer(_prose(entry))]
+    return _Said(found[0]["value"], bool(found[0]["mark"])) if len(found) == 1 else None
+
+
+def _prose(entry: ParamDoc) -> str:
+    return " ".join(_HISTORY.sub("", entry.description).split())
+
+
+def _canonical(
+    linker: Linker, described: Function | Class, said: _Said, entry: ParamDoc | None
+) -> tuple[str, str | None] | None:
+    """The value as the docstring spells it, and with its names resolved."""
+    text = _SPELLINGS.get(said.text.lower(), said.text)
+    node = expression(text)
+    if node is None:
+        return None
+    written = default_from_node(node)
+    if written.effective or written.value_type == "str":
+        return written.value or "", written.value
+    name = dotted_name(node)
+    if name is None:
+        return None
+    if entry and re.search(rf"""['"]{re.escape(name)}['"]""", entry.type):
+        return repr(name), repr(name)  # one of the listed strings, without its quotes
+    if "." not in name and not said.is_code:
+        return None
+    params = {each.name for each in getattr(described, "args", ())}
+    value = Constants(linker, described, params).text_of(node)
+    if value is None or (isinstance(node, ast.Name) and _is_plain_word(name, value)):
+        return None
+    return name, value
+
+
+def _is_plain_word(name: str, value: str) -> bool:
+    """Whether a word such as `all` or `mean` only happens to be the name of something."""
+    return name.islower() and name not in _TYPE_NAMES and "_" not in name and value.endswith(name)

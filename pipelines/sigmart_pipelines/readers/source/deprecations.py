@@ -1,0 +1,164 @@
+"""Deprecations that decorators and docstrings state."""
+
+import ast
+import inspect
+import re
+
+from sigmart_pipelines.naming import last_part
+from sigmart_pipelines.readers.source.docstrings import docs_of, param_docs
+from sigmart_pipelines.readers.source.model import (
+    Class,
+    Function,
+    call_in,
+    head,
+    keywords_of,
+    string_in,
+)
+from sigmart_pipelines.records import Param
+
+_ABOUT_PARAMS = re.compile(r"arg|param|keyword|positional|kw|option")
+_ABOUT_POSITION = re.compile(r"positional|non_?keyword|keyword_only|posargs")
+_DEPRECATES = re.compile(r"(?<!un)(?<!non_)deprecat|(rename|delete)\w*_(param|kw|arg|key)|make_keyw")
+_ONLY_SILENCES = re.compile(r"ignore|silence|suppress|filter")
+_DIRECTIVE = re.compile(r"^\.\. deprecated::(.*(?:\n+[ \t]+.*)*)", re.MULTILINE)
+_PARAM_DIRECTIVE = re.compile(r"\.\. deprecated::(.*(?:\n\n?.+)?(?:\n.+)*)")
+_OPENS_WITH_NOTICE = re.compile(r"[\s*(\[]*(this \w+ is |is )?deprecated\b(?! \w+s\b).*", re.I)
+# Under a parameter, the directive is as often about one of its values.
+_ABOUT_A_VALUE = re.compile(
+    r"""default|\bvalues?\b|\boptions?\b|passing|setting|support|using|\bNone\b|\w=|['"]\w+['"]""",
+    re.IGNORECASE,
+)
+
+
+def deprecation_of(definition: Function | Class) -> str | None:
+    for text in definition.decorators:
+        name = _deprecating_name(text)
+        if name and not _ABOUT_PARAMS.search(name) and not _named_params(text, definition):
+            return _message(text)
+    doc = definition.doc.text
+    if "eprecated" not in doc and "DEPRECATED" not in doc:
+        return None
+    if directive := _DIRECTIVE.search(inspect.cleandoc(doc)):
+        return _tidy(directive[1])
+    notice = _OPENS_WITH_NOTICE.match(doc)
+    return _tidy(notice[0]) if notice else None
+
+
+def with_notices(params: list[Param], definition: Function | Class) -> list[Param]:
+    """The parameters as the decorators let callers pass them, with what is deprecated."""
+    for text in definition.decorators:
+        if name := _deprecating_name(text):
+            if _ABOUT_POSITION.search(name):
+                params = _still_positional(params, text)
+            else:
+                params = _renamed_or_dropped(params, text, definition)
+    for doc in docs_of(definition):
+        if "eprecated" in doc.text:
+            notices = {name: _notice(e.description) for name, e in param_docs(doc).items()}
+            params = [
+                each._replace(deprecated=each.deprecated or notices.get(each.name or ""))
+                for each in params
+            ]
+    return params
+
+
+def _deprecating_name(decorator: str) -> str | None:
+    name = last_part(head(decorator)).lower()
+    return name if _DEPRECATES.search(name) and not _ONLY_SILENCES.search(name) else None
+
+
+def _still_positional(params: list[Param], decorator: str) -> list[Param]:
+    """Either the `def` is already keyword-only, or the decorator says from where it will be."""
+    kinds = [each.kind for each in params]
+    named = _strings(decorator)
+    if "var_positional" in kinds:
+        return params
+    if "keyword_only" in kinds and "allowed" not in decorator:
+        warned = [each for each in params if each.kind == "keyword_only"]
+    else:
+        warned = [e for e in params if e.kind == "positional_or_keyword" and not e.is_receiver]
+        if "keyword_only" in head(decorator):  # it names the first one that warns
+            first = next((i for i, each in enumerate(warned) if each.name in named), len(warned))
+            warned = warned[first:]
+        elif any(each.name in named for each in params):  # it names those that stay
+            warned = [each for each in warned if each.name not in named]
+        else:
+            warned = [each for each in warned if each.has_default]
+    return [
+        each._replace(kind="positional_or_keyword", warns_if_positional=True)
+        if each in warned
+        else each
+        for each in params
+    ]
+
+
+def _renamed_or_dropped(
+    params: list[Param], decorator: str, definition: Function | Class
+) -> list[Param]:
+    if not _ABOUT_PARAMS.search(last_part(head(decorator)).lower()):
+        named = _named_params(decorator, definition)
+        return [e._replace(deprecated=_message(decorator)) if e.name in named else e for e in params]
+    by_name = {each.name: each for each in params}
+    for old, new in _renamings(decorator):
+        if old in by_name:
+            notice = f"Use {new} instead." if new in by_name and new != old else _message(decorator)
+            by_name[old] = by_name[old]._replace(deprecated=notice)
+        elif new in by_name:
+            by_name[new] = by_name[new]._replace(former_name=old)
+    return list(by_name.values())
+
+
+def _renamings(decorator: str) -> list[tuple[str, str | None]]:
+    """Old and new names from `("old", "new")`, `({"old": "new"})` or `(old="new")`."""
+    call = call_in(decorator)
+    if call is None:
+        return []
+    for table in (each for each in ast.walk(call) if isinstance(each, ast.Dict)):
+        if table in call.args[:1]:
+            pairs = zip(map(string_in, table.keys), map(string_in, table.values), strict=True)
+            return [(old, new) for old, new in pairs if old]
+    options = {key: string_in(value) for key, value in keywords_of(call).items()}
+    stated = [
+        value
+        for word in ("old", "new")
+        for key, value in options.items()
+        if key.startswith(word) and value
+    ]
+    names = [each for each in map(string_in, call.args) if each and each.isidentifier()] + stated
+    if names:
+        return [(names[0], names[1] if len(names) > 1 else None)]
+    listed = [(name, None) for name in _strings(decorator) if name not in options.values()]
+    return listed or [(key, value) for key, value in options.items() if value]
+
+
+def _named_params(decorator: str, definition: Function | Class) -> set[str]:
+    """The parameters that a general decorator names in a list or a dict."""
+    call = call_in(decorator)
+    if call is None or isinstance(definition, Class):
+        return set()
+    holders = [each for each in ast.walk(call) if isinstance(each, ast.List | ast.Tuple | ast.Dict)]
+    named = {string_in(each) for holder in holders for each in ast.iter_child_nodes(holder)}
+    return {each.name for each in definition.args if each.name in named}
+
+
+def _strings(decorator: str) -> list[str]:
+    call = call_in(decorator)
+    return list(filter(None, map(string_in, ast.walk(call)))) if call else []
+
+
+def _message(decorator: str) -> str:
+    return _tidy(max((each for each in _strings(decorator) if " " in each), key=len, default=""))
+
+
+def _notice(description: str) -> str | None:
+    if notice := _OPENS_WITH_NOTICE.match(description):
+        return _tidy(notice[0])
+    directive = _PARAM_DIRECTIVE.search(description)
+    if directive is None:
+        return None
+    sentence = re.split(r"\.\s", _tidy(directive[1]))[0]
+    return None if _ABOUT_A_VALUE.search(sentence) else _tidy(directive[1])
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text.split()) or "Deprecated."

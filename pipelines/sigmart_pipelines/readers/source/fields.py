@@ -1,0 +1,213 @@
+"""The constructors that dataclasses, attrs, named tuples and pydantic make from fields."""
+
+import ast
+import re
+from typing import NamedTuple
+
+from sigmart_pipelines.naming import last_part, library_of
+from sigmart_pipelines.readers.source.linker import Linker
+from sigmart_pipelines.readers.source.model import (
+    Arg,
+    Assignment,
+    Binding,
+    Class,
+    Function,
+    Standing,
+    call_in,
+    head,
+    keywords_of,
+    short_name,
+    string_in,
+)
+
+_ATTRS_CLASSIC = {"s", "attrs", "attributes"}
+_ATTRS_MODERN = {"define", "frozen", "mutable", "dataclass"}
+_ATTRS_FIELDS = {"ib", "attrib", "attr", "field"}
+_MODEL_BASES = {"BaseModel", "BaseSettings"}
+_NOT_A_FIELD = re.compile(r"""['"]?(\w+\.)*ClassVar\b""")
+_INIT_ONLY = re.compile(r"(?:\w+\.)?InitVar\[(.+)\]", re.DOTALL)
+
+
+class Field(NamedTuple):
+    arg: Arg
+    place: Binding  # where the names in its default and annotation are looked up
+    is_init: bool = True
+
+
+class Constructor(NamedTuple):
+    name: str
+    fields: list[Field]
+
+
+class _Style(NamedTuple):
+    maker: str  # dataclass, attrs or model
+    options: dict[str, str]
+
+
+def generated_constructor(linker: Linker, class_: Class) -> Constructor | None:
+    if (fields := _tuple_fields(linker, class_)) is not None:
+        written = class_.bindings.get("__new__") or class_.bindings.get("__init__")
+        return None if written else Constructor("__new__", fields)
+    style = _style(linker, class_)
+    if style is None or style.options.get("init") == "False" or "__init__" in class_.bindings:
+        return None
+    collected: dict[str, Field] = {}
+    for base in reversed(linker.mro(class_)):
+        if isinstance(base, Class) and (base_style := _style(linker, base)):
+            if style.maker == "model" and "__init__" in base.bindings:
+                return None
+            for name, each in _own_fields(linker, base, base_style).items():
+                if style.maker == "attrs":  # it moves a redefined field to the end
+                    collected.pop(name, None)
+                collected[name] = each
+    fields = [each for each in collected.values() if each.is_init]
+    return Constructor("__init__", sorted(fields, key=lambda e: e.arg.kind == "keyword_only"))
+
+
+def _tuple_fields(linker: Linker, class_: Class) -> list[Field] | None:
+    for text in class_.bases:
+        if last_part(head(text)).lstrip("_").lower() != "namedtuple":
+            continue
+        if call := call_in(text):
+            return _listed_fields(linker, class_, call)
+        return [
+            Field(Arg(each.name, "positional_or_keyword", each.annotation, each.value), each)
+            for each in _assignments(class_)
+            if each.annotation
+        ]
+    return None
+
+
+def _listed_fields(linker: Linker, class_: Class, call: ast.Call) -> list[Field] | None:
+    """Of `namedtuple("P", "x y")` or `NamedTuple("P", [("x", int)])`."""
+    options = keywords_of(call)
+    listing = call.args[1] if len(call.args) > 1 else options.get("field_names")
+    pairs: list[tuple[str | None, str | None]]
+    match listing:
+        case ast.Constant(str(text)):
+            pairs = [(name, None) for name in text.replace(",", " ").split()]
+        case ast.List(items) | ast.Tuple(items):
+            pairs = [
+                (string_in(each.elts[0]), ast.unparse(each.elts[1]))
+                if isinstance(each, ast.Tuple) and len(each.elts) == 2
+                else (string_in(each), None)
+                for each in items
+            ]
+        case _:
+            return None
+    given = options.get("defaults", ast.Tuple([]))
+    if not isinstance(given, ast.List | ast.Tuple) or not all(name for name, _ in pairs):
+        return None
+    defaults = [*[None] * len(pairs), *map(ast.unparse, given.elts)][len(given.elts) :]
+    return [
+        Field(Arg(name or "", "positional_or_keyword", annotation, default), class_)
+        for (name, annotation), default in zip(pairs, defaults, strict=True)
+    ]
+
+
+def _style(linker: Linker, class_: Class) -> _Style | None:
+    for text in class_.decorators:
+        target = linker.resolve_at(class_, head(text))
+        full_name = target.full_name if target else head(text)
+        name = last_part(full_name)
+        options = {key: ast.unparse(value) for key, value in keywords_of(call_in(text)).items()}
+        if library_of(full_name) in ("attr", "attrs") and name in _ATTRS_CLASSIC | _ATTRS_MODERN:
+            return _Style("attrs", {"auto_attribs": str(name in _ATTRS_MODERN)} | options)
+        if name == "dataclass":
+            return _Style("dataclass", options)
+        if isinstance(target, Function) and (stated := _transform(target)) is not None:
+            return _Style("dataclass", stated | options)
+    for base in linker.mro(class_)[1:]:
+        if isinstance(base, Class) and (stated := _transform(base)) is not None:
+            return _Style("dataclass", stated | class_.keywords)
+        if base.full_name.startswith("pydantic") and last_part(base.full_name) in _MODEL_BASES:
+            return None if isinstance(base, Class) else _Style("model", {"kw_only": "True"})
+    return None
+
+
+def _transform(maker: Function | Class) -> dict[str, str] | None:
+    """The options that a `@dataclass_transform` states."""
+    for each in (*getattr(maker, "earlier", ()), maker):
+        for text in each.decorators:
+            if head(text).endswith("dataclass_transform"):
+                return {"kw_only": str("kw_only_default=True" in text)}
+    return None
+
+
+def _assignments(class_: Class) -> list[Assignment]:
+    found = []
+    for bindings in class_.bindings.values():
+        own = [e for e in bindings if isinstance(e, Assignment) and e.standing < Standing.TYPING]
+        if own and not own[0].is_instance:
+            found.append(next((each for each in reversed(own) if each.annotation), own[-1]))
+    return found
+
+
+def _own_fields(linker: Linker, class_: Class, style: _Style) -> dict[str, Field]:
+    assignments = _assignments(class_)
+    if style.maker == "attrs":
+        declared = [each for each in assignments if _specifier(each, style)]
+        if style.options["auto_attribs"] != "True" or not all(e.annotation for e in declared):
+            return {each.name: _field(linker, each, style) for each in declared}
+    fields = {}
+    for each in assignments:
+        if not each.annotation or _NOT_A_FIELD.match(each.annotation):
+            continue
+        if last_part(each.annotation) == "KW_ONLY":
+            style = _Style(style.maker, style.options | {"kw_only": "True"})
+        elif style.maker != "model" or not each.name.startswith(("_", "model_config")):
+            fields[each.name] = _field(linker, each, style)
+    return fields
+
+
+def _specifier(assignment: Assignment, style: _Style) -> ast.Call | None:
+    """The call in `x = field(...)`."""
+    call = call_in(assignment.value)
+    name = short_name(call.func).lower() if call else ""
+    is_field = name in _ATTRS_FIELDS if style.maker == "attrs" else name.split("_")[-1] == "field"
+    return call if is_field else None
+
+
+def _field(linker: Linker, assignment: Assignment, style: _Style) -> Field:
+    call = _specifier(assignment, style)
+    options = {key: ast.unparse(value) for key, value in keywords_of(call).items()}
+    default = _stated_default(call, options) if call else assignment.value
+    place: Binding = assignment
+    if default is None and style.maker == "attrs" and _has_default_method(assignment):
+        default = "..."
+    elif assignment.value is None and style.maker == "dataclass":
+        # The decorator reads the class attribute, which may be inherited.
+        for base in linker.mro(assignment.scope)[1:] if type(assignment.scope) is Class else ():
+            found = base.bindings.get(assignment.name, [None])[-1] if type(base) is Class else None
+            if isinstance(found, Assignment) and found.value:
+                default, place = _field(linker, found, style).arg.default, found
+                break
+    name = assignment.name.lstrip("_") if style.maker == "attrs" else assignment.name
+    alias = string_in(keywords_of(call).get("alias"))
+    is_keyword = options.get("kw_only", style.options.get("kw_only")) == "True"
+    annotation = assignment.annotation or options.get("type")
+    if annotation and (init_only := _INIT_ONLY.fullmatch(annotation)):
+        annotation = init_only[1]
+    arg = Arg(
+        alias if alias and alias.isidentifier() else name,
+        "keyword_only" if is_keyword else "positional_or_keyword",
+        annotation,
+        default,
+    )
+    return Field(arg, place, options.get("init") != "False")
+
+
+def _stated_default(call: ast.Call, options: dict[str, str]) -> str | None:
+    if factory := options.get("default_factory") or options.get("factory"):
+        return f"({factory})()" if factory.startswith("lambda") else f"{factory}()"
+    default = options.get("default") or (ast.unparse(call.args[0]) if call.args else None)
+    return None if default == "..." else default
+
+
+def _has_default_method(assignment: Assignment) -> bool:
+    return any(
+        f"{assignment.name}.default" in each.decorators
+        for bindings in assignment.scope.bindings.values()
+        for each in bindings
+        if isinstance(each, Function)
+    )

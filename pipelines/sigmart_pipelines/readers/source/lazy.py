@@ -1,0 +1,183 @@
+"""Names that a module offers through `__getattr__` or a table of lazy imports."""
+
+import ast
+from collections.abc import Iterator
+
+from sigmart_pipelines.naming import parent_of
+from sigmart_pipelines.readers.source.linker import Linker
+from sigmart_pipelines.readers.source.model import (
+    Assignment,
+    Function,
+    Import,
+    Outline,
+    Outside,
+    Standing,
+    bind,
+    expression,
+    short_name,
+    string_in,
+)
+from sigmart_pipelines.readers.source.outline import imports_of
+from sigmart_pipelines.values import dotted_name
+
+
+def add_lazy_names(linker: Linker, module: Outline) -> bool:
+    """Binds the names that can be read. Returns whether the module may offer still others."""
+    hook = module.bindings.get("__getattr__", [None])[-1]
+    if hook is None and not module.is_dynamic:
+        return False
+    lazy = _LazyNames(linker, module)
+    if isinstance(hook, Function) and hook.args:
+        lazy.add_tables(mentioned_in=hook.code)
+        is_understood = lazy.add_branches(hook.statements(), hook.args[0].name)
+        return module.is_dynamic or not is_understood or module.is_stub
+    lazy.add_tables(mentioned_in=None)
+    return True
+
+
+class _LazyNames:
+    def __init__(self, linker: Linker, module: Outline) -> None:
+        self.linker = linker
+        self.module = module
+        self.local: dict[str, Import] = {}  # what the hook itself imports
+
+    def add_tables(self, mentioned_in: str | None) -> None:
+        """A dict of strings counts as a table wherever it names something that exists."""
+        for name, (*_, binding) in list(self.module.bindings.items()):
+            value = binding.value if isinstance(binding, Assignment) else None
+            if value and "{" in value and (mentioned_in is None or name in mentioned_in):
+                for key, texts in _entries(expression(value)):
+                    self._add_entry(key, texts)
+
+    def _add_entry(self, key: str, texts: list[str]) -> None:
+        if source := self._module_called(key):  # {"module": ["name", ...]}
+            if [text for text in texts if self._offer(text, source, text)]:
+                return
+        for text in texts:  # {"name": "module"}, ("module", "name") or "module:name"
+            if source := self._module_called(text):
+                if any(self._offer(key, source, each) for each in [key, *texts]):
+                    return
+            path, _, attribute = text.replace(":", ".").rpartition(".")
+            if (source := self._module_called(path)) and self._offer(key, source, attribute):
+                return
+
+    def _module_called(self, text: str) -> Outline | None:
+        name = text.lstrip(".")
+        relative = self.module.absolute(name, max(len(text) - len(name), 1))
+        found = self.linker.modules.get(relative) or self.linker.modules.get(text)
+        return found if text and found is not self.module else None
+
+    def _offer(self, name: str, source: Outline, attribute: str) -> bool:
+        if not name.isidentifier() or not self.linker.candidates(source, attribute):
+            return False
+        self._bind(name, source.full_name, attribute)
+        return True
+
+    def _bind(self, name: str, module: str, attribute: str | None) -> None:
+        bind(Import(name, 0, self.module, Standing.TYPING, module, attribute, is_explicit=True))
+
+    def add_branches(self, statements: list[ast.stmt], asked: str) -> bool:
+        """Returns whether every name that the statements answer to is known."""
+        is_understood = bool(statements)
+        for node in statements:
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                self._note_imports([node])
+            elif isinstance(node, ast.If) and (names := self._tested(node.test, asked)) is not None:
+                self._add_guarded(names, node.body, asked)
+                is_understood &= not node.orelse or self.add_branches(node.orelse, asked)
+            elif isinstance(node, ast.If) and self._is_refusal(node, asked):
+                self._add_guarded(self._tested(node.test, asked, True) or [], statements, asked)
+                return is_understood
+            else:
+                for each in _returned([node]):
+                    is_understood &= self._add_forwarded(each, asked)
+        return is_understood
+
+    def _is_refusal(self, node: ast.If, asked: str) -> bool:
+        """`if name not in NAMES: raise AttributeError`."""
+        is_tested = self._tested(node.test, asked, is_negated=True) is not None
+        return is_tested and isinstance(node.body[-1], ast.Raise)
+
+    def _tested(self, test: ast.expr, asked: str, is_negated: bool = False) -> list[str] | None:
+        """The names for which the test holds; None if they are not all known."""
+        match test:
+            case ast.Compare(ast.Name(name), [op], [other]) if name == asked:
+                if isinstance(op, ast.NotEq if is_negated else ast.Eq):
+                    return [text] if (text := string_in(other)) else None
+                if isinstance(op, ast.NotIn if is_negated else ast.In):
+                    names = self.linker.exports.strings(self.module, other)
+                    return sorted(names.known) if names.is_whole and names.known else None
+            case ast.BoolOp(ast.Or(), tests) if not is_negated:
+                parts = [self._tested(each, asked) for each in tests]
+                return None if None in parts else [name for part in parts for name in part or ()]
+        return None
+
+    def _add_guarded(self, names: list[str], statements: list[ast.stmt], asked: str) -> None:
+        self._note_imports(statements)
+        results = _returned(statements)
+        for name in names if results else ():
+            if not name.isidentifier() or name in self.module.bindings:
+                continue
+            source = self._forwarded_to(results[-1], asked)
+            path = dotted_name(results[-1]) if len(results) == 1 else None
+            if name in self.local:
+                self._bind(name, self.local[name].module, self.local[name].attribute)
+            elif path and (full_name := self._full_name(path)):
+                self._bind(name, parent_of(full_name), full_name.rpartition(".")[2])
+            elif not (source and self._offer(name, source, name)):
+                if f"{self.module.full_name}.{name}" not in self.linker.modules:
+                    bind(Assignment(name, 0, self.module, Standing.TYPING))
+
+    def _add_forwarded(self, result: ast.expr, asked: str) -> bool:
+        source = self._forwarded_to(result, asked)
+        if source is None or not source.is_read:
+            return False
+        for name in [*source.bindings, *self.linker.exports.starred(source)]:
+            target = self.linker.member(source, name)
+            if name not in self.module.bindings and not isinstance(target, Outside | Outline):
+                self._bind(name, source.full_name, name)
+        return "__getattr__" not in source.bindings and not source.is_dynamic
+
+    def _forwarded_to(self, result: ast.expr, asked: str) -> Outline | None:
+        """The module in `getattr(module, name)`."""
+        match result:
+            case ast.Call(ast.Name("getattr"), [holder, ast.Name(name), *_]) if name == asked:
+                if isinstance(holder, ast.Call) and short_name(holder.func) == "import_module":
+                    return self._module_called(string_in(next(iter(holder.args), None)) or "")
+                return self.linker.modules.get(self._full_name(dotted_name(holder) or "") or "")
+        return None
+
+    def _note_imports(self, statements: list[ast.stmt]) -> None:
+        for node in (each for statement in statements for each in ast.walk(statement)):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                self.local |= {e.name: e for e in imports_of(node, self.module, Standing.TYPING)}
+
+    def _full_name(self, path: str) -> str | None:
+        first, *rest = path.split(".")
+        if found := self.local.get(first):
+            return ".".join(filter(None, [found.module, found.attribute, *rest]))
+        target = self.linker.resolve(self.module, path) if path else None
+        return target.full_name if target else None
+
+
+def _returned(statements: list[ast.stmt]) -> list[ast.expr]:
+    """What the statements return, with a variable that is set once replaced by its value."""
+    nodes = [each for statement in statements for each in ast.walk(statement)]
+    values: dict[str | None, list[ast.expr]] = {}
+    for node in nodes:
+        if isinstance(node, ast.Assign):
+            values.setdefault(dotted_name(node.targets[0]), []).append(node.value)
+    results = [each.value for each in nodes if isinstance(each, ast.Return) and each.value]
+    return [
+        values[each.id][0] if type(each) is ast.Name and len(values.get(each.id, ())) == 1 else each
+        for each in results
+    ]
+
+
+def _entries(node: ast.expr | None) -> Iterator[tuple[str, list[str]]]:
+    """Each string key of the dicts in an expression, with the strings in its value."""
+    for table in ast.walk(node) if node else ():
+        if isinstance(table, ast.Dict):
+            for key, value in zip(table.keys, table.values, strict=True):
+                if name := string_in(key):
+                    yield name, list(filter(None, map(string_in, ast.walk(value))))

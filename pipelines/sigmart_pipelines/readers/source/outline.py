@@ -1,0 +1,248 @@
+"""Walks the statements of one module, outside function bodies, and notes what they bind."""
+
+import ast
+import re
+
+from sigmart_pipelines.readers.source import conditions
+from sigmart_pipelines.readers.source.headers import args_of, documented_header
+from sigmart_pipelines.readers.source.model import (
+    Assignment,
+    Class,
+    Function,
+    Import,
+    Outline,
+    Scope,
+    Standing,
+    Text,
+    bind,
+    head,
+    short_name,
+    string_in,
+)
+from sigmart_pipelines.readers.source.skeleton import Skeleton
+from sigmart_pipelines.values import dotted_name
+
+_WRITES_NAMESPACE = re.compile(
+    r"(?:globals|locals|vars)\(\)(?:\[[^\n]*\] *=[^=]|\.update|\.setdefault)"
+    r"|modules\[__name__\](?: *=[^=]|\.__class__ *=|\.__dict__|,)"
+)
+_GLOBAL = re.compile(r" global +([\w, ]+)\n")
+_SET_ON_SELF = re.compile(r"self\.([^\W\d]\w*)(?=(?:, *[\w.]+)* *(?::[^=\n]+)?=[^=])")
+_ACCESSORS = (".setter", ".deleter", ".getter")
+_LONGEST_VALUE = 100_000  # characters; longer ones are data, not API
+
+
+def fill(outline: Outline, skeleton: Skeleton, source: str) -> None:
+    _Walk(outline, skeleton).block(skeleton.tree.body, outline, Standing.FIRM)
+    if "globals()" in source or "modules[__name__]" in source or "\nlocals()" in source:
+        outline.is_dynamic = _WRITES_NAMESPACE.search(source) is not None
+    for names in _GLOBAL.findall(source):
+        outline.rebound.update(names.replace(",", " ").split())
+
+
+def is_overload(function: Function) -> bool:
+    return any(each.rpartition(".")[2].lstrip("_") == "overload" for each in function.decorators)
+
+
+class _Walk:
+    def __init__(self, outline: Outline, skeleton: Skeleton) -> None:
+        self.outline = outline
+        self.skeleton = skeleton
+        self.text_of = skeleton.text_of
+
+    def block(self, statements: list[ast.stmt], scope: Scope, standing: Standing) -> None:
+        for node in statements:
+            match node:
+                case ast.FunctionDef() | ast.AsyncFunctionDef():
+                    self._function(node, scope, standing)
+                case ast.Import() | ast.ImportFrom():
+                    for each in imports_of(node, scope, standing):
+                        self.outline.stars.append(each) if each.name == "*" else bind(each)
+                case ast.Assign(targets, value):
+                    self._assign_all(targets, value, scope, standing)
+                case ast.AnnAssign(ast.Name() as target, annotation, value):
+                    self._assign(target, value, scope, standing, self.text_of(annotation))
+                case ast.ClassDef():
+                    self._class(node, scope, standing)
+                case ast.If():
+                    self._if(node, scope, standing)
+                case ast.Try() | ast.TryStar():
+                    self.block(node.body + node.orelse, scope, max(standing, Standing.CONDITIONAL))
+                    for handler in node.handlers:
+                        self.block(handler.body, scope, max(standing, Standing.FALLBACK))
+                    self.block(node.finalbody, scope, standing)
+                case ast.With():
+                    self.block(node.body, scope, standing)
+                case _:
+                    self._edit(node, scope, standing)
+
+    def _if(self, node: ast.If, scope: Scope, standing: Standing) -> None:
+        test, first, second = node.test, node.body, node.orelse
+        if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
+            if conditions.is_type_checking(test.operand):
+                test, first, second = test.operand, second, first
+        if conditions.is_type_checking(test):
+            self.block(first, scope, standing if self.outline.is_stub else Standing.TYPING)
+            self.block(second, scope, standing)
+        elif (truth := conditions.certain(test)) is not None:
+            self.block(first if truth else second, scope, standing)
+        else:
+            if conditions.likely(test) is False:
+                first, second = second, first
+            self.block(first, scope, max(standing, Standing.CONDITIONAL))
+            self.block(second, scope, max(standing, Standing.FALLBACK))
+
+    def _edit(self, node: ast.stmt, scope: Scope, standing: Standing) -> None:
+        """A statement that changes what is already bound."""
+        match node:
+            case ast.AugAssign(ast.Name("__all__"), op, value):
+                sign = "-" if isinstance(op, ast.Sub) else "+"
+                self.outline.all_edits.append((sign, self.text_of(value)))
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name("__all__"), method), [value])):
+                text = self.text_of(value)
+                names = text if method in ("extend", "update") else f"[{text}]"
+                self.outline.all_edits.append(("-" if method == "remove" else "+", names))
+            case ast.AugAssign(ast.Name(name)):
+                bind(Assignment(name, node.lineno, scope, standing))
+            case ast.Expr(ast.Call(ast.Name("setattr"), [holder, name, value])) if string_in(name):
+                self._patch(ast.Attribute(holder, string_in(name) or ""), value, scope, standing)
+            case ast.Delete(targets):
+                scope.deleted.update(each.id for each in targets if isinstance(each, ast.Name))
+            case ast.For() | ast.While() if "__all__" in self.text_of(node):
+                self.outline.all_edits.append(("+", "..."))
+
+    def _function(
+        self, node: ast.FunctionDef | ast.AsyncFunctionDef, scope: Scope, standing: Standing
+    ) -> None:
+        function = Function(
+            node.name,
+            node.lineno,
+            scope,
+            standing,
+            args_of(node.args, self.text_of),
+            self.text_of(node.returns) if node.returns else None,
+            tuple(map(self.text_of, node.decorator_list)),
+            self.skeleton.body_of(node),
+        )
+        known = scope.bindings.get(node.name)
+        if known and isinstance(last := known[-1], Function):
+            if any(head(each).startswith(f"{node.name}.") for each in function.decorators):
+                if not any(each.endswith(_ACCESSORS) for each in function.decorators):
+                    return  # it registers a variant, as `@size.expression` does
+                function.earlier, function.standing = (*last.earlier, known.pop()), last.standing
+            elif is_overload(last):
+                function.earlier = (*last.earlier, last)
+                known.pop()
+        bind(function)
+
+    def _class(self, node: ast.ClassDef, scope: Scope, standing: Standing) -> None:
+        class_ = Class(
+            node.name,
+            node.lineno,
+            scope,
+            standing,
+            [self.text_of(each) for each in node.bases],
+            {each.arg: self.text_of(each.value) for each in node.keywords if each.arg},
+            tuple(map(self.text_of, node.decorator_list)),
+        )
+        if isinstance(first := node.body[0], ast.Expr) and (doc := string_in(first.value)):
+            class_.doc = Text(doc, first.lineno)
+        self.block(node.body, class_, Standing.FIRM)
+        _add_instance_attributes(class_)
+        bind(class_)
+
+    def _assign_all(
+        self, targets: list[ast.expr], value: ast.expr | None, scope: Scope, standing: Standing
+    ) -> None:
+        for target in targets:
+            match target, value:
+                case ast.Name(), _:
+                    self._assign(target, value, scope, standing)
+                case ast.Tuple(names), ast.Tuple(values) if len(names) == len(values):
+                    for name, each in zip(names, values, strict=True):
+                        self._assign_all([name], each, scope, standing)
+                case ast.Tuple(names) | ast.List(names), _:
+                    self._assign_all(names, None, scope, standing)
+                    if value and "__getattr__" in map(dotted_name, names):  # a lazy loader
+                        self._assign(ast.Name("__getattr__"), value, scope, standing)
+                case ast.Attribute(), ast.expr():
+                    self._patch(target, value, scope, standing)
+
+    def _patch(self, target: ast.expr, value: ast.expr, scope: Scope, standing: Standing) -> None:
+        name = dotted_name(target)
+        if name and scope is self.outline and not name.endswith(("__doc__", "__module__")):
+            patch = Assignment(name, value.lineno, scope, standing, self.text_of(value))
+            self.outline.patches.append(patch)
+
+    def _assign(
+        self,
+        target: ast.Name,
+        value: ast.expr | None,
+        scope: Scope,
+        standing: Standing,
+        annotation: str | None = None,
+    ) -> None:
+        name, line = target.id, (value or target).lineno
+        text = self.text_of(value) if value else None
+        if name == "__all__":
+            is_first = standing is Standing.FIRM
+            self.outline.all_edits.append(("=" if is_first else "+", text or "..."))
+        elif isinstance(value, ast.Lambda) and not annotation:
+            args = args_of(value.args, self.text_of)
+            bind(Function(name, line, scope, standing, args, is_assigned=True))
+        elif not (isinstance(value, ast.Call) and self._assign_call(name, value, scope, standing)):
+            text = text if text and len(text) < _LONGEST_VALUE else None
+            bind(Assignment(name, line, scope, standing, text, annotation))
+
+    def _assign_call(self, name: str, call: ast.Call, scope: Scope, standing: Standing) -> bool:
+        """Binds what the call makes, if that is a definition."""
+        last = scope.bindings.get(name, [None])[-1]
+        if isinstance(last, Function | Class) and name in map(dotted_name, call.args[:1]):
+            last.decorators = (self.text_of(call.func), *last.decorators)  # f = decorate(f)
+            return True
+        if short_name(call.func).lstrip("_").lower() == "namedtuple":
+            bind(Class(name, call.lineno, scope, standing, [self.text_of(call)]))
+            return True
+        for argument in call.args[1:]:
+            doc = leading_string(argument)
+            if doc and (header := documented_header(doc.text, name)):
+                args, returns = header
+                function = Function(name, call.lineno, scope, standing, args, returns)
+                function.is_assigned, function.stated_doc = True, doc
+                if isinstance(scope, Class) and "self" not in [each.name for each in args[:1]]:
+                    function.decorators = ("staticmethod",)
+                bind(function)
+                return True
+        return False
+
+
+def leading_string(node: ast.expr) -> Text | None:
+    """The literal with which a docstring starts that is put together by `+`, `%` or `format`."""
+    match node:
+        case ast.Constant(str(text)):
+            return Text(text, node.lineno)
+        case ast.BinOp(first) | ast.Call(ast.Attribute(first, "format")) | ast.JoinedStr([first, *_]):
+            return leading_string(first)
+    return None
+
+
+def imports_of(node: ast.Import | ast.ImportFrom, scope: Scope, standing: Standing) -> list[Import]:
+    found = []
+    for alias in node.names:
+        if isinstance(node, ast.ImportFrom):
+            module, attribute = scope.outline.absolute(node.module, node.level), alias.name
+        else:
+            module, attribute = alias.name if alias.asname else alias.name.split(".")[0], None
+        name, is_explicit = alias.asname or attribute or module, alias.asname == alias.name
+        found.append(Import(name, node.lineno, scope, standing, module, attribute, is_explicit))
+    return found
+
+
+def _add_instance_attributes(class_: Class) -> None:
+    methods = [
+        each for known in class_.bindings.values() for each in known if isinstance(each, Function)
+    ]
+    for method in methods:
+        for name in _SET_ON_SELF.findall(method.code):
+            if name not in class_.bindings and not name.startswith("_"):
+                bind(Assignment(name, method.line, class_, Standing.FIRM, is_instance=True))

@@ -1,0 +1,111 @@
+"""Functions and generated constructors as signature records."""
+
+import re
+from collections.abc import Iterator
+
+from sigmart_pipelines.annotations import modern_annotation_text
+from sigmart_pipelines.naming import last_part
+from sigmart_pipelines.readers.source.defaults import default_of
+from sigmart_pipelines.readers.source.deprecations import deprecation_of, with_notices
+from sigmart_pipelines.readers.source.fields import Constructor
+from sigmart_pipelines.readers.source.linker import Linker
+from sigmart_pipelines.readers.source.model import Arg, Binding, Class, Function, Scope, head
+from sigmart_pipelines.readers.source.outline import is_overload
+from sigmart_pipelines.readers.source.returns import Returns
+from sigmart_pipelines.records import CallableKind, Param, Role, Signature
+
+_IMPLICIT_CLASSMETHODS = {"__new__", "__init_subclass__", "__class_getitem__"}
+_PROPERTY = re.compile(r"property$", re.IGNORECASE)
+_ACCESSOR_ROLES: dict[str, Role] = {"setter": "setter", "deleter": "deleter", "getter": "getter"}
+
+
+class Signatures:
+    def __init__(self, linker: Linker) -> None:
+        self.linker = linker
+        self.returns = Returns(linker)
+
+    def of_function(
+        self, function: Function, scope: Scope, name: str, kind: CallableKind | None = None
+    ) -> Iterator[Signature]:
+        """With its overloads or accessors, as `name` in `scope`, which need not be its own."""
+        owner = scope.full_name if isinstance(scope, Class) else None
+        full_name = f"{scope.full_name}.{name}"
+        is_own = function.full_name == full_name and not function.is_assigned
+        kind = (kind or self.kind_of(function, name)) if owner else "function"
+        for each in (*function.earlier, function):
+            has_receiver = kind not in ("function", "staticmethod")
+            params = [
+                self._param(arg, each, function, has_receiver and position == 0)
+                for position, arg in enumerate(each.args)
+            ]
+            yield Signature(
+                full_name,
+                name,
+                owner,
+                kind,
+                _role(each, kind, is_own),
+                with_notices(params, each),
+                modern_annotation_text(each.returns) if each.returns else None,
+                each.line if each.outline is scope.outline else None,
+                deprecation_of(each),
+                self.returns.of_call(each),
+            )
+
+    def of_constructor(self, class_: Class, constructor: Constructor) -> Signature:
+        is_new = constructor.name == "__new__"
+        receiver = Param("cls" if is_new else "self", "positional_or_keyword", None, False)
+        params = [self._param(each.arg, each.place, class_, False) for each in constructor.fields]
+        return Signature(
+            f"{class_.full_name}.{constructor.name}",
+            constructor.name,
+            class_.full_name,
+            "classmethod" if is_new else "method",
+            "def",
+            [receiver._replace(is_receiver=True), *with_notices(params, class_)],
+            line=class_.line,
+        )
+
+    def kind_of(self, method: Function, name: str) -> CallableKind:
+        if name in _IMPLICIT_CLASSMETHODS:
+            return "classmethod"
+        first = (*method.earlier, method)[0]
+        names = [last_part(head(text)) for text in method.decorators + first.decorators]
+        takes_only_receiver = all(each.default for each in first.args[1:])
+        if takes_only_receiver and any(self._is_property(first, e) for e in first.decorators):
+            return "property"
+        if any(each in _ACCESSOR_ROLES for each in names):
+            return "property"
+        for kind in ("classmethod", "staticmethod"):
+            if any(each.endswith(kind) for each in names):
+                return kind
+        return "method"
+
+    def _is_property(self, method: Function, decorator: str) -> bool:
+        if _PROPERTY.search(head(decorator)):
+            return True
+        target = self.linker.resolve_at(method, head(decorator))
+        if isinstance(target, Class):  # a descriptor that is not called
+            bases = " ".join(each.full_name for each in self.linker.mro(target))
+            is_descriptor = "property" in bases.lower() or self.linker.member(target, "__get__")
+            is_method = "method" in target.name.lower() or self.linker.member(target, "__call__")
+            return bool(is_descriptor) and not is_method
+        return bool(target and _PROPERTY.search(target.full_name))
+
+    def _param(self, arg: Arg, place: Binding, documented: Function | Class, is_first: bool) -> Param:
+        return Param(
+            arg.name,
+            arg.kind,
+            modern_annotation_text(arg.annotation) if arg.annotation else None,
+            arg.default is not None,
+            None if arg.default is None else default_of(self.linker, arg, place, documented),
+            is_first and arg.kind.startswith("positional"),
+        )
+
+
+def _role(function: Function, kind: CallableKind, is_own: bool) -> Role:
+    if kind == "property":
+        roles = (_ACCESSOR_ROLES.get(last_part(each)) for each in function.decorators)
+        return next(filter(None, roles), "getter")
+    if is_overload(function):
+        return "overload"
+    return "implementation" if function.earlier else "def" if is_own else "variable"
