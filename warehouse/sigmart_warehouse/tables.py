@@ -164,7 +164,8 @@ CALLABLES = Table(
         maybe(
             "returns",
             "VARCHAR",
-            "Full name of the library's class that a call returns; Self for the receiver.",
+            "Full name of the library's class that a call returns; Self for the receiver. "
+            "Alternatives are joined by |, with ? for one from outside the library.",
         ),
     ),
 )
@@ -312,6 +313,12 @@ API = Table(
         FULL_NAME,
         MODULE,
         *NAMING,
+        Column(
+            "is_counted",
+            "BOOLEAN",
+            "True for the one row of each callable and parameter name that statistics count, "
+            "whatever its aliases, overloads and inheriting classes.",
+        ),
         *PARAM_NOTICES,
     ),
 )

@@ -61,4 +61,17 @@ def api_rows(frames: Frames, names: pl.DataFrame, shown: pl.DataFrame) -> pl.Dat
             callable_kind=pl.when(is_class).then(pl.lit("class")).otherwise("callable_kind"),
         )
         .sort("public_name", "overload", "position")
+        .pipe(_with_counted)
     )
+
+
+def _with_counted(api: pl.DataFrame) -> pl.DataFrame:
+    """Of a parameter's rows in several overloads, the one that tells most of its default counts."""
+    row = pl.int_range(pl.len(), dtype=pl.UInt32)
+    counted = (
+        api.select("public_name", "param", "value", "has_default", "is_primary", row=row)
+        .filter("is_primary")
+        .sort(pl.col("value").is_null(), ~pl.col("has_default").fill_null(False), "row")
+        .unique(["public_name", "param"], keep="first")
+    )
+    return api.with_columns(is_counted=row.is_in(counted["row"].implode()))

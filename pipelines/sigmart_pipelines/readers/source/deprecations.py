@@ -18,7 +18,9 @@ from sigmart_pipelines.records import Param
 
 _ABOUT_PARAMS = re.compile(r"arg|param|keyword|positional|kw|option")
 _ABOUT_POSITION = re.compile(r"positional|non_?keyword|keyword_only|posargs")
-_DEPRECATES = re.compile(r"(?<!un)(?<!non_)deprecat|(rename|delete)\w*_(param|kw|arg|key)|make_keyw")
+_DEPRECATES = re.compile(
+    r"(?<!un)(?<!non_)deprecat|(rename|delete)\w*_(param|kw|arg|key)|make_keyw"
+)
 _ONLY_SILENCES = re.compile(r"ignore|silence|suppress|filter")
 _DIRECTIVE = re.compile(r"^\.\. deprecated::(.*(?:\n+[ \t]+.*)*)", re.MULTILINE)
 _PARAM_DIRECTIVE = re.compile(r"\.\. deprecated::(.*(?:\n\n?.+)?(?:\n.+)*)")
@@ -97,7 +99,9 @@ def _renamed_or_dropped(
 ) -> list[Param]:
     if not _ABOUT_PARAMS.search(last_part(head(decorator)).lower()):
         named = _named_params(decorator, definition)
-        return [e._replace(deprecated=_message(decorator)) if e.name in named else e for e in params]
+        return [
+            e._replace(deprecated=_message(decorator)) if e.name in named else e for e in params
+        ]
     by_name = {each.name: each for each in params}
     for old, new in _renamings(decorator):
         if old in by_name:

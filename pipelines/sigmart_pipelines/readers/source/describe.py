@@ -86,7 +86,9 @@ class _Description:
         else:
             alias_of = None if binding is target else target.full_name
             full_name = f"{scope.full_name}.{name}"
-            self.module.variables.append(Variable(full_name, name, _owner(scope), alias_of=alias_of))
+            self.module.variables.append(
+                Variable(full_name, name, _owner(scope), alias_of=alias_of)
+            )
 
     @staticmethod
     def _named(statement: Import, target: Target) -> str:

@@ -220,7 +220,9 @@ def _only(tree: Tree, names: set[str]) -> Tree:
 
 
 def _shipped(names: Iterable[str], release: Release) -> set[str]:
-    return {name for name in names if _is_namesake(name, release) or not _NOT_SHIPPED.fullmatch(name)}
+    return {
+        name for name in names if _is_namesake(name, release) or not _NOT_SHIPPED.fullmatch(name)
+    }
 
 
 def _is_namesake(name: str, release: Release) -> bool:

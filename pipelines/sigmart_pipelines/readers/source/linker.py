@@ -142,7 +142,9 @@ class Linker:
                 return found[1]
         module = self.modules[scope.outline.full_name]
         candidates = self.candidates(module, name)
-        earlier = [e for e in candidates if not line or e.line < line or e.standing is Standing.STUB]
+        earlier = [
+            e for e in candidates if not line or e.line < line or e.standing is Standing.STUB
+        ]
         if len(earlier) < len(candidates) and (earlier or name in _BUILTINS):
             found = self._choose(earlier)
         else:

@@ -221,7 +221,9 @@ def leading_string(node: ast.expr) -> Text | None:
     match node:
         case ast.Constant(str(text)):
             return Text(text, node.lineno)
-        case ast.BinOp(first) | ast.Call(ast.Attribute(first, "format")) | ast.JoinedStr([first, *_]):
+        case (
+            ast.BinOp(first) | ast.Call(ast.Attribute(first, "format")) | ast.JoinedStr([first, *_])
+        ):
             return leading_string(first)
     return None
 

@@ -91,7 +91,9 @@ class Signatures:
             return bool(is_descriptor) and not is_method
         return bool(target and _PROPERTY.search(target.full_name))
 
-    def _param(self, arg: Arg, place: Binding, documented: Function | Class, is_first: bool) -> Param:
+    def _param(
+        self, arg: Arg, place: Binding, documented: Function | Class, is_first: bool
+    ) -> Param:
         return Param(
             arg.name,
             arg.kind,

@@ -58,7 +58,9 @@ class Assumption:
     def _compared(self, op: ast.cmpop, other: ast.expr) -> bool | None:
         if isinstance(op, ast.Is | ast.Eq | ast.IsNot | ast.NotEq):
             matches = {self._is_marker(other)}
-        elif isinstance(op, ast.In | ast.NotIn) and isinstance(other, ast.Tuple | ast.List | ast.Set):
+        elif isinstance(op, ast.In | ast.NotIn) and isinstance(
+            other, ast.Tuple | ast.List | ast.Set
+        ):
             matches = {self._is_marker(each) for each in other.elts}
         else:
             return None

@@ -30,7 +30,9 @@ class _Ending(Enum):
 Outcome = Value | _Ending | None  # None: the stand-in is still in place
 
 
-def replacement(linker: Linker, described: Function | Class, param: str, marker: str) -> Value | None:
+def replacement(
+    linker: Linker, described: Function | Class, param: str, marker: str
+) -> Value | None:
     """`marker` is the stand-in: a literal, or the full name of a sentinel."""
     if isinstance(described, Class):  # a generated constructor stores each of its arguments
         outcome = _in_methods(linker, described, f"self.{param}", marker)

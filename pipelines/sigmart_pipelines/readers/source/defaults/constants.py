@@ -78,7 +78,11 @@ def constant_of(linker: Linker, variable: Assignment) -> str | None:
     """The value of a module or class attribute, if it is a short constant."""
     if not variable.value or len(variable.value) > _LONGEST or not linker.is_settled(variable):
         return None
-    if variable.value.endswith(")") and variable.value[0] != "(" and head(variable.value) != "float":
+    if (
+        variable.value.endswith(")")
+        and variable.value[0] != "("
+        and head(variable.value) != "float"
+    ):
         return None
     return Constants(linker, variable).text_of(expression(variable.value))
 
@@ -128,7 +132,11 @@ class Constants:
                 return None if parts is None else type(node)(parts)
             case ast.Dict(keys, values):
                 new_keys, new_values = self._fold_all(keys), self._fold_all(values)
-                return None if new_keys is None or new_values is None else ast.Dict([*new_keys], new_values)
+                return (
+                    None
+                    if new_keys is None or new_values is None
+                    else ast.Dict([*new_keys], new_values)
+                )
             case ast.UnaryOp(ast.USub(), operand):
                 return _calculated(ast.Mult(), ast.Constant(-1), self._fold(operand))
             case ast.BinOp(left, op, right):

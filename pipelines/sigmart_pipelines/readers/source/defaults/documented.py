@@ -17,7 +17,9 @@ _VALUE = (
     r"|\{[^{}]*\}|[-+]?\.?\w+(?:(?:\.|(?<=\de)[-+])\w+)*(?:(?<=\d)\.(?=[`)]|$))?)`*"
 )
 # A value that runs on into "if ...", "for ..." or "* n" is not the whole answer.
-_END = r"(?=\s*(?:$|[.;)\]](?!\w)|,(?! (?:if|unless|except|when|or|but|otherwise|else|for)\b)|\(\D))"
+_END = (
+    r"(?=\s*(?:$|[.;)\]](?!\w)|,(?! (?:if|unless|except|when|or|but|otherwise|else|for)\b)|\(\D))"
+)
 _SAYS_DEFAULT = r"\bdefaults?(?: value)?(?: is| to| ?[:=]|(?<=default))\s*"
 _DEFAULT = re.compile(_SAYS_DEFAULT + _VALUE + _END, re.IGNORECASE)
 _MARKED_DEFAULT = re.compile(_VALUE + r" \((?:the )?default\)", re.IGNORECASE)
@@ -90,7 +92,9 @@ def _in_entry(entry: ParamDoc) -> list[_Said]:
     prose = _prose(entry)
     matches = [*_DEFAULT.finditer(prose)]
     # "If None, defaults to 3" tells what stands in for None, not what the default is.
-    plain = [e for e in matches if not re.search(r"\b(if|when|for)\b[^.(]*$", prose[: e.start()], re.I)]
+    plain = [
+        e for e in matches if not re.search(r"\b(if|when|for)\b[^.(]*$", prose[: e.start()], re.I)
+    ]
     if not matches and "default)" in prose:
         plain = [*_MARKED_DEFAULT.finditer(prose)]
     return [_Said(each["value"], bool(each["mark"])) for each in plain]
