@@ -27,6 +27,8 @@ from sigmart_pipelines.readers.source.signatures import Signatures
 from sigmart_pipelines.records import Class as ClassRecord
 from sigmart_pipelines.records import CrossRef, Diagnostic, Module, Variable
 
+_CLASS_SETTINGS = {"__slots__", "__doc__", "__module__", "__match_args__"}
+
 
 def describe(outlines: dict[str, Outline], origin: str) -> Iterator[Module]:
     linker = Linker(outlines)
@@ -93,9 +95,9 @@ class _Description:
     @staticmethod
     def _named(statement: Import, target: Target) -> str:
         """A variable is named where it was imported from, not by the one that it copies."""
-        if isinstance(target, Assignment | Outside) and statement.attribute:
-            if not isinstance(target, Assignment) or target.name != statement.attribute:
-                return f"{statement.module}.{statement.attribute}"
+        is_copy = isinstance(target, Assignment) and target.name != statement.attribute
+        if statement.attribute and (is_copy or isinstance(target, Outside)):
+            return f"{statement.module}.{statement.attribute}"
         return target.full_name
 
     def _restates_inherited(self, class_: Class, binding: Binding) -> bool:
@@ -105,9 +107,9 @@ class _Description:
         if binding.standing < Standing.TYPING and not is_instance and not is_bare:
             return False
         for base in self.linker.mro(class_)[1:]:
-            if isinstance(base, Class) and (found := base.bindings.get(binding.name)):
-                if is_instance or (isinstance(found[0], Function) and not base.outline.is_stub):
-                    return True
+            found = base.bindings.get(binding.name, [None])[0] if type(base) is Class else None
+            if found and (is_instance or (type(found) is Function and not found.outline.is_stub)):
+                return True
         return False
 
     def _add_class(self, class_: Class) -> None:
@@ -132,9 +134,8 @@ class _Description:
             function, kind = made
             self.module.signatures += self.signatures.of_function(function, scope, name, kind)
             return
-        if is_dunder(name) and name not in ("__init__", "__new__", "__version__"):
-            if not isinstance(target, Outside) and variable.value != "None":
-                return
+        if is_dunder(name) and (_owner(scope) is None or name in _CLASS_SETTINGS):
+            return
         accessor = returns.accessor_class(holder)
         self.module.variables.append(
             Variable(

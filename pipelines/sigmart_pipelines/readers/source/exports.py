@@ -185,7 +185,8 @@ class Exports:
             source = self.linker.modules.get(star.module)
             if source is None or not source.is_read:
                 return True
-            if source not in seen and not self.listed(source).is_whole:
-                if source.is_dynamic or self.has_unknown_star(source, (*seen, module)):
-                    return True
+            if source in seen or self.listed(source).is_whole:
+                continue
+            if source.is_dynamic or self.has_unknown_star(source, (*seen, module)):
+                return True
         return False

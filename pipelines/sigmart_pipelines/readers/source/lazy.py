@@ -50,13 +50,13 @@ class _LazyNames:
                     self._add_entry(key, texts)
 
     def _add_entry(self, key: str, texts: list[str]) -> None:
-        if source := self._module_called(key):  # {"module": ["name", ...]}
-            if [text for text in texts if self._offer(text, source, text)]:
-                return
+        source = self._module_called(key)  # {"module": ["name", ...]}
+        if source and [text for text in texts if self._offer(text, source, text)]:
+            return
         for text in texts:  # {"name": "module"}, ("module", "name") or "module:name"
-            if source := self._module_called(text):
-                if any(self._offer(key, source, each) for each in [key, *texts]):
-                    return
+            source = self._module_called(text)
+            if source and any(self._offer(key, source, each) for each in [key, *texts]):
+                return
             path, _, attribute = text.replace(":", ".").rpartition(".")
             if (source := self._module_called(path)) and self._offer(key, source, attribute):
                 return
@@ -124,9 +124,10 @@ class _LazyNames:
                 self._bind(name, self.local[name].module, self.local[name].attribute)
             elif path and (full_name := self._full_name(path)):
                 self._bind(name, parent_of(full_name), full_name.rpartition(".")[2])
-            elif not (source and self._offer(name, source, name)):
-                if f"{self.module.full_name}.{name}" not in self.linker.modules:
-                    bind(Assignment(name, 0, self.module, Standing.TYPING))
+            elif source and self._offer(name, source, name):
+                continue
+            elif f"{self.module.full_name}.{name}" not in self.linker.modules:
+                bind(Assignment(name, 0, self.module, Standing.TYPING))
 
     def _add_forwarded(self, result: ast.expr, asked: str) -> bool:
         source = self._forwarded_to(result, asked)

@@ -78,9 +78,8 @@ class _Walk:
 
     def _if(self, node: ast.If, scope: Scope, standing: Standing) -> None:
         test, first, second = node.test, node.body, node.orelse
-        if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
-            if conditions.is_type_checking(test.operand):
-                test, first, second = test.operand, second, first
+        while isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
+            test, first, second = test.operand, second, first
         if conditions.is_type_checking(test):
             self.block(first, scope, standing if self.outline.is_stub else Standing.TYPING)
             self.block(second, scope, standing)

@@ -177,10 +177,10 @@ class _Reading:
         """What the function that gets the stand-in puts in its place."""
         if not isinstance(node, ast.Call):
             return None
-        if self.assumed.marker == "None" and not is_rebound:
-            # None means many things, so another function decides only if it alone gets it.
-            if len(self.mentions.findall(self.function.code)) > 1:
-                return None
+        # None means many things, so another function decides only if it alone gets it.
+        must_be_only = self.assumed.marker == "None" and not is_rebound
+        if must_be_only and len(self.mentions.findall(self.function.code)) > 1:
+            return None
         holders = self.assumed.holders
         keys: list[int | str | None] = [
             *(index for index, each in enumerate(node.args) if dotted_name(each) in holders),
