@@ -17,7 +17,8 @@ _VALUE = (
     r"|\{[^{}]*\}|[-+]?\.?\w+(?:(?:\.|(?<=\de)[-+])\w+)*(?:(?<=\d)\.(?=[`)]|$))?)`*"
 )
 # A value that runs on into "if ...", "for ..." or "* n" is not the whole answer.
-_END = r"(?=\s*(?:$|[.;)\]](?!\w)|,(?! (?:if|unless|except|when|or|but|otherwise|else|for)\b)|(?<=\s)\(\D))"
+_RUNS_ON = r" (?:if|unless|except|when|or|but|otherwise|else|for)\b"
+_END = rf"(?=\s*(?:$|[.;)\]](?!\w)|,(?!{_RUNS_ON})|(?<=\s)\(\D))"
 _SAYS_DEFAULT = r"\bdefaults?(?: value)?(?: is| to| ?[:=]|(?<=default))\s*"
 _DEFAULT = re.compile(_SAYS_DEFAULT + _VALUE + _END, re.IGNORECASE)
 _MARKED_DEFAULT = re.compile(_VALUE + r" \((?:the )?default\)", re.IGNORECASE)
