@@ -3,18 +3,24 @@
 import dagster as dg
 
 from sigmart_pipelines.defs.assets import ASSETS
-from sigmart_pipelines.defs.automation import JOB, schedule
-from sigmart_pipelines.defs.resources import Workbench
+from sigmart_pipelines.defs.automation import JOB, schedule, sensor
+from sigmart_pipelines.defs.resources import Workbench, workbench_resource
 from sigmart_pipelines.settings import Settings
 from sigmart_warehouse.home import Home
 
 _home = Home.locate()
-_settings = Settings.find(_home)
+
+
+def _settings() -> Settings:
+    """Read for each tick and run, so that an edit needs no restart."""
+    return Settings.find(_home)
+
 
 defs = dg.Definitions(
     assets=ASSETS,
     jobs=[JOB],
-    schedules=[schedule(_settings)],
-    resources={"workbench": Workbench(_home, _settings).as_resource()},
+    schedules=[schedule(_home, _settings)],
+    sensors=[sensor(_home, _settings)],
+    resources={"workbench": workbench_resource(_home, lambda: Workbench(_home, _settings()))},
     executor=dg.in_process_executor,
 )

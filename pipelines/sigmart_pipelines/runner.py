@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 from sigmart_pipelines.fingerprints import current_receipts
 from sigmart_pipelines.settings import Settings
+from sigmart_pipelines.standing import expand_globs, loose_end, with_outdated
 from sigmart_pipelines.summary import Progress, Summary
 from sigmart_warehouse.home import Home
 from sigmart_warehouse.lake import Lake
 from sigmart_warehouse.manifest import InputSpec
-from sigmart_warehouse.stamp import is_published
 
 if TYPE_CHECKING:
     import dagster as dg
@@ -19,13 +19,20 @@ if TYPE_CHECKING:
 
 
 def run(home: Home, specs: Sequence[InputSpec], settings: Settings, progress: Progress) -> Summary:
-    return idle_summary(home, specs, settings) or _materialize(home, specs, settings, progress)
+    home = settings.applied_to(home)
+    manifest = Lake.of(home).manifest()
+    found = expand_globs(specs)
+    if all(each.is_standing for each in specs):
+        found = with_outdated(found, manifest, settings)
+    found = found or list(specs)  # so that globs that match nothing are rejected
+    return idle_summary(home, found, settings) or _materialize(home, found, settings, progress)
 
 
 def idle_summary(home: Home, specs: Sequence[InputSpec], settings: Settings) -> Summary | None:
     """None if there is work. Imports nothing heavy, since most runs end here."""
+    home = settings.applied_to(home)
     manifest = Lake.of(home).manifest()
-    if not is_published(home, manifest):
+    if loose_end(home, manifest, settings):
         return None
     receipts = current_receipts(manifest, specs, settings.limits)
     if receipts.keys() != set(specs):
@@ -63,10 +70,13 @@ def execute(
     definitions = dg.Definitions(assets, jobs=[job], resources=resources)
     config = {"ops": ops_config, "loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
     with open_instance(home) as instance:
+        workbench.is_recorded = not instance.is_ephemeral
         try:
             definitions.resolve_job_def(job.name).execute_in_process(config, instance=instance)
         except NothingLoaded:
             pass  # the summary says why
+        except dg.DagsterExecutionInterruptedError:
+            raise KeyboardInterrupt from None
         except dg.DagsterUserCodeExecutionError as error:
             raise error.user_exception from None
         except dg.DagsterError as error:

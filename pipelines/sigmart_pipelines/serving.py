@@ -2,24 +2,78 @@
 
 import os
 import signal
+import socket
 import subprocess
 import sys
 import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 
-from sigmart_pipelines.defs.instance import create_instance
+from filelock import FileLock, Timeout
+
+from sigmart_pipelines.defs.instance import create_instance, fail_dead_runs
 from sigmart_pipelines.defs.partitions import catch_up
 from sigmart_pipelines.settings import Settings
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.home import Home
 from sigmart_warehouse.lake import Lake
 
+_HOST = "127.0.0.1"
 _GRACE_SECONDS = 30
 
+Children = Mapping[str, "subprocess.Popen[bytes]"]
 
-def serve(home: Home, settings: Settings, module: str, port: int) -> None:
+
+def serve(
+    home: Home, settings: Settings, module: str, port: int, say: Callable[[str], None]
+) -> None:
     """Serve the definitions in `module` on loopback, until interrupted."""
-    with create_instance(home) as instance:
-        catch_up(instance, Lake.of(home).manifest())
+    home = settings.applied_to(home)
+    _refuse_busy_port(port)
+    manifest = Lake.of(home).manifest()
+    with create_instance(home) as instance, _only_server(home):
+        catch_up(instance, manifest)
+        if not home.is_locked():
+            fail_dead_runs(instance, home, silent_since=time.time())
+        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+            if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+                signal.signal(getattr(signal, name), signal.default_int_handler)
+        say(f"Dagster is starting at http://{_HOST}:{port}/ (Ctrl-C stops it)")
+        children = _start(home, settings, module, port)
+        try:
+            while not (ended := [name for name, e in children.items() if e.poll() is not None]):
+                time.sleep(0.2)
+            raise SigmartError(ended[0], "stopped", "See its messages above, and serve again.")
+        except KeyboardInterrupt:
+            say("Stopping")
+        finally:
+            _stop(children)
+
+
+def _refuse_busy_port(port: int) -> None:
+    try:
+        socket.create_server((_HOST, port)).close()
+    except OSError as error:
+        cause = f"cannot be used ({os.strerror(error.errno or 0)})"
+        raise SigmartError(f"port {port}", cause, "Choose another with --port.") from error
+
+
+@contextmanager
+def _only_server(home: Home) -> Iterator[None]:
+    """Two daemons on one instance would start every run twice."""
+    lock = FileLock(home.dagster / "serve.lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        remedy = "Stop the other `sigmart serve`, or choose another --home."
+        raise SigmartError(home.root, "is being served already", remedy) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _start(home: Home, settings: Settings, module: str, port: int) -> Children:
     environment = os.environ | {
         "DAGSTER_HOME": str(home.dagster),
         "DAGSTER_DISABLE_TELEMETRY": "1",
@@ -27,10 +81,10 @@ def serve(home: Home, settings: Settings, module: str, port: int) -> None:
         "SIGMART_CONFIG": str(settings.path or ""),
     }
     commands = {
-        "Dagster's UI": ["dagster_webserver", "--host", "127.0.0.1", "--port", str(port)],
+        "Dagster's UI": ["dagster_webserver", "--host", _HOST, "--port", str(port)],
         "Dagster's daemon": ["dagster._daemon", "run"],
     }
-    children = {
+    return {
         name: subprocess.Popen(
             [sys.executable, "-m", *command, "--module-name", module, "--log-level", "warning"],
             env=environment,
@@ -38,18 +92,13 @@ def serve(home: Home, settings: Settings, module: str, port: int) -> None:
         )
         for name, command in commands.items()
     }
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        while not (ended := [name for name, child in children.items() if child.poll() is not None]):
-            time.sleep(0.2)
-        raise SigmartError(ended[0], "stopped", "See its messages above; try another --port.")
-    except KeyboardInterrupt:
-        pass
-    finally:
+
+
+def _stop(children: Children) -> None:
+    for child in children.values():
+        child.terminate()
+    with suppress(subprocess.TimeoutExpired, KeyboardInterrupt):
         for child in children.values():
-            child.send_signal(signal.SIGINT)
-        for child in children.values():
-            try:
-                child.wait(_GRACE_SECONDS)
-            except subprocess.TimeoutExpired:
-                child.kill()
+            child.wait(_GRACE_SECONDS)
+    for child in children.values():
+        child.kill()

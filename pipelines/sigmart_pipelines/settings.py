@@ -1,15 +1,16 @@
 """Standing settings, from sigmart.toml."""
 
 import os
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
 from sigmart_pipelines.cron import cron_fault
 from sigmart_pipelines.inputs.limits import Limits
-from sigmart_pipelines.specs import input_spec
+from sigmart_pipelines.specs import input_spec, is_requirement
 from sigmart_pipelines.toml_tables import Section, did_you_mean
 from sigmart_warehouse.errors import SigmartError
+from sigmart_warehouse.files import write_atomically
 from sigmart_warehouse.home import Home
 from sigmart_warehouse.manifest import InputSpec
 from sigmart_warehouse.versions import version_key
@@ -38,7 +39,7 @@ class Settings:
     lake: str | None = None  # s3://bucket/prefix; otherwise the lake is in the home
     cron: str = "0 6 * * *"
     timezone: str = "UTC"
-    interval_seconds: int = 30  # between two looks of the sensor
+    interval_seconds: int = 15  # between two looks of the sensor
     settle_seconds: int = 10  # for which an input must stay the same before the sensor loads it
     webhook: str | None = field(default=None, repr=False)
     limits: Limits = field(default_factory=Limits)
@@ -52,6 +53,10 @@ class Settings:
             if os.path.isfile(folder / FILE_NAME):
                 return cls.read(folder / FILE_NAME)
         return cls(webhook=_webhook(Section(Path(FILE_NAME), "news", {})))
+
+    def applied_to(self, home: Home) -> Home:
+        """The home, with its lake where these settings put it."""
+        return replace(home, lake_address=self.lake) if self.lake else home
 
     @classmethod
     def read(cls, path: Path) -> "Settings":
@@ -75,6 +80,19 @@ class Settings:
         return cls(top.path, limits=Limits(**bounds), **given)
 
 
+def write_template(path: Path) -> None:
+    """A commented file with the default of each setting. Never over an existing one."""
+    limits = "".join(f"# {key} = {value}\n" for key, value in vars(Limits()).items())
+    try:
+        text = TEMPLATE.read_text(encoding="utf-8") + limits
+        write_atomically(path, text.encode(), overwrite=False)
+    except FileExistsError:
+        raise SigmartError(path, "already exists", "Edit it, or move it away first.") from None
+    except OSError as error:
+        cause = f"cannot be written ({error.strerror})"
+        raise SigmartError(path, cause, "Run this in a folder that you can write to.") from error
+
+
 def _input(entry: Section) -> InputSpec:
     if not entry.is_shorthand:
         entry.split({"": _INPUT_KEYS})
@@ -83,16 +101,18 @@ def _input(entry: Section) -> InputSpec:
     if len(places) != 1:
         raise entry.error("", "needs either path or requirement", 'Example: { path = "dumps" }')
     [(kind, location)] = places.items()
-    if kind == "path":  # absolute, so that it is never taken for the name of a distribution
-        location = str(entry.path.parent / os.path.expanduser(location))
+    given = Path(location) if kind == "path" else location  # a Path is never fetched
+    # A requirement stays one even beside a folder of the same name.
+    base = entry.path if kind == "requirement" else entry.path.parent
     try:
         if version:
             version_key(version)
-        spec = input_spec(location, library, version, entry.path.parent)
+        spec = input_spec(given, library, version, base)
     except SigmartError as error:
         raise entry.error("", f"is wrong: {error.subject}: {error.cause}", error.remedy) from error
-    if kind == "requirement" and os.path.isabs(spec.location):
-        spec = InputSpec(location, library, version)  # even beside a folder of that name
+    if kind == "requirement" and not is_requirement(spec):
+        remedy = 'Write it like "pandas>=2.0"; give a lock or requirements file as a path.'
+        raise entry.error(kind, f"names no distribution ({location})", remedy)
     return spec.as_standing()
 
 

@@ -28,7 +28,7 @@ def test_snapshots_are_partitions_with_row_counts(tmp_path, home):
     events = result.asset_materializations_for_node("ingest")
     [written] = [e for e in events if e.partition and e.asset_key == partitions.LAKE]
     assert written.metadata["params"].value == 2
-    assert [each.passed for each in result.get_asset_check_evaluations()] == [True] * 3
+    assert [each.passed for each in result.get_asset_check_evaluations()] == [True] * 4
 
     write_catalog(catalog, {"kit.saw": {"c": "3"}})
     materialize(home, instance, partition_key="kit-1.0-catalog")

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from sigmart_warehouse.errors import SigmartError
+from sigmart_warehouse.home import Home
 from sigmart_warehouse.schema import quote_name, quote_text
 from sigmart_warehouse.staging import Staged
 from sigmart_warehouse.tables import TABLES
@@ -61,3 +63,11 @@ def counts_match_lake(staged: Staged) -> list[str]:
 
 
 CHECKS: tuple[Check, ...] = (unique_keys, no_orphan_rows, counts_match_lake)
+
+
+def check_failure(home: Home, offenders: list[str]) -> SigmartError:
+    return SigmartError(
+        home.database,
+        f"not updated, because a check failed: {'; '.join(offenders[:3])}",
+        "Run `sigmart rebuild`. If that fails too, `sigmart remove` the snapshot that is named.",
+    )

@@ -21,3 +21,8 @@ class SigmartError(Exception):
 
 class InputError(SigmartError):
     """An input cannot be read. The run goes on with the others."""
+
+
+def first_line(error: BaseException) -> str:
+    """Of another library's message, to quote as a cause."""
+    return str(error).partition("\n")[0]

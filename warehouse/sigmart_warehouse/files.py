@@ -1,5 +1,6 @@
 """Writes that leave either the old file or the new one, whenever the process dies."""
 
+import errno
 import os
 from pathlib import Path
 
@@ -31,7 +32,19 @@ def write_atomically(target: Path, data: bytes, *, overwrite: bool = True) -> No
         if overwrite:
             os.replace(temporary, target)
         else:
-            os.link(temporary, target)
+            _claim(temporary, target)
         sync(target.parent)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def _claim(temporary: Path, target: Path) -> None:
+    try:
+        os.link(temporary, target)
+    except OSError as error:
+        # Some disks have no hard links. There the home's lock alone keeps writers apart.
+        if error.errno not in (errno.EPERM, errno.ENOTSUP, errno.ENOSYS):
+            raise
+        if target.exists():
+            raise FileExistsError(target) from error
+        os.replace(temporary, target)

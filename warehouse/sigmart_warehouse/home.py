@@ -6,14 +6,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from sigmart_warehouse.errors import SigmartError
+from sigmart_warehouse.errors import SigmartError, first_line
 
 StrPath = str | os.PathLike[str]
+LOCK_NAME = "warehouse.lock"
 
 
 @dataclass(frozen=True)
 class Home:
     root: Path
+    lake_address: str | None = None  # s3://bucket/prefix, if the lake is not in the home
 
     @classmethod
     def locate(cls, folder: StrPath | None = None) -> "Home":
@@ -38,12 +40,17 @@ class Home:
     def dagster(self) -> Path:
         return self.root / "dagster"
 
+    @property
+    def set_aside(self) -> Path:
+        """Files that could not be used, but may hold a user's tables. Never deleted."""
+        return self.root / "set-aside"
+
     @contextmanager
     def locked(self, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
         """Be the only writer. The system frees the lock when its process dies."""
         from filelock import FileLock, Timeout
 
-        lock = FileLock(self.root / ".lock", thread_local=False)
+        lock = FileLock(self.root / LOCK_NAME, thread_local=False)
         try:
             self.root.mkdir(parents=True, exist_ok=True)
             try:
@@ -58,9 +65,25 @@ class Home:
         finally:
             lock.release()
 
+    def is_locked(self) -> bool:
+        """Whether a writer is at work."""
+
+        def give_up() -> None:
+            raise _Busy
+
+        try:
+            with self.locked(give_up):
+                return False
+        except _Busy:
+            return True
+
+
+class _Busy(Exception):
+    pass
+
 
 def write_failure(path: object, error: Exception) -> SigmartError:
-    reason = getattr(error, "strerror", None) or str(error).splitlines()[0]
+    reason = getattr(error, "strerror", None) or first_line(error)
     return SigmartError(
         path,
         f"cannot be written ({reason})",

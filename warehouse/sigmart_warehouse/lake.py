@@ -2,9 +2,9 @@
 
 import hashlib
 import io
-import json
 import os
 import re
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -12,13 +12,25 @@ from typing import TYPE_CHECKING
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.files import TEMPORARY_PREFIX
 from sigmart_warehouse.home import Home
-from sigmart_warehouse.manifest import FORMAT_VERSION, Manifest, Snapshot, TableFile
-from sigmart_warehouse.store import FolderStore, Store
+from sigmart_warehouse.manifest import Manifest, Snapshot, TableFile
+from sigmart_warehouse.migrations import format_version
+from sigmart_warehouse.store import Store, open_store
 
 if TYPE_CHECKING:
     import polars as pl
 
-_MANIFEST_KEY = re.compile(r"manifests/\d{10}\.json")
+# Each manifest is written to both, so that the loss of one file costs nothing.
+_MANIFEST_FOLDERS = ("manifests", "spare")
+_MANIFEST_KEY = re.compile(r"\w+/(\d{10})\.json")
+_FOLDER = re.compile(r"snapshots/\w+-(\d+)-\w+")
+_KEPT_MANIFESTS = 10
+
+
+class LakeDamage(SigmartError):
+    """A file of the lake is missing, or not as it was written."""
+
+    def __init__(self, subject: object, cause: str, remedy: str = "") -> None:
+        super().__init__(subject, cause, remedy or "Run `sigmart rebuild` to restore it.")
 
 
 @dataclass(frozen=True)
@@ -27,29 +39,36 @@ class Lake:
 
     @classmethod
     def of(cls, home: Home) -> "Lake":
-        return cls(FolderStore(home.lake))
+        return cls(open_store(home.lake, home.lake_address))
 
     def manifest(self) -> Manifest:
         """The newest manifest; an empty one for a new lake."""
-        keys = [key for key in self.store.keys("manifests") if _MANIFEST_KEY.fullmatch(key)]
-        if not keys:
-            return Manifest()
-        try:
-            document = json.loads(self.store.read(keys[-1]))
-            if document["format_version"] > FORMAT_VERSION:
-                raise SigmartError(
-                    self.store.local_path(keys[-1]),
-                    f"has format {document['format_version']}, and this sigmart reads up to "
-                    f"{FORMAT_VERSION}",
-                    "Upgrade sigmart, or choose another --home.",
+        while number := self.newest_number():
+            for key in manifest_keys(number):
+                if manifest := self.read_manifest(key):
+                    return manifest
+            if number == self.newest_number():  # else it was pruned just now
+                raise LakeDamage(
+                    self.store.describe(manifest_keys(number)[0]), "the manifest is damaged"
                 )
-            return Manifest.from_document(document)
-        except (ValueError, KeyError, TypeError) as error:
-            raise SigmartError(
-                self.store.local_path(keys[-1]),
-                "the manifest is damaged",
-                "Delete this file to go back to the manifest before it, then run again.",
-            ) from error
+        return Manifest()
+
+    def read_manifest(self, key: str) -> Manifest | None:
+        """None if it is missing or damaged."""
+        try:
+            return Manifest.from_json(self.store.read(key), self.store.describe(key))
+        except (FileNotFoundError, ValueError):
+            return None
+        except OSError as error:
+            raise self._unreadable(key, error) from error
+
+    def manifest_numbers(self) -> dict[str, int]:
+        """By key."""
+        keys = (key for folder in _MANIFEST_FOLDERS for key in self.store.keys(folder))
+        return {key: int(match[1]) for key in keys if (match := _MANIFEST_KEY.fullmatch(key))}
+
+    def newest_number(self) -> int:
+        return max(self.manifest_numbers().values(), default=0)
 
     def commit(self, change: Callable[[Manifest], Manifest]) -> Manifest:
         """Apply `change` to the newest manifest, and again if another writer got there first."""
@@ -58,15 +77,33 @@ class Lake:
             changed = change(current)
             if changed == current:
                 return current
-            changed = replace(changed, number=current.number + 1)
-            if self.store.create(f"manifests/{changed.number:010}.json", changed.to_json()):
+            # What a person has loaded again is no longer to be kept out.
+            known = {each.folder for each in current.snapshots}
+            back = [changed.removal_of(e) for e in changed.snapshots if e.folder not in known]
+            removed = [each for each in changed.removed if each not in back]
+            changed = replace(changed, number=current.number + 1, removed=removed)
+            if self.append(changed):
                 return changed
+
+    def append(self, manifest: Manifest) -> bool:
+        """False if its number is taken."""
+        if manifest.format_version != format_version():
+            cause = f"is still in format {manifest.format_version}"
+            raise SigmartError(
+                self.store.describe("manifests"), cause, "Run `sigmart rebuild` to upgrade."
+            )
+        data = manifest.to_json()
+        key, spare_key = manifest_keys(manifest.number)
+        if not self.store.create(key, data):
+            return False
+        self.store.create(spare_key, data)
+        return True
 
     def write_frames(
         self, snapshot_id: str, frames: "Mapping[str, pl.DataFrame]"
     ) -> tuple[str, dict[str, TableFile]]:
         """Write a new folder. Nothing reads it until a manifest lists it."""
-        folder = f"snapshots/{snapshot_id}-{os.urandom(4).hex()}"
+        folder = f"snapshots/{snapshot_id}-{now()}-{os.urandom(3).hex()}"
         files = {}
         for table, frame in frames.items():
             buffer = io.BytesIO()
@@ -76,19 +113,85 @@ class Lake:
             files[table] = TableFile(frame.height, len(data), hashlib.sha256(data).hexdigest())
         return folder, files
 
+    def rewrite(self, snapshot: Snapshot, frames: "Mapping[str, pl.DataFrame]") -> Snapshot:
+        """The same snapshot in a new folder."""
+        folder, files = self.write_frames(snapshot.snapshot_id, frames)
+        return replace(snapshot, folder=folder, files=files)
+
     def read_frame(self, snapshot: Snapshot, table: str) -> "pl.DataFrame":
         import polars as pl
 
-        return pl.read_parquet(self.store.read(snapshot.file_key(table)))
+        return pl.read_parquet(self.read_checked(snapshot, table))
 
-    def sweep(self, manifest: Manifest) -> None:
-        """Delete what no manifest came to list. Only for the holder of the home's lock."""
-        if not manifest.number:
-            return  # with its manifests lost, a lake's files are all that is left
+    def read_checked(self, snapshot: Snapshot, table: str) -> bytes:
+        """Parquet has no checksums of its own: a changed byte can read as a wrong value."""
+        key = snapshot.file_key(table)
+        try:
+            data = self.store.local_path(key).read_bytes()
+        except (FileNotFoundError, NotADirectoryError):
+            raise LakeDamage(
+                self.store.describe(key), f"this file of {snapshot.label} is missing"
+            ) from None
+        except OSError as error:
+            raise self._unreadable(key, error) from error
+        if hashlib.sha256(data).hexdigest() != snapshot.files[table].sha256:
+            raise LakeDamage(self.store.describe(key), f"this file of {snapshot.label} is damaged")
+        return data
+
+    def damage(self, snapshot: Snapshot) -> dict[str, LakeDamage]:
+        """By table."""
+        found = {}
+        for table in snapshot.files:
+            try:
+                self.read_checked(snapshot, table)
+            except LakeDamage as error:
+                found[table] = error
+        return found
+
+    def unlisted(self, manifest: Manifest) -> dict[str, int]:
+        """The files of folders that the manifest does not know, each with when it was begun."""
         listed = {each.folder for each in manifest.snapshots + manifest.retired}
+        found = {}
         for key in self.store.keys("snapshots"):
-            if key.rpartition("/")[0] not in listed:
+            folder = key.rpartition("/")[0]
+            if folder not in listed and (match := _FOLDER.fullmatch(folder)):
+                found[key] = int(match[1])
+        return found
+
+    def sweep(self, since: int) -> None:
+        """Delete what was written since then and never committed. Needs the home's lock.
+
+        An older folder is left to `prune`: it may be unlisted because a manifest was lost.
+        """
+        manifest = self.manifest()
+        self._mend_copies(manifest.number)
+        for key, number in self.manifest_numbers().items():
+            kept = _KEPT_MANIFESTS if key.startswith(_MANIFEST_FOLDERS[0]) else 1
+            if number <= manifest.number - kept:
                 self.store.delete(key)
-        for key in self.store.keys("manifests"):
-            if TEMPORARY_PREFIX in key:
+        if not self.store.is_shared:  # where another machine may be about to commit them
+            leftovers = [key for key, begun in self.unlisted(manifest).items() if begun >= since]
+            for folder in _MANIFEST_FOLDERS:
+                leftovers += [key for key in self.store.keys(folder) if TEMPORARY_PREFIX in key]
+            for key in leftovers:
                 self.store.delete(key)
+
+    def _mend_copies(self, number: int) -> None:
+        keys = manifest_keys(number)
+        if intact := [key for key in keys if self.read_manifest(key)]:
+            for key in set(keys) - set(intact):
+                self.store.delete(key)
+                self.store.create(key, self.store.read(intact[0]))
+
+    def _unreadable(self, key: str, error: OSError) -> SigmartError:
+        cause = f"cannot be read ({error.strerror or error})"
+        return SigmartError(self.store.describe(key), cause, "Check its permissions and the disk.")
+
+
+def manifest_keys(number: int) -> list[str]:
+    return [f"{folder}/{number:010}.json" for folder in _MANIFEST_FOLDERS]
+
+
+def now() -> int:
+    """In milliseconds, as the names of folders hold it."""
+    return time.time_ns() // 1_000_000

@@ -1,110 +1,124 @@
 """Makes a DuckDB database hold what a manifest lists, touching only what differs."""
 
 import glob
+from collections.abc import Sequence
+from contextlib import suppress
 
 import duckdb
 
-from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.lake import Lake
-from sigmart_warehouse.manifest import FORMAT_VERSION, Manifest, Snapshot
-from sigmart_warehouse.schema import Column, Table, quote_name
+from sigmart_warehouse.manifest import Manifest, Snapshot
+from sigmart_warehouse.schema import Table, quote_name, quote_text
 from sigmart_warehouse.sql_files import installable
 from sigmart_warehouse.stamp import sql_digest, tables_digest
-from sigmart_warehouse.tables import TABLES
-
-STATE = Table(
-    "_sigmart.state",
-    grain="fact that sigmart keeps about this file; not for use in queries",
-    columns=(
-        Column("topic", "VARCHAR", "meta, snapshot, or table and object for what sigmart created."),
-        Column("name", "VARCHAR", "The setting, snapshot id or object."),
-        Column("value", "VARCHAR", "Its value, folder in the lake, or type."),
-    ),
+from sigmart_warehouse.state import (
+    Connection,
+    create_state,
+    read_state,
+    write_manifest,
+    write_state,
 )
+from sigmart_warehouse.tables import TABLES
+from sigmart_warehouse.user_objects import refuse_taken_names
 
 
-def bring_up_to_date(
-    connection: duckdb.DuckDBPyConnection, lake: Lake, manifest: Manifest
-) -> list[Snapshot]:
-    """Returns the snapshots that had to be loaded."""
-    if not connection.sql("FROM duckdb_schemas() WHERE schema_name = '_sigmart'").fetchall():
-        connection.execute(f"CREATE SCHEMA _sigmart; {STATE.ddl()}")
+def create_objects(connection: Connection) -> None:
+    """Give an empty database sigmart's tables, views and macros."""
+    create_state(connection)
+    _create_tables(connection)
+    _install_sql(connection)
+
+
+def renew_objects(
+    connection: Connection, subject: object, *, new_tables: bool, new_sql: bool
+) -> None:
+    """Create them again if asked to, or if they are another version's. Users' objects stay."""
+    create_state(connection)
     meta = read_state(connection, "meta")
-    has_other_tables = meta.get("tables") != tables_digest()
-    if has_other_tables:
+    new_tables = new_tables or meta.get("tables") != tables_digest()
+    if not (new_tables or new_sql or meta.get("sql") != sql_digest()):
+        return
+    names = {file.name for file in installable()}
+    _drop_own(connection, "object")
+    if new_tables:
+        names |= {table.name for table in TABLES}
+        _drop_own(connection, "table")
+        connection.execute("CHECKPOINT")  # frees the old tables' blocks for the new ones
+    refuse_taken_names(connection, names, subject)
+    if new_tables:
         _create_tables(connection)
-    if has_other_tables or meta.get("sql") != sql_digest():
-        _install_sql(connection)
-    digests = {"tables": tables_digest(), "sql": sql_digest()}
-    _write_state(connection, "meta", {"format_version": str(FORMAT_VERSION), **digests})
+    _install_sql(connection)
 
+
+def load(connection: Connection, lake: Lake, manifest: Manifest) -> list[Snapshot]:
+    """Returns the snapshots that had to be loaded."""
     loaded = read_state(connection, "snapshot")
     wanted = {each.snapshot_id: each.folder for each in manifest.snapshots}
-    gone = [each for each, folder in loaded.items() if wanted.get(each) != folder]
+    gone = [quote_text(each) for each, folder in loaded.items() if wanted.get(each) != folder]
     added = [each for each in manifest.snapshots if loaded.get(each.snapshot_id) != each.folder]
     for table in TABLES:
-        for snapshot_id in gone:
-            connection.execute(f"DELETE FROM {table.name} WHERE snapshot_id = ?", [snapshot_id])
-        _insert(connection, lake, table, [each for each in added if each.rows(table.name)])
-    _write_state(connection, "snapshot", wanted)
+        if gone:
+            connection.execute(f"DELETE FROM {table.name} WHERE snapshot_id IN ({','.join(gone)})")
+        if rows := lake_rows(lake, table, added):
+            connection.execute(f"INSERT INTO {table.name} BY NAME {rows}")
+    write_state(connection, "snapshot", wanted)
+    write_manifest(connection, manifest)
     _write_problems(connection, manifest)
     return added
 
 
-def read_state(connection: duckdb.DuckDBPyConnection, topic: str) -> dict[str, str]:
-    query = f"SELECT name, value FROM {STATE.name} WHERE topic = ?"
-    return dict(connection.execute(query, [topic]).fetchall())
+def lake_rows(lake: Lake, table: Table, snapshots: Sequence[Snapshot]) -> str | None:
+    """A query for the snapshots' rows, once their files are found sound. None if there are none."""
+    if not (snapshots := [each for each in snapshots if each.rows(table.name)]):
+        return None
+    keys = [each.file_key(table.name) for each in snapshots]
+    with suppress(FileNotFoundError):  # told of below, with its snapshot
+        lake.store.local_paths(keys)  # from S3, all at once
+    for each in snapshots:
+        lake.read_checked(each, table.name)
+    paths = [glob.escape(str(lake.store.local_path(key))) for key in keys]
+    # By name, so that files written before a column was added still load.
+    options = "union_by_name = true, hive_partitioning = false"
+    return f"FROM read_parquet([{', '.join(map(quote_text, paths))}], {options})"
 
 
-def _write_state(connection: duckdb.DuckDBPyConnection, topic: str, facts: dict[str, str]) -> None:
-    connection.execute(f"DELETE FROM {STATE.name} WHERE topic = ?", [topic])
-    connection.execute(
-        f"INSERT INTO {STATE.name} SELECT ?, unnest(?::VARCHAR[]), unnest(?::VARCHAR[])",
-        [topic, list(facts), list(facts.values())],
-    )
+def is_as_loaded(connection: Connection, manifest: Manifest) -> bool:
+    """Whether sigmart's tables still have their columns, and as many rows as `manifest` lists."""
+    for table in TABLES:
+        try:
+            columns = connection.sql(f"FROM {table.name}").columns
+            query = f"SELECT snapshot_id, count(*) FROM {table.name} GROUP BY snapshot_id"
+            counts = dict(connection.sql(query).fetchall())
+        except duckdb.ProgrammingError:
+            return False
+        counts.pop(None, None)
+        listed = {e.snapshot_id: rows for e in manifest.snapshots if (rows := e.rows(table.name))}
+        if list(columns) != table.column_names or counts != listed:
+            return False
+    return True
 
 
-def _drop_own(connection: duckdb.DuckDBPyConnection, topic: str) -> None:
-    for name, kind in read_state(connection, topic).items():
-        connection.execute(f"DROP {kind} IF EXISTS {quote_name(name)}")
-
-
-def _create_tables(connection: duckdb.DuckDBPyConnection) -> None:
-    _drop_own(connection, "table")
+def _create_tables(connection: Connection) -> None:
     connection.execute(";\n".join(["BEGIN", *(table.ddl() for table in TABLES), "COMMIT"]))
-    _write_state(connection, "table", {table.name: "TABLE" for table in TABLES})
-    _write_state(connection, "snapshot", {})
+    write_state(connection, "table", {table.name: "TABLE" for table in TABLES})
+    write_state(connection, "snapshot", {})
 
 
-def _install_sql(connection: duckdb.DuckDBPyConnection) -> None:
-    _drop_own(connection, "object")
+def _install_sql(connection: Connection) -> None:
     files = installable()
     connection.execute(";\n".join(["BEGIN", *(file.ddl() for file in files), "COMMIT"]))
-    _write_state(connection, "object", {file.name: file.object_type for file in files})
+    write_state(connection, "object", {file.name: file.object_type for file in files})
+    write_state(connection, "meta", {"tables": tables_digest(), "sql": sql_digest()})
 
 
-def _insert(
-    connection: duckdb.DuckDBPyConnection, lake: Lake, table: Table, snapshots: list[Snapshot]
-) -> None:
-    if not snapshots:
-        return
-    paths = [str(lake.store.local_path(each.file_key(table.name))) for each in snapshots]
-    try:
-        # By name, so that files written before a column was added still load.
-        connection.execute(
-            f"INSERT INTO {table.name} BY NAME "
-            "FROM read_parquet(?, union_by_name = true, hive_partitioning = false)",
-            [[glob.escape(path) for path in paths]],
-        )
-    except duckdb.InvalidInputException as error:
-        raise SigmartError(
-            lake.store.local_path("snapshots"),
-            f"a Parquet file is damaged ({str(error).splitlines()[0]})",
-            "Restore it from a backup, or load the inputs into a new --home.",
-        ) from error
+def _drop_own(connection: Connection, topic: str) -> None:
+    for name, kind in read_state(connection, topic).items():
+        # If it is now of another kind, it is a user's, and its name is found to be taken.
+        with suppress(duckdb.CatalogException):
+            connection.execute(f"DROP {kind} IF EXISTS {quote_name(name)}")
 
 
-def _write_problems(connection: duckdb.DuckDBPyConnection, manifest: Manifest) -> None:
+def _write_problems(connection: Connection, manifest: Manifest) -> None:
     connection.execute("DELETE FROM diagnostics WHERE snapshot_id IS NULL")
     if problems := manifest.problems:
         connection.execute(

@@ -1,13 +1,16 @@
 """The manifest: which snapshots the lake holds, and what came of each input."""
 
+import hashlib
 import json
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from sigmart_warehouse.errors import SigmartError
+from sigmart_warehouse.migrations import format_version, migrations_from
 from sigmart_warehouse.versions import version_key
 
-FORMAT_VERSION = 1
 USAGE = "usage"  # the source of a scanned project, which is stored as a snapshot is
+_CHECKSUM = b',"checksum":"'
 
 
 @dataclass(frozen=True)
@@ -99,11 +102,15 @@ class Manifest:
     retired: list[Snapshot] = field(default_factory=list)
     receipts: list[Receipt] = field(default_factory=list)
     removed: list[Snapshot] = field(default_factory=list)  # on request; they stay out
-    format_version: int = FORMAT_VERSION
+    announced: list[str] = field(default_factory=list)  # releases that are no longer news
+    format_version: int = field(default_factory=format_version)  # of the Parquet files
 
     def settled_ids(self, spec: InputSpec) -> set[str]:
         """The snapshots that `spec` has no need to load."""
-        settled = self.snapshots + self.removed if spec.is_standing else self.snapshots
+        settled = self.snapshots
+        if spec.is_standing:
+            # Else two inputs that claim one release would supersede each other on every tick.
+            settled = settled + self.removed + [each for each in self.retired if each.version]
         return {each.snapshot_id for each in settled}
 
     def removal_of(self, snapshot: Snapshot) -> Snapshot | None:
@@ -120,17 +127,44 @@ class Manifest:
         return list(dict.fromkeys(each for receipt in self.receipts for each in receipt.problems))
 
     def to_json(self) -> bytes:
-        return json.dumps(self, default=vars, separators=(",", ":")).encode()
+        return _sealed(json.dumps(self, default=vars, separators=(",", ":")).encode()[:-1])
 
     @classmethod
-    def from_document(cls, document: dict[str, Any]) -> "Manifest":
+    def from_json(cls, data: bytes, subject: object) -> "Manifest":
+        """Raises ValueError if `data` is damaged."""
+        document = json.loads(data)
+        if not isinstance(document, dict) or type(document.get("format_version")) is not int:
+            raise ValueError("not a manifest")
+        # Before the checksum, which a later format is free to work out otherwise.
+        refuse_newer(written_in := document["format_version"], subject)
+        if data != _sealed(data.rpartition(_CHECKSUM)[0]):
+            raise ValueError("the checksum does not match")
+        for migration in migrations_from(written_in):
+            document = migration.manifest(document)
         return cls(
             number=document["number"],
             snapshots=[_snapshot(each) for each in document["snapshots"]],
             retired=[_snapshot(each) for each in document["retired"]],
             receipts=[_receipt(each) for each in document["receipts"]],
-            removed=[_snapshot(each) for each in document.get("removed", [])],
+            removed=[_snapshot(each) for each in document["removed"]],
+            announced=document["announced"],
+            format_version=written_in,
         )
+
+
+def refuse_newer(found: int, subject: object) -> None:
+    if found > format_version():
+        raise SigmartError(
+            subject,
+            f"was written by a newer sigmart, in format {found}; this one reads up to "
+            f"{format_version()}",
+            "Upgrade sigmart, or choose another --home.",
+        )
+
+
+def _sealed(unclosed_object: bytes) -> bytes:
+    checksum = hashlib.sha256(unclosed_object).hexdigest().encode()
+    return unclosed_object + _CHECKSUM + checksum + b'"}'
 
 
 def _snapshot(fields: dict[str, Any]) -> Snapshot:

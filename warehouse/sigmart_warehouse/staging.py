@@ -1,25 +1,34 @@
 """Builds the next DuckDB file beside the published one, and swaps it in."""
 
-import os
-import shutil
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import duckdb
 
 from sigmart_warehouse import loading
-from sigmart_warehouse.errors import SigmartError
-from sigmart_warehouse.files import TEMPORARY_PREFIX, sync, temporary_beside
+from sigmart_warehouse.errors import SigmartError, first_line
+from sigmart_warehouse.files import sync, temporary_beside
 from sigmart_warehouse.home import Home, write_failure
 from sigmart_warehouse.lake import Lake
-from sigmart_warehouse.manifest import Manifest, Snapshot
-from sigmart_warehouse.stamp import mark_published
+from sigmart_warehouse.manifest import Manifest, Problem, Snapshot
+from sigmart_warehouse.published import Published, clear_leftovers
+from sigmart_warehouse.stamp import is_untouched, logs_of, mark_published, signature
+from sigmart_warehouse.state import Connection, read_manifest
+from sigmart_warehouse.user_objects import DAMAGE, read_every_table, salvage
 
 # DuckDB 2 writes a format that 1.x clients, and so most BI tools, refuse.
 _SETTINGS: dict[str, str | bool | int | float | list[str]] = {
     "storage_compatibility_version": "v1.4.0",
     "autoinstall_known_extensions": False,
 }
+# DuckDB raises the same classes for a full disk and for a damaged file.
+_WRITE_TROUBLE = re.compile(
+    "No space left|File too large|quota exceeded|Read-only file system|Permission denied"
+    "|Could not (?:write|fsync|truncate)"
+)
 
 
 @dataclass
@@ -29,77 +38,130 @@ class Staged:
     home: Home
     manifest: Manifest
     path: Path
-    connection: duckdb.DuckDBPyConnection
+    connection: Connection
+    published: Published
     added: list[Snapshot]  # the others were checked when they were added
+    warnings: list[Problem] = field(default_factory=list)  # true once it is published
 
     def publish(self) -> None:
         """Swap it in. Open readers go on with the old file."""
         try:
-            # On a full disk close() says nothing and leaves the rows in the log; this raises.
-            self.connection.execute("CHECKPOINT")
-            self.connection.close()
-            if _log_of(self.path).exists():
-                raise OSError("DuckDB did not finish writing the file")
-            sync(self.path)
-            # A log left by a writer of the old file must not meet the new one.
-            _log_of(self.home.database).unlink(missing_ok=True)
-            os.replace(self.path, self.home.database)
-            sync(self.home.root)
-            mark_published(self.home, self.manifest)
-        except (OSError, duckdb.Error) as error:
-            raise write_failure(self.home.database, error) from error
+            with explained(self.home):
+                self.finish()
+                file_signature = signature(self.path)
+                self.published.replace_with(self.path)
+                mark_published(self.home, self.manifest, file_signature)
         finally:
             self.discard()
 
+    def finish(self) -> None:
+        """Put all of it on the disk, after which only the swap is left."""
+        with explained(self.home), suppress(duckdb.ConnectionException):  # closed: done before
+            # On a full disk close() says nothing and leaves the rows in the log; this raises.
+            self.connection.execute("CHECKPOINT")
+            self.connection.close()
+            if logs_of(self.path):
+                raise OSError("DuckDB did not finish writing the file")
+            sync(self.path)
+
     def discard(self) -> None:
         self.connection.close()
-        _delete(self.path)
+        clear_leftovers(self.home)
+        self.published.release()
 
 
-def stage(home: Home, lake: Lake, manifest: Manifest) -> Staged:
-    """Copy the published file and bring the copy up to date. Needs the home's lock."""
-    for leftover in home.root.glob(f"{TEMPORARY_PREFIX}*"):
-        _delete(leftover)
-    path = temporary_beside(home.database)
+def stage(home: Home, lake: Lake, manifest: Manifest, *, afresh: bool = False) -> Staged:
+    """Copy the published file and bring the copy up to date. Needs the home's lock.
+
+    With `afresh`, nothing of the copy is trusted, and only the users' objects are kept.
+    """
+    with explained(home), ExitStack() as undo:
+        clear_leftovers(home)
+        published = Published(home)
+        undo.callback(published.release)
+        undo.callback(clear_leftovers, home)
+        is_suspect = afresh or not is_untouched(home)
+        copy = path = temporary_beside(home.database)
+        if connection := _open_copy(published, copy, is_suspect):
+            undo.callback(connection.close)
+            new_tables = afresh or (is_suspect and _was_edited(connection, home))
+            loading.renew_objects(
+                connection, home.database, new_tables=new_tables, new_sql=is_suspect
+            )
+            saved = []
+        else:
+            path = temporary_beside(home.database)
+            connection = _connect(path)
+            undo.callback(connection.close)
+            loading.create_objects(connection)
+            saved = salvage(connection, copy) if published.exists else []
+        added = loading.load(connection, lake, manifest)
+        undo.pop_all()
+    warnings = _warnings(published, saved)
+    return Staged(home, manifest, path, connection, published, added, warnings)
+
+
+@contextmanager
+def explained(home: Home) -> Iterator[None]:
+    """Gives the errors of the disk and of DuckDB a cause and a remedy."""
+    try:
+        yield
+    except (OSError, duckdb.Error) as error:
+        if isinstance(error, duckdb.InterruptException):
+            raise KeyboardInterrupt from error
+        if isinstance(error, OSError) or _WRITE_TROUBLE.search(str(error)):
+            raise write_failure(home.database, error) from error
+        cause = f"cannot be brought up to date ({first_line(error)})"
+        raise SigmartError(home.database, cause, "Run `sigmart rebuild`.") from error
+
+
+def _connect(path: Path) -> Connection:
+    connection = duckdb.connect(path, config=_SETTINGS)
+    connection.execute("SET enable_progress_bar = false")
+    return connection
+
+
+def _open_copy(published: Published, path: Path, is_suspect: bool) -> Connection | None:
+    """None if there is no sound file. A log is applied if it fits: it may hold users' tables."""
+    if published.exists:
+        for with_logs in (True, False) if published.logs else (False,):
+            published.copy_to(path, with_logs=with_logs)
+            if connection := _open_if_sound(path, is_suspect):
+                published.unusable = [] if with_logs else published.logs
+                return connection
+        published.unusable.append(published.home.database)
+    published.unusable += published.logs
+    return None
+
+
+def _open_if_sound(path: Path, is_suspect: bool) -> Connection | None:
     connection = None
     try:
-        connection = _open_copy(home.database, path) or _open_empty(path)
-        added = loading.bring_up_to_date(connection, lake, manifest)
-    except BaseException as error:
+        connection = _connect(path)
+        if is_suspect:
+            read_every_table(connection)
+    except (duckdb.Error, UnicodeDecodeError) as error:
         if connection:
             connection.close()
-        _delete(path)
-        if isinstance(error, OSError | duckdb.OperationalError | duckdb.FatalException):
-            raise write_failure(home.database, error) from error
-        raise
-    return Staged(home, manifest, path, connection, added)
-
-
-def _open_copy(published: Path, path: Path) -> duckdb.DuckDBPyConnection | None:
-    if not published.exists():
+        if _WRITE_TROUBLE.search(str(error)) or (connection and not isinstance(error, DAMAGE)):
+            raise
         return None
-    shutil.copyfile(published, path)
-    try:
-        return duckdb.connect(path, config=_SETTINGS)
-    except duckdb.Error as error:
-        raise SigmartError(
-            published,
-            "not a readable DuckDB file",
-            "Delete it and run again: the lake holds everything that was loaded.",
-        ) from error
+    return connection
 
 
-def _open_empty(path: Path) -> duckdb.DuckDBPyConnection:
-    return duckdb.connect(path, config=_SETTINGS)
+def _was_edited(connection: Connection, home: Home) -> bool:
+    built_from = read_manifest(connection, home.database)
+    return built_from is None or not loading.is_as_loaded(connection, built_from)
 
 
-def _log_of(database: Path) -> Path:
-    return database.with_name(f"{database.name}.wal")
-
-
-def _delete(path: Path) -> None:
-    if path.is_dir():  # DuckDB's spill folder
-        shutil.rmtree(path, ignore_errors=True)
-    else:
-        path.unlink(missing_ok=True)
-        _log_of(path).unlink(missing_ok=True)
+def _warnings(published: Published, saved: list[str]) -> list[Problem]:
+    home = published.home
+    if home.database in published.unusable:
+        yours = f" Of your own tables and views, these were saved: {', '.join(saved)}."
+        message = (
+            f"it was damaged, and was built again from the lake.{yours if saved else ''} "
+            f"The damaged file is kept in {home.set_aside}."
+        )
+        return [Problem(str(home.database), "warning", "damaged_warehouse", message)]
+    message = f"it belongs to another state of the warehouse, and was moved to {home.set_aside}."
+    return [Problem(str(log), "warning", "stale_log", message) for log in published.unusable]

@@ -8,8 +8,11 @@ import dagster as dg
 from sigmart_pipelines.defs import partitions
 from sigmart_pipelines.defs.resources import Workbench
 from sigmart_pipelines.ingest import ingest
+from sigmart_pipelines.news import announce
+from sigmart_pipelines.settings import Settings
+from sigmart_pipelines.standing import standing_inputs
 from sigmart_warehouse.checks import CHECKS
-from sigmart_warehouse.manifest import InputSpec
+from sigmart_warehouse.manifest import InputSpec, Manifest
 from sigmart_warehouse.staging import Staged
 from sigmart_warehouse.stamp import is_published
 from sigmart_warehouse.tables import TABLES
@@ -28,12 +31,14 @@ class IngestConfig(dg.Config):
     """Without inputs, a run reads those of its partitions, else those in sigmart.toml."""
 
     inputs: list[InputConfig] = []  # noqa: RUF012 (pydantic copies it)
+    # A tick reads just its inputs, if any, and is silent on problems that were reported before.
+    is_tick: bool = False
 
 
-def ingest_config(specs: Iterable[InputSpec]) -> dict[str, Any]:
+def ingest_config(specs: Iterable[InputSpec], *, is_tick: bool = False) -> dict[str, Any]:
     """The `ops` part of the configuration of a run that reads `specs`."""
     inputs = [{key: value for key, value in vars(each).items() if value} for each in specs]
-    return {"ingest": {"config": {"inputs": inputs}}}
+    return {"ingest": {"config": {"inputs": inputs, "is_tick": is_tick}}}
 
 
 @dg.multi_asset(
@@ -59,25 +64,36 @@ def snapshots(
     context: dg.AssetExecutionContext, config: IngestConfig, workbench: dg.ResourceParam[Workbench]
 ) -> Iterator[dg.MaterializeResult[None]]:
     # One step for both assets: a library is flattened as it is read, not held until all are.
+    before = workbench.lake.manifest()
     specs = [InputSpec(**each.model_dump()) for each in config.inputs]
-    if not specs and (context.has_partition_key or context.has_partition_key_range):
-        specs = partitions.inputs_of(workbench.lake.manifest(), context.partition_keys)
-        if partitions.CONFIGURED_INPUTS in context.partition_keys:
-            specs += workbench.settings.inputs
-    specs = specs or list(workbench.settings.inputs)
+    if not specs and not config.is_tick:
+        specs = _default_inputs(context, before, workbench.settings)
     summary = ingest(workbench.lake, specs, workbench.settings, workbench.progress)
     workbench.summary = summary
-    for event in partitions.materializations(
-        context.instance, (e.snapshot for e in summary.changes)
-    ):
+    changed = [each.snapshot for each in summary.changes]
+    for event in partitions.materializations(context.instance, changed):
         context.log_event(event)
+    reported = set(before.problems if config.is_tick else ())
     for problem in summary.problems:
-        context.log.warning(f"{problem.origin}: {problem.message}")
-    if summary.rejected and not summary.admissions:
+        if problem not in reported:
+            log = context.log.error if problem.severity == "error" else context.log.warning
+            log(f"{problem.origin}: {problem.message}")
+    if summary.rejected and not summary.admissions and not config.is_tick:
         raise NothingLoaded
-    counts = {"changed": len(summary.changes), "rejected": len(summary.rejected)}
+    counts = {"changed": len(changed), "rejected": len(summary.rejected)}
     for key in (partitions.RECORDS, partitions.LAKE):
         yield dg.MaterializeResult(asset_key=key, metadata=counts)
+
+
+def _default_inputs(
+    context: dg.AssetExecutionContext, manifest: Manifest, settings: Settings
+) -> list[InputSpec]:
+    if not (context.has_partition_key or context.has_partition_key_range):
+        return standing_inputs(settings, manifest)
+    specs = partitions.inputs_of(manifest, context.partition_keys)
+    if partitions.CONFIGURED_INPUTS in context.partition_keys:
+        specs += standing_inputs(settings, manifest)
+    return specs
 
 
 class NothingLoaded(dg.Failure):
@@ -108,16 +124,45 @@ def staged_checks(workbench: dg.ResourceParam[Workbench]) -> Iterator[dg.AssetCh
         )
 
 
-@dg.asset(deps=[staged_warehouse], group_name=GROUP, kinds={"duckdb"})
-def warehouse(workbench: dg.ResourceParam[Workbench]) -> dg.MaterializeResult[None]:
+_INPUTS_ACCEPTED = dg.AssetCheckSpec(
+    "inputs_accepted", asset="warehouse", description="No input stands rejected."
+)
+
+
+@dg.asset(
+    deps=[staged_warehouse], group_name=GROUP, kinds={"duckdb"}, check_specs=[_INPUTS_ACCEPTED]
+)
+def warehouse(workbench: dg.ResourceParam[Workbench]) -> Iterator[dg.MaterializeResult[None]]:
     """The DuckDB file that people query."""
-    staged = workbench.staged()
-    # Dagster lets a person launch this asset without its checks.
-    workbench.require_sound()
-    if not is_published(workbench.home, staged.manifest):
-        staged.publish()
-        workbench.summary.is_published = True
-    return dg.MaterializeResult(metadata={"path": str(workbench.home.database), **_rows(staged)})
+    staged = workbench.publish()
+    rejected = [
+        f"{each.origin}: {each.message}"
+        for each in staged.manifest.problems
+        if each.severity == "error"
+    ]
+    accepted = dg.AssetCheckResult(
+        passed=not rejected, severity=dg.AssetCheckSeverity.WARN, metadata={"rejected": rejected}
+    )
+    metadata: dict[str, Any] = {"path": str(workbench.home.database), **_rows(staged)}
+    if staged.warnings:
+        metadata["warnings"] = [f"{each.origin}: {each.message}" for each in staged.warnings]
+    yield dg.MaterializeResult(metadata=metadata, check_results=[accepted])
+
+
+@dg.asset(deps=[warehouse], group_name=GROUP)
+def release_news(
+    context: dg.AssetExecutionContext, workbench: dg.ResourceParam[Workbench]
+) -> dg.MaterializeResult[None]:
+    """What each new release changes against the one before it; also sent to the webhook."""
+    if not is_published(workbench.home, workbench.lake.manifest()):
+        return dg.MaterializeResult(metadata={"summary": "The warehouse is behind the lake."})
+    stories, failure = announce(workbench.home, workbench.settings, workbench.is_recorded)
+    if failure:
+        context.log.warning(f"{failure.origin}: {failure.message}")
+        workbench.summary.problems.append(failure)
+    summary = "\n\n".join(each.text for each in stories) or "No new release."
+    details = dg.MetadataValue.json([each.payload() for each in stories])
+    return dg.MaterializeResult(metadata={"summary": summary, "releases": details})
 
 
 def _rows(staged: Staged) -> dict[str, int]:
@@ -126,4 +171,4 @@ def _rows(staged: Staged) -> dict[str, int]:
     return {"dagster/row_count": sum(rows.values()), **rows}
 
 
-ASSETS = [snapshots, staged_warehouse, warehouse, staged_checks]
+ASSETS = [snapshots, staged_warehouse, warehouse, staged_checks, release_news]

@@ -1,9 +1,18 @@
 """The job, and what starts it when nobody is there."""
 
+import time
+from collections.abc import Callable
+
 import dagster as dg
 
-from sigmart_pipelines.defs.assets import GROUP
+from sigmart_pipelines.defs.assets import GROUP, ingest_config
+from sigmart_pipelines.defs.instance import fail_dead_runs
+from sigmart_pipelines.defs.partitions import catch_up
 from sigmart_pipelines.settings import Settings
+from sigmart_warehouse.errors import SigmartError
+from sigmart_warehouse.home import Home
+from sigmart_warehouse.lake import Lake
+from sigmart_warehouse.manifest import InputSpec
 
 JOB = dg.define_asset_job(
     "sigmart_refresh",
@@ -12,18 +21,76 @@ JOB = dg.define_asset_job(
     executor_def=dg.in_process_executor,
     description="Reads the inputs and publishes the warehouse.",
 )
+_ABOUT_TO_RUN = [dg.DagsterRunStatus[each] for each in ("QUEUED", "NOT_STARTED", "STARTING")]
+_START_SECONDS = 300
 
 
-def schedule(settings: Settings) -> dg.ScheduleDefinition:
+def _request(specs: list[InputSpec], run_key: str | None = None) -> dg.RunRequest:
+    return dg.RunRequest(run_key, run_config={"ops": ingest_config(specs, is_tick=True)})
+
+
+def schedule(home: Home, read_settings: Callable[[], Settings]) -> dg.ScheduleDefinition:
+    at_start = read_settings()
+
     @dg.schedule(
         name="sigmart_schedule",
         job=JOB,
-        cron_schedule=settings.cron,
-        execution_timezone=settings.timezone,
+        cron_schedule=at_start.cron,
+        execution_timezone=at_start.timezone,
         default_status=dg.DefaultScheduleStatus.RUNNING,
     )
-    def tick() -> dg.RunRequest | dg.SkipReason:
-        """Loads the inputs that sigmart.toml lists."""
-        return dg.RunRequest() if settings.inputs else dg.SkipReason("sigmart.toml has no inputs.")
+    def tick() -> list[dg.RunRequest] | dg.SkipReason:
+        """Asks the package index for new releases, and loads whatever else has changed."""
+        from sigmart_pipelines.ticks import scheduled_work
+
+        settings = read_settings()
+        work = scheduled_work(settings.applied_to(home), settings, time.time())
+        requests = [_request(specs, str(place)) for place, specs in enumerate(work.runs)]
+        return requests or dg.SkipReason("Nothing is new.")
 
     return tick
+
+
+def sensor(home: Home, read_settings: Callable[[], Settings]) -> dg.SensorDefinition:
+    @dg.sensor(
+        name="sigmart_sensor",
+        job=JOB,
+        minimum_interval_seconds=read_settings().interval_seconds,
+        default_status=dg.DefaultSensorStatus.RUNNING,
+    )
+    def tick(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
+        """Loads new and changed inputs once they have stopped changing, and retries what failed."""
+        try:
+            settings = read_settings()
+            return _look(context, settings.applied_to(home), settings)
+        except SigmartError as error:
+            if context.cursor != str(error):  # said once, not on every tick
+                context.log.error(str(error))
+                context.update_cursor(str(error))
+            return dg.SkipReason(str(error))
+
+    return tick
+
+
+def _look(
+    context: dg.SensorEvaluationContext, home: Home, settings: Settings
+) -> dg.RunRequest | dg.SkipReason:
+    from sigmart_pipelines.ticks import Watcher
+
+    now = time.time()
+    starting = context.instance.get_run_records(
+        dg.RunsFilter(job_name=JOB.name, statuses=_ABOUT_TO_RUN)
+    )
+    is_starting = any(now - each.create_timestamp.timestamp() < _START_SECONDS for each in starting)
+    if is_starting or home.is_locked():
+        return dg.SkipReason("A run is under way.")
+    fail_dead_runs(context.instance, home, silent_since=now - _START_SECONDS)
+    catch_up(context.instance, Lake.of(home).manifest())
+    watcher = Watcher(context.cursor)
+    work = watcher.look(home, settings, now)
+    context.update_cursor(watcher.cursor)
+    if work.runs:
+        return _request(work.runs[0])
+    if watcher.waiting:
+        return dg.SkipReason("Waiting for inputs to stop changing, or for the next retry.")
+    return dg.SkipReason("Nothing is new.")

@@ -7,7 +7,7 @@ from typing import Any
 
 import dagster as dg
 
-from sigmart_warehouse.manifest import InputSpec, Manifest, Snapshot
+from sigmart_warehouse.manifest import USAGE, InputSpec, Manifest, Snapshot
 
 PARTITIONS_NAME = "sigmart_snapshots"
 SNAPSHOT_PARTITIONS = dg.DynamicPartitionsDefinition(name=PARTITIONS_NAME)
@@ -27,7 +27,9 @@ def partition_key(snapshot: Snapshot) -> str:
 def inputs_of(manifest: Manifest, keys: Collection[str]) -> list[InputSpec]:
     """The inputs that the partitions were read from."""
     ids = {each.snapshot_id for each in manifest.snapshots if partition_key(each) in keys}
-    return [each.input for each in manifest.receipts if ids.intersection(each.snapshot_ids)]
+    # A range or a lock file has no fingerprint; each of its releases has a receipt of its own.
+    read = [each for each in manifest.receipts if each.fingerprint]
+    return [each.input.as_standing() for each in read if ids.intersection(each.snapshot_ids)]
 
 
 def materializations(
@@ -54,9 +56,12 @@ def materializations(
 
 
 def catch_up(instance: dg.DagsterInstance, manifest: Manifest) -> None:
-    """Tell an instance of the snapshots that were loaded without it."""
+    """Tell an instance of the snapshots that were loaded, or removed, without it."""
     instance.add_dynamic_partitions(PARTITIONS_NAME, [CONFIGURED_INPUTS])
     known = set(instance.get_dynamic_partitions(PARTITIONS_NAME))
-    unknown = [each for each in manifest.snapshots if partition_key(each) not in known]
+    live = {partition_key(each): each for each in manifest.snapshots if each.source != USAGE}
+    for key in known - live.keys() - {CONFIGURED_INPUTS}:
+        instance.delete_dynamic_partition(PARTITIONS_NAME, key)
+    unknown = [snapshot for key, snapshot in live.items() if key not in known]
     for event in materializations(instance, unknown):
         instance.report_runless_asset_event(event)

@@ -1,18 +1,30 @@
-"""sigmart serve"""
+"""sigmart init, sigmart serve"""
+
+from pathlib import Path
 
 import typer
 
 from sigmart.cli.terminal import Port, say
 
 
+def init() -> None:
+    """Write a commented sigmart.toml in this folder."""
+    from sigmart_pipelines.settings import FILE_NAME, write_template
+
+    write_template(Path(FILE_NAME))
+    say(f"Wrote {FILE_NAME}. List your inputs in it, then: sigmart run, or sigmart serve")
+
+
 def serve(context: typer.Context, port: Port = 3000) -> None:
     """Run Dagster's UI and daemon, to keep the inputs in sigmart.toml loaded."""
-    from sigmart_pipelines import serving
     from sigmart_pipelines.settings import Settings
 
     settings = Settings.find(context.obj)
-    say(f"Dagster is starting at http://127.0.0.1:{port}/ (Ctrl-C stops it)")
-    serving.serve(context.obj, settings, "sigmart.definitions", port)
+    if not settings.path:
+        say("warning: there is no sigmart.toml, so nothing is watched. `sigmart init` writes one.")
+    from sigmart_pipelines import serving
+
+    serving.serve(context.obj, settings, "sigmart.definitions", port, say)
 
 
-COMMANDS = [serve]
+COMMANDS = [init, serve]

@@ -1,0 +1,76 @@
+"""Checking, mending and trimming a home."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from sigmart_pipelines.settings import Settings
+from sigmart_warehouse import rebuilding, retiring, verifying
+from sigmart_warehouse.formats import Rows
+from sigmart_warehouse.home import Home, StrPath
+from sigmart_warehouse.manifest import Snapshot
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_SNAPSHOT_COLUMNS = ["library", "version", "source", "origin", "snapshot_id"]
+
+
+def verify(*, home: StrPath | None = None) -> "pl.DataFrame":
+    """One row for each finding: severity (error or info), file, problem and remedy."""
+    return _frame(finding_rows(verifying.verify(configured(Home.locate(home)))))
+
+
+def rebuild(*, home: StrPath | None = None) -> "pl.DataFrame":
+    """Build the DuckDB file again from the lake; returns the snapshots that it then holds.
+
+    Your own tables stay. Files that the lake has lost are first restored from the old file.
+    """
+    return _frame(
+        snapshot_rows(rebuilding.rebuild(configured(Home.locate(home))).manifest.snapshots)
+    )
+
+
+def remove(
+    name: str,
+    version: str | None = None,
+    *,
+    source: str | None = None,
+    all: bool = False,
+    home: StrPath | None = None,
+) -> "pl.DataFrame":
+    """Retire the snapshots of a library, an origin or an id; returns them."""
+    selection = retiring.Selection([name, version] if version else [name], source, all)
+    removed, _ = retiring.remove(configured(Home.locate(home)), selection)
+    return _frame(snapshot_rows(removed))
+
+
+def prune(*, dry_run: bool = False, home: StrPath | None = None) -> "pl.DataFrame":
+    """Delete the files of removed and superseded snapshots; returns one row for each folder."""
+    waste = retiring.prune(configured(Home.locate(home)), dry_run=dry_run)
+    return _frame(waste_rows(waste), {"bytes": int})
+
+
+def configured(home: Home) -> Home:
+    return Settings.find(home).applied_to(home)
+
+
+def finding_rows(findings: list[verifying.Finding]) -> Rows:
+    values = [(each.severity, each.file, each.problem, each.remedy) for each in findings]
+    return Rows(["severity", "file", "problem", "remedy"], values)
+
+
+def snapshot_rows(snapshots: list[Snapshot]) -> Rows:
+    values = [tuple(getattr(each, name) for name in _SNAPSHOT_COLUMNS) for each in snapshots]
+    return Rows(_SNAPSHOT_COLUMNS, values)
+
+
+def waste_rows(waste: list[retiring.Waste]) -> Rows:
+    values = [(each.label, each.reason, each.size, each.folder) for each in waste]
+    return Rows(["snapshot", "reason", "bytes", "folder"], values)
+
+
+def _frame(rows: Rows, other_types: Mapping[str, type] | None = None) -> "pl.DataFrame":
+    import polars as pl
+
+    schema = {name: (other_types or {}).get(name, str) for name in rows.columns}
+    return pl.DataFrame(rows.values, schema=schema, orient="row")

@@ -1,0 +1,35 @@
+"""The steps from each storage format to the next.
+
+A new nullable column or a changed SQL file needs none. Anything else that an existing manifest or
+Parquet file would not fit needs one: append it to MIGRATIONS, which raises the format version.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Document = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Migration:
+    """Pure functions: they see neither the inputs nor the disk, and may be run again."""
+
+    manifest: Callable[[Document], Document] = dict  # of the manifest's JSON
+    # Of one snapshot's tables, by name. None leaves the Parquet files as they are.
+    tables: "Callable[[dict[str, pl.DataFrame]], dict[str, pl.DataFrame]] | None" = None
+
+
+MIGRATIONS: list[Migration] = []  # the first leads from format 1 to 2
+
+
+def format_version() -> int:
+    """The format that this sigmart writes."""
+    return 1 + len(MIGRATIONS)
+
+
+def migrations_from(version: int) -> list[Migration]:
+    return MIGRATIONS[version - 1 :]
