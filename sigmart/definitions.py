@@ -2,6 +2,7 @@
 
 import dagster as dg
 
+from sigmart_dashboards.defs import report_asset
 from sigmart_pipelines.defs.assets import ASSETS
 from sigmart_pipelines.defs.automation import JOB, schedule, sensor
 from sigmart_pipelines.defs.resources import Workbench, workbench_resource
@@ -17,7 +18,7 @@ def _settings() -> Settings:
 
 
 defs = dg.Definitions(
-    assets=ASSETS,
+    assets=[*ASSETS, report_asset(_home)],
     jobs=[JOB],
     schedules=[schedule(_home, _settings)],
     sensors=[sensor(_home, _settings)],
