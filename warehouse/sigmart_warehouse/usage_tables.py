@@ -82,6 +82,7 @@ CALL_ARGUMENTS = Table(
         ),
         Column("passed_by", "VARCHAR", "position, keyword, or maybe (on some paths only)."),
         Column("position", "INTEGER", "Place from 0, if passed by position.", nullable=True),
+        Column("keyword", "VARCHAR", "As written: the parameter or a former name.", nullable=True),
         Column("is_extra", "BOOLEAN", "Whether *args or **kwargs takes it."),
         Column(
             "value",
