@@ -6,6 +6,7 @@ import os
 import re
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,7 @@ from sigmart_warehouse.files import TEMPORARY_PREFIX
 from sigmart_warehouse.home import Home
 from sigmart_warehouse.manifest import Manifest, Snapshot, TableFile
 from sigmart_warehouse.migrations import format_version
-from sigmart_warehouse.store import Store, open_store
+from sigmart_warehouse.store import FolderStore, Store, open_store
 
 if TYPE_CHECKING:
     import polars as pl
@@ -149,14 +150,20 @@ class Lake:
         return found
 
     def unlisted(self, manifest: Manifest) -> dict[str, int]:
-        """The files of folders that the manifest does not know, each with when it was begun."""
-        listed = {each.folder for each in manifest.snapshots + manifest.retired}
-        found = {}
-        for key in self.store.keys("snapshots"):
-            folder = key.rpartition("/")[0]
-            if folder not in listed and (match := _FOLDER.fullmatch(folder)):
-                found[key] = int(match[1])
-        return found
+        """The folders that the manifest does not know, each with when it was begun."""
+        if isinstance(self.store, FolderStore):  # quicker, and it finds empty folders too
+            folders = {f"snapshots/{each.name}" for each in self.store.root.glob("snapshots/*")}
+        else:
+            folders = {key.rpartition("/")[0] for key in self.store.keys("snapshots")}
+        folders -= {each.folder for each in manifest.snapshots + manifest.retired}
+        return {e: int(match[1]) for e in sorted(folders) if (match := _FOLDER.fullmatch(e))}
+
+    def delete_folder(self, folder: str) -> None:
+        for key in self.store.keys(folder):
+            self.store.delete(key)
+        if isinstance(self.store, FolderStore):
+            with suppress(FileNotFoundError):
+                (self.store.root / folder).rmdir()
 
     def sweep(self, since: int) -> None:
         """Delete what was written since then and never committed. Needs the home's lock.
@@ -169,11 +176,13 @@ class Lake:
             kept = _KEPT_MANIFESTS if key.startswith(_MANIFEST_FOLDERS[0]) else 1
             if number <= manifest.number - kept:
                 self.store.delete(key)
-        if not self.store.is_shared:  # where another machine may be about to commit them
-            leftovers = [key for key, begun in self.unlisted(manifest).items() if begun >= since]
-            for folder in _MANIFEST_FOLDERS:
-                leftovers += [key for key in self.store.keys(folder) if TEMPORARY_PREFIX in key]
-            for key in leftovers:
+        if self.store.is_shared:
+            return  # another machine may be about to commit its folders
+        for folder, begun in self.unlisted(manifest).items():
+            if begun >= since:
+                self.delete_folder(folder)
+        for key in (key for folder in _MANIFEST_FOLDERS for key in self.store.keys(folder)):
+            if TEMPORARY_PREFIX in key:
                 self.store.delete(key)
 
     def _mend_copies(self, number: int) -> None:

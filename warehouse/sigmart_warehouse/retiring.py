@@ -1,7 +1,6 @@
 """Takes snapshots out of the warehouse, and deletes the files of those that are out."""
 
 import os
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -83,7 +82,6 @@ class Waste:
     label: str | None
     reason: str
     folder: str
-    keys: list[str]
     size: int | None  # in bytes; only the manifest knows it
 
 
@@ -93,15 +91,23 @@ def prune(home: Home, *, dry_run: bool = False, tell: Tell = tell_nobody) -> lis
         lake = Lake.of(home)
         return _waste(lake, lake.manifest())
     with writing(home, tell) as lake:
-        manifest = lake.manifest()
-        waste = _waste(lake, manifest)
-        # The files go first: that frees a full disk, and a retired snapshot is never read.
-        _delete(lake, [key for each in waste for key in each.keys])
-        pruned = {each.folder for each in manifest.retired}
-        manifest = lake.commit(lambda latest: _without(latest, pruned))
-        # They list files that are gone, so they are no longer a way back.
-        _delete(lake, [key for key, n in lake.manifest_numbers().items() if n < manifest.number])
+        waste = _waste(lake, lake.manifest())
+        try:
+            _delete(lake, waste)
+        except OSError as error:
+            raise write_failure(error.filename or home.lake, error) from error
     return waste
+
+
+def _delete(lake: Lake, waste: list[Waste]) -> None:
+    # The files go first: that frees a full disk, and a retired snapshot is never read.
+    for each in waste:
+        lake.delete_folder(each.folder)
+    manifest = lake.commit(lambda latest: _without(latest, {each.folder for each in waste}))
+    # Earlier manifests list files that are gone, so they are no longer a way back.
+    for key, number in lake.manifest_numbers().items():
+        if number < manifest.number:
+            lake.store.delete(key)
 
 
 def _without(manifest: Manifest, pruned: set[str]) -> Manifest:
@@ -124,24 +130,13 @@ def _waste(lake: Lake, manifest: Manifest) -> list[Waste]:
             each.label,
             "removed" if each.folder in removed or each.source == USAGE else "superseded",
             each.folder,
-            lake.store.keys(each.folder),
             sum(file.size for file in each.files.values()),
         )
         for each in manifest.retired
         if each.files and each.folder not in live
     ]
-    unlisted = defaultdict(list)
-    for key, begun in lake.unlisted(manifest).items():
-        if not lake.store.is_shared or begun < now() - _SHARED_GRACE_MS:
-            unlisted[key.rpartition("/")[0]].append(key)
     return waste + [
-        Waste(None, "unlisted", folder, keys, None) for folder, keys in unlisted.items()
+        Waste(None, "unlisted", folder, None)
+        for folder, begun in lake.unlisted(manifest).items()
+        if not lake.store.is_shared or begun < now() - _SHARED_GRACE_MS
     ]
-
-
-def _delete(lake: Lake, keys: list[str]) -> None:
-    for key in keys:
-        try:
-            lake.store.delete(key)
-        except OSError as error:
-            raise write_failure(lake.store.describe(key), error) from error

@@ -147,7 +147,7 @@ def _differences(
 def _leftovers(home: Home, lake: Lake, manifest: Manifest) -> Iterator[Finding]:
     if unfinished_since(home):
         yield Finding("info", str(home.root), "a run was cut short", "The next run tidies up.")
-    elif folders := {key.rpartition("/")[0] for key in lake.unlisted(manifest)}:
+    elif folders := lake.unlisted(manifest):
         problem = f"no manifest lists {len(folders)} of its folders"
         yield Finding(
             "info", lake.store.describe("snapshots"), problem, "`sigmart prune` deletes them."
