@@ -8,7 +8,7 @@ import re
 import warnings
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from sigmart_pipelines.records import Diagnostic, ParamKind
@@ -84,7 +84,7 @@ class Function(Binding):
     stated_doc: Text | None = None  # a docstring that is not in the body
     earlier: tuple["Function", ...] = ()  # its overloads, or the property's other accessors
 
-    @property
+    @cached_property
     def doc(self) -> Text:
         if self.stated_doc:
             return self.stated_doc

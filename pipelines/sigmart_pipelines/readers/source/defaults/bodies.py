@@ -17,10 +17,8 @@ from sigmart_pipelines.readers.source.model import Class, Function, Target
 from sigmart_pipelines.values import dotted_name
 
 _MAX_CALLS = 5
-_TESTED = re.compile(
-    r"(?<![\w.])((?:self\.)?\w+) +(?:is|or|[=!]=|in|not in)\b"
-    r"|(?<![\w.])((?:self\.)?\w+) +[=!]= |\b(?:if|not) +((?:self\.)?\w+)"
-)
+_TEST_AFTER = re.compile(r" +(?:is|or|[=!]=|in|not in)\b| [=!]= ")
+_ASSIGNED = re.compile(r"(?:^[ \t]*|for )([\w., ]+?)(?:(?::[^=\n]+)? *[-+*/|]?= | in )", re.M)
 
 
 class _Ending(Enum):
@@ -45,7 +43,7 @@ def replacement(
 def _in_function(
     linker: Linker, function: Function, name: str, marker: str, owner: Class | None, depth: int
 ) -> Outcome:
-    if depth > _MAX_CALLS or name not in function.code:
+    if depth > _MAX_CALLS or not _is_worth_parsing(function, name, marker):
         return None
     reading = _Reading(linker, function, name, marker, owner, depth)
     outcome = reading.block(function.statements())
@@ -59,7 +57,9 @@ def _in_methods(linker: Linker, class_: Class, attribute: str, marker: str) -> O
     """What the methods that look at a stored argument put in its place, if they agree."""
     found = []
     for method in _methods(linker, class_):
-        if attribute in method.body.text and (marker != "None" or attribute in _tested(method)):
+        if attribute in method.body.text and (
+            marker != "None" or _is_tested(method.code, attribute)
+        ):
             depth = _MAX_CALLS - (marker != "None")
             found.append(_in_function(linker, method, attribute, marker, class_, depth))
     values = [each for each in found if isinstance(each, Value)]
@@ -75,9 +75,35 @@ def _methods(linker: Linker, class_: Class) -> Iterator[Function]:
                 yield bindings[-1]
 
 
-@lru_cache(maxsize=256)
-def _tested(function: Function) -> set[str]:
-    return {name for names in _TESTED.findall(function.code) for name in names}
+def _mentions(code: str, name: str) -> list[int]:
+    """Where the variable is used; a keyword or an attribute of the same name does not count."""
+    found, start = [], code.find(name)
+    while start >= 0:
+        end = start + len(name)
+        before, after = code[start - 1 : start], code[end : end + 1]
+        is_keyword = after == "=" and not code.startswith("==", end)
+        if not (
+            is_keyword or before == "." or any(e.isalnum() or e == "_" for e in before + after)
+        ):
+            found.append(start)
+        start = code.find(name, end)
+    return found
+
+
+def _is_tested(code: str, name: str) -> bool:
+    return any(
+        _TEST_AFTER.match(code, start + len(name)) or code.endswith(("if ", "not "), 0, start)
+        for start in _mentions(code, name)
+    )
+
+
+def _is_worth_parsing(function: Function, name: str, marker: str) -> bool:
+    """False where the text alone shows that nothing replaces the stand-in. Most bodies end here."""
+    code = function.code
+    uses = len(_mentions(code, name))
+    if uses < 2 or marker != "None" or function.name == "__init__":
+        return uses > 0
+    return _is_tested(code, name) or f"{name} = " in code or f" = {name}\n" in code
 
 
 class _Reading:
@@ -100,7 +126,6 @@ class _Reading:
         self.params = {each.name for each in function.args}
         self.constants = Constants(linker, function, self.params)
         self.assumed = Assumption(self.constants, function, name, marker)
-        self.mentions = re.compile(rf"\b{re.escape(name)}\b(?!=[^=])")
 
     def block(self, statements: list[ast.stmt]) -> Outcome:
         for node in statements:
@@ -108,8 +133,11 @@ class _Reading:
                 return outcome
         return None
 
+    def _text(self, node: ast.stmt) -> str:
+        return "\n".join(_lines(self.function)[node.lineno - 1 : node.end_lineno])
+
     def _may_concern(self, node: ast.stmt) -> bool:
-        text = "\n".join(_lines(self.function)[node.lineno - 1 : node.end_lineno])
+        text = self._text(node)
         return any(each in text for each in self.assumed.holders)
 
     def _statement(self, node: ast.stmt) -> Outcome:
@@ -124,21 +152,21 @@ class _Reading:
                         return outcome
             case ast.Return(ast.expr() as value) | ast.Expr(value):
                 return self._passed_on(value, is_rebound=False)
-            case ast.For() | ast.While() | ast.AugAssign() if self._rebinds([node]):
+            case ast.For() | ast.While() | ast.AugAssign() if self._rebinds(node):
                 return _Ending.COMPUTED
         return None
 
     def _if(self, node: ast.If) -> Outcome:
         truth = self.assumed.truth(node.test)
         if truth is None:
-            return _Ending.COMPUTED if self._rebinds([node]) else None
+            return _Ending.COMPUTED if self._rebinds(node) else None
         taken, other = (node.body, node.orelse) if truth else (node.orelse, node.body)
         assigned = {target for each in taken for target, _ in _assignments(each)}
         if assigned & self.params - self.assumed.holders - self.assumed.left_out(node.test):
             # `if axis is None: x, axis = x.ravel(), 0` does more than choose a default.
             return _Ending.COMPUTED
         # `if n is None: size = 3` stands for `n` only beside `else: size = n`.
-        for each in (inner for statement in other for inner in ast.walk(statement)):
+        for each in _branch_statements(other) if assigned else ():
             for target, value in _assignments(each):
                 if target in assigned and dotted_name(value) in self.assumed.holders:
                     self.assumed.holders.add(target)
@@ -153,25 +181,20 @@ class _Reading:
             return None
         if target not in self.assumed.holders and not self.assumed.falls_back(value):
             return self._passed_on(value, is_rebound=False)
-        text = None if self._uses_locals(chosen) else self.constants.text_of(chosen)
-        if text is None:
+        text = self.constants.text_of(chosen)
+        if text is None or self._uses_locals(chosen):
             return self._passed_on(chosen, is_rebound=True) or _Ending.COMPUTED
         if text == self.assumed.marker:
             return None
         return Value(text, "body", self.function.outline.file, self.function.line_of(chosen))
 
     def _uses_locals(self, node: ast.expr) -> bool:
-        names = [each.id for each in ast.walk(node) if isinstance(each, ast.Name)]
-        return any(re.search(rf"\n\s*{name} *[=,:]", self.function.code) for name in names)
+        """Whether a name in it, though the module has one like it, is a local variable."""
+        names = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+        return bool(names and names & _assigned_in(self.function.code))
 
-    def _rebinds(self, statements: list[ast.stmt]) -> bool:
-        return any(
-            isinstance(getattr(each, "ctx", None), ast.Store)
-            and isinstance(each, ast.expr)
-            and dotted_name(each) in self.assumed.holders
-            for statement in statements
-            for each in ast.walk(statement)
-        )
+    def _rebinds(self, node: ast.stmt) -> bool:
+        return bool(self.assumed.holders & _assigned_in(self._text(node)))
 
     def _passed_on(self, node: ast.expr, is_rebound: bool) -> Outcome:
         """What the function that gets the stand-in puts in its place."""
@@ -179,7 +202,7 @@ class _Reading:
             return None
         # None means many things, so another function decides only if it alone gets it.
         must_be_only = self.assumed.marker == "None" and not is_rebound
-        if must_be_only and len(self.mentions.findall(self.function.code)) > 1:
+        if must_be_only and len(_mentions(self.function.code, self.name)) > 1:
             return None
         holders = self.assumed.holders
         keys: list[int | str | None] = [
@@ -219,6 +242,15 @@ class _Reading:
 @lru_cache(maxsize=64)
 def _lines(function: Function) -> list[str]:
     return function.body.text.split("\n")
+
+
+def _assigned_in(code: str) -> set[str]:
+    return {name.strip() for names in _ASSIGNED.findall(code) for name in names.split(",")}
+
+
+def _branch_statements(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
+    for node in statements:
+        yield from _branch_statements(node.body + node.orelse) if type(node) is ast.If else [node]
 
 
 def _assignments(node: ast.AST) -> Iterator[tuple[str, ast.expr]]:
