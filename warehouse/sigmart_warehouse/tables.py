@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from sigmart_warehouse.schema import Column, ColumnType, Reference, Table
+from sigmart_warehouse.usage_tables import USAGE_TABLES
 
 
 def maybe(name: str, type: ColumnType, comment: str) -> Column:
@@ -350,4 +351,5 @@ TABLES = (
     NAMES,
     API,
     DIAGNOSTICS,
+    *USAGE_TABLES,
 )
