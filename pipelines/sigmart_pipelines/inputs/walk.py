@@ -1,25 +1,29 @@
 """Lists the files of an input without opening them."""
 
 import os
+import re
 import stat
 from collections.abc import Iterator
-from functools import partial
 
-from sigmart_pipelines.inputs.entry import Entry
+from sigmart_pipelines.inputs.entry import DiskFile, Entry
 from sigmart_pipelines.inputs.limits import Limits
 from sigmart_warehouse.errors import InputError
 
-_SKIPPED_FOLDERS = {".git", ".hg", "__pycache__", "node_modules"}
-# A folder with one of these is a virtual environment or a sigmart home.
-_MARKERS = {"pyvenv.cfg", "conda-meta", "warehouse.stamp"}
+_SKIPPED_FOLDERS = {".git", ".hg", "__pycache__", "node_modules", "__MACOSX"}
+_HOME_MARKERS = {"warehouse.stamp", "warehouse.lock"}
+_MARKERS = {"pyvenv.cfg", "conda-meta", *_HOME_MARKERS}  # of an environment or a sigmart home
+_OF_HOME = re.compile(r"(lake|dagster)$|warehouse\.|\.tmp-")
 
 
 def list_files(location: str, limits: Limits) -> list[Entry]:
-    """The file itself, or all files in the folder, hidden ones included."""
+    """The file itself, or all files in the folder, hidden ones included.
+
+    A subfolder that cannot be listed is an entry whose path ends in a slash.
+    """
     try:
         status = os.stat(location)
         if stat.S_ISDIR(status.st_mode):
-            return list(_walk(location, {(status.st_dev, status.st_ino)}, limits, is_top=True))
+            return list(_walk(location, limits))
     except FileNotFoundError:
         raise InputError(location, "no such file or folder", "Check the path.") from None
     except OSError as error:
@@ -31,37 +35,52 @@ def list_files(location: str, limits: Limits) -> list[Entry]:
     return [_entry(location, status, limits, is_named=True)]
 
 
-def _walk(
-    folder: str, seen: set[tuple[int, int]], limits: Limits, is_top: bool = False
-) -> Iterator[Entry]:
-    with os.scandir(folder) as scan:
-        children = sorted(scan, key=lambda child: (child.is_symlink(), child.name))
-    if not is_top and any(child.name in _MARKERS for child in children):
-        return
-    for child in children:
+def _walk(top: str, limits: Limits) -> Iterator[Entry]:
+    # The folders above count as seen, so that a link to one of them does not widen the input.
+    seen = {(status.st_dev, status.st_ino) for status in map(os.stat, _above(top))}
+    folders = [top]
+    links: list[str] = []  # followed last, so that a file goes by its real path where it can
+    while folders or links:
+        folder = (folders or links).pop()
         try:
-            status = child.stat()
-        except OSError:  # a link to nothing, or a file deleted just now
+            children = _children(folder, seen, is_top=folder == top)
+        except OSError:
+            if folder == top:
+                raise
+            yield Entry(f"{folder}/".replace(os.sep, "/"), 0, 0, False, DiskFile(folder, 0, limits))
             continue
-        identity = (status.st_dev, status.st_ino)
-        if stat.S_ISREG(status.st_mode):
-            yield _entry(child.path, status, limits, is_named=False)
-        elif (
-            stat.S_ISDIR(status.st_mode)
-            and child.name not in _SKIPPED_FOLDERS
-            and identity not in seen  # ends symlink loops
-        ):
-            seen.add(identity)
-            yield from _walk(child.path, seen, limits)
+        inner = []
+        for child in children:
+            try:
+                status = child.stat()
+            except OSError:  # a link to nothing, or a file deleted just now
+                continue
+            if stat.S_ISREG(status.st_mode):
+                yield _entry(child.path, status, limits, is_named=False)
+            elif stat.S_ISDIR(status.st_mode) and child.name not in _SKIPPED_FOLDERS:
+                (links if child.is_symlink() else inner).append(child.path)
+        folders += reversed(inner)
+
+
+def _children(folder: str, seen: set[tuple[int, int]], is_top: bool) -> list[os.DirEntry[str]]:
+    status = os.stat(folder)
+    if status.st_ino and (status.st_dev, status.st_ino) in seen:  # ends symlink loops
+        return []
+    seen.add((status.st_dev, status.st_ino))
+    with os.scandir(folder) as scan:
+        children = {child.name: child for child in scan}
+    if not is_top and not _MARKERS.isdisjoint(children):
+        return []
+    is_home = not _HOME_MARKERS.isdisjoint(children)
+    return [children[name] for name in sorted(children) if not (is_home and _OF_HOME.match(name))]
+
+
+def _above(folder: str) -> Iterator[str]:
+    folder = os.path.realpath(folder)
+    while (parent := os.path.dirname(folder)) != folder:
+        yield (folder := parent)
 
 
 def _entry(path: str, status: os.stat_result, limits: Limits, is_named: bool) -> Entry:
-    load = partial(_load, path, status.st_size, limits)
+    load = DiskFile(path, status.st_size, limits)
     return Entry(path.replace(os.sep, "/"), status.st_size, status.st_mtime_ns, is_named, load)
-
-
-def _load(path: str, file_size: int, limits: Limits, size: int) -> bytes:
-    if size < 0:
-        limits.check("file_mb", file_size / 1e6, path)
-    with open(path, "rb") as file:
-        return file.read(size)

@@ -1,52 +1,102 @@
 """mypy's cache: one record for each module that a check reached."""
 
-import sys
-from collections import defaultdict
 from collections.abc import Iterator
 
+from sigmart_pipelines.inputs.entry import Entry
 from sigmart_pipelines.inputs.text import load_json
-from sigmart_pipelines.naming import library_of
-from sigmart_pipelines.readers.mypy.layout import Record, claim, newest_records
+from sigmart_pipelines.readers.mypy import binary
+from sigmart_pipelines.readers.mypy.installed import Installed
+from sigmart_pipelines.readers.mypy.layout import claim
+from sigmart_pipelines.readers.mypy.newest import by_library, is_untagged, newest
+from sigmart_pipelines.readers.mypy.store import REWRITE, Record, stored_records
 from sigmart_pipelines.readers.mypy.symbols import read_module
+from sigmart_pipelines.readers.mypy.types import RoundedIntegerError
 from sigmart_pipelines.reading import Bundle, Context, Reader
 from sigmart_pipelines.records import Diagnostic, Extract, Module, Severity
 from sigmart_warehouse.errors import InputError
 from sigmart_warehouse.libraries import STDLIB
 
-_REMEDY = "Delete this file and run mypy again to rewrite it."
-# mypy's stubs of the standard library also cover these, and modules that Python has dropped.
-_STDLIB_ROOTS = sys.stdlib_module_names | {
-    *("_typeshed", "_importlib_modulespec", "__main__", "annotationlib", "asynchat", "asyncore"),
-    *("cgi", "compression", "distutils", "imp", "lib2to3", "macpath", "sre_constants", "telnetlib"),
-}
+_AS_JSON = (
+    "Delete the cache and run mypy again; if mypy is newer than sigmart, "
+    "add --no-fixed-format-cache, which writes JSON."
+)
+_UNTAGGED = (
+    "mypy 1.18 wrote it in a trial binary format that sigmart does not read",
+    "Run mypy again without --fixed-format-cache, or use mypy 1.19 or later.",
+)
+_BINARY_COST = 8  # a byte of a binary record is as much work as so many of JSON
+_WRONG_SHAPE = (AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
 
 def read(bundle: Bundle, context: Context) -> list[Extract]:
-    libraries = defaultdict(list)
-    for record in newest_records(bundle):
-        root = library_of(record.module)
-        libraries[STDLIB if root in _STDLIB_ROOTS else root].append(record)
-    return [
-        Extract(library, _modules(records, context), knows_defaults=False)
-        for library, records in libraries.items()
-    ]
+    stored, failures = stored_records(bundle, context.limits)
+    records = [each for each in stored if not is_untagged(each)]
+    if {each.module for each in stored} - {each.module for each in records}:
+        failures.append(InputError(bundle.origin, *_UNTAGGED))
+    if failures and not records:
+        raise failures[0]
+    named = {entry.path for entry in bundle.entries if entry.is_named}
+    notes = [_failure(each, each.subject in named, "skipped_file") for each in failures]
+    installed = Installed(bundle.origin)
+    extracts = []
+    for library, candidates in by_library(records).items():
+        chosen, left_out = newest(candidates)
+        extract = Extract(library, _modules(chosen, context), False, diagnostics=list(notes))
+        if left_out:
+            extract.diagnostics.append(_left_out(bundle.origin, left_out))
+        metas = [each.meta for each in chosen if each.meta]
+        if library != STDLIB and (release := installed.release_of(metas)):
+            extract.distribution, extract.version = release
+        extracts.append(extract)
+    return extracts
+
+
+def _left_out(origin: str, modules: list[str]) -> Diagnostic:
+    message = (
+        f"{len(modules)} modules, such as {modules[0]}, were left out because only an earlier "
+        "mypy wrote them. Run mypy on them again if they still exist."
+    )
+    return Diagnostic(origin, "warning", "stale_modules", message)
+
+
+def _failure(error: InputError, is_named: bool, code: str) -> Diagnostic:
+    severity: Severity = "error" if is_named else "warning"
+    return Diagnostic(error.subject, severity, code, error.explanation)
 
 
 def _modules(records: list[Record], context: Context) -> Iterator[Module]:
-    yield from context.map(_read_record, records, sum(each.entry.size for each in records))
+    size = sum(each.entry.size * (_BINARY_COST if each.is_binary else 1) for each in records)
+    yield from context.map(read_record, records, size)
 
 
-def _read_record(record: Record) -> Module:
+def read_record(record: Record) -> Module:
     entry = record.entry
     try:
-        return read_module(load_json(entry.read(), entry.path, _REMEDY))
+        module = _from_binary(entry) if record.is_binary else _from_json(entry)
+        if module.module == record.module:
+            return module
+        cause = f"it describes {module.module}, not {record.module}"
+        failure = InputError(entry.path, cause, REWRITE)
     except InputError as error:
         failure = error
-    except (AttributeError, IndexError, KeyError, RecursionError, TypeError, ValueError) as error:
-        failure = InputError(entry.path, f"not a mypy record of a known shape ({error!r})", _REMEDY)
-    severity: Severity = "error" if entry.is_named else "warning"
-    problem = Diagnostic(entry.path, severity, "unreadable_module", failure.explanation)
+    except binary.DecodeError as error:
+        failure = InputError(entry.path, f"the binary record cannot be read: {error}", _AS_JSON)
+    except _WRONG_SHAPE as error:
+        failure = InputError(entry.path, f"not a mypy record of a known shape ({error!r})", REWRITE)
+    problem = _failure(failure, entry.is_named, "unreadable_module")
     return Module(record.module, is_read=False, diagnostics=[problem])
+
+
+def _from_binary(entry: Entry) -> Module:
+    return read_module(binary.decode_module(entry.read()))
+
+
+def _from_json(entry: Entry) -> Module:
+    data = entry.read()
+    try:
+        return read_module(load_json(data, entry.path, REWRITE))
+    except RoundedIntegerError:
+        return read_module(load_json(data, entry.path, REWRITE, exact_integers=True))
 
 
 READER = Reader("mypy", claim, read, order=-1)

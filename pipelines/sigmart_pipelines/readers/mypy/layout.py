@@ -1,4 +1,4 @@
-"""Which files are mypy records, and which cache each came from."""
+"""Which files belong to a mypy cache, and to which one."""
 
 import posixpath
 import re
@@ -6,59 +6,97 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from sigmart_pipelines.inputs.archives import is_archive, without_compression_suffix
 from sigmart_pipelines.inputs.entry import Entry
-from sigmart_pipelines.inputs.text import split_title
+from sigmart_pipelines.inputs.text import title_of
+from sigmart_pipelines.readers.mypy import binary, sqlite
 from sigmart_pipelines.reading import Bundle
 
-_IS_RECORD = re.compile(rb'\s*\{.*?"\.class"\s*:\s*"MypyFile"', re.DOTALL)
+_CACHE_FILE = re.compile(r"\.(data|meta|meta_ex|deps|err)\.(json|ff)$", re.IGNORECASE)
+_DATABASE = re.compile(r"cache(\.\d+)?\.db(-wal|-shm|-journal)?", re.IGNORECASE)
+_UNDER_PYTHON = re.compile(r"(.*)/[23]\.\d+/(.+)")
+_PYTHON_FOLDER = re.compile(r"/[23]\.\d+$")
+_IS_RECORD = re.compile(rb'"\.class"\s*:\s*"(MypyFile|SymbolTable(Node)?)"')
 _MODULE_NAME = re.compile(rb'"_fullname"\s*:\s*"([^"\\]+)"')
-_IN_CACHE = re.compile(r"(.*)/\d+\.\d+/(.+?)(?:/__init__)?\.data\.json")
-_SIDE_FILE = re.compile(r".*(\.(meta|meta_ex|deps|err)|/@plugins_snapshot)\.json")
 _PATH_IN_TITLE = re.compile(r"[^\n]*?([^\s:=`'\"#*][^\n:=`'\"]*\.data\.json)")
 
 
-class Record(NamedTuple):
-    cache: str
-    module: str
-    entry: Entry
+class CacheFile(NamedTuple):
+    stem: str  # the path without its two suffixes
+    role: str  # data, meta and so on
+    encoding: str  # json or ff
+
+
+def cache_file(path: str) -> CacheFile | None:
+    if not (match := _CACHE_FILE.search(path[-16:])):
+        path = without_compression_suffix(path)
+        match = _CACHE_FILE.search(path[-16:])
+    return match and CacheFile(path[: -len(match[0])], match[1].lower(), match[2].lower())
+
+
+def is_database(entry: Entry) -> bool:
+    match = _DATABASE.fullmatch(posixpath.basename(entry.path))
+    if match and _PYTHON_FOLDER.search(posixpath.dirname(entry.path)):
+        return not match[2]  # even if it is too damaged to tell
+    return sqlite.has_cache_table(entry.head)
 
 
 def claim(entries: Sequence[Entry]) -> Iterator[Bundle]:
+    files = {entry: cache_file(entry.path) for entry in entries}
+    described = {file.stem for file in files.values() if file and file.role == "meta"}
     caches = defaultdict(list)
     side_files = []
-    for entry in entries:
-        if _SIDE_FILE.fullmatch(entry.path):
+    for entry, file in files.items():
+        if entry.path.lower().endswith((".gz", ".bz2", ".xz")) and is_archive(entry):
+            continue  # it comes again when it has been unpacked
+        place = _UNDER_PYTHON.fullmatch(entry.path)
+        if place and file and (file.role != "data" or file.stem in described):
+            caches[place[1]].append(entry)  # most files of most caches, told without opening them
+        elif (file and file.role != "data") or is_side_file(entry.path):
             side_files.append(entry)
-        elif record := _identify(entry):
-            caches[record.cache].append(entry)
+        elif is_database(entry):
+            caches[_PYTHON_FOLDER.sub("", posixpath.dirname(entry.path))].append(entry)
+        elif cache := _cache_of_record(entry):
+            caches[cache].append(entry)
     for cache, members in caches.items():
         beside = [each for each in side_files if each.path.startswith(f"{cache}/")]
         is_part = any(each.is_named for each in members)
         yield Bundle(cache, (*members, *beside), is_part)
 
 
-def newest_records(bundle: Bundle) -> list[Record]:
-    """One record for each module: a cache keeps them for every Python that was ever checked."""
-    entries = [each for each in bundle.entries if not _SIDE_FILE.fullmatch(each.path)]
-    records = filter(None, map(_identify, sorted(entries, key=lambda each: each.modified)))
-    return sorted({record.module: record for record in records}.values(), key=lambda r: r.module)
+def is_side_file(path: str) -> bool:
+    return path.endswith(("/@plugins_snapshot.json", "-wal", "-shm"))
 
 
-def _identify(entry: Entry) -> Record | None:
-    title, head = split_title(entry.head)
+def stated_module(entry: Entry) -> str | None:
+    """The module that a record names near its start."""
+    if name := binary.module_name(entry.head):
+        return name
+    match = _MODULE_NAME.search(entry.head) or _MODULE_NAME.search(entry.json_head)
+    return match[1].decode(errors="replace") if match else None
+
+
+def module_by_place(path: str) -> str | None:
+    """What a record's path says it is, for one that is too damaged to say so itself."""
+    file = cache_file(path)
+    place = file and _UNDER_PYTHON.fullmatch(file.stem)
+    return place[2].removesuffix("/__init__").replace("/", ".") if place else None
+
+
+def _cache_of_record(entry: Entry) -> str | None:
+    """None if the file is not a module's record."""
     folder = posixpath.dirname(entry.path)
     path = entry.path
-    if title and (original := _PATH_IN_TITLE.match(title.replace("\\", "/"))):
+    is_record = binary.module_name(entry.head) or _IS_RECORD.search(entry.head)
+    is_record = is_record or _IS_RECORD.search(entry.json_head)
+    if is_record and (original := _PATH_IN_TITLE.match(title_of(entry.head).replace("\\", "/"))):
         path = posixpath.normpath(posixpath.join(folder, original[1]))
-    in_cache = _IN_CACHE.fullmatch(path)
-    if _IS_RECORD.match(head) and (name := _MODULE_NAME.search(head)):
-        module = name[1].decode(errors="replace")
-    elif in_cache:  # too damaged to tell, but its place says what it was
-        module = in_cache[2].replace("/", ".")
-    else:
-        return None
-    if in_cache:
-        return Record(in_cache[1], module, entry)
-    own_path = re.escape(module.replace(".", "/"))
-    under_root = re.fullmatch(rf"(.*)/{own_path}(?:/__init__)?\.data\.json", path)
-    return Record(under_root[1] if under_root else folder, module, entry)
+    file = cache_file(path)
+    module = stated_module(entry) if is_record else None
+    if file and module:
+        stem, own_path = file.stem.removesuffix("/__init__"), "/" + module.replace(".", "/")
+        if stem.endswith(own_path):
+            return _PYTHON_FOLDER.sub("", stem.removesuffix(own_path))
+    elif file and (place := _UNDER_PYTHON.fullmatch(path)):
+        return place[1]
+    return folder if is_record or (file and file.encoding == "ff") else None

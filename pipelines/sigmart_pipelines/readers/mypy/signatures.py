@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sigmart_pipelines.naming import is_dunder
-from sigmart_pipelines.readers.mypy.types import Node, Type, annotation, render, return_type
+from sigmart_pipelines.readers.mypy.types import Node, Type, annotation, has_flag, render, return_type
 from sigmart_pipelines.records import (
     UNKNOWN_DEFAULT,
     CallableKind,
@@ -60,7 +60,7 @@ def variable_signatures(
 
 
 def _is_unbound_method(variable: Node, type_: Node) -> bool:
-    if type_.get("bound_args") or type_.get("is_bound") or type_.get("is_ellipsis_args"):
+    if type_.get("bound_args") or has_flag(type_, "is_bound") or has_flag(type_, "is_ellipsis_args"):
         return False
     # An annotated attribute is set on the instance; an assigned function becomes a method.
     flags = variable["flags"]
@@ -115,7 +115,7 @@ def _params(function: Node, type_: Node | None, name: str, has_receiver: bool) -
         is_receiver = has_receiver and position == 0 and code < 2
         # mypy fills in the receiver's type, so it does not show that one was written.
         written = None if is_receiver else annotation(types[position])
-        if code == 4 and type_ and type_.get("unpack_kwargs"):
+        if code == 4 and type_ and has_flag(type_, "unpack_kwargs"):
             written = f"Unpack[{written}]"
         default = UNKNOWN_DEFAULT if has_default else None
         params.append(Param(param, kind, written, has_default, default, is_receiver))

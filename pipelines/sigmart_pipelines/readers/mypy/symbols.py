@@ -2,7 +2,7 @@
 
 from sigmart_pipelines.naming import is_private, library_of, parent_of
 from sigmart_pipelines.readers.mypy.signatures import function_signatures, variable_signatures
-from sigmart_pipelines.readers.mypy.types import Node, Type, annotation
+from sigmart_pipelines.readers.mypy.types import Node, RoundedIntegerError, Type, annotation
 from sigmart_pipelines.records import Class, CrossRef, ExportedBy, Module, Variable
 
 _FUNCTIONS = {"FuncDef", "Decorator", "OverloadedFuncDef"}
@@ -21,7 +21,7 @@ def read_module(record: Node) -> Module:
     file += ".pyi" if record.get("is_stub") else ".py"
     module = Module(name, is_package=is_package, file=file, is_open="__getattr__" in symbols)
     for key, symbol in symbols.items():
-        if key.isidentifier() and "cross_ref" in symbol:
+        if key.isidentifier() and symbol.get("cross_ref"):
             exported_by = _exported_by(module, record, symbol)
             module.cross_refs.append(CrossRef(key, symbol["cross_ref"], exported_by))
     _read_scope(module, symbols, name, owner=None)
@@ -52,7 +52,7 @@ def _read_scope(module: Module, symbols: Node, scope: str, owner: str | None) ->
             continue
         node = symbol.get("node")
         if node is None:
-            if owner and "cross_ref" in symbol:
+            if owner and symbol.get("cross_ref"):
                 alias = Variable(f"{scope}.{name}", name, owner, alias_of=symbol["cross_ref"])
                 module.variables.append(alias)
         elif node[".class"] in _FUNCTIONS:
@@ -82,9 +82,11 @@ def _read_variable(module: Module, node: Node, scope: str, name: str, owner: str
     if isinstance(type_, dict) and type_[".class"] in ("CallableType", "Overloaded"):
         module.signatures += variable_signatures(node, scope, name, owner)
         return
-    value = node.get("final_value")
-    constant = None if value is None else repr(value)
-    module.variables.append(Variable(f"{scope}.{name}", name, owner, annotation(type_), constant))
+    value, written = node.get("final_value"), annotation(type_)
+    if isinstance(value, float) and written == "int":
+        raise RoundedIntegerError(value)
+    constant = None if value is None or isinstance(value, dict) else repr(value)  # or a sentinel
+    module.variables.append(Variable(f"{scope}.{name}", name, owner, written, constant))
 
 
 def _class_name(type_: Type) -> str | None:

@@ -10,6 +10,15 @@ Type = Node | str  # a bare string is an instance of the class of that name
 _UNANNOTATED = 1  # AnyType.type_of_any
 
 
+class RoundedIntegerError(ValueError):
+    """The fast JSON parser made a float of an integer past 64 bits."""
+
+
+def has_flag(callable_: Node, flag: str) -> bool:
+    """JSON has a field for each flag of a CallableType; the binary format packs them."""
+    return bool(callable_.get(flag)) or flag in callable_.get("flags", ())
+
+
 def annotation(type_: Type | None) -> str | None:
     """None where the source has no annotation."""
     if type_ is None or (isinstance(type_, dict) and type_.get("type_of_any") == _UNANNOTATED):
@@ -100,6 +109,8 @@ def _flatten(items: list[Type]) -> list[Type]:
 
 def _literal(type_: Node) -> str:
     value, fallback = type_["value"], render(type_["fallback"])
+    if isinstance(value, float) and fallback == "int":
+        raise RoundedIntegerError(value)
     if isinstance(value, dict):  # a sentinel
         return str(value["name"])
     if fallback == "bytes":  # stored as the inside of its repr
@@ -123,6 +134,6 @@ def _parameters(type_: Node) -> str:
         spec = parts[-1].removesuffix(".kwargs")
         return f"Concatenate[{', '.join([*parts[:-2], spec])}]" if parts[:-2] else spec
     kinds = zip(type_["arg_kinds"], parts, strict=False)
-    if type_.get("is_ellipsis_args") or any(kind and part[0] != "*" for kind, part in kinds):
+    if has_flag(type_, "is_ellipsis_args") or any(kind and part[0] != "*" for kind, part in kinds):
         return "..."
     return f"[{', '.join(parts)}]"

@@ -1,0 +1,82 @@
+"""The release that a cache describes, where the files that mypy checked are still installed."""
+
+import csv
+import hashlib
+import os
+import re
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from sigmart_pipelines.readers.mypy.store import Meta
+
+_ALGORITHMS = {32: "md5", 40: "sha1", 64: "sha256"}  # by the length of the hash
+_FIELD = re.compile(r"^(Name|Version): *(\S+)", re.MULTILINE)
+
+
+class Release(NamedTuple):
+    distribution: str
+    version: str
+
+
+class Installed:
+    """Looks into each site-packages folder once."""
+
+    def __init__(self, cache_folder: str) -> None:
+        self._project = os.path.dirname(cache_folder)  # where mypy ran, unless told otherwise
+        self._file_lists = cache(_file_lists)
+
+    def release_of(self, metas: list[Meta]) -> Release | None:
+        """None unless one distribution installed all these modules, and none has changed since.
+
+        One module would not do: an __init__ often stays the same from release to release.
+        """
+        places = [self._place(meta) for meta in metas]
+        sites = {place[0] if place else "" for place in places}
+        if len(sites) != 1 or not (site := sites.pop()):
+            return None
+        files = [place[1] for place in places if place]
+        owners = [
+            folder
+            for folder, listing in self._file_lists(site).items()
+            if files[0] in listing and _listed(listing).issuperset(files)
+        ]
+        try:
+            if len(owners) != 1 or not all(map(_is_unchanged, [site] * len(files), files, metas)):
+                return None
+            header = (owners[0] / "METADATA").read_text("utf-8", "replace").partition("\n\n")[0]
+            fields = dict(_FIELD.findall(header))
+            return Release(fields["Name"], fields["Version"])
+        except (OSError, KeyError, ValueError):
+            return None
+
+    def _place(self, meta: Meta) -> tuple[str, str] | None:
+        """The import root and the file within it. None for `x-stubs`, which has its own version."""
+        stem, suffix = os.path.splitext(os.path.join(self._project, meta.source).replace("\\", "/"))
+        own_path = meta.module.replace(".", "/")
+        for file in (own_path, f"{own_path}/__init__"):
+            if stem.endswith(f"/{file}"):
+                return stem.removesuffix(file), file + suffix
+        return None
+
+
+def _file_lists(site: str) -> dict[Path, str]:
+    """The RECORD of each distribution."""
+    try:
+        records = Path(site).glob("*.dist-info/RECORD")
+        return {e.parent: e.read_text("utf-8", "replace") for e in records if e.is_file()}
+    except (OSError, ValueError):
+        return {}
+
+
+def _listed(listing: str) -> set[str]:
+    return {row[0] for row in csv.reader(listing.splitlines()) if row}
+
+
+def _is_unchanged(site: str, file: str, meta: Meta) -> bool:
+    path = site + file
+    if not os.path.isfile(path) or os.path.getsize(path) != meta.size:
+        return False
+    with open(path, "rb") as source:
+        digest = hashlib.new(_ALGORITHMS[len(meta.hash)], source.read(), usedforsecurity=False)
+    return digest.hexdigest() == meta.hash

@@ -1,0 +1,69 @@
+"""Chooses among a cache's records. mypy never sweeps, so a folder keeps all its past states."""
+
+import re
+import sys
+from collections import defaultdict
+
+from sigmart_pipelines.naming import library_of
+from sigmart_pipelines.readers.mypy.store import Record
+from sigmart_warehouse.libraries import STDLIB
+
+# mypy's stubs of the standard library also cover these, and modules that Python has dropped.
+_STDLIB_ROOTS = sys.stdlib_module_names | {
+    *("_typeshed", "_importlib_modulespec", "__main__", "annotationlib", "asynchat", "asyncore"),
+    *("cgi", "compression", "distutils", "imp", "lib2to3", "macpath", "sre_constants", "telnetlib"),
+}
+_SHIPPED_WITH_STDLIB_STUBS = {"typing_extensions", "mypy_extensions"}
+_PYTHON_FOLDER = re.compile(r".*/([23])\.(\d+)/")
+
+
+def by_library(records: list[Record]) -> dict[str, list[Record]]:
+    roots = defaultdict(list)
+    for record in records:
+        roots[library_of(record.module)].append(record)
+    libraries = defaultdict(list)
+    for root, members in sorted(roots.items()):
+        libraries[STDLIB if _is_stdlib(root, members) else root] += members
+    return libraries
+
+
+def _is_stdlib(root: str, records: list[Record]) -> bool:
+    """By where the source lay if that is told, since a project may be called `code` or `test`."""
+    sources = [each.meta.source for each in records if each.meta]
+    if not sources or root in _SHIPPED_WITH_STDLIB_STUBS:
+        return root in _STDLIB_ROOTS
+    return any(re.search(r"typeshed[^/]*/stdlib/", source) for source in sources)
+
+
+def is_untagged(record: Record) -> bool:
+    """Whether it is in the binary format of mypy 1.18, which no other release wrote."""
+    if not record.is_binary or (record.meta and _release(record) >= (1, 19)):
+        return False
+    return record.entry.head[:1] == b"\0"
+
+
+def newest(records: list[Record]) -> tuple[list[Record], list[str]]:
+    """One record for each module of a library, and the modules that were left out.
+
+    Those are the ones that only an earlier mypy wrote: they may be of another release of the
+    library, or deleted since.
+    """
+    latest = max(map(_release, records))
+    current = [each for each in records if _release(each) in (latest, ())]
+    chosen = {each.module: each for each in sorted(current, key=_age)}
+    left_out = {each.module for each in records} - chosen.keys()
+    return [chosen[module] for module in sorted(chosen)], sorted(left_out)
+
+
+def _release(record: Record) -> tuple[int, ...]:
+    """Of mypy. Empty if it is not told."""
+    match = record.meta and re.match(r"(\d{1,9})\.(\d{1,9})(?:\.(\d{1,9}))?", record.meta.mypy)
+    return tuple(map(int, match.groups("0"))) if match else ()
+
+
+def _age(record: Record) -> tuple[object, ...]:
+    """Highest for the newest."""
+    python = _PYTHON_FOLDER.match(record.entry.path)
+    written = record.meta.written if record.meta else record.entry.modified // 10**9
+    target = tuple(map(int, python.groups())) if python else ()
+    return _release(record), written, target, record.entry.modified, record.entry.path
