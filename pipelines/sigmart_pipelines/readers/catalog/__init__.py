@@ -1,76 +1,89 @@
 """Signature catalogs: JSON lists of callables, usually scraped from documentation."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from sigmart_pipelines.inputs.entry import Entry
-from sigmart_pipelines.inputs.text import load_json, split_title
-from sigmart_pipelines.naming import library_of, parent_of
+from sigmart_pipelines.inputs.text import load_documents
+from sigmart_pipelines.naming import library_of
 from sigmart_pipelines.readers.catalog.repairs import find_doubled_roots, repair
+from sigmart_pipelines.readers.catalog.scopes import as_modules
+from sigmart_pipelines.readers.catalog.shapes import Listing, listing_of, looks_like_catalog
 from sigmart_pipelines.reading import Bundle, Context, Reader
 from sigmart_pipelines.records import Diagnostic, Extract, Module, Signature
 from sigmart_warehouse.errors import InputError
 
-_LOOKS_LIKE_CATALOG = re.compile(rb'\s*\[\s*\{.*"(full_name|params)"\s*:', re.DOTALL)
+_SORTED = (
+    "its parameters are in alphabetical order, so positions are not those of the signatures. "
+    "To keep them, save the catalog without sorting its keys."
+)
 
 
 def claim(entries: Sequence[Entry]) -> Iterator[Bundle]:
     for entry in entries:
-        if _LOOKS_LIKE_CATALOG.match(split_title(entry.head)[1]):
+        if looks_like_catalog(entry.json_head, entry.is_named):
             yield Bundle(entry.path, (entry,))
 
 
 def read(bundle: Bundle, context: Context) -> list[Extract]:
     origin = bundle.origin
     remedy = "Export the catalog again, or restore it from a copy."
-    records = load_json(bundle.entries[0].read(), origin, remedy, exact_integers=True)
-    modules: dict[str, Module] = {}
-    known: dict[str, list[Signature]] = defaultdict(list)
-    skipped = []
-    doubled = find_doubled_roots({each["full_name"] for each in records if _is_record(each)})
-    for number, record in enumerate(records, start=1):
-        if not _is_record(record):
-            message = f"record {number} lacks a dotted full_name or its params, and was skipped"
-            skipped.append(Diagnostic(origin, "warning", "bad_record", message))
-            continue
-        signature, repairs = repair(
-            record["full_name"], record.get("name"), record["params"], doubled
-        )
-        scope = parent_of(signature.full_name)
-        module = modules.setdefault(scope, Module(scope, is_read=None))
-        if signature in known[signature.full_name]:
-            repairs = [("repeated_record", "an identical record was dropped")]
-        else:
-            known[signature.full_name].append(signature)
-            module.signatures.append(signature)
-        module.diagnostics += [
-            Diagnostic(origin, "info", code, message, signature.full_name)
-            for code, message in repairs
-        ]
-    if not modules:
+    data = bundle.entries[0].read()
+    listing = listing_of(load_documents(data, origin, remedy, exact_integers=True))
+    signatures, repairs = _repaired(listing, origin)
+    if not signatures:
         raise InputError(
             origin,
-            "JSON, but none of its records describes a callable",
+            "JSON, but none of its records has a dotted name and parameters",
             'A catalog record looks like {"full_name": "pkg.f", "params": {"x": "1"}}.',
         )
     libraries = defaultdict(list)
-    for name, module in modules.items():
-        libraries[library_of(name)].append(module)
-    return [
-        Extract(library, members, knows_defaults=True, diagnostics=skipped)
-        for library, members in libraries.items()
+    for module in as_modules(signatures, repairs, listing):
+        libraries[library_of(module.module)].append(module)
+    warnings = list(_warnings(listing, origin))
+    extracts = [
+        Extract(library, modules, _knows_defaults(modules), diagnostics=warnings)
+        for library, modules in libraries.items()
     ]
+    for extract in extracts:
+        if extract.library == library_of(listing.package or ""):
+            extract.version, extract.distribution = listing.version, listing.distribution
+    return extracts
 
 
-def _is_record(record: object) -> bool:
-    return (
-        isinstance(record, dict)
-        and isinstance(record.get("params"), dict)
-        and isinstance(name := record.get("full_name"), str)
-        and "." in name
-        and all(part.isidentifier() for part in name.split("."))
-    )
+def _repaired(listing: Listing, origin: str) -> tuple[list[Signature], list[Diagnostic]]:
+    known: dict[str, list[Signature]] = defaultdict(list)
+    notes = []
+    doubled = find_doubled_roots({each.full_name for each in listing.records})
+    is_sorted = listing.is_sorted()
+    for record in listing.records:
+        signature, repairs = repair(record, doubled, is_sorted)
+        if signature is None:
+            listing.unusable.append(record.full_name)
+            continue
+        name = signature.full_name
+        # Compared as text, because nan does not equal itself.
+        if name in known and repr(signature) in map(repr, known[name]):
+            repairs = [("repeated_record", "an identical record was dropped")]
+        else:
+            known[name].append(signature)
+        notes += [Diagnostic(origin, "info", code, message, name) for code, message in repairs]
+    return [each for signatures in known.values() for each in signatures], notes
 
 
-READER = Reader("catalog", claim, read)
+def _warnings(listing: Listing, origin: str) -> Iterator[Diagnostic]:
+    if skipped := listing.unusable:
+        examples = ", ".join(skipped[:3]) + (", ..." if skipped[3:] else "")
+        message = f"skipped {len(skipped)} without a dotted name or readable parameters: {examples}"
+        yield Diagnostic(origin, "warning", "bad_record", message)
+    if listing.is_sorted():
+        yield Diagnostic(origin, "warning", "sorted_params", _SORTED)
+
+
+def _knows_defaults(modules: list[Module]) -> bool:
+    """False for a catalog of names alone."""
+    params = [param for module in modules for each in module.signatures for param in each.params]
+    return any(each.default for each in params) or None not in {e.has_default for e in params}
+
+
+READER = Reader("catalog", claim, read, order=1)

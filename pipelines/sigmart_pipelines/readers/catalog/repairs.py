@@ -1,18 +1,21 @@
 """Undoes what scraping a documentation page does to a signature."""
 
+import keyword
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
+from sigmart_pipelines.annotations import modern_annotation_text
 from sigmart_pipelines.naming import last_part, library_of, parent_of
-from sigmart_pipelines.records import Param, ParamKind, Signature
-from sigmart_pipelines.values import default_from_text, parse_expression
+from sigmart_pipelines.readers.catalog.shapes import Item, Record
+from sigmart_pipelines.records import UNKNOWN_DEFAULT, Param, ParamKind, Signature
+from sigmart_pipelines.signature_text import parse_signature
+from sigmart_pipelines.values import default_from_text, is_required_marker, parse_expression
 
 Repairs = list[tuple[str, str]]  # code and message
 
 _RETURN_ARROW = re.compile(r"\)\s*(?:->|→)")
 _SPACED_MINUS = re.compile(r"(?:^|[(\[,])\s*-\s+[\w.]")
-_REQUIRED = re.compile(r"<required\b[^>]*>")
 _TYPED_NAME = re.compile(r".*[\w\])?]\s+(\*{0,2}\w+)")
 
 
@@ -32,12 +35,24 @@ def _repeats_root(full_name: str) -> bool:
 
 
 def repair(
-    full_name: str, name: object, params: Mapping[str, object], doubled_roots: set[str]
-) -> tuple[Signature, Repairs]:
+    record: Record, doubled_roots: set[str], is_sorted: bool = False
+) -> tuple[Signature | None, Repairs]:
+    """None if the record's text is no signature. `is_sorted` means that order tells nothing."""
     repairs: Repairs = []
-    full_name = _repair_name(full_name, name, doubled_roots, repairs)
-    parameters = _repair_params(params, repairs)
-    return Signature(full_name, last_part(full_name), None, None, "def", parameters), repairs
+    full_name = _repair_name(record.full_name, record.name, doubled_roots, repairs)
+    returns = None
+    if not isinstance(record.params, str):
+        params = _repair_params(record.params, is_sorted, repairs)
+    elif parsed := parse_signature(record.params):
+        params = [each._replace(annotation=_modern(each.annotation)) for each in parsed.params]
+        returns = _modern(parsed.return_type)
+    else:
+        return None, []
+    return Signature(full_name, last_part(full_name), None, None, "def", params, returns), repairs
+
+
+def _modern(annotation: str | None) -> str | None:
+    return annotation and modern_annotation_text(annotation)
 
 
 def _repair_name(full_name: str, name: object, doubled_roots: set[str], repairs: Repairs) -> str:
@@ -54,61 +69,76 @@ def _repair_name(full_name: str, name: object, doubled_roots: set[str], repairs:
     return full_name
 
 
-def _repair_params(entries: Mapping[str, object], repairs: Repairs) -> list[Param]:
+def _repair_params(items: list[Item], is_sorted: bool, repairs: Repairs) -> list[Param]:
     params: list[Param] = []
     later_kind: ParamKind | None = None  # a dropped * cannot be seen, so positional is not known
-    items = list(entries.items())
-    for index, (key, value) in enumerate(items):
-        name = key.replace("\\", "").strip()
-        text = _as_text(value)
+    items = _without_return_type(items, is_sorted, repairs)
+    if is_sorted:
+        items = sorted(items, key=lambda item: item.key.count("*"))
+    for item in items:
+        name = _repair_key(item, is_last=is_sorted or item is items[-1], repairs=repairs)
+        if name in ("/", "*") and is_sorted:
+            continue
         if name == "/":
             params = [each._replace(kind=each.kind or "positional_only") for each in params]
-            continue
-        if name == "*":
-            repairs.append(("star_marker", f"{key} marks what follows as keyword-only"))
+        elif name == "*":
+            repairs.append(("star_marker", f"{item.key} marks what follows as keyword-only"))
             later_kind = "keyword_only"
-            continue
-        if name == "null" and text and text.isidentifier() and index == len(items) - 1:
-            repairs.append(("null_key", f"the entry null: {text} is **{text}"))
-            name = f"**{text}"
-        if typed := _TYPED_NAME.fullmatch(name):
-            repairs.append(("type_in_name", f"{name} is the parameter {typed[1]}"))
-            name = typed[1]
-        if name.startswith("*"):
+        elif name.startswith("*"):
             kind: ParamKind = "var_keyword" if name.startswith("**") else "var_positional"
             params.append(Param(name.lstrip("*"), kind, None, False))
             later_kind = "keyword_only"
-            continue
-        arrow = _RETURN_ARROW.search(text) if text and not parse_expression(text) else None
-        if text and arrow:
-            repairs.append(("return_type_in_default", f"the signature ends within {name}={text}"))
-            repairs += [
-                ("return_type_as_param", f"{rest} is part of the return type")
-                for rest, _ in items[index + 1 :]
-            ]
-            params.append(_param(name, later_kind, text, text[: arrow.start()], repairs))
-            break
-        params.append(_param(name, later_kind, text, text, repairs))
+        else:
+            params.append(_param(name, item.kind or later_kind, item, repairs))
     return params
 
 
-def _param(
-    name: str, kind: ParamKind | None, spelt: str | None, text: str | None, repairs: Repairs
-) -> Param:
-    if text is not None and _REQUIRED.fullmatch(text):
+def _without_return_type(items: list[Item], is_sorted: bool, repairs: Repairs) -> list[Item]:
+    """A scraper that splits at commas takes `-> (Ink low, Ink high)` for more parameters."""
+    for index, item in enumerate(items):
+        if _arrow(item.text):
+            ended = f"the signature ends within {item.key}={item.text}"
+            repairs.append(("return_type_in_default", ended))
+            fake = items[index + 1 :]
+            if is_sorted:
+                fake = [each for each in items if each.text is None and each.key[:1].isupper()]
+            repairs += [("return_type_as_param", f"{e.key} is part of the return type") for e in fake]
+            return [each for each in items if each not in fake]
+    return items
+
+
+def _arrow(text: str | None) -> re.Match[str] | None:
+    arrow = _RETURN_ARROW.search(text or "")
+    return arrow if text and arrow and not parse_expression(text) else None
+
+
+def _repair_key(item: Item, is_last: bool, repairs: Repairs) -> str:
+    name = item.key.replace("\\", "").strip()
+    if name == "null" and is_last and item.text and _is_plain_name(item.text):
+        repairs.append(("null_key", f"the entry null: {item.text} is **{item.text}"))
+        return f"**{item.text}"
+    if typed := _TYPED_NAME.fullmatch(name):
+        repairs.append(("type_in_name", f"{name} is the parameter {typed[1]}"))
+        return typed[1]
+    return name
+
+
+def _is_plain_name(text: str) -> bool:
+    """Not None or True, which a real parameter called null may well default to."""
+    return text.isidentifier() and not keyword.iskeyword(text)
+
+
+def _param(name: str, kind: ParamKind | None, item: Item, repairs: Repairs) -> Param:
+    if item.text is None:
+        return Param(name, kind, None, item.has_default, UNKNOWN_DEFAULT if item.has_default else None)
+    text = item.text[: arrow.start()] if (arrow := _arrow(item.text)) else item.text
+    if is_required_marker(text):
         repairs.append(("required_marker", f"{name}={text} has no default"))
-        text = None
-    if text is None:
         return Param(name, kind, None, False)
-    default = default_from_text(text)._replace(text=spelt)
+    default = default_from_text(text)._replace(text=item.text)
     if default.value_type != "str" and _SPACED_MINUS.search(text) and default.value != text:
         repairs.append(("spaced_minus", f"{name}={text} is {default.value}"))
     elif text.startswith("<"):
         reading = default.value if default.value_type == "name" else "optional, of unknown value"
         repairs.append(("object_repr", f"{name}={text} is {reading}"))
     return Param(name, kind, None, True, default)
-
-
-def _as_text(value: object) -> str | None:
-    """Defaults should be source text, but some catalogs hold JSON values."""
-    return value if value is None or isinstance(value, str) else repr(value)

@@ -1,0 +1,211 @@
+"""The members of a module in a griffe dump, as records of ours."""
+
+from collections.abc import Mapping
+
+from sigmart_pipelines.annotations import modern_annotation_text
+from sigmart_pipelines.naming import is_private, library_of, parent_of
+from sigmart_pipelines.readers.griffe.expressions import (
+    Expression,
+    UnknownExpressionError,
+    source_of,
+)
+from sigmart_pipelines.readers.griffe.tree import Node, Tree, dotted
+from sigmart_pipelines.records import (
+    UNKNOWN_DEFAULT,
+    CallableKind,
+    Class,
+    CrossRef,
+    Default,
+    ExportedBy,
+    Module,
+    Param,
+    ParamKind,
+    Role,
+    Signature,
+    Variable,
+)
+from sigmart_pipelines.values import default_from_text
+
+_KINDS: dict[str, ParamKind] = {
+    "positional-only": "positional_only",
+    "positional or keyword": "positional_or_keyword",
+    "variadic positional": "var_positional",
+    "keyword-only": "keyword_only",
+    "variadic keyword": "var_keyword",
+}
+_IMPLICIT_CLASSMETHODS = {"__new__", "__init_subclass__", "__class_getitem__"}
+_SELF = Param("self", "positional_or_keyword", None, False, is_receiver=True)
+UNKNOWN_BASE = "typing.Any"
+
+
+def bases_of(tree: Tree, class_name: str) -> list[str]:
+    bases = []
+    for base in tree.classes[class_name].get("bases") or ():
+        name = dotted(base["left"] if isinstance(base, dict) and "slice" in base else base)
+        found = name and tree.resolve(name, parent_of(class_name))
+        # A call, a variable, or an import that the class itself replaces, could be anything.
+        is_class = found and found[0] != class_name and (not found[1] or found[0] in tree.classes)
+        bases.append(found[0] if found and is_class else UNKNOWN_BASE)
+    return bases or ["builtins.object"]
+
+
+class ModuleReader:
+    def __init__(self, tree: Tree, name: str, mros: Mapping[str, list[str]]) -> None:
+        self.tree = tree
+        self.mros = mros
+        path = tree.modules[name].get("filepath")
+        is_package = not isinstance(path, str) or "__init__." in path[-13:]
+        self.is_stub = isinstance(path, str) and path.endswith(".pyi")
+        # The dump's own path is absolute, and can hold a user's name.
+        file = name.replace(".", "/") + ("/__init__" if is_package else "")
+        is_python = isinstance(path, str) and path.endswith((".py", ".pyi"))
+        self.module = Module(
+            name,
+            is_package=is_package,
+            file=f"{file}.py{'i' * self.is_stub}" if is_python else None,
+            # griffe leaves out a function that has only overloads, as those of a stub may.
+            is_open=self.is_stub or name in tree.open or "__getattr__" in tree.members[name],
+        )
+        self.listed, _ = tree.exports(name)
+
+    def read(self) -> Module:
+        self._read_scope(self.module.module, owner=None)
+        return self.module
+
+    def _read_scope(self, scope: str, owner: str | None) -> None:
+        module = self.module
+        for name, node in self.tree.members[scope].items():
+            full_name, line = f"{scope}.{name}", node.get("lineno") or None
+            if not name.isidentifier() or node.get("inherited"):
+                continue
+            match node["kind"]:
+                case "function":
+                    module.signatures += self._signatures(node, scope, name, owner)
+                case "class" if full_name in self.tree.classes:
+                    bases, mro = bases_of(self.tree, full_name), self.mros[full_name]
+                    notice = _deprecation(node)
+                    module.classes.append(Class(full_name, name, owner, bases, mro, line, notice))
+                    self._read_scope(full_name, full_name)
+                case "attribute" if owner and "property" in (node.get("labels") or ()):
+                    returns = _annotation(node.get("annotation"))
+                    module.signatures.append(
+                        Signature(full_name, name, owner, "property", "getter", [_SELF], returns, line)
+                    )
+                case "attribute" | "type alias":
+                    module.variables.append(self._variable(node, scope, name, owner))
+                case "alias" if owner:
+                    alias = Variable(full_name, name, owner, alias_of=node["target_path"])
+                    module.variables.append(alias)
+                case "alias":
+                    link = CrossRef(name, node["target_path"], self._exported_by(name, node))
+                    module.cross_refs.append(link)
+
+    def _exported_by(self, name: str, alias: Node) -> ExportedBy | None:
+        module, target = self.module.module, alias["target_path"]
+        if name in self.listed:
+            return "all"
+        if library_of(target) != library_of(module) or alias.get("runtime") is False:
+            return None
+        if library_of(self.tree.follow(target)[0]) != library_of(module):
+            return None
+        if self.module.is_package:
+            return "package"
+        imports = self.tree.modules[module].get("imports")  # from 2.0; it omits what a star brings
+        if (module, name) in self.tree.starred or (imports and name not in imports):
+            return "star"
+        return "private_module" if is_private(parent_of(target)) else None
+
+    def _variable(self, node: Node, scope: str, name: str, owner: str | None) -> Variable:
+        annotation = _annotation(node.get("annotation"))
+        variable = Variable(f"{scope}.{name}", name, owner, annotation)
+        labels = node.get("labels") or ()
+        if node.get("value") is None or ("instance-attribute" in labels and len(labels) == 1):
+            return variable  # what __init__ assigns is no constant
+        found = (target := dotted(node["value"])) and self.tree.resolve(target, scope)
+        if found and found[1] and found[1]["kind"] in ("function", "class", "module"):
+            return variable._replace(alias_of=found[0])
+        return variable._replace(value=_literal(node["value"]))
+
+    def _signatures(self, node: Node, scope: str, name: str, owner: str | None) -> list[Signature]:
+        kind = _callable_kind(name, owner, node.get("labels") or ())
+        overloads = node.get("overloads") or []
+        roles: list[tuple[Node, Role]] = [(each, "overload") for each in overloads]
+        roles.append((node, "implementation" if overloads else "def"))
+        return [
+            Signature(
+                f"{scope}.{name}",
+                name,
+                owner,
+                kind,
+                role,
+                self._params(each, scope, has_receiver=kind in ("method", "classmethod")),
+                _annotation(each.get("returns")),
+                each.get("lineno") or None,
+                _deprecation(each),
+            )
+            for each, role in roles
+        ]
+
+    def _params(self, function: Node, scope: str, has_receiver: bool) -> list[Param]:
+        params = []
+        for position, each in enumerate(function["parameters"]):
+            kind = _KINDS.get(each["kind"])
+            is_starred = kind in ("var_positional", "var_keyword")  # griffe gives them () and {}
+            written = None if is_starred else each.get("default")
+            default = None if written is None else self._default(written, scope)
+            is_receiver = has_receiver and not position and not is_starred and kind != "keyword_only"
+            annotation = _annotation(each.get("annotation"))
+            name = each["name"].lstrip("*")
+            params.append(Param(name, kind, annotation, default is not None, default, is_receiver))
+        return params
+
+    def _default(self, expression: Expression, scope: str) -> Default:
+        if (text := _source(expression)) is None:
+            return UNKNOWN_DEFAULT
+        default = default_from_text(text)
+        found = default.value_type == "name" and self.tree.resolve(str(default.value), scope)
+        if not found:
+            return default
+        target, node = found
+        default = default._replace(resolved=target.removeprefix("builtins."))
+        if node and node["kind"] in ("function", "class"):
+            return default._replace(effective=target, effective_from="signature")
+        is_constant = node and parent_of(target) in self.tree.modules
+        if node and is_constant and (constant := _literal(node.get("value"))):
+            return default._replace(effective=constant, effective_from="constant")
+        return default
+
+
+def _callable_kind(name: str, owner: str | None, labels: list[str]) -> CallableKind:
+    if owner is None:
+        return "function"
+    if name in _IMPLICIT_CLASSMETHODS or "classmethod" in labels:
+        return "classmethod"
+    return "staticmethod" if "staticmethod" in labels else "method"
+
+
+def _source(expression: Expression | None) -> str | None:
+    try:
+        return None if expression is None else source_of(expression)
+    except UnknownExpressionError:
+        return None
+
+
+def _literal(expression: Expression | None) -> str | None:
+    text = _source(expression)
+    return default_from_text(text).effective if text else None
+
+
+def _annotation(expression: Expression | None) -> str | None:
+    text = _source(expression)
+    return text and modern_annotation_text(text)
+
+
+def _deprecation(node: Node) -> str | None:
+    """The message of `@deprecated("...")`."""
+    for decorator in node.get("decorators") or ():
+        match decorator["value"]:
+            case {"cls": "ExprCall", "function": function, "arguments": [str(message), *_]}:
+                if (dotted(function) or "").rpartition(".")[2] == "deprecated":
+                    return message.strip("'\"")
+    return None
