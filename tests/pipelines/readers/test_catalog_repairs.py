@@ -1,6 +1,12 @@
 import pytest
 
 from sigmart_pipelines.readers.catalog.repairs import find_doubled_roots, repair
+from sigmart_pipelines.readers.catalog.shapes import listing_of
+
+
+def repaired(full_name, name, params, doubled_roots=frozenset()):
+    (record,) = listing_of([{"full_name": full_name, "name": name, "params": params}]).records
+    return repair(record, doubled_roots)
 
 
 @pytest.mark.parametrize(
@@ -18,12 +24,13 @@ from sigmart_pipelines.readers.catalog.repairs import find_doubled_roots, repair
         ({"bool wet": "True"}, [("wet", None, "True")], ["type_in_name"]),
         ({"rate": "<required parameter>"}, [("rate", None, None)], ["required_marker"]),
         ({"null": "options"}, [("options", "var_keyword", None)], ["null_key"]),
+        ({"null": "False"}, [("null", None, "False")], []),
         ({"from": None, "on": False}, [("from", None, None), ("on", None, "False")], []),
         ({"*a": None, "k": "0"}, [("a", "var_positional", None), ("k", "keyword_only", "0")], []),
     ],
 )
 def test_parameters(params, expected, codes):
-    signature, repairs = repair("kit.saw", "saw", params, set())
+    signature, repairs = repaired("kit.saw", "saw", params)
     assert [(p.name, p.kind, p.default and p.default.value) for p in signature.params] == expected
     assert [code for code, _ in repairs] == codes
 
@@ -31,9 +38,9 @@ def test_parameters(params, expected, codes):
 def test_a_doubled_root_is_dropped_unless_it_is_real():
     assert find_doubled_roots({"kit.kit.saw", "kit.drill"}) == {"kit"}
     assert find_doubled_roots({"bar.bar", "bar.bar.write", "bar.range"}) == set()
-    assert repair("kit.kit.saw", "saw", {}, {"kit"})[0].full_name == "kit.saw"
+    assert repaired("kit.kit.saw", "saw", {}, {"kit"})[0].full_name == "kit.saw"
 
 
 def test_an_abbreviation_that_was_expanded_inside_a_name_is_restored():
-    assert repair("toolkit.stoolkitop", "stkop", {}, set())[0].full_name == "toolkit.stkop"
-    assert repair("toolkit.saw", "other", {}, set())[0].full_name == "toolkit.saw"
+    assert repaired("toolkit.stoolkitop", "stkop", {})[0].full_name == "toolkit.stkop"
+    assert repaired("toolkit.saw", "other", {})[0].full_name == "toolkit.saw"

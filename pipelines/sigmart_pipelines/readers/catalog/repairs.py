@@ -102,7 +102,9 @@ def _without_return_type(items: list[Item], is_sorted: bool, repairs: Repairs) -
             fake = items[index + 1 :]
             if is_sorted:
                 fake = [each for each in items if each.text is None and each.key[:1].isupper()]
-            repairs += [("return_type_as_param", f"{e.key} is part of the return type") for e in fake]
+            repairs += [
+                ("return_type_as_param", f"{e.key} is part of the return type") for e in fake
+            ]
             return [each for each in items if each not in fake]
     return items
 
@@ -130,7 +132,9 @@ def _is_plain_name(text: str) -> bool:
 
 def _param(name: str, kind: ParamKind | None, item: Item, repairs: Repairs) -> Param:
     if item.text is None:
-        return Param(name, kind, None, item.has_default, UNKNOWN_DEFAULT if item.has_default else None)
+        return Param(
+            name, kind, None, item.has_default, UNKNOWN_DEFAULT if item.has_default else None
+        )
     text = item.text[: arrow.start()] if (arrow := _arrow(item.text)) else item.text
     if is_required_marker(text):
         repairs.append(("required_marker", f"{name}={text} has no default"))

@@ -20,11 +20,11 @@ _KINDS: dict[str, ParamKind] = {
 _STARS = {"POSITIONAL_VARARG": "*", "NAMED_VARARG": "**"}
 
 _DOTTED = rb'"(?:[^"\s./]+\.)+[^"\s./]+"'
-_TELLING = re.compile(
-    rb'"(?:full_name:?|qname)"\s*:\s*' + _DOTTED  # a list of records
-    + rb'|' + _DOTTED + rb'\s*:\s*\{\s*"(?:short name|parameters|params|signature|args_list|Matcher)"'
-    + rb'|^\{[^\[]{0,300}"package"\s*:[^\[]{0,300}"(?:modules|classes|functions)"\s*:\s*\['
-)  # fmt: skip
+_LIST_OF_RECORDS = rb'"(?:full_name:?|qname)"\s*:\s*' + _DOTTED
+_RECORD_KEY = rb'"(?:short name|parameters|params|signature|args_list|Matcher)"'
+_RECORDS_BY_NAME = _DOTTED + rb"\s*:\s*\{\s*" + _RECORD_KEY
+_PACKAGE = rb'^\{[^\[]{0,300}"package"\s*:[^\[]{0,300}"(?:modules|classes|functions)"\s*:\s*\['
+_TELLING = re.compile(b"|".join((_LIST_OF_RECORDS, _RECORDS_BY_NAME, _PACKAGE)))
 _HINT = re.compile(rb'"(?:params|parameters|args_list|signature)"\s*:|' + _DOTTED + rb'\s*:\s*"\(')
 
 
@@ -74,7 +74,9 @@ def listing_of(documents: list[Any]) -> Listing:
         params = _params(_first(fields, _PARAMS_KEYS))
         full_name = full_name.strip() if isinstance(full_name, str) else ""
         if _is_dotted(full_name) and params is not None:
-            listing.records.append(Record(full_name, _first(fields, ("short name", "name")), params))
+            listing.records.append(
+                Record(full_name, _first(fields, ("short name", "name")), params)
+            )
         else:
             listing.unusable.append(full_name[:80] or f"record {number}")
     return listing

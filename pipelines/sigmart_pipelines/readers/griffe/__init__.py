@@ -58,7 +58,9 @@ def _modules(root: Node, origin: str) -> Iterator[Module]:
         tree = Tree(root)
         mros = linearize({name: bases_of(tree, name) for name in tree.classes})
     except _WRONG_SHAPE as error:
-        raise InputError(origin, f"not a griffe dump of a known shape ({error!r})", _REMEDY) from error
+        raise InputError(
+            origin, f"not a griffe dump of a known shape ({error!r})", _REMEDY
+        ) from error
     for name in tree.modules:
         try:
             yield ModuleReader(tree, name, mros).read()

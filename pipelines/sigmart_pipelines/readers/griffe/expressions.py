@@ -62,7 +62,9 @@ def _operation(node: dict[str, Any]) -> str:
             pairs = zip(node["operators"], map(_operand, node["comparators"]), strict=True)
             return " ".join([_operand(node["left"]), *map(" ".join, pairs)])
         case "ExprIfExp":
-            return "{} if {} else {}".format(*(_operand(node[k]) for k in ("body", "test", "orelse")))
+            return "{} if {} else {}".format(
+                *(_operand(node[k]) for k in ("body", "test", "orelse"))
+            )
         case "ExprLambda":
             return f"lambda {_lambda_parameters(node['parameters'])}: {source_of(node['body'])}"
         case "ExprJoinedStr":
@@ -127,7 +129,9 @@ def _lambda_parameters(parameters: list[dict[str, Any]]) -> str:
         if each["kind"] == "keyword-only" and not any(part[0] == "*" for part in parts):
             parts.append("*")
         has_default = each["default"] is not None and not stars
-        parts.append(stars + each["name"] + (f"={source_of(each['default'])}" if has_default else ""))
+        parts.append(
+            stars + each["name"] + (f"={source_of(each['default'])}" if has_default else "")
+        )
     if only := sum(each["kind"] == "positional-only" for each in parameters):
         parts.insert(only, "/")
     return ", ".join(parts)

@@ -89,7 +89,9 @@ class ModuleReader:
                 case "attribute" if owner and "property" in (node.get("labels") or ()):
                     returns = _annotation(node.get("annotation"))
                     module.signatures.append(
-                        Signature(full_name, name, owner, "property", "getter", [_SELF], returns, line)
+                        Signature(
+                            full_name, name, owner, "property", "getter", [_SELF], returns, line
+                        )
                     )
                 case "attribute" | "type alias":
                     module.variables.append(self._variable(node, scope, name, owner))
@@ -153,7 +155,9 @@ class ModuleReader:
             is_starred = kind in ("var_positional", "var_keyword")  # griffe gives them () and {}
             written = None if is_starred else each.get("default")
             default = None if written is None else self._default(written, scope)
-            is_receiver = has_receiver and not position and not is_starred and kind != "keyword_only"
+            is_receiver = (
+                has_receiver and not position and not is_starred and kind != "keyword_only"
+            )
             annotation = _annotation(each.get("annotation"))
             name = each["name"].lstrip("*")
             params.append(Param(name, kind, annotation, default is not None, default, is_receiver))

@@ -68,7 +68,9 @@ class Tree:
     def exports(self, module: str) -> tuple[set[str], bool]:
         """The names seen in `__all__`, and whether they are all of it."""
         value = self.members[module].get("__all__", {}).get("value")
-        stated = {each for each in self.modules[module].get("exports") or () if isinstance(each, str)}
+        stated = {
+            each for each in self.modules[module].get("exports") or () if isinstance(each, str)
+        }
         items = list(_items(value)) if value else [None]
         texts = {each.strip("'\"") for each in items if isinstance(each, str)}
         return stated | texts, all(isinstance(each, str) for each in items)

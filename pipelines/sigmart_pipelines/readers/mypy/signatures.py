@@ -3,7 +3,14 @@
 from collections.abc import Iterator
 
 from sigmart_pipelines.naming import is_dunder
-from sigmart_pipelines.readers.mypy.types import Node, Type, annotation, has_flag, render, return_type
+from sigmart_pipelines.readers.mypy.types import (
+    Node,
+    Type,
+    annotation,
+    has_flag,
+    render,
+    return_type,
+)
 from sigmart_pipelines.records import (
     UNKNOWN_DEFAULT,
     CallableKind,
@@ -60,7 +67,11 @@ def variable_signatures(
 
 
 def _is_unbound_method(variable: Node, type_: Node) -> bool:
-    if type_.get("bound_args") or has_flag(type_, "is_bound") or has_flag(type_, "is_ellipsis_args"):
+    if (
+        type_.get("bound_args")
+        or has_flag(type_, "is_bound")
+        or has_flag(type_, "is_ellipsis_args")
+    ):
         return False
     # An annotated attribute is set on the instance; an assigned function becomes a method.
     flags = variable["flags"]
@@ -76,7 +87,8 @@ def _definitions(node: Node) -> list[tuple[Node, Role]]:
         return [(item, _accessor_role(item, index)) for index, item in enumerate(items)]
     definitions: list[tuple[Node, Role]] = [(item, "overload") for item in items]
     if node.get("impl"):
-        definitions.append((node["impl"], "implementation"))
+        # Early releases keep the first of several decorated functions of one name this way.
+        definitions.append((node["impl"], "implementation" if items else "def"))
     return definitions
 
 
