@@ -6,7 +6,7 @@ from typing import Protocol, TypeVar
 
 from sigmart_pipelines.inputs.entry import Entry
 from sigmart_pipelines.inputs.limits import Limits
-from sigmart_pipelines.records import Extract
+from sigmart_pipelines.records import Class, Extract, Module, Signature
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -29,6 +29,18 @@ class Context(Protocol):
         self, function: Callable[[Item], Result], items: Sequence[Item], size: int
     ) -> Iterator[Result]:
         """In order; in other processes if `size`, the work in bytes of JSON, repays that."""
+
+
+def checked(module: Module) -> Module:
+    """Raises TypeError if a value that was copied from a dump, and should be text, is not."""
+    signatures, classes = module.signatures, module.classes
+    definitions: list[Signature | Class] = [*signatures, *classes]
+    "".join([each.target for each in module.cross_refs])
+    "".join([name for each in classes for name in each.bases + each.mro])
+    "".join([param.name for each in signatures for param in each.params if param.name is not None])
+    "".join([each.alias_of for each in module.variables if each.alias_of is not None])
+    "".join([each.deprecated for each in definitions if each.deprecated is not None])
+    return module
 
 
 @dataclass(frozen=True)

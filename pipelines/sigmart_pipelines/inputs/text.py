@@ -37,7 +37,8 @@ def _as_utf8(data: bytes) -> bytes:
 
 def _start_of_json(data: bytes) -> int | None:
     start = _JSON_START.search(data, 0, _TITLE_BYTES)
-    return start.start() if start else None
+    # A zero byte before it means a binary file that holds some JSON, such as a tar archive.
+    return start.start() if start and b"\0" not in data[: start.start()] else None
 
 
 def json_start(head: bytes) -> bytes:

@@ -16,7 +16,9 @@ from tests.support import write_catalog, write_mypy_module
 FUNCTION = {"kind": "function", "parameters": [{"name": "größe", "kind": "keyword-only"}]}
 SYMBOL = {"node": {".class": "FuncDef", "flags": [], "arg_names": ["größe"], "arg_kinds": [0]}}
 DOCUMENTS = {
-    "catalog": [{"full_name": f"{name}.saw", "params": {"größe": "'µ'"}} for name in ("kit", "box")],
+    "catalog": [
+        {"full_name": f"{name}.saw", "params": {"größe": "'µ'"}} for name in ("kit", "box")
+    ],
     "mypy": {".class": "MypyFile", "_fullname": "kit", "names": {"saw": SYMBOL}},
     "griffe": {"kit": {"kind": "module", "name": "kit", "members": {"saw": FUNCTION}}},
 }

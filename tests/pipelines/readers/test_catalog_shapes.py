@@ -10,6 +10,7 @@ VALUES = [("log", False, None), ("depth", True, "-3")]
 NAMES_ONLY = [("log", None, None), ("depth", None, None)]
 PARAMS = {"log": None, "depth": "- 3"}
 AS_OBJECTS = [{"name": "log", "default_value": None}, {"name": "depth", "default_value": "-3"}]
+PAIRS = [["log", "None"], ["a", "default=8"], ["b", "default=1e"]]
 SHAPES = {
     "records": ([{"full_name": "kit.saw", "name": "saw", "params": PARAMS}], VALUES),
     "JSON values": ([{"full_name": "kit.saw", "params": {"log": None, "depth": -3}}], VALUES),
@@ -19,10 +20,10 @@ SHAPES = {
     "args_list": ({"kit.saw": {"args_list": ["log", "*", "depth"]}}, NAMES_ONLY),
     "package": ({"functions": [{"qname": "kit.saw", "parameters": AS_OBJECTS}]}, VALUES),
     "pairs": (
-        [{"full_name": "kit.saw", "params": [["log", "None"], ["a", "default=8"], ["b", "default=1e"]]}],
+        [{"full_name": "kit.saw", "params": PAIRS}],
         [("log", False, None), ("a", True, "8"), ("b", True, None)],
     ),
-}  # fmt: skip
+}
 
 
 def saved(folder, document):
@@ -53,8 +54,10 @@ def test_methods_given_as_text_are_shown_without_self(tmp_path, home):
         "kit.Drill.__len__": "(self)",
         "c_func: kit::saw": "(const Log &log)",
     }
-    summary = sigmart.run(saved(tmp_path, {k: {"signature": v} for k, v in texts.items()}), home=home)
-    assert "c_func: kit::saw" in summary.problems[0].message
+    sigmart.run(
+        saved(tmp_path, {k: {"signature": v} for k, v in texts.items()}), home=home
+    )
+    assert "c_func: kit::saw" in read(tmp_path / 'api.txt').messages[0]
     query = "SELECT public_name, param, kind, annotation, value FROM api ORDER BY 1, position"
     assert rows(home, query) == [
         ("kit.Drill.__len__", None, None, None, None),  # the constructor is not told
@@ -71,7 +74,9 @@ def test_a_package_listing_gives_its_release_and_public_names(tmp_path, home):
     document = {
         "package": "kit",
         "version": "0.7",
-        "modules": [{"name": "kit", "from_imports": [{"module": "kit._saw", "declaration": "Saw"}]}],
+        "modules": [
+            {"name": "kit", "from_imports": [{"module": "kit._saw", "declaration": "Saw"}]}
+        ],
         "classes": [{"qname": "kit._saw.Saw"}],
         "functions": [{"qname": "kit._saw.Saw.__init__", "parameters": [receiver, teeth]}],
     }

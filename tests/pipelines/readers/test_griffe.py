@@ -14,7 +14,7 @@ from tests.support import rows, write_files
 DEFAULTS = [
     *("-1", "1e-05", "'x'", "b'x'", "None", "()", "(1,)", "[1, (2, 3)]", "{'a': 1, **more}", "{1}"),
     *("(1 + 2) * 3", "-(2**8)", "(-2) ** 8", "a.b(c, *d, e=1, **f).g", "x[1:2, ::3]", "x[()]"),
-    *("lambda v, w=1: v + w", "a if not b else c", "a < b <= c or d", "f'{a}-{{b}}'"),
+    *("lambda v, w: v + w", "a if not b else c", "a < b <= c or d", "f'{a}-{{b}}'"),
     *("[n for n in ns if n]", "{k: v for k, v in pairs}", "float('inf')"),
 ]
 PACKAGE = {

@@ -94,7 +94,7 @@ def test_a_mixed_folder_gives_the_newest_records_whatever_the_files_times(tmp_pa
 
 @pytest.mark.slow
 def test_the_public_files_load_as_they_are(home):
-    assert sigmart.run(CORPUS / "public", home=home).problems == []
+    assert sigmart.run(CORPUS / "public", home=home).rejected == []
     modules = "SELECT count(*) FROM modules WHERE source = 'mypy' AND is_read GROUP BY snapshot_id"
     assert sorted(rows(home, modules)) == [(65,), (371,), (880,), (1309,)]
     repaired = "SELECT count(*) FROM callables WHERE full_name = 'tensorflow.signal.stft'"

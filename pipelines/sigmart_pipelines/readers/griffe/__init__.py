@@ -9,7 +9,7 @@ from sigmart_pipelines.inputs.text import load_documents
 from sigmart_pipelines.mro import linearize
 from sigmart_pipelines.readers.griffe.members import ModuleReader, bases_of
 from sigmart_pipelines.readers.griffe.tree import Node, Tree
-from sigmart_pipelines.reading import Bundle, Context, Reader
+from sigmart_pipelines.reading import Bundle, Context, Reader, checked
 from sigmart_pipelines.records import Diagnostic, Extract, Module
 from sigmart_warehouse.errors import InputError
 
@@ -63,7 +63,7 @@ def _modules(root: Node, origin: str) -> Iterator[Module]:
         ) from error
     for name in tree.modules:
         try:
-            yield ModuleReader(tree, name, mros).read()
+            yield checked(ModuleReader(tree, name, mros).read())
         except _WRONG_SHAPE as error:
             message = f"{name} is not of a known shape ({error!r}). {_REMEDY}"
             problem = Diagnostic(origin, "warning", "unreadable_module", message)

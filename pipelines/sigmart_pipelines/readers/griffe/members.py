@@ -75,7 +75,7 @@ class ModuleReader:
     def _read_scope(self, scope: str, owner: str | None) -> None:
         module = self.module
         for name, node in self.tree.members[scope].items():
-            full_name, line = f"{scope}.{name}", node.get("lineno") or None
+            full_name, line = f"{scope}.{name}", _line(node)
             if not name.isidentifier() or node.get("inherited"):
                 continue
             match node["kind"]:
@@ -142,7 +142,7 @@ class ModuleReader:
                 role,
                 self._params(each, scope, has_receiver=kind in ("method", "classmethod")),
                 _annotation(each.get("returns")),
-                each.get("lineno") or None,
+                _line(each),
                 _deprecation(each),
             )
             for each, role in roles
@@ -186,6 +186,12 @@ def _callable_kind(name: str, owner: str | None, labels: list[str]) -> CallableK
     if name in _IMPLICIT_CLASSMETHODS or "classmethod" in labels:
         return "classmethod"
     return "staticmethod" if "staticmethod" in labels else "method"
+
+
+def _line(node: Node) -> int | None:
+    """griffe puts what it generates at line 0."""
+    line = node.get("lineno")
+    return line if isinstance(line, int) and 0 < line < 2**31 else None
 
 
 def _source(expression: Expression | None) -> str | None:

@@ -11,7 +11,7 @@ from sigmart_pipelines.readers.mypy.newest import by_library, is_untagged, newes
 from sigmart_pipelines.readers.mypy.store import REWRITE, Record, stored_records
 from sigmart_pipelines.readers.mypy.symbols import read_module
 from sigmart_pipelines.readers.mypy.types import RoundedIntegerError
-from sigmart_pipelines.reading import Bundle, Context, Reader
+from sigmart_pipelines.reading import Bundle, Context, Reader, checked
 from sigmart_pipelines.records import Diagnostic, Extract, Module, Severity
 from sigmart_warehouse.errors import InputError
 from sigmart_warehouse.libraries import STDLIB
@@ -74,7 +74,7 @@ def read_record(record: Record) -> Module:
     try:
         module = _from_binary(entry) if record.is_binary else _from_json(entry)
         if module.module == record.module:
-            return module
+            return checked(module)
         cause = f"it describes {module.module}, not {record.module}"
         failure = InputError(entry.path, cause, REWRITE)
     except InputError as error:

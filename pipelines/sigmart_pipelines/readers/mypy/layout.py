@@ -87,8 +87,7 @@ def _cache_of_record(entry: Entry) -> str | None:
     """None if the file is not a module's record."""
     folder = posixpath.dirname(entry.path)
     path = entry.path
-    is_record = binary.module_name(entry.head) or _IS_RECORD.search(entry.head)
-    is_record = is_record or _IS_RECORD.search(entry.json_head)
+    is_record = binary.module_name(entry.head) or _IS_RECORD.search(entry.json_head)
     if is_record and (original := _PATH_IN_TITLE.match(title_of(entry.head).replace("\\", "/"))):
         path = posixpath.normpath(posixpath.join(folder, original[1]))
     file = cache_file(path)
