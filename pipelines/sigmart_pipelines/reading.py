@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from sigmart_pipelines.inputs.entry import Entry
 from sigmart_pipelines.inputs.limits import Limits
@@ -29,6 +29,18 @@ class Context(Protocol):
         self, function: Callable[[Item], Result], items: Sequence[Item], size: int
     ) -> Iterator[Result]:
         """In order; in other processes if `size`, the work in bytes of JSON, repays that."""
+
+
+@dataclass(frozen=True)
+class LazyModules(Generic[Item]):
+    """An extract's modules, where each can be read by itself, in any process."""
+
+    read: Callable[[Item], Module]
+    items: Sequence[Item]  # in the order of their modules' names
+    work: Sequence[int]  # for each item, in bytes of JSON
+
+    def __iter__(self) -> Iterator[Module]:
+        return map(self.read, self.items)
 
 
 def checked(module: Module) -> Module:

@@ -1,7 +1,5 @@
 """mypy's cache: one record for each module that a check reached."""
 
-from collections.abc import Iterator
-
 from sigmart_pipelines.inputs.entry import Entry
 from sigmart_pipelines.inputs.text import load_json
 from sigmart_pipelines.readers.mypy import binary
@@ -11,7 +9,7 @@ from sigmart_pipelines.readers.mypy.newest import by_library, is_untagged, newes
 from sigmart_pipelines.readers.mypy.store import REWRITE, Record, stored_records
 from sigmart_pipelines.readers.mypy.symbols import read_module
 from sigmart_pipelines.readers.mypy.types import RoundedIntegerError
-from sigmart_pipelines.reading import Bundle, Context, Reader, checked
+from sigmart_pipelines.reading import Bundle, Context, LazyModules, Reader, checked
 from sigmart_pipelines.records import Diagnostic, Extract, Module, Severity
 from sigmart_warehouse.errors import InputError
 from sigmart_warehouse.libraries import STDLIB
@@ -41,7 +39,7 @@ def read(bundle: Bundle, context: Context) -> list[Extract]:
     extracts = []
     for library, candidates in by_library(records).items():
         chosen, left_out = newest(candidates)
-        extract = Extract(library, _modules(chosen, context), False, diagnostics=list(notes))
+        extract = Extract(library, _modules(chosen), False, diagnostics=list(notes))
         if left_out:
             extract.diagnostics.append(_left_out(bundle.origin, left_out))
         metas = [each.meta for each in chosen if each.meta]
@@ -64,9 +62,9 @@ def _failure(error: InputError, is_named: bool, code: str) -> Diagnostic:
     return Diagnostic(error.subject, severity, code, error.explanation)
 
 
-def _modules(records: list[Record], context: Context) -> Iterator[Module]:
-    size = sum(each.entry.size * (_BINARY_COST if each.is_binary else 1) for each in records)
-    yield from context.map(read_record, records, size)
+def _modules(records: list[Record]) -> LazyModules[Record]:
+    work = [each.entry.size * (_BINARY_COST if each.is_binary else 1) for each in records]
+    return LazyModules(read_record, records, work)
 
 
 def read_record(record: Record) -> Module:

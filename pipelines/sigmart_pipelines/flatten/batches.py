@@ -1,0 +1,59 @@
+"""Flattens modules in the processes that read them, ahead of the library that is being written.
+
+Sending records back to one process would cost more than reading them did.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from sigmart_pipelines.flatten.frames import Frames, concatenated, flatten
+from sigmart_pipelines.reading import Context, LazyModules
+from sigmart_pipelines.records import Extract, Module
+
+# In bytes of JSON, as Context.map counts work.
+_BATCH_WORK = 4_000_000
+_WORK_AHEAD = 200_000_000  # bounds memory, however many libraries an input has
+
+
+def flattened(extracts: Sequence[Extract], context: Context) -> Iterator[tuple[Extract, Frames]]:
+    total = sum(map(_work, extracts))
+    waiting = deque(extracts)
+    started: deque[tuple[Extract, Iterator[Frames] | None]] = deque()
+    while waiting or started:
+        while waiting and sum(_work(each) for each, _ in started) < _WORK_AHEAD:
+            extract = waiting.popleft()
+            started.append((extract, _start(extract, context, total)))
+        extract, batches = started.popleft()
+        if batches is None:
+            yield extract, flatten(extract.modules, extract.diagnostics)
+        else:
+            yield extract, concatenated(list(batches), extract.diagnostics)
+
+
+def _work(extract: Extract) -> int:
+    return sum(extract.modules.work) if isinstance(extract.modules, LazyModules) else 0
+
+
+def _start(extract: Extract, context: Context, total: int) -> Iterator[Frames] | None:
+    modules = extract.modules
+    if not isinstance(modules, LazyModules) or not modules.items:
+        return None
+    return context.map(partial(_flatten_batch, modules.read), _batches(modules), total)
+
+
+def _batches(modules: LazyModules[Any]) -> list[list[Any]]:
+    batches: list[list[Any]] = []
+    room = 0
+    for item, work in zip(modules.items, modules.work, strict=True):
+        if room <= 0:
+            batches.append([])
+            room = _BATCH_WORK
+        batches[-1].append(item)
+        room -= work
+    return batches
+
+
+def _flatten_batch(read: Callable[[Any], Module], items: list[Any]) -> Frames:
+    return flatten(map(read, items), [])
