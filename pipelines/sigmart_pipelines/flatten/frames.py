@@ -62,8 +62,8 @@ def _series(name: str, values: Sequence[Any], type: pl.DataType) -> pl.Series:
     if not values or (values[0] is None and values.count(None) == len(values)):
         return pl.Series(name, [], type).extend_constant(None, len(values))
     if type == pl.List(pl.String):  # polars would make a series of each list
-        joined = _series(name, [" ".join(each) for each in values], pl.String())
-        return joined.str.split(" ").list.filter(pl.element() != "")
+        joined = _series(name, ["\n".join(each) for each in values], pl.String())
+        return joined.str.split("\n").list.filter(pl.element() != "")
     try:
         return pl.Series(name, values, type)
     except (UnicodeEncodeError, TypeError):
@@ -84,7 +84,9 @@ def flatten(modules: Iterable[records.Module], notes: Sequence[records.Diagnosti
     frames["callables"] = frames["callables"].with_columns(ordinal=_counted_within(*_CALLABLE))
     frames |= _parameters(frames["callables"], [s for each in whole for s in each.signatures])
     frames["diagnostics"] = _with_notes(frames["diagnostics"], notes)
-    return _sorted({table.name: frames[table.name].select(*own_schema(table)) for table in READ_TABLES})
+    return _sorted(
+        {table.name: frames[table.name].select(*own_schema(table)) for table in READ_TABLES}
+    )
 
 
 def _children(

@@ -54,10 +54,8 @@ def test_methods_given_as_text_are_shown_without_self(tmp_path, home):
         "kit.Drill.__len__": "(self)",
         "c_func: kit::saw": "(const Log &log)",
     }
-    sigmart.run(
-        saved(tmp_path, {k: {"signature": v} for k, v in texts.items()}), home=home
-    )
-    assert "c_func: kit::saw" in read(tmp_path / 'api.txt').messages[0]
+    sigmart.run(saved(tmp_path, {k: {"signature": v} for k, v in texts.items()}), home=home)
+    assert "c_func: kit::saw" in read(tmp_path / "api.txt").messages[0]
     query = "SELECT public_name, param, kind, annotation, value FROM api ORDER BY 1, position"
     assert rows(home, query) == [
         ("kit.Drill.__len__", None, None, None, None),  # the constructor is not told
