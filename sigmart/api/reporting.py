@@ -15,6 +15,19 @@ def report(output: StrPath, *, library: str | None = None, home: StrPath | None 
     return _write(located, output, render_report(located, library).encode())
 
 
+def superset(
+    output: StrPath, *, database_path: str | None = None, home: StrPath | None = None
+) -> Path:
+    """Write a zip file that Apache Superset imports as a dashboard on the warehouse.
+
+    `database_path` is where Superset sees warehouse.duckdb, if elsewhere, as in a container.
+    """
+    from sigmart_dashboards.superset.bundle import build_bundle
+
+    located = Home.locate(home)
+    return _write(located, output, build_bundle(located, database_path))
+
+
 def _write(home: Home, output: StrPath, content: bytes) -> Path:
     path = Path(output).expanduser()
     target = path.resolve()

@@ -1,5 +1,6 @@
-"""sigmart dashboard, sigmart report"""
+"""sigmart dashboard, sigmart report, sigmart superset"""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -31,4 +32,25 @@ def report(
     say(f"Wrote {reporting.report(output, library=library, home=context.obj.root)}")
 
 
-COMMANDS = [dashboard, report]
+def superset(
+    context: typer.Context,
+    output: Output = Path("sigmart-superset.zip"),
+    database_path: Annotated[
+        str | None,
+        typer.Option(metavar="PATH", help="Where Superset sees warehouse.duckdb, if elsewhere."),
+    ] = None,
+) -> None:
+    """Write a dashboard bundle for Apache Superset.
+
+    Example: sigmart superset -o bundle.zip
+    """
+    from sigmart.api import reporting
+
+    path = reporting.superset(output, database_path=database_path, home=context.obj.root)
+    say(
+        f"Wrote {path}. Import it with: superset import-dashboards -p {shlex.quote(str(path))} -u "
+        "USER"
+    )
+
+
+COMMANDS = [dashboard, report, superset]

@@ -1,0 +1,130 @@
+"""The bundle's charts, in the rows of its dashboard. All of them count rows of a view in sql/bi."""
+
+from typing import Any, NamedTuple
+
+Json = dict[str, Any]
+
+
+class Chart(NamedTuple):
+    title: str
+    view: str
+    params: Json
+    width: int  # of 12
+    is_of_one_param: bool = False  # the filter on the parameter's name applies
+
+
+def _total(caption: str) -> Json:
+    return {
+        "viz_type": "big_number_total",
+        "metric": "count",
+        "subtitle": caption,
+        "y_axis_format": ",d",
+    }
+
+
+def _bars(by: str, **more: object) -> Json:
+    return {
+        "viz_type": "echarts_timeseries_bar",
+        "x_axis": by,
+        "xAxisForceCategorical": True,
+        "metrics": ["count"],
+        "groupby": [],
+        "row_limit": 15,
+        "order_desc": True,
+        "x_axis_sort": "count",
+        "x_axis_sort_asc": False,
+        "xAxisLabelRotation": 45,
+        "xAxisLabelInterval": "0",
+        "show_value": True,
+        "show_legend": False,
+        "y_axis_format": ",d",
+        **more,
+    }
+
+
+def _table(*by: str, metrics: tuple[str, ...] = ("count",), **more: object) -> Json:
+    return {
+        "viz_type": "table",
+        "query_mode": "aggregate",
+        "groupby": list(by),
+        "metrics": list(metrics),
+        "order_desc": True,
+        "row_limit": 1000,
+        "allow_render_html": False,
+        **more,
+    }
+
+
+ROWS = (
+    (
+        Chart("Callables", "bi_callables", _total("public, each counted once"), 4),
+        Chart("Parameters", "bi_params", _total("of those callables, with a name"), 4),
+        Chart("Takers", "bi_params", _total("callables take the chosen parameter"), 4, True),
+    ),
+    (
+        Chart("Defaults of the chosen parameter", "bi_params", _bars("default_label"), 7, True),
+        Chart(
+            "Its defaults, counted",
+            "bi_params",
+            _table("default_label", percent_metrics=["count"]),
+            5,
+            True,
+        ),
+    ),
+    (
+        Chart(
+            "Its callables",
+            "bi_params",
+            _table(
+                "library",
+                "public_name",
+                "default_label",
+                "annotation",
+                metrics=(),
+                include_search=True,
+            ),
+            12,
+            True,
+        ),
+    ),
+    (
+        Chart("Commonest parameters", "bi_params", _bars("param"), 7),
+        Chart(
+            "Required or optional",
+            "bi_params",
+            _table("default_kind", percent_metrics=["count"]),
+            5,
+        ),
+    ),
+    (
+        Chart(
+            "Signature lengths",
+            "bi_callables",
+            _bars(
+                "params",
+                row_limit=200,
+                x_axis_sort="params",
+                x_axis_sort_asc=True,
+                xAxisLabelRotation=0,
+            ),
+            7,
+        ),
+        Chart(
+            "One name, many defaults",
+            "bi_params",
+            _table("library", "param", metrics=("different_values",), row_limit=50),
+            5,
+        ),
+    ),
+)
+
+METRICS = {
+    "bi_callables": {"count": ("Callables", "count(*)")},
+    "bi_params": {
+        "count": ("Uses", "count(*)"),
+        "different_values": (
+            "Different values",
+            "count(DISTINCT CASE WHEN default_kind = 'value' THEN default_label END)",
+        ),
+    },
+}

@@ -1,0 +1,77 @@
+"""The bundle's dashboard: its layout, and its filters."""
+
+from collections.abc import Mapping
+
+from sigmart_dashboards.superset.charts import ROWS, Chart, Json
+
+# Superset links a filter to charts by these numbers, and replaces them with its own on import.
+_NUMBERS = {chart.title: n for n, chart in enumerate((c for row in ROWS for c in row), start=1)}
+
+
+def layout(chart_uuids: Mapping[str, str]) -> Json:
+    rows = [f"ROW-{index}" for index in range(len(ROWS))]
+    nodes = [
+        _node("ROOT", "ROOT_ID", [], ["GRID_ID"], {}),
+        _node("GRID", "GRID_ID", ["ROOT_ID"], rows, {}),
+    ]
+    for row, charts in zip(rows, ROWS, strict=True):
+        cells = [_cell(chart, chart_uuids[chart.title], row) for chart in charts]
+        meta = {"background": "BACKGROUND_TRANSPARENT"}
+        nodes += [
+            _node("ROW", row, ["ROOT_ID", "GRID_ID"], [each["id"] for each in cells], meta),
+            *cells,
+        ]
+    return {"DASHBOARD_VERSION_KEY": "v2", **{node["id"]: node for node in nodes}}
+
+
+def _node(kind: str, name: str, parents: list[str], children: list[str], meta: Json) -> Json:
+    return {"type": kind, "id": name, "parents": parents, "children": children, "meta": meta}
+
+
+def _cell(chart: Chart, uuid: str, row: str) -> Json:
+    number = _NUMBERS[chart.title]
+    height = 24 if chart.params["viz_type"] == "big_number_total" else 52
+    meta = {
+        "chartId": number,
+        "uuid": uuid,
+        "sliceName": chart.title,
+        "width": chart.width,
+        "height": height,
+    }
+    return _node("CHART", f"CHART-{number}", ["ROOT_ID", "GRID_ID", row], [], meta)
+
+
+def filters(dataset_uuid: str, library: str | None, param: str | None) -> list[Json]:
+    """They open on one library's current release, so that nothing is counted twice."""
+    others = [_NUMBERS[c.title] for row in ROWS for c in row if not c.is_of_one_param]
+    return [
+        _filter(dataset_uuid, "library", "Library", library, after=[]),
+        _filter(dataset_uuid, "standing", "Release: current or other", "current", after=[]),
+        _filter(dataset_uuid, "version", "Version", None, after=["library", "standing"]),
+        _filter(dataset_uuid, "param", "Parameter", param, after=["library"], excluded=others),
+    ]
+
+
+def _filter(
+    dataset_uuid: str,
+    column: str,
+    name: str,
+    first: str | None,
+    after: list[str],
+    excluded: list[int] | None = None,
+) -> Json:
+    chosen = {
+        "extraFormData": {"filters": [{"col": column, "op": "IN", "val": [first]}]},
+        "filterState": {"value": [first], "label": first},
+    }
+    return {
+        "id": f"NATIVE_FILTER-{column}",
+        "type": "NATIVE_FILTER",
+        "filterType": "filter_select",
+        "name": name,
+        "targets": [{"datasetUuid": dataset_uuid, "column": {"name": column}}],
+        "controlValues": {"multiSelect": column == "library", "searchAllOptions": True},
+        "defaultDataMask": chosen if first else {"extraFormData": {}, "filterState": {}},
+        "cascadeParentIds": [f"NATIVE_FILTER-{each}" for each in after],
+        "scope": {"rootPath": ["ROOT_ID"], "excluded": excluded or []},
+    }
