@@ -30,7 +30,7 @@ REQUIREMENTS = ["apache-superset[duckdb]==6.1.*", "rich", "cachetools", "flask-c
 CONFIG = """
 SECRET_KEY = {key!r}
 TALISMAN_CONFIG = {{
-    "content_security_policy": {{"default-src": ["'self'", "data:", "blob:", "'unsafe-inline'", "'unsafe-eval'"]}},
+    "content_security_policy": "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval'",
     "force_https": False,
     "session_cookie_secure": False,
 }}

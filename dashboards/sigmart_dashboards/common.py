@@ -51,14 +51,14 @@ FINDINGS = Cards(
         "odd_one_out": Card(
             "Odd one out in {library}",
             "`{param}` is `{value}` in {n:callable}, and `{other_value}` in one",
-            "The exception is `{public_name}`. No callable gives it a third value, None aside.",
+            "The exception is `{public_name}`. No callable is known to choose a third value, None "
+            "aside.",
             TO_PARAMETER,
         ),
         "coin_toss": Card(
             "Coin toss in {library}",
-            "`{param}` is `{value}` in {n} of {of_n:callable}",
-            "The others of those that give it `True` or `False` choose `{other_value}`. "
-            "The name alone does not tell you which you get.",
+            "`{param}` is `{value}` in {n:callable}, and `{other_value}` in {rest}",
+            "The name alone does not tell you which way this switch is set.",
             TO_PARAMETER,
         ),
         "most_values": Card(

@@ -44,7 +44,7 @@ def render_report(home: Home, library: str | None = None) -> str:
             tag(
                 "main",
                 tag("nav", tag("ul", contents), aria_label="Contents"),
-                (_chapter(*each) for each in parts.items()),
+                _articles(parts),
             ),
         )
     return _document(body)
@@ -70,13 +70,18 @@ def _key(path: str, state: State) -> str:
     return address(path, dict(sorted(state.items())))
 
 
-def _chapter(anchor: str, view: View) -> Element:
-    panels = view.panels()
-    for each in panels:
-        if isinstance(each.outcome, SigmartError):  # a report with a hole would pass for whole
-            raise each.outcome
-    drawn = (each.element(None, tag("footer", each.sql_element())) for each in panels)
-    return tag("article", tag("h1", view.heading()), tag(".panels", drawn), id=anchor)
+def _articles(parts: dict[str, View]) -> Iterator[Element]:
+    shown: list[object] = []
+    for anchor, view in parts.items():
+        drawn = []
+        for each in view.panels():
+            if isinstance(each.outcome, SigmartError):  # a report with a hole would pass for whole
+                raise each.outcome
+            content = each.panel.name, each.outcome
+            if not each.has_rows or content not in shown:  # pages share some panels
+                drawn.append(each.element(None, tag("footer", each.sql_element())))
+                shown.append(content)
+        yield tag("article", tag("h1", view.heading()), tag(".panels", drawn), id=anchor)
 
 
 def _document(body: Element) -> str:

@@ -83,4 +83,6 @@ class Either:
 
 
 def containing(expression: str, text: str) -> str:
-    return f"contains(lower({expression}), lower({literal(text)}))"
+    """Whatever the case, and with spaces for underscores."""
+    wanted = literal(text.replace("_", " "))
+    return f"contains(lower(replace({expression}, '_', ' ')), lower({wanted}))"

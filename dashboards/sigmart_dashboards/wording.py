@@ -18,6 +18,7 @@ _CODE_COLUMN = re.compile(
     r"(.*_)?(name|names|param|value|default|effective|annotation|module|target|old|new|callable"
     r"|commonest|origin|file|documented|area|one|other|expression)"
 )
+_KEYWORD_COLUMNS = {"rule", "change", "code", "kind", "aspect"}
 _FIELD = re.compile(r"\{(\w+)(?::(\w+)(?:/(\w+))?)?\}")
 
 
@@ -50,6 +51,8 @@ def cell(column: str, value: Any, href: str | None = None) -> Cell:
     if value is None:
         return Cell("\N{EN DASH}", "absent")
     text = text_of(column, value)
+    if column in _KEYWORD_COLUMNS:
+        return Cell(text.replace("_", " "), "", href)
     if column == "severity":
         return Cell(text, f"badge {text if text.isalpha() else ''}", href)
     if text in _STAND_INS:

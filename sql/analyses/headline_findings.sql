@@ -3,7 +3,7 @@
 -- the data allows. Only known values other than None are compared. By finding:
 --   widest_range       `value` and `other_value` are the extremes, `n` times apart, of `of_n` numbers
 --   odd_one_out        `n` callables choose `value`; only `public_name` chooses `other_value`
---   coin_toss          `n` of the `of_n` callables that choose True or False choose `value`
+--   coin_toss          of the `of_n` that choose True or False, `n` choose `value`; `rest` do not
 --   most_values        `n` different values in `of_n` callables; `value` is the commonest
 --   longest_signature  `public_name` takes `n` parameters; the median is `of_n`
 --   none_defaults      `n` of `of_n` known defaults are None
@@ -71,7 +71,8 @@ candidates AS (
     UNION ALL BY NAME
     SELECT
         snapshot_id, 3 AS kind, 'coin_toss' AS finding, param, usual AS value,
-        if(usual = 'True', 'False', 'True') AS other_value, more AS n, more + fewer AS of_n, fewer AS score
+        if(usual = 'True', 'False', 'True') AS other_value, more AS n, more + fewer AS of_n,
+        fewer AS rest, fewer AS score
     FROM flags
     WHERE fewer >= 3 AND more <= 2 * fewer
     UNION ALL BY NAME
@@ -114,6 +115,7 @@ spread AS (
     FROM ranked
 )
 
-SELECT library, version, source, finding, param, public_name, value, other_value, n, of_n, share
+SELECT
+    library, version, source, finding, param, public_name, value, other_value, n, of_n, rest, share
 FROM spread
 ORDER BY row_number() OVER (PARTITION BY kind ORDER BY turn, place), kind

@@ -10,7 +10,7 @@ WITH value_counts AS (
         UNION ALL
         FROM chosen_params(NULL, NULL, NULL, NULL, for_new, 'values')
     )
-    WHERE for_old <> for_new
+    WHERE (SELECT count(*) FROM snapshots WHERE snapshot_id IN (for_old, for_new)) = 2
     GROUP BY snapshot_id, param, chosen
 ),
 

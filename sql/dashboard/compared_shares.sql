@@ -10,5 +10,5 @@ WITH sides AS (
 SELECT label, params, required, default_none, default_other, value_unknown
 FROM sides
 JOIN snapshot_choices() USING (snapshot_id)
-WHERE for_old <> for_new
+WHERE (SELECT count(*) FROM snapshots WHERE snapshot_id IN (for_old, for_new)) = 2
 ORDER BY side

@@ -1,22 +1,22 @@
--- The rows of signature_lengths, with the long ones gathered into bands.
--- grain: band, empty ones included. The share is of all public callables.
+-- How many callables take how many parameters, with the long ones gathered into bands.
+-- grain: band, empty ones included. The share is of all public callables, or of those that
+-- the module itself defines.
 CREATE OR REPLACE MACRO length_bands(
     for_library, for_version := NULL, for_source := NULL, for_module := NULL
 ) AS TABLE
 WITH counts AS (
-    SELECT least(params, 20) AS params, callables
-    FROM signature_lengths(
-        for_library := for_library, for_version := for_version, for_source := for_source,
-        for_module := for_module
-    )
+    SELECT least(params, 20) AS capped, count(*) AS callables
+    FROM library_callables(for_library, for_version := for_version, for_source := for_source)
+    WHERE for_module IS NULL OR module = for_module
+    GROUP BY capped
 ),
 
 bands AS (
     SELECT
-        length_band(params) AS length, min(params) AS shortest,
+        length_band(capped) AS length, min(capped) AS shortest,
         coalesce(sum(callables), 0)::BIGINT AS callables
-    FROM range(21) AS every (params)
-    LEFT JOIN counts USING (params)
+    FROM range(21) AS every (capped)
+    LEFT JOIN counts USING (capped)
     GROUP BY length
 )
 

@@ -1,7 +1,10 @@
 -- What was repaired, skipped or rejected while loading, the worst first.
 -- grain: diagnostic. `name` is the callable concerned, else the module, else the input.
 CREATE OR REPLACE MACRO load_problems(for_library := NULL) AS TABLE
-SELECT severity, library, version, source, code, coalesce(name, module, origin) AS name, message, origin
+SELECT
+    severity, library, version, source, code,
+    CASE severity WHEN 'info' THEN 'repaired' WHEN 'warning' THEN 'skipped' ELSE 'rejected' END AS outcome,
+    coalesce(name, module, origin) AS name, message, origin
 FROM diagnostics
 WHERE for_library IS NULL OR library = for_library
 ORDER BY list_position(['error', 'warning', 'info'], severity), library, version, code, name, message

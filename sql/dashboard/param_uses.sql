@@ -10,7 +10,7 @@ SELECT
     number,
     nullif(effective, value) AS effective,
     if(source = 'catalog', NULL, coalesce(annotation, 'not annotated')) AS annotation,
-    replace(kind, '_', ' ') AS kind,
+    kind,
     array_to_string(string_split(public_name, '.')[:-2][:2], '.') AS area
 FROM chosen_params(for_library, for_version, for_source, NULL, NULL, 'values')
 JOIN snapshots USING (snapshot_id)

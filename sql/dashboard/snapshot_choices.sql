@@ -6,7 +6,7 @@ WITH sizes AS (
 )
 
 SELECT
-    snapshot_id, library, version, source, version_key, knows_defaults,
+    snapshot_id, library, version, source, version_key, knows_defaults, size,
     library || coalesce(' ' || version, '') || ' (' || source
         || if(version IS NULL, ', ' || regexp_extract(origin, '([^/\\]+[/\\]\.)?[^/\\]*$'), '')
         || ')' AS label,

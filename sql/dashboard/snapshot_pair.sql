@@ -1,5 +1,5 @@
 -- The two snapshots to compare. What is not given is filled in: two releases from one source if
--- there are any, the newest of the largest library; else two libraries.
+-- there are any, the newest of the largest library; else two libraries; else the largest two.
 -- grain: answer. `old_id` and `new_id` are set only for two snapshots of one library.
 CREATE OR REPLACE MACRO snapshot_pair(for_library := NULL, for_old := NULL, for_new := NULL) AS TABLE
 WITH choices AS MATERIALIZED (
@@ -26,6 +26,7 @@ SELECT
     is_upgrade
 FROM pairs
 ORDER BY
-    is_upgrade DESC, is_one_library, was.source = now.source DESC,
+    is_upgrade DESC, is_one_library, is_upgrade AND was.source = now.source DESC,
+    if(is_one_library AND NOT is_upgrade, least(was.size, now.size), 0) DESC,
     was.knows_defaults AND now.knows_defaults DESC, now.place, was.place
 LIMIT 1

@@ -7,7 +7,15 @@ from typing import NamedTuple
 from sigmart_dashboards.declarations import Drawing, Link, Place
 from sigmart_dashboards.markup import Element, Node, cell_element, link_or_span, tag
 from sigmart_dashboards.results import Result
-from sigmart_dashboards.wording import NO_DEFAULT, VALUE_UNKNOWN, Row, cell, percent, plain
+from sigmart_dashboards.wording import (
+    NO_DEFAULT,
+    VALUE_UNKNOWN,
+    Row,
+    cell,
+    percent,
+    plain,
+    sentence,
+)
 
 _TONES = {NO_DEFAULT: "required", VALUE_UNKNOWN: "unknown", "None": "none"}
 
@@ -80,11 +88,15 @@ class Bars(Drawing):
             )
             for row in rows
         )
-        return tag("", tag(".bars", bars), rest(result))
+        return tag("", tag(".bars.gauges" if self.full else ".bars", bars), rest(result))
 
     def _detail(self, row: Row) -> Element | None:
         if self.detail:
-            return tag("span.detail.code", plain(self.detail, row))
+            return tag(
+                "span.detail",
+                sentence(self.detail, row),
+                title=plain(self.detail.replace("`", ""), row),
+            )
         meaning = self.glossary.get(row[self.label])
         return tag("span.meaning", meaning) if meaning else None
 

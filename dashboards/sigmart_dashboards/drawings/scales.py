@@ -32,7 +32,7 @@ class Histogram(Drawing):
                 row,
                 place,
                 tag("span.amount", plain(f"{{{self.size}}}", row)),
-                tag("span.fill.value", style=f"height:{row[self.size] / tallest * 10:.2f}rem"),
+                tag("span.fill.value", style=f"height:{row[self.size] / tallest * 12:.2f}rem"),
                 tag("span.label", plain(f"{{{self.label}}}", row)),
                 title=plain(self.hint, row),
             )

@@ -18,7 +18,7 @@ PAGE = Page(
         Panel(
             "totals",
             "Totals",
-            Analysis("default_shares"),
+            Analysis("default_shares", {"module": None}),
             Figures(
                 (
                     Figure("params", "named public parameters in {library} {version} ({source})"),
@@ -28,6 +28,9 @@ PAGE = Page(
                 )
             ),
             empty="No public parameter is loaded here. Choose another library or release.",
+        ),
+        Panel(
+            "findings", "Worth knowing", Analysis("headline_findings"), common.FINDINGS, empty=None
         ),
         Panel(
             "lengths",
@@ -56,7 +59,14 @@ PAGE = Page(
             "annotations",
             "Annotation coverage by module",
             Analysis("annotation_coverage", {"module": None}),
-            Bars("module", "share", "{annotated} of {params} · {share}", full=1, most=10),
+            # They may come from another snapshot than the defaults, so a click goes to that one.
+            Bars(
+                "module",
+                "share",
+                "{annotated} of {params} · {share}",
+                Filter(module="module", version="version", source="source"),
+                full=1,
+            ),
             note=f"Named public parameters that have an annotation. {common.FROM_SNAPSHOT}",
             empty=f"Annotations are unknown here. {common.NEEDS_CODE}",
             is_wide=False,
@@ -69,7 +79,7 @@ PAGE = Page(
                 "target_module",
                 "reexports",
                 "{reexports}",
-                detail="{share} of those in {module}",
+                detail="{share} of those that `{module}` offers",
                 most=6,
             ),
             note=f"Names that a module offers, by where they are defined. {common.FROM_SNAPSHOT}",
@@ -79,13 +89,9 @@ PAGE = Page(
         Panel(
             "rows",
             "Callables, the longest first",
-            Analysis(
-                "longest_signatures",
-                filters=("length",),
-                columns="*, length_band(params) AS length",
-            ),
+            Analysis("library_callables", filters=("length", "module")),
             Table(
-                ("public_name:Callable", "params:Parameters"),
+                ("public_name:Callable", "params:Parameters", "module:Defined in"),
                 {"public_name": common.TO_CALLABLE},
                 most=10,
             ),

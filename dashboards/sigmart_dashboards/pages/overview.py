@@ -7,7 +7,7 @@ from sigmart_dashboards.sources import Analysis
 
 PAGE = Page(
     path="",
-    title="What do these libraries leave to their defaults?",
+    title="What happens when you leave an argument out?",
     lead="Findings from every public signature that is loaded. Click one to see the rows behind "
     "it.",
     menu=(10, "Overview"),
@@ -60,9 +60,9 @@ PAGE = Page(
             Bars(
                 "param",
                 "different_values",
-                "{different_values} in {callables:callable}",
+                "{different_values} values",
                 common.TO_PARAMETER,
-                detail="{commonest}",
+                detail="in {callables:callable}: `{commonest}`",
                 most=8,
             ),
             note="Different values that one parameter name defaults to, None aside.",

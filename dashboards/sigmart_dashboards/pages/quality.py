@@ -5,7 +5,7 @@ from sigmart_dashboards.declarations import Filter, Page, Panel
 from sigmart_dashboards.drawings import Bars, Table
 from sigmart_dashboards.sources import Analysis, Counts
 
-_FILTERS = ("code", "severity")
+_FILTERS = ("code",)
 _PROBLEMS = Analysis("load_problems", filters=_FILTERS)
 
 PAGE = Page(
@@ -37,28 +37,10 @@ PAGE = Page(
         Panel(
             "codes",
             "Problems by kind",
-            Counts(_PROBLEMS, ("code",)),
-            Bars("code", "n", link=Filter(code="code")),
+            Counts(_PROBLEMS, ("code", "outcome")),
+            Bars("code", "n", "{n} {outcome}", Filter(code="code")),
             note="{of_n:problem}.",
             empty="Every input was read as it stood: nothing was repaired, skipped or rejected.",
-            is_wide=False,
-        ),
-        Panel(
-            "severities",
-            "What was done",
-            Counts(_PROBLEMS, ("severity",)),
-            Bars(
-                "severity",
-                "n",
-                link=Filter(severity="severity"),
-                glossary={
-                    "info": "Repaired, and loaded.",
-                    "warning": "Skipped; the rest of the input was loaded.",
-                    "error": "The whole input was rejected.",
-                },
-            ),
-            empty=None,
-            is_wide=False,
         ),
         Panel(
             "rows",

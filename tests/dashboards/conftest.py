@@ -1,0 +1,17 @@
+import pytest
+
+import sigmart
+from tests.dashboards.kit import NEW, OLD, OTHER
+from tests.support import write_catalog, write_mypy_module
+
+
+@pytest.fixture(scope="session")
+def kit_home(tmp_path_factory):
+    """Two releases of `kit`, a catalog of `shed` and a cache of `lean`. Only for reading."""
+    folder = tmp_path_factory.mktemp("kit")
+    home = folder / "home"
+    sigmart.run(write_catalog(folder / "old.json", OLD), version="1.0", home=home)
+    sigmart.run(write_catalog(folder / "new.json", NEW), version="2.0", home=home)
+    write_mypy_module(folder / ".mypy_cache", "lean", {"lift": ["tol", "load"]})
+    sigmart.run(write_catalog(folder / "shed.json", OTHER), folder / ".mypy_cache", home=home)
+    return home

@@ -1,0 +1,192 @@
+"""What the pages say, without a browser."""
+
+from urllib.parse import urlencode
+
+import pytest
+
+import sigmart
+from sigmart_dashboards.results import Warehouse
+from sigmart_dashboards.screens import screen
+from sigmart_dashboards.wording import percent
+from sigmart_warehouse.home import Home
+from tests.dashboards.kit import ADDRESSES, bar_link, bars, find, grid, panel, text, visit
+from tests.support import write_catalog
+
+EPS = {"1e-05": 19, "1e-08": 12, "1e-06": 9, "1e-12": 3, "1e-10": 2, "None": 1, "no default": 1}
+
+
+def counts(page, name):
+    return {label: int(amount.split()[0]) for label, amount in bars(page, name).items()}
+
+
+@pytest.mark.parametrize("url", ADDRESSES)
+def test_every_page_draws(kit_home, url):
+    page = visit(kit_home, url)
+    assert find(page, "panel")
+    assert not [text(each) for each in find(page, "failure")]
+
+
+@pytest.mark.parametrize(
+    "url", ["/parameter?param=tol&", "/library?", "/callable?", "/compare?", "/parameters?"]
+)
+def test_a_mangled_address_is_only_text(kit_home, url):
+    keys = (
+        "library",
+        "version",
+        "name",
+        "q",
+        "default",
+        "old",
+        "rows.sort",
+        "rows.page",
+        "rows.find",
+    )
+    page = visit(kit_home, url + urlencode(dict.fromkeys(keys, "'); DROP {x} `\"²")))
+    assert find(page, "notice")
+    assert not find(page, "failure")
+
+
+def test_the_eps_page_the_report_and_the_cli_agree(torch_home, cli, tmp_path):
+    page = visit(torch_home, "/parameter?param=eps")
+    assert counts(page, "defaults") == EPS
+    assert list(bars(page, "numbers")) == ["1e-12", "1e-10", "1e-08", "1e-06", "1e-05"]
+    printed = cli("sql", "param_defaults", "param=eps", "--format", "json", home=torch_home).json()
+    assert {row["value"] or row["state"]: row["callables"] for row in printed} == EPS
+
+    assert cli("report", "-o", tmp_path / "r.html", home=torch_home).status == 0
+    chapter = (
+        (tmp_path / "r.html").read_text().split("<h1><code>eps</code>")[1].split("</section>")[0]
+    )
+    drawn = chapter.split('class="bar"')[1:]
+    for bar, (label, count) in zip(drawn, EPS.items(), strict=True):
+        assert f">{label}<" in bar
+        assert f">{count} · " in bar
+
+
+def test_the_overview_opens_on_true_findings(kit_home):
+    page = visit(kit_home, "/?library=kit")
+    cards = " ".join(map(text, find(page, "card")))
+    for finding in (
+        "tol runs from 1e-08 to 0.1The largest default is 10,000,000 times the smallest, among "
+        "the 28",
+        "safe is True in 20 callables, and False in oneThe exception is kit.file",
+        "wet is True in 4 callables, and False in 3",
+        "tol has 3 different defaults",
+        "kit.file takes 5 parameters",
+        "For 2 of 63 parameters",
+    ):
+        assert finding in cards
+    assert grid(page, "changed") == [
+        {"Callable": "kit.file", "Parameter": "grit", "Was": "40", "Now": "80"}
+    ]
+
+
+def test_a_click_narrows_the_other_panels_and_a_second_undoes_it(kit_home):
+    page = visit(kit_home, "/parameter?param=tol")
+    assert counts(page, "defaults") == {
+        "1e-05": 20,
+        "1e-08": 7,
+        "0.1": 1,
+        "None": 1,
+        "no default": 1,
+    }
+    narrowed = visit(kit_home, bar_link(page, "defaults", "1e-08"))
+    assert counts(narrowed, "areas") == {"kit.drills": 7}
+    assert [row["Default"] for row in grid(narrowed, "rows")] == ["1e-08"] * 7
+    assert bars(narrowed, "defaults") == bars(page, "defaults")
+    assert "default" not in bar_link(narrowed, "defaults", "1e-08")
+
+    by_area = visit(kit_home, bar_link(page, "areas", "kit"))
+    assert counts(by_area, "defaults") == {"0.1": 1, "None": 1, "no default": 1}
+    required = visit(kit_home, bar_link(by_area, "defaults", "no default"))
+    assert [row["Callable"] for row in grid(required, "rows")] == ["kit.clamp"]
+
+
+def test_the_address_holds_a_grids_order_search_and_page(kit_home):
+    def names(settings):
+        page = visit(kit_home, f"/parameter?param=tol&{settings}")
+        return [row["Callable"] for row in grid(page, "rows")]
+
+    pages = [names(f"rows.sort=-default&rows.page={number}") for number in (1, 2, 99)]
+    assert pages[0][:2] == ["kit.clamp", "kit.level"]
+    assert len({*pages[0], *pages[1]}) == 30
+    assert pages[2] == pages[1]
+    assert names("rows.find=DRILL3") == ["kit.drills.drill3"]
+
+
+def test_the_ranking_shows_share_and_change(kit_home):
+    [wood] = grid(visit(kit_home, "/parameters?library=kit&q=woo"), "rows")
+    assert (wood["Callables"], wood["Share"], wood["Change"], wood["Since"]) == (
+        "21",
+        "66%",
+        "+1",
+        "1.0",
+    )
+
+
+def test_the_histogram_counts_as_the_cli_does(kit_home):
+    lengths = sigmart.sql("signature_lengths", library="kit", home=kit_home)
+    columns = find(panel(visit(kit_home, "/library?library=kit"), "lengths"), "column")
+    drawn = {text(find(each, "label")[0]): int(text(find(each, "amount")[0])) for each in columns}
+    assert {k: v for k, v in drawn.items() if v} == {
+        str(k): v for k, v in lengths["params", "callables"].rows()
+    }
+
+
+def test_a_callable_shows_its_signature_and_what_changed(kit_home):
+    page = visit(kit_home, "/callable?name=kit.file")
+    assert (
+        text(find(page, "signature")[0])
+        == "file(tol=0.1, safe=False, grit=80, fine=None, wood='oak')"
+    )
+    assert [text(each) for each in find(page, "changed")] == ["→ 80", "→ 'oak'"]
+
+
+def test_two_libraries_are_compared_by_habit_and_not_diffed(kit_home):
+    ids = dict(
+        sigmart.sql("SELECT library, snapshot_id FROM current_snapshots", home=kit_home).rows()
+    )
+    page = visit(kit_home, f"/compare?old={ids['kit']}&new={ids['shed']}")
+    assert [list(row.values()) for row in grid(page, "usual")] == [
+        ["tol", "1e-05", "20 of 28", "0.5", "2 of 2"]
+    ]
+    assert "What changed" not in text(page)
+
+
+def test_a_source_that_cannot_tell_says_what_to_do(kit_home):
+    assert "sigmart run" in text(panel(visit(kit_home, "/library?library=kit"), "annotations"))
+    assert "does not tell the values" in text(panel(visit(kit_home, "/?library=lean"), "conflicts"))
+
+
+def test_a_missing_warehouse_says_what_to_do_and_each_run_shows_at_once(home, tmp_path):
+    warehouse = Warehouse(Home(home))
+    assert "sigmart run --sample" in text(screen(warehouse, "/"))
+    for teeth in ("8", "12"):
+        sigmart.run(write_catalog(tmp_path / "a.json", {"kit.saw": {"teeth": teeth}}), home=home)
+        assert counts(screen(warehouse, "/parameter?param=teeth"), "defaults") == {teeth: 1}
+
+
+@pytest.mark.parametrize(
+    "query", ["DELETE FROM api", "COPY api TO 'out.csv'", "FROM read_text('x')"]
+)
+def test_the_console_refuses_writes_and_files(kit_home, tmp_path, query):
+    [failure] = find(visit(kit_home, "/sql?" + urlencode({"q": query})), "failure")
+    assert "refused" in text(failure)
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_console_limits_rows_and_time(kit_home, monkeypatch):
+    assert "of 10,000. The query has more" in text(
+        visit(kit_home, "/sql?q=FROM+range(1000000000000)")
+    )
+    monkeypatch.setattr("sigmart_dashboards.pages.console.MOST_SECONDS", 0.1)
+    endless = urlencode({"q": "SELECT sum(hash(range)) FROM range(1000000000000)"})
+    assert "time limit" in text(visit(kit_home, f"/sql?{endless}"))
+
+
+@pytest.mark.parametrize(
+    ("share", "shown"),
+    [(0, "0%"), (1e-6, "<0.1%"), (0.064, "6.4%"), (0.4, "40%"), (0.99999, ">99.9%"), (1, "100%")],
+)
+def test_a_share_is_never_rounded_to_all_or_nothing(share, shown):
+    assert percent(share) == shown
