@@ -1,0 +1,85 @@
+"""Labels the programs in a folder by running them under both releases. Needs uv and the network.
+
+    python benchmarks/impact/label.py benchmarks/impact/upgrades ENVIRONMENTS
+
+Each `check_NAME` function exercises one line: the one in it that ends with `# ?`, or the one
+elsewhere that ends with `# ? NAME`. The line is a `break` if only the new release refuses it, a
+`default` if the result differs, and else `safe`.
+"""
+
+import ast
+import csv
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+REFUSALS = ("TypeError", "AttributeError", "ImportError", "ModuleNotFoundError", "NameError")
+RUN_CHECKS = """
+import json, runpy, sys, warnings
+warnings.simplefilter("ignore")
+outcomes = {}
+for name, check in runpy.run_path(sys.argv[1]).items():
+    if name.startswith("check_"):
+        try:
+            outcomes[name] = ["returns", repr(check())]
+        except Exception as error:
+            outcomes[name] = [type(error).__name__, str(error)[:120]]
+print(json.dumps(outcomes))
+"""
+
+
+def environment(root, pair, version):
+    folder = root / f"{pair['distribution']}-{version}"
+    python = folder / "bin" / "python"
+    if not python.exists():
+        subprocess.run(["uv", "venv", "-q", "-p", pair["python_version"], folder], check=True)
+    wanted = [f"{pair['distribution']}=={version}", *pair["also"].split()]
+    subprocess.run(["uv", "pip", "install", "-q", "-p", python, *wanted], check=True)
+    return python
+
+
+def outcomes(python, program):
+    done = subprocess.run(
+        [python, "-B", "-c", RUN_CHECKS, program], stdout=subprocess.PIPE, check=True
+    )
+    return json.loads(done.stdout.splitlines()[-1])
+
+
+def marked_lines(program):
+    text = program.read_text()
+    checks = [each for each in ast.parse(text).body if isinstance(each, ast.FunctionDef)]
+    for number, line in enumerate(text.splitlines(), 1):
+        if mark := re.search(r"# \?(?: (\w+))?$", line):
+            around = (each.name for each in checks if each.lineno <= number <= each.end_lineno)
+            yield number, f"check_{mark[1]}" if mark[1] else next(around)
+
+
+def verdict(old, new):
+    if old[0] != "returns":
+        return None
+    if new[0] in REFUSALS:
+        return "break"
+    return "safe" if old == new else "default"
+
+
+def main(corpus, root):
+    rows = []
+    for pair in csv.DictReader((corpus / "pairs.csv").read_text().splitlines()):
+        name = f"{pair['distribution']}_{pair['old']}_{pair['new']}"
+        pythons = [environment(root, pair, pair[side]) for side in ("old", "new")]
+        for program in sorted((corpus / name).glob("*.py")):
+            old, new = (outcomes(python, program) for python in pythons)
+            for line, check in marked_lines(program):
+                if found := verdict(old[check], new[check]):
+                    rows.append((name, program.name, line, line, found))
+                if found != "safe":
+                    print(name, check, found, str(old[check])[:70], str(new[check])[:110])
+    with (corpus / "expected.csv").open("w", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerows([("pair", "file", "line", "end_line", "verdict"), *rows])
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -1,0 +1,114 @@
+"""What the scanner asks of the libraries' snapshots, indexed in memory."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from functools import cache
+
+import polars as pl
+
+from sigmart_pipelines.calls.binding import Parameter, Signature
+from sigmart_pipelines.calls.values import UNKNOWN, Instance, Items, Value, join_all
+from sigmart_pipelines.flatten.frames import Frames
+from sigmart_pipelines.flatten.scopes import Definition, Link, Scopes
+from sigmart_pipelines.naming import library_of
+from sigmart_warehouse.lake import Lake
+
+_TABLES = ("modules", "classes", "callables", "variables", "cross_refs", "names", "api")
+_API_COLUMNS = ("overload", "position", "param", "kind", "has_default", "former_name")
+_MAX_FAMILY = 4
+
+
+class Library:
+    """One release each of one or more libraries. Their names differ in the first part."""
+
+    def __init__(self, frames: Frames) -> None:
+        self.scopes = Scopes(frames)
+        self.roots = {library_of(module) for module in self.scopes.is_read}
+        names, callables = frames["names"], frames["callables"]
+        self.public = set(names["public_name"])
+        best_last = names.sort(~pl.col("is_inherited"), "is_primary", maintain_order=True)
+        self._preferred = _pairs(best_last, "target", "preferred_name")
+        self.kinds = _pairs(callables, "full_name", "kind")
+        self.member_names = set(callables.drop_nulls("owner")["name"])
+        self._types = _declared_types(frames)
+        self._api = frames["api"].select(_API_COLUMNS)
+        runs = frames["api"]["public_name"].rle().struct.unnest()
+        spans = zip(runs["len"].cum_sum() - runs["len"], runs["len"], strict=True)
+        self._api_rows = dict(zip(runs["value"], spans, strict=True))
+        self.signatures = cache(self._signatures)
+        self.member = cache(self._member)
+        self.family = cache(self._family)
+
+    @classmethod
+    def read(cls, lake: Lake, snapshot_ids: Collection[str]) -> "Library":
+        snapshots = [each for each in lake.manifest().snapshots if each.snapshot_id in snapshot_ids]
+        return cls({t: pl.concat([lake.read_frame(e, t) for e in snapshots]) for t in _TABLES})
+
+    def preferred(self, full_name: str) -> str:
+        return self._preferred.get(full_name, full_name)
+
+    def described_as(self, name: str, full_name: str) -> str | None:
+        """The public name under which `api` has the callable that the code reached as `name`."""
+        return next((e for e in (name, self.preferred(full_name)) if e in self._api_rows), None)
+
+    def _signatures(self, public_name: str) -> dict[int, Signature]:
+        overloads: dict[int, list[Parameter]] = defaultdict(list)
+        rows = self._api.slice(*self._api_rows[public_name]).rows()
+        for overload, position, param, kind, has_default, former_name in rows:
+            is_required = has_default is False and kind not in ("var_positional", "var_keyword")
+            parameter = Parameter(param, kind, is_required, former_name)
+            overloads[overload] += [] if position is None else [parameter]
+        return {overload: Signature(parameters) for overload, parameters in overloads.items()}
+
+    def _member(self, class_name: str, name: str) -> Definition | None:
+        for base in self.scopes.mro.get(class_name, ()):
+            if member := self.scopes.of_class.get(base, {}).get(name):
+                return self.scopes.follow(member)
+        return None
+
+    def starred(self, module: str) -> list[str]:
+        """The names that `from module import *` binds."""
+        return [
+            name
+            for name, member in self.scopes.of_module.get(module, {}).items()
+            if not name.startswith("_") and (not isinstance(member, Link) or member.exported_by)
+        ]
+
+    def result(self, full_name: str, receiver: "Value | None") -> Value:
+        """What a callable returns or an attribute holds, as far as the library says."""
+        if not (declared := self._types.get(full_name)):
+            return UNKNOWN
+        return join_all(self._value_of(each, receiver) for each in declared)
+
+    def _value_of(self, declared: str, receiver: "Value | None") -> Value:
+        if declared == "Self":
+            return receiver or UNKNOWN
+        if declared.startswith("list["):
+            return Items((self._value_of(declared[5:-1], receiver),), False)
+        return Instance((declared,)) if declared in self.scopes.mro else UNKNOWN
+
+    def _family(self, class_name: str) -> tuple[str, ...]:
+        """The public classes that share the class's nearest indexable base; the class last.
+
+        Where a library does not say what indexing gives, such siblings are what it can give:
+        a table gives a column or a table.
+        """
+        mro = self.scopes.mro
+        base = next((e for e in mro[class_name][1:] if self.member(e, "__getitem__")), None)
+        siblings = [e for e in mro if base in mro[e][1:] and e in self._preferred]
+        if not 1 < len(siblings) <= _MAX_FAMILY:
+            return ()
+        return tuple(sorted(siblings, key=lambda each: each == class_name))
+
+
+def _pairs(frame: pl.DataFrame, key: str, value: str) -> dict[str, str]:
+    return dict(zip(frame[key].to_list(), frame[value].to_list(), strict=True))
+
+
+def _declared_types(frames: Frames) -> dict[str, list[str]]:
+    """The alternatives of all overloads together: the attribute used next picks among them."""
+    types: dict[str, list[str]] = defaultdict(list)
+    for table, column in (("callables", "returns"), ("variables", "instance_of")):
+        for full_name, text in frames[table].select("full_name", column).drop_nulls().iter_rows():
+            types[full_name] += text.split(" | ")
+    return types

@@ -1,0 +1,133 @@
+"""The code cells of a notebook, as Python, with the line of the file that holds each line."""
+
+import ast
+import json
+import re
+import textwrap
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+_SOURCE_KEY = re.compile(r'"(?:source|input)"\s*:\s*')
+_BETWEEN_ITEMS = re.compile(r"[\s,]*")
+_CELL_MAGIC = re.compile(r"\s*%%(\w+)")
+_RUNS_PYTHON = {"time", "timeit", "capture", "prun", "debug", "memit"}
+_MAGIC_WITH_CODE = re.compile(
+    r"(?P<before>\s*(?:[\w, ]+=\s*)?)%(?:time|timeit|prun|memit)\s+"
+    r"(?:-[nrpls]\s*\w+\s+|-\w\s+)*(?P<code>.+)"
+)
+_MAGIC = re.compile(
+    r"(?P<indent>\s*)(?:(?P<target>[\w.,() ]+=)\s*[%!].*|[%!?].*|[\w.*]+\?\??\s*"
+    r"|(?:pip|conda|cd|ls|cat|mkdir|rm|cp|mv|run|load_ext|matplotlib)\s+[^\s=(].*)"
+)
+
+
+class Cell(NamedTuple):
+    number: int  # from 1, markdown cells counted
+    lines: list[str]
+    file_lines: list[int]
+
+
+def code_cells(text: str) -> Iterator[Cell]:
+    """Raises ValueError if the text is not a Python notebook."""
+    cursor = _Cursor(text)
+    for number, cell in enumerate(_cells(json.loads(text)), 1):
+        source = cell.get("source", cell.get("input")) if isinstance(cell, dict) else None
+        parts = [source] if isinstance(source, str) else source
+        if not isinstance(parts, list) or not all(isinstance(each, str) for each in parts):
+            continue
+        places = cursor.lines_of(source)
+        if cell.get("cell_type") == "code":
+            yield _split(number, parts, places)
+
+
+def _cells(notebook: Any) -> list[Any]:
+    match notebook:
+        case {"metadata": {"kernelspec": {"language": str(language)}}} if (
+            language and "python" not in language.lower()
+        ):
+            raise ValueError(f"its language is {language}")
+        case {"cells": list(cells)} | {"worksheets": [{"cells": list(cells)}, *_]}:
+            return cells
+    raise ValueError("it has no cells")
+
+
+class _Cursor:
+    """Finds each cell's source in the text, since the JSON parser does not tell positions."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.decode = json.JSONDecoder().raw_decode
+        self.offset = 0
+        self.line = 1
+
+    def lines_of(self, source: Any) -> list[int]:
+        """The line on which each of the source's strings starts."""
+        for key in _SOURCE_KEY.finditer(self.text, self.offset):
+            if (
+                self.text[key.start() - 1] != "\\"
+                and self.decode(self.text, key.end())[0] == source
+            ):
+                break
+        else:
+            return [self.line] * max(len(source), 1)
+        if isinstance(source, str):
+            return [self._move_to(key.end())]
+        lines, offset = [], key.end() + 1
+        self._move_to(offset)
+        for _ in source:
+            gap = _BETWEEN_ITEMS.match(self.text, offset)
+            lines.append(self._move_to(gap.end() if gap else offset))
+            offset = self.decode(self.text, self.offset)[1]
+        return lines
+
+    def _move_to(self, offset: int) -> int:
+        self.line += self.text.count("\n", self.offset, offset)
+        self.offset = offset
+        return self.line
+
+
+def _split(number: int, parts: list[str], places: list[int]) -> Cell:
+    lines, file_lines = [""], [0]
+    for part, place in zip(parts, places, strict=False):
+        first, *rest = re.split(r"\r\n?|\n", part)
+        if not lines[-1]:
+            file_lines[-1] = place
+        lines[-1] += first
+        lines += rest
+        file_lines += [place] * len(rest)
+    return Cell(number, lines, file_lines)
+
+
+def parse_cell(lines: list[str], lines_before: int) -> list[ast.stmt]:
+    """The statements, numbered on from the cells before. Raises SyntaxError for a broken cell."""
+    lines = textwrap.dedent("\n".join(lines)).split("\n")
+    for index, line in enumerate(lines):
+        if magic := _CELL_MAGIC.match(line):
+            if magic[1] not in _RUNS_PYTHON:
+                return []
+            lines[index] = ""
+        elif line.strip() and not line.startswith("#"):
+            break
+    # Only a line that Python refuses is taken for a magic: `% 2` can also continue a sum.
+    while True:
+        try:
+            return ast.parse("\n" * lines_before + "\n".join(lines)).body
+        except SyntaxError as error:
+            if not _replace_magic(lines, (error.lineno or 0) - lines_before):
+                raise
+
+
+def _replace_magic(lines: list[str], refused: int) -> bool:
+    """Rewrites the refused line, or else the first magic: its quotes can mislead the parser."""
+    for index in [*range(len(lines))[max(refused - 1, 0) : refused], *range(len(lines))]:
+        if timed := _MAGIC_WITH_CODE.fullmatch(lines[index]):
+            lines[index] = timed["before"] + timed["code"]
+            return True
+        if magic := _MAGIC.fullmatch(lines[index]):
+            last = index
+            while lines[last].endswith("\\") and last + 1 < len(lines):
+                last += 1
+            lines[index : last + 1] = [""] * (last + 1 - index)
+            lines[index] = f"{magic['indent']}{magic['target'] or ''}get_ipython"
+            return True
+    return False

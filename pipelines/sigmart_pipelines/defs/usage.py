@@ -1,0 +1,42 @@
+"""A project's call sites to Parquet, and from there into the warehouse by the usual steps."""
+
+import dagster as dg
+
+from sigmart_pipelines.defs.resources import Workbench
+from sigmart_warehouse.manifest import Problem
+
+
+class UsageConfig(dg.Config):
+    """Without paths there is nothing to scan, so the asset can be launched with all the others."""
+
+    paths: list[str] = []  # noqa: RUF012 (pydantic copies it)
+    against_id: str = ""
+
+
+@dg.asset(deps=["parquet_lake"], group_name="usage", kinds={"polars", "parquet"})
+def call_sites(
+    config: UsageConfig, workbench: dg.ResourceParam[Workbench]
+) -> dg.MaterializeResult[None]:
+    """Where a project uses a library, with the arguments of each call."""
+    from sigmart_pipelines.calls.storing import store_usage
+
+    if not config.paths:
+        return dg.MaterializeResult()
+    workbench.progress("Scanning", 0, 0)
+    admission, skipped = store_usage(workbench.lake, config.paths, config.against_id)
+    workbench.summary.admissions.append(admission)
+    workbench.summary.problems += [
+        Problem(each.place, "warning", "not_scanned", each.message) for each in skipped
+    ]
+    rows = admission.snapshot.rows("call_sites")
+    return dg.MaterializeResult(
+        metadata={"project": admission.snapshot.origin, "dagster/row_count": rows}
+    )
+
+
+USAGE_JOB = dg.define_asset_job(
+    "sigmart_usage",
+    selection=dg.AssetSelection.assets("call_sites", "staged_warehouse", "warehouse"),
+    executor_def=dg.in_process_executor,
+    description="Scans a project's calls and publishes the warehouse.",
+)

@@ -1,0 +1,144 @@
+"""Which releases `impact` and `usage` work from: those that are named, or those of two locks."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from sigmart.api.releases import obtain_pair
+from sigmart_pipelines.summary import Progress
+from sigmart_warehouse.errors import SigmartError
+from sigmart_warehouse.home import Home, StrPath
+from sigmart_warehouse.releases import Release, is_version, loaded_releases
+from sigmart_warehouse.versions import version_key
+
+Found = TypeVar("Found")
+
+
+class Upgrade(NamedTuple):
+    old: Release
+    new: Release
+
+
+@dataclass
+class Plan:
+    upgrades: list[Upgrade] = field(default_factory=list)
+    unused: list[str] = field(default_factory=list)  # bumped, but not named in the code
+    warnings: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)  # bumped, but could not be checked
+
+
+def from_source(obtain: Callable[[str | None], Found], warnings: list[str]) -> Found:
+    """From the library's source if that can be had, since only it tells what calls return."""
+    try:
+        return obtain("source")
+    except SigmartError as error:
+        try:
+            found = obtain(None)
+        except SigmartError:
+            raise error from None
+        warnings.append(
+            f"{error.subject}: {error.cause}. Going on with what is loaded, which finds less."
+        )
+        return found
+
+
+def planned(
+    home: Home,
+    upgrade: tuple[str, StrPath, StrPath] | None,
+    lock: tuple[StrPath, StrPath] | None,
+    files: Collection[Path],
+    progress: Progress,
+) -> Plan:
+    plan = Plan()
+    if upgrade and not lock:
+        _add(plan, home, *upgrade, progress)
+    elif lock and not upgrade:
+        _add_bumps(plan, home, _bumps(*lock, plan.warnings), files, progress)
+    else:
+        raise SigmartError(
+            "impact",
+            "it needs to be told the upgrade in one way",
+            "Give either --upgrade LIBRARY OLD NEW or --lock OLD_FILE NEW_FILE.",
+        )
+    return plan
+
+
+def _add(
+    plan: Plan, home: Home, library: str, old: StrPath, new: StrPath, progress: Progress
+) -> None:
+    pair = from_source(lambda s: obtain_pair(home, library, old, new, s, progress), plan.warnings)
+    plan.upgrades.append(Upgrade(*pair))
+
+
+def _bumps(old: StrPath, new: StrPath, warnings: list[str]) -> dict[str, tuple[str, str]]:
+    """A lock may pin a release for each Python; the newest that went and came are compared."""
+    olds, news = _pins(old, warnings), _pins(new, warnings)
+    bumps = {}
+    for name in sorted(olds.keys() & news.keys()):
+        before, after = olds[name], news[name]
+        if came := after.keys() - before.keys():
+            bumps[name] = (before[max(before.keys() - after.keys() or before)], after[max(came)])
+    return bumps
+
+
+def _pins(path: StrPath, warnings: list[str]) -> dict[str, dict[str, str]]:
+    """Each distribution's versions, by their sort key."""
+    from sigmart_pipelines.fetch.pin_files import read_pins, read_text
+
+    read_text(Path(path))  # says why, if the file cannot be read
+    if (listed := read_pins(path)) is None:
+        raise SigmartError(
+            path,
+            "not a lock or requirements file",
+            "Give requirements with == pins, uv.lock, poetry.lock, Pipfile.lock or pylock.toml.",
+        )
+    warnings += [f"{each.origin}: {each.message}" for each in listed.skipped]
+    pins: dict[str, dict[str, str]] = {}
+    for pin in listed.pins:
+        if is_version(pin.version):
+            pins.setdefault(pin.name, {})[version_key(pin.version)] = pin.version
+    return pins
+
+
+def _add_bumps(
+    plan: Plan,
+    home: Home,
+    bumps: dict[str, tuple[str, str]],
+    files: Collection[Path],
+    progress: Progress,
+) -> None:
+    """Only a release tells its import names, so every old one is needed; few new ones are."""
+    from sigmart.api.loading import load
+    from sigmart_pipelines.calls.documents import mentioned
+
+    rejected = {}
+    if unknown := [f"{name}=={old}" for name, (old, _) in bumps.items() if not _held(home, name)]:
+        summary = load(home, tuple(unknown), progress=progress)
+        rejected = {each.origin: each.message for each in summary.rejected}
+    libraries = {name: _held(home, name) for name in bumps}
+    used = mentioned(files, set().union(*libraries.values()))
+    for name, (old, new) in bumps.items():
+        if not libraries[name]:
+            reason = rejected.get(f"{name}=={old}", "it could not be loaded.")
+            plan.failures.append(f"{name} {old} to {new} was not checked: {reason}")
+        elif used.isdisjoint(libraries[name]):
+            plan.unused.append(name)
+        for library in sorted(libraries[name] & used):
+            try:
+                _add(plan, home, library, old, new, progress)
+            except SigmartError as error:
+                plan.failures.append(f"{name} {old} to {new} was not checked: {error}")
+
+
+def _held(home: Home, distribution: str) -> set[str]:
+    """The loaded libraries that a distribution installs."""
+    from packaging.utils import canonicalize_name
+
+    from sigmart_warehouse.query import Query
+
+    if not home.database.is_file():
+        return set()
+    rows = Query("SELECT library, distribution FROM snapshots").rows(home).values
+    told = {library for library, name in rows if canonicalize_name(name or "") == distribution}
+    return told or {each.library for each in loaded_releases(home, distribution)}

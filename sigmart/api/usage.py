@@ -1,0 +1,56 @@
+"""Loading a project's calls to a library."""
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from sigmart.api.releases import obtain
+from sigmart.api.upgrades import from_source
+from sigmart_pipelines import runner
+from sigmart_pipelines.settings import Settings
+from sigmart_pipelines.summary import Progress, no_progress
+from sigmart_warehouse.home import Home, StrPath
+from sigmart_warehouse.query import Query, literal
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+def usage(
+    *paths: StrPath, against: tuple[str, StrPath], home: StrPath | None = None
+) -> "pl.DataFrame":
+    """Load the calls under `paths` to (library, version), replacing an earlier scan of them.
+
+    Returns the project's row of `usage_scans`. A file that could not be read gives a warning.
+    """
+    import warnings
+
+    located = Home.locate(home)
+    totals, problems = load_usage(located, paths, *against)
+    for problem in problems:
+        warnings.warn(problem, stacklevel=2)
+    return totals.frame(located)
+
+
+def load_usage(
+    home: Home,
+    paths: Iterable[StrPath],
+    library: str,
+    version: StrPath,
+    progress: Progress = no_progress,
+) -> tuple[Query, list[str]]:
+    """The query for the scan's row of `usage_scans`, and the warnings."""
+    from sigmart_pipelines.calls.files import find_files
+    from sigmart_pipelines.defs.assets import ASSETS
+    from sigmart_pipelines.defs.usage import USAGE_JOB, call_sites
+
+    given = list(map(os.fspath, paths))
+    find_files(given)  # refuses a wrong path before anything is fetched
+    warnings: list[str] = []
+    release = from_source(lambda s: obtain(home, library, version, s, progress), warnings)
+    config = {"call_sites": {"config": {"paths": given, "against_id": release.snapshot_id}}}
+    assets = [*ASSETS, *[call_sites] * (call_sites not in ASSETS)]
+    summary = runner.execute(home, Settings.find(home), progress, assets, USAGE_JOB, config)
+    scan_id = summary.admissions[0].snapshot.snapshot_id
+    warnings += [f"{each.origin}: {each.message}" for each in summary.problems]
+    return Query(f"FROM usage_scans WHERE snapshot_id = {literal(scan_id)}"), warnings

@@ -1,0 +1,187 @@
+-- The sites of a scanned project that the changes between two snapshots affect. `sigmart impact`
+-- prints this, from tables that it holds in memory; by default it reads a stored scan.
+-- A row with a `doubt` is info: a person should check it.
+-- grain: site, change and parameter.
+CREATE OR REPLACE MACRO call_impact(
+    scan_id, old_id, new_id, site_table := 'call_sites', argument_table := 'call_arguments'
+) AS TABLE
+WITH changes AS MATERIALIZED (
+    SELECT used_name, name, names, change, param, params, old, new, stated_severity, affects, doubt
+    FROM changes_by_name(old_id, new_id)
+),
+
+sites AS (FROM query_table(site_table) WHERE snapshot_id = scan_id),
+
+arguments AS (FROM query_table(argument_table) WHERE snapshot_id = scan_id),
+
+old_params AS (
+    SELECT public_name, overload, param, kind, preferred_name FROM api WHERE snapshot_id = old_id
+),
+
+new_params AS (
+    SELECT public_name, param, position, kind FROM api WHERE snapshot_id = new_id
+),
+
+calls AS (
+    SELECT
+        site_id, candidate, kind, public_name, overload, more_positional, more_keywords,
+        -- A name that is lost leaves the changes to its parameters under the object's best name.
+        if(public_name IN (SELECT public_name FROM new_params), public_name, preferred_name) AS subject
+    FROM sites
+    JOIN (SELECT DISTINCT public_name, overload, preferred_name FROM old_params) USING (public_name, overload)
+),
+
+positional_counts AS (
+    SELECT site_id, candidate, count(position) AS given FROM arguments GROUP BY site_id, candidate
+),
+
+capacities AS (
+    SELECT
+        public_name AS subject,
+        max(CASE WHEN kind = 'var_positional' THEN 1000 WHEN kind LIKE 'positional%' THEN position + 1 ELSE 0 END) AS capacity
+    FROM new_params
+    GROUP BY public_name
+),
+
+-- Calls whose positional arguments no longer fit: too many, or one lands on a given keyword.
+overflows AS (
+    SELECT site_id, candidate
+    FROM calls
+    JOIN positional_counts USING (site_id, candidate)
+    JOIN capacities USING (subject)
+    WHERE given > capacity
+    UNION
+    SELECT site_id, candidate
+    FROM calls
+    JOIN positional_counts USING (site_id, candidate)
+    JOIN arguments USING (site_id, candidate)
+    JOIN new_params ON new_params.public_name = calls.subject AND new_params.param = arguments.param
+    WHERE passed_by = 'keyword' AND new_params.kind = 'positional_or_keyword' AND new_params.position < given
+),
+
+uses AS (
+    SELECT site_id, candidate, changes AS cause, changes.param, stated_severity AS severity, doubt
+    FROM sites
+    JOIN changes ON changes.used_name = sites.name
+    WHERE affects = 'any use'
+        AND (change <> 'kind_changed' OR 'property' IN (old, new) AND sites.kind <> 'import')
+),
+
+unknown_receivers AS (
+    SELECT site_id, candidate, changes, NULL, 'breaking', 'the class of the receiver is unknown'
+    FROM sites
+    JOIN changes ON split_part(changes.used_name, '.', -1) = sites.name
+    JOIN names ON names.snapshot_id = old_id AND names.public_name = changes.used_name
+    WHERE sites.kind = 'unresolved' AND change = 'name_removed' AND names.via_class IS NOT NULL
+        AND sites.name NOT IN (
+            SELECT name FROM callables WHERE snapshot_id = new_id AND owner IS NOT NULL
+        )
+),
+
+passed AS (
+    SELECT
+        site_id, candidate, changes, first(arguments.param ORDER BY arguments.position) AS param,
+        CASE
+            WHEN change = 'newly_deprecated' OR NOT bool_or(passed_by = 'position') THEN stated_severity
+            WHEN bool_or(overflows.site_id IS NOT NULL) THEN 'breaking'
+            ELSE 'silent'  -- it still binds, to another parameter
+        END AS severity,
+        coalesce(doubt, if(bool_and(passed_by = 'maybe'), 'it is passed on some paths only', NULL))
+    FROM calls
+    JOIN changes ON changes.used_name = calls.subject
+    JOIN arguments USING (site_id, candidate)
+    LEFT JOIN overflows USING (site_id, candidate)
+    WHERE list_contains(changes.params, arguments.param) AND NOT is_extra
+        AND affects IN ('passing', if(passed_by = 'position', 'passing by position', 'passing by keyword'))
+    GROUP BY site_id, candidate, changes, change, stated_severity, doubt, if(passed_by = 'position', '', arguments.param)
+),
+
+-- The diff cannot know what *args or **kwargs used to be given, but a call shows it.
+extras AS (
+    SELECT site_id, candidate, changes, arguments.param, 'breaking', NULL
+    FROM calls
+    JOIN changes ON changes.used_name = calls.subject
+    JOIN arguments USING (site_id, candidate)
+    LEFT JOIN overflows USING (site_id, candidate)
+    LEFT JOIN new_params ON new_params.public_name = calls.subject AND new_params.param = arguments.param
+    WHERE is_extra AND CASE passed_by
+        WHEN 'position' THEN affects = 'extra positional arguments' AND overflows.site_id IS NOT NULL
+        WHEN 'keyword' THEN affects = 'extra keyword arguments' AND new_params.param IS NULL
+    END
+),
+
+left_out AS (
+    SELECT
+        calls.site_id, calls.candidate, changes, changes.param, stated_severity,
+        coalesce(doubt, CASE
+            WHEN arguments.passed_by = 'maybe' THEN 'it is passed on some paths only'
+            WHEN more_keywords THEN 'a ** may pass it'
+            WHEN more_positional AND old_params.kind IS DISTINCT FROM 'keyword_only' THEN 'a * may pass it'
+            WHEN calls.kind = 'partial' AND change <> 'default_changed' THEN 'the caller of the partial may pass it'
+        END)
+    FROM calls
+    JOIN changes ON changes.used_name = calls.subject AND affects = 'leaving out'
+    LEFT JOIN old_params
+        ON old_params.public_name = calls.public_name AND old_params.overload = calls.overload
+        AND old_params.param = changes.param
+    LEFT JOIN arguments
+        ON arguments.site_id = calls.site_id AND arguments.candidate = calls.candidate
+        AND arguments.param = changes.param
+    WHERE coalesce(arguments.passed_by, 'maybe') = 'maybe'
+        AND (old_params.param IS NOT NULL OR change = 'param_added')
+),
+
+hits AS (
+    FROM uses
+    UNION ALL FROM unknown_receivers
+    UNION ALL FROM passed
+    UNION ALL FROM extras
+    UNION ALL FROM left_out
+),
+
+-- A site that may mean several things is affected for certain only if all of them are.
+agreed AS (
+    SELECT
+        site_id, cause.change AS change, param, cause.old AS old, cause.new AS new,
+        min(candidate) AS candidate, arg_min(cause, (candidate, cause.name)) AS cause,
+        max(severity) AS severity, count(DISTINCT candidate) AS agreeing, min(doubt) AS doubt
+    FROM hits
+    GROUP BY site_id, cause.change, param, cause.old, cause.new
+),
+
+judged AS (
+    SELECT
+        site_id, file, line, end_line, cell, cell_line, kind, sites.name AS used_name,
+        if(kind = 'unresolved', cause.name, if(change = 'name_removed', sites.name, coalesce(public_name, sites.name))) AS name,
+        cause.names AS names, change, param, old, new, severity,
+        CASE
+            WHEN change = 'newly_deprecated' THEN NULL
+            WHEN list_contains(guards, 'release') THEN 'the code checks the release before it gets here'
+            WHEN severity = 'breaking' AND list_contains(guards, CASE
+                WHEN kind = 'import' THEN 'ImportError'
+                WHEN change = 'name_removed' THEN 'AttributeError'
+                ELSE 'TypeError'
+            END) THEN 'the code handles the error'
+            WHEN agreeing < candidates THEN 'the receiver may be of a class that did not change'
+            ELSE doubt
+        END AS doubt
+    FROM agreed
+    JOIN sites USING (site_id, candidate)
+    WHERE change <> 'newly_deprecated' OR agreeing = candidates AND kind <> 'import'
+)
+
+SELECT
+    site_id, file, line, end_line, cell, cell_line,
+    if(doubt IS NULL, severity, 'info') AS severity, name, names, change, param, old, new, doubt
+FROM judged AS found
+-- One finding for one cause: a name that failed at its import, or in its module, says no more.
+WHERE change <> 'name_removed' OR NOT EXISTS (
+    FROM judged AS earlier
+    WHERE earlier.change = 'name_removed' AND earlier.file = found.file
+        AND is_under(found.used_name, earlier.used_name)
+        AND if(
+            earlier.kind = 'import' AND found.kind <> 'import', true,
+            earlier.used_name <> found.used_name AND found.line BETWEEN earlier.line AND earlier.end_line
+        )
+)
+ORDER BY site_id, change, param
