@@ -71,7 +71,7 @@ candidates AS (
     UNION ALL BY NAME
     SELECT
         snapshot_id, 3 AS kind, 'coin_toss' AS finding, param, usual AS value,
-        if(usual = 'True', 'False', 'True') AS other_value, more AS n, more + fewer AS of_n,
+        CASE WHEN usual = 'True' THEN 'False' ELSE 'True' END AS other_value, more AS n, more + fewer AS of_n,
         fewer AS rest, fewer AS score
     FROM flags
     WHERE fewer >= 3 AND more <= 2 * fewer

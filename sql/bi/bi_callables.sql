@@ -19,7 +19,9 @@ WITH lengths AS (
 
 SELECT
     library, version, source,
-    if(snapshot_id IN (SELECT snapshot_id FROM current_snapshots), 'current', 'other') AS standing,
+    CASE
+        WHEN snapshot_id IN (SELECT snapshot_id FROM current_snapshots) THEN 'current' ELSE 'other'
+    END AS standing,
     module, public_name, kind, params
 FROM lengths
 JOIN snapshots USING (snapshot_id)

@@ -16,7 +16,9 @@
 -- column effective: What applies when the argument is left out. NULL if unknown.
 SELECT
     library, version, source,
-    if(snapshot_id IN (SELECT snapshot_id FROM current_snapshots), 'current', 'other') AS standing,
+    CASE
+        WHEN snapshot_id IN (SELECT snapshot_id FROM current_snapshots) THEN 'current' ELSE 'other'
+    END AS standing,
     module, public_name, param, kind, annotation,
     state AS default_kind,
     coalesce(value, state) AS default_label,

@@ -33,8 +33,8 @@ SELECT
     annotation, has_default, "default",
     nullif(effective, value) AS effective,
     nullif(documented, value) AS documented,
-    if(callable_kind = 'class', NULL, return_type) AS return_type,
-    if("default" = 'value unknown', NULL, alike / of_callables) AS share_alike,
+    CASE WHEN callable_kind IS DISTINCT FROM 'class' THEN return_type END AS return_type,
+    CASE WHEN "default" <> 'value unknown' THEN alike / of_callables END AS share_alike,
     of_callables
 FROM own
 LEFT JOIN habits USING (param, "default")

@@ -4,7 +4,7 @@
 -- `library`, `version` and `source` are of the new side, unless only the old one has the name.
 CREATE OR REPLACE MACRO compared_params(for_old, for_new) AS TABLE
 WITH value_counts AS (
-    SELECT snapshot_id, param, if(state = 'value', value, NULL) AS chosen, count(*) AS uses
+    SELECT snapshot_id, param, CASE WHEN state = 'value' THEN value END AS chosen, count(*) AS uses
     FROM (
         FROM chosen_params(NULL, NULL, NULL, NULL, for_old, 'values')
         UNION ALL
@@ -30,7 +30,7 @@ habits AS (
         snapshot_id, param, sum(uses)::BIGINT AS callables,
         sum(uses) FILTER (chosen IS NOT NULL) AS with_value,
         max(uses) FILTER (chosen IS NOT NULL) AS most,
-        if(2 * most > with_value, arg_max(chosen, uses) FILTER (chosen IS NOT NULL), NULL) AS usual
+        CASE WHEN 2 * most > with_value THEN arg_max(chosen, uses) FILTER (chosen IS NOT NULL) END AS usual
     FROM value_counts
     GROUP BY snapshot_id, param
 ),
@@ -38,7 +38,7 @@ habits AS (
 sides AS MATERIALIZED (
     SELECT
         snapshot_id, param, callables, callables / of_callables AS share, usual,
-        if(usual IS NULL, NULL, most || ' of ' || with_value) AS agreeing, most
+        CASE WHEN usual IS NOT NULL THEN most || ' of ' || with_value END AS agreeing, most
     FROM habits
     JOIN totals USING (snapshot_id)
 )

@@ -23,7 +23,7 @@ releases AS (
 stated AS (
     SELECT
         snapshot_id, param, position, effective,
-        if(has_default IS false, 'no default', coalesce(value, 'value unknown')) AS written
+        CASE WHEN has_default IS false THEN 'no default' ELSE coalesce(value, 'value unknown') END AS written
     FROM own
     SEMI JOIN releases USING (snapshot_id)
     WHERE param IS NOT NULL AND coalesce(kind, '') NOT IN ('var_positional', 'var_keyword')

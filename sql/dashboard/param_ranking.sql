@@ -12,8 +12,8 @@ WITH was AS (
 SELECT
     library, version, source, param, now.callables, of_callables, now.share,
     (SELECT version FROM snapshots WHERE snapshot_id = for_earlier) AS compared_with,
-    if(for_earlier IS NULL, NULL, now.callables - coalesce(was.callables, 0)) AS callables_change,
-    if(for_earlier IS NULL, NULL, now.share - coalesce(was.share, 0)) AS share_change,
+    CASE WHEN for_earlier IS NOT NULL THEN now.callables - coalesce(was.callables, 0) END AS callables_change,
+    CASE WHEN for_earlier IS NOT NULL THEN now.share - coalesce(was.share, 0) END AS share_change,
     required, default_none, default_other, value_unknown
 FROM commonest_params(
     for_library := for_library, for_version := for_version, for_source := for_source

@@ -9,7 +9,7 @@ SELECT
     coalesce(value, state) AS "default",
     number,
     nullif(effective, value) AS effective,
-    if(source = 'catalog', NULL, coalesce(annotation, 'not annotated')) AS annotation,
+    CASE WHEN source <> 'catalog' THEN coalesce(annotation, 'not annotated') END AS annotation,
     kind,
     array_to_string(string_split(public_name, '.')[:-2][:2], '.') AS area
 FROM chosen_params(for_library, for_version, for_source, NULL, NULL, 'values')

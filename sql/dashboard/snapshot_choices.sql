@@ -8,7 +8,7 @@ WITH sizes AS (
 SELECT
     snapshot_id, library, version, source, version_key, knows_defaults, size,
     library || coalesce(' ' || version, '') || ' (' || source
-        || if(version IS NULL, ', ' || regexp_extract(origin, '([^/\\]+[/\\]\.)?[^/\\]*$'), '')
+        || CASE WHEN version IS NULL THEN ', ' || regexp_extract(origin, '([^/\\]+[/\\]\.)?[^/\\]*$') ELSE '' END
         || ')' AS label,
     row_number() OVER (
         ORDER BY

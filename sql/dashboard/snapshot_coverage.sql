@@ -13,7 +13,7 @@ unread AS (
 
 SELECT
     label,
-    if(is_complete, 'whole package', 'may be partial') AS extent,
+    CASE WHEN is_complete THEN 'whole package' ELSE 'may be partial' END AS extent,
     coalesce(unread.modules, 0) AS unread_modules,
     coalesce(total, 0) AS defaults,
     valued / total AS share_with_value,

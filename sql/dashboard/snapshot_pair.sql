@@ -21,12 +21,12 @@ pairs AS (
 SELECT
     was.snapshot_id AS old, now.snapshot_id AS new,
     was.label AS old_label, now.label AS new_label,
-    if(is_one_library, was.snapshot_id, NULL) AS old_id,
-    if(is_one_library, now.snapshot_id, NULL) AS new_id,
+    CASE WHEN is_one_library THEN was.snapshot_id END AS old_id,
+    CASE WHEN is_one_library THEN now.snapshot_id END AS new_id,
     is_upgrade
 FROM pairs
 ORDER BY
     is_upgrade DESC, is_one_library, is_upgrade AND was.source = now.source DESC,
-    if(is_one_library AND NOT is_upgrade, least(was.size, now.size), 0) DESC,
+    CASE WHEN is_one_library AND NOT is_upgrade THEN least(was.size, now.size) ELSE 0 END DESC,
     was.knows_defaults AND now.knows_defaults DESC, now.place, was.place
 LIMIT 1
