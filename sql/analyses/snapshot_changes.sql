@@ -10,7 +10,7 @@ WITH known_names AS (
         -- An inheriting class speaks for its base only under a much shorter name.
         {
             is_alias: public_name <> preferred_name,
-            depth: len(string_split(public_name, '.')) + if(is_primary, 0, 1.5),
+            depth: len(string_split(public_name, '.')) + if(is_inherited, 1.5, 0),
             letters: length(public_name)
         } AS rank
     FROM names

@@ -7,7 +7,7 @@ WITH rekinded AS (
         public_name, param, was.position, was.kind AS old, now.kind AS new,
         CASE
             WHEN was.by_position AND NOT now.by_position THEN 'passing by position'
-            WHEN was.by_keyword AND NOT now.by_keyword AND NOT is_operator THEN 'passing by keyword'
+            WHEN was.by_keyword AND NOT now.by_keyword THEN 'passing by keyword'
         END AS affects,
         new_call.has_args AND NOT now.by_position AS is_absorbed
     FROM diff_params(old_id, new_id)

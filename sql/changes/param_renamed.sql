@@ -2,7 +2,7 @@
 -- rule: param_renamed
 CREATE OR REPLACE MACRO param_renamed(old_id, new_id) AS TABLE
 SELECT
-    public_name, if(was.by_keyword IS false OR is_operator, 'info', 'breaking') AS severity,
+    public_name, if(was.by_keyword IS false, 'info', 'breaking') AS severity,
     param, was.param AS old, now.param AS new,
     if(severity = 'breaking', 'passing by keyword', NULL) AS affects,
     if(

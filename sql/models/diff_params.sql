@@ -78,8 +78,6 @@ paired AS (
 )
 
 SELECT
-    unnest(names) AS public_name, coalesce(was.param, now.param, was.slot, now.slot) AS param, was, now, old_call, new_call,
-    -- Python itself calls these, by position, so the names of their parameters do not matter.
-    regexp_matches(subject, '\.__\w+__$') AND NOT ends_with(subject, '.__call__') AS is_operator
+    unnest(names) AS public_name, coalesce(was.param, now.param, was.slot, now.slot) AS param, was, now, old_call, new_call
 FROM paired
 JOIN whole USING (subject)

@@ -17,7 +17,10 @@ gone AS (
     SELECT
         lost.public_name, lost.preferred_name, lost.via_module, lost.via_class, lost.old_kind,
         lost.old_target, split_part(lost.public_name, '.', -1) AS name,
-        coalesce(holder.new_target, parent_name(lost.public_name)) AS holder
+        if(
+            parent_name(lost.public_name) = lost.via_module AND holder.new_kind IS DISTINCT FROM 'module',
+            lost.via_module, coalesce(holder.new_target, parent_name(lost.public_name))
+        ) AS holder
     FROM pairs AS lost
     CROSS JOIN new_snapshot
     LEFT JOIN pairs AS holder ON holder.public_name = parent_name(lost.public_name)

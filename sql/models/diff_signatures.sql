@@ -1,7 +1,8 @@
 -- The old and new signatures of each callable that changed, with overloads merged: a call binds if
 -- it fits any of them. `subject` is one of the public `names` that share both signatures.
 -- grain: subject, side and parameter; *args and **kwargs are the slots * and **, whatever their
--- names. A signature without parameters has one row with a NULL slot.
+-- names, and an argument that is known only by its place is #0, #1 and so on. A signature without
+-- parameters has one row with a NULL slot.
 CREATE OR REPLACE MACRO diff_signatures(old_id, new_id) AS TABLE
 WITH subjects AS (
     SELECT min(public_name) AS subject, min(new_name) AS new_name, list(public_name) AS names
@@ -18,9 +19,15 @@ sides AS (
 
 shown AS (
     SELECT
-        subject, is_new, source, overload, position, param, kind, annotation, has_default, value,
+        subject, is_new, source, overload, position, param, annotation, has_default, value,
         value_type, effective, effective_from, documented,
-        hash(overload, position, param, kind, annotation, has_default, value, effective) AS digest
+        -- Python itself calls special methods, by position.
+        if(
+            api.kind = 'positional_or_keyword' AND regexp_matches(subject, '\.__\w+__$')
+            AND NOT ends_with(subject, '.__call__'),
+            'positional_only', api.kind
+        ) AS kind,
+        hash(overload, position, param, api.kind, annotation, has_default, value, effective) AS digest
     FROM api
     JOIN sides USING (snapshot_id, public_name)
     WHERE api.snapshot_id IN (old_id, new_id) AND callable_kind IS DISTINCT FROM 'property'
@@ -39,7 +46,8 @@ slots AS (
         CASE kind
             WHEN 'var_positional' THEN '*'
             WHEN 'var_keyword' THEN '**'
-            WHEN 'positional_only' THEN coalesce(param, '#' || position)  -- mypy drops these names
+            WHEN 'positional_only'
+                THEN if(param IS NULL OR ends_with(subject, '__'), '#' || position, param)
             ELSE param
         END AS slot,
         {

@@ -1,0 +1,103 @@
+import pytest
+
+from tests.changes.cases import Case, compared, in_short
+
+PAY = "def pay(amount): ..."
+VAN = "class Van:\n def honk(self): ..."
+CASES = {
+    "method_moved_to_a_base": Case(
+        VAN,
+        "class Car:\n def honk(self): ...\nclass Van(Car): ...",
+        ["info name_added Car"],
+    ),
+    "moved_and_reexported": Case(PAY, {"__init__": "from ._till import pay", "_till": PAY}, []),
+    "moved_and_changed": Case(
+        PAY,
+        {"__init__": "from ._till import pay", "_till": "def pay(): ..."},
+        ["breaking param_removed pay amount"],
+    ),
+    "moved_but_still_imported": Case(
+        {"a": VAN, "b": ""},
+        {"a": "from .b import Van", "b": "class Van:\n def honk(self, times): ..."},
+        ["info name_added b.Van", "breaking param_added a.Van.honk times"],
+    ),
+    "moved_away": Case(
+        {"a": PAY, "b": ""},
+        {"a": "", "b": PAY},
+        ["breaking name_removed a.pay lib.moved_away.b.pay", "info name_added b.pay"],
+    ),
+    "reexport_dropped": Case(
+        {"__init__": "from .till import pay", "till": PAY},
+        {"till": PAY},
+        ["breaking name_removed pay lib.reexport_dropped.till.pay"],
+    ),
+    "own_import_dropped": Case(
+        {"__init__": "from ._till import pay", "_till": PAY, "cart": "from ._till import pay"},
+        {"__init__": "from ._till import pay", "_till": PAY, "cart": ""},
+        ["info name_removed cart.pay lib.own_import_dropped.pay"],
+    ),
+    "class_removed": Case(VAN, "", ["breaking name_removed Van"]),
+    "module_removed": Case({"old": f"{PAY}\n{VAN}"}, "", ["breaking name_removed old"]),
+    "inherited_method_removed": Case(
+        f"{VAN}\nclass Bus(Van): ...",
+        "class Van: ...\nclass Bus(Van): ...",
+        ["breaking name_removed Van.honk"],
+    ),
+    "private_and_test_code": Case(
+        {"_inner": PAY, "tests/test_pay": PAY, "__init__": "def _pay(): ..."}, "", []
+    ),
+    "module_getattr": Case(
+        PAY,
+        "def __getattr__(name):\n return look_up(name)",
+        ["info? name_removed pay"],
+    ),
+    "unreadable_module": Case({"a": PAY}, {"a": "def pay(:"}, ["info? name_removed a.pay"]),
+    "base_from_elsewhere": Case(
+        "from other import Car\nclass Van(Car):\n def honk(self): ...",
+        "from other import Car\nclass Van(Car): ...",
+        ["info? name_removed Van.honk"],
+    ),
+    "base_that_is_known": Case(
+        "class Van(dict):\n def honk(self): ...",
+        "class Van(dict): ...",
+        ["breaking name_removed Van.honk"],
+    ),
+    "method_of_every_object": Case("class Van:\n def __repr__(self): ...", "class Van: ...", []),
+    "method_to_property": Case(
+        VAN,
+        "class Van:\n @property\n def honk(self): ...",
+        ["breaking kind_changed Van.honk method property"],
+    ),
+    "method_to_static": Case(VAN, "class Van:\n @staticmethod\n def honk(): ...", []),
+    "setter_dropped": Case(
+        "class Van:\n @property\n def size(self): ...\n @size.setter\n def size(self, n): ...",
+        "class Van:\n @property\n def size(self): ...",
+        ["breaking kind_changed Van.size property read-only property"],
+    ),
+    "constant": Case("LIMIT = 1", "LIMIT = 2", ["info value_changed LIMIT 1 2"]),
+    "deprecation": Case(
+        PAY,
+        f"from typing_extensions import deprecated\n@deprecated('Use send.')\n{PAY}",
+        ["info newly_deprecated pay Use send."],
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def found(tmp_path_factory):
+    return compared(tmp_path_factory.mktemp("names"), CASES)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_case(found, case):
+    assert in_short(found[case]) == sorted(CASES[case].expected)
+
+
+def test_a_row_lists_inheriting_classes(found):
+    [row] = found["inherited_method_removed"]
+    assert [each.split(".", 2)[2] for each in row["names"]] == ["Van.honk", "Bus.honk"]
+
+
+def test_a_removed_module_lists_what_it_held(found):
+    [row] = found["module_removed"]
+    assert [each.split(".", 2)[2] for each in row["names"]] == ["old", "old.Van", "old.pay"]
