@@ -8,7 +8,9 @@ def signatures(old, new, *expected):
 
 
 def overloads(*params):
-    return "from typing import overload\n" + "".join(f"@overload\ndef f({e}): ...\n" for e in params)
+    return "from typing import overload\n" + "".join(
+        f"@overload\ndef f({e}): ...\n" for e in params
+    )
 
 
 CASES = {
