@@ -25,7 +25,9 @@ def main(home: str) -> None:
     for pair, announced in groupby(labels, key=lambda each: tuple(each.values())[:3]):
         rows = diff(*pair, all=True, home=home).filter(change="default_changed").to_dicts()
         for label in announced:
-            found = [e for e in rows if label["name"] in e["names"] and e["param"] == label["param"]]
+            found = [
+                e for e in rows if label["name"] in e["names"] and e["param"] == label["param"]
+            ]
             is_right = any(
                 all(row[side] in label[side].split("|") for side in ("old", "new")) for row in found
             )

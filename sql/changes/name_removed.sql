@@ -53,10 +53,12 @@ contents AS (
 SELECT
     removals.public_name,
     if(own_use.public_name IS NOT NULL AND removals.public_name <> removals.preferred_name, 'info', 'breaking') AS severity,
-    if(removals.via_class IS NULL, coalesce(other_names.public_name, arrivals.public_name), NULL) AS new,
+    if(removals.via_class IS NULL, other_names.public_name, NULL) AS new,
     'any use' AS affects,
     CASE
         WHEN severity = 'info' THEN 'was only imported here'
+        WHEN removals.via_class IS NULL AND new IS NULL AND arrivals.public_name IS NOT NULL
+            THEN 'perhaps now ' || arrivals.public_name
         WHEN removals.old_kind IN ('module', 'class', 'variable') THEN 'a ' || removals.old_kind
     END AS note,
     contents.holds, removals.doubt

@@ -13,7 +13,8 @@ removed AS (
     SELECT
         public_name, param, was, has_additions, old_call, new_call,
         list_filter(positionals, lambda other: other.position = was.position)[1].param AS successor,
-        was.by_keyword IS NOT false AND NOT new_call.has_kwargs AS fails_by_keyword,
+        was.by_keyword IS NOT false AND NOT new_call.has_kwargs
+        AND NOT list_contains(new_call.keywords, param) AS fails_by_keyword,
         coalesce(was.by_position, false) AND NOT new_call.has_args AS fails_by_position
     FROM pairs
     WHERE now IS NULL
@@ -38,3 +39,10 @@ SELECT
         WHEN NOT fails_by_keyword AND NOT fails_by_position THEN '*args or **kwargs may take it'
     END AS doubt
 FROM removed
+UNION ALL
+-- An earlier name of a parameter, which only a decorator still took.
+SELECT
+    public_name, 'breaking', was.former_name, 'passing by keyword', 'a former name of ' || param,
+    if(new_call.has_kwargs, '**kwargs may take it', NULL)
+FROM pairs
+WHERE now IS NOT NULL AND NOT list_contains(new_call.keywords, was.former_name)

@@ -21,7 +21,7 @@ new_definitions AS (
 compared AS (
     SELECT
         public_name, param, was, now,
-        was.value = now.value
+        was.value = now.value OR coalesce(was.resolved = now.resolved, false)
         OR was.value_type = 'name' AND now.value_type = 'name'
         AND split_part(was.value, '.', -1) = split_part(now.value, '.', -1) AS is_spelt_alike,
         -- A class or function that moved within its library is still the same object.

@@ -1,6 +1,7 @@
 -- The parameters of every public name whose signature differs between two snapshots, side by side.
 -- `was` and `now` are rows of diff_signatures, or NULL where that side lacks the parameter. Both are
--- set for a rename: another name in the same place, with the same kind of default.
+-- set for a rename: one that a decorator declares, or another name in the same place with the same
+-- type of default.
 -- `old_call` and `new_call` describe the whole signature.
 -- grain: public name of the old snapshot, and parameter.
 CREATE OR REPLACE MACRO diff_params(old_id, new_id) AS TABLE
@@ -10,7 +11,8 @@ WITH sides AS (
         {
             slot: slot, param: param, position: position, positions: positions, kind: kind,
             by_position: by_position, by_keyword: by_keyword, is_required: is_required,
-            annotation: annotation, fallback: fallback, overloads: overloads
+            annotation: annotation, fallback: fallback, overloads: overloads,
+            former_name: former_name, notice: notice
         } AS side
     FROM diff_signatures(old_id, new_id)
 ),
@@ -20,6 +22,7 @@ calls AS (
         subject, any_value(names) AS names, is_new,
         {
             has_args: bool_or(slot IS NOT DISTINCT FROM '*'),
+            keywords: list(slot) || list(side.former_name),
             has_kwargs: bool_or(slot IS NOT DISTINCT FROM '**'),
             -- It does not tell what it takes: it has only *args and **kwargs, a name was lost, or
             -- a catalog gives no parameter, as it also does where the documents show no signature.
@@ -47,17 +50,24 @@ by_name AS (
     GROUP BY subject, slot
 ),
 
-by_place AS (
-    SELECT subject, position, any_value(was) AS was, any_value(now) AS now
+unmatched AS (
+    SELECT
+        subject, position, was, now, coalesce(now.former_name, slot) AS old_slot,
+        count(*) OVER (PARTITION BY subject, old_slot) = 2 AS is_declared
     FROM by_name
     WHERE (was IS NULL OR now IS NULL) AND slot NOT IN ('*', '**')
-    GROUP BY subject, position
+),
+
+by_place AS (
+    SELECT subject, is_declared, any_value(was) AS was, any_value(now) AS now
+    FROM unmatched
+    GROUP BY subject, is_declared, if(is_declared, old_slot, position::VARCHAR)
 ),
 
 renames AS (
     SELECT subject, was, now
     FROM by_place
-    WHERE was.overloads = 1 AND now.overloads = 1 AND (
+    WHERE is_declared AND was IS NOT NULL OR was.overloads = 1 AND now.overloads = 1 AND (
         was.kind = 'positional_only' AND now.by_position
         OR was.is_required = now.is_required
         AND was.fallback.value_type IS NOT DISTINCT FROM now.fallback.value_type

@@ -20,14 +20,18 @@ sides AS (
 shown AS (
     SELECT
         subject, is_new, source, overload, position, param, annotation, has_default, value,
-        value_type, effective, effective_from, documented,
+        value_type, effective, effective_from, documented, resolved, former_name,
+        coalesce(deprecated, if(warns_if_positional, 'passing it by position', NULL)) AS notice,
         -- Python itself calls special methods, by position.
         if(
             api.kind = 'positional_or_keyword' AND regexp_matches(subject, '\.__\w+__$')
             AND NOT ends_with(subject, '.__call__'),
             'positional_only', api.kind
         ) AS kind,
-        hash(overload, position, param, api.kind, annotation, has_default, value, effective) AS digest
+        hash(
+            overload, position, param, api.kind, annotation, has_default, value, effective,
+            former_name, notice
+        ) AS digest
     FROM api
     JOIN sides USING (snapshot_id, public_name)
     WHERE api.snapshot_id IN (old_id, new_id) AND callable_kind IS DISTINCT FROM 'property'
@@ -43,6 +47,7 @@ changed AS (
 slots AS (
     SELECT
         subject, is_new, source, overload, position, param, kind, annotation, has_default, value,
+        former_name, notice,
         CASE kind
             WHEN 'var_positional' THEN '*'
             WHEN 'var_keyword' THEN '**'
@@ -52,7 +57,7 @@ slots AS (
         END AS slot,
         {
             value: value, value_type: value_type, effective: effective,
-            effective_from: effective_from, documented: documented
+            effective_from: effective_from, documented: documented, resolved: resolved
         } AS fallback,
         max(overload) OVER (PARTITION BY subject, is_new) + 1 AS overloads
     FROM shown
@@ -62,7 +67,7 @@ slots AS (
 merged AS (
     SELECT
         subject, is_new, source, slot, overloads, min(param) AS param, min(position) AS position,
-        arg_min(kind, overload) AS kind,
+        arg_min(kind, overload) AS kind, min(former_name) AS former_name, min(notice) AS notice,
         bool_or(kind IN ('positional_only', 'positional_or_keyword')) AS by_position,
         bool_or(kind IN ('keyword_only', 'positional_or_keyword')) AS by_keyword,
         list(position) FILTER (kind IS DISTINCT FROM 'keyword_only') AS positions,
@@ -76,6 +81,6 @@ merged AS (
 
 SELECT
     subject, names, is_new, source, slot, overloads, param, position, kind, by_position, by_keyword,
-    positions, is_required, annotation, fallback
+    positions, is_required, annotation, fallback, former_name, notice
 FROM merged
 JOIN subjects USING (subject)

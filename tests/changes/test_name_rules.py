@@ -24,7 +24,7 @@ CASES = {
     "moved_away": Case(
         {"a": PAY, "b": ""},
         {"a": "", "b": PAY},
-        ["breaking name_removed a.pay lib.moved_away.b.pay", "info name_added b.pay"],
+        ["breaking name_removed a.pay", "info name_added b.pay"],
     ),
     "reexport_dropped": Case(
         {"__init__": "from .till import pay", "till": PAY},

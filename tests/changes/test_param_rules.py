@@ -13,6 +13,7 @@ def overloads(*params):
     )
 
 
+RENAMING = "from helpers import deprecate_kwarg\n@deprecate_kwarg('size', 'count')\n"
 CASES = {
     "same": signatures("a, b=1e-5, c='x'", 'a, b=0.00001, c="x"'),
     "removed": signatures("a, b=1", "a", "breaking param_removed f b"),
@@ -38,6 +39,12 @@ CASES = {
         "silent default_changed f size 1 2",
     ),
     "renamed_positional_only": signatures("a, /", "b, /", "info param_renamed f a a b"),
+    "renamed_with_a_decorator": Case(
+        "def f(size): ...", f"{RENAMING}def f(count): ...", ["info param_renamed f size size count"]
+    ),
+    "former_name_dropped": Case(
+        f"{RENAMING}def f(count): ...", "def f(count): ...", ["breaking param_removed f size"]
+    ),
     "replaced": signatures(
         "cuda=False",
         "device='cpu'",
@@ -80,7 +87,7 @@ CASES = {
     "became_overloads": Case("def f(a, b=1): ...", overloads("a, b=1", "b, *, a"), []),
     "overloads_reordered": Case(overloads("a", "a, b"), overloads("a, b", "a"), []),
     "overload_dropped": Case(
-        overloads("a", "a, b", "*, c"), overloads("a", "a, b"), ["breaking param_removed f c"]
+        overloads("a", "a, b", "a, *, c"), overloads("a", "a, b"), ["breaking param_removed f c"]
     ),
     "inherited_constructor": Case(
         "class A:\n def __init__(self, n=1): ...\nclass B(A): ...",

@@ -36,16 +36,18 @@ ORDER BY public_name <> preferred_name, length(public_name), public_name
 _PARAMS = """
 SELECT
     overload, param, api.kind, annotation, has_default, value, effective, return_type,
-    callable_kind, deprecated
+    callable_kind, notice
 FROM api
-LEFT JOIN (FROM callables WHERE snapshot_id = $id) USING (callable_id)
+LEFT JOIN (
+    SELECT callable_id, return_type, deprecated AS notice FROM callables WHERE snapshot_id = $id
+) USING (callable_id)
 WHERE api.snapshot_id = $id AND public_name = $name
 ORDER BY overload, position
 """
 _NEAR = """
 SELECT DISTINCT public_name FROM names
 WHERE kind IN ('callable', 'class') AND (public_name = preferred_name OR via_class IS NULL)
-    AND jaro_similarity(lower(split_part(public_name, '.', -1)), lower($last)) > 0.7
+    AND jaro_similarity(lower(split_part(public_name, '.', -1)), lower($last)) > 0.5
 ORDER BY jaro_similarity(lower(split_part(public_name, '.', -1)), lower($last))
     + jaro_winkler_similarity(lower(public_name), lower($name)) DESC, public_name
 LIMIT 300

@@ -39,7 +39,7 @@ def show(
 
 
 def _heading(found: "Description") -> list[str]:
-    notice = next((each["deprecated"] for each in found.params if each["deprecated"]), None)
+    notice = next((each["notice"] for each in found.params if each["notice"]), None)
     facts = {
         "Names": ", ".join(found.names),
         "Releases": "; ".join(map(_releases, found.spans)),
