@@ -7,7 +7,8 @@ from tests.support import rows, write_files, write_mypy_module
 RELEASES = {
     "1.9": "def pay(amount, tip=0, cash=True): ...\ndef void(): ...",
     "1.10": "def pay(amount, tip=5, *, note=None): ...\nclass Till:\n def open(self, /): ...",
-    "2.0": "def pay(amount: int, /, tip=0, *, note=None) -> bool: ...\ndef void(): ...\nclass Till: ...",
+    "2.0": "def pay(amount: int, /, tip=0, *, note=None) -> bool: ...\n"
+    "def void(): ...\nclass Till: ...",
 }
 
 
