@@ -59,6 +59,17 @@ def public_names(frames: Frames, catch_alls: set[str]) -> pl.DataFrame:
     return frame_of(NAMES, [*_Name._fields, "is_primary"], rows).sort("public_name")
 
 
+def _is_meant_as_route(alias: str, module: str, exported_by: str, path: list[str]) -> bool:
+    """Whether users reach a module's names through its alias. Most are just `import a.b as b`."""
+    # Aliases of public modules are followed once, or they would multiply.
+    if alias == module or len(path) >= _MAX_DEPTH or not all(map(is_private, path[1:])):
+        return False
+    if exported_by in _WEAK_EXPORTS:
+        return False
+    is_shortcut = alias.count(".") <= module.count(".") + is_private(module)
+    return is_shortcut or exported_by not in ("star", "package")
+
+
 class _Walk:
     def __init__(self, scopes: Scopes, catch_alls: set[str]) -> None:
         self.scopes = scopes
@@ -66,7 +77,7 @@ class _Walk:
         # A catalog lists what is documented, so nothing in it is test code.
         described = [name for name, is_read in scopes.is_read.items() if is_read is not None]
         self.tests = modules_of_tests(described)
-        self.preferred: dict[tuple[str | None, str], str] = {}
+        self.preferred: dict[tuple[str, ...], str] = {}
 
     def exports(self) -> list[_Export]:
         found: dict[str, _Export] = {}
@@ -105,9 +116,7 @@ class _Walk:
                 f"{each}.".startswith(f"{target}.") for each in path
             ):
                 yield _Export(public_name, module, definition, exported_by)
-                # Aliases of public modules are followed once, or they would multiply.
-                is_new_route = public_name != target and exported_by != "private_target"
-                if is_new_route and all(map(is_private, path[1:])) and len(path) < _MAX_DEPTH:
+                if _is_meant_as_route(public_name, target, exported_by, path):
                     yield from self._offered(public_name, [*path, target])
 
     def names_under(self, export: _Export) -> Iterator[_Name]:
@@ -123,7 +132,7 @@ class _Walk:
     ) -> Iterator[_Name]:
         kind, target, module = definition
         via_class = classes[-1] if classes else None
-        identity = (via_class, last_part(public_name) if via_class else target)
+        identity = (*classes, last_part(public_name) if via_class else target)
         preferred = self.preferred.setdefault(identity, public_name)
         runs = target if kind == "callable" else None
         if kind == "class":
@@ -137,12 +146,12 @@ class _Walk:
         holder = target if kind == "class" and is_nested else self.scopes.accessors.get(target)
         if holder is None or holder in classes or holder not in self.scopes.mro:
             return
-        inside = [*classes, holder]
+        inside, is_borrowed = [*classes, holder], is_inherited and kind != "class"
         for name, (member, inherited) in self.scopes.members(holder).items():
             is_special = is_dunder(name) and member.kind == "callable" and name not in _CONSTRUCTORS
             if is_special or not name.startswith("_"):
                 yield from self._names(
-                    f"{public_name}.{name}", member, via_module, inside, inherited
+                    f"{public_name}.{name}", member, via_module, inside, inherited or is_borrowed
                 )
 
     def _constructor(self, class_: Definition) -> tuple[str | None, str | None, bool]:
