@@ -57,15 +57,17 @@ def _pip_files() -> list[Path]:
 
 def uv_tables() -> list[tuple[Path, dict[str, Any]]]:
     """uv's settings, the weightiest first, each with the folder that its paths start from."""
-    if named := os.environ.get("UV_CONFIG_FILE"):
-        files = [Path(named)]
-    elif is_true(os.environ.get("UV_NO_CONFIG")):
-        files = []
-    else:
-        shared = [each / "uv" / "uv.toml" for each in [_user_folder(), *_system_folders()]]
-        files = [*_uv_project_file(), *shared, Path("/etc/uv/uv.toml")]
-    tables = [(path.absolute().parent, _uv_table(path)) for path in files]
+    tables = [(path.absolute().parent, _uv_table(path)) for path in _uv_files()]
     return [(base, each) for base, table in tables for each in (table.get("pip"), table) if each]
+
+
+def _uv_files() -> list[Path]:
+    if named := os.environ.get("UV_CONFIG_FILE"):
+        return [Path(named)]
+    if is_true(os.environ.get("UV_NO_CONFIG")):
+        return []
+    shared = [each / "uv" / "uv.toml" for each in [_user_folder(), *_system_folders()]]
+    return [*_uv_project_file(), *shared, Path("/etc/uv/uv.toml")]
 
 
 def _uv_project_file() -> list[Path]:
