@@ -1,19 +1,27 @@
-"""Makes the sample that `sigmart run --sample` loads: two dumps of one scikit-learn release.
+"""Makes the sample that `sigmart run --sample` loads: scikit-learn as two dumps of one release,
+and as the Python code of two.
 
-Usage: .venv/bin/python scripts/make_sample.py
+Usage: .venv/bin/python scripts/make_sample.py [dumps] [code]
 """
 
 import gzip
 import io
 import json
+import lzma
 import shutil
 import subprocess
 import sys
 import tarfile
 import tempfile
+import zipfile
 from pathlib import Path
 
+from sigmart_pipelines.fetch.index import Index
+from sigmart_pipelines.fetch.pins import Pin
+from sigmart_pipelines.inputs.limits import Limits
+
 RELEASE = "1.5.2"
+EARLIER_RELEASE = "1.3.2"  # here KMeans still made ten runs by default
 MYPY = "mypy==1.15.0"  # it writes JSON by default
 SAMPLE = Path(__file__).parents[1] / "sigmart" / "sample"
 
@@ -63,10 +71,34 @@ def pack(files: dict[str, bytes], target: Path) -> None:
             member = tarfile.TarInfo(name)
             member.size = len(data)
             archive.addfile(member, io.BytesIO(data))
-    target.write_bytes(gzip.compress(buffer.getvalue(), mtime=0))
+    data = buffer.getvalue()
+    is_xz = target.suffix == ".xz"
+    target.write_bytes(lzma.compress(data, preset=7) if is_xz else gzip.compress(data, mtime=0))
 
 
-def main() -> None:
+def code_of(release: str) -> dict[str, bytes]:
+    """A wheel's Python files as they are, without tests. A compiled module keeps only its name."""
+    index = Index()
+    files = {}
+    with zipfile.ZipFile(
+        index.obtain(index.locate(Pin("scikit-learn", release)), Limits())
+    ) as wheel:
+        for name in wheel.namelist():
+            if "/tests/" in name:
+                continue
+            if name.endswith((".py", ".pyi", ".dist-info/METADATA")):
+                files[f"{release}/{name}"] = wheel.read(name).replace(b"\r\n", b"\n")
+            elif name.endswith((".so", ".pyd", ".pyx")):
+                files[f"{release}/{name}"] = b""
+    return files
+
+
+def make_code() -> None:
+    # In one archive, the second release costs little more than its differences.
+    pack(code_of(EARLIER_RELEASE) | code_of(RELEASE), SAMPLE / "sklearn-code.tar.xz")
+
+
+def make_dumps() -> None:
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         uv = [sys.executable, "-m", "uv", "--quiet"]
@@ -85,4 +117,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    for part in sys.argv[1:] or ["dumps", "code"]:
+        {"dumps": make_dumps, "code": make_code}[part]()

@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 from sigmart_pipelines.extraction import JobResult
 from sigmart_pipelines.fetch.errors import INTERRUPTED, fetch_problem
+from sigmart_pipelines.inputs.entry import is_bulk
 from sigmart_pipelines.jobs import Job, rejection
 from sigmart_pipelines.releases import Release
-from sigmart_pipelines.remote import Parcel, Reply, with_contents, work_on
+from sigmart_pipelines.remote import Parcel, Reply, needs_this_machine, packed, work_on
 from sigmart_pipelines.settings import Settings
 from sigmart_pipelines.spreading import Task, name_of, run_here
 from sigmart_pipelines.summary import Progress
@@ -146,13 +147,13 @@ class _Dispatch:
             self._running[self.client.submit(work_on, parcel, pure=False)] = number
 
     def _parcel(self, task: Task, sends_file: bool) -> Parcel | None:
-        """None for a task that is too large to send, or that adds to a loaded snapshot."""
+        """None for a task that is too large to send, or that only runs here."""
         limits, lake = self.settings.limits, self.lake if self.lake.store.is_shared else None
         if isinstance(task, Job):
-            size = sum(each.size for each in task.bundle.entries)
-            if task.bundle.is_part or size > _LARGEST_PARCEL:
+            size = sum(each.size for each in task.bundle.entries if not is_bulk(each.path))
+            if size > _LARGEST_PARCEL or needs_this_machine(task, limits):
                 return None
-            return Parcel(with_contents(task), limits, lake)
+            return Parcel(packed(task), limits, lake)
         if not (sends_file or task.download.link.local_path):
             return Parcel(task, limits, lake)
         assert self.index

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import polars as pl
 
-from sigmart_pipelines.flatten.frames import Frames, add_up, flatten
+from sigmart_pipelines.flatten.batches import flattened
+from sigmart_pipelines.flatten.frames import Frames, add_up
 from sigmart_pipelines.flatten.snapshot import Heading, read_back, write_snapshot
 from sigmart_pipelines.jobs import Job, rejection
 from sigmart_pipelines.reading import Context
@@ -51,9 +52,10 @@ def run_job(
     """Writes files but commits nothing, so it can run on any machine that reaches the lake."""
     result = JobResult()
     try:
-        for extract in _wanted(job, list(READERS[job.source].read(job.bundle, context))):
-            with collector_paused():
-                _run_extract(job, extract, lake, live, label, result)
+        with collector_paused():
+            extracts = _wanted(job, list(READERS[job.source].read(job.bundle, context)))
+            for extract, frames in flattened(extracts, context):
+                _run_extract(job, extract, frames, lake, live, label, result)
     except InputError as error:
         result.problems.append(rejection(error))
     return result
@@ -80,12 +82,12 @@ def _wanted(job: Job, extracts: list[Extract]) -> list[Extract]:
 def _run_extract(
     job: Job,
     extract: Extract,
+    frames: Frames,
     lake: Lake,
     live: Sequence[Snapshot],
     label: Label | None,
     result: JobResult,
 ) -> None:
-    frames = flatten(extract.modules, extract.diagnostics)
     notable = frames["diagnostics"].filter(pl.col("severity") != "info")
     found = [
         Problem(*row) for row in notable.select("origin", "severity", "code", "message").iter_rows()

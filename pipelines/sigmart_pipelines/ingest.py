@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from sigmart_pipelines.cluster import run_on_cluster
 from sigmart_pipelines.expansion import Expansion, close_ranges, expand, identity
 from sigmart_pipelines.extraction import JobResult
 from sigmart_pipelines.fetch.errors import PASSING, fetch_problem
@@ -59,11 +58,15 @@ def ingest(
     _run_tasks(batch, lake, manifest, settings, progress)
     admissions: list[Admission] = []
     receipts: list[Receipt] = []
+    # A tick brings only the inputs that are due; what is wrong with the others still holds.
+    standing = expand(settings.inputs)
+    in_use = {*standing, *(part for each in standing.values() for part in each.parts)}
+    in_use |= {each.input for each in batch.current}
 
     def change(latest: Manifest) -> Manifest:
         latest, admissions[:], ids = _admit(latest, batch.inputs)
         receipts[:] = _receipts(batch, ids)
-        return replace(latest, receipts=_kept(latest.receipts, receipts, batch) + receipts)
+        return replace(latest, receipts=_kept(latest.receipts, receipts, in_use) + receipts)
 
     lake.commit(change)
     skipped = [Receipt(each.spec, "", each.unchanged, []) for each in batch.inputs]
@@ -146,7 +149,9 @@ def _run_tasks(
                 group = (task.source, task.bundle.origin, task.library, task.version)
             groups.setdefault(group, []).append((each, key))
     tasks = [_joined([each.tasks[key] for each, key in group]) for group in groups.values()]
-    run = run_on_cluster if settings.scheduler and tasks else run_here
+    run = run_here
+    if settings.scheduler and tasks:
+        from sigmart_pipelines.cluster import run_on_cluster as run
     results = run(tasks, lake, manifest.snapshots, settings, batch.index, progress)
     for members, result in zip(groups.values(), results, strict=True):
         for each, key in members:
@@ -220,14 +225,14 @@ def _is_empty(spec: InputSpec) -> InputError:
     return InputError(spec.location, "has no readable module", "Make it again.")
 
 
-def _kept(earlier: list[Receipt], fresh: list[Receipt], batch: _Batch) -> list[Receipt]:
+def _kept(earlier: list[Receipt], fresh: list[Receipt], in_use: set[InputSpec]) -> list[Receipt]:
     """Earlier receipts, but not those of a wrong name or option: they would linger for ever."""
     replaced = {identity(each.input) for each in fresh}
     retried = {each.input.location for each in fresh}
-    current = {each.input for each in batch.current}
+    in_use = set(map(identity, in_use))
 
     def is_worth_keeping(receipt: Receipt) -> bool:
-        if receipt.snapshot_ids or receipt.input in current:
+        if receipt.snapshot_ids or identity(receipt.input) in in_use:
             return True
         if is_requirement(receipt.input):
             return all(each.severity != "error" for each in receipt.problems)

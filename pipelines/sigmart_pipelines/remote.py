@@ -1,17 +1,24 @@
 """What is sent to a cluster's worker, and what it does with it. A worker commits nothing."""
 
+import io
+import os
+import pickle
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from sigmart_pipelines.extraction import JobResult
 from sigmart_pipelines.fingerprints import readers_digest
+from sigmart_pipelines.inputs.entry import Entry, is_bulk, load_from_memory
 from sigmart_pipelines.inputs.limits import Limits
 from sigmart_pipelines.jobs import Job
+from sigmart_pipelines.registry import READERS
 from sigmart_pipelines.releases import Release
 from sigmart_pipelines.spreading import Task, run_alone
+from sigmart_pipelines.workers import Workers
 from sigmart_warehouse.errors import InputError, SigmartError
 from sigmart_warehouse.lake import Lake
 
@@ -20,7 +27,7 @@ from sigmart_warehouse.lake import Lake
 class Parcel:
     """A task with all that a machine needs that shares no disk with this one."""
 
-    task: Task
+    task: Release | bytes = field(repr=False)  # a job comes packed
     limits: Limits
     lake: Lake | None  # None if only the coordinator reaches it
     archive: bytes | None = field(default=None, repr=False)  # a release's file, if it is sent
@@ -33,14 +40,38 @@ class Reply:
     files: dict[str, bytes] = field(default_factory=dict)  # for the coordinator to put in the lake
 
 
-def with_contents(job: Job) -> Job:
-    """The job with its files in memory."""
-    entries = tuple(replace(e, load=partial(_start_of, e.read())) for e in job.bundle.entries)
-    return replace(job, bundle=replace(job.bundle, entries=entries))
+def needs_this_machine(job: Job, limits: Limits) -> bool:
+    """Whether the job's rows depend on more than its own files."""
+    if job.bundle.is_part:  # it adds to a snapshot that is loaded
+        return True
+    if job.source != "mypy":
+        return False
+    # A cache takes versions from the packages installed here, and a database may have a log.
+    if any(os.path.exists(f"{each.path}-wal") for each in job.bundle.entries):
+        return True
+    return any(each.version for each in READERS["mypy"].read(job.bundle, Workers(limits, 1)))
 
 
-def _start_of(data: bytes, size: int) -> bytes:
-    return data if size < 0 else data[:size]
+def packed(job: Job) -> bytes:
+    """The job with the contents of its files, wherever in its bundle a reader has put them."""
+    buffer = io.BytesIO()
+    _Packer(buffer).dump(job)
+    return buffer.getvalue()
+
+
+class _Packer(pickle.Pickler):
+    def reducer_override(self, entry: Any) -> Any:
+        if not isinstance(entry, Entry):
+            return NotImplemented
+        try:
+            load = partial(load_from_memory, entry.head if is_bulk(entry.path) else entry.read())
+        except InputError as error:  # for the reader to deal with, as it would here
+            load = partial(_fail, error)
+        return Entry, (entry.path, entry.size, entry.modified, entry.is_named, load)
+
+
+def _fail(error: InputError, size: int) -> bytes:
+    raise error
 
 
 def work_on(parcel: Parcel) -> Reply:
@@ -49,7 +80,7 @@ def work_on(parcel: Parcel) -> Reply:
         raise SigmartError("cluster", cause, "Install the same one on every machine.")
     outbox = _Outbox()
     with tempfile.TemporaryDirectory(prefix="sigmart-") as folder:
-        task = parcel.task
+        task: Task = pickle.loads(parcel.task) if isinstance(parcel.task, bytes) else parcel.task
         if isinstance(task, Release):
             if not (path := _file_of(task, parcel, Path(folder))):
                 return Reply(None)

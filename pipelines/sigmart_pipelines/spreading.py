@@ -1,6 +1,7 @@
 """Runs a batch of jobs and releases on this machine's cores."""
 
 import os
+import re
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -26,9 +27,10 @@ if TYPE_CHECKING:
 Task = Job | Release
 
 # Work is counted in bytes of JSON, of which a core reads some 70 million a second.
-_SOURCE_FACTOR = 8
+_DENSE_FACTOR = 8  # for code and binary caches
 _WORK_PER_TASK = 5_000_000
 _WORK_WORTH_A_POOL = 200_000_000  # each process must first import polars
+_IS_READ = re.compile(r"^(?!.*/tests/).*\.pyi?$")
 
 
 def name_of(task: Task) -> str:
@@ -110,13 +112,21 @@ def _side_by_side(work: dict[int, int], cores: int) -> list[int]:
 
 
 def _work(task: Task) -> int:
-    if isinstance(task, Job):
-        factor = _SOURCE_FACTOR if task.source == "source" else 1
-        return _WORK_PER_TASK + factor * sum(each.size for each in task.bundle.entries)
-    assert task.path
+    if isinstance(task, Release):
+        sizes = _member_sizes(task)
+    else:
+        sizes = {each.path: each.size for each in task.bundle.entries}
+        if task.source != "source":
+            binary = sum(size for path, size in sizes.items() if path.endswith((".ff", ".db")))
+            return _WORK_PER_TASK + sum(sizes.values()) + _DENSE_FACTOR * binary
+    code = sum(size for path, size in sizes.items() if _IS_READ.search(path))
+    return _WORK_PER_TASK + _DENSE_FACTOR * code
+
+
+def _member_sizes(release: Release) -> dict[str, int]:
+    assert release.path
     try:
-        with zipfile.ZipFile(task.path) as wheel:
-            size = sum(e.file_size for e in wheel.infolist() if e.filename.endswith(".py"))
+        with zipfile.ZipFile(release.path) as wheel:
+            return {each.filename: each.file_size for each in wheel.infolist()}
     except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
-        size = task.download.link.size or 0
-    return _WORK_PER_TASK + _SOURCE_FACTOR * size
+        return {"all.py": release.download.link.size or 0}  # a tar has no list to look at

@@ -77,7 +77,7 @@ def load(
     settings = Settings.find(home)
     specs = [input_spec(each) for each in inputs]
     if sample:
-        specs += Settings.read(SAMPLE).inputs
+        specs += [replace(each, is_standing=False) for each in Settings.read(SAMPLE).inputs]
     if not (specs := specs or list(settings.inputs)):
         raise SigmartError(
             "run",

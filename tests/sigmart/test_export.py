@@ -39,7 +39,8 @@ def test_a_catalog_has_the_main_shape_and_loads_again(cli, kit_home, home, tmp_p
     saw = {"teeth": None, "*blades": None, "depth": "-1", "label": "'=A1'", "**more": None}
     assert {"full_name": "kit.Saw", "name": "Saw", "params": saw} in records
     assert {"full_name": "kit.Saw.stop", "name": "stop", "params": {}} in records
-    assert [e["params"] for e in records if e["name"] == "bore"] == [{"width": "..."}, {"bit": None}]
+    overloads = [each["params"] for each in records if each["name"] == "bore"]
+    assert overloads == [{"width": "..."}, {"bit": None}]
     assert "size" not in [each["name"] for each in records]
 
     sigmart.run(export("kit", "1.0.0", to=tmp_path / "kit.json", home=kit_home), home=home)
@@ -62,7 +63,8 @@ def test_a_table_goes_to_parquet_or_csv(cli, kit_home, tmp_path):
     key = ["public_name", "overload", "position"]
     assert pl.read_parquet(tmp_path / "out/api.parquet").equals(api.sort(key))
     text = cli("export", "kit", "--table", "defaults", home=kit_home).out
-    assert {row["param"] for row in csv.DictReader(io.StringIO(text))} == {"depth", "label", "width"}
+    params = {row["param"] for row in csv.DictReader(io.StringIO(text))}
+    assert params == {"depth", "label", "width"}
 
 
 @pytest.mark.parametrize(

@@ -96,8 +96,9 @@ class S3Store:
 
 
 def _cause(message: str) -> str:
-    if code := re.search(r"<Code>(\w+)</Code>|status code: (\d{3}[\w ]*)", message):
-        return f"S3 refused the request ({code[1] or code[2].strip()})"
+    for pattern in (r"<Code>(\w+)</Code>", r"status code: (\d{3}[\w ]*)"):
+        if code := re.search(pattern, message):
+            return f"S3 refused the request ({code[1].strip()})"
     return "S3 cannot be reached, or no credentials were found"
 
 

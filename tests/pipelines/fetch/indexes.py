@@ -61,6 +61,7 @@ class FakeIndex(ThreadingHTTPServer):
         self.login = None
         self.failures = 0  # so many requests get a 503
         self.cut_downloads = 0  # so many break off
+        self.on_download = lambda: None
 
     def add(self, project, file, yanked=False):
         self.files[file[0]] = (canonicalize_name(project), file[1], sha256(file[1]), yanked)
@@ -109,6 +110,8 @@ class _Handler(BaseHTTPRequestHandler):
             return self.send_error(401)
         if body is None:
             return self.send_error(404)
+        if kind == "files":
+            index.on_download()
         self.send_response(200)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
