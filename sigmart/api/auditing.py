@@ -16,7 +16,7 @@ from sigmart_warehouse.sql_files import SqlFile, in_folder
 if TYPE_CHECKING:
     import polars as pl
 
-COLUMNS = ("rule", "severity", "name", "param", "evidence", "file", "line", "names")
+COLUMNS = ("rule", "severity", "name", "param", "evidence", "file", "line", "names", "accepted")
 
 
 def audit(
@@ -31,18 +31,16 @@ def audit(
     """One row for each inconsistency in a release, best first.
 
     `version` may also be the path of a checkout or a wheel; without it, the newest release that is
-    loaded is taken. With a file of `accepted` findings, a column of that name gives their reasons.
+    loaded is taken. The column `accepted` has the reason that the `accepted` file gives, if any.
     """
     import polars as pl
 
-    entries = None if accepted is None else read_accepted(Path(accepted))
+    entries = [] if accepted is None else read_accepted(Path(accepted))
     located = Home.locate(home)
     findings = findings_of(located, audited_release(located, library, version, source), exclude)
     types = {"line": pl.Int32(), "names": pl.List(pl.String)}
     schema = {name: types.get(name, pl.String()) for name in COLUMNS}
-    if entries is None:
-        return pl.DataFrame(findings, schema)
-    return pl.DataFrame(mark_accepted(findings, entries), {**schema, "accepted": pl.String()})
+    return pl.DataFrame(mark_accepted(findings, entries), schema)
 
 
 def audited_release(

@@ -1,6 +1,8 @@
 -- The inconsistencies within a library, best first, as `sigmart audit` lists them.
 -- grain: rule, callable and parameter.
-CREATE OR REPLACE MACRO audit_findings(for_library, for_version := NULL, for_source := NULL) AS TABLE
+CREATE OR REPLACE MACRO audit_findings(
+    for_library, for_version := NULL, for_source := NULL
+) AS TABLE
 WITH audited AS MATERIALIZED (
     SELECT snapshot_id AS audited_id
     FROM chosen_snapshots(

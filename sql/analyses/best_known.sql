@@ -1,8 +1,8 @@
 -- Each public parameter with the best that any source knows of it, and where that came from.
 -- grain: library, public name and parameter. The newest snapshot that has the name gives the
 -- parameters; another only fills in what that one does not tell.
--- column annotation_from: Source and version (else origin) of the snapshot that gave the annotation.
--- column value_from: Source and version (else origin) of the snapshot that gave the default.
+-- column annotation_from: Source and version (else origin) of the annotation's snapshot.
+-- column value_from: Source and version (else origin) of the default's snapshot.
 -- column match: How the snapshot that filled in was matched: name or inferred. NULL if none did.
 -- column matched_name: The callable's name in that snapshot.
 WITH known AS MATERIALIZED (

@@ -1,5 +1,5 @@
 -- Cross-refs into the same library whose target the snapshot does not hold.
--- grain: library and the scope that should hold the targets. `state` is 'missing' if that is a
+-- grain: library and the scope that should hold the targets. `state` is 'not found' if that is a
 -- module that was read and lists all its names, else 'not read': a package may hold modules that
 -- the input lacks. `of_refs` counts all cross-refs into the library.
 CREATE OR REPLACE MACRO dangling_refs(
@@ -13,6 +13,7 @@ WITH inward AS (
     FROM chosen_refs(for_library, for_version, for_source, for_module, for_snapshot) AS chosen
     SEMI JOIN (SELECT snapshot_id, split_part(module, '.', 1) AS root FROM modules) AS roots
         ON roots.snapshot_id = chosen.snapshot_id AND root = split_part(target, '.', 1)
+    WHERE NOT ends_with(target, '__')  -- readers leave out attributes such as __version__
 ),
 
 held AS (
@@ -39,7 +40,7 @@ counts AS (
 SELECT
     snapshots.library, snapshots.version, snapshots.source, target_module,
     CASE
-        WHEN is_read AND NOT is_open AND NOT is_package THEN 'missing' ELSE 'not read'
+        WHEN is_read AND NOT is_open AND NOT is_package THEN 'not found' ELSE 'not read'
     END AS state,
     refs, of_refs, examples
 FROM counts

@@ -23,8 +23,9 @@ pairs AS (
         one.is_open IS true OR other.is_open IS true AS is_open
     FROM name_matches
     JOIN heads AS one USING (snapshot_id, public_name)
-    JOIN (SELECT snapshot_id AS other_id, public_name AS other_name, trust, label, is_open FROM heads)
-        AS other USING (other_id, other_name)
+    JOIN (
+        SELECT snapshot_id AS other_id, public_name AS other_name, trust, label, is_open FROM heads
+    ) AS other USING (other_id, other_name)
     WHERE one.trust < other.trust
     QUALIFY row_number() OVER (
         PARTITION BY snapshot_id, other_id, one.full_name ORDER BY length(public_name), public_name

@@ -33,7 +33,8 @@ own_classes AS (
     ANTI JOIN (SELECT name FROM variables WHERE snapshot_id = id AND owner IS NULL) USING (name)
     ANTI JOIN (
         SELECT name FROM cross_refs
-        WHERE snapshot_id = id AND NOT (is_under(target, library) AND ends_with(target, '.' || name))
+        WHERE snapshot_id = id
+            AND NOT (is_under(target, library) AND ends_with(target, '.' || name))
     ) USING (name)
     WHERE snapshot_id = id AND name NOT IN (SELECT type_name FROM builtin_types)
     GROUP BY name

@@ -3,14 +3,29 @@
 -- why: A caller who trusts the documentation gets other behaviour, with no error.
 -- remedy: Correct whichever is wrong.
 CREATE OR REPLACE MACRO audit_documented_default(id) AS TABLE
+WITH stated AS (
+    SELECT
+        name, param, callable_id, value, value_type, effective, documented,
+        -- Prose is loose with quotes and backslashes.
+        translate(effective, '''"\', '') AS bare_effective,
+        translate(documented, '''"\', '') AS bare_documented
+    FROM audited_params(id)
+    -- A name or an expression may evaluate to what is documented, and None may stand for it.
+    WHERE is_constant(effective) AND is_constant(documented) AND effective <> 'None'
+)
+
 SELECT
     'silent' AS severity,
     name, param, callable_id,
     'the code has ' || effective || ', the docstring says ' || documented AS evidence,
-    CASE WHEN documented = 'None' THEN 0.85 WHEN value_type = 'bool' THEN 1 ELSE 0.9 END AS weight
-FROM audited_params(id)
-WHERE comparable_value(documented) NOT IN (comparable_value(value), comparable_value(effective))
-    -- None may stand for what is documented, and a name or an expression may evaluate to it.
-    AND effective <> 'None'
-    AND is_constant(effective)
-    AND is_constant(documented)
+    CASE WHEN documented = 'None' THEN 0.75 WHEN value_type = 'bool' THEN 1 ELSE 0.9 END AS weight
+FROM stated
+WHERE comparable_value(documented) <> comparable_value(value)
+    AND comparable_value(bare_documented) <> comparable_value(bare_effective)
+    -- One word may be short for the other, as 'low' for 'lowpass'.
+    AND NOT (
+        regexp_full_match(bare_effective || bare_documented, '[a-z]+')
+        AND (contains(bare_documented, bare_effective) OR contains(bare_effective, bare_documented))
+    )
+    -- Both say "nothing".
+    AND NOT (documented = 'None' AND comparable_value(effective) = '()')

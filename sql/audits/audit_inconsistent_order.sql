@@ -23,31 +23,48 @@ neighbours AS (
 ),
 
 habits AS (
-    SELECT first_param, second_param, count(*) AS followers, min(name, 2) AS examples
+    SELECT first_param, second_param, count(*) AS followers
     FROM neighbours
     GROUP BY first_param, second_param
-    HAVING count(*) >= 5
+    HAVING count(*) >= 3
 ),
 
 dissent AS (
-    SELECT first_param, second_param, count(*) AS dissenters
+    SELECT first_param, second_param, followers, count(*) AS dissenters
     FROM habits
     JOIN slots AS later ON later.param = first_param
-    JOIN slots AS earlier ON earlier.param = second_param AND earlier.callable_id = later.callable_id
+    JOIN slots AS earlier ON earlier.param = second_param AND earlier.name = later.name
     WHERE earlier.position < later.position
-    GROUP BY first_param, second_param
+    GROUP BY first_param, second_param, followers
+    HAVING followers >= CASE WHEN dissenters = 1 THEN 3 ELSE 5 * dissenters END
+),
+
+comparisons AS (
+    SELECT
+        odd.*, followers, dissenters,
+        follower.name AS example,
+        likeness(own.all_params, other.all_params) AS resemblance
+    FROM dissent
+    JOIN neighbours AS follower USING (first_param, second_param)
+    JOIN neighbours AS odd
+        ON odd.first_param = dissent.second_param AND odd.second_param = dissent.first_param
+    JOIN audited_signatures(id) AS own ON own.name = odd.name
+    JOIN audited_signatures(id) AS other ON other.name = follower.name
+    WHERE odd.is_free
 )
 
 SELECT
     'info' AS severity,
-    name, odd.first_param AS param, callable_id,
+    name, first_param AS param, callable_id,
     format(
         '({0}, {1}) here, but ({1}, {0}) in {2} callables, such as {3}',
-        odd.first_param, odd.second_param, followers, array_to_string(examples, ', ')
+        first_param, second_param, followers, example
     ) AS evidence,
-    followers / (followers + dissenters + 2) * CASE WHEN is_optional THEN 0.55 ELSE 0.9 END AS weight
-FROM habits
-JOIN dissent USING (first_param, second_param)
-JOIN neighbours AS odd
-    ON odd.first_param = habits.second_param AND odd.second_param = habits.first_param
-WHERE is_free AND followers >= 5 * dissenters
+    followers / (followers + dissenters + 2) * resemblance
+        * CASE WHEN is_optional THEN 0.6 ELSE 0.85 END AS weight
+FROM comparisons
+-- A small majority counts only among near twins.
+WHERE resemblance >= CASE WHEN followers >= 5 THEN 0.6 ELSE 0.8 END
+QUALIFY row_number() OVER (
+    PARTITION BY name ORDER BY weight DESC, first_param, length(example), example
+) = 1

@@ -7,6 +7,14 @@ WITH code AS (
     -- In a stub or a catalog, [] may only describe what compiled code does.
     SELECT module FROM modules
     WHERE snapshot_id = id AND source <> 'catalog' AND coalesce(file, '') NOT LIKE '%.pyi'
+),
+
+generated AS (
+    -- A constructor made from a class's fields, as a dataclass's is, builds each default anew.
+    SELECT callable_id
+    FROM callables
+    JOIN classes ON classes.snapshot_id = id AND classes.full_name = callables.owner
+    WHERE callables.snapshot_id = id AND coalesce(callables.line, classes.line) = classes.line
 )
 
 SELECT
@@ -17,6 +25,7 @@ SELECT
     CASE WHEN regexp_matches(value, '^(\[\]|\{\})$|\(\)$') THEN 0.55 ELSE 0.3 END AS weight
 FROM audited_params(id)
 SEMI JOIN code USING (module)
+ANTI JOIN generated USING (callable_id)
 WHERE value_type IN ('list', 'dict', 'set')
     OR regexp_full_match(
         value, '(list|dict|set|bytearray|(collections\.)?(OrderedDict|defaultdict|deque))\([^()]*\)'

@@ -14,7 +14,7 @@ WITH first_bases AS (
 
 memberships AS (
     SELECT
-        name, last_name, param, callable_id, effective, comparable_value(effective) AS choice,
+        name, param, callable_id, value, effective, comparable_value(effective) AS choice,
         unnest([
             CASE
                 WHEN callable_kind = 'class' THEN 'subclasses of ' || base || ' in ' || scope
@@ -24,7 +24,7 @@ memberships AS (
                 WHEN owner IS NULL OR callable_kind = 'class' THEN 'callables of ' || module
                 ELSE 'methods of ' || scope
             END,
-            scope || '.*'
+            'callables named ' || scope || '.*'
                 || nullif(regexp_extract(last_name, '([A-Z][a-z]+|_[a-z]{3,})(\d[dD]?)?$', 1), '')
         ]) AS family
     FROM audited_params(id)
@@ -34,44 +34,57 @@ memberships AS (
 
 choices AS (
     SELECT
-        family, param, choice,
-        count(*) AS votes,
-        min(effective) AS spelling,
-        min(CASE WHEN family LIKE 'methods named %' THEN name ELSE last_name END, 3) AS examples
+        family, param, choice, count(*) AS votes,
+        sum(count(*)) OVER (PARTITION BY family, param) AS siblings
     FROM memberships
     WHERE family IS NOT NULL
     GROUP BY family, param, choice
 ),
 
 conventions AS (
-    SELECT
-        family, param, choice AS usual_choice, spelling AS usual, examples, votes AS usual_votes,
-        sum(votes) OVER (PARTITION BY family, param) AS siblings
+    SELECT family, param, choice AS usual_choice, votes AS usual_votes
     FROM choices
-    QUALIFY usual_votes >= 3 AND usual_votes >= 0.7 * siblings
+    WHERE votes >= 3 AND votes >= 0.7 * siblings
 ),
 
-compared AS (
-    SELECT
-        name, param, callable_id, effective, family, usual, usual_votes, siblings,
-        conventions.examples,
-        choice <> usual_choice AND usual_votes >= 5 AND votes <= 2 AS is_outlying,
-        -- One that follows the convention of another of its families is no outlier.
-        bool_or(choice = usual_choice) OVER (PARTITION BY name, param) AS is_conventional
+outliers AS (
+    SELECT name, param, callable_id, value, effective, family, usual_choice, usual_votes, siblings
     FROM memberships
     JOIN choices USING (family, param, choice)
     JOIN conventions USING (family, param)
+    -- One that follows the convention of another of its families is no outlier.
+    QUALIFY NOT bool_or(choice = usual_choice) OVER (PARTITION BY name, param)
+        -- The siblings' None may stand for this very value, so it takes more of them.
+        AND usual_votes >= CASE
+            WHEN usual_choice = 'None' THEN 9 * votes WHEN choice = 'None' THEN 4 ELSE 3
+        END
+        AND votes <= 2
+),
+
+comparisons AS (
+    -- One name can mean two things, so the outlier has to resemble one that follows the convention.
+    SELECT
+        outliers.*,
+        sibling.name AS sibling_name,
+        sibling.effective AS usual,
+        likeness(own.all_params, other.all_params) AS resemblance
+    FROM outliers
+    JOIN memberships AS sibling USING (family, param)
+    JOIN audited_signatures(id) AS own ON own.name = outliers.name
+    JOIN audited_signatures(id) AS other ON other.name = sibling.name
+    WHERE sibling.choice = usual_choice AND sibling.value <> outliers.value
 )
 
 SELECT
     'info' AS severity,
     name, param, callable_id,
     format(
-        '{} here, but {} in {} of {} {} that give it a default, such as {}',
-        effective, usual, usual_votes, siblings, family, array_to_string(examples, ', ')
+        '{} here, but {} in {} of {} {}, such as {}',
+        effective, usual, usual_votes, siblings, family, sibling_name
     ) AS evidence,
-    usual_votes / (siblings + 2) * CASE WHEN 'None' IN (effective, usual) THEN 0.5 ELSE 0.8 END
-        AS weight
-FROM compared
-WHERE is_outlying AND NOT is_conventional
-QUALIFY row_number() OVER (PARTITION BY name, param ORDER BY weight DESC, family) = 1
+    usual_votes / (siblings + 1) * resemblance
+        * CASE WHEN 'None' IN (effective, usual) THEN 0.6 ELSE 0.85 END AS weight
+FROM comparisons
+-- A small majority counts only among near twins.
+WHERE resemblance >= CASE WHEN usual_votes >= 5 THEN 0.6 ELSE 0.8 END
+QUALIFY row_number() OVER (PARTITION BY name, param ORDER BY weight DESC, family, sibling_name) = 1

@@ -37,13 +37,17 @@ base_defaults AS (
 )
 
 SELECT
-    CASE WHEN has_default THEN 'silent' ELSE 'breaking' END AS severity,
+    CASE
+        WHEN NOT has_default THEN 'breaking'
+        WHEN 'None' IN (effective, base_effective) THEN 'info'  -- it may stand for the other
+        ELSE 'silent'
+    END AS severity,
     name, param, callable_id,
     CASE
         WHEN has_default THEN effective || ' here, but ' || base_effective || ' in ' || base_name
         ELSE 'required here, but optional in ' || base_name
     END AS evidence,
-    CASE WHEN 'None' IN (effective, base_effective) THEN 0.4 ELSE 0.7 END AS weight
+    CASE severity WHEN 'silent' THEN 0.8 WHEN 'breaking' THEN 0.6 ELSE 0.4 END AS weight
 FROM audited_params(id)
 JOIN overrides USING (callable_id)
 JOIN base_defaults USING (base_id, param)
@@ -53,4 +57,5 @@ WHERE NOT has_default
         AND comparable_value(effective) <> comparable_value(base_effective)
         AND is_constant(effective)
         AND is_constant(base_effective)
+        AND NOT list_has_all(['None', 'False'], [effective, base_effective])
     )

@@ -1,86 +1,86 @@
 -- A parameter has a rare name for what the library usually calls something else. Two names are
--- rivals if no callable takes both, and they differ only in underscores, case or a common synonym,
--- or fill the same place in callables that are otherwise alike.
+-- rivals if next to no callable takes both, and they differ only in underscores, case or a common
+-- synonym, or fill the same place in several pairs of callables that are otherwise the same.
 -- rule: rival_name
 -- why: People have to remember which callable wants which keyword.
 -- remedy: Accept the usual name too, and deprecate the rare one.
 CREATE OR REPLACE MACRO audit_rival_name(id) AS TABLE
 WITH uses AS MATERIALIZED (
-    SELECT name, last_name, callable_id, module, param, position, value_type
+    SELECT name, callable_id, param, has_default, value, value_type
     FROM audited_params(id)
     -- Nobody types the name of a positional-only parameter, or of an operator's.
     WHERE kind IS DISTINCT FROM 'positional_only'
-        AND (last_name NOT LIKE '\_\_%' ESCAPE '\' OR last_name = '__call__')
+        AND (NOT starts_with(last_name, '__') OR last_name = '__call__')
+        -- A capital tells a class or a matrix from an instance or a vector.
+        AND NOT regexp_matches(param, '^[A-Z]|^.$')
 ),
 
 param_names AS MATERIALIZED (
     SELECT
         param, count(*) AS takers, name_idea(param) AS idea,
+        lower(replace(param, '_', '')) AS letters,
         list(DISTINCT value_type) FILTER (value_type IN ('bool', 'int', 'float', 'str')) AS types
     FROM uses
-    WHERE length(param) > 2 OR name_idea(param) <> lower(param)
     GROUP BY param
 ),
 
-signatures AS (
-    SELECT last_name, list(param ORDER BY position) AS all_params
+places AS MATERIALIZED (
+    SELECT
+        name, last_name, param, has_default, value,
+        list_transform(all_params, lambda other: CASE WHEN other = param THEN '?' ELSE other END)
+            AS surroundings
     FROM uses
-    GROUP BY name, last_name
-    HAVING count(*) >= 3
+    JOIN audited_signatures(id) USING (name)
+    WHERE len(all_params) >= 3
 ),
 
-places AS (
-    SELECT DISTINCT
-        last_name, all_params[place] AS param,
-        all_params[:place - 1] || ['?'] || all_params[place + 1:] AS surroundings
-    FROM (SELECT *, generate_subscripts(all_params, 1) AS place FROM signatures)
-),
-
-candidates AS (
-    SELECT rare.param, usual.param AS rival, NULL AS twins
-    FROM param_names AS rare
-    JOIN param_names AS usual USING (idea)
-    UNION ALL
-    SELECT rare.param, usual.param, list(DISTINCT last_name ORDER BY last_name)
+twins AS (
+    SELECT rare.param, usual.param AS rival, count(DISTINCT rare.name) AS twinned
     FROM places AS rare
-    JOIN places AS usual USING (last_name, surroundings)
-    WHERE rare.param <> usual.param
+    JOIN places AS usual USING (last_name, surroundings, has_default)
+    WHERE rare.param <> usual.param AND rare.value IS NOT DISTINCT FROM usual.value
     GROUP BY rare.param, usual.param
+    HAVING count(DISTINCT last_name) >= 3
 ),
 
 rivals AS (
-    SELECT candidates.param, rival, twins, rare.takers, usual.takers AS rival_takers, usual.types
-    FROM candidates
+    SELECT rare.param, usual.param AS rival, rare.takers, usual.takers AS rival_takers, usual.types
+    FROM param_names AS rare
+    JOIN param_names AS usual USING (idea)
+    -- Synonyms are less sure than spellings, so they need a larger majority.
+    WHERE usual.takers >= rare.takers
+        * CASE WHEN rare.letters = usual.letters OR rare.takers = 1 THEN 3 ELSE 5 END
+    UNION
+    SELECT twins.param, rival, rare.takers, usual.takers, usual.types
+    FROM twins
     JOIN param_names AS rare USING (param)
     JOIN param_names AS usual ON usual.param = rival
-    WHERE usual.takers >= greatest(5, 3 * rare.takers)
+    WHERE 2 * twinned >= rare.takers AND usual.takers >= 3 * rare.takers
 ),
 
-shared AS (
-    -- A callable that takes both shows that they are two things, unless it is a rare exception.
-    SELECT rivals.param, rival, count(DISTINCT one.name) AS both_takers
+rare_uses AS (
+    SELECT
+        rivals.*, name, callable_id, has_default, value_type,
+        list_contains(all_params, rival) AS takes_both,
+        count(*) FILTER (takes_both) OVER (PARTITION BY param, rival) AS both_takers
     FROM rivals
-    JOIN uses AS one USING (param)
-    JOIN uses AS other ON other.name = one.name AND other.param = rival
-    GROUP BY rivals.param, rival
+    JOIN uses USING (param)
+    JOIN audited_signatures(id) USING (name)
 )
 
 SELECT
     'info' AS severity,
     name, param, callable_id,
-    format('{} callables call it {}, and {} {}', rival_takers, rival, takers, param)
-        || CASE WHEN twins IS NULL THEN '' ELSE '; another ' || last_name || ' has it here' END
-        AS evidence,
-    0.85 * rival_takers / (rival_takers + takers + 2) AS weight
-FROM rivals
-JOIN uses USING (param)
-LEFT JOIN shared USING (param, rival)
-WHERE coalesce(both_takers, 0) * 10 <= takers
-    AND (twins IS NULL OR list_contains(twins, last_name))
-    AND NOT EXISTS (FROM uses AS other WHERE other.name = uses.name AND other.param = rival)
+    format('named {} in {} callables, {} in {}', rival, rival_takers, param, takers) AS evidence,
+    -- An optional parameter is the more often passed by keyword.
+    rival_takers / (rival_takers + takers + 2) * CASE WHEN has_default THEN 0.8 ELSE 0.65 END
+        AS weight
+FROM rare_uses
+WHERE NOT takes_both
+    AND 10 * both_takers <= takers
     -- A flag is no rival of a count, nor a word of a number.
     AND (
         coalesce(value_type, '') NOT IN ('bool', 'int', 'float', 'str')
         OR coalesce(list_contains(types, value_type), true)
     )
-QUALIFY row_number() OVER (PARTITION BY name, param ORDER BY rival_takers DESC, rival, twins NULLS FIRST) = 1
+QUALIFY row_number() OVER (PARTITION BY name, param ORDER BY rival_takers DESC, rival) = 1

@@ -1,11 +1,7 @@
 -- The parameters that an audit looks at: named, public and not deprecated, once for each callable.
 -- grain: callable and parameter name. `scope` is the package or class that offers the callable.
 CREATE OR REPLACE MACRO audited_params(id) AS TABLE
-WITH retired AS (
-    SELECT callable_id, name AS param FROM params WHERE snapshot_id = id AND deprecated IS NOT NULL
-),
-
-in_use AS (
+WITH in_use AS (
     SELECT callable_id, owner FROM callables WHERE snapshot_id = id AND deprecated IS NULL
 )
 
@@ -17,12 +13,8 @@ SELECT
     annotation, has_default, value, value_type, documented, effective, effective_from
 FROM api
 JOIN in_use USING (callable_id)
-ANTI JOIN retired USING (callable_id, param)
 WHERE snapshot_id = id
-    AND is_primary
+    AND is_counted
+    AND deprecated IS NULL
     AND param NOT LIKE '\_%' ESCAPE '\'
     AND coalesce(kind, '') NOT IN ('var_positional', 'var_keyword')
-QUALIFY row_number() OVER (
-    PARTITION BY public_name, param
-    ORDER BY value IS NULL, has_default DESC, overload, position
-) = 1

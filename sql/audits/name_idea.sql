@@ -6,14 +6,11 @@ array_to_string(
         string_split(lower(regexp_replace(param_name, '([a-z])([A-Z])', '\1_\2', 'g')), '_'),
         lambda word: coalesce(
             MAP {
-                'axis': 'dim', 'dimension': 'dim', 'axes': 'dims', 'dimensions': 'dims',
-                'keepdims': 'keepdim', 'num': 'n', 'nb': 'n', 'number': 'n',
+                'axis': 'dim', 'dimension': 'dim', 'axes': 'dims', 'keepdims': 'keepdim',
+                'num': 'n', 'nb': 'n', 'iters': 'iter', 'iterations': 'iter',
                 'epsilon': 'eps', 'tolerance': 'tol', 'thresh': 'threshold',
-                'iters': 'iter', 'iterations': 'iter', 'maximum': 'max', 'minimum': 'min',
-                'lr': 'learningrate', 'seed': 'randomstate', 'idx': 'index',
-                'fn': 'func', 'fun': 'func', 'function': 'func', 'cb': 'callback',
-                'fname': 'filename', 'directory': 'dir', 'folder': 'dir', 'cfg': 'config',
-                'msg': 'message', 'ctx': 'context', 'fmt': 'format', 'colour': 'color',
+                'lr': 'learningrate', 'seed': 'randomstate', 'fun': 'func', 'function': 'func',
+                'fname': 'filename', 'directory': 'dir', 'folder': 'dir', 'colour': 'color',
                 'separator': 'sep', 'delimiter': 'sep', 'verbosity': 'verbose'
             }[word],
             word

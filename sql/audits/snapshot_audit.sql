@@ -1,5 +1,5 @@
--- The inconsistencies within one snapshot, best first: by severity, then by each rule's `weight`,
--- which is from 0 to 1.
+-- The inconsistencies within one snapshot, best first. Each rule gives its findings a `weight`
+-- from 0 to 1: how likely a maintainer is to want the thing changed.
 -- grain: rule, callable and parameter.
 CREATE OR REPLACE MACRO snapshot_audit(id) AS TABLE
 WITH places AS (
@@ -20,4 +20,7 @@ SELECT
 FROM all_audits(id)
 LEFT JOIN places USING (callable_id)
 LEFT JOIN aliases ON preferred_name = name
-ORDER BY list_position(['breaking', 'silent', 'info'], severity), weight DESC, rule, name, param
+ORDER BY
+    -- Short names are the ones that most people use.
+    weight * pow(0.92, len(string_split(name, '.'))) DESC,
+    rule, name, param

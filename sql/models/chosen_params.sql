@@ -14,8 +14,6 @@ SELECT
         ELSE 'value'
     END AS state
 FROM chosen_api(for_library, for_version, for_source, for_module, for_snapshot, needs)
-WHERE param IS NOT NULL AND coalesce(kind, '') NOT IN ('var_positional', 'var_keyword')
-QUALIFY row_number() OVER (
-    PARTITION BY snapshot_id, public_name, param
-    ORDER BY value IS NULL, has_default DESC, overload, position
-) = 1
+WHERE is_counted
+    AND param IS NOT NULL
+    AND coalesce(kind, '') NOT IN ('var_positional', 'var_keyword')

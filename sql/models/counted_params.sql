@@ -5,8 +5,4 @@ SELECT
     snapshot_id, library, version, source, module, public_name, param, kind, annotation,
     has_default, value, value_type, number, effective
 FROM api
-WHERE is_primary AND param IS NOT NULL
-QUALIFY row_number() OVER (
-    PARTITION BY snapshot_id, public_name, param
-    ORDER BY value IS NULL, has_default DESC, overload, position
-) = 1
+WHERE is_counted AND param IS NOT NULL

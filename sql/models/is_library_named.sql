@@ -1,4 +1,4 @@
--- Whether a name is a library's import name or its distribution's, however PEP 503 lets it be spelt.
+-- Whether a name is a library's import name or its distribution's, in any PEP 503 spelling.
 CREATE OR REPLACE MACRO is_library_named(asked, import_name, distribution_name) AS
 list_contains(
     [

@@ -20,6 +20,7 @@ from sigmart_warehouse.home import Home
 from sigmart_warehouse.refusals import check_statements, explained, one_line
 from sigmart_warehouse.schema import quote_name, quote_text
 from sigmart_warehouse.sql_files import SqlFile, sql_files
+from sigmart_warehouse.stamp import refuse_newer_warehouse
 from sigmart_warehouse.tables import TABLES
 
 if TYPE_CHECKING:
@@ -31,7 +32,10 @@ Argument = str | int | float | bool | None
 @contextmanager
 def connect(home: Home, *, allow_files: bool = False) -> Iterator[duckdb.DuckDBPyConnection]:
     """A connection that cannot write, nor reach files unless allowed to."""
+    refuse_newer_warehouse(home)
     if not home.database.is_file():
+        if home.lake.is_dir():
+            raise SigmartError(home.database, "is missing", "Run `sigmart rebuild`.")
         raise SigmartError(
             home.database,
             "there is no warehouse yet",
@@ -43,10 +47,13 @@ def connect(home: Home, *, allow_files: bool = False) -> Iterator[duckdb.DuckDBP
             path = quote_text(str(home.database))
             connection.execute(f"ATTACH {path} AS warehouse (READ_ONLY); USE warehouse")
         except duckdb.Error as error:
+            is_locked = "set lock" in str(error) or "ResourceInUse" in type(error).__name__
             raise SigmartError(
                 home.database,
                 f"cannot be opened ({one_line(error)})",
-                "Close any program that has it open for writing, or run `sigmart run` again.",
+                "Close the program that has it open for writing."
+                if is_locked
+                else "Run `sigmart rebuild`.",
             ) from error
         # A large sort spills to disk, which by default would be in the user's working folder.
         spill = quote_text(str(Path(tempfile.gettempdir(), f"sigmart-{uuid4().hex}")))

@@ -1,11 +1,11 @@
 """sigmart audit"""
 
 from collections import Counter
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from sigmart.cli import checks
 from sigmart.cli.terminal import Format, FormatOption, print_rows, progress_bar, say
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.formats import Rows
@@ -26,18 +26,11 @@ def audit(
         str | None,
         typer.Argument(help="A version, or a checkout's path. Default: the newest that is loaded."),
     ] = None,
-    source: Annotated[str | None, typer.Option(help="source, griffe, mypy or catalog.")] = None,
     rule: Annotated[list[str] | None, typer.Option(help="Only this rule. Repeatable.")] = None,
-    exclude: Annotated[
-        list[str] | None, typer.Option(metavar="PATTERN", help="Leave out a module. Repeatable.")
-    ] = None,
-    accepted: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Findings that are accepted, with reasons.")
-    ] = None,
-    fail_on: Annotated[
-        list[str] | None,
-        typer.Option(metavar="SEVERITY", help="Exit with 1 on this or worse, or on a named rule."),
-    ] = None,
+    source: checks.Source = None,
+    fail_on: checks.FailOn = None,
+    exclude: checks.Exclude = None,
+    accepted: checks.Accepted = None,
     format: FormatOption = Format.table,
 ) -> None:
     """List the inconsistencies within a release, best first.
@@ -62,16 +55,14 @@ def audit(
         columns = list(COLUMNS[:5])
         shown = [each for each in found if not each["accepted"]]
     else:
-        columns, shown = [*COLUMNS, *["accepted"] * bool(accepted)], found
+        columns, shown = list(COLUMNS), found
     if shown or format is not Format.table:
         print_rows(Rows(columns, [tuple(map(each.get, columns)) for each in shown]), format)
     _summarize(release.label, found)
     if release.source in _BLIND_SPOTS:
         say(_BLIND_SPOTS[release.source])
-    for entry in findings.unused(entries, everything):
-        say(f"warning: {accepted}: the entry for {entry.name} matches nothing.")
-    if threshold.failures(found):
-        raise typer.Exit(1)
+    checks.warn_of_unused(entries, everything)
+    checks.exit_if_failed(threshold, found)
 
 
 def _summarize(label: str, found: "list[Finding]") -> None:

@@ -1,0 +1,96 @@
+"""Each file in audits/ is a library. A finding is expected wherever a comment says so, and nowhere
+else."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import sigmart
+from sigmart.api.auditing import audit, rules
+from tests.support import write_catalog, write_files
+
+FIXTURES = {path.stem: path.read_text() for path in Path(__file__).with_name("audits").glob("*.py")}
+ACCEPT = '[[accept]]\nname = "{}"\nrule = "override_default"\nreason = "on purpose"\n'
+
+
+@pytest.fixture(scope="module")
+def audited(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("audits")
+    write_files(folder, {f"{name}/__init__.py": text for name, text in FIXTURES.items()})
+    sigmart.run(*(folder / name for name in FIXTURES), home=folder / "home")
+    return folder / "home"
+
+
+@pytest.mark.parametrize("rule", rules())
+def test_a_rule_finds_what_is_expected_and_no_near_miss(audited, rule):
+    expected = {
+        (number, *match.groups())
+        for number, line in enumerate(FIXTURES[rule].splitlines(), start=1)
+        if (match := re.search(r"# expect: (\w+) (\w+)", line))
+    }
+    found = audit(rule, home=audited).select("line", "rule", "param").rows()
+    assert expected
+    assert sorted(found) == sorted(expected)
+    assert {"why", "remedy"} <= rules()[rule].fields.keys()
+
+
+def test_findings_come_best_first_with_their_evidence(cli, audited):
+    result = cli("audit", "override_default", "--format", "json", home=audited)
+    assert [(each["severity"], each["name"], each["evidence"]) for each in result.json()] == [
+        ("silent", "override_default.Disk.save", "False here, but True in _Store.save"),
+        ("breaking", "override_default.Disk.load", "required here, but optional in _Store.load"),
+    ]
+    assert result.status == 0
+    assert "2 findings" in result.err
+
+
+@pytest.mark.parametrize(
+    ("options", "status"),
+    [
+        (["--fail-on", "silent"], 1),
+        (["--fail-on", "override_default"], 1),
+        (["--fail-on", "mutable_default"], 0),
+        (["--fail-on", "breaking", "--exclude", "*.Disk.load"], 0),
+        (["--fail-on", "info", "--rule", "rival_name"], 0),
+        (["--fail-on", "fatal"], 2),
+        (["--rule", "typo"], 2),
+    ],
+)
+def test_exit_status(cli, audited, options, status):
+    assert cli("audit", "override_default", *options, home=audited).status == status
+
+
+def test_accepted_findings_do_not_fail_and_stale_entries_are_named(cli, audited, tmp_path):
+    path = tmp_path / "accepted.toml"
+    path.write_text(ACCEPT.format("*.Disk.*") + ACCEPT.format("shop.gone"))
+    result = cli("audit", "override_default", "--accepted", path, "--fail-on", "info", home=audited)
+    assert result.status == 0
+    assert "Disk" not in result.out
+    assert "shop.gone" in result.err
+    reasons = audit("override_default", accepted=path, home=audited)["accepted"]
+    assert reasons.to_list() == ["on purpose"] * 2
+
+
+def test_a_checkout_is_loaded_and_a_stub_is_not_blamed(cli, tmp_path):
+    files = {"shop/__init__.py": "def pay(items=[]): ...", "shop/fast.pyi": "def go(steps=[]): ..."}
+    checkout = write_files(tmp_path / "checkout", files)
+    found = cli("audit", "shop", checkout, "--format", "json").json()
+    assert [(each["name"], each["file"]) for each in found] == [("shop.pay", "shop/__init__.py")]
+
+
+def test_what_a_catalog_does_not_tell_is_no_finding(cli, tmp_path):
+    """Its parameters may be keyword-only, and its [] may only describe compiled code."""
+    callables = {f"shop.f{number}": {"source": None, "target": None} for number in range(10)}
+    callables["shop.odd"] = {"target": None, "source": None, "items": "[]"}
+    cli("run", write_catalog(tmp_path / "shop.json", callables))
+    assert cli("sql", "FROM api WHERE value = '[]'", "--format", "json").json()
+    result = cli("audit", "shop", "--format", "json")
+    assert result.json() == []
+    assert "A catalog does not tell" in result.err
+
+
+def test_the_analysis_agrees_with_the_command(audited):
+    columns = ["rule", "name", "param", "evidence"]
+    analysis = sigmart.sql("audit_findings", library="rival-name", home=audited)
+    assert analysis.select(columns).equals(audit("rival_name", home=audited).select(columns))
