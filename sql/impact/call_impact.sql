@@ -26,7 +26,7 @@ calls AS (
     SELECT
         site_id, candidate, kind, public_name, overload, more_positional, more_keywords,
         -- A name that is lost leaves the changes to its parameters under the object's best name.
-        if(public_name IN (SELECT public_name FROM new_params), public_name, preferred_name) AS subject
+        CASE WHEN public_name IN (SELECT public_name FROM new_params) THEN public_name ELSE preferred_name END AS subject
     FROM sites
     JOIN (SELECT DISTINCT public_name, overload, preferred_name FROM old_params) USING (public_name, overload)
 ),
@@ -86,14 +86,14 @@ passed AS (
             WHEN bool_or(overflows.site_id IS NOT NULL) THEN 'breaking'
             ELSE 'silent'  -- it still binds, to another parameter
         END AS severity,
-        coalesce(doubt, if(bool_and(passed_by = 'maybe'), 'it is passed on some paths only', NULL))
+        coalesce(doubt, CASE WHEN bool_and(passed_by = 'maybe') THEN 'it is passed on some paths only' END)
     FROM calls
     JOIN changes ON changes.used_name = calls.subject
     JOIN arguments USING (site_id, candidate)
     LEFT JOIN overflows USING (site_id, candidate)
     WHERE list_contains(changes.params, arguments.param) AND NOT is_extra
-        AND affects IN ('passing', if(passed_by = 'position', 'passing by position', 'passing by keyword'))
-    GROUP BY site_id, candidate, changes, change, stated_severity, doubt, if(passed_by = 'position', '', arguments.param)
+        AND affects IN ('passing', CASE WHEN passed_by = 'position' THEN 'passing by position' ELSE 'passing by keyword' END)
+    GROUP BY site_id, candidate, changes, change, stated_severity, doubt, CASE WHEN passed_by = 'position' THEN '' ELSE arguments.param END
 ),
 
 -- The diff cannot know what *args or **kwargs used to be given, but a call shows it.
@@ -152,7 +152,7 @@ agreed AS (
 judged AS (
     SELECT
         site_id, file, line, end_line, cell, cell_line, kind, sites.name AS used_name,
-        if(kind = 'unresolved', cause.name, if(change = 'name_removed', sites.name, coalesce(public_name, sites.name))) AS name,
+        CASE WHEN kind = 'unresolved' THEN cause.name ELSE CASE WHEN change = 'name_removed' THEN sites.name ELSE coalesce(public_name, sites.name) END END AS name,
         cause.names AS names, change, param, old, new, severity,
         CASE
             WHEN change = 'newly_deprecated' THEN NULL
@@ -172,16 +172,13 @@ judged AS (
 
 SELECT
     site_id, file, line, end_line, cell, cell_line,
-    if(doubt IS NULL, severity, 'info') AS severity, name, names, change, param, old, new, doubt
+    CASE WHEN doubt IS NULL THEN severity ELSE 'info' END AS severity, name, names, change, param, old, new, doubt
 FROM judged AS found
 -- One finding for one cause: a name that failed at its import, or in its module, says no more.
 WHERE change <> 'name_removed' OR NOT EXISTS (
     FROM judged AS earlier
     WHERE earlier.change = 'name_removed' AND earlier.file = found.file
         AND is_under(found.used_name, earlier.used_name)
-        AND if(
-            earlier.kind = 'import' AND found.kind <> 'import', true,
-            earlier.used_name <> found.used_name AND found.line BETWEEN earlier.line AND earlier.end_line
-        )
+        AND CASE WHEN earlier.kind = 'import' AND found.kind <> 'import' THEN true ELSE earlier.used_name <> found.used_name AND found.line BETWEEN earlier.line AND earlier.end_line END
 )
 ORDER BY site_id, change, param

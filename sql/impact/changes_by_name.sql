@@ -6,12 +6,12 @@ WITH public_changes AS (
     SELECT
         unnest(names) AS used_name, name, names, change, param, params, old, new,
         -- A name that was public only by accident still breaks the code that uses it.
-        if(change = 'name_removed', 'breaking', severity) AS stated_severity,
+        CASE WHEN change = 'name_removed' THEN 'breaking' ELSE severity END AS stated_severity,
         CASE
-            WHEN change = 'newly_deprecated' THEN if(param IS NULL, 'any use', 'passing')
+            WHEN change = 'newly_deprecated' THEN CASE WHEN param IS NULL THEN 'any use' ELSE 'passing' END
             ELSE affects
         END AS affects,
-        if(is_proven, NULL, regexp_extract(note, 'not proven: (.*)', 1)) AS doubt
+        CASE WHEN is_proven THEN NULL ELSE regexp_extract(note, 'not proven: (.*)', 1) END AS doubt
     FROM snapshot_changes(old_id, new_id)
 )
 

@@ -1,0 +1,2 @@
+import shop as library
+from shop import Model as Estimator

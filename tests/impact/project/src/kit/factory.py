@@ -1,0 +1,5 @@
+from . import compat
+
+
+def make():
+    return compat.library.read("a")
