@@ -107,13 +107,24 @@ def scale(*args, **kwargs): ...
 """
 
 _OLD_TABLES = {
-    **{"regex": True, "exact": False, "strict": False, "star": "", "squeeze": "squeeze=False"},
-    **{"append": "def append(self, row, renumber=False): ...", "melt": "def melt(self): ..."},
+    "regex": True,
+    "exact": False,
+    "strict": False,
+    "star": "",
+    "squeeze": "squeeze=False",
+    "append": "def append(self, row, renumber=False): ...",
+    "melt": "def melt(self): ...",
     "size": "@property",
 }
 _NEW_TABLES = {
-    **{"regex": False, "exact": True, "strict": True, "star": "*, ", "squeeze": ""},
-    **{"append": "", "melt": "", "size": ""},
+    "regex": False,
+    "exact": True,
+    "strict": True,
+    "star": "*, ",
+    "squeeze": "",
+    "append": "",
+    "melt": "",
+    "size": "",
 }
 
 
