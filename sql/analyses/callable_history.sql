@@ -47,12 +47,9 @@ sightings AS (
         subjects.public_name, releases.version, releases.version_key, releases.trust,
         CASE
             WHEN seen.public_name IS NOT NULL THEN true
-            WHEN holder.kind = 'class' THEN if(
-                list_bool_or(list_transform(
+            WHEN holder.kind = 'class' THEN CASE WHEN list_bool_or(list_transform(
                     outside, lambda base: may_supply(base, split_part(subjects.public_name, '.', -1))
-                )),
-                NULL, false
-            )
+                )) THEN NULL ELSE false END
             WHEN imports.outermost IS NOT NULL THEN NULL
             WHEN modules.is_read AND NOT modules.is_open THEN false
             WHEN modules.module IS NULL AND releases.is_complete THEN false

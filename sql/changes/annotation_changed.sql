@@ -10,7 +10,7 @@ WITH annotations AS (
     FROM diff_definitions(old_id, new_id)
 )
 
-SELECT public_name, 'info' AS severity, param, old, new, if(param IS NULL, 'of the result', NULL) AS note
+SELECT public_name, 'info' AS severity, param, old, new, CASE WHEN param IS NULL THEN 'of the result' END AS note
 FROM annotations
 WHERE type_words(old) <> type_words(new)
     AND (SELECT count(DISTINCT source) = 1 FROM snapshots WHERE snapshot_id IN (old_id, new_id))

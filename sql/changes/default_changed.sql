@@ -9,6 +9,9 @@ SELECT
         WHEN old <> old_written OR new <> new_written
             THEN 'written ' || old_written || ', then ' || new_written
     END AS note,
-    if(verdict = 'unproven', 'one effective value is unknown', NULL) AS doubt
+    CASE verdict
+        WHEN 'unproven' THEN 'one effective value is unknown'
+        WHEN 'guessed' THEN 'the new name may be another parameter'
+    END AS doubt
 FROM diff_defaults(old_id, new_id)
-WHERE verdict IN ('changed', 'unproven')
+WHERE verdict <> 'respelled'

@@ -5,19 +5,16 @@ CREATE OR REPLACE MACRO kind_changed(old_id, new_id) AS TABLE
 WITH kinds AS (
     SELECT
         public_name, was.kind AS old,
-        if(was.has_setter AND NOT now.has_setter AND now.kind = 'property', 'read-only property', now.kind) AS new
+        CASE WHEN was.has_setter AND NOT now.has_setter AND now.kind = 'property' THEN 'read-only property' ELSE now.kind END AS new
     FROM diff_definitions(old_id, new_id)
 )
 
 SELECT
     public_name,
-    if(
-        new = 'read-only property'
+    CASE WHEN new = 'read-only property'
         OR old = 'property' AND new IN ('method', 'classmethod', 'staticmethod')
         OR new = 'property' AND old IN ('method', 'classmethod', 'staticmethod')
-        OR new = 'method' AND old IN ('classmethod', 'staticmethod'),
-        'breaking', 'info'
-    ) AS severity,
+        OR new = 'method' AND old IN ('classmethod', 'staticmethod') THEN 'breaking' ELSE 'info' END AS severity,
     old, new,
     CASE WHEN new = 'read-only property' THEN 'assigning' WHEN severity = 'breaking' THEN 'any use' END AS affects
 FROM kinds

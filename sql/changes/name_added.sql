@@ -3,7 +3,7 @@
 CREATE OR REPLACE MACRO name_added(old_id, new_id) AS TABLE
 SELECT
     public_name, 'info' AS severity,
-    if(old_kind IN ('module', 'class', 'variable'), 'a ' || old_kind, NULL) AS note
+    CASE WHEN old_kind IN ('module', 'class', 'variable') THEN 'a ' || old_kind END AS note
 FROM diff_removals(new_id, old_id)
 -- A catalog's additions are worth seeing. What a cache or a broken module lacked is not news.
 WHERE doubt IS NULL

@@ -6,6 +6,10 @@ CREATE OR REPLACE MACRO name_removed(old_id, new_id) AS TABLE
 WITH removals AS (
     SELECT public_name, preferred_name, via_module, via_class, old_kind, old_target, doubt
     FROM diff_removals(old_id, new_id)
+    -- An attribute that went with the constructor's parameter of that name is the same change.
+    WHERE old_kind IS DISTINCT FROM 'variable' OR public_name NOT IN (
+        SELECT public_name || '.' || param FROM diff_params(old_id, new_id) WHERE now IS NULL
+    )
 ),
 
 old_names AS (
@@ -52,8 +56,8 @@ contents AS (
 
 SELECT
     removals.public_name,
-    if(own_use.public_name IS NOT NULL AND removals.public_name <> removals.preferred_name, 'info', 'breaking') AS severity,
-    if(removals.via_class IS NULL, other_names.public_name, NULL) AS new,
+    CASE WHEN own_use.public_name IS NOT NULL AND removals.public_name <> removals.preferred_name THEN 'info' ELSE 'breaking' END AS severity,
+    CASE WHEN removals.via_class IS NULL THEN other_names.public_name END AS new,
     'any use' AS affects,
     CASE
         WHEN severity = 'info' THEN 'was only imported here'

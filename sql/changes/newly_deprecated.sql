@@ -13,7 +13,7 @@ WITH notices AS (
 
 SELECT
     public_name, 'info' AS severity, min(param) AS param, list(param ORDER BY param) FILTER (param IS NOT NULL) AS params, new,
-    if(len(params) > 1, 'also ' || array_to_string(params[2:], ', '), NULL) AS note
+    CASE WHEN len(params) > 1 THEN 'also ' || array_to_string(params[2:], ', ') END AS note
 FROM notices
 -- Sources differ in which notices they tell.
 WHERE (SELECT count(DISTINCT source) = 1 FROM snapshots WHERE snapshot_id IN (old_id, new_id))

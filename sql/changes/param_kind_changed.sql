@@ -11,7 +11,7 @@ WITH rekinded AS (
         END AS affects,
         new_call.has_args AND NOT now.by_position AS is_absorbed
     FROM diff_params(old_id, new_id)
-    WHERE was.by_position <> now.by_position OR was.by_keyword <> now.by_keyword
+    WHERE (was.by_position <> now.by_position OR was.by_keyword <> now.by_keyword) AND heir IS NULL
 )
 
 SELECT
@@ -19,6 +19,6 @@ SELECT
     CASE WHEN affects IS NULL THEN 'info' WHEN is_absorbed THEN 'silent' ELSE 'breaking' END AS severity,
     arg_min(param, position) AS param, list(param ORDER BY position, param) AS params,
     old, new, affects,
-    if(len(params) > 1, 'also ' || array_to_string(params[2:], ', '), NULL) AS note
+    CASE WHEN len(params) > 1 THEN 'also ' || array_to_string(params[2:], ', ') END AS note
 FROM rekinded
 GROUP BY public_name, old, new, affects, is_absorbed

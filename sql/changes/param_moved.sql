@@ -6,7 +6,7 @@ CREATE OR REPLACE MACRO param_moved(old_id, new_id) AS TABLE
 WITH displaced AS (
     SELECT public_name, param, was, now, coalesce(now.by_position, now IS NOT NULL) AS is_moved
     FROM diff_params(old_id, new_id)
-    WHERE was.by_position IS NOT false AND was.slot NOT IN ('*', '**')
+    WHERE was.by_position IS NOT false AND was.slot NOT IN ('*', '**') AND heir IS NULL
         AND (now IS NULL OR NOT now.by_position OR NOT list_has_any(was.positions, now.positions))
 )
 
@@ -16,11 +16,8 @@ SELECT
     list(param ORDER BY was.position, param) FILTER (is_moved) AS params,
     min(was.position)::VARCHAR AS old, arg_min(now.position, was.position)::VARCHAR AS new,
     'passing by position' AS affects,
-    if(len(params) > 1, 'also ' || array_to_string(params[2:], ', '), NULL) AS note,
-    if(
-        arg_min(was.kind IS NULL OR now.kind IS NULL, was.position),
-        'it may be keyword-only', NULL
-    ) AS doubt
+    CASE WHEN len(params) > 1 THEN 'also ' || array_to_string(params[2:], ', ') END AS note,
+    CASE WHEN arg_min(was.kind IS NULL OR now.kind IS NULL, was.position) THEN 'it may be keyword-only' END AS doubt
 FROM displaced
 GROUP BY public_name
 HAVING arg_min(is_moved, was.position)

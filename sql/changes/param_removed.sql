@@ -5,7 +5,7 @@ WITH pairs AS (
     SELECT
         public_name, param, was, now, old_call, new_call,
         bool_or(was IS NULL) OVER (PARTITION BY public_name) AS has_additions,
-        list(if(now.by_position, now, NULL)) OVER (PARTITION BY public_name) AS positionals
+        list(CASE WHEN now.by_position THEN now END) OVER (PARTITION BY public_name) AS positionals
     FROM diff_params(old_id, new_id)
 ),
 
@@ -35,7 +35,7 @@ SELECT
     CASE
         WHEN old_call.is_vague OR new_call.is_vague THEN 'one signature does not name its parameters'
         WHEN was.slot IN ('*', '**')
-            THEN if(has_additions, 'the new parameters may be all that it took', NULL)
+            THEN CASE WHEN has_additions THEN 'the new parameters may be all that it took' END
         WHEN NOT fails_by_keyword AND NOT fails_by_position THEN '*args or **kwargs may take it'
     END AS doubt
 FROM removed
@@ -43,6 +43,6 @@ UNION ALL
 -- An earlier name of a parameter, which only a decorator still took.
 SELECT
     public_name, 'breaking', was.former_name, 'passing by keyword', 'a former name of ' || param,
-    if(new_call.has_kwargs, '**kwargs may take it', NULL)
+    CASE WHEN new_call.has_kwargs THEN '**kwargs may take it' END
 FROM pairs
 WHERE now IS NOT NULL AND NOT list_contains(new_call.keywords, was.former_name)

@@ -1,16 +1,19 @@
 -- A parameter has another name in the same place. That breaks the calls that pass it by keyword,
--- unless a decorator still takes the old name.
+-- unless a decorator or the signature still takes the old name.
 -- rule: param_renamed
 CREATE OR REPLACE MACRO param_renamed(old_id, new_id) AS TABLE
+WITH renamed AS (
+    SELECT
+        public_name, param, was, now, new_call, coalesce(heir, now.param) AS new,
+        heir IS NOT NULL OR coalesce(now.former_name = was.param, false) AS is_still_taken
+    FROM diff_params(old_id, new_id)
+    WHERE was.param <> now.param AND was.slot <> now.slot OR heir IS NOT NULL
+)
+
 SELECT
-    public_name,
-    if(was.by_keyword IS false OR now.former_name = was.param, 'info', 'breaking') AS severity,
-    param, was.param AS old, now.param AS new,
-    if(severity = 'breaking', 'passing by keyword', NULL) AS affects,
-    if(now.former_name = was.param, 'the old name is still accepted', NULL) AS note,
-    if(
-        severity = 'breaking' AND new_call.has_kwargs AND NOT now.is_required,
-        '**kwargs may take the old name', NULL
-    ) AS doubt
-FROM diff_params(old_id, new_id)
-WHERE was.param <> now.param AND was.slot <> now.slot
+    public_name, CASE WHEN was.by_keyword IS false OR is_still_taken THEN 'info' ELSE 'breaking' END AS severity,
+    param, param AS old, new,
+    CASE WHEN severity = 'breaking' THEN 'passing by keyword' END AS affects,
+    CASE WHEN is_still_taken THEN 'the old name is still accepted' END AS note,
+    CASE WHEN severity = 'breaking' AND new_call.has_kwargs AND NOT now.is_required THEN '**kwargs may take the old name' END AS doubt
+FROM renamed

@@ -1,13 +1,19 @@
 -- Defaults that differ between two snapshots, as written or in effect, each with a verdict:
--- changed, respelled (it acts as before) or unproven.
+-- changed, respelled (it acts as before), unproven (a side is unknown) or guessed (across a rename).
 -- grain: public name of the old snapshot, and parameter.
 CREATE OR REPLACE MACRO diff_defaults(old_id, new_id) AS TABLE
 WITH differing AS (
-    SELECT public_name, param, was.fallback AS was, now.fallback AS now
-    FROM diff_params(old_id, new_id)
-    WHERE was.fallback.value <> now.fallback.value
-        OR was.fallback.value = now.fallback.value
-        AND was.fallback.effective IS DISTINCT FROM now.fallback.effective
+    SELECT
+        public_name, param, pair.was.fallback AS was, pair.now.fallback AS now,
+        -- A name that shares only its place with the old one may be another parameter altogether.
+        jaro_winkler_similarity(pair.was.slot, coalesce(pair.now.former_name, pair.now.slot)) < 0.7
+        AND pair.was.slot <> pair.now.slot AND pair.was.by_keyword IS NOT false AS is_guessed
+    FROM diff_params(old_id, new_id) AS pair
+    WHERE pair.heir IS NULL AND (
+        pair.was.fallback.value <> pair.now.fallback.value
+        OR pair.was.fallback.value = pair.now.fallback.value
+        AND pair.was.fallback.effective IS DISTINCT FROM pair.now.fallback.effective
+    )
 ),
 
 new_definitions AS (
@@ -20,7 +26,7 @@ new_definitions AS (
 
 compared AS (
     SELECT
-        public_name, param, was, now,
+        public_name, param, was, now, is_guessed,
         was.value = now.value OR coalesce(was.resolved = now.resolved, false)
         OR was.value_type = 'name' AND now.value_type = 'name'
         AND split_part(was.value, '.', -1) = split_part(now.value, '.', -1) AS is_spelt_alike,
@@ -40,8 +46,9 @@ judged AS (
     SELECT
         public_name, param, was, now,
         CASE
-            WHEN acts_alike THEN if(is_spelt_alike, NULL, 'respelled')
-            WHEN is_one_sided THEN if('body' IN (was.effective_from, now.effective_from), 'unproven', NULL)
+            WHEN acts_alike THEN CASE WHEN is_spelt_alike THEN NULL ELSE 'respelled' END
+            WHEN is_one_sided THEN CASE WHEN 'body' IN (was.effective_from, now.effective_from) THEN 'unproven' END
+            WHEN is_guessed AND NOT acts_alike THEN 'guessed'
             WHEN NOT acts_alike THEN 'changed'
             WHEN NOT is_spelt_alike THEN 'unproven'
             WHEN 'constant' IN (was.effective_from, now.effective_from) THEN 'unproven'

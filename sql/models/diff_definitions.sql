@@ -5,7 +5,7 @@ WITH definitions AS (
     SELECT
         snapshot_id, full_name, min(kind) AS kind, min(deprecated) AS deprecated,
         bool_or(role = 'setter') AS has_setter,
-        if(count(DISTINCT return_type) = 1, min(return_type), NULL) AS return_type,
+        CASE WHEN count(DISTINCT return_type) = 1 THEN min(return_type) END AS return_type,
         NULL AS value
     FROM callables
     WHERE snapshot_id IN (old_id, new_id) AND role <> 'deleter'

@@ -40,7 +40,7 @@ rerouted AS (
 
 SELECT
     old_names.public_name, old_names.preferred_name, old_names.via_module, old_names.via_class,
-    coalesce(new_names.public_name, if(rerouted.is_imported, rerouted.new_name, NULL)) AS new_name,
+    coalesce(new_names.public_name, CASE WHEN rerouted.is_imported THEN rerouted.new_name END) AS new_name,
     old_names.kind AS old_kind, new_names.kind AS new_kind,
     old_names.target AS old_target, new_names.target AS new_target,
     old_names.full_name AS old_callable, new_names.full_name AS new_callable

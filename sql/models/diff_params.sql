@@ -2,6 +2,7 @@
 -- `was` and `now` are rows of diff_signatures, or NULL where that side lacks the parameter. Both are
 -- set for a rename: one that a decorator declares, or another name in the same place with the same
 -- type of default.
+-- `heir` is the new parameter that has taken over from one that is kept as a keyword.
 -- `old_call` and `new_call` describe the whole signature.
 -- grain: public name of the old snapshot, and parameter.
 CREATE OR REPLACE MACRO diff_params(old_id, new_id) AS TABLE
@@ -61,7 +62,7 @@ unmatched AS (
 by_place AS (
     SELECT subject, is_declared, any_value(was) AS was, any_value(now) AS now
     FROM unmatched
-    GROUP BY subject, is_declared, if(is_declared, old_slot, position::VARCHAR)
+    GROUP BY subject, is_declared, CASE WHEN is_declared THEN old_slot ELSE position::VARCHAR END
 ),
 
 renames AS (
@@ -71,6 +72,7 @@ renames AS (
         was.kind = 'positional_only' AND now.by_position
         OR was.is_required = now.is_required
         AND was.fallback.value_type IS NOT DISTINCT FROM now.fallback.value_type
+        AND coalesce(list_has_any(type_words(was.annotation), type_words(now.annotation)), true)
         -- A place means nothing to a keyword, so there the names must be alike too.
         AND (
             coalesce(was.by_position AND now.by_position, true)
@@ -79,15 +81,29 @@ renames AS (
     )
 ),
 
+-- A rename in two steps: a new name takes the place, and the old one stays on as a keyword.
+handovers AS (
+    SELECT subject, old_name.slot, new_name.now.param AS heir
+    FROM (SELECT subject, slot, was, now, was.position FROM by_name WHERE was.by_position) AS old_name
+    JOIN (SELECT subject, position, now FROM by_name WHERE was IS NULL) AS new_name USING (subject, position)
+    WHERE new_name.now.by_position AND old_name.now.by_keyword AND NOT old_name.now.is_required
+        AND (
+            old_name.now.notice IS NOT NULL AND old_name.was.notice IS NULL
+            OR old_name.was.is_required AND NOT new_name.now.is_required
+        )
+),
+
 paired AS (
-    SELECT subject, was, now FROM renames
+    SELECT subject, was, now, NULL AS heir FROM renames
     UNION ALL
-    SELECT subject, was, now
+    SELECT subject, was, now, heir
     FROM by_name
+    LEFT JOIN handovers USING (subject, slot)
     ANTI JOIN (SELECT subject, unnest([was.slot, now.slot]) AS slot FROM renames) USING (subject, slot)
 )
 
 SELECT
-    unnest(names) AS public_name, coalesce(was.param, now.param, was.slot, now.slot) AS param, was, now, old_call, new_call
+    unnest(names) AS public_name, coalesce(was.param, now.param, was.slot, now.slot) AS param,
+    was, now, heir, old_call, new_call
 FROM paired
 JOIN whole USING (subject)

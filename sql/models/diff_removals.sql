@@ -17,10 +17,7 @@ gone AS (
     SELECT
         lost.public_name, lost.preferred_name, lost.via_module, lost.via_class, lost.old_kind,
         lost.old_target, split_part(lost.public_name, '.', -1) AS name,
-        if(
-            parent_name(lost.public_name) = lost.via_module AND holder.new_kind IS DISTINCT FROM 'module',
-            lost.via_module, coalesce(holder.new_target, parent_name(lost.public_name))
-        ) AS holder
+        CASE WHEN parent_name(lost.public_name) = lost.via_module AND holder.new_kind IS DISTINCT FROM 'module' THEN lost.via_module ELSE coalesce(holder.new_target, parent_name(lost.public_name)) END AS holder
     FROM pairs AS lost
     CROSS JOIN new_snapshot
     LEFT JOIN pairs AS holder ON holder.public_name = parent_name(lost.public_name)
@@ -57,9 +54,9 @@ SELECT
     CASE
         WHEN gone.via_class IS NOT NULL THEN 'it may be inherited from ' || maybe_inherited.base
         WHEN gone.old_kind = 'module' AND gone.old_target = gone.public_name
-            THEN if(new_snapshot.is_complete, NULL, 'the new snapshot is not a whole package')
+            THEN CASE WHEN new_snapshot.is_complete THEN NULL ELSE 'the new snapshot is not a whole package' END
         WHEN new_modules.module IS NULL
-            THEN if(new_snapshot.is_complete, NULL, 'the new snapshot is not a whole package')
+            THEN CASE WHEN new_snapshot.is_complete THEN NULL ELSE 'the new snapshot is not a whole package' END
         WHEN new_modules.is_read IS NULL THEN 'a catalog lists only some names'
         WHEN NOT new_modules.is_read THEN gone.holder || ' could not be read'
         WHEN new_modules.is_open THEN gone.holder || ' may supply it at run time'

@@ -21,13 +21,10 @@ shown AS (
     SELECT
         subject, is_new, source, overload, position, param, annotation, has_default, value,
         value_type, effective, effective_from, documented, resolved, former_name,
-        coalesce(deprecated, if(warns_if_positional, 'passing it by position', NULL)) AS notice,
+        coalesce(deprecated, CASE WHEN warns_if_positional THEN 'passing it by position' END) AS notice,
         -- Python itself calls special methods, by position.
-        if(
-            api.kind = 'positional_or_keyword' AND regexp_matches(subject, '\.__\w+__$')
-            AND NOT ends_with(subject, '.__call__'),
-            'positional_only', api.kind
-        ) AS kind,
+        CASE WHEN api.kind = 'positional_or_keyword' AND regexp_matches(subject, '\.__\w+__$')
+            AND NOT ends_with(subject, '.__call__') THEN 'positional_only' ELSE api.kind END AS kind,
         hash(
             overload, position, param, api.kind, annotation, has_default, value, effective,
             former_name, notice
@@ -52,7 +49,7 @@ slots AS (
             WHEN 'var_positional' THEN '*'
             WHEN 'var_keyword' THEN '**'
             WHEN 'positional_only'
-                THEN if(param IS NULL OR ends_with(subject, '__'), '#' || position, param)
+                THEN CASE WHEN param IS NULL OR ends_with(subject, '__') THEN '#' || position ELSE param END
             ELSE param
         END AS slot,
         {
@@ -74,7 +71,7 @@ merged AS (
         bool_and(NOT has_default) AND count(*) = overloads AND slot NOT IN ('*', '**') AS is_required,
         nullif(array_to_string(list_sort(list_distinct(list(annotation))), ' | '), '') AS annotation,
         -- Overloads that disagree on a default leave it unknown.
-        if(min(value) = max(value), arg_min(fallback, overload) FILTER (value IS NOT NULL), NULL) AS fallback
+        CASE WHEN min(value) = max(value) THEN arg_min(fallback, overload) FILTER (value IS NOT NULL) END AS fallback
     FROM slots
     GROUP BY subject, is_new, source, slot, overloads
 )

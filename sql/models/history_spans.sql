@@ -35,6 +35,6 @@ bounded AS (
 
 SELECT
     public_name, param, run, state, first_seen, last_seen,
-    if(run > 1, first_seen, NULL) AS began_in, ended_in
+    CASE WHEN run > 1 THEN first_seen END AS began_in, ended_in
 FROM bounded
 WHERE state IS NOT NULL

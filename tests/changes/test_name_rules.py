@@ -36,6 +36,16 @@ CASES = {
         {"__init__": "from ._till import pay", "_till": PAY, "cart": ""},
         ["info name_removed cart.pay lib.own_import_dropped.pay"],
     ),
+    "reached_only_through_an_import": Case(
+        {"_till": PAY, "cart": "from . import _till as till"},
+        {"_till": "def pay(): ...", "cart": "from . import _till as till"},
+        ["info param_removed cart.till.pay amount"],
+    ),
+    "attribute_goes_with_its_parameter": Case(
+        "class Van:\n def __init__(self, size=1):\n  self.size = size",
+        "class Van:\n def __init__(self): ...",
+        ["breaking param_removed Van size"],
+    ),
     "class_removed": Case(VAN, "", ["breaking name_removed Van"]),
     "module_removed": Case({"old": f"{PAY}\n{VAN}"}, "", ["breaking name_removed old"]),
     "inherited_method_removed": Case(

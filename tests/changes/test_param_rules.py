@@ -34,9 +34,22 @@ CASES = {
     "renamed": signatures("a, size=1", "a, count=1", "breaking param_renamed f size size count"),
     "renamed_with_new_default": signatures(
         "size=1",
+        "sizes=2",
+        "breaking param_renamed f size size sizes",
+        "silent default_changed f size 1 2",
+    ),
+    "perhaps_another_parameter": signatures(
+        "size=1",
         "count=2",
         "breaking param_renamed f size size count",
-        "silent default_changed f size 1 2",
+        "info? default_changed f size 1 2",
+    ),
+    "renamed_in_two_steps": signatures(
+        "old",
+        "new=None, *, old=None",
+        "info param_renamed f old old new",
+        "info param_added f new None",
+        "info default_added f old None",
     ),
     "renamed_positional_only": signatures("a, /", "b, /", "info param_renamed f a a b"),
     "renamed_with_a_decorator": Case(

@@ -1,0 +1,25 @@
+-- Names that are public only because a module imported something private for its own use: a
+-- private module, or an object from the private part of another package.
+-- grain: name at module level.
+CREATE OR REPLACE MACRO incidental_imports(for_snapshot) AS TABLE
+WITH imports AS (
+    SELECT
+        module, module || '.' || name AS public_name, target, exported_by,
+        split_part(target, '._', 1) AS home_package
+    FROM cross_refs
+    WHERE snapshot_id = for_snapshot AND exported_by IN ('private_module', 'package')
+        AND contains(target, '._')
+),
+
+own_modules AS (SELECT module FROM modules WHERE snapshot_id = for_snapshot),
+
+-- A module that defines nothing is there to offer what it imports.
+working_modules AS (SELECT DISTINCT module FROM callables WHERE snapshot_id = for_snapshot)
+
+SELECT public_name
+FROM imports
+WHERE NOT is_under(home_package, module) AND CASE
+    WHEN exported_by = 'package' THEN NOT is_under(module, home_package)
+    ELSE target IN (SELECT module FROM own_modules)
+        OR home_package <> parent_name(module) AND module IN (SELECT module FROM working_modules)
+END
