@@ -90,7 +90,8 @@ def assess(
     if not plan.upgrades:
         return Assessment(plan, Scan(len(files)), [], 0)
     progress("Scanning", 0, 0)
-    library = Library.read(Lake.of(home), [each.old.snapshot_id for each in plan.upgrades])
+    olds, news = ([each.snapshot_id for each in side] for side in zip(*plan.upgrades, strict=True))
+    library = Library.read(Lake.of(home), olds, news)
     scanned = scan(files, library)
     progress("Comparing", 0, 0)
     findings = [_described(each, scanned) for each in _joined(home, scanned, plan.upgrades)]
@@ -120,7 +121,8 @@ def _joined(home: Home, scan: "Scan", upgrades: Sequence[Upgrade]) -> list[Findi
 
 def _described(finding: Finding, scan: "Scan") -> Finding:
     document, site = scan.sites[finding["site_id"]]
-    has_old_default = finding["change"].startswith("default_") and finding["old"] is not None
+    is_known = finding["old"] is not None and "unknown" not in (finding["doubt"] or "")
+    has_old_default = finding["change"].startswith("default_") and is_known
     keep = f"{finding['param']}={finding['old']}" if has_old_default else None
     code = document.lines[site.lines[0] - 1].strip()
     return {**finding, "keep": keep, "message": _message(finding, keep), "code": code}

@@ -24,7 +24,7 @@ new_params AS (
 
 calls AS (
     SELECT
-        site_id, candidate, kind, public_name, overload, more_positional, more_keywords,
+        site_id, candidate, kind, name AS caller, public_name, overload, more_positional, more_keywords,
         -- A name that is lost leaves the changes to its parameters under the object's best name.
         CASE WHEN public_name IN (SELECT public_name FROM new_params) THEN public_name ELSE preferred_name END AS subject
     FROM sites
@@ -63,7 +63,7 @@ uses AS (
     SELECT site_id, candidate, changes AS cause, changes.param, stated_severity AS severity, doubt
     FROM sites
     JOIN changes ON changes.used_name = sites.name
-    WHERE affects = 'any use'
+    WHERE affects = 'any use' AND sites.kind <> 'forwarded'
         AND (change <> 'kind_changed' OR 'property' IN (old, new) AND sites.kind <> 'import')
 ),
 
@@ -78,22 +78,39 @@ unknown_receivers AS (
         )
 ),
 
-passed AS (
+by_keyword AS (
     SELECT
-        site_id, candidate, changes, first(arguments.param ORDER BY arguments.position) AS param,
+        site_id, candidate, changes, keyword, stated_severity,
+        coalesce(doubt, CASE WHEN passed_by = 'maybe' THEN 'it is passed on some paths only' END)
+    FROM calls
+    JOIN changes ON changes.used_name = calls.subject
+    JOIN arguments USING (site_id, candidate)
+    WHERE NOT is_extra AND keyword IS NOT NULL AND affects IN ('passing', 'passing by keyword')
+        AND list_has_any(changes.params, [arguments.param, keyword])
+        AND (calls.kind <> 'forwarded' OR (caller, keyword) NOT IN (SELECT (public_name, param) FROM new_params))
+),
+
+by_position AS (
+    SELECT
+        site_id, candidate, changes, arguments.param,
         CASE
-            WHEN change = 'newly_deprecated' OR NOT bool_or(passed_by = 'position') THEN stated_severity
-            WHEN bool_or(overflows.site_id IS NOT NULL) THEN 'breaking'
-            ELSE 'silent'  -- it still binds, to another parameter
-        END AS severity,
-        coalesce(doubt, CASE WHEN bool_and(passed_by = 'maybe') THEN 'it is passed on some paths only' END)
+            WHEN change = 'newly_deprecated' THEN stated_severity
+            WHEN overflows.site_id IS NOT NULL THEN 'breaking'
+            ELSE 'silent'  -- it still binds, but to another parameter
+        END,
+        coalesce(doubt, CASE
+            WHEN change = 'param_kind_changed' AND overflows.site_id IS NULL AND (subject, arguments.position) IN (
+                SELECT (public_name, position) FROM new_params ANTI JOIN old_params USING (public_name, param)
+                WHERE kind LIKE 'positional%'
+            ) THEN 'a new parameter has its position, and may mean the same'
+        END)
     FROM calls
     JOIN changes ON changes.used_name = calls.subject
     JOIN arguments USING (site_id, candidate)
     LEFT JOIN overflows USING (site_id, candidate)
-    WHERE list_contains(changes.params, arguments.param) AND NOT is_extra
-        AND affects IN ('passing', CASE WHEN passed_by = 'position' THEN 'passing by position' ELSE 'passing by keyword' END)
-    GROUP BY site_id, candidate, changes, change, stated_severity, doubt, CASE WHEN passed_by = 'position' THEN '' ELSE arguments.param END
+    WHERE NOT is_extra AND passed_by = 'position' AND affects IN ('passing', 'passing by position')
+        AND list_contains(changes.params, arguments.param)
+    QUALIFY arguments.position = min(arguments.position) OVER (PARTITION BY site_id, candidate, changes)
 ),
 
 -- The diff cannot know what *args or **kwargs used to be given, but a call shows it.
@@ -127,14 +144,15 @@ left_out AS (
     LEFT JOIN arguments
         ON arguments.site_id = calls.site_id AND arguments.candidate = calls.candidate
         AND arguments.param = changes.param
-    WHERE coalesce(arguments.passed_by, 'maybe') = 'maybe'
+    WHERE calls.kind <> 'forwarded' AND coalesce(arguments.passed_by, 'maybe') = 'maybe'
         AND (old_params.param IS NOT NULL OR change = 'param_added')
 ),
 
 hits AS (
     FROM uses
     UNION ALL FROM unknown_receivers
-    UNION ALL FROM passed
+    UNION ALL FROM by_keyword
+    UNION ALL FROM by_position
     UNION ALL FROM extras
     UNION ALL FROM left_out
 ),

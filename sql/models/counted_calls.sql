@@ -9,5 +9,5 @@ SELECT
 FROM chosen_scans(for_library, for_version, for_project) AS scans
 JOIN call_sites AS sites USING (snapshot_id)
 JOIN names ON names.snapshot_id = scans.against_id AND names.public_name = sites.public_name
-WHERE candidates = 1 AND overload IS NOT NULL
+WHERE sites.kind IN ('call', 'partial') AND candidates = 1 AND overload IS NOT NULL
 QUALIFY scanned_at = max(scanned_at) OVER (PARTITION BY scans.library, file)

@@ -48,7 +48,8 @@ CALL_SITES = Table(
         Column(
             "kind",
             "VARCHAR",
-            "call, partial (one that is never seen called), reference, import, or unresolved "
+            "call, partial (one that is never seen called), forwarded (the keywords that a "
+            "constructor's **kwargs hands to a base class), reference, import, or unresolved "
             "(a call on an unknown receiver, of a method whose name the library has).",
         ),
         Column("name", "VARCHAR", "Dotted name by the code's route. If unresolved, the method."),

@@ -93,4 +93,4 @@ class Frame:
         if self.is_recording:
             more = (arguments.more_positional, arguments.more_keywords) if arguments else ()
             site = Site(kind, node, tuple(candidates), self.guards, *more)
-            self.unit.sites[node, candidates[0].name] = site
+            self.unit.sites[node, candidates[0].public_name or candidates[0].name] = site

@@ -93,7 +93,28 @@ def _call_library(
     distinct = {symbol.full_name: each for symbol, each in reversed(fitting or options)}
     frame.record(kind, node, [*reversed(distinct.values())], arguments)
     frame.unit.calls[node] = Outcome.library
+    if len(fitting) == 1:
+        _forward(frame, fitting[0][1], arguments, node)
     return result
+
+
+def _forward(frame: Frame, called: Candidate, arguments: Arguments, node: ast.Call) -> None:
+    """A keyword that a constructor's **kwargs takes is meant for the base class that names it."""
+    extra = {e.keyword for e in called.passed if e.is_extra and e.passed_by == "keyword"}
+    if not extra:
+        return
+    library = frame.library
+    for base in library.scopes.mro.get(library.scopes.resolve(called.name).full_name, [])[1:]:
+        public_name = library.described_as(base, base)
+        if public_name is None or public_name == called.public_name:
+            continue
+        overload, signature = next(iter(library.signatures(public_name).items()))
+        named = {k: v for k, v in arguments.keywords.items() if k in extra & {*signature.keywords}}
+        if passed := signature.bind(Arguments([], named), is_whole=False):
+            frame.record(
+                "forwarded", node, [Candidate(called.name, public_name, overload, (*passed,))]
+            )
+            extra -= named.keys()
 
 
 def _may_be_builtin(frame: Frame, callee: Method, arguments: Arguments, node: ast.Call) -> bool:

@@ -1,7 +1,7 @@
 """What the scanner asks of the libraries' snapshots, indexed in memory."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cache
 
 import polars as pl
@@ -21,7 +21,8 @@ _MAX_FAMILY = 4
 class Library:
     """One release each of one or more libraries. Their names differ in the first part."""
 
-    def __init__(self, frames: Frames) -> None:
+    def __init__(self, frames: Frames, later: Frames | None = None) -> None:
+        """A `later` release fills in what calls return, since libraries add annotations."""
         self.scopes = Scopes(frames)
         self.roots = {library_of(module) for module in self.scopes.is_read}
         names, callables = frames["names"], frames["callables"]
@@ -30,7 +31,7 @@ class Library:
         self._preferred = _pairs(best_last, "target", "preferred_name")
         self.kinds = _pairs(callables, "full_name", "kind")
         self.member_names = set(callables.drop_nulls("owner")["name"])
-        self._types = _declared_types(frames)
+        self._types = (_declared_types(later) if later else {}) | _declared_types(frames)
         self._api = frames["api"].select(_API_COLUMNS)
         runs = frames["api"]["public_name"].rle().struct.unnest()
         spans = zip(runs["len"].cum_sum() - runs["len"], runs["len"], strict=True)
@@ -40,9 +41,9 @@ class Library:
         self.family = cache(self._family)
 
     @classmethod
-    def read(cls, lake: Lake, snapshot_ids: Collection[str]) -> "Library":
-        snapshots = [each for each in lake.manifest().snapshots if each.snapshot_id in snapshot_ids]
-        return cls({t: pl.concat([lake.read_frame(e, t) for e in snapshots]) for t in _TABLES})
+    def read(cls, lake: Lake, ids: Collection[str], later_ids: Collection[str] = ()) -> "Library":
+        later = _frames(lake, later_ids, ("callables", "variables")) if later_ids else None
+        return cls(_frames(lake, ids, _TABLES), later)
 
     def preferred(self, full_name: str) -> str:
         return self._preferred.get(full_name, full_name)
@@ -99,6 +100,11 @@ class Library:
         if not 1 < len(siblings) <= _MAX_FAMILY:
             return ()
         return tuple(sorted(siblings, key=lambda each: each == class_name))
+
+
+def _frames(lake: Lake, ids: Collection[str], tables: Iterable[str]) -> Frames:
+    snapshots = [each for each in lake.manifest().snapshots if each.snapshot_id in ids]
+    return {name: pl.concat([lake.read_frame(e, name) for e in snapshots]) for name in tables}
 
 
 def _pairs(frame: pl.DataFrame, key: str, value: str) -> dict[str, str]:

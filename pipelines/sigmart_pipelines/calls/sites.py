@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from sigmart_pipelines.calls.binding import Passed
 
-Kind = Literal["call", "partial", "reference", "import", "unresolved"]
+Kind = Literal["call", "partial", "forwarded", "reference", "import", "unresolved"]
 RELEASE_CHECK = "release"  # among the guards, whose others are the names of caught exceptions
 
 

@@ -35,3 +35,7 @@ models.save("a", "w")
 models.scale([1], factor=3)
 shop.Table().size  # breaking
 method = shop.Table().melt  # breaking
+models.Number(missing=1)  # breaking missing
+models.Number(other=1)
+models.Forest(depth=1)
+models.best().train()  # silent rounds
