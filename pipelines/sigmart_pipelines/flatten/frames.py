@@ -36,6 +36,12 @@ _OF_MODULE = {
     tables.DIAGNOSTICS: ("diagnostics", records.Diagnostic),
 }
 _CALLABLE = ("module", "full_name")
+# For the digest. The rest follows from other tables, and would be most of the work.
+_TELLING_COLUMNS = {
+    "names": pl.col("public_name", "is_primary"),
+    "params": pl.exclude("module"),
+    "defaults": pl.exclude("module"),
+}
 _ADDED_LATER = {"callable_id", *(column.name for column in tables.SNAPSHOT_COLUMNS)}
 _MODULE_FIELDS = [name for name in tables.MODULES.column_names if name not in _ADDED_LATER]
 
@@ -161,7 +167,7 @@ def content_digest(library: str, source: str, frames: Frames) -> str:
     for name, frame in frames.items():
         if name != "diagnostics":
             buffer = io.BytesIO()
-            lists = pl.col(pl.List(pl.String))
-            frame.with_columns(lists.list.join(" ")).write_csv(buffer)
+            telling = frame.select(_TELLING_COLUMNS.get(name, pl.all()))
+            telling.with_columns(pl.col(pl.List(pl.String)).list.join(" ")).write_csv(buffer)
             digest.update(buffer.getbuffer())
     return digest.hexdigest()

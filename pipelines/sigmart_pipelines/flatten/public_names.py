@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import polars as pl
 
-from sigmart_pipelines.flatten.frames import Frames, frame_of
+from sigmart_pipelines.flatten.frames import Frames, own_schema
+from sigmart_pipelines.flatten.members import DESCRIPTION, Description, Members
 from sigmart_pipelines.flatten.scopes import Definition, Link, Scopes
-from sigmart_pipelines.naming import is_dunder, is_private, last_part, library_of, modules_of_tests
+from sigmart_pipelines.naming import is_private, last_part, library_of, modules_of_tests
 from sigmart_warehouse.tables import NAMES
 
-_CONSTRUCTORS = ("__init__", "__new__")  # shown under the class's own name
 _WEAK_EXPORTS = ("private_module", "private_target")  # public, though perhaps not on purpose
 _MAX_DEPTH = 12
 
@@ -31,32 +31,37 @@ class _Export(NamedTuple):
         return (is_weak, parts[-1] != home[-1], len(parts), -shared, self.public_name)
 
 
-class _Name(NamedTuple):
-    public_name: str
-    kind: str | None
-    target: str
-    via_module: str
-    via_class: str | None
-    module: str | None
-    full_name: str | None
-    is_inherited: bool
-    preferred_name: str
+def public_names(frames: Frames, catch_alls: set[str], has_tests: bool = True) -> pl.DataFrame:
+    """`catch_alls` are the callables that take only `*args, **kwargs`.
 
-
-def public_names(frames: Frames, catch_alls: set[str]) -> pl.DataFrame:
-    """`catch_alls` are the callables that take only `*args, **kwargs`."""
-    walk = _Walk(Scopes(frames), catch_alls)
-    names: dict[str, _Name] = {}
-    for export in sorted(walk.exports(), key=_Export.rank):
-        for name in walk.names_under(export):
-            names.setdefault(name.public_name, name)
-    # Names came best first, so a definition's primary name is its first that is not inherited.
-    primary: dict[str, str] = {}
-    for name in sorted(names.values(), key=lambda name: name.is_inherited):
-        primary.setdefault(name.full_name or name.target, name.public_name)
-    chosen = set(primary.values())
-    rows = [(*name, name.public_name in chosen) for name in names.values()]
-    return frame_of(NAMES, [*_Name._fields, "is_primary"], rows).sort("public_name")
+    `has_tests` is false if the reader has left the test code out.
+    """
+    walk = _Walk(Scopes(frames), catch_alls, has_tests)
+    exports = sorted(walk.exports(), key=_Export.rank)
+    members = Members(walk.scopes, walk.described)
+    preferred: dict[str, str] = {}
+    rows = []
+    for rank, (public_name, via_module, definition, _) in enumerate(exports):
+        best = preferred.setdefault(definition.full_name, public_name)
+        rows.append((public_name, via_module, best, rank, *walk.described(definition)))
+        members.add(public_name, via_module, definition, rank)
+    schema = dict.fromkeys(("public_name", "via_module", "preferred_name"), pl.String())
+    at_module_level = pl.DataFrame(
+        rows, {**schema, "rank": pl.Int64(), **DESCRIPTION}, orient="row"
+    )
+    names = pl.concat([at_module_level, members.names()], how="diagonal")
+    # Of a definition's names the primary one is the best that is not inherited.
+    order = pl.col("is_inherited").cast(pl.Int64) * 2**60 + pl.col("rank") * 2**24
+    definition = pl.coalesce("full_name", "target")
+    return (
+        names.with_columns(order=order + pl.col("place").fill_null(0))
+        .sort("public_name", "rank", "place")
+        .filter(pl.col("public_name").ne_missing(pl.col("public_name").shift()))
+        .with_columns(
+            is_primary=pl.int_range(pl.len()).eq(pl.col("order").arg_min()).over(definition)
+        )
+        .select(*own_schema(NAMES))
+    )
 
 
 def _is_meant_as_route(alias: str, module: str, exported_by: str, path: list[str]) -> bool:
@@ -71,13 +76,12 @@ def _is_meant_as_route(alias: str, module: str, exported_by: str, path: list[str
 
 
 class _Walk:
-    def __init__(self, scopes: Scopes, catch_alls: set[str]) -> None:
+    def __init__(self, scopes: Scopes, catch_alls: set[str], has_tests: bool) -> None:
         self.scopes = scopes
         self.catch_alls = catch_alls
         # A catalog lists what is documented, so nothing in it is test code.
-        described = [name for name, is_read in scopes.is_read.items() if is_read is not None]
-        self.tests = modules_of_tests(described)
-        self.preferred: dict[tuple[str, ...], str] = {}
+        read = [name for name, is_read in scopes.is_read.items() if is_read is not None]
+        self.tests = modules_of_tests(read) if has_tests else set()
 
     def exports(self) -> list[_Export]:
         found: dict[str, _Export] = {}
@@ -119,40 +123,12 @@ class _Walk:
                 if _is_meant_as_route(public_name, target, exported_by, path):
                     yield from self._offered(public_name, [*path, target])
 
-    def names_under(self, export: _Export) -> Iterator[_Name]:
-        return self._names(export.public_name, export.definition, export.via_module, [], False)
-
-    def _names(
-        self,
-        public_name: str,
-        definition: Definition,
-        via_module: str,
-        classes: list[str],
-        is_inherited: bool,
-    ) -> Iterator[_Name]:
+    def described(self, definition: Definition) -> Description:
         kind, target, module = definition
-        via_class = classes[-1] if classes else None
-        identity = (*classes, last_part(public_name) if via_class else target)
-        preferred = self.preferred.setdefault(identity, public_name)
-        runs = target if kind == "callable" else None
         if kind == "class":
-            runs, module, inherits = self._constructor(definition)
-            is_inherited |= inherits
-        yield _Name(
-            public_name, kind, target, via_module, via_class, module, runs, is_inherited, preferred
-        )
-        # A class that an attribute merely points to has its members under its own name.
-        is_nested = via_class is None or target.rpartition(".")[0] in self.scopes.mro[via_class]
-        holder = target if kind == "class" and is_nested else self.scopes.accessors.get(target)
-        if holder is None or holder in classes or holder not in self.scopes.mro:
-            return
-        inside, is_borrowed = [*classes, holder], is_inherited and kind != "class"
-        for name, (member, inherited) in self.scopes.members(holder).items():
-            is_special = is_dunder(name) and member.kind == "callable" and name not in _CONSTRUCTORS
-            if is_special or not name.startswith("_"):
-                yield from self._names(
-                    f"{public_name}.{name}", member, via_module, inside, inherited or is_borrowed
-                )
+            runs, module, is_inherited = self._constructor(definition)
+            return kind, target, module, runs, is_inherited
+        return kind, target, module, target if kind == "callable" else None, False
 
     def _constructor(self, class_: Definition) -> tuple[str | None, str | None, bool]:
         """Its full name and module, and whether it is inherited."""

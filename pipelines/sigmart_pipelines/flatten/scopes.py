@@ -42,7 +42,6 @@ class Scopes:
         self.of_module: dict[str, dict[str, Member]] = defaultdict(dict)
         self.of_class: dict[str, dict[str, Member]] = defaultdict(dict)
         self._resolved: dict[str, Definition] = {}
-        self._members: dict[str, dict[str, tuple[Definition, bool]]] = {}
 
         links = frames["cross_refs"].select("module", "name", "target", "exported_by")
         for module, name, target, exported_by in links.iter_rows():
@@ -93,17 +92,6 @@ class Scopes:
                 if attribute in self.of_class.get(base, ()):
                     return self.of_class[base][attribute]
         return None
-
-    def members(self, class_name: str) -> dict[str, tuple[Definition, bool]]:
-        """A class's attributes, each with whether it is inherited."""
-        if class_name not in self._members:
-            self._members[class_name] = {
-                name: (self.follow(member), base != class_name)
-                for base in reversed(self.mro[class_name])
-                if base != "builtins.object"
-                for name, member in self.of_class.get(base, {}).items()
-            }
-        return self._members[class_name]
 
     def constructors(self, class_name: str) -> list[tuple[Definition, bool]] | None:
         """The `__init__` and `__new__` methods of the class, nearest first, each with whether

@@ -37,7 +37,8 @@ def read_back(lake: Lake, snapshot: Snapshot) -> Frames:
 def write_snapshot(lake: Lake, heading: Heading, frames: Frames) -> Snapshot:
     _refuse_repeated_keys(heading, frames)
     shown = shown_signatures(frames)
-    names = public_names(frames, set(shown.filter("is_catch_all")["full_name"]))
+    catch_alls = set(shown.filter("is_catch_all")["full_name"])
+    names = public_names(frames, catch_alls, has_tests=heading.source != "source")
     frames = frames | {"names": names}
     digest = content_digest(heading.library, heading.source, frames)
     release = version_key(heading.version) if heading.version else None
@@ -45,7 +46,13 @@ def write_snapshot(lake: Lake, heading: Heading, frames: Frames) -> Snapshot:
     now = datetime.now(UTC).replace(tzinfo=None, microsecond=0)
 
     facts = vars(heading) | {"snapshot_id": snapshot_id, "loaded_at": now, "version_key": release}
-    frames |= {"api": api_rows(frames, names, shown), "snapshots": pl.DataFrame({"row": [0]})}
+    number = pl.int_range(pl.len())
+    ids = frames["callables"].select(
+        *SIGNATURE_KEY, callable_id=pl.format("{}:{}", pl.lit(snapshot_id), number)
+    )
+    api = api_rows(frames, names, _with_ids(shown, ids))
+    frames |= {name: _with_ids(frames[name], ids) for name in ("callables", "params", "defaults")}
+    frames |= {"api": api, "snapshots": pl.DataFrame({"row": [0]})}
     folder, files = lake.write_frames(snapshot_id, _as_declared(frames, facts))
     return Snapshot(
         snapshot_id=snapshot_id,
@@ -61,18 +68,16 @@ def write_snapshot(lake: Lake, heading: Heading, frames: Frames) -> Snapshot:
     )
 
 
+def _with_ids(frame: pl.DataFrame, ids: pl.DataFrame) -> pl.DataFrame:
+    return frame.join(ids, on=SIGNATURE_KEY, how="left", maintain_order="left")
+
+
 def _as_declared(frames: Frames, facts: dict[str, object]) -> Frames:
     """With exactly the declared columns; those that a frame lacks come from `facts`."""
-    number = pl.int_range(pl.len())
-    ids = frames["callables"].select(
-        *SIGNATURE_KEY, callable_id=pl.format("{}:{}", pl.lit(facts["snapshot_id"]), number)
-    )
     declared = {}
     for table in TABLES:
         if (frame := frames.get(table.name)) is None:
             continue
-        if "callable_id" in table.column_names:
-            frame = frame.join(ids, on=SIGNATURE_KEY, how="left", maintain_order="left")
         missing = {
             name: pl.lit(facts[name], type)
             for name, type in table.polars_schema().items()
