@@ -1,0 +1,68 @@
+"""Prints the table of docs/performance.md: `python -m benchmarks [ROW...] [--write]`."""
+
+import argparse
+import os
+import platform
+import re
+from collections.abc import Iterator
+
+from benchmarks.inputs import ROOT
+from benchmarks.rows import ROWS, Options, Row
+from benchmarks.timing import Timing
+
+_PAGE = ROOT / "docs" / "performance.md"
+_TABLE = re.compile(r"(?<=<!-- table -->\n).*(?=<!-- end of table -->)", re.DOTALL)
+_CORES = 2
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of: {', '.join(ROWS)}")
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--parameters", type=int, default=20_000_000, help="for the row append")
+    parser.add_argument("--write", action="store_true", help=f"put the table in {_PAGE.name}")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.rows) - ROWS.keys():
+        parser.error(f"no such row: {', '.join(unknown)}")
+    lines = []
+    for line in _table(
+        arguments.rows or list(ROWS), Options(arguments.repeats, arguments.parameters)
+    ):
+        print(line, flush=True)
+        lines.append(f"{line}\n")
+    if arguments.write:
+        _PAGE.write_text(_TABLE.sub(lambda _: "".join(lines), _PAGE.read_text()))
+
+
+def _table(names: list[str], options: Options) -> Iterator[str]:
+    cores = _keep_to_two_cores()
+    yield "| Work | Time (CPU), peak memory | Against | Its time (CPU), peak memory | Ratio | Target |"
+    yield "|---|---|---|---|---|---|"
+    for name in names:
+        yield from map(_line, ROWS[name](options))
+    yield ""
+    machine = f"{platform.system()} {platform.machine()}, {cores} cores"
+    yield f"{machine}, Python {platform.python_version()}; medians of {options.repeats}."
+
+
+def _keep_to_two_cores() -> int | None:
+    """The targets are stated for two. Processes started from here inherit the choice."""
+    if not hasattr(os, "sched_setaffinity"):
+        return os.cpu_count()
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:_CORES])
+    return len(os.sched_getaffinity(0))
+
+
+def _line(row: Row) -> str:
+    ratio = row.ours.seconds / row.theirs.seconds
+    verdict = f"{row.target:g}: {'met' if ratio <= row.target else '**missed**'}"
+    cells = (row.work, _cell(row.ours), row.against, _cell(row.theirs), f"{ratio:.2f}", verdict)
+    return f"| {' | '.join(cells)} |"
+
+
+def _cell(timing: Timing) -> str:
+    return f"{timing.seconds:.2f} s ({timing.cpu_seconds:.1f}), {timing.peak_mb:,.0f} MB"
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,116 @@
+"""Makes the benchmarks' inputs from real packages, once, and keeps them in build/bench."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+
+import sigmart
+from sigmart_pipelines.fetch.index import Index
+from sigmart_pipelines.fetch.pins import Pin
+from sigmart_pipelines.inputs.limits import Limits
+
+ROOT = Path(__file__).parents[1]
+FOLDER = Path(os.environ.get("SIGMART_BENCH", ROOT / "build" / "bench")).absolute()
+
+# Never imported, so the platform is free. Its torch wheel is a tenth the size of the Linux one.
+_PLATFORM = ("--python-version", "3.11", "--python-platform", "aarch64-apple-darwin")
+_CHECKED = {
+    "torch": "torch==2.6.0",
+    "sympy": "sympy==1.13.1",
+    "sqlalchemy": "SQLAlchemy==2.0.36",
+    "numpy": "numpy==2.2.1",
+    "pandas": "pandas==2.2.3",
+    "sklearn.ensemble": "scikit-learn==1.5.2",
+    "networkx": "networkx==3.4.2",
+    "jinja2": "Jinja2==3.1.5",
+}
+
+
+def kept(name: str, make: Callable[[Path], object]) -> Path:
+    """The input called `name`. It is made aside, so an interrupted run leaves no half of it."""
+    path, draft = FOLDER / name, FOLDER / f"{name}.draft"
+    if not path.exists():
+        print(f"Making {path}", file=sys.stderr)
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir(parents=True)
+        make(draft)
+        draft.rename(path)
+    return path
+
+
+def environment() -> Path:
+    def make(folder: Path) -> None:
+        subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
+        install = [sys.executable, "-m", "uv", "pip", "install", "--quiet", "--no-deps"]
+        target = ("--target", str(site_packages(folder)))
+        subprocess.run([*install, *_PLATFORM, *target, *_CHECKED.values()], check=True)
+
+    return kept("environment", make)
+
+
+def site_packages(environment: Path) -> Path:
+    return Path(sysconfig.get_path("purelib", "venv", {"base": str(environment)}))
+
+
+def json_cache() -> Path:
+    return kept("json-cache", lambda to: _mypy(to, "--no-fixed-format-cache", "--no-sqlite-cache"))
+
+
+def binary_cache() -> Path:
+    return kept("binary-cache", _mypy)
+
+
+def _mypy(cache: Path, *options: str) -> None:
+    python = environment() / "bin" / "python"
+    arguments = [f"--cache-dir={cache}", f"--python-executable={python}", "--config-file="]
+    arguments += ["--follow-untyped-imports", "-c", f"import {', '.join(_CHECKED)}"]
+    subprocess.run([sys.executable, "-m", "mypy", *options, *arguments], check=True, cwd=FOLDER)
+
+
+def wheel(name: str, version: str) -> Path:
+    def make(folder: Path) -> None:
+        index = Index()
+        shutil.copy(index.obtain(index.locate(Pin(name, version)), Limits()), folder)
+
+    return next(kept(f"{name}-{version}", make).iterdir())
+
+
+def cache_of_copies(copies: int) -> Path:
+    """SQLAlchemy's part of the JSON cache, as so many libraries of different names."""
+
+    def make(folder: Path) -> None:
+        for path in json_cache().glob("*/sqlalchemy/**/*.json"):
+            for name in (f"alchemy{number}" for number in range(copies)):
+                copy = folder / str(path.relative_to(json_cache())).replace("sqlalchemy", name)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                copy.write_bytes(path.read_bytes().replace(b"sqlalchemy", name.encode()))
+
+    return kept(f"cache-times-{copies}", make)
+
+
+def catalog_of_copies(copies: int) -> Path:
+    """The public signatures of scikit-learn, as so many libraries in one catalog."""
+
+    def make(folder: Path) -> None:
+        query = """SELECT public_name, param, value FROM api
+            WHERE overload = 0 AND param IS NOT NULL ORDER BY public_name, position"""
+        callables: dict[str, dict[str, str | None]] = defaultdict(dict)
+        with tempfile.TemporaryDirectory() as home:
+            sigmart.run(wheel("scikit-learn", "1.5.2"), home=home)
+            for name, param, value in sigmart.sql(query, home=home).rows():
+                callables[name][param] = value
+        records = [
+            {"full_name": name.replace("sklearn", f"learn{number}"), "params": params}
+            for number in range(copies)
+            for name, params in callables.items()
+        ]
+        (folder / "catalog.json").write_text(json.dumps(records, indent=4))
+
+    return kept(f"catalog-times-{copies}", make) / "catalog.json"
