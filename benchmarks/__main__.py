@@ -36,7 +36,7 @@ def main() -> None:
 
 def _table(names: list[str], options: Options) -> Iterator[str]:
     cores = _keep_to_two_cores()
-    yield "| Work | Time (CPU), peak memory | Against | Its time (CPU), peak memory | Ratio | Target |"
+    yield "| Work | Time (CPU), peak memory | Against | Its figures | Ratio | Target |"
     yield "|---|---|---|---|---|---|"
     for name in names:
         yield from map(_line, ROWS[name](options))

@@ -15,6 +15,8 @@ _FLOAT_HOLDERS = {"math", "np", "numpy"}
 _CONTAINERS = {ast.Tuple: "tuple", ast.List: "list", ast.Set: "set", ast.Dict: "dict"}
 _EMPTY = {"tuple": "()", "list": "[]", "dict": "{}", "set": "set()"}
 
+# What documentation builders and word processors make of quotes and minus signs.
+_TYPESET = str.maketrans("\u2018\u2019\u201c\u201d\u2212\u2013\xa0", "''\"\"-- ")
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 _REQUIRED = re.compile(r"<required\b[^>]*>|<class 'inspect\._empty'>")
 _CLASS_REPR = re.compile(r"<(?:class|type|enum) '([\w.]+)'>")
@@ -38,7 +40,7 @@ def default_from_text(text: str) -> Default:
         return Default(text)
     if match := _CLASS_REPR.fullmatch(bare) or _ENUM_REPR.fullmatch(bare):
         return Default(text, match[1], "name", effective=match[1], effective_from="signature")
-    if node := parse_expression(bare):
+    if node := parse_expression(bare) or parse_expression(bare.translate(_TYPESET)):
         return default_from_node(node, text)
     return Default(text, _ADDRESS.sub("", bare), "opaque")
 

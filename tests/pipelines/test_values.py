@@ -40,6 +40,8 @@ _PIECES = [
         ("- inf", "-inf", "float", float("-inf"), "-inf"),
         ("float('inf')", "inf", "float", float("inf"), "inf"),
         ("1180591620717411303425", "1180591620717411303425", "int", 2.0**70, str(2**70 + 1)),
+        ("\u2019auto\u2019", "'auto'", "str", None, "'auto'"),
+        ("\u22121", "-1", "int", -1, "-1"),
         ("- 2j", "-2j", "complex", None, "-2j"),
         ("set()", "set()", "set", None, "set()"),
         ("dict()", "{}", "dict", None, "{}"),

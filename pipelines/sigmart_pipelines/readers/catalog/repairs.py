@@ -87,7 +87,7 @@ def _repair_params(items: list[Item], is_sorted: bool, repairs: Repairs) -> list
         elif name.startswith("*"):
             kind: ParamKind = "var_keyword" if name.startswith("**") else "var_positional"
             params.append(Param(name.lstrip("*"), kind, None, False))
-            later_kind = "keyword_only"
+            later_kind = "keyword_only" if kind == "var_positional" else later_kind
         else:
             params.append(_param(name, item.kind or later_kind, item, repairs))
     return params

@@ -190,8 +190,8 @@ def _callable_kind(name: str, owner: str | None, labels: list[str]) -> CallableK
 
 def _line(node: Node) -> int | None:
     """griffe puts what it generates at line 0."""
-    line = node.get("lineno")
-    return line if isinstance(line, int) and 0 < line < 2**31 else None
+    line = float(node.get("lineno") or 0)
+    return int(line) if 0 < line < 2**31 else None
 
 
 def _source(expression: Expression | None) -> str | None:

@@ -119,7 +119,7 @@ def _params(function: Node, type_: Node | None, name: str, has_receiver: bool) -
         if not is_dunder(name) or name in _NAMED_MAGIC_METHODS:
             typed_names = type_["arg_names"]
     params = []
-    for position, code in enumerate(kinds):
+    for position, code in enumerate(map(int, kinds)):
         kind, has_default = _KINDS[code]
         param = names[position]
         if code < 2 and (param is None or (not typed_names[position] and param[:2] != "__")):

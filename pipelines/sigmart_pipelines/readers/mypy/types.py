@@ -120,7 +120,7 @@ def _literal(type_: Node) -> str:
 
 
 def _param_spec(type_: Node) -> str:
-    name = last_part(type_["name"]) + ("", ".args", ".kwargs")[type_["flavor"]]
+    name = last_part(type_["name"]) + ("", ".args", ".kwargs")[int(type_["flavor"])]
     prefix = (type_.get("prefix") or {}).get("arg_types")
     if prefix and not type_["flavor"]:
         return f"Concatenate[{', '.join(map(render, prefix))}, {name}]"
