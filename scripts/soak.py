@@ -25,6 +25,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 # Imported once, here, and only ever used in forked children: polars hangs after a fork otherwise.
+import dagster as dg
 import duckdb
 import polars as pl
 
@@ -33,6 +34,7 @@ from sigmart.api.loading import load
 from sigmart_warehouse import migrations, retiring, verifying
 from sigmart_warehouse.home import Home
 from sigmart_warehouse.published import attached
+from sigmart_warehouse.sql_files import installable
 from sigmart_warehouse.tables import TABLES
 
 STARTED, ENDED = b"<", b">"
@@ -210,12 +212,20 @@ class Soak:
         return "old" if found == self.old_rows else "new"
 
 
+def warm_up() -> None:
+    """Dagster imports much on its first run, which each child would otherwise repeat."""
+    quiet = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+    dg.materialize([dg.asset(name="nothing")(lambda: None)], run_config=quiet)
+    installable()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--kills", type=int, default=200, help="that must hit a live run")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--at", nargs="+", choices=[*POINTS, "all"], metavar="POINT")
     options = parser.parse_args()
+    warm_up()
     gc.freeze()  # or each child copies the parent's memory to collect it
     for variable in ("SIGMART_CONFIG", "SIGMART_WEBHOOK"):
         os.environ.pop(variable, None)

@@ -19,7 +19,7 @@ from sigmart_warehouse.state import (
     write_state,
 )
 from sigmart_warehouse.tables import TABLES
-from sigmart_warehouse.user_objects import refuse_taken_names
+from sigmart_warehouse.user_objects import names_in_use, refuse_taken_names
 
 
 def create_objects(connection: Connection) -> None:
@@ -29,14 +29,12 @@ def create_objects(connection: Connection) -> None:
     _install_sql(connection)
 
 
-def renew_objects(
-    connection: Connection, subject: object, *, new_tables: bool, new_sql: bool
-) -> None:
+def renew_objects(connection: Connection, subject: object, *, afresh: bool) -> None:
     """Create them again if asked to, or if they are another version's. Users' objects stay."""
     create_state(connection)
     meta = read_state(connection, "meta")
-    new_tables = new_tables or meta.get("tables") != tables_digest()
-    if not (new_tables or new_sql or meta.get("sql") != sql_digest()):
+    new_tables = afresh or meta.get("tables") != tables_digest()
+    if not new_tables and meta.get("sql") == sql_digest():
         return
     names = {file.name for file in installable()}
     _drop_own(connection, "object")
@@ -83,7 +81,7 @@ def lake_rows(lake: Lake, table: Table, snapshots: Sequence[Snapshot]) -> str | 
 
 
 def is_as_loaded(connection: Connection, manifest: Manifest) -> bool:
-    """Whether sigmart's tables still have their columns, and as many rows as `manifest` lists."""
+    """Whether sigmart's objects are all there, with their columns and `manifest`'s row counts."""
     for table in TABLES:
         try:
             columns = connection.sql(f"FROM {table.name}").columns
@@ -95,7 +93,11 @@ def is_as_loaded(connection: Connection, manifest: Manifest) -> bool:
         listed = {e.snapshot_id: rows for e in manifest.snapshots if (rows := e.rows(table.name))}
         if list(columns) != table.column_names or counts != listed:
             return False
-    return True
+    return not missing_objects(connection)
+
+
+def missing_objects(connection: Connection) -> list[str]:
+    return sorted(read_state(connection, "object").keys() - names_in_use(connection))
 
 
 def _create_tables(connection: Connection) -> None:

@@ -84,10 +84,8 @@ def stage(home: Home, lake: Lake, manifest: Manifest, *, afresh: bool = False) -
         copy = path = temporary_beside(home.database)
         if connection := _open_copy(published, copy, is_suspect):
             undo.callback(connection.close)
-            new_tables = afresh or (is_suspect and _was_edited(connection, home))
-            loading.renew_objects(
-                connection, home.database, new_tables=new_tables, new_sql=is_suspect
-            )
+            afresh = afresh or (is_suspect and _was_edited(connection, home))
+            loading.renew_objects(connection, home.database, afresh=afresh)
             saved = []
         else:
             path = temporary_beside(home.database)
@@ -151,7 +149,7 @@ def _open_if_sound(path: Path, is_suspect: bool) -> Connection | None:
 
 def _was_edited(connection: Connection, home: Home) -> bool:
     built_from = read_manifest(connection, home.database)
-    return built_from is None or not loading.is_as_loaded(connection, built_from)
+    return not built_from or not loading.is_as_loaded(connection, built_from)
 
 
 def _warnings(published: Published, saved: list[str]) -> list[Problem]:

@@ -9,7 +9,7 @@ import duckdb
 from sigmart_warehouse.errors import SigmartError, first_line
 from sigmart_warehouse.home import Home
 from sigmart_warehouse.lake import Lake, LakeDamage, manifest_keys
-from sigmart_warehouse.loading import lake_rows
+from sigmart_warehouse.loading import lake_rows, missing_objects
 from sigmart_warehouse.manifest import Manifest, Snapshot
 from sigmart_warehouse.migrations import format_version
 from sigmart_warehouse.published import attached
@@ -19,7 +19,7 @@ from sigmart_warehouse.stamp import logs_of, sql_digest, tables_digest
 from sigmart_warehouse.state import Connection, read_manifest, read_state
 from sigmart_warehouse.tables import TABLES
 from sigmart_warehouse.unfinished import unfinished_since
-from sigmart_warehouse.user_objects import names_in_use, read_every_table
+from sigmart_warehouse.user_objects import read_every_table
 from sigmart_warehouse.writing import WAITING, Tell, lags, require_home, tell_nobody
 
 _REBUILD = "Run `sigmart rebuild`."
@@ -110,7 +110,7 @@ def _warehouse(
     if read_state(connection, "meta") != {"tables": tables_digest(), "sql": sql_digest()}:
         yield _error(file, "it was built by another version of sigmart")
         return
-    if missing := sorted(read_state(connection, "object").keys() - names_in_use(connection)):
+    if missing := missing_objects(connection):
         yield _error(file, f"it lacks {', '.join(missing[:5])}")
     held = read_state(connection, "snapshot")
     if held != {each.snapshot_id: each.folder for each in manifest.snapshots}:
