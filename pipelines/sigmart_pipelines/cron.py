@@ -1,5 +1,6 @@
 """Checks a cron line. Dagster can too, but importing it would slow down every command."""
 
+import calendar
 import re
 
 _SHORTHANDS = ("@hourly", "@daily", "@weekly", "@monthly", "@yearly")
@@ -30,4 +31,7 @@ def cron_fault(cron: str) -> str | None:
                 for bound in filter(None, match.groups())
             ):
                 return f"has a wrong {name} ({part})"
+    day, month = parts[2:4]
+    if day.isdigit() and month.isdigit() and int(day) > calendar.monthrange(2000, int(month))[1]:
+        return "names a day that never comes"
     return None

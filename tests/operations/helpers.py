@@ -1,0 +1,53 @@
+import io
+import subprocess
+import sys
+import zipfile
+from contextlib import contextmanager
+
+from sigmart_warehouse.home import Home
+from sigmart_warehouse.verifying import verify
+from tests.support import rows
+
+OLD = [("ink", "size", "2"), ("kit", "teeth", "8")]
+NEW = [*OLD, ("pen", "width", "3")]
+
+
+def defaults(home):
+    return rows(home, "SELECT library, param, value FROM api ORDER BY ALL")
+
+
+def assert_sound(home, expected):
+    """It has these rows and the user's table, `verify` finds no error, and nothing is left over."""
+    assert defaults(home) == expected
+    assert rows(home, "FROM mine") == [(42,)]
+    assert [each for each in verify(Home(home)) if "set-aside" not in each.file] == []
+    assert list(home.rglob(".tmp-*")) == []
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def wheel(name, version, code):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr(f"{name}/__init__.py", code)
+        metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
+        archive.writestr(f"{name}-{version}.dist-info/METADATA", metadata)
+        archive.writestr(f"{name}-{version}.dist-info/WHEEL", "Wheel-Version: 1.0\n")
+    return buffer.getvalue()
+
+
+@contextmanager
+def other_program(home, statement, read_only=False):
+    """A process that runs the statement, and then holds the file until the block ends."""
+    code = (
+        "import duckdb, sys\n"
+        f"connection = duckdb.connect(sys.argv[1], read_only={read_only})\n"
+        "connection.execute(sys.argv[2]).fetchall(); print(flush=True); sys.stdin.read()\n"
+        "print(connection.sql('SELECT count(*) FROM snapshots').fetchall()); connection.close()"
+    )
+    command = [sys.executable, "-c", code, home / "warehouse.duckdb", statement]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        assert process.stdout.readline()
+        yield process

@@ -1,0 +1,86 @@
+import socket
+import sqlite3
+import subprocess
+from contextlib import closing
+from pathlib import Path
+
+import dagster as dg
+import pytest
+
+from sigmart_warehouse.home import Home
+from tests.operations.helpers import NEW, assert_sound, contents, defaults
+from tests.support import SIGMART, server, wait_for, write_catalog
+
+SETTINGS = """
+inputs = ["./dumps", "saw>=1"]
+schedule.cron = "{cron}"
+sensor = {{ interval_seconds = 1, settle_seconds = 1 }}
+news.webhook = "{address}/s3cret"
+"""
+
+
+def runs(home):
+    with closing(sqlite3.connect(home / "dagster" / "history" / "runs.db")) as connection:
+        return connection.execute("SELECT status, run_body FROM runs ORDER BY id").fetchall()
+
+
+def processes_in(folder):
+    return [each for each in Path("/proc").glob("[0-9]*/cwd") if works_in(each, folder)]
+
+
+def works_in(link, folder):
+    try:
+        return link.readlink() == folder
+    except OSError:
+        return False
+
+
+@pytest.mark.slow
+def test_the_daemon_keeps_a_home_current(tmp_path, loaded, service, capfd):
+    (tmp_path / "dumps").mkdir()
+    settings = tmp_path / "sigmart.toml"
+    settings.write_text(SETTINGS.format(cron="0 0 1 1 *", address=service.address))
+    service.release("saw", "1.0", "def cut(depth=1): ...")
+    with server(loaded, "serve", cwd=tmp_path):
+        wait_for(lambda: ("saw", "depth", "1") in defaults(loaded))
+        settings.write_text(SETTINGS.format(cron="* * * * *", address=service.address))
+        service.release("saw", "1.1", "def cut(depth=2): ...")
+
+        # One run by the daemon and one by hand, both waiting for the lock when it is freed.
+        write_catalog(tmp_path / "dumps" / "pen.json", {"pen.draw": {"width": "3"}})
+        by_hand = write_catalog(tmp_path / "awl.json", {"awl.poke": {"size": "1"}})
+        wait_for(lambda: any("dumps" in body for _, body in runs(loaded)))
+        with Home(loaded).locked():
+            command = [*SIGMART, "--home", loaded, "run", by_hand]
+            manual = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+            assert any("Waiting for another run" in line for line in manual.stderr)
+        manual.communicate()
+        assert manual.returncode == 0
+
+        [post] = wait_for(lambda: service.posts, seconds=400)
+        wait_for(lambda: {status for status, _ in runs(loaded)} == {"SUCCESS"})
+    wait_for(lambda: not processes_in(loaded / "dagster"), seconds=5)
+
+    saw = [("saw", "depth", "1"), ("saw", "depth", "2")]
+    assert_sound(loaded, [("awl", "size", "1"), *NEW, *saw])
+    assert "saw.cut(depth): default changed from 1 to 2" in post["text"]
+    assert service.posts == [post]
+    assert any("schedule_name" in body and "saw" in body for _, body in runs(loaded))
+    output = capfd.readouterr()
+    assert "s3cret" not in output.out + output.err
+    assert "Traceback" not in output.out + output.err
+    assert not any(b"s3cret" in each for each in contents(loaded).values())
+
+
+def test_a_busy_port_is_refused_before_anything_starts(home, cli):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = cli("serve", "--port", taken.getsockname()[1])
+    assert (result.status, "--port" in result.err, home.exists()) == (2, True, False)
+
+
+def test_the_definitions_load_as_a_code_location():
+    from sigmart.definitions import defs
+
+    dg.Definitions.validate_loadable(defs)
+    assert defs.resolve_sensor_def("sigmart_sensor").default_status.value == "RUNNING"
+    assert defs.resolve_schedule_def("sigmart_schedule").default_status.value == "RUNNING"
