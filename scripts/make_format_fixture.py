@@ -20,14 +20,14 @@ HOMES = Path(__file__).resolve().parents[1] / "tests" / "operations" / "homes"
 # A home records where its inputs were, so they are put where the path says nothing of the machine.
 WORK = Path("/tmp/sigmart-fixture")
 
-PACKAGE = '''
+PACKAGE = """
 LIMIT = 40
 
 class Pen:
     def __init__(self, width: int = LIMIT): ...
 
 def blot(size=1.5, *, color="blue"): ...
-'''
+"""
 
 
 def catalog(name: str, default: int) -> Path:
@@ -52,7 +52,7 @@ def fill(home: Path) -> None:
 
 
 def anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo:
-    return member.replace(uid=0, gid=0, uname="", gname="")
+    return member.replace(uid=0, gid=0, uname="", gname="", deep=False)
 
 
 def main() -> None:

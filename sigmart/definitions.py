@@ -6,6 +6,7 @@ from sigmart_dashboards.defs import report_asset
 from sigmart_pipelines.defs.assets import ASSETS
 from sigmart_pipelines.defs.automation import JOB, schedule, sensor
 from sigmart_pipelines.defs.resources import Workbench, workbench_resource
+from sigmart_pipelines.defs.usage import USAGE_JOB
 from sigmart_pipelines.settings import Settings
 from sigmart_warehouse.home import Home
 
@@ -19,7 +20,7 @@ def _settings() -> Settings:
 
 defs = dg.Definitions(
     assets=[*ASSETS, report_asset(_home)],
-    jobs=[JOB],
+    jobs=[JOB, USAGE_JOB],
     schedules=[schedule(_home, _settings)],
     sensors=[sensor(_home, _settings)],
     resources={"workbench": workbench_resource(_home, lambda: Workbench(_home, _settings()))},

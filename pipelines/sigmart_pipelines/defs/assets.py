@@ -7,6 +7,7 @@ import dagster as dg
 
 from sigmart_pipelines.defs import partitions
 from sigmart_pipelines.defs.resources import Workbench
+from sigmart_pipelines.defs.usage import call_sites
 from sigmart_pipelines.ingest import ingest
 from sigmart_pipelines.news import announce
 from sigmart_pipelines.settings import Settings
@@ -101,7 +102,7 @@ class NothingLoaded(dg.Failure):
         super().__init__("Every input was rejected, so the warehouse is left as it was.")
 
 
-@dg.asset(deps=[partitions.LAKE], group_name=GROUP, kinds={"duckdb"})
+@dg.asset(deps=[partitions.LAKE, call_sites], group_name=GROUP, kinds={"duckdb"})
 def staged_warehouse(workbench: dg.ResourceParam[Workbench]) -> dg.MaterializeResult[None]:
     """A copy of the warehouse, brought up to date with the lake and not yet published."""
     staged = workbench.staged()
@@ -171,4 +172,4 @@ def _rows(staged: Staged) -> dict[str, int]:
     return {"dagster/row_count": sum(rows.values()), **rows}
 
 
-ASSETS = [snapshots, staged_warehouse, warehouse, staged_checks, release_news]
+ASSETS = [snapshots, call_sites, staged_warehouse, warehouse, staged_checks, release_news]
