@@ -204,10 +204,10 @@ class Soak:
         assert found in (self.old_rows, self.new_rows[name]), "neither the old rows nor the new"
         self._command(PHASES[name], lambda activity: None)
         assert rows_of(self.home) == self.new_rows[name], "the next run did not finish the job"
-        assert (findings := verifying.verify(self.home)) == [], findings
+        findings = verifying.verify(self.home) + list(self.home.root.rglob(".tmp-*"))
+        assert findings == [], findings
         with attached(self.home.database) as connection:
             assert connection.sql("FROM mine").fetchall() == [(42,)]
-        assert not (leftovers := list(self.home.root.rglob(".tmp-*"))), leftovers
         assert name != "prune" or not retiring.prune(self.home, dry_run=True)
         return "old" if found == self.old_rows else "new"
 

@@ -29,7 +29,8 @@ def newest_manifest(home, folder="manifests"):
 def verify_then_rebuild(cli, blamed):
     found = cli("verify")
     assert (found.status, str(blamed) in found.out, "sigmart rebuild" in found.out) == (1, 1, 1)
-    assert (rebuilt := cli("rebuild")).status == 0, rebuilt.err
+    rebuilt = cli("rebuild")
+    assert rebuilt.status == 0, rebuilt.err
     return rebuilt
 
 
