@@ -21,6 +21,8 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 TARGET = 0.98
+VERDICTS = ("absent", "agrees", "overloads", "wrapper", "differs")
+CONSTRUCTORS = ("__init__", "__new__")
 # Tests, and modules that start a program when they are imported.
 NOT_IMPORTED = re.compile(r"_.*|tests|conftest|test_\w+|\w+_test|setup")
 
@@ -45,7 +47,9 @@ def is_written_in(value, roots):
     return file.startswith(roots) or (file.startswith("<") and function.__name__ in CONSTRUCTORS)
 
 
-CONSTRUCTORS = ("__init__", "__new__")
+def identity(value):
+    """Equal for the aliases of a function, and for the closures that one `def` makes."""
+    return id(inspect.unwrap(getattr(value, "__func__", value)).__code__)
 
 
 def parameters(value, skipped=0):
@@ -60,12 +64,15 @@ def class_signatures(name, class_, roots):
         vars(base)[each] for base in class_.__mro__ for each in CONSTRUCTORS if each in vars(base)
     ]
     if is_written_in(defined[0], roots):
-        yield name, parameters(class_)
+        yield name, (identity(defined[0]), parameters(class_))
     for member in dir(class_):
         raw = inspect.getattr_static(class_, member, None)
         if not member.startswith("_") and is_written_in(getattr(raw, "__func__", raw), roots):
             skipped = not isinstance(raw, staticmethod)
-            yield f"{name}.{member}", parameters(getattr(raw, "__func__", raw), skipped)
+            yield (
+                f"{name}.{member}",
+                (identity(raw), parameters(getattr(raw, "__func__", raw), skipped)),
+            )
 
 
 def module_signatures(name, module, library, roots):
@@ -81,7 +88,7 @@ def module_signatures(name, module, library, roots):
             if inspect.isclass(value):
                 yield from class_signatures(f"{name}.{member}", value, roots)
             elif is_written_in(value, roots):
-                yield f"{name}.{member}", parameters(value)
+                yield f"{name}.{member}", (identity(value), parameters(value))
         except Exception:  # it has no signature, or fails when it is looked at
             continue
 
@@ -132,14 +139,27 @@ def compare(library, python, shown):
         observed = json.loads(Path(output).read_text())
         loaded, version = loaded_signatures(library, observed["location"], f"{folder}/home")
     real = observed["signatures"]
-    verdicts = {name: verdict(params, loaded.get(name)) for name, params in real.items()}
-    counts = Counter(verdicts.values())
-    share = counts.pop("agrees", 0) / max(len(real), 1)
-    print(f"{library} {version}: {share:.2%} of {len(real)} agree", dict(counts), flush=True)
-    misses = [name for name, each in verdicts.items() if each != "agrees"]
+    if not real:
+        sys.exit(f"{library} has no public callables that are written in Python in its own folder")
+    verdicts = {name: verdict(params, loaded.get(name)) for name, (_, params) in real.items()}
+    names_of = defaultdict(list)
+    for name, (function, _) in real.items():
+        names_of[function].append(name)
+    # A callable agrees if `api` has it, and is right under every name that it has it by.
+    judged = [
+        max(names, key=lambda name: VERDICTS.index(verdicts[name])) for names in names_of.values()
+    ]
+    misses = [name for name in judged if verdicts[name] != "agrees"]
+    share = 1 - len(misses) / len(judged)
+    by_name = Counter(verdicts.values())["agrees"] / len(real)
+    print(
+        f"{library} {version}: {share:.1%} of {len(judged)} callables, {by_name:.1%} of "
+        f"{len(real)} names. Misses: {dict(Counter(verdicts[name] for name in misses))}",
+        flush=True,
+    )
     for name in misses[:: max(len(misses) // shown, 1)][:shown] if shown else ():
         written = [spelt(each) for each in loaded.get(name, [])[:1]]
-        print(f"  {verdicts[name]}: {name}{spelt(real[name])}", *written)
+        print(f"  {verdicts[name]}: {name}{spelt(real[name][1])}", *written)
     return share
 
 

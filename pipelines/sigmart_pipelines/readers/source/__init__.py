@@ -1,28 +1,32 @@
 """Python code: wheels, sdists, package folders, single modules and stubs. None of it is run."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
-from sigmart_pipelines.naming import library_of, modules_of_tests
+from sigmart_pipelines.naming import library_of, modules_of_tests, parent_of
 from sigmart_pipelines.readers.source.describe import describe
 from sigmart_pipelines.readers.source.layout import ModuleFiles, Package, claim
 from sigmart_pipelines.readers.source.model import Import, Outline
 from sigmart_pipelines.readers.source.parsing import read_outline
 from sigmart_pipelines.reading import Bundle, Context, Reader
 from sigmart_pipelines.records import Extract, Module
+from sigmart_warehouse.errors import InputError
 
-# In a library of more bytes than this, function bodies are not checked for syntax errors.
-_CHECKED_BYTES = 2_000_000
+# A larger library is not parsed twice: neither to check its bodies' syntax, nor for a neighbour.
+_SMALL_LIBRARY_BYTES = 2_000_000
 _COST_AGAINST_JSON = 4
 
 
 def read(bundle: Bundle, context: Context) -> list[Extract]:
     assert isinstance(bundle, Package)
+    if bundle.entries[0].is_named and bundle.modules[0].is_package:
+        cause = "it is only the first module of a package"
+        raise InputError(bundle.entries[0].path, cause, "Give the folder that holds it.")
     distribution, version = bundle.release
     return [
-        Extract(library, _modules(files, bundle, context), True, version, distribution, True)
-        for library, files in _libraries(bundle).items()
+        Extract(library, _modules(library, bundle, context), True, version, distribution, True)
+        for library in _libraries(bundle)
     ]
 
 
@@ -43,24 +47,34 @@ def _libraries(package: Package) -> dict[str, list[ModuleFiles]]:
     }
 
 
-def _modules(files: list[ModuleFiles], bundle: Bundle, context: Context) -> Iterator[Module]:
+def _modules(library: str, package: Package, context: Context) -> Iterator[Module]:
+    libraries = _libraries(package)
+    outlines = _outlines(libraries.pop(library), context)
+    # `attrs` only passes on what `attr`, in the same wheel, defines.
+    passed_on = set(map(library_of, _imported_modules([outlines[library]])))
+    lent = [each for name in sorted(passed_on & libraries.keys()) for each in libraries[name]]
+    is_small = sum(each.size for each in lent) < _SMALL_LIBRARY_BYTES
+    yield from describe(outlines, _outlines(lent if is_small else [], context), package.origin)
+
+
+def _outlines(files: list[ModuleFiles], context: Context) -> dict[str, Outline]:
     tests = modules_of_tests([each.module for each in files])
     wanted = [each for each in files if each.module not in tests]
     size = sum(each.size for each in wanted)
-    parse = partial(read_outline, check_bodies=size < _CHECKED_BYTES)
+    parse = partial(read_outline, check_bodies=size < _SMALL_LIBRARY_BYTES)
     outlines = {e.full_name: e for e in context.map(parse, wanted, size * _COST_AGAINST_JSON)}
     # A module that the library imports from is not test code, whatever it is called.
-    needed = tests & _imported_modules(outlines)
+    needed = tests & _imported_modules(outlines.values())
     for each in files:
-        if each.module in needed and not each.is_package and ".tests." not in each.module:
+        if each.module in needed and not each.is_package and parent_of(each.module) in outlines:
             outlines[each.module] = parse(each)
-    yield from describe(outlines, bundle.origin)
+    return outlines
 
 
-def _imported_modules(outlines: dict[str, Outline]) -> set[str]:
+def _imported_modules(outlines: Iterable[Outline]) -> set[str]:
     return {
         each.module
-        for outline in outlines.values()
+        for outline in outlines
         for bindings in (outline.stars, *outline.bindings.values())
         for each in bindings
         if isinstance(each, Import)

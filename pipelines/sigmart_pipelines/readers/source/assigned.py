@@ -14,8 +14,8 @@ from sigmart_pipelines.readers.source.model import (
     Class,
     Function,
     Outside,
-    call_in,
     expression,
+    head,
     keywords_of,
     short_name,
 )
@@ -44,7 +44,10 @@ class Made(NamedTuple):
 
 def callable_of(linker: Linker, assignment: Assignment, depth: int = 0) -> Made | None:
     value = assignment.value or ""
-    if not value[:1].isidentifier() or not ("." in value or "(" in value or depth):
+    callee = head(value)
+    if not callee.replace(".", "").isidentifier() or not (depth or "." in value or "(" in value):
+        return None
+    if value != callee and isinstance(linker.resolve_at(assignment, callee), Class):
         return None
     return _made_by(linker, assignment, expression(value), depth)
 
@@ -71,9 +74,9 @@ def _bound_method(linker: Linker, place: Binding, name: str) -> Made | None:
     """`seed = _generator.seed`, where `_generator = Generator()`."""
     holder, _, attribute = name.rpartition(".")
     instance = linker.resolve_at(place, holder)
-    if not isinstance(instance, Assignment) or not (call := call_in(instance.value)):
+    if not isinstance(instance, Assignment):
         return None
-    class_ = linker.resolve_at(instance, dotted_name(call.func) or "")
+    class_ = linker.resolve_at(instance, instance.annotation or head(instance.value or ""))
     method = linker.member(class_, attribute) if isinstance(class_, Class) else None
     if not isinstance(method, Function) or any("property" in each for each in method.decorators):
         return None
@@ -83,7 +86,8 @@ def _bound_method(linker: Linker, place: Binding, name: str) -> Made | None:
 def _bound(method: Function) -> Made:
     has_receiver = method.args[:1] and method.args[0].kind != "var_positional"
     args = method.args[1:] if has_receiver else method.args
-    return Made(replace(method, args=args, earlier=()), "staticmethod")
+    earlier = tuple(_bound(replace(each, earlier=())).function for each in method.earlier)
+    return Made(replace(method, args=args, earlier=earlier), "staticmethod")
 
 
 def _result_of(linker: Linker, place: Binding, call: ast.Call, depth: int) -> Made | None:

@@ -1,9 +1,10 @@
 """Turns the linked outlines of a library into records."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from sigmart_pipelines.annotations import modern_annotation_text
-from sigmart_pipelines.naming import is_dunder, parent_of
+from sigmart_pipelines.naming import is_dunder
 from sigmart_pipelines.readers.source.assigned import callable_of
 from sigmart_pipelines.readers.source.defaults import constant_of
 from sigmart_pipelines.readers.source.deprecations import deprecation_of
@@ -22,7 +23,7 @@ from sigmart_pipelines.readers.source.model import (
     Standing,
     Target,
 )
-from sigmart_pipelines.readers.source.patches import apply_patches
+from sigmart_pipelines.readers.source.patches import add_delegated, apply_patches
 from sigmart_pipelines.readers.source.signatures import Signatures
 from sigmart_pipelines.records import Class as ClassRecord
 from sigmart_pipelines.records import CrossRef, Diagnostic, Module, Variable
@@ -30,10 +31,17 @@ from sigmart_pipelines.records import CrossRef, Diagnostic, Module, Variable
 _CLASS_SETTINGS = {"__slots__", "__doc__", "__module__", "__match_args__"}
 
 
-def describe(outlines: dict[str, Outline], origin: str) -> Iterator[Module]:
-    linker = Linker(outlines)
+def describe(
+    outlines: dict[str, Outline], borrowed: dict[str, Outline], origin: str
+) -> Iterator[Module]:
+    """`borrowed` is a library beside this one, of which only what this one passes on is kept."""
+    linker = Linker(borrowed | outlines)
     still_open = {name for name, each in outlines.items() if add_lazy_names(linker, each)}
     apply_patches(linker)
+    for outline in outlines.values():
+        for *_, binding in outline.bindings.values():
+            if isinstance(binding, Class) and binding.decorators:
+                add_delegated(linker, binding)
     linker.forget()
     signatures = Signatures(linker)
     for name, outline in outlines.items():
@@ -41,7 +49,7 @@ def describe(outlines: dict[str, Outline], origin: str) -> Iterator[Module]:
         module.diagnostics = outline.diagnostics
         try:
             module.is_open = name in still_open or linker.exports.has_unknown_star(outline)
-            _Description(linker, signatures, module).add_module(outline)
+            _Description(signatures, module, set(borrowed)).add_module(outline)
         except RecursionError:
             message = f"{name} was skipped, as its definitions are nested too deeply to follow."
             problem = Diagnostic(origin, "warning", "unreadable_module", message)
@@ -50,8 +58,9 @@ def describe(outlines: dict[str, Outline], origin: str) -> Iterator[Module]:
 
 
 class _Description:
-    def __init__(self, linker: Linker, signatures: Signatures, module: Module) -> None:
-        self.linker = linker
+    def __init__(self, signatures: Signatures, module: Module, borrowed: set[str]) -> None:
+        self.linker = signatures.linker
+        self.borrowed = borrowed
         self.signatures = signatures
         self.module = module
 
@@ -72,12 +81,12 @@ class _Description:
         binding, target = chosen
         if isinstance(scope, Class) and self._restates_inherited(scope, binding):
             return
-        if isinstance(target, Function | Class) and not self.linker.is_current(target):
-            binding = target  # it has lost its own name, so it is described under this one
+        if isinstance(target, Function | Class) and self._belongs_here(target, scope, name):
+            binding = target
         if isinstance(binding, Function):
             self.module.signatures += self.signatures.of_function(binding, scope, name)
-        elif isinstance(binding, Class) and binding.full_name == f"{scope.full_name}.{name}":
-            self._add_class(binding)
+        elif isinstance(binding, Class):
+            self._add_class(binding, scope, name)
         elif isinstance(binding, Import) and isinstance(scope, Outline):
             reason = self.linker.exports.reason(scope, name, target)
             self.module.cross_refs.append(CrossRef(name, self._named(binding, target), reason))
@@ -91,6 +100,15 @@ class _Description:
             self.module.variables.append(
                 Variable(full_name, name, _owner(scope), alias_of=alias_of)
             )
+
+    def _belongs_here(self, definition: Function | Class, scope: Scope, name: str) -> bool:
+        """Whether it is described under this name, as it has no other in the snapshot."""
+        if definition.full_name == f"{scope.full_name}.{name}":
+            return True
+        if definition.outline.full_name in self.borrowed and isinstance(scope, Outline):
+            return self.linker.exports.reason(scope, name, definition) is not None
+        may_move = isinstance(scope, Outline) or isinstance(definition, Function)
+        return may_move and not self.linker.is_current(definition)
 
     @staticmethod
     def _named(statement: Import, target: Target) -> str:
@@ -112,20 +130,21 @@ class _Description:
                 return True
         return False
 
-    def _add_class(self, class_: Class) -> None:
-        full_name = class_.full_name
+    def _add_class(self, class_: Class, scope: Scope, name: str) -> None:
+        full_name = f"{scope.full_name}.{name}"
+        named = class_ if class_.full_name == full_name else replace(class_, name=name, scope=scope)
         bases = [each.full_name for each in self.linker.bases(class_)]
-        mro = list(dict.fromkeys(each.full_name for each in self.linker.mro(class_)))
-        owner = parent_of(full_name) if isinstance(class_.scope, Class) else None
+        ancestors = [each.full_name for each in self.linker.mro(class_)[1:]]
+        mro = list(dict.fromkeys([full_name, *ancestors]))
+        notice = deprecation_of(class_)
+        line = class_.line if class_.outline.file == self.module.file else None
         self.module.classes.append(
-            ClassRecord(
-                full_name, class_.name, owner, bases, mro, class_.line, deprecation_of(class_)
-            )
+            ClassRecord(full_name, name, _owner(scope), bases, mro, line, notice)
         )
-        for name in class_.bindings:
-            self._add_name(class_, name)
+        for member in class_.bindings:
+            self._add_name(named, member)
         if constructor := generated_constructor(self.linker, class_):
-            self.module.signatures.append(self.signatures.of_constructor(class_, constructor))
+            self.module.signatures.append(self.signatures.of_constructor(named, constructor))
 
     def _add_assigned(self, scope: Scope, variable: Assignment, target: Target) -> None:
         name, returns = variable.name, self.signatures.returns

@@ -9,6 +9,7 @@ from sigmart_pipelines.readers.source.model import (
     Binding,
     Import,
     Outline,
+    Scope,
     Standing,
     Target,
     expression,
@@ -72,11 +73,11 @@ class Exports:
             for decorator in getattr(bindings[-1], "decorators", ())
         )
 
-    def strings(self, module: Outline, node: ast.expr | None, depth: int = 0) -> Names:
+    def strings(self, scope: Scope, node: ast.expr | None, depth: int = 0) -> Names:
         """The strings in a collection, as far as they can be told without running it."""
 
         def inner(each: ast.expr | None) -> Names:
-            return self.strings(module, each, depth + 1) if depth < _MAX_DEPTH else _UNKNOWN
+            return self.strings(scope, each, depth + 1) if depth < _MAX_DEPTH else _UNKNOWN
 
         match node:
             case ast.List(items) | ast.Tuple(items) | ast.Set(items) | ast.Dict(items):
@@ -87,7 +88,7 @@ class Exports:
                         names = names.plus(inner(each.value if type(each) is ast.Starred else each))
                 return names
             case ast.BinOp(left, ast.Add() | ast.BitOr(), right):
-                return self.strings(module, left, depth).plus(inner(right))
+                return self.strings(scope, left, depth).plus(inner(right))
             case ast.BinOp(left, ast.Sub(), right):
                 return inner(left).minus(inner(right))
             case ast.Call(ast.Name(function), [whole]) if function in _COPIES:
@@ -99,21 +100,21 @@ class Exports:
             case ast.Attribute(ast.Name(name), "__name__"):
                 return Names(frozenset([name]))
             case ast.Name() | ast.Attribute():
-                return self._named_strings(module, dotted_name(node) or "", depth)
+                return self._named_strings(scope, dotted_name(node) or "", depth)
         return _UNKNOWN
 
-    def _named_strings(self, module: Outline, name: str, depth: int) -> Names:
+    def _named_strings(self, scope: Scope, name: str, depth: int) -> Names:
         holder, _, last = name.rpartition(".")
-        statement = module.bindings.get(name, [None])[-1]
+        statement = scope.bindings.get(name, [None])[-1]
         found: Target | None
         if isinstance(statement, Import) and statement.attribute == "__all__":
             found = self.linker.modules.get(statement.module)
         elif last == "__all__":
-            found = self.linker.resolve(module, holder) if holder else module
+            found = self.linker.resolve(scope, holder) if holder else scope
         else:
-            found = self.linker.resolve(module, name) if name else None
+            found = self.linker.resolve(scope, name) if name else None
             if isinstance(found, Assignment) and found.value and depth < _MAX_DEPTH:
-                return self.strings(found.outline, expression(found.value), depth + 1)
+                return self.strings(found.scope, expression(found.value), depth + 1)
             return _UNKNOWN
         return self.listed(found) if isinstance(found, Outline) else _UNKNOWN
 
@@ -181,7 +182,7 @@ class Exports:
 
     def has_unknown_star(self, module: Outline, seen: tuple[Outline, ...] = ()) -> bool:
         """Whether a star may bring names that are not known."""
-        for star in module.stars:
+        for star in () if module.is_declared else module.stars:
             source = self.linker.modules.get(star.module)
             if source is None or not source.is_read:
                 return True

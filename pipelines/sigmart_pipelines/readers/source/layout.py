@@ -17,6 +17,7 @@ from sigmart_warehouse.libraries import normalize
 Tree = dict[str, Entry]  # by path, relative to some folder
 
 _CODE = (".py", ".pyi")
+_OTHER_INPUTS = (".json", ".jsonl", ".ff", ".db", ".whl", ".zip", ".gz", ".tgz", ".tar")
 _MODULE_FILE = re.compile(r"(\w+)(?:\.(pyi?)|(?:\.[\w-]+)?\.(?:so|pyd)|\.pyx)")
 _WHEEL_DATA = re.compile(r"^[^/]+\.data/(?:purelib|platlib)/")
 _PROJECT_FILES = {"PKG-INFO", "pyproject.toml", "setup.py", "setup.cfg"}
@@ -53,14 +54,13 @@ def claim(entries: Sequence[Entry]) -> list[Package]:
     if not any(path.endswith((*_CODE, ".dist-info/METADATA")) for path in left):
         return []
     packages = []
-    for find in (_distributions, _projects, _package_folders, _loose_modules):
+    for find in (_distributions, _projects, _package_folders):
         for package in find(left):
             packages.append(package)
             for entry in package.entries:
                 left.pop(entry.path, None)
-        if packages:  # what lies beside a package is not a library
-            left = {path: entry for path, entry in left.items() if find is not _package_folders}
-    return packages
+    # A script that lies beside a package is not a library.
+    return packages or list(_loose_modules(left))
 
 
 def _distributions(files: Tree) -> Iterator[Package]:
@@ -145,7 +145,7 @@ def _package_folders(files: Tree) -> Iterator[Package]:
 def _loose_modules(files: Tree) -> Iterator[Package]:
     """A file that the user named; or a folder of code without an `__init__`, and without dumps."""
     code = [path for path in files if path.endswith(_CODE)]
-    if not code or any(path.endswith((".json", ".ff")) for path in files):
+    if not code or any(path.lower().endswith(_OTHER_INPUTS) for path in files):
         return
     folder = posixpath.commonpath([posixpath.dirname(path) for path in code])
     name = posixpath.basename(folder)
@@ -203,7 +203,8 @@ def _with_name(folder: str, files: Tree) -> Tree:
     """The folder's files, under its name. That of a copy, `kit-1.0` or `kit (2)`, is `kit`."""
     found = re.search(r"[^\W\d]\w*", posixpath.basename(folder))
     name = found[0] if found else "package"
-    return {f"{name}/{path}": entry for path, entry in _under(folder, files).items()}
+    # A hidden folder, such as .mypy_cache, is left to other readers.
+    return {f"{name}/{path}": e for path, e in _under(folder, files).items() if path[0] != "."}
 
 
 def _top_name(path: str) -> str:

@@ -27,12 +27,17 @@ def add_lazy_names(linker: Linker, module: Outline) -> bool:
     if hook is None and not module.is_dynamic:
         return False
     lazy = _LazyNames(linker, module)
+    # A star that only a type checker sees says which names the module writes into itself.
+    writes_unknown = module.is_dynamic and all(e.standing < Standing.TYPING for e in module.stars)
     if isinstance(hook, Function) and hook.args:
         lazy.add_tables(mentioned_in=hook.code)
         is_understood = lazy.add_branches(hook.statements(), hook.args[0].name)
-        return module.is_dynamic or not is_understood or module.is_stub
-    lazy.add_tables(mentioned_in=None)
-    return True
+        caches = "globals()[" in hook.code  # it only keeps what it has just looked up
+        is_open = (writes_unknown and not caches) or not is_understood or module.is_stub
+    else:
+        lazy.add_tables(mentioned_in=None)
+        is_open = writes_unknown or hook is not None
+    return is_open and not module.is_declared
 
 
 class _LazyNames:
@@ -40,6 +45,7 @@ class _LazyNames:
         self.linker = linker
         self.module = module
         self.local: dict[str, Import] = {}  # what the hook itself imports
+        self.entries: dict[str, ast.expr] = {}  # `entry = TABLE.get(name)`: the table, by `entry`
 
     def add_tables(self, mentioned_in: str | None) -> None:
         """A dict of strings counts as a table wherever it names something that exists."""
@@ -73,8 +79,9 @@ class _LazyNames:
         self._bind(name, source.full_name, attribute)
         return True
 
-    def _bind(self, name: str, module: str, attribute: str | None) -> None:
-        bind(Import(name, 0, self.module, Standing.TYPING, module, attribute, is_explicit=True))
+    def _bind(self, name: str, module: str, attribute: str | None, is_offered: bool = True) -> None:
+        standing = Standing.TYPING if is_offered else Standing.STUB
+        bind(Import(name, 0, self.module, standing, module, attribute, is_offered))
 
     def add_branches(self, statements: list[ast.stmt], asked: str) -> bool:
         """Returns whether every name that the statements answer to is known."""
@@ -82,6 +89,8 @@ class _LazyNames:
         for node in statements:
             if isinstance(node, ast.Import | ast.ImportFrom):
                 self._note_imports([node])
+            elif isinstance(node, ast.Assign) and (table := _looked_up(node.value, asked)):
+                self.entries[dotted_name(node.targets[0]) or ""] = table
             elif isinstance(node, ast.If) and (names := self._tested(node.test, asked)) is not None:
                 self._add_guarded(names, node.body, asked)
                 is_understood &= not node.orelse or self.add_branches(node.orelse, asked)
@@ -89,7 +98,7 @@ class _LazyNames:
                 self._add_guarded(self._tested(node.test, asked, True) or [], statements, asked)
                 return is_understood
             else:
-                for each in _returned([node]):
+                for each in _returned([node], statements):
                     is_understood &= self._add_forwarded(each, asked)
         return is_understood
 
@@ -105,16 +114,24 @@ class _LazyNames:
                 if isinstance(op, ast.NotEq if is_negated else ast.Eq):
                     return [text] if (text := string_in(other)) else None
                 if isinstance(op, ast.NotIn if is_negated else ast.In):
-                    names = self.linker.exports.strings(self.module, other)
-                    return sorted(names.known) if names.is_whole and names.known else None
+                    return self._keys(other)
+            case ast.Compare(ast.Name(entry), [op], [ast.Constant(None)]) if entry in self.entries:
+                if isinstance(op, ast.Is if is_negated else ast.IsNot):
+                    return self._keys(self.entries[entry])
+            case ast.Name(entry) if entry in self.entries and not is_negated:
+                return self._keys(self.entries[entry])
             case ast.BoolOp(ast.Or(), tests) if not is_negated:
                 parts = [self._tested(each, asked) for each in tests]
                 return None if None in parts else [name for part in parts for name in part or ()]
         return None
 
+    def _keys(self, table: ast.expr) -> list[str] | None:
+        names = self.linker.exports.strings(self.module, table)
+        return sorted(names.known) if names.is_whole and names.known else None
+
     def _add_guarded(self, names: list[str], statements: list[ast.stmt], asked: str) -> None:
         self._note_imports(statements)
-        results = _returned(statements)
+        results = _returned(statements, statements)
         for name in names if results else ():
             if not name.isidentifier() or name in self.module.bindings:
                 continue
@@ -135,8 +152,9 @@ class _LazyNames:
             return False
         for name in [*source.bindings, *self.linker.exports.starred(source)]:
             target = self.linker.member(source, name)
-            if name not in self.module.bindings and not isinstance(target, Outside | Outline):
-                self._bind(name, source.full_name, name)
+            if name not in self.module.bindings:
+                is_offered = not isinstance(target, Outside | Outline)
+                self._bind(name, source.full_name, name, is_offered)
         return "__getattr__" not in source.bindings and not source.is_dynamic
 
     def _forwarded_to(self, result: ast.expr, asked: str) -> Outline | None:
@@ -161,11 +179,18 @@ class _LazyNames:
         return target.full_name if target else None
 
 
-def _returned(statements: list[ast.stmt]) -> list[ast.expr]:
+def _looked_up(node: ast.expr, asked: str) -> ast.expr | None:
+    match node:
+        case ast.Call(ast.Attribute(table, "get"), [ast.Name(name), *_]) if name == asked:
+            return table
+    return None
+
+
+def _returned(statements: list[ast.stmt], context: list[ast.stmt]) -> list[ast.expr]:
     """What the statements return, with a variable that is set once replaced by its value."""
     nodes = [each for statement in statements for each in ast.walk(statement)]
     values: dict[str | None, list[ast.expr]] = {}
-    for node in nodes:
+    for node in (each for statement in context for each in ast.walk(statement)):
         if isinstance(node, ast.Assign):
             values.setdefault(dotted_name(node.targets[0]), []).append(node.value)
     results = [each.value for each in nodes if isinstance(each, ast.Return) and each.value]

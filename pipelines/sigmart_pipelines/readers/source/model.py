@@ -128,6 +128,7 @@ class Outline:
     is_stub: bool = False
     is_read: bool = True
     is_dynamic: bool = False  # it writes to `globals()`, or replaces itself in `sys.modules`
+    is_declared: bool = False  # a stub beside it lists its names, however they are made
     bindings: dict[str, list[Binding]] = field(default_factory=dict)
     deleted: set[str] = field(default_factory=set)
     stars: list[Import] = field(default_factory=list)

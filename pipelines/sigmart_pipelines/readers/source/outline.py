@@ -22,10 +22,10 @@ from sigmart_pipelines.readers.source.model import (
 from sigmart_pipelines.readers.source.skeleton import Skeleton
 from sigmart_pipelines.values import dotted_name
 
-_WRITES_NAMESPACE = re.compile(
-    r"(?:globals|locals|vars)\(\)(?:\[[^\n]*\] *=[^=]|\.update|\.setdefault)"
-    r"|modules\[__name__\](?: *=[^=]|\.__class__ *=|\.__dict__|,)"
-)
+_WRITE = r"\(\)(?:\[[^\n]*\] *=[^=]|\.update|\.setdefault)"
+_WRITES_GLOBALS = re.compile(f"globals{_WRITE}")
+_WRITES_LOCALS = re.compile(f"(?:locals|vars){_WRITE}")
+_CHANGES_MODULE = re.compile(r"modules\[__name__\](?: *=[^=]|\.__class__ *=|\.__dict__)")
 _GLOBAL = re.compile(r" global +([\w, ]+)\n")
 _SET_ON_SELF = re.compile(r"self\.([^\W\d]\w*)(?=(?:, *[\w.]+)* *(?::[^=\n]+)?=[^=])")
 _ACCESSORS = (".setter", ".deleter", ".getter")
@@ -34,10 +34,21 @@ _LONGEST_VALUE = 100_000  # characters; longer ones are data, not API
 
 def fill(outline: Outline, skeleton: Skeleton, source: str) -> None:
     _Walk(outline, skeleton).block(skeleton.tree.body, outline, Standing.FIRM)
-    if "globals()" in source or "modules[__name__]" in source or "\nlocals()" in source:
-        outline.is_dynamic = _WRITES_NAMESPACE.search(source) is not None
+    outline.is_dynamic = _is_dynamic(source, "\n".join(skeleton.lines))
+    if "__all__.append(" in source and any("__all__." in e.text for e in skeleton.bodies.values()):
+        outline.all_edits.append(("+", "..."))
     for names in _GLOBAL.findall(source):
         outline.rebound.update(names.replace(",", " ").split())
+
+
+def _is_dynamic(source: str, outside_functions: str) -> bool:
+    if "modules[__name__]" in source and ("setattr(" in source or _CHANGES_MODULE.search(source)):
+        return True
+    may_write_locals = "locals()" in outside_functions or "vars()" in outside_functions
+    return bool(
+        _WRITES_GLOBALS.search(source)
+        or (may_write_locals and _WRITES_LOCALS.search(outside_functions))
+    )
 
 
 def is_overload(function: Function) -> bool:
@@ -196,7 +207,7 @@ class _Walk:
     def _assign_call(self, name: str, call: ast.Call, scope: Scope, standing: Standing) -> bool:
         """Binds what the call makes, if that is a definition."""
         last = scope.bindings.get(name, [None])[-1]
-        if isinstance(last, Function | Class) and name in map(dotted_name, call.args[:1]):
+        if isinstance(last, Function | Class) and _innermost_argument(call) == name:
             last.decorators = (self.text_of(call.func), *last.decorators)  # f = decorate(f)
             return True
         if short_name(call.func).lstrip("_").lower() == "namedtuple":
@@ -213,6 +224,13 @@ class _Walk:
                 bind(function)
                 return True
         return False
+
+
+def _innermost_argument(node: ast.expr) -> str | None:
+    """`f` in `a(b(f, 1), 2)`."""
+    while isinstance(node, ast.Call) and node.args:
+        node = node.args[0]
+    return dotted_name(node)
 
 
 def leading_string(node: ast.expr) -> Text | None:

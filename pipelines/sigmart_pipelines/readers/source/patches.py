@@ -1,13 +1,32 @@
-"""Attributes that module-level statements set on a class afterwards: `Frame.plot = plot`."""
+"""Attributes that a class gets after its body has run."""
 
 from dataclasses import replace
 
 from sigmart_pipelines.readers.source.assigned import callable_of
 from sigmart_pipelines.readers.source.linker import Linker
-from sigmart_pipelines.readers.source.model import Assignment, Class, Standing
+from sigmart_pipelines.readers.source.model import Assignment, Class, Standing, call_in
+from sigmart_pipelines.values import dotted_name
+
+
+def add_delegated(linker: Linker, class_: Class) -> None:
+    """`@borrow(["a", "b"], Other)`: a decorator that is given a class and names of its members."""
+    for call in filter(None, map(call_in, class_.decorators)):
+        given = [*call.args, *(each.value for each in call.keywords)]
+        paths = [path for path in map(dotted_name, given) if path]
+        lenders = [path for path in paths if isinstance(linker.resolve_at(class_, path), Class)]
+        lender = linker.resolve_at(class_, lenders[0]) if len(lenders) == 1 else None
+        if lender is None or lender in linker.mro(class_):
+            continue
+        listed = [linker.exports.strings(class_.scope, each).known for each in given]
+        for name in sorted(frozenset().union(*listed) - class_.bindings.keys()):
+            if name.isidentifier() and linker.member(lender, name):
+                value = f"{lenders[0]}.{name}"
+                alias = Assignment(name, class_.line, class_.scope, Standing.FIRM, value)
+                class_.bindings[name] = [alias]
 
 
 def apply_patches(linker: Linker) -> None:
+    """`Frame.plot = plot` at module level."""
     for module in linker.modules.values():
         for patch in module.patches:
             holder, _, name = patch.name.rpartition(".")

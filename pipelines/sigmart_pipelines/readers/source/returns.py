@@ -28,6 +28,8 @@ _SEQUENCES = {"list", "List", "Sequence", "Iterator", "Iterable", "Generator"}
 _WRAPPERS = {"Final", "ClassVar", "Annotated"}
 _RETURN = re.compile(r"\breturn +([\w.]*)(.?)")
 _MARKUP = re.compile(r":\w+:|[`~]")
+_LINKED_RETURN = re.compile(r":returns?:\s+(?:(?:an?|the|new) )*(?::py)?:class:`~?([\w.]+)`", re.I)
+_CAST = re.compile(r"""(?:\w+\.)?cast\(\s*([\w.'"]+),""")
 _MAX_DEPTH = 4
 
 
@@ -49,6 +51,8 @@ class Returns:
     def of_value(self, variable: Assignment) -> str | None:
         if variable.annotation:
             return self._of_annotation(variable.outline, variable.annotation)
+        if cast := _CAST.match(variable.value or ""):
+            return self._of_annotation(variable.outline, cast[1])
         made = self.class_made_by(variable)
         return made.full_name if made and not self.linker.member(made, "__get__") else None
 
@@ -113,7 +117,10 @@ class Returns:
         return found.full_name if found and ")." not in code[code.find("return ") :] else None
 
     def _of_docstring(self, function: Function, is_method: bool) -> str | None:
-        stated = documented_return(function.doc.text)
+        doc = function.doc.text
+        stated = documented_return(doc)
+        if stated is None and ":return" in doc and (linked := _LINKED_RETURN.search(doc)):
+            stated = linked[1]
         if stated is None:
             return None
         if is_method and re.match(r"self\b|(the )?same type as (the )?caller", stated, re.I):

@@ -8,6 +8,7 @@ from sigmart_pipelines.naming import last_part
 from sigmart_pipelines.readers.source.defaults import default_of
 from sigmart_pipelines.readers.source.deprecations import deprecation_of, with_notices
 from sigmart_pipelines.readers.source.fields import Constructor
+from sigmart_pipelines.readers.source.headers import added_keywords
 from sigmart_pipelines.readers.source.linker import Linker
 from sigmart_pipelines.readers.source.model import Arg, Binding, Class, Function, Scope, head
 from sigmart_pipelines.readers.source.outline import is_overload
@@ -23,6 +24,7 @@ class Signatures:
     def __init__(self, linker: Linker) -> None:
         self.linker = linker
         self.returns = Returns(linker)
+        self._added: dict[Function | Class, list[Arg]] = {}
 
     def of_function(
         self, function: Function, scope: Scope, name: str, kind: CallableKind | None = None
@@ -36,8 +38,9 @@ class Signatures:
             has_receiver = kind not in ("function", "staticmethod")
             params = [
                 self._param(arg, each, function, has_receiver and position == 0)
-                for position, arg in enumerate(each.args)
+                for position, arg in enumerate(self._with_added_keywords(each))
             ]
+            params = _with_hidden_names(params, each)
             yield Signature(
                 full_name,
                 name,
@@ -54,7 +57,10 @@ class Signatures:
     def of_constructor(self, class_: Class, constructor: Constructor) -> Signature:
         is_new = constructor.name == "__new__"
         receiver = Param("cls" if is_new else "self", "positional_or_keyword", None, False)
-        params = [self._param(each.arg, each.place, class_, False) for each in constructor.fields]
+        params = [
+            _made_afresh(self._param(each.arg, each.place, class_, False))
+            for each in constructor.fields
+        ]
         return Signature(
             f"{class_.full_name}.{constructor.name}",
             constructor.name,
@@ -64,6 +70,21 @@ class Signatures:
             [receiver._replace(is_receiver=True), *with_notices(params, class_)],
             line=class_.line,
         )
+
+    def _with_added_keywords(self, function: Function) -> list[Arg]:
+        args = function.args
+        for text in function.decorators:
+            decorator = self.linker.resolve_at(function, head(text))
+            if not isinstance(decorator, Function | Class):
+                continue
+            if decorator not in self._added:
+                self._added[decorator] = added_keywords(decorator)
+            for added in self._added[decorator]:
+                if not any(
+                    e.name == added.name or e.kind == added.kind == "var_keyword" for e in args
+                ):
+                    args = sorted([*args, added], key=lambda each: each.kind == "var_keyword")
+        return args
 
     def kind_of(self, method: Function, name: str) -> CallableKind:
         if name in _IMPLICIT_CLASSMETHODS:
@@ -102,6 +123,31 @@ class Signatures:
             None if arg.default is None else default_of(self.linker, arg, place, documented),
             is_first and arg.kind.startswith("positional"),
         )
+
+
+def _made_afresh(param: Param) -> Param:
+    """A field's `list()` comes from a factory, so it is not one list that all calls share."""
+    default = param.default
+    if default is None or not (default.text or "").endswith("()") or default.text == "()":
+        return param
+    return param._replace(default=default._replace(value=default.text, value_type="expression"))
+
+
+def _with_hidden_names(params: list[Param], function: Function) -> list[Param]:
+    """`__x` is the older way to write positional-only. In a class, Python also renames it."""
+    for position, each in enumerate(params):
+        name = each.name or ""
+        if name.startswith("__") and not name.endswith("__"):
+            if isinstance(function.scope, Class) and not function.outline.is_stub:
+                name = f"_{function.scope.name.lstrip('_')}{name}"
+            is_leading = all(
+                e.is_receiver or e.kind == "positional_only" for e in params[:position]
+            )
+            is_only = is_leading and each.kind == "positional_or_keyword"
+            params[position] = each._replace(
+                name=name, kind="positional_only" if is_only else each.kind
+            )
+    return params
 
 
 def _role(function: Function, kind: CallableKind, is_own: bool) -> Role:

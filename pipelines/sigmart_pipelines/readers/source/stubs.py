@@ -10,12 +10,12 @@ from sigmart_pipelines.readers.source.outline import is_overload
 
 def merge(source: Outline, stub: Outline) -> None:
     _merge_scope(source, stub)
+    source.is_declared = stub.is_read and "__getattr__" not in stub.bindings
     for star in stub.stars:
         star.standing = Standing.STUB
     source.stars += stub.stars
     source.diagnostics += stub.diagnostics
-    if stub.all_edits and (not source.all_edits or source.all_edits[-1][1] == "..."):
-        source.all_edits = stub.all_edits
+    source.all_edits += [("+", names) for sign, names in stub.all_edits if sign != "-"]
 
 
 def _merge_scope(source: Scope, stub: Scope) -> None:
