@@ -110,13 +110,22 @@ class Exports:
         if isinstance(statement, Import) and statement.attribute == "__all__":
             found = self.linker.modules.get(statement.module)
         elif last == "__all__":
-            found = self.linker.resolve(scope, holder) if holder else scope
+            found = self._module_called(scope.outline, holder) if holder else scope
         else:
             found = self.linker.resolve(scope, name) if name else None
             if isinstance(found, Assignment) and found.value and depth < _MAX_DEPTH:
                 return self.strings(found.scope, expression(found.value), depth + 1)
             return _UNKNOWN
         return self.listed(found) if isinstance(found, Outline) else _UNKNOWN
+
+    def _module_called(self, module: Outline, name: str) -> Target | None:
+        """Without a look through the package's stars, which may be waiting for this `__all__`."""
+        first, *rest = name.split(".")
+        statement = module.bindings.get(first, [None])[-1]
+        path = [module.full_name, first]
+        if isinstance(statement, Import):
+            path = list(filter(None, [statement.module, statement.attribute]))
+        return self.linker.modules.get(".".join(path + rest)) or self.linker.resolve(module, name)
 
     def starred(self, module: Outline) -> dict[str, list[Binding]]:
         """An import for each name that the module's stars bring."""
