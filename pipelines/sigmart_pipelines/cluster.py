@@ -30,6 +30,8 @@ ANSWER_SECONDS = 15  # for the scheduler to answer
 WORKER_SECONDS = 60  # for a cluster without workers to get one
 _LARGEST_PARCEL = 500_000_000  # it passes through the scheduler's memory
 _SET_UP = "Install the same sigmart[dask] for the scheduler and every worker."
+# What a client raises, according to how far it has come in closing.
+_NO_SCHEDULER = (OSError, RuntimeError, AttributeError, CancelledError)
 
 
 class _ClusterGone(Exception):
@@ -123,7 +125,7 @@ class _Dispatch:
         try:
             ask = self.client.scheduler.ncores
             threads: int = sum(self.client.sync(ask, callback_timeout=ANSWER_SECONDS).values())
-        except (OSError, RuntimeError, AttributeError, CancelledError):
+        except _NO_SCHEDULER:
             raise _ClusterGone("the scheduler is gone") from None
         if threads:
             self._staffed_at = time.monotonic()
@@ -170,10 +172,10 @@ class _Dispatch:
         except KilledWorker:
             message = "the workers that tried it died. Give them more memory, then run again."
             reply = Reply(JobResult(problems=[Problem(name, "error", INTERRUPTED, message)]))
-        except (CancelledError, ConnectionError):
-            raise _ClusterGone("the scheduler is gone") from None
-        except (ImportError, RuntimeError) as error:
-            cause = f"the cluster cannot run sigmart ({str(error).strip().splitlines()[0]})"
+        except (*_NO_SCHEDULER, ImportError) as error:
+            if future.status != "error":  # it is not the task that failed, but asking for it
+                raise _ClusterGone("the scheduler is gone") from None
+            cause = f"the cluster cannot run sigmart ({str(error).strip()[:200]})"
             raise SigmartError(self.settings.scheduler, cause, _SET_UP) from error
         if reply.result is None:
             self._submit(number, sends_file=True)

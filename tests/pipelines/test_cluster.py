@@ -122,7 +122,7 @@ def test_a_scheduler_that_dies_is_an_error_and_the_next_run_makes_up(index, cli,
     with dask_cluster(tmp_path, 1) as (address, scheduler, _):
         index.on_download = lambda: len(index.downloads) == 4 and scheduler.kill()
         outcome = cli("run", "kit>=1", "--scheduler", address)
-    assert (outcome.status, "the scheduler is gone" in outcome.err) == (1, True)
+    assert (outcome.status, "the scheduler is gone" in outcome.err) == (1, True), outcome.err
     assert cli("run", "kit>=1").status == 0
     assert rows(home, "SELECT count(*) FROM snapshots") == [(6,)]
     assert rows(home, "FROM diagnostics") == []
