@@ -21,7 +21,7 @@ class _Locked(NamedTuple):
     name: str
     version: str | None  # None if it does not come from an index
     hashes: Iterable[str] = ()
-    index: str | None = None
+    index_url: str | None = None
 
 
 def read_toml(path: Path) -> PinFile:
@@ -42,7 +42,7 @@ def _read(path: Path, packages: Callable[[str], Iterable[_Locked]]) -> PinFile:
                 continue
             hashes = frozenset(map(str.lower, each.hashes))
             version = str(Version(each.version))
-            found.pins.append(Pin(normalize(each.name), version, hashes, _at(each.index, path)))
+            found.pins.append(Pin(normalize(each.name), version, hashes, _at(each.index_url, path)))
     except ValueError as error:
         raise InputError(path, f"not a readable lock file ({error})", _REMEDY) from error
     except (KeyError, TypeError, AttributeError, RecursionError) as error:
