@@ -52,7 +52,8 @@ statements AS (
             -- Sources spell names and expressions differently, so only constants are compared.
             CASE WHEN is_constant(value) THEN value END,
             kind,
-            regexp_replace(annotation, '(\w+\.)+', '', 'g')
+            -- Nor do they agree on module prefixes, or on writing list as list[Any].
+            regexp_replace(annotation, '(\w+\.)+|\[Any(, (Any|\.\.\.))*\]', '', 'g')
         ]) AS says
     FROM sides
     WHERE param IS NOT NULL

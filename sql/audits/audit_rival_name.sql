@@ -19,6 +19,7 @@ param_names AS MATERIALIZED (
     SELECT
         param, count(*) AS takers, name_idea(param) AS idea,
         lower(replace(param, '_', '')) AS letters,
+        count(*) FILTER (NOT has_default) / count(*) AS share_required,
         list(DISTINCT value_type) FILTER (value_type IN ('bool', 'int', 'float', 'str')) AS types
     FROM uses
     GROUP BY param
@@ -50,6 +51,8 @@ rivals AS (
     -- Synonyms are less sure than spellings, so they need a larger majority.
     WHERE usual.takers >= rare.takers
         * CASE WHEN rare.letters = usual.letters OR rare.takers = 1 THEN 3 ELSE 5 END
+        -- What is always required is hardly the same thing as what is always optional.
+        AND (rare.letters = usual.letters OR abs(rare.share_required - usual.share_required) < 0.85)
     UNION
     SELECT twins.param, rival, rare.takers, usual.takers, usual.types
     FROM twins

@@ -16,7 +16,7 @@ def fetch(limit=LIMIT):  # expect: documented_default limit
         limit (int): How many. Default: 50
     """
 
-def near_misses(rate=1e-3, scale=1, verbose=0, limit=LIMIT, size=None, jobs=os.cpu_count(), mode="low", at=(0.0, 1.0)):
+def near_misses(rate=1e-3, scale=1, verbose=0, limit=LIMIT, size=None, jobs=os.cpu_count(), mode="low", at=(0.0, 1.0), test="aic", third=1 / 3):
     """Parameters
     ----------
     rate : float, default=0.001
@@ -27,4 +27,6 @@ def near_misses(rate=1e-3, scale=1, verbose=0, limit=LIMIT, size=None, jobs=os.c
     jobs : int, default=4
     mode : str, default='lowpass'
     at : tuple, default=[0, 1]
+    test : str, default='AIC'
+    third : float, default=0.33
     """

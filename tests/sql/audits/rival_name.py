@@ -16,6 +16,7 @@ def solve(data, maxiter=9): ...  # expect: rival_name maxiter
 def fold(data, axis, /): ...  # near miss: nobody types this name
 def flip(data, dims=()): ...  # near miss: several are not one
 def draw(data, dimension="wide"): ...  # near miss: a word, where dim is a number
+def climb(data, max_iterations): ...  # near miss: required, where max_iter never is
 def stop(data, max_iters=1, max_iter=5): ...  # near miss: it takes both
 
 def add(data, other, out=None): ...
