@@ -64,6 +64,10 @@ uses AS (
     FROM sites
     JOIN changes ON changes.used_name = sites.name
     WHERE affects = 'any use' AND sites.kind <> 'forwarded'
+        -- One finding for one cause: the first step of a dotted name that is gone.
+        AND (change <> 'name_removed' OR is_lookup AND parent_name(sites.name) NOT IN (
+            SELECT used_name FROM changes WHERE change = 'name_removed'
+        ))
         AND (change <> 'kind_changed' OR 'property' IN (old, new) AND sites.kind <> 'import')
 ),
 
@@ -191,12 +195,9 @@ judged AS (
 SELECT
     site_id, file, line, end_line, cell, cell_line,
     CASE WHEN doubt IS NULL THEN severity ELSE 'info' END AS severity, name, names, change, param, old, new, doubt
-FROM judged AS found
--- One finding for one cause: a name that failed at its import, or in its module, says no more.
-WHERE change <> 'name_removed' OR NOT EXISTS (
-    FROM judged AS earlier
-    WHERE earlier.change = 'name_removed' AND earlier.file = found.file
-        AND is_under(found.used_name, earlier.used_name)
-        AND CASE WHEN earlier.kind = 'import' AND found.kind <> 'import' THEN true ELSE earlier.used_name <> found.used_name AND found.line BETWEEN earlier.line AND earlier.end_line END
+FROM judged
+-- A module that fails at its import is not reported again where the file uses it.
+WHERE change <> 'name_removed' OR kind = 'import' OR (file, used_name) NOT IN (
+    SELECT (file, used_name) FROM judged WHERE change = 'name_removed' AND kind = 'import'
 )
 ORDER BY site_id, change, param

@@ -60,6 +60,9 @@ CALL_SITES = Table(
             "The first signature in `api` that the arguments fit. NULL if none does.",
             nullable=True,
         ),
+        Column(
+            "is_lookup", "BOOLEAN", "False if an earlier site, such as an import, got the name."
+        ),
         Column("more_positional", "BOOLEAN", "Whether a * passes arguments that are not known."),
         Column("more_keywords", "BOOLEAN", "Whether a ** passes keywords that are not known."),
         Column(

@@ -1,6 +1,7 @@
 """Binds what an import statement names: the project's own module, the library, or neither."""
 
 import ast
+from itertools import accumulate
 
 from sigmart_pipelines.calls.frame import Frame
 from sigmart_pipelines.calls.members import attribute, of_module, of_symbol
@@ -45,8 +46,9 @@ def _module(frame: Frame, name: str, level: int, node: ast.alias | ast.stmt | No
     full_name = name if name in scopes.is_read else scopes.resolve(name).full_name
     if full_name not in scopes.is_read:
         return UNKNOWN
-    if node:
-        frame.record("import", node, [Candidate(name)])
+    if node:  # each package on the way is imported too, and may be the one that is gone
+        for step in accumulate(name.split("."), "{}.{}".format):
+            frame.record("import", node, [Candidate(step)])
     return Symbol(name, "module", full_name)
 
 

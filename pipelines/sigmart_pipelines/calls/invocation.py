@@ -111,9 +111,8 @@ def _forward(frame: Frame, called: Candidate, arguments: Arguments, node: ast.Ca
         overload, signature = next(iter(library.signatures(public_name).items()))
         named = {k: v for k, v in arguments.keywords.items() if k in extra & {*signature.keywords}}
         if passed := signature.bind(Arguments([], named), is_whole=False):
-            frame.record(
-                "forwarded", node, [Candidate(called.name, public_name, overload, (*passed,))]
-            )
+            candidate = Candidate(called.name, public_name, overload, False, tuple(passed))
+            frame.record("forwarded", node, [candidate])
             extra -= named.keys()
 
 
@@ -127,18 +126,18 @@ def _may_be_builtin(frame: Frame, callee: Method, arguments: Arguments, node: as
 
 def _candidate(frame: Frame, symbol: Symbol, arguments: Arguments, kind: Kind) -> Candidate:
     library = frame.library
-    name, full_name = symbol.name, symbol.full_name
+    name, full_name, is_lookup = symbol.name, symbol.full_name, not symbol.is_recorded
     if symbol.receiver is None and library.kinds.get(full_name) == "method":
         arguments = replace(arguments, positional=arguments.positional[1:])
     if last_part(name) == "__init__":  # `api` shows a constructor under its class's name
-        name = parent_of(name)
+        name, is_lookup = parent_of(name), False
         full_name = library.scopes.resolve(name).full_name
     if (public_name := library.described_as(name, full_name)) is None:
-        return Candidate(name)
+        return Candidate(name, is_lookup=is_lookup)
     for overload, signature in library.signatures(public_name).items():
         if (passed := signature.bind(arguments, is_whole=kind == "call")) is not None:
-            return Candidate(name, public_name, overload, tuple(passed))
-    return Candidate(name, public_name)
+            return Candidate(name, public_name, overload, is_lookup, tuple(passed))
+    return Candidate(name, public_name, None, is_lookup)
 
 
 def _result(frame: Frame, symbol: Symbol) -> Value:

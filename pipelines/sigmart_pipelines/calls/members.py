@@ -71,7 +71,7 @@ def of_symbol(frame: Frame, owner: Symbol, name: str, node: Node, use: Kind | No
     route = f"{owner.name}.{name}"
     if found.kind is None and found.full_name == f"{owner.full_name}.{name}":
         return UNKNOWN
-    value = _defined(frame, route, found, None)
+    value = _defined(frame, route, found, None, use not in (None, "call"))
     if use and not (use == "call" and isinstance(value, Symbol)):
         frame.record("reference" if use == "call" else use, node, [Candidate(route)])
     if isinstance(value, Symbol) and frame.library.kinds.get(value.full_name) == "classmethod":
@@ -79,7 +79,9 @@ def of_symbol(frame: Frame, owner: Symbol, name: str, node: Node, use: Kind | No
     return value
 
 
-def _defined(frame: Frame, route: str, found: Definition, receiver: "Value | None") -> Value:
+def _defined(
+    frame: Frame, route: str, found: Definition, receiver: "Value | None", is_recorded: bool
+) -> Value:
     library = frame.library
     if found.kind is None:
         return UNKNOWN
@@ -90,7 +92,7 @@ def _defined(frame: Frame, route: str, found: Definition, receiver: "Value | Non
             holder = Instance(receiver.classes)
             return replace(value, holder=holder, route=route if is_accessor else None)
         return value
-    return Symbol(route, found.kind, found.full_name, receiver)
+    return Symbol(route, found.kind, found.full_name, receiver, is_recorded)
 
 
 def _of_instance(frame: Frame, owner: Instance, name: str, node: Node, is_called: bool) -> Value:
@@ -101,7 +103,7 @@ def _of_instance(frame: Frame, owner: Instance, name: str, node: Node, is_called
         if definition := library.member(cls, name):
             route = f"{owner.route or library.preferred(cls)}.{name}"
             receiver = owner if len(owner.classes) == 1 else Instance((cls,), owner.is_sure)
-            found[route] = _defined(frame, route, definition, receiver)
+            found[route] = _defined(frame, route, definition, receiver, not is_called)
     if not found:
         is_dynamic = any(library.member(cls, "__getattr__") for cls in owner.classes)
         return _sibling(frame, owner) if is_dynamic and not is_called else UNKNOWN
@@ -125,7 +127,8 @@ def _of_class(
             break  # an unknown base may supply it
         elif definition := frame.library.member(base.full_name, name):
             route = f"{base.name}.{name}"
-            value = _defined(frame, route, definition, owner if isinstance(owner, Object) else None)
+            receiver = owner if isinstance(owner, Object) else None
+            value = _defined(frame, route, definition, receiver, not is_called)
             if not (is_called and isinstance(value, Symbol)):
                 frame.record("reference", node, [Candidate(route)])
             return value

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sigmart_pipelines.calls.documents import Document, read_document
 from sigmart_pipelines.calls.program import Module
+from sigmart_pipelines.naming import library_of
 
 _INIT = "__init__.py"
 
@@ -20,7 +21,9 @@ class Modules:
         self._loaded = {module.path: module for module in self.scanned}
         self._listing = cache(_listing)
         self._import_root = cache(self._first_plain_folder)
+        self._search_path = cache(self._bases)
         self._find = cache(self._search)
+        self._under = cache(self._module_under)
         folders = dict.fromkeys(path.parent for path in files)
         # Where a package lies, as in src/, is on the path of the scripts and tests elsewhere.
         packages = [each for each in folders if _INIT in self._listing(each)]
@@ -32,21 +35,22 @@ class Modules:
         return self._find(importer.path.parent, name, level)
 
     def _search(self, folder: Path, name: str, level: int) -> Module | None:
-        parts = name.split(".") if name else []
         if level:
-            return self._under([folder, *folder.parents][:level][-1], parts)
-        root = self._import_root(folder)
-        if parts[0] in self._libraries:
+            return self._under([folder, *folder.parents][:level][-1], name)
+        root, first = self._import_root(folder), library_of(name)
+        if first in self._libraries:
             # Only a module beside the importer hides an installed library; a folder does not.
-            is_hidden = f"{parts[0]}.py" in self._listing(root)
-            return self._under(root, parts) if is_hidden else None
-        above = [each for each in root.parents if each.is_relative_to(self._top)]
-        for base in [root, *above, *self._roots, Path.cwd()]:
-            if module := self._under(base, parts):
-                return module
-        return None
+            is_hidden = f"{first}.py" in self._listing(root)
+            return self._under(root, name) if is_hidden else None
+        found = (self._under(base, name) for base in self._search_path(root))
+        return next(filter(None, found), None)
 
-    def _under(self, folder: Path, parts: list[str]) -> Module | None:
+    def _bases(self, root: Path) -> list[Path]:
+        above = [each for each in root.parents if each.is_relative_to(self._top)]
+        return list(dict.fromkeys([root, *above, *self._roots, Path.cwd()]))
+
+    def _module_under(self, folder: Path, name: str) -> Module | None:
+        parts = name.split(".") if name else []
         for index, part in enumerate(parts, 1):
             names = self._listing(folder)
             is_file = index == len(parts) and f"{part}.py" in names
@@ -55,7 +59,7 @@ class Modules:
             if part not in names:
                 return None
             folder /= part
-        has_code = any(name.endswith(".py") or "." not in name for name in self._listing(folder))
+        has_code = any(e.endswith(".py") or "." not in e for e in self._listing(folder))
         return self._load(folder / _INIT) if has_code else None
 
     def _load(self, path: Path) -> Module:

@@ -63,5 +63,8 @@ def _collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
+        if not gc.get_freeze_count():  # makes the trees old, or the next collection walks them
+            gc.freeze()
+            gc.unfreeze()
         if was_enabled:
             gc.enable()

@@ -24,6 +24,7 @@ class Candidate(NamedTuple):
     name: str  # by the route that the code took
     public_name: str | None = None  # under which `api` describes what is called
     overload: int | None = None  # None if the arguments fit no signature
+    is_lookup: bool = True  # whether the name is looked up here, and not by an earlier site
     passed: tuple[Passed, ...] = ()
 
 

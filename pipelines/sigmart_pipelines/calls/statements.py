@@ -124,8 +124,8 @@ def _if(frame: Frame, node: ast.If) -> bool:
     test = evaluate(frame, node.test)
     never_runs = isinstance(test, Foreign) and test.name.endswith(".TYPE_CHECKING")
     for outcome, body in ((True, node.body), (False, node.orelse)):
-        if test is RELEASE or never_runs:
-            frame.guards = guards | {RELEASE_CHECK}
+        is_guarded = test is RELEASE or (never_runs and outcome)
+        frame.guards = guards | {RELEASE_CHECK} if is_guarded else guards
         frame.names = dict(before) if outcome else before
         narrow(frame, node.test, outcome, evaluate)
         if not walk_block(frame, body):

@@ -48,7 +48,7 @@ def _site_rows(scan: Scan) -> Iterator[tuple[Any, ...]]:
         place = (document.file, first.line, last.line, first.cell, first.cell_line)
         shape = (site.more_positional, site.more_keywords, sorted(site.guards))
         for number, candidate in enumerate(site.candidates):
-            yield (site_id, number, len(site.candidates), *place, site.kind, *candidate[:3], *shape)
+            yield (site_id, number, len(site.candidates), *place, site.kind, *candidate[:4], *shape)
 
 
 def _frame(table: Table, rows: list[tuple[Any, ...]]) -> pl.DataFrame:

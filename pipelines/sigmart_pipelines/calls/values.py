@@ -42,6 +42,7 @@ class Symbol:
     kind: str
     full_name: str
     receiver: "Value | None" = None
+    is_recorded: bool = False  # the site where it was looked up answers for the name's loss
 
 
 @dataclass(slots=True)

@@ -8,3 +8,5 @@ Estimator()  # silent trees
 kit.compat.library.Model()  # silent trees
 make().mean()  # silent strict
 Model()
+kit.legacy()
+kit.extras.one()

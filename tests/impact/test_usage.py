@@ -1,0 +1,73 @@
+import shutil
+
+import pytest
+
+import sigmart
+from sigmart.api.usage import usage
+from tests.support import rows, write_files
+
+FIRST = """\
+import shop
+from shop.models import Model
+DEPTH = 3
+shop.Model(DEPTH, trees=10)
+Model(depth=3, trees=len("a"))
+shop.Model(-1)
+shop.read("a secret path", sep=";")
+"""
+SECOND = "import shop\ndef make(**options):\n    shop.read('a', **options)\n    shop.Model()\n"
+
+
+@pytest.fixture(scope="module")
+def scanned(shop_home, tmp_path_factory):
+    """A home with two projects, and a third that lies inside the first."""
+    folder = tmp_path_factory.mktemp("usage")
+    home = shutil.copytree(shop_home, folder / "home")
+    write_files(folder, {"one/app/a.py": FIRST, "two/b.py": SECOND})
+    for project in ("one", "two", "one/app"):
+        usage(folder / project, against=("shop", "1.0"), home=home)
+    return home
+
+
+def test_how_often_each_parameter_is_set(scanned):
+    query = "SELECT param, calls, times_set, set_to_default, unknown FROM param_usage('shop')"
+    assert rows(scanned, f"{query} ORDER BY param") == [
+        ("depth", 4, 3, 0, 0),
+        ("seed", 4, 0, 0, 0),
+        ("sep", 2, 1, 0, 1),
+        ("squeeze", 2, 0, 0, 1),
+        ("trees", 4, 2, 1, 0),
+    ]
+
+
+def test_the_values_that_are_passed(scanned):
+    query = "SELECT param, value, calls FROM values_passed() WHERE name = 'shop.Model'"
+    expected = [("depth", "3", 2), ("depth", "-1", 1), ("trees", "10", 1), ("trees", None, 1)]
+    assert rows(scanned, query) == expected
+
+
+def test_what_a_double_star_may_pass_is_not_called_untouched(scanned):
+    assert sigmart.sql("untouched_params", home=scanned)["param"].to_list() == ["seed"]
+
+
+def test_one_project_can_be_chosen(scanned):
+    totals = sigmart.sql("usage_totals", library="shop", project="two", home=scanned)
+    assert totals.select("projects", "calls").rows() == [(1, 2)]
+
+
+def test_a_stored_scan_can_be_checked_against_an_upgrade_in_sql(scanned):
+    [(scan_id,)] = rows(scanned, "SELECT snapshot_id FROM usage_scans WHERE project LIKE '%two'")
+    ids = rows(scanned, "SELECT snapshot_id FROM snapshots ORDER BY version")
+    query = f"SELECT line, severity FROM call_impact('{scan_id}', '{ids[0][0]}', '{ids[1][0]}')"
+    assert rows(scanned, query) == [(4, "silent")]
+
+
+def test_a_new_scan_replaces_the_last_and_is_no_release(cli, home, tmp_path):
+    for code in (FIRST, SECOND):
+        write_files(tmp_path, {"app/a.py": code, "app/old.py": "print 1"})
+        status, _, err = cli("usage", "app", "--against", "shop", "1.0")
+        assert status == 0
+        assert "old.py: not scanned" in err
+    assert rows(home, "SELECT files, skipped, library_calls FROM usage_scans") == [(2, 1, 2)]
+    assert rows(home, "SELECT count(*) FROM snapshots") == [(2,)]
+    assert cli("verify").status == 0
