@@ -18,6 +18,7 @@ _CODE_THAT_MAKES_ROWS = (
     *("readers/**/*.py", "flatten/*.py", "inputs/*.py"),
     *("extraction.py", "naming.py", "records.py", "values.py"),
 )
+_OWN_INDEX = " from an index that a file named"
 
 
 @cache
@@ -36,6 +37,11 @@ def fingerprint(spec: InputSpec, entries: Iterable[Entry]) -> str:
 def input_fingerprint(spec: InputSpec, files: Iterable[Entry], limits: Limits) -> str:
     """With the limits, so that raising one gives a refused file another try."""
     return f"{fingerprint(identity(spec), files)} {list(vars(limits).values())}"
+
+
+def release_fingerprint(spec: InputSpec, limits: Limits, has_own_index: bool) -> str:
+    """The mark keeps it out of `outdated_inputs`: by name alone, a namesake would be fetched."""
+    return input_fingerprint(spec, [], limits) + (_OWN_INDEX if has_own_index else "")
 
 
 def current_receipts(
@@ -92,7 +98,8 @@ class Receipts:
             return None
         if self._trusts_last_answer and any(each.code == NOT_FETCHED for each in receipt.problems):
             return receipt
-        return receipt if receipt.fingerprint == _present_fingerprint(spec, self._limits) else None
+        recorded = receipt.fingerprint.removesuffix(_OWN_INDEX)
+        return receipt if recorded == _present_fingerprint(spec, self._limits) else None
 
     def of_whole(self, spec: InputSpec, expansion: Expansion) -> Receipt | None:
         """For an input as it was named, made up of those of its parts."""

@@ -8,7 +8,12 @@ from typing import TYPE_CHECKING
 from sigmart_pipelines.expansion import Expansion, close_ranges, expand, identity
 from sigmart_pipelines.extraction import JobResult
 from sigmart_pipelines.fetch.errors import PASSING, fetch_problem
-from sigmart_pipelines.fingerprints import Receipts, input_fingerprint, joined_receipt
+from sigmart_pipelines.fingerprints import (
+    Receipts,
+    input_fingerprint,
+    joined_receipt,
+    release_fingerprint,
+)
 from sigmart_pipelines.inputs.walk import list_files
 from sigmart_pipelines.jobs import Job, find_jobs, rejection
 from sigmart_pipelines.releases import Release
@@ -131,9 +136,13 @@ def _locate(pins: "dict[InputSpec, Pin]", index: "Index", settings: Settings) ->
     for spec, download in zip(pins, concurrently(index.locate, [*pins.values()]), strict=True):
         if isinstance(download, InputError):
             inputs.append(_Input(spec, problems=[fetch_problem(download)]))
-        else:
-            fingerprint = input_fingerprint(spec, [], settings.limits)
-            inputs.append(_Input(spec, fingerprint, {fingerprint: Release(download, spec.library)}))
+            continue
+        key = release_fingerprint(spec, settings.limits, pins[spec].has_own_index)
+        found = _Input(spec, key, {key: Release(download, spec.library)})
+        if download.link.is_yanked:
+            message = "its makers have yanked this release. It is loaded because it is pinned."
+            found.problems.append(Problem(spec.location, "warning", "yanked", message))
+        inputs.append(found)
     return inputs
 
 

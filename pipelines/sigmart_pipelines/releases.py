@@ -5,13 +5,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sigmart_pipelines.extraction import JobResult, Label, run_job
+from sigmart_pipelines.inputs.archives import expand
 from sigmart_pipelines.inputs.limits import Limits
 from sigmart_pipelines.inputs.walk import list_files
-from sigmart_pipelines.jobs import Job, find_jobs, rejection
+from sigmart_pipelines.jobs import Job, rejection
 from sigmart_pipelines.reading import Context
+from sigmart_pipelines.registry import READERS
 from sigmart_warehouse.errors import InputError
 from sigmart_warehouse.lake import Lake
-from sigmart_warehouse.manifest import InputSpec, Problem
 
 if TYPE_CHECKING:
     from sigmart_pipelines.fetch.downloads import Download
@@ -28,10 +29,9 @@ def run_release(release: Release, lake: Lake, context: Context) -> JobResult:
     assert release.path
     label = Label(release.download.pin.name, release.download.version, release.path)
     try:
-        jobs, problems = _source_jobs(release.path, release.library, context.limits)
+        jobs, result = _source_jobs(release.path, release.library, context.limits), JobResult()
     except InputError as error:
-        jobs, problems = [], [rejection(error)]
-    result = JobResult(problems=problems)
+        jobs, result = [], JobResult(problems=[rejection(error)])
     for job in jobs:
         read = run_job(job, lake, (), context, label)
         result.candidates += read.candidates
@@ -42,12 +42,8 @@ def run_release(release: Release, lake: Lake, context: Context) -> JobResult:
     return result
 
 
-def _source_jobs(
-    path: Path, library: str | None, limits: Limits
-) -> tuple[list[Job], list[Problem]]:
+def _source_jobs(path: Path, library: str | None, limits: Limits) -> list[Job]:
     """A release stands for its code: dumps among its data files describe something else."""
-    spec = InputSpec(str(path), library)
-    jobs, problems = find_jobs(spec, list_files(spec.location, limits), limits)
-    # That a release holds no Python is for the caller to judge: in a lock file it is usual.
-    errors = [e for e in problems if e.severity == "error" and "nothing to load" not in e.message]
-    return [each for each in jobs if each.source == "source"], errors
+    [archive] = list_files(str(path), limits)
+    bundles = READERS["source"].claim(expand(archive, limits))
+    return [Job("source", each, library, None) for each in bundles]

@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import tarfile
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -87,6 +89,9 @@ def _download(download: Download, transport: Transport, limits: Limits) -> Path:
         if not transport.request(link.url, save):
             raise Unavailable(f"the index lists {link.filename}, but {host_of(link.url)} lacks it")
         _verify(temporary, download)
+        if not (zipfile.is_zipfile(temporary) or tarfile.is_tarfile(temporary)):
+            # Such as a proxy's login page, from an index that states no hashes.
+            raise Unavailable(f"what {host_of(link.url)} sent as {link.filename} is no archive")
         path = shelf / _digest(temporary, "sha256") / link.filename
         path.parent.mkdir(exist_ok=True)
         os.replace(temporary, path)

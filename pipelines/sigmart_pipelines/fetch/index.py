@@ -21,6 +21,7 @@ from sigmart_pipelines.fetch.index_settings import IndexSettings, Places, read_s
 from sigmart_pipelines.fetch.links import Link, ReleaseFile
 from sigmart_pipelines.fetch.pins import Pin, Sources
 from sigmart_pipelines.fetch.transport import (
+    Forbidden,
     Refused,
     Transport,
     Unavailable,
@@ -128,8 +129,8 @@ class Index:
                 files = list(links.release_files(name, self._links(url)))
             except Unavailable as failure:
                 project.failures.append(failure)
-                # An index that is down may hold the project: do not take a namesake instead.
-                return not isinstance(failure, Refused)
+                # An index that is down or locked may hold the project: do not take a namesake instead.
+                return not isinstance(failure, Forbidden)
             project.files += files
             return bool(files)
 
@@ -164,9 +165,10 @@ class Index:
     ) -> InputError:
         if not project.files:
             where = "your package index" if self._settings.places.pooled else "find-links"
+            as_path = "no such file or folder, and " if str(subject) == name else ""
             return InputError(
                 subject,
-                f"no such file or folder, and {where} has no project named {name}",
+                f"{as_path}{where} has no project named {name}",
                 "Check the spelling. A library's name on the index may not be its import name.",
             )
         offered = sorted({each.version for each in project.files if not each.link.is_yanked})

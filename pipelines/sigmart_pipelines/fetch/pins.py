@@ -32,6 +32,10 @@ class Pin:
     def __str__(self) -> str:
         return f"{self.name}=={self.version}"
 
+    @property
+    def has_own_index(self) -> bool:
+        return self.sources != Sources()
+
 
 @dataclass
 class PinFile:

@@ -34,6 +34,10 @@ class Refused(Unavailable):
     """The server wants other credentials. Some say so of any project that they lack."""
 
 
+class Forbidden(Refused):
+    """HTTP 403, which is also how a bucket says that a page is missing."""
+
+
 def host_of(url: str) -> str:
     return urlsplit(url).netloc.rpartition("@")[2]
 
@@ -134,7 +138,8 @@ def _is_found(response: requests.Response, host: str) -> bool:
     status = response.status_code
     if status in (401, 403):
         remedy = "Check the credentials in your pip or uv settings, or in .netrc."
-        raise Refused(f"the index at {host} refused access (HTTP {status})", remedy)
+        kind = Forbidden if status == 403 else Refused
+        raise kind(f"the index at {host} refused access (HTTP {status})", remedy)
     if status >= 400 and status not in (404, 410):
         raise Unavailable(f"the index at {host} answered HTTP {status}")
     return status < 400

@@ -80,6 +80,12 @@ def test_a_file_with_another_hash_is_refused_and_not_kept(index, tmp_path):
     assert not [each for each in (tmp_path / "cache").rglob("*") if each.is_file()]
 
 
+def test_a_page_sent_in_place_of_a_file_is_not_kept(index):
+    index.add("kit", ("kit-1.0.tar.gz", b"<p>Please log in</p>"))
+    with pytest.raises(IndexUnreachable, match="is no archive"):
+        fetch()
+
+
 def test_pinned_hashes_choose_the_file(index):
     index.release("kit", "1.0")
     index.add("kit", large := wheel("kit", "1.0", tag="cp312-cp312-win32", padding=99))
@@ -141,8 +147,8 @@ def test_pip_pools_its_indexes_and_uv_stops_at_the_first(index, other_index, mon
     assert versions("kit>0") == ["1.0", "2.0"]
     monkeypatch.setenv("UV_INDEX", other_index.url)
     assert (versions("kit>0"), versions("saw")) == (["1.0"], ["3.0"])
-    other_index.failures = 99
-    with pytest.raises(IndexUnreachable):  # not the public namesake
+    other_index.login = "ann:expired"
+    with pytest.raises(IndexUnreachable, match="HTTP 401"):  # not the public namesake
         fetch(Pin("kit", "2.0"))
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import sigmart
-from sigmart_pipelines.fingerprints import current_receipts
+from sigmart_pipelines.fingerprints import current_receipts, outdated_inputs
 from sigmart_pipelines.inputs.limits import Limits
 from sigmart_pipelines.specs import input_spec, is_requirement
 from sigmart_warehouse.errors import SigmartError
@@ -102,6 +102,18 @@ def test_a_file_of_pins_loads_without_leaving_secrets(index, cli, home, tmp_path
     assert (refused.status, "refused access (HTTP 401)" in refused.err) == (2, True)
     assert "hunter2" not in outcome.err + refused.err
     assert not [e for e in tmp_path.rglob("*") if e.is_file() and b"hunter2" in e.read_bytes()]
+
+
+def test_new_readers_do_not_fetch_a_namesake_of_a_private_release(
+    index, other_index, cli, home, tmp_path, monkeypatch
+):
+    index.add("kit", wheel("kit", "1.0"), yanked=True)
+    other_index.release("saw", "2.0")
+    (tmp_path / "pins").write_text(f"-i {other_index.url}\nsaw==2.0")
+    assert "kit==1.0: its makers have yanked" in cli("run", "kit==1.0", "pins").err
+    assert "Starting" not in cli("run", "pins").err
+    monkeypatch.setattr("sigmart_pipelines.fingerprints.readers_digest", lambda: "other")
+    assert outdated_inputs(Lake.of(Home(home)).manifest(), Limits()) == [input_spec("kit==1.0")]
 
 
 def test_a_release_cannot_be_given_another_version(index, cli):
