@@ -24,6 +24,7 @@ _DISTRIBUTIONS = {
 }
 # Other projects in use go by these names, so to fetch one means that project.
 _ALSO_PROJECTS = {"attr", "jwt"}
+_OTHER_BUILDS = ("-binary", "-cpu", "-gpu", "-nightly", "-python", "-py")
 
 
 def normalize(name: str) -> str:
@@ -38,6 +39,16 @@ def known_distribution(library: str) -> str | None:
 def distribution_to_fetch(name: str) -> str:
     """The index's name for what a person calls by its import name or by that name."""
     return normalize(name if name in _ALSO_PROJECTS else _DISTRIBUTIONS.get(name, name))
+
+
+def portion(library: str, distribution: str | None) -> str | None:
+    """The distribution, if it is named as one part of a library that several share.
+
+    opentelemetry-api and opentelemetry-sdk both fill `opentelemetry`, under the same versions.
+    """
+    name = normalize(distribution or "")
+    is_part = name.startswith(f"{normalize(library)}-") and not name.endswith(_OTHER_BUILDS)
+    return name if is_part else None
 
 
 def is_named(asked: str, library: str, distribution: str | None) -> bool:
