@@ -129,7 +129,7 @@ class Index:
                 files = list(links.release_files(name, self._links(url)))
             except Unavailable as failure:
                 project.failures.append(failure)
-                # An index that is down or locked may hold the project: do not take a namesake instead.
+                # Down or locked, it may still hold the project: take no namesake instead.
                 return not isinstance(failure, Forbidden)
             project.files += files
             return bool(files)

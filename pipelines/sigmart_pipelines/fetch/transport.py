@@ -89,9 +89,12 @@ class Transport:
             except requests.exceptions.SSLError:
                 remedy = "If you trust it, name its certificate authority in PIP_CERT."
                 raise Unavailable(f"the certificate of {host} is not accepted", remedy) from None
-            except (requests.ConnectionError, requests.Timeout) as error:
-                is_host_down = True
-                trouble = "timed out" if isinstance(error, requests.Timeout) else "no connection"
+            except requests.Timeout:
+                is_host_down, trouble = True, "timed out"
+                if attempt:  # each try is long, and the run's other inputs are waiting
+                    break
+            except requests.ConnectionError:
+                is_host_down, trouble = True, "no connection"
             except (requests.RequestException, HTTPError) as error:
                 trouble = type(error).__name__
         failure = Unavailable(f"the index at {host} cannot be reached ({trouble})")

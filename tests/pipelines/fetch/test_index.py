@@ -1,3 +1,5 @@
+import socket
+import ssl
 from dataclasses import replace
 
 import pytest
@@ -9,7 +11,7 @@ from sigmart_pipelines.fetch.links import page_links
 from sigmart_pipelines.fetch.pins import Pin, Sources
 from sigmart_pipelines.inputs.limits import Limits
 from sigmart_warehouse.errors import InputError
-from tests.pipelines.fetch.indexes import sdist, sha256, wheel
+from tests.pipelines.fetch.indexes import FakeIndex, sdist, serving, sha256, wheel
 from tests.support import free_port
 
 KIT = Pin("kit", "1.0")
@@ -137,6 +139,34 @@ def test_credentials_are_sent(index, monkeypatch, tmp_path, given_in):
         monkeypatch.setenv("UV_INDEX_IN_HOUSE_PASSWORD", "p@ss")
     assert fetch().is_file()
     assert "ann" not in Index().locate(KIT).link.url
+
+
+def test_a_private_certificate_needs_the_users_word(monkeypatch, tmp_path):
+    from werkzeug.serving import make_ssl_devcert
+
+    certificate, key = make_ssl_devcert(str(tmp_path / "own"), host="localhost")
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    server = FakeIndex()
+    server.socket = context.wrap_socket(server.socket, server_side=True)
+    server.release("kit", "1.0")
+    monkeypatch.setenv("PIP_INDEX_URL", f"https://localhost:{server.server_port}/simple")
+    with serving(server):
+        with pytest.raises(IndexUnreachable, match=r"certificate .* is not accepted"):
+            versions("kit")
+        monkeypatch.setenv("PIP_CERT", certificate)
+        assert versions("kit") == ["1.0"]
+        monkeypatch.delenv("PIP_CERT")
+        monkeypatch.setenv("PIP_TRUSTED_HOST", "localhost")
+        assert versions("kit") == ["1.0"]
+
+
+def test_an_index_that_never_answers_is_not_waited_for(monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        monkeypatch.setenv("PIP_INDEX_URL", f"http://127.0.0.1:{silent.getsockname()[1]}")
+        monkeypatch.setenv("PIP_TIMEOUT", "0.05")
+        with pytest.raises(IndexUnreachable, match="timed out"):
+            fetch()
 
 
 def test_pip_pools_its_indexes_and_uv_stops_at_the_first(index, other_index, monkeypatch):

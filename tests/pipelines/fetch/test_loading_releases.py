@@ -116,6 +116,18 @@ def test_new_readers_do_not_fetch_a_namesake_of_a_private_release(
     assert outdated_inputs(Lake.of(Home(home)).manifest(), Limits()) == [input_spec("kit==1.0")]
 
 
+def test_parts_of_one_namespace_do_not_supersede_each_other(index, home):
+    for part in ("saw", "drill"):
+        code = {f"shop/{part}/__init__.py": "def start(): ...", "setup.py": ""}
+        code[f"shop_{part}.egg-info/top_level.txt"] = "shop"
+        index.add(f"shop-{part}", sdist(f"shop-{part}", "1.0", code))
+    sigmart.run("shop-saw", "shop-drill", home=home)
+    assert rows(home, "SELECT public_name FROM api ORDER BY ALL") == [
+        ("shop.drill.start",),
+        ("shop.saw.start",),
+    ]
+
+
 def test_a_release_cannot_be_given_another_version(index, cli):
     outcome = cli("run", "kit==1.0", "--version", "2.0")
     assert (outcome.status, index.requests) == (2, [])
