@@ -43,15 +43,15 @@ FINDINGS = Cards(
     {
         "widest_range": Card(
             "Widest range in {library}",
-            "`{param}` runs from `{value}` to `{other_value}`",
-            "The largest default is {n} times the smallest, "
-            "among the {of_n:callable} that give it a positive number.",
+            "`{param}` can be `{value}` or `{other_value}`",
+            "Of the {of_n:callable} that default it to a positive number, "
+            "the highest chooses {n} times what the lowest does.",
             TO_PARAMETER,
         ),
         "odd_one_out": Card(
             "Odd one out in {library}",
             "`{param}` is `{value}` in {n:callable}, and `{other_value}` in one",
-            "The exception is `{public_name}`. No callable is known to choose a third value, None "
+            "The exception is `{public_name}`.None "
             "aside.",
             TO_PARAMETER,
         ),

@@ -7,12 +7,13 @@ from typing import Any
 from dash import dcc, html
 from dash_ag_grid import AgGrid
 
-from sigmart_dashboards.markup import Element, Grid, GridColumn, Node
+from sigmart_dashboards.markup import Cell, Element, Grid, GridColumn, Node
 
 _PROPERTIES = {"class": "className", "tabindex": "tabIndex"}
 _ROW_PIXELS = 34
 _CHARACTER_PIXELS = 7.9
-_WIDEST_CHARACTERS = 56  # longer text wraps
+_WIDEST_CHARACTERS = 60  # longer text wraps
+_NARROWEST_CHARACTERS = 22  # where room is short, as on a phone, text wraps at this
 
 
 def to_dash(node: Node, key: str) -> Any:
@@ -28,6 +29,8 @@ def to_dash(node: Node, key: str) -> Any:
         return dcc.Textarea(spellCheck=False, rows=7, **properties)
     if node.tag == "form":
         properties["key"] = key
+    if node.tag == "wbr":
+        return html.Wbr()
     children = [to_dash(child, key) for child in node.children]
     return getattr(html, node.tag.capitalize())(
         children[0] if len(children) == 1 else children, **properties
@@ -45,7 +48,7 @@ def _properties(element: Element) -> dict[str, Any]:
 def _grid(grid: Grid) -> Any:
     """Cells are drawn by `assets/grid.js`, as text."""
     columns = [
-        _column(index, column, max(len(row[index].text) for row in grid.rows))
+        _column(index, column, [row[index] for row in grid.rows])
         for index, column in enumerate(grid.columns)
     ]
     return AgGrid(
@@ -68,9 +71,10 @@ def _grid(grid: Grid) -> Any:
     )
 
 
-def _column(index: int, column: GridColumn, longest: int) -> dict[str, Any]:
+def _column(index: int, column: GridColumn, cells: list[Cell]) -> dict[str, Any]:
+    longest = max(len(each.text) for each in cells)
+    is_prose = all(each.style != "code" for each in cells)  # it wraps better than a name does
     characters = min(max(longest, len(column.heading) + 1), _WIDEST_CHARACTERS)
-    wraps = longest > _WIDEST_CHARACTERS
     return {
         "field": f"c{index}",
         "headerName": column.heading,
@@ -80,8 +84,8 @@ def _column(index: int, column: GridColumn, longest: int) -> dict[str, Any]:
         "cellDataType": False,
         "type": "rightAligned" if column.is_numeric else None,
         "sortable": False,
-        "flex": characters,
-        "minWidth": 260 if wraps else round(characters * _CHARACTER_PIXELS) + 26,
+        "flex": 3 + characters * (0.65 if is_prose else 1),
+        "minWidth": round(min(characters, _NARROWEST_CHARACTERS) * _CHARACTER_PIXELS) + 26,
         "wrapText": True,
         "autoHeight": True,
     }

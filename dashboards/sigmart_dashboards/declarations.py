@@ -90,6 +90,7 @@ class Drawing:
     """How a panel's rows are shown. `drawings/` has the kinds."""
 
     most: int = 12  # rows drawn at once
+    fewest: int = 1  # with fewer rows the panel counts as empty
 
     def refine(self, selection: Selection, place: Place) -> Selection:
         """With the reader's own search and order."""

@@ -9,7 +9,7 @@ from html import escape
 from typing import Union
 
 Node = Union["Element", "Grid", str]
-_VOID = {"input", "meta"}
+_VOID = {"input", "meta", "wbr"}
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,15 @@ def link_or_span(
 
 
 def cell_element(cell: Cell) -> Element:
-    return link_or_span(cell.style, cell.href, cell.text)
+    return link_or_span(cell.style, cell.href, wrappable(cell.text))
+
+
+def wrappable(text: str) -> list[Node]:
+    """A long dotted name, which may wrap after each dot."""
+    if len(text) < 20 or not text.replace(".", "").isidentifier():
+        return [text]
+    *firsts, last = text.split(".")
+    return [*(node for part in firsts for node in (f"{part}.", tag("wbr"))), last]
 
 
 def to_html(node: Node) -> str:

@@ -27,7 +27,7 @@ class Filled:
 
     @property
     def has_rows(self) -> bool:
-        return isinstance(self.outcome, Result) and self.outcome.total > 0
+        return isinstance(self.outcome, Result) and self.outcome.total >= self.panel.drawing.fewest
 
     def sql_element(self, *more: Node) -> Element:
         """The query, and what the file in sql/ that it reads says of itself."""

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
-from sigmart_dashboards.markup import Cell, Node, tag
+from sigmart_dashboards.markup import Cell, Node, tag, wrappable
 from sigmart_warehouse.formats import as_text, printable
 
 Row = Mapping[str, Any]
@@ -77,4 +77,8 @@ def plain(template: str, row: Row) -> str:
 def sentence(template: str, row: Row) -> list[Node]:
     """As `plain`, with `backticks` in the template, but not in a value, marking code."""
     parts = [plain(part, row) for part in template.split("`")]
-    return [tag("code", part) if index % 2 else part for index, part in enumerate(parts) if part]
+    return [
+        tag("code", wrappable(part)) if index % 2 else part
+        for index, part in enumerate(parts)
+        if part
+    ]

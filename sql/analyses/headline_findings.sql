@@ -13,7 +13,7 @@ CREATE OR REPLACE MACRO headline_findings(
 WITH value_counts AS MATERIALIZED (
     SELECT
         snapshot_id, param, value, count(*) AS uses,
-        min(number) AS number, min(public_name) AS example
+        min(number) AS number, min(value_type) AS value_type, min(public_name) AS example
     FROM chosen_params(for_library, for_version, for_source, NULL, NULL, 'values')
     WHERE value IS NOT NULL
     GROUP BY snapshot_id, param, value
@@ -23,7 +23,10 @@ conflicts AS MATERIALIZED (
     SELECT
         snapshot_id, param, count(*) AS choices, sum(uses)::BIGINT AS takers,
         first(value ORDER BY uses DESC, value) AS usual, max(uses) AS usual_uses,
-        last(value ORDER BY uses DESC, value) AS rare, last(example ORDER BY uses DESC, value) AS odd
+        last(value ORDER BY uses DESC, value) AS rare, last(example ORDER BY uses DESC, value) AS odd,
+        -- Not 1 against 1.0, nor a name against what it may stand for.
+        count(DISTINCT number) = 2 OR bool_and(value_type = 'bool') OR bool_and(value_type = 'str')
+            AS is_real_difference
     FROM value_counts
     WHERE value <> 'None'
     GROUP BY snapshot_id, param
@@ -65,9 +68,11 @@ candidates AS (
     UNION ALL BY NAME
     SELECT
         snapshot_id, 2 AS kind, 'odd_one_out' AS finding, param, usual AS value,
-        rare AS other_value, odd AS public_name, usual_uses AS n, takers AS of_n, takers AS score
+        rare AS other_value, odd AS public_name, usual_uses AS n, takers AS of_n,
+        -- Few people meet a callable that lies deep in a package.
+        takers / 3 ** len(string_split(odd, '.')) AS score
     FROM conflicts
-    WHERE takers = usual_uses + 1 AND usual_uses >= 8
+    WHERE takers = usual_uses + 1 AND usual_uses >= 8 AND is_real_difference
     UNION ALL BY NAME
     SELECT
         snapshot_id, 3 AS kind, 'coin_toss' AS finding, param, usual AS value,

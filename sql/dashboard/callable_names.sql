@@ -9,6 +9,7 @@ SELECT
         ELSE 'alias'
     END AS relation
 FROM names
-JOIN callable_snapshot(for_name, for_version, for_source) AS found USING (snapshot_id)
+JOIN callable_snapshot(for_name, for_version := for_version, for_source := for_source)
+        AS found USING (snapshot_id)
 WHERE coalesce(names.full_name, names.target) = coalesce(found.full_name, found.target)
 ORDER BY is_primary DESC, is_inherited, length(public_name), public_name

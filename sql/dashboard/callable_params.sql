@@ -11,7 +11,8 @@ WITH own AS MATERIALIZED (
             ELSE coalesce(value, 'value unknown')
         END AS "default"
     FROM api
-    SEMI JOIN callable_snapshot(for_name, for_version, for_source) USING (snapshot_id)
+    SEMI JOIN callable_snapshot(for_name, for_version := for_version, for_source := for_source)
+        USING (snapshot_id)
     WHERE public_name = for_name
 ),
 

@@ -1,6 +1,8 @@
 """The views and the bundle. `scripts/check_superset.py` tries the bundle in a real Superset."""
 
 import json
+import re
+import shutil
 import zipfile
 
 import pytest
@@ -9,7 +11,7 @@ import sqlalchemy
 from sigmart.api.reporting import superset
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.sql_files import in_folder
-from tests.support import rows
+from tests.support import ROOT, rows
 
 
 @pytest.fixture(scope="module")
@@ -82,3 +84,13 @@ def test_the_bundle_can_name_the_file_as_a_container_sees_it(kit_home, tmp_path)
         assert b'"duckdb:////data/warehouse.duckdb"' in files.read("sigmart/databases/sigmart.yaml")
     with pytest.raises(SigmartError, match="absolute path"):
         superset(path, database_path="warehouse.duckdb", home=kit_home)
+
+
+def test_the_python_in_the_manual_runs(kit_home, tmp_path):
+    shutil.copytree(kit_home, tmp_path / "sigmart-data")
+    made = {}
+    for code in re.findall(r"```python\n(.*?)```", (ROOT / "docs/bi.md").read_text(), re.DOTALL):
+        exec(code, made)
+    made["engine"].dispose()
+    assert made["columns"][0]["comment"]
+    assert [(made["api"].height,)] == rows(kit_home, "SELECT count(*) FROM api")

@@ -67,8 +67,8 @@ def test_the_overview_opens_on_true_findings(kit_home):
     page = visit(kit_home, "/?library=kit")
     cards = " ".join(map(text, find(page, "card")))
     for finding in (
-        "tol runs from 1e-08 to 0.1The largest default is 10,000,000 times the smallest, among "
-        "the 28",
+        "tol can be 1e-08 or 0.1Of the 28 callables",
+        "chooses 10,000,000 times",
         "safe is True in 20 callables, and False in oneThe exception is kit.file",
         "wet is True in 4 callables, and False in 3",
         "tol has 3 different defaults",

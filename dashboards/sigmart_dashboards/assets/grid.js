@@ -4,7 +4,8 @@ window.dashAgGridComponentFunctions = {
     React.createElement(
       value.href ? "a" : "span",
       { className: value.style, href: value.href ?? undefined, tabIndex: value.href ? -1 : undefined },
-      value.text,
+      // A long name may wrap after a dot.
+      ...value.text.split(/(?<=\.)(?=\D)/).flatMap((part) => [part, React.createElement("wbr")]),
     ),
 
   Heading: ({ heading, sort, sort_href }) =>

@@ -50,6 +50,7 @@ class LogScale(Drawing):
     size: str
     link: Link | None = None
     most: int = 16
+    fewest: int = 2
 
     def draw(self, result: Result, place: Place) -> Node:
         rows = sorted(result.records, key=lambda row: row[self.number])
@@ -58,13 +59,12 @@ class LogScale(Drawing):
         step = math.ceil((high - low) / _MOST_TICKS)
         ticks = range(low, high + step, step)
         largest = max(row[self.size] for row in rows)
-        is_mixed = len({row.get("library") for row in rows}) > 1
-        lines = (self._line(row, place, ticks, largest, is_mixed) for row in rows)
+        lines = (self._line(row, place, ticks, largest) for row in rows)
         labels = (tag("span", _power(each), style=f"left:{_offset(each, ticks)}") for each in ticks)
         axis = tag(".bar.axis", tag("span"), tag("span.ticks", labels), aria_hidden="true")
         return tag("", tag(".bars.dots", lines, axis), rest(result))
 
-    def _line(self, row: Row, place: Place, ticks: range, largest: int, is_mixed: bool) -> Element:
+    def _line(self, row: Row, place: Place, ticks: range, largest: int) -> Element:
         width = f"{max(1.4 * math.sqrt(row[self.size] / largest), 0.35):.2f}rem"
         left = _offset(math.log10(row[self.number]), ticks)
         return mark(

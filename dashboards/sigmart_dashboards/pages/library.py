@@ -30,9 +30,6 @@ PAGE = Page(
             empty="No public parameter is loaded here. Choose another library or release.",
         ),
         Panel(
-            "findings", "Worth knowing", Analysis("headline_findings"), common.FINDINGS, empty=None
-        ),
-        Panel(
             "lengths",
             "Signature lengths",
             Analysis("length_bands"),
@@ -96,6 +93,9 @@ PAGE = Page(
                 most=10,
             ),
             empty=None,
+        ),
+        Panel(
+            "findings", "Worth knowing", Analysis("headline_findings"), common.FINDINGS, empty=None
         ),
     ),
 )

@@ -50,7 +50,8 @@ PAGE = Page(
                 {"name": To("callable", name="name"), "param": common.TO_PARAMETER},
                 most=6,
             ),
-            note="Code that leaves these arguments out still runs, but may act otherwise.",
+            note="Code that leaves these arguments out still runs, but may act otherwise. "
+            "This is one library's newest pair of releases; the Compare page has the others.",
             empty="No default is known to have changed. The Compare page lists other changes.",
         ),
         Panel(
@@ -97,7 +98,7 @@ PAGE = Page(
         Panel(
             "loaded",
             "What is loaded",
-            Analysis("status", filters=("library",)),
+            Analysis("status", filters=("library",), columns="*, parse_filename(origin) AS file"),
             Table(
                 (
                     "library",
@@ -107,7 +108,7 @@ PAGE = Page(
                     "params:Parameters",
                     "defaults",
                     "warnings",
-                    "origin",
+                    "file:Input",
                 ),
                 {"library": To("library", library="library", version="version", source="source")},
             ),
