@@ -3,7 +3,7 @@
     python -m benchmarks.pages HOME [--each]
 
 It works on a copy of HOME's warehouse, whose libraries are repeated under new names until there
-are enough parameters. `--each` lists every query. Times are CPU time, the best of five.
+are enough parameters. `--each` lists every query. Times are CPU time, the best of three.
 """
 
 import math
@@ -67,7 +67,7 @@ def analyses_of(home: Home, url: str) -> list[str]:
     return [call.args[1] for call in run.call_args_list if "FROM remembered" not in call.args[1]]
 
 
-def milliseconds(work: Callable[[], object], times: int = 5) -> float:
+def milliseconds(work: Callable[[], object], times: int = 3) -> float:
     def once() -> float:
         start = time.process_time()
         work()

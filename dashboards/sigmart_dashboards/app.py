@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import flask
-from dash import Dash, Input, Output, dcc, html
+from dash import Dash, Input, Output, ctx, dcc, html
 
 from sigmart_dashboards.components import to_dash
 from sigmart_dashboards.declarations import address
@@ -36,14 +36,25 @@ def create_app(home: Home) -> Dash:
     )
     # Another site cannot read the pages by pointing its own name at this machine.
     app.server.config["TRUSTED_HOSTS"] = ["127.0.0.1", "localhost"]
-    app.layout = html.Div([dcc.Location(id="address", refresh=False), html.Div(id="screen")])
+    app.layout = html.Div(
+        [dcc.Location(id="address", refresh=False), dcc.Store(id="prepared"), html.Div(id="screen")]
+    )
 
     @app.callback(
-        Output("screen", "children"), Input("address", "pathname"), Input("address", "search")
+        Output("screen", "children"),
+        Input("address", "pathname"),
+        Input("address", "search"),
+        Input("prepared", "data"),
     )
-    def show(path: str | None, search: str | None) -> Any:
+    def show(path: str | None, search: str | None, _prepared: object) -> Any:
         url = f"{path or '/'}{search or ''}"
-        return to_dash(screen(warehouse, url), key=url)
+        return to_dash(screen(warehouse, url, waits=ctx.triggered_id == "prepared"), key=url)
+
+    @app.server.get("/prepare")
+    def prepare() -> str:
+        """`navigation.js` asks for a page's pending panels here, and then has it drawn again."""
+        screen(warehouse, flask.request.args["address"])
+        return ""
 
     @app.server.get("/download/<panel>.<any(csv, json):kind>")
     def download(panel: str, kind: str) -> flask.Response:

@@ -51,8 +51,7 @@ FINDINGS = Cards(
         "odd_one_out": Card(
             "Odd one out in {library}",
             "`{param}` is `{value}` in {n:callable}, and `{other_value}` in one",
-            "The exception is `{public_name}`.None "
-            "aside.",
+            "The exception is `{public_name}`.",
             TO_PARAMETER,
         ),
         "coin_toss": Card(

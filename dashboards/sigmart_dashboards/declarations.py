@@ -25,7 +25,8 @@ class Place:
     """A panel on a page in some state, as its drawing sees it."""
 
     path: str
-    state: State
+    state: State  # what the address says
+    entries: State  # that, and what it implies
     panel: str
     # Gives the href for an address. The report has none for a page that it does not hold.
     locate: Callable[[str, State], str | None]
@@ -52,13 +53,14 @@ class To:
         self.path, self.columns = path, columns
 
     def href(self, row: Row, place: Place) -> str | None:
-        entries = {key: as_text(row.get(column)) for key, column in self.columns.items()}
+        known = {**place.entries, **row}
+        entries = {key: as_text(known.get(column)) for key, column in self.columns.items()}
         if not all(value for key, value in entries.items() if key not in SCOPE):
             return None
-        library = row.get("library") or place.state.get("library")
-        stays = library == place.state.get("library")
+        library = entries.get("library") or known.get("library")
+        stays = place.state.get("library") in (library, None)
         scope = {key: place.state.get(key) for key in SCOPE if stays}
-        state = {**scope, "library": library, **entries}
+        state = {**scope, **entries, "library": library}
         return place.locate(self.path, {key: value for key, value in state.items() if value})
 
     def is_chosen(self, row: Row, place: Place) -> bool:
@@ -114,6 +116,7 @@ class Panel:
     note: str = ""  # what is counted, and out of what
     empty: str | None = "Nothing matches."  # says what to do next; None hides an empty panel
     is_wide: bool = True
+    is_slow: bool = False  # the app first draws the page without it
 
 
 @dataclass(frozen=True)

@@ -96,6 +96,9 @@ class Warehouse:
                 self._tables.popitem(last=False)
         return table
 
+    def __contains__(self, key: object) -> bool:
+        return key in self._tables
+
     def _bytes(self) -> int:
         return sum(each.get_total_buffer_size() for each in self._tables.values())
 
@@ -123,6 +126,11 @@ class Reader:
         window = _window(table.num_rows, page, size)
         values = list(zip(*(each.to_pylist() for each in table[window].columns), strict=True))
         return Result(Rows(table.column_names, values), window.start, table.num_rows)
+
+    def remembers(self, statement: Statement) -> bool:
+        if isinstance(statement, Query):
+            return False
+        return (self._edition, Selection(statement.relation)) in self._warehouse
 
     def _table(self, selection: Selection) -> pa.Table:
         whole = Selection(selection.relation)

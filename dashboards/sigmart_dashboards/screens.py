@@ -7,15 +7,15 @@ from sigmart_dashboards.declarations import Choice, Page, Text, address
 from sigmart_dashboards.drawings import Table
 from sigmart_dashboards.markup import Element, Node, tag
 from sigmart_dashboards.pages import all_pages
-from sigmart_dashboards.results import Reader, Warehouse
+from sigmart_dashboards.results import Reader, Result, Warehouse
 from sigmart_dashboards.sources import State
 from sigmart_dashboards.views import Filled, View, problem, require_snapshots
 from sigmart_dashboards.wording import cell, sentence
 from sigmart_warehouse.errors import SigmartError
 
 
-def screen(warehouse: Warehouse, url: str) -> Element:
-    """Everything that the browser shows at an address."""
+def screen(warehouse: Warehouse, url: str, *, waits: bool = True) -> Element:
+    """What the browser shows at an address. Unless it `waits`, slow panels may be pending."""
     parts = urlsplit(url)
     state = {key: value.strip() for key, value in parse_qsl(parts.query) if value.strip()}
     page = all_pages().get(parts.path.strip("/"))
@@ -25,12 +25,12 @@ def screen(warehouse: Warehouse, url: str) -> Element:
         body = _message("No such page", ["Choose one from the menu."])
     else:
         with warehouse.reader() as reader:
-            body = _page_or_advice(page, state, reader)
+            body = _page_or_advice(page, state, reader, waits)
     main = tag("main", body, id="main", tabindex="-1", data_address=url)
     return tag("", _masthead(page, state), main)
 
 
-def _page_or_advice(page: Page, state: State, reader: Reader) -> list[Node]:
+def _page_or_advice(page: Page, state: State, reader: Reader, waits: bool) -> list[Node]:
     try:
         require_snapshots(reader)
         view = View(page, state, reader, address).with_defaults()
@@ -38,7 +38,10 @@ def _page_or_advice(page: Page, state: State, reader: Reader) -> list[Node]:
             tag("h1", view.heading()),
             tag("p.lead", sentence(page.lead, view.entries)),
             _controls(view),
-            tag(".panels", (each.element(_search(each), _footer(each)) for each in view.panels())),
+            tag(
+                ".panels",
+                (each.element(_search(each), _footer(each)) for each in view.panels(waits=waits)),
+            ),
         ]
     except SigmartError as error:
         return _message("Nothing to show yet", [*problem(error), " Then reload this page."])
@@ -136,7 +139,7 @@ def _search(filled: Filled) -> Element | None:
     if not isinstance(drawing, Table) or not drawing.columns:
         return None
     chips = list(_chips(all_pages()[place.path], place.state)) if place.panel == "rows" else []
-    total = 0 if isinstance(filled.outcome, SigmartError) else filled.outcome.total
+    total = filled.outcome.total if isinstance(filled.outcome, Result) else 0
     field = None
     if total > drawing.most or place.setting("find"):
         box = tag(
@@ -151,7 +154,7 @@ def _search(filled: Filled) -> Element | None:
 
 
 def _footer(filled: Filled) -> Element | None:
-    if isinstance(filled.outcome, SigmartError):
+    if not isinstance(filled.outcome, Result):
         return None
     place = filled.place
     downloads = (

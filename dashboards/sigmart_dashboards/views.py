@@ -21,9 +21,8 @@ class Filled:
 
     panel: Panel
     place: Place
-    words: State
     statement: Statement
-    outcome: Result | SigmartError
+    outcome: Result | SigmartError | None  # None while it is being worked out
 
     @property
     def has_rows(self) -> bool:
@@ -38,9 +37,11 @@ class Filled:
         return tag("details", tag("summary", "SQL"), tag("pre", self.statement.text), about, more)
 
     def element(self, tools: Node | None, footer: Node | None) -> Element:
-        words: Row = self.words
+        words: Row = self.place.entries
         if isinstance(self.outcome, SigmartError):
             body: Node = tag("p.notice.failure", problem(self.outcome), role="alert")
+        elif self.outcome is None:
+            body = tag("p.notice.pending", "Working this out…", role="status")
         elif self.has_rows:
             words = {**words, **self.outcome.records[0]}
             body = self.panel.drawing.draw(self.outcome, self.place)
@@ -107,24 +108,26 @@ class View:
     def heading(self) -> list[Node]:
         return sentence(self.page.title, self.entries)
 
-    def panels(self) -> list[Filled]:
+    def panels(self, *, waits: bool = True) -> list[Filled]:
         filled = (
-            self._fill(panel, asked)
+            self._fill(panel, asked, waits)
             for panel in self.page.panels
             if (asked := self.statement(panel))
         )
         return [each for each in filled if not _is_hidden(each)]
 
     def _place(self, panel: Panel) -> Place:
-        return Place(self.page.path, self.state, panel.name, self.locate)
+        return Place(self.page.path, self.state, self.entries, panel.name, self.locate)
 
-    def _fill(self, panel: Panel, statement: Statement) -> Filled:
+    def _fill(self, panel: Panel, statement: Statement, waits: bool) -> Filled:
         place = self._place(panel)
+        if panel.is_slow and not waits and not self.reader.remembers(statement):
+            return Filled(panel, place, statement, None)
         try:
             result = self.reader.fetch(statement, panel.drawing.page(place), panel.drawing.most)
         except SigmartError as error:
-            return Filled(panel, place, self.entries, statement, error)
-        return Filled(panel, place, self.entries, statement, result)
+            return Filled(panel, place, statement, error)
+        return Filled(panel, place, statement, result)
 
 
 def _is_hidden(filled: Filled) -> bool:

@@ -20,7 +20,7 @@ pairs AS (
 
 SELECT
     was.snapshot_id AS old, now.snapshot_id AS new,
-    was.label AS old_label, now.label AS new_label,
+    was.label AS old_label, now.label AS new_label, now.library AS new_library,
     CASE WHEN is_one_library THEN was.snapshot_id END AS old_id,
     CASE WHEN is_one_library THEN now.snapshot_id END AS new_id,
     is_upgrade

@@ -66,6 +66,7 @@ def test_every_page_fits_a_desktop_and_a_phone(page, url):
     page.goto(url)
     expect(page.locator(".panel").first).to_be_visible()
     expect(page.locator(".ag-cell, .notice").first).to_be_visible()
+    expect(page.locator(".pending")).to_have_count(0)
     expect(page.locator(".failure")).to_have_count(0)
     expect(page).to_have_title(re.compile(r".+ · sigmart"))
     for width in (1300, 360):

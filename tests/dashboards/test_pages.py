@@ -190,3 +190,11 @@ def test_the_console_limits_rows_and_time(kit_home, monkeypatch):
 )
 def test_a_share_is_never_rounded_to_all_or_nothing(share, shown):
     assert percent(share) == shown
+
+
+def test_a_slow_panel_is_pending_until_it_has_been_worked_out(kit_home):
+    warehouse = Warehouse(Home(kit_home))
+    first = screen(warehouse, "/", waits=False)
+    assert find(first, "card")
+    assert find(panel(first, "changed"), "pending")
+    assert screen(warehouse, "/") == screen(warehouse, "/", waits=False)

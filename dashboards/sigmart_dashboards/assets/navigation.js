@@ -2,6 +2,7 @@
 // Dash draws whatever it says.
 (() => {
   let shown = null; // the address of what is on the screen
+  let preparing = null; // the address whose pending panels were asked for
   let arrival = null; // what to do once the next page is drawn
 
   const here = () => location.pathname + location.search;
@@ -66,11 +67,26 @@
     if (isRun && event.target.matches("form textarea")) submit(event.target.form);
   });
 
+  // Not a Dash callback, which could draw its page over one that was opened in the meantime.
+  async function prepare(address) {
+    preparing = address;
+    await fetch(`/prepare?${new URLSearchParams({ address })}`);
+    if (address !== here()) return;
+    arrival = { focus: focusOf(document.activeElement) };
+    dash_clientside.set_props("prepared", { data: Date.now() });
+  }
+
   function watch() {
     const drawn = document.getElementById("main")?.dataset.address;
     const isCurrent = drawn === here();
     document.body.setAttribute("aria-busy", !isCurrent);
-    if (isCurrent && drawn !== shown) arrive();
+    if (!isCurrent) return;
+    const isPending = document.querySelector(".pending") !== null;
+    if (drawn !== shown || (preparing && !isPending)) {
+      preparing = null;
+      arrive();
+    }
+    if (isPending && !preparing) prepare(drawn);
     shown = drawn;
   }
   addEventListener("popstate", watch);

@@ -72,11 +72,7 @@ class LogScale(Drawing):
             self.link,
             row,
             place,
-            tag(
-                "span.label",
-                tag("code", plain(f"{{{self.label}}}", row)),
-                tag("small", plain("{library}", row)) if is_mixed else None,
-            ),
+            tag("span.label.code", plain(f"{{{self.label}}}", row)),
             tag(
                 "span.rail",
                 tag("span.dot", style=f"left:{left};width:{width};height:{width}"),

@@ -27,6 +27,7 @@ PAGE = Page(
             empty="The audit finds nothing here. It sees most in source code: load a release with "
             "`sigmart run NAME==VERSION`.",
             is_wide=False,
+            is_slow=True,
         ),
         Panel(
             "params",
@@ -35,6 +36,7 @@ PAGE = Page(
             Bars("param", "n", link=Filter(param="param"), most=10),
             empty=None,
             is_wide=False,
+            is_slow=True,
         ),
         Panel(
             "rows",
@@ -46,6 +48,7 @@ PAGE = Page(
                 most=10,
             ),
             empty=None,
+            is_slow=True,
         ),
     ),
 )

@@ -42,6 +42,7 @@ PAGE = Page(
             note="{of_n:change}, each counted once however many names it has.",
             empty="Nothing differs between these two.",
             is_wide=False,
+            is_slow=True,
         ),
         Panel(
             "severities",
@@ -59,6 +60,7 @@ PAGE = Page(
             ),
             empty=None,
             is_wide=False,
+            is_slow=True,
         ),
         Panel(
             "rows",
@@ -69,6 +71,7 @@ PAGE = Page(
                 {"name": To("callable", name="name")},
             ),
             empty=None,
+            is_slow=True,
         ),
         Panel(
             "usual",

@@ -13,7 +13,9 @@ PAGE = Page(
     menu=(10, "Overview"),
     controls=(common.ANY_LIBRARY,),
     implied=Analysis(
-        "snapshot_pair", columns="old_id, new_id, old_label, new_label", where="is_upgrade"
+        "snapshot_pair",
+        columns="old_id, new_id, old_label, new_label, new_library",
+        where="is_upgrade",
     ),
     in_report=(),
     panels=(
@@ -43,16 +45,20 @@ PAGE = Page(
             Analysis(
                 "snapshot_changes",
                 columns="name, param, old, new, note",
-                where="change = 'default_changed' AND is_proven",
+                where="change = 'default_changed' AND severity = 'silent'",
             ),
             Table(
                 ("name:Callable", "param:Parameter", "old:Was", "new:Now", "note"),
-                {"name": To("callable", name="name"), "param": common.TO_PARAMETER},
+                {
+                    "name": To("callable", name="name"),
+                    "param": To("parameter", param="param", library="new_library"),
+                },
                 most=6,
             ),
             note="Code that leaves these arguments out still runs, but may act otherwise. "
             "This is one library's newest pair of releases; the Compare page has the others.",
             empty="No default is known to have changed. The Compare page lists other changes.",
+            is_slow=True,
         ),
         Panel(
             "conflicts",
