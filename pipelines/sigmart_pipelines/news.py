@@ -1,11 +1,12 @@
 """Compares each new release with the one before it, and posts the summary to the webhook."""
 
-import time
+import html
 from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
 from sigmart_pipelines.settings import Settings
+from sigmart_pipelines.webhook import post
 from sigmart_warehouse.changes import changes_between
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.findings import Finding
@@ -15,8 +16,6 @@ from sigmart_warehouse.manifest import Problem
 from sigmart_warehouse.new_releases import NewRelease, loaded_marks, mark_of, new_releases
 from sigmart_warehouse.releases import best_pair, loaded_releases, snapshots_of
 
-RETRY_PAUSES = (1.0, 4.0)  # seconds; after these the next run tries again
-_TIMEOUT_SECONDS = 20
 _LINES_IN_TEXT = 10
 _ROWS_IN_PAYLOAD = 100
 _FIELDS = ("name", "change", "severity", "param", "old", "new")
@@ -104,30 +103,9 @@ def _story(home: Home, release: NewRelease, settings: Settings) -> Story:
 
 
 def _post(address: str, story: Story) -> None:
-    import requests
-
     # Chat services read <...> as a link or a mention, and a default's text comes from a stranger.
-    text = story.text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    release = story.release
-    key = f"sigmart-{release.library}-{release.version}".encode("ascii", "backslashreplace")
-    for pause in (*RETRY_PAUSES, None):
-        try:
-            status = requests.post(
-                address,
-                json={"text": text, **story.payload()},
-                headers={"Idempotency-Key": key},
-                timeout=_TIMEOUT_SECONDS,
-                allow_redirects=False,
-            ).status_code
-        except (OSError, ValueError) as error:
-            # Only the class: the message and the traceback hold the address.
-            reason, may_pass = type(error).__name__, not isinstance(error, requests.ReadTimeout)
-        else:
-            if 200 <= status < 300:
-                return
-            reason, may_pass = f"HTTP {status}", status in (408, 429) or status >= 500
-        if pause is None or not may_pass:
-            break
-        time.sleep(pause)
-    cause = f"did not take the news of {release.library} {release.version} ({reason})"
-    raise SigmartError("the webhook", cause, "Check its address; the next run tries again.")
+    text = html.escape(story.text, quote=False)
+    release = f"{story.release.library} {story.release.version}"
+    if reason := post(address, {"text": text, **story.payload()}, key=f"sigmart {release}"):
+        cause = f"did not take the news of {release} ({reason})"
+        raise SigmartError("the webhook", cause, "Check its address; the next run tries again.")

@@ -103,7 +103,7 @@ def test_a_warehouse_that_does_not_open_is_set_aside(template, loaded, cli):
 def test_users_tables_are_saved_from_a_warehouse_with_a_damaged_block(loaded, cli):
     database = loaded / "warehouse.duckdb"
     with duckdb.connect(database) as connection:
-        connection.execute("CREATE TABLE doomed AS SELECT 'needle' || range FROM range(3)")
+        connection.execute("CREATE TABLE doomed AS SELECT unnest(['a', 'needle', 'z'])")
     database.write_bytes(database.read_bytes().replace(b"needle", b"noodle"))
     assert "these were saved: mine, params" in verify_then_rebuild(cli, database).err
     assert_sound(loaded, OLD)
