@@ -110,6 +110,9 @@ def _input(entry: Section) -> InputSpec:
         spec = input_spec(given, library, version, base)
     except SigmartError as error:
         raise entry.error("", f"is wrong: {error.subject}: {error.cause}", error.remedy) from error
+    except UnicodeError as error:
+        cause = "has letters that this locale cannot put in a path"
+        raise entry.error("", cause, "Set LC_ALL=C.UTF-8.") from error
     if kind == "requirement" and not is_requirement(spec):
         remedy = 'Write it like "pandas>=2.0"; give a lock or requirements file as a path.'
         raise entry.error(kind, f"names no distribution ({location})", remedy)

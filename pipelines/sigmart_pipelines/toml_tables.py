@@ -16,6 +16,12 @@ _ENCODINGS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
+_QUOTE_TEXT = "Put text in straight quotes, and a comma between the items of a list."
+_SLIPS = {
+    "```": "Take out the ``` lines that came with the pasted text.",
+    "\xa0": "Replace the non-breaking spaces with plain ones.",
+    "\\": "Put a path with backslashes in 'single' quotes.",
+}
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str | None:
@@ -39,14 +45,15 @@ class Section:
             data = path.read_bytes()
             marked = (name for mark, name in _ENCODINGS.items() if data.startswith(mark))
             text = data.decode(next(marked, "utf-8-sig"))
-            return cls(path, "", tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n")))
         except OSError as error:
             remedy = "Check the path and its permissions; `sigmart init` writes a new file."
             raise SigmartError(path, f"cannot be read ({error.strerror})", remedy) from error
         except UnicodeDecodeError:
             raise SigmartError(path, "not UTF-8 text", "Save it as UTF-8.") from None
+        try:
+            return cls(path, "", tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n")))
         except (ValueError, RecursionError) as error:
-            remedy = "Put text in straight quotes, and a path with backslashes in 'single' ones."
+            remedy = next((fix for slip, fix in _SLIPS.items() if slip in text), _QUOTE_TEXT)
             raise SigmartError(path, f"not valid TOML: {error}", remedy) from None
 
     def error(self, key: str, cause: str, remedy: str) -> SigmartError:

@@ -103,8 +103,14 @@ def test_a_warehouse_that_does_not_open_is_set_aside(template, loaded, cli):
 def test_users_tables_are_saved_from_a_warehouse_with_a_damaged_block(loaded, cli):
     database = loaded / "warehouse.duckdb"
     with duckdb.connect(database) as connection:
-        connection.execute("CREATE TABLE doomed AS SELECT unnest(['a', 'needle', 'z'])")
-    database.write_bytes(database.read_bytes().replace(b"needle", b"noodle"))
+        connection.execute(
+            "CREATE TABLE doomed AS SELECT hash(range) FROM range(99999); CHECKPOINT"
+        )
+        query = "SELECT min(block_id) FROM pragma_storage_info('doomed') WHERE block_id >= 0"
+        [(block,)] = connection.sql(query).fetchall()
+    with database.open("r+b") as file:
+        file.seek(block * 2**18 + 2**17)
+        file.write(b"damage")
     assert "these were saved: mine, params" in verify_then_rebuild(cli, database).err
     assert_sound(loaded, OLD)
     assert rows(loaded, "FROM notes.params ORDER BY ALL") == [("size",), ("teeth",)]

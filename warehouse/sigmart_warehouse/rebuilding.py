@@ -32,6 +32,8 @@ class Rebuilt:
 def rebuild(home: Home, tell: Tell = tell_nobody) -> Rebuilt:
     require_home(home)
     lake = Lake.of(home)
+    with suppress(LakeDamage):
+        lake.manifest()  # a newer format is refused before anything is written
     with home.locked(lambda: tell(WAITING)), swept(home, lake):
         tell("Checking the lake")
         with _old_warehouse(home) as old:

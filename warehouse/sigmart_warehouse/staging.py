@@ -155,10 +155,10 @@ def _was_edited(connection: Connection, home: Home) -> bool:
 def _warnings(published: Published, saved: list[str]) -> list[Problem]:
     home = published.home
     if home.database in published.unusable:
-        yours = f" Of your own tables and views, these were saved: {', '.join(saved)}."
+        yours = f"these were saved: {', '.join(saved)}" if saved else "none could be read"
         message = (
-            f"it was damaged, and was built again from the lake.{yours if saved else ''} "
-            f"The damaged file is kept in {home.set_aside}."
+            f"it was damaged, and was built again from the lake. If you had tables or views of "
+            f"your own in it, {yours}. The damaged file is kept in {home.set_aside}."
         )
         return [Problem(str(home.database), "warning", "damaged_warehouse", message)]
     message = f"it belongs to another state of the warehouse, and was moved to {home.set_aside}."
