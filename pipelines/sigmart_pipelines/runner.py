@@ -7,6 +7,7 @@ from sigmart_pipelines.fingerprints import current_receipts
 from sigmart_pipelines.settings import Settings
 from sigmart_pipelines.standing import expand_globs, loose_end, with_outdated
 from sigmart_pipelines.summary import Progress, Summary
+from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.home import Home
 from sigmart_warehouse.lake import Lake
 from sigmart_warehouse.manifest import InputSpec
@@ -24,7 +25,8 @@ def run(home: Home, specs: Sequence[InputSpec], settings: Settings, progress: Pr
     found = expand_globs(specs)
     if all(each.is_standing for each in specs):
         found = with_outdated(found, manifest, settings)
-    found = found or list(specs)  # so that globs that match nothing are rejected
+    if specs and not found:
+        raise SigmartError(specs[0].location, "no file matches this pattern", "Check the path.")
     return idle_summary(home, found, settings) or _materialize(home, found, settings, progress)
 
 

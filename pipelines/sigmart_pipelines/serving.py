@@ -9,9 +9,10 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 
+import dagster as dg
 from filelock import FileLock, Timeout
 
-from sigmart_pipelines.defs.instance import create_instance, fail_dead_runs
+from sigmart_pipelines.defs.instance import cancel_launched_runs, create_instance, fail_dead_runs
 from sigmart_pipelines.defs.partitions import catch_up
 from sigmart_pipelines.settings import Settings
 from sigmart_warehouse.errors import SigmartError
@@ -47,7 +48,10 @@ def serve(
         except KeyboardInterrupt:
             say("Stopping")
         finally:
-            _stop(children)
+            with suppress(KeyboardInterrupt):  # a second one asks for haste
+                _stop(children, instance)
+            for child in children.values():
+                child.kill()
 
 
 def _refuse_busy_port(port: int) -> None:
@@ -94,11 +98,11 @@ def _start(home: Home, settings: Settings, module: str, port: int) -> Children:
     }
 
 
-def _stop(children: Children) -> None:
+def _stop(children: Children, instance: dg.DagsterInstance) -> None:
     for child in children.values():
         child.terminate()
-    with suppress(subprocess.TimeoutExpired, KeyboardInterrupt):
+    cancel_launched_runs(instance, _GRACE_SECONDS)
+    with suppress(subprocess.TimeoutExpired):
         for child in children.values():
             child.wait(_GRACE_SECONDS)
-    for child in children.values():
-        child.kill()
+    cancel_launched_runs(instance, 1)  # one that the daemon launched as it was stopped

@@ -8,7 +8,7 @@ import pytest
 from sigmart_warehouse.home import Home
 from sigmart_warehouse.lake import Lake
 from tests.operations.helpers import NEW, OLD, assert_sound, contents, defaults, other_program
-from tests.support import rows
+from tests.support import rows, write_files
 
 
 def flip_a_byte(path):
@@ -138,3 +138,9 @@ def test_a_log_is_applied_if_it_fits_and_set_aside_if_it_is_stale(loaded, cli, p
     assert "belongs to another state" in cli("run", pen).err
     assert_sound(loaded, NEW)
     assert list(contents(loaded / "set-aside").values()) == [pending]
+
+
+def test_a_damaged_history_of_runs_is_named(loaded, cli, pen):
+    write_files(loaded / "dagster", {"history/runs.db": "not a database" * 99})
+    result = cli("run", pen)
+    assert (result.status, "delete this folder" in result.err) == (2, True), result.err

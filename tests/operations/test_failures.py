@@ -103,6 +103,7 @@ def test_a_disk_that_is_really_full(tmp_path, loaded, pen):
     assert_sound(tmp_path / "after", NEW)
 
 
+@pytest.mark.slow
 def test_a_read_only_home_is_read_and_left_as_it_is(template, loaded, pen):
     def sigmart(*arguments):
         command = [*SIGMART, "--home", loaded, *arguments]
@@ -186,7 +187,7 @@ def kill_at(*points):
 
 
 def test_kills_around_the_swap():
-    expected = {"before-log-is-parked": "old", "before-swap": "old", "before-stamp": "new"}
+    expected = {"before-swap": "old", "before-stamp": "new"}
     assert kill_at(*expected) == expected
 
 

@@ -8,8 +8,8 @@ import dagster as dg
 import pytest
 
 from sigmart_warehouse.home import Home
-from tests.operations.helpers import NEW, assert_sound, contents, defaults
-from tests.support import SIGMART, server, wait_for, write_catalog
+from tests.operations.helpers import NEW, assert_sound, contents, defaults, other_program
+from tests.support import SIGMART, free_port, server, wait_for, write_catalog
 
 SETTINGS = """
 inputs = ["./dumps", "saw>=1"]
@@ -84,3 +84,16 @@ def test_the_definitions_load_as_a_code_location():
     dg.Definitions.validate_loadable(defs)
     assert defs.resolve_sensor_def("sigmart_sensor").default_status.value == "RUNNING"
     assert defs.resolve_schedule_def("sigmart_schedule").default_status.value == "RUNNING"
+
+
+@pytest.mark.slow
+def test_stopping_the_server_stops_its_runs(tmp_path, loaded, pen, cli):
+    (tmp_path / "sigmart.toml").write_text('inputs = ["pen.json"]\nsensor.settle_seconds = 0')
+    # A run that finds a writer waits for it, which keeps the run alive.
+    with other_program(loaded, "SELECT 1"), server(loaded, "serve", cwd=tmp_path):
+        assert "being served already" in cli("serve", "--port", free_port()).err
+        wait_for(lambda: [status for status, _ in runs(loaded)] == ["STARTED"])
+    assert [status for status, _ in runs(loaded)] == ["CANCELED"]
+    wait_for(lambda: not processes_in(loaded / "dagster"), seconds=30)
+    assert cli("run").status == 0
+    assert_sound(loaded, NEW)

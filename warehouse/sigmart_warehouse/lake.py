@@ -5,13 +5,14 @@ import io
 import os
 import re
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sigmart_warehouse.errors import SigmartError
-from sigmart_warehouse.files import TEMPORARY_PREFIX
+from sigmart_warehouse.files import TEMPORARY_PREFIX, write_atomically
 from sigmart_warehouse.home import Home
 from sigmart_warehouse.manifest import Manifest, Snapshot, TableFile
 from sigmart_warehouse.migrations import format_version
@@ -128,16 +129,35 @@ class Lake:
         """Parquet has no checksums of its own: a changed byte can read as a wrong value."""
         key = snapshot.file_key(table)
         try:
-            data = self.store.local_path(key).read_bytes()
+            data = self.store.read(key)
         except (FileNotFoundError, NotADirectoryError):
             raise LakeDamage(
                 self.store.describe(key), f"this file of {snapshot.label} is missing"
             ) from None
         except OSError as error:
             raise self._unreadable(key, error) from error
-        if hashlib.sha256(data).hexdigest() != snapshot.files[table].sha256:
+        if not snapshot.files[table].matches(data):
             raise LakeDamage(self.store.describe(key), f"this file of {snapshot.label} is damaged")
         return data
+
+    def checked_paths(self, snapshots: Sequence[Snapshot], table: str) -> list[Path]:
+        """Files on this machine with the table's rows, each found sound."""
+        keys = [each.file_key(table) for each in snapshots]
+        try:
+            paths = self.store.local_paths(keys)
+            unsound = [
+                (each, path)
+                for each, path in zip(snapshots, paths, strict=True)
+                if not each.files[table].matches(path.read_bytes())
+            ]
+        except OSError:
+            for each in snapshots:
+                self.read_checked(each, table)  # says which file it is
+            raise
+        for each, path in unsound:
+            # This raises, unless the path was only a copy and the lake's own file is sound.
+            write_atomically(path, self.read_checked(each, table))
+        return paths
 
     def damage(self, snapshot: Snapshot) -> dict[str, LakeDamage]:
         """By table."""

@@ -69,12 +69,7 @@ def lake_rows(lake: Lake, table: Table, snapshots: Sequence[Snapshot]) -> str | 
     """A query for the snapshots' rows, once their files are found sound. None if there are none."""
     if not (snapshots := [each for each in snapshots if each.rows(table.name)]):
         return None
-    keys = [each.file_key(table.name) for each in snapshots]
-    with suppress(FileNotFoundError):  # told of below, with its snapshot
-        lake.store.local_paths(keys)  # from S3, all at once
-    for each in snapshots:
-        lake.read_checked(each, table.name)
-    paths = [glob.escape(str(lake.store.local_path(key))) for key in keys]
+    paths = [glob.escape(str(each)) for each in lake.checked_paths(snapshots, table.name)]
     # By name, so that files written before a column was added still load.
     options = "union_by_name = true, hive_partitioning = false"
     return f"FROM read_parquet([{', '.join(map(quote_text, paths))}], {options})"

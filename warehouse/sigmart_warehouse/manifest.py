@@ -19,6 +19,9 @@ class TableFile:
     size: int
     sha256: str
 
+    def matches(self, data: bytes) -> bool:
+        return hashlib.sha256(data).hexdigest() == self.sha256
+
 
 @dataclass(frozen=True)
 class Snapshot:

@@ -32,7 +32,8 @@ def new_releases(manifest: Manifest) -> list[NewRelease]:
     """
     by_library: dict[str, dict[str, str]] = defaultdict(dict)
     for snapshot, version in _versioned(manifest):
-        by_library[snapshot.library][mark_of(snapshot.library, version)] = version
+        if not snapshot.library.startswith("_"):  # such as _pytest, which has no public name
+            by_library[snapshot.library][mark_of(snapshot.library, version)] = version
     announced = set(manifest.announced)
     found = []
     for library, versions in sorted(by_library.items()):

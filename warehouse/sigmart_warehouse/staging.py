@@ -17,7 +17,7 @@ from sigmart_warehouse.manifest import Manifest, Problem, Snapshot
 from sigmart_warehouse.published import Published, clear_leftovers
 from sigmart_warehouse.stamp import is_untouched, logs_of, mark_published, signature
 from sigmart_warehouse.state import Connection, read_manifest
-from sigmart_warehouse.user_objects import DAMAGE, read_every_table, salvage
+from sigmart_warehouse.user_objects import read_every_table, salvage
 
 # DuckDB 2 writes a format that 1.x clients, and so most BI tools, refuse.
 _SETTINGS: dict[str, str | bool | int | float | list[str]] = {
@@ -141,8 +141,9 @@ def _open_if_sound(path: Path, is_suspect: bool) -> Connection | None:
     except (duckdb.Error, UnicodeDecodeError) as error:
         if connection:
             connection.close()
-        if _WRITE_TROUBLE.search(str(error)) or (connection and not isinstance(error, DAMAGE)):
-            raise
+        is_passing = isinstance(error, duckdb.OutOfMemoryException | duckdb.InterruptException)
+        if is_passing or _WRITE_TROUBLE.search(str(error)):
+            raise  # these say nothing of the file
         return None
     return connection
 

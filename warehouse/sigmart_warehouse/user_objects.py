@@ -10,15 +10,6 @@ from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.schema import quote_name, quote_text
 from sigmart_warehouse.state import SCHEMA, Connection, read_state
 
-# What DuckDB raises on bytes that it did not write.
-DAMAGE = (
-    duckdb.IOException,
-    duckdb.SerializationException,
-    duckdb.InternalError,
-    duckdb.FatalException,
-    duckdb.DataError,
-)
-
 _RELATIONS = """
     SELECT schema_name, table_name, NULL AS sql FROM duckdb_tables()
     WHERE database_name = current_database()

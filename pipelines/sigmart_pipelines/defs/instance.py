@@ -1,10 +1,15 @@
 """The Dagster instance in a sigmart home."""
 
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import dagster as dg
 from filelock import FileLock
 
+from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.files import write_atomically
 from sigmart_warehouse.home import Home, write_failure
 
@@ -18,6 +23,7 @@ retention:
     purge_after_days:
       skipped: 2
 """
+_LAUNCHER_TAG = ".dagster/grpc_info"
 _UNFINISHED = [dg.DagsterRunStatus[each] for each in ("STARTING", "STARTED", "CANCELING")]
 
 
@@ -25,7 +31,7 @@ def create_instance(home: Home) -> dg.DagsterInstance:
     try:
         home.dagster.mkdir(parents=True, exist_ok=True)
         # Two processes that set up one new instance at once can crash.
-        with FileLock(home.dagster / "setup.lock"):
+        with FileLock(home.dagster / "setup.lock"), _explained(home):
             if not (configuration := home.dagster / "dagster.yaml").exists():
                 write_atomically(configuration, _CONFIGURATION)
             return dg.DagsterInstance.from_config(str(home.dagster))
@@ -33,11 +39,51 @@ def create_instance(home: Home) -> dg.DagsterInstance:
         raise write_failure(home.dagster, error) from error
 
 
-def open_instance(home: Home) -> dg.DagsterInstance:
+@contextmanager
+def open_instance(home: Home) -> Iterator[dg.DagsterInstance]:
     """The one that `serve` made, so that the run shows in its UI; else one in memory."""
     if home.dagster.exists():
-        return create_instance(home)
-    return dg.DagsterInstance.ephemeral(settings={"telemetry": {"enabled": False}})
+        with _explained(home), create_instance(home) as instance:
+            yield instance
+    else:
+        with dg.DagsterInstance.ephemeral(settings={"telemetry": {"enabled": False}}) as instance:
+            yield instance
+
+
+@contextmanager
+def _explained(home: Home) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        # SQLAlchemy and Dagster each wrap what SQLite raises.
+        reason: BaseException | None = error
+        while reason and not isinstance(reason, sqlite3.Error):
+            reason = reason.__cause__
+        if reason is None:
+            raise
+        raise SigmartError(
+            home.dagster,
+            f"the history of runs cannot be kept ({reason})",
+            "Free some space and check the permissions, or delete this folder: it holds no data.",
+        ) from error
+
+
+def cancel_launched_runs(instance: dg.DagsterInstance, seconds: float) -> None:
+    """Those of the daemon and the UI, which would outlive them. `sigmart run` is left alone."""
+
+    def launched() -> list[dg.DagsterRun]:
+        runs = instance.get_runs(dg.RunsFilter(statuses=_UNFINISHED))
+        return [each for each in runs if _LAUNCHER_TAG in each.tags]
+
+    told = set()
+    deadline = time.monotonic() + seconds
+    while (runs := launched()) and time.monotonic() < deadline:
+        for run in runs:
+            if run.run_id not in told:
+                told.add(run.run_id)
+                with suppress(dg.DagsterError):  # it has ended, and so has its code server
+                    instance.run_launcher.terminate(run.run_id)
+        time.sleep(0.2)
 
 
 def fail_dead_runs(instance: dg.DagsterInstance, home: Home, silent_since: float) -> None:
