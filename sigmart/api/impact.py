@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from sigmart.api.upgrades import Plan, Upgrade, planned
+from sigmart_pipelines.settings import Settings
 from sigmart_pipelines.summary import Progress, no_progress
 from sigmart_warehouse.findings import Finding
 from sigmart_warehouse.formats import Rows
@@ -91,7 +92,7 @@ def assess(
         return Assessment(plan, Scan(len(files)), [], 0)
     progress("Scanning", 0, 0)
     olds, news = ([each.snapshot_id for each in side] for side in zip(*plan.upgrades, strict=True))
-    library = Library.read(Lake.of(home), olds, news)
+    library = Library.read(Lake.of(Settings.find(home).applied_to(home)), olds, news)
     scanned = scan(files, library)
     progress("Comparing", 0, 0)
     findings = [_described(each, scanned) for each in _joined(home, scanned, plan.upgrades)]

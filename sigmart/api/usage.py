@@ -42,15 +42,14 @@ def load_usage(
     """The query for the scan's row of `usage_scans`, and the warnings."""
     from sigmart_pipelines.calls.files import find_files
     from sigmart_pipelines.defs.assets import ASSETS
-    from sigmart_pipelines.defs.usage import USAGE_JOB, call_sites
+    from sigmart_pipelines.defs.usage import USAGE_JOB
 
     given = list(map(os.fspath, paths))
     find_files(given)  # refuses a wrong path before anything is fetched
     warnings: list[str] = []
     release = from_source(lambda s: obtain(home, library, version, s, progress), warnings)
     config = {"call_sites": {"config": {"paths": given, "against_id": release.snapshot_id}}}
-    assets = [*ASSETS, *[call_sites] * (call_sites not in ASSETS)]
-    summary = runner.execute(home, Settings.find(home), progress, assets, USAGE_JOB, config)
+    summary = runner.execute(home, Settings.find(home), progress, ASSETS, USAGE_JOB, config)
     scan_id = summary.admissions[0].snapshot.snapshot_id
     warnings += [f"{each.origin}: {each.message}" for each in summary.problems]
     return Query(f"FROM usage_scans WHERE snapshot_id = {literal(scan_id)}"), warnings

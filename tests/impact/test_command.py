@@ -10,7 +10,7 @@ import pytest
 
 from sigmart.api.impact import impact
 from sigmart.cli import impact_reports, sarif
-from tests.support import write_files
+from tests.support import write_catalog, write_files
 
 UPGRADE = ("--upgrade", "shop", "1.0", "2.0")
 CODE = """\
@@ -66,14 +66,32 @@ def test_two_lock_files_stand_in_for_the_upgrade(cli, tmp_path):
     locks = {
         "old.txt": "Shop==1.0\nsame==3\ndropped==1\n",
         "new": '[[package]]\nname = "shop"\nversion = "2.0.0"\n'
-        '[[package]]\nname = "same"\nversion = "3.0"\n',
+        '[[package]]\nname = "same"\nversion = "3.0"\n'
+        '[metadata]\nlock-version = "2.0"\ncontent-hash = "0"\n',
     }
     write_files(tmp_path, {"a.py": CODE, "b.py": "import os\n", **locks})
     outcome = cli("impact", "a.py", "--lock", "old.txt", "new", "--format", "json")
-    assert outcome.status == 0, outcome.err
     assert (outcome.status, [each["line"] for each in outcome.json()]) == (0, [2, 3, 9])
     assert "not used in this code: shop" in cli("impact", "b.py", "--lock", "old.txt", "new").err
     assert "No library is bumped" in cli("impact", "a.py", "--lock", "new", "new").err
+
+
+def test_a_bumped_library_that_cannot_be_had_fails_the_run_but_not_the_others(cli, tmp_path):
+    locks = {"old.txt": "shop==1.0\nabsent==1\n", "new.txt": "shop==2.0\nabsent==2\n"}
+    write_files(tmp_path, {"a.py": CODE, **locks})
+    outcome = cli("impact", "a.py", "--lock", "old.txt", "new.txt", "--format", "json")
+    assert (outcome.status, len(outcome.json())) == (1, 3)
+    assert "absent 1 to 2 was not checked" in outcome.err
+
+
+def test_offline_it_goes_on_with_a_catalog(cli, tmp_path):
+    for version, default in (("1", "1"), ("2", "2")):
+        params = [{"name": "n", "default": default}]
+        cli("run", write_catalog(tmp_path / "c.json", {"lib.f": params}), "--version", version)
+    Path("a.py").write_text("import lib\nlib.f()\nlib.f(1)\n")
+    outcome = cli("impact", "a.py", "--upgrade", "lib", "1", "2", "--format", "json")
+    assert [(each["line"], each["keep"]) for each in outcome.json()] == [(2, "n=1")]
+    assert "Going on with what is loaded" in outcome.err
 
 
 @pytest.mark.parametrize(
