@@ -51,6 +51,8 @@ comparisons AS (
     JOIN audited_signatures(id) AS own ON own.name = odd.name
     JOIN audited_signatures(id) AS other ON other.name = follower.name
     WHERE odd.is_free
+        -- The pair alone does not show that callables far apart mean the same by it.
+        AND (own.module = other.module OR len(list_intersect(own.all_params, other.all_params)) > 2)
 )
 
 SELECT

@@ -73,6 +73,9 @@ comparisons AS (
     JOIN audited_signatures(id) AS own ON own.name = outliers.name
     JOIN audited_signatures(id) AS other ON other.name = sibling.name
     WHERE sibling.choice = usual_choice AND sibling.value <> outliers.value
+        -- A flag, and a parameter whose default is None, are seldom the same thing.
+        AND list_sort([outliers.effective, sibling.effective])
+            NOT IN (['False', 'None'], ['None', 'True'])
 )
 
 SELECT

@@ -45,16 +45,16 @@ twins AS (
 ),
 
 rivals AS (
-    SELECT rare.param, usual.param AS rival, rare.takers, usual.takers AS rival_takers, usual.types
+    SELECT
+        rare.param, usual.param AS rival, rare.takers, usual.takers AS rival_takers, usual.types,
+        rare.letters = usual.letters OR usual.share_required >= 0.2 AS may_be_required
     FROM param_names AS rare
     JOIN param_names AS usual USING (idea)
     -- Synonyms are less sure than spellings, so they need a larger majority.
     WHERE usual.takers >= rare.takers
         * CASE WHEN rare.letters = usual.letters OR rare.takers = 1 THEN 3 ELSE 5 END
-        -- What is always required is hardly the same thing as what is always optional.
-        AND (rare.letters = usual.letters OR abs(rare.share_required - usual.share_required) < 0.85)
     UNION
-    SELECT twins.param, rival, rare.takers, usual.takers, usual.types
+    SELECT twins.param, rival, rare.takers, usual.takers, usual.types, true
     FROM twins
     JOIN param_names AS rare USING (param)
     JOIN param_names AS usual ON usual.param = rival
@@ -81,6 +81,8 @@ SELECT
 FROM rare_uses
 WHERE NOT takes_both
     AND 10 * both_takers <= takers
+    -- What is required is hardly the same thing as a synonym that is nearly always optional.
+    AND (has_default OR may_be_required)
     -- A flag is no rival of a count, nor a word of a number.
     AND (
         coalesce(value_type, '') NOT IN ('bool', 'int', 'float', 'str')

@@ -97,7 +97,10 @@ class Query:
         with self._running(home) as relation:
             if relation is None:
                 return pl.DataFrame()
-            return (relation if self.max_rows is None else relation.limit(self.max_rows)).pl()
+            if self.max_rows is not None:
+                relation = relation.limit(self.max_rows)
+            frame: pl.DataFrame = relation.pl()
+            return frame
 
     @contextmanager
     def _running(self, home: Home) -> Iterator[duckdb.DuckDBPyRelation | None]:
