@@ -13,7 +13,6 @@ WITH inward AS (
     FROM chosen_refs(for_library, for_version, for_source, for_module, for_snapshot) AS chosen
     SEMI JOIN (SELECT snapshot_id, split_part(module, '.', 1) AS root FROM modules) AS roots
         ON roots.snapshot_id = chosen.snapshot_id AND root = split_part(target, '.', 1)
-    WHERE NOT ends_with(target, '__')  -- readers leave out attributes such as __version__
 ),
 
 held AS (
@@ -34,6 +33,11 @@ counts AS (
         count(*) AS refs, list(DISTINCT target ORDER BY target)[:3] AS examples
     FROM inward
     ANTI JOIN held USING (snapshot_id, target)
+    -- Readers leave a module's attributes such as __version__ out.
+    ANTI JOIN (SELECT snapshot_id, module FROM modules WHERE is_read) AS read_modules
+        ON read_modules.snapshot_id = inward.snapshot_id
+        AND read_modules.module = target_module
+        AND ends_with(target, '__')
     GROUP BY snapshot_id, target_module, of_refs
 )
 

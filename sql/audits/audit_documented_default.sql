@@ -30,6 +30,6 @@ WHERE comparable_value(documented) <> comparable_value(value)
     )
     -- Prose may round what the code works out, or name just one item of a list.
     AND value_type <> 'expression'
-    AND NOT (effective[1] IN ('[', '(') AND documented[1] NOT IN ('[', '(') AND documented <> 'None')
+    AND (effective[1] NOT IN ('[', '(') OR documented[1] IN ('[', '(') OR documented = 'None')
     -- Both say "nothing".
     AND NOT (documented = 'None' AND comparable_value(effective) = '()')
