@@ -11,6 +11,7 @@ SELECT
     END AS note,
     CASE verdict
         WHEN 'unproven' THEN 'one effective value is unknown'
+        WHEN 'empty' THEN 'None and empty containers usually act alike'
         WHEN 'guessed' THEN 'the new name may be another parameter'
     END AS doubt
 FROM diff_defaults(old_id, new_id)

@@ -1,5 +1,6 @@
 -- Defaults that differ between two snapshots, as written or in effect, each with a verdict:
--- changed, respelled (it acts as before), unproven (a side is unknown) or guessed (across a rename).
+-- changed, respelled (it acts as before), unproven (a side is unknown), guessed (across a
+-- rename) or empty (None or an empty container on both sides).
 -- grain: public name of the old snapshot, and parameter.
 CREATE OR REPLACE MACRO diff_defaults(old_id, new_id) AS TABLE
 WITH differing AS (
@@ -36,6 +37,15 @@ compared AS (
         AND split_part(was.effective, '.', -1) = split_part(now.effective, '.', -1)
         AND split_part(was.effective, '.', 1) = split_part(now.effective, '.', 1)
         AND was.effective NOT IN (SELECT full_name FROM new_definitions) AS acts_alike,
+        -- A docstring is loose about 0 and 0.0, and may be wrong where the body was not understood.
+        'docstring' IN (was.effective_from, now.effective_from)
+        AND try_cast(was.effective AS DOUBLE) = try_cast(now.effective AS DOUBLE) AS is_same_number,
+        was.value = now.value AND was.documented = now.documented
+        AND was.effective_from <> now.effective_from
+        AND 'docstring' IN (was.effective_from, now.effective_from) AS is_documented_alike,
+        -- The usual cure for a mutable default.
+        list_has_all(['None', '[]', '{}', '()', 'set()'], [was.effective, now.effective])
+        AND was.effective <> now.effective AS is_empty_in_both,
         -- None in both, and only one side tells what it stands for.
         was.value = 'None' AND now.value = 'None'
         AND 'None' IN (was.effective, now.effective) AS is_one_sided
@@ -46,8 +56,11 @@ judged AS (
     SELECT
         public_name, param, was, now,
         CASE
-            WHEN acts_alike THEN CASE WHEN is_spelt_alike THEN NULL ELSE 'respelled' END
+            WHEN acts_alike OR is_same_number THEN CASE WHEN is_spelt_alike THEN NULL ELSE 'respelled' END
+            WHEN is_one_sided AND is_empty_in_both THEN NULL
             WHEN is_one_sided THEN CASE WHEN 'body' IN (was.effective_from, now.effective_from) THEN 'unproven' END
+            WHEN is_documented_alike THEN 'unproven'
+            WHEN is_empty_in_both THEN 'empty'
             WHEN is_guessed AND NOT acts_alike THEN 'guessed'
             WHEN NOT acts_alike THEN 'changed'
             WHEN NOT is_spelt_alike THEN 'unproven'

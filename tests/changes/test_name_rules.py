@@ -4,6 +4,7 @@ from tests.changes.cases import Case, compared, in_short
 
 PAY = "def pay(amount): ..."
 VAN = "class Van:\n def honk(self): ..."
+USES_PAY = "from .bank._till import pay\ndef buy(): ..."
 CASES = {
     "method_moved_to_a_base": Case(
         VAN,
@@ -37,9 +38,9 @@ CASES = {
         ["info name_removed cart.pay lib.own_import_dropped.pay"],
     ),
     "reached_only_through_an_import": Case(
-        {"_till": PAY, "cart": "from . import _till as till"},
-        {"_till": "def pay(): ...", "cart": "from . import _till as till"},
-        ["info param_removed cart.till.pay amount"],
+        {"bank/__init__": "", "bank/_till": PAY, "cart": USES_PAY},
+        {"bank/__init__": "", "bank/_till": "def pay(): ...", "cart": USES_PAY},
+        ["info param_removed cart.pay amount"],
     ),
     "attribute_goes_with_its_parameter": Case(
         "class Van:\n def __init__(self, size=1):\n  self.size = size",

@@ -1,16 +1,22 @@
 """The three views of a default: as written, as documented, and what applies in the end."""
 
+import re
 from functools import lru_cache
 
 from sigmart_pipelines.readers.source.defaults.bodies import replacement
 from sigmart_pipelines.readers.source.defaults.constants import Value, constant_of, meaning_of
-from sigmart_pipelines.readers.source.defaults.documented import documented_default
+from sigmart_pipelines.readers.source.defaults.documented import documented_default, lent_default
 from sigmart_pipelines.readers.source.linker import Linker
 from sigmart_pipelines.readers.source.model import Arg, Binding, Class, Function, expression
 from sigmart_pipelines.records import Default
 from sigmart_pipelines.values import default_from_node, default_from_text, is_stand_in
 
 __all__ = ["constant_of", "default_of"]
+
+# Strings that are stand-ins if the body puts a constant in their place, and else mean themselves.
+_MAYBE_STAND_IN = re.compile(
+    r"'\W*(\w+[-_])?(legacy|deprecat\w+|default|un(set|defined)|not.?set)\W*'", re.I
+)
 
 
 def default_of(linker: Linker, arg: Arg, place: Binding, described: Function | Class) -> Default:
@@ -22,7 +28,11 @@ def default_of(linker: Linker, arg: Arg, place: Binding, described: Function | C
     if is_none or is_sentinel or (value and is_stand_in(value.text)):
         marker = resolved if is_sentinel else value and value.text
         in_body = replacement(linker, described, arg.name, marker or "")
-        value = in_body or stated.instead or (value if is_none else None)
+        is_real = is_none or stated.default == marker and stated.is_choice
+        lent = None if in_body or stated.instead else lent_default(linker, described, arg.name)
+        value = in_body or stated.instead or lent or (value if is_real else None)
+    elif value and _MAYBE_STAND_IN.fullmatch(value.text):
+        value = replacement(linker, described, arg.name, value.text) or value
     elif value is None and written.value_type == "name" and resolved:
         value = replacement(linker, described, arg.name, resolved)
     found = value or Value("", None, None, None)

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from enum import Enum
 from functools import lru_cache
 
+from sigmart_pipelines.readers.source.defaults.announcements import announced
 from sigmart_pipelines.readers.source.defaults.assumption import Assumption
 from sigmart_pipelines.readers.source.defaults.constants import Constants, Value
 from sigmart_pipelines.readers.source.linker import Linker
@@ -47,6 +48,9 @@ def _in_function(
         return None
     reading = _Reading(linker, function, name, marker, owner, depth)
     outcome = reading.block(function.statements())
+    if not isinstance(outcome, Value) and _is_tested(function.code, name):
+        said = announced(function, name.removeprefix("self."))
+        outcome = said if said and said.text != marker else outcome
     if outcome is None and owner and function.name == "__init__" and name[:5] != "self.":
         for stored in sorted(each for each in reading.assumed.holders if each[:5] == "self."):
             outcome = outcome or _in_methods(linker, owner, stored, marker)
@@ -55,13 +59,12 @@ def _in_function(
 
 def _in_methods(linker: Linker, class_: Class, attribute: str, marker: str) -> Outcome:
     """What the methods that look at a stored argument put in its place, if they agree."""
-    found = []
-    for method in _methods(linker, class_):
-        if attribute in method.body.text and (
-            marker != "None" or _is_tested(method.code, attribute)
-        ):
-            depth = _MAX_CALLS - (marker != "None")
-            found.append(_in_function(linker, method, attribute, marker, class_, depth))
+    users = [each for each in _methods(linker, class_) if attribute in each.body.text]
+    users = [each for each in users if _mentions(each.code, attribute)]
+    depth = _MAX_CALLS - 1
+    if marker == "None" and len(users) > 1:  # another function decides only if it alone gets None
+        users, depth = [each for each in users if _is_tested(each.code, attribute)], _MAX_CALLS
+    found = [_in_function(linker, each, attribute, marker, class_, depth) for each in users]
     values = [each for each in found if isinstance(each, Value)]
     if _Ending.COMPUTED in found or len({each.text for each in values}) > 1:
         return _Ending.COMPUTED

@@ -1,6 +1,7 @@
 """Works out what an expression stands for, from constants alone. Nothing is run."""
 
 import ast
+import math
 import operator
 import re
 from collections.abc import Callable
@@ -38,6 +39,10 @@ _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.BitOr: operator.or_,
 }
 _EMPTY = {"list": "[]", "dict": "{}", "tuple": "()", "set": "set()", "frozenset": "frozenset()"}
+_NOT_FINITE = {
+    **{f"numpy.{name}": math.nan for name in ("nan", "NaN", "NAN")},
+    **{f"numpy.{name}": math.inf for name in ("inf", "Inf", "Infinity", "infty", "PINF")},
+}
 _MAX_DEPTH = 12
 _LONGEST = 400  # characters of a constant; also keeps `9**9**9` from being worked out
 
@@ -164,6 +169,8 @@ class Constants:
             if node is None or _is_filled_later(node):
                 return None
             return Constants(self.linker, target, depth=self.depth + 1)._fold(node)
+        if isinstance(target, Outside) and target.full_name in _NOT_FINITE:
+            return ast.Constant(_NOT_FINITE[target.full_name])
         # Another library's constant has a value that could only be guessed.
         is_constant = isinstance(target, Outside) and last_part(target.full_name).isupper()
         if is_constant or is_sentinel(target):

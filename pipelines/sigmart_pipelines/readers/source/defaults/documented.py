@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sigmart_pipelines.readers.source.defaults.constants import Constants, Value
+from sigmart_pipelines.readers.source.defaults.templates import lent_docs
 from sigmart_pipelines.readers.source.docstrings import ParamDoc, docs_of, param_docs
 from sigmart_pipelines.readers.source.headers import documented_header
 from sigmart_pipelines.readers.source.linker import Linker
@@ -18,18 +19,26 @@ _VALUE = (
 )
 # A value that runs on into "if ...", "for ..." or "* n" is not the whole answer.
 _RUNS_ON = r" (?:if|unless|except|when|or|but|otherwise|else|for)\b"
-_END = rf"(?=\s*(?:$|[.;)\]](?!\w)|,(?!{_RUNS_ON})|(?<=\s)\(\D))"
+_END = rf"(?=\s*(?:$|[.;)\]](?![\w*/])|,(?!{_RUNS_ON}| ?-?\d)|(?<=\s)\(\D))"
 _SAYS_DEFAULT = r"\bdefaults?(?: value)?(?: is| to| ?[:=]|(?<=default))\s*"
 _DEFAULT = re.compile(_SAYS_DEFAULT + _VALUE + _END, re.IGNORECASE)
-_MARKED_DEFAULT = re.compile(_VALUE + r" \((?:the )?default\)", re.IGNORECASE)
+_MARKED_DEFAULT = re.compile(rf"(?<![<>/] )(?<![\w.]){_VALUE} \((?:the )?default\)", re.IGNORECASE)
 _IF_NONE = (
     r"\b(?:if|when) (?:\S+ is |set to |left (?:as|to) )?"
-    r"(?:`*None`*|not (?:given|specified|provided|set))(?: \(default\))?,? (?:then,? )?"
+    r"(?:`*None`*|not (?:given|specified|provided|set))(?: \((?:the )?default\))?,? (?:then,? )?"
+)
+_BECOMES = (
+    r"(?:defaults? to|uses?|(?:is|be) set to|corresponds to|means|falls? back to"
+    r"|is (?:equivalent to|the same as|treated as))"
 )
 _INSTEAD = (
     re.compile(rf"{_IF_NONE}{_VALUE} (?:is|will be) (?:used|assumed){_END}", re.IGNORECASE),
     re.compile(
-        rf"{_IF_NONE}(?:it |this )?(?:will )?(?:defaults? to|uses?|is set to) {_VALUE}{_END}",
+        rf"{_IF_NONE}(?:it |this )?(?:will )?{_BECOMES} {_VALUE}{_END}",
+        re.IGNORECASE,
+    ),
+    re.compile(
+        rf"(?<!is )`*None`*(?: \((?:the )?default\))?(?: ?:|, which)? {_BECOMES} {_VALUE}{_END}",
         re.IGNORECASE,
     ),
 )
@@ -41,28 +50,47 @@ _TYPE_NAMES = {"bool", "int", "float", "str", "object", "complex", "dict", "list
 class Stated(NamedTuple):
     default: str | None = None  # canonical Python
     instead: Value | None = None  # what it says applies in place of None or another stand-in
+    is_choice: bool = False  # the default is also listed among the values that may be passed
 
 
 _NOTHING = Stated()
 
 
 def documented_default(linker: Linker, described: Function | Class, param: str) -> Stated:
-    for doc in docs_of(described):
-        entry = param_docs(doc).get(param)
-        said = _in_entry(entry) if entry else []
-        line = entry.line if entry and said else doc.line
-        if not said and (text := _in_first_line(doc, _called(described)).get(param)):
-            said = [_Said(text, is_code=True)]
-        values = {_canonical(linker, described, each, entry) for each in said} - {None}
-        default, effective = (values.pop() if len(values) == 1 else None) or (None, None)
-        if effective in (None, "None") or is_stand_in(effective or ""):
-            other = _instead_of_none(entry) if entry else None
-            found = _canonical(linker, described, other, entry) if other else None
-            effective = found[1] if found else None
-        if default or effective:
-            file = described.outline.file
-            return Stated(default, Value(effective, "docstring", file, line) if effective else None)
-    return _NOTHING
+    file = described.outline.file
+    stated = (_stated_in(linker, described, param, doc, file) for doc in docs_of(described))
+    return next((each for each in stated if each is not _NOTHING), _NOTHING)
+
+
+def lent_default(linker: Linker, described: Function | Class, param: str) -> Value | None:
+    """What a shared docstring puts in place of a stand-in.
+
+    It is no `documented` default, since it may have been written for another signature.
+    """
+    lent = lent_docs(linker, described)
+    values = (_stated_in(linker, described, param, doc, file).instead for doc, file in lent)
+    return next(filter(None, values), None)
+
+
+def _stated_in(
+    linker: Linker, described: Function | Class, param: str, doc: Text, file: str | None
+) -> Stated:
+    entry = param_docs(doc).get(param)
+    said = _in_entry(entry) if entry else []
+    line = entry.line if entry and said else doc.line
+    if not said and (text := _in_first_line(doc, _called(described)).get(param)):
+        said = [_Said(text, is_code=True)]
+    values = {_canonical(linker, described, each, entry) for each in said} - {None}
+    default, effective = (values.pop() if len(values) == 1 else None) or (None, None)
+    if effective in (None, "None") or is_stand_in(effective or ""):
+        other = _instead_of_none(entry, param) if entry else None
+        found = _canonical(linker, described, other, entry) if other else None
+        effective = found[1] if found and found[1] != "None" else None
+    if not default and not effective:
+        return _NOTHING
+    choices = entry.type.partition("efault")[0].replace('"', "'") if entry else ""
+    instead = Value(effective, "docstring", file, line) if effective else None
+    return Stated(default, instead, is_choice=bool(default and default in choices))
 
 
 class _Said(NamedTuple):
@@ -99,11 +127,16 @@ def _in_entry(entry: ParamDoc) -> list[_Said]:
     return [_Said(each["value"], bool(each["mark"])) for each in plain]
 
 
-def _instead_of_none(entry: ParamDoc) -> _Said | None:
+def _instead_of_none(entry: ParamDoc, param: str) -> _Said | None:
     if "None" not in entry.description and "f not " not in entry.description:
         return None
-    found = [each for pattern in _INSTEAD for each in pattern.finditer(_prose(entry))]
-    return _Said(found[0]["value"], bool(found[0]["mark"])) if len(found) == 1 else None
+    prose = _prose(entry).replace(f"`{param}=", "`")
+    found = {
+        _Said(each["value"], bool(each["mark"]))
+        for pattern in _INSTEAD
+        for each in pattern.finditer(prose)
+    }
+    return found.pop() if len(found) == 1 else None
 
 
 def _prose(entry: ParamDoc) -> str:
