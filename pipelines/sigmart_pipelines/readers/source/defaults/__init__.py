@@ -24,13 +24,15 @@ def default_of(linker: Linker, arg: Arg, place: Binding, described: Function | C
     written = _written(arg.default or "...")
     value, resolved, is_sentinel = meaning_of(linker, written, place)
     stated = documented_default(linker, described, arg.name)
-    is_none = value is not None and value.text == "None"
-    if is_none or is_sentinel or (value and is_stand_in(value.text)):
-        marker = resolved if is_sentinel else value and value.text
-        in_body = replacement(linker, described, arg.name, marker or "")
-        is_real = is_none or stated.default == marker and stated.is_choice
-        lent = None if in_body or stated.instead else lent_default(linker, described, arg.name)
-        value = in_body or stated.instead or lent or (value if is_real else None)
+    if is_sentinel or (value and (value.text == "None" or is_stand_in(value.text))):
+        marker = (resolved if is_sentinel else value and value.text) or ""
+        means_itself = marker == "None" or (stated.default == marker and stated.is_choice)
+        value = (
+            replacement(linker, described, arg.name, marker)
+            or stated.in_place_of(marker)
+            or lent_default(linker, described, arg.name).in_place_of(marker)
+            or (value if means_itself else None)
+        )
     elif value and _MAYBE_STAND_IN.fullmatch(value.text):
         value = replacement(linker, described, arg.name, value.text) or value
     elif value is None and written.value_type == "name" and resolved:

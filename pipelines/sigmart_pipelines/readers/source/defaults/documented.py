@@ -20,7 +20,7 @@ _VALUE = (
 # A value that runs on into "if ...", "for ..." or "* n" is not the whole answer.
 _RUNS_ON = r" (?:if|unless|except|when|or|but|otherwise|else|for)\b"
 _END = rf"(?=\s*(?:$|[.;)\]](?![\w*/])|,(?!{_RUNS_ON}| ?-?\d)|(?<=\s)\(\D))"
-_SAYS_DEFAULT = r"\bdefaults?(?: value)?(?: is| to| ?[:=]|(?<=default))\s*"
+_SAYS_DEFAULT = r"\bdefaults?(?: value)?(?: is| to| ?[:=]|(?<=default)(?<!the default))\s*"
 _DEFAULT = re.compile(_SAYS_DEFAULT + _VALUE + _END, re.IGNORECASE)
 _MARKED_DEFAULT = re.compile(rf"(?<![<>/] )(?<![\w.]){_VALUE} \((?:the )?default\)", re.IGNORECASE)
 _IF_NONE = (
@@ -42,6 +42,9 @@ _INSTEAD = (
         re.IGNORECASE,
     ),
 )
+_IN_A_CONDITION = re.compile(r"\b(if|when|for)\b[^.(]*$", re.IGNORECASE)
+_ABOUT_ANOTHER = re.compile(r"\w (if|when) \S+ is [^.(]*$")  # "used if method is 'a' (default)"
+_OF_NONE = re.compile(_IF_NONE, re.IGNORECASE)
 _HISTORY = re.compile(r"\.\. (?:version\w+|deprecated)::.*", re.DOTALL)
 _SPELLINGS = {"true": "True", "false": "False", "none": "None"}
 _TYPE_NAMES = {"bool", "int", "float", "str", "object", "complex", "dict", "list"}
@@ -51,6 +54,10 @@ class Stated(NamedTuple):
     default: str | None = None  # canonical Python
     instead: Value | None = None  # what it says applies in place of None or another stand-in
     is_choice: bool = False  # the default is also listed among the values that may be passed
+    explains_none: bool = False  # it says that None means something other than that default
+
+    def in_place_of(self, marker: str) -> Value | None:
+        return None if marker == "None" and self.explains_none else self.instead
 
 
 _NOTHING = Stated()
@@ -62,14 +69,11 @@ def documented_default(linker: Linker, described: Function | Class, param: str) 
     return next((each for each in stated if each is not _NOTHING), _NOTHING)
 
 
-def lent_default(linker: Linker, described: Function | Class, param: str) -> Value | None:
-    """What a shared docstring puts in place of a stand-in.
-
-    It is no `documented` default, since it may have been written for another signature.
-    """
+def lent_default(linker: Linker, described: Function | Class, param: str) -> Stated:
+    """What a shared docstring states, which may have been written for another signature."""
     lent = lent_docs(linker, described)
-    values = (_stated_in(linker, described, param, doc, file).instead for doc, file in lent)
-    return next(filter(None, values), None)
+    stated = (_stated_in(linker, described, param, doc, file) for doc, file in lent)
+    return next((each for each in stated if each.instead), _NOTHING)
 
 
 def _stated_in(
@@ -82,15 +86,16 @@ def _stated_in(
         said = [_Said(text, is_code=True)]
     values = {_canonical(linker, described, each, entry) for each in said} - {None}
     default, effective = (values.pop() if len(values) == 1 else None) or (None, None)
+    other = _instead_of_none(entry, param) if entry else None
     if effective in (None, "None") or is_stand_in(effective or ""):
-        other = _instead_of_none(entry, param) if entry else None
         found = _canonical(linker, described, other, entry) if other else None
         effective = found[1] if found and found[1] != "None" else None
     if not default and not effective:
         return _NOTHING
     choices = entry.type.partition("efault")[0].replace('"', "'") if entry else ""
     instead = Value(effective, "docstring", file, line) if effective else None
-    return Stated(default, instead, is_choice=bool(default and default in choices))
+    explains_none = bool(entry and effective and not other and _OF_NONE.search(entry.description))
+    return Stated(default, instead, bool(default and default in choices), explains_none)
 
 
 class _Said(NamedTuple):
@@ -119,11 +124,10 @@ def _in_entry(entry: ParamDoc) -> list[_Said]:
     prose = _prose(entry)
     matches = [*_DEFAULT.finditer(prose)]
     # "If None, defaults to 3" tells what stands in for None, not what the default is.
-    plain = [
-        e for e in matches if not re.search(r"\b(if|when|for)\b[^.(]*$", prose[: e.start()], re.I)
-    ]
+    plain = [each for each in matches if not _IN_A_CONDITION.search(prose[: each.start()])]
     if not matches and "default)" in prose:
-        plain = [*_MARKED_DEFAULT.finditer(prose)]
+        marked = _MARKED_DEFAULT.finditer(prose)
+        plain = [each for each in marked if not _ABOUT_ANOTHER.search(prose[: each.start()])]
     return [_Said(each["value"], bool(each["mark"])) for each in plain]
 
 

@@ -1,0 +1,132 @@
+"""Effective defaults, as the diff of two releases sees them."""
+
+import pytest
+
+from tests.changes.cases import Case, compared, in_short
+
+
+def f(default, *lines, top=""):
+    return f"{top}\ndef f(n={default}):\n" + "".join(f"    {e}\n" for e in lines or ["return n"])
+
+
+def doc(heading, text=""):
+    return (
+        f'"""Do it.\n\n    Parameters\n    ----------\n    n : {heading}\n        {text}\n    """'
+    )
+
+
+def changed(old, new):
+    return [f"silent default_changed f n {old} {new}"]
+
+
+def respelled(value):
+    return [f"info default_respelled f n {value} {value}"]
+
+
+def unproven(old, new):
+    return [f"info? default_changed f n {old} {new}"]
+
+
+def warning(text):
+    return f("UNSET", "if n is UNSET:", f"    warnings.warn({text})", top="UNSET = object()")
+
+
+STORED = """
+def check(folds):
+    return {} if folds is None else folds
+class Search:
+    def __init__(self, n=None):
+        self.n = n
+    def fit(self):
+        return check(self.n)
+"""
+CASES = {
+    "plain": Case(f(1), f(2), changed(1, 2)),
+    "constant_behind_a_name": Case(f("N", top="N = 1"), f("N", top="N = 2"), changed(1, 2)),
+    "constant_named": Case(f(40), f("N", top="N = 4 * 10"), respelled(40)),
+    "constant_computed": Case(f(40), f("N", top="N = look_up()"), unproven(40, "N")),
+    "same_expression": Case(f("now()"), f("now()"), []),
+    "class_moved": Case(
+        f("A", top="class A: ..."),
+        {"__init__": f("A", top="from ._a import A"), "_a": "class A: ..."},
+        [],
+    ),
+    "nan": Case(f("np.NaN", top="import numpy as np"), f("float('nan')"), respelled("nan")),
+    "none_for_the_same": Case(f(0), f(None, "if n is None: n = 0"), respelled(0)),
+    "hidden_in_the_body": Case(f(None, "n = n or 1"), f(None, "n = n or 2"), changed(1, 2)),
+    "hidden_in_a_method": Case(
+        STORED.format(3),
+        STORED.format(5),
+        [
+            "silent default_changed Search n 3 5",
+        ],
+    ),
+    "hidden_in_the_docstring": Case(
+        f(None, doc("int, default 1")), f(None, doc("int, default 2")), changed(1, 2)
+    ),
+    "docstring_reworded": Case(f(None, doc("int, optional")), f(None, doc("int, default 2")), []),
+    "docstring_explains_none": Case(
+        f(None, doc("int, default=None", "If None, it corresponds to `n=3`.")), f(3), respelled(3)
+    ),
+    "docstring_gives_none_another_meaning": Case(
+        f(None, doc("bool, default False", "If not given, nothing is changed.")),
+        f(False),
+        changed(None, False),
+    ),
+    "docstring_has_an_expression": Case(
+        f(None, doc("float, default=2.**16")), f(2), changed(None, 2)
+    ),
+    "shared_docstring": Case(
+        f(None, top=f"_DOC = {doc('int, default 3')}\n@Appender(_DOC.format(a=1))"),
+        f(3),
+        respelled(3),
+    ),
+    "body_no_longer_understood": Case(
+        f(None, "n = n or 1"), f(None, "n = n or pick()"), unproven(1, None)
+    ),
+    "stand_in": Case(f("'warn'", "if n == 'warn': n = 10"), f(100), changed(10, 100)),
+    "stand_in_announces": Case(f(10), f("'warn'", "if n == 'warn': n = 10"), respelled(10)),
+    "stand_in_unknown": Case(f("'warn'"), f(100), unproven("'warn'", 100)),
+    "stand_in_of_another_name": Case(f("'legacy'", "if n == 'legacy': n = 1"), f(2), changed(1, 2)),
+    "warn_is_a_choice": Case(
+        f("'raise'"),
+        f("'warn'", doc("{'raise', 'warn'}, default 'warn'")),
+        changed("'raise'", "'warn'"),
+    ),
+    "warning_says_how_to_keep_it": Case(
+        warning("'To keep the previous '\n        'behavior, pass n=False.'"),
+        f(True, top="UNSET = object()"),
+        changed(False, True),
+    ),
+    "warning_says_what_will_change": Case(
+        warning("'The default of `n` will change from 3 to 5.'"),
+        f(5, top="UNSET = object()"),
+        changed(3, 5),
+    ),
+    "warning_says_only_what_is_to_come": Case(
+        warning("'Pass n=5 to get the future behavior.'"),
+        f(5, top="UNSET = object()"),
+        unproven("UNSET", 5),
+    ),
+    "sentinel_respelled": Case(
+        {"__init__": f("UNSET", top="from .marks import UNSET"), "marks": "UNSET = object()"},
+        {"__init__": f("marks.UNSET", top="from . import marks"), "marks": "UNSET = object()"},
+        ["breaking name_removed UNSET lib.sentinel_respelled.marks.UNSET"],
+    ),
+    "mutable_default_cured": Case(f("[]"), f(None), unproven("[]", None)),
+}
+
+
+@pytest.fixture(scope="module")
+def found(tmp_path_factory):
+    return compared(tmp_path_factory.mktemp("defaults"), CASES)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_case(found, case):
+    assert in_short(found[case]) == sorted(CASES[case].expected)
+
+
+def test_a_row_has_the_written_values_too(found):
+    [row] = found["stand_in"]
+    assert (row["old_written"], row["new_written"]) == ("'warn'", "100")
