@@ -12,6 +12,7 @@ SELECT
     CASE verdict
         WHEN 'unproven' THEN 'one effective value is unknown'
         WHEN 'empty' THEN 'None and empty containers usually act alike'
+        WHEN 'passed_on' THEN 'None is only handed on, and may act the same'
         WHEN 'guessed' THEN 'the new name may be another parameter'
     END AS doubt
 FROM diff_defaults(old_id, new_id)

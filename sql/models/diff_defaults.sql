@@ -1,6 +1,7 @@
 -- Defaults that differ between two snapshots, as written or in effect, each with a verdict:
 -- changed, respelled (it acts as before), unproven (a side is unknown), guessed (across a
--- rename) or empty (None or an empty container on both sides).
+-- rename), empty (None or an empty container on both sides) or passed_on (a flag against a None
+-- that the body only hands on).
 -- grain: public name of the old snapshot, and parameter.
 CREATE OR REPLACE MACRO diff_defaults(old_id, new_id) AS TABLE
 WITH differing AS (
@@ -46,6 +47,8 @@ compared AS (
         -- The usual cure for a mutable default.
         list_has_all(['None', '[]', '{}', '()', 'set()'], [was.effective, now.effective])
         AND was.effective <> now.effective AS is_empty_in_both,
+        'passed_on' IN (was.effective_from, now.effective_from)
+        AND list_has_any(['False', 'True', '0', ''''''], [was.effective, now.effective]) AS is_flag_for_none,
         -- None in both, and only one side tells what it stands for.
         was.value = 'None' AND now.value = 'None'
         AND 'None' IN (was.effective, now.effective) AS is_one_sided
@@ -61,6 +64,7 @@ judged AS (
             WHEN is_one_sided THEN CASE WHEN 'body' IN (was.effective_from, now.effective_from) THEN 'unproven' END
             WHEN is_documented_alike THEN 'unproven'
             WHEN is_empty_in_both THEN 'empty'
+            WHEN is_flag_for_none THEN 'passed_on'
             WHEN is_guessed AND NOT acts_alike THEN 'guessed'
             WHEN NOT acts_alike THEN 'changed'
             WHEN NOT is_spelt_alike THEN 'unproven'

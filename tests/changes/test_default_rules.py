@@ -42,9 +42,9 @@ class Search:
 """
 CASES = {
     "plain": Case(f(1), f(2), changed(1, 2)),
-    "constant_behind_a_name": Case(f("N", top="N = 1"), f("N", top="N = 2"), changed(1, 2)),
-    "constant_named": Case(f(40), f("N", top="N = 4 * 10"), respelled(40)),
-    "constant_computed": Case(f(40), f("N", top="N = look_up()"), unproven(40, "N")),
+    "constant_behind_a_name": Case(f("_N", top="_N = 1"), f("_N", top="_N = 2"), changed(1, 2)),
+    "constant_named": Case(f(40), f("_N", top="_N = 4 * 10"), respelled(40)),
+    "constant_computed": Case(f(40), f("_N", top="_N = look_up()"), unproven(40, "_N")),
     "same_expression": Case(f("now()"), f("now()"), []),
     "class_moved": Case(
         f("A", top="class A: ..."),
@@ -112,6 +112,19 @@ CASES = {
         {"__init__": f("UNSET", top="from .marks import UNSET"), "marks": "UNSET = object()"},
         {"__init__": f("marks.UNSET", top="from . import marks"), "marks": "UNSET = object()"},
         ["breaking name_removed UNSET lib.sentinel_respelled.marks.UNSET"],
+    ),
+    "hidden_in_a_call": Case(
+        f(None, "run(1 if n is None else n)"), f(None, "run(n or 2)"), changed(1, 2)
+    ),
+    "fallback_only_for_a_message": Case(
+        f(None, "log(n or 'all')", "return n"), f(None, "log(n or 'any')", "return n"), []
+    ),
+    "none_only_handed_on": Case(f(None, "run(n)"), f(False, "run(n)"), unproven(None, False)),
+    "none_with_a_meaning": Case(
+        f(None, "if n is None: guess()", "run(n)"), f(False, "run(n)"), changed(None, False)
+    ),
+    "none_said_to_change": Case(
+        f(None, doc("bool", "None is deprecated."), "run(n)"), f(False), changed(None, False)
     ),
     "mutable_default_cured": Case(f("[]"), f(None), unproven("[]", None)),
 }

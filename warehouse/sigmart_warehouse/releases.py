@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.home import Home
-from sigmart_warehouse.libraries import is_named
+from sigmart_warehouse.libraries import is_named, normalize, portion
 from sigmart_warehouse.query import Query
 from sigmart_warehouse.versions import version_key
 
@@ -55,7 +55,25 @@ def loaded_releases(home: Home, library: str) -> list[Release]:
         raise SigmartError(
             library, "holds several libraries", f"Name one of: {', '.join(sorted(libraries))}."
         )
-    return [each for each in loaded if each.library in libraries]
+    return _one_distribution(library, [each for each in loaded if each.library in libraries])
+
+
+def _one_distribution(asked: str, found: list[Release]) -> list[Release]:
+    """Distributions that share an import name, or hold its stubs, are not each other's releases."""
+    parts = [_part(each) for each in found]
+    wanted = normalize(asked) if normalize(asked) in parts else None
+    if wanted is None and None not in parts:
+        if len(names := sorted({each for each in parts if each})) > 1:
+            remedy = f"Name one of: {', '.join(names)}."
+            raise SigmartError(asked, "is shared by several distributions", remedy)
+        return found
+    return [each for each, part in zip(found, parts, strict=True) if part == wanted]
+
+
+def _part(release: Release) -> str | None:
+    name = normalize(release.distribution or "")
+    is_stubs = name.startswith("types-") or name.endswith("-stubs")
+    return name if is_stubs else portion(release.library, release.distribution)
 
 
 def snapshots_of(

@@ -3,9 +3,13 @@
 import re
 from functools import lru_cache
 
-from sigmart_pipelines.readers.source.defaults.bodies import replacement
+from sigmart_pipelines.readers.source.defaults.bodies import is_passed_on, replacement
 from sigmart_pipelines.readers.source.defaults.constants import Value, constant_of, meaning_of
-from sigmart_pipelines.readers.source.defaults.documented import documented_default, lent_default
+from sigmart_pipelines.readers.source.defaults.documented import (
+    documented_default,
+    is_said_to_change,
+    lent_default,
+)
 from sigmart_pipelines.readers.source.linker import Linker
 from sigmart_pipelines.readers.source.model import Arg, Binding, Class, Function, expression
 from sigmart_pipelines.records import Default
@@ -33,6 +37,8 @@ def default_of(linker: Linker, arg: Arg, place: Binding, described: Function | C
             or lent_default(linker, described, arg.name).in_place_of(marker)
             or (value if means_itself else None)
         )
+        if value and value.text == "None" and value.origin == "signature":
+            value = _plain_none(linker, described, arg.name, value)
     elif value and _MAYBE_STAND_IN.fullmatch(value.text):
         value = replacement(linker, described, arg.name, value.text) or value
     elif value is None and written.value_type == "name" and resolved:
@@ -50,6 +56,14 @@ def default_of(linker: Linker, arg: Arg, place: Binding, described: Function | C
         found.line,
         resolved,
     )
+
+
+def _plain_none(linker: Linker, described: Function | Class, param: str, none: Value) -> Value:
+    """Marks a None that nothing here gives a meaning: it may well act as False or 0 does."""
+    is_open = isinstance(described, Function) and is_passed_on(described, param)
+    if is_open and not is_said_to_change(linker, described, param):
+        return none._replace(origin="passed_on")
+    return none
 
 
 @lru_cache(maxsize=8192)

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from enum import Enum
 from functools import lru_cache
+from typing import cast
 
 from sigmart_pipelines.readers.source.defaults.announcements import announced
 from sigmart_pipelines.readers.source.defaults.assumption import Assumption
@@ -19,6 +20,7 @@ from sigmart_pipelines.values import dotted_name
 
 _MAX_CALLS = 5
 _TEST_AFTER = re.compile(r" +(?:is|or|[=!]=|in|not in)\b| [=!]= ")
+_ASKS_FOR_NONE = re.compile(r" (?:is|[=!]=|in|not in) ")
 _ASSIGNED = re.compile(r"(?:^[ \t]*|for )([\w., ]+?)(?:(?::[^=\n]+)? *[-+*/|]?= | in )", re.M)
 
 
@@ -39,6 +41,15 @@ def replacement(
         owner = described.scope if isinstance(described.scope, Class) else None
         outcome = _in_function(linker, described, param, marker, owner, 0)
     return outcome if isinstance(outcome, Value) else None
+
+
+def is_passed_on(function: Function, param: str) -> bool:
+    """Whether the body never asks if the argument is None, but hands it on or tests its truth."""
+    code = function.code
+    rests = [code[start + len(param) :][:16] for start in _mentions(code, param)]
+    if any(_ASKS_FOR_NONE.match(each) for each in rests):
+        return False
+    return any(each.startswith((",", ")")) for each in rests) or _is_tested(code, param)
 
 
 def _in_function(
@@ -151,10 +162,10 @@ class _Reading:
                 return self.block(body)
             case ast.Assign() | ast.AnnAssign():
                 for target, value in _assignments(node):
-                    if outcome := self._assign(target, value):
+                    if outcome := self._assign(target, value) or self._inline(value):
                         return outcome
             case ast.Return(ast.expr() as value) | ast.Expr(value):
-                return self._passed_on(value, is_rebound=False)
+                return self._inline(value) or self._passed_on(value, is_rebound=False)
             case ast.For() | ast.While() | ast.AugAssign() if self._rebinds(node):
                 return _Ending.COMPUTED
         return None
@@ -190,6 +201,15 @@ class _Reading:
         if text == self.assumed.marker:
             return None
         return Value(text, "body", self.function.outline.file, self.function.line_of(chosen))
+
+    def _inline(self, value: ast.expr) -> Outcome:
+        """The fallback in `run(n or 3)`, if the function has no other use for the argument."""
+        uses = len(_mentions(self.function.code, self.name))
+        for each in ast.walk(value) if uses <= 2 else ():
+            is_choice = isinstance(each, ast.IfExp | ast.BoolOp) and self.assumed.falls_back(each)
+            if is_choice and len(_mentions(ast.unparse(each), self.name)) == uses:
+                return self._assign(self.name, cast(ast.expr, each))
+        return None
 
     def _uses_locals(self, node: ast.expr) -> bool:
         """Whether a name in it, though the module has one like it, is a local variable."""

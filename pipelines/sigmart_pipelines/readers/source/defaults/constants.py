@@ -21,7 +21,7 @@ from sigmart_pipelines.readers.source.model import (
 from sigmart_pipelines.records import Default
 from sigmart_pipelines.values import default_from_node, dotted_name
 
-Origin = Literal["signature", "constant", "body", "docstring"]
+Origin = Literal["signature", "constant", "body", "docstring", "passed_on"]
 
 _SENTINEL_NAME = re.compile(
     r"(^|_)(no_?(default|value|arg|change)|not_?(set|given|provided|specified|passed)|sentinel"

@@ -45,6 +45,7 @@ _INSTEAD = (
 _IN_A_CONDITION = re.compile(r"\b(if|when|for)\b[^.(]*$", re.IGNORECASE)
 _ABOUT_ANOTHER = re.compile(r"\w (if|when) \S+ is [^.(]*$")  # "used if method is 'a' (default)"
 _OF_NONE = re.compile(_IF_NONE, re.IGNORECASE)
+_CHANGE_NOTE = re.compile(r"deprecated|versionchanged|future|will (be )?change", re.IGNORECASE)
 _HISTORY = re.compile(r"\.\. (?:version\w+|deprecated)::.*", re.DOTALL)
 _SPELLINGS = {"true": "True", "false": "False", "none": "None"}
 _TYPE_NAMES = {"bool", "int", "float", "str", "object", "complex", "dict", "list"}
@@ -74,6 +75,13 @@ def lent_default(linker: Linker, described: Function | Class, param: str) -> Sta
     lent = lent_docs(linker, described)
     stated = (_stated_in(linker, described, param, doc, file) for doc, file in lent)
     return next((each for each in stated if each.instead), _NOTHING)
+
+
+def is_said_to_change(linker: Linker, described: Function | Class, param: str) -> bool:
+    """Whether a docstring tells of a past or coming change to the parameter."""
+    docs = [*docs_of(described), *(doc for doc, _ in lent_docs(linker, described))]
+    entries = filter(None, (param_docs(doc).get(param) for doc in docs))
+    return any(_CHANGE_NOTE.search(each.description) for each in entries)
 
 
 def _stated_in(
