@@ -9,11 +9,6 @@ SELECT
         WHEN old <> old_written OR new <> new_written
             THEN 'written ' || old_written || ', then ' || new_written
     END AS note,
-    CASE verdict
-        WHEN 'unproven' THEN 'one effective value is unknown'
-        WHEN 'empty' THEN 'None and empty containers usually act alike'
-        WHEN 'passed_on' THEN 'None is only handed on, and may act the same'
-        WHEN 'guessed' THEN 'the new name may be another parameter'
-    END AS doubt
+    doubt
 FROM diff_defaults(old_id, new_id)
-WHERE verdict <> 'respelled'
+WHERE NOT acts_alike

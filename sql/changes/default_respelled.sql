@@ -5,4 +5,4 @@ SELECT
     public_name, 'info' AS severity, param, old, new, old_written, new_written,
     'written ' || old_written || ', then ' || new_written AS note
 FROM diff_defaults(old_id, new_id)
-WHERE verdict = 'respelled'
+WHERE acts_alike

@@ -1,15 +1,14 @@
--- Defaults that differ between two snapshots, as written or in effect, each with a verdict:
--- changed, respelled (it acts as before), unproven (a side is unknown), guessed (across a
--- rename), empty (None or an empty container on both sides) or passed_on (a flag against a None
--- that the body only hands on).
+-- Defaults that differ between two snapshots, as written or in effect. `acts_alike` is true for a
+-- respelling; for the rest, `doubt` says why the change is not proven, if it is not.
 -- grain: public name of the old snapshot, and parameter.
 CREATE OR REPLACE MACRO diff_defaults(old_id, new_id) AS TABLE
 WITH differing AS (
     SELECT
         public_name, param, pair.was.fallback AS was, pair.now.fallback AS now,
-        -- A name that shares only its place with the old one may be another parameter altogether.
-        jaro_winkler_similarity(pair.was.slot, coalesce(pair.now.former_name, pair.now.slot)) < 0.7
-        AND pair.was.slot <> pair.now.slot AND pair.was.by_keyword IS NOT false AS is_guessed
+        pair.now.notice IS NOT NULL AS is_deprecated,
+        pair.was.by_keyword IS NOT false AND pair.was.slot <> pair.now.slot
+        AND jaro_winkler_similarity(pair.was.slot, coalesce(pair.now.former_name, pair.now.slot)) < 0.7
+            AS shares_only_its_place
     FROM diff_params(old_id, new_id) AS pair
     WHERE pair.heir IS NULL AND (
         pair.was.fallback.value <> pair.now.fallback.value
@@ -18,65 +17,87 @@ WITH differing AS (
     )
 ),
 
-new_definitions AS (
-    SELECT full_name FROM callables WHERE snapshot_id = new_id
-    UNION
-    SELECT full_name FROM classes WHERE snapshot_id = new_id
-    UNION
-    SELECT full_name FROM variables WHERE snapshot_id = new_id AND alias_of IS NULL
+aliases AS (
+    SELECT snapshot_id, public_name AS name, target
+    FROM names
+    WHERE snapshot_id IN (old_id, new_id)
+        AND public_name IN (SELECT unnest([was.effective, now.effective]) FROM differing)
+),
+
+-- Where an effective value is a name, the definition that it reaches.
+targeted AS (
+    SELECT
+        public_name, param, was, now, is_deprecated, shares_only_its_place,
+        coalesce(earlier.target, was.effective) AS old_target,
+        coalesce(later.target, now.effective) AS new_target,
+        kept.target AS old_name_now_reaches
+    FROM differing
+    LEFT JOIN aliases AS earlier ON earlier.snapshot_id = old_id AND earlier.name = was.effective
+    LEFT JOIN aliases AS later ON later.snapshot_id = new_id AND later.name = now.effective
+    LEFT JOIN aliases AS kept ON kept.snapshot_id = new_id AND kept.name = was.effective
+),
+
+members AS (
+    SELECT snapshot_id, full_name, min(value) AS value
+    FROM variables
+    WHERE snapshot_id IN (old_id, new_id) AND owner IS NOT NULL AND value IS NOT NULL
+    GROUP BY snapshot_id, full_name
 ),
 
 compared AS (
     SELECT
-        public_name, param, was, now, is_guessed,
+        public_name, param, was, now, is_deprecated, shares_only_its_place,
+        [was.effective, now.effective] AS effects,
+        [was.effective_from, now.effective_from] AS origins,
         was.value = now.value OR coalesce(was.resolved = now.resolved, false)
         OR was.value_type = 'name' AND now.value_type = 'name'
         AND split_part(was.value, '.', -1) = split_part(now.value, '.', -1) AS is_spelt_alike,
-        -- A class or function that moved within its library is still the same object.
-        was.effective = now.effective
-        OR regexp_full_match(was.effective || '.' || now.effective, '[A-Za-z_]\w*(\.[A-Za-z_]\w*)+')
-        AND split_part(was.effective, '.', -1) = split_part(now.effective, '.', -1)
-        AND split_part(was.effective, '.', 1) = split_part(now.effective, '.', 1)
-        AND was.effective NOT IN (SELECT full_name FROM new_definitions) AS acts_alike,
-        -- A docstring is loose about 0 and 0.0, and may be wrong where the body was not understood.
-        'docstring' IN (was.effective_from, now.effective_from)
-        AND try_cast(was.effective AS DOUBLE) = try_cast(now.effective AS DOUBLE) AS is_same_number,
-        was.value = now.value AND was.documented = now.documented
-        AND was.effective_from <> now.effective_from
-        AND 'docstring' IN (was.effective_from, now.effective_from) AS is_documented_alike,
-        -- The usual cure for a mutable default.
-        list_has_all(['None', '[]', '{}', '()', 'set()'], [was.effective, now.effective])
-        AND was.effective <> now.effective AS is_empty_in_both,
-        'passed_on' IN (was.effective_from, now.effective_from)
-        AND list_has_any(['False', 'True', '0', ''''''], [was.effective, now.effective]) AS is_flag_for_none,
-        -- None in both, and only one side tells what it stands for.
-        was.value = 'None' AND now.value = 'None'
-        AND 'None' IN (was.effective, now.effective) AS is_one_sided
-    FROM differing
-),
-
-judged AS (
-    SELECT
-        public_name, param, was, now,
         CASE
-            WHEN acts_alike OR is_same_number THEN CASE WHEN is_spelt_alike THEN NULL ELSE 'respelled' END
-            WHEN is_one_sided AND is_empty_in_both THEN NULL
-            WHEN is_one_sided THEN CASE WHEN 'body' IN (was.effective_from, now.effective_from) THEN 'unproven' END
-            WHEN is_documented_alike THEN 'unproven'
-            WHEN is_empty_in_both THEN 'empty'
-            WHEN is_flag_for_none THEN 'passed_on'
-            WHEN is_guessed AND NOT acts_alike THEN 'guessed'
-            WHEN NOT acts_alike THEN 'changed'
-            WHEN NOT is_spelt_alike THEN 'unproven'
-            WHEN 'constant' IN (was.effective_from, now.effective_from) THEN 'unproven'
-        END AS verdict
-    FROM compared
+            WHEN was.effective = now.effective OR old_name_now_reaches = new_target THEN true
+            -- A class or function that moved within its library.
+            WHEN old_name_now_reaches IS NULL
+                AND regexp_full_match(old_target || '.' || new_target, '[A-Za-z_]\w*(\.[A-Za-z_]\w*)+')
+                AND split_part(old_target, '.', -1) = split_part(new_target, '.', -1)
+                AND split_part(old_target, '.', 1) = split_part(new_target, '.', 1)
+                AND old_member.value IS NOT DISTINCT FROM new_member.value THEN true
+            -- An enum's member for the number that was written before, or the reverse.
+            WHEN old_member.value = now.effective OR new_member.value = was.effective THEN true
+            -- Docstrings are loose about 0 and 0.0.
+            WHEN list_contains(origins, 'docstring')
+                AND try_cast(was.effective AS DOUBLE) = try_cast(now.effective AS DOUBLE) THEN true
+            ELSE false
+        END AS acts_alike,
+        -- None in both, and only one side tells what it stands for.
+        was.value = 'None' AND now.value = 'None' AND list_contains(effects, 'None') AS is_one_sided,
+        list_has_all(['None', '[]', '{}', '()', 'set()'], effects)
+        AND was.effective <> now.effective AS is_empty_in_both
+    FROM targeted
+    LEFT JOIN members AS old_member
+        ON old_member.snapshot_id = old_id AND old_member.full_name = old_target
+    LEFT JOIN members AS new_member
+        ON new_member.snapshot_id = new_id AND new_member.full_name = new_target
 )
 
 SELECT
-    public_name, param, verdict,
+    public_name, param, acts_alike,
     coalesce(was.effective, was.value) AS old, coalesce(now.effective, now.value) AS new,
     was.value AS old_written, now.value AS new_written,
-    was.effective_from AS old_from, now.effective_from AS new_from
-FROM judged
-WHERE verdict IS NOT NULL
+    CASE
+        WHEN was.effective IS NULL OR now.effective IS NULL OR is_one_sided
+            THEN 'one effective value is unknown'
+        WHEN was.value = now.value AND was.documented = now.documented
+            AND list_contains(origins, 'docstring') AND origins[1] <> origins[2]
+            THEN 'the docstring says the same in both'
+        WHEN is_deprecated AND now.effective = 'None'
+            THEN 'None may only mark a deprecated argument as left out'
+        WHEN is_empty_in_both THEN 'None and empty containers usually act alike'
+        WHEN list_contains(origins, 'passed_on') AND list_has_any(['False', 'True', '0', ''''''], effects)
+            THEN 'None is only handed on, and may act the same'
+        WHEN shares_only_its_place THEN 'the new name may be another parameter'
+    END AS doubt
+FROM compared
+-- The same spelling is a change only on evidence: a docstring that falls silent is none.
+WHERE NOT is_spelt_alike OR NOT acts_alike AND CASE
+    WHEN is_one_sided THEN list_contains(origins, 'body') AND NOT is_empty_in_both
+    ELSE was.effective <> now.effective OR list_contains(origins, 'constant')
+END

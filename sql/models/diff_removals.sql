@@ -9,6 +9,11 @@ WITH pairs AS (
     FROM diff_names(old_id, new_id)
 ),
 
+-- Not every route to a module or class has the members listed under it.
+new_members AS (
+    SELECT unnest([public_name, target]) AS member FROM names WHERE snapshot_id = new_id AND NOT is_inherited
+),
+
 new_snapshot AS (
     SELECT is_complete, source = 'catalog' AS is_catalog FROM snapshots WHERE snapshot_id = new_id
 ),
@@ -65,4 +70,8 @@ FROM gone
 CROSS JOIN new_snapshot
 LEFT JOIN new_modules ON new_modules.module = gone.holder
 LEFT JOIN maybe_inherited USING (public_name)
-WHERE gone.via_class IS NULL OR NOT is_object_method(gone.name)
+WHERE (gone.via_class IS NULL OR NOT is_object_method(gone.name))
+    AND (
+        gone.holder = parent_name(gone.public_name)
+        OR gone.holder || '.' || gone.name NOT IN (SELECT member FROM new_members)
+    )

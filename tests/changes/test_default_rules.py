@@ -40,6 +40,7 @@ class Search:
     def fit(self):
         return check(self.n)
 """
+MEAN = "def mean(): ..."
 CASES = {
     "plain": Case(f(1), f(2), changed(1, 2)),
     "constant_behind_a_name": Case(f("_N", top="_N = 1"), f("_N", top="_N = 2"), changed(1, 2)),
@@ -50,6 +51,16 @@ CASES = {
         f("A", top="class A: ..."),
         {"__init__": f("A", top="from ._a import A"), "_a": "class A: ..."},
         [],
+    ),
+    "number_became_an_enum": Case(
+        f(3),
+        f("_Mode.FAST", top="import enum\nclass _Mode(enum.IntEnum):\n FAST = 3"),
+        ["info default_respelled f n 3 lib.number_became_an_enum._Mode.FAST"],
+    ),
+    "namesake_of_another_module": Case(
+        {"__init__": f("a.mean", top="from . import a, b"), "a": MEAN, "b": MEAN},
+        {"__init__": f("b.mean", top="from . import a, b"), "a": MEAN, "b": MEAN},
+        changed("lib.namesake_of_another_module.a.mean", "lib.namesake_of_another_module.b.mean"),
     ),
     "nan": Case(f("np.NaN", top="import numpy as np"), f("float('nan')"), respelled("nan")),
     "none_for_the_same": Case(f(0), f(None, "if n is None: n = 0"), respelled(0)),
