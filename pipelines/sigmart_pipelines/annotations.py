@@ -47,9 +47,9 @@ def _single(node: ast.expr) -> str:
             return f"{name}[{', '.join(texts) or '()'}]"
         case ast.List(items):
             return f"[{', '.join(map(modern_annotation, items))}]"
-    if name := dotted_name(node):
-        module, _, last = name.rpartition(".")
-        return _BUILT_IN.get(last, last) if not module or module in _TYPING_MODULES else name
+    if path := dotted_name(node):
+        module, _, last = path.rpartition(".")
+        return _BUILT_IN.get(last, last) if not module or module in _TYPING_MODULES else path
     return ast.unparse(node)
 
 

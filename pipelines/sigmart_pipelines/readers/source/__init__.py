@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain
 
 from sigmart_pipelines.naming import library_of, modules_of_tests, parent_of
 from sigmart_pipelines.readers.source.describe import describe
@@ -75,8 +76,7 @@ def _imported_modules(outlines: Iterable[Outline]) -> set[str]:
     return {
         each.module
         for outline in outlines
-        for bindings in (outline.stars, *outline.bindings.values())
-        for each in bindings
+        for each in chain(outline.stars, *outline.bindings.values())
         if isinstance(each, Import)
     }
 

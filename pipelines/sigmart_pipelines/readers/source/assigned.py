@@ -155,7 +155,9 @@ def _returned_by(
     if (wrapped := _wrapped_name(statements)) and (
         made := _made_by(linker, place, given.get(wrapped), depth)
     ):
-        return made
+        supplied = _supplied_keywords(result, wrapped)
+        kept = [each for each in made.function.args if each.name not in supplied]
+        return Made(replace(made.function, args=kept), made.kind)
     decorators = map(short_name, getattr(result, "decorator_list", ()))
     kind = next((_KINDS[each] for each in decorators if each in _KINDS), None)
     inner_args = [
@@ -177,6 +179,14 @@ def _returned(statements: list[ast.stmt]) -> ast.AST | None:
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node.name == result.id:
             return node
     return result
+
+
+def _supplied_keywords(wrapper: ast.AST, wrapped: str) -> set[str]:
+    """`xp` in `wrapped(*args, xp=numpy, **kwargs)`: a caller can no longer give it."""
+    nodes = list(ast.walk(wrapper))
+    calls = [e for e in nodes if isinstance(e, ast.Call) and dotted_name(e.func) == wrapped]
+    own = {each.arg for each in nodes if isinstance(each, ast.arg)}
+    return set(keywords_of(calls[0])) - own if len(calls) == 1 else set()
 
 
 def _wrapped_name(statements: list[ast.stmt]) -> str | None:

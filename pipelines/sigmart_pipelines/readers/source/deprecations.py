@@ -131,6 +131,7 @@ def _renamings(decorator: str) -> list[tuple[str, str | None]]:
     names = [each for each in map(string_in, call.args) if each and each.isidentifier()] + stated
     if names:
         return [(names[0], names[1] if len(names) > 1 else None)]
+    listed: list[tuple[str, str | None]]
     listed = [(name, None) for name in _strings(decorator) if name not in options.values()]
     return listed or [(key, value) for key, value in options.items() if value]
 

@@ -5,6 +5,7 @@ import builtins
 import sys
 from collections.abc import Iterator
 
+from sigmart_pipelines.mro import merged
 from sigmart_pipelines.naming import is_private, library_of
 from sigmart_pipelines.readers.source.exports import Exports
 from sigmart_pipelines.readers.source.model import (
@@ -225,19 +226,12 @@ class Linker:
         if class_ not in self._mro:
             self._mro[class_] = [class_, UNKNOWN_BASE, OBJECT]  # ends a circle
             bases = [each for each in self.bases(class_) if each != OBJECT]
-            lines = [self.mro(each)[:-1] if isinstance(each, Class) else [each] for each in bases]
-            merged = [each for each in _merged([*lines, bases]) if each is not class_]
-            self._mro[class_] = [class_, *merged, OBJECT]
+            lines: list[list[Base]] = [
+                self.mro(each)[:-1] if isinstance(each, Class) else [each] for each in bases
+            ]
+            order = lines[0] if len(lines) == 1 else merged([*lines, bases])
+            self._mro[class_] = [class_, *(each for each in order if each is not class_), OBJECT]
         return self._mro[class_]
-
-
-def _merged(lines: list[list[Base]]) -> Iterator[Base]:
-    while lines := [line for line in lines if line]:
-        heads = (line[0] for line in lines)
-        free = (each for each in heads if not any(each in line[1:] for line in lines))
-        # Unknown ancestors can make the lines disagree; the leftmost then goes first.
-        yield (chosen := next(free, lines[0][0]))
-        lines = [[each for each in line if each != chosen] for line in lines]
 
 
 def _likeliest_first(candidates: list[Binding]) -> list[Binding]:
@@ -246,13 +240,11 @@ def _likeliest_first(candidates: list[Binding]) -> list[Binding]:
     firm = [each for each in candidates if each.standing is Standing.FIRM and _has_value(each)]
     last = max((each.line for each in firm if not isinstance(each, Import)), default=0)
     live = [each for each in candidates if each.line >= last or each.standing >= Standing.TYPING]
+    # A definition that is made again under some condition is mostly left as it was.
+    is_defined = any(isinstance(each, Function | Class) and each.line == last for each in firm)
+    tie = Standing.FIRM if is_defined else Standing.CONDITIONAL
     return sorted(
-        live,
-        key=lambda each: (
-            max(each.standing, Standing.CONDITIONAL),
-            not _has_value(each),
-            -each.line,
-        ),
+        live, key=lambda each: (max(each.standing, tie), not _has_value(each), -each.line)
     )
 
 

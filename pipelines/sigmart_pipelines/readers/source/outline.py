@@ -139,7 +139,8 @@ class _Walk:
             if any(head(each).startswith(f"{node.name}.") for each in function.decorators):
                 if not any(each.endswith(_ACCESSORS) for each in function.decorators):
                     return  # it registers a variant, as `@size.expression` does
-                function.earlier, function.standing = (*last.earlier, known.pop()), last.standing
+                function.earlier, function.standing = (*last.earlier, last), last.standing
+                known.pop()
             elif is_overload(last):
                 function.earlier = (*last.earlier, last)
                 known.pop()

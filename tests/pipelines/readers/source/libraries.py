@@ -193,6 +193,13 @@ ASSIGNED = {
             return wrapper
         logged = _logged(send)
 
+        def _with_timeout(function):
+            @functools.wraps(function)
+            def wrapper(*args, **kwargs):
+                return function(*args, timeout=5, **kwargs)
+            return wrapper
+        hurried = _with_timeout(send)
+
         def _colour(code):
             def paint(text, bold=False): ...
             return paint

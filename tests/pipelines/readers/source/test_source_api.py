@@ -61,6 +61,7 @@ SIGNATURES = {
     "made.post": "url, method:='POST', timeout:=None",
     "made.cached": "url, method='GET', timeout=None",
     "made.logged": "url, method='GET', timeout=None",
+    "made.hurried": "url, method='GET'",
     "made.double": "x, by=2",
     "made.red": "text, bold=False",
     "made.roll": "sides=6",
