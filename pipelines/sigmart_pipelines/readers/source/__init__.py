@@ -3,19 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain
 
 from sigmart_pipelines.naming import library_of, modules_of_tests, parent_of
 from sigmart_pipelines.readers.source.describe import describe
 from sigmart_pipelines.readers.source.layout import ModuleFiles, Package, claim
-from sigmart_pipelines.readers.source.model import Import, Outline
-from sigmart_pipelines.readers.source.parsing import read_outline
+from sigmart_pipelines.readers.source.parsing import Packed, packed_outline
 from sigmart_pipelines.reading import Bundle, Context, Reader
 from sigmart_pipelines.records import Extract, Module
 from sigmart_warehouse.errors import InputError
 
 # A larger library is not parsed twice: neither to check its bodies' syntax, nor for a neighbour.
 _SMALL_LIBRARY_BYTES = 2_000_000
+_LARGE_LIBRARY_BYTES = 12_000_000  # from here on, two processes share the following of names
 _COST_AGAINST_JSON = 4
 
 
@@ -50,35 +49,44 @@ def _libraries(package: Package) -> dict[str, list[ModuleFiles]]:
 
 def _modules(library: str, package: Package, context: Context) -> Iterator[Module]:
     libraries = _libraries(package)
-    outlines = _outlines(libraries.pop(library), context)
+    files = libraries.pop(library)
+    outlines = _outlines(files, context)
     # `attrs` only passes on what `attr`, in the same wheel, defines.
-    passed_on = set(map(library_of, _imported_modules([outlines[library]])))
+    passed_on = set(map(library_of, outlines[library].imports))
     lent = [each for name in sorted(passed_on & libraries.keys()) for each in libraries[name]]
-    is_small = sum(each.size for each in lent) < _SMALL_LIBRARY_BYTES
-    yield from describe(outlines, _outlines(lent if is_small else [], context), package.origin)
+    borrowed = _outlines(lent if _size(lent) < _SMALL_LIBRARY_BYTES else [], context)
+    size = _size(each for each in files if each.module in outlines)
+    # The split depends on the library alone, so that any number of workers gives the same rows.
+    count = 2 if size > _LARGE_LIBRARY_BYTES else 1
+    shares = [list(outlines)[start::count] for start in range(count)]
+    work = partial(_described, [*outlines.values()], [*borrowed.values()], package.origin)
+    for modules in context.map(work, shares, size * _COST_AGAINST_JSON if count > 1 else 0):
+        yield from modules
 
 
-def _outlines(files: list[ModuleFiles], context: Context) -> dict[str, Outline]:
+def _outlines(files: list[ModuleFiles], context: Context) -> dict[str, Packed]:
     tests = modules_of_tests([each.module for each in files])
     wanted = [each for each in files if each.module not in tests]
-    size = sum(each.size for each in wanted)
-    parse = partial(read_outline, check_bodies=size < _SMALL_LIBRARY_BYTES)
-    outlines = {e.full_name: e for e in context.map(parse, wanted, size * _COST_AGAINST_JSON)}
+    size = _size(wanted)
+    parse = partial(packed_outline, check_bodies=size < _SMALL_LIBRARY_BYTES)
+    outlines = {each.module: each for each in context.map(parse, wanted, size * _COST_AGAINST_JSON)}
     # A module that the library imports from is not test code, whatever it is called.
-    needed = tests & _imported_modules(outlines.values())
+    needed = tests & {name for each in outlines.values() for name in each.imports}
     for each in files:
         if each.module in needed and not each.is_package and parent_of(each.module) in outlines:
             outlines[each.module] = parse(each)
     return outlines
 
 
-def _imported_modules(outlines: Iterable[Outline]) -> set[str]:
-    return {
-        each.module
-        for outline in outlines
-        for each in chain(outline.stars, *outline.bindings.values())
-        if isinstance(each, Import)
-    }
+def _described(
+    own: list[Packed], borrowed: list[Packed], origin: str, names: list[str]
+) -> list[Module]:
+    outlines, lent = ({each.module: each.unpack() for each in part} for part in (own, borrowed))
+    return list(describe(outlines, lent, origin, names))
+
+
+def _size(files: Iterable[ModuleFiles]) -> int:
+    return sum(each.size for each in files)
 
 
 READER = Reader("source", claim, read, order=-2)

@@ -32,9 +32,12 @@ _CLASS_SETTINGS = {"__slots__", "__doc__", "__module__", "__match_args__"}
 
 
 def describe(
-    outlines: dict[str, Outline], borrowed: dict[str, Outline], origin: str
+    outlines: dict[str, Outline], borrowed: dict[str, Outline], origin: str, names: list[str]
 ) -> Iterator[Module]:
-    """`borrowed` is a library beside this one, of which only what this one passes on is kept."""
+    """The modules called `names`.
+
+    `borrowed` is a library beside this one, of which only what this one passes on is kept.
+    """
     linker = Linker(borrowed | outlines)
     still_open = {name for name, each in outlines.items() if add_lazy_names(linker, each)}
     apply_patches(linker)
@@ -44,7 +47,8 @@ def describe(
                 add_delegated(linker, binding)
     linker.forget()
     signatures = Signatures(linker)
-    for name, outline in outlines.items():
+    for name in names:
+        outline = outlines[name]
         module = Module(name, outline.is_read, outline.is_package, outline.file)
         module.diagnostics = outline.diagnostics
         try:

@@ -116,7 +116,7 @@ class _Walk:
                 bind(Assignment(name, node.lineno, scope, standing))
             case ast.Expr(ast.Call(ast.Name("setattr"), [holder, name, value])) if string_in(name):
                 self._patch(ast.Attribute(holder, string_in(name) or ""), value, scope, standing)
-            case ast.Delete(targets):
+            case ast.Delete(targets) if standing is not Standing.TYPING:
                 scope.deleted.update(each.id for each in targets if isinstance(each, ast.Name))
             case ast.For() | ast.While() if "__all__" in self.text_of(node):
                 self.outline.all_edits.append(("+", "..."))

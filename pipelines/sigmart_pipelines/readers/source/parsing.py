@@ -1,11 +1,14 @@
 """From the files of one module to its outline. This is the part that runs in worker processes."""
 
+import pickle
 from importlib.util import decode_source
+from itertools import chain
+from typing import NamedTuple
 
 from sigmart_pipelines.inputs.entry import Entry
 from sigmart_pipelines.readers.source import skeleton, stubs
 from sigmart_pipelines.readers.source.layout import ModuleFiles
-from sigmart_pipelines.readers.source.model import Outline
+from sigmart_pipelines.readers.source.model import Import, Outline
 from sigmart_pipelines.readers.source.outline import fill
 from sigmart_pipelines.records import Diagnostic, Severity
 from sigmart_warehouse.errors import InputError
@@ -13,7 +16,26 @@ from sigmart_warehouse.errors import InputError
 _REMEDY = "Correct the file, or run sigmart on a newer Python if the syntax is new."
 
 
-def read_outline(files: ModuleFiles, check_bodies: bool) -> Outline:
+class Packed(NamedTuple):
+    """An outline on its way from the process that parsed it to those that link it."""
+
+    module: str
+    imports: set[str]  # the modules that it imports from
+    data: bytes
+
+    def unpack(self) -> Outline:
+        outline: Outline = pickle.loads(self.data)
+        return outline
+
+
+def packed_outline(files: ModuleFiles, check_bodies: bool) -> Packed:
+    outline = _outline(files, check_bodies)
+    bindings = chain(outline.stars, *outline.bindings.values())
+    imports = {each.module for each in bindings if isinstance(each, Import)}
+    return Packed(files.module, imports, pickle.dumps(outline, pickle.HIGHEST_PROTOCOL))
+
+
+def _outline(files: ModuleFiles, check_bodies: bool) -> Outline:
     found = [_read(files, each, check_bodies) for each in (files.source, files.stub) if each]
     if not found:
         return _without_text(files)

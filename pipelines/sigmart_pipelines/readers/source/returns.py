@@ -26,7 +26,7 @@ from sigmart_pipelines.values import dotted_name
 _SELF, _OTHER = "Self", "?"
 _SEQUENCES = {"list", "List", "Sequence", "Iterator", "Iterable", "Generator"}
 _WRAPPERS = {"Final", "ClassVar", "Annotated"}
-_RETURN = re.compile(r"\breturn +([\w.]*)(.?)")
+_RETURN = re.compile(r"return +([\w.]*)(.?)")
 _MARKUP = re.compile(r":\w+:|[`~]")
 _LINKED_RETURN = re.compile(r":returns?:\s+(?:(?:an?|the|new) )*(?::py)?:class:`~?([\w.]+)`", re.I)
 _CAST = re.compile(r"""(?:\w+\.)?cast\(\s*([\w.'"]+),""")

@@ -16,6 +16,7 @@ EXPORTS = {
             from ._saw import plane
         if TYPE_CHECKING:
             from ._saw import only_typed
+            del saw
         if sys.version_info < (3,):
             def sand(old): ...
         else:

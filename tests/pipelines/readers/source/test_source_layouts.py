@@ -101,14 +101,16 @@ def test_a_compiled_module_is_not_read(tmp_path):
     assert modules["kit._c"].is_read is False
 
 
-def test_worker_processes_give_the_same_records(tmp_path):
+def test_worker_processes_give_the_same_records(tmp_path, monkeypatch):
     class Eager(Workers):
         def map(self, function, items, size):
             return super().map(function, items, 10**12)
 
     write_code(tmp_path, ALL)
+    alone = read(tmp_path)
+    monkeypatch.setattr("sigmart_pipelines.readers.source._LARGE_LIBRARY_BYTES", 0)
     workers = Eager(Limits(), 2)
     try:
-        assert read(tmp_path, workers) == read(tmp_path)
+        assert read(tmp_path, workers) == alone
     finally:
         workers.close()
