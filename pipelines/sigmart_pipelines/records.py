@@ -20,7 +20,7 @@ class Default(NamedTuple):
     number: float | None = None
     documented: str | None = None
     effective: str | None = None
-    effective_from: Literal["signature", "constant", "body", "docstring"] | None = None
+    effective_from: Literal["signature", "constant", "body", "docstring", "passed_on"] | None = None
     effective_file: str | None = None
     effective_line: int | None = None
     resolved: str | None = None

@@ -57,7 +57,8 @@ DEFAULT_VALUE = (
     maybe(
         "effective_from",
         "VARCHAR",
-        "Where the effective value was found: signature, constant, body or docstring.",
+        "Where the effective value was found: signature, constant, body or docstring; "
+        "passed_on for a None that the body only hands on or tests for truth.",
     ),
     maybe(
         "resolved",

@@ -1,4 +1,4 @@
-"""Parameter lists: from a `def`, a docstring's first line, or a decorator's `__signature__`."""
+"""Parameter lists: from a `def`, and from the first line of a docstring."""
 
 import ast
 import re
@@ -6,11 +6,6 @@ from collections.abc import Callable
 
 from sigmart_pipelines.readers.source.model import (
     Arg,
-    Class,
-    Function,
-    keywords_of,
-    short_name,
-    string_in,
 )
 from sigmart_pipelines.records import ParamKind
 from sigmart_pipelines.signature_text import parse_signature
@@ -59,28 +54,3 @@ def documented_header(doc: str, name: str) -> tuple[list[Arg], str | None] | Non
         return None
     returns = parsed.return_type
     return args, returns if returns and parse_expression(returns) else None
-
-
-def added_keywords(decorator: Function | Class) -> list[Arg]:
-    """The keywords that a decorator adds, where it spells them out for `__signature__`."""
-    parts = (
-        [e[-1] for e in decorator.bindings.values()] if type(decorator) is Class else [decorator]
-    )
-    builders = [
-        each
-        for each in parts
-        if isinstance(each, Function) and "__signature__" in each.name + each.body.text
-    ]
-    statements = [node for each in builders for node in each.statements()]
-    added = []
-    for call in (each for node in statements for each in ast.walk(node)):
-        if not isinstance(call, ast.Call) or short_name(call.func) != "Parameter":
-            continue
-        given = dict(zip(("name", "kind"), call.args, strict=False)) | keywords_of(call)
-        name, kind = string_in(given.get("name")), short_name(given.get("kind", call))
-        default = given.get("default")
-        if name and kind == "VAR_KEYWORD":
-            added.append(Arg(name, "var_keyword"))
-        elif name and kind == "KEYWORD_ONLY" and isinstance(default, ast.Constant):
-            added.append(Arg(name, "keyword_only", None, ast.unparse(default)))
-    return added

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from sigmart_pipelines.annotations import modern_annotation_text
 from sigmart_pipelines.naming import last_part
+from sigmart_pipelines.readers.source.added_keywords import AddedKeywords
 from sigmart_pipelines.readers.source.defaults import default_of
 from sigmart_pipelines.readers.source.deprecations import deprecation_of, with_notices
 from sigmart_pipelines.readers.source.fields import Constructor
-from sigmart_pipelines.readers.source.headers import added_keywords
 from sigmart_pipelines.readers.source.linker import Linker
 from sigmart_pipelines.readers.source.model import Arg, Binding, Class, Function, Scope, head
 from sigmart_pipelines.readers.source.outline import is_overload
@@ -16,7 +16,9 @@ from sigmart_pipelines.readers.source.returns import Returns
 from sigmart_pipelines.records import CallableKind, Param, Role, Signature
 
 _IMPLICIT_CLASSMETHODS = {"__new__", "__init_subclass__", "__class_getitem__"}
-_PROPERTY = re.compile(r"property$", re.IGNORECASE)
+_PROPERTY = re.compile(
+    r"(property|cache_?readonly|reify|lazy_?attr\w*|memoized_attribute)$", re.IGNORECASE
+)
 _ACCESSOR_ROLES: dict[str, Role] = {"setter": "setter", "deleter": "deleter", "getter": "getter"}
 
 
@@ -24,7 +26,7 @@ class Signatures:
     def __init__(self, linker: Linker) -> None:
         self.linker = linker
         self.returns = Returns(linker)
-        self._added: dict[Function | Class, list[Arg]] = {}
+        self.added = AddedKeywords(linker)
 
     def of_function(
         self, function: Function, scope: Scope, name: str, kind: CallableKind | None = None
@@ -38,7 +40,7 @@ class Signatures:
             has_receiver = kind not in ("function", "staticmethod")
             params = [
                 self._param(arg, each, function, has_receiver and position == 0)
-                for position, arg in enumerate(self._with_added_keywords(each))
+                for position, arg in enumerate(self.added.args_of(each))
             ]
             params = _with_hidden_names(params, each)
             yield Signature(
@@ -70,21 +72,6 @@ class Signatures:
             [receiver._replace(is_receiver=True), *with_notices(params, class_)],
             line=class_.line,
         )
-
-    def _with_added_keywords(self, function: Function) -> list[Arg]:
-        args = function.args
-        for text in function.decorators:
-            decorator = self.linker.resolve_at(function, head(text))
-            if not isinstance(decorator, Function | Class):
-                continue
-            if decorator not in self._added:
-                self._added[decorator] = added_keywords(decorator)
-            for added in self._added[decorator]:
-                if not any(
-                    e.name == added.name or e.kind == added.kind == "var_keyword" for e in args
-                ):
-                    args = sorted([*args, added], key=lambda each: each.kind == "var_keyword")
-        return args
 
     def kind_of(self, method: Function, name: str) -> CallableKind:
         if name in _IMPLICIT_CLASSMETHODS:

@@ -226,6 +226,12 @@ ASSIGNED = {
             @property
             def __signature__(self):
                 return [inspect.Parameter("backend", inspect.Parameter.KEYWORD_ONLY, default=None)]
+        def _keeps(old):
+            def decorate(function):
+                extra = inspect.Parameter(old, inspect.Parameter.KEYWORD_ONLY, default=None)
+                function.__signature__ = extended(function, extra)
+        @_keeps("seed")
+        def draw(rng=None): ...
         @_dispatch
         def walk(graph, **options): ...
     ''',

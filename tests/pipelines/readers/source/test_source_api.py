@@ -67,6 +67,7 @@ SIGNATURES = {
     "made.roll": "sides=6",
     "made.norm": "A, ord=None, out:=None",
     "made.pick": "index, strict=False",
+    "made.draw": "rng=None, seed:=None",
     "made.walk": "graph, backend:=None, **options",
     "made.fast": "size | shape:=?",
     "made.typed.scale": "x, by=2",
