@@ -23,7 +23,7 @@ _ZEROS = {
 _JSON_START = re.compile(rb'(?:^|(?<=\r))[ \t]*(?:\{\s*(?:["}]|\Z)|\[\s*(?:[\[{"\]]|\Z))', re.M)
 _TITLE_BYTES = 4096
 # Between and after documents: a second file's BOM, a Markdown fence, an end-of-file mark.
-_FILLER = re.compile(r"(?:[\s\ufeff\0\x1a\x1e]|```(?:json)?)*")
+_FILLER = re.compile(r"(?:[\s\ufeff\0\x1a\x1e]++|```(?:json)?)*+")
 _UTF8_LETTER = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
 
 

@@ -12,7 +12,7 @@ from sigmart_warehouse.errors import InputError
 _SKIPPED_FOLDERS = {".git", ".hg", "__pycache__", "node_modules", "__MACOSX"}
 _HOME_MARKERS = {"warehouse.stamp", "warehouse.lock"}
 _MARKERS = {"pyvenv.cfg", "conda-meta", *_HOME_MARKERS}  # of an environment or a sigmart home
-_OF_HOME = re.compile(r"(lake|dagster)$|warehouse\.|\.tmp-")
+_OF_HOME = re.compile(r"(lake|lake-copies|dagster|set-aside|report\.html)$|warehouse\.|\.tmp-")
 
 
 def list_files(location: str, limits: Limits) -> list[Entry]:

@@ -16,22 +16,23 @@ from sigmart_warehouse.errors import InputError
 _REMEDY = "Run griffe dump again."
 # Keys are sorted from griffe 1.0, so a long docstring or list of exports may precede the kind.
 _TELLING = re.compile(
-    rb'"kind"\s*:\s*"module"|"analysis"\s*:\s*"(?:static|dynamic)"|"target_path"\s*:'
+    rb'"kind"\s*:\s*"(?:module|alias)"|"analysis"\s*:\s*"(?:static|dynamic)"'
     rb'|"docstring"\s*:\s*\{\s*"endlineno"'
 )
+_STARTS_WITH_NAME = re.compile(rb'\{\s*"[^".]+"\s*:')  # a catalog's keys are dotted
 _WRONG_SHAPE = (AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
 
 def claim(entries: Sequence[Entry]) -> Iterator[Bundle]:
     for entry in entries:
-        if _TELLING.search(entry.json_head):
+        if _STARTS_WITH_NAME.match(entry.json_head) and _TELLING.search(entry.json_head):
             yield Bundle(entry.path, (entry,))
 
 
 def read(bundle: Bundle, context: Context) -> list[Extract]:
     documents = load_documents(bundle.entries[0].read(), bundle.origin, _REMEDY)
     roots = {root["name"]: root for document in documents for root in _packages(document)}
-    if not roots:
+    if not roots and bundle.entries[0].is_named:  # else it is just other JSON in a folder
         raise InputError(bundle.origin, "JSON, but not a griffe dump of a package", _REMEDY)
     return [
         Extract(name, _modules(root, bundle.origin), knows_defaults=True, is_complete=True)

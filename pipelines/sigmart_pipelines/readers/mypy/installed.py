@@ -36,18 +36,18 @@ class Installed:
         if len(sites) != 1 or not (site := sites.pop()):
             return None
         files = [place[1] for place in places if place]
-        owners = [
-            folder
-            for folder, listing in self._file_lists(site).items()
-            if files[0] in listing and _listed(listing).issuperset(files)
-        ]
         try:
+            owners = [
+                folder
+                for folder, listing in self._file_lists(site).items()
+                if files[0] in listing and _listed(listing).issuperset(files)
+            ]
             if len(owners) != 1 or not all(map(_is_unchanged, [site] * len(files), files, metas)):
                 return None
             header = (owners[0] / "METADATA").read_text("utf-8", "replace").partition("\n\n")[0]
             fields = dict(_FIELD.findall(header))
             return Release(fields["Name"], fields["Version"])
-        except (OSError, KeyError, ValueError):
+        except (OSError, KeyError, ValueError, csv.Error):
             return None
 
     def _place(self, meta: Meta) -> tuple[str, str] | None:
@@ -62,11 +62,8 @@ class Installed:
 
 def _file_lists(site: str) -> dict[Path, str]:
     """The RECORD of each distribution."""
-    try:
-        records = Path(site).glob("*.dist-info/RECORD")
-        return {e.parent: e.read_text("utf-8", "replace") for e in records if e.is_file()}
-    except (OSError, ValueError):
-        return {}
+    records = Path(site).glob("*.dist-info/RECORD")
+    return {each.parent: each.read_text("utf-8", "replace") for each in records if each.is_file()}
 
 
 def _listed(listing: str) -> set[str]:

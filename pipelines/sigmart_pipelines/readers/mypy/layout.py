@@ -14,8 +14,8 @@ from sigmart_pipelines.reading import Bundle
 
 _CACHE_FILE = re.compile(r"\.(data|meta|meta_ex|deps|err)\.(json|ff)$", re.IGNORECASE)
 _DATABASE = re.compile(r"cache(\.\d+)?\.db(-wal|-shm|-journal)?", re.IGNORECASE)
-_UNDER_PYTHON = re.compile(r"(.*)/[23]\.\d+/(.+)")
-_PYTHON_FOLDER = re.compile(r"/[23]\.\d+$")
+_UNDER_PYTHON = re.compile(r"(.*)/(?:2\.7|3\.\d+)/(.+)")
+_PYTHON_FOLDER = re.compile(r"/(?:2\.7|3\.\d+)$")
 _IS_RECORD = re.compile(rb'"\.class"\s*:\s*"(MypyFile|SymbolTable(Node)?)"')
 _MODULE_NAME = re.compile(rb'"_fullname"\s*:\s*"([^"\\]+)"')
 _PATH_IN_TITLE = re.compile(r"[^\n]*?([^\s:=`'\"#*][^\n:=`'\"]*\.data\.json)")
@@ -52,6 +52,8 @@ def claim(entries: Sequence[Entry]) -> Iterator[Bundle]:
         place = _UNDER_PYTHON.fullmatch(entry.path)
         if place and file and (file.role != "data" or file.stem in described):
             caches[place[1]].append(entry)  # most files of most caches, told without opening them
+        elif place and is_side_file(entry.path):
+            caches[place[1]].append(entry)
         elif (file and file.role != "data") or is_side_file(entry.path):
             side_files.append(entry)
         elif is_database(entry):
