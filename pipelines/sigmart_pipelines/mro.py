@@ -1,6 +1,9 @@
 """Method resolution orders, worked out from the names of base classes."""
 
 from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+Class = TypeVar("Class")
 
 _OBJECT = "builtins.object"
 
@@ -13,18 +16,18 @@ def linearize(bases: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
         if name not in orders:
             orders[name] = [name]  # stands while the bases are followed, and so ends a circle
             direct = [each for each in bases.get(name, ()) if each != _OBJECT]
-            merged = _merged([*(order_of(each) for each in direct), direct])
-            orders[name] = [name, *(each for each in merged if each != name)]
+            order = merged([*(order_of(each) for each in direct), direct])
+            orders[name] = [name, *(each for each in order if each != name)]
         return orders[name]
 
     return {name: [*order_of(name), _OBJECT] for name in bases}
 
 
-def _merged(lines: list[list[str]]) -> list[str]:
+def merged(lines: list[list[Class]]) -> list[Class]:
     """Python's C3 merge. Where Python would refuse the class, the leftmost base goes first."""
-    merged: list[str] = []
+    order: list[Class] = []
     while lines := [line for line in lines if line]:
         heads = (line[0] for line in lines if not any(line[0] in other[1:] for other in lines))
-        merged.append(next(heads, lines[0][0]))
-        lines = [[each for each in line if each != merged[-1]] for line in lines]
-    return merged
+        order.append(next(heads, lines[0][0]))
+        lines = [[each for each in line if each != order[-1]] for line in lines]
+    return order

@@ -21,10 +21,10 @@ PACKAGE = {
     "kit/__init__.py": "from ._saw import *\nfrom .odd import odd as strange\nimport os\n",
     "kit/_saw.py": """
 from typing import Generic, Optional, TypeVar
-from elsewhere import Motor
+from elsewhere import Motor, define
 T = TypeVar("T")
 TEETH = 24
-__all__ = ["Saw", "PowerSaw", "ship"]
+__all__ = ["Saw", "PowerSaw", "Blade", "ship"]
 
 class Tool(Generic[T]):
     def __init__(self, teeth: "Optional[int]" = TEETH): ...
@@ -38,6 +38,10 @@ class Saw(Tool[int]):
     chop = cut
 
 class PowerSaw(Motor): ...
+
+@define(slots=True)
+class Blade:
+    width: int
 
 def ship(*, port, rush=False): ...
 """,
@@ -59,7 +63,7 @@ def check(path, home):
     query = """SELECT public_name, param, kind, annotation, has_default, effective FROM api
         WHERE NOT contains(full_name, 'odd') ORDER BY public_name, position"""
     starred = [("logs", "var_positional"), ("options", "var_keyword")]
-    assert rows(home, query) == [  # PowerSaw's constructor is not known
+    assert rows(home, query) == [  # the constructors of PowerSaw and Blade are not known
         ("kit.Saw", "teeth", "positional_or_keyword", "int | None", True, "24"),
         ("kit.Saw.blank", "size", "positional_only", None, False, None),
         *((f"kit.Saw.{m}", *each, None, False, None) for m in ("chop", "cut") for each in starred),

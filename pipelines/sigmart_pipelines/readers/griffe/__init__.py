@@ -7,7 +7,7 @@ from typing import Any
 from sigmart_pipelines.inputs.entry import Entry
 from sigmart_pipelines.inputs.text import load_documents
 from sigmart_pipelines.mro import linearize
-from sigmart_pipelines.readers.griffe.members import ModuleReader, bases_of
+from sigmart_pipelines.readers.griffe.members import ModuleReader, lookup_bases
 from sigmart_pipelines.readers.griffe.tree import Node, Tree
 from sigmart_pipelines.reading import Bundle, Context, Reader, checked
 from sigmart_pipelines.records import Diagnostic, Extract, Module
@@ -57,7 +57,7 @@ def _packages(document: Any) -> list[Node]:
 def _modules(root: Node, origin: str) -> Iterator[Module]:
     try:
         tree = Tree(root)
-        mros = linearize({name: bases_of(tree, name) for name in tree.classes})
+        mros = linearize({name: lookup_bases(tree, name) for name in tree.classes})
     except _WRONG_SHAPE as error:
         raise InputError(
             origin, f"not a griffe dump of a known shape ({error!r})", _REMEDY

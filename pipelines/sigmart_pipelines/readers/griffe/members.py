@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from sigmart_pipelines.annotations import modern_annotation_text
-from sigmart_pipelines.naming import is_private, library_of, parent_of
+from sigmart_pipelines.naming import is_private, last_part, library_of, parent_of
 from sigmart_pipelines.readers.griffe.expressions import (
     Expression,
     UnknownExpressionError,
@@ -34,8 +34,9 @@ _KINDS: dict[str, ParamKind] = {
     "variadic keyword": "var_keyword",
 }
 _IMPLICIT_CLASSMETHODS = {"__new__", "__init_subclass__", "__class_getitem__"}
+_CONSTRUCTOR_WRITERS = {"dataclass", "define", "frozen", "mutable", "attrs", "s"}
 _SELF = Param("self", "positional_or_keyword", None, False, is_receiver=True)
-UNKNOWN_BASE = "typing.Any"
+_UNKNOWN_BASE = "typing.Any"
 
 
 def bases_of(tree: Tree, class_name: str) -> list[str]:
@@ -45,8 +46,17 @@ def bases_of(tree: Tree, class_name: str) -> list[str]:
         found = name and tree.resolve(name, parent_of(class_name))
         # A call, a variable, or an import that the class itself replaces, could be anything.
         is_class = found and found[0] != class_name and (not found[1] or found[0] in tree.classes)
-        bases.append(found[0] if found and is_class else UNKNOWN_BASE)
+        bases.append(found[0] if found and is_class else _UNKNOWN_BASE)
     return bases or ["builtins.object"]
+
+
+def lookup_bases(tree: Tree, class_name: str) -> list[str]:
+    """With an unknown one first if a decorator writes a constructor that the dump lacks."""
+    decorators = [each["value"] for each in tree.classes[class_name].get("decorators") or ()]
+    called = [each.get("function", each) if isinstance(each, dict) else each for each in decorators]
+    is_generated = any(last_part(dotted(each) or "") in _CONSTRUCTOR_WRITERS for each in called)
+    is_hidden = is_generated and "__init__" not in tree.members[class_name]
+    return [_UNKNOWN_BASE] * is_hidden + bases_of(tree, class_name)
 
 
 class ModuleReader:
@@ -216,6 +226,6 @@ def _deprecation(node: Node) -> str | None:
     for decorator in node.get("decorators") or ():
         match decorator["value"]:
             case {"cls": "ExprCall", "function": function, "arguments": [str(message), *_]}:
-                if (dotted(function) or "").rpartition(".")[2] == "deprecated":
+                if last_part(dotted(function) or "") == "deprecated":
                     return message.strip("'\"")
     return None
