@@ -14,7 +14,8 @@ from sigmart_warehouse.errors import InputError
 
 # A larger library is not parsed twice: neither to check its bodies' syntax, nor for a neighbour.
 _SMALL_LIBRARY_BYTES = 2_000_000
-_LARGE_LIBRARY_BYTES = 12_000_000  # from here on, two processes share the following of names
+# In a larger one, two processes follow the names, and bodies that no user reaches are not read.
+_LARGE_LIBRARY_BYTES = 20_000_000
 _COST_AGAINST_JSON = 4
 
 
@@ -59,7 +60,9 @@ def _modules(library: str, package: Package, context: Context) -> Iterator[Modul
     # The split depends on the library alone, so that any number of workers gives the same rows.
     count = 2 if size > _LARGE_LIBRARY_BYTES else 1
     shares = [list(outlines)[start::count] for start in range(count)]
-    work = partial(_described, [*outlines.values()], [*borrowed.values()], package.origin)
+    work = partial(
+        _described, [*outlines.values()], [*borrowed.values()], package.origin, count > 1
+    )
     for modules in context.map(work, shares, size * _COST_AGAINST_JSON if count > 1 else 0):
         yield from modules
 
@@ -79,10 +82,10 @@ def _outlines(files: list[ModuleFiles], context: Context) -> dict[str, Packed]:
 
 
 def _described(
-    own: list[Packed], borrowed: list[Packed], origin: str, names: list[str]
+    own: list[Packed], borrowed: list[Packed], origin: str, is_large: bool, names: list[str]
 ) -> list[Module]:
     outlines, lent = ({each.module: each.unpack() for each in part} for part in (own, borrowed))
-    return list(describe(outlines, lent, origin, names))
+    return list(describe(outlines, lent, origin, names, is_large))
 
 
 def _size(files: Iterable[ModuleFiles]) -> int:

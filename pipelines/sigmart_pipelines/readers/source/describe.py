@@ -24,6 +24,7 @@ from sigmart_pipelines.readers.source.model import (
     Target,
 )
 from sigmart_pipelines.readers.source.patches import add_delegated, apply_patches
+from sigmart_pipelines.readers.source.reach import hidden_modules
 from sigmart_pipelines.readers.source.signatures import Signatures
 from sigmart_pipelines.records import Class as ClassRecord
 from sigmart_pipelines.records import CrossRef, Diagnostic, Module, Variable
@@ -32,7 +33,11 @@ _CLASS_SETTINGS = {"__slots__", "__doc__", "__module__", "__match_args__"}
 
 
 def describe(
-    outlines: dict[str, Outline], borrowed: dict[str, Outline], origin: str, names: list[str]
+    outlines: dict[str, Outline],
+    borrowed: dict[str, Outline],
+    origin: str,
+    names: list[str],
+    is_large: bool,
 ) -> Iterator[Module]:
     """The modules called `names`.
 
@@ -46,7 +51,7 @@ def describe(
             if isinstance(binding, Class) and binding.decorators:
                 add_delegated(linker, binding)
     linker.forget()
-    signatures = Signatures(linker)
+    signatures = Signatures(linker, hidden_modules(linker) if is_large else set())
     for name in names:
         outline = outlines[name]
         module = Module(name, outline.is_read, outline.is_package, outline.file)
@@ -54,8 +59,8 @@ def describe(
         try:
             module.is_open = name in still_open or linker.exports.has_unknown_star(outline)
             _Description(signatures, module, set(borrowed)).add_module(outline)
-        except RecursionError:
-            message = f"{name} was skipped, as its definitions are nested too deeply to follow."
+        except (RecursionError, ValueError) as error:  # deep nesting, or an enormous integer
+            message = f"{name} was skipped, as its definitions cannot be followed ({error})."
             problem = Diagnostic(origin, "warning", "unreadable_module", message)
             module = Module(name, False, outline.is_package, outline.file, diagnostics=[problem])
         yield module

@@ -26,7 +26,7 @@ _WRITE = r"\(\)(?:\[[^\n]*\] *=[^=]|\.update|\.setdefault)"
 _WRITES_GLOBALS = re.compile(f"globals{_WRITE}")
 _WRITES_LOCALS = re.compile(f"(?:locals|vars){_WRITE}")
 _CHANGES_MODULE = re.compile(r"modules\[__name__\](?: *=[^=]|\.__class__ *=|\.__dict__)")
-_GLOBAL = re.compile(r" global +([\w, ]+)\n")
+_GLOBAL = re.compile(r"global +([\w, ]+)\n")
 _SET_ON_SELF = re.compile(r"self\.([^\W\d]\w*)(?=(?:, *[\w.]+)* *(?::[^=\n]+)?=[^=])")
 _ACCESSORS = (".setter", ".deleter", ".getter")
 _LONGEST_VALUE = 100_000  # characters; longer ones are data, not API

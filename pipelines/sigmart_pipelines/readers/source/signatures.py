@@ -10,21 +10,32 @@ from sigmart_pipelines.readers.source.defaults import default_of
 from sigmart_pipelines.readers.source.deprecations import deprecation_of, with_notices
 from sigmart_pipelines.readers.source.fields import Constructor
 from sigmart_pipelines.readers.source.linker import Linker
-from sigmart_pipelines.readers.source.model import Arg, Binding, Class, Function, Scope, head
+from sigmart_pipelines.readers.source.model import (
+    Arg,
+    Binding,
+    Class,
+    Function,
+    Outline,
+    Scope,
+    head,
+)
 from sigmart_pipelines.readers.source.outline import is_overload
 from sigmart_pipelines.readers.source.returns import Returns
-from sigmart_pipelines.records import CallableKind, Param, Role, Signature
+from sigmart_pipelines.records import CallableKind, Default, Param, Role, Signature
+from sigmart_pipelines.values import default_from_text
 
 _IMPLICIT_CLASSMETHODS = {"__new__", "__init_subclass__", "__class_getitem__"}
 _PROPERTY = re.compile(
     r"(property|cache_?readonly|reify|lazy_?attr\w*|memoized_attribute)$", re.IGNORECASE
 )
+_UNREAD_NONE = Default("None", "None", "none")
 _ACCESSOR_ROLES: dict[str, Role] = {"setter": "setter", "deleter": "deleter", "getter": "getter"}
 
 
 class Signatures:
-    def __init__(self, linker: Linker) -> None:
+    def __init__(self, linker: Linker, hidden: set[Outline]) -> None:
         self.linker = linker
+        self.hidden = hidden  # modules whose bodies and docstrings are not worth reading
         self.returns = Returns(linker)
         self.added = AddedKeywords(linker)
 
@@ -36,10 +47,13 @@ class Signatures:
         full_name = f"{scope.full_name}.{name}"
         is_own = function.full_name == full_name and not function.is_assigned
         kind = (kind or self.kind_of(function, name)) if owner else "function"
+        is_hidden = scope.outline in self.hidden
         for each in (*function.earlier, function):
             has_receiver = kind not in ("function", "staticmethod")
             params = [
-                self._param(arg, each, function, has_receiver and position == 0)
+                self._param(
+                    arg, each, None if is_hidden else function, has_receiver and position == 0
+                )
                 for position, arg in enumerate(self.added.args_of(each))
             ]
             params = _with_hidden_names(params, each)
@@ -53,7 +67,7 @@ class Signatures:
                 modern_annotation_text(each.returns) if each.returns else None,
                 each.line if each.outline is scope.outline else None,
                 deprecation_of(each),
-                self.returns.of_call(each),
+                None if is_hidden and not each.returns else self.returns.of_call(each),
             )
 
     def of_constructor(self, class_: Class, constructor: Constructor) -> Signature:
@@ -100,16 +114,23 @@ class Signatures:
         return bool(target and _PROPERTY.search(target.full_name))
 
     def _param(
-        self, arg: Arg, place: Binding, documented: Function | Class, is_first: bool
+        self, arg: Arg, place: Binding, documented: Function | Class | None, is_first: bool
     ) -> Param:
         return Param(
             arg.name,
             arg.kind,
             modern_annotation_text(arg.annotation) if arg.annotation else None,
             arg.default is not None,
-            None if arg.default is None else default_of(self.linker, arg, place, documented),
+            None if arg.default is None else self._default(arg, place, documented),
             is_first and arg.kind.startswith("positional"),
         )
+
+    def _default(self, arg: Arg, place: Binding, documented: Function | Class | None) -> Default:
+        text = arg.default or ""
+        if documented:
+            return default_of(self.linker, arg, place, documented)
+        # The body is not read, so what it makes of None is unknown.
+        return _UNREAD_NONE if text == "None" else default_from_text(text)
 
 
 def _made_afresh(param: Param) -> Param:

@@ -12,6 +12,7 @@ from tests.pipelines.readers.source.libraries import ALL
 from tests.pipelines.readers.source.packages import read, write_code
 
 METADATA = "Metadata-Version: 2.1\nName: Tool_Kit\nVersion: 1.2\n\nVersion: 9 is the next.\n"
+LARGE = "sigmart_pipelines.readers.source._LARGE_LIBRARY_BYTES"
 KIT = {"kit/__init__.py": "", "kit/saw.py": "def saw(): ..."}
 CLUTTER = {"setup.py": "", "tests/__init__.py": "", "docs/conf.py": "", "build/lib/kit/old.py": ""}
 
@@ -107,10 +108,25 @@ def test_worker_processes_give_the_same_records(tmp_path, monkeypatch):
             return super().map(function, items, 10**12)
 
     write_code(tmp_path, ALL)
+    monkeypatch.setattr(LARGE, 0)
     alone = read(tmp_path)
-    monkeypatch.setattr("sigmart_pipelines.readers.source._LARGE_LIBRARY_BYTES", 0)
     workers = Eager(Limits(), 2)
     try:
         assert read(tmp_path, workers) == alone
     finally:
         workers.close()
+
+
+def test_a_large_library_leaves_only_unreachable_bodies_unread(tmp_path, monkeypatch):
+    monkeypatch.setattr(LARGE, 0)
+    code = "class Saw:\n def cut(self, depth=None):\n  if depth is None: depth = 3"
+    files = {
+        "kit/__init__.py": "from ._base import Saw as _Saw\nclass Jigsaw(_Saw): ...",
+        "kit/_base.py": code,
+        "kit/_spare.py": code,
+    }
+    modules = read(write_code(tmp_path, files))["kit"].modules
+    defaults = [
+        modules[name].signatures[0].params[1].default for name in ("kit._base", "kit._spare")
+    ]
+    assert [(each.value, each.effective) for each in defaults] == [("None", "3"), ("None", None)]
