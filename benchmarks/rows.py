@@ -87,7 +87,8 @@ def binary(options: Options) -> Iterator[Row]:
 def wheel(options: Options) -> Iterator[Row]:
     installed = inputs.site_packages(inputs.environment())
     (ours,) = in_turn(options.repeats, _first_run(inputs.wheel("torch", "2.6.0")))
-    theirs = timed([PYTHON, "-m", "griffe", "dump", "torch", "-s", installed, "-o", os.devnull])
+    griffe = [PYTHON, "-m", "griffe", "dump", "--no-inspection"]
+    theirs = timed([*griffe, "torch", "-s", installed, "-o", os.devnull])
     yield Row("torch 2.6.0 wheel, whole process", "`griffe dump`", 0.25, ours, theirs)
 
 
