@@ -1,10 +1,10 @@
 """Labels the programs in a folder by running them under both releases. Needs uv and the network.
 
-    python benchmarks/impact/label.py benchmarks/impact/upgrades ENVIRONMENTS
+    python benchmarks/impact/label.py benchmarks/impact/first ENVIRONMENTS
 
 Each `check_NAME` function exercises one line: the one in it that ends with `# ?`, or the one
 elsewhere that ends with `# ? NAME`. The line is a `break` if only the new release refuses it, a
-`default` if the result differs, and else `safe`.
+`default` if the result differs or the data make it raise, and else `safe`.
 """
 
 import ast
@@ -17,7 +17,7 @@ from pathlib import Path
 
 REFUSALS = ("TypeError", "AttributeError", "ImportError", "ModuleNotFoundError", "NameError")
 RUN_CHECKS = """
-import json, runpy, sys, warnings
+import json, runpy, sys, traceback, warnings
 warnings.simplefilter("ignore")
 outcomes = {}
 for name, check in runpy.run_path(sys.argv[1]).items():
@@ -25,7 +25,9 @@ for name, check in runpy.run_path(sys.argv[1]).items():
         try:
             outcomes[name] = ["returns", repr(check())]
         except Exception as error:
-            outcomes[name] = [type(error).__name__, str(error)[:120]]
+            is_own = traceback.extract_tb(error.__traceback__)[-1].filename == sys.argv[1]
+            is_about_data = type(error) is TypeError and not (is_own or "argument" in str(error))
+            outcomes[name] = ["raises" if is_about_data else type(error).__name__, str(error)[:120]]
 print(json.dumps(outcomes))
 """
 

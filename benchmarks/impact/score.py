@@ -1,6 +1,6 @@
 """Scores `sigmart impact` on a folder of labelled programs. Fetches the releases.
 
-    python benchmarks/impact/score.py benchmarks/impact/upgrades HOME
+    python benchmarks/impact/score.py benchmarks/impact/first HOME
 
 A line is found if a finding of the right severity starts in its span. A finding that starts
 outside every `break` and `default` span is a false alarm; they are counted by line.

@@ -174,7 +174,11 @@ agreed AS (
 judged AS (
     SELECT
         site_id, file, line, end_line, cell, cell_line, kind, sites.name AS used_name,
-        CASE WHEN kind = 'unresolved' THEN cause.name ELSE CASE WHEN change = 'name_removed' THEN sites.name ELSE coalesce(public_name, sites.name) END END AS name,
+        CASE
+            WHEN kind = 'unresolved' THEN cause.name
+            WHEN kind = 'forwarded' OR change = 'name_removed' THEN sites.name
+            ELSE coalesce(public_name, sites.name)
+        END AS name,
         cause.names AS names, change, param, old, new, severity,
         CASE
             WHEN change = 'newly_deprecated' THEN NULL
@@ -194,7 +198,8 @@ judged AS (
 
 SELECT
     site_id, file, line, end_line, cell, cell_line,
-    CASE WHEN doubt IS NULL THEN severity ELSE 'info' END AS severity, name, names, change, param, old, new, doubt
+    CASE WHEN doubt IS NULL THEN severity ELSE 'info' END AS severity,
+    name, names, change, param, old, new, doubt
 FROM judged
 -- A module that fails at its import is not reported again where the file uses it.
 WHERE change <> 'name_removed' OR kind = 'import' OR (file, used_name) NOT IN (

@@ -66,7 +66,7 @@ PAGE = Page(
             "Values that are passed",
             Analysis("values_passed", filters=_FILTERS),
             Table(("name:Callable", "param:Parameter", "value", "calls"), _LINKS, most=10),
-            note="An unknown value is computed at run time.",
+            note="A dash is a value that is computed at run time.",
             empty=None,
             is_wide=False,
         ),
