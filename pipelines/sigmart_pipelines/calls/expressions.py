@@ -246,9 +246,9 @@ def _yield(frame: Frame, node: ast.Yield | ast.YieldFrom) -> Value:
 def assign(frame: Frame, target: ast.expr, value: Value, source: ast.expr | None = None) -> None:
     match target:
         case ast.Name(name):
-            frame.store(
-                name, frame.declared.get(name, value) if value is UNKNOWN else value, target
-            )
+            if value is UNKNOWN and name in frame.declared:  # people reuse a name for other types
+                value = join(frame.declared[name], UNKNOWN)
+            frame.store(name, value, target)
         case ast.Tuple(targets) | ast.List(targets):
             if isinstance(value, Items) and value.is_exact and len(value.values) == len(targets):
                 values = value.values

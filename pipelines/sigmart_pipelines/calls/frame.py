@@ -21,7 +21,7 @@ class Frame:
         self.cls: Class | None = None  # whose body this is
         self.guards: frozenset[str] = frozenset()
         self.is_recording = True
-        self.is_unrolling = False
+        self.is_repeating = False  # a loop around is walked several times, so inner ones are not
         self.discarded: ast.expr | None = None  # the expression whose value is not used
         self.declared: dict[str, Value] = {}  # by an annotation
         self.elsewhere: dict[str, Fact] = {}  # by `global` or `nonlocal`
@@ -32,7 +32,7 @@ class Frame:
         """For a lambda, a comprehension or a class body, whose names do not leak."""
         frame = Frame(self.program, self.unit, dict(self.names))
         frame.guards, frame.is_recording = self.guards, self.is_recording
-        frame.is_unrolling, frame._outer = self.is_unrolling, dict(self._outer)
+        frame.is_repeating, frame._outer = self.is_repeating, dict(self._outer)
         return frame
 
     def look_up(self, name: str) -> Value:

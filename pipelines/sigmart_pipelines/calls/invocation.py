@@ -28,6 +28,7 @@ from sigmart_pipelines.calls.values import (
     generalised,
     join,
     join_all,
+    text_of,
 )
 from sigmart_pipelines.naming import last_part, parent_of
 
@@ -200,6 +201,8 @@ def _call_builtin(
             given = [Argument(element(frame, each)) for each in iterables]
             mapped = Arguments(given, more_positional=arguments.more_positional)
             return Items((invoke(frame, callee, mapped, node),), False)
-        case "hasattr", [Symbol() | Instance() | Object(), _]:
+        case "hasattr", [Symbol() | Instance(), _]:
+            return RELEASE
+        case "hasattr", [Object(), member] if text_of(member) in frame.library.member_names:
             return RELEASE
     return OTHER if name in _PLAIN_BUILTINS else UNKNOWN

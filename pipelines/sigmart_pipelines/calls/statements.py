@@ -29,6 +29,7 @@ from sigmart_pipelines.calls.values import (
     Value,
     generalised,
     is_informative,
+    is_none,
 )
 from sigmart_pipelines.naming import last_part
 from sigmart_pipelines.values import dotted_name
@@ -143,12 +144,25 @@ def _go_on(frame: Frame, paths: list[Names]) -> bool:
 
 
 def _loop(frame: Frame, node: ast.For | ast.AsyncFor | ast.While) -> None:
-    """The body is walked for the first round only: what is found there does happen."""
+    """The body is walked as for the first round: what is found there does happen."""
     source = evaluate(frame, node.test if isinstance(node, ast.While) else node.iter)
     rounds = [members.element(frame, source)]
-    was_unrolling, outer_exits = frame.is_unrolling, frame.exits
-    if isinstance(source, Items) and not was_unrolling and _lists_library(source):
-        rounds, frame.is_unrolling = list(source.values), True
+    was_repeating, outer_exits = frame.is_repeating, frame.exits
+    if isinstance(source, Items) and not was_repeating and _lists_library(source):
+        rounds, frame.is_repeating = list(source.values), True
+    unset = [name for name, value in frame.names.items() if is_none(value)]
+    _walk_rounds(frame, node, rounds)
+    # A name that starts as None shows its methods only in the second round.
+    if not frame.is_repeating and any(isinstance(frame.names.get(e), Instance) for e in unset):
+        frame.is_repeating = True
+        _walk_rounds(frame, node, rounds)
+    frame.is_repeating, frame.exits = was_repeating, outer_exits
+    walk_block(frame, node.orelse)
+
+
+def _walk_rounds(
+    frame: Frame, node: ast.For | ast.AsyncFor | ast.While, rounds: list[Value]
+) -> None:
     before, frame.exits = frame.names, []
     for value in rounds:
         frame.names = dict(before)
@@ -157,8 +171,6 @@ def _loop(frame: Frame, node: ast.For | ast.AsyncFor | ast.While) -> None:
         if not walk_block(frame, node.body):
             frame.exits.append(frame.names)
     frame.merge([before, *frame.exits])
-    frame.is_unrolling, frame.exits = was_unrolling, outer_exits
-    walk_block(frame, node.orelse)
 
 
 def _lists_library(items: Items) -> bool:

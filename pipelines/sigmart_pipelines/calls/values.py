@@ -148,7 +148,7 @@ def is_informative(value: Value) -> bool:
 def generalised(value: Value) -> Value:
     """What still holds of a value once code elsewhere may have replaced or resized it."""
     if isinstance(value, ast.expr):
-        return NOTHING if _is_none(value) else OTHER
+        return NOTHING if is_none(value) else OTHER
     if isinstance(value, Items) and not is_informative(value):
         return OTHER
     return value
@@ -156,11 +156,10 @@ def generalised(value: Value) -> Value:
 
 def text_of(value: Value) -> str | None:
     """The string, if the value is a constant one."""
-    is_text = isinstance(value, ast.Constant) and isinstance(value.value, str)
-    return value.value if is_text else None  # type: ignore[union-attr, return-value]
+    return value.value if isinstance(value, ast.Constant) and isinstance(value.value, str) else None
 
 
-def _is_none(value: Value) -> bool:
+def is_none(value: Value) -> bool:
     return isinstance(value, ast.Constant) and value.value is None
 
 
@@ -180,8 +179,8 @@ def join(one: Value, other: Value) -> Value:
         return MIXED
     if one is UNKNOWN or other is UNKNOWN:
         return _doubted(other if one is UNKNOWN else one)
-    if _is_none(one) or _is_none(other):  # nothing is called on None
-        value = other if _is_none(one) else one
+    if is_none(one) or is_none(other):  # nothing is called on None
+        value = other if is_none(one) else one
         return generalised(value) if isinstance(value, ast.expr) else value
     if type(one) is type(other) and (alike := _join_alike(one, other)):
         return alike

@@ -69,3 +69,14 @@ rows = Table(rows)
 match rows:
     case list() as Model2:
         rows.append(1)
+
+
+def gathered(parts):
+    total = None
+    for part in parts:
+        total = Table() if total is None else total.append(part)  # breaking
+
+
+def reused(table: Table):
+    table = table.unheard_of()
+    table.append(1)
