@@ -1,6 +1,7 @@
 """From a version, a path or a snapshot id to a loaded snapshot, which is fetched if need be."""
 
 import os
+import re
 from collections.abc import Sequence
 
 from sigmart_pipelines.summary import Progress, Summary, no_progress
@@ -16,6 +17,8 @@ from sigmart_warehouse.releases import (
     snapshots_of,
 )
 from sigmart_warehouse.versions import version_key
+
+_BUILT_FILE = re.compile(r"-(\d[^-]*?)(?:-.*\.whl|\.tar\.gz|\.zip)$")
 
 
 def obtain(
@@ -54,7 +57,7 @@ def _obtain_all(
     home: Home, library: str, references: Sequence[StrPath], source: str | None, progress: Progress
 ) -> list[list[Release]]:
     check_source(source)
-    # Paths go first: a checkout tells nothing of its distribution, but a wheel does.
+    # Paths go first, since they may tell which distribution the other side is fetched from.
     wanted = [
         _load_path(home, library, each, progress) if _is_path(each) else [os.fspath(each)]
         for each in references
@@ -120,14 +123,14 @@ def _refuse_shared_version(old: StrPath, new: StrPath) -> None:
         raise SigmartError(
             new if _is_path(new) else old,
             "has the same version as the other side",
-            "Give the package folder instead of the wheel, or build it with a new version.",
+            "Give the package folder instead, or build it with a new version.",
         )
 
 
 def _stated_version(reference: StrPath) -> str | None:
     text = os.fspath(reference)
-    if text.endswith(".whl"):
-        text = "".join(os.path.basename(text).split("-")[1:2])
+    if built := _BUILT_FILE.search(os.path.basename(text)):
+        text = built[1]
     return version_key(text) if is_version(text) else None
 
 

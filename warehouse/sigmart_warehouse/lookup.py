@@ -45,9 +45,11 @@ WHERE api.snapshot_id = $id AND public_name = $name
 ORDER BY overload, position
 """
 _NEAR = """
-SELECT DISTINCT public_name FROM names
-WHERE kind IN ('callable', 'class') AND (public_name = preferred_name OR via_class IS NULL)
-    AND jaro_similarity(lower(split_part(public_name, '.', -1)), lower($last)) > 0.5
+WITH candidates AS (
+    SELECT DISTINCT public_name FROM names
+    WHERE kind IN ('callable', 'class') AND (public_name = preferred_name OR via_class IS NULL)
+)
+SELECT public_name FROM candidates
 ORDER BY jaro_similarity(lower(split_part(public_name, '.', -1)), lower($last))
     + jaro_winkler_similarity(lower(public_name), lower($name)) DESC, public_name
 LIMIT 300
@@ -111,11 +113,16 @@ def _suggestion(connection: duckdb.DuckDBPyConnection, name: str) -> str:
     near = [each["public_name"] for each in _records(connection, _NEAR, name=name, last=last)]
 
     def likeness(candidate: str) -> float:
-        pairs = [(name, candidate), (last, candidate.rpartition(".")[2])]
-        return sum(difflib.SequenceMatcher(None, a.lower(), b.lower()).ratio() for a, b in pairs)
+        whole = _ratio(name, candidate) if "." in name else 1
+        return whole + 2 * _ratio(last, candidate.rpartition(".")[2])
 
-    best = [each for each in sorted(near, key=likeness, reverse=True)[:3] if likeness(each) > 1]
+    ranked = sorted(near, key=likeness, reverse=True)[:3]
+    best = [each for each in ranked if likeness(each) > max(2, likeness(ranked[0]) - 0.2)]
     return f"Did you mean {' or '.join(best)}?" if best else "`sigmart status` lists the libraries."
+
+
+def _ratio(one: str, other: str) -> float:
+    return difflib.SequenceMatcher(None, one.lower(), other.lower()).ratio()
 
 
 def _records(connection: duckdb.DuckDBPyConnection, query: str, **values: object) -> list[Record]:
