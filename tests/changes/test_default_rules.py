@@ -40,6 +40,13 @@ class Search:
     def fit(self):
         return check(self.n)
 """
+COPYING = """
+class A:
+    def __init__(self, n=None):
+        self.n = n
+    def copy(self):
+        return A(self.n)
+"""
 MEAN = "def mean(): ..."
 CASES = {
     "plain": Case(f(1), f(2), changed(1, 2)),
@@ -72,6 +79,7 @@ CASES = {
             "silent default_changed Search n 3 5",
         ],
     ),
+    "class_that_copies_itself": Case(COPYING + f(1), COPYING + f(2), changed(1, 2)),
     "hidden_in_the_docstring": Case(
         f(None, doc("int, default 1")), f(None, doc("int, default 2")), changed(1, 2)
     ),

@@ -62,7 +62,9 @@ def _in_function(
     if not isinstance(outcome, Value) and _is_tested(function.code, name):
         said = announced(function, name.removeprefix("self."))
         outcome = said if said and said.text != marker else outcome
-    if outcome is None and owner and function.name == "__init__" and name[:5] != "self.":
+    # A constructor that one of the methods calls is not followed into its own methods.
+    is_stored = function.name == "__init__" and name[:5] != "self." and depth < _MAX_CALLS
+    if outcome is None and owner and is_stored:
         for stored in sorted(each for each in reading.assumed.holders if each[:5] == "self."):
             outcome = outcome or _in_methods(linker, owner, stored, marker)
     return outcome
