@@ -14,6 +14,7 @@ $(UV):
 .venv/.installed: pyproject.toml requirements.lock | $(UV)
 	$(UV) venv --quiet --allow-existing --python .tools/bin/python .venv
 	$(UV) pip install --quiet --compile-bytecode --python .venv -r requirements.lock -e .
+	$(BIN)/python -m compileall -q sigmart pipelines warehouse dashboards
 	touch $@
 
 demo: install
@@ -39,6 +40,7 @@ bench: install
 
 docs: install
 	$(BIN)/python scripts/data_dictionary.py > docs/tables.md
+	$(BIN)/python scripts/reference.py > docs/reference.md
 
 lock: | $(UV)
 	$(UV) pip compile --quiet --universal --python-version 3.11 --all-extras --group dev \

@@ -21,9 +21,15 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in iter_modules(commands.__path__):
-    for command in import_module(f"{commands.__name__}.{module.name}").COMMANDS:
-        app.command()(command)
+# The order of --help. Commands that are not named here follow.
+_FIRST = ["run", "sql", "show", "diff", "audit", "impact", "usage", "dashboard", "report"]
+_COMMANDS = {
+    command.__name__: command
+    for module in iter_modules(commands.__path__)
+    for command in import_module(f"{commands.__name__}.{module.name}").COMMANDS
+}
+for name in dict.fromkeys([*_FIRST, *_COMMANDS]):
+    app.command()(_COMMANDS[name])
 
 
 @app.callback()

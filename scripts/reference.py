@@ -1,0 +1,61 @@
+"""Prints docs/reference.md from the commands and functions themselves. `make docs` saves it."""
+
+import inspect
+
+import typer
+
+import sigmart
+from sigmart.cli import app
+
+INTRODUCTION = """\
+# Commands and Python functions
+
+<!-- Made by `make docs` from sigmart/cli and sigmart/api. -->
+
+`--home DIR` and `--debug` go before the command. The home is `--home`, else `$SIGMART_HOME`, else
+`./sigmart-data`. Data goes to standard output; progress and messages go to standard error.
+
+| Exit status | Means |
+|---|---|
+| 0 | Done, perhaps with warnings |
+| 1 | Some input was rejected and the rest published, `--fail-on` was met, or `verify` found an error |
+| 2 | Nothing could be done |
+
+In Python, what `sigmart.__all__` lists is public, and nothing else. Functions return polars frames
+unless they say otherwise, and raise `sigmart.SigmartError`, which has `subject`, `cause` and `remedy`.
+"""
+
+
+def commands() -> dict:
+    return typer.main.get_command(app).commands
+
+
+def plain_signature(name: str) -> str:
+    signature = inspect.signature(getattr(sigmart, name))
+    params = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
+    return f"sigmart.{name}{inspect.Signature(params)}"
+
+
+def _cell(text: str) -> str:
+    return " ".join(text.split()).replace("|", "\\|")
+
+
+def _section(name: str, command) -> str:
+    context = typer.Context(command, info_name=name)
+    usage = " ".join(["sigmart", name, *command.collect_usage_pieces(context)])
+    lines = [f"## {name}", "", command.help.partition("\n\nExample:")[0], "", f"    {usage}", ""]
+    records = filter(None, (param.get_help_record(context) for param in command.params))
+    if rows := [f"| `{_cell(flags)}` | {_cell(text)} |" for flags, text in records]:
+        lines += ["| Argument | Meaning |", "|---|---|", *rows, ""]
+    if name in sigmart.__all__:
+        function = getattr(sigmart, name)
+        lines += ["```python", plain_signature(name), "```", "", inspect.getdoc(function), ""]
+    return "\n".join(lines)
+
+
+def reference() -> str:
+    return "\n".join([INTRODUCTION, *(_section(*each) for each in commands().items())])
+
+
+if __name__ == "__main__":
+    print(reference(), end="")
