@@ -18,11 +18,11 @@ INTRODUCTION = """\
 | Exit status | Means |
 |---|---|
 | 0 | Done, perhaps with warnings |
-| 1 | Some input was rejected and the rest published, `--fail-on` was met, or `verify` found an error |
+| 1 | An input was rejected (the rest is published), `--fail-on` was met, or `verify` failed |
 | 2 | Nothing could be done |
 
 In Python, what `sigmart.__all__` lists is public, and nothing else. Functions return polars frames
-unless they say otherwise, and raise `sigmart.SigmartError`, which has `subject`, `cause` and `remedy`.
+unless they say otherwise. They raise `sigmart.SigmartError`, with `subject`, `cause` and `remedy`.
 """
 
 
