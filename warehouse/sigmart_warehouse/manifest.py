@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sigmart_warehouse.errors import SigmartError
+from sigmart_warehouse.libraries import portion
 from sigmart_warehouse.migrations import format_version, migrations_from
 from sigmart_warehouse.versions import version_key
 
@@ -43,7 +44,14 @@ class Snapshot:
         release = version_key(self.version) if self.version else f"at {self.origin}"
         if self.source == USAGE:  # many projects use one release
             release += f" at {self.origin}"
+        if self.source == "source" and (part := portion(self.library, self.distribution)):
+            release += f" of {part}"
         return (self.library, self.source, release)
+
+    @property
+    def project(self) -> str:
+        """What its version counts: the library, or its distribution where several share it."""
+        return portion(self.library, self.distribution) or self.library
 
     @property
     def label(self) -> str:

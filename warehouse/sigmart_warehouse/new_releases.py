@@ -22,7 +22,7 @@ def mark_of(library: str, version: str) -> str:
 
 
 def loaded_marks(manifest: Manifest) -> set[str]:
-    return {mark_of(each.library, version) for each, version in _versioned(manifest)}
+    return {mark_of(each.project, version) for each, version in _versioned(manifest)}
 
 
 def new_releases(manifest: Manifest) -> list[NewRelease]:
@@ -33,7 +33,7 @@ def new_releases(manifest: Manifest) -> list[NewRelease]:
     by_library: dict[str, dict[str, str]] = defaultdict(dict)
     for snapshot, version in _versioned(manifest):
         if not snapshot.library.startswith("_"):  # such as _pytest, which has no public name
-            by_library[snapshot.library][mark_of(snapshot.library, version)] = version
+            by_library[snapshot.project][mark_of(snapshot.project, version)] = version
     announced = set(manifest.announced)
     found = []
     for library, versions in sorted(by_library.items()):

@@ -37,7 +37,7 @@ def rebuild(home: Home, tell: Tell = tell_nobody) -> Rebuilt:
     with home.locked(lambda: tell(WAITING)), swept(home, lake):
         tell("Checking the lake")
         with _old_warehouse(home) as old:
-            result = _best_manifest(lake, old and read_manifest(old, home.database))
+            result = _best_manifest(lake, read_manifest(old, home.database) if old else None)
             _restore_snapshots(lake, old, result)
         tell("Loading DuckDB")
         result.warnings += install(home, lake, result.manifest, afresh=True)

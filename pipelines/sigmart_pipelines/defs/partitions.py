@@ -20,7 +20,7 @@ LAKE = dg.AssetKey("parquet_lake")
 def partition_key(snapshot: Snapshot) -> str:
     """The same for a snapshot and those that supersede it. Dagster does not validate keys."""
     place = hashlib.sha256(ascii(snapshot.origin).encode()).hexdigest()[:6]
-    key = f"{snapshot.library[:80]}-{snapshot.version or f'at-{place}'}-{snapshot.source}"
+    key = f"{snapshot.project[:80]}-{snapshot.version or f'at-{place}'}-{snapshot.source}"
     return re.sub(r"[^\w.+-]", "_", key)
 
 
