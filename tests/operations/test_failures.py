@@ -7,6 +7,7 @@ import resource
 import signal
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -160,11 +161,23 @@ def test_no_writer_gets_in_between_the_copy_and_the_swap(loaded, cli, pen, monke
     assert "Could not set lock" in attempts[0]
 
 
+def press_ctrl_c(*arguments):
+    signal.raise_signal(signal.SIGINT)
+
+
+def press_ctrl_c_in_a_query(connection, manifest):
+    threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+    connection.execute("SELECT max(hash(range)) FROM range(1000000000000)").fetchall()
+
+
 @pytest.mark.parametrize(
-    "function", ["sigmart_warehouse.lake.Lake.commit", "sigmart_warehouse.loading.write_manifest"]
+    ("function", "press"),
+    [("lake.Lake.commit", press_ctrl_c), ("loading.write_manifest", press_ctrl_c_in_a_query)],
 )
-def test_ctrl_c_ends_a_run_quietly_and_leaves_nothing(loaded, cli, pen, monkeypatch, function):
-    monkeypatch.setattr(function, lambda *arguments: signal.raise_signal(signal.SIGINT))
+def test_ctrl_c_ends_a_run_quietly_and_leaves_nothing(
+    loaded, cli, pen, monkeypatch, function, press
+):
+    monkeypatch.setattr(f"sigmart_warehouse.{function}", press)
     result = cli("run", pen)
     assert (result.status, "error" in result.err) == (130, False), result.err
     assert defaults(loaded) == OLD

@@ -26,3 +26,8 @@ class InputError(SigmartError):
 def first_line(error: BaseException) -> str:
     """Of another library's message, to quote as a cause."""
     return str(error).partition("\n")[0]
+
+
+def is_interruption(error: BaseException) -> bool:
+    """DuckDB turns Ctrl-C during a query into an error of its own."""
+    return isinstance(error, RuntimeError) and str(error) == "Query interrupted"

@@ -9,7 +9,7 @@ from pathlib import Path
 import duckdb
 
 from sigmart_warehouse import loading
-from sigmart_warehouse.errors import SigmartError, first_line
+from sigmart_warehouse.errors import SigmartError, first_line, is_interruption
 from sigmart_warehouse.files import sync, temporary_beside
 from sigmart_warehouse.home import Home, write_failure
 from sigmart_warehouse.lake import Lake
@@ -24,6 +24,11 @@ _SETTINGS: dict[str, str | bool | int | float | list[str]] = {
     "storage_compatibility_version": "v1.4.0",
     "autoinstall_known_extensions": False,
 }
+_TUNING = """
+    SET enable_progress_bar = false;
+    SET force_compression = 'dict_fsst';  -- else DuckDB tries every codec, and chooses this one
+    SET wal_autocheckpoint = '1TB';  -- one checkpoint, at the end
+"""
 # DuckDB raises the same classes for a full disk and for a damaged file.
 _WRITE_TROUBLE = re.compile(
     "No space left|File too large|quota exceeded|Read-only file system|Permission denied"
@@ -104,9 +109,11 @@ def explained(home: Home) -> Iterator[None]:
     """Gives the errors of the disk and of DuckDB a cause and a remedy."""
     try:
         yield
-    except (OSError, duckdb.Error) as error:
-        if isinstance(error, duckdb.InterruptException):
+    except (OSError, RuntimeError, duckdb.Error) as error:
+        if is_interruption(error):
             raise KeyboardInterrupt from error
+        if isinstance(error, RuntimeError):
+            raise
         if isinstance(error, OSError) or _WRITE_TROUBLE.search(str(error)):
             raise write_failure(home.database, error) from error
         cause = f"cannot be brought up to date ({first_line(error)})"
@@ -115,7 +122,7 @@ def explained(home: Home) -> Iterator[None]:
 
 def _connect(path: Path) -> Connection:
     connection = duckdb.connect(path, config=_SETTINGS)
-    connection.execute("SET enable_progress_bar = false")
+    connection.execute(_TUNING)
     return connection
 
 
