@@ -43,7 +43,7 @@ FINDINGS = Cards(
     {
         "widest_range": Card(
             "Widest range in {library}",
-            "`{param}` can be `{value}` or `{other_value}`",
+            "`{param}` is `{value}` in one place, `{other_value}` in another",
             "Of the {of_n:callable} that default it to a positive number, "
             "the highest chooses {n} times what the lowest does.",
             TO_PARAMETER,
@@ -68,8 +68,8 @@ FINDINGS = Cards(
         ),
         "longest_signature": Card(
             "Longest signature in {library}",
-            "`{public_name}` takes {n:parameter}",
-            "At least half of the library's public callables take {of_n} or fewer.",
+            "One callable takes {n:parameter}",
+            "That is `{public_name}`. The average of all {of_n} is {mean}.",
             TO_CALLABLE,
         ),
         "none_defaults": Card(

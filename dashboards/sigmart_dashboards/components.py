@@ -14,6 +14,7 @@ _ROW_PIXELS = 34
 _CHARACTER_PIXELS = 7.9
 _WIDEST_CHARACTERS = 60  # longer text wraps
 _NARROWEST_CHARACTERS = 22  # where room is short, as on a phone, text wraps at this
+_MOST_SQUEEZED = 8  # a grid with more columns scrolls sideways anyway
 
 
 def to_dash(node: Node, key: str) -> Any:
@@ -48,7 +49,9 @@ def _properties(element: Element) -> dict[str, Any]:
 def _grid(grid: Grid) -> Any:
     """Cells are drawn by `assets/grid.js`, as text."""
     columns = [
-        _column(index, column, [row[index] for row in grid.rows])
+        _column(
+            index, column, [row[index] for row in grid.rows], len(grid.columns) <= _MOST_SQUEEZED
+        )
         for index, column in enumerate(grid.columns)
     ]
     return AgGrid(
@@ -71,10 +74,11 @@ def _grid(grid: Grid) -> Any:
     )
 
 
-def _column(index: int, column: GridColumn, cells: list[Cell]) -> dict[str, Any]:
+def _column(index: int, column: GridColumn, cells: list[Cell], may_squeeze: bool) -> dict[str, Any]:
     longest = max(len(each.text) for each in cells)
     is_prose = all(each.style != "code" for each in cells)  # it wraps better than a name does
     characters = min(max(longest, len(column.heading) + 1), _WIDEST_CHARACTERS)
+    fewest = min(characters, _NARROWEST_CHARACTERS) if may_squeeze else characters
     return {
         "field": f"c{index}",
         "headerName": column.heading,
@@ -85,7 +89,7 @@ def _column(index: int, column: GridColumn, cells: list[Cell]) -> dict[str, Any]
         "type": "rightAligned" if column.is_numeric else None,
         "sortable": False,
         "flex": 3 + characters * (0.65 if is_prose else 1),
-        "minWidth": round(min(characters, _NARROWEST_CHARACTERS) * _CHARACTER_PIXELS) + 26,
+        "minWidth": round(fewest * _CHARACTER_PIXELS) + 26,
         "wrapText": True,
         "autoHeight": True,
     }

@@ -1,10 +1,12 @@
 """The pages as one HTML file that needs no script, server or network."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 from sigmart_dashboards.declarations import Page, address
+from sigmart_dashboards.drawings import Table
 from sigmart_dashboards.markup import Element, tag, to_html
 from sigmart_dashboards.pages import all_pages
 from sigmart_dashboards.results import Reader, Warehouse
@@ -14,6 +16,7 @@ from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.home import Home
 
 _STYLES = (Path(__file__).with_name("assets") / "base.css", Path(__file__).with_name("report.css"))
+_TABLE_ROWS = 25
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
@@ -29,7 +32,10 @@ def render_report(home: Home, library: str | None = None) -> str:
             anchor = anchors.get(_key(path, state))
             return anchor and f"#{anchor}"
 
-        views = [View(page, state, reader, locate).with_defaults() for page, state in chapters]
+        views = [
+            View(_with_longer_tables(page), state, reader, locate).with_defaults()
+            for page, state in chapters
+        ]
         parts = dict(zip(anchors.values(), views, strict=True))
         contents = (
             tag("li", tag("a", view.heading(), href=f"#{anchor}")) for anchor, view in parts.items()
@@ -64,6 +70,17 @@ def _chapters(reader: Reader, scope: State) -> Iterator[tuple[Page, State]]:
             yield from ((page, as_state(row)) for row in records(reader, page.in_report, scope))
         elif page.in_report is not None:
             yield page, scope
+
+
+def _with_longer_tables(page: Page) -> Page:
+    """A file has no next page to turn to."""
+    panels = (
+        replace(each, drawing=replace(each.drawing, most=_TABLE_ROWS))
+        if isinstance(each.drawing, Table)
+        else each
+        for each in page.panels
+    )
+    return replace(page, panels=tuple(panels))
 
 
 def _key(path: str, state: State) -> str:

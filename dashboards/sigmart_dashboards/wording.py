@@ -41,7 +41,7 @@ def text_of(column: str, value: Any) -> str:
         return printable(as_text(value))
     sign = "+" if column.endswith("change") and value else ""
     if "share" in column:
-        return f"{value * 100:+.1f} pt" if column.endswith("change") else percent(value)
+        return f"{value * 100:+z.1f} pt" if column.endswith("change") else percent(value)
     if isinstance(value, float):
         return f"{value:{sign}.4g}"
     return str(value) if column.endswith("line") else f"{value:{sign},}"

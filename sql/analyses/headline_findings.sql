@@ -1,60 +1,77 @@
 -- The most striking facts about each library's defaults, as the dashboard opens with them.
 -- grain: library and finding. The best of every kind comes first, from different libraries where
 -- the data allows. Only known values other than None are compared. By finding:
---   widest_range       `value` and `other_value` are the extremes, `n` times apart, of `of_n` numbers
+--   widest_range       `value` and `other_value` are `n` times apart, among `of_n` numbers
 --   odd_one_out        `n` callables choose `value`; only `public_name` chooses `other_value`
 --   coin_toss          of the `of_n` that choose True or False, `n` choose `value`; `rest` do not
 --   most_values        `n` different values in `of_n` callables; `value` is the commonest
---   longest_signature  `public_name` takes `n` parameters; the median is `of_n`
+--   longest_signature  `public_name` takes `n` parameters; `of_n` callables take `mean`
+--                      on average, by their first signature
 --   none_defaults      `n` of `of_n` known defaults are None
 CREATE OR REPLACE MACRO headline_findings(
     for_library := NULL, for_version := NULL, for_source := NULL
 ) AS TABLE
 WITH value_counts AS MATERIALIZED (
     SELECT
-        snapshot_id, param, value, count(*) AS uses,
-        min(number) AS number, min(value_type) AS value_type, min(public_name) AS example
+        snapshot_id, param, value, count(*) AS uses, min(number) AS number,
+        bool_and(value_type = 'bool') AS is_bool, bool_and(value_type = 'str') AS is_text,
+        any_value(public_name) AS example  -- used only where there is just one
     FROM chosen_params(for_library, for_version, for_source, NULL, NULL, 'values')
     WHERE value IS NOT NULL
     GROUP BY snapshot_id, param, value
 ),
 
+-- Most names have one value, and the steps below are dear.
+rival_values AS MATERIALIZED (
+    SELECT
+        value_counts.*,
+        -- An exception among the few that do not choose None would be a half-truth.
+        coalesce(sum(uses) FILTER (value = 'None') OVER name, 0) >= max(uses) OVER name
+            AS is_mostly_none
+    FROM value_counts
+    WINDOW name AS (PARTITION BY snapshot_id, param)
+    QUALIFY value <> 'None' AND count(*) FILTER (value <> 'None') OVER name > 1
+),
+
 conflicts AS MATERIALIZED (
     SELECT
         snapshot_id, param, count(*) AS choices, sum(uses)::BIGINT AS takers,
-        first(value ORDER BY uses DESC, value) AS usual, max(uses) AS usual_uses,
-        last(value ORDER BY uses DESC, value) AS rare, last(example ORDER BY uses DESC, value) AS odd,
+        arg_min(value, (-uses, value)) AS usual, max(uses) AS usual_uses,
+        arg_min(value, uses) AS rare, arg_min(example, uses) AS odd,
         -- Not 1 against 1.0, nor a name against what it may stand for.
-        count(DISTINCT number) = 2 OR bool_and(value_type = 'bool') OR bool_and(value_type = 'str')
-            AS is_real_difference
-    FROM value_counts
-    WHERE value <> 'None'
+        min(number) < max(number) OR bool_and(is_bool) OR bool_and(is_text) AS is_real_difference,
+        bool_or(is_mostly_none) AS is_mostly_none, count(number) = 0 AS has_no_number
+    FROM rival_values
     GROUP BY snapshot_id, param
-    HAVING count(*) > 1
 ),
 
 ranges AS (
     SELECT
         snapshot_id, param, sum(uses)::BIGINT AS takers, count(*) AS choices,
-        first(value ORDER BY number, value) AS smallest, last(value ORDER BY number, value) AS largest,
+        arg_min(value, (number, value)) AS smallest, arg_max(value, (number, value)) AS largest,
         max(number) / min(number) AS ratio
-    FROM value_counts
+    FROM rival_values
     WHERE number > 0 AND isfinite(number)
     GROUP BY snapshot_id, param
 ),
 
 flags AS (
-    SELECT snapshot_id, param, min(uses) AS fewer, max(uses) AS more, first(value ORDER BY uses DESC, value) AS usual
-    FROM value_counts
-    WHERE value IN ('True', 'False')
+    SELECT
+        snapshot_id, param, min(uses) AS fewer, max(uses) AS more,
+        arg_min(value, (-uses, value)) AS usual
+    FROM rival_values
+    WHERE value IN ('True', 'False') AND NOT is_mostly_none
     GROUP BY snapshot_id, param
     HAVING count(*) = 2
 ),
 
-lengths AS (
-    SELECT snapshot_id, public_name, coalesce(max(position) + 1, 0) AS params
+lengths AS MATERIALIZED (
+    SELECT
+        snapshot_id, max(position) AS position,
+        count(*) FILTER (overload = 0 AND coalesce(position, 0) = 0) AS callables,
+        round(count(position) FILTER (overload = 0) / callables, 1) AS mean_params
     FROM chosen_api(for_library, for_version, for_source, NULL, NULL, 'values')
-    GROUP BY snapshot_id, public_name
+    GROUP BY snapshot_id
 ),
 
 candidates AS (
@@ -73,26 +90,29 @@ candidates AS (
         takers / 3 ** len(string_split(odd, '.')) AS score
     FROM conflicts
     WHERE takers = usual_uses + 1 AND usual_uses >= 8 AND is_real_difference
+        AND NOT is_mostly_none
     UNION ALL BY NAME
     SELECT
         snapshot_id, 3 AS kind, 'coin_toss' AS finding, param, usual AS value,
-        CASE WHEN usual = 'True' THEN 'False' ELSE 'True' END AS other_value, more AS n, more + fewer AS of_n,
-        fewer AS rest, fewer AS score
+        CASE WHEN usual = 'True' THEN 'False' ELSE 'True' END AS other_value,
+        more AS n, more + fewer AS of_n, fewer AS rest, fewer AS score
     FROM flags
     WHERE fewer >= 3 AND more <= 2 * fewer
     UNION ALL BY NAME
     SELECT
         snapshot_id, 4 AS kind, 'most_values' AS finding, param, usual AS value,
-        choices AS n, takers AS of_n, choices AS score
+        choices AS n, takers AS of_n,
+        choices + has_no_number::INTEGER / 2 AS score  -- of equals, not the widest range again
     FROM conflicts
     UNION ALL BY NAME
     SELECT
         snapshot_id, 5 AS kind, 'longest_signature' AS finding,
-        min((-params, public_name))[2] AS public_name,
-        max(params) AS n, quantile_disc(params, 0.5) AS of_n, n AS score
+        min(public_name) AS public_name, position + 1 AS n, callables AS of_n, mean_params AS mean,
+        n AS score
     FROM lengths
-    GROUP BY snapshot_id
-    HAVING n > of_n
+    JOIN api USING (snapshot_id, position)
+    WHERE position >= 4 AND is_primary
+    GROUP BY snapshot_id, position, callables, mean_params
     UNION ALL BY NAME
     SELECT
         snapshot_id, 6 AS kind, 'none_defaults' AS finding,
@@ -121,6 +141,7 @@ spread AS (
 )
 
 SELECT
-    library, version, source, finding, param, public_name, value, other_value, n, of_n, rest, share
+    library, version, source, finding, param, public_name, value, other_value, n, of_n, rest, share,
+    mean
 FROM spread
 ORDER BY row_number() OVER (PARTITION BY kind ORDER BY turn, place), kind

@@ -26,7 +26,7 @@ habits AS (
 ),
 
 returned AS (
-    SELECT callable_id, return_type FROM callables WHERE callable_id IN (SELECT callable_id FROM own)
+    SELECT callable_id, return_type FROM callables SEMI JOIN own USING (callable_id)
 )
 
 SELECT

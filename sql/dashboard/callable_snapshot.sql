@@ -1,6 +1,8 @@
 -- The best snapshot that has a public name: the newest, among those that know default values.
 -- grain: answer.
-CREATE OR REPLACE MACRO callable_snapshot(for_name, for_version := NULL, for_source := NULL) AS TABLE
+CREATE OR REPLACE MACRO callable_snapshot(
+    for_name, for_version := NULL, for_source := NULL
+) AS TABLE
 SELECT snapshot_id, names.library AS its_library, names.full_name, names.target
 FROM names
 JOIN snapshots USING (snapshot_id)

@@ -30,7 +30,9 @@ habits AS (
         snapshot_id, param, sum(uses)::BIGINT AS callables,
         sum(uses) FILTER (chosen IS NOT NULL) AS with_value,
         max(uses) FILTER (chosen IS NOT NULL) AS most,
-        CASE WHEN 2 * most > with_value THEN arg_max(chosen, uses) FILTER (chosen IS NOT NULL) END AS usual
+        CASE
+            WHEN 2 * most > with_value THEN arg_max(chosen, uses) FILTER (chosen IS NOT NULL)
+        END AS usual
     FROM value_counts
     GROUP BY snapshot_id, param
 ),

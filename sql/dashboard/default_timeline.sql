@@ -23,7 +23,7 @@ releases AS (
 stated AS (
     SELECT
         snapshot_id, param, position, effective,
-        CASE WHEN has_default IS false THEN 'no default' ELSE coalesce(value, 'value unknown') END AS written
+        coalesce(value, CASE WHEN NOT has_default THEN 'no default' END, 'value unknown') AS written
     FROM own
     SEMI JOIN releases USING (snapshot_id)
     WHERE param IS NOT NULL AND coalesce(kind, '') NOT IN ('var_positional', 'var_keyword')

@@ -1,6 +1,8 @@
 -- A library's public callables, the longest first, as signature_lengths counts them.
 -- grain: callable. `length` is its column in the histogram.
-CREATE OR REPLACE MACRO library_callables(for_library, for_version := NULL, for_source := NULL) AS TABLE
+CREATE OR REPLACE MACRO library_callables(
+    for_library, for_version := NULL, for_source := NULL
+) AS TABLE
 SELECT
     public_name, min(module) AS module, coalesce(max(position) + 1, 0) AS params,
     length_band(params) AS length

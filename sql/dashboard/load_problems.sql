@@ -3,8 +3,11 @@
 CREATE OR REPLACE MACRO load_problems(for_library := NULL) AS TABLE
 SELECT
     severity, library, version, source, code,
-    CASE severity WHEN 'info' THEN 'repaired' WHEN 'warning' THEN 'skipped' ELSE 'rejected' END AS outcome,
+    CASE severity
+        WHEN 'info' THEN 'repaired' WHEN 'warning' THEN 'skipped' ELSE 'rejected'
+    END AS outcome,
     coalesce(name, module, origin) AS name, message, origin
 FROM diagnostics
 WHERE for_library IS NULL OR library = for_library
-ORDER BY list_position(['error', 'warning', 'info'], severity), library, version, code, name, message
+ORDER BY
+    list_position(['error', 'warning', 'info'], severity), library, version, code, name, message

@@ -12,7 +12,8 @@ WITH was AS (
 SELECT
     library, version, source, param, now.callables, of_callables, now.share,
     (SELECT version FROM snapshots WHERE snapshot_id = for_earlier) AS compared_with,
-    CASE WHEN for_earlier IS NOT NULL THEN now.callables - coalesce(was.callables, 0) END AS callables_change,
+    CASE WHEN for_earlier IS NOT NULL THEN now.callables - coalesce(was.callables, 0) END
+        AS callables_change,
     CASE WHEN for_earlier IS NOT NULL THEN now.share - coalesce(was.share, 0) END AS share_change,
     required, default_none, default_other, value_unknown
 FROM commonest_params(

@@ -8,7 +8,10 @@ WITH sizes AS (
 SELECT
     snapshot_id, library, version, source, version_key, knows_defaults, size,
     library || coalesce(' ' || version, '') || ' (' || source
-        || CASE WHEN version IS NULL THEN ', ' || regexp_extract(origin, '([^/\\]+[/\\]\.)?[^/\\]*$') ELSE '' END
+        || CASE
+            WHEN version IS NOT NULL THEN ''
+            ELSE ', ' || regexp_extract(origin, '([^/\\]+[/\\]\.)?[^/\\]*$')
+        END
         || ')' AS label,
     row_number() OVER (
         ORDER BY

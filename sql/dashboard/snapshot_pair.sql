@@ -1,7 +1,9 @@
 -- The two snapshots to compare. What is not given is filled in: two releases from one source if
 -- there are any, the newest of the largest library; else two libraries; else the largest two.
 -- grain: answer. `old_id` and `new_id` are set only for two snapshots of one library.
-CREATE OR REPLACE MACRO snapshot_pair(for_library := NULL, for_old := NULL, for_new := NULL) AS TABLE
+CREATE OR REPLACE MACRO snapshot_pair(
+    for_library := NULL, for_old := NULL, for_new := NULL
+) AS TABLE
 WITH choices AS MATERIALIZED (
     FROM snapshot_choices()
 ),

@@ -67,12 +67,12 @@ def test_the_overview_opens_on_true_findings(kit_home):
     page = visit(kit_home, "/?library=kit")
     cards = " ".join(map(text, find(page, "card")))
     for finding in (
-        "tol can be 1e-08 or 0.1Of the 28 callables",
+        "tol is 1e-08 in one place, 0.1 in anotherOf the 28 callables",
         "chooses 10,000,000 times",
         "safe is True in 20 callables, and False in oneThe exception is kit.file",
         "wet is True in 4 callables, and False in 3",
         "tol has 3 different defaults",
-        "kit.file takes 5 parameters",
+        "takes 5 parametersThat is kit.file. The average of all 32 is 2.7",
         "For 2 of 63 parameters",
     ):
         assert finding in cards
