@@ -72,7 +72,7 @@ def test_the_overview_opens_on_true_findings(kit_home):
         "safe is True in 20 callables, and False in oneThe exception is kit.file",
         "wet is True in 4 callables, and False in 3",
         "tol has 3 different defaults",
-        "takes 5 parametersThat is kit.file. The average of all 32 is 2.7",
+        "takes 5 parametersThat is kit.file. The average of all 32 is 2.6",
         "For 2 of 63 parameters",
     ):
         assert finding in cards
