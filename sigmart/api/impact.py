@@ -86,7 +86,7 @@ def assess(
     from sigmart_pipelines.calls.scan import Scan, scan
     from sigmart_warehouse.lake import Lake
 
-    files = find_files(list(map(os.fspath, paths)))
+    files = find_files([os.fspath(each) for each in paths])
     plan = planned(home, upgrade, lock, files, progress)
     if not plan.upgrades:
         return Assessment(plan, Scan(len(files)), [], 0)
@@ -122,7 +122,8 @@ def _joined(home: Home, scan: "Scan", upgrades: Sequence[Upgrade]) -> list[Findi
 
 def _described(finding: Finding, scan: "Scan") -> Finding:
     document, site = scan.sites[finding["site_id"]]
-    is_known = finding["old"] is not None and "unknown" not in (finding["doubt"] or "")
+    # Of a change that is not proven, the old value may be a stand-in that cannot be passed.
+    is_known = finding["old"] is not None and finding["is_proven"]
     has_old_default = finding["change"].startswith("default_") and is_known
     keep = f"{finding['param']}={finding['old']}" if has_old_default else None
     code = document.lines[site.lines[0] - 1].strip()

@@ -44,7 +44,7 @@ def load_usage(
     from sigmart_pipelines.defs.assets import ASSETS
     from sigmart_pipelines.defs.usage import USAGE_JOB
 
-    given = list(map(os.fspath, paths))
+    given = [os.fspath(each) for each in paths]
     find_files(given)  # refuses a wrong path before anything is fetched
     warnings: list[str] = []
     release = from_source(lambda s: obtain(home, library, version, s, progress), warnings)

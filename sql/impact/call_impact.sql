@@ -179,7 +179,7 @@ judged AS (
             WHEN kind = 'forwarded' OR change = 'name_removed' THEN sites.name
             ELSE coalesce(public_name, sites.name)
         END AS name,
-        cause.names AS names, change, param, old, new, severity,
+        cause.names AS names, cause.doubt IS NULL AS is_proven, change, param, old, new, severity,
         CASE
             WHEN change = 'newly_deprecated' THEN NULL
             WHEN list_contains(guards, 'release') THEN 'the code checks the release before it gets here'
@@ -199,7 +199,7 @@ judged AS (
 SELECT
     site_id, file, line, end_line, cell, cell_line,
     CASE WHEN doubt IS NULL THEN severity ELSE 'info' END AS severity,
-    name, names, change, param, old, new, doubt
+    name, names, change, param, old, new, is_proven, doubt
 FROM judged
 -- A module that fails at its import is not reported again where the file uses it.
 WHERE change <> 'name_removed' OR kind = 'import' OR (file, used_name) NOT IN (

@@ -59,6 +59,9 @@ class Table(Base):
     {size}
     def size(self): ...
 
+class Wide(Table):
+    def append(self, row): ...
+
 def read(path, sep=",", {squeeze}) -> Table: ...
 '''
 

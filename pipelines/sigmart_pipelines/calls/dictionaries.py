@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sigmart_pipelines.calls.frame import Frame
 from sigmart_pipelines.calls.members import indexed, values_of
+from sigmart_pipelines.calls.program import Function
 from sigmart_pipelines.calls.sites import RELEASE_CHECK
 from sigmart_pipelines.calls.values import (
     NOTHING,
@@ -93,7 +94,7 @@ def call_method(
 def _change(frame: Frame, mapping: Mapping, changed: Mapping, at: ast.expr) -> None:
     """Only a change to one of this walk's own dictionaries can be placed in time."""
     is_own = isinstance(at, ast.Name) and at.id in frame.names and at.id not in frame.elsewhere
-    given = getattr(frame.unit, "given", {})
+    given = frame.unit.given if isinstance(frame.unit, Function) else {}
     is_given = isinstance(at, ast.Name) and at.id in given and given[at.id].writes
     if not is_own or is_given or RELEASE_CHECK in frame.guards:
         mapping.changed.write(frame.program, at, RELEASE)

@@ -94,12 +94,16 @@ class Library:
         Where a library does not say what indexing gives, such siblings are what it can give:
         a table gives a column or a table.
         """
-        mro = self.scopes.mro
-        base = next((e for e in mro[class_name][1:] if self.member(e, "__getitem__")), None)
-        siblings = [e for e in mro if base in mro[e][1:] and e in self._preferred]
+        base = self._indexable_base(class_name)
+        heirs = [e for e, line in self.scopes.mro.items() if base in line and e in self._preferred]
+        siblings = [each for each in heirs if self._indexable_base(each) == base]
         if not 1 < len(siblings) <= _MAX_FAMILY:
             return ()
         return tuple(sorted(siblings, key=lambda each: each == class_name))
+
+    def _indexable_base(self, class_name: str) -> str | None:
+        bases = self.scopes.mro[class_name][1:]
+        return next((each for each in bases if self.member(each, "__getitem__")), None)
 
 
 def _frames(lake: Lake, ids: Collection[str], tables: Iterable[str]) -> Frames:

@@ -12,7 +12,7 @@ from sigmart_pipelines.calls.definitions import walk_unit
 from sigmart_pipelines.calls.documents import Document, Skipped
 from sigmart_pipelines.calls.library import Library
 from sigmart_pipelines.calls.modules import Modules
-from sigmart_pipelines.calls.program import Program, Unit
+from sigmart_pipelines.calls.program import Module, Program, Unit
 from sigmart_pipelines.calls.sites import Outcome, Site
 
 
@@ -33,7 +33,7 @@ def scan(files: Mapping[Path, str], library: Library) -> Scan:
         for module in modules.scanned:
             program.need(module)
         program.settle()
-        units: dict[Unit, list[Unit]] = {module: [module] for module in modules.scanned}
+        units: dict[Module, list[Unit]] = {module: [module] for module in modules.scanned}
         for function in program.functions.values():
             units.get(function.module, []).append(function)
         found = Scan(len(files))

@@ -7,7 +7,6 @@ import ast
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from functools import reduce
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:
@@ -164,7 +163,10 @@ def is_none(value: Value) -> bool:
 
 
 def join_all(values: Iterable[Value]) -> Value:
-    return reduce(join, values, NOTHING)
+    joined: Value = NOTHING
+    for value in values:
+        joined = join(joined, value)
+    return joined
 
 
 def join(one: Value, other: Value) -> Value:
