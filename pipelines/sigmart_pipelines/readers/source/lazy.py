@@ -147,6 +147,8 @@ class _LazyNames:
                 bind(Assignment(name, 0, self.module, Standing.TYPING))
 
     def _add_forwarded(self, result: ast.expr, asked: str) -> bool:
+        if ast.unparse(result) == f"globals()[{asked}]":  # only what the module has anyway
+            return not self.module.is_dynamic
         source = self._forwarded_to(result, asked)
         if source is None or not source.is_read:
             return False

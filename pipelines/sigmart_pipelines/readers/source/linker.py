@@ -5,6 +5,7 @@ import builtins
 import sys
 from collections.abc import Iterator
 
+from sigmart_pipelines.mro import merged
 from sigmart_pipelines.naming import is_private, library_of
 from sigmart_pipelines.readers.source.exports import Exports
 from sigmart_pipelines.readers.source.model import (
@@ -228,19 +229,9 @@ class Linker:
             lines: list[list[Base]] = [
                 self.mro(each)[:-1] if isinstance(each, Class) else [each] for each in bases
             ]
-            order = lines[0] if len(lines) == 1 else _merged([*lines, bases])
+            order = lines[0] if len(lines) == 1 else merged([*lines, bases])
             self._mro[class_] = [class_, *(each for each in order if each is not class_), OBJECT]
         return self._mro[class_]
-
-
-def _merged(lines: list[list[Base]]) -> list[Base]:
-    order = []
-    while lines := [line for line in lines if line]:
-        free = (line[0] for line in lines if not any(line[0] in each[1:] for each in lines))
-        # Unknown ancestors can make the lines disagree; the leftmost then goes first.
-        order.append(chosen := next(free, lines[0][0]))
-        lines = [[each for each in line if each != chosen] for line in lines]
-    return order
 
 
 def _likeliest_first(candidates: list[Binding]) -> list[Binding]:

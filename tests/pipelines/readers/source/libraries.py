@@ -88,6 +88,7 @@ LAZY = {
                 return found
             raise AttributeError(name)
     """,
+    "lazy/same.py": "def __getattr__(name):\n    return globals()[name]",
     "lazy/filled.py": "import sys\nme = sys.modules[__name__]\nsetattr(me, input(), 1)",
     "lazy/stubbed.py": "globals().update(make())",
     "lazy/stubbed.pyi": "def sip(): ...",

@@ -7,7 +7,7 @@ import pytest
 
 import sigmart
 from tests.pipelines.readers.source.packages import spelt_signatures
-from tests.support import ROOT
+from tests.support import ROOT, rows
 
 pytestmark = pytest.mark.slow
 
@@ -20,6 +20,7 @@ def test_torch(home):
     assert api["torch.linalg.norm"].startswith("A, ord=None, dim=None")
     assert api["torch.nn.functional.conv2d"].startswith("input, weight, bias=None, stride=1")
     assert api["torch.nn.BatchNorm2d"].startswith("num_features, eps=1e-05")
+    assert rows(home, "SELECT message FROM diagnostics WHERE severity = 'warning'") == []
     assert "axis" in api["torch.segment_reduce"]
 
 
