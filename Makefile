@@ -19,8 +19,9 @@ $(UV):
 
 demo: install
 	$(BIN)/sigmart run --sample
-	$(BIN)/sigmart sql "SELECT param, callables, different_values, commonest FROM conflicting_defaults() LIMIT 5"
+	$(BIN)/sigmart sql "SELECT param, different_values, commonest FROM conflicting_defaults() LIMIT 5"
 	$(BIN)/sigmart sql param_defaults param=tol
+	$(BIN)/sigmart sql default_history name=sklearn.cluster.KMeans param=n_init
 	@echo "Open the dashboard with: $(BIN)/sigmart dashboard"
 
 test: install
@@ -41,6 +42,7 @@ bench: install
 docs: install
 	$(BIN)/python scripts/data_dictionary.py > docs/tables.md
 	$(BIN)/python scripts/reference.py > docs/reference.md
+	$(BIN)/python -m scripts.public_surface
 
 lock: | $(UV)
 	$(UV) pip compile --quiet --universal --python-version 3.11 --all-extras --group dev \

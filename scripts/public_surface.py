@@ -11,7 +11,7 @@ from pathlib import Path
 import sigmart
 from scripts.reference import commands
 from sigmart.api import auditing, diffing, impact
-from sigmart_dashboards.pages import PAGES
+from sigmart_dashboards.pages import all_pages
 from sigmart_warehouse.sql_files import in_folder, sql_files
 from sigmart_warehouse.tables import TABLES
 
@@ -61,7 +61,7 @@ def _columns(home: Path) -> Iterator[str]:
 def _routes_and_assets() -> Iterator[str]:
     from sigmart.definitions import defs
 
-    yield from (f"route /{path}" for path in PAGES)
+    yield from (f"route /{path}" for path in all_pages())
     yield from (f"asset {key.to_user_string()}" for key in defs.resolve_all_asset_keys())
     yield from (f"dagster {each.name}" for each in [*defs.jobs, *defs.schedules, *defs.sensors])
 

@@ -6,7 +6,9 @@ import sys
 
 import pytest
 
-from tests.support import ROOT
+from scripts.public_surface import public_sql
+from sigmart_warehouse.query import call
+from tests.support import ROOT, rows
 
 pytestmark = pytest.mark.slow
 UV = [sys.executable, "-m", "uv", "--quiet"]
@@ -32,6 +34,8 @@ def test_the_sample_loads_in_a_clean_environment(tmp_path, route):
     subprocess.run([sigmart, "run", "--sample"], check=True)
     found = json.loads(subprocess.check_output([sigmart, "status", "--format", "json"]))
     assert {row["library"] for row in found} == {"sklearn"}
+    for command in ("init", "report"):  # these need files that are not Python
+        subprocess.run([sigmart, command], check=True)
 
 
 OLD_CLIENT = """
@@ -43,17 +47,15 @@ for source in sys.argv[2:]:
 
 
 def test_duckdb_1_4_reads_every_view_and_analysis(tmp_path, sample_home):
-    import sigmart
-    from sigmart_warehouse.query import call
-    from sigmart_warehouse.sql_files import sql_files
-
-    examples = {"param": "tol", "library": "sklearn"}
+    ids = "SELECT snapshot_id FROM snapshots WHERE source = 'source' ORDER BY version_key"
+    (old,), (new,) = rows(sample_home, ids)
+    examples = {"param": "tol", "library": "sklearn", "name": "sklearn.cluster.KMeans"}
+    examples |= {"id": new, "old_id": old, "new_id": new}
     sources = [
-        call(file.name, {name: examples[name] for name in file.required_arguments})
-        for file in sql_files().values()
-        if file.object_type != "MACRO"
+        call(file.name, {name: examples.get(name, "") for name in file.required_arguments})
+        for file in public_sql()
     ]
     python = environment(tmp_path / "env", "duckdb==1.4.*") / "python"
     command = [python, "-c", OLD_CLIENT, sample_home / "warehouse.duckdb", *sources]
     counts = [int(line) for line in subprocess.check_output(command).split()]
-    assert counts == [sigmart.sql(f"FROM {each}", home=sample_home).height for each in sources]
+    assert counts == [len(rows(sample_home, f"FROM {each}")) for each in sources]

@@ -11,7 +11,7 @@ import typer
 
 from sigmart.cli import commands
 from sigmart.cli.terminal import say
-from sigmart_warehouse.errors import SigmartError
+from sigmart_warehouse.errors import SigmartError, is_interruption
 from sigmart_warehouse.home import Home
 
 # Plain help: Rich's would triple the start-up time.
@@ -54,6 +54,8 @@ def main(arguments: list[str] | None = None) -> None:
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Exception as error:
+        if is_interruption(error):
+            sys.exit(130)
         if "--debug" in arguments:
             raise
         if isinstance(error, SigmartError):

@@ -11,8 +11,9 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
 from sigmart_pipelines.inputs.entry import HEAD_BYTES, Entry, is_bulk, load_from_memory
 from sigmart_pipelines.inputs.limits import Limits
@@ -107,7 +108,8 @@ def _open_zip(path: str, modified: int, process: int) -> zipfile.ZipFile:
     return zipfile.ZipFile(path)
 
 
-class _ZipMember(NamedTuple):
+@dataclass(frozen=True)
+class _ZipMember:
     archive: str
     modified: int
     name: str

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import NamedTuple
 
 from sigmart_pipelines.inputs.limits import Limits
 from sigmart_pipelines.inputs.text import json_start
@@ -29,7 +28,8 @@ def is_bulk(path: str) -> bool:
     return _IS_BULK.search(path[-32:]) is not None
 
 
-class DiskFile(NamedTuple):
+@dataclass(frozen=True)
+class DiskFile:
     """Loads a file that is not in an archive."""
 
     path: str

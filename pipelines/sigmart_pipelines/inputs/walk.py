@@ -49,7 +49,7 @@ def _walk(top: str, limits: Limits) -> Iterator[Entry]:
                 raise
             yield Entry(f"{folder}/".replace(os.sep, "/"), 0, 0, False, DiskFile(folder, 0, limits))
             continue
-        inner = []
+        inner: list[str] = []
         for child in children:
             try:
                 status = child.stat()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import factorial, prod
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from sigmart_pipelines.naming import parent_of
 from sigmart_pipelines.records import CrossRef, ParamKind
@@ -86,7 +86,7 @@ def _first(fields: dict[str, Any], keys: tuple[str, ...]) -> Any:
     return next((fields[key] for key in keys if fields.get(key) is not None), None)
 
 
-def _is_dotted(name: object) -> bool:
+def _is_dotted(name: object) -> TypeGuard[str]:
     return isinstance(name, str) and "." in name and all(map(str.isidentifier, name.split(".")))
 
 

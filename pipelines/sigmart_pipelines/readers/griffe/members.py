@@ -139,7 +139,7 @@ class ModuleReader:
         return variable._replace(value=_literal(node["value"]))
 
     def _signatures(self, node: Node, scope: str, name: str, owner: str | None) -> list[Signature]:
-        kind = _callable_kind(name, owner, node.get("labels") or ())
+        kind = _callable_kind(name, owner, node.get("labels") or [])
         overloads = node.get("overloads") or []
         roles: list[tuple[Node, Role]] = [(each, "overload") for each in overloads]
         roles.append((node, "implementation" if overloads else "def"))

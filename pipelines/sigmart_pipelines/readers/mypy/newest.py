@@ -21,7 +21,7 @@ def by_library(records: list[Record]) -> dict[str, list[Record]]:
     roots = defaultdict(list)
     for record in records:
         roots[library_of(record.module)].append(record)
-    libraries = defaultdict(list)
+    libraries: dict[str, list[Record]] = defaultdict(list)
     for root, members in sorted(roots.items()):
         libraries[STDLIB if _is_stdlib(root, members) else root] += members
     return libraries

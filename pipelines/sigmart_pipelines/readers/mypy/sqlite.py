@@ -9,8 +9,8 @@ import sqlite3
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from sigmart_pipelines.inputs.entry import Entry, in_memory
 from sigmart_pipelines.inputs.limits import Limits
@@ -85,7 +85,8 @@ def _opened(database: Entry | str, pending: bytes = b"") -> Iterator[sqlite3.Con
         ) from error
 
 
-class _Row(NamedTuple):
+@dataclass(frozen=True)
+class _Row:
     database: str
     table: str
     row: int

@@ -34,7 +34,8 @@ class Record(NamedTuple):
 def stored_records(bundle: Bundle, limits: Limits) -> tuple[list[Record], list[InputError]]:
     """Also what could not be opened at all."""
     by_path = {entry.path: entry for entry in bundle.entries}
-    files, records, failures = [], [], []
+    files, records = [], []
+    failures: list[InputError] = []
     for entry in bundle.entries:
         try:
             if layout.cache_file(entry.path):
