@@ -68,7 +68,7 @@ FINDINGS = Cards(
         ),
         "longest_signature": Card(
             "Longest signature in {library}",
-            "One callable takes {n:parameter}",
+            "A single call takes {n:parameter}",
             "That is `{public_name}`. The average of all {of_n} is {mean}.",
             TO_CALLABLE,
         ),

@@ -4,7 +4,9 @@ CREATE OR REPLACE MACRO load_problems(for_library := NULL) AS TABLE
 SELECT
     severity, library, version, source, code,
     CASE severity
-        WHEN 'info' THEN 'repaired' WHEN 'warning' THEN 'skipped' ELSE 'rejected'
+        WHEN 'info' THEN 'noted or repaired'
+        WHEN 'warning' THEN 'skipped'
+        ELSE 'rejected'
     END AS outcome,
     coalesce(name, module, origin) AS name, message, origin
 FROM diagnostics

@@ -72,6 +72,7 @@ def test_every_page_fits_a_desktop_and_a_phone(page, url):
     for width in (1300, 360):
         page.set_viewport_size({"width": width, "height": 800})
         assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert all(field.bounding_box()["width"] > 80 for field in page.locator("input").all())
 
 
 def test_from_a_finding_to_its_rows_and_back(page):
