@@ -31,7 +31,7 @@ def audit(
     """One row for each inconsistency in a release, best first.
 
     `version` may also be the path of a checkout or a wheel; without it, the newest release that is
-    loaded is taken. The column `accepted` has the reason that the `accepted` file gives, if any.
+    loaded is taken, or else fetched. The column `accepted` has the `accepted` file's reason.
     """
     import polars as pl
 

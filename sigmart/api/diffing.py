@@ -47,8 +47,9 @@ def diff(
 ) -> "pl.DataFrame":
     """What changed between two releases: one row per change, the worst first.
 
-    `old` and `new` are each a version (fetched if it is not loaded), the path of a package folder
-    or wheel, or a snapshot id. `all` adds the `info` rows and those that the `accepted` file lists.
+    `old` and `new` are each a version (fetched if it is not loaded), "latest" for the newest on the
+    index, the path of a package folder or wheel, or a snapshot id. `all` adds the `info` rows and
+    those that the `accepted` file lists.
     """
     import polars as pl
 

@@ -18,6 +18,7 @@ from sigmart_warehouse.releases import (
 )
 from sigmart_warehouse.versions import version_key
 
+_LATEST = "latest"  # the newest release on the index
 _BUILT_FILE = re.compile(r"-(\d[^-]*?)(?:-.*\.whl|\.tar\.gz|\.zip)$")
 
 
@@ -28,14 +29,19 @@ def obtain(
     source: str | None = None,
     progress: Progress = no_progress,
 ) -> Release:
-    """The best snapshot of one release; without a reference, of the newest that is loaded."""
+    """The best snapshot of one release.
+
+    Without a reference it is the newest that is loaded, or else the newest on the index.
+    """
     if reference is not None:
         return _obtain_all(home, library, [reference], source, progress)[0][0]
     check_source(source)
     loaded = loaded_releases(home, library)
     if found := snapshots_of(loaded, None, source):
         return found[0]
-    remedy = _what_is_loaded(loaded) or "Give a version, and it is fetched."
+    if not loaded and source in (None, "source"):
+        return obtain(home, library, _LATEST, source, progress)
+    remedy = _what_is_loaded(loaded) or "Load one with `sigmart run`."
     raise SigmartError(library, f"no {source or 'such'} snapshot is loaded", remedy)
 
 
@@ -62,6 +68,9 @@ def _obtain_all(
         _load_path(home, library, each, progress) if _is_path(each) else [os.fspath(each)]
         for each in references
     ]
+    wanted = [
+        _load_latest(home, library, progress) if each == [_LATEST] else each for each in wanted
+    ]
     loaded = loaded_releases(home, library)
     missing = [each[0] for each in wanted if not _matching(loaded, each, source)]
     failure = None
@@ -86,7 +95,11 @@ def _is_path(reference: StrPath) -> bool:
     """A version wins over a folder of the same name, which is written `./1.0`."""
     if not isinstance(reference, str):
         return True
-    return not is_version(reference) and os.path.exists(os.path.expanduser(reference))
+    return not _names_release(reference) and os.path.exists(os.path.expanduser(reference))
+
+
+def _names_release(text: str) -> bool:
+    return text == _LATEST or is_version(text)
 
 
 def _load(
@@ -110,10 +123,27 @@ def _fetch(
     home: Home, library: str, loaded: Sequence[Release], versions: Sequence[str], progress: Progress
 ) -> str | None:
     """Returns what went wrong, if anything did."""
-    told = next((each.distribution for each in loaded if each.distribution), None)
-    distribution = told or distribution_to_fetch(library)
+    distribution = _distribution(library, loaded)
     summary = _load(home, [f"{distribution}=={each}" for each in versions], None, progress)
-    return " ".join(f"{each.origin}: {each.message}" for each in summary.rejected) or None
+    return " ".join(each.message for each in summary.rejected) or None
+
+
+def _load_latest(home: Home, library: str, progress: Progress) -> list[str]:
+    """The ids of the snapshots of the newest release on the index."""
+    distribution = _distribution(library, loaded_releases(home, library))
+    # The empty extras keep it a requirement in a checkout, which has a folder of that name.
+    summary = _load(home, [f"{distribution}[]"], None, progress)
+    if summary.admissions:
+        return [each.snapshot.snapshot_id for each in summary.admissions]
+    failure = " ".join(each.message for each in summary.problems[:1]).rstrip(".")
+    failure = failure.removeprefix("no such file or folder, and ")  # no path was meant
+    cause = f"its newest release could not be fetched: {failure}"
+    raise SigmartError(library, cause, "A wheel or a checkout can be given by its path.")
+
+
+def _distribution(library: str, loaded: Sequence[Release]) -> str:
+    told = next((each.distribution for each in loaded if each.distribution), None)
+    return told or distribution_to_fetch(library)
 
 
 def _refuse_shared_version(old: StrPath, new: StrPath) -> None:
@@ -143,12 +173,12 @@ def _not_found(
 ) -> SigmartError:
     text = os.fspath(reference)
     if is_version(text) and failure:
-        cause = f"not loaded, and could not be fetched ({failure.rstrip('.')})"
-    elif is_version(text) or _is_path(reference):
+        cause = f"not loaded, and could not be fetched: {failure.rstrip('.')}"
+    elif _names_release(text) or _is_path(reference):
         cause = f"no {source or 'such'} snapshot is loaded"
     else:
         cause = "not a version, an existing path or a snapshot id"
-    remedy = _what_is_loaded(loaded) or "Load it with `sigmart run INPUT --version VERSION`."
+    remedy = _what_is_loaded(loaded) or "A wheel or a checkout can be given by its path."
     return SigmartError(f"{library} {text}", cause, remedy)
 
 

@@ -22,7 +22,9 @@ SELECT
 FROM stated
 WHERE comparable_value(documented) <> comparable_value(value)
     AND comparable_value(documented) <> comparable_value(effective)
-    AND bare_documented <> bare_effective
+    -- Spaces around an operator say nothing, as in '2 * n' and '2*n'.
+    AND regexp_replace(bare_documented, ' ?([*+/,]) ?', '\1', 'g')
+        <> regexp_replace(bare_effective, ' ?([*+/,]) ?', '\1', 'g')
     -- One word may be short for the other, as 'low' for 'lowpass'.
     AND NOT (
         regexp_full_match(bare_effective || bare_documented, '[a-z]+')

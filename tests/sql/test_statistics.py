@@ -88,6 +88,14 @@ def test_the_first_row(shop, name, arguments, columns, first):
     assert ask(shop, name, columns, **arguments)[0] == first
 
 
+def test_competing_names_are_counted_apart_and_together(shop):
+    columns = "module with_param with_rival with_both of_callables share_param"
+    names = {"param": "amount", "rival": "key"}
+    assert ask(shop, "competing_params", columns, **names) == [(None, 3, 1, 0, 4, 0.75)]
+    names = {"param": "amount", "rival": "tip"}
+    assert ask(shop, "competing_params", columns, **names) == [(None, 3, 7, 3, 7, 3 / 7)]
+
+
 def test_by_release(shop):
     assert ask(shop, "default_shares", "version params", version="all") == [
         ("1.9", 2),

@@ -24,7 +24,10 @@ def audit(
     library: Annotated[str, typer.Argument(help="Import or distribution name.")],
     version: Annotated[
         str | None,
-        typer.Argument(help="A version, or a checkout's path. Default: the newest that is loaded."),
+        typer.Argument(
+            help="A version, latest, or a checkout's path. Default: the newest that is loaded, "
+            "or else latest."
+        ),
     ] = None,
     rule: Annotated[list[str] | None, typer.Option(help="Only this rule. Repeatable.")] = None,
     source: checks.Source = None,

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from sigmart.api.diffing import Comparison
     from sigmart_warehouse.findings import Finding
 
-_RELEASE = "A version, the path of a package folder or wheel, or a snapshot id."
+_RELEASE = "A version, latest, the path of a package folder or wheel, or a snapshot id."
 _FOR_PEOPLE = ["severity", "change", "name", "param", "old", "new", "note"]
 
 

@@ -66,7 +66,8 @@ def _analyses() -> Rows:
         required = file.required_arguments
         usage = " ".join(f"{e}=" if e in required else f"[{e}=]" for e in file.plain_arguments)
         usage = usage.replace(" ".join(f"[{each}=]" for each in _SCOPE), "[SCOPE]")
-        values.append((file.name, "[COLUMN=]" if file.arguments is None else usage, file.summary))
+        answers = file.summary.partition(". ")[0].removesuffix(".")
+        values.append((file.name, "[COLUMN=]" if file.arguments is None else usage, answers))
     return Rows(["analysis", "arguments", "answers"], values)
 
 

@@ -16,7 +16,7 @@ def fetch(limit=LIMIT):  # expect: documented_default limit
         limit (int): How many. Default: 50
     """
 
-def near_misses(rate=1e-3, scale=1, verbose=0, limit=LIMIT, size=None, jobs=os.cpu_count(), mode="low", at=(0.0, 1.0), test="aic", third=1 / 3):
+def near_misses(rate=1e-3, scale=1, verbose=0, limit=LIMIT, size=None, jobs=os.cpu_count(), mode="low", at=(0.0, 1.0), test="aic", third=1 / 3, ahead="2 * jobs"):
     """Parameters
     ----------
     rate : float, default=0.001
@@ -29,4 +29,5 @@ def near_misses(rate=1e-3, scale=1, verbose=0, limit=LIMIT, size=None, jobs=os.c
     at : tuple, default=[0, 1]
     test : str, default='AIC'
     third : float, default=0.33
+    ahead : str, default='2*jobs'
     """

@@ -1,0 +1,42 @@
+"""The newest release on the index, for `audit` with nothing loaded and for `latest`."""
+
+import pytest
+
+from tests.pipelines.fetch.indexes import wheel
+from tests.support import write_files
+
+
+@pytest.fixture
+def publish(tmp_path, monkeypatch):
+    """Adds a release of kit to the index. The current folder is a checkout of kit."""
+    write_files(tmp_path, {"kit/__init__.py": "def cut(depth=3): ..."})
+    (folder := tmp_path / ".wheels").mkdir()
+    monkeypatch.setenv("PIP_FIND_LINKS", folder.as_uri())
+
+    def add(version, code):
+        name, data = wheel("kit", version, code)
+        (folder / name).write_bytes(data)
+
+    return add
+
+
+def test_audit_fetches_the_newest_release_if_none_is_loaded(cli, publish):
+    publish("1.0", "def cut(): ...")
+    publish("2.0", "def cut(marks=[]): ...")
+    outcome = cli("audit", "kit", "--format", "json")
+    assert [each["param"] for each in outcome.json()] == ["marks"]
+    assert "kit 2.0 (source)" in outcome.err
+
+
+def test_latest_follows_the_index(cli, publish):
+    for depth in "12":
+        publish(f"{depth}.0", f"def cut(depth={depth}): ...")
+        [row] = cli("diff", "kit", "latest", "kit", "--format", "json").json()
+        assert (row["old"], row["new"]) == (depth, "3")
+
+
+def test_a_library_that_the_index_lacks(cli, publish):
+    outcome = cli("audit", "saw")
+    assert outcome.status == 2
+    assert "could not be fetched" in outcome.err
+    assert "no such file" not in outcome.err
