@@ -79,7 +79,7 @@ def work_on(parcel: Parcel) -> Reply:
         cause = "a worker has another release of sigmart, and would write other rows"
         raise SigmartError("cluster", cause, "Install the same one on every machine.")
     outbox = _Outbox()
-    with tempfile.TemporaryDirectory(prefix="sigmart-") as folder:
+    with tempfile.TemporaryDirectory(prefix="sigmart-", ignore_cleanup_errors=True) as folder:
         task: Task = pickle.loads(parcel.task) if isinstance(parcel.task, bytes) else parcel.task
         if isinstance(task, Release):
             if not (path := _file_of(task, parcel, Path(folder))):

@@ -2,18 +2,26 @@
 
 import itertools
 import os
+import shutil
 import subprocess
 import sys
 import threading
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 
 import pytest
 
 import sigmart
 from sigmart_pipelines import cluster, spreading
+from sigmart_pipelines.inputs.limits import Limits
+from sigmart_pipelines.inputs.walk import list_files
+from sigmart_pipelines.jobs import find_jobs
+from sigmart_pipelines.remote import Parcel, packed, work_on
+from sigmart_pipelines.specs import input_spec
+from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.tables import TABLES
 from tests.pipelines.fetch.indexes import FakeIndex, forget_installer_settings, serving, wheel
-from tests.support import free_port, rows, wait_for, write_catalog, write_files
+from tests.support import free_port, rows, wait_for, write_catalog, write_files, write_mypy_module
 from tests.warehouse.buckets import flaky_s3
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -33,7 +41,9 @@ def index(isolated, monkeypatch, tmp_path):
 @pytest.fixture
 def inputs(index, tmp_path):
     package = write_files(tmp_path / "saw", {"__init__.py": "def rip(fence=2): ..."})
-    return ["kit>=1", package, write_catalog(tmp_path / "awl.json", {"awl.poke": {"at": "0"}})]
+    catalog = write_catalog(tmp_path / "awl.json", {"awl.poke": {"at": "0"}})
+    write_mypy_module(tmp_path / "mypy", "vise", {"grip": ["force"]})
+    return ["kit>=1", package, catalog, tmp_path / "mypy"]
 
 
 @contextmanager
@@ -81,7 +91,7 @@ def test_a_cluster_gives_the_local_rows_though_a_worker_and_s3_fail(
 ):
     sigmart.run(*inputs, home=tmp_path / "local", workers=1)
     expected = everything(tmp_path / "local")
-    assert len(expected["snapshots"]) == 8
+    assert len(expected["snapshots"]) == 9
     monkeypatch.setenv("SIGMART_CACHE", str(tmp_path / "coordinator"))
     index.requests.clear()
 
@@ -137,6 +147,19 @@ def test_a_cluster_without_workers_or_scheduler_is_an_error(index, cli, tmp_path
     monkeypatch.setattr(cluster, "ANSWER_SECONDS", 1)
     outcome = cli("run", "kit", "--scheduler", address)
     assert (outcome.status, "no Dask scheduler answers" in outcome.err) == (2, True)
+
+
+def test_a_packed_job_needs_no_file_but_the_same_readers(tmp_path):
+    package = write_files(tmp_path / "saw", {"__init__.py": "def rip(fence=2): ..."})
+    [job], _ = find_jobs(input_spec(package), list_files(str(package), Limits()), Limits())
+    parcel = Parcel(packed(job), Limits(), lake=None)
+    shutil.rmtree(package)
+    reply = work_on(parcel)
+    [candidate] = reply.result.candidates
+    assert candidate.snapshot.rows("defaults") == 1
+    assert candidate.snapshot.file_key("api") in reply.files
+    with pytest.raises(SigmartError, match="another release of sigmart"):
+        work_on(replace(parcel, readers="other"))
 
 
 def test_without_the_extra_the_message_names_it(index, cli, monkeypatch):
