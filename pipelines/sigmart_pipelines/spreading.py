@@ -78,8 +78,11 @@ def run_here(
         # Only a part of a cache looks at what is loaded, and the list is long to send.
         origins = {e.bundle.origin for e in tasks if isinstance(e, Job) and e.bundle.is_part}
         run = partial(run_alone, lake, [e for e in live if e.origin in origins], settings.limits)
-        finished = workers.map(run, [ready[n] for n in shared], sum(work[n] for n in shared))
-        for done, number in enumerate(shared, start=len(alone)):
+        # One by one and the largest first, so that the cores finish together.
+        total = sum(work[number] for number in shared)
+        shared.sort(key=lambda number: -work[number])
+        started = {number: workers.map(run, [ready[number]], total) for number in shared}
+        for done, (number, finished) in enumerate(started.items(), start=len(alone)):
             progress(f"Reading {name_of(ready[number])}", done, len(ready))
             results[number] = next(finished)
     return [results[number] for number in range(len(tasks))]
