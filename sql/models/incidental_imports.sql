@@ -18,8 +18,9 @@ working_modules AS (SELECT DISTINCT module FROM callables WHERE snapshot_id = fo
 
 SELECT public_name
 FROM imports
-WHERE NOT is_under(home_package, module) AND CASE
+WHERE CASE
+    WHEN target IN (SELECT module FROM own_modules) THEN home_package <> module
+    WHEN is_under(home_package, module) THEN false
     WHEN exported_by = 'package' THEN NOT is_under(module, home_package)
-    ELSE target IN (SELECT module FROM own_modules)
-        OR home_package <> parent_name(module) AND module IN (SELECT module FROM working_modules)
+    ELSE home_package <> parent_name(module) AND module IN (SELECT module FROM working_modules)
 END

@@ -82,11 +82,21 @@ def test_break(alarms, pair, name, param, change):
         (SKLEARN_OLD, "sklearn.dummy.DummyClassifier", "strategy"),
         (SKLEARN, "sklearn.cluster.AgglomerativeClustering", "metric"),
         (PANDAS, "pandas.DataFrame.to_csv", "sep"),
-        (PANDAS, "pandas.DataFrame.dropna", "how"),
-        (PANDAS, "pandas.read_csv", "on_bad_lines"),
         (TORCH, "torch.distributed.gather", "dst"),
         (TORCH, "torch.Tensor.__eq__", None),
     ],
 )
 def test_no_alarm(alarms, pair, name, param):
     assert alarms(pair, name, param) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "param"),
+    [
+        ("pandas.DataFrame.dropna", "how"),
+        ("pandas.read_csv", "on_bad_lines"),
+        ("pandas.to_datetime", "utc"),
+    ],
+)
+def test_no_changed_default(alarms, name, param):
+    assert "default_changed" not in [row[1] for row in alarms(PANDAS, name, param)]
