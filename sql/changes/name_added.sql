@@ -8,4 +8,4 @@ FROM diff_removals(new_id, old_id)
 -- A catalog's additions are worth seeing. What a cache or a broken module lacked is not news.
 WHERE doubt IS NULL
     OR (SELECT source = 'catalog' OR is_complete FROM snapshots WHERE snapshot_id = old_id)
-    AND NOT ends_with(doubt, 'could not be read')
+    AND NOT is_unread

@@ -70,7 +70,7 @@ compared AS (
         -- None in both, and only one side tells what it stands for.
         was.value = 'None' AND now.value = 'None' AND list_contains(effects, 'None') AS is_one_sided,
         list_has_all(['None', '[]', '{}', '()', 'set()'], effects)
-        AND was.effective <> now.effective AS is_empty_in_both
+        AND list_contains(effects, 'None') AND was.effective <> now.effective AS is_empty_in_both
     FROM targeted
     LEFT JOIN members AS old_member
         ON old_member.snapshot_id = old_id AND old_member.full_name = old_target

@@ -15,7 +15,11 @@ new_members AS (
 ),
 
 new_snapshot AS (
-    SELECT is_complete, source = 'catalog' AS is_catalog FROM snapshots WHERE snapshot_id = new_id
+    SELECT
+        library, is_complete, source = 'catalog' AS is_catalog,
+        EXISTS (FROM diagnostics WHERE snapshot_id = new_id AND severity = 'warning') AS has_skipped
+    FROM snapshots
+    WHERE snapshot_id = new_id
 ),
 
 gone AS (
@@ -45,6 +49,13 @@ outside_bases AS (
     WHERE base NOT IN (SELECT full_name FROM new_classes)
 ),
 
+-- An old __getattr__ did not supply the member, which was defined; a new one may be there to do so.
+new_proxies AS (
+    SELECT parent_name(public_name) AS proxy
+    FROM (SELECT public_name FROM names WHERE snapshot_id = new_id AND ends_with(public_name, '.__getattr__'))
+    ANTI JOIN pairs USING (public_name)
+),
+
 maybe_inherited AS (
     SELECT gone.public_name, min(outside_bases.base) AS base
     FROM gone
@@ -57,6 +68,8 @@ SELECT
     gone.public_name, gone.preferred_name, gone.via_module, gone.via_class, gone.old_kind,
     gone.old_target,
     CASE
+        WHEN parent_name(gone.public_name) IN (SELECT proxy FROM new_proxies) AND gone.name[1] <> '_'
+            THEN 'a new __getattr__ may supply it'
         WHEN gone.via_class IS NOT NULL THEN 'it may be inherited from ' || maybe_inherited.base
         WHEN gone.old_kind = 'module' AND gone.old_target = gone.public_name
             THEN CASE WHEN new_snapshot.is_complete THEN NULL ELSE 'the new snapshot is not a whole package' END
@@ -65,7 +78,13 @@ SELECT
         WHEN new_modules.is_read IS NULL THEN 'a catalog lists only some names'
         WHEN NOT new_modules.is_read THEN gone.holder || ' could not be read'
         WHEN new_modules.is_open THEN gone.holder || ' may supply it at run time'
-    END AS doubt
+    END AS doubt,
+    -- The doubt comes from a part of the library that the snapshot lacks.
+    coalesce(
+        is_under(maybe_inherited.base, new_snapshot.library) OR NOT new_modules.is_read
+        OR new_modules.is_open AND new_snapshot.has_skipped,
+        false
+    ) AS is_unread
 FROM gone
 CROSS JOIN new_snapshot
 LEFT JOIN new_modules ON new_modules.module = gone.holder

@@ -145,6 +145,7 @@ CASES = {
     "none_said_to_change": Case(
         f(None, doc("bool", "None is deprecated."), "run(n)"), f(False), changed(None, False)
     ),
+    "another_container": Case(f("[]"), f("{}"), changed("[]", "{}")),
     "mutable_default_cured": Case(f("[]"), f(None), unproven("[]", None)),
 }
 

@@ -63,6 +63,16 @@ CASES = {
         ["info? name_removed pay"],
     ),
     "unreadable_module": Case({"a": PAY}, {"a": "def pay(:"}, ["info? name_removed a.pay"]),
+    "unreadable_module_mended": Case(
+        {"a": f"{VAN}\n(", "b": "from .a import Van\nclass Bus(Van): ...", "c": "from .a import *"},
+        {"a": VAN, "b": "from .a import Van\nclass Bus(Van): ...", "c": "from .a import *"},
+        [],
+    ),
+    "class_became_a_proxy": Case(
+        VAN,
+        "class Van:\n def __getattr__(self, name): ...",
+        ["info? name_removed Van.honk"],
+    ),
     "base_from_elsewhere": Case(
         "from other import Car\nclass Van(Car):\n def honk(self): ...",
         "from other import Car\nclass Van(Car): ...",

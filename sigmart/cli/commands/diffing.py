@@ -64,7 +64,7 @@ def _for_people(finding: "Finding") -> tuple[str, ...]:
     others = len(finding["names"]) - 1
     notes = [
         finding["note"],
-        others and f"{others} more name{'s' * (others > 1)}",
+        f"{others} more name{'s' * (others > 1)}" if others else None,
         finding["accepted"] and f"accepted: {finding['accepted']}",
     ]
     cells = {**finding, "note": "; ".join(filter(None, notes))}

@@ -37,7 +37,7 @@ def default_of(linker: Linker, arg: Arg, place: Binding, described: Function | C
             or lent_default(linker, described, arg.name).in_place_of(marker)
             or (value if means_itself else None)
         )
-        if value and value.text == "None" and value.origin == "signature":
+        if value and value.text == "None" and (value.origin == "signature" or marker != "None"):
             value = _plain_none(linker, described, arg.name, value)
     elif value and _MAYBE_STAND_IN.fullmatch(value.text):
         value = replacement(linker, described, arg.name, value.text) or value
@@ -60,7 +60,9 @@ def default_of(linker: Linker, arg: Arg, place: Binding, described: Function | C
 
 def _plain_none(linker: Linker, described: Function | Class, param: str, none: Value) -> Value:
     """Marks a None that nothing here gives a meaning: it may well act as False or 0 does."""
-    is_open = isinstance(described, Function) and is_passed_on(described, param)
+    is_open = none.origin == "body" or (
+        isinstance(described, Function) and is_passed_on(described, param)
+    )
     if is_open and not is_said_to_change(linker, described, param):
         return none._replace(origin="passed_on")
     return none

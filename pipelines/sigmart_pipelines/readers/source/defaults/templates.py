@@ -10,6 +10,7 @@ from sigmart_pipelines.readers.source.model import (
     Binding,
     Class,
     Function,
+    Target,
     Text,
     call_in,
     expression,
@@ -27,10 +28,15 @@ def lent_docs(linker: Linker, described: Function | Class) -> list[tuple[Text, s
     for decorator in described.decorators:
         call = call_in(decorator) if _LENDS_DOCS.search(head(decorator)) else None
         name = _template_name(call.args[0]) if call and call.args else None
-        lender = linker.resolve_at(described, name) if name else None
+        lender = _lender(linker, described, name) if name else None
         if isinstance(lender, Binding) and (doc := _text_of(lender)).text:
             found.append((doc, lender.outline.file))
     return found
+
+
+def _lender(linker: Linker, described: Function | Class, name: str) -> Target | None:
+    # A method that is attached by a function can use a template from further down the module.
+    return linker.resolve_at(described, name) or linker.resolve(described.outline, name)
 
 
 def _template_name(node: ast.expr) -> str | None:
