@@ -34,8 +34,9 @@ def create_app(home: Home) -> Dash:
         assets_folder=str(Path(__file__).with_name("assets")),
         add_log_handler=False,
     )
+    server: flask.Flask = app.server
     # Another site cannot read the pages by pointing its own name at this machine.
-    app.server.config["TRUSTED_HOSTS"] = ["127.0.0.1", "localhost"]
+    server.config["TRUSTED_HOSTS"] = ["127.0.0.1", "localhost"]
     app.layout = html.Div(
         [dcc.Location(id="address", refresh=False), dcc.Store(id="prepared"), html.Div(id="screen")]
     )
@@ -50,19 +51,19 @@ def create_app(home: Home) -> Dash:
         url = f"{path or '/'}{search or ''}"
         return to_dash(screen(warehouse, url, waits=ctx.triggered_id == "prepared"), key=url)
 
-    @app.server.get("/prepare")
+    @server.get("/prepare")
     def prepare() -> str:
         """`navigation.js` asks for a page's pending panels here, and then has it drawn again."""
         screen(warehouse, flask.request.args["address"])
         return ""
 
-    @app.server.get("/download/<panel>.<any(csv, json):kind>")
+    @server.get("/download/<panel>.<any(csv, json):kind>")
     def download(panel: str, kind: str) -> flask.Response:
         return _download(warehouse, panel, kind, flask.request.args.to_dict())
 
     scripts = " ".join(app.csp_hashes())
 
-    @app.server.after_request
+    @server.after_request
     def keep_to_this_host(response: flask.Response) -> flask.Response:
         response.headers["Content-Security-Policy"] = (
             f"default-src 'self' data:; script-src 'self' {scripts}; "
