@@ -1,5 +1,6 @@
 -- The shares of parameters that are required, optional, and None by default.
--- grain: library, or module. Shares are of `params`. The share of None is NULL where no value is
+-- grain: library, or module. The first two shares are of `required` + `optional`, which leaves out
+-- what a list of names does not tell. The share of None is of `params`: NULL where no value is
 -- known, and a lower bound where `value_unknown` is not 0.
 CREATE OR REPLACE MACRO default_shares(
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
@@ -22,8 +23,8 @@ WITH counts AS (
 SELECT
     library, version, source, scope AS module,
     params, required, optional, default_none, default_other, value_unknown,
-    required / params AS share_required,
-    optional / params AS share_optional,
+    required / nullif(required + optional, 0) AS share_required,
+    optional / nullif(required + optional, 0) AS share_optional,
     CASE
         WHEN value_unknown = 0 OR default_none + default_other > 0 THEN default_none / params
     END AS share_none

@@ -79,3 +79,17 @@ def test_a_table_goes_to_parquet_or_csv(cli, kit_home, tmp_path):
 def test_mistakes_are_explained(cli, kit_home, arguments, message):
     outcome = cli("export", *arguments, home=kit_home)
     assert (outcome.status, message in outcome.err) == (2, True)
+
+
+def test_names_alone_tell_no_shares_and_a_lost_name_stays_lost(home, tmp_path):
+    records = [{"full_name": "kit.glue", "params": ["arg0", "right"]}]
+    (tmp_path / "kit.json").write_text(json.dumps(records))
+    sigmart.run(tmp_path / "kit.json", home=home)
+    params = rows(home, "SELECT param, kind FROM api ORDER BY position")
+    assert params == [(None, "positional_only"), ("right", None)]
+    shares = rows(home, "SELECT params, share_required, share_optional FROM default_shares()")
+    assert shares == [(1, None, None)]
+    assert json.loads(export("kit", to="again.json", home=home).read_text())[0]["params"] == [
+        "arg0",
+        "right",
+    ]

@@ -88,6 +88,8 @@ def _repair_params(items: list[Item], is_sorted: bool, repairs: Repairs) -> list
             kind: ParamKind = "var_keyword" if name.startswith("**") else "var_positional"
             params.append(Param(name.lstrip("*"), kind, None, False))
             later_kind = "keyword_only" if kind == "var_positional" else later_kind
+        elif name == f"arg{len(params)}" and item.has_default is None:
+            params.append(Param(None, "positional_only", None, None))  # a place without a name
         else:
             params.append(_param(name, item.kind or later_kind, item, repairs))
     return params

@@ -103,8 +103,8 @@ class Linker:
         return own
 
     def is_settled(self, assignment: Assignment) -> bool:
-        """Whether no other branch gives the name another value."""
-        return all(
+        """Whether no other branch gives the name another value, and nothing alters this one."""
+        return not assignment.is_changed and all(
             each is assignment
             or each.standing >= Standing.TYPING
             or (isinstance(each, Assignment) and each.value == assignment.value)

@@ -72,6 +72,7 @@ class Assignment(Binding):
     value: str | None = None  # None if there is none, or it cannot be told
     annotation: str | None = None
     is_instance: bool = False  # set on `self` in a method
+    is_changed: bool = False  # a later statement changes the value in place
 
 
 @dataclass(eq=False, repr=False)

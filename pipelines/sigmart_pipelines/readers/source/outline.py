@@ -4,6 +4,7 @@ import ast
 import re
 
 from sigmart_pipelines.readers.source import conditions
+from sigmart_pipelines.readers.source.attributes import add_instance_attributes
 from sigmart_pipelines.readers.source.headers import args_of, documented_header
 from sigmart_pipelines.readers.source.model import (
     Assignment,
@@ -27,7 +28,10 @@ _WRITES_GLOBALS = re.compile(f"globals{_WRITE}")
 _WRITES_LOCALS = re.compile(f"(?:locals|vars){_WRITE}")
 _CHANGES_MODULE = re.compile(r"modules\[__name__\](?: *=[^=]|\.__class__ *=|\.__dict__)")
 _GLOBAL = re.compile(r"global +([\w, ]+)\n")
-_SET_ON_SELF = re.compile(r"self\.([^\W\d]\w*)(?=(?:, *[\w.]+)* *(?::[^=\n]+)?=[^=])")
+_MUTATORS = {
+    *("append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse"),
+    *("add", "discard", "update", "setdefault"),
+}
 _ACCESSORS = (".setter", ".deleter", ".getter")
 _LONGEST_VALUE = 100_000  # characters; longer ones are data, not API
 
@@ -104,6 +108,7 @@ class _Walk:
 
     def _edit(self, node: ast.stmt, scope: Scope, standing: Standing) -> None:
         """A statement that changes what is already bound."""
+        _note_changes_in_place(node, scope)
         match node:
             case ast.AugAssign(ast.Name("__all__"), op, value):
                 sign = "-" if isinstance(op, ast.Sub) else "+"
@@ -159,7 +164,7 @@ class _Walk:
         if isinstance(first := node.body[0], ast.Expr) and (doc := string_in(first.value)):
             class_.doc = Text(doc, first.lineno)
         self.block(node.body, class_, Standing.FIRM)
-        _add_instance_attributes(class_)
+        add_instance_attributes(class_)
         bind(class_)
 
     def _assign_all(
@@ -178,6 +183,8 @@ class _Walk:
                         self._assign(ast.Name("__getattr__"), value, scope, standing)
                 case ast.Attribute(), ast.expr():
                     self._patch(target, value, scope, standing)
+                case ast.Subscript(), _:
+                    _note_changes_in_place(target, scope)
 
     def _patch(self, target: ast.expr, value: ast.expr, scope: Scope, standing: Standing) -> None:
         name = dotted_name(target)
@@ -212,7 +219,9 @@ class _Walk:
             last.decorators = (self.text_of(call.func), *last.decorators)  # f = decorate(f)
             return True
         if short_name(call.func).lstrip("_").lower() == "namedtuple":
-            bind(Class(name, call.lineno, scope, standing, [self.text_of(call)]))
+            class_ = Class(name, call.lineno, scope, standing, [self.text_of(call)])
+            add_instance_attributes(class_)
+            bind(class_)
             return True
         for argument in call.args[1:]:
             doc = leading_string(argument)
@@ -225,6 +234,23 @@ class _Walk:
                 bind(function)
                 return True
         return False
+
+
+def _note_changes_in_place(statement: ast.AST, scope: Scope) -> None:
+    """After `names.append(x)` or `table[key] = x`, the value is no longer the one written."""
+    for node in ast.walk(statement):
+        match node:
+            case ast.Subscript(holder, _, ast.Store() | ast.Del()):
+                pass
+            case ast.Call(ast.Attribute(holder, method)) if method in _MUTATORS:
+                pass
+            case _:
+                continue
+        while isinstance(holder, ast.Subscript):
+            holder = holder.value
+        for binding in scope.bindings.get(dotted_name(holder) or "", ()):
+            if isinstance(binding, Assignment):
+                binding.is_changed = True
 
 
 def _innermost_argument(node: ast.expr) -> str | None:
@@ -256,13 +282,3 @@ def imports_of(node: ast.Import | ast.ImportFrom, scope: Scope, standing: Standi
         name, is_explicit = alias.asname or attribute or module, alias.asname == alias.name
         found.append(Import(name, node.lineno, scope, standing, module, attribute, is_explicit))
     return found
-
-
-def _add_instance_attributes(class_: Class) -> None:
-    methods = [
-        each for known in class_.bindings.values() for each in known if isinstance(each, Function)
-    ]
-    for method in methods:
-        for name in _SET_ON_SELF.findall(method.code):
-            if name not in class_.bindings and not name.startswith("_"):
-                bind(Assignment(name, method.line, class_, Standing.FIRM, is_instance=True))

@@ -1,0 +1,61 @@
+"""The attributes that a class's instances have, although its body does not bind them."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from sigmart_pipelines.naming import last_part
+from sigmart_pipelines.readers.source.model import (
+    Assignment,
+    Class,
+    Function,
+    Standing,
+    bind,
+    call_in,
+    expression,
+    head,
+    keywords_of,
+    string_in,
+)
+
+_SET_ON = r"{}\.([^\W\d]\w*)(?=(?:, *[\w.]+)* *(?::[^=\n]+)?=[^=])"
+_SET_ON_SELF = re.compile(_SET_ON.format("self"))
+
+
+def add_instance_attributes(class_: Class) -> None:
+    for name, line in [*_set_in_methods(class_), *_declared(class_)]:
+        if name not in class_.bindings and name.isidentifier() and not name.startswith("_"):
+            bind(Assignment(name, line, class_, Standing.FIRM, is_instance=True))
+
+
+def _set_in_methods(class_: Class) -> Iterator[tuple[str, int]]:
+    for known in class_.bindings.values():
+        for method in (each for each in known if isinstance(each, Function)):
+            pattern = _SET_ON_SELF
+            if method.name == "__init__" and method.args and method.args[0].name != "self":
+                pattern = re.compile(_SET_ON.format(rf"\b(?:self|{method.args[0].name})"))
+            yield from ((name, method.line) for name in pattern.findall(method.code))
+
+
+def _declared(class_: Class) -> Iterator[tuple[str, int]]:
+    """By `__slots__`, or as the fields of a `namedtuple(...)`."""
+    for slots in class_.bindings.get("__slots__", ()):
+        if isinstance(slots, Assignment) and slots.value:
+            yield from ((name, slots.line) for name in _names_in(expression(slots.value)))
+    for text in class_.bases:
+        if last_part(head(text)).lstrip("_").lower() == "namedtuple" and (call := call_in(text)):
+            listing = call.args[1] if call.args[1:] else keywords_of(call).get("field_names")
+            yield from ((name, class_.line) for name in _names_in(listing))
+
+
+def _names_in(listing: ast.expr | None) -> list[str]:
+    """Of `"x y"`, `["x", "y"]`, `[("x", int)]` or `{"x": "doc"}`."""
+    match listing:
+        case ast.Constant(str(text)):
+            return text.replace(",", " ").split()
+        case ast.List(items) | ast.Tuple(items) | ast.Set(items):
+            firsts = (e.elts[0] if isinstance(e, ast.Tuple) and e.elts else e for e in items)
+            return [name for name in map(string_in, firsts) if name]
+        case ast.Dict(keys):
+            return [name for name in map(string_in, keys) if name]
+    return []

@@ -1,0 +1,45 @@
+"""Attributes that no assignment in the class names, and constants that do not stay as written."""
+
+import pytest
+
+from tests.pipelines.readers.source.packages import read, write_code
+
+
+def module_of(folder, code):
+    write_code(folder, {"kit/__init__.py": code})
+    return read(folder / "kit")["kit"].modules["kit"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "class P:\n __slots__ = ('x', 'y', '_z', '__dict__')",
+        "class P:\n __slots__ = {'x': 'Across.', 'y': 'Up.'}",
+        "class P:\n def __init__(this, others):\n  this.x, this.y = 1, 2\n  others.z = 3",
+        "P = namedtuple('P', 'x, y')",
+        "P = NamedTuple('P', [('x', int), ('y', int)])",
+        "class P(namedtuple('P', field_names=['x', 'y'])): ...",
+    ],
+)
+def test_instance_attributes(tmp_path, code):
+    assert [each.full_name for each in module_of(tmp_path, code).variables] == [
+        "kit.P.x",
+        "kit.P.y",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("written", "then", "effective"),
+    [
+        ("[1]", "SIZES.append(2)", None),
+        ("[1]", "for n in range(3):\n SIZES.append(n)", None),
+        ("{'a': 1}", "SIZES['b'] = 2", None),
+        ("{'a': [1]}", "SIZES['a'][0] += 2", None),
+        ("{'a': 1}", "if wide():\n del SIZES['a']", None),
+        ("[1]", "print(SIZES[0], SIZES.index(1))", "[1]"),
+        ("[1]", "SIZES.append(2)\nSIZES = [3]", "[3]"),
+    ],
+)
+def test_a_constant_that_is_changed_in_place_is_unknown(tmp_path, written, then, effective):
+    module = module_of(tmp_path, f"SIZES = {written}\n{then}\ndef f(sizes=SIZES): ...")
+    assert module.signatures[0].params[0].default.effective == effective
