@@ -145,6 +145,9 @@ CASES = {
     "none_said_to_change": Case(
         f(None, doc("bool", "None is deprecated."), "run(n)"), f(False), changed(None, False)
     ),
+    "none_deprecated_in_a_template": Case(
+        f(None, "run(n)", top="_DOC = '``n=None`` is deprecated.'"), f(False), changed(None, False)
+    ),
     "another_container": Case(f("[]"), f("{}"), changed("[]", "{}")),
     "mutable_default_cured": Case(f("[]"), f(None), unproven("[]", None)),
 }

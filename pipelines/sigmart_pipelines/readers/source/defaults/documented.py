@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sigmart_pipelines.readers.source.defaults.constants import Constants, Value
-from sigmart_pipelines.readers.source.defaults.templates import lent_docs
+from sigmart_pipelines.readers.source.defaults.templates import deprecated_nones, lent_docs
 from sigmart_pipelines.readers.source.docstrings import ParamDoc, docs_of, param_docs
 from sigmart_pipelines.readers.source.headers import documented_header
 from sigmart_pipelines.readers.source.linker import Linker
@@ -79,6 +79,8 @@ def lent_default(linker: Linker, described: Function | Class, param: str) -> Sta
 
 def is_said_to_change(linker: Linker, described: Function | Class, param: str) -> bool:
     """Whether a docstring tells of a past or coming change to the parameter."""
+    if param in deprecated_nones(described.outline):
+        return True
     docs = [*docs_of(described), *(doc for doc, _ in lent_docs(linker, described))]
     entries = filter(None, (param_docs(doc).get(param) for doc in docs))
     return any(_CHANGE_NOTE.search(each.description) for each in entries)

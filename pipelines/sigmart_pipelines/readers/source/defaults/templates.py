@@ -10,6 +10,7 @@ from sigmart_pipelines.readers.source.model import (
     Binding,
     Class,
     Function,
+    Outline,
     Target,
     Text,
     call_in,
@@ -20,6 +21,7 @@ from sigmart_pipelines.readers.source.model import (
 from sigmart_pipelines.values import dotted_name
 
 _LENDS_DOCS = re.compile(r"doc|append", re.IGNORECASE)
+_DEPRECATED_NONE = re.compile(r"\b(\w+)=None`*\s+is\s+deprecated")
 
 
 def lent_docs(linker: Linker, described: Function | Class) -> list[tuple[Text, str | None]]:
@@ -32,6 +34,17 @@ def lent_docs(linker: Linker, described: Function | Class) -> list[tuple[Text, s
         if isinstance(lender, Binding) and (doc := _text_of(lender)).text:
             found.append((doc, lender.outline.file))
     return found
+
+
+@lru_cache(maxsize=8)
+def deprecated_nones(module: Outline) -> set[str]:
+    """The parameters for which a template of the module says that None is deprecated.
+
+    Code can attach such a docstring at run time, so that no decorator shows where it belongs.
+    """
+    values = (getattr(bindings[-1], "value", None) for bindings in module.bindings.values())
+    texts = (each for each in values if each and "deprecated" in each)
+    return {name for text in texts for name in _DEPRECATED_NONE.findall(text)}
 
 
 def _lender(linker: Linker, described: Function | Class, name: str) -> Target | None:
