@@ -9,7 +9,7 @@ from sigmart.api.releases import obtain_pair
 from sigmart_pipelines.summary import Progress
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.home import Home, StrPath
-from sigmart_warehouse.releases import Release, is_version, loaded_releases
+from sigmart_warehouse.releases import Release, is_version, loaded_releases, snapshots_of
 from sigmart_warehouse.versions import version_key
 
 Found = TypeVar("Found")
@@ -118,6 +118,14 @@ def _add_bumps(
         rejected = {each.origin: each.message for each in summary.rejected}
     libraries = {name: _held(home, name) for name in bumps}
     used = mentioned(files, set().union(*libraries.values()))
+    # One run for all: each run copies the warehouse. `_add` reports those that fail.
+    if lacking := [
+        f"{name}=={version}"
+        for name, versions in bumps.items()
+        for version in versions
+        if any(_lacks_source(home, each, version) for each in libraries[name] & used)
+    ]:
+        load(home, tuple(lacking), progress=progress)
     for name, (old, new) in bumps.items():
         if not libraries[name]:
             reason = rejected.get(f"{name}=={old}", "it could not be loaded.")
@@ -129,6 +137,10 @@ def _add_bumps(
                 _add(plan, home, library, old, new, progress)
             except SigmartError as error:
                 plan.failures.append(f"{name} {old} to {new} was not checked: {error}")
+
+
+def _lacks_source(home: Home, library: str, version: str) -> bool:
+    return not snapshots_of(loaded_releases(home, library), version, "source")
 
 
 def _held(home: Home, distribution: str) -> set[str]:
