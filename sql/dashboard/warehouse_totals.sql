@@ -14,9 +14,9 @@ signatures AS (
 ),
 
 parameters AS (
-    SELECT count(*) AS params, count(*) FILTER (has_default) AS optional
+    SELECT count(*) AS params, count(has_default) AS told, count(*) FILTER (has_default) AS optional
     FROM chosen_params(for_library, NULL, NULL, NULL, NULL, 'values')
 )
 
-SELECT libraries, snapshots, callables, params, optional / nullif(params, 0) AS share_optional
+SELECT libraries, snapshots, callables, params, optional / nullif(told, 0) AS share_optional
 FROM loaded, signatures, parameters

@@ -18,8 +18,10 @@ from sigmart_pipelines.readers.source.model import (
     string_in,
 )
 
-_SET_ON = r"{}\.([^\W\d]\w*)(?=(?:, *[\w.]+)* *(?::[^=\n]+)?=[^=])"
+_SET_ON = r"{}\.([^\W\d]\w*)(?=(?:, *[\w.]+)*(?:,?[)\]])? *(?::[^=\n]+)?=[^=])"
 _SET_ON_SELF = re.compile(_SET_ON.format("self"))
+_SET_ON_ANY = re.compile(_SET_ON.format(r"\w"))
+_SET_BY_NAME = re.compile(r"""setattr(?:__)?\(\s*self, *["'](\w+)["']""")
 
 
 def add_instance_attributes(class_: Class) -> None:
@@ -32,9 +34,13 @@ def _set_in_methods(class_: Class) -> Iterator[tuple[str, int]]:
     for known in class_.bindings.values():
         for method in (each for each in known if isinstance(each, Function)):
             pattern = _SET_ON_SELF
-            if method.name == "__init__" and method.args and method.args[0].name != "self":
+            if method.name == "__new__":  # it has its own name for the instance
+                pattern = _SET_ON_ANY
+            elif method.name == "__init__" and method.args and method.args[0].name != "self":
                 pattern = re.compile(_SET_ON.format(rf"\b(?:self|{method.args[0].name})"))
-            yield from ((name, method.line) for name in pattern.findall(method.code))
+            code = method.code
+            for name in pattern.findall(code) + _SET_BY_NAME.findall(code):
+                yield name, method.line
 
 
 def _declared(class_: Class) -> Iterator[tuple[str, int]]:

@@ -13,6 +13,7 @@ from sigmart_pipelines.readers.source.model import (
     Class,
     Function,
     Standing,
+    Target,
     call_in,
     head,
     keywords_of,
@@ -117,12 +118,25 @@ def _style(linker: Linker, class_: Class) -> _Style | None:
             return _Style("dataclass", options)
         if isinstance(target, Function) and (stated := _transform(target)) is not None:
             return _Style("dataclass", stated | options)
+        if (preset := _preset(target)) is not None:
+            return _Style("dataclass", preset | options)
     for base in linker.mro(class_)[1:]:
         if isinstance(base, Class) and (stated := _transform(base)) is not None:
             return _Style("dataclass", stated | class_.keywords)
         if base.full_name.startswith("pydantic") and last_part(base.full_name) in _MODEL_BASES:
             return None if isinstance(base, Class) else _Style("model", {"kw_only": "True"})
     return None
+
+
+def _preset(decorator: Target | None) -> dict[str, str] | None:
+    """The options of `frozen = dataclass(frozen=True)`, or of a partial of `dataclass`."""
+    call = call_in(decorator.value) if isinstance(decorator, Assignment) else None
+    if call is None:
+        return None
+    maker = call.args[0] if short_name(call.func) == "partial" and call.args else call.func
+    if short_name(maker) != "dataclass":
+        return None
+    return {key: ast.unparse(value) for key, value in keywords_of(call).items()}
 
 
 def _transform(maker: Function | Class) -> dict[str, str] | None:

@@ -27,6 +27,7 @@ _WRITE = r"\(\)(?:\[[^\n]*\] *=[^=]|\.update|\.setdefault)"
 _WRITES_GLOBALS = re.compile(f"globals{_WRITE}")
 _WRITES_LOCALS = re.compile(f"(?:locals|vars){_WRITE}")
 _CHANGES_MODULE = re.compile(r"modules\[__name__\](?: *=[^=]|\.__class__ *=|\.__dict__)")
+_RUNS_TEXT = re.compile(r"^[ \t]*exec\(", re.MULTILINE)
 _GLOBAL = re.compile(r"global +([\w, ]+)\n")
 _MUTATORS = {
     *("append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse"),
@@ -47,6 +48,8 @@ def fill(outline: Outline, skeleton: Skeleton, source: str) -> None:
 
 def _is_dynamic(source: str, outside_functions: str) -> bool:
     if "modules[__name__]" in source and ("setattr(" in source or _CHANGES_MODULE.search(source)):
+        return True
+    if "exec(" in outside_functions and _RUNS_TEXT.search(outside_functions):
         return True
     may_write_locals = "locals()" in outside_functions or "vars()" in outside_functions
     return bool(
@@ -86,6 +89,9 @@ class _Walk:
                     for handler in node.handlers:
                         self.block(handler.body, scope, max(standing, Standing.FALLBACK))
                     self.block(node.finalbody, scope, standing)
+                case ast.Match(_, cases):
+                    for each_case in cases:
+                        self.block(each_case.body, scope, max(standing, Standing.FALLBACK))
                 case ast.With():
                     self.block(node.body, scope, standing)
                 case _:

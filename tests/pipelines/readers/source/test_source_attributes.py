@@ -16,6 +16,9 @@ def module_of(folder, code):
         "class P:\n __slots__ = ('x', 'y', '_z', '__dict__')",
         "class P:\n __slots__ = {'x': 'Across.', 'y': 'Up.'}",
         "class P:\n def __init__(this, others):\n  this.x, this.y = 1, 2\n  others.z = 3",
+        "class P:\n def move(self):\n  (self.x, self.y) = 1, 2\n  f(self.z) == 3",
+        "class P:\n def move(self):\n  setattr(self, 'x', 1); object.__setattr__(self, 'y', 2)",
+        "class P:\n def __new__(cls):\n  made = object.__new__(cls)\n  made.x = made.y = 0",
         "P = namedtuple('P', 'x, y')",
         "P = NamedTuple('P', [('x', int), ('y', int)])",
         "class P(namedtuple('P', field_names=['x', 'y'])): ...",
@@ -43,3 +46,18 @@ def test_instance_attributes(tmp_path, code):
 def test_a_constant_that_is_changed_in_place_is_unknown(tmp_path, written, then, effective):
     module = module_of(tmp_path, f"SIZES = {written}\n{then}\ndef f(sizes=SIZES): ...")
     assert module.signatures[0].params[0].default.effective == effective
+
+
+@pytest.mark.parametrize("preset", ["dataclass(kw_only=True)", "partial(dataclass, kw_only=True)"])
+def test_a_preset_of_dataclass_makes_a_constructor(tmp_path, preset):
+    module = module_of(tmp_path, f"record = {preset}\n@record\nclass P:\n x: int = 1")
+    assert [(e.name, e.kind) for e in module.signatures[0].params[1:]] == [("x", "keyword_only")]
+
+
+def test_definitions_under_match_are_found(tmp_path):
+    module = module_of(tmp_path, "match system():\n case 'nt':\n  def f(): ...")
+    assert [each.name for each in module.signatures] == ["f"]
+
+
+def test_a_module_that_runs_text_may_have_more_names(tmp_path):
+    assert module_of(tmp_path, "for name in NAMES:\n exec(f'def {name}(): ...')").is_open
