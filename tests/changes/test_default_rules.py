@@ -47,6 +47,7 @@ class A:
     def copy(self):
         return A(self.n)
 """
+TO_NONE = "if n == 'warn': n = None"
 MEAN = "def mean(): ..."
 CASES = {
     "plain": Case(f(1), f(2), changed(1, 2)),
@@ -105,6 +106,13 @@ CASES = {
     ),
     "stand_in": Case(f("'warn'", "if n == 'warn': n = 10"), f(100), changed(10, 100)),
     "stand_in_announces": Case(f(10), f("'warn'", "if n == 'warn': n = 10"), respelled(10)),
+    "stand_in_for_none": Case(f("'warn'", TO_NONE), f(5), changed(None, 5)),
+    "stand_in_for_none_for_a_constant": Case(
+        f("'warn'", TO_NONE, "n = n or 5"), f(5), respelled(5)
+    ),
+    "stand_in_for_none_for_something_unknown": Case(
+        f("'warn'", TO_NONE, "if n is None: n = pick()"), f(5), unproven("'warn'", 5)
+    ),
     "stand_in_unknown": Case(f("'warn'"), f(100), unproven("'warn'", 100)),
     "stand_in_of_another_name": Case(f("'legacy'", "if n == 'legacy': n = 1"), f(2), changed(1, 2)),
     "warn_is_a_choice": Case(

@@ -58,7 +58,7 @@ def _in_function(
     if depth > _MAX_CALLS or not _is_worth_parsing(function, name, marker):
         return None
     reading = _Reading(linker, function, name, marker, owner, depth)
-    outcome = reading.block(function.statements())
+    outcome = reading.block(function.statements()) or reading.interim_none
     if not isinstance(outcome, Value) and _is_tested(function.code, name):
         said = announced(function, name.removeprefix("self."))
         outcome = said if said and said.text != marker else outcome
@@ -142,6 +142,7 @@ class _Reading:
         self.params = {each.name for each in function.args}
         self.constants = Constants(linker, function, self.params)
         self.assumed = Assumption(self.constants, function, name, marker)
+        self.interim_none: Value | None = None  # put in the stand-in's place; may give way too
 
     def block(self, statements: list[ast.stmt]) -> Outcome:
         for node in statements:
@@ -202,7 +203,11 @@ class _Reading:
             return self._passed_on(chosen, is_rebound=True) or _Ending.COMPUTED
         if text == self.assumed.marker:
             return None
-        return Value(text, "body", self.function.outline.file, self.function.line_of(chosen))
+        found = Value(text, "body", self.function.outline.file, self.function.line_of(chosen))
+        if text != "None":
+            return found
+        self.interim_none, self.assumed.marker, self.assumed.holders = found, text, {target}
+        return None
 
     def _inline(self, value: ast.expr) -> Outcome:
         """The fallback in `run(n or 3)`, if the function has no other use for the argument."""
