@@ -5,7 +5,13 @@ CREATE OR REPLACE MACRO kind_changed(old_id, new_id) AS TABLE
 WITH kinds AS (
     SELECT
         public_name, was.kind AS old,
-        CASE WHEN was.has_setter AND NOT now.has_setter AND now.kind = 'property' THEN 'read-only property' ELSE now.kind END AS new
+        CASE
+            -- A griffe dump does not list setters.
+            WHEN was.has_setter AND NOT now.has_setter AND now.kind = 'property'
+                AND (SELECT source <> 'griffe' FROM snapshots WHERE snapshot_id = new_id)
+                THEN 'read-only property'
+            ELSE now.kind
+        END AS new
     FROM diff_definitions(old_id, new_id)
 )
 

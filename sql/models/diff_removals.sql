@@ -56,6 +56,16 @@ new_proxies AS (
     ANTI JOIN pairs USING (public_name)
 ),
 
+-- Each source misses other attributes and generated methods, so between two they prove nothing.
+told_by_one_source AS (
+    SELECT public_name
+    FROM gone
+    WHERE (SELECT count(DISTINCT source) = 2 FROM snapshots WHERE snapshot_id IN (old_id, new_id))
+        AND (name[1] = '_' OR old_kind = 'variable' AND old_target NOT IN (
+            SELECT full_name FROM variables WHERE snapshot_id = old_id AND value IS NOT NULL
+        ))
+),
+
 maybe_inherited AS (
     SELECT gone.public_name, min(outside_bases.base) AS base
     FROM gone
@@ -70,6 +80,8 @@ SELECT
     CASE
         WHEN parent_name(gone.public_name) IN (SELECT proxy FROM new_proxies) AND gone.name[1] <> '_'
             THEN 'a new __getattr__ may supply it'
+        WHEN NOT new_snapshot.is_catalog AND gone.public_name IN (FROM told_by_one_source)
+            THEN 'the other source may not list it'
         WHEN gone.via_class IS NOT NULL THEN 'it may be inherited from ' || maybe_inherited.base
         WHEN gone.old_kind = 'module' AND gone.old_target = gone.public_name
             THEN CASE WHEN new_snapshot.is_complete THEN NULL ELSE 'the new snapshot is not a whole package' END

@@ -5,6 +5,8 @@ CREATE OR REPLACE MACRO may_supply(outside_class, member) AS
         WHEN regexp_full_match(
             outside_class, 'builtins\.object|abc\.ABC|typing(_extensions)?\.(Generic|Protocol|TypedDict)'
         ) THEN false
+        -- typing.Any is how the readers name a base that they cannot follow.
+        WHEN regexp_full_match(outside_class, 'typing\.(Any|\w*IO)') THEN true
         WHEN regexp_full_match(outside_class, 'builtins\.\w*(Error|Exception|Warning)')
             THEN member IN ('args', 'add_note', 'errno', 'filename', 'strerror', 'with_traceback')
         WHEN regexp_full_match(outside_class, 'enum\.\w+|builtins\.(str|int)') AND member = upper(member)

@@ -78,6 +78,9 @@ CASES = {
         "from other import Car\nclass Van(Car): ...",
         ["info? name_removed Van.honk"],
     ),
+    "base_from_a_factory": Case(
+        VAN, "class Van(make_base()): ...", ["info? name_removed Van.honk"]
+    ),
     "base_that_is_known": Case(
         "class Van(dict):\n def honk(self): ...",
         "class Van(dict): ...",
