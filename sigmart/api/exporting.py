@@ -3,9 +3,9 @@
 import io
 from pathlib import Path
 
+from sigmart.api.outputs import save
 from sigmart_warehouse import exports, formats, releases
 from sigmart_warehouse.errors import SigmartError
-from sigmart_warehouse.files import write_atomically
 from sigmart_warehouse.home import Home, StrPath
 
 FORMATS = ("catalog", "csv", "parquet")
@@ -15,7 +15,7 @@ def export(
     library: str,
     version: str | None = None,
     *,
-    to: StrPath,
+    output: StrPath,
     format: str | None = None,
     table: str | None = None,
     source: str | None = None,
@@ -26,10 +26,11 @@ def export(
     `version` may also be a snapshot id; without it, the newest release is taken. Without
     `format`, the file's ending decides.
     """
-    place, path = Home.locate(home), Path(to).expanduser()
-    format = format_for(path, format, table)
-    save(render(place, choose(place, library, version, source), format, table), path)
-    return path
+    place = Home.locate(home)
+    format = format_for(Path(output), format, table)
+    return save(
+        place, output, render(place, choose(place, library, version, source), format, table)
+    )
 
 
 def choose(home: Home, library: str, version: str | None, source: str | None) -> releases.Release:
@@ -63,15 +64,3 @@ def render(home: Home, release: releases.Release, format: str, table: str | None
     buffer = io.BytesIO()
     query.frame(home).write_parquet(buffer)
     return buffer.getvalue()
-
-
-def save(data: bytes, path: Path) -> None:
-    try:
-        if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
-            path.write_bytes(data)
-        else:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(path.resolve(), data)
-    except OSError as error:
-        cause = f"cannot be written ({error.strerror})"
-        raise SigmartError(path, cause, "Name a file in a folder that you may write to.") from error

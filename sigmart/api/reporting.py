@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from sigmart_warehouse.errors import SigmartError
-from sigmart_warehouse.files import write_atomically
+from sigmart.api.outputs import save
 from sigmart_warehouse.home import Home, StrPath
 
 
@@ -12,7 +11,7 @@ def report(output: StrPath, *, library: str | None = None, home: StrPath | None 
     from sigmart_dashboards.report import render_report
 
     located = Home.locate(home)
-    return _write(located, output, render_report(located, library).encode())
+    return save(located, output, render_report(located, library).encode())
 
 
 def superset(
@@ -25,22 +24,4 @@ def superset(
     from sigmart_dashboards.superset.bundle import build_bundle
 
     located = Home.locate(home)
-    return _write(located, output, build_bundle(located, database_path))
-
-
-def _write(home: Home, output: StrPath, content: bytes) -> Path:
-    path = Path(output).expanduser()
-    target = path.resolve()
-    if target in (home.database, home.stamp) or target.is_relative_to(home.lake):
-        raise SigmartError(path, "is part of the warehouse", "Choose another file with -o.")
-    try:
-        if path.exists() and not path.is_file():  # such as /dev/stdout, which must not be replaced
-            path.write_bytes(content)
-        else:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(target, content)
-    except OSError as error:
-        raise SigmartError(
-            path, f"cannot be written ({error.strerror})", "Choose another file with -o."
-        ) from error
-    return path
+    return save(located, output, build_bundle(located, database_path))

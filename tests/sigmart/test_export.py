@@ -43,7 +43,7 @@ def test_a_catalog_has_the_main_shape_and_loads_again(cli, kit_home, home, tmp_p
     assert overloads == [{"width": "..."}, {"bit": None}]
     assert "size" not in [each["name"] for each in records]
 
-    sigmart.run(export("kit", "1.0.0", to=tmp_path / "kit.json", home=kit_home), home=home)
+    sigmart.run(export("kit", "1.0.0", output=tmp_path / "kit.json", home=kit_home), home=home)
     query = """SELECT public_name, overload, param, has_default, value FROM api
         WHERE source <> 'mypy' AND public_name IN ('kit.Saw', 'kit.drill.bore') ORDER BY ALL"""
     assert rows(home, query) == rows(kit_home, query)
@@ -90,7 +90,7 @@ def test_names_alone_tell_no_shares_and_a_lost_name_stays_lost(home, tmp_path):
     shares = rows(home, "SELECT params, share_required, share_optional FROM default_shares()")
     assert shares == [(1, None, None)]
     assert rows(home, "SELECT share_optional FROM warehouse_totals()") == [(None,)]
-    assert json.loads(export("kit", to="again.json", home=home).read_text())[0]["params"] == [
+    assert json.loads(export("kit", output="again.json", home=home).read_text())[0]["params"] == [
         "arg0",
         "right",
     ]

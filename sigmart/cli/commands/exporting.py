@@ -30,7 +30,7 @@ def export(
 
     Example: sigmart export sklearn 1.5.2 -o sklearn.json
     """
-    from sigmart.api import exporting
+    from sigmart.api import exporting, outputs
 
     format = exporting.format_for(output, format, table)
     if format == "parquet" and not output and sys.stdout.isatty():
@@ -38,7 +38,7 @@ def export(
     release = exporting.choose(context.obj, library, version, source)
     data = exporting.render(context.obj, release, format, table)
     if output:
-        exporting.save(data, output)
+        outputs.save(context.obj, output, data)
     else:
         sys.stdout.buffer.write(data)
         sys.stdout.flush()
