@@ -50,3 +50,9 @@ def test_an_unreadable_module_is_skipped_with_a_warning(tmp_path, home, cli):
         ("kit.drill", False),
         ("kit.saw", True),
     ]
+
+
+def test_a_first_run_that_fails_leaves_nothing_to_repair(cli):
+    assert cli("run", "./absent.json").status == 2
+    assert "there is no warehouse yet" in cli("status").err
+    assert cli("verify").status == 0

@@ -34,7 +34,7 @@ def connect(home: Home, *, allow_files: bool = False) -> Iterator[duckdb.DuckDBP
     """A connection that cannot write, nor reach files unless allowed to."""
     refuse_newer_warehouse(home)
     if not home.database.is_file():
-        if home.lake.is_dir():
+        if any(home.lake.glob("snapshots/*")):  # a run that loaded nothing leaves an empty lake
             raise SigmartError(home.database, "is missing", "Run `sigmart rebuild`.")
         raise SigmartError(
             home.database,

@@ -55,6 +55,8 @@ def verify(home: Home, tell: Tell = tell_nobody) -> list[Finding]:
                 _error(lake.store.describe("manifests"), "the newest manifest is missing"),
                 *findings,
             ]
+        if not (manifest.snapshots or manifest.retired or home.database.exists()):
+            findings = []  # nothing was ever loaded, so no warehouse is missing
         findings += _manifest_copies(lake, manifest)
         held = read_state(connection, "snapshot") if connection else {}
         damage = {each.snapshot_id: lake.damage(each) for each in manifest.snapshots}

@@ -1,15 +1,17 @@
 """Python code: wheels, sdists, package folders, single modules and stubs. None of it is run."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
+from pathlib import Path
 
 from sigmart_pipelines.naming import library_of, modules_of_tests, parent_of
 from sigmart_pipelines.readers.source.describe import describe
 from sigmart_pipelines.readers.source.layout import ModuleFiles, Package, claim
 from sigmart_pipelines.readers.source.parsing import Packed, packed_outline
 from sigmart_pipelines.reading import Bundle, Context, Reader
-from sigmart_pipelines.records import Extract, Module
+from sigmart_pipelines.records import Diagnostic, Extract, Module
 from sigmart_warehouse.errors import InputError
 
 # A larger library is not parsed twice: neither to check its bodies' syntax, nor for a neighbour.
@@ -25,10 +27,24 @@ def read(bundle: Bundle, context: Context) -> list[Extract]:
         cause = "it is only the first module of a package"
         raise InputError(bundle.entries[0].path, cause, "Give the folder that holds it.")
     distribution, version = bundle.release
-    return [
+    extracts = [
         Extract(library, _modules(library, bundle, context), True, version, distribution, True)
         for library in _libraries(bundle)
     ]
+    for extract in extracts:
+        extract.diagnostics += _inner_package_warning(bundle.origin, extract.library)
+    return extracts
+
+
+def _inner_package_warning(origin: str, library: str) -> list[Diagnostic]:
+    path = Path(origin)
+    if path.stem != library or not os.path.isfile(path.parent / "__init__.py"):
+        return []
+    message = (
+        f"it lies inside the package {path.parent.name}, but is read as a library of its own, so "
+        "its names are not the real ones. Give the folder of the top-level package."
+    )
+    return [Diagnostic(origin, "warning", "inner_package", message)]
 
 
 def _libraries(package: Package) -> dict[str, list[ModuleFiles]]:

@@ -130,3 +130,9 @@ def test_a_large_library_leaves_only_unreachable_bodies_unread(tmp_path, monkeyp
         modules[name].signatures[0].params[1].default for name in ("kit._base", "kit._spare")
     ]
     assert [(each.value, each.effective) for each in defaults] == [("None", "3"), ("None", None)]
+
+
+def test_a_part_of_a_package_gives_a_warning(tmp_path):
+    write_code(tmp_path, {"kit/__init__.py": "", "kit/saws/__init__.py": "def cut(): ..."})
+    assert [e.code for e in read(tmp_path / "kit/saws")["saws"].diagnostics] == ["inner_package"]
+    assert read(tmp_path / "kit")["kit"].diagnostics == []
