@@ -19,7 +19,7 @@ from sigmart_warehouse.errors import InputError
 from sigmart_warehouse.lake import Lake
 from sigmart_warehouse.libraries import STDLIB, is_named, known_distribution
 from sigmart_warehouse.manifest import Problem, Snapshot
-from sigmart_warehouse.versions import version_key
+from sigmart_warehouse.versions import NO_VERSION, version_key
 
 
 @dataclass
@@ -65,7 +65,10 @@ def _wanted(job: Job, extracts: list[Extract]) -> list[Extract]:
     """Applies the user's --library and --version."""
     if job.library:
         extracts = [e for e in extracts if is_named(job.library, e.library, e.distribution)]
-    if job.version:
+    if job.version == NO_VERSION:
+        for extract in extracts:
+            extract.version = None
+    elif job.version:
         labelled = [e for e in extracts if e.library != STDLIB] or extracts
         if len({each.distribution or each.library for each in labelled}) > 1:
             raise InputError(

@@ -27,6 +27,10 @@ class RunResult:
 
     _summary: Summary
 
+    def __repr__(self) -> str:
+        counts = f"{len(outcome_rows(self._summary).values)} snapshots"
+        return f"RunResult({counts}, changed={self.changed}, rejected={self.rejected})"
+
     @property
     def changed(self) -> bool:
         """Whether any snapshot was added, labelled, extended or superseded."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.home import Home, StrPath
-from sigmart_warehouse.query import Argument, Query
+from sigmart_warehouse.query import Argument, Query, literal
 from sigmart_warehouse.releases import check_source
 
 if TYPE_CHECKING:
@@ -62,9 +62,11 @@ def check_scope(home: Home, arguments: Mapping[str, Argument]) -> None:
     check_source(scope.get("source"))
     if not scope or Query.named("chosen_snapshots", **scope).rows(home).values:
         return
-    loaded = Query(
-        "SELECT DISTINCT concat_ws(' ', library, version) FROM snapshots ORDER BY ALL", max_rows=12
-    ).rows(home)
+    nearest_first = f"""
+        SELECT concat_ws(' ', library, version) AS release FROM snapshots GROUP BY library, release
+        ORDER BY jaro_similarity(library, {literal(scope.get("library", ""))}) DESC, release
+    """
+    loaded = Query(nearest_first, max_rows=12).rows(home)
     names = [name for (name,) in loaded.values] + ["..."] * loaded.is_cut
     raise SigmartError(
         " ".join(scope.values()),

@@ -16,7 +16,7 @@ from sigmart_warehouse.releases import (
     loaded_releases,
     snapshots_of,
 )
-from sigmart_warehouse.versions import version_key
+from sigmart_warehouse.versions import NO_VERSION, version_key
 
 _LATEST = "latest"  # the newest release on the index
 _BUILT_FILE = re.compile(r"-(\d[^-]*?)(?:-.*\.whl|\.tar\.gz|\.zip)$")
@@ -65,7 +65,9 @@ def _obtain_all(
     check_source(source)
     # Paths go first, since they may tell which distribution the other side is fetched from.
     wanted = [
-        _load_path(home, library, each, progress) if _is_path(each) else [os.fspath(each)]
+        _load_path(home, library, each, _LATEST in references, progress)
+        if _is_path(each)
+        else [os.fspath(each)]
         for each in references
     ]
     wanted = [
@@ -103,16 +105,25 @@ def _names_release(text: str) -> bool:
 
 
 def _load(
-    home: Home, inputs: Sequence[StrPath], library: str | None, progress: Progress
+    home: Home,
+    inputs: Sequence[StrPath],
+    library: str | None,
+    progress: Progress,
+    version: str | None = None,
 ) -> Summary:
     from sigmart.api.loading import load
 
-    return load(home, tuple(inputs), library=library, progress=progress)
+    return load(home, tuple(inputs), library=library, version=version, progress=progress)
 
 
-def _load_path(home: Home, library: str, path: StrPath, progress: Progress) -> list[str]:
+def _load_path(
+    home: Home, library: str, path: StrPath, is_beside_latest: bool, progress: Progress
+) -> list[str]:
     """The ids of the snapshots that the path gave."""
-    summary = _load(home, [os.path.abspath(os.path.expanduser(path))], library, progress)
+    location = os.path.abspath(os.path.expanduser(path))
+    # Work in progress often states the last release's version, and would take that one's place.
+    version = NO_VERSION if is_beside_latest or os.path.isdir(location) else None
+    summary = _load(home, [location], library, progress, version)
     if summary.admissions:
         return [each.snapshot.snapshot_id for each in summary.admissions]
     remedy = " ".join(each.message for each in summary.problems[:1]) or "Check the path."

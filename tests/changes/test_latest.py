@@ -35,6 +35,22 @@ def test_latest_follows_the_index(cli, publish):
         assert (row["old"], row["new"]) == (depth, "3")
 
 
+def test_an_edited_sdist_does_not_take_the_place_of_its_release(cli, publish, tmp_path):
+    publish("1.0", "def cut(depth=1): ...")
+    files = {"PKG-INFO": "Name: kit\nVersion: 1.0\n", "kit/__init__.py": "def cut(depth=2): ..."}
+    folder = write_files(tmp_path / "kit-1.0", files)
+    [row] = cli("diff", "kit", "1.0", folder, "--format", "json").json()
+    assert (row["old"], row["new"]) == ("1", "2")
+
+
+def test_a_wheel_may_have_the_version_of_the_latest_release(cli, publish, tmp_path):
+    publish("1.0", "def cut(depth=1): ...")
+    name, data = wheel("kit", "1.0", "def cut(depth=2): ...")
+    (tmp_path / name).write_bytes(data)
+    [row] = cli("diff", "kit", "latest", name, "--format", "json").json()
+    assert (row["old"], row["new"]) == ("1", "2")
+
+
 def test_a_library_that_the_index_lacks(cli, publish):
     outcome = cli("audit", "saw")
     assert outcome.status == 2

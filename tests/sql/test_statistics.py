@@ -96,6 +96,13 @@ def test_competing_names_are_counted_apart_and_together(shop):
     assert ask(shop, "competing_params", columns, **names) == [(None, 3, 7, 3, 7, 3 / 7)]
 
 
+@pytest.mark.parametrize(
+    ("value", "count"), [("0.5", 3), ("5e-1", 3), (2.0, 1), ("None", 1), (7, 0)]
+)
+def test_a_default_is_found_however_its_number_is_spelt(shop, value, count):
+    assert len(ask(shop, "param_callables", "public_name", param="tip", value=value)) == count
+
+
 def test_by_release(shop):
     assert ask(shop, "default_shares", "version params", version="all") == [
         ("1.9", 2),

@@ -4,6 +4,8 @@ from functools import cache
 
 from sigmart_warehouse.errors import SigmartError
 
+NO_VERSION = ""  # as the label of an input, it sets aside the version that the input states
+
 
 def _number(value: int) -> str:
     # A length prefix makes numbers of any size sort as text.

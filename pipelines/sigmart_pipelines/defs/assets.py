@@ -38,7 +38,10 @@ class IngestConfig(dg.Config):
 
 def ingest_config(specs: Iterable[InputSpec], *, is_tick: bool = False) -> dict[str, Any]:
     """The `ops` part of the configuration of a run that reads `specs`."""
-    inputs = [{key: value for key, value in vars(each).items() if value} for each in specs]
+    inputs = [
+        {key: value for key, value in vars(each).items() if value not in (None, False)}
+        for each in specs
+    ]
     return {"ingest": {"config": {"inputs": inputs, "is_tick": is_tick}}}
 
 
