@@ -10,6 +10,8 @@ from sigmart.cli.terminal import say
 
 if TYPE_CHECKING:
     from sigmart_warehouse.findings import Acceptance, Finding, Threshold
+    from sigmart_warehouse.home import Home
+    from sigmart_warehouse.releases import Release
 
 FailOn = Annotated[
     list[str] | None,
@@ -44,6 +46,21 @@ def warn_of_unused(accepted: Sequence["Acceptance"], findings: Sequence["Finding
     for entry in unused(accepted, findings):
         what = " ".join(filter(None, [entry.name, entry.param, entry.change or entry.rule]))
         say(f"warning: the accepted entry for {what} matches nothing.")
+
+
+def warn_of_unread(home: "Home", *releases: "Release") -> None:
+    """A check says little of a file that could not be read, so a checkout's are named."""
+    from sigmart_warehouse.query import Query, literal
+
+    for release in releases:
+        if release.source == "source" and release.version is None:
+            problems = Query(
+                "SELECT origin, message FROM diagnostics WHERE severity = 'warning' "
+                f"AND snapshot_id = {literal(release.snapshot_id)} ORDER BY origin",
+                max_rows=10,
+            )
+            for origin, message in problems.rows(home).values:
+                say(f"warning: {origin}: {message}")
 
 
 def exit_if_failed(threshold: "Threshold", findings: Sequence["Finding"]) -> None:

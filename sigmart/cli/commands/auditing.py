@@ -64,7 +64,8 @@ def audit(
     _summarize(release.label, found)
     if release.source in _BLIND_SPOTS:
         say(_BLIND_SPOTS[release.source])
-    checks.warn_of_unused(entries, everything)
+    checks.warn_of_unread(context.obj, release)
+    checks.warn_of_unused([each for each in entries if not each.change], everything)
     checks.exit_if_failed(threshold, found)
 
 

@@ -56,7 +56,8 @@ def diff(
     elif shown:
         print_rows(Rows(_FOR_PEOPLE, [_for_people(each) for each in shown]), format)
     _summarize(comparison, everything)
-    checks.warn_of_unused(entries, comparison.findings)
+    checks.warn_of_unread(context.obj, comparison.old, comparison.new)
+    checks.warn_of_unused([each for each in entries if not each.rule], comparison.findings)
     checks.exit_if_failed(threshold, comparison.findings)
 
 

@@ -1,4 +1,4 @@
-"""The newest release on the index, for `audit` with nothing loaded and for `latest`."""
+"""A maintainer's checks: a checkout against the releases on the index."""
 
 import pytest
 
@@ -49,6 +49,21 @@ def test_a_wheel_may_have_the_version_of_the_latest_release(cli, publish, tmp_pa
     (tmp_path / name).write_bytes(data)
     [row] = cli("diff", "kit", "latest", name, "--format", "json").json()
     assert (row["old"], row["new"]) == ("1", "2")
+
+
+def test_the_checks_name_a_broken_file_and_share_an_accepted_file(cli, publish, tmp_path):
+    publish("1.0", "def cut(depth=1, marks=[]): ...")
+    accepted = """accept = [
+        {name = "kit.cut", change = "default_changed", reason = "Announced."},
+        {name = "kit.cut", rule = "mutable_default", reason = "Never changed."},
+    ]"""
+    files = {"kit/__init__.py": "def cut(depth=2, marks=[]): ...", "kit/saw.py": "def saw(:"}
+    write_files(tmp_path, {**files, "accepted.toml": accepted})
+    for command in (["diff", "kit", "latest"], ["audit", "kit"]):
+        outcome = cli(*command, "kit", "--accepted", "accepted.toml", "--fail-on", "silent")
+        assert outcome.status == 0
+        assert "saw.py" in outcome.err
+        assert "matches nothing" not in outcome.err
 
 
 def test_a_library_that_the_index_lacks(cli, publish):
