@@ -28,11 +28,12 @@ def test_audit_fetches_the_newest_release_if_none_is_loaded(cli, publish):
     assert "kit 2.0 (source)" in outcome.err
 
 
-def test_latest_follows_the_index(cli, publish):
+def test_latest_follows_the_index(cli, publish, home):
     for depth in "12":
         publish(f"{depth}.0", f"def cut(depth={depth}): ...")
         [row] = cli("diff", "kit", "latest", "kit", "--format", "json").json()
         assert (row["old"], row["new"]) == (depth, "3")
+    assert (home / ".gitignore").read_text() == "*\n"
 
 
 def test_an_edited_sdist_does_not_take_the_place_of_its_release(cli, publish, tmp_path):

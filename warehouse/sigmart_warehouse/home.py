@@ -52,7 +52,7 @@ class Home:
 
         lock = FileLock(self.root / LOCK_NAME, thread_local=False)
         try:
-            self.root.mkdir(parents=True, exist_ok=True)
+            self._create()
             try:
                 lock.acquire(blocking=False)
             except Timeout:
@@ -64,6 +64,12 @@ class Home:
             yield
         finally:
             lock.release()
+
+    def _create(self) -> None:
+        if not self.root.is_dir():
+            self.root.mkdir(parents=True, exist_ok=True)
+            # A home often lies in a checkout. A folder that the user made is left as it is.
+            (self.root / ".gitignore").write_text("*\n")
 
     def is_locked(self) -> bool:
         """Whether a writer is at work."""
