@@ -49,7 +49,7 @@ def _section(name: str, command) -> str:
         lines += ["| Argument | Meaning |", "|---|---|", *rows, ""]
     if name in sigmart.__all__:
         function = getattr(sigmart, name)
-        lines += ["```python", plain_signature(name), "```", "", inspect.getdoc(function), ""]
+        lines += ["```text", plain_signature(name), "```", "", inspect.getdoc(function), ""]
     return "\n".join(lines)
 
 
