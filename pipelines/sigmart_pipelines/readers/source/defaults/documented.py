@@ -161,7 +161,7 @@ def _canonical(
     linker: Linker, described: Function | Class, said: _Said, entry: ParamDoc | None
 ) -> tuple[str, str | None] | None:
     """The value as the docstring spells it, and with its names resolved."""
-    text = _SPELLINGS.get(said.text.lower(), said.text)
+    text = _SPELLINGS.get(said.text.lower()) or _without_full_stop(said, entry)
     node = expression(text)
     if node is None:
         return None
@@ -180,6 +180,13 @@ def _canonical(
     if value is None or (isinstance(node, ast.Name) and _is_plain_word(name, value)):
         return None
     return name, value
+
+
+def _without_full_stop(said: _Said, entry: ParamDoc | None) -> str:
+    """`1.` can be a float, but more often the point ends the sentence."""
+    bare, types = said.text.removesuffix("."), entry.type if entry else ""
+    may_be_float = "float" in types or (said.is_code and "int" not in types)
+    return said.text if may_be_float and bare.lstrip("+-").isdigit() else bare
 
 
 def _is_plain_word(name: str, value: str) -> bool:
