@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from sigmart_pipelines.fingerprints import current_receipts
+from sigmart_pipelines.intake.fingerprints import current_receipts
 from sigmart_pipelines.settings import Settings
-from sigmart_pipelines.standing import expand_globs, loose_end, with_outdated
 from sigmart_pipelines.summary import Progress, Summary
+from sigmart_pipelines.unattended.standing import expand_globs, loose_end, with_outdated
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.home import Home
 from sigmart_warehouse.lake import Lake

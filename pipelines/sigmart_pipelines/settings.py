@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
-from sigmart_pipelines.cron import cron_fault
 from sigmart_pipelines.inputs.limits import Limits
-from sigmart_pipelines.specs import input_spec, is_requirement
+from sigmart_pipelines.intake.specs import input_spec, is_requirement
 from sigmart_pipelines.toml_tables import Section, did_you_mean
+from sigmart_pipelines.unattended.cron import cron_fault
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.files import write_atomically
 from sigmart_warehouse.home import Home

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sigmart_pipelines import runner
+from sigmart_pipelines.intake.specs import input_spec
 from sigmart_pipelines.settings import Settings
-from sigmart_pipelines.specs import input_spec
 from sigmart_pipelines.summary import Progress, Summary, no_progress
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.formats import Rows

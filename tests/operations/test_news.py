@@ -5,8 +5,8 @@ import pytest
 
 from sigmart_pipelines.defs.assets import ASSETS
 from sigmart_pipelines.defs.resources import Workbench
+from sigmart_pipelines.intake.specs import input_spec
 from sigmart_pipelines.settings import Settings
-from sigmart_pipelines.specs import input_spec
 from sigmart_warehouse.home import Home
 from sigmart_warehouse.manifest import Manifest, Snapshot
 from sigmart_warehouse.new_releases import mark_of, new_releases
@@ -53,7 +53,7 @@ def test_news_waits_for_the_webhook_and_is_posted_once(
     loaded, cli, kit_2, pen, service, monkeypatch, caplog
 ):
     monkeypatch.setenv("SIGMART_WEBHOOK", f"{service.address}/s3cret")
-    monkeypatch.setattr("sigmart_pipelines.webhook.RETRY_PAUSES", (0,))
+    monkeypatch.setattr("sigmart_pipelines.unattended.webhook.RETRY_PAUSES", (0,))
     caplog.set_level(logging.DEBUG)
     service.status = 503
     failed = cli("run", kit_2, "--version", "2.0")

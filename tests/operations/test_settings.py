@@ -4,9 +4,9 @@ import pytest
 from dagster._utils.schedules import is_valid_cron_string
 
 from sigmart import SigmartError
-from sigmart_pipelines.cron import cron_fault
 from sigmart_pipelines.settings import KEYS, Settings
-from sigmart_pipelines.standing import expand_globs
+from sigmart_pipelines.unattended.cron import cron_fault
+from sigmart_pipelines.unattended.standing import expand_globs
 from sigmart_warehouse.manifest import InputSpec
 from tests.support import ROOT, write_files
 

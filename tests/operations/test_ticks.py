@@ -7,9 +7,9 @@ import pytest
 from sigmart_pipelines.defs import automation
 from sigmart_pipelines.defs.assets import ASSETS, ingest_config
 from sigmart_pipelines.defs.resources import Workbench
+from sigmart_pipelines.intake.specs import input_spec
 from sigmart_pipelines.settings import Settings
-from sigmart_pipelines.specs import input_spec
-from sigmart_pipelines.ticks import LONGEST_SETTLING_SECONDS, Watcher, scheduled_work
+from sigmart_pipelines.unattended.ticks import LONGEST_SETTLING_SECONDS, Watcher, scheduled_work
 from sigmart_warehouse.home import Home
 from tests.operations.helpers import NEW, assert_sound, defaults
 from tests.support import write_catalog

@@ -82,6 +82,6 @@ def test_a_manifest_is_migrated_once(first, cli, monkeypatch):
 def test_a_changed_reader_reads_again_what_is_still_there(tmp_path, first, cli, pen, monkeypatch):
     (tmp_path / "sigmart.toml").write_text('inputs = ["later/*.json"]')
     cli("run", pen)
-    monkeypatch.setattr("sigmart_pipelines.fingerprints.readers_digest", lambda: "changed")
+    monkeypatch.setattr("sigmart_pipelines.intake.fingerprints.readers_digest", lambda: "changed")
     assert "Reading pen.json" in cli("run").err
     assert rows(first, "SELECT count(*) FROM api") == [(len(RELEASED) + 1,)]

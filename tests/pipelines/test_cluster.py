@@ -12,12 +12,12 @@ from dataclasses import replace
 import pytest
 
 import sigmart
-from sigmart_pipelines import cluster, spreading
+from sigmart_pipelines.execution import cluster, spreading
+from sigmart_pipelines.execution.remote import Parcel, packed, work_on
 from sigmart_pipelines.inputs.limits import Limits
 from sigmart_pipelines.inputs.walk import list_files
-from sigmart_pipelines.jobs import find_jobs
-from sigmart_pipelines.remote import Parcel, packed, work_on
-from sigmart_pipelines.specs import input_spec
+from sigmart_pipelines.intake.jobs import find_jobs
+from sigmart_pipelines.intake.specs import input_spec
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.tables import TABLES
 from tests.pipelines.fetch.indexes import FakeIndex, forget_installer_settings, serving, wheel
@@ -172,7 +172,9 @@ def test_without_the_extra_the_message_names_it(index, cli, monkeypatch):
 def test_local_cores_give_the_same_rows_as_one(inputs, home, tmp_path, monkeypatch):
     sigmart.run(*inputs, home=tmp_path / "one", workers=1)
     monkeypatch.setattr(spreading, "_WORK_PER_TASK", 10**9)
-    monkeypatch.setattr("sigmart_pipelines.extraction.write_snapshot", None)  # but in this process
+    monkeypatch.setattr(
+        "sigmart_pipelines.intake.extraction.write_snapshot", None
+    )  # but in this process
     sigmart.run(*inputs, home=home, workers=3)
     assert everything(home) == everything(tmp_path / "one")
 

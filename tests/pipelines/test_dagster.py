@@ -8,8 +8,8 @@ import sigmart
 from sigmart_pipelines.defs import partitions
 from sigmart_pipelines.defs.assets import ASSETS
 from sigmart_pipelines.defs.resources import Workbench
+from sigmart_pipelines.intake.specs import input_spec
 from sigmart_pipelines.settings import Settings
-from sigmart_pipelines.specs import input_spec
 from sigmart_warehouse.home import Home
 from tests.support import rows, server, wait_for, write_catalog
 

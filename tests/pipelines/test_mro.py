@@ -1,4 +1,4 @@
-from sigmart_pipelines.mro import linearize
+from sigmart_pipelines.syntax.mro import linearize
 
 
 def test_a_diamond_is_ordered_as_python_orders_it():

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sigmart_pipelines.signature_text import parse_signature
-from sigmart_pipelines.values import default_from_text
+from sigmart_pipelines.syntax.signature_text import parse_signature
+from sigmart_pipelines.syntax.values import default_from_text
 from tests.pipelines.test_values import LITERALS
 
 

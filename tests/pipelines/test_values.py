@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sigmart_pipelines.values import default_from_text
+from sigmart_pipelines.syntax.values import default_from_text
 
 _SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text() | st.binary()
 LITERALS = st.recursive(

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from sigmart_pipelines import workers
+from sigmart_pipelines.execution import workers
 from sigmart_pipelines.flatten import batches
 from sigmart_pipelines.flatten.frames import flatten
 from sigmart_pipelines.inputs.limits import Limits
@@ -49,7 +49,7 @@ def test_a_worker_that_dies_is_an_error_with_a_remedy():
 
 def test_a_script_without_a_main_guard_runs_once(tmp_path):
     (tmp_path / "script.py").write_text(
-        "from sigmart_pipelines.workers import Limits, Workers\n"
+        "from sigmart_pipelines.execution.workers import Limits, Workers\n"
         "print('started', flush=True)\n"
         "print(*Workers(Limits(), 2).map(abs, [-1, -2], 10**9))\n"
     )

@@ -17,8 +17,8 @@ from sigmart_pipelines.calls.values import (
     join,
     join_all,
 )
-from sigmart_pipelines.naming import last_part
-from sigmart_pipelines.values import parse_expression
+from sigmart_pipelines.syntax.naming import last_part
+from sigmart_pipelines.syntax.values import parse_expression
 
 _WRAPPERS = {"annotated", "final", "classvar"}
 _COLLECTIONS = {

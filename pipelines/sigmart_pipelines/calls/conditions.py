@@ -18,7 +18,7 @@ from sigmart_pipelines.calls.values import (
     Value,
     join_all,
 )
-from sigmart_pipelines.values import dotted_name
+from sigmart_pipelines.syntax.values import dotted_name
 
 Evaluate = Callable[[Frame, ast.expr], Value]
 

@@ -21,8 +21,8 @@ from sigmart_pipelines.calls.values import (
     Value,
     is_informative,
 )
-from sigmart_pipelines.naming import last_part
-from sigmart_pipelines.values import dotted_name
+from sigmart_pipelines.syntax.naming import last_part
+from sigmart_pipelines.syntax.values import dotted_name
 
 _NOT_THE_DEFINITION = {"overload", "setter", "deleter"}
 

@@ -8,7 +8,7 @@ from sigmart_pipelines.calls.members import attribute, of_module, of_symbol
 from sigmart_pipelines.calls.program import Module
 from sigmart_pipelines.calls.sites import Candidate
 from sigmart_pipelines.calls.values import UNKNOWN, Foreign, Symbol, Value
-from sigmart_pipelines.naming import library_of
+from sigmart_pipelines.syntax.naming import library_of
 
 
 def plain_import(frame: Frame, node: ast.Import) -> None:

@@ -30,7 +30,7 @@ from sigmart_pipelines.calls.values import (
     join_all,
     text_of,
 )
-from sigmart_pipelines.naming import last_part, parent_of
+from sigmart_pipelines.syntax.naming import last_part, parent_of
 
 BUILTIN_METHODS = {name for each in (str, bytes, list, dict, set, int, float) for name in dir(each)}
 _RETURN_NONE = {"append", "extend", "insert", "remove", "sort", "reverse", "update", "add", "clear"}

@@ -10,7 +10,7 @@ from sigmart_pipelines.calls.binding import Parameter, Signature
 from sigmart_pipelines.calls.values import UNKNOWN, Instance, Items, Value, join_all
 from sigmart_pipelines.flatten.frames import Frames
 from sigmart_pipelines.flatten.scopes import Definition, Link, Scopes
-from sigmart_pipelines.naming import library_of
+from sigmart_pipelines.syntax.naming import library_of
 from sigmart_warehouse.lake import Lake
 
 _TABLES = ("modules", "classes", "callables", "variables", "cross_refs", "names", "api")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sigmart_pipelines.calls.documents import Document, read_document
 from sigmart_pipelines.calls.program import Module
-from sigmart_pipelines.naming import library_of
+from sigmart_pipelines.syntax.naming import library_of
 
 _INIT = "__init__.py"
 

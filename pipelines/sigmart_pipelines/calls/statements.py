@@ -31,8 +31,8 @@ from sigmart_pipelines.calls.values import (
     is_informative,
     is_none,
 )
-from sigmart_pipelines.naming import last_part
-from sigmart_pipelines.values import dotted_name
+from sigmart_pipelines.syntax.naming import last_part
+from sigmart_pipelines.syntax.values import dotted_name
 
 # The errors that an upgrade causes, by the handlers that are written to absorb them. A handler
 # for everything is taken as a fallback only around imports.

@@ -11,7 +11,7 @@ from sigmart_pipelines.calls.library import Library
 from sigmart_pipelines.calls.scan import Scan
 from sigmart_pipelines.calls.values import Foreign, Symbol
 from sigmart_pipelines.flatten.frames import Frames
-from sigmart_pipelines.values import default_from_node
+from sigmart_pipelines.syntax.values import default_from_node
 from sigmart_warehouse.schema import Table
 from sigmart_warehouse.usage_tables import CALL_ARGUMENTS, CALL_SITES, SCAN_COLUMNS
 

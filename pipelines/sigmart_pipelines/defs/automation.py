@@ -41,7 +41,7 @@ def schedule(home: Home, read_settings: Callable[[], Settings]) -> dg.ScheduleDe
     )
     def tick() -> list[dg.RunRequest] | dg.SkipReason:
         """Asks the package index for new releases, and loads whatever else has changed."""
-        from sigmart_pipelines.ticks import scheduled_work
+        from sigmart_pipelines.unattended.ticks import scheduled_work
 
         settings = read_settings()
         work = scheduled_work(settings.applied_to(home), settings, time.time())
@@ -75,7 +75,7 @@ def sensor(home: Home, read_settings: Callable[[], Settings]) -> dg.SensorDefini
 def _look(
     context: dg.SensorEvaluationContext, home: Home, settings: Settings
 ) -> dg.RunRequest | dg.SkipReason:
-    from sigmart_pipelines.ticks import Watcher
+    from sigmart_pipelines.unattended.ticks import Watcher
 
     now = time.time()
     starting = context.instance.get_run_records(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import polars as pl
 
 from sigmart_pipelines.flatten.scopes import Definition, Scopes
-from sigmart_pipelines.naming import is_dunder, last_part, parent_of
+from sigmart_pipelines.syntax.naming import is_dunder, last_part, parent_of
 
 # What the `names` table says of a definition, whatever it is called.
 Description = tuple[str | None, str, str | None, str | None, bool]

@@ -8,7 +8,7 @@ import polars as pl
 from sigmart_pipelines.flatten.frames import Frames, own_schema
 from sigmart_pipelines.flatten.members import DESCRIPTION, Description, Members
 from sigmart_pipelines.flatten.scopes import Definition, Link, Scopes
-from sigmart_pipelines.naming import is_private, last_part, library_of, modules_of_tests
+from sigmart_pipelines.syntax.naming import is_private, last_part, library_of, modules_of_tests
 from sigmart_warehouse.tables import NAMES
 
 _WEAK_EXPORTS = ("private_module", "private_target")  # public, though perhaps not on purpose

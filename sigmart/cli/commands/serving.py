@@ -22,7 +22,7 @@ def serve(context: typer.Context, port: Port = 3000) -> None:
     settings = Settings.find(context.obj)
     if not settings.path:
         say("warning: there is no sigmart.toml, so nothing is watched. `sigmart init` writes one.")
-    from sigmart_pipelines import serving
+    from sigmart_pipelines.unattended import serving
 
     serving.serve(context.obj, settings, "sigmart.definitions", port, say)
 

@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 import sigmart
-from sigmart_pipelines.fingerprints import current_receipts, outdated_inputs
 from sigmart_pipelines.inputs.limits import Limits
-from sigmart_pipelines.specs import input_spec, is_requirement
+from sigmart_pipelines.intake.fingerprints import current_receipts, outdated_inputs
+from sigmart_pipelines.intake.specs import input_spec, is_requirement
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.home import Home
 from sigmart_warehouse.lake import Lake
@@ -112,7 +112,7 @@ def test_new_readers_do_not_fetch_a_namesake_of_a_private_release(
     (tmp_path / "pins").write_text(f"-i {other_index.url}\nsaw==2.0")
     assert "kit==1.0: its makers have yanked" in cli("run", "kit==1.0", "pins").err
     assert "Starting" not in cli("run", "pins").err
-    monkeypatch.setattr("sigmart_pipelines.fingerprints.readers_digest", lambda: "other")
+    monkeypatch.setattr("sigmart_pipelines.intake.fingerprints.readers_digest", lambda: "other")
     assert outdated_inputs(Lake.of(Home(home)).manifest(), Limits()) == [input_spec("kit==1.0")]
 
 

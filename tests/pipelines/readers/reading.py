@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+from sigmart_pipelines.execution.workers import Workers
 from sigmart_pipelines.inputs.limits import Limits
 from sigmart_pipelines.inputs.walk import list_files
-from sigmart_pipelines.jobs import find_jobs
+from sigmart_pipelines.intake.jobs import find_jobs
+from sigmart_pipelines.intake.specs import input_spec
 from sigmart_pipelines.registry import READERS
-from sigmart_pipelines.specs import input_spec
-from sigmart_pipelines.workers import Workers
 from sigmart_warehouse.errors import InputError
 
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from sigmart_pipelines.inputs.entry import Entry
 from sigmart_pipelines.inputs.text import load_documents
-from sigmart_pipelines.mro import linearize
 from sigmart_pipelines.readers.griffe.members import ModuleReader, lookup_bases
 from sigmart_pipelines.readers.griffe.tree import Node, Tree
 from sigmart_pipelines.reading import Bundle, Context, Reader, checked
 from sigmart_pipelines.records import Diagnostic, Extract, Module
+from sigmart_pipelines.syntax.mro import linearize
 from sigmart_warehouse.errors import InputError
 
 _REMEDY = "Run griffe dump again."

@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping
 
-from sigmart_pipelines.annotations import modern_annotation_text
-from sigmart_pipelines.naming import is_private, last_part, library_of, parent_of
 from sigmart_pipelines.readers.griffe.expressions import (
     Expression,
     UnknownExpressionError,
@@ -24,7 +22,9 @@ from sigmart_pipelines.records import (
     Signature,
     Variable,
 )
-from sigmart_pipelines.values import default_from_text
+from sigmart_pipelines.syntax.annotations import modern_annotation_text
+from sigmart_pipelines.syntax.naming import is_private, last_part, library_of, parent_of
+from sigmart_pipelines.syntax.values import default_from_text
 
 _KINDS: dict[str, ParamKind] = {
     "positional-only": "positional_only",

@@ -4,8 +4,8 @@ import builtins
 from collections.abc import Iterator
 from typing import Any
 
-from sigmart_pipelines.naming import parent_of
 from sigmart_pipelines.readers.griffe.expressions import Expression
+from sigmart_pipelines.syntax.naming import parent_of
 
 Node = dict[str, Any]
 

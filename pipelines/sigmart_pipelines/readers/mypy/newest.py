@@ -4,8 +4,8 @@ import re
 import sys
 from collections import defaultdict
 
-from sigmart_pipelines.naming import library_of
 from sigmart_pipelines.readers.mypy.store import Record
+from sigmart_pipelines.syntax.naming import library_of
 from sigmart_warehouse.libraries import STDLIB
 
 # mypy's stubs of the standard library also cover these, and modules that Python has dropped.

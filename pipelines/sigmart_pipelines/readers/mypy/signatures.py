@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from sigmart_pipelines.naming import is_dunder
 from sigmart_pipelines.readers.mypy.types import (
     Node,
     Type,
@@ -19,6 +18,7 @@ from sigmart_pipelines.records import (
     Role,
     Signature,
 )
+from sigmart_pipelines.syntax.naming import is_dunder
 
 # By mypy's argument kind: ours, and whether there is a default.
 _KINDS: tuple[tuple[ParamKind, bool], ...] = (

@@ -4,7 +4,6 @@ import ast
 import inspect
 import re
 
-from sigmart_pipelines.naming import last_part
 from sigmart_pipelines.readers.source.docstrings import docs_of, param_docs
 from sigmart_pipelines.readers.source.model import (
     Class,
@@ -15,6 +14,7 @@ from sigmart_pipelines.readers.source.model import (
     string_in,
 )
 from sigmart_pipelines.records import Param
+from sigmart_pipelines.syntax.naming import last_part
 
 _ABOUT_PARAMS = re.compile(r"arg|param|keyword|positional|kw|option")
 _ABOUT_POSITION = re.compile(r"positional|non_?keyword|keyword_only|posargs")

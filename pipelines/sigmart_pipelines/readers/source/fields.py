@@ -4,7 +4,6 @@ import ast
 import re
 from typing import NamedTuple
 
-from sigmart_pipelines.naming import last_part, library_of
 from sigmart_pipelines.readers.source.linker import Linker
 from sigmart_pipelines.readers.source.model import (
     Arg,
@@ -20,6 +19,7 @@ from sigmart_pipelines.readers.source.model import (
     short_name,
     string_in,
 )
+from sigmart_pipelines.syntax.naming import last_part, library_of
 
 _ATTRS_CLASSIC = {"s", "attrs", "attributes"}
 _ATTRS_MODERN = {"define", "frozen", "mutable", "dataclass"}

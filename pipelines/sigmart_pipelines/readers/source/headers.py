@@ -8,8 +8,8 @@ from sigmart_pipelines.readers.source.model import (
     Arg,
 )
 from sigmart_pipelines.records import ParamKind
-from sigmart_pipelines.signature_text import parse_signature
-from sigmart_pipelines.values import parse_expression
+from sigmart_pipelines.syntax.signature_text import parse_signature
+from sigmart_pipelines.syntax.values import parse_expression
 
 _OPENING = re.compile(r"\s*(?:\w+\.)*(\w+)\(")
 

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from sigmart_pipelines.inputs.entry import Entry
-from sigmart_pipelines.naming import library_of, parent_of
 from sigmart_pipelines.readers.source import metadata
 from sigmart_pipelines.readers.source.metadata import Release
 from sigmart_pipelines.reading import Bundle
+from sigmart_pipelines.syntax.naming import library_of, parent_of
 from sigmart_warehouse.libraries import normalize
 
 Tree = dict[str, Entry]  # by path, relative to some folder

@@ -5,8 +5,6 @@ import builtins
 import sys
 from collections.abc import Iterator
 
-from sigmart_pipelines.mro import merged
-from sigmart_pipelines.naming import is_private, library_of
 from sigmart_pipelines.readers.source.exports import Exports
 from sigmart_pipelines.readers.source.model import (
     Assignment,
@@ -22,7 +20,9 @@ from sigmart_pipelines.readers.source.model import (
     expression,
     short_name,
 )
-from sigmart_pipelines.values import dotted_name
+from sigmart_pipelines.syntax.mro import merged
+from sigmart_pipelines.syntax.naming import is_private, library_of
+from sigmart_pipelines.syntax.values import dotted_name
 
 Base = Class | Outside
 OBJECT = Outside("builtins.object")

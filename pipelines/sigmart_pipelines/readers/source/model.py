@@ -12,7 +12,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from sigmart_pipelines.records import Diagnostic, ParamKind
-from sigmart_pipelines.values import dotted_name, parse_expression
+from sigmart_pipelines.syntax.values import dotted_name, parse_expression
 
 _DOCSTRING = re.compile(r"""(?:\s|#[^\n]*)*+[rRuU]?("{3}|'{3}|"|')""")
 

@@ -1,8 +1,8 @@
 """Finds the private modules from which nothing reaches a public one."""
 
-from sigmart_pipelines.naming import is_private
 from sigmart_pipelines.readers.source.linker import Linker
 from sigmart_pipelines.readers.source.model import Class, Outline, Outside, Scope, Target
+from sigmart_pipelines.syntax.naming import is_private
 
 _ROUTES = ("all", "alias", "package", "star")
 

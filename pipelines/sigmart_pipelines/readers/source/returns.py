@@ -7,8 +7,6 @@ import ast
 import re
 from collections.abc import Iterable
 
-from sigmart_pipelines.annotations import alternatives
-from sigmart_pipelines.naming import library_of
 from sigmart_pipelines.readers.source.docstrings import documented_return
 from sigmart_pipelines.readers.source.linker import Linker
 from sigmart_pipelines.readers.source.model import (
@@ -21,7 +19,9 @@ from sigmart_pipelines.readers.source.model import (
     head,
     short_name,
 )
-from sigmart_pipelines.values import dotted_name
+from sigmart_pipelines.syntax.annotations import alternatives
+from sigmart_pipelines.syntax.naming import library_of
+from sigmart_pipelines.syntax.values import dotted_name
 
 _SELF, _OTHER = "Self", "?"
 _SEQUENCES = {"list", "List", "Sequence", "Iterator", "Iterable", "Generator"}

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from sigmart_pipelines.annotations import modern_annotation_text
-from sigmart_pipelines.naming import last_part
 from sigmart_pipelines.readers.source.added_keywords import AddedKeywords
 from sigmart_pipelines.readers.source.defaults import default_of
 from sigmart_pipelines.readers.source.deprecations import deprecation_of, with_notices
@@ -22,7 +20,9 @@ from sigmart_pipelines.readers.source.model import (
 from sigmart_pipelines.readers.source.outline import is_overload
 from sigmart_pipelines.readers.source.returns import Returns
 from sigmart_pipelines.records import CallableKind, Default, Param, Role, Signature
-from sigmart_pipelines.values import default_from_text
+from sigmart_pipelines.syntax.annotations import modern_annotation_text
+from sigmart_pipelines.syntax.naming import last_part
+from sigmart_pipelines.syntax.values import default_from_text
 
 _IMPLICIT_CLASSMETHODS = {"__new__", "__init_subclass__", "__class_getitem__"}
 _PROPERTY = re.compile(

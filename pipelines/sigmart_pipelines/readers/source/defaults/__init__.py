@@ -13,7 +13,7 @@ from sigmart_pipelines.readers.source.defaults.documented import (
 from sigmart_pipelines.readers.source.linker import Linker
 from sigmart_pipelines.readers.source.model import Arg, Binding, Class, Function, expression
 from sigmart_pipelines.records import Default
-from sigmart_pipelines.values import default_from_node, default_from_text, is_stand_in
+from sigmart_pipelines.syntax.values import default_from_node, default_from_text, is_stand_in
 
 __all__ = ["constant_of", "default_of"]
 

@@ -7,7 +7,6 @@ import re
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
-from sigmart_pipelines.naming import last_part
 from sigmart_pipelines.readers.source.linker import Linker
 from sigmart_pipelines.readers.source.model import (
     Assignment,
@@ -19,7 +18,8 @@ from sigmart_pipelines.readers.source.model import (
     head,
 )
 from sigmart_pipelines.records import Default
-from sigmart_pipelines.values import default_from_node, dotted_name
+from sigmart_pipelines.syntax.naming import last_part
+from sigmart_pipelines.syntax.values import default_from_node, dotted_name
 
 Origin = Literal["signature", "constant", "body", "docstring", "passed_on"]
 

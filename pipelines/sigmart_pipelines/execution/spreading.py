@@ -9,14 +9,14 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from sigmart_pipelines.extraction import JobResult, run_job
+from sigmart_pipelines.execution.workers import Workers
 from sigmart_pipelines.fetch.errors import fetch_problem
 from sigmart_pipelines.inputs.limits import Limits
-from sigmart_pipelines.jobs import Job
-from sigmart_pipelines.releases import Release, run_release
+from sigmart_pipelines.intake.extraction import JobResult, run_job
+from sigmart_pipelines.intake.jobs import Job
+from sigmart_pipelines.intake.releases import Release, run_release
 from sigmart_pipelines.settings import Settings
 from sigmart_pipelines.summary import Progress
-from sigmart_pipelines.workers import Workers
 from sigmart_warehouse.errors import InputError
 from sigmart_warehouse.lake import Lake
 from sigmart_warehouse.manifest import Snapshot

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import polars as pl
 
+from sigmart_pipelines.execution.workers import collector_paused
 from sigmart_pipelines.flatten.batches import flattened
 from sigmart_pipelines.flatten.frames import Frames, add_up
 from sigmart_pipelines.flatten.snapshot import Heading, read_back, write_snapshot
-from sigmart_pipelines.jobs import Job, rejection
+from sigmart_pipelines.intake.jobs import Job, rejection
 from sigmart_pipelines.reading import Context
 from sigmart_pipelines.records import Extract
 from sigmart_pipelines.registry import READERS
-from sigmart_pipelines.workers import collector_paused
 from sigmart_warehouse.admission import Candidate
 from sigmart_warehouse.errors import InputError
 from sigmart_warehouse.lake import Lake

@@ -5,21 +5,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from sigmart_pipelines.expansion import Expansion, close_ranges, expand, identity
-from sigmart_pipelines.extraction import JobResult
+from sigmart_pipelines.execution.spreading import Task, run_here
 from sigmart_pipelines.fetch.errors import PASSING, fetch_problem
-from sigmart_pipelines.fingerprints import (
+from sigmart_pipelines.inputs.walk import list_files
+from sigmart_pipelines.intake.expansion import Expansion, close_ranges, expand, identity
+from sigmart_pipelines.intake.extraction import JobResult
+from sigmart_pipelines.intake.fingerprints import (
     Receipts,
     input_fingerprint,
     joined_receipt,
     release_fingerprint,
 )
-from sigmart_pipelines.inputs.walk import list_files
-from sigmart_pipelines.jobs import Job, find_jobs, rejection
-from sigmart_pipelines.releases import Release
+from sigmart_pipelines.intake.jobs import Job, find_jobs, rejection
+from sigmart_pipelines.intake.releases import Release
+from sigmart_pipelines.intake.specs import is_requirement
 from sigmart_pipelines.settings import Settings
-from sigmart_pipelines.specs import is_requirement
-from sigmart_pipelines.spreading import Task, run_here
 from sigmart_pipelines.summary import Progress, Summary
 from sigmart_warehouse.admission import Admission, Candidate, admit
 from sigmart_warehouse.errors import InputError
@@ -160,7 +160,7 @@ def _run_tasks(
     tasks = [_joined([each.tasks[key] for each, key in group]) for group in groups.values()]
     run = run_here
     if settings.scheduler and tasks:
-        from sigmart_pipelines.cluster import run_on_cluster as run
+        from sigmart_pipelines.execution.cluster import run_on_cluster as run
     results = run(tasks, lake, manifest.snapshots, settings, batch.index, progress)
     for members, result in zip(groups.values(), results, strict=True):
         for each, key in members:

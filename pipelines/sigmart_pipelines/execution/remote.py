@@ -10,15 +10,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sigmart_pipelines.extraction import JobResult
-from sigmart_pipelines.fingerprints import readers_digest
+from sigmart_pipelines.execution.spreading import Task, run_alone
+from sigmart_pipelines.execution.workers import Workers
 from sigmart_pipelines.inputs.entry import Entry, is_bulk, load_from_memory
 from sigmart_pipelines.inputs.limits import Limits
-from sigmart_pipelines.jobs import Job
+from sigmart_pipelines.intake.extraction import JobResult
+from sigmart_pipelines.intake.fingerprints import readers_digest
+from sigmart_pipelines.intake.jobs import Job
+from sigmart_pipelines.intake.releases import Release
 from sigmart_pipelines.registry import READERS
-from sigmart_pipelines.releases import Release
-from sigmart_pipelines.spreading import Task, run_alone
-from sigmart_pipelines.workers import Workers
 from sigmart_warehouse.errors import InputError, SigmartError
 from sigmart_warehouse.lake import Lake
 

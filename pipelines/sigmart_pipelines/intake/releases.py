@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sigmart_pipelines.extraction import JobResult, Label, run_job
 from sigmart_pipelines.inputs.archives import expand
 from sigmart_pipelines.inputs.limits import Limits
 from sigmart_pipelines.inputs.walk import list_files
-from sigmart_pipelines.jobs import Job, rejection
+from sigmart_pipelines.intake.extraction import JobResult, Label, run_job
+from sigmart_pipelines.intake.jobs import Job, rejection
 from sigmart_pipelines.reading import Context
 from sigmart_pipelines.registry import READERS
 from sigmart_warehouse.errors import InputError

@@ -5,18 +5,18 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
-from sigmart_pipelines.expansion import Expansion, close_ranges, expand, identity
 from sigmart_pipelines.fetch.errors import INTERRUPTED, NOT_FETCHED, UNREACHABLE
 from sigmart_pipelines.inputs.entry import Entry
 from sigmart_pipelines.inputs.limits import Limits
 from sigmart_pipelines.inputs.walk import list_files
-from sigmart_pipelines.specs import is_requirement
+from sigmart_pipelines.intake.expansion import Expansion, close_ranges, expand, identity
+from sigmart_pipelines.intake.specs import is_requirement
 from sigmart_warehouse.errors import InputError
 from sigmart_warehouse.manifest import InputSpec, Manifest, Receipt
 
 _CODE_THAT_MAKES_ROWS = (
     *("readers/**/*.py", "flatten/*.py", "inputs/*.py"),
-    *("extraction.py", "naming.py", "records.py", "values.py"),
+    *("syntax/*.py", "intake/extraction.py", "records.py"),
 )
 _OWN_INDEX = " from an index that a file named"
 
@@ -24,7 +24,7 @@ _OWN_INDEX = " from an index that a file named"
 @cache
 def readers_digest() -> str:
     """So that a changed reader reads its inputs again."""
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     sources = sorted(path for each in _CODE_THAT_MAKES_ROWS for path in package.glob(each))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from sigmart_pipelines.fingerprints import outdated_inputs
+from sigmart_pipelines.intake.fingerprints import outdated_inputs
+from sigmart_pipelines.intake.specs import is_requirement
 from sigmart_pipelines.settings import Settings
-from sigmart_pipelines.specs import is_requirement
 from sigmart_warehouse.home import LOCK_NAME, Home
 from sigmart_warehouse.manifest import InputSpec, Manifest
 from sigmart_warehouse.new_releases import new_releases

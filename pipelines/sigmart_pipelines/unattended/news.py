@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sigmart_pipelines.settings import Settings
-from sigmart_pipelines.webhook import post
+from sigmart_pipelines.unattended.webhook import post
 from sigmart_warehouse.changes import changes_between
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.findings import Finding

@@ -5,11 +5,11 @@ import posixpath
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sigmart_pipelines.fingerprints import fingerprint
 from sigmart_pipelines.inputs.archives import expand, is_archive
 from sigmart_pipelines.inputs.entry import Entry
 from sigmart_pipelines.inputs.limits import Limits
 from sigmart_pipelines.inputs.text import load_documents
+from sigmart_pipelines.intake.fingerprints import fingerprint
 from sigmart_pipelines.reading import Bundle
 from sigmart_pipelines.registry import READERS
 from sigmart_warehouse.errors import InputError

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
 
-from sigmart_pipelines.expansion import close_ranges, expand
 from sigmart_pipelines.fetch.errors import UNREACHABLE, fetch_problem
 from sigmart_pipelines.fetch.index import Index, concurrently
-from sigmart_pipelines.fingerprints import Receipts, current_receipts, fingerprint
 from sigmart_pipelines.inputs.entry import Entry
 from sigmart_pipelines.inputs.walk import list_files
-from sigmart_pipelines.jobs import rejection
+from sigmart_pipelines.intake.expansion import close_ranges, expand
+from sigmart_pipelines.intake.fingerprints import Receipts, current_receipts, fingerprint
+from sigmart_pipelines.intake.jobs import rejection
+from sigmart_pipelines.intake.specs import is_requirement
 from sigmart_pipelines.settings import Settings
-from sigmart_pipelines.specs import is_requirement
-from sigmart_pipelines.standing import loose_end, standing_inputs
+from sigmart_pipelines.unattended.standing import loose_end, standing_inputs
 from sigmart_warehouse.errors import InputError
 from sigmart_warehouse.home import Home
 from sigmart_warehouse.lake import Lake

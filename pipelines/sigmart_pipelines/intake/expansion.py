@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from sigmart_pipelines.fetch.errors import fetch_problem
 from sigmart_pipelines.fetch.pin_files import read_pins
-from sigmart_pipelines.specs import is_requirement
+from sigmart_pipelines.intake.specs import is_requirement
 from sigmart_warehouse.errors import InputError
 from sigmart_warehouse.libraries import distribution_to_fetch
 from sigmart_warehouse.manifest import InputSpec, Problem

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sigmart_pipelines.records import UNKNOWN_DEFAULT, Param, ParamKind
-from sigmart_pipelines.values import default_from_text, is_required_marker
+from sigmart_pipelines.syntax.values import default_from_text, is_required_marker
 
 _OPENING = re.compile(r"\s*(?:(?:async\s+)?def\s+|class\s+)?([\w.]+)?\s?\(")
 _RETURNS = re.compile(r"[ \t]*(?:-+>|→)[ \t]*(\S[^\n]*)")

@@ -3,7 +3,7 @@
 import ast
 from functools import lru_cache
 
-from sigmart_pipelines.values import dotted_name, parse_expression
+from sigmart_pipelines.syntax.values import dotted_name, parse_expression
 
 _TYPING_MODULES = {"typing", "typing_extensions", "t", "tp", "_t", "builtins", "collections.abc"}
 _BUILT_IN = {name: name.lower() for name in ("List", "Dict", "Set", "FrozenSet", "Tuple", "Type")}

@@ -10,14 +10,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from sigmart_pipelines.extraction import JobResult
+from sigmart_pipelines.execution.remote import Parcel, Reply, needs_this_machine, packed, work_on
+from sigmart_pipelines.execution.spreading import Task, name_of, run_here
 from sigmart_pipelines.fetch.errors import INTERRUPTED, fetch_problem
 from sigmart_pipelines.inputs.entry import is_bulk
-from sigmart_pipelines.jobs import Job, rejection
-from sigmart_pipelines.releases import Release
-from sigmart_pipelines.remote import Parcel, Reply, needs_this_machine, packed, work_on
+from sigmart_pipelines.intake.extraction import JobResult
+from sigmart_pipelines.intake.jobs import Job, rejection
+from sigmart_pipelines.intake.releases import Release
 from sigmart_pipelines.settings import Settings
-from sigmart_pipelines.spreading import Task, name_of, run_here
 from sigmart_pipelines.summary import Progress
 from sigmart_warehouse.errors import InputError, SigmartError
 from sigmart_warehouse.lake import Lake

@@ -1,0 +1,1 @@
+"""From what the user names to committed snapshots: planning, jobs and their receipts."""

@@ -1,0 +1,1 @@
+"""Python names, values, annotations and signatures, as all readers need them."""
