@@ -18,9 +18,10 @@ WITH kinds AS (
 SELECT
     public_name,
     CASE WHEN new = 'read-only property'
-        OR old = 'property' AND new IN ('method', 'classmethod', 'staticmethod')
-        OR new = 'property' AND old IN ('method', 'classmethod', 'staticmethod')
-        OR new = 'method' AND old IN ('classmethod', 'staticmethod') THEN 'breaking' ELSE 'info' END AS severity,
+        OR old = 'property' AND new IN ('method', 'classmethod', 'staticmethod', 'function')
+        OR new = 'property' AND old IN ('method', 'classmethod', 'staticmethod', 'function')
+        OR new = 'method' AND old IN ('classmethod', 'staticmethod', 'function')
+        THEN 'breaking' ELSE 'info' END AS severity,
     old, new,
     CASE WHEN new = 'read-only property' THEN 'assigning' WHEN severity = 'breaking' THEN 'any use' END AS affects
 FROM kinds

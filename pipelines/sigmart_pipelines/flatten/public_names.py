@@ -50,15 +50,20 @@ def public_names(frames: Frames, catch_alls: set[str], has_tests: bool = True) -
         rows, {**schema, "rank": pl.Int64(), **DESCRIPTION}, orient="row"
     )
     names = pl.concat([at_module_level, members.names()], how="diagonal")
-    # Of a definition's names the primary one is the best that is not inherited.
-    order = pl.col("is_inherited").cast(pl.Int64) * 2**60 + pl.col("rank") * 2**24
-    definition = pl.coalesce("full_name", "target")
+    # Of a definition's names the primary one is the best that is not inherited, and not a class's
+    # name for a function of a module.
+    order = (
+        pl.col("is_inherited").cast(pl.Int64) * 2**60
+        + pl.col("via_class").is_not_null().cast(pl.Int64) * 2**59
+        + pl.col("rank") * 2**24
+    )
+    defined_as = pl.coalesce("full_name", "target")
     return (
         names.with_columns(order=order + pl.col("place").fill_null(0))
         .sort("public_name", "rank", "place")
         .filter(pl.col("public_name").ne_missing(pl.col("public_name").shift()))
         .with_columns(
-            is_primary=pl.int_range(pl.len()).eq(pl.col("order").arg_min()).over(definition)
+            is_primary=pl.int_range(pl.len()).eq(pl.col("order").arg_min()).over(defined_as)
         )
         .select(*own_schema(NAMES))
     )

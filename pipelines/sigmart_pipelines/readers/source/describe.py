@@ -155,11 +155,25 @@ class _Description:
         if constructor := generated_constructor(self.linker, class_):
             self.module.signatures.append(self.signatures.of_constructor(named, constructor))
 
+    def _is_module_function(self, function: Function, holder: Assignment) -> bool:
+        """Whether `holder` is just `staticmethod(function)`, and so another name for it."""
+        inner = (holder.value or "").removeprefix("staticmethod(").removesuffix(")")
+        return (
+            _owner(function.scope) is None
+            and function.outline.full_name not in self.borrowed
+            and self.linker.resolve_at(holder, inner) is function
+            and self.linker.is_current(function)
+        )
+
     def _add_assigned(self, scope: Scope, variable: Assignment, target: Target) -> None:
         name, returns = variable.name, self.signatures.returns
         holder = target if isinstance(target, Assignment) else variable
         if made := callable_of(self.linker, holder):
             function, kind = made
+            if kind == "staticmethod" and self._is_module_function(function, holder):
+                alias = Variable(f"{scope.full_name}.{name}", name, _owner(scope))
+                self.module.variables.append(alias._replace(alias_of=function.full_name))
+                return
             self.module.signatures += self.signatures.of_function(function, scope, name, kind)
             return
         if is_dunder(name) and (_owner(scope) is None or name in _CLASS_SETTINGS):

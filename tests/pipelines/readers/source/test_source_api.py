@@ -144,3 +144,20 @@ def test_returned_classes(loaded):
         "aging.EMPTY": "aging.Table",
         "shop.Column.text": "shop._Text",
     }
+
+
+def test_a_function_that_classes_take_as_a_static_method_counts_once(tmp_path, home):
+    code = """
+        def trace(step=3): ...
+        class Pen:
+            path = staticmethod(trace)
+        class Brush:
+            path = staticmethod(trace)
+    """
+    sigmart.run(write_code(tmp_path / "in", {"art/__init__.py": code}), home=home)
+    query = "SELECT public_name, is_counted FROM api WHERE param = 'step' ORDER BY public_name"
+    assert rows(home, query) == [
+        ("art.Brush.path", False),
+        ("art.Pen.path", False),
+        ("art.trace", True),
+    ]
