@@ -67,9 +67,8 @@ class Published:
     def copy_to(self, path: Path, *, with_logs: bool) -> None:
         # From the open file: closing any other descriptor of it would end the lock.
         assert self._file is not None
-        self._file.seek(0)
         with path.open("wb") as copy:
-            shutil.copyfileobj(self._file, copy, 1 << 20)
+            _copy(self._file, copy)
         for log in logs_of(path):
             log.unlink()
         for log in self.logs if with_logs else ():
@@ -108,6 +107,18 @@ class Published:
                 os.link(path, kept)
             except OSError:
                 shutil.copyfile(path, kept)
+
+
+def _copy(source: BinaryIO, target: BinaryIO) -> None:
+    """In the kernel where it can: on Btrfs and XFS the two files then share their blocks."""
+    done = 0
+    if sys.platform == "linux":
+        with suppress(OSError, AttributeError):  # the plain copy reports what is really wrong
+            while count := os.copy_file_range(source.fileno(), target.fileno(), 1 << 30, done):
+                done += count
+    source.seek(done)
+    target.seek(done)
+    shutil.copyfileobj(source, target, 1 << 20)
 
 
 def clear_leftovers(home: Home) -> None:
