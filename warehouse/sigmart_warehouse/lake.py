@@ -58,7 +58,7 @@ class Lake:
     def read_manifest(self, key: str) -> Manifest | None:
         """None if it is missing or damaged."""
         try:
-            return Manifest.from_json(self.store.read(key), self.store.describe(key))
+            return _parsed(self.store.read(key), self.store.describe(key), format_version())
         except (FileNotFoundError, ValueError):
             return None
         except OSError as error:
@@ -215,6 +215,18 @@ class Lake:
     def _unreadable(self, key: str, error: OSError) -> SigmartError:
         cause = f"cannot be read ({error.strerror or error})"
         return SigmartError(self.store.describe(key), cause, "Check its permissions and the disk.")
+
+
+_last_parsed: dict[tuple[bytes, int], Manifest] = {}
+
+
+def _parsed(data: bytes, subject: object, reads_up_to: int) -> Manifest:
+    """A run asks for the manifest a dozen times, and a large one takes long to parse."""
+    if (manifest := _last_parsed.get((data, reads_up_to))) is None:
+        manifest = Manifest.from_json(data, subject)
+        _last_parsed.clear()
+        _last_parsed[data, reads_up_to] = manifest
+    return manifest
 
 
 def manifest_keys(number: int) -> list[str]:
