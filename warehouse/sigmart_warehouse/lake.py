@@ -58,7 +58,7 @@ class Lake:
     def read_manifest(self, key: str) -> Manifest | None:
         """None if it is missing or damaged."""
         try:
-            return _parsed(self.store.read(key), self.store.describe(key), format_version())
+            return _parsed(self.store.read(key), self.store.describe(key))
         except (FileNotFoundError, ValueError):
             return None
         except OSError as error:
@@ -217,15 +217,18 @@ class Lake:
         return SigmartError(self.store.describe(key), cause, "Check its permissions and the disk.")
 
 
-_last_parsed: dict[tuple[bytes, int], Manifest] = {}
+_last_parsed: dict[bytes, Manifest] = {}
 
 
-def _parsed(data: bytes, subject: object, reads_up_to: int) -> Manifest:
+def _parsed(data: bytes, subject: object) -> Manifest:
     """A run asks for the manifest a dozen times, and a large one takes long to parse."""
-    if (manifest := _last_parsed.get((data, reads_up_to))) is None:
+    manifest = _last_parsed.get(data)
+    # One of another format is to be migrated or refused, which is never remembered.
+    if manifest is None or manifest.format_version != format_version():
         manifest = Manifest.from_json(data, subject)
         _last_parsed.clear()
-        _last_parsed[data, reads_up_to] = manifest
+        if manifest.format_version == format_version():
+            _last_parsed[data] = manifest
     return manifest
 
 

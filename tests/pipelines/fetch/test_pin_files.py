@@ -3,7 +3,7 @@ import json
 import pytest
 
 from sigmart_pipelines.fetch.pin_files import read_pins
-from sigmart_pipelines.fetch.pins import Sources
+from sigmart_pipelines.fetch.pins import PYPI, Sources
 from sigmart_warehouse.errors import InputError
 from tests.support import write_files
 
@@ -25,7 +25,7 @@ source = { editable = "." }
 [[package]]
 name = "tool-kit"
 version = "1.0"
-source = { registry = "https://pypi.org/simple" }
+source = { registry = "PYPI" }
 sdist = { hash = "sha256:aa" }
 wheels = [{ hash = "sha256:bb" }]
 [[package]]
@@ -36,7 +36,7 @@ source = { registry = "http://own.test/simple" }
 name = "fork"
 version = "3"
 source = { git = "http://git.test/fork" }
-"""
+""".replace("PYPI", PYPI)
 POETRY = """\
 [[package]]
 name = "Tool_Kit"
@@ -74,7 +74,7 @@ PIPFILE = json.dumps(
         "_meta": {
             "pipfile-spec": 6,
             "sources": [
-                {"name": "pypi", "url": "https://pypi.org/simple"},
+                {"name": "pypi", "url": PYPI},
                 {"name": "own", "url": "http://own.test/simple"},
             ],
         },
