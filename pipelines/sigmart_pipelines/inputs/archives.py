@@ -31,6 +31,7 @@ _DAMAGE = (
     *(EOFError, OSError, ValueError, KeyError, RuntimeError, OverflowError),
 )
 _CHUNK_BYTES = 8_000_000
+_HEADER_BYTES = 16_000_000
 _RAW_BYTES = 300_000_000  # so much of one archive is kept as it is, the rest compressed
 
 
@@ -173,7 +174,9 @@ def _tar_members(archive: Entry, stream: IO[bytes], limits: Limits) -> Iterator[
             limits.check_expansion(unpacked - bulk, archive.size, archive.path)
             path = _member_path(archive, each.name)
             if path and each.isfile() and (member := tar.extractfile(each)):
+                guarded.room = each.size + _HEADER_BYTES
                 yield keeper.keep(path, each.size, member)
+            guarded.room = _HEADER_BYTES
     # tarfile takes a cut or a damaged header for the end, and stops short of the checksum.
     if guarded.last_read != bytes(tarfile.BLOCKSIZE):
         raise EOFError("it has no end mark")
@@ -181,17 +184,19 @@ def _tar_members(archive: Entry, stream: IO[bytes], limits: Limits) -> Iterator[
 
 
 class _Guarded:
-    """tarfile reads a long name in one piece, whatever length its header claims."""
+    """tarfile reads a long name whole, at once or in pieces, whatever length its header claims."""
 
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream = stream
         self.seek, self.tell = stream.seek, stream.tell
         self.last_read = b""
+        self.room = _HEADER_BYTES
 
     def read(self, size: int) -> bytes:
-        if not 0 <= size <= 2 * _CHUNK_BYTES:
+        if not 0 <= size <= self.room:
             raise tarfile.ReadError("a header is too long")
         self.last_read = self._stream.read(size)
+        self.room -= len(self.last_read)
         return self.last_read
 
 
