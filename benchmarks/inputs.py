@@ -29,6 +29,8 @@ _CHECKED = {
     "pandas": "pandas==2.2.3",
     "sklearn.ensemble": "scikit-learn==1.5.2",
     "networkx": "networkx==3.4.2",
+    "matplotlib.pyplot": "matplotlib==3.9.2",
+    "scipy.stats": "scipy==1.14.1",
     "jinja2": "Jinja2==3.1.5",
 }
 

@@ -63,7 +63,10 @@ class Members:
             _Prefix(prefix, best, via_module, holder, rank, len(outer), is_borrowed)
         )
         for name, member, inherited in self._inner_holders(holder):
-            self.add(f"{prefix}.{name}", via_module, member, rank, route, inherited or is_borrowed)
+            # Classes that inherit or hold each other have a route for every order of them.
+            if not outer or (member.kind == "class" and parent_of(member.full_name) == holder):
+                inherited |= is_borrowed
+                self.add(f"{prefix}.{name}", via_module, member, rank, route, inherited)
 
     def _bases(self, class_name: str) -> list[str]:
         return [base for base in self._scopes.mro[class_name] if base != "builtins.object"]
