@@ -21,7 +21,6 @@ from sigmart_pipelines.fetch.index_settings import IndexSettings, Places, read_s
 from sigmart_pipelines.fetch.links import Link, ReleaseFile
 from sigmart_pipelines.fetch.pins import Pin, Sources
 from sigmart_pipelines.fetch.transport import (
-    Forbidden,
     Refused,
     Transport,
     Unavailable,
@@ -122,23 +121,25 @@ class Index:
         return self._projects[name, places]
 
     def _ask(self, name: str, places: Places) -> _Project:
-        project = _Project()
+        project, settings = _Project(), self._settings
 
-        def ask(url: str) -> bool:
+        def ask(place: str, is_index: bool = True) -> bool:
+            url = settings.page_of(name, place) if is_index else place
             try:
                 files = list(links.release_files(name, self._links(url)))
             except Unavailable as failure:
+                if settings.means_missing(failure.status, place):
+                    return False
                 project.failures.append(failure)
-                # Down or locked, it may still hold the project: take no namesake instead.
-                return not isinstance(failure, Forbidden)
+                return True  # down or locked, it may still hold the project: take no namesake
             project.files += files
             return bool(files)
 
-        if not any(ask(f"{each.rstrip('/')}/{name}/") for each in places.preferred):
+        if not any(map(ask, places.preferred)):
             for each in places.pooled:
-                ask(f"{each.rstrip('/')}/{name}/")
+                ask(each)
         for each in places.find_links:
-            ask(each)
+            ask(each, is_index=False)
         return project
 
     def _links(self, url: str) -> list[Link]:
@@ -164,7 +165,7 @@ class Index:
         self, subject: object, name: str, project: _Project, version: Version | None
     ) -> InputError:
         if not project.files:
-            where = "your package index" if self._settings.places.pooled else "find-links"
+            where = "find-links" if self._settings.no_index else "your package index"
             as_path = "no such file or folder, and " if str(subject) == name else ""
             return InputError(
                 subject,

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-from sigmart_pipelines.fetch.installer_config import is_true, pip_options, uv_tables
+from sigmart_pipelines.fetch.installer_config import is_true, pip_options, uv_projects, uv_tables
 from sigmart_pipelines.fetch.pins import PYPI, Sources
 from sigmart_warehouse.errors import InputError
 from sigmart_warehouse.libraries import normalize
 
 _Layer = tuple[Path, dict[str, Any]]
+_FORBIDS_MISSING_PAGES = "download.pytorch.org"  # the exception that uv makes, too
 
 
 @dataclass(frozen=True, repr=False)  # addresses may hold passwords
@@ -32,7 +33,10 @@ class Places:
 @dataclass(frozen=True, repr=False)
 class IndexSettings:
     places: Places = Places(pooled=(PYPI,))
-    bound: dict[str, str] = field(default_factory=dict)  # projects that are tied to one index
+    bound: dict[str, Places] = field(default_factory=dict)  # projects with indexes of their own
+    flat: frozenset[str] = frozenset()  # indexes that list all their files on one page
+    ignored_statuses: dict[str, list[int]] = field(default_factory=dict)  # by index
+    no_index: bool = False
     logins: tuple[str, ...] = ()  # further addresses, for their credentials
     certificates: str | None = None
     client_certificate: str | None = None
@@ -45,15 +49,31 @@ class IndexSettings:
 
     def places_for(self, name: str, sources: Sources) -> Places:
         places = self.places
-        if not places.pooled:
+        if self.no_index:
             pass  # the user's no-index outweighs a file
         elif sources.no_index:
             places = Places(find_links=places.find_links)
         else:
-            if index := sources.index or self.bound.get(name):
-                places = Places((), (as_url(index),), places.find_links)
+            if sources.index:
+                places = Places((), (as_url(sources.index),), places.find_links)
+            else:
+                places = self.bound.get(name, places)
             places = replace(places, pooled=(*places.pooled, *map(as_url, sources.extra_indexes)))
         return replace(places, find_links=(*places.find_links, *map(as_url, sources.find_links)))
+
+    def page_of(self, name: str, index: str) -> str:
+        return index if _bare(index) in self.flat else f"{index.rstrip('/')}/{name}/"
+
+    def means_missing(self, status: int | None, index: str) -> bool:
+        """Whether uv would go on to the next index after this answer."""
+        if (ignored := self.ignored_statuses.get(index)) is not None:
+            return status in ignored
+        return status == 403 and urlsplit(index).hostname == _FORBIDS_MISSING_PAGES
+
+
+def _bare(url: str) -> str:
+    """As a lock file records an index."""
+    return re.sub(r"//[^/]*@", "//", url, count=1).rstrip("/")
 
 
 def as_url(location: str, base: Path = Path()) -> str:
@@ -64,7 +84,7 @@ def as_url(location: str, base: Path = Path()) -> str:
 
 def read_settings() -> IndexSettings:
     try:
-        return _combined(pip_options(), [_uv_variables(), *uv_tables()])
+        return _combined(pip_options(), [_uv_variables(), *uv_tables()], uv_projects())
     except (ValueError, TypeError, KeyError, AttributeError):
         raise InputError(
             "index settings",
@@ -73,24 +93,33 @@ def read_settings() -> IndexSettings:
         ) from None
 
 
-def _combined(pip: dict[str, str], uv: list[_Layer]) -> IndexSettings:
+def _combined(pip: dict[str, str], uv: list[_Layer], projects: list[_Layer]) -> IndexSettings:
     def first(key: str) -> Any:
         return next((table[key] for _, table in uv if table.get(key) not in (None, "")), None)
 
-    indexes = [each for layer in uv for each in _uv_indexes(layer)]
-    named = {each["name"]: each["url"] for each in reversed(indexes) if each.get("name")}
-    sources = (first("sources") or {}).items()
+    def pip_path(key: str) -> str:
+        return os.path.expanduser(pip.get(key, ""))
+
+    no_index = bool(first("no-index")) or is_true(pip.get("no-index"))
+    places = _places(pip, uv, first("index-strategy"), no_index)
+    known = _merged_indexes([uv[0], *projects]) + _merged_indexes(uv)
+    flat = [each["url"] for each in known if each.get("format") == "flat"]
+    # A lock file names a page of links as it does an index.
+    flat += set(places.find_links) - {*places.preferred, *places.pooled}
     variable = os.environ.get
     return IndexSettings(
-        places=_places(pip, uv, indexes, first("index-strategy"), bool(first("no-index"))),
-        bound={
-            normalize(name): named[source["index"]]
-            for name, source in sources
-            if isinstance(source, dict) and source.get("index") in named
+        places=places,
+        bound=_bound(projects, known, places),
+        flat=frozenset(map(_bare, flat)),
+        ignored_statuses={
+            e["url"]: list(e["ignore-error-codes"]) for e in known if "ignore-error-codes" in e
         },
-        logins=tuple(each["url"] for each in indexes),
-        certificates=pip.get("cert") or variable("REQUESTS_CA_BUNDLE") or variable("SSL_CERT_FILE"),
-        client_certificate=pip.get("client-cert") or variable("SSL_CLIENT_CERT"),
+        no_index=no_index,
+        logins=tuple(each["url"] for each in known),
+        certificates=pip_path("cert")
+        or variable("REQUESTS_CA_BUNDLE")
+        or variable("SSL_CERT_FILE"),
+        client_certificate=pip_path("client-cert") or variable("SSL_CLIENT_CERT"),
         insecure_hosts=(*pip.get("trusted-host", "").split(), *_all(uv, "allow-insecure-host")),
         proxy=pip.get("proxy"),
         timeout=float(pip.get("timeout") or variable("UV_HTTP_TIMEOUT") or IndexSettings.timeout),
@@ -100,27 +129,41 @@ def _combined(pip: dict[str, str], uv: list[_Layer]) -> IndexSettings:
     )
 
 
-def _places(
-    pip: dict[str, str],
-    uv: list[_Layer],
-    indexes: list[dict[str, Any]],
-    strategy: str | None,
-    no_index: bool,
-) -> Places:
+def _bound(
+    projects: list[_Layer], indexes: list[dict[str, Any]], usual: Places
+) -> dict[str, Places]:
+    named = {each["name"]: each["url"] for each in reversed(indexes) if each.get("name")}
+    bound = {}
+    for _, table in reversed(projects):
+        for name, listed in table.get("sources", {}).items():
+            sources = listed if isinstance(listed, list) else [listed]
+            if not (own := tuple(named[e["index"]] for e in sources if e.get("index") in named)):
+                continue
+            if all(each.keys() & {"marker", "extra", "group"} for each in sources):
+                # Where no condition holds, the project comes from the usual indexes.
+                bound[normalize(name)] = replace(usual, preferred=_unique(own + usual.preferred))
+            else:
+                bound[normalize(name)] = Places((), own, usual.find_links)
+    return bound
+
+
+def _places(pip: dict[str, str], uv: list[_Layer], strategy: str | None, no_index: bool) -> Places:
     links = [as_url(each) for each in pip.get("find-links", "").split()]
     links += [as_url(each, base) for base, table in uv for each in table.get("find-links", [])]
-    if no_index or is_true(pip.get("no-index")):
+    if no_index:
         return Places(find_links=_unique(links))
+    indexes = _merged_indexes(uv)
     searched = [each for each in indexes if not each.get("explicit")]
-    links += [each["url"] for each in searched if each.get("format") == "flat"]
-    searched = [each for each in searched if each.get("format") != "flat"]
     extra = [each["url"] for each in searched if not each.get("default")]
     # A variable outweighs a file; among equals, uv's outweighs pip's.
     mains = [each["url"] for each in _uv_indexes(uv[0]) if each.get("default")]
     mains += [os.environ.get("PIP_INDEX_URL")]
-    mains += [each["url"] for each in searched if each.get("default")]
-    main = next(filter(None, [*mains, pip.get("index-url"), PYPI]))
-    pooled = [as_url(each) for each in [main, *pip.get("extra-index-url", "").split()]]
+    defaults = [each for each in indexes if each.get("default")]
+    # A default that is also explicit is not searched, and still takes PyPI's place.
+    mains += [each["url"] for each in defaults[:1] if each in searched]
+    mains += [pip.get("index-url"), None if defaults else PYPI]
+    main = list(filter(None, mains))[:1]
+    pooled = [as_url(each) for each in [*main, *pip.get("extra-index-url", "").split()]]
     if strategy in (None, "first-index"):
         return Places(_unique(extra), _unique(pooled), _unique(links))
     return Places((), _unique(extra + pooled), _unique(links))
@@ -148,6 +191,14 @@ def _uv_variables() -> _Layer:
         "prerelease": variable("PRERELEASE"),
         "offline": variable("OFFLINE"),
     }
+
+
+def _merged_indexes(layers: list[_Layer]) -> list[dict[str, Any]]:
+    """Of several with one name, the first counts."""
+    indexes: dict[object, dict[str, Any]] = {}
+    for place, index in enumerate(each for layer in layers for each in _uv_indexes(layer)):
+        indexes.setdefault(index.get("name") or place, index)
+    return list(indexes.values())
 
 
 def _uv_indexes(layer: _Layer) -> list[dict[str, Any]]:

@@ -4,6 +4,7 @@ import configparser
 import os
 import sys
 import tomllib
+from glob import glob
 from pathlib import Path
 from typing import Any
 
@@ -66,16 +67,40 @@ def _uv_files() -> list[Path]:
         return [Path(named)]
     if is_true(os.environ.get("UV_NO_CONFIG")):
         return []
-    shared = [each / "uv" / "uv.toml" for each in [_user_folder(), *_system_folders()]]
-    return [*_uv_project_file(), *shared, Path("/etc/uv/uv.toml")]
+    system = [each / "uv" / "uv.toml" for each in [*_system_folders(), Path("/etc")]]
+    user = _user_folder() / "uv" / "uv.toml"
+    return [*_uv_project_file(), user, *list(filter(os.path.isfile, system))[:1]]
 
 
 def _uv_project_file() -> list[Path]:
-    for folder in [Path.cwd(), *Path.cwd().parents]:
-        for path in (folder / "uv.toml", folder / "pyproject.toml"):
-            if _uv_table(path):
-                return [path]
+    projects = uv_projects()
+    # The members of a workspace go by its root's settings.
+    start = projects[1][0] if projects[1:] else Path.cwd()
+    for folder in [start, *start.parents]:
+        if os.path.isfile(folder / "uv.toml"):
+            return [folder / "uv.toml"]
+        if _uv_table(folder / "pyproject.toml"):
+            return [folder / "pyproject.toml"]
     return []
+
+
+def uv_projects() -> list[tuple[Path, dict[str, Any]]]:
+    """The nearest [tool.uv], then its workspace's. Their `sources` hold even beside a uv.toml."""
+    if is_true(os.environ.get("UV_NO_CONFIG")):
+        return []
+    folders = [Path.cwd(), *Path.cwd().parents]
+    found = [(each, table) for each in folders if (table := _uv_table(each / "pyproject.toml"))]
+    roots = [(root, table) for root, table in found[1:] if _is_member(found[0][0], root, table)]
+    return found[:1] + roots[:1]
+
+
+def _is_member(folder: Path, root: Path, table: dict[str, Any]) -> bool:
+    def is_listed(key: str) -> bool:
+        patterns = table.get("workspace", {}).get(key, [])
+        paths = (path for each in patterns for path in glob(each, root_dir=root, recursive=True))
+        return any(folder == root / path for path in paths)
+
+    return is_listed("members") and not is_listed("exclude")
 
 
 def _uv_table(path: Path) -> dict[str, Any]:

@@ -24,18 +24,15 @@ _TRY_LATER = "Check the network and your pip or uv index settings, then run agai
 class Unavailable(Exception):
     """A server or a folder did not give what was asked, though it may another time."""
 
-    def __init__(self, cause: str, remedy: str = _TRY_LATER) -> None:
+    def __init__(self, cause: str, remedy: str = _TRY_LATER, status: int | None = None) -> None:
         super().__init__(cause, remedy)
+        self.status = status
         self.cause = cause
         self.remedy = remedy
 
 
 class Refused(Unavailable):
     """The server wants other credentials. Some say so of any project that they lack."""
-
-
-class Forbidden(Refused):
-    """HTTP 403, which is also how a bucket says that a page is missing."""
 
 
 def host_of(url: str) -> str:
@@ -141,8 +138,7 @@ def _is_found(response: requests.Response, host: str) -> bool:
     status = response.status_code
     if status in (401, 403):
         remedy = "Check the credentials in your pip or uv settings, or in .netrc."
-        kind = Forbidden if status == 403 else Refused
-        raise kind(f"the index at {host} refused access (HTTP {status})", remedy)
+        raise Refused(f"the index at {host} refused access (HTTP {status})", remedy, status)
     if status >= 400 and status not in (404, 410):
-        raise Unavailable(f"the index at {host} answered HTTP {status}")
+        raise Unavailable(f"the index at {host} answered HTTP {status}", status=status)
     return status < 400

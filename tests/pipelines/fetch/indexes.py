@@ -59,7 +59,8 @@ class FakeIndex(ThreadingHTTPServer):
         self.requests = []
         self.is_html = False
         self.login = None
-        self.failures = 0  # so many requests get a 503
+        self.failures = 0  # so many requests get this answer:
+        self.failure = (503, {})
         self.cut_downloads = 0  # so many break off
         self.on_download = lambda: None
 
@@ -105,7 +106,10 @@ class _Handler(BaseHTTPRequestHandler):
         login = index.login and f"Basic {base64.b64encode(index.login.encode()).decode()}"
         if index.failures:
             index.failures -= 1
-            return self.send_error(503)
+            self.send_response(index.failure[0])
+            for header in index.failure[1].items():
+                self.send_header(*header)
+            return self.end_headers()
         if login and self.headers["Authorization"] != login:
             return self.send_error(401)
         if body is None:

@@ -182,6 +182,29 @@ def test_pip_pools_its_indexes_and_uv_stops_at_the_first(index, other_index, mon
         fetch(Pin("kit", "2.0"))
 
 
+def test_uv_passes_an_index_that_forbids_only_if_told_to(index, other_index, monkeypatch, tmp_path):
+    index.release("kit", "2.0")
+    other_index.failures, other_index.failure = 99, (403, {})
+    settings = tmp_path / "uv.toml"
+    settings.write_text(f'[[index]]\nurl = "{other_index.url}"\n')
+    monkeypatch.setenv("UV_CONFIG_FILE", str(settings))
+    with pytest.raises(IndexUnreachable, match="HTTP 403"):  # not the public namesake
+        versions("kit")
+    settings.write_text(f"{settings.read_text()}ignore-error-codes = [403]")
+    assert versions("kit") == ["2.0"]
+
+
+def test_a_flat_index_has_its_turn_like_any_other(index, monkeypatch, tmp_path):
+    index.release("kit", "2.0")
+    name, data = wheel("kit", "1.0")
+    (tmp_path / name).write_bytes(data)
+    (tmp_path / "uv.toml").write_text('[[index]]\nurl = "."\nformat = "flat"')
+    monkeypatch.setenv("UV_CONFIG_FILE", str(tmp_path / "uv.toml"))
+    assert versions("kit") == ["1.0"]
+    assert fetch(replace(KIT, sources=Sources(index=f"{tmp_path.as_uri()}/"))).name == name
+    assert index.requests == []
+
+
 def test_a_pin_is_found_though_one_of_pips_indexes_is_down(index, monkeypatch):
     index.release("kit", "1.0")
     monkeypatch.setenv("PIP_EXTRA_INDEX_URL", f"http://127.0.0.1:{free_port()}/simple")

@@ -67,6 +67,41 @@ def test_uvs_project_and_user_settings_add_up(configure, monkeypatch, tmp_path):
     assert read_settings().places.pooled == ("http://now.test",)
 
 
+OWN = '[[tool.uv.index]]\nname = "own"\nurl = "http://own.test"\n'
+BOUND = f"{OWN}explicit = true\n[tool.uv.sources]\n"
+WORKSPACE = '[tool.uv.workspace]\nmembers = ["parts/*"]\n'
+MEMBER = {"parts/app/pyproject.toml": "[tool.uv]\npackage = false"}
+
+
+@pytest.mark.parametrize(
+    ("project", "other_files", "asked"),
+    [
+        (BOUND + 'kit = [{ index = "own", extra = "gpu" }]', {}, ["http://own.test", PYPI]),
+        (BOUND + 'kit = [{ index = "own" }]', {}, ["http://own.test"]),
+        (BOUND + 'kit = { index = "own" }', {"uv.toml": "offline = false"}, ["http://own.test"]),
+        (OWN, {"uv.toml": ""}, [PYPI]),
+        (OWN + "explicit = true\ndefault = true", {}, []),
+        (OWN, {"user/uv/uv.toml": '[[index]]\nname = "own"\nurl = "x"'}, ["http://own.test", PYPI]),
+        (OWN + WORKSPACE, MEMBER, ["http://own.test", PYPI]),
+        (OWN + WORKSPACE + 'exclude = ["parts/app"]', MEMBER, [PYPI]),
+        (BOUND + 'kit = { index = "own" }\n' + WORKSPACE, MEMBER, ["http://own.test"]),
+    ],
+)
+def test_a_project_is_sought_where_uv_seeks_it(
+    configure, monkeypatch, tmp_path, project, other_files, asked
+):
+    configure({"pyproject.toml": project, "parts/app/code.py": "", **other_files})
+    monkeypatch.chdir(tmp_path / "parts/app")
+    assert list(read_settings().places_for("kit", Sources()).all) == asked
+
+
+def test_pips_paths_may_start_at_the_home_folder(configure, tmp_path):
+    configure({"user/pip/pip.conf": "[global]\ncert = ~/ca.pem\nclient-cert = ~/me.pem"})
+    settings = read_settings()
+    assert settings.certificates == str(tmp_path / "ca.pem")
+    assert settings.client_certificate == str(tmp_path / "me.pem")
+
+
 def test_no_index_outweighs_an_index_that_a_file_names(monkeypatch):
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     assert read_settings().places_for("kit", Sources(index="http://lock.test")).all == ()
