@@ -28,13 +28,14 @@ def wanted_versions(
 
 
 def files_of(files: Sequence[ReleaseFile], version: Version) -> list[ReleaseFile]:
-    exact = [each for each in files if each.version == version]
-    return exact or [each for each in files if Version(each.version.public) == version]
+    """Also those of its builds, such as 2.6.0+cpu, which `==2.6.0` matches."""
+    return [each for each in files if version in (each.version, Version(each.version.public))]
 
 
 def best_file(files: Sequence[ReleaseFile], measure: Callable[[Link], int | None]) -> ReleaseFile:
     """The smallest wheel for Python 3 on any platform, else the sdist, else any wheel."""
     files = sorted(files, key=lambda each: each.link.filename, reverse=True)
+    files = [each for each in files if not each.version.local] or files
     files = [each for each in files if not each.link.is_yanked] or files
     wheels = [each for each in files if each.python and re.search(r"[a-z]3", each.python)]
     if not wheels:

@@ -19,7 +19,10 @@ from sigmart_warehouse.files import temporary_beside
 if TYPE_CHECKING:
     import requests
 
-_ALGORITHMS = ("sha512", "sha384", "sha256", "sha224", "sha1", "md5")
+_ALGORITHMS = (
+    *("sha512", "sha384", "sha256", "sha224", "sha3_512", "sha3_384", "sha3_256", "sha3_224"),
+    *("blake2b", "blake2s", "sha1", "md5"),
+)
 
 
 @dataclass(frozen=True)

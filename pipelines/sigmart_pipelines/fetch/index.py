@@ -41,6 +41,7 @@ CONNECTIONS = 8
 class _Project:
     files: list[ReleaseFile] = field(default_factory=list)
     failures: list[Unavailable] = field(default_factory=list)  # of the places that did not answer
+    is_quarantined: bool = False
 
     def raise_failure(self, subject: object) -> None:
         if self.failures:
@@ -108,6 +109,9 @@ class Index:
 
     def _places(self, name: str, sources: Sources) -> Places:
         try:
+            if "${" in without_login(sources.index or ""):
+                cause = "the address of its index has a variable, which is not filled in"
+                raise InputError(name, cause, "Write the address out in the file that pins it.")
             places = self._settings.places_for(name, sources)
             self._transport.learn_logins(places.all)
         except ValueError:
@@ -127,6 +131,9 @@ class Index:
             url = settings.page_of(name, place) if is_index else place
             try:
                 files = list(links.release_files(name, self._links(url)))
+            except links.Quarantined:
+                project.is_quarantined = True
+                return True
             except Unavailable as failure:
                 if settings.means_missing(failure.status, place):
                     return False
@@ -164,6 +171,9 @@ class Index:
     def _missing(
         self, subject: object, name: str, project: _Project, version: Version | None
     ) -> InputError:
+        if project.is_quarantined and not project.files:
+            cause = f"the index has quarantined {name} as unsafe, and offers no file of it"
+            return InputError(subject, cause, "Do not install it. Check the spelling.")
         if not project.files:
             where = "find-links" if self._settings.no_index else "your package index"
             as_path = "no such file or folder, and " if str(subject) == name else ""

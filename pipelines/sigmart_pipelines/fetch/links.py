@@ -16,8 +16,12 @@ ACCEPT = (
     "text/html;q=0.01"
 )
 _WHEEL = r"-(?P<version>[^-]+)(-\d[^-]*)?-(?P<python>[^-]+)-[^-]+-(?P<platform>[^-]+)\.whl"
-_SDIST = r"-(?P<version>.+?)\.(tar\.gz|tgz|tar\.bz2|tar\.xz|tar|zip)"
+_SDIST = r"-(?P<version>.+?)\.(tar\.gz|tgz|tar\.bz2|tbz|tar\.xz|txz|tar|zip)"
 _PLAIN_NAME = re.compile(r"[\w.+!-]{1,240}", re.ASCII)
+
+
+class Quarantined(Exception):
+    """The index holds the project to be harmful, and withholds its files."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,7 @@ def _json_links(text: str, url: str) -> list[Link]:
     try:
         document = json.loads(text)
         _check_api_version(document.get("meta", {}).get("api-version", "1.0"))
+        _check_status((document.get("project-status") or {}).get("status"))
         return [
             Link(
                 str(each["filename"]),
@@ -106,23 +111,31 @@ def _check_api_version(version: str) -> None:
         raise ValueError(f"it is in version {version[:10]} of the API")
 
 
+def _check_status(status: str | None) -> None:
+    if status == "quarantined":
+        raise Quarantined
+
+
 class _Page(HTMLParser):
     def __init__(self, url: str) -> None:
         super().__init__()
         self.base = url
+        self.has_base = False  # in HTML only the first counts
         self.links: list[Link] = []
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         attributes = dict(attrs)
         if tag == "meta" and attributes.get("name") == "pypi:repository-version":
             _check_api_version(attributes.get("content") or "1.0")
+        if tag == "meta" and attributes.get("name") == "pypi:project-status":
+            _check_status(attributes.get("content"))
         if not (target := attributes.get("href")):
             return
-        if tag == "base":
-            self.base = urljoin(self.base, target)
+        if tag == "base" and not self.has_base:
+            self.base, self.has_base = urljoin(self.base, target), True
         elif tag == "a":
             url, fragment = urldefrag(urljoin(self.base, target))
-            hashes = re.findall(r"(?:^|&)(md5|sha\d+)=([0-9a-f]+)", fragment.lower())
+            hashes = re.findall(r"(?:^|&)(md5|sha\w+|blake2[bs])=([0-9a-f]+)", fragment.lower())
             self.links.append(
                 Link(
                     unquote(urlsplit(url).path.rpartition("/")[2]),

@@ -1,14 +1,20 @@
 """HTTP with the user's credentials, certificates and proxy. No message holds more than a host."""
 
+import ssl
 import threading
 import time
 import warnings
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, TypeVar
 from urllib.parse import unquote, urlsplit
 
 import requests
-from urllib3.exceptions import HTTPError, InsecureRequestWarning
+from requests.adapters import HTTPAdapter
+from requests.utils import DEFAULT_CA_BUNDLE_PATH, get_netrc_auth
+from urllib3.exceptions import HTTPError, InsecureRequestWarning, InvalidHeader
+from urllib3.util import Retry, create_urllib3_context
 
 from sigmart_pipelines.fetch.index_settings import IndexSettings
 
@@ -17,6 +23,7 @@ Result = TypeVar("Result")
 _CONNECT_SECONDS = 10
 _FIRST_PAUSE_SECONDS = 0.25
 _LONGEST_PAUSE_SECONDS = 10
+_LONGEST_RETRY_AFTER_SECONDS = 60
 _PASSING_STATUSES = {408, 429, 500, 502, 503, 504, 520, 522, 524, 527}
 _TRY_LATER = "Check the network and your pip or uv index settings, then run again."
 
@@ -43,6 +50,23 @@ def without_login(url: str) -> str:
     return urlsplit(url)._replace(netloc=host_of(url)).geturl() if "@" in url else url
 
 
+class _SystemTrust(HTTPAdapter):
+    """Like pip, trusts the system's authorities beside certifi's: a company adds its own there."""
+
+    @cached_property
+    def _context(self) -> ssl.SSLContext:
+        context = create_urllib3_context()
+        context.load_default_certs()
+        context.load_verify_locations(DEFAULT_CA_BUNDLE_PATH)
+        return context
+
+    def build_connection_pool_key_attributes(
+        self, request: requests.PreparedRequest, verify: Any, cert: Any = None
+    ) -> Any:
+        host, pool = super().build_connection_pool_key_attributes(request, verify, cert)
+        return host, {**pool, "ssl_context": self._context} if verify is True else pool
+
+
 class Transport:
     """For one run, from any thread. A host that is down is given up once, not once per file."""
 
@@ -59,6 +83,9 @@ class Transport:
             # A ${VARIABLE} in an input is not filled in: it could send any secret anywhere.
             if "@" in parts.netloc and "${" not in parts.netloc:
                 login = unquote(parts.username or ""), unquote(parts.password or "")
+                if parts.password is None:  # a token, or a name whose password is in .netrc
+                    stored = get_netrc_auth(url)
+                    login = stored if stored and stored[0] == login[0] else login
                 self._logins.setdefault(without_login(url), login)
 
     def request(
@@ -72,17 +99,22 @@ class Transport:
         host = host_of(url)
         if self._settings.is_offline:
             raise Unavailable(f"{host} is not asked, as uv is set to be offline", "Unset that.")
+        asked_pause = 0.0
         for attempt in range(max(self._settings.retries, 0) + 1):
             if host in self._down:
                 raise self._down[host]
             if attempt:
-                time.sleep(min(_FIRST_PAUSE_SECONDS * 2**attempt, _LONGEST_PAUSE_SECONDS))
-            is_host_down = False
+                pause = min(_FIRST_PAUSE_SECONDS * 2**attempt, _LONGEST_PAUSE_SECONDS)
+                time.sleep(max(pause, asked_pause))
+            is_host_down, asked_pause = False, 0
             try:
                 with self._send(method, url, accept) as response:
                     if response.status_code not in _PASSING_STATUSES:
                         return consume(response) if _is_found(response, host) else None
-                    trouble = f"HTTP {response.status_code}"
+                    trouble, asked_pause = f"HTTP {response.status_code}", _retry_after(response)
+                    is_host_down = response.status_code in (429, 503)
+                    if asked_pause > _LONGEST_RETRY_AFTER_SECONDS:
+                        break
             except requests.exceptions.SSLError:
                 remedy = "If you trust it, name its certificate authority in PIP_CERT."
                 raise Unavailable(f"the certificate of {host} is not accepted", remedy) from None
@@ -95,7 +127,7 @@ class Transport:
             except (requests.RequestException, HTTPError) as error:
                 trouble = type(error).__name__
         failure = Unavailable(f"the index at {host} cannot be reached ({trouble})")
-        if is_host_down or trouble == "HTTP 503":
+        if is_host_down:
             self._down[host] = failure
         raise failure
 
@@ -103,6 +135,7 @@ class Transport:
         settings, url = self._settings, without_login(url)
         if not hasattr(self._thread, "session"):
             self._thread.session = requests.Session()
+            self._thread.session.mount("https://", _SystemTrust())
         session: requests.Session = self._thread.session
         trusted = {each.rpartition("://")[2] for each in settings.insecure_hosts}
         if is_trusted := bool(trusted & {host_of(url), urlsplit(url).hostname}):
@@ -132,6 +165,13 @@ class Transport:
         known = [each for each in list(self._logins) if urlsplit(each)[:2] == server]
         best = max(known, key=lambda each: (url.startswith(each), len(each)), default=None)
         return self._logins[best] if best else None
+
+
+def _retry_after(response: requests.Response) -> float:
+    """The seconds that the server asks to be left alone for."""
+    with suppress(InvalidHeader, ValueError, OverflowError):
+        return Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
+    return 0
 
 
 def _is_found(response: requests.Response, host: str) -> bool:

@@ -1,10 +1,15 @@
+import hashlib
 import socket
 import ssl
+import time
 from dataclasses import replace
+from email.utils import formatdate
+from types import SimpleNamespace
 
 import pytest
 from packaging.requirements import Requirement
 
+from sigmart_pipelines.fetch import transport
 from sigmart_pipelines.fetch.errors import IndexUnreachable
 from sigmart_pipelines.fetch.index import Index
 from sigmart_pipelines.fetch.links import page_links
@@ -125,14 +130,16 @@ def test_unknown_names_and_versions_are_told_apart(index):
         fetch(Pin("kit", "1.1"))
 
 
-@pytest.mark.parametrize("given_in", ["address", "netrc", "uv"])
+@pytest.mark.parametrize("given_in", ["address", "netrc", "both", "uv"])
 def test_credentials_are_sent(index, monkeypatch, tmp_path, given_in):
     index.release("kit", "1.0")
     index.login = "ann:p@ss"
     if given_in == "address":
         monkeypatch.setenv("PIP_INDEX_URL", f"http://ann:p%40ss@{index.host}/simple")
-    elif given_in == "netrc":
+    elif given_in in ("netrc", "both"):
         (tmp_path / "netrc").write_text("machine 127.0.0.1 login ann password p@ss")
+        if given_in == "both":
+            monkeypatch.setenv("PIP_INDEX_URL", f"http://ann@{index.host}/simple")
     else:
         monkeypatch.setenv("UV_DEFAULT_INDEX", f"in-house={index.url}")
         monkeypatch.setenv("UV_INDEX_IN_HOUSE_USERNAME", "ann")
@@ -151,9 +158,15 @@ def test_a_private_certificate_needs_the_users_word(monkeypatch, tmp_path):
     server.socket = context.wrap_socket(server.socket, server_side=True)
     server.release("kit", "1.0")
     monkeypatch.setenv("PIP_INDEX_URL", f"https://localhost:{server.server_port}/simple")
+    for name in ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE"):
+        monkeypatch.delenv(name, raising=False)
     with serving(server):
         with pytest.raises(IndexUnreachable, match=r"certificate .* is not accepted"):
             versions("kit")
+        with monkeypatch.context() as system:
+            install = lambda own: own.load_verify_locations(certificate)  # noqa: E731
+            system.setattr(ssl.SSLContext, "set_default_verify_paths", install)
+            assert versions("kit") == ["1.0"]
         monkeypatch.setenv("PIP_CERT", certificate)
         assert versions("kit") == ["1.0"]
         monkeypatch.delenv("PIP_CERT")
@@ -246,3 +259,66 @@ def test_a_page_cannot_point_at_local_files_or_out_of_the_cache(index, tmp_path)
 def test_a_later_version_of_the_api_is_refused(index):
     with pytest.raises(ValueError, match=r"version 2\.0"):
         page_links(b'{"meta": {"api-version": "2.0"}, "files": []}', index.url)
+
+
+def test_the_pause_that_an_index_asks_for_is_kept(index, monkeypatch):
+    pauses = []
+    monkeypatch.setattr(transport, "time", SimpleNamespace(sleep=pauses.append))
+    index.release("kit", "1.0")
+    for asked in ("7", formatdate(time.time() + 30, usegmt=True), "soon"):
+        index.failures, index.failure = 1, (429, {"Retry-After": asked})
+        assert versions("kit") == ["1.0"]
+    assert pauses == [7, pytest.approx(30, abs=10), 0]
+
+
+def test_an_index_that_asks_for_a_long_pause_is_left_until_the_next_run(index):
+    index.failures, index.failure = 99, (429, {"Retry-After": "3600"})
+    asking = Index()
+    for name in ("kit", "saw"):
+        with pytest.raises(IndexUnreachable, match="HTTP 429"):
+            asking.locate(Pin(name, "1.0"))
+    assert len(index.requests) == 1
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        b'{"project-status": {"status": "quarantined"}, "files": []}',
+        b'<meta name="pypi:project-status" content="quarantined">',
+    ],
+)
+def test_a_quarantined_project_is_called_so(index, other_index, monkeypatch, page):
+    index.page = lambda project: page
+    with pytest.raises(InputError, match="has quarantined kit"):
+        fetch()
+    other_index.release("kit", "1.0")  # the project that the public one imitated
+    monkeypatch.setenv("PIP_EXTRA_INDEX_URL", other_index.url)
+    assert versions("kit") == ["1.0"]
+
+
+def test_only_the_first_base_of_a_page_counts():
+    page = b'<base href="/a/"><base href="/b/"><a href="kit-1.0.zip#sha3_256=AB">'
+    [link] = page_links(page, "http://own.test/simple/kit/")
+    assert (link.url, link.hashes) == ("http://own.test/a/kit-1.0.zip", {"sha3_256:ab"})
+
+
+@pytest.mark.parametrize("algorithm", ["blake2b", "sha3_256"])
+def test_rarer_hashes_are_checked_too(index, algorithm):
+    name, data = wheel("kit", "1.0")
+    index.add("kit", (name, data))
+    with pytest.raises(InputError, match="hash that the pin states"):
+        fetch(replace(KIT, hashes=frozenset([f"{algorithm}:00"])))
+    right = f"{algorithm}:{hashlib.new(algorithm, data).hexdigest()}"
+    assert fetch(replace(KIT, hashes=frozenset([right]))).name == name
+
+
+def test_a_pinned_hash_may_be_that_of_a_local_build(index):
+    name, data = wheel("kit", "1.0+cpu")
+    index.add("kit", (name, data))
+    index.release("kit", "1.0")
+    assert fetch(replace(KIT, hashes=frozenset([f"sha256:{sha256(data)}"]))).name == name
+
+
+def test_a_variable_in_place_of_an_index_is_explained(index):
+    with pytest.raises(InputError, match="has a variable"):
+        fetch(replace(KIT, sources=Sources(index="${INDEX}")))
