@@ -15,6 +15,7 @@ _HEAD_BYTES = 16_384
 _MAX_BYTES = 64_000_000
 _PIPFILE_LOCK = re.compile(r'\s*\{.*"pipfile-spec"\s*:', re.DOTALL)
 _TOML_LOCK = re.compile(r"^\s*(\[\[packages?\]\]|lock-version\s*=)", re.MULTILINE)
+_TOML_LOCK_NAME = re.compile(r"(uv|poetry|pdm)\.lock|pylock(\.[^.]+)?\.toml")
 _JSON_LINE = re.compile(r"^\s*[\[{]", re.MULTILINE)
 _LISTING_LINE = re.compile(
     r"^[ \t]*(?:-[rc] ?\S|--requirement\b|[A-Za-z0-9][\w.-]*(?:\[[^\]\n]*\])? *\(?[=<>~!]=+ *v?\d)",
@@ -49,7 +50,9 @@ def read_text(path: Path) -> str:
 
 def _decode(data: bytes) -> str:
     # PowerShell writes `pip freeze > file` as UTF-16. What is not ASCII is in comments.
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encoding = "utf-32"
+    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encoding = "utf-16"
     elif b"\0" in data[:2]:
         encoding = "utf-16-le" if data[0] else "utf-16-be"
@@ -70,7 +73,7 @@ def _kind(path: Path) -> str | None:
         return None
     if _PIPFILE_LOCK.match(head) or path.name == "Pipfile.lock":
         return "pipfile"
-    if _TOML_LOCK.search(head) or path.name in ("uv.lock", "poetry.lock", "pylock.toml"):
+    if _TOML_LOCK.search(head) or _TOML_LOCK_NAME.fullmatch(path.name):
         return "toml"
     if _JSON_LINE.search(head):  # a dump, perhaps under a title
         return None

@@ -1,5 +1,6 @@
 """pip's requirements files."""
 
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -14,6 +15,11 @@ from sigmart_warehouse.errors import InputError
 _COMMENT = re.compile(r"(^|\s)#.*")
 _OPTION = re.compile(r"""(?:^|\s)(--[\w-]+|-\w)[=\s]*("[^"]*"|'[^']*'|[^\s-]\S*)?""")
 _HASH = re.compile(r"--hash[=\s]+(\w+:[0-9a-fA-F]+)")
+_NOT_A_NAME = re.compile(r"[/\\@]|^\.|\.(whl|zip|tgz|tar(\.\w+)?)(\[.*\])?\s*$")
+_LONG_OPTIONS = (
+    *("--requirement", "--editable", "--index-url", "--pypi-url", "--extra-index-url"),
+    *("--find-links", "--no-index"),
+)
 _NOT_FROM_INDEX = "a folder, repository or address is not fetched. Give its wheel or folder."
 
 
@@ -37,7 +43,7 @@ class _Reading:
             place = f"{path}:{number}"
             if line.startswith("-"):
                 for option, value in _OPTION.findall(line):
-                    self._add_option(option, value.strip("\"'"), path.parent, place)
+                    self._add_option(_spelt_out(option), value.strip("\"'"), path.parent, place)
             else:
                 self._add_requirement(line, place)
 
@@ -47,12 +53,13 @@ class _Reading:
             self._include(value, folder, place)
         elif option in ("-e", "--editable"):
             self.found.skip(place, _NOT_FROM_INDEX)
-        elif option in ("-i", "--index-url"):
+        elif option in ("-i", "--index-url", "--pypi-url"):
             self.sources = replace(sources, index=value)
         elif option == "--extra-index-url":
             self.sources = replace(sources, extra_indexes=(*sources.extra_indexes, value))
         elif option in ("-f", "--find-links"):
-            link = value if "://" in value else str(folder / value)
+            # pip looks beside the file, and then where it runs.
+            link = str(folder / value) if os.path.exists(folder / value) else value
             self.sources = replace(sources, find_links=(*sources.find_links, link))
         elif option == "--no-index":
             self.sources = replace(sources, no_index=True)
@@ -68,8 +75,8 @@ class _Reading:
 
     def _add_requirement(self, line: str, place: str) -> None:
         # No message repeats the line, which may hold a password.
-        text = re.split(r"\s--", line, maxsplit=1)[0]
-        if re.search(r"[/\\@]|^\.|\.(whl|zip|tar\.gz)\b", text.partition(";")[0]):
+        text = re.split(r"\s-(?:-|C)", line, maxsplit=1)[0]
+        if _NOT_A_NAME.search(text.partition(";")[0]):
             self.found.skip(place, _NOT_FROM_INDEX)
             return
         try:
@@ -83,6 +90,12 @@ class _Reading:
         else:
             wanted = f"{requirement.name}{requirement.specifier}"
             self.found.skip(place, f"{wanted} is not pinned. Pin it, or run it by itself.")
+
+
+def _spelt_out(option: str) -> str:
+    """pip takes any start of an option that fits only one, such as --extra-index."""
+    fitting = [each for each in _LONG_OPTIONS if each.startswith(option)]
+    return fitting[0] if len(fitting) == 1 else option
 
 
 def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
