@@ -2,6 +2,8 @@
 
 import logging
 import os
+import socket
+import struct
 import threading
 import urllib.request
 from contextlib import contextmanager
@@ -14,6 +16,9 @@ class FlakyS3:
     def __init__(self):
         self.failures = 0  # so many requests get a 503
         self.lost_answers = 0  # so many writes are done, and then answered with a 500
+        self.conflicts = 0  # so many writes meet another, which then comes to nothing
+        self.resets = 0  # so many writes are done, and then the connection breaks
+        self.is_elsewhere = False  # as a bucket in another region is
         self._app = create_backend_app("s3")
         self._lock = threading.Lock()  # moto's create-if-absent is not atomic
         self.server = make_server("127.0.0.1", 0, self._answer, threaded=True)
@@ -42,6 +47,15 @@ class FlakyS3:
             if self.failures:
                 self.failures -= 1
                 start("503 Slow Down", [])
+            elif self.is_elsewhere:
+                start("301 Moved Permanently", [])
+            elif self.conflicts and request["REQUEST_METHOD"] == "PUT":
+                self.conflicts -= 1
+                start("409 Conflict", [])
+            elif self.resets and request["REQUEST_METHOD"] == "PUT":
+                self.resets -= 1
+                list(self._app(request, lambda *ignored: None))
+                _reset(request["werkzeug.socket"])
             elif self.lost_answers and request["REQUEST_METHOD"] == "PUT":
                 self.lost_answers -= 1
                 list(self._app(request, lambda *ignored: None))
@@ -49,6 +63,12 @@ class FlakyS3:
             else:
                 return self._app(request, start)
         return []
+
+
+def _reset(connection):
+    connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+    os.close(connection.detach())
+    raise ConnectionResetError
 
 
 @contextmanager

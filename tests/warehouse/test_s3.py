@@ -21,7 +21,8 @@ def server():
 
 @pytest.fixture
 def s3(server, monkeypatch):
-    server.failures = server.lost_answers = 0
+    server.failures = server.lost_answers = server.conflicts = server.resets = 0
+    server.is_elsewhere = False
     for name, value in server.environment.items():
         monkeypatch.setenv(name, value)
     return server
@@ -49,6 +50,35 @@ def test_a_write_whose_answer_is_lost_counts_as_done(s3, store):
     s3.failures, s3.lost_answers = 2, 1
     assert store.create("one", b"data")
     assert (s3.failures, s3.lost_answers) == (0, 0)
+
+
+@pytest.mark.parametrize("trouble", ["conflicts", "resets"])
+def test_a_write_that_s3_leaves_open_is_sent_again(s3, store, trouble):
+    setattr(s3, trouble, 2)
+    assert store.create("one", b"data")
+    assert (getattr(s3, trouble), store.read("one")) == (0, b"data")
+
+
+def test_a_conflict_that_lasts_is_an_error(s3, store, monkeypatch):
+    monkeypatch.setattr(s3_module, "PATIENCE", timedelta(seconds=0))
+    s3.conflicts = 99
+    with pytest.raises(SigmartError, match="409"):
+        store.create("one", b"data")
+
+
+def test_a_bucket_in_another_region_is_called_so(s3, store):
+    s3.is_elsewhere = True
+    with pytest.raises(SigmartError, match="AWS_REGION"):
+        store.keys("manifests")
+
+
+def test_a_listing_goes_past_its_first_page_under_any_prefix(s3, home, monkeypatch):
+    monkeypatch.setenv("MOTO_S3_DEFAULT_MAX_KEYS", "2")
+    store = open_store(home / "lake", f"{s3.new_lake()}/größe a+b=100%")
+    keys = [f"a/{each}" for each in range(5)]
+    for key in keys:
+        store.create(key, b"")
+    assert store.keys("a") == keys
 
 
 def test_writers_that_race_lose_nothing(store):

@@ -3,9 +3,10 @@
 import configparser
 import os
 import re
+import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import lru_cache
@@ -19,7 +20,9 @@ if TYPE_CHECKING:
     import obstore.store
 
 PATIENCE = timedelta(seconds=60)  # how long one request is retried
+_PAUSE_SECONDS = 0.25
 _CONNECTIONS = 16
+_NO_ANSWER = "S3 cannot be reached, or no credentials were found"
 _FROM_PROFILE = {
     "aws_access_key_id": "access_key_id",
     "aws_secret_access_key": "secret_access_key",
@@ -41,16 +44,27 @@ class S3Store:
 
     def create(self, key: str, data: bytes) -> bool:
         with self._client() as client:
-            from obstore.exceptions import AlreadyExistsError
+            from obstore.exceptions import AlreadyExistsError, GenericError
 
-            try:
-                client.put(key, data, mode="create")
-            except AlreadyExistsError:
-                # A write whose answer was lost is sent again, and then meets itself.
-                return self.read(key) == data
-            except FileNotFoundError:
-                raise self._failure("the bucket does not exist") from None
-        return True
+            deadline = time.monotonic() + PATIENCE.total_seconds()
+            while True:
+                try:
+                    client.put(key, data, mode="create")
+                    return True
+                except AlreadyExistsError:
+                    # This also stands for 409, a clash with a write that may not have landed.
+                    with suppress(FileNotFoundError):
+                        # A write whose answer was lost is sent again, and then meets itself.
+                        return self.read(key) == data
+                    if time.monotonic() >= deadline:
+                        raise
+                except GenericError as error:
+                    # obstore does not repeat a conditional write that broke off or timed out.
+                    if _cause(str(error)) != _NO_ANSWER or time.monotonic() >= deadline:
+                        raise
+                except FileNotFoundError:
+                    raise self._failure("the bucket does not exist") from None
+                time.sleep(_PAUSE_SECONDS)
 
     def keys(self, prefix: str) -> list[str]:
         with self._client() as client:
@@ -99,7 +113,9 @@ def _cause(message: str) -> str:
     for pattern in (r"<Code>(\w+)</Code>", r"status code: (\d{3}[\w ]*)"):
         if code := re.search(pattern, message):
             return f"S3 refused the request ({code[1].strip()})"
-    return "S3 cannot be reached, or no credentials were found"
+    if "redirect without LOCATION" in message:
+        return "the bucket is in another region, which AWS_REGION must name"
+    return _NO_ANSWER
 
 
 @lru_cache(maxsize=4)
