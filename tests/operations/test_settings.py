@@ -93,10 +93,18 @@ def test_the_webhook_is_in_no_message(tmp_path):
         *("*/15 * * * *", "0 6 1,15 jan-jun 0", "0 0 L * *", "5 4 * * 1#2", "0 9-17/2 * * 7"),
         *("@hourly", "@daily", "@weekly", "@monthly", "@yearly"),
         *("60 * * * *", "* * *", "*/0 * * * *", "0 0 0 * *", "0 0 * * noday", "0 0 30 2 *"),
+        *("1#2 0 * * *", "0 0 L-3 * *", "0 0 L/2 * *", "0 0 * * 1#2,3", "0 0 * * 1-3#2"),
+        *("0 0 31 feb *", "0 0 25-L * *", "0 0 31,L 2 *", "0 0 * * mon#2,3#1", "0 0 31 dec-feb *"),
     ],
 )
 def test_cron_lines_are_judged_as_dagster_does(cron):
     assert (cron_fault(cron) is None) == is_valid_cron_string(cron)
+
+
+@pytest.mark.parametrize("cron", ["0 0 30,31 2 *", "0 0 31 4-6/2 *", "0 0 1 * 1#5"])
+def test_a_cron_line_that_dagster_takes_but_finds_no_time_for_is_refused(cron):
+    assert is_valid_cron_string(cron)
+    assert cron_fault(cron)
 
 
 def test_init_writes_the_defaults_and_never_overwrites(tmp_path, cli):
