@@ -1,6 +1,8 @@
 """`impact` findings as a SARIF 2.1.0 log, for code-scanning services and editors."""
 
 import json
+import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -28,15 +30,16 @@ def to_sarif(findings: Sequence[Finding], problems: Sequence[str]) -> str:
 
 def _rule(kind: str) -> dict[str, Any]:
     summary = next(e.summary for e in sql_files().values() if e.fields.get("rule") == kind)
-    description = {"text": summary.partition(". ")[0].rstrip(".") + "."}
-    return {"id": kind, "shortDescription": description, "help": description}
+    short, full = _message(summary.partition(". ")[0].rstrip(".") + "."), _message(summary)
+    # GitHub's code scanning requires all three.
+    return {"id": kind, "shortDescription": short, "fullDescription": full, "help": full}
 
 
 def _result(finding: Finding, rule_index: int) -> dict[str, Any]:
     path = Path(finding["file"])
     location = {
         "artifactLocation": {
-            "uri": path.as_uri() if path.is_absolute() else quote(finding["file"])
+            "uri": path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))
         },
         "region": {"startLine": finding["line"], "endLine": finding["end_line"]},
     }
@@ -51,5 +54,6 @@ def _result(finding: Finding, rule_index: int) -> dict[str, Any]:
 
 
 def _message(text: str) -> dict[str, str]:
-    """In a message's text, square brackets would start a link."""
-    return {"text": text.replace("[", "\\[").replace("]", "\\]")}
+    """Square brackets would start a link, and braces a placeholder."""
+    text = re.sub(r"[\\\[\]]", r"\\\g<0>", text)
+    return {"text": text.replace("{", "{{").replace("}", "}}")}

@@ -137,6 +137,16 @@ def test_sarif_points_at_the_lines(findings):
     }
 
 
+def test_sarif_keeps_code_and_any_file_name_literal(findings):
+    odd = {**findings[0], "message": r"from {0} to ['\d']", "file": "caf\udce9.py"}
+    [run] = json.loads(sarif.to_sarif([odd], []))["runs"]
+    [result], [rule] = run["results"], run["tool"]["driver"]["rules"]
+    assert result["message"]["text"] == r"from {{0}} to \['\\d'\]"
+    assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "caf%E9.py"
+    for required_by_github in ("shortDescription", "fullDescription", "help"):
+        assert 0 < len(rule[required_by_github]["text"]) <= 1000
+
+
 @pytest.mark.slow
 def test_sarif_is_valid_by_the_published_schema(findings, tmp_path):
     # The package is only unpacked, for its copy of the OASIS schema.
