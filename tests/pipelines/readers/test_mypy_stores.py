@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from importlib import resources
 from importlib.metadata import version
 
 import pytest
@@ -16,6 +17,7 @@ import sigmart
 from sigmart_pipelines.flatten.frames import flatten
 from sigmart_pipelines.inputs.entry import Entry, in_memory
 from sigmart_pipelines.readers.mypy import binary, read_record
+from sigmart_pipelines.readers.mypy.newest import by_library
 from sigmart_pipelines.readers.mypy.store import Record
 from tests.pipelines.readers.reading import read
 from tests.support import rows, write_files, write_mypy_module
@@ -184,3 +186,10 @@ def test_a_folder_within_a_cache_adds_to_what_was_loaded(tmp_path, home):
     sigmart.run(tmp_path / "cache", home=home)
     sigmart.run(drill.parent, home=home)
     assert rows(home, "SELECT name FROM callables ORDER BY name") == [("bore",), ("cut",)]
+
+
+def test_the_standard_library_of_any_python_is_known_without_meta_records():
+    listed = (resources.files("mypy") / "typeshed/stdlib/VERSIONS").read_text().splitlines()
+    names = [each.partition(":")[0] for each in listed if each and each[0] != "#"]
+    records = [Record(each, None) for each in names]
+    assert by_library(records).keys() == {"stdlib", "typing_extensions"}

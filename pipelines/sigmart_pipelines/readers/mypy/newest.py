@@ -8,11 +8,15 @@ from sigmart_pipelines.readers.mypy.store import Record
 from sigmart_pipelines.syntax.naming import library_of
 from sigmart_warehouse.libraries import STDLIB
 
-# mypy's stubs of the standard library also cover these, and modules that Python has dropped.
-_STDLIB_ROOTS = sys.stdlib_module_names | {
-    *("_typeshed", "_importlib_modulespec", "__main__", "annotationlib", "asynchat", "asyncore"),
-    *("cgi", "compression", "distutils", "imp", "lib2to3", "macpath", "sre_constants", "telnetlib"),
-}
+# What only mypy's stubs have, or only some Pythons: a cache need not be for the one that reads it.
+_NOT_IN_EVERY_PYTHON = """
+    __main__ _colorize _compression _importlib_modulespec _interpchannels _interpqueues
+    _interpreters _msi _remote_debugging _typeshed _zstd aifc annotationlib asynchat asyncore
+    audioop binhex cgi cgitb chunk compression crypt distutils imghdr imp lib2to3 macpath mailcap
+    msilib nis nntplib ossaudiodev pipes profiling smtpd sndhdr spwd sre_compile sre_constants
+    sre_parse sunau telnetlib uu xdrlib xxlimited
+"""
+_STDLIB_ROOTS = sys.stdlib_module_names | set(_NOT_IN_EVERY_PYTHON.split())
 _SHIPPED_WITH_STDLIB_STUBS = {"typing_extensions", "mypy_extensions"}
 _PYTHON_FOLDER = re.compile(r".*/([23])\.(\d+)/")
 
