@@ -21,7 +21,6 @@ from sigmart_pipelines.fetch.index_settings import IndexSettings, Places, read_s
 from sigmart_pipelines.fetch.links import Link, ReleaseFile
 from sigmart_pipelines.fetch.pins import Pin, Sources
 from sigmart_pipelines.fetch.transport import (
-    Forbidden,
     Refused,
     Transport,
     Unavailable,
@@ -42,6 +41,7 @@ CONNECTIONS = 8
 class _Project:
     files: list[ReleaseFile] = field(default_factory=list)
     failures: list[Unavailable] = field(default_factory=list)  # of the places that did not answer
+    is_quarantined: bool = False
 
     def raise_failure(self, subject: object) -> None:
         if self.failures:
@@ -109,6 +109,9 @@ class Index:
 
     def _places(self, name: str, sources: Sources) -> Places:
         try:
+            if "${" in without_login(sources.index or ""):
+                cause = "the address of its index has a variable, which is not filled in"
+                raise InputError(name, cause, "Write the address out in the file that pins it.")
             places = self._settings.places_for(name, sources)
             self._transport.learn_logins(places.all)
         except ValueError:
@@ -122,23 +125,28 @@ class Index:
         return self._projects[name, places]
 
     def _ask(self, name: str, places: Places) -> _Project:
-        project = _Project()
+        project, settings = _Project(), self._settings
 
-        def ask(url: str) -> bool:
+        def ask(place: str, is_index: bool = True) -> bool:
+            url = settings.page_of(name, place) if is_index else place
             try:
                 files = list(links.release_files(name, self._links(url)))
+            except links.Quarantined:
+                project.is_quarantined = True
+                return True
             except Unavailable as failure:
+                if settings.means_missing(failure.status, place):
+                    return False
                 project.failures.append(failure)
-                # Down or locked, it may still hold the project: take no namesake instead.
-                return not isinstance(failure, Forbidden)
+                return True  # down or locked, it may still hold the project: take no namesake
             project.files += files
             return bool(files)
 
-        if not any(ask(f"{each.rstrip('/')}/{name}/") for each in places.preferred):
+        if not any(map(ask, places.preferred)):
             for each in places.pooled:
-                ask(f"{each.rstrip('/')}/{name}/")
+                ask(each)
         for each in places.find_links:
-            ask(each)
+            ask(each, is_index=False)
         return project
 
     def _links(self, url: str) -> list[Link]:
@@ -163,8 +171,11 @@ class Index:
     def _missing(
         self, subject: object, name: str, project: _Project, version: Version | None
     ) -> InputError:
+        if project.is_quarantined and not project.files:
+            cause = f"the index has quarantined {name} as unsafe, and offers no file of it"
+            return InputError(subject, cause, "Do not install it. Check the spelling.")
         if not project.files:
-            where = "your package index" if self._settings.places.pooled else "find-links"
+            where = "find-links" if self._settings.no_index else "your package index"
             as_path = "no such file or folder, and " if str(subject) == name else ""
             return InputError(
                 subject,
