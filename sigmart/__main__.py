@@ -1,4 +1,16 @@
+"""The `sigmart` program."""
+
+import gc
+
 from sigmart.cli import main
 
+
+def program() -> None:
+    try:
+        main()
+    finally:
+        gc.freeze()  # else Python's last search for garbage delays the exit by up to a second
+
+
 if __name__ == "__main__":
-    main()
+    program()

@@ -1,8 +1,10 @@
 """Runs the Dagster assets in this process, unless there is nothing to do."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from sigmart_pipelines.collector import collector_paused, skip_next_search
 from sigmart_pipelines.intake.fingerprints import current_receipts
 from sigmart_pipelines.settings import Settings
 from sigmart_pipelines.summary import Progress, Summary
@@ -13,10 +15,7 @@ from sigmart_warehouse.lake import Lake
 from sigmart_warehouse.manifest import InputSpec
 
 if TYPE_CHECKING:
-    import dagster as dg
-    from dagster._core.definitions.unresolved_asset_job_definition import (
-        UnresolvedAssetJobDefinition,
-    )
+    from sigmart_pipelines.workbench import Workbench
 
 
 def run(home: Home, specs: Sequence[InputSpec], settings: Settings, progress: Progress) -> Summary:
@@ -46,35 +45,41 @@ def _materialize(
     home: Home, specs: Sequence[InputSpec], settings: Settings, progress: Progress
 ) -> Summary:
     progress("Starting", 0, 0)
-    from sigmart_pipelines.defs.assets import ASSETS, ingest_config
-    from sigmart_pipelines.defs.automation import JOB
+    with held(home, settings, progress) as workbench:
+        from sigmart_pipelines.defs.assets import ingest_config
+        from sigmart_pipelines.defs.automation import JOB
 
-    return execute(home, settings, progress, ASSETS, JOB, ingest_config(specs))
+        return execute(workbench, JOB.name, ingest_config(specs))
 
 
-def execute(
-    home: Home,
-    settings: Settings,
-    progress: Progress,
-    assets: "Sequence[dg.AssetsDefinition]",
-    job: "UnresolvedAssetJobDefinition",
-    ops_config: Mapping[str, Any],
-) -> Summary:
-    """Run one job here and now, under the home's lock."""
+@contextmanager
+def held(home: Home, settings: Settings, progress: Progress) -> Iterator["Workbench"]:
+    """Enter it before importing Dagster: the next DuckDB file is begun meanwhile."""
+    with collector_paused():
+        from sigmart_pipelines.workbench import Workbench
+
+        with Workbench(home, settings, progress).held() as workbench:
+            yield workbench
+
+
+def execute(workbench: "Workbench", job: str, ops_config: Mapping[str, Any]) -> Summary:
+    """Run one job here and now."""
     import dagster as dg
 
-    from sigmart_pipelines.defs.assets import NothingLoaded
+    from sigmart_pipelines.defs.assets import ASSETS, NothingLoaded
+    from sigmart_pipelines.defs.automation import JOB
     from sigmart_pipelines.defs.instance import open_instance
-    from sigmart_pipelines.defs.resources import Workbench
+    from sigmart_pipelines.defs.usage import USAGE_JOB
 
-    workbench = Workbench(home, settings, progress)
-    resources = {"workbench": workbench.as_resource()}
-    definitions = dg.Definitions(assets, jobs=[job], resources=resources)
+    # Nothing is passed between steps, and the default manager is slow to import.
+    resources = {"workbench": workbench, "io_manager": dg.mem_io_manager}
+    definitions = dg.Definitions(ASSETS, jobs=[JOB, USAGE_JOB], resources=resources)
     config = {"ops": ops_config, "loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
-    with open_instance(home) as instance:
+    with open_instance(workbench.home) as instance:
         workbench.is_recorded = not instance.is_ephemeral
+        skip_next_search()  # all so far is imports
         try:
-            definitions.resolve_job_def(job.name).execute_in_process(config, instance=instance)
+            definitions.resolve_job_def(job).execute_in_process(config, instance=instance)
         except NothingLoaded:
             pass  # the summary says why
         except dg.DagsterExecutionInterruptedError:

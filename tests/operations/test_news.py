@@ -4,9 +4,10 @@ import dagster as dg
 import pytest
 
 from sigmart_pipelines.defs.assets import ASSETS
-from sigmart_pipelines.defs.resources import Workbench
+from sigmart_pipelines.defs.resources import workbench_resource
 from sigmart_pipelines.intake.specs import input_spec
 from sigmart_pipelines.settings import Settings
+from sigmart_pipelines.workbench import Workbench
 from sigmart_warehouse.home import Home
 from sigmart_warehouse.manifest import Manifest, Snapshot
 from sigmart_warehouse.new_releases import mark_of, new_releases
@@ -39,7 +40,8 @@ def kit_2(tmp_path):
 
 def test_the_summary_is_in_the_runs_metadata(loaded, kit_2):
     settings = Settings(inputs=(input_spec(kit_2, version="2.0"),))
-    resources = {"workbench": Workbench(Home(loaded), settings).as_resource()}
+    workbench = Workbench(Home(loaded), settings)
+    resources = {"workbench": workbench_resource(workbench.home, lambda: workbench)}
     [news] = dg.materialize(ASSETS, resources=resources).asset_materializations_for_node(
         "release_news"
     )

@@ -6,10 +6,11 @@ import pytest
 
 from sigmart_pipelines.defs import automation
 from sigmart_pipelines.defs.assets import ASSETS, ingest_config
-from sigmart_pipelines.defs.resources import Workbench
+from sigmart_pipelines.defs.resources import workbench_resource
 from sigmart_pipelines.intake.specs import input_spec
 from sigmart_pipelines.settings import Settings
 from sigmart_pipelines.unattended.ticks import LONGEST_SETTLING_SECONDS, Watcher, scheduled_work
+from sigmart_pipelines.workbench import Workbench
 from sigmart_warehouse.home import Home
 from tests.operations.helpers import NEW, assert_sound, defaults
 from tests.support import write_catalog
@@ -34,7 +35,8 @@ class Daemon:
 
     def run(self, *wanted, **options):
         specs = [e for e in self.settings.inputs if os.path.basename(e.location) in wanted]
-        resources = {"workbench": Workbench(self.home, self.settings).as_resource()}
+        workbench = Workbench(self.home, self.settings)
+        resources = {"workbench": workbench_resource(self.home, lambda: workbench)}
         config = None if options else {"ops": ingest_config(specs, is_tick=True)}
         return dg.materialize(ASSETS, resources=resources, run_config=config, **options)
 

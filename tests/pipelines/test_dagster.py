@@ -7,16 +7,17 @@ import pytest
 import sigmart
 from sigmart_pipelines.defs import partitions
 from sigmart_pipelines.defs.assets import ASSETS
-from sigmart_pipelines.defs.resources import Workbench
+from sigmart_pipelines.defs.resources import workbench_resource
 from sigmart_pipelines.intake.specs import input_spec
 from sigmart_pipelines.settings import Settings
+from sigmart_pipelines.workbench import Workbench
 from sigmart_warehouse.home import Home
 from tests.support import rows, server, wait_for, write_catalog
 
 
 def materialize(home, instance, inputs=(), **options):
     workbench = Workbench(Home(home), Settings(inputs=inputs))
-    resources = {"workbench": workbench.as_resource()}
+    resources = {"workbench": workbench_resource(Home(home), lambda: workbench)}
     return dg.materialize(ASSETS, resources=resources, instance=instance, **options)
 
 

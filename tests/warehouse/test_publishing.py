@@ -56,7 +56,7 @@ def test_a_failed_check_publishes_nothing(tmp_path, loaded, cli, monkeypatch):
         staged.connection.execute("DELETE FROM defaults")
         return staged
 
-    monkeypatch.setattr("sigmart_pipelines.defs.resources.stage", stage_badly)
+    monkeypatch.setattr("sigmart_pipelines.workbench.stage", stage_badly)
     result = cli("run", write_catalog(tmp_path / "b.json", {"ink.blot": {}}), home=loaded)
     assert (result.status, "a check failed" in result.err) == (2, True)
     assert rows(loaded, "SELECT library, value FROM api") == [("kit", "8")]

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.home import Home
-from sigmart_warehouse.schema import quote_name, quote_text
+from sigmart_warehouse.schema import Table, quote_name, quote_text
+from sigmart_warehouse.side_by_side import side_by_side
 from sigmart_warehouse.staging import Staged
 from sigmart_warehouse.tables import TABLES
 
@@ -16,38 +17,46 @@ def _added_rows(staged: Staged, table: str) -> str:
     return f"(FROM {table} WHERE snapshot_id IN ({ids}))"
 
 
-def _offenders(staged: Staged, query: str, what: str) -> list[str]:
+def _added_tables(staged: Staged) -> list[Table]:
+    return [table for table in TABLES if any(each.rows(table.name) for each in staged.added)]
+
+
+def _offenders(staged: Staged, queries: dict[str, str]) -> list[str]:
+    """Each query lists offending rows, and stands under the words for them."""
     labels = {each.snapshot_id: each.label for each in staged.manifest.snapshots}
-    counts = staged.connection.sql(f"SELECT snapshot_id, count(*) FROM ({query}) GROUP BY ALL")
-    return [f"{labels[each]}: {count} {what}" for each, count in counts.fetchall()]
+    counting = [f"SELECT snapshot_id, count(*) FROM ({e}) GROUP BY ALL" for e in queries.values()]
+    return [
+        f"{labels[each]}: {count} {what}"
+        for what, counts in zip(queries, side_by_side(staged.connection, counting), strict=True)
+        for each, count in counts
+    ]
 
 
 def unique_keys(staged: Staged) -> list[str]:
     """No two rows of a table share its key."""
-    offenders = []
-    for table in TABLES:
-        if table.key:
-            query = (
-                f"SELECT min(snapshot_id) AS snapshot_id FROM {_added_rows(staged, table.name)} "
-                f"GROUP BY {', '.join(map(quote_name, table.key))} HAVING count(*) > 1"
-            )
-            offenders += _offenders(staged, query, f"repeated keys in {table.name}")
-    return offenders
+    queries = {
+        f"repeated keys in {table.name}": (
+            f"SELECT min(snapshot_id) AS snapshot_id FROM {_added_rows(staged, table.name)} "
+            f"GROUP BY {', '.join(map(quote_name, table.key))} HAVING count(*) > 1"
+        )
+        for table in _added_tables(staged)
+        if table.key
+    }
+    return _offenders(staged, queries)
 
 
 def no_orphan_rows(staged: Staged) -> list[str]:
     """Every row's snapshot, module, callable or parameter exists."""
-    offenders = []
-    for table in TABLES:
+    queries = {}
+    for table in _added_tables(staged):
         for parent in table.references:
             columns = list(map(quote_name, parent.columns))
-            query = (
+            queries[f"rows of {table.name} not in {parent.table}"] = (
                 f"SELECT snapshot_id FROM {_added_rows(staged, table.name)} "
                 f"ANTI JOIN {_added_rows(staged, parent.table)} USING ({', '.join(columns)}) "
                 f"WHERE {' AND '.join(f'{column} IS NOT NULL' for column in columns)}"
             )
-            offenders += _offenders(staged, query, f"rows of {table.name} not in {parent.table}")
-    return offenders
+    return _offenders(staged, queries)
 
 
 def counts_match_lake(staged: Staged) -> list[str]:

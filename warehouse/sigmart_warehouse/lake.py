@@ -26,6 +26,7 @@ _MANIFEST_FOLDERS = ("manifests", "spare")
 _MANIFEST_KEY = re.compile(r"\w+/(\d{10})\.json")
 _FOLDER = re.compile(r"snapshots/\w+-(\d+)-\w+")
 _KEPT_MANIFESTS = 10
+_WRITERS = 4  # one file is encoded while another waits for the disk or the network
 
 
 class LakeDamage(SigmartError):
@@ -105,15 +106,19 @@ class Lake:
         self, snapshot_id: str, frames: "Mapping[str, pl.DataFrame]"
     ) -> tuple[str, dict[str, TableFile]]:
         """Write a new folder. Nothing reads it until a manifest lists it."""
+        from concurrent.futures import ThreadPoolExecutor
+
         folder = f"snapshots/{snapshot_id}-{now()}-{os.urandom(3).hex()}"
-        files = {}
-        for table, frame in frames.items():
+
+        def write(table: str) -> TableFile:
             buffer = io.BytesIO()
-            frame.write_parquet(buffer)
+            frames[table].write_parquet(buffer)
             data = buffer.getvalue()
             self.store.create(f"{folder}/{table}.parquet", data)
-            files[table] = TableFile(frame.height, len(data), hashlib.sha256(data).hexdigest())
-        return folder, files
+            return TableFile(frames[table].height, len(data), hashlib.sha256(data).hexdigest())
+
+        with ThreadPoolExecutor(_WRITERS) as pool:
+            return folder, dict(zip(frames, pool.map(write, frames), strict=True))
 
     def rewrite(self, snapshot: Snapshot, frames: "Mapping[str, pl.DataFrame]") -> Snapshot:
         """The same snapshot in a new folder."""

@@ -9,6 +9,7 @@ import duckdb
 from sigmart_warehouse.lake import Lake
 from sigmart_warehouse.manifest import Manifest, Snapshot
 from sigmart_warehouse.schema import Table, quote_name, quote_text
+from sigmart_warehouse.side_by_side import side_by_side
 from sigmart_warehouse.sql_files import installable
 from sigmart_warehouse.stamp import sql_digest, tables_digest
 from sigmart_warehouse.state import (
@@ -54,11 +55,12 @@ def load(connection: Connection, lake: Lake, manifest: Manifest) -> list[Snapsho
     wanted = {each.snapshot_id: each.folder for each in manifest.snapshots}
     gone = [quote_text(each) for each, folder in loaded.items() if wanted.get(each) != folder]
     added = [each for each in manifest.snapshots if loaded.get(each.snapshot_id) != each.folder]
-    for table in TABLES:
-        if gone:
-            connection.execute(f"DELETE FROM {table.name} WHERE snapshot_id IN ({','.join(gone)})")
-        if rows := lake_rows(lake, table, added):
-            connection.execute(f"INSERT INTO {table.name} BY NAME {rows}")
+    for table in TABLES if gone else ():
+        connection.execute(f"DELETE FROM {table.name} WHERE snapshot_id IN ({','.join(gone)})")
+    largest_first = sorted(TABLES, key=lambda table: -sum(e.rows(table.name) for e in added))
+    sources = {table.name: lake_rows(lake, table, added) for table in largest_first}
+    inserts = [f"INSERT INTO {table} BY NAME {rows}" for table, rows in sources.items() if rows]
+    side_by_side(connection, inserts)
     write_state(connection, "snapshot", wanted)
     write_manifest(connection, manifest)
     _write_problems(connection, manifest)

@@ -53,9 +53,9 @@ class Published:
     that of the new one.
     """
 
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Home, *, is_patient: bool = True) -> None:
         self.home = home
-        self._file = _hold(home.database) if home.database.exists() else None
+        self._file = _hold(home.database, is_patient) if home.database.exists() else None
         self._signature = signature(home.database)
         self.logs = logs_of(home.database)
         self.unusable: list[Path] = []  # to be set aside when the file is replaced
@@ -135,13 +135,13 @@ def clear_leftovers(home: Home) -> None:
             path.unlink(missing_ok=True)
 
 
-def _hold(database: Path) -> BinaryIO:
+def _hold(database: Path, is_patient: bool) -> BinaryIO:
     deadline = time.monotonic() + WRITER_PATIENCE_SECONDS
     while True:
         try:
             return _open_locked(database)
         except HeldByWriter:
-            if time.monotonic() >= deadline:
+            if not is_patient or time.monotonic() >= deadline:
                 raise
             time.sleep(0.25)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from threading import Thread
 
 import duckdb
 
@@ -75,33 +76,106 @@ class Staged:
         self.published.release()
 
 
-def stage(home: Home, lake: Lake, manifest: Manifest, *, afresh: bool = False) -> Staged:
+class Draft:
+    """The first part of staging, done in a thread while a run starts and reads its inputs.
+
+    It is only a head start. If anything is unusual or goes wrong, `stage` begins again.
+    """
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._path = temporary_beside(home.database)
+        self._signature = signature(home.database)
+        self._connection: Connection | None = None
+        self._thread = Thread(target=self._begin)
+        self._thread.start()
+
+    def _begin(self) -> None:
+        with suppress(SigmartError, OSError, duckdb.Error), ExitStack() as undo:
+            if self._signature:
+                if logs_of(self._home.database) or not is_untouched(self._home):
+                    return
+                self._copy()
+            connection = _connect(self._path)
+            undo.callback(connection.close)
+            if self._signature:
+                loading.renew_objects(connection, self._home.database, afresh=False)
+            else:
+                loading.create_objects(connection)
+            self._connection = connection
+            undo.pop_all()
+
+    def _copy(self) -> None:
+        published = Published(self._home, is_patient=False)
+        try:
+            published.copy_to(self._path, with_logs=False)
+        finally:
+            published.release()  # people may write to it while the inputs are read
+        sync(self._path)
+
+    def wait(self) -> None:
+        self._thread.join()
+
+    def take(self) -> tuple[Path, Connection] | None:
+        """None unless it is finished and the published file has not changed since."""
+        if self._connection is None or signature(self._home.database) != self._signature:
+            self.discard()
+            self._path.unlink(missing_ok=True)  # the disk may not have room for two copies
+            return None
+        connection, self._connection = self._connection, None
+        return self._path, connection
+
+    def discard(self) -> None:
+        self.wait()
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+
+def stage(
+    home: Home, lake: Lake, manifest: Manifest, draft: Draft | None = None, *, afresh: bool = False
+) -> Staged:
     """Copy the published file and bring the copy up to date. Needs the home's lock.
 
     With `afresh`, nothing of the copy is trusted, and only the users' objects are kept.
     """
     with explained(home), ExitStack() as undo:
-        clear_leftovers(home)
+        if draft:
+            draft.wait()  # its closing of the published file would end the lock taken below
+        else:
+            clear_leftovers(home)
         published = Published(home)
         undo.callback(published.release)
         undo.callback(clear_leftovers, home)
-        is_suspect = afresh or not is_untouched(home)
-        copy = path = temporary_beside(home.database)
-        if connection := _open_copy(published, copy, is_suspect):
+        saved: list[str] = []
+        if drafted := draft and draft.take():
+            path, connection = drafted
             undo.callback(connection.close)
-            afresh = afresh or (is_suspect and _was_edited(connection, home))
-            loading.renew_objects(connection, home.database, afresh=afresh)
-            saved = []
         else:
-            path = temporary_beside(home.database)
-            connection = _connect(path)
-            undo.callback(connection.close)
-            loading.create_objects(connection)
-            saved = salvage(connection, copy) if published.exists else []
+            path, connection, saved = _opened(published, afresh, undo)
         added = loading.load(connection, lake, manifest)
         undo.pop_all()
     warnings = _warnings(published, saved)
     return Staged(home, manifest, path, connection, published, added, warnings)
+
+
+def _opened(
+    published: Published, afresh: bool, undo: ExitStack
+) -> tuple[Path, Connection, list[str]]:
+    """A copy, else a new file. Also the names of what was saved for users from a damaged one."""
+    home = published.home
+    is_suspect = afresh or not is_untouched(home)
+    copy = temporary_beside(home.database)
+    if connection := _open_copy(published, copy, is_suspect):
+        undo.callback(connection.close)
+        afresh = afresh or (is_suspect and _was_edited(connection, home))
+        loading.renew_objects(connection, home.database, afresh=afresh)
+        return copy, connection, []
+    path = temporary_beside(home.database)
+    connection = _connect(path)
+    undo.callback(connection.close)
+    loading.create_objects(connection)
+    return path, connection, salvage(connection, copy) if published.exists else []
 
 
 @contextmanager

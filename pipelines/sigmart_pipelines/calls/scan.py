@@ -1,10 +1,8 @@
 """Scans a project's files for their uses of a library."""
 
-import gc
 import warnings
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,6 +12,7 @@ from sigmart_pipelines.calls.library import Library
 from sigmart_pipelines.calls.modules import Modules
 from sigmart_pipelines.calls.program import Module, Program, Unit
 from sigmart_pipelines.calls.sites import Outcome, Site
+from sigmart_pipelines.collector import collector_paused, skip_next_search
 
 
 @dataclass
@@ -27,7 +26,7 @@ class Scan:
 def scan(files: Mapping[Path, str], library: Library) -> Scan:
     """`files` are as `find_files` gives them."""
     # The warnings are the parser's, about the project's code, such as for '\d'.
-    with _collector_paused(), warnings.catch_warnings(action="ignore"):
+    with collector_paused(), warnings.catch_warnings(action="ignore"):
         modules = Modules(files, library.roots)
         program = Program(library, modules.find, walk_unit)
         for module in modules.scanned:
@@ -42,6 +41,7 @@ def scan(files: Mapping[Path, str], library: Library) -> Scan:
             found.sites += [(module.document, site) for site in _sites(program, parts)]
             for unit in parts:
                 found.calls.update(unit.calls.values())
+        skip_next_search()  # or it would walk all the trees at once
         return found
 
 
@@ -53,18 +53,3 @@ def _sites(program: Program, units: list[Unit]) -> list[Site]:
         if site.kind != "partial" or site.node not in program.called_partials
     ]
     return sorted(sites, key=lambda site: (site.lines[0], site.node.col_offset))
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """It would search the growing syntax trees again and again, for more time than the scan."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if not gc.get_freeze_count():  # makes the trees old, or the next collection walks them
-            gc.freeze()
-            gc.unfreeze()
-        if was_enabled:
-            gc.enable()

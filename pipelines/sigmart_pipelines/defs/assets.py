@@ -6,12 +6,12 @@ from typing import Any
 import dagster as dg
 
 from sigmart_pipelines.defs import partitions
-from sigmart_pipelines.defs.resources import Workbench
 from sigmart_pipelines.defs.usage import call_sites
 from sigmart_pipelines.intake.ingest import ingest
 from sigmart_pipelines.settings import Settings
 from sigmart_pipelines.unattended.news import announce
 from sigmart_pipelines.unattended.standing import standing_inputs
+from sigmart_pipelines.workbench import Workbench
 from sigmart_warehouse.checks import CHECKS
 from sigmart_warehouse.manifest import InputSpec, Manifest
 from sigmart_warehouse.staging import Staged

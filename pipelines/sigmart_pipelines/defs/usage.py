@@ -2,7 +2,7 @@
 
 import dagster as dg
 
-from sigmart_pipelines.defs.resources import Workbench
+from sigmart_pipelines.workbench import Workbench
 from sigmart_warehouse.manifest import Problem
 
 

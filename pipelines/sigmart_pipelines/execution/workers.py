@@ -1,5 +1,6 @@
 """Spreads a reader's work over this machine's cores."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -13,6 +14,7 @@ from contextlib import contextmanager
 from functools import partial
 from types import ModuleType
 
+from sigmart_pipelines.collector import collect_if_due
 from sigmart_pipelines.inputs.limits import Limits
 from sigmart_pipelines.reading import Item, Result
 from sigmart_warehouse.errors import SigmartError
@@ -20,18 +22,6 @@ from sigmart_warehouse.errors import SigmartError
 _POOL_WORTHY_BYTES = 30_000_000
 _MOST_ON_WINDOWS = 61
 _STARTING = threading.Lock()
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Parsing makes millions of objects and no cycles; collecting them adds half to its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def usable_cores() -> int:
@@ -70,8 +60,8 @@ class Workers:
 
 
 def _call(function: Callable[[Item], Result], item: Item) -> Result:
-    with collector_paused():
-        return function(item)
+    collect_if_due()
+    return function(item)
 
 
 def _guarded(results: Iterator[Result]) -> Iterator[Result]:
@@ -103,6 +93,8 @@ def _main_script_hidden() -> Iterator[None]:
 def _prepare_worker() -> None:
     os.environ["POLARS_MAX_THREADS"] = "1"  # the other cores have workers of their own
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
+    gc.disable()
+    atexit.register(os._exit, 0)  # the parent waits, and freeing every object takes seconds
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 

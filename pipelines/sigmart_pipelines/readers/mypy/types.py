@@ -114,7 +114,7 @@ def _literal(type_: Node) -> str:
     if isinstance(value, dict):  # a sentinel
         return str(value["name"])
     if fallback == "bytes":  # stored as the inside of its repr
-        return f"b'{value}'"
+        return f'b"{value}"' if "'" in value and '"' not in value else f"b'{value}'"
     is_enum_member = isinstance(value, str) and fallback != "str"
     return f"{fallback}.{value}" if is_enum_member else repr(value)
 

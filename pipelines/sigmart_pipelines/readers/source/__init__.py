@@ -79,7 +79,9 @@ def _modules(library: str, package: Package, context: Context) -> Iterator[Modul
     work = partial(
         _described, [*outlines.values()], [*borrowed.values()], package.origin, count > 1
     )
-    for modules in context.map(work, shares, size * _COST_AGAINST_JSON if count > 1 else 0):
+    others = context.map(work, shares[1:], size * _COST_AGAINST_JSON)
+    yield from work(shares[0])  # here: waiting for two workers would hold the library thrice
+    for modules in others:
         yield from modules
 
 
