@@ -3,32 +3,29 @@
 -- where a value is unknown. `effective` is given only where it differs from what is written.
 CREATE OR REPLACE MACRO default_timeline(for_name, for_source := NULL) AS TABLE
 WITH own AS MATERIALIZED (
-    SELECT snapshot_id, overload, position, param, kind, has_default, value, effective
+    SELECT
+        releases.library, releases.version, version_key, trust, overload, position, param, kind,
+        effective,
+        coalesce(value, CASE WHEN NOT has_default THEN 'no default' END, 'value unknown') AS written
     FROM api
-    WHERE public_name = for_name AND version IS NOT NULL AND source = coalesce(for_source, source)
+    JOIN history_snapshots(for_name) AS releases USING (snapshot_id)
+    WHERE public_name = for_name AND source = coalesce(for_source, source)
 ),
 
 releases AS (
-    SELECT snapshot_id, library, version, version_key
-    FROM snapshots
-    SEMI JOIN own USING (snapshot_id)
-    QUALIFY row_number() OVER (
-        PARTITION BY version_key
-        ORDER BY
-            knows_defaults DESC, list_position(['source', 'griffe', 'mypy', 'catalog'], source),
-            snapshot_id
-    ) = 1
+    SELECT version_key, min(library) AS library, arg_min(version, trust) AS version
+    FROM own
+    GROUP BY version_key
 ),
 
+-- Chosen as in `default_history`, whose runs do not say which releases lack the value.
 stated AS (
-    SELECT
-        snapshot_id, param, position, effective,
-        coalesce(value, CASE WHEN NOT has_default THEN 'no default' END, 'value unknown') AS written
+    SELECT version_key, param, position, written, effective
     FROM own
-    SEMI JOIN releases USING (snapshot_id)
     WHERE param IS NOT NULL AND coalesce(kind, '') NOT IN ('var_positional', 'var_keyword')
     QUALIFY row_number() OVER (
-        PARTITION BY snapshot_id, param ORDER BY value IS NULL, has_default DESC, overload
+        PARTITION BY version_key, param
+        ORDER BY written = 'value unknown', trust, written = 'no default', overload
     ) = 1
 ),
 
@@ -40,7 +37,7 @@ cells AS (
         lag(effective) OVER by_release AS earlier_effective
     FROM releases
     CROSS JOIN (SELECT DISTINCT param FROM stated)
-    LEFT JOIN stated USING (snapshot_id, param)
+    LEFT JOIN stated USING (version_key, param)
     WINDOW by_release AS (PARTITION BY param ORDER BY version_key)
 )
 

@@ -142,6 +142,17 @@ def test_a_callable_shows_its_signature_and_what_changed(kit_home):
     assert [text(each) for each in find(page, "changed")] == ["→ 80", "→ 'oak'"]
 
 
+@pytest.mark.parametrize("name", ["sklearn.cluster.KMeans", "sklearn.svm.LinearSVC"])
+def test_the_timeline_agrees_with_the_history(sample_home, name):
+    history = sigmart.sql("default_history", name=name, home=sample_home).filter(public_name=name)
+    timeline = sigmart.sql("default_timeline", name=name, home=sample_home)
+    assert set(timeline["param", "release", "default"].rows()) == {
+        (row["param"], row[end], row["value"] or "no default")
+        for row in history.to_dicts()
+        for end in ("first_seen", "last_seen")
+    }
+
+
 def test_two_libraries_are_compared_by_habit_and_not_diffed(kit_home):
     ids = dict(
         sigmart.sql("SELECT library, snapshot_id FROM current_snapshots", home=kit_home).rows()
