@@ -14,6 +14,7 @@ INTRODUCTION = """\
 
 `--home DIR` and `--debug` go before the command. The home is `--home`, else `$SIGMART_HOME`, else
 `./sigmart-data`. Data goes to standard output; progress and messages go to standard error.
+`sigmart --version` prints `sigmart.__version__`.
 
 | Exit status | Means |
 |---|---|
@@ -23,6 +24,7 @@ INTRODUCTION = """\
 
 In Python, what `sigmart.__all__` lists is public, and nothing else. Functions return polars frames
 unless they say otherwise. They raise `sigmart.SigmartError`, with `subject`, `cause` and `remedy`.
+A keyword means what the option of that name does; for a repeatable one, give one value or a list.
 """
 
 
@@ -44,7 +46,8 @@ def _section(name: str, command) -> str:
     context = typer.Context(command, info_name=name)
     usage = " ".join(["sigmart", name, *command.collect_usage_pieces(context)])
     lines = [f"## {name}", "", command.help.partition("\n\nExample:")[0], "", f"    {usage}", ""]
-    records = filter(None, (param.get_help_record(context) for param in command.params))
+    options = (each for each in command.params if each.param_type_name == "option")
+    records = [*command.argument_help(), *(each.get_help_record(context) for each in options)]
     if rows := [f"| `{_cell(flags)}` | {_cell(text)} |" for flags, text in records]:
         lines += ["| Argument | Meaning |", "|---|---|", *rows, ""]
     if name in sigmart.__all__:

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from sigmart.api.usage import usage
     from sigmart_warehouse.errors import SigmartError
 
+    __version__: str
+
 __all__ = [
     "RunResult",
     "SigmartError",
@@ -53,6 +55,8 @@ _HOLDERS = {
 
 
 def __getattr__(name: str) -> object:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("sigmart")
     for module, names in _HOLDERS.items():
         if name in names:
             return getattr(import_module(module), name)
@@ -60,4 +64,4 @@ def __getattr__(name: str) -> object:
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, "__version__"]

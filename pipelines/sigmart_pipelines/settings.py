@@ -11,7 +11,7 @@ from sigmart_pipelines.toml_tables import Section, did_you_mean
 from sigmart_pipelines.unattended.cron import cron_fault
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.files import write_atomically
-from sigmart_warehouse.home import Home
+from sigmart_warehouse.home import Home, StrPath
 from sigmart_warehouse.manifest import InputSpec
 from sigmart_warehouse.versions import version_key
 
@@ -26,7 +26,7 @@ KEYS = {
     "news": ("webhook",),
     "limits": tuple(each.name for each in fields(Limits)),
 }
-_INPUT_KEYS = ("path", "requirement", "library", "version")
+INPUT_KEYS = ("path", "requirement", "library", "version")
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,12 @@ class Settings:
         return cls(top.path, limits=Limits(**bounds), **given)
 
 
+def configured_home(folder: StrPath | None = None) -> Home:
+    """For whatever may touch the lake. A plain query reads no settings: see `Home.locate`."""
+    home = Home.locate(folder)
+    return Settings.find(home).applied_to(home)
+
+
 def write_template(path: Path) -> None:
     """A commented file with the default of each setting. Never over an existing one."""
     limits = "".join(f"# {key} = {value}\n" for key, value in vars(Limits()).items())
@@ -95,7 +101,7 @@ def write_template(path: Path) -> None:
 
 def _input(entry: Section) -> InputSpec:
     if not entry.is_shorthand:
-        entry.split({"": _INPUT_KEYS})
+        entry.split({"": INPUT_KEYS})
     library, version = entry.text("library"), entry.text("version")
     places = {key: text for key in ("location", "path", "requirement") if (text := entry.text(key))}
     if len(places) != 1:

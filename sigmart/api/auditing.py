@@ -1,12 +1,12 @@
 """Inconsistencies within one release, as the rules in sql/audits find them."""
 
-from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sigmart.api.checks import Words, excluded, listed
 from sigmart.api.releases import obtain
-from sigmart_pipelines.settings import Settings
+from sigmart_pipelines.settings import configured_home
 from sigmart_pipelines.summary import Progress, no_progress
+from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.findings import Finding, mark_accepted, read_accepted, without_excluded
 from sigmart_warehouse.home import Home, StrPath
 from sigmart_warehouse.query import Query
@@ -23,21 +23,22 @@ def audit(
     library: str,
     version: StrPath | None = None,
     *,
+    rule: Words = None,
     source: str | None = None,
-    exclude: Sequence[str] = (),
+    exclude: Words = None,
     accepted: StrPath | None = None,
     home: StrPath | None = None,
 ) -> "pl.DataFrame":
     """One row for each inconsistency in a release, best first.
 
-    `version` may also be the path of a checkout or a wheel; without it, the newest release that is
-    loaded is taken, or else fetched. The column `accepted` has the `accepted` file's reason.
+    `version` is as for `diff`; without it, the newest release that is loaded is taken, or else
+    fetched. The column `accepted` has the `accepted` file's reason.
     """
     import polars as pl
 
-    entries = [] if accepted is None else read_accepted(Path(accepted))
-    located = Home.locate(home)
-    findings = findings_of(located, audited_release(located, library, version, source), exclude)
+    chosen, entries, located = chosen_rules(rule), read_accepted(accepted), configured_home(home)
+    release = audited_release(located, library, version, source)
+    findings = [each for each in findings_of(located, release, exclude) if each["rule"] in chosen]
     types = {"line": pl.Int32(), "names": pl.List(pl.String)}
     schema = {name: types.get(name, pl.String()) for name in COLUMNS}
     return pl.DataFrame(mark_accepted(findings, entries), schema)
@@ -58,11 +59,17 @@ def audited_release(
     return obtain(home, release.library, chosen.records()[0]["snapshot_id"])
 
 
-def findings_of(home: Home, release: Release, exclude: Sequence[str]) -> list[Finding]:
-    """Without those under `exclude`, or under the patterns that sigmart.toml lists."""
-    patterns = [exclude] if isinstance(exclude, str) else exclude
+def findings_of(home: Home, release: Release, exclude: Words) -> list[Finding]:
     rows = Query.named("snapshot_audit", id=release.snapshot_id).rows(home)
-    return without_excluded(rows.records(), [*patterns, *Settings.find(home).exclude])
+    return without_excluded(rows.records(), excluded(home, exclude))
+
+
+def chosen_rules(rule: Words) -> list[str]:
+    """All of them, unless some are named."""
+    for name in listed(rule):
+        if name not in rules():
+            raise SigmartError(name, "not an audit rule", f"Choose from: {', '.join(rules())}.")
+    return listed(rule) or list(rules())
 
 
 def rules() -> dict[str, SqlFile]:

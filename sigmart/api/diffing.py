@@ -1,11 +1,11 @@
 """Comparing two releases."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from sigmart.api.checks import Words, excluded
 from sigmart.api.releases import obtain_pair
-from sigmart_pipelines.settings import Settings
+from sigmart_pipelines.settings import configured_home
 from sigmart_pipelines.summary import Progress, no_progress
 from sigmart_warehouse.changes import changes_between
 from sigmart_warehouse.findings import Acceptance, Finding, mark_accepted, read_accepted
@@ -41,21 +41,20 @@ def diff(
     *,
     all: bool = False,
     source: str | None = None,
-    exclude: Sequence[str] = (),
+    exclude: Words = None,
     accepted: StrPath | None = None,
     home: StrPath | None = None,
 ) -> "pl.DataFrame":
     """What changed between two releases: one row per change, the worst first.
 
     `old` and `new` are each a version (fetched if it is not loaded), "latest" for the newest on the
-    index, the path of a package folder or wheel, or a snapshot id. `all` adds the `info` rows and
+    index, a snapshot id, or the path of a checkout or wheel. `all` adds the `info` rows and
     those that the `accepted` file lists.
     """
     import polars as pl
 
-    entries = read_accepted(Path(accepted)) if accepted else []
-    patterns = [exclude] if isinstance(exclude, str) else exclude
-    comparison = compare(Home.locate(home), library, old, new, source, patterns, entries)
+    entries = read_accepted(accepted)
+    comparison = compare(configured_home(home), library, old, new, source, exclude, entries)
     lists = pl.List(pl.String())
     schema: dict[str, pl.DataType] = dict.fromkeys(COLUMNS, pl.String())
     schema.update(names=lists, params=lists, is_proven=pl.Boolean())
@@ -67,12 +66,11 @@ def compare(
     library: str,
     old: StrPath,
     new: StrPath,
-    source: str | None = None,
-    exclude: Sequence[str] = (),
-    accepted: Sequence[Acceptance] = (),
+    source: str | None,
+    exclude: Words,
+    accepted: Sequence[Acceptance],
     progress: Progress = no_progress,
 ) -> Comparison:
-    patterns = [*Settings.find(home).exclude, *exclude]
     before, after = obtain_pair(home, library, old, new, source, progress)
-    findings = changes_between(home, before.snapshot_id, after.snapshot_id, patterns)
+    findings = changes_between(home, before.snapshot_id, after.snapshot_id, excluded(home, exclude))
     return Comparison(before, after, mark_accepted(findings, accepted))

@@ -16,25 +16,24 @@ def export(
     version: str | None = None,
     *,
     output: StrPath,
-    format: str | None = None,
-    table: str | None = None,
     source: str | None = None,
+    table: str | None = None,
+    format: str | None = None,
     home: StrPath | None = None,
 ) -> Path:
     """Write a loaded snapshot as a catalog, or one of its tables (`api`) as CSV or Parquet.
 
     `version` may also be a snapshot id; without it, the newest release is taken. Without
-    `format`, the file's ending decides.
+    `format`, the file's ending decides. Returns the file's path.
     """
-    place = Home.locate(home)
+    located = Home.locate(home)
     format = format_for(Path(output), format, table)
-    return save(
-        place, output, render(place, choose(place, library, version, source), format, table)
-    )
+    release = choose(located, library, version, source)
+    return save(located, output, render(located, release, format, table))
 
 
 def choose(home: Home, library: str, version: str | None, source: str | None) -> releases.Release:
-    releases.check_source(source)
+    releases.check_source(home, source)
     loaded = releases.loaded_releases(home, library)
     if found := releases.snapshots_of(loaded, version, source):
         return found[0]

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from sigmart_pipelines.settings import Settings
+from sigmart.api.problems import warn_caller, worded
+from sigmart_pipelines.settings import configured_home
 from sigmart_warehouse import rebuilding, retiring, verifying
 from sigmart_warehouse.formats import Rows
-from sigmart_warehouse.home import Home, StrPath
+from sigmart_warehouse.home import StrPath
 from sigmart_warehouse.manifest import Snapshot
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ _SNAPSHOT_COLUMNS = ["library", "version", "source", "origin", "snapshot_id"]
 
 def verify(*, home: StrPath | None = None) -> "pl.DataFrame":
     """One row for each finding: severity (error or info), file, problem and remedy."""
-    return _frame(finding_rows(verifying.verify(configured(Home.locate(home)))))
+    return _frame(finding_rows(verifying.verify(configured_home(home))))
 
 
 def rebuild(*, home: StrPath | None = None) -> "pl.DataFrame":
@@ -25,33 +26,30 @@ def rebuild(*, home: StrPath | None = None) -> "pl.DataFrame":
 
     Your own tables stay. Files that the lake has lost are first restored from the old file.
     """
-    return _frame(
-        snapshot_rows(rebuilding.rebuild(configured(Home.locate(home))).manifest.snapshots)
-    )
+    rebuilt = rebuilding.rebuild(configured_home(home))
+    warn_caller(worded(rebuilt.warnings))
+    return _frame(snapshot_rows(rebuilt.manifest.snapshots))
 
 
 def remove(
-    name: str,
+    library: str,
     version: str | None = None,
     *,
     source: str | None = None,
     all: bool = False,
     home: StrPath | None = None,
 ) -> "pl.DataFrame":
-    """Retire the snapshots of a library, an origin or an id; returns them."""
-    selection = retiring.Selection([name, version] if version else [name], source, all)
-    removed, _ = retiring.remove(configured(Home.locate(home)), selection)
+    """Take snapshots out, and return them. `library` may also be an origin or a snapshot id."""
+    selection = retiring.Selection([library, version] if version else [library], source, all)
+    removed, problems = retiring.remove(configured_home(home), selection)
+    warn_caller(worded(problems))
     return _frame(snapshot_rows(removed))
 
 
 def prune(*, dry_run: bool = False, home: StrPath | None = None) -> "pl.DataFrame":
     """Delete the files of removed and superseded snapshots; returns one row for each folder."""
-    waste = retiring.prune(configured(Home.locate(home)), dry_run=dry_run)
+    waste = retiring.prune(configured_home(home), dry_run=dry_run)
     return _frame(waste_rows(waste), {"bytes": int})
-
-
-def configured(home: Home) -> Home:
-    return Settings.find(home).applied_to(home)
 
 
 def finding_rows(findings: list[verifying.Finding]) -> Rows:

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from sigmart.api.problems import warn_caller
 from sigmart.api.upgrades import Plan, Upgrade, planned
-from sigmart_pipelines.settings import Settings
+from sigmart_pipelines.settings import configured_home
 from sigmart_pipelines.summary import Progress, no_progress
-from sigmart_warehouse.findings import Finding
+from sigmart_warehouse.findings import Acceptance, Finding, mark_accepted, read_accepted
 from sigmart_warehouse.formats import Rows
 from sigmart_warehouse.home import Home, StrPath
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 COLUMNS = (
     *("file", "line", "end_line", "severity", "name", "param", "old", "new"),
-    *("cell", "cell_line", "library", "change", "keep", "doubt", "message", "code"),
+    *("cell", "cell_line", "library", "change", "keep", "doubt", "message", "code", "accepted"),
 )
 _NUMBERS = ("line", "end_line", "cell", "cell_line")
 _QUERY = (
@@ -45,26 +46,29 @@ class Assessment:
     findings: list[Finding]  # in the order of the code
     ignored: int  # findings that a comment turned off
 
+    @property
+    def problems(self) -> list[str]:
+        return [*self.plan.failures, *self.plan.warnings, *map(str, self.scan.skipped)]
+
 
 def impact(
     *paths: StrPath,
     upgrade: tuple[str, StrPath, StrPath] | None = None,
     lock: tuple[StrPath, StrPath] | None = None,
     all: bool = False,
+    accepted: StrPath | None = None,
     home: StrPath | None = None,
 ) -> "pl.DataFrame":
     """The lines under `paths` that break or act otherwise after an upgrade. No code is stored.
 
     Give `upgrade` as (library, old, new), or `lock` as two lock or requirements files. `all` adds
-    the info rows. A file or library that could not be checked gives a warning.
+    the `info` rows. The column `accepted` has the `accepted` file's reason. A file or library that
+    could not be checked gives a warning.
     """
-    import warnings
-
     import polars as pl
 
-    found = assess(Home.locate(home), paths, upgrade, lock)
-    for problem in [*found.plan.warnings, *found.plan.failures, *found.scan.skipped]:
-        warnings.warn(str(problem), stacklevel=2)
+    found = assess(configured_home(home), paths, upgrade, lock, read_accepted(accepted))
+    warn_caller(found.problems)
     rows = [
         tuple(map(each.get, COLUMNS))
         for each in found.findings
@@ -79,6 +83,7 @@ def assess(
     paths: Iterable[StrPath],
     upgrade: tuple[str, StrPath, StrPath] | None,
     lock: tuple[StrPath, StrPath] | None,
+    accepted: Sequence[Acceptance],
     progress: Progress = no_progress,
 ) -> Assessment:
     from sigmart_pipelines.calls.files import find_files
@@ -92,13 +97,13 @@ def assess(
         return Assessment(plan, Scan(len(files)), [], 0)
     progress("Scanning", 0, 0)
     olds, news = ([each.snapshot_id for each in side] for side in zip(*plan.upgrades, strict=True))
-    library = Library.read(Lake.of(Settings.find(home).applied_to(home)), olds, news)
+    library = Library.read(Lake.of(home), olds, news)
     scanned = scan(files, library)
     progress("Comparing", 0, 0)
     findings = [_described(each, scanned) for each in _joined(home, scanned, plan.upgrades)]
     kept = [each for each in findings if not _is_ignored(each, scanned)]
     ignored = sum(each["severity"] != "info" and _is_ignored(each, scanned) for each in findings)
-    return Assessment(plan, scanned, kept, ignored)
+    return Assessment(plan, scanned, mark_accepted(kept, accepted), ignored)
 
 
 def _joined(home: Home, scan: "Scan", upgrades: Sequence[Upgrade]) -> list[Finding]:

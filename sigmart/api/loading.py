@@ -1,12 +1,14 @@
 """Loading inputs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sigmart.api.problems import warn_caller, worded
 from sigmart_pipelines import runner
-from sigmart_pipelines.intake.specs import input_spec
-from sigmart_pipelines.settings import Settings
+from sigmart_pipelines.intake.specs import input_spec, is_bare_word, path_like
+from sigmart_pipelines.settings import Settings, configured_home
 from sigmart_pipelines.summary import Progress, Summary, no_progress
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.formats import Rows
@@ -39,7 +41,12 @@ class RunResult:
     @property
     def rejected(self) -> list[str]:
         """For each input that was not loaded: the file, the cause and the remedy."""
-        return [f"{each.origin}: {each.message}" for each in self._summary.rejected]
+        return worded(self._summary.rejected)
+
+    @property
+    def warnings(self) -> list[str]:
+        """In the same form, what was passed over within the inputs that were loaded."""
+        return warnings_of(self._summary)
 
     @property
     def snapshots(self) -> "pl.DataFrame":
@@ -62,21 +69,42 @@ def run(
     """Load files, folders, archives or releases; with no input, those that sigmart.toml lists.
 
     Text such as `pandas==2.2.3` or `pandas>=2.0` is fetched; a `Path` never is.
-    A bad input does not raise: the others are published, and the result lists it.
+    A bad input does not raise: the others are published, and the result lists it. The result has
+    `changed`, `snapshots` (a frame), `rejected` and `warnings`.
     """
-    place = Home.locate(home)
-    return RunResult(load(place, inputs, library, version, sample, workers, scheduler=scheduler))
+    warn_caller(notice for notice, is_doubtful in fetch_notices(inputs) if is_doubtful)
+    summary = load(
+        configured_home(home),
+        inputs,
+        library=library,
+        version=version,
+        sample=sample,
+        workers=workers,
+        scheduler=scheduler,
+    )
+    return RunResult(summary)
+
+
+def fetch_notices(inputs: Sequence[StrPath]) -> list[tuple[str, bool]]:
+    """One for each word that could have been a path, and whether there is a path like it."""
+    notices = []
+    for word in map(str, filter(is_bare_word, inputs)):
+        notice = f"{word}: there is no such file or folder, so it is fetched as a package."
+        near = path_like(word)
+        notices.append((f"{notice} Did you mean {near}?" if near else notice, bool(near)))
+    return notices
 
 
 def load(
     home: Home,
-    inputs: tuple[StrPath, ...],
+    inputs: Sequence[StrPath],
+    *,
     library: str | None = None,
     version: str | None = None,
     sample: bool = False,
     workers: int | None = None,
-    progress: Progress = no_progress,
     scheduler: str | None = None,
+    progress: Progress = no_progress,
 ) -> Summary:
     settings = Settings.find(home)
     specs = [input_spec(each) for each in inputs]
@@ -95,6 +123,10 @@ def load(
         settings, workers=workers or settings.workers, scheduler=scheduler or settings.scheduler
     )
     return runner.run(home, specs, settings, progress)
+
+
+def warnings_of(summary: Summary) -> list[str]:
+    return worded(each for each in summary.problems if each.severity == "warning")
 
 
 def outcome_rows(summary: Summary) -> Rows:

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.home import Home, StrPath
-from sigmart_warehouse.query import Argument, Query, literal
-from sigmart_warehouse.releases import check_source
+from sigmart_warehouse.query import Argument, Query
 
 if TYPE_CHECKING:
     import polars as pl
@@ -19,18 +18,21 @@ def sql(
     query: StrPath,
     /,
     *,
-    home: StrPath | None = None,
     allow_files: bool = False,
+    home: StrPath | None = None,
     **arguments: Argument,
 ) -> "pl.DataFrame":
     """Run SQL text, a .sql file, or a shipped analysis by name with its arguments.
 
-    The query cannot change the warehouse, nor touch files without `allow_files`.
+    The query cannot change the warehouse, nor touch files without `allow_files`. An argument that
+    names nothing that is loaded gives a warning, or for a library or release an error.
     """
     located = Home.locate(home)
     frame = user_query(query, arguments, allow_files).frame(located)
     if frame.is_empty():
-        check_scope(located, arguments)
+        from sigmart.api.problems import warn_caller
+
+        warn_caller(why_empty(located, query, arguments))
     return frame
 
 
@@ -55,21 +57,9 @@ def user_query(query: StrPath, arguments: Mapping[str, Argument], allow_files: b
     return Query(text, allow_files)
 
 
-def check_scope(home: Home, arguments: Mapping[str, Argument]) -> None:
-    """Refuses a library or release that is not loaded, since no rows would read as "none"."""
-    keys = ("library", "version", "source", "snapshot")
-    scope = {key: str(arguments[key]) for key in keys if arguments.get(key) is not None}
-    check_source(scope.get("source"))
-    if not scope or Query.named("chosen_snapshots", **scope).rows(home).values:
-        return
-    nearest_first = f"""
-        SELECT concat_ws(' ', library, version) AS release FROM snapshots GROUP BY library, release
-        ORDER BY jaro_similarity(library, {literal(scope.get("library", ""))}) DESC, release
-    """
-    loaded = Query(nearest_first, max_rows=12).rows(home)
-    names = [name for (name,) in loaded.values] + ["..."] * loaded.is_cut
-    raise SigmartError(
-        " ".join(scope.values()),
-        "no such snapshot is loaded",
-        f"Load it with `sigmart run`. Loaded: {', '.join(names) or 'nothing'}.",
-    )
+def why_empty(home: Home, query: StrPath, arguments: Mapping[str, Argument]) -> list[str]:
+    if not (text := os.fspath(query).strip()).isidentifier():
+        return []
+    from sigmart.api.empty_answers import hints
+
+    return hints(home, text, arguments)

@@ -35,7 +35,7 @@ def obtain(
     """
     if reference is not None:
         return _obtain_all(home, library, [reference], source, progress)[0][0]
-    check_source(source)
+    check_source(home, source)
     loaded = loaded_releases(home, library)
     if found := snapshots_of(loaded, None, source):
         return found[0]
@@ -62,7 +62,7 @@ def obtain_pair(
 def _obtain_all(
     home: Home, library: str, references: Sequence[StrPath], source: str | None, progress: Progress
 ) -> list[list[Release]]:
-    check_source(source)
+    check_source(home, source)
     # Paths go first, since they may tell which distribution the other side is fetched from.
     wanted = [
         _load_path(home, library, each, _LATEST in references, progress)
@@ -113,7 +113,7 @@ def _load(
 ) -> Summary:
     from sigmart.api.loading import load
 
-    return load(home, tuple(inputs), library=library, version=version, progress=progress)
+    return load(home, inputs, library=library, version=version, progress=progress)
 
 
 def _load_path(

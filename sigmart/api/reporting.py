@@ -6,8 +6,13 @@ from sigmart.api.outputs import save
 from sigmart_warehouse.home import Home, StrPath
 
 
-def report(output: StrPath, *, library: str | None = None, home: StrPath | None = None) -> Path:
-    """Write the main charts and findings as one self-contained HTML file."""
+def report(
+    output: StrPath = "sigmart-report.html",
+    *,
+    library: str | None = None,
+    home: StrPath | None = None,
+) -> Path:
+    """Write the main charts and findings as one self-contained HTML file; returns its path."""
     from sigmart_dashboards.report import render_report
 
     located = Home.locate(home)
@@ -15,9 +20,12 @@ def report(output: StrPath, *, library: str | None = None, home: StrPath | None 
 
 
 def superset(
-    output: StrPath, *, database_path: str | None = None, home: StrPath | None = None
+    output: StrPath = "sigmart-superset.zip",
+    *,
+    database_path: str | None = None,
+    home: StrPath | None = None,
 ) -> Path:
-    """Write a zip file that Apache Superset imports as a dashboard on the warehouse.
+    """Write a zip file that Apache Superset imports as a dashboard; returns its path.
 
     `database_path` is where Superset sees warehouse.duckdb, if elsewhere, as in a container.
     """

@@ -9,24 +9,26 @@ from sigmart_warehouse.lookup import Description, Record, describe
 if TYPE_CHECKING:
     import polars as pl
 
-_COLUMNS = [
+COLUMNS = [
     *("name", "names", "signatures", "version", "source", "param", "has_default", "value"),
     *("effective", "first_seen", "last_seen", "added_in", "removed_in"),
 ]
 
 
-def show(name: str, *, version: str | None = None, home: StrPath | None = None) -> "pl.DataFrame":
+def show(
+    name: str, *, version: str | None = None, source: str | None = None, home: StrPath | None = None
+) -> "pl.DataFrame":
     """A callable's names, signatures and history, in the newest release that has it or `version`.
 
     Rows without a `param` say when the callable came and went. Each parameter has a row for every
-    default that it has had.
+    default that it has had, whatever the `source`.
     """
     import polars as pl
 
     lists = pl.List(pl.String())
-    schema: dict[str, pl.DataType] = dict.fromkeys(_COLUMNS, pl.String())
+    schema: dict[str, pl.DataType] = dict.fromkeys(COLUMNS, pl.String())
     schema.update(names=lists, signatures=lists, has_default=pl.Boolean())
-    rows = history_rows(describe(Home.locate(home), name, version))
+    rows = history_rows(describe(Home.locate(home), name, version, source))
     return pl.DataFrame(rows.values, schema=schema, orient="row")
 
 
@@ -42,7 +44,7 @@ def history_rows(found: Description) -> Rows:
     records = (found.spans or [{}]) + [
         row for param in filter(None, params) for row in _param_rows(found, param)
     ]
-    return Rows(_COLUMNS, [tuple(map({**each, **shared}.get, _COLUMNS)) for each in records])
+    return Rows(COLUMNS, [tuple(map({**each, **shared}.get, COLUMNS)) for each in records])
 
 
 def _param_rows(found: Description, param: str) -> list[Record]:

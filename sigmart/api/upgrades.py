@@ -114,7 +114,7 @@ def _add_bumps(
 
     rejected = {}
     if unknown := [f"{name}=={old}" for name, (old, _) in bumps.items() if not _held(home, name)]:
-        summary = load(home, tuple(unknown), progress=progress)
+        summary = load(home, unknown, progress=progress)
         rejected = {each.origin: each.message for each in summary.rejected}
     libraries = {name: _held(home, name) for name in bumps}
     used = mentioned(files, set().union(*libraries.values()))
@@ -125,7 +125,7 @@ def _add_bumps(
         for version in versions
         if any(_lacks_source(home, each, version) for each in libraries[name] & used)
     ]:
-        load(home, tuple(lacking), progress=progress)
+        load(home, lacking, progress=progress)
     for name, (old, new) in bumps.items():
         if not libraries[name]:
             reason = rejected.get(f"{name}=={old}", "it could not be loaded.")

@@ -4,10 +4,11 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from sigmart.api.problems import warn_caller, worded
 from sigmart.api.releases import obtain
 from sigmart.api.upgrades import from_source
 from sigmart_pipelines import runner
-from sigmart_pipelines.settings import Settings
+from sigmart_pipelines.settings import Settings, configured_home
 from sigmart_pipelines.summary import Progress, no_progress
 from sigmart_warehouse.home import Home, StrPath
 from sigmart_warehouse.query import Query, literal
@@ -23,12 +24,9 @@ def usage(
 
     Returns the project's row of `usage_scans`. A file that could not be read gives a warning.
     """
-    import warnings
-
-    located = Home.locate(home)
+    located = configured_home(home)
     totals, problems = load_usage(located, paths, *against)
-    for problem in problems:
-        warnings.warn(problem, stacklevel=2)
+    warn_caller(problems)
     return totals.frame(located)
 
 
@@ -51,5 +49,5 @@ def load_usage(
     config = {"call_sites": {"config": {"paths": given, "against_id": release.snapshot_id}}}
     summary = runner.execute(home, Settings.find(home), progress, ASSETS, USAGE_JOB, config)
     scan_id = summary.admissions[0].snapshot.snapshot_id
-    warnings += [f"{each.origin}: {each.message}" for each in summary.problems]
+    warnings += worded(summary.problems)
     return Query(f"FROM usage_scans WHERE snapshot_id = {literal(scan_id)}"), warnings

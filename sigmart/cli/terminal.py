@@ -2,12 +2,10 @@
 
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
-from typing import Annotated, TextIO
-
-import typer
+from typing import TextIO
 
 from sigmart.cli.tables import to_table
 from sigmart_warehouse import formats
@@ -21,8 +19,7 @@ class Format(StrEnum):
     markdown = "markdown"
 
 
-FormatOption = Annotated[Format, typer.Option("--format", help="How to print the rows.")]
-Port = Annotated[int, typer.Option(min=1, max=65535, help="Port on 127.0.0.1.")]
+_MOST_WARNINGS = 10
 _WRITERS = {
     Format.csv: formats.to_csv,
     Format.json: formats.to_json,
@@ -32,6 +29,19 @@ _WRITERS = {
 
 def say(message: str) -> None:
     print(printable(message), file=sys.stderr)
+
+
+def warn(messages: Sequence[str], where_all: str | None = None) -> None:
+    """A long list is cut short, but only if `where_all` says where to see the rest."""
+    shown = messages[:_MOST_WARNINGS] if where_all else messages
+    for message in shown:
+        say(f"warning: {message}")
+    if len(shown) < len(messages):
+        say(f"warning: and {len(messages) - len(shown)} more; {where_all}.")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def print_rows(rows: Rows, format: Format = Format.table, file: TextIO | None = None) -> None:

@@ -53,13 +53,15 @@ def test_the_report_the_summary_and_the_exit_status(cli, home, tmp_path):
     assert before == {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
 
 
-def test_an_accepted_change_does_not_fail(cli, tmp_path):
+def test_an_accepted_change_does_not_fail(cli, home, tmp_path):
     accepted = '[[accept]]\nname = "shop.read"\nparam = "squeeze"\nreason = "Dead code"\n'
     write_files(tmp_path, {"a.py": CODE, "ok.toml": accepted})
     options = ("--accepted", "ok.toml", "--fail-on", "breaking", "--format", "json")
     outcome = cli("impact", "a.py", *UPGRADE, *options)
     assert outcome.status == 0
     assert [each["accepted"] for each in outcome.json()] == [None, "Dead code", None]
+    frame = impact("a.py", upgrade=UPGRADE[1:], accepted="ok.toml", home=home)
+    assert frame.to_dicts() == outcome.json()
 
 
 def test_two_lock_files_stand_in_for_the_upgrade(cli, tmp_path):

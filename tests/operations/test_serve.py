@@ -7,6 +7,8 @@ from pathlib import Path
 import dagster as dg
 import pytest
 
+from sigmart_pipelines.defs.instance import create_instance
+from sigmart_pipelines.unattended import serving
 from sigmart_warehouse.home import Home
 from tests.operations.helpers import NEW, assert_sound, contents, defaults, other_program
 from tests.support import SIGMART, free_port, server, wait_for, write_catalog
@@ -69,6 +71,7 @@ def test_the_daemon_keeps_a_home_current(tmp_path, loaded, service, capfd):
     output = capfd.readouterr()
     assert "s3cret" not in output.out + output.err
     assert "Traceback" not in output.out + output.err
+    assert "DEBUG" not in output.out + output.err
     assert not any(b"s3cret" in each for each in contents(loaded).values())
 
 
@@ -76,6 +79,19 @@ def test_a_busy_port_is_refused_before_anything_starts(home, cli):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = cli("serve", "--port", taken.getsockname()[1])
     assert (result.status, "--port" in result.err, home.exists()) == (2, True, False)
+
+
+@pytest.mark.parametrize(
+    ("own", "level"), [("", "INFO"), ("python_logs: {python_log_level: DEBUG}", "DEBUG")]
+)
+def test_runs_print_no_debug_lines_unless_the_user_asks(home, own, level):
+    create_instance(Home(home)).dispose()
+    with (home / "dagster" / "dagster.yaml").open("a") as configuration:
+        configuration.write(own)
+    with create_instance(Home(home)) as instance:
+        serving.quieten_runs(Home(home), instance)
+    with create_instance(Home(home)) as instance:
+        assert (instance.python_log_level, instance.telemetry_enabled) == (level, False)
 
 
 def test_the_definitions_load_as_a_code_location():

@@ -2,6 +2,7 @@ import polars as pl
 import pytest
 
 import sigmart
+from sigmart_warehouse.sql_files import in_folder
 
 
 def test_the_api_returns_polars_frames(sample_home):
@@ -47,3 +48,41 @@ def test_refusals(cli, sample_home, arguments, message):
 
 def test_a_missing_warehouse_says_what_to_do(cli):
     assert "sigmart run --sample" in cli("status").err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "hint"),
+    [
+        ("param_defaults param=n_int", "has this parameter. Did you mean n_init?"),
+        ("api param=TOL", "Did you mean tol?"),
+        ("default_history name=sklearn.cluster.KMean", "Did you mean sklearn.cluster.KMeans?"),
+        ("commonest_params module=sklearn.clustr", "Did you mean sklearn.cluster?"),
+        ("param_usage library=sklearn", "Load one with `sigmart usage`"),
+    ],
+)
+def test_an_empty_answer_names_the_argument_that_matches_nothing(cli, sample_home, arguments, hint):
+    result = cli("sql", *arguments.split(), "--format", "json", home=sample_home)
+    assert (result.status, result.json()) == (0, [])
+    assert hint in result.err
+
+
+def test_an_empty_answer_to_a_sound_question_has_no_hint(cli, sample_home):
+    for arguments in ("param_defaults param=tol module=sklearn.dummy", "variables name=nowhere"):
+        assert cli("sql", *arguments.split(), home=sample_home).err == ""
+
+
+def test_python_gets_the_hint_as_a_warning_on_the_calling_line(sample_home):
+    with pytest.warns(UserWarning, match="Did you mean n_init") as caught:
+        assert sigmart.sql("param_defaults", param="n_int", home=sample_home).is_empty()
+    assert caught[0].filename == __file__
+
+
+@pytest.mark.parametrize(
+    "file",
+    [e for e in in_folder("analyses") if e.arguments is None or "library" in e.plain_arguments],
+    ids=lambda file: file.name,
+)
+def test_every_analysis_refuses_a_misspelt_library(sample_home, file):
+    arguments = dict.fromkeys(file.required_arguments, "tol") | {"library": "sklaern"}
+    with pytest.raises(sigmart.SigmartError, match="Did you mean sklearn"):
+        sigmart.sql(file.name, home=sample_home, **arguments)

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from sigmart_warehouse.errors import SigmartError
+from sigmart_warehouse.home import StrPath
 
 Finding = dict[str, Any]
 
@@ -60,7 +61,10 @@ class Acceptance:
         )
 
 
-def read_accepted(path: Path) -> list[Acceptance]:
+def read_accepted(file: StrPath | None) -> list[Acceptance]:
+    if file is None:
+        return []
+    path = Path(file).expanduser()
     try:
         data = path.read_bytes()
         text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
@@ -112,11 +116,10 @@ class Threshold:
     kinds: frozenset[str]
 
     @classmethod
-    def parse(
-        cls, words: Iterable[str], severities: Sequence[str], kinds: Collection[str] = ()
-    ) -> "Threshold":
-        """`severities` has the worst first. A word may be a list with commas."""
-        asked = {each.strip() for word in words for each in word.split(",")}
+    def parse(cls, words: Iterable[str] | None, kinds: Collection[str]) -> "Threshold":
+        """A word may be a list with commas."""
+        severities = CHANGE_SEVERITIES
+        asked = {each.strip() for word in words or () for each in word.split(",")}
         for word in sorted(asked - {*severities, *kinds}):
             choices = ", ".join([*severities, *sorted(kinds)])
             raise SigmartError("--fail-on", f"{word!r} is not known", f"Choose from: {choices}.")

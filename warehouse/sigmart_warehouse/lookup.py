@@ -10,7 +10,7 @@ import duckdb
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.home import Home
 from sigmart_warehouse.query import connect
-from sigmart_warehouse.releases import SOURCES, Release
+from sigmart_warehouse.releases import SOURCES, Release, check_source
 from sigmart_warehouse.versions import version_key
 
 Record = dict[str, Any]
@@ -74,10 +74,11 @@ class Description:
         return [_signature(self.name, list(params)) for _, params in overloads]
 
 
-def describe(home: Home, name: str, version: str | None = None) -> Description:
+def describe(home: Home, name: str, version: str | None, source: str | None) -> Description:
     """In the given release, else the newest that has the name."""
+    check_source(home, source)
     with connect(home) as connection:
-        sighting = _best_sighting(connection, name.strip().removesuffix("()"), version)
+        sighting = _best_sighting(connection, name.strip().removesuffix("()"), version, source)
         release = Release(*(sighting[field] for field in Release._fields))
         preferred, asked = sighting["preferred_name"], sighting["public_name"]
         names = _records(connection, _NAMES, id=release.snapshot_id, name=preferred)
@@ -91,10 +92,17 @@ def describe(home: Home, name: str, version: str | None = None) -> Description:
     return Description(release, asked, [each["public_name"] for each in names], params, *histories)
 
 
-def _best_sighting(connection: duckdb.DuckDBPyConnection, name: str, version: str | None) -> Record:
+def _best_sighting(
+    connection: duckdb.DuckDBPyConnection, name: str, version: str | None, source: str | None
+) -> Record:
     sightings = _records(connection, _SIGHTINGS, name=name, sources=list(SOURCES))
     if not sightings:
         raise SigmartError(name, "no loaded library has this name", _suggestion(connection, name))
+    if source is not None:
+        sources = dict.fromkeys(each["source"] for each in sightings)
+        if not (sightings := [each for each in sightings if each["source"] == source]):
+            cause = f"no loaded {source} snapshot has this name"
+            raise SigmartError(name, cause, f"It is in: {', '.join(sources)}.")
     if version is not None:
         key = version_key(version)
         versions = dict.fromkeys(each["version"] or "no version" for each in sightings)

@@ -9,7 +9,7 @@ from sigmart_warehouse.libraries import is_named, normalize, portion
 from sigmart_warehouse.query import Query
 from sigmart_warehouse.versions import version_key
 
-SOURCES = ("source", "griffe", "mypy", "catalog")  # the most telling first
+SOURCES = ("source", "griffe", "mypy", "catalog")  # the most telling first; any other comes last
 
 _SNAPSHOTS = Query(
     "SELECT snapshot_id, library, version, source, origin, distribution FROM snapshots "
@@ -34,16 +34,23 @@ class Release(NamedTuple):
         return f"{self.library} ({self.source}, {self.origin})"
 
 
-def check_source(source: str | None) -> None:
-    if source is not None and source not in SOURCES:
-        raise SigmartError(source, "not a source", f"Choose one of: {', '.join(SOURCES)}.")
+def check_source(home: Home, source: str | None) -> None:
+    """A reader that `SOURCES` does not rank is known by its snapshots."""
+    if source is None or source in SOURCES:
+        return
+    known = dict.fromkeys([*SOURCES, *(each.source for each in _all_releases(home))])
+    if source not in known:
+        raise SigmartError(source, "not a source", f"Choose one of: {', '.join(known)}.")
+
+
+def _all_releases(home: Home) -> list[Release]:
+    rows = _SNAPSHOTS.rows(home).values if home.database.is_file() else []
+    return [Release(*row) for row in rows]
 
 
 def loaded_releases(home: Home, library: str) -> list[Release]:
     """The snapshots of a library, by its import or distribution name, newest first."""
-    if not home.database.is_file():
-        return []
-    loaded = [Release(*row) for row in _SNAPSHOTS.rows(home).values]
+    loaded = _all_releases(home)
     named = [each for each in loaded if is_named(library, each.library, each.distribution)]
     libraries = {each.library for each in named}
     if len(libraries) > 1:
@@ -93,7 +100,7 @@ def snapshots_of(
     else:
         return []
     found = [each for each in allowed if _key(each.version) == key]
-    return sorted(found, key=lambda each: SOURCES.index(each.source))
+    return sorted(found, key=lambda each: (*SOURCES, each.source).index(each.source))
 
 
 def best_pair(olds: Sequence[Release], news: Sequence[Release]) -> tuple[Release, Release]:

@@ -48,6 +48,24 @@ def is_requirement(spec: InputSpec) -> bool:
     return not os.path.isabs(spec.location)
 
 
+def is_bare_word(location: StrPath) -> bool:
+    """Whether it is fetched only because no file or folder has this name."""
+    is_word = isinstance(location, str) and re.fullmatch(r"[\w.-]+", location) is not None
+    return is_word and is_requirement(input_spec(location))
+
+
+def path_like(word: str) -> str | None:
+    """The file or folder in the working folder that the word may be a slip for."""
+    try:
+        names = sorted(os.listdir())
+    except OSError:
+        return None
+    spellings = {Path(each).stem.lower(): each for each in names}
+    spellings |= {each.lower(): each for each in names}
+    near = difflib.get_close_matches(word.lower(), spellings, 1, 0.65)
+    return f"./{spellings[near[0]]}" if near else None
+
+
 def _looks_like_file(match: re.Match[str], base: Path) -> bool:
     if _FILE_ENDING.search(match[0]):
         return True

@@ -16,11 +16,13 @@ from sigmart_pipelines.defs.instance import cancel_launched_runs, create_instanc
 from sigmart_pipelines.defs.partitions import catch_up
 from sigmart_pipelines.settings import Settings
 from sigmart_warehouse.errors import SigmartError
-from sigmart_warehouse.home import Home
+from sigmart_warehouse.files import write_atomically
+from sigmart_warehouse.home import Home, write_failure
 from sigmart_warehouse.lake import Lake
 
 _HOST = "127.0.0.1"
 _GRACE_SECONDS = 30
+_QUIET = ("--log-level", "warning", "--code-server-log-level", "warning")
 
 Children = Mapping[str, "subprocess.Popen[bytes]"]
 
@@ -29,10 +31,10 @@ def serve(
     home: Home, settings: Settings, module: str, port: int, say: Callable[[str], None]
 ) -> None:
     """Serve the definitions in `module` on loopback, until interrupted."""
-    home = settings.applied_to(home)
     _refuse_busy_port(port)
     manifest = Lake.of(home).manifest()
     with create_instance(home) as instance, _only_server(home):
+        quieten_runs(home, instance)
         catch_up(instance, manifest)
         if not home.is_locked():
             fail_dead_runs(instance, home, silent_since=time.time())
@@ -77,6 +79,17 @@ def _only_server(home: Home) -> Iterator[None]:
         lock.release()
 
 
+def quieten_runs(home: Home, instance: dg.DagsterInstance) -> None:
+    """Without a level of its own, a run prints each event as a DEBUG line. The UI keeps them."""
+    if instance.get_settings("python_logs"):
+        return
+    path = home.dagster / "dagster.yaml"
+    try:
+        write_atomically(path, path.read_bytes() + b"\npython_logs:\n  python_log_level: INFO\n")
+    except OSError as error:
+        raise write_failure(path, error) from error
+
+
 def _start(home: Home, settings: Settings, module: str, port: int) -> Children:
     environment = os.environ | {
         "DAGSTER_HOME": str(home.dagster),
@@ -85,12 +98,20 @@ def _start(home: Home, settings: Settings, module: str, port: int) -> Children:
         "SIGMART_CONFIG": str(settings.path or ""),
     }
     commands = {
-        "Dagster's UI": ["dagster_webserver", "--host", _HOST, "--port", str(port)],
+        "Dagster's UI": [
+            "dagster_webserver",
+            "--host",
+            _HOST,
+            "--port",
+            str(port),
+            "--dagster-log-level",
+            "warning",
+        ],
         "Dagster's daemon": ["dagster._daemon", "run"],
     }
     return {
         name: subprocess.Popen(
-            [sys.executable, "-m", *command, "--module-name", module, "--log-level", "warning"],
+            [sys.executable, "-m", *command, "--module-name", module, *_QUIET],
             env=environment,
             cwd=home.dagster,
         )

@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sigmart.cli import checks
-from sigmart.cli.terminal import Format, FormatOption, print_rows, progress_bar, say
-from sigmart_warehouse.errors import SigmartError
+from sigmart.cli import options
+from sigmart.cli.terminal import Format, counted, print_rows, progress_bar, say
 from sigmart_warehouse.formats import Rows
 
 if TYPE_CHECKING:
@@ -21,38 +20,38 @@ _BLIND_SPOTS = {
 
 def audit(
     context: typer.Context,
-    library: Annotated[str, typer.Argument(help="Import or distribution name.")],
+    library: options.Library,
     version: Annotated[
         str | None,
         typer.Argument(
-            help="A version, latest, or a checkout's path. Default: the newest that is loaded, "
-            "or else latest."
+            metavar="[VERSION]",
+            help=f"{options.RELEASE_HELP} Default: the newest that is loaded, or else latest.",
         ),
     ] = None,
-    rule: Annotated[list[str] | None, typer.Option(help="Only this rule. Repeatable.")] = None,
-    source: checks.Source = None,
-    fail_on: checks.FailOn = None,
-    exclude: checks.Exclude = None,
-    accepted: checks.Accepted = None,
-    format: FormatOption = Format.table,
+    rule: Annotated[
+        list[str] | None, typer.Option("--rule", metavar="RULE", help="Only this rule. Repeatable.")
+    ] = None,
+    source: options.Source = None,
+    exclude: options.Exclude = None,
+    accepted: options.Accepted = None,
+    fail_on: options.FailOn = None,
+    format: options.RowFormat = Format.table,
 ) -> None:
     """List the inconsistencies within a release, best first.
 
     Example: sigmart audit scikit-learn 1.5.2
     """
-    from sigmart.api.auditing import COLUMNS, audited_release, findings_of, rules
-    from sigmart_warehouse import findings
+    from sigmart.api.auditing import COLUMNS, audited_release, chosen_rules, findings_of, rules
+    from sigmart.cli import checks
+    from sigmart_pipelines.settings import configured_home
+    from sigmart_warehouse.findings import Threshold, mark_accepted, read_accepted
 
-    for name in sorted(set(rule or ()) - rules().keys()):
-        raise SigmartError(
-            "--rule", f"{name!r} is not known", f"Choose from: {', '.join(rules())}."
-        )
-    threshold = findings.Threshold.parse(fail_on or (), findings.CHANGE_SEVERITIES, rules())
-    entries = findings.read_accepted(accepted) if accepted else []
+    chosen, threshold = chosen_rules(rule), Threshold.parse(fail_on, rules())
+    entries, home = read_accepted(accepted), configured_home(context.obj.root)
     with progress_bar() as progress:
-        release = audited_release(context.obj, library, version, source, progress)
-    everything = findings.mark_accepted(findings_of(context.obj, release, exclude or ()), entries)
-    found = [each for each in everything if not rule or each["rule"] in rule]
+        release = audited_release(home, library, version, source, progress)
+    everything = mark_accepted(findings_of(home, release, exclude), entries)
+    found = [each for each in everything if each["rule"] in chosen]
 
     if format in (Format.table, Format.markdown):
         columns = list(COLUMNS[:5])
@@ -64,7 +63,7 @@ def audit(
     _summarize(release.label, found)
     if release.source in _BLIND_SPOTS:
         say(_BLIND_SPOTS[release.source])
-    checks.warn_of_unread(context.obj, release)
+    checks.warn_of_unread(home, release)
     checks.warn_of_unused([each for each in entries if not each.change], everything)
     checks.exit_if_failed(threshold, found)
 
@@ -75,7 +74,7 @@ def _summarize(label: str, found: "list[Finding]") -> None:
     counts = Counter(each["rule"] for each in found if not each["accepted"])
     total = counts.total()
     accepted = f", and {len(found) - total} accepted" if len(found) > total else ""
-    say(f"{label}: {total} finding{'s' * (total != 1)}{accepted}.")
+    say(f"{label}: {counted(total, 'finding')}{accepted}.")
     for rule, count in counts.items():
         say(f"{count:5} {rule}: {rules()[rule].fields['remedy']}")
 

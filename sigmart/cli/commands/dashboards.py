@@ -6,13 +6,15 @@ from typing import Annotated
 
 import typer
 
-from sigmart.cli.terminal import Port, say
+from sigmart.cli import options
+from sigmart.cli.terminal import say
 
-Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")]
 
+def dashboard(context: typer.Context, port: options.Port = 8050) -> None:
+    """Explore the warehouse in a browser.
 
-def dashboard(context: typer.Context, port: Port = 8050) -> None:
-    """Explore the warehouse in a browser."""
+    Example: sigmart dashboard --port 8051
+    """
     from sigmart_dashboards.server import serve
 
     serve(context.obj, port, lambda url: say(f"The dashboard is at {url} (Ctrl-C stops it)"))
@@ -20,10 +22,10 @@ def dashboard(context: typer.Context, port: Port = 8050) -> None:
 
 def report(
     context: typer.Context,
-    output: Output = Path("sigmart-report.html"),
-    library: Annotated[str | None, typer.Option(help="Report on this library only.")] = None,
+    output: options.Output = Path("sigmart-report.html"),
+    library: options.OnlyLibrary = None,
 ) -> None:
-    """Write the main charts and findings as one HTML file that works offline.
+    """Write the main charts and findings as one offline HTML file.
 
     Example: sigmart report -o report.html
     """
@@ -34,7 +36,7 @@ def report(
 
 def superset(
     context: typer.Context,
-    output: Output = Path("sigmart-superset.zip"),
+    output: options.Output = Path("sigmart-superset.zip"),
     database_path: Annotated[
         str | None,
         typer.Option(metavar="PATH", help="Where Superset sees warehouse.duckdb, if elsewhere."),
@@ -47,10 +49,8 @@ def superset(
     from sigmart.api import reporting
 
     path = reporting.superset(output, database_path=database_path, home=context.obj.root)
-    say(
-        f"Wrote {path}. Import it with: superset import-dashboards -p {shlex.quote(str(path))} -u "
-        "USER"
-    )
+    command = f"superset import-dashboards -p {shlex.quote(str(path))} -u USER"
+    say(f"Wrote {path}. Import it with: {command}")
 
 
 COMMANDS = [dashboard, report, superset]

@@ -5,49 +5,48 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sigmart.cli import checks
-from sigmart.cli.terminal import Format, FormatOption, print_rows, progress_bar, say
+from sigmart.cli import options
+from sigmart.cli.terminal import Format, counted, print_rows, progress_bar, say
 from sigmart_warehouse.formats import Rows
 
 if TYPE_CHECKING:
     from sigmart.api.diffing import Comparison
     from sigmart_warehouse.findings import Finding
 
-_RELEASE = "A version, latest, the path of a package folder or wheel, or a snapshot id."
 _FOR_PEOPLE = ["severity", "change", "name", "param", "old", "new", "note"]
 
 
 def diff(
     context: typer.Context,
-    library: Annotated[str, typer.Argument(help="Import name or distribution name.")],
-    old: Annotated[str, typer.Argument(help=_RELEASE)],
-    new: Annotated[str, typer.Argument(help=_RELEASE)],
-    everything: Annotated[
+    library: options.Library,
+    old: Annotated[str, typer.Argument(metavar="OLD", help=options.RELEASE_HELP)],
+    new: Annotated[str, typer.Argument(metavar="NEW", help="Likewise.")],
+    all: Annotated[
         bool, typer.Option("--all", help="Add the info rows and the accepted ones.")
     ] = False,
-    source: checks.Source = None,
-    fail_on: checks.FailOn = None,
-    exclude: checks.Exclude = None,
-    accepted: checks.Accepted = None,
-    format: FormatOption = Format.table,
+    source: options.Source = None,
+    exclude: options.Exclude = None,
+    accepted: options.Accepted = None,
+    fail_on: options.FailOn = None,
+    format: options.RowFormat = Format.table,
 ) -> None:
     """List what changed between two releases.
 
     Example: sigmart diff scikit-learn 1.3.2 1.5.2
     """
     from sigmart.api.diffing import COLUMNS, compare
+    from sigmart.cli import checks
+    from sigmart_pipelines.settings import configured_home
     from sigmart_warehouse.changes import change_kinds
-    from sigmart_warehouse.findings import CHANGE_SEVERITIES, Threshold, read_accepted
+    from sigmart_warehouse.findings import Threshold, read_accepted
 
-    threshold = Threshold.parse(fail_on or (), CHANGE_SEVERITIES, change_kinds())
-    entries = read_accepted(accepted) if accepted else []
+    threshold = Threshold.parse(fail_on, change_kinds())
+    entries, home = read_accepted(accepted), configured_home(context.obj.root)
     with progress_bar() as progress:
-        comparison = compare(
-            context.obj, library, old, new, source, exclude or (), entries, progress
-        )
+        comparison = compare(home, library, old, new, source, exclude, entries, progress)
     say(f"Comparing {comparison.old.label} with {comparison.new.label}")
     # A row that fails the check is shown, whatever its severity.
-    wanted = {*map(id, comparison.shown(everything) + threshold.failures(comparison.findings))}
+    wanted = {*map(id, comparison.shown(all) + threshold.failures(comparison.findings))}
     shown = [each for each in comparison.findings if id(each) in wanted]
     if format in (Format.csv, Format.json):
         print_rows(
@@ -55,8 +54,8 @@ def diff(
         )
     elif shown:
         print_rows(Rows(_FOR_PEOPLE, [_for_people(each) for each in shown]), format)
-    _summarize(comparison, everything)
-    checks.warn_of_unread(context.obj, comparison.old, comparison.new)
+    _summarize(comparison, all)
+    checks.warn_of_unread(home, comparison.old, comparison.new)
     checks.warn_of_unused([each for each in entries if not each.rule], comparison.findings)
     checks.exit_if_failed(threshold, comparison.findings)
 
@@ -65,7 +64,7 @@ def _for_people(finding: "Finding") -> tuple[str, ...]:
     others = len(finding["names"]) - 1
     notes = [
         finding["note"],
-        f"{others} more name{'s' * (others > 1)}" if others else None,
+        counted(others, "more name") if others else None,
         finding["accepted"] and f"accepted: {finding['accepted']}",
     ]
     cells = {**finding, "note": "; ".join(filter(None, notes))}

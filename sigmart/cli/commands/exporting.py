@@ -6,27 +6,40 @@ from typing import Annotated
 
 import typer
 
+from sigmart.cli import options
 from sigmart.cli.terminal import say
 from sigmart_warehouse.errors import SigmartError
 
 
 def export(
     context: typer.Context,
-    library: Annotated[str, typer.Argument(help="Import or distribution name.")],
+    library: options.Library,
     version: Annotated[
-        str | None, typer.Argument(help="A release or a snapshot id. Default: the newest.")
+        str | None,
+        typer.Argument(
+            metavar="[VERSION]", help="A loaded version or a snapshot id. Default: the newest."
+        ),
     ] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Default: standard output.")
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="The file to write. Default: standard output."
+        ),
+    ] = None,
+    source: options.Source = None,
+    table: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The table to write as csv or parquet. Default: api."),
     ] = None,
     format: Annotated[
         str | None,
-        typer.Option(help="catalog, csv or parquet. Default: by the file's ending, else catalog."),
+        typer.Option(
+            metavar="<catalog|csv|parquet>",
+            help="What to write. Default: by the file's ending, else a JSON signature catalog.",
+        ),
     ] = None,
-    table: Annotated[str | None, typer.Option(help="For csv and parquet. Default: api.")] = None,
-    source: Annotated[str | None, typer.Option(help="source, griffe, mypy or catalog.")] = None,
 ) -> None:
-    """Write a snapshot as a JSON signature catalog, or one of its tables as CSV or Parquet.
+    """Write a snapshot as a catalog, or a table as CSV or Parquet.
 
     Example: sigmart export sklearn 1.5.2 -o sklearn.json
     """

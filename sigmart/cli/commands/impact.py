@@ -6,18 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sigmart.cli.checks import Accepted, FailOn, exit_if_failed
-from sigmart.cli.terminal import Format, print_rows, progress_bar, say
+from sigmart.cli import options
+from sigmart.cli.terminal import Format, counted, print_rows, progress_bar, say, warn
 from sigmart_warehouse.formats import Rows
 
 if TYPE_CHECKING:
     from sigmart.api.impact import Assessment
     from sigmart_warehouse.findings import Finding
-
-_MAX_WARNINGS = 20
-Paths = Annotated[
-    list[str], typer.Argument(metavar="PATH...", help="Python files, notebooks or folders.")
-]
 
 
 class ImpactFormat(StrEnum):
@@ -31,7 +26,7 @@ class ImpactFormat(StrEnum):
 
 def impact(
     context: typer.Context,
-    paths: Paths,
+    paths: options.Paths,
     upgrade: Annotated[
         tuple[str, str, str] | None,
         typer.Option(metavar="LIBRARY OLD NEW", help="The library and its two releases."),
@@ -39,37 +34,40 @@ def impact(
     lock: Annotated[
         tuple[str, str] | None,
         typer.Option(
-            metavar="OLD NEW", help="Two lock or requirements files: check every bumped library."
+            metavar="OLD_FILE NEW_FILE",
+            help="Two lock or requirements files: check every bumped library.",
         ),
     ] = None,
     all: Annotated[
-        bool, typer.Option("--all", help="Add what is not certain, and deprecations.")
+        bool,
+        typer.Option("--all", help="Add the info rows: deprecations, and what is not certain."),
     ] = False,
-    accepted: Accepted = None,
-    fail_on: FailOn = None,
+    accepted: options.Accepted = None,
+    fail_on: options.FailOn = None,
     format: Annotated[
-        ImpactFormat, typer.Option("--format", help="How to print the findings.")
+        ImpactFormat, typer.Option(help="How to print the rows.")
     ] = ImpactFormat.table,
 ) -> None:
-    """List the lines of your code that an upgrade breaks or silently changes.
+    """List your lines that an upgrade breaks or silently changes.
 
     Example: sigmart impact src --upgrade pandas 1.5.3 2.2.3
     """
     from sigmart.api.impact import assess
-    from sigmart_warehouse import findings
+    from sigmart.cli.checks import exit_if_failed
+    from sigmart_pipelines.settings import configured_home
     from sigmart_warehouse.changes import change_kinds
+    from sigmart_warehouse.findings import Threshold, read_accepted
 
-    threshold = findings.Threshold.parse(fail_on or (), findings.CHANGE_SEVERITIES, change_kinds())
-    entries = findings.read_accepted(accepted) if accepted else []
+    threshold = Threshold.parse(fail_on, change_kinds())
+    entries, home = read_accepted(accepted), configured_home(context.obj.root)
     with progress_bar() as progress:
-        result = assess(context.obj, paths, upgrade, lock, progress)
-    found = findings.mark_accepted(result.findings, entries)
+        result = assess(home, paths, upgrade, lock, entries, progress)
+    found = result.findings
     failing = threshold.failures(found)
     shown = [each for each in found if all or each["severity"] != "info" or each in failing]
-    summary = _summary(result, found, all)
-    problems = [*result.plan.failures, *result.plan.warnings, *map(str, result.scan.skipped)]
-    _print(shown, format, summary, problems, bool(accepted))
-    _warn(problems)
+    summary = _summary(result, all)
+    _print(shown, format, summary, result.problems)
+    warn(result.problems, "--format sarif lists them all")
     for line in summary:
         say(line)
     if result.plan.failures and not (result.plan.upgrades or result.plan.unused):
@@ -80,11 +78,7 @@ def impact(
 
 
 def _print(
-    found: "list[Finding]",
-    format: ImpactFormat,
-    summary: list[str],
-    problems: list[str],
-    has_accepted: bool,
+    found: "list[Finding]", format: ImpactFormat, summary: list[str], problems: list[str]
 ) -> None:
     from sigmart.api.impact import COLUMNS
     from sigmart.cli import impact_reports, sarif
@@ -99,12 +93,11 @@ def _print(
     elif format is ImpactFormat.sarif:
         print(sarif.to_sarif(open_findings, problems))
     else:
-        columns = [*COLUMNS, *["accepted"] * has_accepted]
-        print_rows(Rows(columns, [tuple(map(e.get, columns)) for e in found]), Format(format))
+        print_rows(Rows([*COLUMNS], [tuple(map(e.get, COLUMNS)) for e in found]), Format(format))
 
 
-def _summary(result: "Assessment", found: "list[Finding]", shows_info: bool) -> list[str]:
-    plan, calls = result.plan, result.scan.calls
+def _summary(result: "Assessment", shows_info: bool) -> list[str]:
+    plan, calls, found = result.plan, result.scan.calls, result.findings
     lines = [f"Compared {each.old.label} with {each.new.label}." for each in plan.upgrades]
     if plan.unused:
         lines.append(f"Bumped, but not used in this code: {', '.join(plan.unused)}.")
@@ -126,35 +119,30 @@ def _summary(result: "Assessment", found: "list[Finding]", shows_info: bool) -> 
 def _coverage(files: int, libraries: str, calls: dict[str, int]) -> str:
     resolved, other, unresolved = (calls.get(e, 0) for e in ("library", "other", "unresolved"))
     return (
-        f"Scanned {files:,} file{'s' * (files != 1)}. Calls: {resolved:,} resolved to {libraries}, "
+        f"Scanned {counted(files, 'file')}. Calls: {resolved:,} resolved to {libraries}, "
         f"{other:,} to other code, {unresolved:,} not resolved."
     )
 
 
-def _warn(problems: list[str]) -> None:
-    for problem in problems[:_MAX_WARNINGS]:
-        say(f"warning: {problem}")
-    if len(problems) > _MAX_WARNINGS:
-        say(f"warning: and {len(problems) - _MAX_WARNINGS} more; --format sarif lists them all.")
-
-
 def usage(
     context: typer.Context,
-    paths: Paths,
+    paths: options.Paths,
     against: Annotated[
         tuple[str, str], typer.Option(metavar="LIBRARY VERSION", help="The release that it uses.")
     ],
 ) -> None:
-    """Load your code's calls to a library, to see what is set and what is left at its default.
+    """Load your calls to a library, to see which defaults they set.
 
     Example: sigmart usage src --against torch 2.6.0
     """
     from sigmart.api.usage import load_usage
+    from sigmart_pipelines.settings import configured_home
 
+    home = configured_home(context.obj.root)
     with progress_bar() as progress:
-        totals, warnings = load_usage(context.obj, paths, *against, progress)
-    _warn(warnings)
-    [row] = totals.rows(context.obj).records()
+        totals, warnings = load_usage(home, paths, *against, progress)
+    warn(warnings)
+    [row] = totals.rows(home).records()
     calls = {kind: row[f"{kind}_calls"] for kind in ("library", "other", "unresolved")}
     say(f"Loaded {row['project']} against {row['library']} {row['version']}.")
     say(_coverage(row["files"], row["library"], calls))

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sigmart.cli.terminal import print_rows, progress_bar, say
+from sigmart.cli import options
+from sigmart.cli.terminal import print_rows, progress_bar, say, warn
 from sigmart_warehouse.formats import Rows
 
 if TYPE_CHECKING:
     from sigmart_pipelines.summary import Summary
 
-_MAX_WARNINGS = 10
 _COLUMNS = ["outcome", "library", "version", "source", "callables", "params", "defaults", "origin"]
 
 
@@ -20,27 +20,47 @@ def run(
     context: typer.Context,
     inputs: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[INPUT]...", help="Default: the inputs in sigmart.toml."),
+        typer.Argument(
+            metavar="[INPUT]...",
+            help="A file, folder, archive or lock file, or a requirement to fetch. Default: the "
+            "inputs in sigmart.toml.",
+        ),
     ] = None,
-    library: Annotated[str | None, typer.Option(help="Keep only this library.")] = None,
-    version: Annotated[str | None, typer.Option(help="The release that the input shows.")] = None,
+    library: options.OnlyLibrary = None,
+    version: Annotated[
+        str | None,
+        typer.Option("--version", metavar="VERSION", help="The release that the input shows."),
+    ] = None,
     sample: Annotated[bool, typer.Option("--sample", help="Load the bundled sample.")] = False,
-    workers: Annotated[int | None, typer.Option(min=1, help="Default: all cores.")] = None,
+    workers: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Processes that read. Default: one for each core."),
+    ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Read on this Dask scheduler's cluster.")
     ] = None,
 ) -> None:
-    """Load releases, dumps, wheels, folders or the pins of a lock file into the warehouse.
+    """Load releases, wheels, folders or dumps into the warehouse.
 
     Example: sigmart run scikit-learn==1.5.2 'pandas>=2.0' requirements.txt .mypy_cache
     """
-    from sigmart.api.loading import load
+    from sigmart.api.loading import fetch_notices, load
+    from sigmart_pipelines.settings import configured_home
 
+    for notice, is_doubtful in fetch_notices(inputs or ()):
+        say(f"warning: {notice}" if is_doubtful else notice)
     with progress_bar() as progress:
         summary = load(
-            context.obj, tuple(inputs or ()), library, version, sample, workers, progress, scheduler
+            configured_home(context.obj.root),
+            inputs or (),
+            library=library,
+            version=version,
+            sample=sample,
+            workers=workers,
+            scheduler=scheduler,
+            progress=progress,
         )
-    report(summary)
+    _summarize(summary)
     if summary.changes:
         say(f"Published {context.obj.database}")
     elif summary.is_published:
@@ -51,9 +71,9 @@ def run(
         raise typer.Exit(1 if summary.admissions else 2)
 
 
-def report(summary: "Summary") -> None:
-    """The closing summary of a run."""
-    from sigmart.api.loading import outcome_rows
+def _summarize(summary: "Summary") -> None:
+    from sigmart.api.loading import outcome_rows, warnings_of
+    from sigmart.api.problems import worded
 
     if summary.changes:
         rows = outcome_rows(summary).records()
@@ -64,11 +84,9 @@ def report(summary: "Summary") -> None:
     for each in summary.changes:
         if each.outcome == "superseded" and each.replaced:
             say(f"{each.replaced.label} is superseded. It stays in the lake until pruned.")
-    warnings = [each for each in summary.problems if each.severity == "warning"]
-    for problem in warnings[:_MAX_WARNINGS] + summary.rejected:
-        say(f"{problem.severity}: {problem.origin}: {problem.message}")
-    if len(warnings) > _MAX_WARNINGS:
-        say(f"{len(warnings) - _MAX_WARNINGS} more warnings are in the diagnostics table.")
+    warn(warnings_of(summary), "`sigmart sql diagnostics` lists them all")
+    for rejection in worded(summary.rejected):
+        say(f"error: {rejection}")
 
 
 def _shortest(path: str) -> str:

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from sigmart.cli.terminal import Format, FormatOption, print_rows, say
+from sigmart.cli import options
+from sigmart.cli.terminal import Format, print_rows, say, warn
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.formats import Rows
 
@@ -17,22 +18,24 @@ def sql(
     query: Annotated[
         str | None,
         typer.Argument(
-            help="SQL, a .sql file, - for standard input, or an analysis. Default: list them."
+            metavar="[QUERY]",
+            help="SQL, a .sql file, - for standard input, or an analysis. Default: list them.",
         ),
     ] = None,
     arguments: Annotated[
-        list[str] | None, typer.Argument(metavar="[NAME=VALUE]...", help="For an analysis.")
+        list[str] | None,
+        typer.Argument(metavar="[NAME=VALUE]...", help="The arguments of an analysis."),
     ] = None,
-    format: FormatOption = Format.table,
     allow_files: Annotated[
         bool, typer.Option("--allow-files", help="Let the query read and write files.")
     ] = False,
+    format: options.RowFormat = Format.table,
 ) -> None:
     """Run a read-only query or a shipped analysis.
 
     Example: sigmart sql param_defaults param=eps
     """
-    from sigmart.api.querying import check_scope, user_query
+    from sigmart.api.querying import user_query, why_empty
 
     if query is None:
         print_rows(_analyses(), format)
@@ -45,13 +48,13 @@ def sql(
     named = {name: value for name, _, value in pairs}
     text = sys.stdin.read().removeprefix("\ufeff") if query == "-" else query
     rows = user_query(text, named, allow_files).rows(context.obj)
-    if not rows.values:
-        check_scope(context.obj, named)
+    hints = [] if rows.values else why_empty(context.obj, text, named)
     if rows.columns:
         print_rows(rows, format)
+    warn(hints)
 
 
-def status(context: typer.Context, format: FormatOption = Format.table) -> None:
+def status(context: typer.Context, format: options.RowFormat = Format.table) -> None:
     """List the loaded snapshots."""
     from sigmart_warehouse.query import Query
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import typer
 
-from sigmart.cli.terminal import Port, say
+from sigmart.cli import options
+from sigmart.cli.terminal import say, warn
 
 
 def init() -> None:
@@ -15,16 +16,20 @@ def init() -> None:
     say(f"Wrote {FILE_NAME}. List your inputs in it, then: sigmart run, or sigmart serve")
 
 
-def serve(context: typer.Context, port: Port = 3000) -> None:
-    """Run Dagster's UI and daemon, to keep the inputs in sigmart.toml loaded."""
-    from sigmart_pipelines.settings import Settings
+def serve(context: typer.Context, port: options.Port = 3000) -> None:
+    """Keep the inputs in sigmart.toml loaded, on Dagster.
 
-    settings = Settings.find(context.obj)
+    Runs Dagster's UI and daemon, with the schedule and the sensor on.
+    """
+    from sigmart_pipelines.settings import Settings, configured_home
+
+    home = configured_home(context.obj.root)
+    settings = Settings.find(home)
     if not settings.path:
-        say("warning: there is no sigmart.toml, so nothing is watched. `sigmart init` writes one.")
+        warn(["there is no sigmart.toml, so nothing is watched. `sigmart init` writes one."])
     from sigmart_pipelines.unattended import serving
 
-    serving.serve(context.obj, settings, "sigmart.definitions", port, say)
+    serving.serve(home, settings, "sigmart.definitions", port, say)
 
 
 COMMANDS = [init, serve]

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sigmart.cli.terminal import Format, FormatOption, print_rows, say
+from sigmart.cli import options
+from sigmart.cli.terminal import Format, print_rows, say
 from sigmart_warehouse.formats import Rows, printable
 
 if TYPE_CHECKING:
@@ -13,11 +14,19 @@ if TYPE_CHECKING:
 
 def show(
     context: typer.Context,
-    name: Annotated[str, typer.Argument(help="Dotted name of a function, class or method.")],
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", help="Dotted name of a function, class or method.")
+    ],
     version: Annotated[
-        str | None, typer.Option(help="Default: the newest release that has the name.")
+        str | None,
+        typer.Option(
+            "--version",
+            metavar="VERSION",
+            help="A loaded version. Default: the newest with the name.",
+        ),
     ] = None,
-    format: FormatOption = Format.table,
+    source: options.Source = None,
+    format: options.RowFormat = Format.table,
 ) -> None:
     """Show one callable: its signatures, names, defaults and history.
 
@@ -26,7 +35,7 @@ def show(
     from sigmart.api.showing import history_rows
     from sigmart_warehouse.lookup import describe
 
-    found = describe(context.obj, name, version)
+    found = describe(context.obj, name, version, source)
     say(f"From {found.release.label}")
     rows = history_rows(found)
     if format is not Format.table:
