@@ -1,74 +1,156 @@
 """Adds what is new to tests/public_surface.txt. It removes nothing: a released line must stay.
 
+Each line states one fact, so that an addition changes no other line. The `requires` lines are
+there because a new required argument breaks callers just as a removal does.
+
 Usage: .venv/bin/python -m scripts.public_surface
 """
 
 import inspect
+import re
 import tempfile
 from collections.abc import Iterator
+from dataclasses import fields
+from enum import Enum
 from pathlib import Path
 
+import typer
+
 import sigmart
-from scripts.reference import commands
-from sigmart.api import auditing, diffing, impact
+from sigmart.api import auditing, diffing, exporting, housekeeping, impact, loading, showing
+from sigmart.cli import app
 from sigmart_dashboards.pages import all_pages
+from sigmart_pipelines import settings
+from sigmart_pipelines.summary import Summary
+from sigmart_warehouse.changes import change_kinds
+from sigmart_warehouse.findings import Acceptance
 from sigmart_warehouse.sql_files import in_folder, sql_files
 from sigmart_warehouse.tables import TABLES
 
-PINNED = Path(__file__).parents[1] / "tests" / "public_surface.txt"
+ROOT = Path(__file__).parents[1]
+PINNED = ROOT / "tests" / "public_surface.txt"
 
 
 def public_sql() -> list:
     """The other views and macros are steps of these, and may change."""
-    named = [sql_files()[name] for name in ("snapshot_audit", "call_impact")]
-    return [*in_folder("analyses"), *in_folder("bi"), *named]
+    documented = ("snapshot_audit", "call_impact", "counted_params", "current_snapshots")
+    return [*in_folder("analyses"), *in_folder("bi"), *map(sql_files().__getitem__, documented)]
+
+
+def _requires(subject: str, names: list[str]) -> str:
+    return f"{subject} requires {', '.join(names) or 'nothing'}"
 
 
 def _commands() -> Iterator[str]:
-    for name, command in commands().items():
-        yield f"command {name}"
+    group = typer.main.get_command(app)
+    for name, command in {"sigmart": group, **group.commands}.items():
+        required = []
         for position, param in enumerate(command.params):
             flags = [each for each in param.opts if each.startswith("-")]
-            for each in flags or [f"argument {position}"]:
-                yield f"command {name} {each}{'' if param.required else ' (optional)'}"
+            flags = flags or [f"argument {position}"]
+            required += flags[:1] * param.required
+            for flag in flags:
+                yield from (f"command {name} {flag} {fact}" for fact in _option_facts(param))
+        yield _requires(f"command {name}", required)
+    yield from (f"command export --format may be {each}" for each in exporting.FORMATS)
+
+
+def _option_facts(param) -> Iterator[str]:
+    yield f"takes {0 if getattr(param, 'is_flag', False) else abs(param.nargs)}"
+    if param.multiple or param.nargs < 0:
+        yield "repeats"
+    if param.default not in (None, False) and not param.required:
+        yield f"defaults to {param.default}"
+    if isinstance(param.default, Enum):
+        yield from (f"may be {each.value}" for each in type(param.default))
 
 
 def _functions() -> Iterator[str]:
+    yield from (f"python {name}" for name in dir(sigmart))
+    yield from (f"python RunResult.{each}" for each in vars(sigmart.RunResult) if each[0] != "_")
+    yield from (f"python SigmartError.{each}" for each in vars(sigmart.SigmartError("", "", "")))
     for name in sigmart.__all__:
-        member = getattr(sigmart, name)
-        yield f"python {name}"
-        if inspect.isclass(member):
-            yield from (f"python {name}.{each}" for each in vars(member) if each[0] != "_")
-            continue
-        for position, param in enumerate(inspect.signature(member).parameters.values()):
-            place = "keyword" if param.kind is param.KEYWORD_ONLY else f"argument {position}"
-            yield f"python {name} {place} {param.replace(annotation=param.empty)}"
+        if inspect.isfunction(function := getattr(sigmart, name)):
+            yield from _parameters(f"python {name}", inspect.signature(function))
 
 
-def _columns(home: Path) -> Iterator[str]:
-    for table in TABLES:
-        yield from (f"table {table.name}.{each.name} {each.type}" for each in table.columns)
-    for command, module in (("audit", auditing), ("diff", diffing), ("impact", impact)):
-        yield from (f"row {command}.{column}" for column in module.COLUMNS)
+def _parameters(subject: str, signature: inspect.Signature) -> Iterator[str]:
+    required = []
+    for position, param in enumerate(signature.parameters.values()):
+        text = str(param.replace(annotation=param.empty))
+        if param.kind not in (param.KEYWORD_ONLY, param.VAR_KEYWORD):
+            yield f"{subject} argument {position} {text}"
+        if param.kind not in (param.POSITIONAL_ONLY, param.VAR_POSITIONAL):
+            yield f"{subject} keyword {text}"
+        if text == param.name:
+            required.append(text)
+    yield _requires(subject, required)
+
+
+def _results() -> Iterator[str]:
+    """`status` gives the rows of its analysis, and `usage` one of a table."""
+    snapshots = housekeeping.snapshot_rows([]).columns
+    results = {
+        "audit": auditing.COLUMNS,
+        "diff": diffing.COLUMNS,
+        "impact": impact.COLUMNS,
+        "prune": housekeeping.waste_rows([]).columns,
+        "rebuild": snapshots,
+        "remove": snapshots,
+        "run": loading.outcome_rows(Summary()).columns,
+        "show": showing.COLUMNS,
+        "verify": housekeeping.finding_rows([]).columns,
+    }
+    yield from (f"row {name}.{each}" for name, columns in results.items() for each in columns)
+    # Accepted files and --fail-on name these.
+    yield from (f"rule {each}" for each in auditing.rules())
+    yield from (f"change {each}" for each in change_kinds())
+
+
+def _sql(home: Path) -> Iterator[str]:
+    def described(source: str) -> list[tuple[str, str]]:
+        return sigmart.sql(f"DESCRIBE FROM {source}", home=home)[:, :2].rows()
+
+    for name in {"api", *(each.name for each in TABLES)}:
+        yield from (f"table {name}.{column} {type}" for column, type in described(name))
+    yield _requires("sql is_under", sql_files()["is_under"].required_arguments)  # in the cookbook
     for file in public_sql():
-        yield from (f"sql {file.name}({argument})" for argument in file.arguments or ())
-        blanks = ", ".join("''" for _ in file.required_arguments)
-        source = file.name if file.arguments is None else f"{file.name}({blanks})"
-        columns = sigmart.sql(f"DESCRIBE FROM {source}", home=home)["column_name"]
-        yield from (f"sql {file.name}.{column}" for column in columns)
+        source = file.name
+        if file.arguments is not None:
+            source += f"({', '.join(repr('') for _ in file.required_arguments)})"
+            yield _requires(f"sql {file.name}", file.required_arguments)
+            # DuckDB takes any of them by position.
+            for position, (name, default) in enumerate(file.arguments.items()):
+                text = f"{name} := {default}" if default else name
+                yield f"sql {file.name} argument {position} {text}"
+        yield from (f"sql {file.name}.{column}" for column, _ in described(source))
+
+
+def _settings() -> Iterator[str]:
+    sections = {**settings.KEYS, "inputs": settings.INPUT_KEYS}
+    for section, keys in sections.items():
+        yield from (f"setting {'.'.join(filter(None, [section, key]))}" for key in keys)
+    yield from (f"accept {each.name}" for each in fields(Acceptance))
+    for folder in ("sigmart", "pipelines", "warehouse", "dashboards"):
+        for path in (ROOT / folder).rglob("*.py"):
+            names = re.findall(r'"(SIGMART_\w+)"', path.read_text(encoding="utf-8"))
+            yield from (f"environment {each}" for each in names)
 
 
 def _routes_and_assets() -> Iterator[str]:
     from sigmart.definitions import defs
 
-    yield from (f"route /{path}" for path in all_pages())
+    for path, page in all_pages().items():
+        keys = filter(None, [page.needs, *(each.key for each in page.controls)])
+        yield from (f"route /{path}", *(f"route /{path}?{key}=" for key in keys))
     yield from (f"asset {key.to_user_string()}" for key in defs.resolve_all_asset_keys())
     yield from (f"dagster {each.name}" for each in [*defs.jobs, *defs.schedules, *defs.sensors])
 
 
 def surface(home: Path) -> set[str]:
     """One line for each thing that a program can rely on. `home` is any that has a warehouse."""
-    return {*_commands(), *_functions(), *_columns(home), *_routes_and_assets()}
+    parts = [_commands(), _functions(), _results(), _sql(home), _settings(), _routes_and_assets()]
+    return set().union(*parts)
 
 
 if __name__ == "__main__":
