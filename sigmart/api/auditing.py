@@ -38,6 +38,7 @@ def audit(
 
     chosen, entries, located = chosen_rules(rule), read_accepted(accepted), configured_home(home)
     release = audited_release(located, library, version, source)
+    require_rules(located, rule)
     findings = [each for each in findings_of(located, release, exclude) if each["rule"] in chosen]
     types = {"line": pl.Int32(), "names": pl.List(pl.String)}
     schema = {name: types.get(name, pl.String()) for name in COLUMNS}
@@ -70,6 +71,12 @@ def chosen_rules(rule: Words) -> list[str]:
         if name not in rules():
             raise SigmartError(name, "not an audit rule", f"Choose from: {', '.join(rules())}.")
     return listed(rule) or list(rules())
+
+
+def require_rules(home: Home, rule: Words) -> None:
+    """Rules are stored in the warehouse. One that it lacks would seem to find nothing."""
+    for name in listed(rule):
+        Query(f"DESCRIBE FROM {rules()[name].name}('')").rows(home)
 
 
 def rules() -> dict[str, SqlFile]:

@@ -5,12 +5,13 @@ from urllib.parse import urlencode
 import pytest
 
 import sigmart
+from sigmart_dashboards.pages import all_pages
 from sigmart_dashboards.results import Warehouse
 from sigmart_dashboards.screens import screen
 from sigmart_dashboards.wording import percent
 from sigmart_warehouse.home import Home
 from tests.dashboards.kit import ADDRESSES, bar_link, bars, find, grid, panel, text, visit
-from tests.support import write_catalog
+from tests.support import ROOT, write_catalog
 
 EPS = {"1e-05": 19, "1e-08": 12, "1e-06": 9, "1e-12": 3, "1e-10": 2, "None": 1, "no default": 1}
 
@@ -151,6 +152,13 @@ def test_the_timeline_agrees_with_the_history(sample_home, name):
         for row in history.to_dicts()
         for end in ("first_seen", "last_seen")
     }
+
+
+def test_the_page_in_the_docs_works_as_written(kit_home, monkeypatch):
+    example = {}
+    exec((ROOT / "docs/dashboards.md").read_text().split("```python\n")[1].split("```")[0], example)
+    monkeypatch.setitem(all_pages(), "together", example["PAGE"])
+    assert grid(visit(kit_home, "/together?library=kit"), "rows")
 
 
 def test_two_libraries_are_compared_by_habit_and_not_diffed(kit_home):

@@ -1,8 +1,10 @@
+import duckdb
 import polars as pl
 import pytest
 
 import sigmart
 from sigmart_warehouse.sql_files import in_folder
+from tests.support import write_catalog
 
 
 def test_the_api_returns_polars_frames(sample_home):
@@ -38,12 +40,22 @@ def test_a_query_from_a_file(cli, sample_home, tmp_path):
         (["COPY api TO 'leak.csv'"], "disabled"),
         (["param_default"], "Did you mean param_defaults?"),
         (["param_defaults"], "needs param=VALUE"),
+        (["FROM param_defaults"], "Write param_defaults(param)"),
     ],
 )
 def test_refusals(cli, sample_home, arguments, message):
     result = cli("sql", *arguments, home=sample_home)
     assert (result.status, result.out) == (2, "")
     assert message in result.err
+
+
+def test_sql_that_is_newer_than_the_warehouse_asks_for_a_rebuild(cli, home, tmp_path):
+    cli("run", write_catalog(tmp_path / "shop.json", {"shop.pay": {"tip": "1"}}))
+    with duckdb.connect(home / "warehouse.duckdb") as connection:
+        connection.execute("DROP MACRO TABLE audit_rival_name; DROP VIEW best_known")
+    for command in (("sql", "best_known"), ("audit", "shop", "--rule", "rival_name")):
+        result = cli(*command)
+        assert (result.status, "Run `sigmart rebuild`" in result.err) == (2, True)
 
 
 def test_a_missing_warehouse_says_what_to_do(cli):

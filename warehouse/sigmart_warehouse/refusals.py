@@ -4,16 +4,19 @@ What keeps the warehouse and the user's files safe is the connection (see `query
 checks refuse a script before any of it runs, and put DuckDB's errors in the user's terms.
 """
 
+import re
 from collections.abc import Sequence
 
 import duckdb
 
 from sigmart_warehouse.errors import SigmartError
+from sigmart_warehouse.sql_files import sql_files
 
 _QUERIES = {"SELECT", "EXPLAIN", "CALL", "PRAGMA"}
 # Temporary tables and variables may lead up to a query. PIVOT makes some by itself.
 _PREPARATIONS = {"CREATE", "SET", "VARIABLE_SET", "TRANSACTION", "MULTI"}
 _FILE_STATEMENTS = {"COPY", "COPY_DATABASE", "EXPORT", "ATTACH", "LOAD", "EXTENSION"}
+_MISSING = re.compile(r"Table( Function)? with name \"?(\w+)\"? does not exist")
 
 
 def check_statements(statements: Sequence[duckdb.Statement], allow_files: bool) -> None:
@@ -45,6 +48,13 @@ def explained(error: duckdb.Error, max_seconds: float | None) -> SigmartError:
         return _no_files()
     if "read-only mode" in message or "configuration has been locked" in message:
         return _read_only("the statement")
+    if (missing := _MISSING.search(message)) and (file := sql_files().get(missing[2])):
+        if file.object_type == ("MACRO TABLE" if missing[1] else "VIEW"):
+            cause = "the warehouse was built by a sigmart that did not have it"
+            return SigmartError(file.name, cause, "Run `sigmart rebuild`.")
+        if file.object_type == "MACRO TABLE":
+            remedy = f"Write {file.name}({', '.join(file.required_arguments)})."
+            return SigmartError(file.name, "is a macro, not a table", remedy)
     return SigmartError(
         "query", message, "`SHOW TABLES` lists the tables, and `DESCRIBE api` the columns of one."
     )

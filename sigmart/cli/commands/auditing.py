@@ -41,23 +41,24 @@ def audit(
 
     Example: sigmart audit scikit-learn 1.5.2
     """
-    from sigmart.api.auditing import COLUMNS, audited_release, chosen_rules, findings_of, rules
+    from sigmart.api import auditing
     from sigmart.cli import checks
     from sigmart_pipelines.settings import configured_home
     from sigmart_warehouse.findings import Threshold, mark_accepted, read_accepted
 
-    chosen, threshold = chosen_rules(rule), Threshold.parse(fail_on, rules())
+    chosen, threshold = auditing.chosen_rules(rule), Threshold.parse(fail_on, auditing.rules())
     entries, home = read_accepted(accepted), configured_home(context.obj.root)
     with progress_bar() as progress:
-        release = audited_release(home, library, version, source, progress)
-    everything = mark_accepted(findings_of(home, release, exclude), entries)
+        release = auditing.audited_release(home, library, version, source, progress)
+    auditing.require_rules(home, rule)
+    everything = mark_accepted(auditing.findings_of(home, release, exclude), entries)
     found = [each for each in everything if each["rule"] in chosen]
 
     if format in (Format.table, Format.markdown):
-        columns = list(COLUMNS[:5])
+        columns = list(auditing.COLUMNS[:5])
         shown = [each for each in found if not each["accepted"]]
     else:
-        columns, shown = list(COLUMNS), found
+        columns, shown = list(auditing.COLUMNS), found
     if shown or format is not Format.table:
         print_rows(Rows(columns, [tuple(map(each.get, columns)) for each in shown]), format)
     _summarize(release.label, found)
