@@ -4,7 +4,8 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_OBJECTS_WORTH_A_SEARCH = 1_000_000
+_OBJECTS_WORTH_A_FULL_SEARCH = 1_000_000
+_made = 0  # objects, since the last full search
 
 
 @contextmanager
@@ -19,10 +20,13 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def collect_if_due() -> None:
-    """To be called between pieces of work while paused, so that memory follows the largest."""
-    if gc.get_count()[0] > _OBJECTS_WORTH_A_SEARCH:
-        gc.collect()
+def collect_between_tasks() -> None:
+    """While paused, this keeps memory to what the largest task needs."""
+    global _made
+    _made += gc.get_count()[0]
+    if _made > _OBJECTS_WORTH_A_FULL_SEARCH:
+        _made = 0
+    gc.collect(0 if _made else 2)
 
 
 def skip_next_search() -> None:

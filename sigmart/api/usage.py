@@ -39,15 +39,16 @@ def load_usage(
 ) -> tuple[Query, list[str]]:
     """The query for the scan's row of `usage_scans`, and the warnings."""
     from sigmart_pipelines.calls.files import find_files
-    from sigmart_pipelines.defs.assets import ASSETS
-    from sigmart_pipelines.defs.usage import USAGE_JOB
 
     given = [os.fspath(each) for each in paths]
     find_files(given)  # refuses a wrong path before anything is fetched
     warnings: list[str] = []
     release = from_source(lambda s: obtain(home, library, version, s, progress), warnings)
     config = {"call_sites": {"config": {"paths": given, "against_id": release.snapshot_id}}}
-    summary = runner.execute(home, Settings.find(home), progress, ASSETS, USAGE_JOB, config)
+    with runner.held(home, Settings.find(home), progress) as workbench:
+        from sigmart_pipelines.defs.usage import USAGE_JOB
+
+        summary = runner.execute(workbench, USAGE_JOB.name, config)
     scan_id = summary.admissions[0].snapshot.snapshot_id
     warnings += worded(summary.problems)
     return Query(f"FROM usage_scans WHERE snapshot_id = {literal(scan_id)}"), warnings

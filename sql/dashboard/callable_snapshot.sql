@@ -11,5 +11,5 @@ WHERE public_name = for_name
     AND (for_source IS NULL OR snapshots.source = for_source)
 ORDER BY
     names.full_name IS NULL, knows_defaults DESC, version_key DESC NULLS LAST,
-    list_position(['source', 'griffe', 'mypy', 'catalog'], snapshots.source), snapshot_id
+    source_rank(snapshots.source), snapshot_id
 LIMIT 1

@@ -16,7 +16,7 @@ SELECT
     row_number() OVER (
         ORDER BY
             library_size DESC, library, version_key DESC NULLS LAST,
-            list_position(['source', 'griffe', 'mypy', 'catalog'], source), size DESC, snapshot_id
+            source_rank(source), size DESC, snapshot_id
     ) AS place
 FROM (
     SELECT snapshots.*, size, max(size) OVER (PARTITION BY library) AS library_size

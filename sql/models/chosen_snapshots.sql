@@ -33,7 +33,7 @@ QUALIFY row_number() OVER (
     ORDER BY
         knows_defaults AND needs = 'values' DESC,
         version_key DESC NULLS LAST,
-        list_position(['source', 'griffe', 'mypy', 'catalog'], source),
+        source_rank(source),
         CASE WHEN source = 'mypy' THEN size END DESC NULLS LAST,
         loaded_at DESC,
         snapshot_id

@@ -14,7 +14,7 @@ SELECT
         PARTITION BY library
         ORDER BY
             version_key DESC NULLS LAST,
-            list_position(['source', 'griffe', 'mypy', 'catalog'], source),
+            source_rank(source),
             loaded_at DESC,
             snapshot_id
     ) AS trust

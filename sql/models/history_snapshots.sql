@@ -4,6 +4,6 @@
 CREATE OR REPLACE MACRO history_snapshots(for_name) AS TABLE
 SELECT
     snapshot_id, library, version, version_key, is_complete,
-    list_position(['source', 'griffe', 'mypy', 'catalog'], source) AS trust
+    source_rank(source) AS trust
 FROM snapshots
 WHERE version IS NOT NULL AND library IN (split_part(for_name, '.', 1), 'stdlib')

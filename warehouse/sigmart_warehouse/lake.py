@@ -26,6 +26,8 @@ _MANIFEST_FOLDERS = ("manifests", "spare")
 _MANIFEST_KEY = re.compile(r"\w+/(\d{10})\.json")
 _FOLDER = re.compile(r"snapshots/\w+-(\d+)-\w+")
 _KEPT_MANIFESTS = 10
+# Of Parquet and of DuckDB. Equal, small groups are compressed on all cores as they are loaded.
+ROW_GROUP_SIZE = 32_768
 _WRITERS = 4  # one file is encoded while another waits for the disk or the network
 
 
@@ -112,7 +114,7 @@ class Lake:
 
         def write(table: str) -> TableFile:
             buffer = io.BytesIO()
-            frames[table].write_parquet(buffer)
+            frames[table].write_parquet(buffer, row_group_size=ROW_GROUP_SIZE)
             data = buffer.getvalue()
             self.store.create(f"{folder}/{table}.parquet", data)
             return TableFile(frames[table].height, len(data), hashlib.sha256(data).hexdigest())

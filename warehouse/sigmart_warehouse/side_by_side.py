@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+from sigmart_warehouse.schema import quote_name
 from sigmart_warehouse.state import Connection
 
 _MOST_AT_ONCE = 4  # each holds its own row groups or hash table in memory
@@ -12,9 +13,10 @@ _MOST_AT_ONCE = 4  # each holds its own row groups or hash table in memory
 
 def side_by_side(connection: Connection, statements: Sequence[str]) -> list[list[tuple[Any, ...]]]:
     """The rows of each. They start in the order given, each in a transaction of its own."""
+    [(database,)] = connection.sql("SELECT current_database()").fetchall()
 
     def rows_of(cursor: Connection, statement: str) -> list[tuple[Any, ...]]:
-        cursor.execute("SET enable_progress_bar = false")
+        cursor.execute(f"USE {quote_name(database)}; SET enable_progress_bar = false")
         return cursor.execute(statement).fetchall()
 
     cursors = [connection.cursor() for _ in statements]

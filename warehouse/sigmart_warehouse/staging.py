@@ -13,22 +13,25 @@ from sigmart_warehouse import loading
 from sigmart_warehouse.errors import SigmartError, first_line, is_interruption
 from sigmart_warehouse.files import sync, temporary_beside
 from sigmart_warehouse.home import Home, write_failure
-from sigmart_warehouse.lake import Lake
+from sigmart_warehouse.lake import ROW_GROUP_SIZE, Lake
 from sigmart_warehouse.manifest import Manifest, Problem, Snapshot
 from sigmart_warehouse.published import Published, clear_leftovers
+from sigmart_warehouse.schema import quote_text
 from sigmart_warehouse.stamp import is_untouched, logs_of, mark_published, signature
 from sigmart_warehouse.state import Connection, read_manifest
 from sigmart_warehouse.user_objects import read_every_table, salvage
 
-# DuckDB 2 writes a format that 1.x clients, and so most BI tools, refuse.
-_SETTINGS: dict[str, str | bool | int | float | list[str]] = {
-    "storage_compatibility_version": "v1.4.0",
-    "autoinstall_known_extensions": False,
-}
+_OPTIONS = f"""
+    TYPE duckdb,
+    STORAGE_VERSION 'v1.4.0',  -- DuckDB 2's own is refused by 1.x clients, and so by most BI tools
+    RECOVERY_MODE no_wal_writes,  -- after a crash the file is thrown away
+    ROW_GROUP_SIZE {ROW_GROUP_SIZE}
+"""
 _TUNING = """
     SET enable_progress_bar = false;
     SET force_compression = 'dict_fsst';  -- else DuckDB tries every codec, and chooses this one
     SET wal_autocheckpoint = '1TB';  -- one checkpoint, at the end
+    SET write_buffer_row_group_count = 1;
 """
 # DuckDB raises the same classes for a full disk and for a damaged file.
 _WRITE_TROUBLE = re.compile(
@@ -195,9 +198,14 @@ def explained(home: Home) -> Iterator[None]:
 
 
 def _connect(path: Path) -> Connection:
-    connection = duckdb.connect(path, config=_SETTINGS)
-    connection.execute(_TUNING)
-    return connection
+    settings = {"autoinstall_known_extensions": "false", "temp_directory": f"{path}.tmp"}
+    connection = duckdb.connect(config={**settings})
+    try:
+        connection.execute(f"{_TUNING} ATTACH {quote_text(str(path))} AS _staged ({_OPTIONS})")
+        return connection.execute("USE _staged")
+    except BaseException:
+        connection.close()
+        raise
 
 
 def _open_copy(published: Published, path: Path, is_suspect: bool) -> Connection | None:

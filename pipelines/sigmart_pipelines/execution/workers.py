@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from functools import partial
 from types import ModuleType
 
-from sigmart_pipelines.collector import collect_if_due
+from sigmart_pipelines.collector import collect_between_tasks
 from sigmart_pipelines.inputs.limits import Limits
 from sigmart_pipelines.reading import Item, Result
 from sigmart_warehouse.errors import SigmartError
@@ -60,7 +60,7 @@ class Workers:
 
 
 def _call(function: Callable[[Item], Result], item: Item) -> Result:
-    collect_if_due()
+    collect_between_tasks()
     return function(item)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from sigmart_pipelines.collector import collect_if_due, collector_paused
+from sigmart_pipelines.collector import collect_between_tasks, collector_paused
 from sigmart_pipelines.flatten.batches import flattened
 from sigmart_pipelines.flatten.frames import Frames, add_up
 from sigmart_pipelines.flatten.snapshot import Heading, read_back, write_snapshot
@@ -53,7 +53,7 @@ def run_job(
     result = JobResult()
     try:
         with collector_paused():
-            collect_if_due()
+            collect_between_tasks()
             extracts = _wanted(job, list(READERS[job.source].read(job.bundle, context)))
             for extract, frames in flattened(extracts, context):
                 _run_extract(job, extract, frames, lake, live, label, result)
