@@ -60,7 +60,6 @@ def test_a_full_disk_at_each_stage(loaded, cli, pen):
         (full_when_writing("/manifests/"), OLD),
         (full_when_writing("/spare/"), OLD),
         (full_from(staging.Published, "copy_to"), OLD),
-        (full_from(staging.loading, "load"), OLD),
         (full_from(staging.Staged, "finish"), OLD),
         (full_when_writing(r"\.stamp"), NEW),
     ]
@@ -158,6 +157,21 @@ def test_no_writer_gets_in_between_the_copy_and_the_swap(loaded, cli, pen, monke
     monkeypatch.setattr(staging.Staged, "finish", try_to_write)
     assert cli("run", pen).status == 0
     assert "Could not set lock" in attempts[0]
+
+
+def test_what_is_written_while_the_inputs_are_read_is_kept(loaded, cli, pen, monkeypatch):
+    wait = staging.Draft.wait
+
+    def write_after_the_draft(draft):
+        monkeypatch.setattr(staging.Draft, "wait", wait)
+        wait(draft)
+        with duckdb.connect(loaded / "warehouse.duckdb") as notebook:
+            notebook.execute("CREATE TABLE late AS SELECT 7")
+
+    monkeypatch.setattr(staging.Draft, "wait", write_after_the_draft)
+    assert cli("run", pen).status == 0
+    assert rows(loaded, "FROM late") == [(7,)]
+    assert_sound(loaded, NEW)
 
 
 def press_ctrl_c(*arguments):

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 import sigmart
+from sigmart_pipelines.readers.mypy.types import render
 from tests.support import rows, write_files
 
 PACKAGE = {
@@ -115,3 +116,9 @@ def test_types_read_as_modern_python(shop):
         ("Callable[[int], None]",),
         ("tuple[int, ...]",),
     ]
+
+
+@pytest.mark.parametrize("value", [b"a", b"'", b'"', b"'\""])
+def test_a_bytes_literal_is_spelt_as_python_does(value):
+    literal = {".class": "LiteralType", "value": repr(value)[2:-1], "fallback": "builtins.bytes"}
+    assert render(literal) == f"Literal[{value!r}]"

@@ -2,7 +2,9 @@
 
 import pytest
 
+import sigmart
 from tests.pipelines.readers.source.packages import read, write_code
+from tests.support import rows
 
 
 def module_of(folder, code):
@@ -61,3 +63,12 @@ def test_definitions_under_match_are_found(tmp_path):
 
 def test_a_module_that_runs_text_may_have_more_names(tmp_path):
     assert module_of(tmp_path, "for name in NAMES:\n exec(f'def {name}(): ...')").is_open
+
+
+def test_nested_classes_that_share_a_base_do_not_multiply_their_names(tmp_path):
+    styles = "".join(f"    class S{n}(Style):\n        def draw{n}(self): ...\n" for n in range(12))
+    code = f"class Style:\n{styles}class Arrow(Style): ...\n"
+    sigmart.run(write_code(tmp_path / "code", {"pen/__init__.pyi": code}), home=tmp_path / "home")
+    names = {name for (name,) in rows(tmp_path / "home", "SELECT public_name FROM names")}
+    assert {"pen.Style.S3.draw3", "pen.Arrow.S3.draw3", "pen.Style.S3.S4"} <= names
+    assert max(name.count(".") for name in names) == 3
