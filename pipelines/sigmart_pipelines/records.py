@@ -10,6 +10,7 @@ ParamKind = Literal[
 CallableKind = Literal["function", "method", "classmethod", "staticmethod", "property", "class"]
 Role = Literal["def", "overload", "implementation", "getter", "setter", "deleter", "variable"]
 ExportedBy = Literal["all", "package", "star", "alias", "private_module", "private_target"]
+Origin = Literal["signature", "constant", "body", "docstring", "passed_on", "computed"]
 Severity = Literal["info", "warning", "error"]
 
 
@@ -20,7 +21,7 @@ class Default(NamedTuple):
     number: float | None = None
     documented: str | None = None
     effective: str | None = None
-    effective_from: Literal["signature", "constant", "body", "docstring", "passed_on"] | None = None
+    effective_from: Origin | None = None
     effective_file: str | None = None
     effective_line: int | None = None
     resolved: str | None = None
@@ -52,6 +53,8 @@ class Signature(NamedTuple):
     line: int | None = None
     deprecated: str | None = None
     returns: str | None = None
+    is_async: bool | None = None
+    is_abstract: bool | None = None
 
 
 class Class(NamedTuple):

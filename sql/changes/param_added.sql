@@ -7,8 +7,14 @@ SELECT
     CASE WHEN now.is_required THEN 'leaving out' END AS affects,
     CASE
         WHEN now.is_required THEN 'required'
+        WHEN now.is_supplied THEN 'a decorator passes it'
         WHEN now.slot IN ('*', '**') THEN 'as ' || now.slot || param
     END AS note,
-    CASE WHEN now.is_required AND (old_call.is_vague OR old_call.has_args AND now.by_position) THEN 'calls may have passed it through *args' END AS doubt
+    CASE
+        WHEN now.is_required AND (old_call.is_vague OR old_call.has_args AND now.by_position)
+            THEN 'calls may have passed it through *args'
+        WHEN now.is_required AND old_call.source = 'source' AND new_call.source <> 'source'
+            THEN 'the new source does not tell if a decorator passes it'
+    END AS doubt
 FROM diff_params(old_id, new_id)
 WHERE was IS NULL

@@ -12,6 +12,7 @@ WITH rekinded AS (
         new_call.has_args AND NOT now.by_position AS is_absorbed
     FROM diff_params(old_id, new_id)
     WHERE (was.by_position <> now.by_position OR was.by_keyword <> now.by_keyword) AND heir IS NULL
+        AND NOT was.is_supplied
 )
 
 SELECT

@@ -33,6 +33,7 @@ SELECT
         WHEN was.by_position THEN successor || ' now has its position'
     END AS note,
     CASE
+        WHEN was.is_supplied THEN 'a decorator passed it'
         WHEN old_call.is_vague OR new_call.is_vague THEN 'one signature does not name its parameters'
         WHEN was.slot IN ('*', '**')
             THEN CASE WHEN has_additions THEN 'the new parameters may be all that it took' END

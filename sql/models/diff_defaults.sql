@@ -49,6 +49,8 @@ compared AS (
         public_name, param, was, now, is_deprecated, shares_only_its_place,
         [was.effective, now.effective] AS effects,
         [was.effective_from, now.effective_from] AS origins,
+        is_foreign_name(was.effective, library) AND now.effective <> 'None' AS is_old_foreign,
+        is_foreign_name(now.effective, library) AND was.effective <> 'None' AS is_new_foreign,
         was.value = now.value OR coalesce(was.resolved = now.resolved, false)
         OR was.value_type = 'name' AND now.value_type = 'name'
         AND split_part(was.value, '.', -1) = split_part(now.value, '.', -1) AS is_spelt_alike,
@@ -72,6 +74,7 @@ compared AS (
         list_has_all(['None', '[]', '{}', '()', 'set()'], effects)
         AND list_contains(effects, 'None') AND was.effective <> now.effective AS is_empty_in_both
     FROM targeted
+    CROSS JOIN (SELECT library FROM snapshots WHERE snapshot_id = new_id)
     LEFT JOIN members AS old_member
         ON old_member.snapshot_id = old_id AND old_member.full_name = old_target
     LEFT JOIN members AS new_member
@@ -91,8 +94,12 @@ SELECT
         WHEN is_deprecated AND now.effective = 'None'
             THEN 'None may only mark a deprecated argument as left out'
         WHEN is_empty_in_both THEN 'None and empty containers usually act alike'
-        WHEN list_contains(origins, 'passed_on') AND list_has_any(['False', 'True', '0', ''''''], effects)
-            THEN 'None is only handed on, and may act the same'
+        WHEN list_contains(origins, 'passed_on') THEN 'None is only handed on, and may act the same'
+        WHEN list_contains(origins, 'computed') THEN 'the body works out what None stands for'
+        WHEN was.effective = 'None' AND was.source <> 'source' OR now.effective = 'None' AND now.source <> 'source'
+            THEN 'the snapshot does not tell what None stands for'
+        WHEN is_old_foreign AND is_constant(now.effective) OR is_new_foreign AND is_constant(was.effective)
+            THEN 'a name from another library may have that value'
         WHEN shares_only_its_place THEN 'the new name may be another parameter'
     END AS doubt
 FROM compared

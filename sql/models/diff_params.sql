@@ -13,7 +13,7 @@ WITH sides AS (
             slot: slot, param: param, position: position, positions: positions, kind: kind,
             by_position: by_position, by_keyword: by_keyword, is_required: is_required,
             annotation: annotation, fallback: fallback, overloads: overloads,
-            former_name: former_name, notice: notice
+            former_name: former_name, notice: notice, is_supplied: is_supplied
         } AS side
     FROM diff_signatures(old_id, new_id)
 ),
@@ -25,6 +25,8 @@ calls AS (
             has_args: bool_or(slot IS NOT DISTINCT FROM '*'),
             keywords: list(slot) || list(side.former_name),
             has_kwargs: bool_or(slot IS NOT DISTINCT FROM '**'),
+            has_supplied: bool_or(side.is_supplied),
+            source: any_value(source),
             -- It does not tell what it takes: it has only *args and **kwargs, a name was lost, or
             -- a catalog gives no parameter, as it also does where the documents show no signature.
             is_vague: count(*) FILTER (slot IN ('*', '**')) = count(*)
@@ -69,7 +71,7 @@ renames AS (
     SELECT subject, was, now
     FROM by_place
     WHERE is_declared AND was IS NOT NULL OR was.overloads = 1 AND now.overloads = 1 AND (
-        was.kind = 'positional_only' AND now.by_position
+        was.kind = 'positional_only' AND now.by_position AND NOT (was.is_supplied OR now.is_supplied)
         OR was.is_required = now.is_required
         AND was.fallback.value_type IS NOT DISTINCT FROM now.fallback.value_type
         AND coalesce(list_has_any(type_words(was.annotation), type_words(now.annotation)), true)

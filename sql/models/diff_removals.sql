@@ -66,6 +66,13 @@ told_by_one_source AS (
         ))
 ),
 
+maybe_made AS (
+    SELECT gone.public_name
+    FROM gone
+    JOIN run_time_names(new_id) AS made USING (holder)
+    WHERE gone.name GLOB made.pattern AND (NOT made.is_attribute OR gone.old_kind = 'variable')
+),
+
 maybe_inherited AS (
     SELECT gone.public_name, min(outside_bases.base) AS base
     FROM gone
@@ -82,6 +89,8 @@ SELECT
             THEN 'a new __getattr__ may supply it'
         WHEN NOT new_snapshot.is_catalog AND gone.public_name IN (FROM told_by_one_source)
             THEN 'the other source may not list it'
+        WHEN gone.public_name IN (FROM maybe_made) AND gone.old_kind IS DISTINCT FROM 'module'
+            THEN gone.holder || ' may get it at run time'
         WHEN gone.via_class IS NOT NULL THEN 'it may be inherited from ' || maybe_inherited.base
         WHEN gone.old_kind = 'module' AND gone.old_target = gone.public_name
             THEN CASE WHEN new_snapshot.is_complete THEN NULL ELSE 'the new snapshot is not a whole package' END

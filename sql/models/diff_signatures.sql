@@ -54,7 +54,7 @@ slots AS (
         END AS slot,
         {
             value: value, value_type: value_type, effective: effective,
-            effective_from: effective_from, documented: documented, resolved: resolved
+            effective_from: effective_from, documented: documented, resolved: resolved, source: source
         } AS fallback,
         max(overload) OVER (PARTITION BY subject, is_new) + 1 AS overloads
     FROM shown
@@ -69,6 +69,8 @@ merged AS (
         bool_or(kind IN ('keyword_only', 'positional_or_keyword')) AS by_keyword,
         list(position) FILTER (kind IS DISTINCT FROM 'keyword_only') AS positions,
         bool_and(NOT has_default) AND count(*) = overloads AND slot NOT IN ('*', '**') AS is_required,
+        -- Only a decorator that passes the argument leaves this open in source code.
+        source = 'source' AND bool_or(has_default IS NULL) AND slot IS NOT NULL AS is_supplied,
         nullif(array_to_string(list_sort(list_distinct(list(annotation))), ' | '), '') AS annotation,
         -- Overloads that disagree on a default leave it unknown.
         CASE WHEN min(value) = max(value) THEN arg_min(fallback, overload) FILTER (value IS NOT NULL) END AS fallback
@@ -78,6 +80,6 @@ merged AS (
 
 SELECT
     subject, names, is_new, source, slot, overloads, param, position, kind, by_position, by_keyword,
-    positions, is_required, annotation, fallback, former_name, notice
+    positions, is_required, is_supplied, annotation, fallback, former_name, notice
 FROM merged
 JOIN subjects USING (subject)

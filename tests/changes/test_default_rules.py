@@ -1,5 +1,7 @@
 """Effective defaults, as the diff of two releases sees them."""
 
+import math
+
 import pytest
 
 from tests.changes.cases import Case, compared, in_short
@@ -47,6 +49,7 @@ class A:
     def copy(self):
         return A(self.n)
 """
+CONSTANT = "class A:\n _N = {}\n def f(self, n=None):\n  if n is None: n = {}._N\n"
 TO_NONE = "if n == 'warn': n = None"
 MEAN = "def mean(): ..."
 CASES = {
@@ -106,7 +109,7 @@ CASES = {
     ),
     "stand_in": Case(f("'warn'", "if n == 'warn': n = 10"), f(100), changed(10, 100)),
     "stand_in_announces": Case(f(10), f("'warn'", "if n == 'warn': n = 10"), respelled(10)),
-    "stand_in_for_none": Case(f("'warn'", TO_NONE), f(5), changed(None, 5)),
+    "stand_in_for_none": Case(f("'warn'", TO_NONE), f(5), unproven(None, 5)),
     "stand_in_for_none_for_a_constant": Case(
         f("'warn'", TO_NONE, "n = n or 5"), f(5), respelled(5)
     ),
@@ -155,6 +158,41 @@ CASES = {
     ),
     "none_deprecated_in_a_template": Case(
         f(None, "run(n)", top="_DOC = '``n=None`` is deprecated.'"), f(False), changed(None, False)
+    ),
+    "dict_reordered": Case(f("{'a': 1, 'b': 2}"), f("{'b': 2, 'a': 1}"), []),
+    "dict_changed": Case(f("{'a': 1}"), f("{'a': 2}"), changed("{'a': 1}", "{'a': 2}")),
+    "dict_of_names_reordered": Case(
+        f("{2: int, 1: str}"), f("{1: str, 2: int}"), respelled("{1: str, 2: int}")
+    ),
+    "set_of_names_reordered": Case(f("{str, int}"), f("{int, str}"), respelled("{int, str}")),
+    "pi": Case(f("pi", top="from math import pi"), f(math.pi), respelled(math.pi)),
+    "pi_rounded": Case(f("math.pi", top="import math"), f(3.14), changed(math.pi, 3.14)),
+    "inf": Case(f("m.inf", top="import math as m"), f("float('inf')"), respelled("inf")),
+    "value_of_the_machine": Case(
+        f("sys.maxsize", top="import sys"), f(2**63 - 1), unproven("sys.maxsize", 2**63 - 1)
+    ),
+    "two_outside_names": Case(
+        f("np.int8", top="import numpy as np"),
+        f("np.int16", top="import numpy as np"),
+        changed("numpy.int8", "numpy.int16"),
+    ),
+    "alias_of_an_error": Case(f("(IOError,)"), f("(OSError,)"), respelled("(OSError,)")),
+    "none_handed_on_for_a_number": Case(f(None, "run(n)"), f(5, "run(n)"), unproven(None, 5)),
+    "none_worked_out": Case(f(None, "if n is None: n = pick()"), f(5), unproven(None, 5)),
+    "none_returned": Case(f(None), f(5), changed(None, 5)),
+    "class_constant": Case(
+        CONSTANT.format(1, "self"), CONSTANT.format(2, "self"), ["silent default_changed A.f n 1 2"]
+    ),
+    "class_constant_by_type": Case(
+        "class A:\n def f(self, n=1): ...",
+        CONSTANT.format(1, "type(self)"),
+        ["info default_respelled A.f n 1 1"],
+    ),
+    "class_constant_overridden": Case(
+        *(CONSTANT.format(n, "self") + "class B(A):\n _N = 9" for n in (1, 2)), []
+    ),
+    "class_constant_assigned": Case(
+        *(CONSTANT.format(n, "self") + " def g(self):\n  self._N = 9" for n in (1, 2)), []
     ),
     "another_container": Case(f("[]"), f("{}"), changed("[]", "{}")),
     "mutable_default_cured": Case(f("[]"), f(None), unproven("[]", None)),

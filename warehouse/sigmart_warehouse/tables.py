@@ -169,6 +169,18 @@ CALLABLES = Table(
             "Full name of the library's class that a call returns; Self for the receiver. "
             "Alternatives are joined by |, with ? for one from outside the library.",
         ),
+        maybe(
+            "is_async",
+            "BOOLEAN",
+            "Whether it is an async def. NULL if not told, if a decorator may change what a call "
+            "gives, or if a plain def is seen to return something to await.",
+        ),
+        maybe(
+            "is_abstract",
+            "BOOLEAN",
+            "Whether a subclass must override it to have instances. NULL if not told, or if it is "
+            "marked abstract in a class that is not known to enforce that.",
+        ),
     ),
 )
 

@@ -114,7 +114,8 @@ def _literal(node: ast.expr) -> str | None:
         case ast.Dict(keys, values):
             pairs = [(k and _literal(k), _literal(v)) for k, v in zip(keys, values, strict=True)]
             if all(key and value for key, value in pairs):
-                return "{" + ", ".join(f"{key}: {value}" for key, value in pairs) + "}"
+                entries = sorted(f"{key}: {value}" for key, value in dict(pairs).items())
+                return "{" + ", ".join(entries) + "}"
     return None
 
 

@@ -23,6 +23,7 @@ from sigmart_pipelines.records import (
     Variable,
 )
 from sigmart_pipelines.syntax.annotations import modern_annotation_text
+from sigmart_pipelines.syntax.decorators import is_abstract_base, keeps_call, marks_abstract
 from sigmart_pipelines.syntax.naming import is_private, last_part, library_of, parent_of
 from sigmart_pipelines.syntax.values import default_from_text
 
@@ -52,9 +53,8 @@ def bases_of(tree: Tree, class_name: str) -> list[str]:
 
 def lookup_bases(tree: Tree, class_name: str) -> list[str]:
     """With an unknown one first if a decorator writes a constructor that the dump lacks."""
-    decorators = [each["value"] for each in tree.classes[class_name].get("decorators") or ()]
-    called = [each.get("function", each) if isinstance(each, dict) else each for each in decorators]
-    is_generated = any(last_part(dotted(each) or "") in _CONSTRUCTOR_WRITERS for each in called)
+    decorators = _decorator_names(tree.classes[class_name])
+    is_generated = any(last_part(each) in _CONSTRUCTOR_WRITERS for each in decorators)
     is_hidden = is_generated and "__init__" not in tree.members[class_name]
     return [_UNKNOWN_BASE] * is_hidden + bases_of(tree, class_name)
 
@@ -154,9 +154,22 @@ class ModuleReader:
                 _annotation(each.get("returns")),
                 _line(each),
                 _deprecation(each),
+                is_async=_is_async(each),
+                is_abstract=self._is_abstract(node, owner),
             )
             for each, role in roles
         ]
+
+    def _is_abstract(self, function: Node, owner: str | None) -> bool | None:
+        if not any(map(marks_abstract, _decorator_names(function))):
+            return False
+        for base in self.mros.get(owner or "", ()):
+            stated = (self.tree.classes.get(base, {}).get("keywords") or {}).get("metaclass")
+            name = dotted(stated) if stated else None
+            metaclass = self.tree.resolve(name, parent_of(base)) if name else None
+            if is_abstract_base(metaclass[0] if metaclass else base):
+                return True
+        return None
 
     def _params(self, function: Node, scope: str, has_receiver: bool) -> list[Param]:
         params = []
@@ -196,6 +209,17 @@ def _callable_kind(name: str, owner: str | None, labels: list[str]) -> CallableK
     if name in _IMPLICIT_CLASSMETHODS or "classmethod" in labels:
         return "classmethod"
     return "staticmethod" if "staticmethod" in labels else "method"
+
+
+def _decorator_names(node: Node) -> list[str]:
+    decorators = [each["value"] for each in node.get("decorators") or ()]
+    called = [each.get("function", each) if isinstance(each, dict) else each for each in decorators]
+    return [dotted(each) or "" for each in called]
+
+
+def _is_async(function: Node) -> bool | None:
+    is_plain = all(map(keeps_call, _decorator_names(function)))
+    return "async" in (function.get("labels") or ()) if is_plain else None
 
 
 def _line(node: Node) -> int | None:

@@ -1,12 +1,12 @@
 """Python code: wheels, sdists, package folders, single modules and stubs. None of it is run."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
 from sigmart_pipelines.readers.source.describe import describe
+from sigmart_pipelines.readers.source.enclosing import enclosing_package
 from sigmart_pipelines.readers.source.layout import ModuleFiles, Package, claim
 from sigmart_pipelines.readers.source.parsing import Packed, packed_outline
 from sigmart_pipelines.reading import Bundle, Context, Reader
@@ -38,10 +38,10 @@ def read(bundle: Bundle, context: Context) -> list[Extract]:
 
 def _inner_package_warning(origin: str, library: str) -> list[Diagnostic]:
     path = Path(origin)
-    if path.stem != library or not os.path.isfile(path.parent / "__init__.py"):
+    if path.stem != library or not (package := enclosing_package(path)):
         return []
     message = (
-        f"it lies inside the package {path.parent.name}, but is read as a library of its own, so "
+        f"it lies inside the package {package}, but is read as a library of its own, so "
         "its names are not the real ones. Give the folder of the top-level package."
     )
     return [Diagnostic(origin, "warning", "inner_package", message)]

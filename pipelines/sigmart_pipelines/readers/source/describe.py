@@ -7,6 +7,7 @@ from sigmart_pipelines.readers.source.assigned import callable_of
 from sigmart_pipelines.readers.source.defaults import constant_of
 from sigmart_pipelines.readers.source.deprecations import deprecation_of
 from sigmart_pipelines.readers.source.fields import generated_constructor
+from sigmart_pipelines.readers.source.late import LateNames
 from sigmart_pipelines.readers.source.lazy import add_lazy_names
 from sigmart_pipelines.readers.source.linker import Linker
 from sigmart_pipelines.readers.source.model import (
@@ -52,13 +53,14 @@ def describe(
                 add_delegated(linker, binding)
     linker.forget()
     signatures = Signatures(linker, hidden_modules(linker) if is_large else set())
+    late = LateNames(linker, origin)
     for name in names:
         outline = outlines[name]
         module = Module(name, outline.is_read, outline.is_package, outline.file)
-        module.diagnostics = outline.diagnostics
+        module.diagnostics = [*outline.diagnostics]
         try:
             module.is_open = name in still_open or linker.exports.has_unknown_star(outline)
-            _Description(signatures, module, set(borrowed)).add_module(outline)
+            _Description(signatures, late, module, set(borrowed)).add_module(outline)
         except (RecursionError, ValueError) as error:  # deep nesting, or an enormous integer
             message = f"{name} was skipped, as its definitions cannot be followed ({error})."
             problem = Diagnostic(origin, "warning", "unreadable_module", message)
@@ -67,7 +69,10 @@ def describe(
 
 
 class _Description:
-    def __init__(self, signatures: Signatures, module: Module, borrowed: set[str]) -> None:
+    def __init__(
+        self, signatures: Signatures, late: LateNames, module: Module, borrowed: set[str]
+    ) -> None:
+        self.late = late
         self.linker = signatures.linker
         self.borrowed = borrowed
         self.signatures = signatures
@@ -75,6 +80,8 @@ class _Description:
 
     def add_module(self, outline: Outline) -> None:
         exports = self.linker.exports
+        if not self.module.is_open:
+            self.module.diagnostics += self.late.notes(outline, outline.full_name)
         for name in [*outline.bindings | exports.starred(outline)]:
             self._add_name(outline, name)
         for name in sorted(exports.listed(outline).known):
@@ -150,6 +157,7 @@ class _Description:
         self.module.classes.append(
             ClassRecord(full_name, name, _owner(scope), bases, mro, line, notice)
         )
+        self.module.diagnostics += self.late.notes(class_, full_name)
         for member in class_.bindings:
             self._add_name(named, member)
         if constructor := generated_constructor(self.linker, class_):

@@ -17,6 +17,7 @@ from sigmart_pipelines.readers.source.model import (
     Scope,
     Standing,
     Target,
+    classes_in,
     expression,
     short_name,
 )
@@ -40,12 +41,14 @@ class Linker:
         self._following: set[Binding] = set()
         self._circles = 0
         self._mro: dict[Class, list[Base]] = {}
+        self._subclasses: dict[Base, list[Class]] = {}
 
     def forget(self) -> None:
         """To be called after bindings were added."""
         self.exports = Exports(self)
         self._chosen.clear()
         self._mro.clear()
+        self._subclasses.clear()
 
     def is_inside(self, full_name: str) -> bool:
         return library_of(full_name) in self.libraries
@@ -232,6 +235,14 @@ class Linker:
             order = lines[0] if len(lines) == 1 else merged([*lines, bases])
             self._mro[class_] = [class_, *(each for each in order if each is not class_), OBJECT]
         return self._mro[class_]
+
+    def subclasses(self, class_: Class) -> list[Class]:
+        """Those in the library, at any depth."""
+        if not self._subclasses:
+            for each in (e for module in self.modules.values() for e in classes_in(module)):
+                for base in self.mro(each)[1:]:
+                    self._subclasses.setdefault(base, []).append(each)
+        return self._subclasses.get(class_, [])
 
 
 def _likeliest_first(candidates: list[Binding]) -> list[Binding]:

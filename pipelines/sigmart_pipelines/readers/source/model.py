@@ -6,6 +6,7 @@ Expressions stay source text, so that an outline is small and cheap to send betw
 import ast
 import re
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property, lru_cache
@@ -84,6 +85,7 @@ class Function(Binding):
     is_assigned: bool = False  # a lambda, or a compiled function with a documented signature
     stated_doc: Text | None = None  # a docstring that is not in the body
     earlier: tuple["Function", ...] = ()  # its overloads, or the property's other accessors
+    is_async: bool = False
 
     @cached_property
     def doc(self) -> Text:
@@ -119,6 +121,7 @@ class Class(Binding):
     doc: Text = NO_TEXT
     bindings: dict[str, list[Binding]] = field(default_factory=dict)  # each in source order
     deleted: set[str] = field(default_factory=set)
+    loose_names: set[str] = field(default_factory=set)  # bound by `for` or `with`; * for any
 
 
 @dataclass(eq=False, repr=False)
@@ -136,6 +139,9 @@ class Outline:
     all_edits: list[tuple[str, str]] = field(default_factory=list)  # "=", "+" or "-", and a value
     patches: list[Assignment] = field(default_factory=list)  # `a.b = c`, under the name `a.b`
     rebound: set[str] = field(default_factory=set)  # declared `global` in some function
+    loose_names: set[str] = field(default_factory=set)  # bound by `global`, `for`, `with` or `:=`
+    runs: list[Function] = field(default_factory=list)  # each loop and call, as a nameless body
+    mentions_async: bool = False
     diagnostics: list[Diagnostic] = field(default_factory=list)
 
     @property
@@ -164,6 +170,14 @@ Target = Function | Class | Assignment | Outline | Outside
 def bind(binding: Binding) -> None:
     binding.scope.bindings.setdefault(binding.name, []).append(binding)
     binding.scope.deleted.discard(binding.name)
+
+
+def classes_in(scope: Scope) -> Iterator[Class]:
+    for bindings in scope.bindings.values():
+        for each in bindings:
+            if isinstance(each, Class):
+                yield each
+                yield from classes_in(each)
 
 
 @lru_cache(maxsize=4096)

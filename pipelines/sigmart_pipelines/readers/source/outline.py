@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterator
 
 from sigmart_pipelines.readers.source import conditions
 from sigmart_pipelines.readers.source.attributes import add_instance_attributes
@@ -28,7 +29,8 @@ _WRITES_GLOBALS = re.compile(f"globals{_WRITE}")
 _WRITES_LOCALS = re.compile(f"(?:locals|vars){_WRITE}")
 _CHANGES_MODULE = re.compile(r"modules\[__name__\](?: *=[^=]|\.__class__ *=|\.__dict__)")
 _RUNS_TEXT = re.compile(r"^[ \t]*exec\(", re.MULTILINE)
-_GLOBAL = re.compile(r"global +([\w, ]+)\n")
+_GLOBAL = re.compile(r"global +(\w+(?: *, *\w+)*) *(?:[#;\n]|$)")
+_WALRUS = re.compile(r"(\w+) *:=")
 _MUTATORS = {
     *("append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse"),
     *("add", "discard", "update", "setdefault"),
@@ -39,11 +41,18 @@ _LONGEST_VALUE = 100_000  # characters; longer ones are data, not API
 
 def fill(outline: Outline, skeleton: Skeleton, source: str) -> None:
     _Walk(outline, skeleton).block(skeleton.tree.body, outline, Standing.FIRM)
-    outline.is_dynamic = _is_dynamic(source, "\n".join(skeleton.lines))
+    outside_functions = "\n".join(skeleton.lines)
+    outline.is_dynamic = _is_dynamic(source, outside_functions)
+    outline.mentions_async = "async" in source
     if "__all__.append(" in source and any("__all__." in e.text for e in skeleton.bodies.values()):
         outline.all_edits.append(("+", "..."))
-    for names in _GLOBAL.findall(source):
-        outline.rebound.update(names.replace(",", " ").split())
+    for found in _GLOBAL.finditer(source):
+        before = source[source.rfind("\n", 0, found.start()) + 1 : found.start()].rstrip()
+        if not before or (before.endswith((":", ";")) and "#" not in before):  # else it is prose
+            outline.rebound.update(found[1].replace(",", " ").split())
+    outline.loose_names |= outline.rebound
+    if ":=" in outside_functions:
+        outline.loose_names.update(_WALRUS.findall(outside_functions))
 
 
 def _is_dynamic(source: str, outside_functions: str) -> bool:
@@ -91,8 +100,11 @@ class _Walk:
                     self.block(node.finalbody, scope, standing)
                 case ast.Match(_, cases):
                     for each_case in cases:
+                        self._note_loose_names(each_case.pattern, scope)
                         self.block(each_case.body, scope, max(standing, Standing.FALLBACK))
-                case ast.With():
+                case ast.With(items):
+                    for item in items:
+                        self._note_loose_names(item, scope)
                     self.block(node.body, scope, standing)
                 case _:
                     self._edit(node, scope, standing)
@@ -115,6 +127,7 @@ class _Walk:
     def _edit(self, node: ast.stmt, scope: Scope, standing: Standing) -> None:
         """A statement that changes what is already bound."""
         _note_changes_in_place(node, scope)
+        self._note_run(node, scope, standing)
         match node:
             case ast.AugAssign(ast.Name("__all__"), op, value):
                 sign = "-" if isinstance(op, ast.Sub) else "+"
@@ -132,6 +145,26 @@ class _Walk:
             case ast.For() | ast.While() if "__all__" in self.text_of(node):
                 self.outline.all_edits.append(("+", "..."))
 
+    def _note_run(self, node: ast.stmt, scope: Scope, standing: Standing) -> None:
+        """Keeps a statement that may bind names, to be traced once all modules are linked."""
+        if isinstance(node, ast.For | ast.While):
+            self._note_loose_names(node, scope)
+            text = "\n ".join(self.skeleton.lines[node.lineno - 1 : node.end_lineno])
+        elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+            text = self.text_of(node)
+        else:
+            return
+        if len(text) < _LONGEST_VALUE and standing is not Standing.TYPING:
+            body = Text(f"\n {text}", node.lineno - 1)
+            self.outline.runs.append(Function("", node.lineno, scope, standing, [], body=body))
+
+    def _note_loose_names(self, statement: ast.AST, scope: Scope) -> None:
+        for name in _bound_in(statement):
+            scope.loose_names.add(name)
+            for binding in scope.bindings.get(name, ()):
+                if isinstance(binding, Assignment):
+                    binding.is_changed = True
+
     def _function(
         self, node: ast.FunctionDef | ast.AsyncFunctionDef, scope: Scope, standing: Standing
     ) -> None:
@@ -144,6 +177,7 @@ class _Walk:
             self.text_of(node.returns) if node.returns else None,
             tuple(map(self.text_of, node.decorator_list)),
             self.skeleton.body_of(node),
+            is_async=isinstance(node, ast.AsyncFunctionDef),
         )
         known = scope.bindings.get(node.name)
         if known and isinstance(last := known[-1], Function):
@@ -189,8 +223,12 @@ class _Walk:
                         self._assign(ast.Name("__getattr__"), value, scope, standing)
                 case ast.Attribute(), ast.expr():
                     self._patch(target, value, scope, standing)
-                case ast.Subscript(), _:
+                case ast.Starred(inner), _:
+                    self._assign_all([inner], None, scope, standing)
+                case ast.Subscript(holder), _:
                     _note_changes_in_place(target, scope)
+                    if isinstance(holder, ast.Call) and isinstance(scope, Class):  # locals()[...]
+                        scope.loose_names.add(string_in(target.slice) or "*")
 
     def _patch(self, target: ast.expr, value: ast.expr, scope: Scope, standing: Standing) -> None:
         name = dotted_name(target)
@@ -257,6 +295,26 @@ def _note_changes_in_place(statement: ast.AST, scope: Scope) -> None:
         for binding in scope.bindings.get(dotted_name(holder) or "", ()):
             if isinstance(binding, Assignment):
                 binding.is_changed = True
+
+
+def _bound_in(node: ast.AST) -> Iterator[str]:
+    """The names that a statement binds in its own scope."""
+    match node:
+        case ast.Name(name, ast.Store()) | ast.FunctionDef(name) | ast.AsyncFunctionDef(name):
+            yield name
+        case ast.ClassDef(name):
+            yield name
+        case ast.alias(name, alias):
+            yield alias or name.partition(".")[0]
+        case ast.Call(ast.Name("exec")):
+            yield "*"
+        case ast.comprehension() | ast.Lambda():
+            pass
+        case _:
+            if isinstance(node, ast.MatchAs | ast.MatchStar) and node.name:
+                yield node.name
+            for child in ast.iter_child_nodes(node):
+                yield from _bound_in(child)
 
 
 def _innermost_argument(node: ast.expr) -> str | None:

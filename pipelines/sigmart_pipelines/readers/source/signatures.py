@@ -19,6 +19,8 @@ from sigmart_pipelines.readers.source.model import (
 )
 from sigmart_pipelines.readers.source.outline import is_overload
 from sigmart_pipelines.readers.source.returns import Returns
+from sigmart_pipelines.readers.source.supplied import Supplied
+from sigmart_pipelines.readers.source.traits import is_abstract, is_async
 from sigmart_pipelines.records import CallableKind, Default, Param, Role, Signature
 from sigmart_pipelines.syntax.annotations import modern_annotation_text
 from sigmart_pipelines.syntax.naming import last_part
@@ -38,6 +40,7 @@ class Signatures:
         self.hidden = hidden  # modules whose bodies and docstrings are not worth reading
         self.returns = Returns(linker)
         self.added = AddedKeywords(linker)
+        self.supplied = Supplied(linker)
 
     def of_function(
         self, function: Function, scope: Scope, name: str, kind: CallableKind | None = None
@@ -56,6 +59,8 @@ class Signatures:
                 )
                 for position, arg in enumerate(self.added.args_of(each))
             ]
+            if each.decorators and not is_hidden and (supplied := self.supplied.names_in(each)):
+                params = [_perhaps_optional(e) if e.name in supplied else e for e in params]
             params = _with_hidden_names(params, each)
             yield Signature(
                 full_name,
@@ -68,6 +73,8 @@ class Signatures:
                 each.line if each.outline is scope.outline else None,
                 deprecation_of(each),
                 None if is_hidden and not each.returns else self.returns.of_call(each),
+                is_async(self.linker, each),
+                is_abstract(self.linker, function),
             )
 
     def of_constructor(self, class_: Class, constructor: Constructor) -> Signature:
@@ -85,6 +92,8 @@ class Signatures:
             "def",
             [receiver._replace(is_receiver=True), *with_notices(params, class_)],
             line=class_.line,
+            is_async=False,
+            is_abstract=False,
         )
 
     def kind_of(self, method: Function, name: str) -> CallableKind:
@@ -131,6 +140,12 @@ class Signatures:
             return default_of(self.linker, arg, place, documented)
         # The body is not read, so what it makes of None is unknown.
         return _UNREAD_NONE if text == "None" else default_from_text(text)
+
+
+def _perhaps_optional(param: Param) -> Param:
+    """The `def` requires it, but a decorator passes it: always, or if the caller does not."""
+    is_required = not (param.has_default or param.is_receiver or "var_" in (param.kind or ""))
+    return param._replace(has_default=None) if is_required else param
 
 
 def _made_afresh(param: Param) -> Param:

@@ -136,3 +136,18 @@ def test_a_part_of_a_package_gives_a_warning(tmp_path):
     write_code(tmp_path, {"kit/__init__.py": "", "kit/saws/__init__.py": "def cut(): ..."})
     assert [e.code for e in read(tmp_path / "kit/saws")["saws"].diagnostics] == ["inner_package"]
     assert read(tmp_path / "kit")["kit"].diagnostics == []
+
+
+@pytest.mark.parametrize(
+    ("root", "code", "is_inner"),
+    [
+        ("work", "from acme.cloud.saws.blade import cut", True),
+        ("site-packages", "", True),
+        ("src", "", True),
+        ("work", "from saws.blade import cut", False),
+    ],
+)
+def test_a_part_of_a_namespace_gives_a_warning(tmp_path, root, code, is_inner):
+    write_code(tmp_path, {"pyproject.toml": "", f"{root}/acme/cloud/saws/__init__.py": code})
+    notes = read(tmp_path / root / "acme/cloud/saws")["saws"].diagnostics
+    assert ["inside the package acme.cloud," in each.message for each in notes] == [True] * is_inner

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from sigmart_pipelines.readers.source.defaults.bodies import is_passed_on, replacement
+from sigmart_pipelines.readers.source.defaults.bodies import is_passed_on, outcome_of, replacement
 from sigmart_pipelines.readers.source.defaults.constants import Value, constant_of, meaning_of
 from sigmart_pipelines.readers.source.defaults.documented import (
     documented_default,
@@ -31,14 +31,16 @@ def default_of(linker: Linker, arg: Arg, place: Binding, described: Function | C
     if is_sentinel or (value and (value.text == "None" or is_stand_in(value.text))):
         marker = (resolved if is_sentinel else value and value.text) or ""
         means_itself = marker == "None" or (stated.default == marker and stated.is_choice)
+        outcome = outcome_of(linker, described, arg.name, marker)
         value = (
-            replacement(linker, described, arg.name, marker)
+            (outcome if isinstance(outcome, Value) else None)
             or stated.in_place_of(marker)
             or lent_default(linker, described, arg.name).in_place_of(marker)
             or (value if means_itself else None)
         )
         if value and value.text == "None" and (value.origin == "signature" or marker != "None"):
-            value = _plain_none(linker, described, arg.name, value)
+            is_computed = outcome is not None and not isinstance(outcome, Value)
+            value = _plain_none(linker, described, arg.name, value, is_computed)
     elif value and _MAYBE_STAND_IN.fullmatch(value.text):
         value = replacement(linker, described, arg.name, value.text) or value
     elif value is None and written.value_type == "name" and resolved:
@@ -58,13 +60,15 @@ def default_of(linker: Linker, arg: Arg, place: Binding, described: Function | C
     )
 
 
-def _plain_none(linker: Linker, described: Function | Class, param: str, none: Value) -> Value:
-    """Marks a None that nothing here gives a meaning: it may well act as False or 0 does."""
+def _plain_none(
+    linker: Linker, described: Function | Class, param: str, none: Value, is_computed: bool
+) -> Value:
+    """Marks a None whose meaning is not known: it may well act as some constant does."""
     is_open = none.origin == "body" or (
         isinstance(described, Function) and is_passed_on(described, param)
     )
-    if is_open and not is_said_to_change(linker, described, param):
-        return none._replace(origin="passed_on")
+    if (is_open or is_computed) and not is_said_to_change(linker, described, param):
+        return none._replace(origin="computed" if is_computed else "passed_on")
     return none
 
 

@@ -35,12 +35,15 @@ def replacement(
     linker: Linker, described: Function | Class, param: str, marker: str
 ) -> Value | None:
     """`marker` is the stand-in: a literal, or the full name of a sentinel."""
-    if isinstance(described, Class):  # a generated constructor stores each of its arguments
-        outcome = _in_methods(linker, described, f"self.{param}", marker)
-    else:
-        owner = described.scope if isinstance(described.scope, Class) else None
-        outcome = _in_function(linker, described, param, marker, owner, 0)
+    outcome = outcome_of(linker, described, param, marker)
     return outcome if isinstance(outcome, Value) else None
+
+
+def outcome_of(linker: Linker, described: Function | Class, param: str, marker: str) -> Outcome:
+    if isinstance(described, Class):  # a generated constructor stores each of its arguments
+        return _in_methods(linker, described, f"self.{param}", marker)
+    owner = described.scope if isinstance(described.scope, Class) else None
+    return _in_function(linker, described, param, marker, owner, 0)
 
 
 def is_passed_on(function: Function, param: str) -> bool:

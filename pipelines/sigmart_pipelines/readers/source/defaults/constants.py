@@ -5,8 +5,9 @@ import math
 import operator
 import re
 from collections.abc import Callable
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
+from sigmart_pipelines.readers.source.defaults.class_constants import class_constant
 from sigmart_pipelines.readers.source.linker import Linker
 from sigmart_pipelines.readers.source.model import (
     Assignment,
@@ -17,11 +18,9 @@ from sigmart_pipelines.readers.source.model import (
     expression,
     head,
 )
-from sigmart_pipelines.records import Default
+from sigmart_pipelines.records import Default, Origin
 from sigmart_pipelines.syntax.naming import last_part
 from sigmart_pipelines.syntax.values import default_from_node, dotted_name
-
-Origin = Literal["signature", "constant", "body", "docstring", "passed_on"]
 
 _SENTINEL_NAME = re.compile(
     r"(^|_)(no_?(default|value|arg|change)|not_?(set|given|provided|specified|passed)|sentinel"
@@ -39,10 +38,19 @@ _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.BitOr: operator.or_,
 }
 _EMPTY = {"list": "[]", "dict": "{}", "tuple": "()", "set": "set()", "frozenset": "frozenset()"}
-_NOT_FINITE = {
+# Names from outside whose value is the same on every machine.
+_KNOWN_VALUES: dict[str, float] = {
+    **{f"math.{name}": getattr(math, name) for name in ("pi", "e", "tau", "inf", "nan")},
+    "numpy.pi": math.pi,
+    "numpy.e": math.e,
+    "numpy.NINF": -math.inf,
     **{f"numpy.{name}": math.nan for name in ("nan", "NaN", "NAN")},
     **{f"numpy.{name}": math.inf for name in ("inf", "Inf", "Infinity", "infty", "PINF")},
 }
+_OS_ERRORS = {
+    *("builtins.IOError", "builtins.EnvironmentError", "os.error", "select.error", "socket.error")
+}
+_OWN_ATTRIBUTE = re.compile(r"(?:self|cls|self\.__class__|type\(self\))\.(\w+)")
 _MAX_DEPTH = 12
 _LONGEST = 400  # characters of a constant; also keeps `9**9**9` from being worked out
 
@@ -134,14 +142,15 @@ class Constants:
                 return node
             case ast.Tuple(items) | ast.List(items) | ast.Set(items):
                 parts = self._fold_all(items)
+                if parts and isinstance(node, ast.Set):
+                    parts.sort(key=ast.unparse)
                 return None if parts is None else type(node)(parts)
             case ast.Dict(keys, values):
                 new_keys, new_values = self._fold_all(keys), self._fold_all(values)
-                return (
-                    None
-                    if new_keys is None or new_values is None
-                    else ast.Dict([*new_keys], new_values)
-                )
+                if new_keys is None or new_values is None:
+                    return None
+                pairs = sorted(zip(new_keys, new_values, strict=True), key=_key_text)
+                return ast.Dict([key for key, _ in pairs], [value for _, value in pairs])
             case ast.UnaryOp(ast.USub(), operand):
                 return _calculated(ast.Mult(), ast.Constant(-1), self._fold(operand))
             case ast.BinOp(left, op, right):
@@ -152,7 +161,15 @@ class Constants:
                 return self._fold(result)
         if (number := default_from_node(node).number) is not None:  # inf and nan
             return ast.Constant(number)
-        return self._named(self.target_of(node))
+        return self._named(self.target_of(node) or self._own_attribute(node))
+
+    def _own_attribute(self, node: ast.expr) -> Target | None:
+        """`self.LIMIT` or `cls.LIMIT`, in a method."""
+        class_ = self.place.scope
+        if not self.local_names or not isinstance(class_, Class):
+            return None
+        found = isinstance(node, ast.Attribute) and _OWN_ATTRIBUTE.fullmatch(ast.unparse(node))
+        return class_constant(self.linker, class_, found[1]) if found else None
 
     def _fold_all(self, nodes: list[ast.expr] | list[ast.expr | None]) -> list[ast.expr] | None:
         parts = [part for each in nodes if each and (part := self._fold(each))]
@@ -169,8 +186,10 @@ class Constants:
             if node is None or _is_filled_later(node):
                 return None
             return Constants(self.linker, target, depth=self.depth + 1)._fold(node)
-        if isinstance(target, Outside) and target.full_name in _NOT_FINITE:
-            return ast.Constant(_NOT_FINITE[target.full_name])
+        if isinstance(target, Outside) and target.full_name in _KNOWN_VALUES:
+            return ast.Constant(_KNOWN_VALUES[target.full_name])
+        if target.full_name in _OS_ERRORS:
+            return ast.Name("OSError")
         # Another library's constant has a value that could only be guessed.
         is_constant = isinstance(target, Outside) and last_part(target.full_name).isupper()
         if is_constant or is_sentinel(target):
@@ -185,6 +204,10 @@ class Constants:
         if variable.outline.is_stub and variable.annotation and variable.value in (None, "..."):
             return isinstance(self.linker.resolve(variable.outline, variable.annotation), Class)
         return False
+
+
+def _key_text(pair: tuple[ast.expr, ast.expr]) -> str:
+    return ast.unparse(pair[0])
 
 
 def _is_filled_later(node: ast.expr) -> bool:

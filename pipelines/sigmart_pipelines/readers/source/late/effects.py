@@ -1,0 +1,75 @@
+"""What a body does that may give an object attributes. Order and nesting are ignored."""
+
+import ast
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from sigmart_pipelines.readers.source.model import Function, short_name
+from sigmart_pipelines.syntax.values import dotted_name
+
+ANY_NAME = ast.Constant("*")
+
+
+@dataclass
+class Effects:
+    # Each is the object written to, and the name written.
+    attributes: list[tuple[ast.expr, ast.expr]] = field(default_factory=list)
+    items: list[tuple[ast.expr, ast.expr]] = field(default_factory=list)
+    calls: list[ast.Call] = field(default_factory=list)
+    subclassed: list[ast.expr] = field(default_factory=list)
+    values: dict[str, list[ast.expr]] = field(default_factory=dict)  # what a variable is set to
+    loops: dict[str, list[ast.expr]] = field(default_factory=dict)  # what a variable runs over
+
+
+@lru_cache(maxsize=512)
+def effects_of(function: Function) -> Effects:
+    found = Effects()
+    for node in (each for statement in function.statements() for each in ast.walk(statement)):
+        match node:
+            case ast.Attribute(holder, name, ast.Store()):
+                found.attributes.append((holder, ast.Constant(name)))
+            case ast.Subscript(holder, key, ast.Store()):
+                found.items.append((holder, key))
+            case ast.Call():
+                _add_call(found, node)
+            case ast.ClassDef(_, bases):
+                found.subclassed += bases
+            case ast.For(target, source) | ast.comprehension(target, source):
+                # The order in a pair is lost, so each part is taken to run over all the parts.
+                whole = source if isinstance(target, ast.Name) else ast.Starred(source)
+                _note(found.loops, target, whole)
+            case ast.Assign(targets, value):
+                for each in targets:
+                    _note(found.values, each, value if type(each) is ast.Name else ANY_NAME)
+            case ast.AnnAssign(target, _, ast.expr() as value) | ast.NamedExpr(target, value):
+                _note(found.values, target, value)
+            case ast.AugAssign(target):
+                _note(found.values, target, ANY_NAME)
+    return found
+
+
+def _add_call(found: Effects, call: ast.Call) -> None:
+    match call:
+        case ast.Call(ast.Name("setattr") | ast.Attribute(_, "__setattr__"), [holder, name, _]):
+            found.attributes.append((holder, name))
+        case ast.Call(ast.Attribute(holder, "setdefault"), [key, *_]):
+            found.items.append((holder, key))
+        case ast.Call(ast.Attribute(holder, "update"), given, keywords):
+            keys = [ast.Constant(each.arg or "*") for each in keywords] + [ANY_NAME] * len(given)
+            found.items += [(holder, key) for key in keys]
+        case ast.Call(maker, [_, ast.Tuple(bases), _]) if short_name(maker) == "type":
+            found.subclassed += bases
+        case _:
+            found.calls.append(call)
+
+
+def _note(table: dict[str, list[ast.expr]], target: ast.expr, value: ast.expr) -> None:
+    for each in ast.walk(target):
+        if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store):
+            table.setdefault(each.id, []).append(value)
+
+
+def names_in(node: ast.AST) -> list[str]:
+    """The dotted names in an expression, and their beginnings."""
+    parts = (each for each in ast.walk(node) if isinstance(each, ast.expr))
+    return list(filter(None, map(dotted_name, parts)))

@@ -1,0 +1,80 @@
+"""The names that an expression in a body may spell, with `*` for any text."""
+
+import ast
+import re
+from itertools import product
+
+from sigmart_pipelines.readers.source.late.effects import effects_of
+from sigmart_pipelines.readers.source.linker import Linker
+from sigmart_pipelines.readers.source.model import Assignment, Function, expression
+from sigmart_pipelines.syntax.values import dotted_name
+
+Patterns = frozenset[str]
+ANYTHING = frozenset("*")
+_FIELD = re.compile(r"%(?:\(\w+\))?[sdr]|\{[^{}]*\}")
+_MOST = 200
+_MAX_DEPTH = 8
+
+
+class Spelling:
+    """A collection stands for its items, so a loop's variable has the patterns of its source."""
+
+    def __init__(self, linker: Linker, function: Function, given: dict[str, Patterns]) -> None:
+        self.linker = linker
+        self.function = function
+        self.given = given  # by parameter
+        self.effects = effects_of(function)
+
+    def of(self, node: ast.expr | None, depth: int = 0) -> Patterns:
+        found = self._of(node, depth + 1) if depth < _MAX_DEPTH else ANYTHING
+        return ANYTHING if "*" in found or len(found) > _MOST else found
+
+    def _of(self, node: ast.expr | None, depth: int) -> Patterns:
+        match node:
+            case ast.Constant(value):
+                return frozenset([value]) if isinstance(value, str) else ANYTHING
+            case ast.List([_, *_] as items) | ast.Tuple(items) | ast.Set(items):
+                return frozenset().union(*(self.of(each, depth) for each in items))
+            case ast.Dict([_, *_] as keys):
+                return frozenset().union(*(self.of(each, depth) for each in keys))
+            case ast.Call(ast.Attribute(ast.Constant(str(text)), "split"), []):
+                return frozenset(text.split())
+            case ast.FormattedValue(value, -1, None):
+                return self.of(value, depth)
+            case ast.JoinedStr(parts):
+                return self._joined(parts, depth)
+            case ast.BinOp(left, ast.Add(), right):
+                joined = self._joined([left, right], depth)
+                # Without a string literal it may as well be two lists.
+                is_text = any(isinstance(e, ast.Constant) for e in ast.iter_child_nodes(node))
+                return joined if is_text else joined | self.of(left, depth) | self.of(right, depth)
+            case ast.BinOp(ast.Constant(str(text)), ast.Mod()) | ast.Call(
+                ast.Attribute(ast.Constant(str(text)), "format")
+            ):
+                return frozenset([_FIELD.sub("*", text)])
+            case ast.Name() | ast.Attribute():
+                return self._named(dotted_name(node) or "", depth)
+        return ANYTHING
+
+    def _joined(self, parts: list[ast.expr], depth: int) -> Patterns:
+        found = frozenset([""])
+        for part in parts:
+            pairs = product(found, self.of(part, depth))
+            found = frozenset((left + right).replace("**", "*") for left, right in pairs)
+            if len(found) > _MOST:
+                return ANYTHING
+        return found
+
+    def _named(self, name: str, depth: int) -> Patterns:
+        sources = self.effects.values.get(name, []) + self.effects.loops.get(name, [])
+        is_param = any(each.name == name for each in self.function.args)
+        if sources or is_param:
+            passed = self.given.get(name, ANYTHING) if is_param else frozenset()
+            return passed.union(*(self.of(each, depth) for each in sources))
+        found = self.linker.resolve(self.function.scope, name) if name else None
+        if not isinstance(found, Assignment) or not found.value:
+            return ANYTHING
+        if not self.linker.is_settled(found):
+            return ANYTHING
+        place = Function("", found.line, found.scope, found.standing, [])
+        return Spelling(self.linker, place, {}).of(expression(found.value), depth)
