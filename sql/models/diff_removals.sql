@@ -70,7 +70,9 @@ maybe_made AS (
     SELECT gone.public_name
     FROM gone
     JOIN run_time_names(new_id) AS made USING (holder)
-    WHERE gone.name GLOB made.pattern AND (NOT made.is_attribute OR gone.old_kind = 'variable')
+    WHERE gone.name GLOB made.pattern AND (NOT made.is_attribute OR gone.old_target NOT IN (
+        SELECT full_name FROM callables WHERE snapshot_id = old_id AND kind = 'method'
+    ))
 ),
 
 maybe_inherited AS (

@@ -1,6 +1,6 @@
 -- Names that a module or class may get when its code runs, as the source reader notes them.
--- `pattern` is for GLOB. A class also has those of its bases. `is_attribute` is true where a
--- constructor sets them on the instance.
+-- `pattern` is for GLOB. A class also has those of its bases. `is_attribute` is true where they are no
+-- methods of instances: a constructor sets them, or the metaclass's __getattr__ gives them.
 -- grain: module or class, and pattern.
 CREATE OR REPLACE MACRO run_time_names(for_snapshot) AS TABLE
 WITH noted AS (

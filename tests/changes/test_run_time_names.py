@@ -19,6 +19,9 @@ MEMBERS = {
     "loop_over_a_constant": (BARE + "_ALL = ('honk',)\nfor _n in _ALL: setattr(Van, _n, 1)", HONK),
     "loop_over_unknown": (BARE + "for _n in load():\n setattr(Van, _n, print)", EITHER),
     "loop_over_pairs": (BARE + "for _n, _f in load().items():\n setattr(Van, _n, _f)", EITHER),
+    "loop_over_keys": (BARE + "for _n, _f in {'honk': 1}.items(): setattr(Van, _n, _f)", HONK),
+    "loop_over_rows": (BARE + "for _n, _f in [('honk', 'park')]: setattr(Van, _n, _f)", HONK),
+    "loop_over_two_lists": (BARE + "for _n in ['honk'] + ['_a']: setattr(Van, _n, 1)", HONK),
     "loop_with_a_prefix": (BARE + "for _n in load():\n setattr(Van, f'ho{_n}', print)", HONK),
     "loop_with_a_format": (BARE + "for _n in load():\n setattr(Van, 'ho%s' % _n, print)", HONK),
     "loop_over_classes": (BARE + "for _c in (Van,):\n _c.honk = print", HONK),
@@ -97,6 +100,11 @@ CASES = {
         {"__init__": "from ._a import *", "_a": "SIZE = 1"},
         {"__init__": "from ._a import *", "_a": NAMES["global"]},
         SIZE,
+    ),
+    "metaclass_getattr": Case(
+        "class Van:\n SIZE = 1\n def park(self): ...",
+        "class _Meta(type):\n def __getattr__(cls, name): ...\n" + WITH_META,
+        ["info? name_removed Van.SIZE", "breaking name_removed Van.park"],
     ),
     "total_ordering": Case(
         ORDERED + " def __ge__(self, other): ...\n def park(self): ...",

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from sigmart_pipelines.readers.source.late.makers import made_members
+from sigmart_pipelines.readers.source.late.makers import has_fallback, made_members
 from sigmart_pipelines.readers.source.late.tracing import Given, Write, writes_of
 from sigmart_pipelines.readers.source.linker import Linker
 from sigmart_pipelines.readers.source.model import Class, Function, Outline, Scope, classes_in, head
@@ -57,7 +57,9 @@ class LateNames:
             for each in (["*"] if "*" in patterns else sorted(patterns))
             if self._is_news(scope, each)
         ]
-        if isinstance(scope, Class) and _sets_attributes_by_name(scope):
+        if isinstance(scope, Class) and (
+            _sets_attributes_by_name(scope) or has_fallback(self.linker, scope)
+        ):
             notes.append(note("run_time_attribute", name=f"{full_name}.*"))
         return notes
 

@@ -35,9 +35,7 @@ def effects_of(function: Function) -> Effects:
             case ast.ClassDef(_, bases):
                 found.subclassed += bases
             case ast.For(target, source) | ast.comprehension(target, source):
-                # The order in a pair is lost, so each part is taken to run over all the parts.
-                whole = source if isinstance(target, ast.Name) else ast.Starred(source)
-                _note(found.loops, target, whole)
+                _add_loop(found, target, source)
             case ast.Assign(targets, value):
                 for each in targets:
                     _note(found.values, each, value if type(each) is ast.Name else ANY_NAME)
@@ -46,6 +44,22 @@ def effects_of(function: Function) -> Effects:
             case ast.AugAssign(target):
                 _note(found.values, target, ANY_NAME)
     return found
+
+
+def _add_loop(found: Effects, target: ast.expr, source: ast.expr) -> None:
+    """A part of a pair runs over its own column, if that can be told; else over a starred whole."""
+    if not isinstance(target, ast.Tuple):
+        _note(found.loops, target, source)
+        return
+    for index, part in enumerate(target.elts):
+        column: ast.expr = ast.Starred(source)
+        match source:
+            case ast.Call(ast.Attribute(table, "items"), []) if index == 0:
+                column = ast.Call(ast.Attribute(table, "keys"), [], [])
+            case ast.List(rows) | ast.Tuple(rows):
+                cells = [e.elts[index] for e in rows if type(e) is ast.Tuple and e.elts[index:]]
+                column = ast.List(cells) if len(cells) == len(rows) else column
+        _note(found.loops, part, column)
 
 
 def _add_call(found: Effects, call: ast.Call) -> None:

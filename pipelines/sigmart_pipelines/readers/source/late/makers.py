@@ -36,6 +36,12 @@ def made_members(linker: Linker, class_: Class) -> Iterator[Write]:
         yield from writes_of(linker, hook, Given({hook.args[0].name: [class_]}, {}))
 
 
+def has_fallback(linker: Linker, class_: Class) -> bool:
+    """Whether its metaclass has a `__getattr__`, which serves the class but not its instances."""
+    metaclass = metaclass_of(linker, class_)
+    return isinstance(metaclass, Class) and linker.member(metaclass, "__getattr__") is not None
+
+
 def metaclass_of(linker: Linker, class_: Class) -> Target | None:
     """The one that the class itself states."""
     name = class_.keywords.get("metaclass")
@@ -86,7 +92,7 @@ def _by_metaclass(linker: Linker, class_: Class, metaclass: Target) -> Iterator[
             continue
         # The class, though not its instances, has the metaclass's own members.
         yield class_, frozenset(name for name in base.bindings if name[0] != "_")
-        if "__getattr__" in base.bindings or "__prepare__" in base.bindings:
+        if "__prepare__" in base.bindings:
             yield class_, ANYTHING
         for name in ("__new__", "__init__"):
             method = base.bindings.get(name, [None])[-1]

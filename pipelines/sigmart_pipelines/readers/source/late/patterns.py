@@ -44,10 +44,11 @@ class Spelling:
             case ast.JoinedStr(parts):
                 return self._joined(parts, depth)
             case ast.BinOp(left, ast.Add(), right):
-                joined = self._joined([left, right], depth)
-                # Without a string literal it may as well be two lists.
-                is_text = any(isinstance(e, ast.Constant) for e in ast.iter_child_nodes(node))
-                return joined if is_text else joined | self.of(left, depth) | self.of(right, depth)
+                if self._is_text(node):
+                    return self._joined([left, right], depth)
+                return self.of(left, depth) | self.of(right, depth)
+            case ast.Call(ast.Attribute(table, "keys"), []):
+                return self.of(table, depth)
             case ast.BinOp(ast.Constant(str(text)), ast.Mod()) | ast.Call(
                 ast.Attribute(ast.Constant(str(text)), "format")
             ):
@@ -55,6 +56,13 @@ class Spelling:
             case ast.Name() | ast.Attribute():
                 return self._named(dotted_name(node) or "", depth)
         return ANYTHING
+
+    def _is_text(self, node: ast.expr) -> bool:
+        """Whether a sum joins strings rather than lists."""
+        if isinstance(node, ast.BinOp):
+            return self._is_text(node.left) or self._is_text(node.right)
+        is_item = isinstance(node, ast.Name) and node.id in self.effects.loops
+        return is_item or isinstance(node, ast.Constant | ast.JoinedStr)
 
     def _joined(self, parts: list[ast.expr], depth: int) -> Patterns:
         found = frozenset([""])
@@ -65,7 +73,15 @@ class Spelling:
                 return ANYTHING
         return found
 
+    def _grows(self, name: str) -> bool:
+        adders = {f"{name}.{each}" for each in ("append", "extend", "add", "insert")}
+        return any(dotted_name(table) == name for table, _ in self.effects.items) or any(
+            dotted_name(each.func) in adders for each in self.effects.calls
+        )
+
     def _named(self, name: str, depth: int) -> Patterns:
+        if self._grows(name):
+            return ANYTHING
         sources = self.effects.values.get(name, []) + self.effects.loops.get(name, [])
         is_param = any(each.name == name for each in self.function.args)
         if sources or is_param:
