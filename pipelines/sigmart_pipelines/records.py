@@ -10,7 +10,7 @@ ParamKind = Literal[
 CallableKind = Literal["function", "method", "classmethod", "staticmethod", "property", "class"]
 Role = Literal["def", "overload", "implementation", "getter", "setter", "deleter", "variable"]
 ExportedBy = Literal["all", "package", "star", "alias", "private_module", "private_target"]
-Origin = Literal["signature", "constant", "body", "docstring", "passed_on", "computed"]
+Origin = Literal["signature", "constant", "body", "docstring", "passed_on", "computed", "kept"]
 Severity = Literal["info", "warning", "error"]
 
 

@@ -23,6 +23,11 @@ SELECT
         OR new = 'method' AND old IN ('classmethod', 'staticmethod', 'function')
         THEN 'breaking' ELSE 'info' END AS severity,
     old, new,
-    CASE WHEN new = 'read-only property' THEN 'assigning' WHEN severity = 'breaking' THEN 'any use' END AS affects
+    CASE WHEN new = 'read-only property' THEN 'assigning' WHEN severity = 'breaking' THEN 'any use' END AS affects,
+    CASE
+        WHEN 'property' IN (old, new) AND new <> 'read-only property'
+            AND (SELECT count(DISTINCT source) = 2 FROM snapshots WHERE snapshot_id IN (old_id, new_id))
+            THEN 'sources differ in which decorators they take for a property'
+    END AS doubt
 FROM kinds
 WHERE old <> new AND (severity = 'breaking' OR 'class' IN (old, new))

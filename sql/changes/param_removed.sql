@@ -30,6 +30,8 @@ SELECT
     END AS affects,
     CASE
         WHEN was.slot IN ('*', '**') THEN 'was ' || was.slot || param
+        WHEN fails_by_position AND new_call.has_kwargs AND was.by_keyword
+            THEN 'by position only; **kwargs may take the keyword'
         WHEN was.by_position THEN successor || ' now has its position'
     END AS note,
     CASE

@@ -95,6 +95,8 @@ SELECT
             THEN 'None may only mark a deprecated argument as left out'
         WHEN is_empty_in_both THEN 'None and empty containers usually act alike'
         WHEN list_contains(origins, 'passed_on') THEN 'None is only handed on, and may act the same'
+        WHEN list_contains(origins, 'kept') AND list_has_any(['False', '0', '0.0', ''''''], effects)
+            THEN 'None is only stored or passed over, and may act the same'
         WHEN list_contains(origins, 'computed') THEN 'the body works out what None stands for'
         WHEN was.effective = 'None' AND was.source <> 'source' OR now.effective = 'None' AND now.source <> 'source'
             THEN 'the snapshot does not tell what None stands for'

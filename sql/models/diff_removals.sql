@@ -61,9 +61,19 @@ told_by_one_source AS (
     SELECT public_name
     FROM gone
     WHERE (SELECT count(DISTINCT source) = 2 FROM snapshots WHERE snapshot_id IN (old_id, new_id))
-        AND (name[1] = '_' OR old_kind = 'variable' AND old_target NOT IN (
-            SELECT full_name FROM variables WHERE snapshot_id = old_id AND value IS NOT NULL
-        ))
+        AND (
+            name[1] = '_'
+            OR old_kind = 'variable' AND old_target NOT IN (
+                SELECT full_name FROM variables
+                WHERE snapshot_id = old_id AND value IS NOT NULL
+                    AND coalesce(annotation, '') NOT LIKE '%InitVar%'
+            )
+            OR public_name IN (SELECT module FROM new_modules)
+            OR list_has_any([public_name, old_target, holder || '.' || name], (
+                SELECT list(noted.name) FROM diagnostics AS noted
+                WHERE snapshot_id = new_id AND code = 'skipped_name'
+            ))
+        )
 ),
 
 maybe_made AS (

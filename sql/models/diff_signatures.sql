@@ -8,6 +8,15 @@ WITH subjects AS (
     SELECT min(public_name) AS subject, min(new_name) AS new_name, list(public_name) AS names
     FROM diff_names(old_id, new_id)
     WHERE old_callable IS NOT NULL AND new_callable IS NOT NULL
+        -- A class without a constructor in one source may be a stub's, where the other has the code.
+        AND NOT (
+            old_kind = 'class' AND new_kind = 'class'
+            AND (old_callable = old_target OR new_callable = new_target)
+            AND (
+                SELECT count(DISTINCT source) = 2 AND NOT bool_or(source = 'catalog')
+                FROM snapshots WHERE snapshot_id IN (old_id, new_id)
+            )
+        )
     GROUP BY old_callable, new_callable, old_kind, new_kind
 ),
 

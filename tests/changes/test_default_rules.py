@@ -179,6 +179,11 @@ CASES = {
     "alias_of_an_error": Case(f("(IOError,)"), f("(OSError,)"), respelled("(OSError,)")),
     "none_handed_on_for_a_number": Case(f(None, "run(n)"), f(5, "run(n)"), unproven(None, 5)),
     "none_worked_out": Case(f(None, "if n is None: n = pick()"), f(5), unproven(None, 5)),
+    "none_passed_over": Case(
+        f(None, "if n is not None: go()"), f(False, "if n: go()"), unproven(None, False)
+    ),
+    "none_stored": Case(f(None, "it.n = n"), f(0, "it.n = n"), unproven(None, 0)),
+    "none_stored_for_a_number": Case(f(None, "it.n = n"), f(5, "it.n = n"), changed(None, 5)),
     "none_returned": Case(f(None), f(5), changed(None, 5)),
     "class_constant": Case(
         CONSTANT.format(1, "self"), CONSTANT.format(2, "self"), ["silent default_changed A.f n 1 2"]

@@ -1,8 +1,13 @@
-"""What the standard library's decorators and bases are known to do, by their names."""
+"""What common decorators and bases are known to do, by their names."""
+
+import re
 
 from sigmart_pipelines.syntax.naming import last_part
 
 _ABSTRACT = {"abstractmethod", "abstractproperty", "abstractclassmethod", "abstractstaticmethod"}
+_PROPERTY = re.compile(
+    r"(property|cache_?readonly|reify|lazy_?attr\w*|memoized_attribute)$", re.IGNORECASE
+)
 _KEEP_CALL = {
     *_ABSTRACT,
     *("classmethod", "staticmethod", "property", "setter", "getter", "deleter"),
@@ -12,6 +17,10 @@ _KEEP_CALL = {
 
 def marks_abstract(decorator: str) -> bool:
     return last_part(decorator) in _ABSTRACT
+
+
+def makes_property(decorator: str) -> bool:
+    return _PROPERTY.search(decorator) is not None
 
 
 def keeps_call(decorator: str) -> bool:

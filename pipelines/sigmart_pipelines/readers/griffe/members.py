@@ -23,7 +23,13 @@ from sigmart_pipelines.records import (
     Variable,
 )
 from sigmart_pipelines.syntax.annotations import modern_annotation_text
-from sigmart_pipelines.syntax.decorators import is_abstract_base, keeps_call, marks_abstract
+from sigmart_pipelines.syntax.decorators import (
+    is_abstract_base,
+    keeps_call,
+    makes_property,
+    marks_abstract,
+)
+from sigmart_pipelines.syntax.hidden_params import with_hidden_names
 from sigmart_pipelines.syntax.naming import is_private, last_part, library_of, parent_of
 from sigmart_pipelines.syntax.values import default_from_text
 
@@ -80,6 +86,11 @@ class ModuleReader:
 
     def read(self) -> Module:
         self._read_scope(self.module.module, owner=None)
+        # griffe drops some names that a star brings, though `__all__` lists them.
+        scope = self.module.module
+        for name in sorted(self.listed - self.tree.members[scope].keys()):
+            if name.isidentifier():
+                self.module.variables.append(Variable(f"{scope}.{name}", name, None))
         return self.module
 
     def _read_scope(self, scope: str, owner: str | None) -> None:
@@ -97,12 +108,7 @@ class ModuleReader:
                     module.classes.append(Class(full_name, name, owner, bases, mro, line, notice))
                     self._read_scope(full_name, full_name)
                 case "attribute" if owner and "property" in (node.get("labels") or ()):
-                    returns = _annotation(node.get("annotation"))
-                    module.signatures.append(
-                        Signature(
-                            full_name, name, owner, "property", "getter", [_SELF], returns, line
-                        )
-                    )
+                    module.signatures.append(_getter(node, owner, name, node.get("annotation")))
                 case "attribute" | "type alias":
                     module.variables.append(self._variable(node, scope, name, owner))
                 case "alias" if owner:
@@ -140,6 +146,11 @@ class ModuleReader:
 
     def _signatures(self, node: Node, scope: str, name: str, owner: str | None) -> list[Signature]:
         kind = _callable_kind(name, owner, node.get("labels") or [])
+        is_getter = len(node["parameters"]) == 1 and any(
+            map(makes_property, _decorator_names(node))
+        )
+        if owner and is_getter:  # griffe knows only the standard library's properties
+            return [_getter(node, owner, name, node.get("returns"))]
         overloads = node.get("overloads") or []
         roles: list[tuple[Node, Role]] = [(each, "overload") for each in overloads]
         roles.append((node, "implementation" if overloads else "def"))
@@ -184,7 +195,8 @@ class ModuleReader:
             annotation = _annotation(each.get("annotation"))
             name = each["name"].lstrip("*")
             params.append(Param(name, kind, annotation, default is not None, default, is_receiver))
-        return params
+        is_mangled = scope in self.tree.classes and not self.is_stub
+        return with_hidden_names(params, scope if is_mangled else None)
 
     def _default(self, expression: Expression, scope: str) -> Default:
         if (text := _source(expression)) is None:
@@ -201,6 +213,11 @@ class ModuleReader:
         if node and is_constant and (constant := _literal(node.get("value"))):
             return default._replace(effective=constant, effective_from="constant")
         return default
+
+
+def _getter(node: Node, owner: str, name: str, returns: Expression | None) -> Signature:
+    full_name, annotation = f"{owner}.{name}", _annotation(returns)
+    return Signature(full_name, name, owner, "property", "getter", [_SELF], annotation, _line(node))
 
 
 def _callable_kind(name: str, owner: str | None, labels: list[str]) -> CallableKind:

@@ -122,6 +122,7 @@ class Class(Binding):
     bindings: dict[str, list[Binding]] = field(default_factory=dict)  # each in source order
     deleted: set[str] = field(default_factory=set)
     loose_names: set[str] = field(default_factory=set)  # bound by `for` or `with`; * for any
+    skipped_names: set[str] = field(default_factory=set)  # in a branch that does not run
 
 
 @dataclass(eq=False, repr=False)
@@ -140,6 +141,7 @@ class Outline:
     patches: list[Assignment] = field(default_factory=list)  # `a.b = c`, under the name `a.b`
     rebound: set[str] = field(default_factory=set)  # declared `global` in some function
     loose_names: set[str] = field(default_factory=set)  # bound by `global`, `for`, `with` or `:=`
+    skipped_names: set[str] = field(default_factory=set)  # in a branch that does not run
     runs: list[Function] = field(default_factory=list)  # each loop and call, as a nameless body
     mentions_async: bool = False
     diagnostics: list[Diagnostic] = field(default_factory=list)

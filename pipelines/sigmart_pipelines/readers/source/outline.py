@@ -118,6 +118,8 @@ class _Walk:
             self.block(second, scope, standing)
         elif (truth := conditions.certain(test)) is not None:
             self.block(first if truth else second, scope, standing)
+            for each in second if truth else first:
+                scope.skipped_names.update(_bound_in(each))
         else:
             if conditions.likely(test) is False:
                 first, second = second, first

@@ -1,6 +1,5 @@
 """Functions and generated constructors as signature records."""
 
-import re
 from collections.abc import Iterator
 
 from sigmart_pipelines.readers.source.added_keywords import AddedKeywords
@@ -23,13 +22,12 @@ from sigmart_pipelines.readers.source.supplied import Supplied
 from sigmart_pipelines.readers.source.traits import is_abstract, is_async
 from sigmart_pipelines.records import CallableKind, Default, Param, Role, Signature
 from sigmart_pipelines.syntax.annotations import modern_annotation_text
+from sigmart_pipelines.syntax.decorators import makes_property
+from sigmart_pipelines.syntax.hidden_params import with_hidden_names
 from sigmart_pipelines.syntax.naming import last_part
 from sigmart_pipelines.syntax.values import default_from_text
 
 _IMPLICIT_CLASSMETHODS = {"__new__", "__init_subclass__", "__class_getitem__"}
-_PROPERTY = re.compile(
-    r"(property|cache_?readonly|reify|lazy_?attr\w*|memoized_attribute)$", re.IGNORECASE
-)
 _UNREAD_NONE = Default("None", "None", "none")
 _ACCESSOR_ROLES: dict[str, Role] = {"setter": "setter", "deleter": "deleter", "getter": "getter"}
 
@@ -61,7 +59,7 @@ class Signatures:
             ]
             if each.decorators and not is_hidden and (supplied := self.supplied.names_in(each)):
                 params = [_perhaps_optional(e) if e.name in supplied else e for e in params]
-            params = _with_hidden_names(params, each)
+            params = with_hidden_names(params, _mangling_class(each))
             yield Signature(
                 full_name,
                 name,
@@ -112,7 +110,7 @@ class Signatures:
         return "method"
 
     def _is_property(self, method: Function, decorator: str) -> bool:
-        if _PROPERTY.search(head(decorator)):
+        if makes_property(head(decorator)):
             return True
         target = self.linker.resolve_at(method, head(decorator))
         if isinstance(target, Class):  # a descriptor that is not called
@@ -120,7 +118,7 @@ class Signatures:
             is_descriptor = "property" in bases.lower() or self.linker.member(target, "__get__")
             is_method = "method" in target.name.lower() or self.linker.member(target, "__call__")
             return bool(is_descriptor) and not is_method
-        return bool(target and _PROPERTY.search(target.full_name))
+        return bool(target and makes_property(target.full_name))
 
     def _param(
         self, arg: Arg, place: Binding, documented: Function | Class | None, is_first: bool
@@ -156,21 +154,9 @@ def _made_afresh(param: Param) -> Param:
     return param._replace(default=default._replace(value=default.text, value_type="expression"))
 
 
-def _with_hidden_names(params: list[Param], function: Function) -> list[Param]:
-    """`__x` is the older way to write positional-only. In a class, Python also renames it."""
-    for position, each in enumerate(params):
-        name = each.name or ""
-        if name.startswith("__") and not name.endswith("__"):
-            if isinstance(function.scope, Class) and not function.outline.is_stub:
-                name = f"_{function.scope.name.lstrip('_')}{name}"
-            is_leading = all(
-                e.is_receiver or e.kind == "positional_only" for e in params[:position]
-            )
-            is_only = is_leading and each.kind == "positional_or_keyword"
-            params[position] = each._replace(
-                name=name, kind="positional_only" if is_only else each.kind
-            )
-    return params
+def _mangling_class(function: Function) -> str | None:
+    is_mangled = isinstance(function.scope, Class) and not function.outline.is_stub
+    return function.scope.full_name if is_mangled else None
 
 
 def _role(function: Function, kind: CallableKind, is_own: bool) -> Role:

@@ -3,7 +3,12 @@
 import re
 from functools import lru_cache
 
-from sigmart_pipelines.readers.source.defaults.bodies import is_passed_on, outcome_of, replacement
+from sigmart_pipelines.readers.source.defaults.bodies import (
+    is_kept,
+    is_passed_on,
+    outcome_of,
+    replacement,
+)
 from sigmart_pipelines.readers.source.defaults.constants import Value, constant_of, meaning_of
 from sigmart_pipelines.readers.source.defaults.documented import (
     documented_default,
@@ -12,7 +17,7 @@ from sigmart_pipelines.readers.source.defaults.documented import (
 )
 from sigmart_pipelines.readers.source.linker import Linker
 from sigmart_pipelines.readers.source.model import Arg, Binding, Class, Function, expression
-from sigmart_pipelines.records import Default
+from sigmart_pipelines.records import Default, Origin
 from sigmart_pipelines.syntax.values import default_from_node, default_from_text, is_stand_in
 
 __all__ = ["constant_of", "default_of"]
@@ -64,12 +69,18 @@ def _plain_none(
     linker: Linker, described: Function | Class, param: str, none: Value, is_computed: bool
 ) -> Value:
     """Marks a None whose meaning is not known: it may well act as some constant does."""
-    is_open = none.origin == "body" or (
+    origin: Origin
+    if is_computed:
+        origin = "computed"
+    elif none.origin == "body" or (
         isinstance(described, Function) and is_passed_on(described, param)
-    )
-    if (is_open or is_computed) and not is_said_to_change(linker, described, param):
-        return none._replace(origin="computed" if is_computed else "passed_on")
-    return none
+    ):
+        origin = "passed_on"
+    elif isinstance(described, Class) or is_kept(described, param):
+        origin = "kept"
+    else:
+        return none
+    return none if is_said_to_change(linker, described, param) else none._replace(origin=origin)
 
 
 @lru_cache(maxsize=8192)

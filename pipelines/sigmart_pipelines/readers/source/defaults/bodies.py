@@ -55,6 +55,17 @@ def is_passed_on(function: Function, param: str) -> bool:
     return any(each.startswith((",", ")")) for each in rests) or _is_tested(code, param)
 
 
+def is_kept(function: Function, param: str) -> bool:
+    """Whether the body stores the argument or skips a step for None, and does nothing for None."""
+    code = function.code
+    sides = [
+        (code[:start][-3:], code[start + len(param) :][:12]) for start in _mentions(code, param)
+    ]
+    if any(after.startswith((" is None", " == None", " in ")) for _, after in sides):
+        return False
+    return any(before == " = " or after == " is not None" for before, after in sides)
+
+
 def _in_function(
     linker: Linker, function: Function, name: str, marker: str, owner: Class | None, depth: int
 ) -> Outcome:

@@ -24,6 +24,7 @@ _SETS_BY_NAME = re.compile(
 _NOT_METHODS = re.compile(
     r"__(doc|module|name|qualname|all|slots|signature|annotations|dict|class|init|new|version)__"
 )
+_SKIPPED = "it is left out, as it is deleted or bound in a branch that does not run"
 _MESSAGE = "it may be bound when the code runs, so its absence proves nothing"
 
 
@@ -61,6 +62,12 @@ class LateNames:
             _sets_attributes_by_name(scope) or has_fallback(self.linker, scope)
         ):
             notes.append(note("run_time_attribute", name=f"{full_name}.*"))
+        # A tool that reads every statement lists these, so its dump has more than this snapshot.
+        notes += [
+            note("skipped_name", message=_SKIPPED, name=f"{full_name}.{each}")
+            for each in sorted(scope.skipped_names | scope.deleted)
+            if each[0] not in "_*" and (each in scope.deleted or each not in scope.bindings)
+        ]
         return notes
 
     def _of(self, scope: Scope, seen: set[Scope]) -> set[str]:
