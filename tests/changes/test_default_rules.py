@@ -184,6 +184,11 @@ CASES = {
     ),
     "none_stored": Case(f(None, "it.n = n"), f(0, "it.n = n"), unproven(None, 0)),
     "none_stored_for_a_number": Case(f(None, "it.n = n"), f(5, "it.n = n"), changed(None, 5)),
+    "none_worked_out_with_a_warning": Case(
+        f(None, "if n is None:", "  warn('The default of n is going away.')", "  n = pick()"),
+        f(5),
+        changed(None, 5),
+    ),
     "none_returned": Case(f(None), f(5), changed(None, 5)),
     "class_constant": Case(
         CONSTANT.format(1, "self"), CONSTANT.format(2, "self"), ["silent default_changed A.f n 1 2"]

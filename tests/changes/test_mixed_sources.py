@@ -31,7 +31,7 @@ if __name__ == "__main__":
 """
 PLAN = """
 import abc
-class Plan(metaclass=abc.ABCMeta):
+class Plan(abc.ABC):
     {}
     def draw(self): ...
 {}def send(copies={}): ...

@@ -174,13 +174,8 @@ class ModuleReader:
     def _is_abstract(self, function: Node, owner: str | None) -> bool | None:
         if not any(map(marks_abstract, _decorator_names(function))):
             return False
-        for base in self.mros.get(owner or "", ()):
-            stated = (self.tree.classes.get(base, {}).get("keywords") or {}).get("metaclass")
-            name = dotted(stated) if stated else None
-            metaclass = self.tree.resolve(name, parent_of(base)) if name else None
-            if is_abstract_base(metaclass[0] if metaclass else base):
-                return True
-        return None
+        # A dump does not tell the metaclass, so only a base shows that the mark is enforced.
+        return any(map(is_abstract_base, self.mros.get(owner or "", ()))) or None
 
     def _params(self, function: Node, scope: str, has_receiver: bool) -> list[Param]:
         params = []

@@ -26,6 +26,7 @@ __all__ = ["constant_of", "default_of"]
 _MAYBE_STAND_IN = re.compile(
     r"'\W*(\w+[-_])?(legacy|deprecat\w+|default|un(set|defined)|not.?set)\W*'", re.I
 )
+_WARNING = re.compile(r"warn\(.*?\)\n", re.DOTALL)
 
 
 def default_of(linker: Linker, arg: Arg, place: Binding, described: Function | Class) -> Default:
@@ -80,7 +81,16 @@ def _plain_none(
         origin = "kept"
     else:
         return none
-    return none if is_said_to_change(linker, described, param) else none._replace(origin=origin)
+    is_announced = _warns_of_default(described, param) or is_said_to_change(
+        linker, described, param
+    )
+    return none if is_announced else none._replace(origin=origin)
+
+
+def _warns_of_default(described: Function | Class, param: str) -> bool:
+    text = described.body.text if isinstance(described, Function) else ""
+    warnings = _WARNING.findall(text) if "warn(" in text else ()
+    return any("default" in each and re.search(rf"\b{param}\b", each) for each in warnings)
 
 
 @lru_cache(maxsize=8192)
