@@ -22,6 +22,10 @@ MEMBERS = {
     "loop_over_keys": (BARE + "for _n, _f in {'honk': 1}.items(): setattr(Van, _n, _f)", HONK),
     "loop_over_rows": (BARE + "for _n, _f in [('honk', 'park')]: setattr(Van, _n, _f)", HONK),
     "loop_over_two_lists": (BARE + "for _n in ['honk'] + ['_a']: setattr(Van, _n, 1)", HONK),
+    "loop_over_a_selection": (
+        BARE + "for _n in [e for e in ('honk',) if e]: setattr(Van, _n, 1)",
+        HONK,
+    ),
     "loop_with_a_prefix": (BARE + "for _n in load():\n setattr(Van, f'ho{_n}', print)", HONK),
     "loop_with_a_format": (BARE + "for _n in load():\n setattr(Van, 'ho%s' % _n, print)", HONK),
     "loop_over_classes": (BARE + "for _c in (Van,):\n _c.honk = print", HONK),

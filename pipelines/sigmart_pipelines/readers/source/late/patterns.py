@@ -39,6 +39,8 @@ class Spelling:
                 return frozenset().union(*(self.of(each, depth) for each in keys))
             case ast.Call(ast.Attribute(ast.Constant(str(text)), "split"), []):
                 return frozenset(text.split())
+            case ast.ListComp(ast.Name(item), [ast.comprehension(ast.Name(target), source)]):
+                return self.of(source, depth) if item == target else ANYTHING
             case ast.FormattedValue(value, -1, None):
                 return self.of(value, depth)
             case ast.JoinedStr(parts):
