@@ -61,9 +61,28 @@ told_by_one_source AS (
     SELECT public_name
     FROM gone
     WHERE (SELECT count(DISTINCT source) = 2 FROM snapshots WHERE snapshot_id IN (old_id, new_id))
-        AND (name[1] = '_' OR old_kind = 'variable' AND old_target NOT IN (
-            SELECT full_name FROM variables WHERE snapshot_id = old_id AND value IS NOT NULL
-        ))
+        AND (
+            name[1] = '_'
+            OR old_kind = 'variable' AND old_target NOT IN (
+                SELECT full_name FROM variables
+                WHERE snapshot_id = old_id AND value IS NOT NULL
+                    AND coalesce(annotation, '') NOT LIKE '%InitVar%'
+            )
+            OR public_name IN (SELECT module FROM new_modules)
+            OR list_has_any([public_name, old_target, holder || '.' || name], (
+                SELECT list(noted.name) FROM diagnostics AS noted
+                WHERE snapshot_id = new_id AND code = 'skipped_name'
+            ))
+        )
+),
+
+maybe_made AS (
+    SELECT gone.public_name
+    FROM gone
+    JOIN run_time_names(new_id) AS made USING (holder)
+    WHERE gone.name GLOB made.pattern AND (NOT made.is_attribute OR gone.old_target NOT IN (
+        SELECT full_name FROM callables WHERE snapshot_id = old_id AND kind = 'method'
+    ))
 ),
 
 maybe_inherited AS (
@@ -82,6 +101,8 @@ SELECT
             THEN 'a new __getattr__ may supply it'
         WHEN NOT new_snapshot.is_catalog AND gone.public_name IN (FROM told_by_one_source)
             THEN 'the other source may not list it'
+        WHEN gone.public_name IN (FROM maybe_made) AND gone.old_kind IS DISTINCT FROM 'module'
+            THEN gone.holder || ' may get it at run time'
         WHEN gone.via_class IS NOT NULL THEN 'it may be inherited from ' || maybe_inherited.base
         WHEN gone.old_kind = 'module' AND gone.old_target = gone.public_name
             THEN CASE WHEN new_snapshot.is_complete THEN NULL ELSE 'the new snapshot is not a whole package' END

@@ -23,6 +23,13 @@ from sigmart_pipelines.records import (
     Variable,
 )
 from sigmart_pipelines.syntax.annotations import modern_annotation_text
+from sigmart_pipelines.syntax.decorators import (
+    is_abstract_base,
+    keeps_call,
+    makes_property,
+    marks_abstract,
+)
+from sigmart_pipelines.syntax.hidden_params import with_hidden_names
 from sigmart_pipelines.syntax.naming import is_private, last_part, library_of, parent_of
 from sigmart_pipelines.syntax.values import default_from_text
 
@@ -52,9 +59,8 @@ def bases_of(tree: Tree, class_name: str) -> list[str]:
 
 def lookup_bases(tree: Tree, class_name: str) -> list[str]:
     """With an unknown one first if a decorator writes a constructor that the dump lacks."""
-    decorators = [each["value"] for each in tree.classes[class_name].get("decorators") or ()]
-    called = [each.get("function", each) if isinstance(each, dict) else each for each in decorators]
-    is_generated = any(last_part(dotted(each) or "") in _CONSTRUCTOR_WRITERS for each in called)
+    decorators = _decorator_names(tree.classes[class_name])
+    is_generated = any(last_part(each) in _CONSTRUCTOR_WRITERS for each in decorators)
     is_hidden = is_generated and "__init__" not in tree.members[class_name]
     return [_UNKNOWN_BASE] * is_hidden + bases_of(tree, class_name)
 
@@ -80,6 +86,11 @@ class ModuleReader:
 
     def read(self) -> Module:
         self._read_scope(self.module.module, owner=None)
+        # griffe drops some names that a star brings, though `__all__` lists them.
+        scope = self.module.module
+        for name in sorted(self.listed - self.tree.members[scope].keys()):
+            if name.isidentifier():
+                self.module.variables.append(Variable(f"{scope}.{name}", name, None))
         return self.module
 
     def _read_scope(self, scope: str, owner: str | None) -> None:
@@ -97,12 +108,7 @@ class ModuleReader:
                     module.classes.append(Class(full_name, name, owner, bases, mro, line, notice))
                     self._read_scope(full_name, full_name)
                 case "attribute" if owner and "property" in (node.get("labels") or ()):
-                    returns = _annotation(node.get("annotation"))
-                    module.signatures.append(
-                        Signature(
-                            full_name, name, owner, "property", "getter", [_SELF], returns, line
-                        )
-                    )
+                    module.signatures.append(_getter(node, owner, name, node.get("annotation")))
                 case "attribute" | "type alias":
                     module.variables.append(self._variable(node, scope, name, owner))
                 case "alias" if owner:
@@ -140,6 +146,11 @@ class ModuleReader:
 
     def _signatures(self, node: Node, scope: str, name: str, owner: str | None) -> list[Signature]:
         kind = _callable_kind(name, owner, node.get("labels") or [])
+        is_getter = len(node["parameters"]) == 1 and any(
+            map(makes_property, _decorator_names(node))
+        )
+        if owner and is_getter:  # griffe knows only the standard library's properties
+            return [_getter(node, owner, name, node.get("returns"))]
         overloads = node.get("overloads") or []
         roles: list[tuple[Node, Role]] = [(each, "overload") for each in overloads]
         roles.append((node, "implementation" if overloads else "def"))
@@ -154,9 +165,17 @@ class ModuleReader:
                 _annotation(each.get("returns")),
                 _line(each),
                 _deprecation(each),
+                is_async=_is_async(each),
+                is_abstract=self._is_abstract(node, owner),
             )
             for each, role in roles
         ]
+
+    def _is_abstract(self, function: Node, owner: str | None) -> bool | None:
+        if not any(map(marks_abstract, _decorator_names(function))):
+            return False
+        # A dump does not tell the metaclass, so only a base shows that the mark is enforced.
+        return any(map(is_abstract_base, self.mros.get(owner or "", ()))) or None
 
     def _params(self, function: Node, scope: str, has_receiver: bool) -> list[Param]:
         params = []
@@ -171,7 +190,8 @@ class ModuleReader:
             annotation = _annotation(each.get("annotation"))
             name = each["name"].lstrip("*")
             params.append(Param(name, kind, annotation, default is not None, default, is_receiver))
-        return params
+        is_mangled = scope in self.tree.classes and not self.is_stub
+        return with_hidden_names(params, scope if is_mangled else None)
 
     def _default(self, expression: Expression, scope: str) -> Default:
         if (text := _source(expression)) is None:
@@ -190,12 +210,28 @@ class ModuleReader:
         return default
 
 
+def _getter(node: Node, owner: str, name: str, returns: Expression | None) -> Signature:
+    full_name, annotation = f"{owner}.{name}", _annotation(returns)
+    return Signature(full_name, name, owner, "property", "getter", [_SELF], annotation, _line(node))
+
+
 def _callable_kind(name: str, owner: str | None, labels: list[str]) -> CallableKind:
     if owner is None:
         return "function"
     if name in _IMPLICIT_CLASSMETHODS or "classmethod" in labels:
         return "classmethod"
     return "staticmethod" if "staticmethod" in labels else "method"
+
+
+def _decorator_names(node: Node) -> list[str]:
+    decorators = [each["value"] for each in node.get("decorators") or ()]
+    called = [each.get("function", each) if isinstance(each, dict) else each for each in decorators]
+    return [dotted(each) or "" for each in called]
+
+
+def _is_async(function: Node) -> bool | None:
+    is_plain = all(map(keeps_call, _decorator_names(function)))
+    return "async" in (function.get("labels") or ()) if is_plain else None
 
 
 def _line(node: Node) -> int | None:

@@ -3,7 +3,12 @@
 import re
 from functools import lru_cache
 
-from sigmart_pipelines.readers.source.defaults.bodies import is_passed_on, replacement
+from sigmart_pipelines.readers.source.defaults.bodies import (
+    is_kept,
+    is_passed_on,
+    outcome_of,
+    replacement,
+)
 from sigmart_pipelines.readers.source.defaults.constants import Value, constant_of, meaning_of
 from sigmart_pipelines.readers.source.defaults.documented import (
     documented_default,
@@ -12,7 +17,7 @@ from sigmart_pipelines.readers.source.defaults.documented import (
 )
 from sigmart_pipelines.readers.source.linker import Linker
 from sigmart_pipelines.readers.source.model import Arg, Binding, Class, Function, expression
-from sigmart_pipelines.records import Default
+from sigmart_pipelines.records import Default, Origin
 from sigmart_pipelines.syntax.values import default_from_node, default_from_text, is_stand_in
 
 __all__ = ["constant_of", "default_of"]
@@ -21,6 +26,7 @@ __all__ = ["constant_of", "default_of"]
 _MAYBE_STAND_IN = re.compile(
     r"'\W*(\w+[-_])?(legacy|deprecat\w+|default|un(set|defined)|not.?set)\W*'", re.I
 )
+_WARNING = re.compile(r"warn\(.*?\)\n", re.DOTALL)
 
 
 def default_of(linker: Linker, arg: Arg, place: Binding, described: Function | Class) -> Default:
@@ -31,14 +37,16 @@ def default_of(linker: Linker, arg: Arg, place: Binding, described: Function | C
     if is_sentinel or (value and (value.text == "None" or is_stand_in(value.text))):
         marker = (resolved if is_sentinel else value and value.text) or ""
         means_itself = marker == "None" or (stated.default == marker and stated.is_choice)
+        outcome = outcome_of(linker, described, arg.name, marker)
         value = (
-            replacement(linker, described, arg.name, marker)
+            (outcome if isinstance(outcome, Value) else None)
             or stated.in_place_of(marker)
             or lent_default(linker, described, arg.name).in_place_of(marker)
             or (value if means_itself else None)
         )
         if value and value.text == "None" and (value.origin == "signature" or marker != "None"):
-            value = _plain_none(linker, described, arg.name, value)
+            is_computed = outcome is not None and not isinstance(outcome, Value)
+            value = _plain_none(linker, described, arg.name, value, is_computed)
     elif value and _MAYBE_STAND_IN.fullmatch(value.text):
         value = replacement(linker, described, arg.name, value.text) or value
     elif value is None and written.value_type == "name" and resolved:
@@ -58,14 +66,31 @@ def default_of(linker: Linker, arg: Arg, place: Binding, described: Function | C
     )
 
 
-def _plain_none(linker: Linker, described: Function | Class, param: str, none: Value) -> Value:
-    """Marks a None that nothing here gives a meaning: it may well act as False or 0 does."""
-    is_open = none.origin == "body" or (
+def _plain_none(
+    linker: Linker, described: Function | Class, param: str, none: Value, is_computed: bool
+) -> Value:
+    """Marks a None whose meaning is not known: it may well act as some constant does."""
+    origin: Origin
+    if is_computed:
+        origin = "computed"
+    elif none.origin == "body" or (
         isinstance(described, Function) and is_passed_on(described, param)
+    ):
+        origin = "passed_on"
+    elif isinstance(described, Class) or is_kept(described, param):
+        origin = "kept"
+    else:
+        return none
+    is_announced = _warns_of_default(described, param) or is_said_to_change(
+        linker, described, param
     )
-    if is_open and not is_said_to_change(linker, described, param):
-        return none._replace(origin="passed_on")
-    return none
+    return none if is_announced else none._replace(origin=origin)
+
+
+def _warns_of_default(described: Function | Class, param: str) -> bool:
+    text = described.body.text if isinstance(described, Function) else ""
+    warnings = _WARNING.findall(text) if "warn(" in text else ()
+    return any("default" in each and re.search(rf"\b{param}\b", each) for each in warnings)
 
 
 @lru_cache(maxsize=8192)

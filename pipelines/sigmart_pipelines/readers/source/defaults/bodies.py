@@ -35,12 +35,15 @@ def replacement(
     linker: Linker, described: Function | Class, param: str, marker: str
 ) -> Value | None:
     """`marker` is the stand-in: a literal, or the full name of a sentinel."""
-    if isinstance(described, Class):  # a generated constructor stores each of its arguments
-        outcome = _in_methods(linker, described, f"self.{param}", marker)
-    else:
-        owner = described.scope if isinstance(described.scope, Class) else None
-        outcome = _in_function(linker, described, param, marker, owner, 0)
+    outcome = outcome_of(linker, described, param, marker)
     return outcome if isinstance(outcome, Value) else None
+
+
+def outcome_of(linker: Linker, described: Function | Class, param: str, marker: str) -> Outcome:
+    if isinstance(described, Class):  # a generated constructor stores each of its arguments
+        return _in_methods(linker, described, f"self.{param}", marker)
+    owner = described.scope if isinstance(described.scope, Class) else None
+    return _in_function(linker, described, param, marker, owner, 0)
 
 
 def is_passed_on(function: Function, param: str) -> bool:
@@ -50,6 +53,17 @@ def is_passed_on(function: Function, param: str) -> bool:
     if any(_ASKS_FOR_NONE.match(each) for each in rests):
         return False
     return any(each.startswith((",", ")")) for each in rests) or _is_tested(code, param)
+
+
+def is_kept(function: Function, param: str) -> bool:
+    """Whether the body stores the argument or skips a step for None, and does nothing for None."""
+    code = function.code
+    sides = [
+        (code[:start][-3:], code[start + len(param) :][:12]) for start in _mentions(code, param)
+    ]
+    if any(after.startswith((" is None", " == None", " in ")) for _, after in sides):
+        return False
+    return any(before == " = " or after == " is not None" for before, after in sides)
 
 
 def _in_function(
