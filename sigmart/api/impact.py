@@ -36,6 +36,7 @@ _MESSAGES = {
     "param_kind_changed": "{name}: {param} is now {kind}.",
     "default_changed": "{name}: the default of {param} changes from {old} to {new}.",
     "kind_changed": "{name} was a {old} and is now a {new}.",
+    "async_changed": "{name} changes from {old} to {new}.",
 }
 
 

@@ -29,6 +29,16 @@ def warn_of_unread(home: Home, *releases: Release) -> None:
             warn(messages, "`sigmart sql diagnostics` lists them all")
 
 
+def unread_modules(home: Home, *releases: Release) -> list[str]:
+    ids = ", ".join(literal(each.snapshot_id) for each in releases)
+    unread = Query(
+        "SELECT DISTINCT module FROM diagnostics JOIN modules USING (snapshot_id, module) "
+        f"WHERE code = 'unreadable_module' AND NOT is_read AND snapshot_id IN ({ids}) "
+        "ORDER BY module"
+    )
+    return [module for (module,) in unread.rows(home).values]
+
+
 def exit_if_failed(threshold: Threshold, findings: Sequence[Finding]) -> None:
     if failures := threshold.failures(findings):
         say(f"Failed: --fail-on is met by {len(failures)} of the findings.")

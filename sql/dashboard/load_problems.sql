@@ -10,6 +10,7 @@ SELECT
     END AS outcome,
     coalesce(name, module, origin) AS name, message, origin
 FROM diagnostics
-WHERE for_library IS NULL OR library = for_library
+WHERE (for_library IS NULL OR library = for_library)
+    AND code NOT IN ('run_time_name', 'run_time_attribute', 'skipped_name')
 ORDER BY
     list_position(['error', 'warning', 'info'], severity), library, version, code, name, message

@@ -63,7 +63,7 @@ uses AS (
     SELECT site_id, candidate, changes AS cause, changes.param, stated_severity AS severity, doubt
     FROM sites
     JOIN changes ON changes.used_name = sites.name
-    WHERE affects = 'any use' AND sites.kind <> 'forwarded'
+    WHERE (affects = 'any use' OR affects = 'calling' AND sites.kind = 'call') AND sites.kind <> 'forwarded'
         -- One finding for one cause: the first step of a dotted name that is gone.
         AND (change <> 'name_removed' OR is_lookup AND parent_name(sites.name) NOT IN (
             SELECT used_name FROM changes WHERE change = 'name_removed'

@@ -94,12 +94,12 @@ SELECT
         WHEN is_deprecated AND now.effective = 'None'
             THEN 'None may only mark a deprecated argument as left out'
         WHEN is_empty_in_both THEN 'None and empty containers usually act alike'
-        WHEN list_contains(origins, 'passed_on') THEN 'None is only handed on, and may act the same'
+        WHEN list_contains(origins, 'passed_on') AND list_has_any(['False', 'True', '0', ''''''], effects)
+            THEN 'None is only handed on, and may act the same'
         WHEN list_contains(origins, 'kept') AND list_has_any(['False', '0', '0.0', ''''''], effects)
             THEN 'None is only stored or passed over, and may act the same'
-        WHEN list_contains(origins, 'computed') THEN 'the body works out what None stands for'
-        WHEN was.effective = 'None' AND was.source <> 'source' OR now.effective = 'None' AND now.source <> 'source'
-            THEN 'the snapshot does not tell what None stands for'
+        -- The usual way to make a fixed default depend on other arguments, without changing it.
+        WHEN origins[2] = 'computed' THEN 'the body now works out what None stands for'
         WHEN is_old_foreign AND is_constant(now.effective) OR is_new_foreign AND is_constant(was.effective)
             THEN 'a name from another library may have that value'
         WHEN shares_only_its_place THEN 'the new name may be another parameter'

@@ -65,6 +65,7 @@ def test_the_checks_name_a_broken_file_and_share_an_accepted_file(cli, publish, 
         assert outcome.status == 0
         assert "saw.py" in outcome.err
         assert "matches nothing" not in outcome.err
+        assert command[0] == "audit" or "could not be read: kit.saw." in outcome.err
 
 
 def test_a_library_that_the_index_lacks(cli, publish):

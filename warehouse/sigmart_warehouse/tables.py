@@ -37,7 +37,11 @@ PARAM_KIND = maybe(
 ANNOTATION = maybe(
     "annotation", "VARCHAR", "Type as modern Python. NULL if absent or not told by the source."
 )
-HAS_DEFAULT = maybe("has_default", "BOOLEAN", "Whether a default exists. NULL if not told.")
+HAS_DEFAULT = maybe(
+    "has_default",
+    "BOOLEAN",
+    "Whether a default exists. NULL if not told, or if a decorator passes it.",
+)
 DEFAULT_VALUE = (
     maybe(
         "value",
@@ -58,7 +62,8 @@ DEFAULT_VALUE = (
         "effective_from",
         "VARCHAR",
         "Where the effective value was found: signature, constant, body or docstring; "
-        "passed_on for a None that the body only hands on or tests for truth.",
+        "passed_on for a None that the body only hands on or tests for truth, computed for one "
+        "that it replaces by no one constant, kept for one that it stores or passes over.",
     ),
     maybe(
         "resolved",

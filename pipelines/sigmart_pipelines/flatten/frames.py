@@ -170,4 +170,7 @@ def content_digest(library: str, source: str, frames: Frames) -> str:
             telling = frame.select(_TELLING_COLUMNS.get(name, pl.all()))
             telling.with_columns(pl.col(pl.List(pl.String)).list.join(" ")).write_csv(buffer)
             digest.update(buffer.getbuffer())
+    # These notes tell of the code, and decide whether a removal is proven.
+    notes = frames["diagnostics"].filter(pl.col("code").str.contains("^run_time_|^skipped_name$"))
+    digest.update(" ".join(notes["name"]).encode())
     return digest.hexdigest()

@@ -54,7 +54,7 @@ def diff(
         )
     elif shown:
         print_rows(Rows(_FOR_PEOPLE, [_for_people(each) for each in shown]), format)
-    _summarize(comparison, all)
+    _summarize(comparison, all, checks.unread_modules(home, comparison.old, comparison.new))
     checks.warn_of_unread(home, comparison.old, comparison.new)
     checks.warn_of_unused([each for each in entries if not each.rule], comparison.findings)
     checks.exit_if_failed(threshold, comparison.findings)
@@ -71,7 +71,7 @@ def _for_people(finding: "Finding") -> tuple[str, ...]:
     return tuple(cells[key] or "" for key in _FOR_PEOPLE)
 
 
-def _summarize(comparison: "Comparison", everything: bool) -> None:
+def _summarize(comparison: "Comparison", everything: bool, unread: list[str]) -> None:
     old, new, findings = comparison
     open_findings = [each for each in findings if not each["accepted"]]
     counts = Counter(each["severity"] for each in open_findings)
@@ -79,7 +79,14 @@ def _summarize(comparison: "Comparison", everything: bool) -> None:
     parts = [f"{counts[each]} {each}" for each in ("breaking", "silent", "info")]
     parts += [f"{counts['accepted']} accepted"] * bool(counts["accepted"])
     hint = " --all shows every row." if len(comparison.shown(everything)) < len(findings) else ""
-    say(f"{', '.join(parts)}.{hint}" if findings else "No changes.")
+    nothing = "No changes in the modules that were compared." if unread else "No changes."
+    say(f"{', '.join(parts)}.{hint}" if findings else nothing)
+    if unread:
+        more = f" and {len(unread) - 5} more" * (len(unread) > 5)
+        say(
+            f"Not compared, as they could not be read: {', '.join(unread[:5])}{more}. "
+            "--fail-on does not see changes there."
+        )
     if unproven := sum(not each["is_proven"] for each in open_findings):
         say(f"To check by hand: {unproven} of the info rows, which are not proven.")
     if "mypy" in (old.source, new.source):

@@ -30,6 +30,7 @@ _KINDS: tuple[tuple[ParamKind, bool], ...] = (
     ("keyword_only", True),
 )
 _IMPLICIT_CLASSMETHODS = {"__new__", "__init_subclass__", "__class_getitem__"}
+_ASYNC_FLAGS = {"is_coroutine", "is_async_generator"}
 _NAMED_MAGIC_METHODS = {"__init__", "__new__", "__call__", "__init_subclass__"}
 
 
@@ -51,7 +52,11 @@ def function_signatures(
         params = _params(function, type_, name, has_receiver)
         returns = _returns(type_, "is_coroutine" in flags)
         deprecated = function.get("deprecated") or node.get("deprecated")
-        yield Signature(full_name, name, owner, kind, role, params, returns, None, deprecated)
+        # The cache does not name a function's decorators, and one may change what a call gives.
+        is_async = None if "func" in item else not _ASYNC_FLAGS.isdisjoint(flags)
+        yield Signature(
+            full_name, name, owner, kind, role, params, returns, None, deprecated, None, is_async
+        )
 
 
 def variable_signatures(

@@ -109,6 +109,7 @@ def _project_code(tree: Tree, release: Release) -> Tree:
     """The files that a build would install, by their installed paths."""
     listing = next((e for p, e in tree.items() if p.endswith(".egg-info/top_level.txt")), None)
     stated = set(metadata.text_of(listing).split())
+    nested = (release.distribution or "").replace("-", "/")  # ns.kit lies in the namespace ns
     found: Tree = {}
     scripts: Tree = {}
     for folder in (*_SOURCE_FOLDERS, ""):
@@ -121,6 +122,7 @@ def _project_code(tree: Tree, release: Release) -> Tree:
             for name in names
             if name in stated
             or _is_namesake(name, release)
+            or (nested.startswith(f"{name}/") and _has_init(nested, inside))
             or (not stated and (folder == "src" or _has_init(name, inside)))
         }
         found = _only(inside, certain - {*_SOURCE_FOLDERS}) | found
