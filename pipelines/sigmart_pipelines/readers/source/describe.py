@@ -53,7 +53,7 @@ def describe(
                 add_delegated(linker, binding)
     linker.forget()
     signatures = Signatures(linker, hidden_modules(linker) if is_large else set())
-    late = LateNames(linker, origin)
+    late = LateNames(linker, origin, signatures.hidden)
     for name in names:
         outline = outlines[name]
         module = Module(name, outline.is_read, outline.is_package, outline.file)

@@ -21,7 +21,7 @@ from sigmart_pipelines.readers.source.model import (
     short_name,
     string_in,
 )
-from sigmart_pipelines.readers.source.skeleton import Skeleton
+from sigmart_pipelines.readers.source.skeleton import DATA, LONGEST_VALUE, Skeleton
 from sigmart_pipelines.syntax.values import dotted_name
 
 _WRITE = r"\(\)(?:\[[^\n]*\] *=[^=]|\.update|\.setdefault)"
@@ -36,7 +36,6 @@ _MUTATORS = {
     *("add", "discard", "update", "setdefault"),
 }
 _ACCESSORS = (".setter", ".deleter", ".getter")
-_LONGEST_VALUE = 100_000  # characters; longer ones are data, not API
 
 
 def fill(outline: Outline, skeleton: Skeleton, source: str) -> None:
@@ -156,7 +155,7 @@ class _Walk:
             text = self.text_of(node)
         else:
             return
-        if len(text) < _LONGEST_VALUE and standing is not Standing.TYPING:
+        if len(text) < LONGEST_VALUE and standing is not Standing.TYPING:
             body = Text(f"\n {text}", node.lineno - 1)
             self.outline.runs.append(Function("", node.lineno, scope, standing, [], body=body))
 
@@ -255,7 +254,7 @@ class _Walk:
             args = args_of(value.args, self.text_of)
             bind(Function(name, line, scope, standing, args, is_assigned=True))
         elif not (isinstance(value, ast.Call) and self._assign_call(name, value, scope, standing)):
-            text = text if text and len(text) < _LONGEST_VALUE else None
+            text = text if text and text != DATA and len(text) < LONGEST_VALUE else None
             bind(Assignment(name, line, scope, standing, text, annotation))
 
     def _assign_call(self, name: str, call: ast.Call, scope: Scope, standing: Standing) -> bool:

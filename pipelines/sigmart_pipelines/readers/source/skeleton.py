@@ -37,6 +37,12 @@ _UP_TO_NEXT_BODY = re.compile(
 )
 _TYPE_PARAMETERS = rf"^([ \t]*(?:{_DEF}|class[ \t]|type[ \t])[ \t]*\w+)(?=\[)({_BRACKETS})"
 _SOFT_KEYWORD = r"^([ \t]*)(?:type[ \t]+(?=\w+[ \t]*[=(])|lazy[ \t]+(?=import |from ))"
+_LITERAL = re.compile(
+    rf"{_INERT}|^(?P<target>(?!__all__)\w++(?::[^=\n]++|[ ]*+)=[ ]*+)(?P<literal>{_BRACKETS})$",
+    re.MULTILINE | re.DOTALL,
+)
+LONGEST_VALUE = 100_000  # characters; longer ones are data, not API
+DATA = "__sigmart_data__"  # stands in the tree for such a value
 PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
@@ -67,6 +73,8 @@ class Skeleton(NamedTuple):
 def parse(source: str, check_bodies: bool) -> Skeleton:
     """Raises one of `PARSE_ERRORS` if not even the headers can be read."""
     text, bodies = _without_bodies(source)
+    if len(text) > LONGEST_VALUE:
+        text = _LITERAL.sub(_without_data, text)
     try:
         skeleton = _parsed(text, bodies)
     except PARSE_ERRORS:
@@ -103,6 +111,14 @@ def _without_bodies(source: str) -> tuple[str, dict[int, Text]]:
         line += height
         position = found.end()
     return "".join([*kept, source[position:]])[1:], bodies
+
+
+def _without_data(found: re.Match[str]) -> str:
+    """A table that is too long to be kept is not worth parsing either."""
+    literal = found["literal"]
+    if not literal or len(literal) < LONGEST_VALUE:
+        return found[0]
+    return found["target"] + f"({DATA}" + "\n" * literal.count("\n") + ")"
 
 
 def _in_older_syntax(text: str) -> str:

@@ -17,6 +17,7 @@ _WORDINGS = (
     rf"\bNAME ?= ?{_CONSTANT}[`'\")]* (?:explicitly )?to (?:silence [\w ]+ and )?{_AS_IT_IS}",
     rf"\bNAME\b{_SAME_SENTENCE}will (?:be )?changed? from (?:NAME=)?{_CONSTANT} to ",
 )
+_ANY_WORDING = re.compile(f"{_AS_IT_IS}|will (?:be )?changed? from ")
 
 
 def announced(function: Function, param: str) -> Value | None:
@@ -24,6 +25,8 @@ def announced(function: Function, param: str) -> Value | None:
     if "warn" not in function.code:
         return None
     prose = _as_prose(function)
+    if not _ANY_WORDING.search(prose):  # spares compiling the patterns for this name
+        return None
     for wording in _WORDINGS:
         found = re.search(wording.replace("NAME", re.escape(param)), prose)
         node = expression(found["value"].replace("\\", "")) if found else None

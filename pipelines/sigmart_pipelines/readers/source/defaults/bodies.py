@@ -21,7 +21,7 @@ from sigmart_pipelines.syntax.values import dotted_name
 _MAX_CALLS = 5
 _TEST_AFTER = re.compile(r" +(?:is|or|[=!]=|in|not in)\b| [=!]= ")
 _ASKS_FOR_NONE = re.compile(r" (?:is|[=!]=|in|not in) ")
-_ASSIGNED = re.compile(r"(?:^[ \t]*|for )([\w., ]+?)(?:(?::[^=\n]+)? *[-+*/|]?= | in )", re.M)
+_ASSIGNED = re.compile(r"(?:^[ \t]*+|for )([\w., ]+?)(?:(?::[^=\n]+)? *[-+*/|]?= | in )", re.M)
 
 
 class _Ending(Enum):
@@ -288,6 +288,7 @@ def _lines(function: Function) -> list[str]:
     return function.body.text.split("\n")
 
 
+@lru_cache(maxsize=256)
 def _assigned_in(code: str) -> set[str]:
     return {name.strip() for names in _ASSIGNED.findall(code) for name in names.split(",")}
 

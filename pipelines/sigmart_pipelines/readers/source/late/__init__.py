@@ -29,19 +29,19 @@ _MESSAGE = "it may be bound when the code runs, so its absence proves nothing"
 
 
 class LateNames:
-    def __init__(self, linker: Linker, origin: str) -> None:
+    def __init__(self, linker: Linker, origin: str, hidden: set[Outline]) -> None:
         self.origin = origin
         self.linker = linker
         self._patterns: dict[Scope, set[str]] = defaultdict(set)
         for module in linker.modules.values():
             with suppress(RecursionError):  # describing the module reports it
-                for scope, patterns in self._writes_in(module):
+                for scope, patterns in self._writes_in(module, module in hidden):
                     self._patterns[scope] |= patterns
 
-    def _writes_in(self, module: Outline) -> Iterator[Write]:
+    def _writes_in(self, module: Outline, is_hidden: bool) -> Iterator[Write]:
         for statement in filter(self._may_write, module.runs):
             yield from writes_of(self.linker, statement, Given({}, {}))
-        for class_ in classes_in(module):
+        for class_ in () if is_hidden else classes_in(module):
             yield from made_members(self.linker, class_)
 
     def _may_write(self, statement: Function) -> bool:

@@ -76,7 +76,7 @@ def _given_to(linker: Linker, decorator: Function, class_: Class, text: str) -> 
     given = Given({}, {})
     if isinstance(call := call_in(text), ast.Call):
         place = Function("", class_.line, class_.scope, class_.standing, [])
-        given = Given({}, Trace(linker, place, given).arguments(decorator, call).patterns)
+        given = Given({}, Trace(linker, place, given).patterns_given(decorator, call))
     if call is None or not takers:
         takers += [each.name for each in decorator.args[:1]]
     given.holders.update({name: [class_] for name in takers})

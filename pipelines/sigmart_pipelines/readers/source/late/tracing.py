@@ -75,18 +75,21 @@ class Trace:
             callee = self.linker.member(owners[0], short_name(call.func))
         if isinstance(callee, Function):
             is_bound = "classmethod" in callee.decorators
-            given = self.arguments(callee, call, skipped=is_bound)
+            passed = _passed(callee, call, skipped=is_bound)
+            holders = {name: found for name, e in passed.items() if (found := self._scopes(e))}
             if is_bound and owners and callee.args:
-                given.holders[callee.args[0].name] = owners
-            yield from writes_of(self.linker, callee, given, depth + 1)
+                holders[callee.args[0].name] = owners
+            if holders or _may_write(callee):
+                given = Given(holders, self.patterns_given(callee, call, skipped=is_bound))
+                yield from writes_of(self.linker, callee, given, depth + 1)
         elif isinstance(callee, Outside) and not self.function.name:
             for each in filter(_is_own_namespace, call.args):
                 yield from ((scope, ANYTHING) for scope in self._scopes(each))
 
-    def arguments(self, callee: Function, call: ast.Call, skipped: int = 0) -> Given:
-        names = [each.name for each in callee.args[skipped:] if each.kind.startswith("positional")]
-        passed = dict(zip(names, call.args, strict=False)) | keywords_of(call)
-        holders = {name: found for name, node in passed.items() if (found := self._scopes(node))}
+    def patterns_given(
+        self, callee: Function, call: ast.Call, skipped: int = 0
+    ) -> dict[str, Patterns]:
+        passed = _passed(callee, call, skipped)
         patterns = {name: self.spelling.of(node) for name, node in passed.items()}
         if not any(isinstance(e, ast.Starred) for e in call.args) and all(
             each.arg for each in call.keywords
@@ -94,7 +97,7 @@ class Trace:
             for each in callee.args:
                 if each.name not in passed and each.default and each.default[0] in "'\"":
                     patterns[each.name] = self.spelling.of(expression(each.default))
-        return Given(holders, patterns)
+        return patterns
 
     def _scopes(self, node: ast.expr, depth: int = 0) -> list[Scope]:
         """The classes and modules that the expression may be."""
@@ -153,6 +156,11 @@ class Trace:
             case ast.Attribute(holder, "__dict__" | "items" | "keys"):
                 return scope in self._scopes(holder)
         return False
+
+
+def _passed(callee: Function, call: ast.Call, skipped: int) -> dict[str, ast.expr]:
+    names = [each.name for each in callee.args[skipped:] if each.kind.startswith("positional")]
+    return dict(zip(names, call.args, strict=False)) | keywords_of(call)
 
 
 def _is_own_namespace(node: ast.expr) -> bool:
