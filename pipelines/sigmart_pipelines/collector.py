@@ -30,7 +30,7 @@ def collect_between_tasks() -> None:
 
 
 def skip_next_search() -> None:
-    """Counts all that exists as old, for when it is known to be still in use."""
+    """Counts all that exists as old, so that only a full search, which is rare, walks it."""
     if not gc.get_freeze_count():
         gc.freeze()
         gc.unfreeze()

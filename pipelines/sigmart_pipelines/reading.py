@@ -30,6 +30,9 @@ class Context(Protocol):
     ) -> Iterator[Result]:
         """In order; in other processes if `size`, the work in bytes of JSON, repays that."""
 
+    def close(self) -> None:
+        """Ends the other processes, to get their memory back. `map` starts new ones."""
+
 
 @dataclass(frozen=True)
 class LazyModules(Generic[Item]):
@@ -41,6 +44,19 @@ class LazyModules(Generic[Item]):
 
     def __iter__(self) -> Iterator[Module]:
         return map(self.read, self.items)
+
+
+Share = Callable[[], Iterable[Module]]
+
+
+@dataclass(frozen=True)
+class SharedModules:
+    """An extract's modules, where each process that reads some must hold the whole library."""
+
+    shares: Callable[[], Sequence[Share]]  # does what they have in common
+
+    def __iter__(self) -> Iterator[Module]:
+        return (module for share in self.shares() for module in share())
 
 
 def checked(module: Module) -> Module:

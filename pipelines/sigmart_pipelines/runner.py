@@ -60,6 +60,7 @@ def held(home: Home, settings: Settings, progress: Progress) -> Iterator["Workbe
 
         with Workbench(home, settings, progress).held() as workbench:
             yield workbench
+        skip_next_search()  # a command is about to end, and need not wait for it
 
 
 def execute(workbench: "Workbench", job: str, ops_config: Mapping[str, Any]) -> Summary:

@@ -105,19 +105,26 @@ class Lake:
         return True
 
     def write_frames(
-        self, snapshot_id: str, frames: "Mapping[str, pl.DataFrame]"
+        self, snapshot_id: str, frames: "Mapping[str, pl.DataFrame | pl.LazyFrame]"
     ) -> tuple[str, dict[str, TableFile]]:
         """Write a new folder. Nothing reads it until a manifest lists it."""
         from concurrent.futures import ThreadPoolExecutor
 
+        import polars as pl
+
         folder = f"snapshots/{snapshot_id}-{now()}-{os.urandom(3).hex()}"
 
         def write(table: str) -> TableFile:
-            buffer = io.BytesIO()
-            frames[table].write_parquet(buffer, row_group_size=ROW_GROUP_SIZE)
+            frame, buffer = frames[table], io.BytesIO()
+            if isinstance(frame, pl.LazyFrame):
+                frame.sink_parquet(buffer, row_group_size=ROW_GROUP_SIZE)
+                rows = pl.scan_parquet(buffer.getvalue()).select(pl.len()).collect().item()
+            else:
+                frame.write_parquet(buffer, row_group_size=ROW_GROUP_SIZE)
+                rows = frame.height
             data = buffer.getvalue()
             self.store.create(f"{folder}/{table}.parquet", data)
-            return TableFile(frames[table].height, len(data), hashlib.sha256(data).hexdigest())
+            return TableFile(rows, len(data), hashlib.sha256(data).hexdigest())
 
         with ThreadPoolExecutor(_WRITERS) as pool:
             return folder, dict(zip(frames, pool.map(write, frames), strict=True))

@@ -40,8 +40,11 @@ def shown_signatures(frames: Frames) -> pl.DataFrame:
     )
 
 
-def api_rows(frames: Frames, names: pl.DataFrame, shown: pl.DataFrame) -> pl.DataFrame:
-    """In the order of `names`. The rows of a callable are made once, for all its names."""
+def api_rows(frames: Frames, names: pl.DataFrame, shown: pl.DataFrame) -> pl.LazyFrame:
+    """In the order of `names`. The rows of a callable are made once, for all its names.
+
+    It is lazy, as it is several times the size of all other tables and only needs to be written.
+    """
     param_key = [*SIGNATURE_KEY, "position"]
     params = (
         frames["params"]
@@ -53,9 +56,12 @@ def api_rows(frames: Frames, names: pl.DataFrame, shown: pl.DataFrame) -> pl.Dat
     signatures = shown.join(params, on=SIGNATURE_KEY, how="left", maintain_order="left_right")
     is_class = pl.col("name_kind") == "class"
     return (
-        names.drop_nulls("full_name")
+        names.lazy()
+        .drop_nulls("full_name")
         .rename({"kind": "name_kind"})
-        .join(_with_counted(signatures), on=_CALLABLE, how="left", maintain_order="left_right")
+        .join(
+            _with_counted(signatures).lazy(), on=_CALLABLE, how="left", maintain_order="left_right"
+        )
         .with_columns(
             pl.col("overload").fill_null(0),
             pl.col("is_counted").fill_null(True) & pl.col("is_primary"),

@@ -6,14 +6,16 @@ Sending records back to one process would cost more than reading them did.
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain, islice
 from typing import Any
 
 from sigmart_pipelines.flatten.frames import Frames, concatenated, flatten
-from sigmart_pipelines.reading import Context, LazyModules
+from sigmart_pipelines.reading import Context, LazyModules, Share, SharedModules
 from sigmart_pipelines.records import Extract, Module
 
 # In bytes of JSON, as Context.map counts work.
 _BATCH_WORK = 4_000_000
+_BATCH_MODULES = 250
 _WORK_AHEAD = 200_000_000  # bounds memory, however many libraries an input has
 
 
@@ -26,6 +28,8 @@ def flattened(extracts: Sequence[Extract], context: Context) -> Iterator[tuple[E
             extract = waiting.popleft()
             started.append((extract, _start(extract, context, total)))
         extract, batches = started.popleft()
+        if isinstance(extract.modules, SharedModules):
+            batches = _flatten_shares(extract.modules, context)
         if batches is None:
             yield extract, flatten(extract.modules, extract.diagnostics)
         else:
@@ -41,6 +45,23 @@ def _start(extract: Extract, context: Context, total: int) -> Iterator[Frames] |
     if not isinstance(modules, LazyModules) or not modules.items:
         return None
     return context.map(partial(_flatten_batch, modules.read), _batches(modules), total)
+
+
+def _flatten_shares(modules: SharedModules, context: Context) -> Iterator[Frames]:
+    """This process takes one itself: were it to wait, the library would be in memory once more."""
+    own, *rest = modules.shares()
+    others = context.map(_flatten_share, rest, _WORK_AHEAD)
+    yield from _flatten_share(own)
+    if rest:
+        yield from chain.from_iterable(others)
+        context.close()
+
+
+def _flatten_share(share: Share) -> list[Frames]:
+    modules, batches = iter(share()), []
+    while batch := list(islice(modules, _BATCH_MODULES)):
+        batches.append(flatten(batch, []))
+    return batches
 
 
 def _batches(modules: LazyModules[Any]) -> list[list[Any]]:

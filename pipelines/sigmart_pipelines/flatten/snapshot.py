@@ -15,6 +15,8 @@ from sigmart_warehouse.manifest import Snapshot
 from sigmart_warehouse.tables import TABLES
 from sigmart_warehouse.versions import version_key
 
+_Tables = dict[str, pl.DataFrame | pl.LazyFrame]
+
 
 @dataclass(frozen=True)
 class Heading:
@@ -52,8 +54,8 @@ def write_snapshot(lake: Lake, heading: Heading, frames: Frames) -> Snapshot:
     )
     api = api_rows(frames, names, _with_ids(shown, ids))
     frames |= {name: _with_ids(frames[name], ids) for name in ("callables", "params", "defaults")}
-    frames |= {"api": api, "snapshots": pl.DataFrame({"row": [0]})}
-    folder, files = lake.write_frames(snapshot_id, _as_declared(frames, facts))
+    whole: _Tables = {"api": api, "snapshots": pl.DataFrame({"row": [0]}), **frames}
+    folder, files = lake.write_frames(snapshot_id, _as_declared(whole, facts))
     return Snapshot(
         snapshot_id=snapshot_id,
         library=heading.library,
@@ -72,16 +74,17 @@ def _with_ids(frame: pl.DataFrame, ids: pl.DataFrame) -> pl.DataFrame:
     return frame.join(ids, on=SIGNATURE_KEY, how="left", maintain_order="left")
 
 
-def _as_declared(frames: Frames, facts: dict[str, object]) -> Frames:
+def _as_declared(frames: _Tables, facts: dict[str, object]) -> _Tables:
     """With exactly the declared columns; those that a frame lacks come from `facts`."""
     declared = {}
     for table in TABLES:
         if (frame := frames.get(table.name)) is None:
             continue
+        present = frame.collect_schema()
         missing = {
             name: pl.lit(facts[name], type)
             for name, type in table.polars_schema().items()
-            if name not in frame.columns
+            if name not in present
         }
         declared[table.name] = frame.with_columns(**missing).select(table.column_names)
     return declared

@@ -9,7 +9,7 @@ from sigmart_pipelines.readers.source.describe import describe
 from sigmart_pipelines.readers.source.enclosing import enclosing_package
 from sigmart_pipelines.readers.source.layout import ModuleFiles, Package, claim
 from sigmart_pipelines.readers.source.parsing import Packed, packed_outline
-from sigmart_pipelines.reading import Bundle, Context, Reader
+from sigmart_pipelines.reading import Bundle, Context, Reader, Share, SharedModules
 from sigmart_pipelines.records import Diagnostic, Extract, Module
 from sigmart_pipelines.syntax.naming import library_of, modules_of_tests, parent_of
 from sigmart_warehouse.errors import InputError
@@ -27,10 +27,11 @@ def read(bundle: Bundle, context: Context) -> list[Extract]:
         cause = "it is only the first module of a package"
         raise InputError(bundle.entries[0].path, cause, "Give the folder that holds it.")
     distribution, version = bundle.release
-    extracts = [
-        Extract(library, _modules(library, bundle, context), True, version, distribution, True)
-        for library in _libraries(bundle)
-    ]
+    libraries = _libraries(bundle)
+    extracts = []
+    for library in libraries:
+        modules = SharedModules(partial(_shares, library, libraries, bundle.origin, context))
+        extracts.append(Extract(library, modules, True, version, distribution, True))
     for extract in extracts:
         extract.diagnostics += _inner_package_warning(bundle.origin, extract.library)
     return extracts
@@ -64,25 +65,22 @@ def _libraries(package: Package) -> dict[str, list[ModuleFiles]]:
     }
 
 
-def _modules(library: str, package: Package, context: Context) -> Iterator[Module]:
-    libraries = _libraries(package)
-    files = libraries.pop(library)
+def _shares(
+    library: str, libraries: dict[str, list[ModuleFiles]], origin: str, context: Context
+) -> list[Share]:
+    files = libraries[library]
     outlines = _outlines(files, context)
     # `attrs` only passes on what `attr`, in the same wheel, defines.
-    passed_on = set(map(library_of, outlines[library].imports))
+    passed_on = set(map(library_of, outlines[library].imports)) - {library}
     lent = [each for name in sorted(passed_on & libraries.keys()) for each in libraries[name]]
     borrowed = _outlines(lent if _size(lent) < _SMALL_LIBRARY_BYTES else [], context)
-    size = _size(each for each in files if each.module in outlines)
+    is_large = _size(each for each in files if each.module in outlines) > _LARGE_LIBRARY_BYTES
     # The split depends on the library alone, so that any number of workers gives the same rows.
-    count = 2 if size > _LARGE_LIBRARY_BYTES else 1
-    shares = [list(outlines)[start::count] for start in range(count)]
-    work = partial(
-        _described, [*outlines.values()], [*borrowed.values()], package.origin, count > 1
-    )
-    others = context.map(work, shares[1:], size * _COST_AGAINST_JSON)
-    yield from work(shares[0])  # here: waiting for two workers would hold the library thrice
-    for modules in others:
-        yield from modules
+    count = 2 if is_large else 1
+    return [
+        partial(_described, {**outlines}, borrowed, origin, is_large, [*outlines][start::count])
+        for start in range(count)
+    ]
 
 
 def _outlines(files: list[ModuleFiles], context: Context) -> dict[str, Packed]:
@@ -100,10 +98,15 @@ def _outlines(files: list[ModuleFiles], context: Context) -> dict[str, Packed]:
 
 
 def _described(
-    own: list[Packed], borrowed: list[Packed], origin: str, is_large: bool, names: list[str]
-) -> list[Module]:
-    outlines, lent = ({each.module: each.unpack() for each in part} for part in (own, borrowed))
-    return list(describe(outlines, lent, origin, names, is_large))
+    own: dict[str, Packed],
+    borrowed: dict[str, Packed],
+    origin: str,
+    is_large: bool,
+    names: list[str],
+) -> Iterator[Module]:
+    outlines = {name: own.pop(name).unpack() for name in [*own]}  # frees each as it goes
+    lent = {name: each.unpack() for name, each in borrowed.items()}
+    return describe(outlines, lent, origin, names, is_large)
 
 
 def _size(files: Iterable[ModuleFiles]) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from sigmart_pipelines.readers.source.assigned import callable_of
+from sigmart_pipelines.readers.source.caches import forget_library
 from sigmart_pipelines.readers.source.defaults import constant_of
 from sigmart_pipelines.readers.source.deprecations import deprecation_of
 from sigmart_pipelines.readers.source.fields import generated_constructor
@@ -66,6 +67,7 @@ def describe(
             problem = Diagnostic(origin, "warning", "unreadable_module", message)
             module = Module(name, False, outline.is_package, outline.file, diagnostics=[problem])
         yield module
+    forget_library()
 
 
 class _Description:

@@ -119,3 +119,15 @@ def test_skipping_bodies_changes_no_header(module):
     texts = [inspect.getsource(module)] if module else [AWKWARD, AWKWARD.replace("[\n1", "[1")]
     for text in texts:
         assert list(headers(skeleton.parse(text, False).tree)) == list(headers(ast.parse(text)))
+
+
+def test_a_huge_table_is_a_variable_of_unknown_value_and_moves_no_line(tmp_path):
+    table = "".join(f"    {n}: ')',\n" for n in range(10_000))
+    code = f'NOTE = """\nX = [\n"""\nSIZES: dict = {{\n{table}}}\ndef after(n=SIZES): ...\n'
+    module = module_of(tmp_path, code.encode())
+    assert [(e.name, e.value) for e in module.variables] == [
+        ("NOTE", "'\\nX = [\\n'"),
+        ("SIZES", None),
+    ]
+    (after,) = module.signatures
+    assert (after.line, after.params[0].default.effective) == (10_006, None)

@@ -1,8 +1,8 @@
 """The default that a warning says is in force, as in "pass sort=True to keep the old behavior"."""
 
 import re
-from functools import lru_cache
 
+from sigmart_pipelines.readers.source.caches import cached_for_library
 from sigmart_pipelines.readers.source.defaults.constants import Value
 from sigmart_pipelines.readers.source.model import Function, expression
 from sigmart_pipelines.syntax.values import default_from_node
@@ -35,7 +35,7 @@ def announced(function: Function, param: str) -> Value | None:
     return None
 
 
-@lru_cache(maxsize=16)
+@cached_for_library
 def _as_prose(function: Function) -> str:
     """The code on one line, with the pieces of each message joined."""
     return _JOINT.sub(lambda match: "" if match[1] else " ", function.code)

@@ -11,6 +11,7 @@ from enum import Enum
 from functools import lru_cache
 from typing import cast
 
+from sigmart_pipelines.readers.source.caches import cached_for_library
 from sigmart_pipelines.readers.source.defaults.announcements import announced
 from sigmart_pipelines.readers.source.defaults.assumption import Assumption
 from sigmart_pipelines.readers.source.defaults.constants import Constants, Value
@@ -283,7 +284,7 @@ class _Reading:
         return target, is_bound, self.owner if is_method else None
 
 
-@lru_cache(maxsize=64)
+@cached_for_library
 def _lines(function: Function) -> list[str]:
     return function.body.text.split("\n")
 

@@ -2,8 +2,8 @@
 
 import ast
 import re
-from functools import lru_cache
 
+from sigmart_pipelines.readers.source.caches import cached_for_library
 from sigmart_pipelines.readers.source.linker import Linker
 from sigmart_pipelines.readers.source.model import (
     Assignment,
@@ -36,7 +36,7 @@ def lent_docs(linker: Linker, described: Function | Class) -> list[tuple[Text, s
     return found
 
 
-@lru_cache(maxsize=8)
+@cached_for_library
 def deprecated_nones(module: Outline) -> set[str]:
     """The parameters for which a template of the module says that None is deprecated.
 
@@ -61,7 +61,7 @@ def _template_name(node: ast.expr) -> str | None:
     return dotted_name(node)
 
 
-@lru_cache(maxsize=32)
+@cached_for_library
 def _text_of(lender: Binding) -> Text:
     if isinstance(lender, Function | Class):
         return lender.doc

@@ -2,8 +2,8 @@
 
 import ast
 from dataclasses import dataclass, field
-from functools import lru_cache
 
+from sigmart_pipelines.readers.source.caches import cached_for_library
 from sigmart_pipelines.readers.source.model import Function, short_name
 from sigmart_pipelines.syntax.values import dotted_name
 
@@ -21,7 +21,7 @@ class Effects:
     loops: dict[str, list[ast.expr]] = field(default_factory=dict)  # what a variable runs over
 
 
-@lru_cache(maxsize=512)
+@cached_for_library
 def effects_of(function: Function) -> Effects:
     found = Effects()
     for node in (each for statement in function.statements() for each in ast.walk(statement)):

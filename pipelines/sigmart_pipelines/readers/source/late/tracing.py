@@ -3,9 +3,9 @@
 import ast
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
+from sigmart_pipelines.readers.source.caches import cached_for_library
 from sigmart_pipelines.readers.source.late.effects import effects_of, names_in
 from sigmart_pipelines.readers.source.late.patterns import ANYTHING, Patterns, Spelling
 from sigmart_pipelines.readers.source.linker import Linker
@@ -43,7 +43,7 @@ def writes_of(linker: Linker, function: Function, given: Given, depth: int = 0) 
         yield from Trace(linker, function, given).writes(depth)
 
 
-@lru_cache(maxsize=4096)
+@cached_for_library
 def _may_write(function: Function) -> bool:
     return _MAY_WRITE.search(function.code) is not None
 
