@@ -41,6 +41,7 @@ _TELLING_COLUMNS = {
     "names": pl.col("public_name", "is_primary"),
     "params": pl.exclude("module"),
     "defaults": pl.exclude("module"),
+    "diagnostics": pl.col("code", "name"),
 }
 _ADDED_LATER = {"callable_id", *(column.name for column in tables.SNAPSHOT_COLUMNS)}
 _MODULE_FIELDS = [name for name in tables.MODULES.column_names if name not in _ADDED_LATER]
@@ -162,15 +163,13 @@ def _sorted(frames: Frames) -> Frames:
 
 
 def content_digest(library: str, source: str, frames: Frames) -> str:
-    """Equal for equal content. Diagnostics tell how a file was saved, so they do not count."""
+    """Equal for equal content, however the input was saved."""
     digest = hashlib.sha256(f"{library} {source}".encode(errors="replace"))
     for name, frame in frames.items():
-        if name != "diagnostics":
-            buffer = io.BytesIO()
-            telling = frame.select(_TELLING_COLUMNS.get(name, pl.all()))
-            telling.with_columns(pl.col(pl.List(pl.String)).list.join(" ")).write_csv(buffer)
-            digest.update(buffer.getbuffer())
-    # These notes tell of the code, and decide whether a removal is proven.
-    notes = frames["diagnostics"].filter(pl.col("code").str.contains("^run_time_|^skipped_name$"))
-    digest.update(" ".join(notes["name"]).encode())
+        if name == "diagnostics":  # most tell of the files; these decide if a removal is proven
+            frame = frame.filter(pl.col("code").str.contains("^run_time_|^skipped_name$"))
+        buffer = io.BytesIO()
+        telling = frame.select(_TELLING_COLUMNS.get(name, pl.all()))
+        telling.with_columns(pl.col(pl.List(pl.String)).list.join(" ")).write_csv(buffer)
+        digest.update(buffer.getbuffer())
     return digest.hexdigest()
