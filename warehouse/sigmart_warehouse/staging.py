@@ -202,10 +202,20 @@ def _connect(path: Path) -> Connection:
     connection = duckdb.connect(config={**settings})
     try:
         connection.execute(f"{_TUNING} ATTACH {quote_text(str(path))} AS _staged ({_OPTIONS})")
-        return connection.execute("USE _staged")
+        connection.execute("USE _staged")
+        _limit_memory(connection)
     except BaseException:
         connection.close()
         raise
+    return connection
+
+
+def _limit_memory(connection: Connection) -> None:
+    """Else DuckDB keeps all that a run loads in memory, and is no quicker for it."""
+    query = "SELECT current_setting('threads'), count(*) FROM duckdb_indexes()"
+    [(threads, indexes)] = connection.sql(query).fetchall()
+    if not indexes:  # a user's index cannot spill to the disk
+        connection.execute(f"SET memory_limit = '{256 + 128 * threads}MB'")
 
 
 def _open_copy(published: Published, path: Path, is_suspect: bool) -> Connection | None:

@@ -73,7 +73,8 @@ def _read(files: ModuleFiles, entry: Entry, check_bodies: bool) -> Outline:
     else:
         if parsed.flaw:
             message = f"it {_complaint(parsed.flaw)}, but its signatures were read. {_REMEDY}"
-            outline.diagnostics.append(Diagnostic(entry.path, "warning", "partly_parsed", message))
+            weight: Severity = "info" if is_stub else "warning"  # a stub has no bodies to lose
+            outline.diagnostics.append(Diagnostic(entry.path, weight, "partly_parsed", message))
         return outline
     severity: Severity = "error" if entry.is_named else "warning"
     problem = Diagnostic(entry.path, severity, "unreadable_module", message)

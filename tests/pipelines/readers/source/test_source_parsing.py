@@ -84,6 +84,13 @@ def test_an_error_in_a_body_is_reported_and_the_signature_kept(tmp_path):
     assert [each.name for each in module.signatures] == ["f"]
 
 
+def test_newer_syntax_in_a_stub_is_no_cause_for_a_warning(tmp_path):
+    write_code(tmp_path, {"kit/__init__.pyi": "def first[T](items: list[T]) -> T: ..."})
+    module = read(tmp_path / "kit")["kit"].modules["kit"]
+    assert [each.name for each in module.signatures] == ["first"]
+    assert all(each.severity == "info" for each in module.diagnostics)
+
+
 def test_newer_syntax_is_still_read(tmp_path):
     code = """
 type Pair[T] = tuple[T, T]
