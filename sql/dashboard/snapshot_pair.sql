@@ -8,12 +8,30 @@ WITH choices AS MATERIALIZED (
     FROM snapshot_choices()
 ),
 
+-- Of other libraries only the first two can win, with or without defaults. Thousands may follow.
+rivals AS (
+    SELECT snapshot_id
+    FROM (
+        SELECT knows_defaults, arg_min(snapshot_id, place) AS snapshot_id, min(place) AS place
+        FROM choices
+        WHERE snapshot_id = coalesce(for_old, snapshot_id)
+        GROUP BY library, knows_defaults
+    )
+    QUALIFY row_number() OVER (PARTITION BY knows_defaults ORDER BY place) <= 2
+),
+
+candidates AS (
+    SELECT was, now FROM choices AS was JOIN choices AS now USING (library)
+    UNION ALL
+    SELECT was, now FROM choices AS was SEMI JOIN rivals USING (snapshot_id), choices AS now
+),
+
 pairs AS (
     SELECT
         was, now,
         was.library = now.library AS is_one_library,
         is_one_library AND (was.version_key < now.version_key) IS true AS is_upgrade
-    FROM choices AS was, choices AS now
+    FROM candidates
     WHERE was.snapshot_id <> now.snapshot_id
         AND was.snapshot_id = coalesce(for_old, was.snapshot_id)
         AND now.snapshot_id = coalesce(for_new, now.snapshot_id)
