@@ -1,62 +1,79 @@
 """What must hold of a staged warehouse before it is published. Each check lists its offenders."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.home import Home
+from sigmart_warehouse.manifest import Snapshot
 from sigmart_warehouse.schema import Table, quote_name, quote_text
 from sigmart_warehouse.side_by_side import side_by_side
 from sigmart_warehouse.staging import Staged
 from sigmart_warehouse.tables import TABLES
 
 Check = Callable[[Staged], list[str]]
+# Each lists the offending rows of a table, and comes with the words for them.
+Queries = Callable[[list[Snapshot], Table], Iterator[tuple[str, str]]]
+_ROWS_AT_ONCE = 2_000_000  # the hash tables of more would spill to the disk
 
 
-def _added_rows(staged: Staged, table: str) -> str:
-    ids = ", ".join(quote_text(each.snapshot_id) for each in staged.added) or "NULL"
+def _batches(snapshots: list[Snapshot]) -> list[list[Snapshot]]:
+    """Every key holds its snapshot's id, so snapshots can be checked apart."""
+    batches: list[list[Snapshot]] = []
+    room = 0
+    for each in snapshots:
+        if room <= 0:
+            batches.append([])
+            room = _ROWS_AT_ONCE
+        batches[-1].append(each)
+        room -= sum(file.rows for file in each.files.values())
+    return batches
+
+
+def _rows(batch: list[Snapshot], table: str) -> str:
+    ids = ", ".join(quote_text(each.snapshot_id) for each in batch)
     return f"(FROM {table} WHERE snapshot_id IN ({ids}))"
 
 
-def _added_tables(staged: Staged) -> list[Table]:
-    return [table for table in TABLES if any(each.rows(table.name) for each in staged.added)]
-
-
-def _offenders(staged: Staged, queries: dict[str, str]) -> list[str]:
-    """Each query lists offending rows, and stands under the words for them."""
-    labels = {each.snapshot_id: each.label for each in staged.manifest.snapshots}
-    counting = [f"SELECT snapshot_id, count(*) FROM ({e}) GROUP BY ALL" for e in queries.values()]
-    return [
-        f"{labels[each]}: {count} {what}"
-        for what, counts in zip(queries, side_by_side(staged.connection, counting), strict=True)
-        for each, count in counts
-    ]
+def _offenders(staged: Staged, queries_of: Queries) -> list[str]:
+    labels = {each.snapshot_id: each.label for each in staged.added}
+    offenders = []
+    for batch in _batches(staged.added):
+        filled = [table for table in TABLES if any(each.rows(table.name) for each in batch)]
+        queries = dict(query for table in filled for query in queries_of(batch, table))
+        counting = [f"SELECT snapshot_id, count(*) FROM ({e}) GROUP BY ALL" for e in queries]
+        counted = zip(queries.values(), side_by_side(staged.connection, counting), strict=True)
+        offenders += [f"{labels[id_]}: {n} {what}" for what, found in counted for id_, n in found]
+    return offenders
 
 
 def unique_keys(staged: Staged) -> list[str]:
     """No two rows of a table share its key."""
-    queries = {
-        f"repeated keys in {table.name}": (
-            f"SELECT min(snapshot_id) AS snapshot_id FROM {_added_rows(staged, table.name)} "
+    return _offenders(staged, _repeated_keys)
+
+
+def _repeated_keys(batch: list[Snapshot], table: Table) -> Iterator[tuple[str, str]]:
+    if table.key:
+        query = (
+            f"SELECT min(snapshot_id) AS snapshot_id FROM {_rows(batch, table.name)} "
             f"GROUP BY {', '.join(map(quote_name, table.key))} HAVING count(*) > 1"
         )
-        for table in _added_tables(staged)
-        if table.key
-    }
-    return _offenders(staged, queries)
+        yield query, f"repeated keys in {table.name}"
 
 
 def no_orphan_rows(staged: Staged) -> list[str]:
     """Every row's snapshot, module, callable or parameter exists."""
-    queries = {}
-    for table in _added_tables(staged):
-        for parent in table.references:
-            columns = list(map(quote_name, parent.columns))
-            queries[f"rows of {table.name} not in {parent.table}"] = (
-                f"SELECT snapshot_id FROM {_added_rows(staged, table.name)} "
-                f"ANTI JOIN {_added_rows(staged, parent.table)} USING ({', '.join(columns)}) "
-                f"WHERE {' AND '.join(f'{column} IS NOT NULL' for column in columns)}"
-            )
-    return _offenders(staged, queries)
+    return _offenders(staged, _orphans)
+
+
+def _orphans(batch: list[Snapshot], table: Table) -> Iterator[tuple[str, str]]:
+    for parent in table.references:
+        columns = list(map(quote_name, parent.columns))
+        query = (
+            f"SELECT snapshot_id FROM {_rows(batch, table.name)} "
+            f"ANTI JOIN {_rows(batch, parent.table)} USING ({', '.join(columns)}) "
+            f"WHERE {' AND '.join(f'{column} IS NOT NULL' for column in columns)}"
+        )
+        yield query, f"rows of {table.name} not in {parent.table}"
 
 
 def counts_match_lake(staged: Staged) -> list[str]:
