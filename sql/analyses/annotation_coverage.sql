@@ -1,5 +1,6 @@
 -- The share of parameters that have an annotation. Catalogs do not tell, and are left out.
 -- grain: module, or library. The share is of `params`.
+-- needs: signatures
 CREATE OR REPLACE MACRO annotation_coverage(
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
     for_snapshot := NULL, per_module := true

@@ -1,5 +1,6 @@
 -- Parameter names whose default differs between the callables of one library.
 -- grain: library and parameter name. Only known values other than None are counted.
+-- needs: values
 CREATE OR REPLACE MACRO conflicting_defaults(
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
     for_snapshot := NULL

@@ -2,6 +2,7 @@
 -- grain: library and the scope that should hold the targets. `state` is 'not found' if that is a
 -- module that was read and lists all its names, else 'not read': a package may hold modules that
 -- the input lacks. `of_refs` counts all cross-refs into the library.
+-- needs: cross_refs
 CREATE OR REPLACE MACRO dangling_refs(
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
     for_snapshot := NULL

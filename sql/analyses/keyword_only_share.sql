@@ -1,5 +1,6 @@
 -- The share of parameters that are keyword-only. Catalogs do not tell, and are left out.
 -- grain: library, or module. The share is of `params`, those whose kind is known.
+-- needs: signatures
 CREATE OR REPLACE MACRO keyword_only_share(
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
     for_snapshot := NULL, per_module := false

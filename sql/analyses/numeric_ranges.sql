@@ -1,6 +1,7 @@
 -- The range of the numbers that are written as defaults. The median is one that is in use.
 -- grain: library and parameter name. `with_number` counts the callables whose default is a number
 -- other than nan, `of_callables` all that take the parameter.
+-- needs: values
 CREATE OR REPLACE MACRO numeric_ranges(
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
     for_snapshot := NULL, for_param := NULL

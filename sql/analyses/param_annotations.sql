@@ -1,6 +1,7 @@
 -- How one parameter name is annotated. Catalogs do not tell, and are left out.
 -- grain: library and annotation, which is NULL where there is none. The share is of the callables
 -- that take the parameter.
+-- needs: signatures
 CREATE OR REPLACE MACRO param_annotations(
     for_param,
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,

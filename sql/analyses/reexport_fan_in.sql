@@ -1,5 +1,6 @@
 -- The definitions that most modules re-export.
 -- grain: library and definition. `of_modules` counts the modules that re-export anything.
+-- needs: cross_refs
 CREATE OR REPLACE MACRO reexport_fan_in(
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
     for_snapshot := NULL

@@ -1,6 +1,7 @@
 -- Where the names that modules re-export are defined.
 -- grain: exporting module and the scope that holds the targets. The share is of the module's
 -- re-exports.
+-- needs: cross_refs
 CREATE OR REPLACE MACRO reexport_targets(
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
     for_snapshot := NULL

@@ -98,3 +98,23 @@ def test_every_analysis_refuses_a_misspelt_library(sample_home, file):
     arguments = dict.fromkeys(file.required_arguments, "tol") | {"library": "sklaern"}
     with pytest.raises(sigmart.SigmartError, match="Did you mean sklearn"):
         sigmart.sql(file.name, home=sample_home, **arguments)
+
+
+def test_several_libraries_are_asked_at_once_and_each_is_checked(cli, home, tmp_path):
+    params = {f"{library}.pay": {"tip": "1"} for library in ("bank", "mall", "shop")}
+    sigmart.run(
+        *(write_catalog(tmp_path / f"{k}.json", {k: v}) for k, v in params.items()), home=home
+    )
+    asked = ("sql", "param_defaults", "param=tip", "library=shop", "--format", "json")
+    assert [row["library"] for row in cli(*asked, "library=bank").json()] == ["shop", "bank"]
+    frame = sigmart.sql("param_defaults", param="tip", library=["shop", "bank"], home=home)
+    assert frame["library"].to_list() == ["shop", "bank"]
+    assert "Did you mean bank?" in cli(*asked, "library=bnak").err
+
+
+def test_no_other_argument_takes_several_values(cli, sample_home):
+    result = cli("sql", "param_defaults", "param=eps", "param=tol", home=sample_home)
+    assert (result.status, "param: has 2 values" in result.err) == (2, True)
+    for arguments in ({"param": ["eps", "tol"]}, {"param": "eps", "library": []}):
+        with pytest.raises(sigmart.SigmartError, match="Give one"):
+            sigmart.sql("param_defaults", home=sample_home, **arguments)

@@ -97,10 +97,42 @@ def test_competing_names_are_counted_apart_and_together(shop):
 
 
 @pytest.mark.parametrize(
-    ("value", "count"), [("0.5", 3), ("5e-1", 3), (2.0, 1), ("None", 1), (7, 0)]
+    ("value", "count"),
+    [("0.5", 3), ("5e-1", 3), (2.0, 1), ("None", 1), (7, 0), ("no default", 1), ("value", 0)],
 )
 def test_a_default_is_found_however_its_number_is_spelt(shop, value, count):
     assert len(ask(shop, "param_callables", "public_name", param="tip", value=value)) == count
+
+
+def test_a_class_that_is_not_counted_is_named_beside_the_one_that_is(home, tmp_path):
+    code = """
+class _Norm:
+    def __init__(self, eps=0.1): ...
+class Norm1(_Norm): ...
+class Norm2(_Norm): ...
+class Lazy:
+    becomes = Norm2
+    def __init__(self, eps=0.2): ...
+Other = Lazy
+"""
+    sigmart.run(write_files(tmp_path, {"net/__init__.py": code}) / "net", home=home)
+    assert ask(home, "param_callables", "public_name shared_with", param="eps") == [
+        ("net.Lazy", None),
+        ("net.Norm1", ["net.Norm2"]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("conflicting_defaults", {}),
+        ("numeric_ranges", {}),
+        ("param_callables", {"param": "inplace", "value": "False"}),
+    ],
+)
+def test_no_rows_from_a_cache_do_not_pass_for_none(torch_home, name, arguments):
+    with pytest.warns(UserWarning, match="torch: a mypy cache does not tell"):
+        assert ask(torch_home, name, "source", source="mypy", **arguments) == []
 
 
 def test_by_release(shop):
@@ -133,7 +165,8 @@ def test_versions_are_equal_as_in_pep_440(shop):
 def test_a_statistic_takes_a_source_that_can_tell_it(torch_home):
     for name in ("annotation_coverage", "keyword_only_share", "reexport_targets"):
         assert set(ask(torch_home, name, "source")) == {("mypy",)}
-        assert ask(torch_home, name, "source", source="catalog") == []
+        with pytest.warns(UserWarning, match="torch: a catalog does not tell"):
+            assert ask(torch_home, name, "source", source="catalog") == []
     assert ask(torch_home, "default_shares", "source") == [("catalog",)]
     assert ask(torch_home, "default_shares", "share_none", source="mypy") == [(None,)]
     assert ask(torch_home, "dangling_refs", "state refs")[0] == ("not read", 775)

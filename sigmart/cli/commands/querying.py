@@ -24,7 +24,9 @@ def sql(
     ] = None,
     arguments: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[NAME=VALUE]...", help="The arguments of an analysis."),
+        typer.Argument(
+            metavar="[NAME=VALUE]...", help="The arguments of an analysis. library= is repeatable."
+        ),
     ] = None,
     allow_files: Annotated[
         bool, typer.Option("--allow-files", help="Let the query read and write files.")
@@ -35,20 +37,25 @@ def sql(
 
     Example: sigmart sql param_defaults param=eps
     """
-    from sigmart.api.querying import user_query, why_empty
+    from sigmart.api.querying import per_library, user_query, why_empty
 
     if query is None:
         print_rows(_analyses(), format)
         say(f"SCOPE is any of: {' '.join(f'{each}=' for each in _SCOPE)}")
         return
-    pairs = [each.partition("=") for each in arguments or ()]
-    for name, equals, _ in pairs:
+    named: dict[str, list[str]] = {}
+    for name, equals, value in (each.partition("=") for each in arguments or ()):
         if not equals:
             raise SigmartError(name, "not NAME=VALUE", "If it is part of a query, quote the query.")
-    named = {name: value for name, _, value in pairs}
+        named.setdefault(name, []).append(value)
     text = sys.stdin.read().removeprefix("\ufeff") if query == "-" else query
-    rows = user_query(text, named, allow_files).rows(context.obj)
-    hints = [] if rows.values else why_empty(context.obj, text, named)
+    rows = Rows([], [])
+    hints: list[str] = []
+    for each in per_library(named):
+        part = user_query(text, each, allow_files).rows(context.obj)
+        rows = Rows(part.columns, [*rows.values, *part.values])
+        if not part.values:
+            hints += [hint for hint in why_empty(context.obj, text, each) if hint not in hints]
     if rows.columns:
         print_rows(rows, format)
     warn(hints)
