@@ -7,6 +7,7 @@ from sigmart.api.outputs import save
 from sigmart_warehouse import exports, formats, releases
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.home import Home, StrPath
+from sigmart_warehouse.query import Query
 
 FORMATS = ("catalog", "csv", "parquet")
 
@@ -36,7 +37,12 @@ def choose(home: Home, library: str, version: str | None, source: str | None) ->
     releases.check_source(home, source)
     loaded = releases.loaded_releases(home, library)
     if found := releases.snapshots_of(loaded, version, source):
-        return found[0]
+        if len(found) == 1 or found[0].version is not None:
+            return found[0]
+        # Without versions they are not one release, so the one that statistics count is taken.
+        counted = Query.named("chosen_snapshots", library=found[0].library, source=source)
+        ids = {row["snapshot_id"] for row in counted.rows(home).records()}
+        return next((each for each in found if each.snapshot_id in ids), found[0])
     asked = " ".join(filter(None, [library, version, source and f"({source})"]))
     others = ", ".join(each.label for each in loaded[:8])
     remedy = f"There are: {others}." if loaded else "`sigmart status` lists what is."

@@ -94,3 +94,8 @@ def test_names_alone_tell_no_shares_and_a_lost_name_stays_lost(home, tmp_path):
         "arg0",
         "right",
     ]
+
+
+def test_without_versions_the_snapshot_that_statistics_count_is_exported(cli, torch_home):
+    assert len(cli("export", "torch", home=torch_home).json()) > 1000
+    assert "icefall" in cli("export", "torch", "--source", "mypy", home=torch_home).err
