@@ -117,6 +117,7 @@ class Panel:
     empty: str | None = "Nothing matches."  # says what to do next; None hides an empty panel
     is_wide: bool = True
     is_slow: bool = False  # the app first draws the page without it
+    is_help: bool = False  # it tells how to use the app, so a report leaves it out
 
 
 @dataclass(frozen=True)
@@ -137,6 +138,7 @@ class Text:
     key: str
     label: str
     example: str = ""
+    action: str = "Search"  # what the form's button says
     is_code_block: bool = False
 
 

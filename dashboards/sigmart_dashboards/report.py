@@ -1,18 +1,19 @@
 """The pages as one HTML file that needs no script, server or network."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sigmart_dashboards.declarations import Page, address
+from sigmart_dashboards.declarations import Page, Text, address
 from sigmart_dashboards.drawings import Table
 from sigmart_dashboards.markup import Element, tag, to_html
-from sigmart_dashboards.pages import all_pages
+from sigmart_dashboards.pages import all_pages, page_at
 from sigmart_dashboards.results import Reader, Warehouse
 from sigmart_dashboards.sources import Analysis, State
 from sigmart_dashboards.views import View, as_state, records
 from sigmart_warehouse.errors import SigmartError
+from sigmart_warehouse.formats import printable
 from sigmart_warehouse.home import Home
 
 _STYLES = (Path(__file__).with_name("assets") / "base.css", Path(__file__).with_name("report.css"))
@@ -20,9 +21,14 @@ _TABLE_ROWS = 25
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
-def render_report(home: Home, library: str | None = None) -> str:
+def render_report(home: Home, library: str | None = None, addresses: Sequence[str] = ()) -> str:
+    """With `addresses`, those pages of the app take the place of the usual ones."""
     with Warehouse(home).reader() as reader:
-        chapters = list(_chapters(reader, _scope(reader, library)))
+        scope = _scope(reader, library)
+        wanted = [_chapter_at(reader, each, scope) for each in addresses] or _chapters(
+            reader, scope
+        )
+        chapters = {_key(page.path, state): (page, state) for page, state in wanted}.values()
         anchors = {
             _key(page.path, state): f"part-{number}"
             for number, (page, state) in enumerate(chapters, 1)
@@ -33,7 +39,7 @@ def render_report(home: Home, library: str | None = None) -> str:
             return anchor and f"#{anchor}"
 
         views = [
-            View(_with_longer_tables(page), state, reader, locate).with_defaults()
+            View(_for_a_file(page), state, reader, locate).with_defaults()
             for page, state in chapters
         ]
         parts = dict(zip(anchors.values(), views, strict=True))
@@ -72,13 +78,25 @@ def _chapters(reader: Reader, scope: State) -> Iterator[tuple[Page, State]]:
             yield page, scope
 
 
-def _with_longer_tables(page: Page) -> Page:
-    """A file has no next page to turn to."""
+def _chapter_at(reader: Reader, url: str, scope: State) -> tuple[Page, State]:
+    page, state = page_at(url)
+    if page is None:
+        raise SigmartError(
+            url, "the dashboard has no such page", "Copy an address from `sigmart dashboard`."
+        )
+    # Tables are longer here, so a page number would point at other rows.
+    kept = {key: value for key, value in state.items() if not key.endswith(".page")}
+    return page, {**scope, **kept, **_scope(reader, state.get("library"))}
+
+
+def _for_a_file(page: Page) -> Page:
+    """A file has no next page to turn to, and no controls to explain."""
     panels = (
         replace(each, drawing=replace(each.drawing, most=_TABLE_ROWS))
         if isinstance(each.drawing, Table)
         else each
         for each in page.panels
+        if not each.is_help
     )
     return replace(page, panels=tuple(panels))
 
@@ -98,7 +116,23 @@ def _articles(parts: dict[str, View]) -> Iterator[Element]:
             if not each.has_rows or content not in shown:  # pages share some panels
                 drawn.append(each.element(None, tag("footer", each.sql_element())))
                 shown.append(content)
-        yield tag("article", tag("h1", view.heading()), tag(".panels", drawn), id=anchor)
+        heading = tag("h1", view.heading())
+        yield tag("article", heading, _narrowing(view), tag(".panels", drawn), id=anchor)
+
+
+def _narrowing(view: View) -> Iterator[Element]:
+    """What the app's controls and chips would show. Without it a part would pass for the whole."""
+    labels = {key: key for key in ("version", "source", *view.page.filters)}
+    labels |= {f"{each.name}.find": "rows containing" for each in view.page.panels}
+    for each in view.page.controls:
+        if isinstance(each, Text) and each.key in view.state:
+            if each.is_code_block:
+                yield tag("pre", view.state[each.key])
+            else:
+                labels[each.key] = each.label.lower()
+    parts = [f"{label}: {view.state[key]}" for key, label in labels.items() if key in view.state]
+    if parts:
+        yield tag("p.lead", printable(f"With {'; '.join(parts)}"))
 
 
 def _document(body: Element) -> str:

@@ -1,12 +1,11 @@
 """What the app puts around a view: the menu, the controls, and each panel's tools."""
 
 from collections.abc import Iterator
-from urllib.parse import parse_qsl, urlsplit
 
 from sigmart_dashboards.declarations import Choice, Page, Text, address
 from sigmart_dashboards.drawings import Table
 from sigmart_dashboards.markup import Element, Node, tag
-from sigmart_dashboards.pages import all_pages
+from sigmart_dashboards.pages import all_pages, page_at
 from sigmart_dashboards.results import Reader, Result, Warehouse
 from sigmart_dashboards.sources import State
 from sigmart_dashboards.views import Filled, View, problem, require_snapshots
@@ -16,11 +15,7 @@ from sigmart_warehouse.errors import SigmartError
 
 def screen(warehouse: Warehouse, url: str, *, waits: bool = True) -> Element:
     """What the browser shows at an address. Unless it `waits`, slow panels may be pending."""
-    parts = urlsplit(url)
-    state = {key: value.strip() for key, value in parse_qsl(parts.query) if value.strip()}
-    page = all_pages().get(parts.path.strip("/"))
-    if page and page.needs and page.needs not in state:
-        page = all_pages()[page.under or ""]
+    page, state = page_at(url)
     if page is None:
         body = _message("No such page", ["Choose one from the menu."])
     else:
@@ -78,8 +73,9 @@ def _controls(view: View) -> Element:
         for each in view.page.controls
     ]
     texts = [each for each in view.page.controls if isinstance(each, Text)]
-    action = "Run" if any(each.is_code_block for each in texts) else "Search"
-    button = tag("button.button.primary", action, type="submit", id="submit") if texts else None
+    button = [
+        tag("button.button.primary", each.action, type="submit", id="submit") for each in texts[:1]
+    ]
     return tag("form.controls", fields, button, _chips(view.page, view.state))
 
 

@@ -82,6 +82,20 @@ class Either:
         return (self.narrowed if state.keys() & self.when else self.whole).statement(state)
 
 
+@dataclass(frozen=True)
+class Swapped:
+    """A source that takes the entry `key` from the entry `by`, and is hidden without that."""
+
+    source: Source
+    key: str
+    by: str
+
+    def statement(self, state: State) -> Statement | None:
+        if self.by not in state:
+            return None
+        return self.source.statement({**state, self.key: state[self.by]})
+
+
 def containing(expression: str, text: str) -> str:
     """Whatever the case, and with spaces for underscores."""
     wanted = literal(text.replace("_", " "))

@@ -16,7 +16,7 @@ VALUE_UNKNOWN = "value unknown"
 _STAND_INS = {NO_DEFAULT, VALUE_UNKNOWN, "not annotated", "not told", "absent"}
 _CODE_COLUMN = re.compile(
     r"(.*_)?(name|names|param|value|default|effective|annotation|module|target|old|new|callable"
-    r"|commonest|origin|file|documented|area|one|other|expression)"
+    r"|commonest|shared_with|origin|file|documented|area|one|other|expression)"
 )
 _KEYWORD_COLUMNS = {"rule", "change", "code", "kind", "aspect"}
 _FIELD = re.compile(r"\{(\w+)(?::(\w+)(?:/(\w+))?)?\}")

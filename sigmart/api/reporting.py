@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from sigmart.api.checks import Words, listed
 from sigmart.api.outputs import save
 from sigmart_warehouse.home import Home, StrPath
 
@@ -10,13 +11,17 @@ def report(
     output: StrPath = "sigmart-report.html",
     *,
     library: str | None = None,
+    page: Words = None,
     home: StrPath | None = None,
 ) -> Path:
-    """Write the main charts and findings as one self-contained HTML file; returns its path."""
+    """Write the main charts and findings as one self-contained HTML file; returns its path.
+
+    With `page`, the file holds the dashboard's pages at those addresses instead.
+    """
     from sigmart_dashboards.report import render_report
 
     located = Home.locate(home)
-    return save(located, output, render_report(located, library).encode())
+    return save(located, output, render_report(located, library, listed(page)).encode())
 
 
 def superset(

@@ -1,16 +1,20 @@
 -- The libraries that use one parameter name, the one that uses it most first.
--- grain: library.
+-- grain: library. `commonest` has the commonest known values other than None, with their counts.
 CREATE OR REPLACE MACRO param_libraries(for_param) AS TABLE
+WITH counts AS (
+    SELECT library, state, value, callables AS uses FROM param_defaults(for_param)
+)
+
 SELECT
-    library, param,
-    count(*) AS callables,
-    count(*) FILTER (state = 'no default') AS required,
-    count(*) FILTER (state = 'None') AS default_none,
-    count(*) FILTER (state = 'value') AS default_other,
-    count(*) FILTER (state = 'value unknown') AS value_unknown,
+    library, for_param AS param,
+    sum(uses)::BIGINT AS callables,
+    coalesce(sum(uses) FILTER (state = 'no default'), 0)::BIGINT AS required,
+    coalesce(sum(uses) FILTER (state = 'None'), 0)::BIGINT AS default_none,
+    coalesce(sum(uses) FILTER (state = 'value'), 0)::BIGINT AS default_other,
+    coalesce(sum(uses) FILTER (state = 'value unknown'), 0)::BIGINT AS value_unknown,
+    (list(value || ' (' || uses || ')' ORDER BY uses DESC, value) FILTER (state = 'value'))[:6]
+        AS commonest,
     count(*) OVER () AS libraries
-FROM chosen_params(NULL, NULL, NULL, NULL, NULL, 'values')
-JOIN snapshots USING (snapshot_id)
-WHERE param = for_param
-GROUP BY library, param
+FROM counts
+GROUP BY library
 ORDER BY callables DESC, library

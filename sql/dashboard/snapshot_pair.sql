@@ -1,5 +1,6 @@
--- The two snapshots to compare. What is not given is filled in: two releases from one source if
--- there are any, the newest of the largest library; else two libraries; else the largest two.
+-- The two snapshots to compare. What is not given is filled in: two releases if there are any, best
+-- with default values and from one source, the newest of the largest library; else two libraries;
+-- else the largest two.
 -- grain: answer. `old_id` and `new_id` are set only for two snapshots of one library.
 CREATE OR REPLACE MACRO snapshot_pair(
     for_library := NULL, for_old := NULL, for_new := NULL
@@ -25,10 +26,11 @@ SELECT
     was.label AS old_label, now.label AS new_label, now.library AS new_library,
     CASE WHEN is_one_library THEN was.snapshot_id END AS old_id,
     CASE WHEN is_one_library THEN now.snapshot_id END AS new_id,
-    is_upgrade
+    is_upgrade, was.knows_defaults AND now.knows_defaults AS knows_values
 FROM pairs
 ORDER BY
-    is_upgrade DESC, is_one_library, is_upgrade AND was.source = now.source DESC,
+    is_upgrade DESC, is_one_library, is_upgrade AND knows_values DESC,
+    is_upgrade AND was.source = now.source DESC,
     CASE WHEN is_one_library AND NOT is_upgrade THEN least(was.size, now.size) ELSE 0 END DESC,
-    was.knows_defaults AND now.knows_defaults DESC, now.place, was.place
+    knows_values DESC, now.place, was.place
 LIMIT 1

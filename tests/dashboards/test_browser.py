@@ -113,7 +113,7 @@ def test_controls_sorting_and_paging_live_in_the_address(page):
 
 def test_the_keyboard_reaches_a_bar_and_then_a_row(page):
     page.goto("/parameter?param=tol")
-    page.get_by_label("Release").focus()
+    page.get_by_role("button", name="Compare").focus()
     page.keyboard.press("Tab")
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
@@ -125,6 +125,15 @@ def test_the_keyboard_reaches_a_bar_and_then_a_row(page):
     first_column(page).first.focus()
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text("kit.drills.drill0")
+
+
+def test_a_rival_is_typed_in_and_stays_for_another_library(page):
+    page.goto("/parameter?param=tol")
+    page.get_by_label("Rival name").fill("wood")
+    page.keyboard.press("Enter")
+    expect(panel(page, "rival_libraries")).to_contain_text("30 to 21")
+    page.locator("#control-library").select_option("shed")
+    expect(panel(page, "rival_modules")).to_contain_text("2 to 0")
 
 
 def test_a_deep_link_downloads_its_rows(page):

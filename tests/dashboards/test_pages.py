@@ -1,5 +1,6 @@
 """What the pages say, without a browser."""
 
+import zipfile
 from urllib.parse import urlencode
 
 import pytest
@@ -11,7 +12,7 @@ from sigmart_dashboards.screens import screen
 from sigmart_dashboards.wording import percent
 from sigmart_warehouse.home import Home
 from tests.dashboards.kit import ADDRESSES, bar_link, bars, find, grid, panel, text, visit
-from tests.support import ROOT, write_catalog
+from tests.support import ROOT, write_catalog, write_mypy_module
 
 EPS = {"1e-05": 19, "1e-08": 12, "1e-06": 9, "1e-12": 3, "1e-10": 2, "None": 1, "no default": 1}
 
@@ -41,6 +42,7 @@ def test_a_mangled_address_is_only_text(kit_home, url):
         "rows.sort",
         "rows.page",
         "rows.find",
+        "rival",
     )
     page = visit(kit_home, url + urlencode(dict.fromkeys(keys, "'); DROP {x} `\"²")))
     assert find(page, "notice")
@@ -217,3 +219,58 @@ def test_a_slow_panel_is_pending_until_it_has_been_worked_out(kit_home):
     assert find(first, "card")
     assert find(panel(first, "changed"), "pending")
     assert screen(warehouse, "/") == screen(warehouse, "/", waits=False)
+
+
+def test_a_library_is_not_mixed_with_the_others_in_its_wheel(home, tmp_path):
+    with zipfile.ZipFile(tmp_path / "kit-1.0-py3-none-any.whl", "w") as wheel:
+        wheel.writestr("kit-1.0.dist-info/METADATA", "Name: kit\nVersion: 1.0\n")
+        wheel.writestr("kit/__init__.py", "def saw(wood, tol=1): ...")
+        wheel.writestr("helper/__init__.py", "def lift(tol=2): ...")
+    catalog = write_catalog(tmp_path / "kit.json", {"kit.saw": {"tol": "3"}})
+    sigmart.run(wheel.filename, catalog, home=home)
+    assert sigmart.sql("param_defaults", param="tol", library="KIT", home=home).height == 1
+    assert set(sigmart.sql("api", library="kit", home=home)["library"]) == {"kit"}
+    page = visit(home, "/library?library=kit")
+    assert "2named public parameters in kit 1.0" in text(panel(page, "totals"))
+    assert "Best for each panel" in text(page)
+    assert "helper" not in text(find(page, "panels")[0])
+
+
+def test_a_rival_name_is_counted_in_every_library_and_in_each_module(kit_home):
+    assert "wood or" not in text(visit(kit_home, "/parameter?param=wood"))
+    page = visit(kit_home, "/parameter?param=wood&rival=tol")
+    assert bars(page, "rival_libraries") == {"kit": "21 to 30", "shed": "0 to 2", "lean": "0 to 1"}
+    assert bars(page, "rival_modules") == {
+        "kit.saws": "20 to 20",
+        "kit": "1 to 3",
+        "kit.drills": "0 to 7",
+    }
+    assert text(find(panel(page, "rival_modules"), "legend")[0]) == "bothtol"
+    shed = visit(kit_home, bar_link(page, "rival_libraries", "shed"))
+    assert [row["Callable"] for row in grid(shed, "rival_rows")] == ["shed.hoe", "shed.rake"]
+
+
+def test_a_parameter_shows_the_values_that_each_library_chooses(kit_home):
+    libraries = panel(visit(kit_home, "/parameter?param=tol"), "libraries")
+    assert list(map(text, find(libraries, "detail"))) == [
+        "1e-05 (20), 1e-08 (7), 0.1 (1)",
+        "0.5 (2)",
+    ]
+
+
+def test_the_overview_does_not_look_for_changed_values_in_a_cache(home, tmp_path):
+    write_mypy_module(tmp_path / "work" / ".mypy_cache", "kit", {"saw": ["tol"]})
+    sigmart.run(tmp_path / "work" / ".mypy_cache", version="2", home=home)
+    sigmart.run(
+        write_catalog(tmp_path / "a.json", {"kit.saw": {"tol": "1"}}), version="1", home=home
+    )
+    page = visit(home, "/")
+    assert "Defaults that changed" not in text(page)
+    assert [row["Input"] for row in grid(page, "loaded")] == ["a.json", "work/.mypy_cache"]
+
+
+def test_two_spellings_of_a_number_are_not_two_habits(home, tmp_path):
+    for library, tol, size in (("kit", "1", "2"), ("shed", "1.0", "3")):
+        callables = {f"{library}.saw": {"tol": tol, "size": size}}
+        sigmart.run(write_catalog(tmp_path / f"{library}.json", callables), home=home)
+    assert [row["Parameter"] for row in grid(visit(home, "/compare"), "usual")] == ["size"]

@@ -39,11 +39,28 @@ def test_the_report_stands_alone_and_keeps_text_as_text(cli, kit_home, tmp_path)
     [
         (["--library", "nope"], "no such library"),
         (["--library", "shed", "-o", "."], "cannot be written"),
+        (["--page", "/nope"], "no such page"),
+        (["--page", "http://[/"], "no such page"),
+        (["--page", "/library?library=nope"], "no such library"),
     ],
 )
 def test_a_report_that_cannot_be_made_is_a_plain_error(cli, kit_home, arguments, cause):
     result = cli("report", *arguments, home=kit_home)
     assert (result.status, cause in result.err) == (2, True)
+
+
+def test_a_report_holds_the_pages_that_are_asked_for_and_says_how_they_are_narrowed(
+    cli, kit_home, tmp_path
+):
+    narrowed = "http://127.0.0.1:8050/parameter?param=tol&default=1e-08&rival=wet&rows.page=2"
+    pages = (narrowed, narrowed, "/sql?q=SELECT+6*7*1000")
+    arguments = [word for each in pages for word in ("--page", each)]
+    assert cli("report", "-o", tmp_path / "r.html", *arguments, home=kit_home).status == 0
+    text = Parsed(tmp_path / "r.html").text
+    assert text.count("With default: 1e-08; rival name: wet") == 1
+    assert "kit.drills.drill0" in text
+    assert "42000" in text
+    assert not [each for each in ("kit.saws.saw00", "The habits", "you can ask") if each in text]
 
 
 def test_the_report_needs_a_warehouse(cli, tmp_path):

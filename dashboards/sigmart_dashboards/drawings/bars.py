@@ -47,6 +47,10 @@ def rest(result: Result) -> Element | None:
     )
 
 
+def _detail(template: str, row: Row) -> Element:
+    return tag("span.detail", sentence(template, row), title=plain(template.replace("`", ""), row))
+
+
 def _label(column: str, row: Row, rows: list[dict[str, object]]) -> Element:
     """Names the library too, where the rows are of several."""
     is_mixed = column != "library" and len({each.get("library") for each in rows}) > 1
@@ -92,19 +96,15 @@ class Bars(Drawing):
 
     def _detail(self, row: Row) -> Element | None:
         if self.detail:
-            return tag(
-                "span.detail",
-                sentence(self.detail, row),
-                title=plain(self.detail.replace("`", ""), row),
-            )
+            return _detail(self.detail, row)
         meaning = self.glossary.get(row[self.label])
         return tag("span.meaning", meaning) if meaning else None
 
 
 class Part(NamedTuple):
     column: str
-    name: str
-    tone: str  # required, none, value or unknown
+    name: str  # template, filled from the page's state
+    tone: str  # required, none, value or unknown for a kind of default; else first, both or second
 
 
 @dataclass
@@ -116,12 +116,17 @@ class Stacks(Drawing):
     text: str
     link: Link | None = None
     as_shares: bool = False  # every bar fills the track, and its parts state their share
+    detail: str | None = None  # column for a line of code under the bar
     most: int = 12
 
     def draw(self, result: Result, place: Place) -> Node:
         rows = result.records
         longest = max(map(self._total, rows))
-        present = [part for part in self.parts if any(row[part.column] for row in rows)]
+        present = [
+            part._replace(name=plain(part.name, place.entries))
+            for part in self.parts
+            if any(row[part.column] for row in rows)
+        ]
         legend = (tag("li", tag(f"span.swatch.{part.tone}"), part.name) for part in present)
         bars = (
             mark(
@@ -130,8 +135,9 @@ class Stacks(Drawing):
                 row,
                 place,
                 _label(self.label, row, rows),
-                self._track(row, (self._total(row) if self.as_shares else longest) or 1),
-                tag("span.amount", plain(self.text, row)),
+                self._track(row, present, (self._total(row) if self.as_shares else longest) or 1),
+                tag("span.amount", plain(self.text, {**place.entries, **row})),
+                _detail(f"`{{{self.detail}}}`", row) if self.detail and row[self.detail] else None,
             )
             for row in rows
         )
@@ -141,9 +147,9 @@ class Stacks(Drawing):
     def _total(self, row: Row) -> int:
         return sum(row[part.column] or 0 for part in self.parts)
 
-    def _track(self, row: Row, full: int) -> Element:
+    def _track(self, row: Row, parts: list[Part], full: int) -> Element:
         fills, words = [], []
-        for part in self.parts:
+        for part in parts:
             if count := row[part.column]:
                 share = count / self._total(row)
                 words.append(f"{part.name}: {count:,} ({percent(share)})")

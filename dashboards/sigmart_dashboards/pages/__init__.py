@@ -3,8 +3,10 @@
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
+from urllib.parse import parse_qsl, urlsplit
 
 from sigmart_dashboards.declarations import Page
+from sigmart_dashboards.sources import State
 
 
 @cache
@@ -18,3 +20,16 @@ def all_pages() -> dict[str, Page]:
         return parent.menu[0] if parent.menu else 0, page.under is not None
 
     return {page.path: page for page in sorted(pages.values(), key=place)}
+
+
+def page_at(url: str) -> tuple[Page | None, State]:
+    """The page and the state that an address names. Its host, if it has one, plays no part."""
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return None, {}
+    state = {key: value.strip() for key, value in parse_qsl(parts.query) if value.strip()}
+    page = all_pages().get(parts.path.strip("/"))
+    if page and page.needs and page.needs not in state:
+        page = all_pages()[page.under or ""]
+    return page, state

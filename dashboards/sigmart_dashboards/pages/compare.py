@@ -10,6 +10,7 @@ _FILTERS = ("severity", "change")
 # Its arguments are implied only for two snapshots of one library, so two libraries get no diff.
 _CHANGES = Analysis("snapshot_changes", filters=_FILTERS)
 _TO_PARAMETER = To("parameter", param="param", version="version", source="source")
+_DIFFER = "comparable_value(old_default) <> comparable_value(new_default)"
 
 PAGE = Page(
     path="compare",
@@ -76,7 +77,7 @@ PAGE = Page(
         Panel(
             "usual",
             "Same name, another usual default",
-            Analysis("compared_params", where="old_default <> new_default"),
+            Analysis("compared_params", where=_DIFFER),
             Table(
                 (
                     "param:Parameter",

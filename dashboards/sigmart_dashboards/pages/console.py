@@ -27,6 +27,7 @@ PAGE = Page(
             "q",
             "Query (Ctrl+Enter runs it)",
             "SELECT public_name, param, value FROM api WHERE has_default",
+            action="Run",
             is_code_block=True,
         ),
     ),
@@ -38,6 +39,7 @@ PAGE = Page(
             Analysis("console_examples"),
             Table(("name", "description"), {"name": To("sql", q="example")}, most=12),
             note="Click a name to run an example. `api` is the table to start from.",
+            is_help=True,
         ),
     ),
 )

@@ -5,6 +5,9 @@ from sigmart_dashboards.declarations import Page, Panel, To
 from sigmart_dashboards.drawings import Bars, Figure, Figures, Stacks, Table
 from sigmart_dashboards.sources import Analysis
 
+# Every cache has the same hidden name, so the folder that holds it is shown too.
+_INPUT = r"regexp_extract(origin, '([^/\\]+[/\\]\.)?[^/\\]*$')"
+
 PAGE = Page(
     path="",
     title="What happens when you leave an argument out?",
@@ -15,7 +18,8 @@ PAGE = Page(
     implied=Analysis(
         "snapshot_pair",
         columns="old_id, new_id, old_label, new_label, new_library",
-        where="is_upgrade",
+        # Without values on both sides, "no default changed" would be true of any two releases.
+        where="is_upgrade AND knows_values",
     ),
     in_report=(),
     panels=(
@@ -104,7 +108,7 @@ PAGE = Page(
         Panel(
             "loaded",
             "What is loaded",
-            Analysis("status", filters=("library",), columns="*, parse_filename(origin) AS file"),
+            Analysis("status", filters=("library",), columns=f"*, {_INPUT} AS file"),
             Table(
                 (
                     "library",

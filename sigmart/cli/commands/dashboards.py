@@ -24,6 +24,12 @@ def report(
     context: typer.Context,
     output: options.Output = Path("sigmart-report.html"),
     library: options.OnlyLibrary = None,
+    page: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ADDRESS", help="Only this page of the dashboard, as filtered. Repeatable."
+        ),
+    ] = None,
 ) -> None:
     """Write the main charts and findings as one offline HTML file.
 
@@ -31,7 +37,7 @@ def report(
     """
     from sigmart.api import reporting
 
-    say(f"Wrote {reporting.report(output, library=library, home=context.obj.root)}")
+    say(f"Wrote {reporting.report(output, library=library, page=page, home=context.obj.root)}")
 
 
 def superset(
