@@ -1,6 +1,9 @@
 """When loading adds, labels, extends or supersedes a snapshot, or changes nothing."""
 
 import shutil
+import zipfile
+
+import pytest
 
 import sigmart
 from tests.support import rows, write_catalog, write_mypy_module
@@ -83,3 +86,13 @@ def test_libraries_of_one_cache(tmp_path, home):
         ("sklearn", "1.5"),
         ("stdlib", None),
     ]
+
+
+@pytest.mark.parametrize(("project", "kept"), [("kit", ["kit"]), ("tools", ["kit", "kitgen"])])
+def test_library_means_the_import_name_before_the_distribution(tmp_path, home, project, kept):
+    with zipfile.ZipFile(wheel := tmp_path / f"{project}-1.0-py3-none-any.whl", "w") as archive:
+        for name in ("kit", "kitgen"):
+            archive.writestr(f"{name}/__init__.py", "def saw(): ...")
+        archive.writestr(f"{project}-1.0.dist-info/METADATA", f"Name: {project}\nVersion: 1.0\n")
+        archive.writestr(f"{project}-1.0.dist-info/WHEEL", "Wheel-Version: 1.0\n")
+    assert sorted(sigmart.run(wheel, library=project, home=home).snapshots["library"]) == kept

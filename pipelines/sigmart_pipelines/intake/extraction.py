@@ -65,7 +65,9 @@ def run_job(
 def _wanted(job: Job, extracts: list[Extract]) -> list[Extract]:
     """Applies the user's --library and --version."""
     if job.library:
-        extracts = [e for e in extracts if is_named(job.library, e.library, e.distribution)]
+        named = [e for e in extracts if is_named(job.library, e.library, e.distribution)]
+        # The distribution torch also holds functorch, which is another library.
+        extracts = [e for e in named if is_named(job.library, e.library, e.library)] or named
     if job.version == NO_VERSION:
         for extract in extracts:
             extract.version = None
