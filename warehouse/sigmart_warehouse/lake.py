@@ -26,8 +26,9 @@ _MANIFEST_FOLDERS = ("manifests", "spare")
 _MANIFEST_KEY = re.compile(r"\w+/(\d{10})\.json")
 _FOLDER = re.compile(r"snapshots/\w+-(\d+)-\w+")
 _KEPT_MANIFESTS = 10
-# Of Parquet and of DuckDB. Equal, small groups are compressed on all cores as they are loaded.
-ROW_GROUP_SIZE = 32_768
+# Of Parquet and of DuckDB. Equal, small groups are compressed on all cores as they are loaded;
+# still smaller ones make the file much larger.
+ROW_GROUP_SIZE = 65_536
 _WRITERS = 4  # one file is encoded while another waits for the disk or the network
 
 
