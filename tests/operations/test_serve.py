@@ -9,6 +9,7 @@ import pytest
 
 from sigmart_pipelines.defs.instance import create_instance
 from sigmart_pipelines.unattended import serving
+from sigmart_pipelines.unattended.bulletin import Bulletin
 from sigmart_warehouse.home import Home
 from tests.operations.helpers import NEW, assert_sound, contents, defaults, other_program
 from tests.support import SIGMART, free_port, server, wait_for, write_catalog
@@ -75,6 +76,22 @@ def test_the_daemon_keeps_a_home_current(tmp_path, loaded, service, capfd):
     assert not any(b"s3cret" in each for each in contents(loaded).values())
 
 
+def test_the_terminal_is_told_what_each_run_did(home, service, cli):
+    service.release("saw", "1.0", "def cut(depth=1): ...")
+    service.release("saw", "1.1", "def cut(depth=2): ...")
+    with create_instance(Home(home)) as instance:
+        bulletin = Bulletin(Home(home), instance, "ui/")
+        assert cli("run", "saw>=1").status == 0
+        loaded, news = bulletin.lines()
+        assert loaded == "Loaded saw 1.0 (source), saw 1.1 (source)."
+        assert news.startswith("saw 1.1 against 1.0: 0 breaking, 1 silent")
+        run = instance.add_run(dg.DagsterRun("job", status=dg.DagsterRunStatus.STARTED))
+        assert [*bulletin.lines()] == [f"A run has started: ui/runs/{run.run_id}"]
+        assert [*bulletin.lines()] == []
+        instance.report_run_failed(run)
+        assert [*bulletin.lines()] == [f"A run has failed: ui/runs/{run.run_id}"]
+
+
 def test_a_busy_port_is_refused_before_anything_starts(home, cli):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = cli("serve", "--port", taken.getsockname()[1])
@@ -98,6 +115,8 @@ def test_the_definitions_load_as_a_code_location():
     from sigmart.definitions import defs
 
     dg.Definitions.validate_loadable(defs)
+    assert defs.resolve_sensor_def("sigmart_sensor").description
+    assert defs.resolve_schedule_def("sigmart_schedule").description
     assert defs.resolve_sensor_def("sigmart_sensor").default_status.value == "RUNNING"
     assert defs.resolve_schedule_def("sigmart_schedule").default_status.value == "RUNNING"
 

@@ -34,13 +34,13 @@ def schedule(home: Home, read_settings: Callable[[], Settings]) -> dg.ScheduleDe
 
     @dg.schedule(
         name="sigmart_schedule",
+        description="Asks the package index for new releases, and loads whatever else has changed.",
         job=JOB,
         cron_schedule=at_start.cron,
         execution_timezone=at_start.timezone,
         default_status=dg.DefaultScheduleStatus.RUNNING,
     )
     def tick() -> list[dg.RunRequest] | dg.SkipReason:
-        """Asks the package index for new releases, and loads whatever else has changed."""
         from sigmart_pipelines.unattended.ticks import scheduled_work
 
         settings = read_settings()
@@ -54,12 +54,12 @@ def schedule(home: Home, read_settings: Callable[[], Settings]) -> dg.ScheduleDe
 def sensor(home: Home, read_settings: Callable[[], Settings]) -> dg.SensorDefinition:
     @dg.sensor(
         name="sigmart_sensor",
+        description="Loads inputs once they have stopped changing, and retries what failed.",
         job=JOB,
         minimum_interval_seconds=read_settings().interval_seconds,
         default_status=dg.DefaultSensorStatus.RUNNING,
     )
     def tick(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
-        """Loads new and changed inputs once they have stopped changing, and retries what failed."""
         try:
             settings = read_settings()
             return _look(context, settings.applied_to(home), settings)

@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 from sigmart_pipelines.defs.instance import cancel_launched_runs, create_instance, fail_dead_runs
 from sigmart_pipelines.defs.partitions import catch_up
 from sigmart_pipelines.settings import Settings
+from sigmart_pipelines.unattended.bulletin import Bulletin
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.files import write_atomically
 from sigmart_warehouse.home import Home, write_failure
@@ -22,6 +23,7 @@ from sigmart_warehouse.lake import Lake
 
 _HOST = "127.0.0.1"
 _GRACE_SECONDS = 30
+_POLL_SECONDS = 2
 _QUIET = ("--log-level", "warning", "--code-server-log-level", "warning")
 
 Children = Mapping[str, "subprocess.Popen[bytes]"]
@@ -41,11 +43,15 @@ def serve(
         for name in ("SIGINT", "SIGTERM", "SIGHUP"):
             if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
                 signal.signal(getattr(signal, name), signal.default_int_handler)
-        say(f"Dagster is starting at http://{_HOST}:{port}/ (Ctrl-C stops it)")
+        address = f"http://{_HOST}:{port}/"
+        bulletin = Bulletin(home, instance, address)
+        say(f"Dagster is starting at {address} (Ctrl-C stops it)")
         children = _start(home, settings, module, port)
         try:
             while not (ended := [name for name, e in children.items() if e.poll() is not None]):
-                time.sleep(0.2)
+                for line in bulletin.lines():
+                    say(f"{time.strftime('%F %T')} {line}")
+                time.sleep(_POLL_SECONDS)
             raise SigmartError(ended[0], "stopped", "See its messages above, and serve again.")
         except KeyboardInterrupt:
             say("Stopping")
