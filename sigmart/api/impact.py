@@ -128,15 +128,11 @@ def _joined(home: Home, scan: "Scan", upgrades: Sequence[Upgrade]) -> list[Findi
 
 def _described(finding: Finding, scan: "Scan") -> Finding:
     document, site = scan.sites[finding["site_id"]]
-    # Of a change that is not proven, the old value may be a stand-in that cannot be passed.
-    is_known = finding["old"] is not None and finding["is_proven"]
-    has_old_default = finding["change"].startswith("default_") and is_known
-    keep = f"{finding['param']}={finding['old']}" if has_old_default else None
     code = document.lines[site.lines[0] - 1].strip()
-    return {**finding, "keep": keep, "message": _message(finding, keep), "code": code}
+    return {**finding, "message": _message(finding), "code": code}
 
 
-def _message(finding: Finding, keep: str | None) -> str:
+def _message(finding: Finding) -> str:
     change, new = finding["change"], finding["new"]
     if change == "newly_deprecated":
         subject = ": ".join(filter(None, [finding["name"], finding["param"]]))
@@ -147,7 +143,7 @@ def _message(finding: Finding, keep: str | None) -> str:
         sentences.append(f"Try {new}.")
     if change == "param_removed" and finding["severity"] == "silent":
         sentences.append("The argument now goes to another parameter.")
-    if keep:
+    if keep := finding["keep"]:
         sentences.append(f"Pass {keep} to keep today's behaviour.")
     if finding["doubt"]:
         sentences.append(f"Not certain: {finding['doubt']}.")

@@ -6,10 +6,14 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from sigmart.api.releases import obtain_pair
+from sigmart_pipelines import runner
+from sigmart_pipelines.settings import Settings
 from sigmart_pipelines.summary import Progress
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.home import Home, StrPath
+from sigmart_warehouse.lake import Lake
 from sigmart_warehouse.releases import Release, is_version, loaded_releases, snapshots_of
+from sigmart_warehouse.stamp import is_published
 from sigmart_warehouse.versions import version_key
 
 Found = TypeVar("Found")
@@ -61,7 +65,19 @@ def planned(
             "it needs to be told the upgrade in one way",
             "Give either --upgrade LIBRARY OLD NEW or --lock OLD_FILE NEW_FILE.",
         )
+    if plan.upgrades:
+        _publish_if_behind(home, progress, plan.warnings)
     return plan
+
+
+def _publish_if_behind(home: Home, progress: Progress, warnings: list[str]) -> None:
+    """A home that CI has cached may hold the rules of an earlier sigmart, and needs no fetch."""
+    if is_published(home, Lake.of(home).manifest()):
+        return
+    try:
+        runner.run(home, [], Settings.find(home), progress)
+    except SigmartError as error:
+        warnings.append(f"{error.subject}: {error.cause}. Going on with the warehouse as it is.")
 
 
 def _add(

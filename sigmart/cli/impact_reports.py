@@ -1,7 +1,6 @@
 """`impact` findings for a terminal, a pull-request comment and GitHub's annotations."""
 
 from collections.abc import Sequence
-from itertools import groupby
 
 from sigmart_warehouse.findings import CHANGE_SEVERITIES, Finding
 from sigmart_warehouse.formats import Rows, markdown_text, printable, to_markdown
@@ -29,10 +28,19 @@ def _code(finding: Finding) -> str:
     return code if len(code) <= _MAX_CODE else f"{code[:_MAX_CODE]}..."
 
 
+def _rank(finding: Finding) -> tuple[int, int]:
+    """Within a severity, what may raise comes before a default, and that before a deprecation."""
+    mildness = {"default_changed": 1, "newly_deprecated": 2}.get(finding["change"], 0)
+    return CHANGE_SEVERITIES.index(finding["severity"]), mildness
+
+
 def to_text(findings: Sequence[Finding]) -> str:
-    lines = []
-    for heading, group in groupby(findings, key=lambda each: f"{place(each)}: {_code(each)}"):
-        lines += [heading, *(f"  {e['severity']}: {e['message']}" for e in group), ""]
+    """Each change once, with its lines: a person decides once, however many there are."""
+    places: dict[str, dict[str, None]] = {}
+    for each in sorted(findings, key=_rank):
+        heading = f"{each['severity']}: {each['message']}"
+        places.setdefault(heading, {})[f"  {place(each)}: {_code(each)}"] = None
+    lines = [line for heading, group in places.items() for line in (heading, *group, "")]
     return "".join(f"{printable(line)}\n" for line in lines)
 
 
@@ -44,7 +52,7 @@ def to_comment(findings: Sequence[Finding], summary: Sequence[str], problems: Se
     text = "### Upgrade impact\n\n" + "".join(f"- {markdown_text(each)}\n" for each in notes)
     if not findings:
         return text
-    ordered = sorted(findings, key=lambda each: CHANGE_SEVERITIES.index(each["severity"]))
+    ordered = sorted(findings, key=_rank)
     values = [(each["severity"], place(each), _code(each), each["message"]) for each in ordered]
     lines = to_markdown(Rows(["Severity", "Where", "Code", "Change"], values)).splitlines(True)
     text += "\n"

@@ -1,6 +1,7 @@
 -- The sites of a scanned project that the changes between two snapshots affect. `sigmart impact`
 -- prints this, from tables that it holds in memory; by default it reads a stored scan.
--- A row with a `doubt` is info: a person should check it.
+-- A row with a `doubt` is info: a person should check it. `keep` is the argument that keeps the
+-- old behaviour, where one is known.
 -- grain: site, change and parameter.
 CREATE OR REPLACE MACRO call_impact(
     scan_id, old_id, new_id, site_table := 'call_sites', argument_table := 'call_arguments'
@@ -19,7 +20,14 @@ old_params AS (
 ),
 
 new_params AS (
-    SELECT public_name, param, position, kind FROM api WHERE snapshot_id = new_id
+    SELECT public_name, param, position, kind, annotation FROM api WHERE snapshot_id = new_id
+),
+
+-- None need not mean in the new release what it meant in the old one.
+unpassable_nones AS (
+    SELECT public_name, param FROM api WHERE snapshot_id = old_id AND effective_from = 'computed'
+    UNION
+    SELECT public_name, param FROM new_params WHERE annotation IN ('bool', 'int', 'float', 'str')
 ),
 
 calls AS (
@@ -72,7 +80,7 @@ uses AS (
 ),
 
 unknown_receivers AS (
-    SELECT site_id, candidate, changes, NULL, 'breaking', 'the class of the receiver is unknown'
+    SELECT site_id, candidate, changes, NULL, 'breaking', NULL
     FROM sites
     JOIN changes ON split_part(changes.used_name, '.', -1) = sites.name
     JOIN names ON names.snapshot_id = old_id AND names.public_name = changes.used_name
@@ -85,11 +93,15 @@ unknown_receivers AS (
 by_keyword AS (
     SELECT
         site_id, candidate, changes, keyword, stated_severity,
-        coalesce(doubt, CASE WHEN passed_by = 'maybe' THEN 'it is passed on some paths only' END)
+        coalesce(doubt, CASE
+            WHEN affects = 'passing by position' THEN '**kwargs may take it'
+            WHEN passed_by = 'maybe' THEN 'it is passed on some paths only'
+        END)
     FROM calls
     JOIN changes ON changes.used_name = calls.subject
     JOIN arguments USING (site_id, candidate)
-    WHERE NOT is_extra AND keyword IS NOT NULL AND affects IN ('passing', 'passing by keyword')
+    WHERE NOT is_extra AND keyword IS NOT NULL
+        AND (affects IN ('passing', 'passing by keyword') OR change = 'param_removed' AND affects = 'passing by position')
         AND list_has_any(changes.params, [arguments.param, keyword])
         AND (calls.kind <> 'forwarded' OR (caller, keyword) NOT IN (SELECT (public_name, param) FROM new_params))
 ),
@@ -175,7 +187,7 @@ judged AS (
     SELECT
         site_id, file, line, end_line, cell, cell_line, kind, sites.name AS used_name,
         CASE
-            WHEN kind = 'unresolved' THEN cause.name
+            WHEN kind = 'unresolved' AND public_name IS NULL THEN cause.name
             WHEN kind = 'forwarded' OR change = 'name_removed' THEN sites.name
             ELSE coalesce(public_name, sites.name)
         END AS name,
@@ -188,18 +200,25 @@ judged AS (
                 WHEN change = 'name_removed' THEN 'AttributeError'
                 ELSE 'TypeError'
             END) THEN 'the code handles the error'
+            WHEN kind = 'unresolved' THEN 'the class of the receiver is unknown'
             WHEN agreeing < candidates THEN 'the receiver may be of a class that did not change'
             ELSE doubt
         END AS doubt
     FROM agreed
     JOIN sites USING (site_id, candidate)
-    WHERE change <> 'newly_deprecated' OR agreeing = candidates AND kind <> 'import'
+    WHERE change <> 'newly_deprecated' OR agreeing = candidates AND kind NOT IN ('import', 'unresolved')
 )
 
 SELECT
     site_id, file, line, end_line, cell, cell_line,
     CASE WHEN doubt IS NULL THEN severity ELSE 'info' END AS severity,
-    name, names, change, param, old, new, is_proven, doubt
+    name, names, change, param, old, new, is_proven, doubt,
+    -- Of a change that is not proven, the old value may be a stand-in that cannot be passed.
+    CASE
+        WHEN starts_with(change, 'default_') AND is_proven
+            AND (old <> 'None' OR (name, param) NOT IN (SELECT (public_name, param) FROM unpassable_nones))
+            THEN param || '=' || old
+    END AS keep
 FROM judged
 -- A module that fails at its import is not reported again where the file uses it.
 WHERE change <> 'name_removed' OR kind = 'import' OR (file, used_name) NOT IN (

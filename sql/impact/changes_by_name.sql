@@ -8,8 +8,10 @@ WITH public_changes AS (
         -- A name that was public only by accident still breaks the code that uses it.
         CASE WHEN change = 'name_removed' THEN 'breaking' ELSE severity END AS stated_severity,
         CASE
-            WHEN change = 'newly_deprecated' THEN CASE WHEN param IS NULL THEN 'any use' ELSE 'passing' END
-            ELSE affects
+            WHEN change <> 'newly_deprecated' THEN affects
+            WHEN param IS NULL THEN 'any use'
+            WHEN new = 'passing it by position' THEN 'passing by position'
+            ELSE 'passing'
         END AS affects,
         CASE WHEN is_proven THEN NULL ELSE regexp_extract(note, 'not proven: (.*)', 1) END AS doubt
     FROM snapshot_changes(old_id, new_id)

@@ -23,3 +23,7 @@ JOIN modules AS holder ON holder.snapshot_id = new_id AND holder.module = gone.m
 JOIN snapshots AS whole ON whole.snapshot_id = new_id AND whole.is_complete
 WHERE holder.is_read AND NOT holder.is_open
     AND gone.module || '.' || gone.name NOT IN (SELECT public_name FROM names WHERE snapshot_id = old_id)
+    AND NOT EXISTS (
+        FROM run_time_names(new_id) AS made
+        WHERE made.holder = gone.module AND gone.name GLOB made.pattern
+    )

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import duckdb
 import jsonschema
 import pytest
 
@@ -43,14 +44,22 @@ def test_the_report_the_summary_and_the_exit_status(cli, home, tmp_path):
     before = {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
     status, out, err = cli("impact", "app", *UPGRADE, "--fail-on", "breaking")
     assert status == 1
-    assert out.startswith(
-        "app/a.py:2: shop.Model()\n  silent: shop.Model: the default of trees changes from 10 to "
-        "100. Pass trees=10 to keep today's behaviour.\n"
-    )
+    assert out.startswith("breaking: shop.read no longer takes squeeze.\n  app/a.py:3: shop.read(")
+    assert (
+        "\nsilent: shop.Model: the default of trees changes from 10 to 100. Pass trees=10 to keep "
+        "today's behaviour.\n  app/a.py:2: shop.Model()\n  app/a.py:9: shop.Model("
+    ) in out
     assert "warning: app/old.py: not scanned" in err
     assert "Calls: 6 resolved to shop, 0 to other code, 0 not resolved." in err
     assert "1 breaking, 2 silent, 2 ignored by a comment. 1 more could not be proven" in err
     assert before == {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
+
+
+def test_a_home_with_other_rules_is_brought_up_to_date(home, tmp_path):
+    with duckdb.connect(home / "warehouse.duckdb") as connection:
+        connection.execute("DROP MACRO TABLE call_impact")
+    write_files(tmp_path, {"a.py": CODE})
+    assert impact(tmp_path / "a.py", upgrade=UPGRADE[1:], home=home)["keep"][0] == "trees=10"
 
 
 def test_an_accepted_change_does_not_fail(cli, home, tmp_path):

@@ -1,11 +1,12 @@
 """`def` and `class`, and the walk of one module or function."""
 
 import ast
+from dataclasses import replace
 
 from sigmart_pipelines.calls.annotations import annotated
 from sigmart_pipelines.calls.expressions import evaluate, parameters
 from sigmart_pipelines.calls.frame import Frame
-from sigmart_pipelines.calls.program import Class, Function, Program, Unit
+from sigmart_pipelines.calls.program import EXTRA_KEYWORDS, Class, Function, Program, Unit
 from sigmart_pipelines.calls.sites import RELEASE_CHECK
 from sigmart_pipelines.calls.statements import HANDLERS, walk_block
 from sigmart_pipelines.calls.values import (
@@ -54,7 +55,10 @@ def _parameters(frame: Frame, function: Function) -> dict[str, Value]:
         elif each is arguments.vararg:
             value = Items((value,), False)
         elif each is arguments.kwarg:
-            value = Mapping(frame.program.dictionaries[each], {}, is_open=True, rest=value)
+            given = function.given[EXTRA_KEYWORDS].read(function)
+            if not isinstance(given, Mapping):
+                given = Mapping(frame.program.dictionaries[each], {}, is_open=True)
+            value = replace(given, rest=value)
         elif value is UNKNOWN or isinstance(value, Mapping):
             given = function.given[each.arg].read(function)
             value = value if given is NOTHING else given

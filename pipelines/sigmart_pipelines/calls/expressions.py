@@ -1,10 +1,10 @@
 """Evaluates expressions to what is known of their values, and assigns those to targets."""
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any
 
-from sigmart_pipelines.calls import dictionaries, members
+from sigmart_pipelines.calls import callbacks, dictionaries, members
 from sigmart_pipelines.calls.conditions import narrow
 from sigmart_pipelines.calls.frame import Frame
 from sigmart_pipelines.calls.invocation import invoke
@@ -19,6 +19,7 @@ from sigmart_pipelines.calls.values import (
     Instance,
     Items,
     Mapping,
+    Method,
     Object,
     Value,
     generalised,
@@ -81,17 +82,34 @@ def _call(frame: Frame, node: ast.Call) -> Value:
             frame.unit.calls[node] = Outcome.other
             return dictionaries.call_method(frame, owner, node.func, _arguments(frame, node))
         callee = _member(frame, owner, node.func, True)
+        if isinstance(callee, Method):
+            return _method_call(frame, owner, callee, node)
     else:
         callee = evaluate(frame, node.func)
     arguments = _arguments(frame, node)
-    result = invoke(frame, callee, arguments, node)
+    return _outcome(invoke(frame, callee, arguments, node), arguments)
+
+
+def _method_call(frame: Frame, owner: Value, method: Method, node: ast.Call) -> Value:
+    fed: dict[ast.expr, Value] = {
+        each: _lambda_result(frame, each, owner)
+        for each in callbacks.fed_lambdas(frame, method, node)
+    }
+    arguments = _arguments(frame, node, fed)
+    result = invoke(frame, method, arguments, node)
+    if node.args and callbacks.is_applier(frame, method):
+        result = fed.get(node.args[0]) or callbacks.applied(frame, owner, arguments, node)
+    return _outcome(result, arguments)
+
+
+def _outcome(result: Value, arguments: Arguments) -> Value:
     for value, _ in arguments.positional:
         if value is RELEASE and not isinstance(result, Instance | Object):
             return RELEASE
     return result
 
 
-def _arguments(frame: Frame, node: ast.Call) -> Arguments:
+def _arguments(frame: Frame, node: ast.Call, walked: Container[ast.expr] = ()) -> Arguments:
     arguments = Arguments([], {})
     for each in node.args:
         if isinstance(each, ast.Starred):
@@ -103,9 +121,11 @@ def _arguments(frame: Frame, node: ast.Call) -> Arguments:
         elif arguments.more_positional:
             evaluate(frame, each)  # its position is unknown
         else:
-            arguments.positional.append(Argument(evaluate(frame, each), each))
+            arguments.positional.append(
+                Argument(OTHER if each in walked else evaluate(frame, each), each)
+            )
     for keyword in node.keywords:
-        value = evaluate(frame, keyword.value)
+        value = OTHER if keyword.value in walked else evaluate(frame, keyword.value)
         if keyword.arg is None:
             dictionaries.unpack(frame, value, arguments)
         else:
@@ -216,12 +236,17 @@ def _comprehension(
 
 
 def _lambda(frame: Frame, node: ast.Lambda) -> Value:
+    _lambda_result(frame, node, UNKNOWN)
+    return OTHER
+
+
+def _lambda_result(frame: Frame, node: ast.Lambda, first: Value) -> Value:
     for default in filter(None, [*node.args.defaults, *node.args.kw_defaults]):
         evaluate(frame, default)
     inner = frame.inner()
     inner.names.update((each.arg, UNKNOWN) for each in parameters(node.args))
-    evaluate(inner, node.body)
-    return OTHER
+    inner.names.update((each.arg, first) for each in parameters(node.args)[:1])
+    return evaluate(inner, node.body)
 
 
 def parameters(node: ast.arguments) -> list[ast.arg]:

@@ -29,6 +29,8 @@ def from_import(frame: Frame, node: ast.ImportFrom) -> None:
             continue
         if isinstance(module, Symbol):
             value = of_symbol(frame, module, alias.name, alias, "import")
+        elif module is UNKNOWN:
+            value = UNKNOWN
         else:
             value = attribute(frame, module, alias.name, alias)
         frame.store(alias.asname or alias.name, value, alias)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from sigmart_pipelines.calls import dictionaries
 from sigmart_pipelines.calls.frame import Frame
 from sigmart_pipelines.calls.members import attribute, element, returned
-from sigmart_pipelines.calls.program import Class, Function
+from sigmart_pipelines.calls.program import EXTRA_KEYWORDS, Class, Function
 from sigmart_pipelines.calls.sites import Candidate, Kind, Outcome
 from sigmart_pipelines.calls.values import (
     NOTHING,
@@ -19,6 +19,7 @@ from sigmart_pipelines.calls.values import (
     Foreign,
     Instance,
     Items,
+    Mapping,
     Method,
     Object,
     Partial,
@@ -54,9 +55,9 @@ def invoke(
         case Method():
             return _call_library(frame, callee, arguments, node, kind)
         case Function():
-            return _call_function(frame, callee, arguments, node, 0)
+            return call_function(frame, callee, arguments, node, 0)
         case Bound(function):
-            return _call_function(frame, function, arguments, node, 1)
+            return call_function(frame, function, arguments, node, 1)
         case Class():
             _construct(frame, callee, arguments, node, kind)
             return Object(callee)
@@ -69,15 +70,31 @@ def invoke(
             if isinstance(method, Symbol | Method | Bound):
                 return invoke(frame, method, arguments, node, kind)
     if callee is not OTHER and callee is not RELEASE:
-        _unresolved(frame, node)
+        _unresolved(frame, arguments, node)
     return RELEASE if callee is RELEASE else UNKNOWN
 
 
-def _unresolved(frame: Frame, node: ast.Call) -> None:
+def _unresolved(frame: Frame, arguments: Arguments, node: ast.Call) -> None:
     frame.unit.calls[node] = Outcome.unresolved
-    name = node.func.attr if isinstance(node.func, ast.Attribute) else None
-    if name in frame.library.member_names and name not in BUILTIN_METHODS:
-        frame.record("unresolved", node, [Candidate(str(name))])
+    if not isinstance(node.func, ast.Attribute):
+        return
+    name = node.func.attr
+    if method := _behind_accessor(frame, node.func):
+        frame.record("unresolved", node, [_candidate(frame, method, arguments, "call")], arguments)
+    elif name in frame.library.member_names and name not in BUILTIN_METHODS:
+        frame.record("unresolved", node, [Candidate(name)])
+
+
+def _behind_accessor(frame: Frame, node: ast.Attribute) -> Symbol | None:
+    """Whatever `x` is, two names in a row such as `x.text.replace` point to one method."""
+    library = frame.library
+    if not isinstance(node.value, ast.Attribute) or node.value.attr not in library.accessors:
+        return None
+    accessor = library.accessors[node.value.attr]
+    found = library.member(accessor.classes[0], node.attr)
+    if not found or library.kinds.get(found.full_name) != "method":
+        return None
+    return Symbol(f"{accessor.route}.{node.attr}", str(found.kind), found.full_name, accessor)
 
 
 def _call_library(
@@ -156,13 +173,32 @@ def _construct(frame: Frame, cls: Class, arguments: Arguments, node: ast.Call, k
         invoke(frame, constructor, arguments, node, kind)
 
 
-def _call_function(
+def call_function(
     frame: Frame, function: Function, arguments: Arguments, node: ast.Call, supplied: int
 ) -> Value:
     given = dict(zip(function.positional[supplied:], arguments.positional, strict=False))
     for name, (value, _) in (given | arguments.keywords).items():
         function.given[name].write(frame.program, node, generalised(value))
+    if function.node.args.kwarg:
+        function.given[EXTRA_KEYWORDS].write(
+            frame.program, node, _extra_keywords(frame, function, arguments)
+        )
     return returned(frame, function)
+
+
+def _extra_keywords(frame: Frame, function: Function, arguments: Arguments) -> Mapping:
+    """What the function's **kwargs gets. It stays open, since there may be unseen callers."""
+    own = function.node.args
+    named = {each.arg for each in own.args + own.kwonlyargs}
+    entries = {
+        name: Argument(generalised(each.value))
+        for name, each in arguments.keywords.items()
+        if name not in named
+    }
+    maybe = arguments.maybe - named
+    if frame.guards:  # the caller may be ready for the keyword's loss
+        entries, maybe = {}, maybe.union(entries)
+    return Mapping(frame.program.dictionaries[own.kwarg or own], entries, maybe, is_open=True)
 
 
 def _call_foreign(frame: Frame, name: str, arguments: Arguments, node: ast.Call) -> Value:

@@ -10,7 +10,7 @@ from sigmart_pipelines.calls.binding import Parameter, Signature
 from sigmart_pipelines.calls.values import UNKNOWN, Instance, Items, Value, join_all
 from sigmart_pipelines.flatten.frames import Frames
 from sigmart_pipelines.flatten.scopes import Definition, Link, Scopes
-from sigmart_pipelines.syntax.naming import library_of
+from sigmart_pipelines.syntax.naming import last_part, library_of
 from sigmart_warehouse.lake import Lake
 
 _TABLES = ("modules", "classes", "callables", "variables", "cross_refs", "names", "api")
@@ -31,6 +31,9 @@ class Library:
         self._preferred = _pairs(best_last, "target", "preferred_name")
         self.kinds = _pairs(callables, "full_name", "kind")
         self.member_names = set(callables.drop_nulls("owner")["name"])
+        self.lost_members = _member_names(frames) - _member_names(later) if later else set()
+        self.accessors = self._unique_accessors()
+        self.appliers = _appliers(frames)
         self._types = (_declared_types(later) if later else {}) | _declared_types(frames)
         self._api = frames["api"].select(_API_COLUMNS)
         runs = frames["api"]["public_name"].rle().struct.unnest()
@@ -44,6 +47,14 @@ class Library:
     def read(cls, lake: Lake, ids: Collection[str], later_ids: Collection[str] = ()) -> "Library":
         later = _frames(lake, later_ids, ("callables", "variables")) if later_ids else None
         return cls(_frames(lake, ids, _TABLES), later)
+
+    def _unique_accessors(self) -> dict[str, Instance]:
+        """By attribute name, where the name gives the same class wherever the library has it."""
+        found: dict[str, dict[str, Instance]] = defaultdict(dict)
+        for full_name, cls in self.scopes.accessors.items():
+            accessor = Instance((cls,), route=self.preferred(full_name))
+            found[last_part(full_name)][cls] = accessor
+        return {name: each.popitem()[1] for name, each in found.items() if len(each) == 1}
 
     def preferred(self, full_name: str) -> str:
         return self._preferred.get(full_name, full_name)
@@ -113,6 +124,19 @@ def _frames(lake: Lake, ids: Collection[str], tables: Iterable[str]) -> Frames:
 
 def _pairs(frame: pl.DataFrame, key: str, value: str) -> dict[str, str]:
     return dict(zip(frame[key].to_list(), frame[value].to_list(), strict=True))
+
+
+def _member_names(frames: Frames) -> set[str]:
+    tables = (frames["callables"], frames["variables"])
+    return {name for each in tables for name in each.drop_nulls("owner")["name"]}
+
+
+def _appliers(frames: Frames) -> set[str]:
+    """Methods of the form `(self, f: Callable[..., T], *args) -> T`."""
+    promised = pl.col("annotation").str.extract(r"^Callable\[\.\.\., (\w+)\]")
+    takers = frames["api"].filter(position=0).select("full_name", return_type=promised)
+    methods = frames["callables"].filter(kind="method")
+    return set(methods.join(takers, on=["full_name", "return_type"], how="semi")["full_name"])
 
 
 def _declared_types(frames: Frames) -> dict[str, list[str]]:

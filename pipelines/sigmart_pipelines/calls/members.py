@@ -34,6 +34,8 @@ Node = ast.expr | ast.alias | ast.stmt
 
 def attribute(frame: Frame, owner: Value, name: str, node: Node, is_called: bool = False) -> Value:
     """A callable that `is_called` is not recorded here: its call is."""
+    if owner is UNKNOWN and not is_called and name in frame.library.lost_members:
+        frame.record("unresolved", node, [Candidate(name)])
     if owner is UNKNOWN or owner is RELEASE:
         return owner
     match owner:

@@ -25,6 +25,7 @@ from sigmart_pipelines.calls.values import (
     join_all,
 )
 
+EXTRA_KEYWORDS = "**"  # in `Function.given`
 _MAX_WALKS = 5  # of one unit; facts that feed themselves need not settle
 _MAX_DEPTH = 12  # of units walked because another needs them now
 _EMPTY_BASES = ("builtins.object", "abc.ABC", "typing.Generic", "typing.Protocol")

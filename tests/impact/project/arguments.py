@@ -49,3 +49,35 @@ left_alone = partial(Model, 2)
 left_alone(seed=1)  # silent trees
 left_alone(3)
 list(map(Model, [1, 2]))  # silent trees
+
+
+def always(path, **options):
+    return read(path, **options)  # breaking squeeze
+
+
+def sometimes(path, **options):
+    return read(path, **options)  # info squeeze
+
+
+def taken_out(path, **options):
+    options.pop("squeeze")
+    return read(path, **options)
+
+
+def named(path, squeeze, **options):
+    return read(path, **options)
+
+
+def guarded(path, **options):
+    return read(path, **options)  # info squeeze
+
+
+always("a", squeeze=True)
+sometimes("a", squeeze=True)
+sometimes("a")
+taken_out("a", squeeze=True)
+named("a", squeeze=True)
+try:
+    guarded("a", squeeze=True)
+except TypeError:
+    pass

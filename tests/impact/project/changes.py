@@ -4,6 +4,8 @@ import shop
 import shop.extras  # breaking
 from shop import models
 from shop.extras import one, two  # breaking
+from shop.made import _one
+from shop.made import _two  # breaking
 from shop.models import _helper  # breaking
 from shop.models import legacy  # breaking
 
@@ -39,3 +41,10 @@ models.Number(missing=1)  # breaking missing
 models.Number(other=1)
 models.Forest(depth=1)
 models.best().train()  # silent rounds
+models.span(1, closed="left")  # info closed
+models.span(1, "left")  # breaking closed
+models.span(1, other="left")
+models.show(1, True)  # info wide
+models.show(1, wide=True)
+models.count(1, limit=1)  # silent exact
+models.count(1, exact=True)  # silent limit

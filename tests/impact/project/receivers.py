@@ -119,3 +119,23 @@ Plain(trees=1)
 Hidden().train()
 for cls in (Table, s.Model):
     cls()  # silent trees
+
+
+def step(rows, label):
+    rows.mean()  # silent strict
+    return rows.group(label)
+
+
+def not_given_the_table(label):
+    return label.mean()
+
+
+table.through(step, "a").total()  # silent exact
+table.through(not_given_the_table, "a")
+table.through(lambda rows: rows.tidy()).mean()  # silent strict
+table.extended(b=lambda rows: rows.mean())  # silent strict
+table.extended(key=lambda cell: cell.mean())
+anything().text.replace("a", "b")  # info regex
+anything().text.replace("a", "b", regex=True)
+anything().other.replace("a", "b")
+melter = anything().melt  # info
