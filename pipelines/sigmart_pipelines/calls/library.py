@@ -7,6 +7,7 @@ from functools import cache
 import polars as pl
 
 from sigmart_pipelines.calls.binding import Parameter, Signature
+from sigmart_pipelines.calls.tuples import promised
 from sigmart_pipelines.calls.values import UNKNOWN, Instance, Items, Value, join_all
 from sigmart_pipelines.flatten.frames import Frames
 from sigmart_pipelines.flatten.scopes import Definition, Link, Scopes
@@ -35,6 +36,7 @@ class Library:
         self.accessors = self._unique_accessors()
         self.appliers = _appliers(frames)
         self._types = (_declared_types(later) if later else {}) | _declared_types(frames)
+        self._tuples = _tuple_annotations(callables)
         self._api = frames["api"].select(_API_COLUMNS)
         runs = frames["api"]["public_name"].rle().struct.unnest()
         spans = zip(runs["len"].cum_sum() - runs["len"], runs["len"], strict=True)
@@ -89,7 +91,8 @@ class Library:
     def result(self, full_name: str, receiver: "Value | None") -> Value:
         """What a callable returns or an attribute holds, as far as the library says."""
         if not (declared := self._types.get(full_name)):
-            return UNKNOWN
+            annotation = self._tuples.get(full_name)
+            return promised(self.scopes, *annotation) if annotation else UNKNOWN
         return join_all(self._value_of(each, receiver) for each in declared)
 
     def _value_of(self, declared: str, receiver: "Value | None") -> Value:
@@ -133,10 +136,19 @@ def _member_names(frames: Frames) -> set[str]:
 
 def _appliers(frames: Frames) -> set[str]:
     """Methods of the form `(self, f: Callable[..., T], *args) -> T`."""
-    promised = pl.col("annotation").str.extract(r"^Callable\[\.\.\., (\w+)\]")
-    takers = frames["api"].filter(position=0).select("full_name", return_type=promised)
+    result = pl.col("annotation").str.extract(r"^Callable\[\.\.\., (\w+)\]")
+    takers = frames["api"].filter(position=0).select("full_name", return_type=result)
     methods = frames["callables"].filter(kind="method")
     return set(methods.join(takers, on=["full_name", "return_type"], how="semi")["full_name"])
+
+
+def _tuple_annotations(callables: pl.DataFrame) -> dict[str, tuple[str, str]]:
+    """The module and the return type, where there is one signature and it mentions a tuple."""
+    found = callables.filter(
+        pl.col("full_name").is_unique(), pl.col("return_type").str.contains("tuple[", literal=True)
+    )
+    rows = found.select("full_name", "module", "return_type").iter_rows()
+    return {full_name: (module, text) for full_name, module, text in rows}
 
 
 def _declared_types(frames: Frames) -> dict[str, list[str]]:

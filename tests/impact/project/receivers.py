@@ -139,3 +139,9 @@ anything().text.replace("a", "b")  # info regex
 anything().text.replace("a", "b", regex=True)
 anything().other.replace("a", "b")
 melter = anything().melt  # info
+for label, part in table.parts():
+    label.mean()
+    part.mean()  # silent strict
+groups, others = table.halves()
+groups.total()  # silent exact
+others.append(1)
