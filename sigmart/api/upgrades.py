@@ -55,6 +55,7 @@ def planned(
     progress: Progress,
 ) -> Plan:
     plan = Plan()
+    _publish_if_behind(home, progress, plan.warnings)  # first, since it may replace snapshots
     if upgrade and not lock:
         _add(plan, home, *upgrade, progress)
     elif lock and not upgrade:
@@ -65,14 +66,12 @@ def planned(
             "it needs to be told the upgrade in one way",
             "Give either --upgrade LIBRARY OLD NEW or --lock OLD_FILE NEW_FILE.",
         )
-    if plan.upgrades:
-        _publish_if_behind(home, progress, plan.warnings)
     return plan
 
 
 def _publish_if_behind(home: Home, progress: Progress, warnings: list[str]) -> None:
     """A home that CI has cached may hold the rules of an earlier sigmart, and needs no fetch."""
-    if is_published(home, Lake.of(home).manifest()):
+    if not home.database.is_file() or is_published(home, Lake.of(home).manifest()):
         return
     try:
         runner.run(home, [], Settings.find(home), progress)
