@@ -25,6 +25,10 @@ _ONLY_SILENCES = re.compile(r"ignore|silence|suppress|filter")
 _DIRECTIVE = re.compile(r"^\.\. deprecated::(.*(?:\n+[ \t]+.*)*)", re.MULTILINE)
 _PARAM_DIRECTIVE = re.compile(r"\.\. deprecated::(.*(?:\n\n?.+)?(?:\n.+)*)")
 _OPENS_WITH_NOTICE = re.compile(r"[\s*(\[]*(this \w+ is |is )?deprecated\b(?! \w+s\b).*", re.I)
+# Such as "Passing a list is deprecated", which leaves the callable itself alone.
+_ABOUT_A_USE = re.compile(
+    r"\s*[\d.]*\s+(Passing|Returning|Setting|Specifying|Providing) (?!this\b)"
+)
 # Under a parameter, the directive is as often about one of its values.
 _ABOUT_A_VALUE = re.compile(
     r"""default|\bvalues?\b|\boptions?\b|passing|setting|support|using|\bNone\b|\w=|['"]\w+['"]""",
@@ -41,7 +45,7 @@ def deprecation_of(definition: Function | Class) -> str | None:
     if "eprecated" not in doc and "DEPRECATED" not in doc:
         return None
     if directive := _DIRECTIVE.search(inspect.cleandoc(doc)):
-        return _tidy(directive[1])
+        return None if _ABOUT_A_USE.match(directive[1]) else _tidy(directive[1])
     notice = _OPENS_WITH_NOTICE.match(doc)
     return _tidy(notice[0]) if notice else None
 

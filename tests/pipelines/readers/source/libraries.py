@@ -260,6 +260,14 @@ NOTICES = {
         @deprecated("Use new instead.")
         def old(x): ...
 
+        def pick(key):
+            """Picks one.
+
+            .. deprecated:: 1.2
+
+               Passing a list is deprecated.
+            """
+
         def older(x, y=1, mode="a"):
             """Does it.
 
