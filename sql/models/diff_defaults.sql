@@ -100,8 +100,6 @@ SELECT
             THEN 'None is only stored or passed over, and may act the same'
         WHEN origins[1] = 'computed' AND now.effective IN ('0', '''''')
             THEN 'the body worked out what None stood for, and may have found the same'
-        -- The usual way to make a fixed default depend on other arguments, without changing it.
-        WHEN origins[2] = 'computed' THEN 'the body now works out what None stands for'
         WHEN is_old_foreign AND is_constant(now.effective) OR is_new_foreign AND is_constant(was.effective)
             THEN 'a name from another library may have that value'
         WHEN shares_only_its_place THEN 'the new name may be another parameter'
