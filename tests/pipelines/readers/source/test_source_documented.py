@@ -27,3 +27,20 @@ def test_a_full_stop_is_not_a_decimal_point(tmp_path, style, type_name, said, va
     write_code(tmp_path, {"kit/__init__.py": f'def f(n=None):\n    """Do.\n\n    {doc}\n    """'})
     default = read(tmp_path / "kit")["kit"].modules["kit"].signatures[0].params[0].default
     assert (default.documented, default.effective) == (value, value or "3")
+
+
+@pytest.mark.parametrize(
+    ("said", "value"),
+    [
+        ("Seconds to wait for a reply, defaults to 3.", "3"),
+        ("Retries when the line is busy; default is 3.", "3"),
+        ("For sparse input, defaults to 3.", None),
+        ("The size, or if the input is sparse, defaults to 3.", None),
+        ("The size when not given, defaults to 3.", None),
+        ("The size which for sparse input defaults to 3.", None),
+    ],
+)
+def test_a_condition_is_told_from_a_description(tmp_path, said, value):
+    write_code(tmp_path, {"kit/__init__.py": f'def f(n=1):\n    """:param n: {said}"""'})
+    default = read(tmp_path / "kit")["kit"].modules["kit"].signatures[0].params[0].default
+    assert default.documented == value

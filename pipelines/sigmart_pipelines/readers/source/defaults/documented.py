@@ -43,6 +43,11 @@ _INSTEAD = (
     ),
 )
 _IN_A_CONDITION = re.compile(r"\b(if|when|for)\b[^.(]*$", re.IGNORECASE)
+# In "Seconds to wait for a reply, defaults to 3" the word belongs to the description.
+_OPENS_CLAUSE = re.compile(
+    r"(?:^|[.;:,()-]|\b(?:and|or|but|else|otherwise))\s*(?:if|when|for)\b[^.(]*$", re.IGNORECASE
+)
+_LEFT_OUT = re.compile(r"None|\bnot?\b|omitted|\bun(?:set|specified)|efault")
 _ABOUT_ANOTHER = re.compile(r"\w (if|when) \S+ is [^.(]*$")  # "used if method is 'a' (default)"
 _OF_NONE = re.compile(_IF_NONE, re.IGNORECASE)
 _CHANGE_NOTE = re.compile(r"deprecated|versionchanged|future|will (be )?change", re.IGNORECASE)
@@ -134,11 +139,19 @@ def _in_entry(entry: ParamDoc) -> list[_Said]:
     prose = _prose(entry)
     matches = [*_DEFAULT.finditer(prose)]
     # "If None, defaults to 3" tells what stands in for None, not what the default is.
-    plain = [each for each in matches if not _IN_A_CONDITION.search(prose[: each.start()])]
+    plain = [each for each in matches if not _ends_in_condition(prose[: each.start()])]
     if not matches and "default)" in prose:
         marked = _MARKED_DEFAULT.finditer(prose)
         plain = [each for each in marked if not _ABOUT_ANOTHER.search(prose[: each.start()])]
     return [_Said(each["value"], bool(each["mark"])) for each in plain]
+
+
+def _ends_in_condition(text: str) -> bool:
+    found = _IN_A_CONDITION.search(text)
+    if found is None:
+        return False
+    is_closed = text.endswith((", ", "; "))
+    return not is_closed or bool(_OPENS_CLAUSE.search(text) or _LEFT_OUT.search(found[0]))
 
 
 def _instead_of_none(entry: ParamDoc, param: str) -> _Said | None:
