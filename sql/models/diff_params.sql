@@ -67,6 +67,14 @@ by_place AS (
     GROUP BY subject, is_declared, CASE WHEN is_declared THEN old_slot ELSE position::VARCHAR END
 ),
 
+-- Names that went and came and look alike. Neither is a rename of whatever else has its place.
+lookalikes AS (
+    SELECT subject, unnest([lost.position, gained.position]) AS position
+    FROM unmatched AS lost
+    JOIN unmatched AS gained USING (subject)
+    WHERE jaro_winkler_similarity(lost.was.slot, gained.now.slot) > 0.9
+),
+
 renames AS (
     SELECT subject, was, now
     FROM by_place
@@ -80,6 +88,9 @@ renames AS (
             coalesce(was.by_position AND now.by_position, true)
             OR jaro_winkler_similarity(was.slot, now.slot) > 0.7
         )
+        AND (jaro_winkler_similarity(was.slot, now.slot) > 0.9 OR (subject, was.position) NOT IN (
+            SELECT (subject, position) FROM lookalikes
+        ))
     )
 ),
 

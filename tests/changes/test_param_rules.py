@@ -64,6 +64,20 @@ CASES = {
         "breaking param_removed f cuda",
         "info param_added f device 'cpu'",
     ),
+    "place_taken_by_a_lookalike_of_another": signatures(
+        "unit=0, transaction=0",
+        "transaction_id=0, address=0",
+        "breaking param_removed f unit",
+        "breaking param_removed f transaction",
+        "info param_added f transaction_id 0",
+        "info param_added f address 0",
+    ),
+    "several_renamed_in_place": signatures(
+        "unit=0, transaction=0",
+        "device=0, transaction_id=0",
+        "breaking param_renamed f unit unit device",
+        "breaking param_renamed f transaction transaction transaction_id",
+    ),
     "unrelated_keywords": signatures(
         "*, verbose=None",
         "*, path=None",
