@@ -42,11 +42,49 @@ outside_bases AS (
     GROUP BY snapshot_id, holder
 ),
 
+-- As run_time_names gives them, for all releases at once.
+patterns AS (
+    SELECT
+        snapshot_id, parent_name(name) AS holder, split_part(name, '.', -1) AS pattern,
+        code = 'run_time_attribute' AS is_attribute
+    FROM diagnostics
+    SEMI JOIN releases USING (snapshot_id)
+    WHERE code IN ('run_time_name', 'run_time_attribute')
+),
+
+holders AS (
+    SELECT snapshot_id, public_name, unnest(coalesce(mro, [target])) AS holder
+    FROM nearby
+    LEFT JOIN (SELECT snapshot_id, full_name AS target, mro FROM bases) USING (snapshot_id, target)
+    WHERE kind IN ('class', 'module')
+),
+
+methods AS (
+    SELECT public_name
+    FROM nearby
+    JOIN callables ON callables.snapshot_id = nearby.snapshot_id AND callables.full_name = nearby.target
+    WHERE callables.kind = 'method'
+),
+
+-- The members of a class that may be made at run time are as unknown as the class.
+maybe_made AS (
+    SELECT DISTINCT snapshot_id, subjects.public_name
+    FROM patterns
+    JOIN holders USING (snapshot_id, holder)
+    JOIN (
+        SELECT public_name, unnest([public_name, outermost]) AS step FROM subjects
+    ) AS subjects ON parent_name(step) = holders.public_name
+    ANTI JOIN (SELECT snapshot_id, public_name AS step FROM nearby) USING (snapshot_id, step)
+    WHERE split_part(step, '.', -1) GLOB pattern
+        AND NOT (is_attribute AND step IN (FROM methods))
+),
+
 sightings AS (
     SELECT
         subjects.public_name, releases.version, releases.version_key, releases.trust,
         CASE
             WHEN seen.public_name IS NOT NULL THEN true
+            WHEN maybe_made.public_name IS NOT NULL THEN NULL
             WHEN holder.kind = 'class' THEN CASE WHEN list_bool_or(list_transform(
                     outside, lambda base: may_supply(base, split_part(subjects.public_name, '.', -1))
                 )) THEN NULL ELSE false END
@@ -63,6 +101,9 @@ sightings AS (
         AND holder.public_name = parent_name(subjects.public_name)
     LEFT JOIN outside_bases
         ON outside_bases.snapshot_id = releases.snapshot_id AND outside_bases.holder = holder.target
+    LEFT JOIN maybe_made
+        ON maybe_made.snapshot_id = releases.snapshot_id
+        AND maybe_made.public_name = subjects.public_name
     LEFT JOIN imports
         ON imports.snapshot_id = releases.snapshot_id AND imports.outermost = subjects.outermost
     LEFT JOIN modules

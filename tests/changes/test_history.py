@@ -36,6 +36,21 @@ def test_names_come_go_and_return_but_a_partial_cache_proves_nothing(shop):
     ]
 
 
+def test_a_name_that_may_be_made_at_run_time_is_not_removed(tmp_path, home):
+    releases = {
+        "1": "class Till:\n def on_pay(self): ...\n def shut(self): ...\nclass Safe(Till): ...\n"
+        "class Bank:\n def lend(self): ...",
+        "2": "class Till: ...\nclass Safe(Till): ...\n"
+        "for event in events():\n setattr(Till, f'on_{event}', print)\n"
+        "def _start():\n global Bank",
+    }
+    for version, text in releases.items():
+        folder = write_files(tmp_path / version, {"shop/__init__.py": text})
+        sigmart.run(folder / "shop", version=version, home=home)
+    removed = "SELECT public_name FROM callable_history('shop') WHERE removed_in IS NOT NULL"
+    assert rows(home, removed) == [("shop.Safe.shut",), ("shop.Till.shut",)]
+
+
 def test_the_release_that_added_a_parameter(shop):
     assert rows(shop, "SELECT param, added_in, removed_in FROM param_history('shop.pay')") == [
         ("amount", None, None),
