@@ -4,11 +4,14 @@ from collections.abc import Sequence
 
 import typer
 
-from sigmart.cli.terminal import say, warn
-from sigmart_warehouse.findings import Acceptance, Finding, Threshold, unused
+from sigmart.api.checks import Words, excluded
+from sigmart.cli.terminal import counted, say, warn
+from sigmart_warehouse.findings import Acceptance, Finding, Threshold, is_within, unused
 from sigmart_warehouse.home import Home
 from sigmart_warehouse.query import Query, literal
 from sigmart_warehouse.releases import Release
+
+UNREADABLE = "unreadable_module"  # a word for --fail-on, beside the kinds of finding
 
 
 def warn_of_unused(accepted: Sequence[Acceptance], findings: Sequence[Finding]) -> None:
@@ -37,6 +40,14 @@ def unread_modules(home: Home, *releases: Release) -> list[str]:
         "ORDER BY module"
     )
     return [module for (module,) in unread.rows(home).values]
+
+
+def exit_if_unread(home: Home, threshold: Threshold, release: Release, exclude: Words) -> None:
+    if UNREADABLE in threshold.kinds:
+        patterns = excluded(home, exclude)
+        if unread := [e for e in unread_modules(home, release) if not is_within(e, patterns)]:
+            say(f"Failed: {counted(len(unread), 'module')} could not be read.")
+            raise typer.Exit(1)
 
 
 def exit_if_failed(threshold: Threshold, findings: Sequence[Finding]) -> None:

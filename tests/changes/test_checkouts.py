@@ -68,6 +68,21 @@ def test_the_checks_name_a_broken_file_and_share_an_accepted_file(cli, publish, 
         assert command[0] == "audit" or "could not be read: kit.saw." in outcome.err
 
 
+@pytest.mark.parametrize("command", [["diff", "kit", "latest"], ["audit", "kit"]])
+def test_a_check_can_fail_on_a_broken_file(cli, publish, tmp_path, command):
+    publish("1.0", "def cut(depth=3): ...")
+    write_files(tmp_path, {"kit/saw.py": "def saw(:"})
+    check = [*command, "kit", "--fail-on", "silent,unreadable_module"]
+    outcome = cli(*check)
+    assert outcome.status == 1
+    assert "Failed: 1 module could not be read." in outcome.err
+    assert cli(*check, "--exclude", "kit.saw").status == 0
+
+
+def test_equal_content_is_said_to_be_so(cli, publish):
+    assert "Both sides have the content of kit" in cli("diff", "kit", "kit", "./kit").err
+
+
 def test_a_library_that_the_index_lacks(cli, publish):
     outcome = cli("audit", "saw")
     assert outcome.status == 2

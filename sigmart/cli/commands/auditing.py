@@ -46,7 +46,8 @@ def audit(
     from sigmart_pipelines.settings import configured_home
     from sigmart_warehouse.findings import Threshold, mark_accepted, read_accepted
 
-    chosen, threshold = auditing.chosen_rules(rule), Threshold.parse(fail_on, auditing.rules())
+    chosen = auditing.chosen_rules(rule)
+    threshold = Threshold.parse(fail_on, [*auditing.rules(), checks.UNREADABLE])
     entries, home = read_accepted(accepted), configured_home(context.obj.root)
     with progress_bar() as progress:
         release = auditing.audited_release(home, library, version, source, progress)
@@ -56,7 +57,7 @@ def audit(
 
     if format in (Format.table, Format.markdown):
         columns = list(auditing.COLUMNS[:5])
-        shown = [each for each in found if not each["accepted"]]
+        shown = [{**e, "param": e["param"] or ""} for e in found if not e["accepted"]]
     else:
         columns, shown = list(auditing.COLUMNS), found
     if shown or format is not Format.table:
@@ -67,6 +68,7 @@ def audit(
     checks.warn_of_unread(home, release)
     checks.warn_of_unused([each for each in entries if not each.change], everything)
     checks.exit_if_failed(threshold, found)
+    checks.exit_if_unread(home, threshold, release, exclude)
 
 
 def _summarize(label: str, found: "list[Finding]") -> None:

@@ -40,11 +40,14 @@ def diff(
     from sigmart_warehouse.changes import change_kinds
     from sigmart_warehouse.findings import Threshold, read_accepted
 
-    threshold = Threshold.parse(fail_on, change_kinds())
+    threshold = Threshold.parse(fail_on, [*change_kinds(), checks.UNREADABLE])
     entries, home = read_accepted(accepted), configured_home(context.obj.root)
     with progress_bar() as progress:
         comparison = compare(home, library, old, new, source, exclude, entries, progress)
-    say(f"Comparing {comparison.old.label} with {comparison.new.label}")
+    if comparison.old == comparison.new:
+        say(f"Both sides have the content of {comparison.old.label}")
+    else:
+        say(f"Comparing {comparison.old.label} with {comparison.new.label}")
     # A row that fails the check is shown, whatever its severity.
     wanted = {*map(id, comparison.shown(all) + threshold.failures(comparison.findings))}
     shown = [each for each in comparison.findings if id(each) in wanted]
@@ -58,6 +61,7 @@ def diff(
     checks.warn_of_unread(home, comparison.old, comparison.new)
     checks.warn_of_unused([each for each in entries if not each.rule], comparison.findings)
     checks.exit_if_failed(threshold, comparison.findings)
+    checks.exit_if_unread(home, threshold, comparison.new, exclude)
 
 
 def _for_people(finding: "Finding") -> tuple[str, ...]:
@@ -85,7 +89,7 @@ def _summarize(comparison: "Comparison", everything: bool, unread: list[str]) ->
         more = f" and {len(unread) - 5} more" * (len(unread) > 5)
         say(
             f"Not compared, as they could not be read: {', '.join(unread[:5])}{more}. "
-            "--fail-on does not see changes there."
+            "Only --fail-on unreadable_module fails on that."
         )
     if unproven := sum(not each["is_proven"] for each in open_findings):
         say(f"To check by hand: {unproven} of the info rows, which are not proven.")
