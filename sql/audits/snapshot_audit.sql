@@ -16,9 +16,12 @@ aliases AS (
 )
 
 SELECT
-    rule, severity, name, param, evidence, file, line, coalesce(all_names, [name]) AS names
+    rule, severity, name, param, evidence, coalesce(places.file, holders.file) AS file, line,
+    coalesce(all_names, [name]) AS names
 FROM all_audits(id)
 LEFT JOIN places USING (callable_id)
+LEFT JOIN (SELECT module, file FROM modules WHERE snapshot_id = id) AS holders
+    ON holders.module = parent_name(name)
 LEFT JOIN aliases ON preferred_name = name
 ORDER BY
     -- Short names are the ones that most people use.

@@ -85,11 +85,25 @@ maybe_made AS (
     ))
 ),
 
+-- An enum that has members cannot be subclassed, so no base can supply one.
+enum_members AS (
+    SELECT full_name
+    FROM variables
+    WHERE snapshot_id = old_id AND owner IN (
+        SELECT full_name FROM classes
+        WHERE snapshot_id = old_id AND list_bool_or(list_transform(
+            mro[2:], lambda base: regexp_full_match(base, '\w*enum\.\w*(Enum|Flag)')
+        ))
+    )
+),
+
 maybe_inherited AS (
     SELECT gone.public_name, min(outside_bases.base) AS base
     FROM gone
     JOIN outside_bases USING (holder)
-    WHERE may_supply(outside_bases.base, gone.name)
+    WHERE may_supply(outside_bases.base, gone.name) AND NOT (
+        gone.old_target IN (FROM enum_members) AND outside_bases.base <> 'typing.Any'
+    )
     GROUP BY gone.public_name
 )
 

@@ -86,6 +86,24 @@ CASES = {
         "class Van(dict): ...",
         ["breaking name_removed Van.honk"],
     ),
+    "removed_but_still_listed": Case(
+        f"__all__ = ['pay']\n{PAY}", "__all__ = ['pay']", ["breaking name_removed pay"]
+    ),
+    "listed_but_never_defined": Case("__all__ = ['pay']", "__all__ = []", []),
+    "listed_and_bound_in_a_loop": Case(
+        f"__all__ = ['pay']\n{PAY}",
+        "__all__ = ['pay']\nfor _each in __all__:\n globals()[_each] = print",
+        [],
+    ),
+    "deleted_on_another_platform": Case(PAY, f"{PAY}\nif _is_pypy():\n del pay", []),
+    "deleted_in_both_branches": Case(
+        PAY, f"{PAY}\nif _is_pypy():\n del pay\nelse:\n del pay", ["breaking name_removed pay"]
+    ),
+    "member_of_a_mixed_enum": Case(
+        "import enum\nclass Way(str, enum.Enum):\n up = 'u'\n down = 'd'",
+        "import enum\nclass Way(str, enum.Enum):\n up = 'u'",
+        ["breaking name_removed Way.down"],
+    ),
     "method_of_every_object": Case("class Van:\n def __repr__(self): ...", "class Van: ...", []),
     "method_to_property": Case(
         VAN,

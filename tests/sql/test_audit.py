@@ -25,9 +25,9 @@ def audited(tmp_path_factory):
 @pytest.mark.parametrize("rule", rules())
 def test_a_rule_finds_what_is_expected_and_no_near_miss(audited, rule):
     expected = {
-        (number, *match.groups())
+        (number if match[2] else None, *match.groups())  # only a callable has a line
         for number, line in enumerate(FIXTURES[rule].splitlines(), start=1)
-        if (match := re.search(r"# expect: (\w+) (\w+)", line))
+        if (match := re.search(r"# expect: (\w+)(?: (\w+))?", line))
     }
     found = audit(rule, home=audited).select("line", "rule", "param").rows()
     assert expected

@@ -89,8 +89,17 @@ class _Description:
         for name in sorted(exports.listed(outline).known):
             full_name = f"{outline.full_name}.{name}"
             is_known = self.linker.candidates(outline, name) or full_name in self.linker.modules
-            if name.isidentifier() and not is_known:  # bound in a way that cannot be followed
+            if is_known or not name.isidentifier():
+                continue
+            if self.module.is_open or self.late.may_bind(outline, name):
                 self.module.variables.append(Variable(full_name, name, None))
+            else:
+                message = "__all__ lists it, but nothing binds it"
+                self.module.diagnostics.append(
+                    Diagnostic(
+                        self.late.origin, "info", "undefined_export", message, name=full_name
+                    )
+                )
 
     def _add_name(self, scope: Scope, name: str) -> None:
         chosen = self.linker.chosen(scope, name)

@@ -133,6 +133,7 @@ class Outline:
     is_stub: bool = False
     is_read: bool = True
     is_dynamic: bool = False  # it writes to `globals()`, or replaces itself in `sys.modules`
+    shares_namespace: bool = False  # other code gets at its names, and so may add some
     is_declared: bool = False  # a stub beside it lists its names, however they are made
     bindings: dict[str, list[Binding]] = field(default_factory=dict)
     deleted: set[str] = field(default_factory=set)

@@ -29,6 +29,10 @@ _WRITES_GLOBALS = re.compile(f"globals{_WRITE}")
 _WRITES_LOCALS = re.compile(f"(?:locals|vars){_WRITE}")
 _CHANGES_MODULE = re.compile(r"modules\[__name__\](?: *=[^=]|\.__class__ *=|\.__dict__)")
 _RUNS_TEXT = re.compile(r"^[ \t]*exec\(", re.MULTILINE)
+_NAMESPACE_HANDLES = (
+    *("globals()", "locals()", "vars()", "modules[", "exec("),
+    *("global_enum", "_convert_(", "(__name__", ", __name__", "=__name__"),
+)
 _GLOBAL = re.compile(r"global +(\w+(?: *, *\w+)*) *(?:[#;\n]|$)")
 _WALRUS = re.compile(r"(\w+) *:=")
 _MUTATORS = {
@@ -42,6 +46,8 @@ def fill(outline: Outline, skeleton: Skeleton, source: str) -> None:
     _Walk(outline, skeleton).block(skeleton.tree.body, outline, Standing.FIRM)
     outside_functions = "\n".join(skeleton.lines)
     outline.is_dynamic = _is_dynamic(source, outside_functions)
+    if outline.all_edits:  # only a name that `__all__` lists raises the question
+        outline.shares_namespace = any(each in source for each in _NAMESPACE_HANDLES)
     outline.mentions_async = "async" in source
     if "__all__.append(" in source and any("__all__." in e.text for e in skeleton.bodies.values()):
         outline.all_edits.append(("+", "..."))
@@ -124,6 +130,8 @@ class _Walk:
                 first, second = second, first
             self.block(first, scope, max(standing, Standing.CONDITIONAL))
             self.block(second, scope, max(standing, Standing.FALLBACK))
+            if scope.deleted:
+                _keep_definitions(scope, _deleted_in(first) ^ _deleted_in(second))
 
     def _edit(self, node: ast.stmt, scope: Scope, standing: Standing) -> None:
         """A statement that changes what is already bound."""
@@ -279,6 +287,19 @@ class _Walk:
                 bind(function)
                 return True
         return False
+
+
+def _deleted_in(statements: list[ast.stmt]) -> set[str]:
+    targets = (each for node in statements if type(node) is ast.Delete for each in node.targets)
+    return {each.id for each in targets if isinstance(each, ast.Name)}
+
+
+def _keep_definitions(scope: Scope, names: set[str]) -> None:
+    """A function or class that only one branch takes away is there wherever the other runs."""
+    for name in names:
+        last = scope.bindings.get(name, [None])[-1]
+        if isinstance(last, Function | Class) and last.standing is Standing.FIRM:
+            scope.deleted.discard(name)
 
 
 def _note_changes_in_place(statement: ast.AST, scope: Scope) -> None:

@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from fnmatch import fnmatchcase
 from functools import partial
 
 from sigmart_pipelines.readers.source.late.makers import has_fallback, made_members
@@ -69,6 +70,19 @@ class LateNames:
             if each[0] not in "_*" and (each in scope.deleted or each not in scope.bindings)
         ]
         return notes
+
+    def may_bind(self, module: Outline, name: str) -> bool:
+        """Whether anything could give the module a name that no statement of it plainly binds."""
+        # A stub only describes, and a package's tests are on disk though they were not read.
+        if module.is_stub or (module.is_package and name in ("test", "tests")):
+            return True
+        if module.is_dynamic or module.shares_namespace or "__getattr__" in module.bindings:
+            return True
+        patches = (each.name for other in self.linker.modules.values() for each in other.patches)
+        if any(each.endswith(f".{name}") for each in patches):
+            return True
+        patterns = self._of(module, set()) | module.skipped_names
+        return any(fnmatchcase(name, each) for each in patterns)
 
     def _of(self, scope: Scope, seen: set[Scope]) -> set[str]:
         """With those that a module's star imports bring."""
