@@ -89,6 +89,31 @@ CASES = {
     "removed_but_still_listed": Case(
         f"__all__ = ['pay']\n{PAY}", "__all__ = ['pay']", ["breaking name_removed pay"]
     ),
+    "removed_from_a_module_that_logs": Case(
+        f"__all__ = ['pay']\n{PAY}",
+        "import logging\n_log = logging.getLogger(__name__)\n__all__ = ['pay']",
+        ["breaking name_removed pay"],
+    ),
+    "listed_and_left_to_a_helper": Case(
+        f"__all__ = ['pay']\n{PAY}",
+        "from other import fill as _fill\n__all__ = ['pay']\n_fill(__name__)",
+        [],
+    ),
+    "removed_but_still_imported": Case(
+        {"__init__": "from ._till import pay", "_till": PAY},
+        {"__init__": "from ._till import pay", "_till": ""},
+        ["breaking name_removed pay"],
+    ),
+    "removed_but_still_starred": Case(
+        {"__init__": "from ._till import *", "_till": f"__all__ = ['pay']\n{PAY}"},
+        {"__init__": "from ._till import *", "_till": "__all__ = ['pay']"},
+        ["breaking name_removed pay"],
+    ),
+    "imported_from_a_broken_module": Case(
+        {"__init__": "from ._till import pay", "_till": PAY},
+        {"__init__": "from ._till import pay", "_till": "def pay(:"},
+        [],
+    ),
     "listed_but_never_defined": Case("__all__ = ['pay']", "__all__ = []", []),
     "listed_and_bound_in_a_loop": Case(
         f"__all__ = ['pay']\n{PAY}",

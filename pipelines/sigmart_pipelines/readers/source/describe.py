@@ -91,15 +91,35 @@ class _Description:
             is_known = self.linker.candidates(outline, name) or full_name in self.linker.modules
             if is_known or not name.isidentifier():
                 continue
-            if self.module.is_open or self.late.may_bind(outline, name):
+            if self._may_have(outline, name):
                 self.module.variables.append(Variable(full_name, name, None))
             else:
-                message = "__all__ lists it, but nothing binds it"
-                self.module.diagnostics.append(
-                    Diagnostic(
-                        self.late.origin, "info", "undefined_export", message, name=full_name
-                    )
-                )
+                self._note_undefined(full_name, "in __all__, but not defined")
+
+    def _may_have(self, module: Outline, name: str) -> bool:
+        """Whether it may get a name that none of its statements binds."""
+        return (
+            not module.is_read
+            or (module.is_declared and bool(module.stars))  # its stub need not list them all
+            or self.linker.exports.has_unknown_star(module)
+            or self.late.may_bind(module, name)
+        )
+
+    def _is_missing(self, target: Target) -> bool:
+        """Whether an import leads to a module of this library that lacks the name."""
+        if not isinstance(target, Outside):
+            return False
+        holder, _, name = target.full_name.rpartition(".")
+        source = self.linker.modules.get(holder)
+        # In a package, the name may be that of a module which the build makes.
+        if source is None or source.is_package or is_dunder(name):
+            return False
+        return not (self.linker.candidates(source, name) or self._may_have(source, name))
+
+    def _note_undefined(self, full_name: str, message: str) -> None:
+        self.module.diagnostics.append(
+            Diagnostic(self.late.origin, "info", "undefined_export", message, name=full_name)
+        )
 
     def _add_name(self, scope: Scope, name: str) -> None:
         chosen = self.linker.chosen(scope, name)
@@ -116,7 +136,17 @@ class _Description:
             self._add_class(binding, scope, name)
         elif isinstance(binding, Import) and isinstance(scope, Outline):
             reason = self.linker.exports.reason(scope, name, target)
-            self.module.cross_refs.append(CrossRef(name, self._named(binding, target), reason))
+            if (
+                reason
+                and self._is_missing(target)
+                and binding.standing < Standing.TYPING
+                and len(self.linker.candidates(scope, name)) == 1
+                and not self._may_have(scope, name)
+            ):
+                message = f"imports {target.full_name}, which is not defined"
+                self._note_undefined(f"{scope.full_name}.{name}", message)
+            else:
+                self.module.cross_refs.append(CrossRef(name, self._named(binding, target), reason))
         elif isinstance(target, Function) and _owner(scope) and not _owner(target.scope):
             self.module.signatures += self.signatures.of_function(target, scope, name)
         elif isinstance(binding, Assignment) and not isinstance(target, Function | Class | Outline):

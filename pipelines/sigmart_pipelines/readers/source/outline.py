@@ -29,10 +29,8 @@ _WRITES_GLOBALS = re.compile(f"globals{_WRITE}")
 _WRITES_LOCALS = re.compile(f"(?:locals|vars){_WRITE}")
 _CHANGES_MODULE = re.compile(r"modules\[__name__\](?: *=[^=]|\.__class__ *=|\.__dict__)")
 _RUNS_TEXT = re.compile(r"^[ \t]*exec\(", re.MULTILINE)
-_NAMESPACE_HANDLES = (
-    *("globals()", "locals()", "vars()", "modules[", "exec("),
-    *("global_enum", "_convert_(", "(__name__", ", __name__", "=__name__"),
-)
+_PASSES_NAME = re.compile(r"(?<![lL]ogger)(?:\(\s*|,\s*|\w=)__name__\b")
+_HANDLES = ("locals()", "vars()", "global_enum")
 _GLOBAL = re.compile(r"global +(\w+(?: *, *\w+)*) *(?:[#;\n]|$)")
 _WALRUS = re.compile(r"(\w+) *:=")
 _MUTATORS = {
@@ -46,8 +44,7 @@ def fill(outline: Outline, skeleton: Skeleton, source: str) -> None:
     _Walk(outline, skeleton).block(skeleton.tree.body, outline, Standing.FIRM)
     outside_functions = "\n".join(skeleton.lines)
     outline.is_dynamic = _is_dynamic(source, outside_functions)
-    if outline.all_edits:  # only a name that `__all__` lists raises the question
-        outline.shares_namespace = any(each in source for each in _NAMESPACE_HANDLES)
+    outline.shares_namespace = _shares_namespace(source, outside_functions)
     outline.mentions_async = "async" in source
     if "__all__.append(" in source and any("__all__." in e.text for e in skeleton.bodies.values()):
         outline.all_edits.append(("+", "..."))
@@ -70,6 +67,14 @@ def _is_dynamic(source: str, outside_functions: str) -> bool:
         _WRITES_GLOBALS.search(source)
         or (may_write_locals and _WRITES_LOCALS.search(outside_functions))
     )
+
+
+def _shares_namespace(source: str, outside_functions: str) -> bool:
+    if "globals()" in source or "modules[" in source:
+        return True
+    if "__name__" in outside_functions and _PASSES_NAME.search(outside_functions):
+        return True
+    return any(each in outside_functions for each in _HANDLES)
 
 
 def is_overload(function: Function) -> bool:

@@ -131,3 +131,13 @@ def test_a_huge_table_is_a_variable_of_unknown_value_and_moves_no_line(tmp_path)
     ]
     (after,) = module.signatures
     assert (after.line, after.params[0].default.effective) == (10_006, None)
+
+
+def test_a_star_beside_a_stub_may_bring_an_imported_name(tmp_path):
+    files = {
+        "kit/__init__.py": "from .fast import count",
+        "kit/fast.py": "from ._native import *",
+        "kit/fast.pyi": "def add(a, b): ...",
+    }
+    module = read(write_code(tmp_path, files) / "kit")["kit"].modules["kit"]
+    assert ([each.name for each in module.cross_refs], module.diagnostics) == (["count"], [])
