@@ -34,7 +34,7 @@ FailOn = Annotated[
     typer.Option(
         metavar="SEVERITY",
         help="Exit with 1 on breaking, silent or info findings and worse, or on a kind by its "
-        "name. Repeatable.",
+        "name. For diff and audit, unreadable_module is such a kind. Repeatable.",
     ),
 ]
 RowFormat = Annotated[Format, typer.Option(help="How to print the rows.")]

@@ -1,0 +1,24 @@
+"""The members that may_supply lists for a base are checked against the running Python."""
+
+import pkgutil
+
+import duckdb
+import pytest
+
+from sigmart_warehouse.sql_files import sql_files
+
+BASES = [
+    *("builtins.str", "builtins.int", "builtins.float", "builtins.set", "threading.Thread"),
+    *("logging.Handler", "logging.Formatter", "logging.Filter", "json.JSONEncoder"),
+    *("asyncio.Protocol", "asyncio.DatagramProtocol", "contextlib.AbstractContextManager"),
+    *("io.RawIOBase", "io.BufferedIOBase", "io.TextIOBase"),
+]
+
+
+@pytest.mark.parametrize("base", BASES)
+def test_a_known_base_supplies_its_members_and_no_others(base):
+    members = [*dir(pkgutil.resolve_name(base)), "honk"]
+    with duckdb.connect() as connection:
+        connection.execute(sql_files()["may_supply"].text)
+        query = "SELECT member FROM unnest(?) AS given(member) WHERE NOT may_supply(?, member)"
+        assert connection.execute(query, [members, base]).fetchall() == [("honk",)]
