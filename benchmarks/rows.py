@@ -86,9 +86,12 @@ def binary(options: Options) -> Iterator[Row]:
 
 def wheel(options: Options) -> Iterator[Row]:
     installed = inputs.site_packages(inputs.environment())
-    (ours,) = in_turn(options.repeats, _first_run(inputs.wheel("torch", "2.6.0")))
     griffe = [PYTHON, "-m", "griffe", "dump", "--no-inspection"]
-    theirs = timed([*griffe, "torch", "-s", installed, "-o", os.devnull])
+    ours, theirs = in_turn(
+        options.repeats,
+        _first_run(inputs.wheel("torch", "2.6.0")),
+        lambda: timed([*griffe, "torch", "-s", installed, "-o", os.devnull]),
+    )
     yield Row("torch 2.6.0 wheel, whole process", "`griffe dump`", 0.25, ours, theirs)
 
 

@@ -145,8 +145,8 @@ class _Description:
             ):
                 message = f"imports {target.full_name}, which is not defined"
                 self._note_undefined(f"{scope.full_name}.{name}", message)
-            else:
-                self.module.cross_refs.append(CrossRef(name, self._named(binding, target), reason))
+                reason = None
+            self.module.cross_refs.append(CrossRef(name, self._named(binding, target), reason))
         elif isinstance(target, Function) and _owner(scope) and not _owner(target.scope):
             self.module.signatures += self.signatures.of_function(target, scope, name)
         elif isinstance(binding, Assignment) and not isinstance(target, Function | Class | Outline):
