@@ -17,7 +17,11 @@ missing AS (
 ),
 
 imports AS (
-    SELECT module || '.' || name AS public_name, target FROM cross_refs WHERE snapshot_id = new_id
+    SELECT module || '.' || name AS public_name, target
+    FROM cross_refs
+    WHERE snapshot_id = new_id AND module || '.' || name NOT IN (
+        SELECT name FROM diagnostics WHERE snapshot_id = new_id AND code = 'undefined_export'
+    )
 ),
 
 still_imported AS (
