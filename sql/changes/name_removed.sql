@@ -25,7 +25,7 @@ other_names AS (
     SELECT old_names.target, min(kept.preferred_name) AS public_name
     FROM old_names
     JOIN names AS kept ON kept.snapshot_id = new_id AND kept.public_name = old_names.public_name
-    WHERE old_names.via_class IS NULL
+    WHERE old_names.via_class IS NULL AND kept.preferred_name NOT IN (FROM incidental_imports(new_id))
     GROUP BY old_names.target
 ),
 

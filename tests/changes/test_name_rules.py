@@ -120,6 +120,19 @@ CASES = {
         "__all__ = ['pay']\nfor _each in __all__:\n globals()[_each] = print",
         [],
     ),
+    "deleted_through_globals": Case(
+        PAY, f"{PAY}\ndel globals()['pay']", ["breaking name_removed pay"]
+    ),
+    "deleted_by_name_in_a_loop": Case(
+        {"__init__": "from ._till import *", "_till": PAY},
+        {
+            "__init__": "import sys\nfrom ._till import *\nfor _n in dir():\n if _n[0] == '_': pass"
+            "\n elif _n == 'pay': delattr(sys.modules[__name__], _n)",
+            "_till": PAY,
+        },
+        ["breaking name_removed pay"],
+    ),
+    "deleted_from_something_else": Case(PAY, f"{PAY}\ndelattr(_other, 'pay')", []),
     "deleted_on_another_platform": Case(PAY, f"{PAY}\nif _is_pypy():\n del pay", []),
     "deleted_in_both_branches": Case(
         PAY, f"{PAY}\nif _is_pypy():\n del pay\nelse:\n del pay", ["breaking name_removed pay"]

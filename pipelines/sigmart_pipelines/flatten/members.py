@@ -100,7 +100,8 @@ class Members:
         ]
 
     def names(self) -> pl.DataFrame:
-        """With the `rank` of the export that each is under, and its `place` among those."""
+        """With the `rank` of the export that each is under, its `place` among those, and the
+        `distance` of its class from the one that defines it."""
         texts = dict.fromkeys(("prefix", "preferred", "via_module", "via_class"), _TEXT)
         schema = {**texts, "rank": _NUMBER, "nesting": _NUMBER, "is_borrowed": pl.Boolean()}
         prefixes = pl.DataFrame(self._prefixes, schema, orient="row")
@@ -108,6 +109,7 @@ class Members:
             "via_module",
             "via_class",
             "rank",
+            "distance",
             *(name for name in DESCRIPTION if name != "is_inherited"),
             pl.col("is_inherited") | pl.col("is_borrowed"),
             public_name=pl.col("prefix") + pl.col("suffix"),
@@ -118,16 +120,18 @@ class Members:
     def _attributes(self) -> pl.DataFrame:
         """Of each class that has a public name, from the nearest base that defines each."""
         classes = {each.via_class for each in self._prefixes}
-        lines = [(name, base) for name in classes for base in self._bases(name)]
+        lines = [(name, *each) for name in classes for each in enumerate(self._bases(name))]
         own = [
             (base, f".{name}", name != last_part(member.full_name), *self._describe(member))
-            for base in dict.fromkeys(base for _, base in lines)
+            for base in dict.fromkeys(base for *_, base in lines)
             for name, member in self._own(base)
         ]
         schema = {"base": _TEXT, "suffix": _TEXT, "is_alias": pl.Boolean(), **DESCRIPTION}
         is_special = pl.col("suffix").str.starts_with("._")
         return (
-            pl.DataFrame(lines, {"via_class": _TEXT, "base": _TEXT}, orient="row")
+            pl.DataFrame(
+                lines, {"via_class": _TEXT, "distance": _NUMBER, "base": _TEXT}, orient="row"
+            )
             .join(pl.DataFrame(own, schema, orient="row"), on="base", maintain_order="left")
             .unique(["via_class", "suffix"], keep="first")
             .filter(~is_special | (pl.col("kind") == "callable"))

@@ -1,6 +1,7 @@
 """The `names` table: every name by which users can reach something, and the best of them."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 import polars as pl
@@ -51,11 +52,15 @@ def public_names(frames: Frames, catch_alls: set[str], has_tests: bool = True) -
     )
     names = pl.concat([at_module_level, members.names()], how="diagonal")
     # Of a definition's names the primary one is the best that is not inherited, and not a class's
-    # name for a function of a module.
+    # name for a function of a module. Of heirs with equally good names, it is the nearest.
+    tiers = groupby(exports, key=lambda each: each.rank()[:3])
+    tier_of_rank = pl.Series([n for n, (_, tier) in enumerate(tiers) for _ in tier], dtype=pl.Int64)
     order = (
         pl.col("is_inherited").cast(pl.Int64) * 2**60
         + pl.col("via_class").is_not_null().cast(pl.Int64) * 2**59
-        + pl.col("rank") * 2**24
+        + pl.lit(tier_of_rank).gather(pl.col("rank")).clip(0, 127) * 2**52
+        + pl.col("distance").fill_null(0).clip(0, 63) * 2**46
+        + pl.col("rank") * 2**20
     )
     defined_as = pl.coalesce("full_name", "target")
     return (

@@ -2,10 +2,16 @@
 
 import ast
 import re
-from collections.abc import Iterator
 
 from sigmart_pipelines.readers.source import conditions
 from sigmart_pipelines.readers.source.attributes import add_instance_attributes
+from sigmart_pipelines.readers.source.edits import (
+    bound_in,
+    deleted_by_name,
+    deleted_in,
+    keep_definitions,
+    note_changes_in_place,
+)
 from sigmart_pipelines.readers.source.headers import args_of, documented_header
 from sigmart_pipelines.readers.source.model import (
     Assignment,
@@ -33,10 +39,6 @@ _PASSES_NAME = re.compile(r"(?<![lL]ogger)(?:\(\s*|,\s*|\w=)__name__\b")
 _HANDLES = ("locals()", "vars()", "global_enum")
 _GLOBAL = re.compile(r"global +(\w+(?: *, *\w+)*) *(?:[#;\n]|$)")
 _WALRUS = re.compile(r"(\w+) *:=")
-_MUTATORS = {
-    *("append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse"),
-    *("add", "discard", "update", "setdefault"),
-}
 _ACCESSORS = (".setter", ".deleter", ".getter")
 
 
@@ -129,19 +131,21 @@ class _Walk:
         elif (truth := conditions.certain(test)) is not None:
             self.block(first if truth else second, scope, standing)
             for each in second if truth else first:
-                scope.skipped_names.update(_bound_in(each))
+                scope.skipped_names.update(bound_in(each))
         else:
             if conditions.likely(test) is False:
                 first, second = second, first
             self.block(first, scope, max(standing, Standing.CONDITIONAL))
             self.block(second, scope, max(standing, Standing.FALLBACK))
             if scope.deleted:
-                _keep_definitions(scope, _deleted_in(first) ^ _deleted_in(second))
+                keep_definitions(scope, deleted_in(first) ^ deleted_in(second))
 
     def _edit(self, node: ast.stmt, scope: Scope, standing: Standing) -> None:
         """A statement that changes what is already bound."""
-        _note_changes_in_place(node, scope)
+        note_changes_in_place(node, scope)
         self._note_run(node, scope, standing)
+        if scope is self.outline and standing is Standing.FIRM:
+            scope.deleted.update(deleted_by_name(node))
         match node:
             case ast.AugAssign(ast.Name("__all__"), op, value):
                 sign = "-" if isinstance(op, ast.Sub) else "+"
@@ -173,7 +177,7 @@ class _Walk:
             self.outline.runs.append(Function("", node.lineno, scope, standing, [], body=body))
 
     def _note_loose_names(self, statement: ast.AST, scope: Scope) -> None:
-        for name in _bound_in(statement):
+        for name in bound_in(statement):
             scope.loose_names.add(name)
             for binding in scope.bindings.get(name, ()):
                 if isinstance(binding, Assignment):
@@ -240,7 +244,7 @@ class _Walk:
                 case ast.Starred(inner), _:
                     self._assign_all([inner], None, scope, standing)
                 case ast.Subscript(holder), _:
-                    _note_changes_in_place(target, scope)
+                    note_changes_in_place(target, scope)
                     if isinstance(holder, ast.Call) and isinstance(scope, Class):  # locals()[...]
                         scope.loose_names.add(string_in(target.slice) or "*")
 
@@ -292,56 +296,6 @@ class _Walk:
                 bind(function)
                 return True
         return False
-
-
-def _deleted_in(statements: list[ast.stmt]) -> set[str]:
-    targets = (each for node in statements if type(node) is ast.Delete for each in node.targets)
-    return {each.id for each in targets if isinstance(each, ast.Name)}
-
-
-def _keep_definitions(scope: Scope, names: set[str]) -> None:
-    """A function or class that only one branch takes away is there wherever the other runs."""
-    for name in names:
-        last = scope.bindings.get(name, [None])[-1]
-        if isinstance(last, Function | Class) and last.standing is Standing.FIRM:
-            scope.deleted.discard(name)
-
-
-def _note_changes_in_place(statement: ast.AST, scope: Scope) -> None:
-    """After `names.append(x)` or `table[key] = x`, the value is no longer the one written."""
-    for node in ast.walk(statement):
-        match node:
-            case ast.Subscript(holder, _, ast.Store() | ast.Del()):
-                pass
-            case ast.Call(ast.Attribute(holder, method)) if method in _MUTATORS:
-                pass
-            case _:
-                continue
-        while isinstance(holder, ast.Subscript):
-            holder = holder.value
-        for binding in scope.bindings.get(dotted_name(holder) or "", ()):
-            if isinstance(binding, Assignment):
-                binding.is_changed = True
-
-
-def _bound_in(node: ast.AST) -> Iterator[str]:
-    """The names that a statement binds in its own scope."""
-    match node:
-        case ast.Name(name, ast.Store()) | ast.FunctionDef(name) | ast.AsyncFunctionDef(name):
-            yield name
-        case ast.ClassDef(name):
-            yield name
-        case ast.alias(name, alias):
-            yield alias or name.partition(".")[0]
-        case ast.Call(ast.Name("exec")):
-            yield "*"
-        case ast.comprehension() | ast.Lambda():
-            pass
-        case _:
-            if isinstance(node, ast.MatchAs | ast.MatchStar) and node.name:
-                yield node.name
-            for child in ast.iter_child_nodes(node):
-                yield from _bound_in(child)
 
 
 def _innermost_argument(node: ast.expr) -> str | None:

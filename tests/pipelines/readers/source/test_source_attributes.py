@@ -72,3 +72,10 @@ def test_nested_classes_that_share_a_base_do_not_multiply_their_names(tmp_path):
     names = {name for (name,) in rows(tmp_path / "home", "SELECT public_name FROM names")}
     assert {"pen.Style.S3.draw3", "pen.Arrow.S3.draw3", "pen.Style.S3.S4"} <= names
     assert max(name.count(".") for name in names) == 3
+
+
+def test_a_method_of_a_private_base_counts_under_its_nearest_heir(tmp_path):
+    code = "class _Base:\n def sum(self): ...\nclass Tensor(_Base): ...\nclass Bools(Tensor): ..."
+    sigmart.run(write_code(tmp_path / "code", {"pen/__init__.py": code}), home=tmp_path / "home")
+    query = "SELECT public_name FROM names WHERE is_primary AND kind = 'callable'"
+    assert rows(tmp_path / "home", query) == [("pen.Tensor.sum",)]
