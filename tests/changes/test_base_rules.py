@@ -1,6 +1,6 @@
 import pytest
 
-from tests.changes.cases import Case, compared, in_short
+from tests.changes.cases import Case, in_short
 
 ERROR = "from other import Fault\nclass Error(Exception): ...\n"
 
@@ -33,11 +33,6 @@ CASES = {
         ["info base_removed Van lib.plain.Car"],
     ),
 }
-
-
-@pytest.fixture(scope="module")
-def found(tmp_path_factory):
-    return compared(tmp_path_factory.mktemp("bases"), CASES)
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.changes.cases import Case, compared, in_short
+from tests.changes.cases import Case, in_short
 
 PAY = "def pay(amount): ..."
 FETCH = "async def _fetch(): ...\n"
@@ -78,11 +78,6 @@ CASES = {
         f"class Van:\n{HONK}", f"import abc\nclass Van:\n{ABSTRACT_HONK}", []
     ),
 }
-
-
-@pytest.fixture(scope="module")
-def found(tmp_path_factory):
-    return compared(tmp_path_factory.mktemp("calls"), CASES)
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from tests.changes.cases import Case, compared, in_short
+from tests.changes.cases import Case, in_short
 
 
 def f(default, *lines, top=""):
@@ -209,11 +209,6 @@ CASES = {
     "another_container": Case(f("[]"), f("{}"), changed("[]", "{}")),
     "mutable_default_cured": Case(f("[]"), f(None), unproven("[]", None)),
 }
-
-
-@pytest.fixture(scope="module")
-def found(tmp_path_factory):
-    return compared(tmp_path_factory.mktemp("defaults"), CASES)
 
 
 @pytest.mark.parametrize("case", CASES)

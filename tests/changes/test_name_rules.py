@@ -1,6 +1,6 @@
 import pytest
 
-from tests.changes.cases import Case, compared, in_short
+from tests.changes.cases import Case, in_short
 
 PAY = "def pay(amount): ..."
 VAN = "class Van:\n def honk(self): ..."
@@ -161,11 +161,6 @@ CASES = {
         ["info newly_deprecated pay Use send."],
     ),
 }
-
-
-@pytest.fixture(scope="module")
-def found(tmp_path_factory):
-    return compared(tmp_path_factory.mktemp("names"), CASES)
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.changes.cases import Case, compared, in_short
+from tests.changes.cases import Case, in_short
 
 
 def signatures(old, new, *expected):
@@ -122,11 +122,6 @@ CASES = {
         ["silent default_changed A n 1 2"],
     ),
 }
-
-
-@pytest.fixture(scope="module")
-def found(tmp_path_factory):
-    return compared(tmp_path_factory.mktemp("params"), CASES)
 
 
 @pytest.mark.parametrize("case", CASES)

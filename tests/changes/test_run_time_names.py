@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.changes.cases import Case, compared, in_short
+from tests.changes.cases import Case, in_short
 
 VAN = "class Van:\n def honk(self): ...\n def park(self): ..."
 BARE = "class Van: ...\n"
@@ -121,11 +121,6 @@ CASES = {
         ["info? name_removed Van.size", "breaking name_removed Van.park"],
     ),
 }
-
-
-@pytest.fixture(scope="module")
-def found(tmp_path_factory):
-    return compared(tmp_path_factory.mktemp("run_time"), CASES)
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from sigmart_warehouse.batching import in_batches
 from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.home import Home
 from sigmart_warehouse.manifest import Snapshot
@@ -16,19 +17,6 @@ Queries = Callable[[list[Snapshot], Table], Iterator[tuple[str, str]]]
 _ROWS_AT_ONCE = 2_000_000  # the hash tables of more would spill to the disk
 
 
-def _batches(snapshots: list[Snapshot]) -> list[list[Snapshot]]:
-    """Every key holds its snapshot's id, so snapshots can be checked apart."""
-    batches: list[list[Snapshot]] = []
-    room = 0
-    for each in snapshots:
-        if room <= 0:
-            batches.append([])
-            room = _ROWS_AT_ONCE
-        batches[-1].append(each)
-        room -= sum(file.rows for file in each.files.values())
-    return batches
-
-
 def _rows(batch: list[Snapshot], table: str) -> str:
     ids = ", ".join(quote_text(each.snapshot_id) for each in batch)
     return f"(FROM {table} WHERE snapshot_id IN ({ids}))"
@@ -37,7 +25,9 @@ def _rows(batch: list[Snapshot], table: str) -> str:
 def _offenders(staged: Staged, queries_of: Queries) -> list[str]:
     labels = {each.snapshot_id: each.label for each in staged.added}
     offenders = []
-    for batch in _batches(staged.added):
+    sizes = [sum(file.rows for file in each.files.values()) for each in staged.added]
+    # Every key holds its snapshot's id, so snapshots can be checked apart.
+    for batch in in_batches(staged.added, sizes, _ROWS_AT_ONCE):
         filled = [table for table in TABLES if any(each.rows(table.name) for each in batch)]
         queries = dict(query for table in filled for query in queries_of(batch, table))
         counting = [f"SELECT snapshot_id, count(*) FROM ({e}) GROUP BY ALL" for e in queries]

@@ -12,6 +12,7 @@ from typing import Any
 from sigmart_pipelines.flatten.frames import Frames, concatenated, flatten
 from sigmart_pipelines.reading import Context, LazyModules, Share, SharedModules
 from sigmart_pipelines.records import Extract, Module
+from sigmart_warehouse.batching import in_batches
 
 # In bytes of JSON, as Context.map counts work.
 _BATCH_WORK = 4_000_000
@@ -44,7 +45,8 @@ def _start(extract: Extract, context: Context, total: int) -> Iterator[Frames] |
     modules = extract.modules
     if not isinstance(modules, LazyModules) or not modules.items:
         return None
-    return context.map(partial(_flatten_batch, modules.read), _batches(modules), total)
+    batches = in_batches(modules.items, modules.work, _BATCH_WORK)
+    return context.map(partial(_flatten_batch, modules.read), batches, total)
 
 
 def _flatten_shares(modules: SharedModules, context: Context) -> Iterator[Frames]:
@@ -61,18 +63,6 @@ def _flatten_share(share: Share) -> list[Frames]:
     modules, batches = iter(share()), []
     while batch := list(islice(modules, _BATCH_MODULES)):
         batches.append(flatten(batch, []))
-    return batches
-
-
-def _batches(modules: LazyModules[Any]) -> list[list[Any]]:
-    batches: list[list[Any]] = []
-    room = 0
-    for item, work in zip(modules.items, modules.work, strict=True):
-        if room <= 0:
-            batches.append([])
-            room = _BATCH_WORK
-        batches[-1].append(item)
-        room -= work
     return batches
 
 

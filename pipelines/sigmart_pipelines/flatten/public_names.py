@@ -38,11 +38,11 @@ def public_names(frames: Frames, catch_alls: set[str], has_tests: bool = True) -
     `has_tests` is false if the reader has left the test code out.
     """
     walk = _Walk(Scopes(frames), catch_alls, has_tests)
-    exports = sorted(walk.exports(), key=_Export.rank)
+    ranked = sorted((each.rank(), each) for each in walk.exports())  # no two have one rank
     members = Members(walk.scopes, walk.described)
     preferred: dict[str, str] = {}
     rows = []
-    for rank, (public_name, via_module, definition, _) in enumerate(exports):
+    for rank, (_, (public_name, via_module, definition, _)) in enumerate(ranked):
         best = preferred.setdefault(definition.full_name, public_name)
         rows.append((public_name, via_module, best, rank, *walk.described(definition)))
         members.add(public_name, via_module, definition, rank)
@@ -53,7 +53,7 @@ def public_names(frames: Frames, catch_alls: set[str], has_tests: bool = True) -
     names = pl.concat([at_module_level, members.names()], how="diagonal")
     # Of a definition's names the primary one is the best that is not inherited, and not a class's
     # name for a function of a module. Of heirs with equally good names, it is the nearest.
-    tiers = groupby(exports, key=lambda each: each.rank()[:3])
+    tiers = groupby(key[:3] for key, _ in ranked)
     tier_of_rank = pl.Series([n for n, (_, tier) in enumerate(tiers) for _ in tier], dtype=pl.Int64)
     order = (
         pl.col("is_inherited").cast(pl.Int64) * 2**60
