@@ -15,6 +15,7 @@ from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.files import TEMPORARY_PREFIX, write_atomically
 from sigmart_warehouse.home import Home
 from sigmart_warehouse.manifest import Manifest, Snapshot, TableFile
+from sigmart_warehouse.manifest_format import decode_manifest, encode_manifest
 from sigmart_warehouse.migrations import format_version
 from sigmart_warehouse.store import FolderStore, Store, open_store
 
@@ -98,7 +99,7 @@ class Lake:
             raise SigmartError(
                 self.store.describe("manifests"), cause, "Run `sigmart rebuild` to upgrade."
             )
-        data = manifest.to_json()
+        data = encode_manifest(manifest)
         key, spare_key = manifest_keys(manifest.number)
         if not self.store.create(key, data):
             return False
@@ -240,7 +241,7 @@ def _parsed(data: bytes, subject: object) -> Manifest:
     manifest = _last_parsed.get(data)
     # One of another format is to be migrated or refused, which is never remembered.
     if manifest is None or manifest.format_version != format_version():
-        manifest = Manifest.from_json(data, subject)
+        manifest = decode_manifest(data, subject)
         _last_parsed.clear()
         if manifest.format_version == format_version():
             _last_parsed[data] = manifest

@@ -1,17 +1,13 @@
 """The manifest: which snapshots the lake holds, and what came of each input."""
 
 import hashlib
-import json
 from dataclasses import dataclass, field, replace
-from typing import Any
 
-from sigmart_warehouse.errors import SigmartError
 from sigmart_warehouse.libraries import portion
-from sigmart_warehouse.migrations import format_version, migrations_from
+from sigmart_warehouse.migrations import format_version
 from sigmart_warehouse.versions import version_key
 
 USAGE = "usage"  # the source of a scanned project, which is stored as a snapshot is
-_CHECKSUM = b',"checksum":"'
 
 
 @dataclass(frozen=True)
@@ -136,53 +132,3 @@ class Manifest:
     @property
     def problems(self) -> list[Problem]:
         return list(dict.fromkeys(each for receipt in self.receipts for each in receipt.problems))
-
-    def to_json(self) -> bytes:
-        return _sealed(json.dumps(self, default=vars, separators=(",", ":")).encode()[:-1])
-
-    @classmethod
-    def from_json(cls, data: bytes, subject: object) -> "Manifest":
-        """Raises ValueError if `data` is damaged."""
-        document = json.loads(data)
-        if not isinstance(document, dict) or type(document.get("format_version")) is not int:
-            raise ValueError("not a manifest")
-        # Before the checksum, which a later format is free to work out otherwise.
-        refuse_newer(written_in := document["format_version"], subject)
-        if data != _sealed(data.rpartition(_CHECKSUM)[0]):
-            raise ValueError("the checksum does not match")
-        for migration in migrations_from(written_in):
-            document = migration.manifest(document)
-        return cls(
-            number=document["number"],
-            snapshots=[_snapshot(each) for each in document["snapshots"]],
-            retired=[_snapshot(each) for each in document["retired"]],
-            receipts=[_receipt(each) for each in document["receipts"]],
-            removed=[_snapshot(each) for each in document["removed"]],
-            announced=document["announced"],
-            format_version=written_in,
-        )
-
-
-def refuse_newer(found: int, subject: object) -> None:
-    if found > format_version():
-        raise SigmartError(
-            subject,
-            f"was written by a newer sigmart, in format {found}; this one reads up to "
-            f"{format_version()}",
-            "Upgrade sigmart, or choose another --home.",
-        )
-
-
-def _sealed(unclosed_object: bytes) -> bytes:
-    checksum = hashlib.sha256(unclosed_object).hexdigest().encode()
-    return unclosed_object + _CHECKSUM + checksum + b'"}'
-
-
-def _snapshot(fields: dict[str, Any]) -> Snapshot:
-    files = {table: TableFile(**each) for table, each in fields["files"].items()}
-    return replace(Snapshot(**fields), files=files)
-
-
-def _receipt(fields: dict[str, Any]) -> Receipt:
-    problems = [Problem(**each) for each in fields["problems"]]
-    return replace(Receipt(**fields), input=InputSpec(**fields["input"]), problems=problems)

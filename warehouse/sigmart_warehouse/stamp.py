@@ -8,7 +8,8 @@ from typing import Any
 
 from sigmart_warehouse.files import write_atomically
 from sigmart_warehouse.home import Home
-from sigmart_warehouse.manifest import Manifest, refuse_newer
+from sigmart_warehouse.manifest import Manifest
+from sigmart_warehouse.manifest_format import refuse_newer_format
 from sigmart_warehouse.migrations import format_version
 from sigmart_warehouse.sql_files import sql_files
 from sigmart_warehouse.tables import TABLES
@@ -67,7 +68,7 @@ def mark_published(home: Home, manifest: Manifest, file_signature: list[int]) ->
 def refuse_newer_warehouse(home: Home) -> None:
     """For queries, which never look at the lake."""
     if isinstance(found := _read(home).get("format_version"), int):
-        refuse_newer(found, home.database)
+        refuse_newer_format(found, home.database)
 
 
 def _content(manifest: Manifest) -> str:

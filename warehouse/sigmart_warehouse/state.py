@@ -3,6 +3,7 @@
 import duckdb
 
 from sigmart_warehouse.manifest import Manifest
+from sigmart_warehouse.manifest_format import decode_manifest, encode_manifest
 from sigmart_warehouse.schema import Column, Table
 
 Connection = duckdb.DuckDBPyConnection
@@ -47,13 +48,13 @@ def write_state(connection: Connection, topic: str, facts: dict[str, str]) -> No
 
 def write_manifest(connection: Connection, manifest: Manifest) -> None:
     """With this and its rows, the file is a whole backup of the lake."""
-    write_state(connection, "manifest", {"json": manifest.to_json().decode()})
+    write_state(connection, "manifest", {"json": encode_manifest(manifest).decode()})
 
 
 def read_manifest(connection: Connection, subject: object) -> Manifest | None:
     """The one that the file was built from."""
     try:
         text = read_state(connection, "manifest").get("json", "")
-        return Manifest.from_json(text.encode(), subject)
+        return decode_manifest(text.encode(), subject)
     except (ValueError, duckdb.Error):
         return None

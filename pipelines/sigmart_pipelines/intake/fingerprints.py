@@ -31,7 +31,10 @@ def readers_digest() -> str:
 
 def fingerprint(spec: InputSpec, entries: Iterable[Entry]) -> str:
     listing = [(entry.path, entry.size, entry.modified) for entry in entries]
-    return f"{readers_digest()} {hashlib.sha256(ascii([spec, listing]).encode()).hexdigest()[:24]}"
+    # Stored fingerprints were made from this exact text, so it must not follow a rename.
+    options = f"location={spec.location!a}, library={spec.library!a}, version={spec.version!a}"
+    text = f"[InputSpec({options}), {listing!a}]"
+    return f"{readers_digest()} {hashlib.sha256(text.encode()).hexdigest()[:24]}"
 
 
 def input_fingerprint(spec: InputSpec, files: Iterable[Entry], limits: Limits) -> str:
