@@ -12,9 +12,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 import sigmart
-from sigmart_pipelines.fetch.index import Index
-from sigmart_pipelines.fetch.pins import Pin
-from sigmart_pipelines.inputs.limits import Limits
+from sigmart_pipelines.config.limits import Limits
+from sigmart_pipelines.sources.index.client import Index
+from sigmart_pipelines.sources.pins import Pin
 
 ROOT = Path(__file__).parents[1]
 FOLDER = Path(os.environ.get("SIGMART_BENCH", ROOT / "build" / "bench")).absolute()

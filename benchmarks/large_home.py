@@ -8,10 +8,10 @@ import polars as pl
 
 import sigmart
 from benchmarks import inputs
-from sigmart_warehouse.home import Home
-from sigmart_warehouse.lake import Lake
-from sigmart_warehouse.manifest import Snapshot
-from sigmart_warehouse.versions import version_key
+from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.core.versions import version_key
+from sigmart_warehouse.lake.lake import Lake
+from sigmart_warehouse.lake.manifest import Snapshot
 
 
 def large_home(parameters: int) -> Path:

@@ -22,9 +22,9 @@ from sigmart_dashboards.declarations import address
 from sigmart_dashboards.pages import all_pages
 from sigmart_dashboards.results import Reader, Warehouse
 from sigmart_dashboards.screens import screen
-from sigmart_warehouse.home import Home
-from sigmart_warehouse.query import Query, connect
-from sigmart_warehouse.tables import TABLES
+from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.query.query import Query, connect
+from sigmart_warehouse.schema.tables import TABLES
 
 PARAMS = 1_000_000
 BASELINE = "SELECT name, count(*) FROM params GROUP BY name"

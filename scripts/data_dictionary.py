@@ -1,12 +1,12 @@
 """Prints docs/tables.md from the table declarations. `make docs` saves it."""
 
-from sigmart_warehouse.schema import markdown_columns
-from sigmart_warehouse.tables import SNAPSHOT_COLUMNS, TABLES
+from sigmart_warehouse.schema.declarations import markdown_columns
+from sigmart_warehouse.schema.tables import SNAPSHOT_COLUMNS, TABLES
 
 INTRODUCTION = """\
 # Tables
 
-<!-- Made by `make docs` from warehouse/sigmart_warehouse/tables.py. -->
+<!-- Made by `make docs` from warehouse/sigmart_warehouse/schema/tables.py. -->
 
 Start from `api`. NULL means unknown or not applicable; a default of `None` is the text `None`.
 Every table has these columns, so the usual question needs no join:

@@ -14,7 +14,7 @@ import duckdb
 
 import sigmart
 from sigmart.api.housekeeping import remove
-from sigmart_warehouse.migrations import format_version
+from sigmart_warehouse.lake.migrations import format_version
 
 HOMES = Path(__file__).resolve().parents[1] / "tests" / "operations" / "homes"
 # A home records where its inputs were, so they are put where the path says nothing of the machine.

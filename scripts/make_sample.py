@@ -16,9 +16,9 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from sigmart_pipelines.fetch.index import Index
-from sigmart_pipelines.fetch.pins import Pin
-from sigmart_pipelines.inputs.limits import Limits
+from sigmart_pipelines.config.limits import Limits
+from sigmart_pipelines.sources.index.client import Index
+from sigmart_pipelines.sources.pins import Pin
 
 RELEASE = "1.5.2"
 EARLIER_RELEASE = "1.3.2"  # here KMeans still made ten runs by default

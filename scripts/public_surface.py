@@ -20,12 +20,12 @@ import sigmart
 from sigmart.api import auditing, diffing, exporting, housekeeping, impact, loading, showing
 from sigmart.cli import app
 from sigmart_dashboards.pages import all_pages
-from sigmart_pipelines import settings
-from sigmart_pipelines.summary import Summary
-from sigmart_warehouse.changes import change_kinds
-from sigmart_warehouse.findings import Acceptance
-from sigmart_warehouse.sql_files import in_folder, sql_files
-from sigmart_warehouse.tables import TABLES
+from sigmart_pipelines.config import settings
+from sigmart_pipelines.load.summary import Summary
+from sigmart_warehouse.analysis.diff import change_kinds
+from sigmart_warehouse.analysis.policy import Acceptance
+from sigmart_warehouse.schema.sql_catalog import in_folder, sql_files
+from sigmart_warehouse.schema.tables import TABLES
 
 ROOT = Path(__file__).parents[1]
 PINNED = ROOT / "tests" / "public_surface.txt"

@@ -31,11 +31,12 @@ import polars as pl
 
 import sigmart_pipelines.defs.automation  # noqa: F401
 from sigmart.api.loading import load
-from sigmart_warehouse import migrations, retiring, verifying
-from sigmart_warehouse.home import Home
-from sigmart_warehouse.published import attached
-from sigmart_warehouse.sql_files import installable
-from sigmart_warehouse.tables import TABLES
+from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.lake import migrations
+from sigmart_warehouse.publish import maintenance, verify
+from sigmart_warehouse.publish.published_file import attached
+from sigmart_warehouse.schema.sql_catalog import installable
+from sigmart_warehouse.schema.tables import TABLES
 
 STARTED, ENDED = b"<", b">"
 
@@ -144,7 +145,7 @@ class Soak:
             inputs = tuple(self.folder / each for each in phase.inputs)
             load(self.home, inputs, version="1", progress=lambda activity, *_: tell(activity))
         else:
-            retiring.prune(self.home)
+            maintenance.prune(self.home)
 
     def _start(self, phase: Phase, point: tuple[str, str] | None = None) -> tuple[int, int]:
         """Returns once the command has reached the phase."""
@@ -204,11 +205,11 @@ class Soak:
         assert found in (self.old_rows, self.new_rows[name]), "neither the old rows nor the new"
         self._command(PHASES[name], lambda activity: None)
         assert rows_of(self.home) == self.new_rows[name], "the next run did not finish the job"
-        findings = verifying.verify(self.home) + list(self.home.root.rglob(".tmp-*"))
+        findings = verify.verify(self.home) + list(self.home.root.rglob(".tmp-*"))
         assert findings == [], findings
         with attached(self.home.database) as connection:
             assert connection.sql("FROM mine").fetchall() == [(42,)]
-        assert name != "prune" or not retiring.prune(self.home, dry_run=True)
+        assert name != "prune" or not maintenance.prune(self.home, dry_run=True)
         return "old" if found == self.old_rows else "new"
 
 

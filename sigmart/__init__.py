@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from sigmart.api.reporting import report, superset
     from sigmart.api.showing import show
     from sigmart.api.usage import usage
-    from sigmart_warehouse.errors import SigmartError
+    from sigmart_warehouse.core.errors import SigmartError
 
     __version__: str
 
@@ -50,7 +50,7 @@ _HOLDERS = {
     "sigmart.api.reporting": ["report", "superset"],
     "sigmart.api.showing": ["show"],
     "sigmart.api.usage": ["usage"],
-    "sigmart_warehouse.errors": ["SigmartError"],
+    "sigmart_warehouse.core.errors": ["SigmartError"],
 }
 
 

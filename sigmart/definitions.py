@@ -3,13 +3,13 @@
 import dagster as dg
 
 from sigmart_dashboards.defs import report_asset
+from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs.assets import ASSETS
 from sigmart_pipelines.defs.automation import JOB, schedule, sensor
 from sigmart_pipelines.defs.resources import workbench_resource
 from sigmart_pipelines.defs.usage import USAGE_JOB
-from sigmart_pipelines.settings import Settings
-from sigmart_pipelines.workbench import Workbench
-from sigmart_warehouse.home import Home
+from sigmart_pipelines.defs.writer import Workbench
+from sigmart_warehouse.core.home import Home
 
 _home = Home.locate()
 

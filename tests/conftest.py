@@ -8,6 +8,8 @@ import sigmart
 from sigmart.cli import main
 from tests.support import CORPUS
 
+pytest_plugins = ["tests.operations.fixtures"]
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=150
 )

@@ -13,12 +13,12 @@ import warnings
 from contextlib import suppress
 
 from sigmart.api.releases import obtain
-from sigmart_pipelines.calls.files import find_files
-from sigmart_pipelines.calls.library import Library
-from sigmart_pipelines.calls.scan import scan
-from sigmart_pipelines.calls.tables import call_frames
-from sigmart_warehouse.home import Home
-from sigmart_warehouse.lake import Lake
+from sigmart_pipelines.impact.files import find_files
+from sigmart_pipelines.impact.library import Library
+from sigmart_pipelines.impact.scan import scan
+from sigmart_pipelines.impact.tables import call_frames
+from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.lake.lake import Lake
 
 
 def least_seconds(work, rounds=3):

@@ -12,9 +12,9 @@ from sigmart_dashboards.pages import all_pages
 from sigmart_dashboards.results import Warehouse
 from sigmart_dashboards.screens import screen
 from sigmart_dashboards.views import View
-from sigmart_warehouse import formats
-from sigmart_warehouse.errors import SigmartError
-from sigmart_warehouse.home import Home
+from sigmart_warehouse.core import formats
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.home import Home
 
 _INDEX = """<!DOCTYPE html>
 <html lang="en">

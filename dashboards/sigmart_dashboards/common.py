@@ -5,7 +5,7 @@ from dataclasses import replace
 from sigmart_dashboards.declarations import Choice, To
 from sigmart_dashboards.drawings import Card, Cards, Part
 from sigmart_dashboards.sources import Analysis
-from sigmart_warehouse.sql_files import in_folder
+from sigmart_warehouse.schema.sql_catalog import in_folder
 
 SNAPSHOTS = Analysis("snapshot_choices")
 LIBRARY = Choice(

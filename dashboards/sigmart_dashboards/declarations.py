@@ -9,7 +9,7 @@ from sigmart_dashboards.markup import Node
 from sigmart_dashboards.results import Result, Selection
 from sigmart_dashboards.sources import Analysis, Source, State
 from sigmart_dashboards.wording import Row
-from sigmart_warehouse.formats import as_text
+from sigmart_warehouse.core.formats import as_text
 
 # The entries that say which snapshots are looked at. Links carry them from page to page.
 SCOPE = ("library", "version", "source")

@@ -2,8 +2,8 @@
 
 import dagster as dg
 
-from sigmart_warehouse.files import write_atomically
-from sigmart_warehouse.home import Home
+from sigmart_warehouse.core.atomic_files import write_atomically
+from sigmart_warehouse.core.home import Home
 
 
 def report_asset(home: Home) -> dg.AssetsDefinition:

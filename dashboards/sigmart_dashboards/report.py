@@ -12,9 +12,9 @@ from sigmart_dashboards.pages import all_pages, page_at
 from sigmart_dashboards.results import Reader, Warehouse
 from sigmart_dashboards.sources import Analysis, State
 from sigmart_dashboards.views import View, as_state, records
-from sigmart_warehouse.errors import SigmartError
-from sigmart_warehouse.formats import printable
-from sigmart_warehouse.home import Home
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.formats import printable
+from sigmart_warehouse.core.home import Home
 
 _STYLES = (Path(__file__).with_name("assets") / "base.css", Path(__file__).with_name("report.css"))
 _TABLE_ROWS = 25

@@ -15,11 +15,11 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from sigmart_warehouse.errors import SigmartError
-from sigmart_warehouse.formats import Rows
-from sigmart_warehouse.home import Home
-from sigmart_warehouse.query import Query, connect
-from sigmart_warehouse.refusals import one_line
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.formats import Rows
+from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.query.guard import one_line
+from sigmart_warehouse.query.query import Query, connect
 
 _MOST_BYTES = 256 << 20
 _MOST_TABLES = 500

@@ -10,7 +10,7 @@ from sigmart_dashboards.results import Reader, Result, Warehouse
 from sigmart_dashboards.sources import State
 from sigmart_dashboards.views import Filled, View, problem, require_snapshots
 from sigmart_dashboards.wording import cell, sentence
-from sigmart_warehouse.errors import SigmartError
+from sigmart_warehouse.core.errors import SigmartError
 
 
 def screen(warehouse: Warehouse, url: str, *, waits: bool = True) -> Element:

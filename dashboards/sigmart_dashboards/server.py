@@ -9,8 +9,8 @@ from contextlib import suppress
 from werkzeug.serving import make_server
 
 from sigmart_dashboards.app import create_app
-from sigmart_warehouse.errors import SigmartError
-from sigmart_warehouse.home import Home
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.home import Home
 
 _HOST = "127.0.0.1"
 

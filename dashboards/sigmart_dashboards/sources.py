@@ -9,9 +9,9 @@ from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from sigmart_dashboards.results import Selection, Statement
-from sigmart_warehouse.query import Argument, call, literal
-from sigmart_warehouse.schema import quote_name
-from sigmart_warehouse.sql_files import sql_files
+from sigmart_warehouse.query.query import Argument, call, literal
+from sigmart_warehouse.schema.declarations import quote_name
+from sigmart_warehouse.schema.sql_catalog import sql_files
 
 State = Mapping[str, str]
 

@@ -8,9 +8,9 @@ from sigmart_dashboards.markup import Element, Node, tag
 from sigmart_dashboards.results import Reader, Result, Selection, Statement
 from sigmart_dashboards.sources import Analysis, State
 from sigmart_dashboards.wording import Row, plain, sentence
-from sigmart_warehouse.errors import SigmartError
-from sigmart_warehouse.formats import as_text
-from sigmart_warehouse.sql_files import sql_files
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.formats import as_text
+from sigmart_warehouse.schema.sql_catalog import sql_files
 
 _MOST_OPTIONS = 2000
 

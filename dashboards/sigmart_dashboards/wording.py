@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from sigmart_dashboards.markup import Cell, Node, tag, wrappable
-from sigmart_warehouse.formats import as_text, printable
+from sigmart_warehouse.core.formats import as_text, printable
 
 Row = Mapping[str, Any]
 

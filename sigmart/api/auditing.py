@@ -4,14 +4,19 @@ from typing import TYPE_CHECKING
 
 from sigmart.api.checks import Words, excluded, listed
 from sigmart.api.releases import obtain
-from sigmart_pipelines.settings import configured_home
-from sigmart_pipelines.summary import Progress, no_progress
-from sigmart_warehouse.errors import SigmartError
-from sigmart_warehouse.findings import Finding, mark_accepted, read_accepted, without_excluded
-from sigmart_warehouse.home import Home, StrPath
-from sigmart_warehouse.query import Query
-from sigmart_warehouse.releases import Release
-from sigmart_warehouse.sql_files import SqlFile, in_folder
+from sigmart_pipelines.config.settings import configured_home
+from sigmart_pipelines.load.summary import Progress, no_progress
+from sigmart_warehouse.analysis.policy import (
+    Finding,
+    mark_accepted,
+    read_accepted,
+    without_excluded,
+)
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.home import Home, StrPath
+from sigmart_warehouse.query.query import Query
+from sigmart_warehouse.query.selection import Release
+from sigmart_warehouse.schema.sql_catalog import SqlFile, in_folder
 
 if TYPE_CHECKING:
     import polars as pl

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from sigmart_pipelines.settings import Settings
-from sigmart_warehouse.home import Home
+from sigmart_pipelines.config.settings import Settings
+from sigmart_warehouse.core.home import Home
 
 Words = str | Sequence[str] | None  # a repeatable option, of which one need not be in a list
 

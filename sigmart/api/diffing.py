@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sigmart.api.checks import Words, excluded
 from sigmart.api.releases import obtain_pair
-from sigmart_pipelines.settings import configured_home
-from sigmart_pipelines.summary import Progress, no_progress
-from sigmart_warehouse.changes import changes_between
-from sigmart_warehouse.findings import Acceptance, Finding, mark_accepted, read_accepted
-from sigmart_warehouse.home import Home, StrPath
-from sigmart_warehouse.releases import Release
+from sigmart_pipelines.config.settings import configured_home
+from sigmart_pipelines.load.summary import Progress, no_progress
+from sigmart_warehouse.analysis.diff import changes_between
+from sigmart_warehouse.analysis.policy import Acceptance, Finding, mark_accepted, read_accepted
+from sigmart_warehouse.core.home import Home, StrPath
+from sigmart_warehouse.query.selection import Release
 
 if TYPE_CHECKING:
     import polars as pl

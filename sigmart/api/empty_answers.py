@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from difflib import get_close_matches
 
-from sigmart_warehouse.errors import SigmartError
-from sigmart_warehouse.home import Home
-from sigmart_warehouse.query import Argument, Query, literal
-from sigmart_warehouse.releases import check_source
-from sigmart_warehouse.sql_files import sql_files
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.query.query import Argument, Query, literal
+from sigmart_warehouse.query.selection import check_source
+from sigmart_warehouse.schema.sql_catalog import sql_files
 
 _SCOPE = ("library", "version", "source", "snapshot")
 _PARAMS = "SELECT name FROM params"

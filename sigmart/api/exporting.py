@@ -4,10 +4,12 @@ import io
 from pathlib import Path
 
 from sigmart.api.outputs import save
-from sigmart_warehouse import exports, formats, releases
-from sigmart_warehouse.errors import SigmartError
-from sigmart_warehouse.home import Home, StrPath
-from sigmart_warehouse.query import Query
+from sigmart_warehouse.analysis import export as exports
+from sigmart_warehouse.core import formats
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.home import Home, StrPath
+from sigmart_warehouse.query import selection
+from sigmart_warehouse.query.query import Query
 
 FORMATS = ("catalog", "csv", "parquet")
 
@@ -33,10 +35,10 @@ def export(
     return save(located, output, render(located, release, format, table))
 
 
-def choose(home: Home, library: str, version: str | None, source: str | None) -> releases.Release:
-    releases.check_source(home, source)
-    loaded = releases.loaded_releases(home, library)
-    if found := releases.snapshots_of(loaded, version, source):
+def choose(home: Home, library: str, version: str | None, source: str | None) -> selection.Release:
+    selection.check_source(home, source)
+    loaded = selection.loaded_releases(home, library)
+    if found := selection.snapshots_of(loaded, version, source):
         if len(found) == 1 or found[0].version is not None:
             return found[0]
         # Without versions they are not one release, so the one that statistics count is taken.
@@ -60,7 +62,7 @@ def format_for(path: Path | None, format: str | None, table: str | None) -> str:
     return format
 
 
-def render(home: Home, release: releases.Release, format: str, table: str | None) -> bytes:
+def render(home: Home, release: selection.Release, format: str, table: str | None) -> bytes:
     if format == "catalog":
         return exports.catalog(home, release.snapshot_id)
     query = exports.table_query(table or "api", release.snapshot_id)

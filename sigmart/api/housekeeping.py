@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from sigmart.api.problems import warn_caller, worded
-from sigmart_pipelines.settings import configured_home
-from sigmart_warehouse import rebuilding, retiring, verifying
-from sigmart_warehouse.formats import Rows
-from sigmart_warehouse.home import StrPath
-from sigmart_warehouse.manifest import Snapshot
+from sigmart_pipelines.config.settings import configured_home
+from sigmart_warehouse.core.formats import Rows
+from sigmart_warehouse.core.home import StrPath
+from sigmart_warehouse.lake.manifest import Snapshot
+from sigmart_warehouse.publish import maintenance
+from sigmart_warehouse.publish import rebuild as rebuilding
+from sigmart_warehouse.publish import verify as verifying
 
 if TYPE_CHECKING:
     import polars as pl
@@ -40,15 +42,15 @@ def remove(
     home: StrPath | None = None,
 ) -> "pl.DataFrame":
     """Take snapshots out, and return them. `library` may also be an origin or a snapshot id."""
-    selection = retiring.Selection([library, version] if version else [library], source, all)
-    removed, problems = retiring.remove(configured_home(home), selection)
+    selection = maintenance.Selection([library, version] if version else [library], source, all)
+    removed, problems = maintenance.remove(configured_home(home), selection)
     warn_caller(worded(problems))
     return _frame(snapshot_rows(removed))
 
 
 def prune(*, dry_run: bool = False, home: StrPath | None = None) -> "pl.DataFrame":
     """Delete the files of removed and superseded snapshots; returns one row for each folder."""
-    waste = retiring.prune(configured_home(home), dry_run=dry_run)
+    waste = maintenance.prune(configured_home(home), dry_run=dry_run)
     return _frame(waste_rows(waste), {"bytes": int})
 
 
@@ -62,7 +64,7 @@ def snapshot_rows(snapshots: list[Snapshot]) -> Rows:
     return Rows(_SNAPSHOT_COLUMNS, values)
 
 
-def waste_rows(waste: list[retiring.Waste]) -> Rows:
+def waste_rows(waste: list[maintenance.Waste]) -> Rows:
     values = [(each.label, each.reason, each.size, each.folder) for each in waste]
     return Rows(["snapshot", "reason", "bytes", "folder"], values)
 

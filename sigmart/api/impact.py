@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 
 from sigmart.api.problems import warn_caller
 from sigmart.api.upgrades import Plan, Upgrade, planned
-from sigmart_pipelines.settings import configured_home
-from sigmart_pipelines.summary import Progress, no_progress
-from sigmart_warehouse.findings import Acceptance, Finding, mark_accepted, read_accepted
-from sigmart_warehouse.formats import Rows
-from sigmart_warehouse.home import Home, StrPath
+from sigmart_pipelines.config.settings import configured_home
+from sigmart_pipelines.load.summary import Progress, no_progress
+from sigmart_warehouse.analysis.policy import Acceptance, Finding, mark_accepted, read_accepted
+from sigmart_warehouse.core.formats import Rows
+from sigmart_warehouse.core.home import Home, StrPath
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from sigmart_pipelines.calls.scan import Scan
+    from sigmart_pipelines.impact.scan import Scan
 
 COLUMNS = (
     *("file", "line", "end_line", "severity", "name", "param", "old", "new"),
@@ -87,10 +87,10 @@ def assess(
     accepted: Sequence[Acceptance],
     progress: Progress = no_progress,
 ) -> Assessment:
-    from sigmart_pipelines.calls.files import find_files
-    from sigmart_pipelines.calls.library import Library
-    from sigmart_pipelines.calls.scan import Scan, scan
-    from sigmart_warehouse.lake import Lake
+    from sigmart_pipelines.impact.files import find_files
+    from sigmart_pipelines.impact.library import Library
+    from sigmart_pipelines.impact.scan import Scan, scan
+    from sigmart_warehouse.lake.lake import Lake
 
     files = find_files([os.fspath(each) for each in paths])
     plan = planned(home, upgrade, lock, files, progress)
@@ -109,8 +109,8 @@ def assess(
 
 def _joined(home: Home, scan: "Scan", upgrades: Sequence[Upgrade]) -> list[Finding]:
     """The sites stay in memory: the connection can only read the warehouse."""
-    from sigmart_pipelines.calls.tables import call_frames, with_scan_columns
-    from sigmart_warehouse.query import connect, literal
+    from sigmart_pipelines.impact.tables import call_frames, with_scan_columns
+    from sigmart_warehouse.query.query import connect, literal
 
     frames = with_scan_columns(call_frames(scan), {"snapshot_id": ""})
     used = {site.candidates[0].name.partition(".")[0] for _, site in scan.sites}

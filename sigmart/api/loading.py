@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sigmart.api.problems import warn_caller, worded
-from sigmart_pipelines import runner
-from sigmart_pipelines.intake.specs import input_spec, is_bare_word, path_like
-from sigmart_pipelines.settings import Settings, configured_home
-from sigmart_pipelines.summary import Progress, Summary, no_progress
-from sigmart_warehouse.errors import SigmartError
-from sigmart_warehouse.formats import Rows
-from sigmart_warehouse.home import Home, StrPath
-from sigmart_warehouse.versions import version_key
+from sigmart_pipelines.config.input_specs import input_spec, is_bare_word, path_like
+from sigmart_pipelines.config.settings import Settings, configured_home
+from sigmart_pipelines.defs import runner
+from sigmart_pipelines.load.summary import Progress, Summary, no_progress
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.formats import Rows
+from sigmart_warehouse.core.home import Home, StrPath
+from sigmart_warehouse.core.versions import version_key
 
 if TYPE_CHECKING:
     import polars as pl

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from sigmart_warehouse.errors import SigmartError
-from sigmart_warehouse.files import write_atomically
-from sigmart_warehouse.home import Home, StrPath
+from sigmart_warehouse.core.atomic_files import write_atomically
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.home import Home, StrPath
 
 
 def save(home: Home, output: StrPath, content: bytes) -> Path:

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterable
 
-from sigmart_warehouse.manifest import Problem
+from sigmart_warehouse.lake.manifest import Problem
 
 
 def worded(problems: Iterable[Problem]) -> list[str]:

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from sigmart_warehouse.errors import SigmartError
-from sigmart_warehouse.home import Home, StrPath
-from sigmart_warehouse.query import Argument, Query
-from sigmart_warehouse.sql_files import sql_files
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.home import Home, StrPath
+from sigmart_warehouse.query.query import Argument, Query
+from sigmart_warehouse.schema.sql_catalog import sql_files
 
 if TYPE_CHECKING:
     import polars as pl

@@ -4,11 +4,12 @@ import os
 import re
 from collections.abc import Sequence
 
-from sigmart_pipelines.summary import Progress, Summary, no_progress
-from sigmart_warehouse.errors import SigmartError
-from sigmart_warehouse.home import Home, StrPath
-from sigmart_warehouse.libraries import distribution_to_fetch
-from sigmart_warehouse.releases import (
+from sigmart_pipelines.load.summary import Progress, Summary, no_progress
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.home import Home, StrPath
+from sigmart_warehouse.core.libraries import distribution_to_fetch
+from sigmart_warehouse.core.versions import NO_VERSION, version_key
+from sigmart_warehouse.query.selection import (
     Release,
     best_pair,
     check_source,
@@ -16,7 +17,6 @@ from sigmart_warehouse.releases import (
     loaded_releases,
     snapshots_of,
 )
-from sigmart_warehouse.versions import NO_VERSION, version_key
 
 _LATEST = "latest"  # the newest release on the index
 _BUILT_FILE = re.compile(r"-(\d[^-]*?)(?:-.*\.whl|\.tar\.gz|\.zip)$")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sigmart.api.checks import Words, listed
 from sigmart.api.outputs import save
-from sigmart_warehouse.home import Home, StrPath
+from sigmart_warehouse.core.home import Home, StrPath
 
 
 def report(

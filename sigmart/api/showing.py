@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from sigmart_warehouse.formats import Rows
-from sigmart_warehouse.home import Home, StrPath
-from sigmart_warehouse.lookup import Description, Record, describe
+from sigmart_warehouse.analysis.show import Description, Record, describe
+from sigmart_warehouse.core.formats import Rows
+from sigmart_warehouse.core.home import Home, StrPath
 
 if TYPE_CHECKING:
     import polars as pl

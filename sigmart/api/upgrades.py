@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from sigmart.api.releases import obtain_pair
-from sigmart_pipelines import runner
-from sigmart_pipelines.settings import Settings
-from sigmart_pipelines.summary import Progress
-from sigmart_warehouse.errors import SigmartError
-from sigmart_warehouse.home import Home, StrPath
-from sigmart_warehouse.lake import Lake
-from sigmart_warehouse.releases import Release, is_version, loaded_releases, snapshots_of
-from sigmart_warehouse.stamp import is_published
-from sigmart_warehouse.versions import version_key
+from sigmart_pipelines.config.settings import Settings
+from sigmart_pipelines.defs import runner
+from sigmart_pipelines.load.summary import Progress
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.home import Home, StrPath
+from sigmart_warehouse.core.versions import version_key
+from sigmart_warehouse.lake.lake import Lake
+from sigmart_warehouse.publish.stamp import is_published
+from sigmart_warehouse.query.selection import Release, is_version, loaded_releases, snapshots_of
 
 Found = TypeVar("Found")
 
@@ -99,7 +99,7 @@ def _bumps(old: StrPath, new: StrPath, warnings: list[str]) -> dict[str, tuple[s
 
 def _pins(path: StrPath, warnings: list[str]) -> dict[str, dict[str, str]]:
     """Each distribution's versions, by their sort key."""
-    from sigmart_pipelines.fetch.pin_files import read_pins, read_text
+    from sigmart_pipelines.sources.lock_files.detection import read_pins, read_text
 
     read_text(Path(path))  # says why, if the file cannot be read
     if (listed := read_pins(path)) is None:
@@ -125,7 +125,7 @@ def _add_bumps(
 ) -> None:
     """Only a release tells its import names, so every old one is needed; few new ones are."""
     from sigmart.api.loading import load
-    from sigmart_pipelines.calls.documents import mentioned
+    from sigmart_pipelines.impact.documents import mentioned
 
     rejected = {}
     if unknown := [f"{name}=={old}" for name, (old, _) in bumps.items() if not _held(home, name)]:
@@ -162,7 +162,7 @@ def _held(home: Home, distribution: str) -> set[str]:
     """The loaded libraries that a distribution installs."""
     from packaging.utils import canonicalize_name
 
-    from sigmart_warehouse.query import Query
+    from sigmart_warehouse.query.query import Query
 
     if not home.database.is_file():
         return set()

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from sigmart.api.problems import warn_caller, worded
 from sigmart.api.releases import obtain
 from sigmart.api.upgrades import from_source
-from sigmart_pipelines import runner
-from sigmart_pipelines.settings import Settings, configured_home
-from sigmart_pipelines.summary import Progress, no_progress
-from sigmart_warehouse.home import Home, StrPath
-from sigmart_warehouse.query import Query, literal
+from sigmart_pipelines.config.settings import Settings, configured_home
+from sigmart_pipelines.defs import runner
+from sigmart_pipelines.load.summary import Progress, no_progress
+from sigmart_warehouse.core.home import Home, StrPath
+from sigmart_warehouse.query.query import Query, literal
 
 if TYPE_CHECKING:
     import polars as pl
@@ -38,7 +38,7 @@ def load_usage(
     progress: Progress = no_progress,
 ) -> tuple[Query, list[str]]:
     """The query for the scan's row of `usage_scans`, and the warnings."""
-    from sigmart_pipelines.calls.files import find_files
+    from sigmart_pipelines.impact.files import find_files
 
     given = [os.fspath(each) for each in paths]
     find_files(given)  # refuses a wrong path before anything is fetched

@@ -11,9 +11,9 @@ import typer
 from typer.core import TyperArgument, TyperCommand
 
 from sigmart.cli import commands
-from sigmart.cli.terminal import say
-from sigmart_warehouse.errors import SigmartError, is_interruption
-from sigmart_warehouse.home import Home
+from sigmart.cli.output.terminal import say
+from sigmart_warehouse.core.errors import SigmartError, is_interruption
+from sigmart_warehouse.core.home import Home
 
 
 class Command(TyperCommand):

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import typer
 
 from sigmart.api.checks import Words, excluded
-from sigmart.cli.terminal import counted, say, warn
-from sigmart_warehouse.findings import Acceptance, Finding, Threshold, is_within, unused
-from sigmart_warehouse.home import Home
-from sigmart_warehouse.query import Query, literal
-from sigmart_warehouse.releases import Release
+from sigmart.cli.output.terminal import counted, say, warn
+from sigmart_warehouse.analysis.policy import Acceptance, Finding, Threshold, is_within, unused
+from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.query.query import Query, literal
+from sigmart_warehouse.query.selection import Release
 
 UNREADABLE = "unreadable_module"  # a word for --fail-on, beside the kinds of finding
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from sigmart.cli.terminal import Format
+from sigmart.cli.output.terminal import Format
 
 RELEASE_HELP = "A version, latest, a snapshot id, or the path of a checkout or wheel."
 

@@ -4,7 +4,7 @@ from sigmart_dashboards.markup import Element, Grid
 from sigmart_dashboards.pages import all_pages
 from sigmart_dashboards.results import Warehouse
 from sigmart_dashboards.screens import screen
-from sigmart_warehouse.home import Home
+from sigmart_warehouse.core.home import Home
 
 MARKUP = "'</script><b id=injected>x</b><img src=/injected> $a$ ![](/injected) {param} &amp;'"
 FORMULA = "-SUM(A1)"

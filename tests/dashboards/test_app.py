@@ -7,7 +7,7 @@ import socket
 import pytest
 
 from sigmart_dashboards.app import create_app
-from sigmart_warehouse.home import Home
+from sigmart_warehouse.core.home import Home
 from tests.dashboards.kit import FORMULA, MARKUP
 
 

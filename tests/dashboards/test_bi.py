@@ -9,8 +9,8 @@ import pytest
 import sqlalchemy
 
 from sigmart.api.reporting import superset
-from sigmart_warehouse.errors import SigmartError
-from sigmart_warehouse.sql_files import in_folder
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.schema.sql_catalog import in_folder
 from tests.support import ROOT, rows
 
 

@@ -10,7 +10,7 @@ from sigmart_dashboards.pages import all_pages
 from sigmart_dashboards.results import Warehouse
 from sigmart_dashboards.screens import screen
 from sigmart_dashboards.wording import percent
-from sigmart_warehouse.home import Home
+from sigmart_warehouse.core.home import Home
 from tests.dashboards.kit import ADDRESSES, bar_link, bars, find, grid, panel, text, visit
 from tests.support import ROOT, write_catalog, write_mypy_module
 

@@ -5,7 +5,7 @@ import dagster as dg
 import pytest
 
 from sigmart_dashboards.defs import report_asset
-from sigmart_warehouse.home import Home
+from sigmart_warehouse.core.home import Home
 from tests.dashboards.kit import MARKUP
 
 

@@ -4,8 +4,8 @@ import sys
 import zipfile
 from contextlib import contextmanager
 
-from sigmart_warehouse.home import Home
-from sigmart_warehouse.verifying import verify
+from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.publish.verify import verify
 from tests.support import rows
 
 OLD = [("ink", "size", "2"), ("kit", "teeth", "8")]

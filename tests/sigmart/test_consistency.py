@@ -8,7 +8,8 @@ import pytest
 import typer
 
 import sigmart
-from sigmart.cli import app, terminal
+from sigmart.cli import app
+from sigmart.cli.output import terminal
 from tests.support import ROOT
 
 COMMANDS = typer.main.get_command(app).commands

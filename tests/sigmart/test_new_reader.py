@@ -1,7 +1,7 @@
 """The reader in docs/contributing.md, whose source no other code knows of."""
 
 import sigmart
-from sigmart_pipelines.registry import READERS
+from sigmart_pipelines.readers.registry import READERS
 from tests.support import ROOT, write_files
 
 

@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 
 import sigmart
-from sigmart_warehouse.sql_files import in_folder
+from sigmart_warehouse.schema.sql_catalog import in_folder
 from tests.support import write_catalog
 
 

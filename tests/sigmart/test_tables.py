@@ -1,7 +1,7 @@
 import pytest
 
-from sigmart.cli.tables import to_table
-from sigmart_warehouse.formats import Rows
+from sigmart.cli.output.tables import to_table
+from sigmart_warehouse.core.formats import Rows
 
 NAME = "shop.tills.small.Register.count_coins"
 SENTENCE = "one two three four five six seven eight nine ten eleven twelve"

@@ -5,7 +5,7 @@ import pkgutil
 import duckdb
 import pytest
 
-from sigmart_warehouse.sql_files import sql_files
+from sigmart_warehouse.schema.sql_catalog import sql_files
 
 BASES = [
     *("builtins.str", "builtins.int", "builtins.float", "builtins.set", "threading.Thread"),

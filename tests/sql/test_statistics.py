@@ -1,8 +1,8 @@
 import pytest
 
 import sigmart
-from sigmart_warehouse.errors import SigmartError
-from sigmart_warehouse.sql_files import in_folder
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.schema.sql_catalog import in_folder
 from tests.support import rows, write_files
 
 OLD = {"shop/__init__.py": "def pay(amount, tip=1): ..."}

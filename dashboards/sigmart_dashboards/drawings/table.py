@@ -8,8 +8,8 @@ from sigmart_dashboards.markup import Cell, Element, Grid, GridColumn, Node, lin
 from sigmart_dashboards.results import Result, Selection
 from sigmart_dashboards.sources import containing
 from sigmart_dashboards.wording import Row, cell, is_number
-from sigmart_warehouse.formats import as_text, printable
-from sigmart_warehouse.schema import quote_name
+from sigmart_warehouse.core.formats import as_text, printable
+from sigmart_warehouse.schema.declarations import quote_name
 
 
 @dataclass

@@ -3,7 +3,7 @@
 from sigmart_dashboards.declarations import Page, Panel, Text, To
 from sigmart_dashboards.drawings import Table
 from sigmart_dashboards.sources import Analysis, State
-from sigmart_warehouse.query import Query
+from sigmart_warehouse.query.query import Query
 
 MOST_SECONDS = 10
 MOST_ROWS = 10_000

@@ -11,9 +11,9 @@ from sigmart_dashboards.sources import Analysis
 from sigmart_dashboards.superset import dashboard
 from sigmart_dashboards.superset.charts import METRICS, ROWS, Chart, Json
 from sigmart_dashboards.views import as_state, records, require_snapshots
-from sigmart_warehouse.errors import SigmartError
-from sigmart_warehouse.home import Home
-from sigmart_warehouse.sql_files import SqlFile, in_folder
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.schema.sql_catalog import SqlFile, in_folder
 
 _FORMAT = {"version": "1.0.0"}
 

@@ -5,18 +5,18 @@ from typing import Any
 
 import dagster as dg
 
+from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs import partitions
 from sigmart_pipelines.defs.usage import call_sites
-from sigmart_pipelines.intake.ingest import ingest
-from sigmart_pipelines.settings import Settings
-from sigmart_pipelines.unattended.news import announce
-from sigmart_pipelines.unattended.standing import standing_inputs
-from sigmart_pipelines.workbench import Workbench
-from sigmart_warehouse.checks import CHECKS
-from sigmart_warehouse.manifest import InputSpec, Manifest
-from sigmart_warehouse.staging import Staged
-from sigmart_warehouse.stamp import is_published
-from sigmart_warehouse.tables import TABLES
+from sigmart_pipelines.defs.writer import Workbench
+from sigmart_pipelines.load.ingest import ingest
+from sigmart_pipelines.load.plan.configured_inputs import standing_inputs
+from sigmart_pipelines.notify.summaries import announce
+from sigmart_warehouse.lake.manifest import InputSpec, Manifest
+from sigmart_warehouse.publish.checks import CHECKS
+from sigmart_warehouse.publish.staging import Staged
+from sigmart_warehouse.publish.stamp import is_published
+from sigmart_warehouse.schema.tables import TABLES
 
 GROUP = "sigmart"
 

@@ -5,14 +5,14 @@ from collections.abc import Callable
 
 import dagster as dg
 
+from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs.assets import GROUP, ingest_config
 from sigmart_pipelines.defs.instance import fail_dead_runs
 from sigmart_pipelines.defs.partitions import catch_up
-from sigmart_pipelines.settings import Settings
-from sigmart_warehouse.errors import SigmartError
-from sigmart_warehouse.home import Home
-from sigmart_warehouse.lake import Lake
-from sigmart_warehouse.manifest import InputSpec
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.lake.lake import Lake
+from sigmart_warehouse.lake.manifest import InputSpec
 
 JOB = dg.define_asset_job(
     "sigmart_refresh",
@@ -41,7 +41,7 @@ def schedule(home: Home, read_settings: Callable[[], Settings]) -> dg.ScheduleDe
         default_status=dg.DefaultScheduleStatus.RUNNING,
     )
     def tick() -> list[dg.RunRequest] | dg.SkipReason:
-        from sigmart_pipelines.unattended.ticks import scheduled_work
+        from sigmart_pipelines.defs.ticks import scheduled_work
 
         settings = read_settings()
         work = scheduled_work(settings.applied_to(home), settings, time.time())
@@ -75,7 +75,7 @@ def sensor(home: Home, read_settings: Callable[[], Settings]) -> dg.SensorDefini
 def _look(
     context: dg.SensorEvaluationContext, home: Home, settings: Settings
 ) -> dg.RunRequest | dg.SkipReason:
-    from sigmart_pipelines.unattended.ticks import Watcher
+    from sigmart_pipelines.defs.ticks import Watcher
 
     now = time.time()
     starting = context.instance.get_run_records(

@@ -9,9 +9,9 @@ from pathlib import Path
 import dagster as dg
 from filelock import FileLock
 
-from sigmart_warehouse.errors import SigmartError
-from sigmart_warehouse.files import write_atomically
-from sigmart_warehouse.home import Home, write_failure
+from sigmart_warehouse.core.atomic_files import write_atomically
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.home import Home, write_failure
 
 _CONFIGURATION = b"""\
 telemetry:

@@ -7,7 +7,7 @@ from typing import Any
 
 import dagster as dg
 
-from sigmart_warehouse.manifest import USAGE, InputSpec, Manifest, Snapshot
+from sigmart_warehouse.lake.manifest import USAGE, InputSpec, Manifest, Snapshot
 
 PARTITIONS_NAME = "sigmart_snapshots"
 SNAPSHOT_PARTITIONS = dg.DynamicPartitionsDefinition(name=PARTITIONS_NAME)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 import dagster as dg
 
-from sigmart_pipelines.workbench import Workbench
-from sigmart_warehouse.home import Home
+from sigmart_pipelines.defs.writer import Workbench
+from sigmart_warehouse.core.home import Home
 
 
 def workbench_resource(home: Home, for_run: Callable[[], Workbench]) -> dg.ResourceDefinition:

@@ -2,8 +2,8 @@
 
 import dagster as dg
 
-from sigmart_pipelines.workbench import Workbench
-from sigmart_warehouse.manifest import Problem
+from sigmart_pipelines.defs.writer import Workbench
+from sigmart_warehouse.lake.manifest import Problem
 
 
 class UsageConfig(dg.Config):
@@ -18,7 +18,7 @@ def call_sites(
     config: UsageConfig, workbench: dg.ResourceParam[Workbench]
 ) -> dg.MaterializeResult[None]:
     """Where a project uses a library, with the arguments of each call."""
-    from sigmart_pipelines.calls.storing import store_usage
+    from sigmart_pipelines.impact.storing import store_usage
 
     if not config.paths:
         return dg.MaterializeResult()

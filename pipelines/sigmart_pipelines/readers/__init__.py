@@ -1,1 +1,1 @@
-"""One reader for each kind of input. `sigmart_pipelines.registry` finds them."""
+"""One reader for each kind of input. `sigmart_pipelines.readers.registry` finds them."""

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sigmart.cli import options
-from sigmart.cli.terminal import Format, counted, print_rows, progress_bar, say
-from sigmart_warehouse.formats import Rows
+from sigmart.cli.output.terminal import Format, counted, print_rows, progress_bar, say
+from sigmart_warehouse.core.formats import Rows
 
 if TYPE_CHECKING:
-    from sigmart_warehouse.findings import Finding
+    from sigmart_warehouse.analysis.policy import Finding
 
 _BLIND_SPOTS = {
     "mypy": "A mypy cache does not tell the values of defaults, so most rules cannot apply.",
@@ -43,8 +43,8 @@ def audit(
     """
     from sigmart.api import auditing
     from sigmart.cli import checks
-    from sigmart_pipelines.settings import configured_home
-    from sigmart_warehouse.findings import Threshold, mark_accepted, read_accepted
+    from sigmart_pipelines.config.settings import configured_home
+    from sigmart_warehouse.analysis.policy import Threshold, mark_accepted, read_accepted
 
     chosen = auditing.chosen_rules(rule)
     threshold = Threshold.parse(fail_on, [*auditing.rules(), checks.UNREADABLE])

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from sigmart.cli import options
-from sigmart.cli.terminal import say
+from sigmart.cli.output.terminal import say
 
 
 def dashboard(context: typer.Context, port: options.Port = 8050) -> None:

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sigmart.cli import options
-from sigmart.cli.terminal import Format, counted, print_rows, progress_bar, say
-from sigmart_warehouse.formats import Rows
+from sigmart.cli.output.terminal import Format, counted, print_rows, progress_bar, say
+from sigmart_warehouse.core.formats import Rows
 
 if TYPE_CHECKING:
     from sigmart.api.diffing import Comparison
-    from sigmart_warehouse.findings import Finding
+    from sigmart_warehouse.analysis.policy import Finding
 
 _FOR_PEOPLE = ["severity", "change", "name", "param", "old", "new", "note"]
 
@@ -36,9 +36,9 @@ def diff(
     """
     from sigmart.api.diffing import COLUMNS, compare
     from sigmart.cli import checks
-    from sigmart_pipelines.settings import configured_home
-    from sigmart_warehouse.changes import change_kinds
-    from sigmart_warehouse.findings import Threshold, read_accepted
+    from sigmart_pipelines.config.settings import configured_home
+    from sigmart_warehouse.analysis.diff import change_kinds
+    from sigmart_warehouse.analysis.policy import Threshold, read_accepted
 
     threshold = Threshold.parse(fail_on, [*change_kinds(), checks.UNREADABLE])
     entries, home = read_accepted(accepted), configured_home(context.obj.root)

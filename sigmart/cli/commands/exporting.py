@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from sigmart.cli import options
-from sigmart.cli.terminal import say
-from sigmart_warehouse.errors import SigmartError
+from sigmart.cli.output.terminal import say
+from sigmart_warehouse.core.errors import SigmartError
 
 
 def export(

@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from sigmart.cli import options
-from sigmart.cli.terminal import Format, counted, print_rows, say, warn
-from sigmart_warehouse.formats import printable
+from sigmart.cli.output.terminal import Format, counted, print_rows, say, warn
+from sigmart_warehouse.core.formats import printable
 
 
 def verify(context: typer.Context, format: options.RowFormat = Format.table) -> None:
@@ -15,10 +15,10 @@ def verify(context: typer.Context, format: options.RowFormat = Format.table) -> 
     Changes nothing, and exits with status 1 if it finds an error.
     """
     from sigmart.api.housekeeping import finding_rows
-    from sigmart_pipelines.settings import configured_home
-    from sigmart_warehouse import verifying
+    from sigmart_pipelines.config.settings import configured_home
+    from sigmart_warehouse.publish import verify
 
-    findings = verifying.verify(configured_home(context.obj.root), say)
+    findings = verify.verify(configured_home(context.obj.root), say)
     if format is Format.table:  # as lines, since a remedy must not be cut off
         for each in findings:
             print(printable(f"{each.severity}: {each.file}: {each.problem}. {each.remedy}"))
@@ -35,11 +35,11 @@ def rebuild(context: typer.Context) -> None:
     Your own tables stay. Files that the lake has lost are first restored from the old warehouse.
     """
     from sigmart.api.problems import worded
-    from sigmart_pipelines.settings import configured_home
-    from sigmart_warehouse import rebuilding
+    from sigmart_pipelines.config.settings import configured_home
+    from sigmart_warehouse.publish import rebuild
 
     home = configured_home(context.obj.root)
-    result = rebuilding.rebuild(home, say)
+    result = rebuild.rebuild(home, say)
     for each in result.restored:
         say(f"Restored {each.label} in the lake, from the warehouse's rows.")
     warn(worded(result.warnings))
@@ -72,11 +72,11 @@ def remove(
     Example: sigmart remove sklearn 1.5.2 --source catalog
     """
     from sigmart.api.problems import worded
-    from sigmart_pipelines.settings import configured_home
-    from sigmart_warehouse import retiring
+    from sigmart_pipelines.config.settings import configured_home
+    from sigmart_warehouse.publish import maintenance
 
-    selection = retiring.Selection(library, source, all)
-    removed, problems = retiring.remove(configured_home(context.obj.root), selection, say)
+    selection = maintenance.Selection(library, source, all)
+    removed, problems = maintenance.remove(configured_home(context.obj.root), selection, say)
     warn(worded(problems))
     for each in removed:
         say(f"Removed {each.label}.")
@@ -90,10 +90,10 @@ def prune(
 ) -> None:
     """Delete the files of removed and superseded snapshots."""
     from sigmart.api.housekeeping import waste_rows
-    from sigmart_pipelines.settings import configured_home
-    from sigmart_warehouse import retiring
+    from sigmart_pipelines.config.settings import configured_home
+    from sigmart_warehouse.publish import maintenance
 
-    waste = retiring.prune(configured_home(context.obj.root), dry_run=dry_run, tell=say)
+    waste = maintenance.prune(configured_home(context.obj.root), dry_run=dry_run, tell=say)
     if waste or format is not Format.table:
         print_rows(waste_rows(waste), format)
     megabytes = sum(each.size or 0 for each in waste) / 1e6

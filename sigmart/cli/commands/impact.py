@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sigmart.cli import options
-from sigmart.cli.terminal import Format, counted, print_rows, progress_bar, say, warn
-from sigmart_warehouse.formats import Rows
+from sigmart.cli.output.terminal import Format, counted, print_rows, progress_bar, say, warn
+from sigmart_warehouse.core.formats import Rows
 
 if TYPE_CHECKING:
     from sigmart.api.impact import Assessment
-    from sigmart_warehouse.findings import Finding
+    from sigmart_warehouse.analysis.policy import Finding
 
 
 class ImpactFormat(StrEnum):
@@ -54,9 +54,9 @@ def impact(
     """
     from sigmart.api.impact import assess
     from sigmart.cli.checks import exit_if_failed
-    from sigmart_pipelines.settings import configured_home
-    from sigmart_warehouse.changes import change_kinds
-    from sigmart_warehouse.findings import Threshold, read_accepted
+    from sigmart_pipelines.config.settings import configured_home
+    from sigmart_warehouse.analysis.diff import change_kinds
+    from sigmart_warehouse.analysis.policy import Threshold, read_accepted
 
     threshold = Threshold.parse(fail_on, change_kinds())
     entries, home = read_accepted(accepted), configured_home(context.obj.root)
@@ -81,7 +81,7 @@ def _print(
     found: "list[Finding]", format: ImpactFormat, summary: list[str], problems: list[str]
 ) -> None:
     from sigmart.api.impact import COLUMNS
-    from sigmart.cli import impact_reports, sarif
+    from sigmart.cli.output import impact_reports, sarif
 
     open_findings = [each for each in found if not each["accepted"]]
     if format is ImpactFormat.table:
@@ -136,7 +136,7 @@ def usage(
     Example: sigmart usage src --against torch 2.6.0
     """
     from sigmart.api.usage import load_usage
-    from sigmart_pipelines.settings import configured_home
+    from sigmart_pipelines.config.settings import configured_home
 
     home = configured_home(context.obj.root)
     with progress_bar() as progress:

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sigmart.cli import options
-from sigmart.cli.terminal import print_rows, progress_bar, say, warn
-from sigmart_warehouse.formats import Rows
+from sigmart.cli.output.terminal import print_rows, progress_bar, say, warn
+from sigmart_warehouse.core.formats import Rows
 
 if TYPE_CHECKING:
-    from sigmart_pipelines.summary import Summary
+    from sigmart_pipelines.load.summary import Summary
 
 _COLUMNS = ["outcome", "library", "version", "source", "callables", "params", "defaults", "origin"]
 
@@ -45,7 +45,7 @@ def run(
     Example: sigmart run scikit-learn==1.5.2 'pandas>=2.0' requirements.txt .mypy_cache
     """
     from sigmart.api.loading import fetch_notices, load
-    from sigmart_pipelines.settings import configured_home
+    from sigmart_pipelines.config.settings import configured_home
 
     for notice, is_doubtful in fetch_notices(inputs or ()):
         say(f"warning: {notice}" if is_doubtful else notice)

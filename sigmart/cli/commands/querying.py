@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from sigmart.cli import options
-from sigmart.cli.terminal import Format, print_rows, say, warn
-from sigmart_warehouse.errors import SigmartError
-from sigmart_warehouse.formats import Rows
+from sigmart.cli.output.terminal import Format, print_rows, say, warn
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.formats import Rows
 
 _SCOPE = ("library", "version", "source", "module", "snapshot")
 
@@ -63,13 +63,13 @@ def sql(
 
 def status(context: typer.Context, format: options.RowFormat = Format.table) -> None:
     """List the loaded snapshots."""
-    from sigmart_warehouse.query import Query
+    from sigmart_warehouse.query.query import Query
 
     print_rows(Query.named("status").rows(context.obj), format)
 
 
 def _analyses() -> Rows:
-    from sigmart_warehouse.sql_files import in_folder
+    from sigmart_warehouse.schema.sql_catalog import in_folder
 
     values = []
     for file in in_folder("analyses"):

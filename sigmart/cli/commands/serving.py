@@ -5,12 +5,12 @@ from pathlib import Path
 import typer
 
 from sigmart.cli import options
-from sigmart.cli.terminal import say, warn
+from sigmart.cli.output.terminal import say, warn
 
 
 def init() -> None:
     """Write a commented sigmart.toml in this folder."""
-    from sigmart_pipelines.settings import FILE_NAME, write_template
+    from sigmart_pipelines.config.settings import FILE_NAME, write_template
 
     write_template(Path(FILE_NAME))
     say(f"Wrote {FILE_NAME}. List your inputs in it, then: sigmart run, or sigmart serve")
@@ -21,13 +21,13 @@ def serve(context: typer.Context, port: options.Port = 3000) -> None:
 
     Runs Dagster's UI and daemon, with the schedule and the sensor on.
     """
-    from sigmart_pipelines.settings import Settings, configured_home
+    from sigmart_pipelines.config.settings import Settings, configured_home
 
     home = configured_home(context.obj.root)
     settings = Settings.find(home)
     if not settings.path:
         warn(["there is no sigmart.toml, so nothing is watched. `sigmart init` writes one."])
-    from sigmart_pipelines.unattended import serving
+    from sigmart_pipelines.defs import serve as serving
 
     serving.serve(home, settings, "sigmart.definitions", port, say)
 

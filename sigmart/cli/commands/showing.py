@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sigmart.cli import options
-from sigmart.cli.terminal import Format, print_rows, say
-from sigmart_warehouse.formats import Rows, printable
+from sigmart.cli.output.terminal import Format, print_rows, say
+from sigmart_warehouse.core.formats import Rows, printable
 
 if TYPE_CHECKING:
-    from sigmart_warehouse.lookup import Description, Record
+    from sigmart_warehouse.analysis.show import Description, Record
 
 
 def show(
@@ -33,7 +33,7 @@ def show(
     Example: sigmart show sklearn.cluster.KMeans
     """
     from sigmart.api.showing import history_rows
-    from sigmart_warehouse.lookup import describe
+    from sigmart_warehouse.analysis.show import describe
 
     found = describe(context.obj, name, version, source)
     say(f"From {found.release.label}")

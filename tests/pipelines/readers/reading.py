@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from sigmart_pipelines.execution.workers import Workers
-from sigmart_pipelines.inputs.limits import Limits
-from sigmart_pipelines.inputs.walk import list_files
-from sigmart_pipelines.intake.jobs import find_jobs
-from sigmart_pipelines.intake.specs import input_spec
-from sigmart_pipelines.registry import READERS
-from sigmart_warehouse.errors import InputError
+from sigmart_pipelines.config.input_specs import input_spec
+from sigmart_pipelines.config.limits import Limits
+from sigmart_pipelines.load.executors.process_pool import Workers
+from sigmart_pipelines.load.plan.discovery import find_jobs
+from sigmart_pipelines.readers.registry import READERS
+from sigmart_pipelines.sources.files.walk import list_files
+from sigmart_warehouse.core.errors import InputError
 
 
 class Read(NamedTuple):

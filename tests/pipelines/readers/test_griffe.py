@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import sigmart
-from sigmart_pipelines.syntax.values import default_from_text
+from sigmart_pipelines.readers.syntax.values import default_from_text
 from tests.pipelines.readers.reading import read
 from tests.support import rows, write_files
 

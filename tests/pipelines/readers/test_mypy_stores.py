@@ -14,11 +14,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sigmart
-from sigmart_pipelines.flatten.frames import flatten
-from sigmart_pipelines.inputs.entry import Entry, in_memory
 from sigmart_pipelines.readers.mypy import binary, read_record
 from sigmart_pipelines.readers.mypy.newest import by_library
 from sigmart_pipelines.readers.mypy.store import Record
+from sigmart_pipelines.sources.files.entry import Entry, in_memory
+from sigmart_pipelines.transform.frames import flatten
 from tests.pipelines.readers.reading import read
 from tests.support import rows, write_files, write_mypy_module
 

@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from sigmart_pipelines.inputs.entry import Entry
-from sigmart_pipelines.inputs.text import load_documents
 from sigmart_pipelines.readers.catalog.repairs import find_doubled_roots, repair
 from sigmart_pipelines.readers.catalog.scopes import as_modules
 from sigmart_pipelines.readers.catalog.shapes import Listing, listing_of, looks_like_catalog
-from sigmart_pipelines.reading import Bundle, Context, Reader
-from sigmart_pipelines.records import Diagnostic, Extract, Module, Signature
-from sigmart_pipelines.syntax.naming import library_of
-from sigmart_warehouse.errors import InputError
+from sigmart_pipelines.readers.interface import Bundle, Context, Reader
+from sigmart_pipelines.readers.records import Diagnostic, Extract, Module, Signature
+from sigmart_pipelines.readers.syntax.naming import library_of
+from sigmart_pipelines.sources.files.entry import Entry
+from sigmart_pipelines.sources.files.text import load_documents
+from sigmart_warehouse.core.errors import InputError
 
 _SORTED = (
     "its parameters are in alphabetical order, so positions are not those of the signatures. "

@@ -6,11 +6,15 @@ from collections import Counter
 from collections.abc import Collection
 
 from sigmart_pipelines.readers.catalog.shapes import Item, Record
-from sigmart_pipelines.records import UNKNOWN_DEFAULT, Param, ParamKind, Signature
-from sigmart_pipelines.syntax.annotations import modern_annotation_text
-from sigmart_pipelines.syntax.naming import last_part, library_of, parent_of
-from sigmart_pipelines.syntax.signature_text import parse_signature
-from sigmart_pipelines.syntax.values import default_from_text, is_required_marker, parse_expression
+from sigmart_pipelines.readers.records import UNKNOWN_DEFAULT, Param, ParamKind, Signature
+from sigmart_pipelines.readers.syntax.annotations import modern_annotation_text
+from sigmart_pipelines.readers.syntax.naming import last_part, library_of, parent_of
+from sigmart_pipelines.readers.syntax.signature_text import parse_signature
+from sigmart_pipelines.readers.syntax.values import (
+    default_from_text,
+    is_required_marker,
+    parse_expression,
+)
 
 Repairs = list[tuple[str, str]]  # code and message
 

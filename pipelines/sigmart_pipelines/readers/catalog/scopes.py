@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from sigmart_pipelines.readers.catalog.shapes import Listing
-from sigmart_pipelines.records import Class, Diagnostic, Module, Signature
-from sigmart_pipelines.syntax.naming import last_part, parent_of
+from sigmart_pipelines.readers.records import Class, Diagnostic, Module, Signature
+from sigmart_pipelines.readers.syntax.naming import last_part, parent_of
 
 _UNKNOWN_BASE = "typing.Any"
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from math import factorial, prod
 from typing import Any, NamedTuple, TypeGuard
 
-from sigmart_pipelines.records import CrossRef, ParamKind
-from sigmart_pipelines.syntax.naming import parent_of
-from sigmart_pipelines.syntax.values import parse_expression
+from sigmart_pipelines.readers.records import CrossRef, ParamKind
+from sigmart_pipelines.readers.syntax.naming import parent_of
+from sigmart_pipelines.readers.syntax.values import parse_expression
 
 _NAME_KEYS = ("full_name", "full_name:", "qname", "name")
 _PARAMS_KEYS = ("params", "parameters", "args_list", "signature")

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sigmart_pipelines.inputs.entry import Entry
-from sigmart_pipelines.inputs.text import load_documents
 from sigmart_pipelines.readers.griffe.members import ModuleReader, lookup_bases
 from sigmart_pipelines.readers.griffe.tree import Node, Tree
-from sigmart_pipelines.reading import Bundle, Context, Reader, checked
-from sigmart_pipelines.records import Diagnostic, Extract, Module
-from sigmart_pipelines.syntax.mro import linearize
-from sigmart_warehouse.errors import InputError
+from sigmart_pipelines.readers.interface import Bundle, Context, Reader, checked
+from sigmart_pipelines.readers.records import Diagnostic, Extract, Module
+from sigmart_pipelines.readers.syntax.mro import linearize
+from sigmart_pipelines.sources.files.entry import Entry
+from sigmart_pipelines.sources.files.text import load_documents
+from sigmart_warehouse.core.errors import InputError
 
 _REMEDY = "Run griffe dump again."
 # Keys are sorted from griffe 1.0, so a long docstring or list of exports may precede the kind.

@@ -8,7 +8,7 @@ from sigmart_pipelines.readers.griffe.expressions import (
     source_of,
 )
 from sigmart_pipelines.readers.griffe.tree import Node, Tree, dotted
-from sigmart_pipelines.records import (
+from sigmart_pipelines.readers.records import (
     UNKNOWN_DEFAULT,
     CallableKind,
     Class,
@@ -22,16 +22,16 @@ from sigmart_pipelines.records import (
     Signature,
     Variable,
 )
-from sigmart_pipelines.syntax.annotations import modern_annotation_text
-from sigmart_pipelines.syntax.decorators import (
+from sigmart_pipelines.readers.syntax.annotations import modern_annotation_text
+from sigmart_pipelines.readers.syntax.decorators import (
     is_abstract_base,
     keeps_call,
     makes_property,
     marks_abstract,
 )
-from sigmart_pipelines.syntax.hidden_params import with_hidden_names
-from sigmart_pipelines.syntax.naming import is_private, last_part, library_of, parent_of
-from sigmart_pipelines.syntax.values import default_from_text
+from sigmart_pipelines.readers.syntax.hidden_params import with_hidden_names
+from sigmart_pipelines.readers.syntax.naming import is_private, last_part, library_of, parent_of
+from sigmart_pipelines.readers.syntax.values import default_from_text
 
 _KINDS: dict[str, ParamKind] = {
     "positional-only": "positional_only",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from sigmart_pipelines.readers.griffe.expressions import Expression
-from sigmart_pipelines.syntax.naming import parent_of
+from sigmart_pipelines.readers.syntax.naming import parent_of
 
 Node = dict[str, Any]
 

@@ -1,7 +1,6 @@
 """mypy's cache: one record for each module that a check reached."""
 
-from sigmart_pipelines.inputs.entry import Entry
-from sigmart_pipelines.inputs.text import load_json
+from sigmart_pipelines.readers.interface import Bundle, Context, LazyModules, Reader, checked
 from sigmart_pipelines.readers.mypy import binary
 from sigmart_pipelines.readers.mypy.installed import Installed
 from sigmart_pipelines.readers.mypy.layout import claim
@@ -9,10 +8,11 @@ from sigmart_pipelines.readers.mypy.newest import by_library, is_untagged, newes
 from sigmart_pipelines.readers.mypy.store import REWRITE, Record, stored_records
 from sigmart_pipelines.readers.mypy.symbols import read_module
 from sigmart_pipelines.readers.mypy.types import RoundedIntegerError
-from sigmart_pipelines.reading import Bundle, Context, LazyModules, Reader, checked
-from sigmart_pipelines.records import Diagnostic, Extract, Module, Severity
-from sigmart_warehouse.errors import InputError
-from sigmart_warehouse.libraries import STDLIB
+from sigmart_pipelines.readers.records import Diagnostic, Extract, Module, Severity
+from sigmart_pipelines.sources.files.entry import Entry
+from sigmart_pipelines.sources.files.text import load_json
+from sigmart_warehouse.core.errors import InputError
+from sigmart_warehouse.core.libraries import STDLIB
 
 _AS_JSON = (
     "Delete the cache and run mypy again; if mypy is newer than sigmart, "

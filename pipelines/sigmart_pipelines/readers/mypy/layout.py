@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sigmart_pipelines.inputs.archives import is_archive, without_compression_suffix
-from sigmart_pipelines.inputs.entry import Entry
-from sigmart_pipelines.inputs.text import title_of
+from sigmart_pipelines.readers.interface import Bundle
 from sigmart_pipelines.readers.mypy import binary, sqlite
-from sigmart_pipelines.reading import Bundle
+from sigmart_pipelines.sources.files.archives import is_archive, without_compression_suffix
+from sigmart_pipelines.sources.files.entry import Entry
+from sigmart_pipelines.sources.files.text import title_of
 
 _CACHE_FILE = re.compile(r"\.(data|meta|meta_ex|deps|err)\.(json|ff)$", re.IGNORECASE)
 _DATABASE = re.compile(r"cache(\.\d+)?\.db(-wal|-shm|-journal)?", re.IGNORECASE)

@@ -5,8 +5,8 @@ import sys
 from collections import defaultdict
 
 from sigmart_pipelines.readers.mypy.store import Record
-from sigmart_pipelines.syntax.naming import library_of
-from sigmart_warehouse.libraries import STDLIB
+from sigmart_pipelines.readers.syntax.naming import library_of
+from sigmart_warehouse.core.libraries import STDLIB
 
 # What only mypy's stubs have, or only some Pythons: a cache need not be for the one that reads it.
 _NOT_IN_EVERY_PYTHON = """

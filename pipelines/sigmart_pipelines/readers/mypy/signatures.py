@@ -10,7 +10,7 @@ from sigmart_pipelines.readers.mypy.types import (
     render,
     return_type,
 )
-from sigmart_pipelines.records import (
+from sigmart_pipelines.readers.records import (
     UNKNOWN_DEFAULT,
     CallableKind,
     Param,
@@ -18,7 +18,7 @@ from sigmart_pipelines.records import (
     Role,
     Signature,
 )
-from sigmart_pipelines.syntax.naming import is_dunder
+from sigmart_pipelines.readers.syntax.naming import is_dunder
 
 # By mypy's argument kind: ours, and whether there is a default.
 _KINDS: tuple[tuple[ParamKind, bool], ...] = (

@@ -12,9 +12,9 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from sigmart_pipelines.inputs.entry import Entry, in_memory
-from sigmart_pipelines.inputs.limits import Limits
-from sigmart_warehouse.errors import InputError
+from sigmart_pipelines.config.limits import Limits
+from sigmart_pipelines.sources.files.entry import Entry, in_memory
+from sigmart_warehouse.core.errors import InputError
 
 MAGIC = b"SQLite format 3\0"
 _TABLES = ("files", "files2")  # mypy 1.13 began a new one, and leaves the old one's rows

@@ -5,12 +5,12 @@ import posixpath
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from sigmart_pipelines.inputs.entry import Entry, in_memory
-from sigmart_pipelines.inputs.limits import Limits
-from sigmart_pipelines.inputs.text import load_documents, load_json
+from sigmart_pipelines.config.limits import Limits
+from sigmart_pipelines.readers.interface import Bundle
 from sigmart_pipelines.readers.mypy import binary, layout, sqlite
-from sigmart_pipelines.reading import Bundle
-from sigmart_warehouse.errors import InputError
+from sigmart_pipelines.sources.files.entry import Entry, in_memory
+from sigmart_pipelines.sources.files.text import load_documents, load_json
+from sigmart_warehouse.core.errors import InputError
 
 REWRITE = "Delete this file and run mypy again to rewrite it."
 

@@ -2,8 +2,8 @@
 
 from sigmart_pipelines.readers.mypy.signatures import function_signatures, variable_signatures
 from sigmart_pipelines.readers.mypy.types import Node, RoundedIntegerError, Type, annotation
-from sigmart_pipelines.records import Class, CrossRef, ExportedBy, Module, Variable
-from sigmart_pipelines.syntax.naming import is_private, library_of, parent_of
+from sigmart_pipelines.readers.records import Class, CrossRef, ExportedBy, Module, Variable
+from sigmart_pipelines.readers.syntax.naming import is_private, library_of, parent_of
 
 _FUNCTIONS = {"FuncDef", "Decorator", "OverloadedFuncDef"}
 _IMPLICIT = {

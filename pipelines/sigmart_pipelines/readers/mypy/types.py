@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sigmart_pipelines.syntax.naming import last_part
+from sigmart_pipelines.readers.syntax.naming import last_part
 
 Node = dict[str, Any]
 Type = Node | str  # a bare string is an instance of the class of that name

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
+from sigmart_pipelines.readers.interface import Bundle, Context, Reader, Share, SharedModules
+from sigmart_pipelines.readers.records import Diagnostic, Extract, Module
 from sigmart_pipelines.readers.source.describe import describe
 from sigmart_pipelines.readers.source.enclosing import enclosing_package
 from sigmart_pipelines.readers.source.layout import ModuleFiles, Package, claim
 from sigmart_pipelines.readers.source.parsing import Packed, packed_outline
-from sigmart_pipelines.reading import Bundle, Context, Reader, Share, SharedModules
-from sigmart_pipelines.records import Diagnostic, Extract, Module
-from sigmart_pipelines.syntax.naming import library_of, modules_of_tests, parent_of
-from sigmart_warehouse.errors import InputError
+from sigmart_pipelines.readers.syntax.naming import library_of, modules_of_tests, parent_of
+from sigmart_warehouse.core.errors import InputError
 
 # A larger library is not parsed twice: neither to check its bodies' syntax, nor for a neighbour.
 _SMALL_LIBRARY_BYTES = 2_000_000

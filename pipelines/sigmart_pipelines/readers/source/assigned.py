@@ -4,6 +4,7 @@ import ast
 from dataclasses import replace
 from typing import NamedTuple
 
+from sigmart_pipelines.readers.records import CallableKind
 from sigmart_pipelines.readers.source.headers import args_of
 from sigmart_pipelines.readers.source.linker import Linker
 from sigmart_pipelines.readers.source.model import (
@@ -18,9 +19,8 @@ from sigmart_pipelines.readers.source.model import (
     keywords_of,
     short_name,
 )
-from sigmart_pipelines.records import CallableKind
-from sigmart_pipelines.syntax.naming import last_part
-from sigmart_pipelines.syntax.values import default_from_node, dotted_name
+from sigmart_pipelines.readers.syntax.naming import last_part
+from sigmart_pipelines.readers.syntax.values import default_from_node, dotted_name
 
 # Functions of the standard library that keep the signature of one argument, and its position.
 _KEEP_SIGNATURE = {

@@ -16,7 +16,7 @@ from sigmart_pipelines.readers.source.model import (
     keywords_of,
     string_in,
 )
-from sigmart_pipelines.syntax.naming import last_part
+from sigmart_pipelines.readers.syntax.naming import last_part
 
 _SET_ON = r"{}\.([^\W\d]\w*)(?=(?:, *[\w.]+)*(?:,?[)\]])? *(?::[^=\n]+)?=[^=])"
 _SET_ON_SELF = re.compile(_SET_ON.format("self"))

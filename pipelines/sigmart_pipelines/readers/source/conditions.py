@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from sigmart_pipelines.readers.source.model import short_name
-from sigmart_pipelines.syntax.values import dotted_name
+from sigmart_pipelines.readers.syntax.values import dotted_name
 
 _FACTS: dict[str, object] = {
     "sys.version_info": tuple(sys.version_info[:3]),

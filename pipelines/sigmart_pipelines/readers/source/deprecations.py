@@ -4,6 +4,7 @@ import ast
 import inspect
 import re
 
+from sigmart_pipelines.readers.records import Param
 from sigmart_pipelines.readers.source.docstrings import docs_of, param_docs
 from sigmart_pipelines.readers.source.model import (
     Class,
@@ -13,8 +14,7 @@ from sigmart_pipelines.readers.source.model import (
     keywords_of,
     string_in,
 )
-from sigmart_pipelines.records import Param
-from sigmart_pipelines.syntax.naming import last_part
+from sigmart_pipelines.readers.syntax.naming import last_part
 
 _ABOUT_PARAMS = re.compile(r"arg|param|keyword|positional|kw|option")
 _ABOUT_POSITION = re.compile(r"positional|non_?keyword|keyword_only|posargs")

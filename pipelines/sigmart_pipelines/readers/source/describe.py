@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from sigmart_pipelines.readers.records import Class as ClassRecord
+from sigmart_pipelines.readers.records import CrossRef, Diagnostic, Module, Variable
 from sigmart_pipelines.readers.source.assigned import callable_of
 from sigmart_pipelines.readers.source.caches import forget_library
 from sigmart_pipelines.readers.source.defaults import constant_of
@@ -26,10 +28,8 @@ from sigmart_pipelines.readers.source.model import (
 from sigmart_pipelines.readers.source.patches import add_delegated, apply_patches
 from sigmart_pipelines.readers.source.reach import hidden_modules
 from sigmart_pipelines.readers.source.signatures import Signatures
-from sigmart_pipelines.records import Class as ClassRecord
-from sigmart_pipelines.records import CrossRef, Diagnostic, Module, Variable
-from sigmart_pipelines.syntax.annotations import modern_annotation_text
-from sigmart_pipelines.syntax.naming import is_dunder
+from sigmart_pipelines.readers.syntax.annotations import modern_annotation_text
+from sigmart_pipelines.readers.syntax.naming import is_dunder
 
 _CLASS_SETTINGS = {"__slots__", "__doc__", "__module__", "__match_args__"}
 

@@ -11,7 +11,7 @@ from sigmart_pipelines.readers.source.model import (
     Standing,
     string_in,
 )
-from sigmart_pipelines.syntax.values import dotted_name
+from sigmart_pipelines.readers.syntax.values import dotted_name
 
 _MUTATORS = {
     *("append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse"),

@@ -3,6 +3,7 @@
 import ast
 from typing import TYPE_CHECKING, NamedTuple
 
+from sigmart_pipelines.readers.records import ExportedBy
 from sigmart_pipelines.readers.source.model import (
     Assignment,
     Binding,
@@ -13,9 +14,8 @@ from sigmart_pipelines.readers.source.model import (
     Target,
     expression,
 )
-from sigmart_pipelines.records import ExportedBy
-from sigmart_pipelines.syntax.naming import is_private
-from sigmart_pipelines.syntax.values import dotted_name
+from sigmart_pipelines.readers.syntax.naming import is_private
+from sigmart_pipelines.readers.syntax.values import dotted_name
 
 if TYPE_CHECKING:
     from sigmart_pipelines.readers.source.linker import Linker

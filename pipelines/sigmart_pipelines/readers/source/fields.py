@@ -19,7 +19,7 @@ from sigmart_pipelines.readers.source.model import (
     short_name,
     string_in,
 )
-from sigmart_pipelines.syntax.naming import last_part, library_of
+from sigmart_pipelines.readers.syntax.naming import last_part, library_of
 
 _ATTRS_CLASSIC = {"s", "attrs", "attributes"}
 _ATTRS_MODERN = {"define", "frozen", "mutable", "dataclass"}

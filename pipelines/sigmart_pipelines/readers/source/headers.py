@@ -4,12 +4,12 @@ import ast
 import re
 from collections.abc import Callable
 
+from sigmart_pipelines.readers.records import ParamKind
 from sigmart_pipelines.readers.source.model import (
     Arg,
 )
-from sigmart_pipelines.records import ParamKind
-from sigmart_pipelines.syntax.signature_text import parse_signature
-from sigmart_pipelines.syntax.values import parse_expression
+from sigmart_pipelines.readers.syntax.signature_text import parse_signature
+from sigmart_pipelines.readers.syntax.values import parse_expression
 
 _OPENING = re.compile(r"\s*(?:\w+\.)*(\w+)\(")
 

@@ -7,12 +7,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from sigmart_pipelines.inputs.entry import Entry
+from sigmart_pipelines.readers.interface import Bundle
 from sigmart_pipelines.readers.source import metadata
 from sigmart_pipelines.readers.source.metadata import Release
-from sigmart_pipelines.reading import Bundle
-from sigmart_pipelines.syntax.naming import library_of, parent_of
-from sigmart_warehouse.libraries import normalize
+from sigmart_pipelines.readers.syntax.naming import library_of, parent_of
+from sigmart_pipelines.sources.files.entry import Entry
+from sigmart_warehouse.core.libraries import normalize_name
 
 Tree = dict[str, Entry]  # by path, relative to some folder
 
@@ -229,7 +229,7 @@ def _shipped(names: Iterable[str], release: Release) -> set[str]:
 
 
 def _is_namesake(name: str, release: Release) -> bool:
-    return normalize(name) == release.distribution
+    return normalize_name(name) == release.distribution
 
 
 def _has_init(folder: str, files: Tree) -> bool:

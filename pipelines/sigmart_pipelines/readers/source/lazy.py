@@ -17,8 +17,8 @@ from sigmart_pipelines.readers.source.model import (
     string_in,
 )
 from sigmart_pipelines.readers.source.outline import imports_of
-from sigmart_pipelines.syntax.naming import parent_of
-from sigmart_pipelines.syntax.values import dotted_name
+from sigmart_pipelines.readers.syntax.naming import parent_of
+from sigmart_pipelines.readers.syntax.values import dotted_name
 
 
 def add_lazy_names(linker: Linker, module: Outline) -> bool:

@@ -21,9 +21,9 @@ from sigmart_pipelines.readers.source.model import (
     expression,
     short_name,
 )
-from sigmart_pipelines.syntax.mro import merged
-from sigmart_pipelines.syntax.naming import is_private, library_of
-from sigmart_pipelines.syntax.values import dotted_name
+from sigmart_pipelines.readers.syntax.mro import merged
+from sigmart_pipelines.readers.syntax.naming import is_private, library_of
+from sigmart_pipelines.readers.syntax.values import dotted_name
 
 Base = Class | Outside
 OBJECT = Outside("builtins.object")

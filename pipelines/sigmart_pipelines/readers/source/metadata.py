@@ -6,9 +6,9 @@ import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
-from sigmart_pipelines.inputs.entry import Entry
-from sigmart_warehouse.errors import InputError
-from sigmart_warehouse.libraries import normalize
+from sigmart_pipelines.sources.files.entry import Entry
+from sigmart_warehouse.core.errors import InputError
+from sigmart_warehouse.core.libraries import normalize_name
 
 _HEADER = re.compile(r"^(Name|Version):[ \t]*(\S+)", re.MULTILINE | re.IGNORECASE)
 
@@ -30,7 +30,7 @@ def stated_release(metadata: str) -> Release:
     """From a METADATA or PKG-INFO file."""
     headers = metadata.replace("\r", "").partition("\n\n")[0]
     fields = {key.lower(): value for key, value in reversed(_HEADER.findall(headers))}
-    return Release(normalize(fields.get("name", "")) or None, fields.get("version"))
+    return Release(normalize_name(fields.get("name", "")) or None, fields.get("version"))
 
 
 def checkout_release(pyproject: str) -> Release:
@@ -39,7 +39,7 @@ def checkout_release(pyproject: str) -> Release:
         name = tomllib.loads(pyproject)["project"]["name"]
     except (tomllib.TOMLDecodeError, KeyError, TypeError):
         return Release()
-    return Release(normalize(name) if isinstance(name, str) else None)
+    return Release(normalize_name(name) if isinstance(name, str) else None)
 
 
 def recorded_files(record: str) -> set[str]:

@@ -12,8 +12,8 @@ from enum import IntEnum
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from sigmart_pipelines.records import Diagnostic, ParamKind
-from sigmart_pipelines.syntax.values import dotted_name, parse_expression
+from sigmart_pipelines.readers.records import Diagnostic, ParamKind
+from sigmart_pipelines.readers.syntax.values import dotted_name, parse_expression
 
 _DOCSTRING = re.compile(r"""(?:\s|#[^\n]*)*+[rRuU]?("{3}|'{3}|"|')""")
 

@@ -28,7 +28,7 @@ from sigmart_pipelines.readers.source.model import (
     string_in,
 )
 from sigmart_pipelines.readers.source.skeleton import DATA, LONGEST_VALUE, Skeleton
-from sigmart_pipelines.syntax.values import dotted_name
+from sigmart_pipelines.readers.syntax.values import dotted_name
 
 _WRITE = r"\(\)(?:\[[^\n]*\] *=[^=]|\.update|\.setdefault)"
 _WRITES_GLOBALS = re.compile(f"globals{_WRITE}")

@@ -5,13 +5,13 @@ from importlib.util import decode_source
 from itertools import chain
 from typing import NamedTuple
 
-from sigmart_pipelines.inputs.entry import Entry
+from sigmart_pipelines.readers.records import Diagnostic, Severity
 from sigmart_pipelines.readers.source import skeleton, stubs
 from sigmart_pipelines.readers.source.layout import ModuleFiles
 from sigmart_pipelines.readers.source.model import Import, Outline
 from sigmart_pipelines.readers.source.outline import fill
-from sigmart_pipelines.records import Diagnostic, Severity
-from sigmart_warehouse.errors import InputError
+from sigmart_pipelines.sources.files.entry import Entry
+from sigmart_warehouse.core.errors import InputError
 
 _REMEDY = "Correct the file, or run sigmart on a newer Python if the syntax is new."
 

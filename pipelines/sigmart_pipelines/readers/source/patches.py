@@ -5,7 +5,7 @@ from dataclasses import replace
 from sigmart_pipelines.readers.source.assigned import callable_of
 from sigmart_pipelines.readers.source.linker import Linker
 from sigmart_pipelines.readers.source.model import Assignment, Class, Standing, call_in
-from sigmart_pipelines.syntax.values import dotted_name
+from sigmart_pipelines.readers.syntax.values import dotted_name
 
 
 def add_delegated(linker: Linker, class_: Class) -> None:

@@ -2,7 +2,7 @@
 
 from sigmart_pipelines.readers.source.linker import Linker
 from sigmart_pipelines.readers.source.model import Class, Outline, Outside, Scope, Target
-from sigmart_pipelines.syntax.naming import is_private
+from sigmart_pipelines.readers.syntax.naming import is_private
 
 _ROUTES = ("all", "alias", "package", "star")
 

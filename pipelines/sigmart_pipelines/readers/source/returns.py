@@ -19,9 +19,9 @@ from sigmart_pipelines.readers.source.model import (
     head,
     short_name,
 )
-from sigmart_pipelines.syntax.annotations import alternatives
-from sigmart_pipelines.syntax.naming import library_of
-from sigmart_pipelines.syntax.values import dotted_name
+from sigmart_pipelines.readers.syntax.annotations import alternatives
+from sigmart_pipelines.readers.syntax.naming import library_of
+from sigmart_pipelines.readers.syntax.values import dotted_name
 
 _SELF, _OTHER = "Self", "?"
 _SEQUENCES = {"list", "List", "Sequence", "Iterator", "Iterable", "Generator"}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from sigmart_pipelines.readers.records import CallableKind, Default, Param, Role, Signature
 from sigmart_pipelines.readers.source.added_keywords import AddedKeywords
 from sigmart_pipelines.readers.source.defaults import default_of
 from sigmart_pipelines.readers.source.deprecations import deprecation_of, with_notices
@@ -20,12 +21,11 @@ from sigmart_pipelines.readers.source.outline import is_overload
 from sigmart_pipelines.readers.source.returns import Returns
 from sigmart_pipelines.readers.source.supplied import Supplied
 from sigmart_pipelines.readers.source.traits import is_abstract, is_async
-from sigmart_pipelines.records import CallableKind, Default, Param, Role, Signature
-from sigmart_pipelines.syntax.annotations import modern_annotation_text
-from sigmart_pipelines.syntax.decorators import makes_property
-from sigmart_pipelines.syntax.hidden_params import with_hidden_names
-from sigmart_pipelines.syntax.naming import last_part
-from sigmart_pipelines.syntax.values import default_from_text
+from sigmart_pipelines.readers.syntax.annotations import modern_annotation_text
+from sigmart_pipelines.readers.syntax.decorators import makes_property
+from sigmart_pipelines.readers.syntax.hidden_params import with_hidden_names
+from sigmart_pipelines.readers.syntax.naming import last_part
+from sigmart_pipelines.readers.syntax.values import default_from_text
 
 _IMPLICIT_CLASSMETHODS = {"__new__", "__init_subclass__", "__class_getitem__"}
 _UNREAD_NONE = Default("None", "None", "none")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sigmart_pipelines.readers.source.linker import Linker
 from sigmart_pipelines.readers.source.model import Class, Function, call_in, head, string_in
-from sigmart_pipelines.syntax.values import dotted_name
+from sigmart_pipelines.readers.syntax.values import dotted_name
 
 _Def = ast.FunctionDef | ast.AsyncFunctionDef
 

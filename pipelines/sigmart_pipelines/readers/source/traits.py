@@ -5,7 +5,7 @@ import re
 from sigmart_pipelines.readers.source.late.makers import metaclass_of
 from sigmart_pipelines.readers.source.linker import Linker
 from sigmart_pipelines.readers.source.model import Class, Function, head
-from sigmart_pipelines.syntax.decorators import is_abstract_base, keeps_call, marks_abstract
+from sigmart_pipelines.readers.syntax.decorators import is_abstract_base, keeps_call, marks_abstract
 
 _RETURNED_CALL = re.compile(r"return ([\w.]+)\(")
 _MAKES_AWAITABLE = re.compile(r"^asyncio\.|(?:future|task|executor)$", re.IGNORECASE)

@@ -2,11 +2,11 @@
 
 from textwrap import dedent
 
-from sigmart_pipelines.execution.workers import Workers
-from sigmart_pipelines.inputs.archives import expand
-from sigmart_pipelines.inputs.limits import Limits
-from sigmart_pipelines.inputs.walk import list_files
+from sigmart_pipelines.config.limits import Limits
+from sigmart_pipelines.load.executors.process_pool import Workers
 from sigmart_pipelines.readers.source import READER
+from sigmart_pipelines.sources.files.archives import expand
+from sigmart_pipelines.sources.files.walk import list_files
 from tests.support import rows, write_files
 
 

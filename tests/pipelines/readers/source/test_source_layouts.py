@@ -5,9 +5,9 @@ import zipfile
 
 import pytest
 
-from sigmart_pipelines.execution.workers import Workers
-from sigmart_pipelines.inputs.limits import Limits
-from sigmart_warehouse.errors import InputError
+from sigmart_pipelines.config.limits import Limits
+from sigmart_pipelines.load.executors.process_pool import Workers
+from sigmart_warehouse.core.errors import InputError
 from tests.pipelines.readers.source.libraries import ALL
 from tests.pipelines.readers.source.packages import read, write_code
 

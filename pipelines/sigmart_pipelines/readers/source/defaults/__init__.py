@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from sigmart_pipelines.readers.records import Default, Origin
 from sigmart_pipelines.readers.source.defaults.bodies import (
     is_kept,
     is_passed_on,
@@ -17,8 +18,11 @@ from sigmart_pipelines.readers.source.defaults.documented import (
 )
 from sigmart_pipelines.readers.source.linker import Linker
 from sigmart_pipelines.readers.source.model import Arg, Binding, Class, Function, expression
-from sigmart_pipelines.records import Default, Origin
-from sigmart_pipelines.syntax.values import default_from_node, default_from_text, is_stand_in
+from sigmart_pipelines.readers.syntax.values import (
+    default_from_node,
+    default_from_text,
+    is_stand_in,
+)
 
 __all__ = ["constant_of", "default_of"]
 

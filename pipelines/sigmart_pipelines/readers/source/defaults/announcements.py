@@ -5,7 +5,7 @@ import re
 from sigmart_pipelines.readers.source.caches import cached_for_library
 from sigmart_pipelines.readers.source.defaults.constants import Value
 from sigmart_pipelines.readers.source.model import Function, expression
-from sigmart_pipelines.syntax.values import default_from_node
+from sigmart_pipelines.readers.syntax.values import default_from_node
 
 _JOINT = re.compile(r"""(["'])\s*\+?\s*\n\s*\+?\s*[fr]?["']|\\[nt]|\s+""")
 _CONSTANT = r"""`*(?P<value>True|False|None|-?\d+(?:\.\d+)?(?:e-?\d+)?|\\?['"][\w -]+\\?['"])`*"""

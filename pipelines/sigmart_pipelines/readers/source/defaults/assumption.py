@@ -4,7 +4,7 @@ import ast
 
 from sigmart_pipelines.readers.source.defaults.constants import Constants
 from sigmart_pipelines.readers.source.model import Function
-from sigmart_pipelines.syntax.values import dotted_name
+from sigmart_pipelines.readers.syntax.values import dotted_name
 
 
 class Assumption:

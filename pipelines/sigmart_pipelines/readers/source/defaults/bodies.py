@@ -17,7 +17,7 @@ from sigmart_pipelines.readers.source.defaults.assumption import Assumption
 from sigmart_pipelines.readers.source.defaults.constants import Constants, Value
 from sigmart_pipelines.readers.source.linker import Linker
 from sigmart_pipelines.readers.source.model import Class, Function, Target
-from sigmart_pipelines.syntax.values import dotted_name
+from sigmart_pipelines.readers.syntax.values import dotted_name
 
 _MAX_CALLS = 5
 _TEST_AFTER = re.compile(r" +(?:is|or|[=!]=|in|not in)\b| [=!]= ")

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from sigmart_pipelines.readers.records import Default, Origin
 from sigmart_pipelines.readers.source.defaults.class_constants import class_constant
 from sigmart_pipelines.readers.source.linker import Linker
 from sigmart_pipelines.readers.source.model import (
@@ -18,9 +19,8 @@ from sigmart_pipelines.readers.source.model import (
     expression,
     head,
 )
-from sigmart_pipelines.records import Default, Origin
-from sigmart_pipelines.syntax.naming import last_part
-from sigmart_pipelines.syntax.values import default_from_node, dotted_name
+from sigmart_pipelines.readers.syntax.naming import last_part
+from sigmart_pipelines.readers.syntax.values import default_from_node, dotted_name
 
 _SENTINEL_NAME = re.compile(
     r"(^|_)(no_?(default|value|arg|change)|not_?(set|given|provided|specified|passed)|sentinel"

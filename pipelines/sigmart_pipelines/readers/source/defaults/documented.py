@@ -11,7 +11,7 @@ from sigmart_pipelines.readers.source.docstrings import ParamDoc, docs_of, param
 from sigmart_pipelines.readers.source.headers import documented_header
 from sigmart_pipelines.readers.source.linker import Linker
 from sigmart_pipelines.readers.source.model import Class, Function, Text, expression
-from sigmart_pipelines.syntax.values import default_from_node, dotted_name, is_stand_in
+from sigmart_pipelines.readers.syntax.values import default_from_node, dotted_name, is_stand_in
 
 _VALUE = (
     r"""(?::\w+:)?(?P<mark>`*)~?(?P<value>[rb]?'[^'\n]*'|[rb]?"[^"\n]*"|\([^()]*\)|\[[^\[\]]*\]"""

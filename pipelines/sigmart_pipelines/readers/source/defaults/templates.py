@@ -18,7 +18,7 @@ from sigmart_pipelines.readers.source.model import (
     head,
     string_in,
 )
-from sigmart_pipelines.syntax.values import dotted_name
+from sigmart_pipelines.readers.syntax.values import dotted_name
 
 _LENDS_DOCS = re.compile(r"doc|append", re.IGNORECASE)
 _DEPRECATED_NONE = re.compile(r"\b(\w+)=None`*\s+is\s+deprecated")

@@ -11,12 +11,12 @@ from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import partial
 
+from sigmart_pipelines.readers.records import Diagnostic
 from sigmart_pipelines.readers.source.late.makers import has_fallback, made_members
 from sigmart_pipelines.readers.source.late.tracing import Given, Write, writes_of
 from sigmart_pipelines.readers.source.linker import Linker
 from sigmart_pipelines.readers.source.model import Class, Function, Outline, Scope, classes_in, head
-from sigmart_pipelines.records import Diagnostic
-from sigmart_pipelines.syntax.naming import is_dunder
+from sigmart_pipelines.readers.syntax.naming import is_dunder
 
 _PATTERN = re.compile(r"[\w*]+")
 _SETS_BY_NAME = re.compile(

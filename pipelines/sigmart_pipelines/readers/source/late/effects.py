@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from sigmart_pipelines.readers.source.caches import cached_for_library
 from sigmart_pipelines.readers.source.model import Function, short_name
-from sigmart_pipelines.syntax.values import dotted_name
+from sigmart_pipelines.readers.syntax.values import dotted_name
 
 ANY_NAME = ast.Constant("*")
 

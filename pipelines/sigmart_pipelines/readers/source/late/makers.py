@@ -16,7 +16,7 @@ from sigmart_pipelines.readers.source.model import (
     call_in,
     head,
 )
-from sigmart_pipelines.syntax.naming import last_part, library_of
+from sigmart_pipelines.readers.syntax.naming import last_part, library_of
 
 _ORDERING = frozenset(["__lt__", "__le__", "__gt__", "__ge__"])
 _ASKS_FOR_ORDER = re.compile(r"\b(?:order|cmp) *= *True")

@@ -7,7 +7,7 @@ from itertools import product
 from sigmart_pipelines.readers.source.late.effects import effects_of
 from sigmart_pipelines.readers.source.linker import Linker
 from sigmart_pipelines.readers.source.model import Assignment, Function, expression
-from sigmart_pipelines.syntax.values import dotted_name
+from sigmart_pipelines.readers.syntax.values import dotted_name
 
 Patterns = frozenset[str]
 ANYTHING = frozenset("*")

@@ -20,7 +20,7 @@ from sigmart_pipelines.readers.source.model import (
     keywords_of,
     short_name,
 )
-from sigmart_pipelines.syntax.values import dotted_name
+from sigmart_pipelines.readers.syntax.values import dotted_name
 
 Write = tuple[Scope, Patterns]
 Holders = dict[str, list[Scope]]  # by variable; a namespace's dict stands for its owner

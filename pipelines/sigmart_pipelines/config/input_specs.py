@@ -1,0 +1,75 @@
+"""From what the user typed to an input: a path, or a requirement to fetch."""
+
+import difflib
+import os
+import re
+from pathlib import Path
+
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.home import StrPath
+from sigmart_warehouse.core.libraries import distribution_to_fetch
+from sigmart_warehouse.lake.manifest import InputSpec
+
+_REQUIREMENT = re.compile(
+    r"(?P<name>[A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?)\s*(?:\[[\w\s,.-]*\])?\s*"
+    r"(?P<range>\(?[=<>!~][^/\\]*)?",
+    re.ASCII,
+)
+_FILE_ENDING = re.compile(
+    r"\.(jsonl?|ndjson|txt|in|lock|toml|whl|egg|zip|tar|t?gz|bz2|xz|zst|pyi?|ipynb|ff|db|csv)$",
+    re.IGNORECASE,
+)
+
+
+def input_spec(
+    location: StrPath, library: str | None = None, version: str | None = None, base: Path = Path()
+) -> InputSpec:
+    """A path is made absolute, so that it means the same to every process.
+
+    Text is a requirement only if nothing of that name exists and it does not look like a path.
+    A `Path` is always a path.
+    """
+    path = base / os.path.expanduser(location)
+    if isinstance(location, str) and not os.path.lexists(path):
+        if re.search(r"[A-Za-z]{2}://", location):
+            raise SigmartError(
+                re.sub(r"(?<=://)\S*@|\?.*", "", location),
+                "an address cannot be loaded",
+                "Download the file first, or name a release such as pandas==2.2.3.",
+            )
+        match = _REQUIREMENT.fullmatch(location.strip())
+        if match and not _looks_like_file(match, base):
+            wanted = distribution_to_fetch(match["name"]) + (match["range"] or "").replace(" ", "")
+            return InputSpec(wanted, library, version)
+    return InputSpec(os.path.realpath(path), library, version)
+
+
+def is_requirement(spec: InputSpec) -> bool:
+    return not os.path.isabs(spec.location)
+
+
+def is_bare_word(location: StrPath) -> bool:
+    """Whether it is fetched only because no file or folder has this name."""
+    is_word = isinstance(location, str) and re.fullmatch(r"[\w.-]+", location) is not None
+    return is_word and is_requirement(input_spec(location))
+
+
+def path_like(word: str) -> str | None:
+    """The file or folder in the working folder that the word may be a slip for."""
+    try:
+        names = sorted(os.listdir())
+    except OSError:
+        return None
+    spellings = {Path(each).stem.lower(): each for each in names}
+    spellings |= {each.lower(): each for each in names}
+    near = difflib.get_close_matches(word.lower(), spellings, 1, 0.65)
+    return f"./{spellings[near[0]]}" if near else None
+
+
+def _looks_like_file(match: re.Match[str], base: Path) -> bool:
+    if _FILE_ENDING.search(match[0]):
+        return True
+    if match["range"] or "." not in match[0]:
+        return False
+    # zope.interface is a project; catalog.jsno, beside catalog.json, is a slip.
+    return bool(difflib.get_close_matches(match[0], [e.name for e in base.glob("*.*")], 1, 0.8))

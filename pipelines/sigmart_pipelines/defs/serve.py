@@ -1,0 +1,135 @@
+"""Dagster's UI and daemon, as child processes that stop together."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+
+import dagster as dg
+from filelock import FileLock, Timeout
+
+from sigmart_pipelines.config.settings import Settings
+from sigmart_pipelines.defs.instance import cancel_launched_runs, create_instance, fail_dead_runs
+from sigmart_pipelines.defs.partitions import catch_up
+from sigmart_pipelines.defs.run_log import Bulletin
+from sigmart_warehouse.core.atomic_files import write_atomically
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.home import Home, write_failure
+from sigmart_warehouse.lake.lake import Lake
+
+_HOST = "127.0.0.1"
+_GRACE_SECONDS = 30
+_POLL_SECONDS = 2
+_QUIET = ("--log-level", "warning", "--code-server-log-level", "warning")
+
+Children = Mapping[str, "subprocess.Popen[bytes]"]
+
+
+def serve(
+    home: Home, settings: Settings, module: str, port: int, say: Callable[[str], None]
+) -> None:
+    """Serve the definitions in `module` on loopback, until interrupted."""
+    _refuse_busy_port(port)
+    manifest = Lake.of(home).manifest()
+    with create_instance(home) as instance, _only_server(home):
+        quieten_runs(home, instance)
+        catch_up(instance, manifest)
+        if not home.is_locked():
+            fail_dead_runs(instance, home, silent_since=time.time())
+        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+            if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+                signal.signal(getattr(signal, name), signal.default_int_handler)
+        address = f"http://{_HOST}:{port}/"
+        bulletin = Bulletin(home, instance, address)
+        say(f"Dagster is starting at {address} (Ctrl-C stops it)")
+        children = _start(home, settings, module, port)
+        try:
+            while not (ended := [name for name, e in children.items() if e.poll() is not None]):
+                for line in bulletin.lines():
+                    say(f"{time.strftime('%F %T')} {line}")
+                time.sleep(_POLL_SECONDS)
+            raise SigmartError(ended[0], "stopped", "See its messages above, and serve again.")
+        except KeyboardInterrupt:
+            say("Stopping")
+        finally:
+            with suppress(KeyboardInterrupt):  # a second one asks for haste
+                _stop(children, instance)
+            for child in children.values():
+                child.kill()
+
+
+def _refuse_busy_port(port: int) -> None:
+    try:
+        socket.create_server((_HOST, port)).close()
+    except OSError as error:
+        cause = f"cannot be used ({os.strerror(error.errno or 0)})"
+        raise SigmartError(f"port {port}", cause, "Choose another with --port.") from error
+
+
+@contextmanager
+def _only_server(home: Home) -> Iterator[None]:
+    """Two daemons on one instance would start every run twice."""
+    lock = FileLock(home.dagster / "serve.lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        remedy = "Stop the other `sigmart serve`, or choose another --home."
+        raise SigmartError(home.root, "is being served already", remedy) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def quieten_runs(home: Home, instance: dg.DagsterInstance) -> None:
+    """Without a level of its own, a run prints each event as a DEBUG line. The UI keeps them."""
+    if instance.get_settings("python_logs"):
+        return
+    path = home.dagster / "dagster.yaml"
+    try:
+        write_atomically(path, path.read_bytes() + b"\npython_logs:\n  python_log_level: INFO\n")
+    except OSError as error:
+        raise write_failure(path, error) from error
+
+
+def _start(home: Home, settings: Settings, module: str, port: int) -> Children:
+    environment = os.environ | {
+        "DAGSTER_HOME": str(home.dagster),
+        "DAGSTER_DISABLE_TELEMETRY": "1",
+        "SIGMART_HOME": str(home.root),
+        "SIGMART_CONFIG": str(settings.path or ""),
+    }
+    commands = {
+        "Dagster's UI": [
+            "dagster_webserver",
+            "--host",
+            _HOST,
+            "--port",
+            str(port),
+            "--dagster-log-level",
+            "warning",
+        ],
+        "Dagster's daemon": ["dagster._daemon", "run"],
+    }
+    return {
+        name: subprocess.Popen(
+            [sys.executable, "-m", *command, "--module-name", module, *_QUIET],
+            env=environment,
+            cwd=home.dagster,
+        )
+        for name, command in commands.items()
+    }
+
+
+def _stop(children: Children, instance: dg.DagsterInstance) -> None:
+    for child in children.values():
+        child.terminate()
+    cancel_launched_runs(instance, _GRACE_SECONDS)
+    with suppress(subprocess.TimeoutExpired):
+        for child in children.values():
+            child.wait(_GRACE_SECONDS)
+    cancel_launched_runs(instance, 1)  # one that the daemon launched as it was stopped

@@ -1,0 +1,81 @@
+"""What a test such as `isinstance(x, list)` tells about a name on each side of it."""
+
+import ast
+from collections.abc import Callable
+
+from sigmart_pipelines.impact.frame import Frame
+from sigmart_pipelines.impact.program import Class
+from sigmart_pipelines.impact.values import (
+    MIXED,
+    OTHER,
+    UNKNOWN,
+    Foreign,
+    Instance,
+    Items,
+    Mapping,
+    Object,
+    Symbol,
+    Value,
+    join_all,
+)
+from sigmart_pipelines.readers.syntax.values import dotted_name
+
+Evaluate = Callable[[Frame, ast.expr], Value]
+
+
+def narrow(frame: Frame, test: ast.expr, outcome: bool, evaluate: Evaluate) -> dict[str, Value]:
+    """Rebinds names for the code that runs if the test has this outcome; gives the old values."""
+    match test:
+        case ast.Call(ast.Name("isinstance"), [subject, classes]):
+            return _narrow_to(frame, subject, classes, outcome, evaluate)
+        case ast.Compare(ast.Call(ast.Name("type"), [subject]), [operator], [classes]):
+            is_negated = isinstance(operator, ast.IsNot | ast.NotEq | ast.NotIn)
+            return _narrow_to(frame, subject, classes, outcome != is_negated, evaluate)
+        case ast.UnaryOp(ast.Not(), operand):
+            return narrow(frame, operand, not outcome, evaluate)
+        case ast.BoolOp(operator, operands) if isinstance(operator, ast.And) == outcome:
+            hidden: dict[str, Value] = {}
+            for operand in operands:
+                hidden = narrow(frame, operand, outcome, evaluate) | hidden
+            return hidden
+    return {}
+
+
+def _narrow_to(
+    frame: Frame, subject: ast.expr, classes: ast.expr, outcome: bool, evaluate: Evaluate
+) -> dict[str, Value]:
+    if (name := dotted_name(subject)) is None:
+        return {}
+    before, tested = evaluate(frame, subject), instance_of(evaluate(frame, classes))
+    if outcome:
+        after = _among(frame, before, tested, True) or tested
+    else:
+        after = _among(frame, before, tested, False) or MIXED
+    frame.names[name] = after
+    return {name: before}
+
+
+def _among(frame: Frame, value: Value, tested: Value, outcome: bool) -> "Value | None":
+    """The part of the value for which the test has this outcome. None if there is none."""
+    if isinstance(value, Instance) and isinstance(tested, Instance):
+        mro = frame.library.scopes.mro
+        kept = [e for e in value.classes if outcome != set(mro[e]).isdisjoint(tested.classes)]
+        return Instance(tuple(kept), value.is_sure or outcome) if kept else None
+    if isinstance(value, Instance) and tested is MIXED:
+        return None
+    is_plain = isinstance(value, Mapping | Items) and tested is OTHER
+    return value if is_plain or not outcome else None
+
+
+def instance_of(cls: Value) -> Value:
+    """An instance of the class, or of any in a tuple of classes."""
+    match cls:
+        case Symbol(kind="class"):
+            return Instance((cls.full_name,))
+        case Class():
+            return Object(cls)
+        case Items(values):
+            return join_all(map(instance_of, values)) if values else UNKNOWN
+        case Foreign(name) if name != "builtins.object" and not name.startswith("typing"):
+            return OTHER
+    return UNKNOWN

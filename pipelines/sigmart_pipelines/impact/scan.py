@@ -1,0 +1,55 @@
+"""Scans a project's files for their uses of a library."""
+
+import warnings
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sigmart_pipelines.impact.definitions import walk_unit
+from sigmart_pipelines.impact.documents import Document, Skipped
+from sigmart_pipelines.impact.library import Library
+from sigmart_pipelines.impact.modules import Modules
+from sigmart_pipelines.impact.program import Module, Program, Unit
+from sigmart_pipelines.impact.sites import Outcome, Site
+from sigmart_pipelines.load.gc_tuning import gc_paused, promote_to_old_generation
+
+
+@dataclass
+class Scan:
+    files: int = 0
+    sites: list[tuple[Document, Site]] = field(default_factory=list)  # in the order of the code
+    calls: Counter[Outcome] = field(default_factory=Counter)
+    skipped: list[Skipped] = field(default_factory=list)
+
+
+def scan(files: Mapping[Path, str], library: Library) -> Scan:
+    """`files` are as `find_files` gives them."""
+    # The warnings are the parser's, about the project's code, such as for '\d'.
+    with gc_paused(), warnings.catch_warnings(action="ignore"):
+        modules = Modules(files, library.roots)
+        program = Program(library, modules.find, walk_unit)
+        for module in modules.scanned:
+            program.need(module)
+        program.settle()
+        units: dict[Module, list[Unit]] = {module: [module] for module in modules.scanned}
+        for function in program.functions.values():
+            units.get(function.module, []).append(function)
+        found = Scan(len(files))
+        for module, parts in units.items():
+            found.skipped += dict.fromkeys(module.document.skipped)
+            found.sites += [(module.document, site) for site in _sites(program, parts)]
+            for unit in parts:
+                found.calls.update(unit.calls.values())
+        promote_to_old_generation()  # or it would walk all the trees at once
+        return found
+
+
+def _sites(program: Program, units: list[Unit]) -> list[Site]:
+    sites = [
+        site
+        for unit in units
+        for site in unit.sites.values()
+        if site.kind != "partial" or site.node not in program.called_partials
+    ]
+    return sorted(sites, key=lambda site: (site.lines[0], site.node.col_offset))

@@ -1,0 +1,77 @@
+"""Scans a project and commits its call sites to the lake, in place of its earlier scan."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import polars as pl
+
+from sigmart_pipelines.impact.documents import Skipped
+from sigmart_pipelines.impact.files import find_files, readable
+from sigmart_pipelines.impact.library import Library
+from sigmart_pipelines.impact.scan import Scan, scan
+from sigmart_pipelines.impact.sites import Outcome
+from sigmart_pipelines.impact.tables import call_frames, with_scan_columns
+from sigmart_pipelines.transform.frames import Frames, content_digest
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.lake.admission import Admission
+from sigmart_warehouse.lake.lake import Lake
+from sigmart_warehouse.lake.manifest import USAGE, Manifest, Snapshot
+from sigmart_warehouse.schema.usage_tables import USAGE_SCANS
+
+
+def store_usage(
+    lake: Lake, paths: Sequence[str], against_id: str
+) -> tuple[Admission, list[Skipped]]:
+    """Needs the home's lock."""
+    live = lake.manifest().snapshots
+    against = next((e for e in live if e.snapshot_id == against_id and e.source != USAGE), None)
+    if against is None:
+        raise SigmartError(against_id, "no such snapshot", "`sigmart status` lists them.")
+    library = Library.read(lake, [against_id])
+    # By their whole paths, so that a file in two projects can be counted once.
+    scanned = scan({path: readable(path) for path in find_files(paths)}, library)
+    project = ", ".join(sorted({readable(os.path.realpath(os.path.expanduser(e))) for e in paths}))
+    frames = call_frames(scanned, library) | {USAGE_SCANS.name: _totals(scanned, project, against)}
+    digest = content_digest(against.library, f"{USAGE} {against.key}", frames)
+    entry = replace(against, source=USAGE, origin=project, digest=digest)
+    earlier = next((each for each in live if each.key == entry.key), None)
+    if earlier and earlier.digest == digest:
+        return Admission("unchanged", earlier), scanned.skipped
+    entry = _written(lake, entry, frames)
+    lake.commit(lambda manifest: _with_entry(manifest, entry))
+    return Admission("superseded" if earlier else "added", entry, earlier), scanned.skipped
+
+
+def _totals(scanned: Scan, project: str, against: Snapshot) -> pl.DataFrame:
+    totals = {
+        "project": project,
+        "against_source": against.source,
+        "files": scanned.files,
+        "skipped": len(scanned.skipped),
+        **{f"{outcome}_calls": scanned.calls[outcome] for outcome in Outcome},
+    }
+    schema = USAGE_SCANS.polars_schema()
+    return pl.DataFrame([totals], schema={name: schema[name] for name in totals})
+
+
+def _written(lake: Lake, entry: Snapshot, frames: Frames) -> Snapshot:
+    now = datetime.now(UTC).replace(tzinfo=None)
+    entry = replace(
+        entry,
+        snapshot_id=hashlib.sha256(entry.digest.encode()).hexdigest()[:12],
+        loaded_at=now.isoformat(timespec="seconds"),
+    )
+    frames = with_scan_columns(frames, vars(entry))
+    totals = frames[USAGE_SCANS.name].with_columns(scanned_at=now)
+    frames[USAGE_SCANS.name] = totals.select(USAGE_SCANS.column_names)
+    folder, files = lake.write_frames(entry.snapshot_id, frames)
+    return replace(entry, folder=folder, files=files)
+
+
+def _with_entry(manifest: Manifest, entry: Snapshot) -> Manifest:
+    kept = [each for each in manifest.snapshots if each.key != entry.key]
+    outdated = [each for each in manifest.snapshots if each.key == entry.key]
+    return replace(manifest, snapshots=[*kept, entry], retired=[*manifest.retired, *outdated])

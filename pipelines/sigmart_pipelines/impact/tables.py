@@ -1,0 +1,77 @@
+"""A scan as rows of `call_sites` and `call_arguments`."""
+
+import ast
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import polars as pl
+
+from sigmart_pipelines.impact.binding import Passed
+from sigmart_pipelines.impact.library import Library
+from sigmart_pipelines.impact.scan import Scan
+from sigmart_pipelines.impact.values import Foreign, Symbol
+from sigmart_pipelines.readers.syntax.values import default_from_node
+from sigmart_pipelines.transform.frames import Frames
+from sigmart_warehouse.schema.declarations import Table
+from sigmart_warehouse.schema.usage_tables import CALL_ARGUMENTS, CALL_SITES, SCAN_COLUMNS
+
+_MAX_VALUE = 80  # a longer literal is data or text, not a setting
+_CONTAINERS = (ast.Tuple, ast.List, ast.Set, ast.Dict)
+
+
+def call_frames(scan: Scan, library: Library | None = None) -> Frames:
+    """Without the columns that name the scan. Arguments get values only with the library."""
+    arguments = [
+        (site_id, number, *passed[:5], library and _value(passed, library))
+        for site_id, (_, site) in enumerate(scan.sites)
+        for number, candidate in enumerate(site.candidates)
+        for passed in candidate.passed
+    ]
+    return {
+        CALL_SITES.name: _frame(CALL_SITES, list(_site_rows(scan))),
+        CALL_ARGUMENTS.name: _frame(CALL_ARGUMENTS, arguments),
+    }
+
+
+def with_scan_columns(frames: Frames, facts: Mapping[str, str | None]) -> Frames:
+    columns = [pl.lit(facts.get(each.name), pl.String).alias(each.name) for each in SCAN_COLUMNS]
+    names = [each.name for each in SCAN_COLUMNS]
+    return {
+        name: frame.with_columns(columns).select(*names, *frame.columns)
+        for name, frame in frames.items()
+    }
+
+
+def _site_rows(scan: Scan) -> Iterator[tuple[Any, ...]]:
+    for site_id, (document, site) in enumerate(scan.sites):
+        first, last = map(document.place, site.lines)
+        place = (document.file, first.line, last.line, first.cell, first.cell_line)
+        shape = (site.more_positional, site.more_keywords, sorted(site.guards))
+        for number, candidate in enumerate(site.candidates):
+            yield (site_id, number, len(site.candidates), *place, site.kind, *candidate[:4], *shape)
+
+
+def _frame(table: Table, rows: list[tuple[Any, ...]]) -> pl.DataFrame:
+    schema = list(table.polars_schema().items())[len(SCAN_COLUMNS) :]
+    return pl.DataFrame(rows, schema=schema, orient="row")
+
+
+def _value(passed: Passed, library: Library) -> str | None:
+    value = passed.value
+    if isinstance(value, Symbol) and value.receiver is None:
+        return library.preferred(value.full_name)
+    if isinstance(value, Foreign) and not _is_number(passed.node):
+        return value.name.removeprefix("builtins.")
+    node = value if isinstance(value, ast.expr) else passed.node
+    if node is None or (isinstance(node, ast.Name) and not isinstance(value, Foreign)):
+        return None
+    if not isinstance(node, (ast.Constant, ast.UnaryOp, ast.Attribute, *_CONTAINERS)):
+        return None
+    default = default_from_node(node)
+    text = default.value if isinstance(node, ast.Constant) else default.effective
+    return text if text and len(text) <= _MAX_VALUE else None
+
+
+def _is_number(node: ast.expr | None) -> bool:
+    """Such as `np.nan`, which a default spells `nan`."""
+    return node is not None and default_from_node(node).value_type == "float"

@@ -1,1 +1,0 @@
-"""From what the user names to committed snapshots: planning, jobs and their receipts."""

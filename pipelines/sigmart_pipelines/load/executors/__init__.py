@@ -1,0 +1,1 @@
+"""Runs tasks on the cores of this machine or on a Dask cluster."""

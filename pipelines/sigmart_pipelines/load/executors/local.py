@@ -1,0 +1,135 @@
+"""Runs a batch of jobs and releases on this machine's cores."""
+
+import os
+import re
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from sigmart_pipelines.config.limits import Limits
+from sigmart_pipelines.config.settings import Settings
+from sigmart_pipelines.load.executors.process_pool import Workers
+from sigmart_pipelines.load.plan.discovery import Job
+from sigmart_pipelines.load.summary import Progress
+from sigmart_pipelines.load.tasks.files import JobResult, run_job
+from sigmart_pipelines.load.tasks.releases import Release, run_release
+from sigmart_pipelines.sources.index.errors import fetch_problem
+from sigmart_warehouse.core.errors import InputError
+from sigmart_warehouse.lake.lake import Lake
+from sigmart_warehouse.lake.manifest import Snapshot
+
+if TYPE_CHECKING:
+    from sigmart_pipelines.sources.index.client import Index
+
+Task = Job | Release
+
+# Work is counted in bytes of JSON, of which a core reads some 70 million a second.
+_DENSE_FACTOR = 8  # for code and binary caches
+_WORK_PER_TASK = 5_000_000
+_WORK_WORTH_A_POOL = 200_000_000  # each process must first import polars
+_IS_READ = re.compile(r"^(?!.*/tests/).*\.pyi?$")
+
+
+def name_of(task: Task) -> str:
+    if isinstance(task, Release):
+        return str(task.download.pin)
+    return os.path.basename(task.bundle.origin)
+
+
+def run_task(task: Task, lake: Lake, live: Sequence[Snapshot], workers: Workers) -> JobResult:
+    if isinstance(task, Release):
+        return run_release(task, lake, workers)
+    return run_job(task, lake, live, workers)
+
+
+def run_alone(lake: Lake, live: Sequence[Snapshot], limits: Limits, task: Task) -> JobResult:
+    """In a process that is one of many already."""
+    return run_task(task, lake, live, Workers(limits, 1))
+
+
+def run_here(
+    tasks: Sequence[Task],
+    lake: Lake,
+    live: Sequence[Snapshot],
+    settings: Settings,
+    index: "Index | None",
+    progress: Progress,
+) -> list[JobResult]:
+    """The result of each task, in the order of the tasks, however many cores there are."""
+    ready = dict(enumerate(tasks))
+    results: dict[int, JobResult] = {}
+    if index:
+        for number, got in _downloaded(tasks, index, settings.limits, progress):
+            if isinstance(got, InputError):
+                results[number] = JobResult(problems=[fetch_problem(got)])
+                del ready[number]
+            else:
+                ready[number] = got
+    with closing(Workers(settings.limits, settings.workers)) as workers:
+        work = {number: _work(task) for number, task in ready.items()}
+        shared = _side_by_side(work, workers.count)
+        alone = [number for number in ready if number not in shared]
+        for done, number in enumerate(alone):
+            progress(f"Reading {name_of(ready[number])}", done, len(ready))
+            results[number] = run_task(ready[number], lake, live, workers)
+        # Only a part of a cache looks at what is loaded, and the list is long to send.
+        origins = {e.bundle.origin for e in tasks if isinstance(e, Job) and e.bundle.is_part}
+        run = partial(run_alone, lake, [e for e in live if e.origin in origins], settings.limits)
+        # One by one and the largest first, so that the cores finish together.
+        total = sum(work[number] for number in shared)
+        shared.sort(key=lambda number: -work[number])
+        started = {number: workers.map(run, [ready[number]], total) for number in shared}
+        for done, (number, finished) in enumerate(started.items(), start=len(alone)):
+            progress(f"Reading {name_of(ready[number])}", done, len(ready))
+            results[number] = next(finished)
+    return [results[number] for number in range(len(tasks))]
+
+
+def _downloaded(
+    tasks: Sequence[Task], index: "Index", limits: Limits, progress: Progress
+) -> Iterator[tuple[int, Release | InputError]]:
+    from sigmart_pipelines.sources.index.client import concurrently
+
+    def download(release: Release) -> Release:
+        return replace(release, path=index.obtain(release.download, limits))
+
+    releases = {number: each for number, each in enumerate(tasks) if isinstance(each, Release)}
+    finished = concurrently(download, list(releases.values()))
+    for done, (number, release) in enumerate(releases.items()):
+        if not release.download.link.local_path:
+            progress(f"Fetching {release.download.link.filename}", done, len(releases))
+        yield number, next(finished)
+
+
+def _side_by_side(work: dict[int, int], cores: int) -> list[int]:
+    """The tasks to give a core each. One that outweighs a core's share is better split itself."""
+    shared, total = dict(work), sum(work.values())
+    for number in sorted(work, key=lambda each: -work[each]):
+        if work[number] <= 1.25 * total / cores:
+            break
+        total -= shared.pop(number)
+    return list(shared) if cores > 1 and total >= _WORK_WORTH_A_POOL else []
+
+
+def _work(task: Task) -> int:
+    if isinstance(task, Release):
+        sizes = _member_sizes(task)
+    else:
+        sizes = {each.path: each.size for each in task.bundle.entries}
+        if task.source != "source":
+            binary = sum(size for path, size in sizes.items() if path.endswith((".ff", ".db")))
+            return _WORK_PER_TASK + sum(sizes.values()) + _DENSE_FACTOR * binary
+    code = sum(size for path, size in sizes.items() if _IS_READ.search(path))
+    return _WORK_PER_TASK + _DENSE_FACTOR * code
+
+
+def _member_sizes(release: Release) -> dict[str, int]:
+    assert release.path
+    try:
+        with zipfile.ZipFile(release.path) as wheel:
+            return {each.filename: each.file_size for each in wheel.infolist()}
+    except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
+        return {"all.py": release.download.link.size or 0}  # a tar has no list to look at

@@ -1,0 +1,121 @@
+"""Sorts an input's files into jobs: bundles that one reader knows."""
+
+import os
+import posixpath
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from sigmart_pipelines.config.limits import Limits
+from sigmart_pipelines.load.plan.ingest_cache import fingerprint
+from sigmart_pipelines.readers.interface import Bundle
+from sigmart_pipelines.readers.registry import READERS
+from sigmart_pipelines.sources.files.archives import expand, is_archive
+from sigmart_pipelines.sources.files.entry import Entry
+from sigmart_pipelines.sources.files.text import load_documents
+from sigmart_warehouse.core.errors import InputError
+from sigmart_warehouse.lake.manifest import InputSpec, Problem
+
+_KNOWN_KINDS = (
+    "sigmart reads wheels, source archives, package folders, releases (name==version), mypy "
+    "caches, griffe dumps and signature catalogs."
+)
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson", ".json.gz")
+_ARCHIVE_SUFFIXES = (".zip", ".whl", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
+
+
+@dataclass(frozen=True)
+class Job:
+    source: str
+    bundle: Bundle
+    library: str | None
+    version: str | None
+
+    @property
+    def fingerprint(self) -> str:
+        options = InputSpec(self.bundle.origin, self.library, self.version)
+        return fingerprint(options, self.bundle.entries)
+
+
+def rejection(error: InputError, severity: str = "error") -> Problem:
+    code = "rejected_input" if severity == "error" else "skipped_file"
+    return Problem(error.subject, severity, code, error.explanation)
+
+
+def find_jobs(
+    spec: InputSpec, files: Sequence[Entry], limits: Limits
+) -> tuple[list[Job], list[Problem]]:
+    """An archive is opened only if no reader wants it, so the data files of a package stay shut."""
+    problems: list[Problem] = []
+    bundles: dict[tuple[str, str], Bundle] = {}
+    depth = 0
+    while files:
+        depth += 1
+        members = []
+        for entry in _unclaimed(files, bundles):
+            try:
+                if is_archive(entry):
+                    limits.check("archive_depth", depth, entry.path)
+                    members += expand(entry, limits)
+                elif problem := _explain(entry, spec):
+                    problems.append(problem)
+            except InputError as error:
+                problems.append(rejection(error, "error" if _is_meant(entry, spec) else "warning"))
+        files = members
+    jobs = [
+        Job(source, _as_part(bundle, spec), spec.library, spec.version)
+        for (source, _), bundle in bundles.items()
+    ]
+    if not jobs and not any(each.severity == "error" for each in problems):
+        problems.append(rejection(InputError(spec.location, "holds nothing to load", _KNOWN_KINDS)))
+    return jobs, problems
+
+
+def _unclaimed(entries: Sequence[Entry], bundles: dict[tuple[str, str], Bundle]) -> Sequence[Entry]:
+    """Adds to `bundles`, by source and origin, what the readers claim."""
+    for reader in READERS.values():
+        claimed: set[Entry] = set()
+        for bundle in reader.claim(entries):
+            claimed.update(bundle.entries)
+            if earlier := bundles.get((reader.source, bundle.origin)):
+                bundle = replace(bundle, entries=earlier.entries + bundle.entries)
+            bundles[reader.source, bundle.origin] = bundle
+        entries = [entry for entry in entries if entry not in claimed]
+    return entries
+
+
+def _as_part(bundle: Bundle, spec: InputSpec) -> Bundle:
+    """A folder deep in a cache, such as .mypy_cache/3.11/torch, does not show what the rest has."""
+    inside = _with_slashes(spec.location).removeprefix(f"{bundle.origin}/")
+    is_deep = inside != _with_slashes(spec.location) and "/" in inside
+    return replace(bundle, is_part=True) if is_deep else bundle
+
+
+def _with_slashes(path: str) -> str:
+    return path.replace(os.sep, "/")
+
+
+def _is_meant(entry: Entry, spec: InputSpec) -> bool:
+    """Whether the user probably meant to load this file."""
+    is_on_top = posixpath.dirname(entry.path) == _with_slashes(spec.location)
+    suffixes = _JSON_SUFFIXES + _ARCHIVE_SUFFIXES
+    return entry.is_named or (is_on_top and entry.path.lower().endswith(suffixes))
+
+
+def _explain(entry: Entry, spec: InputSpec) -> Problem | None:
+    """Why no reader took a file, if anybody will ask."""
+    if entry.path.endswith("/"):
+        locked = InputError(entry.path, "this folder cannot be listed", "Check its permissions.")
+        return rejection(locked, "warning")
+    if not _is_meant(entry, spec):
+        return None
+    name = entry.path.lower()
+    if entry.read(64).startswith(b"version https://git-lfs"):
+        raise InputError(entry.path, "a Git LFS pointer, not the file", "Run git lfs pull.")
+    if entry.size and not entry.json_head:
+        if name.endswith(_ARCHIVE_SUFFIXES):
+            raise InputError(entry.path, "not an archive", "Download or pack it again.")
+        if not name.endswith(_JSON_SUFFIXES):
+            raise InputError(entry.path, "not JSON, nor another kind of input", _KNOWN_KINDS)
+    load_documents(entry.read(), entry.path, _KNOWN_KINDS)
+    other_kind = InputError(entry.path, "JSON, but not of a kind that sigmart reads", _KNOWN_KINDS)
+    return rejection(other_kind, "error" if entry.is_named else "warning")

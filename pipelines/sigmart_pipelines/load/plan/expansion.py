@@ -1,0 +1,108 @@
+"""Turns ranges, bare names and files of pins into the single releases that they stand for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from sigmart_pipelines.config.input_specs import is_requirement
+from sigmart_pipelines.sources.index.errors import fetch_problem
+from sigmart_pipelines.sources.lock_files.detection import read_pins
+from sigmart_warehouse.core.errors import InputError
+from sigmart_warehouse.core.libraries import distribution_to_fetch
+from sigmart_warehouse.core.versions import version_key
+from sigmart_warehouse.lake.manifest import InputSpec, Problem
+
+if TYPE_CHECKING:
+    from packaging.requirements import Requirement
+
+    from sigmart_pipelines.sources.index.client import Index
+    from sigmart_pipelines.sources.pins import Pin, PinFile
+
+
+@dataclass
+class Expansion:
+    """What is to be read for one input: files (no pin), or releases."""
+
+    parts: "dict[InputSpec, Pin | None]" = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+    open_range: "Requirement | None" = None  # set until the index has been asked
+
+
+def expand(specs: Sequence[InputSpec]) -> dict[InputSpec, Expansion]:
+    """As far as that can be done without the network."""
+    expansions = {}
+    # Where one input is both named and standing, the name counts.
+    for spec in sorted(specs, key=lambda each: each.is_standing):
+        if spec not in expansions:
+            try:
+                expansions[spec] = _expand(spec)
+            except InputError as error:
+                problem = Problem(error.subject, "error", "rejected_input", error.explanation)
+                expansions[spec] = Expansion(problems=[problem])
+    return expansions
+
+
+def close_ranges(expansions: dict[InputSpec, Expansion], index: "Index") -> None:
+    """Asks the index which releases each bare name and range stands for."""
+    from sigmart_pipelines.sources.index.client import concurrently
+
+    ranges = {spec: each.open_range for spec, each in expansions.items() if each.open_range}
+    for spec, pins in zip(ranges, concurrently(index.pins, [*ranges.values()]), strict=True):
+        if isinstance(pins, InputError):
+            expansions[spec] = Expansion(problems=[fetch_problem(pins)])
+        else:
+            expansions[spec] = _of_pins(spec, pins)
+
+
+def identity(spec: InputSpec) -> InputSpec:
+    """Equal for inputs that mean the same, such as `a==1.5` and `a==1.5.0`."""
+    name, _, version = spec.location.partition("==")
+    if is_requirement(spec) and version.replace(".", "").isdecimal() and name[-1:].isalnum():
+        while version.endswith(".0"):
+            version = version.removesuffix(".0")
+        return replace(spec, location=f"{name}=={version}")
+    return spec
+
+
+def _expand(spec: InputSpec) -> Expansion:
+    if is_requirement(spec):
+        return _of_requirement(spec)
+    if (listing := read_pins(spec.location)) is not None:
+        return _of_pin_file(spec, listing)
+    return Expansion({spec: None})
+
+
+def _of_requirement(spec: InputSpec) -> Expansion:
+    from sigmart_pipelines.sources.pins import parse_requirement, pin_of
+
+    requirement = parse_requirement(spec.location)
+    if spec.version and not requirement.specifier:
+        requirement = parse_requirement(f"{requirement.name}=={spec.version}")
+    pin = pin_of(requirement)
+    if spec.version and not (pin and version_key(pin.version) == version_key(spec.version)):
+        raise _has_own_version(spec)
+    return _of_pins(spec, [pin]) if pin else Expansion(open_range=requirement)
+
+
+def _of_pin_file(spec: InputSpec, listing: "PinFile") -> Expansion:
+    if spec.version:
+        raise _has_own_version(spec)
+    pins = listing.pins
+    if spec.library:
+        pins = [each for each in pins if each.name == distribution_to_fetch(spec.library)]
+    expansion = _of_pins(spec, pins)
+    expansion.problems = list(listing.skipped)
+    if not pins:
+        cause = f"pins no release of {spec.library}" if spec.library else "pins no release"
+        message = f"{cause}. A pin has the name on the index, as in scikit-learn==1.5.2."
+        expansion.problems.append(Problem(spec.location, "error", "rejected_input", message))
+    return expansion
+
+
+def _of_pins(spec: InputSpec, pins: "Sequence[Pin]") -> Expansion:
+    return Expansion({replace(spec, location=str(each), version=None): each for each in pins})
+
+
+def _has_own_version(spec: InputSpec) -> InputError:
+    cause = f"a fetched release has its own version, so it cannot be labelled {spec.version}"
+    return InputError(spec.location, cause, "Leave out --version.")

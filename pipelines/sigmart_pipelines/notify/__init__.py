@@ -1,0 +1,1 @@
+"""Summarizes each newly loaded release, and posts the summary to a webhook."""

@@ -1,0 +1,79 @@
+"""What a reader is: a way to claim the files that it knows, and a way to read them."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
+
+from sigmart_pipelines.config.limits import Limits
+from sigmart_pipelines.readers.records import Class, Extract, Module, Signature
+from sigmart_pipelines.sources.files.entry import Entry
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """Files that belong together, such as those of one mypy cache."""
+
+    origin: str
+    entries: tuple[Entry, ...]
+    is_part: bool = False  # it adds to what was loaded from the origin before, not replaces it
+
+
+class Context(Protocol):
+    @property
+    def limits(self) -> Limits: ...
+
+    def map(
+        self, function: Callable[[Item], Result], items: Sequence[Item], size: int
+    ) -> Iterator[Result]:
+        """In order; in other processes if `size`, the work in bytes of JSON, repays that."""
+
+    def close(self) -> None:
+        """Ends the other processes, to get their memory back. `map` starts new ones."""
+
+
+@dataclass(frozen=True)
+class LazyModules(Generic[Item]):
+    """An extract's modules, where each can be read by itself, in any process."""
+
+    read: Callable[[Item], Module]
+    items: Sequence[Item]  # in the order of their modules' names
+    work: Sequence[int]  # for each item, in bytes of JSON
+
+    def __iter__(self) -> Iterator[Module]:
+        return map(self.read, self.items)
+
+
+Share = Callable[[], Iterable[Module]]
+
+
+@dataclass(frozen=True)
+class SharedModules:
+    """An extract's modules, where each process that reads some must hold the whole library."""
+
+    shares: Callable[[], Sequence[Share]]  # does what they have in common
+
+    def __iter__(self) -> Iterator[Module]:
+        return (module for share in self.shares() for module in share())
+
+
+def checked(module: Module) -> Module:
+    """Raises TypeError if a value that was copied from a dump, and should be text, is not."""
+    signatures, classes = module.signatures, module.classes
+    definitions: list[Signature | Class] = [*signatures, *classes]
+    "".join([each.target for each in module.cross_refs])
+    "".join([name for each in classes for name in each.bases + each.mro])
+    "".join([param.name for each in signatures for param in each.params if param.name is not None])
+    "".join([each.alias_of for each in module.variables if each.alias_of is not None])
+    "".join([each.deprecated for each in definitions if each.deprecated is not None])
+    return module
+
+
+@dataclass(frozen=True)
+class Reader:
+    source: str
+    claim: Callable[[Sequence[Entry]], Iterable[Bundle]]
+    read: Callable[[Bundle, Context], Iterable[Extract]]
+    order: int = 0  # a lower one claims first

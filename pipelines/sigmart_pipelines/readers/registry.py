@@ -1,0 +1,14 @@
+"""The readers: the `READER` of each package in `readers/`, in the order in which they claim."""
+
+from importlib import import_module
+from pkgutil import iter_modules
+
+from sigmart_pipelines import readers
+from sigmart_pipelines.readers.interface import Reader
+
+_FOUND: list[Reader] = [
+    import_module(f"{readers.__name__}.{each.name}").READER
+    for each in iter_modules(readers.__path__)
+    if each.ispkg and each.name != "syntax"
+]
+READERS = {reader.source: reader for reader in sorted(_FOUND, key=lambda reader: reader.order)}

@@ -1,0 +1,146 @@
+"""Signatures written as text: by `inspect`, in a docstring, on a documentation page.
+
+They are often not Python (`f(a[, b], ink=<Ink red, wet=1>)`), so `ast` cannot split them.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sigmart_pipelines.readers.records import UNKNOWN_DEFAULT, Param, ParamKind
+from sigmart_pipelines.readers.syntax.values import default_from_text, is_required_marker
+
+_OPENING = re.compile(r"\s*(?:(?:async\s+)?def\s+|class\s+)?([\w.]+)?\s?\(")
+_RETURNS = re.compile(r"[ \t]*(?:-+>|→)[ \t]*(\S[^\n]*)")
+_TOKEN = re.compile(r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"|->|\w+|\s+|.""", re.DOTALL)
+_ANGLE = re.compile(r"""(?<!\w)'[^'\n]*'|"[^"\n]*"|->|[<>]""")
+_COMMA = re.compile(r"\s*,")
+_CLOSER = {"(": ")", "[": "]", "{": "}", "lambda": ":"}
+_BEFORE_VALUE = {"=", "(", "[", "{", ",", ":"}
+_NAME = re.compile(r"(\*{0,2})\s*([^\W\d]\w*)")
+
+
+class ParsedSignature(NamedTuple):
+    name: str | None
+    params: list[Param]  # annotations are as written
+    return_type: str | None
+
+
+@dataclass
+class _Item:
+    """What stands between two commas."""
+
+    head: str = ""
+    default: str | None = None
+    is_bracketed: bool = False  # as b is in f(a[, b])
+
+    def add(self, text: str) -> None:
+        if self.default is None:
+            self.head += text
+        else:
+            self.default += text
+
+
+def parse_signature(text: str) -> ParsedSignature | None:
+    """Of the signature that `text` starts with. None if it does not start with one."""
+    opening = _OPENING.match(text)
+    split = opening and _split(text, opening.end())
+    if not opening or not split:
+        return None
+    items, end = split
+    if (params := _params(items)) is None:
+        return None
+    returns = _RETURNS.match(text, end)
+    return ParsedSignature(opening[1], params, returns[1].rstrip(": \t\r") if returns else None)
+
+
+def _split(text: str, position: int) -> tuple[list[_Item], int] | None:
+    """The items up to the closing bracket, and the position after it."""
+    items = [_Item()]
+    closers: list[str] = []
+    optional_depth = 0
+    previous = "("
+    while match := _TOKEN.match(text, position):
+        token, item = match[0], items[-1]
+        if token == "<" and previous in _BEFORE_VALUE:
+            token = _object_repr(text, position)
+        if not token:
+            return None
+        position += len(token)
+        if token.isspace():
+            item.add(token)
+            continue
+        previous = token
+        if closers:
+            item.add(token)
+            if token == closers[-1]:
+                closers.pop()
+            elif token in _CLOSER:
+                closers.append(_CLOSER[token])
+        elif token == ")":
+            return [each for each in items if each.head.strip()], position
+        elif token == ",":
+            items.append(_Item())
+        elif token == "=" and item.default is None:
+            item.default = ""
+        elif token == "[" and (not item.head.strip() or _COMMA.match(text, position)):
+            optional_depth += 1
+        elif token == "]" and optional_depth:
+            optional_depth -= 1
+        else:
+            if not item.head.strip():
+                item.is_bracketed = optional_depth > 0
+            item.add(token)
+            # Before the equals sign, lambda can only be a parameter's name.
+            if token in _CLOSER and (token != "lambda" or item.default is not None):
+                closers.append(_CLOSER[token])
+    return None
+
+
+def _object_repr(text: str, start: int) -> str:
+    """From the `<` at `start` to its `>`. Empty if there is none."""
+    depth = 0
+    for match in _ANGLE.finditer(text, start):
+        depth += {"<": 1, ">": -1}.get(match[0], 0)
+        if not depth:
+            return text[start : match.end()]
+    return ""
+
+
+def _params(items: list[_Item]) -> list[Param] | None:
+    params: list[Param] = []
+    kind: ParamKind = "positional_or_keyword"
+    for item in items:
+        head = item.head.strip().replace("\\*", "*")
+        if head == "/":
+            params = [
+                each._replace(kind="positional_only") if each.kind == kind else each
+                for each in params
+            ]
+        elif head == "*":
+            kind = "keyword_only"
+        elif head in ("...", "…"):  # more may follow, but the text does not say what
+            params.append(Param(None, "var_positional", None, False))
+        elif param := _param(head, item, kind):
+            params.append(param)
+            kind = "keyword_only" if param.kind == "var_positional" else kind
+        else:
+            return None
+    return params
+
+
+def _param(head: str, item: _Item, kind: ParamKind) -> Param | None:
+    written, _, annotation = (part.strip() for part in head.partition(":"))
+    if not _NAME.fullmatch(written) and not annotation and " " in written:
+        annotation, written = written.rsplit(" ", 1)  # as in C: Tensor input
+    if not (match := _NAME.fullmatch(written)):
+        return None
+    stars, name = match.groups()
+    type_ = annotation.strip() or None
+    if stars:
+        return Param(name, "var_keyword" if stars == "**" else "var_positional", type_, False)
+    if item.default is not None and not is_required_marker(item.default):
+        return Param(name, kind, type_, True, default_from_text(item.default.strip()))
+    return Param(
+        name, kind, type_, item.is_bracketed, UNKNOWN_DEFAULT if item.is_bracketed else None
+    )

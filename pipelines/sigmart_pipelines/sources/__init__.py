@@ -1,0 +1,1 @@
+"""Where inputs come from: files and archives, the package index, and lock files."""

@@ -1,0 +1,1 @@
+"""Reads the pinned releases from lock files and requirements files."""

@@ -1,0 +1,70 @@
+"""Flattens modules in the processes that read them, ahead of the library that is being written.
+
+Sending records back to one process would cost more than reading them did.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
+from typing import Any
+
+from sigmart_pipelines.readers.interface import Context, LazyModules, Share, SharedModules
+from sigmart_pipelines.readers.records import Extract, Module
+from sigmart_pipelines.transform.frames import Frames, concatenated, flatten
+from sigmart_warehouse.core.batching import split_by_weight
+
+# In bytes of JSON, as Context.map counts work.
+_BATCH_WORK = 4_000_000
+_BATCH_MODULES = 250
+_WORK_AHEAD = 200_000_000  # bounds memory, however many libraries an input has
+
+
+def flattened(extracts: Sequence[Extract], context: Context) -> Iterator[tuple[Extract, Frames]]:
+    total = sum(map(_work, extracts))
+    waiting = deque(extracts)
+    started: deque[tuple[Extract, Iterator[Frames] | None]] = deque()
+    while waiting or started:
+        while waiting and sum(_work(each) for each, _ in started) < _WORK_AHEAD:
+            extract = waiting.popleft()
+            started.append((extract, _start(extract, context, total)))
+        extract, batches = started.popleft()
+        if isinstance(extract.modules, SharedModules):
+            batches = _flatten_shares(extract.modules, context)
+        if batches is None:
+            yield extract, flatten(extract.modules, extract.diagnostics)
+        else:
+            yield extract, concatenated(list(batches), extract.diagnostics)
+
+
+def _work(extract: Extract) -> int:
+    return sum(extract.modules.work) if isinstance(extract.modules, LazyModules) else 0
+
+
+def _start(extract: Extract, context: Context, total: int) -> Iterator[Frames] | None:
+    modules = extract.modules
+    if not isinstance(modules, LazyModules) or not modules.items:
+        return None
+    batches = split_by_weight(modules.items, modules.work, _BATCH_WORK)
+    return context.map(partial(_flatten_batch, modules.read), batches, total)
+
+
+def _flatten_shares(modules: SharedModules, context: Context) -> Iterator[Frames]:
+    """This process takes one itself: were it to wait, the library would be in memory once more."""
+    own, *rest = modules.shares()
+    others = context.map(_flatten_share, rest, _WORK_AHEAD)
+    yield from _flatten_share(own)
+    if rest:
+        yield from chain.from_iterable(others)
+        context.close()
+
+
+def _flatten_share(share: Share) -> list[Frames]:
+    modules, batches = iter(share()), []
+    while batch := list(islice(modules, _BATCH_MODULES)):
+        batches.append(flatten(batch, []))
+    return batches
+
+
+def _flatten_batch(read: Callable[[Any], Module], items: list[Any]) -> Frames:
+    return flatten(map(read, items), [])

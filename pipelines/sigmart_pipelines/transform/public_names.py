@@ -1,0 +1,163 @@
+"""The `names` table: every name by which users can reach something, and the best of them."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+import polars as pl
+
+from sigmart_pipelines.readers.syntax.naming import (
+    is_private,
+    last_part,
+    library_of,
+    modules_of_tests,
+)
+from sigmart_pipelines.transform.frames import Frames, own_schema
+from sigmart_pipelines.transform.members import DESCRIPTION, Description, Members
+from sigmart_pipelines.transform.scopes import Definition, Link, Scopes
+from sigmart_warehouse.schema.tables import NAMES
+
+_WEAK_EXPORTS = ("private_module", "private_target")  # public, though perhaps not on purpose
+_MAX_DEPTH = 12
+
+
+class _Export(NamedTuple):
+    """A name at module level."""
+
+    public_name: str
+    via_module: str
+    definition: Definition
+    exported_by: str | None
+
+    def rank(self) -> tuple[bool, bool, int, int, str]:
+        """Lowest for the name that the library's authors would use."""
+        parts, home = self.public_name.split("."), self.definition.full_name.split(".")
+        shared = sum(a == b for a, b in zip(parts, home, strict=False))
+        is_weak = self.exported_by in _WEAK_EXPORTS
+        return (is_weak, parts[-1] != home[-1], len(parts), -shared, self.public_name)
+
+
+def public_names(frames: Frames, catch_alls: set[str], has_tests: bool = True) -> pl.DataFrame:
+    """`catch_alls` are the callables that take only `*args, **kwargs`.
+
+    `has_tests` is false if the reader has left the test code out.
+    """
+    walk = _Walk(Scopes(frames), catch_alls, has_tests)
+    ranked = sorted((each.rank(), each) for each in walk.exports())  # no two have one rank
+    members = Members(walk.scopes, walk.described)
+    preferred: dict[str, str] = {}
+    rows = []
+    for rank, (_, (public_name, via_module, definition, _)) in enumerate(ranked):
+        best = preferred.setdefault(definition.full_name, public_name)
+        rows.append((public_name, via_module, best, rank, *walk.described(definition)))
+        members.add(public_name, via_module, definition, rank)
+    schema = dict.fromkeys(("public_name", "via_module", "preferred_name"), pl.String())
+    at_module_level = pl.DataFrame(
+        rows, {**schema, "rank": pl.Int64(), **DESCRIPTION}, orient="row"
+    )
+    names = pl.concat([at_module_level, members.names()], how="diagonal")
+    # Of a definition's names the primary one is the best that is not inherited, and not a class's
+    # name for a function of a module. Of heirs with equally good names, it is the nearest.
+    tiers = groupby(key[:3] for key, _ in ranked)
+    tier_of_rank = pl.Series([n for n, (_, tier) in enumerate(tiers) for _ in tier], dtype=pl.Int64)
+    order = (
+        pl.col("is_inherited").cast(pl.Int64) * 2**60
+        + pl.col("via_class").is_not_null().cast(pl.Int64) * 2**59
+        + pl.lit(tier_of_rank).gather(pl.col("rank")).clip(0, 127) * 2**52
+        + pl.col("distance").fill_null(0).clip(0, 63) * 2**46
+        + pl.col("rank") * 2**20
+    )
+    defined_as = pl.coalesce("full_name", "target")
+    return (
+        names.with_columns(order=order + pl.col("place").fill_null(0))
+        .sort("public_name", "rank", "place")
+        .filter(pl.col("public_name").ne_missing(pl.col("public_name").shift()))
+        .with_columns(
+            is_primary=pl.int_range(pl.len()).eq(pl.col("order").arg_min()).over(defined_as)
+        )
+        .select(*own_schema(NAMES))
+    )
+
+
+def _is_meant_as_route(alias: str, module: str, exported_by: str, path: list[str]) -> bool:
+    """Whether users reach a module's names through its alias. Most are just `import a.b as b`."""
+    # Aliases of public modules are followed once, or they would multiply.
+    if alias == module or len(path) >= _MAX_DEPTH or not all(map(is_private, path[1:])):
+        return False
+    if exported_by in _WEAK_EXPORTS:
+        return False
+    is_shortcut = alias.count(".") <= module.count(".") + is_private(module)
+    return is_shortcut or exported_by not in ("star", "package")
+
+
+class _Walk:
+    def __init__(self, scopes: Scopes, catch_alls: set[str], has_tests: bool) -> None:
+        self.scopes = scopes
+        self.catch_alls = catch_alls
+        # A catalog lists what is documented, so nothing in it is test code.
+        read = [name for name, is_read in scopes.is_read.items() if is_read is not None]
+        self.tests = modules_of_tests(read) if has_tests else set()
+
+    def exports(self) -> list[_Export]:
+        found: dict[str, _Export] = {}
+        roots = [name for name in self.scopes.is_read if not is_private(name)]
+        for module in roots:
+            if module not in self.tests:
+                found[module] = _Export(module, module, Definition("module", module, module), None)
+        for module in list(found):
+            found.update((each.public_name, each) for each in self._offered(module, [module]))
+        # An import of something private counts only if a better name would have been seen.
+        named = {each.definition for each in found.values() if each.exported_by != "private_target"}
+        return [
+            each
+            for each in found.values()
+            if each.exported_by != "private_target"
+            or (
+                each.definition not in named
+                and self.scopes.is_read.get(library_of(each.via_module))
+            )
+        ]
+
+    def _offered(self, prefix: str, path: list[str]) -> Iterator[_Export]:
+        """The names of the last module of `path`, which users reach as `prefix`."""
+        module = path[-1]
+        for name, member in self.scopes.of_module.get(module, {}).items():
+            exported_by = member.exported_by if isinstance(member, Link) else "definition"
+            if exported_by is None or name.startswith("_"):
+                continue
+            definition = self.scopes.follow(member)
+            public_name, target = f"{prefix}.{name}", definition.full_name
+            if len(path) > 1 and not is_private(module) and exported_by != "private_target":
+                exported_by = "private_module"  # the module has a name of its own
+            if definition.kind != "module":
+                yield _Export(public_name, module, definition, exported_by)
+            elif target not in self.tests and not any(
+                f"{each}.".startswith(f"{target}.") for each in path
+            ):
+                yield _Export(public_name, module, definition, exported_by)
+                if _is_meant_as_route(public_name, target, exported_by, path):
+                    yield from self._offered(public_name, [*path, target])
+
+    def described(self, definition: Definition) -> Description:
+        kind, target, module = definition
+        if kind == "class":
+            runs, module, is_inherited = self._constructor(definition)
+            return kind, target, module, runs, is_inherited
+        return kind, target, module, target if kind == "callable" else None, False
+
+    def _constructor(self, class_: Definition) -> tuple[str | None, str | None, bool]:
+        """Its full name and module, and whether it is inherited."""
+        found = self.scopes.constructors(class_.full_name)
+        if found == []:  # object's, which takes nothing
+            return class_.full_name, class_.module, False
+        if found is None or found[0][0].kind != "callable":
+            return None, class_.module, False
+        chosen, inherited = found[0]
+        if chosen.full_name in self.catch_alls:
+            # Both methods get the arguments, so the other one may say what they are.
+            other = [e for e in found if last_part(e[0].full_name) != last_part(chosen.full_name)]
+            if other and other[0][0].kind == "callable":
+                chosen, inherited = (
+                    found[0] if other[0][0].full_name in self.catch_alls else other[0]
+                )
+        return chosen.full_name, chosen.module, inherited

@@ -1,0 +1,115 @@
+"""A snapshot's definitions, indexed so that a dotted name can be followed to one of them."""
+
+from collections import defaultdict
+from typing import Literal, NamedTuple
+
+from sigmart_pipelines.transform.frames import Frames
+
+Kind = Literal["module", "class", "callable", "variable"]
+
+# Base classes from outside a library that are known to add no constructor.
+_PLAIN_BASES = ("builtins.object", "abc.ABC", "typing.Generic", "collections.abc.")
+_PLAIN_TYPING_BASES = {
+    *("Protocol", "Generic", "Iterable", "Iterator", "Sized", "Container", "Collection"),
+    *("Sequence", "MutableSequence", "Mapping", "MutableMapping", "AbstractSet", "MutableSet"),
+    *("Reversible", "Hashable", "Awaitable", "AsyncIterable", "AsyncIterator", "ContextManager"),
+}
+
+
+class Definition(NamedTuple):
+    kind: Kind | None  # None: it is not in the snapshot
+    full_name: str
+    module: str | None
+
+
+class Link(NamedTuple):
+    """An import, or an alias by assignment."""
+
+    target: str
+    exported_by: str | None
+
+
+Member = Definition | Link
+
+
+class Scopes:
+    def __init__(self, frames: Frames) -> None:
+        modules = frames["modules"].select("module", "is_read")
+        self.is_read: dict[str, bool | None] = dict(modules.iter_rows())
+        self.mro: dict[str, list[str]] = dict(
+            frames["classes"].select("full_name", "mro").iter_rows()
+        )
+        self.of_module: dict[str, dict[str, Member]] = defaultdict(dict)
+        self.of_class: dict[str, dict[str, Member]] = defaultdict(dict)
+        self._resolved: dict[str, Definition] = {}
+
+        links = frames["cross_refs"].select("module", "name", "target", "exported_by")
+        for module, name, target, exported_by in links.iter_rows():
+            self.of_module[module][name] = Link(target, exported_by)
+        kinds: dict[str, Kind] = {
+            "variables": "variable",
+            "callables": "callable",
+            "classes": "class",
+        }
+        for table, kind in kinds.items():
+            rows = frames[table].select("module", "owner", "name", "full_name")
+            for module, owner, name, full_name in rows.iter_rows():
+                scope = self.of_class[owner] if owner else self.of_module[module]
+                scope[name] = Definition(kind, full_name, module)
+        aliases = frames["variables"].select("module", "owner", "name", "alias_of")
+        for module, owner, name, target in aliases.drop_nulls("alias_of").iter_rows():
+            scope = self.of_class[owner] if owner else self.of_module[module]
+            scope[name] = Link(target, "alias")
+        accessors = frames["variables"].filter("is_accessor").select("full_name", "instance_of")
+        self.accessors: dict[str, str] = dict(accessors.iter_rows())
+
+    def follow(self, member: Member) -> Definition:
+        return member if isinstance(member, Definition) else self.resolve(member.target)
+
+    def resolve(self, name: str) -> Definition:
+        if name not in self._resolved:
+            # This answer stands while the name is followed, and so ends a circle. A package's
+            # entry for its submodule is such a circle.
+            is_module = name in self.is_read
+            fallback = (
+                Definition("module", name, name) if is_module else Definition(None, name, None)
+            )
+            self._resolved[name] = fallback
+            member = self._look_up(name)
+            found = self.follow(member) if member else fallback
+            self._resolved[name] = fallback if is_module and found.kind is None else found
+        return self._resolved[name]
+
+    def _look_up(self, name: str) -> Member | None:
+        scope, _, attribute = name.rpartition(".")
+        if attribute in self.of_module.get(scope, ()):
+            return self.of_module[scope][attribute]
+        holder = self.resolve(scope) if scope else None
+        if holder and holder.kind == "module" and holder.full_name != scope:
+            return Link(f"{holder.full_name}.{attribute}", None)
+        if holder and holder.kind == "class":
+            for base in self.mro[holder.full_name]:
+                if attribute in self.of_class.get(base, ()):
+                    return self.of_class[base][attribute]
+        return None
+
+    def constructors(self, class_name: str) -> list[tuple[Definition, bool]] | None:
+        """The `__init__` and `__new__` methods of the class, nearest first, each with whether
+        it is inherited. None if a base outside the snapshot may supply the constructor."""
+        found: list[tuple[Definition, bool]] = []
+        for base in self.mro[class_name]:
+            if _adds_no_constructor(base) and base != class_name:
+                continue
+            if base not in self.mro:
+                return found or None
+            for name in ("__init__", "__new__"):
+                if member := self.of_class.get(base, {}).get(name):
+                    found.append((self.follow(member), base != class_name))
+        return found
+
+
+def _adds_no_constructor(base: str) -> bool:
+    module, _, name = base.rpartition(".")
+    if module in ("typing", "typing_extensions"):
+        return name in _PLAIN_TYPING_BASES
+    return base.startswith(_PLAIN_BASES) and base != "abc.ABCMeta"

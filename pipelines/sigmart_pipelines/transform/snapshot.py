@@ -1,0 +1,102 @@
+"""Completes a snapshot's tables and writes them to the lake."""
+
+import hashlib
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import polars as pl
+
+from sigmart_pipelines.transform.api import api_rows, shown_signatures
+from sigmart_pipelines.transform.frames import READ_TABLES, SIGNATURE_KEY, Frames, content_digest
+from sigmart_pipelines.transform.public_names import public_names
+from sigmart_warehouse.core.errors import InputError
+from sigmart_warehouse.core.versions import version_key
+from sigmart_warehouse.lake.lake import Lake
+from sigmart_warehouse.lake.manifest import Snapshot
+from sigmart_warehouse.schema.tables import TABLES
+
+_Tables = dict[str, pl.DataFrame | pl.LazyFrame]
+
+
+@dataclass(frozen=True)
+class Heading:
+    """What the `snapshots` table says of a snapshot, apart from its id and time."""
+
+    library: str
+    source: str
+    version: str | None
+    origin: str
+    distribution: str | None
+    is_complete: bool
+    knows_defaults: bool
+
+
+def read_back(lake: Lake, snapshot: Snapshot) -> Frames:
+    """What the reader found, from the lake."""
+    return {table.name: lake.read_frame(snapshot, table.name) for table in READ_TABLES}
+
+
+def write_snapshot(lake: Lake, heading: Heading, frames: Frames) -> Snapshot:
+    _refuse_repeated_keys(heading, frames)
+    shown = shown_signatures(frames)
+    catch_alls = set(shown.filter("is_catch_all")["full_name"])
+    names = public_names(frames, catch_alls, has_tests=heading.source != "source")
+    frames = frames | {"names": names}
+    digest = content_digest(heading.library, heading.source, frames)
+    release = version_key(heading.version) if heading.version else None
+    snapshot_id = hashlib.sha256(f"{digest} {release}".encode()).hexdigest()[:12]
+    now = datetime.now(UTC).replace(tzinfo=None, microsecond=0)
+
+    facts = vars(heading) | {"snapshot_id": snapshot_id, "loaded_at": now, "version_key": release}
+    number = pl.int_range(pl.len())
+    ids = frames["callables"].select(
+        *SIGNATURE_KEY, callable_id=pl.format("{}:{}", pl.lit(snapshot_id), number)
+    )
+    api = api_rows(frames, names, _with_ids(shown, ids))
+    frames |= {name: _with_ids(frames[name], ids) for name in ("callables", "params", "defaults")}
+    whole: _Tables = {"api": api, "snapshots": pl.DataFrame({"row": [0]}), **frames}
+    folder, files = lake.write_frames(snapshot_id, _as_declared(whole, facts))
+    return Snapshot(
+        snapshot_id=snapshot_id,
+        library=heading.library,
+        source=heading.source,
+        version=heading.version,
+        origin=heading.origin,
+        distribution=heading.distribution,
+        loaded_at=now.isoformat(),
+        digest=digest,
+        folder=folder,
+        files=files,
+    )
+
+
+def _with_ids(frame: pl.DataFrame, ids: pl.DataFrame) -> pl.DataFrame:
+    return frame.join(ids, on=SIGNATURE_KEY, how="left", maintain_order="left")
+
+
+def _as_declared(frames: _Tables, facts: dict[str, object]) -> _Tables:
+    """With exactly the declared columns; those that a frame lacks come from `facts`."""
+    declared = {}
+    for table in TABLES:
+        if (frame := frames.get(table.name)) is None:
+            continue
+        present = frame.collect_schema()
+        missing = {
+            name: pl.lit(facts[name], type)
+            for name, type in table.polars_schema().items()
+            if name not in present
+        }
+        declared[table.name] = frame.with_columns(**missing).select(table.column_names)
+    return declared
+
+
+def _refuse_repeated_keys(heading: Heading, frames: Frames) -> None:
+    """Found only at publishing, one such snapshot would hold up all the others."""
+    for table, key in READ_TABLES.items():
+        if table.key and (keys := frames[table.name].select(key)).n_unique() < keys.height:
+            example = keys.filter(keys.is_duplicated()).row(0)
+            raise InputError(
+                heading.origin,
+                f"it describes {' '.join(map(str, example))} twice",
+                "Make the input again; if that does not help, report this to sigmart.",
+            )

@@ -1,1 +1,0 @@
-"""What happens when nobody is there: the daemon, its ticks, and the news."""

@@ -1,0 +1,1 @@
+"""Renders results for terminals, pull requests and other tools."""

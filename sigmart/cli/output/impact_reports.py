@@ -1,0 +1,83 @@
+"""`impact` findings for a terminal, a pull-request comment and GitHub's annotations."""
+
+from collections.abc import Sequence
+
+from sigmart_warehouse.analysis.policy import CHANGE_SEVERITIES, Finding
+from sigmart_warehouse.core.formats import Rows, markdown_text, printable, to_markdown
+
+_MAX_CODE = 160
+_MAX_COMMENT = 60_000  # GitHub refuses a comment of more than 65,536 characters
+_MAX_PROBLEMS = 10
+_COMMANDS = {"breaking": "error", "silent": "warning", "info": "notice"}
+
+
+def place(finding: Finding) -> str:
+    if finding["cell"] is None:
+        return f"{finding['file']}:{finding['line']}"
+    return f"{finding['file']}, cell {finding['cell']}, line {finding['cell_line']}"
+
+
+def located_message(finding: Finding) -> str:
+    """For a tool that points at a line of the file, which in a notebook tells a person little."""
+    cell = f"Cell {finding['cell']}, line {finding['cell_line']}: " if finding["cell"] else ""
+    return f"{cell}{finding['message']}"
+
+
+def _code(finding: Finding) -> str:
+    code: str = finding["code"]
+    return code if len(code) <= _MAX_CODE else f"{code[:_MAX_CODE]}..."
+
+
+def _rank(finding: Finding) -> tuple[int, int]:
+    """Within a severity, what may raise comes before a default, and that before a deprecation."""
+    mildness = {"default_changed": 1, "newly_deprecated": 2}.get(finding["change"], 0)
+    return CHANGE_SEVERITIES.index(finding["severity"]), mildness
+
+
+def to_text(findings: Sequence[Finding]) -> str:
+    """Each change once, with its lines: a person decides once, however many there are."""
+    places: dict[str, dict[str, None]] = {}
+    for each in sorted(findings, key=_rank):
+        heading = f"{each['severity']}: {each['message']}"
+        places.setdefault(heading, {})[f"  {place(each)}: {_code(each)}"] = None
+    lines = [line for heading, group in places.items() for line in (heading, *group, "")]
+    return "".join(f"{printable(line)}\n" for line in lines)
+
+
+def to_comment(findings: Sequence[Finding], summary: Sequence[str], problems: Sequence[str]) -> str:
+    """The worst findings come first, so that a comment that is cut short loses the mildest."""
+    notes = [*summary, *(f"Warning: {each}" for each in problems[:_MAX_PROBLEMS])]
+    if len(problems) > _MAX_PROBLEMS:
+        notes.append(f"And {len(problems) - _MAX_PROBLEMS} more warnings.")
+    text = "### Upgrade impact\n\n" + "".join(f"- {markdown_text(each)}\n" for each in notes)
+    if not findings:
+        return text
+    ordered = sorted(findings, key=_rank)
+    values = [(each["severity"], place(each), _code(each), each["message"]) for each in ordered]
+    lines = to_markdown(Rows(["Severity", "Where", "Code", "Change"], values)).splitlines(True)
+    text += "\n"
+    for number, line in enumerate(lines):
+        if len(text) + len(line) > _MAX_COMMENT:
+            return f"{text}\nAnd {len(lines) - number} more findings.\n"
+        text += line
+    return text
+
+
+def to_annotations(findings: Sequence[Finding]) -> str:
+    """Workflow commands, which GitHub Actions shows on the lines of a pull request."""
+    lines = []
+    for each in findings:
+        title = f"{each['severity']}: {each['name']}"
+        facts = {"file": each["file"], "line": each["line"], "endLine": each["end_line"]}
+        properties = ",".join(f"{k}={_property(v)}" for k, v in {**facts, "title": title}.items())
+        message = _escaped(located_message(each))
+        lines.append(f"::{_COMMANDS[each['severity']]} {properties}::{message}\n")
+    return "".join(lines)
+
+
+def _escaped(text: str) -> str:
+    return printable(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
+
+
+def _property(value: object) -> str:
+    return _escaped(str(value)).replace(":", "%3A").replace(",", "%2C")

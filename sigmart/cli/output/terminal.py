@@ -1,0 +1,78 @@
+"""Data goes to standard output; progress and messages go to standard error."""
+
+import shutil
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from enum import StrEnum
+from typing import TextIO
+
+from sigmart.cli.output.tables import to_table
+from sigmart_warehouse.core import formats
+from sigmart_warehouse.core.formats import Rows, printable
+
+
+class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+    markdown = "markdown"
+
+
+_MOST_WARNINGS = 10
+_WRITERS = {
+    Format.csv: formats.to_csv,
+    Format.json: formats.to_json,
+    Format.markdown: formats.to_markdown,
+}
+
+
+def say(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def warn(messages: Sequence[str], where_all: str | None = None) -> None:
+    """A long list is cut short, but only if `where_all` says where to see the rest."""
+    shown = messages[:_MOST_WARNINGS] if where_all else messages
+    for message in shown:
+        say(f"warning: {message}")
+    if len(shown) < len(messages):
+        say(f"warning: and {len(messages) - len(shown)} more; {where_all}.")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def print_rows(rows: Rows, format: Format = Format.table, file: TextIO | None = None) -> None:
+    file = file or sys.stdout
+    if format is Format.table:
+        # In a pipe or a file a row stays on one line, for grep and diff.
+        text = to_table(rows, shutil.get_terminal_size().columns if file.isatty() else None)
+    else:
+        text = _WRITERS[format](rows)
+    if format is Format.csv and file.isatty():  # a file keeps control characters as they are
+        text = "\n".join(map(printable, text.split("\n")))
+    print(text, end="", file=file)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
+    """A bar on a terminal; elsewhere a line for each activity."""
+    if not sys.stderr.isatty():
+        yield lambda activity, done, total: say(activity + (f" ({done + 1}/{total})" * bool(total)))
+        return
+    from rich import progress
+    from rich.console import Console
+
+    with progress.Progress(
+        progress.BarColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        console=Console(stderr=True),
+        transient=True,
+    ) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda activity, done, total: bar.update(
+            task, description=printable(activity), completed=done, total=total or None
+        )

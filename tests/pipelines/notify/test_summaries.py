@@ -1,0 +1,71 @@
+import logging
+
+import dagster as dg
+import pytest
+
+from sigmart_pipelines.config.input_specs import input_spec
+from sigmart_pipelines.config.settings import Settings
+from sigmart_pipelines.defs.assets import ASSETS
+from sigmart_pipelines.defs.resources import workbench_resource
+from sigmart_pipelines.defs.writer import Workbench
+from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.lake.manifest import Manifest, Snapshot
+from sigmart_warehouse.lake.new_releases import mark_of, new_releases
+from tests.operations.helpers import contents
+from tests.support import write_catalog
+
+
+@pytest.mark.parametrize(
+    ("known", "fresh", "expected"),
+    [
+        ("", "1.0", []),
+        ("", "1.9 1.10 1.8", [("1.9", "1.10")]),
+        ("1.0", "1.1 1.2", [("1.0", "1.1"), ("1.1", "1.2")]),
+        ("1.0 2.0", "1.0.1", [("1.0", "1.0.1")]),
+        ("1.0 2.0", "0.9 1.5", []),
+        ("1.0 2.0", "2.0.0", []),
+    ],
+)
+def test_which_releases_are_news(known, fresh, expected):
+    versions = f"{known} {fresh}".split()
+    snapshots = [Snapshot(v, "kit", "source", v, "", None, "", "", "", {}) for v in versions]
+    manifest = Manifest(snapshots=snapshots, announced=[mark_of("kit", v) for v in known.split()])
+    assert [(each.previous, each.version) for each in new_releases(manifest)] == expected
+
+
+@pytest.fixture
+def kit_2(tmp_path):
+    return write_catalog(tmp_path / "kit-2.json", {"kit.saw": {"teeth": "'<!all>'"}})
+
+
+def test_the_summary_is_in_the_runs_metadata(loaded, kit_2):
+    settings = Settings(inputs=(input_spec(kit_2, version="2.0"),))
+    workbench = Workbench(Home(loaded), settings)
+    resources = {"workbench": workbench_resource(workbench.home, lambda: workbench)}
+    [news] = dg.materialize(ASSETS, resources=resources).asset_materializations_for_node(
+        "release_news"
+    )
+    assert news.metadata["summary"].value.splitlines()[:2] == [
+        "kit 2.0 against 1.0: 0 breaking, 1 silent, 0 other changes",
+        "- kit.saw(teeth): default changed from 8 to '<!all>'",
+    ]
+
+
+def test_news_waits_for_the_webhook_and_is_posted_once(
+    loaded, cli, kit_2, pen, service, monkeypatch, caplog
+):
+    monkeypatch.setenv("SIGMART_WEBHOOK", f"{service.address}/s3cret")
+    monkeypatch.setattr("sigmart_pipelines.notify.webhook.RETRY_PAUSES", (0,))
+    caplog.set_level(logging.DEBUG)
+    service.status = 503
+    failed = cli("run", kit_2, "--version", "2.0")
+    assert (failed.status, "HTTP 503" in failed.err, service.posts) == (0, True, [])
+
+    service.status = 200
+    posted = cli("run", kit_2, "--version", "2.0")
+    cli("run", pen)
+    [post] = service.posts
+    assert (post["old_version"], post["new_version"], post["counts"]["silent"]) == ("1.0", "2.0", 1)
+    assert (post["changes"][0]["new"], "&lt;!all&gt;" in post["text"]) == ("'<!all>'", True)
+    assert "s3cret" not in failed.err + posted.err + caplog.text
+    assert not any(b"s3cret" in each for each in contents(loaded).values())

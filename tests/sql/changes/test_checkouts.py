@@ -1,0 +1,90 @@
+"""A maintainer's checks: a checkout against the releases on the index."""
+
+import pytest
+
+from tests.pipelines.sources.index.indexes import wheel
+from tests.support import write_files
+
+
+@pytest.fixture
+def publish(tmp_path, monkeypatch):
+    """Adds a release of kit to the index. The current folder is a checkout of kit."""
+    write_files(tmp_path, {"kit/__init__.py": "def cut(depth=3): ..."})
+    (folder := tmp_path / ".wheels").mkdir()
+    monkeypatch.setenv("PIP_FIND_LINKS", folder.as_uri())
+
+    def add(version, code):
+        name, data = wheel("kit", version, code)
+        (folder / name).write_bytes(data)
+
+    return add
+
+
+def test_audit_fetches_the_newest_release_if_none_is_loaded(cli, publish):
+    publish("1.0", "def cut(): ...")
+    publish("2.0", "def cut(marks=[]): ...")
+    outcome = cli("audit", "kit", "--format", "json")
+    assert [each["param"] for each in outcome.json()] == ["marks"]
+    assert "kit 2.0 (source)" in outcome.err
+
+
+def test_latest_follows_the_index(cli, publish, home):
+    for depth in "12":
+        publish(f"{depth}.0", f"def cut(depth={depth}): ...")
+        [row] = cli("diff", "kit", "latest", "kit", "--format", "json").json()
+        assert (row["old"], row["new"]) == (depth, "3")
+    assert (home / ".gitignore").read_text() == "*\n"
+
+
+def test_an_edited_sdist_does_not_take_the_place_of_its_release(cli, publish, tmp_path):
+    publish("1.0", "def cut(depth=1): ...")
+    files = {"PKG-INFO": "Name: kit\nVersion: 1.0\n", "kit/__init__.py": "def cut(depth=2): ..."}
+    folder = write_files(tmp_path / "kit-1.0", files)
+    [row] = cli("diff", "kit", "1.0", folder, "--format", "json").json()
+    assert (row["old"], row["new"]) == ("1", "2")
+
+
+def test_a_wheel_may_have_the_version_of_the_latest_release(cli, publish, tmp_path):
+    publish("1.0", "def cut(depth=1): ...")
+    name, data = wheel("kit", "1.0", "def cut(depth=2): ...")
+    (tmp_path / name).write_bytes(data)
+    [row] = cli("diff", "kit", "latest", name, "--format", "json").json()
+    assert (row["old"], row["new"]) == ("1", "2")
+
+
+def test_the_checks_name_a_broken_file_and_share_an_accepted_file(cli, publish, tmp_path):
+    publish("1.0", "def cut(depth=1, marks=[]): ...")
+    accepted = """accept = [
+        {name = "kit.cut", change = "default_changed", reason = "Announced."},
+        {name = "kit.cut", rule = "mutable_default", reason = "Never changed."},
+    ]"""
+    files = {"kit/__init__.py": "def cut(depth=2, marks=[]): ...", "kit/saw.py": "def saw(:"}
+    write_files(tmp_path, {**files, "accepted.toml": accepted})
+    for command in (["diff", "kit", "latest"], ["audit", "kit"]):
+        outcome = cli(*command, "kit", "--accepted", "accepted.toml", "--fail-on", "silent")
+        assert outcome.status == 0
+        assert "saw.py" in outcome.err
+        assert "matches nothing" not in outcome.err
+        assert command[0] == "audit" or "could not be read: kit.saw." in outcome.err
+
+
+@pytest.mark.parametrize("command", [["diff", "kit", "latest"], ["audit", "kit"]])
+def test_a_check_can_fail_on_a_broken_file(cli, publish, tmp_path, command):
+    publish("1.0", "def cut(depth=3): ...")
+    write_files(tmp_path, {"kit/saw.py": "def saw(:"})
+    check = [*command, "kit", "--fail-on", "silent,unreadable_module"]
+    outcome = cli(*check)
+    assert outcome.status == 1
+    assert "Failed: 1 module could not be read." in outcome.err
+    assert cli(*check, "--exclude", "kit.saw").status == 0
+
+
+def test_equal_content_is_said_to_be_so(cli, publish):
+    assert "Both sides have the content of kit" in cli("diff", "kit", "kit", "./kit").err
+
+
+def test_a_library_that_the_index_lacks(cli, publish):
+    outcome = cli("audit", "saw")
+    assert outcome.status == 2
+    assert "could not be fetched" in outcome.err
+    assert "no such file" not in outcome.err

@@ -1,0 +1,69 @@
+import duckdb
+import pytest
+
+import sigmart
+from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.lake.lake import Lake
+from sigmart_warehouse.publish import checks
+from sigmart_warehouse.publish.staging import stage
+from tests.support import rows, write_catalog
+
+
+@pytest.fixture
+def loaded(tmp_path):
+    home = tmp_path / "a [b] c=d"
+    sigmart.run(write_catalog(tmp_path / "a.json", {"kit.saw": {"teeth": "8"}}), home=home)
+    return home
+
+
+def test_an_open_reader_neither_blocks_a_run_nor_loses_its_rows(tmp_path, loaded):
+    with duckdb.connect(loaded / "warehouse.duckdb", read_only=True) as reader:
+        sigmart.run(write_catalog(tmp_path / "b.json", {"ink.blot": {}}), home=loaded)
+        assert reader.sql("SELECT count(*) FROM snapshots").fetchall() == [(1,)]
+        assert rows(loaded, "SELECT count(*) FROM snapshots") == [(2,)]
+
+
+def test_every_table_and_column_has_a_comment(loaded):
+    tables = "SELECT table_name FROM duckdb_tables()"
+    assert rows(loaded, f"{tables} WHERE comment IS NULL") == []
+    assert (
+        rows(loaded, f"FROM duckdb_columns() WHERE comment IS NULL AND table_name IN ({tables})")
+        == []
+    )
+
+
+@pytest.mark.parametrize(
+    ("damage", "check"),
+    [
+        ("INSERT INTO params FROM params", checks.unique_keys),
+        ("DELETE FROM callables", checks.no_orphan_rows),
+        ("DELETE FROM defaults", checks.counts_match_lake),
+    ],
+)
+def test_checks_find_damage(loaded, damage, check):
+    home = Home(loaded)
+    home.database.unlink()
+    staged = stage(home, Lake.of(home), Lake.of(home).manifest())
+    assert check(staged) == []
+    staged.connection.execute(damage)
+    assert check(staged) != []
+    staged.discard()
+
+
+def test_a_failed_check_publishes_nothing(tmp_path, loaded, cli, monkeypatch):
+    def stage_badly(*arguments):
+        staged = stage(*arguments)
+        staged.connection.execute("DELETE FROM defaults")
+        return staged
+
+    monkeypatch.setattr("sigmart_pipelines.defs.writer.stage", stage_badly)
+    result = cli("run", write_catalog(tmp_path / "b.json", {"ink.blot": {}}), home=loaded)
+    assert (result.status, "a check failed" in result.err) == (2, True)
+    assert rows(loaded, "SELECT library, value FROM api") == [("kit", "8")]
+    assert list(loaded.glob(".tmp-*")) == []
+
+
+def test_a_newer_format_is_refused(tmp_path, loaded):
+    (loaded / "lake" / "manifests" / "0000000009.json").write_text('{"format_version": 99}')
+    with pytest.raises(sigmart.SigmartError, match="Upgrade sigmart"):
+        sigmart.run(tmp_path / "a.json", home=loaded)

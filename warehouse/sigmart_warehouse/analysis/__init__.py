@@ -1,0 +1,1 @@
+"""The answers behind diff, audit, show and export, and the policy that makes them CI checks."""

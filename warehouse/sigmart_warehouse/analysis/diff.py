@@ -1,0 +1,21 @@
+"""The changes between two snapshots, as the rules in sql/changes find them."""
+
+from collections.abc import Sequence
+
+from sigmart_warehouse.analysis.policy import Finding, without_excluded
+from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.query.query import Query
+from sigmart_warehouse.schema.sql_catalog import in_folder
+
+
+def changes_between(
+    home: Home, old_id: str, new_id: str, exclude: Sequence[str] = ()
+) -> list[Finding]:
+    """The rows of `snapshot_changes`, the worst first, without those in excluded modules."""
+    rows = Query.named("snapshot_changes", old_id=old_id, new_id=new_id).rows(home)
+    return without_excluded(rows.records(), exclude)
+
+
+def change_kinds() -> list[str]:
+    """Every value that `change` can have."""
+    return [file.fields["rule"] for file in in_folder("changes") if "rule" in file.fields]

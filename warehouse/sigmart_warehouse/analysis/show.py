@@ -1,0 +1,166 @@
+"""Everything that the warehouse knows of one callable."""
+
+import difflib
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+import duckdb
+
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.core.versions import version_key
+from sigmart_warehouse.query.query import connect
+from sigmart_warehouse.query.selection import SOURCES, Release, check_source
+
+Record = dict[str, Any]
+
+# A public name, else the place of a definition, or the constructor of a class.
+_SIGHTINGS = """
+SELECT
+    snapshot_id, library, snapshots.version, snapshots.source, origin, distribution,
+    public_name, preferred_name, kind, target
+FROM names
+JOIN snapshots USING (snapshot_id, library)
+WHERE public_name = $name OR is_primary AND $name IN (target, full_name)
+    OR kind = 'class' AND public_name || '.__init__' = $name
+QUALIFY row_number() OVER (PARTITION BY snapshot_id ORDER BY public_name <> $name, public_name) = 1
+ORDER BY
+    kind IS NULL, version_key DESC NULLS LAST, knows_defaults DESC,
+    list_position($sources, snapshots.source), loaded_at DESC
+"""
+_NAMES = """
+SELECT public_name FROM names WHERE snapshot_id = $id AND preferred_name = $name
+ORDER BY public_name <> preferred_name, length(public_name), public_name
+"""
+_PARAMS = """
+SELECT
+    overload, param, api.kind, annotation, has_default, value, effective, return_type,
+    callable_kind, notice
+FROM api
+LEFT JOIN (
+    SELECT callable_id, return_type, deprecated AS notice FROM callables WHERE snapshot_id = $id
+) USING (callable_id)
+WHERE api.snapshot_id = $id AND public_name = $name
+ORDER BY overload, position
+"""
+_NEAR = """
+WITH candidates AS (
+    SELECT DISTINCT public_name FROM names
+    WHERE kind IN ('callable', 'class') AND (public_name = preferred_name OR via_class IS NULL)
+)
+SELECT public_name FROM candidates
+ORDER BY jaro_similarity(lower(split_part(public_name, '.', -1)), lower($last))
+    + jaro_winkler_similarity(lower(public_name), lower($name)) DESC, public_name
+LIMIT 300
+"""
+
+
+@dataclass(frozen=True)
+class Description:
+    """A callable as one snapshot has it, with its history over all loaded releases."""
+
+    release: Release
+    name: str
+    names: list[str]
+    params: list[Record]  # rows of `api`
+    spans: list[Record]  # rows of the three history analyses
+    param_spans: list[Record]
+    default_spans: list[Record]
+
+    @property
+    def signatures(self) -> list[str]:
+        overloads = groupby(self.params, key=lambda each: each["overload"])
+        return [_signature(self.name, list(params)) for _, params in overloads]
+
+
+def describe(home: Home, name: str, version: str | None, source: str | None) -> Description:
+    """In the given release, else the newest that has the name."""
+    check_source(home, source)
+    with connect(home) as connection:
+        sighting = _best_sighting(connection, name.strip().removesuffix("()"), version, source)
+        release = Release(*(sighting[field] for field in Release._fields))
+        preferred, asked = sighting["preferred_name"], sighting["public_name"]
+        names = _records(connection, _NAMES, id=release.snapshot_id, name=preferred)
+        params = _records(connection, _PARAMS, id=release.snapshot_id, name=asked)
+        histories = [
+            _records(
+                connection, f"FROM {each}_history($name) WHERE public_name = $name", name=asked
+            )
+            for each in ("callable", "param", "default")
+        ]
+    return Description(release, asked, [each["public_name"] for each in names], params, *histories)
+
+
+def _best_sighting(
+    connection: duckdb.DuckDBPyConnection, name: str, version: str | None, source: str | None
+) -> Record:
+    sightings = _records(connection, _SIGHTINGS, name=name, sources=list(SOURCES))
+    if not sightings:
+        raise SigmartError(name, "no loaded library has this name", _suggestion(connection, name))
+    if source is not None:
+        sources = dict.fromkeys(each["source"] for each in sightings)
+        if not (sightings := [each for each in sightings if each["source"] == source]):
+            cause = f"no loaded {source} snapshot has this name"
+            raise SigmartError(name, cause, f"It is in: {', '.join(sources)}.")
+    if version is not None:
+        key = version_key(version)
+        versions = dict.fromkeys(each["version"] or "no version" for each in sightings)
+        sightings = [e for e in sightings if e["version"] and version_key(e["version"]) == key]
+        if not sightings:
+            cause = f"no loaded snapshot of {version} has this name"
+            raise SigmartError(name, cause, f"It is in: {', '.join(versions)}.")
+    if sightings[0]["kind"] == "module":
+        remedy = f"`sigmart sql callable_history name={name}` lists what it holds."
+        raise SigmartError(name, "a module, not a callable", remedy)
+    return sightings[0]
+
+
+def _suggestion(connection: duckdb.DuckDBPyConnection, name: str) -> str:
+    last = name.rpartition(".")[2]
+    near = [each["public_name"] for each in _records(connection, _NEAR, name=name, last=last)]
+
+    def likeness(candidate: str) -> float:
+        whole = _ratio(name, candidate) if "." in name else 1
+        return whole + 2 * _ratio(last, candidate.rpartition(".")[2])
+
+    ranked = sorted(near, key=likeness, reverse=True)[:3]
+    best = [each for each in ranked if likeness(each) > max(2, likeness(ranked[0]) - 0.2)]
+    return f"Did you mean {' or '.join(best)}?" if best else "`sigmart status` lists the libraries."
+
+
+def _ratio(one: str, other: str) -> float:
+    return difflib.SequenceMatcher(None, one.lower(), other.lower()).ratio()
+
+
+def _records(connection: duckdb.DuckDBPyConnection, query: str, **values: object) -> list[Record]:
+    result = connection.execute(query, values)
+    columns = [each[0] for each in result.description or ()]
+    return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
+
+
+def _signature(name: str, rows: list[Record]) -> str:
+    parts, previous = [], None
+    for row in rows:
+        kind = row["kind"]
+        if previous == "positional_only" and kind != previous:
+            parts.append("/")
+        if kind == "keyword_only" and previous not in (kind, "var_positional"):
+            parts.append("*")
+        if row["param"] or kind:
+            parts.append(_param(row))
+        previous = kind
+    parts += ["/"] * (previous == "positional_only")
+    returns, kind = rows[0]["return_type"], rows[0]["callable_kind"]
+    if kind == "property":
+        return f"{name}: {returns}" if returns else name
+    return f"{name}({', '.join(parts)})" + (f" -> {returns}" if returns and kind != "class" else "")
+
+
+def _param(row: Record) -> str:
+    text = {"var_positional": "*", "var_keyword": "**"}.get(row["kind"], "") + (row["param"] or "?")
+    if row["annotation"]:
+        text += f": {row['annotation']}"
+    if row["has_default"]:
+        text += (" = " if row["annotation"] else "=") + (row["value"] or "...")
+    return text

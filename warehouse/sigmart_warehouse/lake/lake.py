@@ -1,0 +1,257 @@
+"""The lake: Parquet files that never change, and numbered manifests that list them."""
+
+import hashlib
+import io
+import os
+import re
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sigmart_warehouse.core.atomic_files import TEMPORARY_PREFIX, write_atomically
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.lake.manifest import Manifest, Snapshot, TableFile
+from sigmart_warehouse.lake.manifest_format import decode_manifest, encode_manifest
+from sigmart_warehouse.lake.migrations import format_version
+from sigmart_warehouse.lake.store import FolderStore, Store, open_store
+
+if TYPE_CHECKING:
+    import polars as pl
+
+# Each manifest is written to both, so that the loss of one file costs nothing.
+_MANIFEST_FOLDERS = ("manifests", "spare")
+_MANIFEST_KEY = re.compile(r"\w+/(\d{10})\.json")
+_FOLDER = re.compile(r"snapshots/\w+-(\d+)-\w+")
+_KEPT_MANIFESTS = 10
+# Of Parquet and of DuckDB. Equal, small groups are compressed on all cores as they are loaded;
+# still smaller ones make the file much larger.
+ROW_GROUP_SIZE = 65_536
+_WRITERS = 4  # one file is encoded while another waits for the disk or the network
+
+
+class LakeDamage(SigmartError):
+    """A file of the lake is missing, or not as it was written."""
+
+    def __init__(self, subject: object, cause: str, remedy: str = "") -> None:
+        super().__init__(subject, cause, remedy or "Run `sigmart rebuild` to restore it.")
+
+
+@dataclass(frozen=True)
+class Lake:
+    store: Store
+
+    @classmethod
+    def of(cls, home: Home) -> "Lake":
+        return cls(open_store(home.lake, home.lake_address))
+
+    def manifest(self) -> Manifest:
+        """The newest manifest; an empty one for a new lake."""
+        while number := self.newest_number():
+            for key in manifest_keys(number):
+                if manifest := self.read_manifest(key):
+                    return manifest
+            if number == self.newest_number():  # else it was pruned just now
+                raise LakeDamage(
+                    self.store.describe(manifest_keys(number)[0]), "the manifest is damaged"
+                )
+        return Manifest()
+
+    def read_manifest(self, key: str) -> Manifest | None:
+        """None if it is missing or damaged."""
+        try:
+            return _parsed(self.store.read(key), self.store.describe(key))
+        except (FileNotFoundError, ValueError):
+            return None
+        except OSError as error:
+            raise self._unreadable(key, error) from error
+
+    def manifest_numbers(self) -> dict[str, int]:
+        """By key."""
+        keys = (key for folder in _MANIFEST_FOLDERS for key in self.store.keys(folder))
+        return {key: int(match[1]) for key in keys if (match := _MANIFEST_KEY.fullmatch(key))}
+
+    def newest_number(self) -> int:
+        return max(self.manifest_numbers().values(), default=0)
+
+    def commit(self, change: Callable[[Manifest], Manifest]) -> Manifest:
+        """Apply `change` to the newest manifest, and again if another writer got there first."""
+        while True:
+            current = self.manifest()
+            changed = change(current)
+            if changed == current:
+                return current
+            # What a person has loaded again is no longer to be kept out.
+            known = {each.folder for each in current.snapshots}
+            back = [changed.removal_of(e) for e in changed.snapshots if e.folder not in known]
+            removed = [each for each in changed.removed if each not in back]
+            changed = replace(changed, number=current.number + 1, removed=removed)
+            if self.append(changed):
+                return changed
+
+    def append(self, manifest: Manifest) -> bool:
+        """False if its number is taken."""
+        if manifest.format_version != format_version():
+            cause = f"is still in format {manifest.format_version}"
+            raise SigmartError(
+                self.store.describe("manifests"), cause, "Run `sigmart rebuild` to upgrade."
+            )
+        data = encode_manifest(manifest)
+        key, spare_key = manifest_keys(manifest.number)
+        if not self.store.create(key, data):
+            return False
+        self.store.create(spare_key, data)
+        return True
+
+    def write_frames(
+        self, snapshot_id: str, frames: "Mapping[str, pl.DataFrame | pl.LazyFrame]"
+    ) -> tuple[str, dict[str, TableFile]]:
+        """Write a new folder. Nothing reads it until a manifest lists it."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        import polars as pl
+
+        folder = f"snapshots/{snapshot_id}-{now()}-{os.urandom(3).hex()}"
+
+        def write(table: str) -> TableFile:
+            frame, buffer = frames[table], io.BytesIO()
+            if isinstance(frame, pl.LazyFrame):
+                frame.sink_parquet(buffer, row_group_size=ROW_GROUP_SIZE)
+                rows = pl.scan_parquet(buffer.getvalue()).select(pl.len()).collect().item()
+            else:
+                frame.write_parquet(buffer, row_group_size=ROW_GROUP_SIZE)
+                rows = frame.height
+            data = buffer.getvalue()
+            self.store.create(f"{folder}/{table}.parquet", data)
+            return TableFile(rows, len(data), hashlib.sha256(data).hexdigest())
+
+        with ThreadPoolExecutor(_WRITERS) as pool:
+            return folder, dict(zip(frames, pool.map(write, frames), strict=True))
+
+    def rewrite(self, snapshot: Snapshot, frames: "Mapping[str, pl.DataFrame]") -> Snapshot:
+        """The same snapshot in a new folder."""
+        folder, files = self.write_frames(snapshot.snapshot_id, frames)
+        return replace(snapshot, folder=folder, files=files)
+
+    def read_frame(self, snapshot: Snapshot, table: str) -> "pl.DataFrame":
+        import polars as pl
+
+        return pl.read_parquet(self.read_checked(snapshot, table))
+
+    def read_checked(self, snapshot: Snapshot, table: str) -> bytes:
+        """Parquet has no checksums of its own: a changed byte can read as a wrong value."""
+        key = snapshot.file_key(table)
+        try:
+            data = self.store.read(key)
+        except (FileNotFoundError, NotADirectoryError):
+            raise LakeDamage(
+                self.store.describe(key), f"this file of {snapshot.label} is missing"
+            ) from None
+        except OSError as error:
+            raise self._unreadable(key, error) from error
+        if not snapshot.files[table].matches(data):
+            raise LakeDamage(self.store.describe(key), f"this file of {snapshot.label} is damaged")
+        return data
+
+    def checked_paths(self, snapshots: Sequence[Snapshot], table: str) -> list[Path]:
+        """Files on this machine with the table's rows, each found sound."""
+        keys = [each.file_key(table) for each in snapshots]
+        try:
+            paths = self.store.local_paths(keys)
+            unsound = [
+                (each, path)
+                for each, path in zip(snapshots, paths, strict=True)
+                if not each.files[table].matches(path.read_bytes())
+            ]
+        except OSError:
+            for each in snapshots:
+                self.read_checked(each, table)  # says which file it is
+            raise
+        for each, path in unsound:
+            # This raises, unless the path was only a copy and the lake's own file is sound.
+            write_atomically(path, self.read_checked(each, table))
+        return paths
+
+    def damage(self, snapshot: Snapshot) -> dict[str, LakeDamage]:
+        """By table."""
+        found = {}
+        for table in snapshot.files:
+            try:
+                self.read_checked(snapshot, table)
+            except LakeDamage as error:
+                found[table] = error
+        return found
+
+    def unlisted(self, manifest: Manifest) -> dict[str, int]:
+        """The folders that the manifest does not know, each with when it was begun."""
+        if isinstance(self.store, FolderStore):  # quicker, and it finds empty folders too
+            folders = {f"snapshots/{each.name}" for each in self.store.root.glob("snapshots/*")}
+        else:
+            folders = {key.rpartition("/")[0] for key in self.store.keys("snapshots")}
+        folders -= {each.folder for each in manifest.snapshots + manifest.retired}
+        return {e: int(match[1]) for e in sorted(folders) if (match := _FOLDER.fullmatch(e))}
+
+    def delete_folder(self, folder: str) -> None:
+        for key in self.store.keys(folder):
+            self.store.delete(key)
+        if isinstance(self.store, FolderStore):
+            with suppress(FileNotFoundError):
+                (self.store.root / folder).rmdir()
+
+    def sweep(self, since: int) -> None:
+        """Delete what was written since then and never committed. Needs the home's lock.
+
+        An older folder is left to `prune`: it may be unlisted because a manifest was lost.
+        """
+        manifest = self.manifest()
+        self._mend_copies(manifest.number)
+        for key, number in self.manifest_numbers().items():
+            kept = _KEPT_MANIFESTS if key.startswith(_MANIFEST_FOLDERS[0]) else 1
+            if number <= manifest.number - kept:
+                self.store.delete(key)
+        if self.store.is_shared:
+            return  # another machine may be about to commit its folders
+        for folder, begun in self.unlisted(manifest).items():
+            if begun >= since:
+                self.delete_folder(folder)
+        for key in (key for folder in _MANIFEST_FOLDERS for key in self.store.keys(folder)):
+            if TEMPORARY_PREFIX in key:
+                self.store.delete(key)
+
+    def _mend_copies(self, number: int) -> None:
+        keys = manifest_keys(number)
+        if intact := [key for key in keys if self.read_manifest(key)]:
+            for key in set(keys) - set(intact):
+                self.store.delete(key)
+                self.store.create(key, self.store.read(intact[0]))
+
+    def _unreadable(self, key: str, error: OSError) -> SigmartError:
+        cause = f"cannot be read ({error.strerror or error})"
+        return SigmartError(self.store.describe(key), cause, "Check its permissions and the disk.")
+
+
+_last_parsed: dict[bytes, Manifest] = {}
+
+
+def _parsed(data: bytes, subject: object) -> Manifest:
+    """A run asks for the manifest a dozen times, and a large one takes long to parse."""
+    manifest = _last_parsed.get(data)
+    # One of another format is to be migrated or refused, which is never remembered.
+    if manifest is None or manifest.format_version != format_version():
+        manifest = decode_manifest(data, subject)
+        _last_parsed.clear()
+        if manifest.format_version == format_version():
+            _last_parsed[data] = manifest
+    return manifest
+
+
+def manifest_keys(number: int) -> list[str]:
+    return [f"{folder}/{number:010}.json" for folder in _MANIFEST_FOLDERS]
+
+
+def now() -> int:
+    """In milliseconds, as the names of folders hold it."""
+    return time.time_ns() // 1_000_000

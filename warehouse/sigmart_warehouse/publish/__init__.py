@@ -1,0 +1,1 @@
+"""Builds the DuckDB file from the lake, checks it, swaps it in, and repairs either of them."""

@@ -1,0 +1,33 @@
+"""Runs statements at the same time. DuckDB gives one that fills few row groups a single core."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from sigmart_warehouse.publish.state_table import Connection
+from sigmart_warehouse.schema.declarations import quote_name
+
+_MOST_AT_ONCE = 4  # each holds its own row groups or hash table in memory
+
+
+def side_by_side(connection: Connection, statements: Sequence[str]) -> list[list[tuple[Any, ...]]]:
+    """The rows of each. They start in the order given, each in a transaction of its own."""
+    [(database,)] = connection.sql("SELECT current_database()").fetchall()
+
+    def rows_of(cursor: Connection, statement: str) -> list[tuple[Any, ...]]:
+        cursor.execute(f"USE {quote_name(database)}; SET enable_progress_bar = false")
+        return cursor.execute(statement).fetchall()
+
+    cursors = [connection.cursor() for _ in statements]
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_AT_ONCE))
+    try:
+        return list(pool.map(rows_of, cursors, statements))
+    finally:
+        # After an error or Ctrl-C, some are still running.
+        pool.shutdown(wait=False, cancel_futures=True)
+        for cursor in cursors:
+            cursor.interrupt()
+        pool.shutdown()
+        for cursor in cursors:
+            cursor.close()

@@ -1,0 +1,126 @@
+"""Makes a DuckDB database hold what a manifest lists, touching only what differs."""
+
+import glob
+from collections.abc import Sequence
+from contextlib import suppress
+
+import duckdb
+
+from sigmart_warehouse.lake.lake import Lake
+from sigmart_warehouse.lake.manifest import Manifest, Snapshot
+from sigmart_warehouse.publish.parallel import side_by_side
+from sigmart_warehouse.publish.stamp import sql_digest, tables_digest
+from sigmart_warehouse.publish.state_table import (
+    Connection,
+    create_state,
+    read_state,
+    write_manifest,
+    write_state,
+)
+from sigmart_warehouse.publish.user_objects import names_in_use, refuse_taken_names
+from sigmart_warehouse.schema.declarations import Table, quote_name, quote_text
+from sigmart_warehouse.schema.sql_catalog import installable
+from sigmart_warehouse.schema.tables import TABLES
+
+
+def create_objects(connection: Connection) -> None:
+    """Give an empty database sigmart's tables, views and macros."""
+    create_state(connection)
+    _create_tables(connection)
+    _install_sql(connection)
+
+
+def renew_objects(connection: Connection, subject: object, *, afresh: bool) -> None:
+    """Create them again if asked to, or if they are another version's. Users' objects stay."""
+    create_state(connection)
+    meta = read_state(connection, "meta")
+    new_tables = afresh or meta.get("tables") != tables_digest()
+    if not new_tables and meta.get("sql") == sql_digest():
+        return
+    names = {file.name for file in installable()}
+    _drop_own(connection, "object")
+    if new_tables:
+        names |= {table.name for table in TABLES}
+        _drop_own(connection, "table")
+        connection.execute("CHECKPOINT")  # frees the old tables' blocks for the new ones
+    refuse_taken_names(connection, names, subject)
+    if new_tables:
+        _create_tables(connection)
+    _install_sql(connection)
+
+
+def load(connection: Connection, lake: Lake, manifest: Manifest) -> list[Snapshot]:
+    """Returns the snapshots that had to be loaded."""
+    loaded = read_state(connection, "snapshot")
+    wanted = {each.snapshot_id: each.folder for each in manifest.snapshots}
+    gone = [quote_text(each) for each, folder in loaded.items() if wanted.get(each) != folder]
+    added = [each for each in manifest.snapshots if loaded.get(each.snapshot_id) != each.folder]
+    for table in TABLES if gone else ():
+        connection.execute(f"DELETE FROM {table.name} WHERE snapshot_id IN ({','.join(gone)})")
+    largest_first = sorted(TABLES, key=lambda table: -sum(e.rows(table.name) for e in added))
+    sources = {table.name: lake_rows(lake, table, added) for table in largest_first}
+    inserts = [f"INSERT INTO {table} BY NAME {rows}" for table, rows in sources.items() if rows]
+    side_by_side(connection, inserts)
+    write_state(connection, "snapshot", wanted)
+    write_manifest(connection, manifest)
+    _write_problems(connection, manifest)
+    return added
+
+
+def lake_rows(lake: Lake, table: Table, snapshots: Sequence[Snapshot]) -> str | None:
+    """A query for the snapshots' rows, once their files are found sound. None if there are none."""
+    if not (snapshots := [each for each in snapshots if each.rows(table.name)]):
+        return None
+    paths = [glob.escape(str(each)) for each in lake.checked_paths(snapshots, table.name)]
+    # By name, so that files written before a column was added still load.
+    options = "union_by_name = true, hive_partitioning = false"
+    return f"FROM read_parquet([{', '.join(map(quote_text, paths))}], {options})"
+
+
+def is_as_loaded(connection: Connection, manifest: Manifest) -> bool:
+    """Whether sigmart's objects are all there, with their columns and `manifest`'s row counts."""
+    for table in TABLES:
+        try:
+            columns = connection.sql(f"FROM {table.name}").columns
+            query = f"SELECT snapshot_id, count(*) FROM {table.name} GROUP BY snapshot_id"
+            counts = dict(connection.sql(query).fetchall())
+        except duckdb.ProgrammingError:
+            return False
+        counts.pop(None, None)
+        listed = {e.snapshot_id: rows for e in manifest.snapshots if (rows := e.rows(table.name))}
+        if list(columns) != table.column_names or counts != listed:
+            return False
+    return not missing_objects(connection)
+
+
+def missing_objects(connection: Connection) -> list[str]:
+    return sorted(read_state(connection, "object").keys() - names_in_use(connection))
+
+
+def _create_tables(connection: Connection) -> None:
+    connection.execute(";\n".join(["BEGIN", *(table.ddl() for table in TABLES), "COMMIT"]))
+    write_state(connection, "table", {table.name: "TABLE" for table in TABLES})
+    write_state(connection, "snapshot", {})
+
+
+def _install_sql(connection: Connection) -> None:
+    files = installable()
+    connection.execute(";\n".join(["BEGIN", *(file.ddl() for file in files), "COMMIT"]))
+    write_state(connection, "object", {file.name: file.object_type for file in files})
+    write_state(connection, "meta", {"tables": tables_digest(), "sql": sql_digest()})
+
+
+def _drop_own(connection: Connection, topic: str) -> None:
+    for name, kind in read_state(connection, topic).items():
+        # If it is now of another kind, it is a user's, and its name is found to be taken.
+        with suppress(duckdb.CatalogException):
+            connection.execute(f"DROP {kind} IF EXISTS {quote_name(name)}")
+
+
+def _write_problems(connection: Connection, manifest: Manifest) -> None:
+    connection.execute("DELETE FROM diagnostics WHERE snapshot_id IS NULL")
+    if problems := manifest.problems:
+        connection.execute(
+            "INSERT INTO diagnostics BY NAME SELECT unnest(?, recursive := true)",
+            [[vars(each) for each in problems]],
+        )

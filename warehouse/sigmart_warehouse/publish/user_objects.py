@@ -1,0 +1,70 @@
+"""The tables, views and macros that users keep in the DuckDB file beside sigmart's."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+
+import duckdb
+
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.publish.state_table import SCHEMA, Connection, read_state
+from sigmart_warehouse.schema.declarations import quote_name, quote_text
+
+_RELATIONS = """
+    SELECT schema_name, table_name, NULL AS sql FROM duckdb_tables()
+    WHERE database_name = current_database()
+    UNION ALL
+    SELECT schema_name, view_name, sql FROM duckdb_views()
+    WHERE database_name = current_database() AND NOT internal
+"""
+_MACROS = """
+    SELECT DISTINCT function_name FROM duckdb_functions()
+    WHERE database_name = current_database() AND schema_name = 'main' AND NOT internal
+"""
+
+
+def names_in_use(connection: Connection) -> set[str]:
+    """Of the tables, views and macros in the main schema."""
+    names = {name for schema, name, _ in connection.sql(_RELATIONS).fetchall() if schema == "main"}
+    return names | {name for (name,) in connection.sql(_MACROS).fetchall()}
+
+
+def refuse_taken_names(connection: Connection, names: Collection[str], subject: object) -> None:
+    """Before sigmart creates objects with names that were not its own so far."""
+    if clashes := sorted(each for each in names_in_use(connection) if each.lower() in names):
+        raise SigmartError(
+            subject,
+            f"not updated, because this sigmart needs the name of your {', '.join(clashes[:5])}",
+            "Rename yours, or keep it in a schema of your own (CREATE SCHEMA mine), and run again.",
+        )
+
+
+def read_every_table(connection: Connection) -> None:
+    """DuckDB notices a damaged block only when it reads it."""
+    for schema, name, view_sql in connection.sql(_RELATIONS).fetchall():
+        if view_sql is None:
+            table = f"{quote_name(schema)}.{quote_name(name)}"
+            with suppress(duckdb.ProgrammingError):  # such as a type that needs an extension
+                connection.sql(f"SELECT max(hash(COLUMNS(*))) FROM {table}").fetchall()
+
+
+def salvage(connection: Connection, damaged: Path) -> list[str]:
+    """Copy those of the users' tables and views that can still be read; returns their names."""
+    [(target,)] = connection.sql("SELECT current_database()").fetchall()
+    relations = []
+    with suppress(duckdb.Error):
+        connection.execute(f"ATTACH {quote_text(str(damaged))} AS damaged (READ_ONLY); USE damaged")
+        relations = connection.sql(_RELATIONS).fetchall()
+    connection.execute(f"USE {quote_name(target)}")
+    own = read_state(connection, "table").keys() | read_state(connection, "object").keys()
+    saved = []
+    for schema, name, view_sql in relations:
+        if schema == SCHEMA or (schema == "main" and name in own):
+            continue
+        table = f"{quote_name(schema)}.{quote_name(name)}"
+        with suppress(duckdb.Error):
+            connection.execute(f"CREATE SCHEMA IF NOT EXISTS {quote_name(schema)}")
+            connection.execute(view_sql or f"CREATE TABLE {table} AS FROM damaged.{table}")
+            saved.append(name)
+    connection.execute("DETACH DATABASE IF EXISTS damaged")
+    return saved

@@ -1,0 +1,159 @@
+"""Checks the Parquet files, the manifest and the DuckDB file against each other."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+
+import duckdb
+
+from sigmart_warehouse.core.errors import SigmartError, first_line
+from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.lake.lake import Lake, LakeDamage, manifest_keys
+from sigmart_warehouse.lake.manifest import Manifest, Snapshot
+from sigmart_warehouse.lake.migrations import format_version
+from sigmart_warehouse.publish.crash_marker import unfinished_since
+from sigmart_warehouse.publish.published_file import attached
+from sigmart_warehouse.publish.rebuild import beyond_repair
+from sigmart_warehouse.publish.stamp import logs_of, sql_digest, tables_digest
+from sigmart_warehouse.publish.state_table import Connection, read_manifest, read_state
+from sigmart_warehouse.publish.table_loader import lake_rows, missing_objects
+from sigmart_warehouse.publish.transaction import WAITING, Tell, lags, require_home, tell_nobody
+from sigmart_warehouse.publish.user_objects import read_every_table
+from sigmart_warehouse.schema.declarations import Table, quote_name
+from sigmart_warehouse.schema.tables import TABLES
+
+_REBUILD = "Run `sigmart rebuild`."
+
+
+@dataclass(frozen=True)
+class Finding:
+    severity: str  # error, or info for what does no harm
+    file: str
+    problem: str
+    remedy: str
+
+
+def _error(file: object, problem: str, remedy: str = _REBUILD) -> Finding:
+    return Finding("error", str(file), problem, remedy)
+
+
+def verify(home: Home, tell: Tell = tell_nobody) -> list[Finding]:
+    """Changes nothing."""
+    require_home(home)
+    lake = Lake.of(home)
+    with ExitStack() as stack:
+        with suppress(SigmartError):  # a read-only home has no writer to wait for
+            stack.enter_context(home.locked(lambda: tell(WAITING)))
+        findings, connection = _open_warehouse(home, stack)
+        try:
+            manifest = lake.manifest()
+        except LakeDamage as error:
+            return [_error(error.subject, error.cause), *findings]
+        built_from = connection and read_manifest(connection, home.database)
+        if not manifest.number or (built_from and lags(manifest, built_from)):
+            return [
+                _error(lake.store.describe("manifests"), "the newest manifest is missing"),
+                *findings,
+            ]
+        if not (manifest.snapshots or manifest.retired or home.database.exists()):
+            findings = []  # nothing was ever loaded, so no warehouse is missing
+        findings += _manifest_copies(lake, manifest)
+        held = read_state(connection, "snapshot") if connection else {}
+        damage = {each.snapshot_id: lake.damage(each) for each in manifest.snapshots}
+        findings += _parquet_files(manifest, damage, held)
+        if connection:
+            sound = [each for each in manifest.snapshots if not damage[each.snapshot_id]]
+            findings += _warehouse(home, connection, lake, manifest, sound)
+        return findings + list(_leftovers(home, lake, manifest))
+
+
+def _open_warehouse(home: Home, stack: ExitStack) -> tuple[list[Finding], Connection | None]:
+    if not home.database.exists():
+        return [_error(home.database, "it is missing")], None
+    try:
+        connection = stack.enter_context(attached(home.database))
+        read_every_table(connection)
+    except duckdb.Error as error:
+        if "WAL" in str(error) and (logs := logs_of(home.database)):
+            return [_error(logs[0], "this log belongs to another state of the warehouse")], None
+        return [_error(home.database, f"it is damaged ({first_line(error)})")], None
+    return [], connection
+
+
+def _manifest_copies(lake: Lake, manifest: Manifest) -> Iterator[Finding]:
+    for key in manifest_keys(manifest.number):
+        if not lake.read_manifest(key):
+            yield _error(
+                lake.store.describe(key), "this copy of the manifest is missing or damaged"
+            )
+
+
+def _parquet_files(
+    manifest: Manifest, damage: dict[str, dict[str, LakeDamage]], held: dict[str, str]
+) -> Iterator[Finding]:
+    lost = [
+        each.snapshot_id
+        for each in manifest.snapshots
+        if damage[each.snapshot_id] and held.get(each.snapshot_id) != each.folder
+    ]
+    for snapshot_id, errors in damage.items():
+        restore = "Run `sigmart rebuild`, which restores it from the warehouse's rows."
+        remedy = beyond_repair(lost) if snapshot_id in lost else restore
+        yield from (_error(each.subject, each.cause, remedy) for each in errors.values())
+
+
+def _warehouse(
+    home: Home, connection: Connection, lake: Lake, manifest: Manifest, sound: list[Snapshot]
+) -> Iterator[Finding]:
+    file = home.database
+    if manifest.format_version < format_version():
+        yield _error(home.root, f"it is in the older format {manifest.format_version}")
+        return
+    if read_state(connection, "meta") != {"tables": tables_digest(), "sql": sql_digest()}:
+        yield _error(file, "it was built by another version of sigmart")
+        return
+    if missing := missing_objects(connection):
+        yield _error(file, f"it lacks {', '.join(missing[:5])}")
+    held = read_state(connection, "snapshot")
+    if held != {each.snapshot_id: each.folder for each in manifest.snapshots}:
+        yield _error(file, "it is behind the lake, as after a run that was cut short")
+        return
+    unknown = held.keys() - {each.snapshot_id for each in sound}
+    for table in TABLES:
+        if problem := _differences(connection, lake, table, sound, unknown):
+            yield _error(file, f"the table {table.name} {problem}")
+
+
+def _differences(
+    connection: Connection, lake: Lake, table: Table, sound: list[Snapshot], unknown: set[str]
+) -> str | None:
+    columns = ", ".join(map(quote_name, table.column_names))
+
+    def digests(rows: str) -> dict[str, int]:
+        query = f"SELECT snapshot_id, sum(hash({columns})) FROM ({rows}) GROUP BY snapshot_id"
+        return dict(connection.sql(query).fetchall())
+
+    try:
+        found = digests(f"FROM {table.name} WHERE snapshot_id IS NOT NULL")
+    except duckdb.ProgrammingError:
+        return "is missing, or lacks a column"
+    # The table's own columns stand in for those that older files lack.
+    rows = lake_rows(lake, table, sound)
+    expected = digests(f"(FROM {table.name} LIMIT 0) UNION ALL BY NAME {rows}") if rows else {}
+    ids = sorted((found.keys() | expected.keys()) - unknown)
+    labels = {each.snapshot_id: each.label for each in sound}
+    differing = [labels.get(each, each) for each in ids if found.get(each) != expected.get(each)]
+    return f"differs from the lake for {', '.join(differing[:3])}" if differing else None
+
+
+def _leftovers(home: Home, lake: Lake, manifest: Manifest) -> Iterator[Finding]:
+    if unfinished_since(home):
+        yield Finding("info", str(home.root), "a run was cut short", "The next run tidies up.")
+    elif folders := lake.unlisted(manifest):
+        problem = f"no manifest lists {len(folders)} of its folders"
+        yield Finding(
+            "info", lake.store.describe("snapshots"), problem, "`sigmart prune` deletes them."
+        )
+    if home.set_aside.is_dir() and any(home.set_aside.iterdir()):
+        problem = "it holds files that could not be used"
+        yield Finding("info", str(home.set_aside), problem, "Delete it if you miss nothing.")

@@ -1,0 +1,1 @@
+"""The declarations of the tables, and the catalog of the SQL files."""

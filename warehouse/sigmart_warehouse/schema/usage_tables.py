@@ -1,0 +1,100 @@
+"""The tables that `sigmart usage` fills. A scan is stored in the lake as a snapshot is."""
+
+from sigmart_warehouse.schema.declarations import Column, Reference, Table
+
+SCAN_COLUMNS = (
+    Column("snapshot_id", "VARCHAR", "The scan: one project against one release."),
+    Column("library", "VARCHAR", "The library that the project was scanned for."),
+    Column("version", "VARCHAR", "Its release.", nullable=True),
+    Column("source", "VARCHAR", "Always usage."),
+)
+_SITE_KEY = ("snapshot_id", "site_id", "candidate")
+_SITE = (
+    Column("site_id", "INTEGER", "Counts a scan's sites from 0, in the order of the code."),
+    Column("candidate", "INTEGER", "Counts the things that the site may mean, from 0."),
+)
+
+USAGE_SCANS = Table(
+    "usage_scans",
+    grain="project that `sigmart usage` scanned against a release",
+    key=("snapshot_id",),
+    columns=(
+        *SCAN_COLUMNS,
+        Column("project", "VARCHAR", "The paths that were scanned."),
+        Column("against_source", "VARCHAR", "Source of the snapshot that calls were bound to."),
+        Column("scanned_at", "TIMESTAMP", "When it was scanned, in UTC."),
+        Column("files", "INTEGER", "Python files and notebooks found."),
+        Column("skipped", "INTEGER", "Files and cells that could not be read."),
+        Column("library_calls", "INTEGER", "Calls resolved to the library."),
+        Column("other_calls", "INTEGER", "Calls resolved to builtins, the project or other code."),
+        Column("unresolved_calls", "INTEGER", "Calls of something unknown, perhaps the library."),
+    ),
+)
+
+CALL_SITES = Table(
+    "call_sites",
+    grain="use of the library in a scanned project, and thing that it may mean",
+    key=_SITE_KEY,
+    references=(Reference("usage_scans", ("snapshot_id",)),),
+    columns=(
+        *SCAN_COLUMNS,
+        *_SITE,
+        Column("candidates", "INTEGER", "More than 1 if the receiver may have several classes."),
+        Column("file", "VARCHAR", "The whole path of the file."),
+        Column("line", "INTEGER", "First line in the file, also in a notebook."),
+        Column("end_line", "INTEGER", "Last line in the file."),
+        Column("cell", "INTEGER", "Notebook cell, from 1.", nullable=True),
+        Column("cell_line", "INTEGER", "Line within that cell, from 1.", nullable=True),
+        Column(
+            "kind",
+            "VARCHAR",
+            "call, partial (one that is never seen called), forwarded (the keywords that a "
+            "constructor's **kwargs hands to a base class), reference, import, or unresolved "
+            "(a call on an unknown receiver, of a method whose name the library has).",
+        ),
+        Column("name", "VARCHAR", "Dotted name by the code's route. If unresolved, the method."),
+        Column("public_name", "VARCHAR", "What is called, as `api` names it.", nullable=True),
+        Column(
+            "overload",
+            "INTEGER",
+            "The first signature in `api` that the arguments fit. NULL if none does.",
+            nullable=True,
+        ),
+        Column(
+            "is_lookup", "BOOLEAN", "False if an earlier site, such as an import, got the name."
+        ),
+        Column("more_positional", "BOOLEAN", "Whether a * passes arguments that are not known."),
+        Column("more_keywords", "BOOLEAN", "Whether a ** passes keywords that are not known."),
+        Column(
+            "guards",
+            "VARCHAR[]",
+            "The errors that a handler around it absorbs, and release if it runs only after a "
+            "check of the library's version or features.",
+        ),
+    ),
+)
+
+CALL_ARGUMENTS = Table(
+    "call_arguments",
+    grain="argument of a call that fits a signature",
+    references=(Reference("call_sites", _SITE_KEY),),
+    columns=(
+        *SCAN_COLUMNS,
+        *_SITE,
+        Column(
+            "param", "VARCHAR", "The parameter, or the keyword that **kwargs takes.", nullable=True
+        ),
+        Column("passed_by", "VARCHAR", "position, keyword, or maybe (on some paths only)."),
+        Column("position", "INTEGER", "Place from 0, if passed by position.", nullable=True),
+        Column("keyword", "VARCHAR", "As written: the parameter or a former name.", nullable=True),
+        Column("is_extra", "BOOLEAN", "Whether *args or **kwargs takes it."),
+        Column(
+            "value",
+            "VARCHAR",
+            "Canonical Python, for a constant or an imported name. NULL if it is computed or long.",
+            nullable=True,
+        ),
+    ),
+)
+
+USAGE_TABLES = (USAGE_SCANS, CALL_SITES, CALL_ARGUMENTS)
