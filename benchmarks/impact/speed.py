@@ -13,9 +13,9 @@ import warnings
 from contextlib import suppress
 
 from sigmart.api.releases import obtain
-from sigmart_pipelines.impact.files import find_files
-from sigmart_pipelines.impact.library import Library
-from sigmart_pipelines.impact.scan import scan
+from sigmart_pipelines.impact.model.library import Library
+from sigmart_pipelines.impact.project.files import find_files
+from sigmart_pipelines.impact.scanner.scan import scan
 from sigmart_pipelines.impact.tables import call_frames
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake

@@ -16,7 +16,7 @@ from sigmart_warehouse.core.home import Home, StrPath
 if TYPE_CHECKING:
     import polars as pl
 
-    from sigmart_pipelines.impact.scan import Scan
+    from sigmart_pipelines.impact.scanner.scan import Scan
 
 COLUMNS = (
     *("file", "line", "end_line", "severity", "name", "param", "old", "new"),
@@ -87,9 +87,9 @@ def assess(
     accepted: Sequence[Acceptance],
     progress: Progress = no_progress,
 ) -> Assessment:
-    from sigmart_pipelines.impact.files import find_files
-    from sigmart_pipelines.impact.library import Library
-    from sigmart_pipelines.impact.scan import Scan, scan
+    from sigmart_pipelines.impact.model.library import Library
+    from sigmart_pipelines.impact.project.files import find_files
+    from sigmart_pipelines.impact.scanner.scan import Scan, scan
     from sigmart_warehouse.lake.lake import Lake
 
     files = find_files([os.fspath(each) for each in paths])

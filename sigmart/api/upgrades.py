@@ -99,7 +99,8 @@ def _bumps(old: StrPath, new: StrPath, warnings: list[str]) -> dict[str, tuple[s
 
 def _pins(path: StrPath, warnings: list[str]) -> dict[str, dict[str, str]]:
     """Each distribution's versions, by their sort key."""
-    from sigmart_pipelines.sources.lock_files.detection import read_pins, read_text
+    from sigmart_pipelines.sources.lock_files.detection import read_pins
+    from sigmart_pipelines.sources.lock_files.text import read_text
 
     read_text(Path(path))  # says why, if the file cannot be read
     if (listed := read_pins(path)) is None:
@@ -125,14 +126,14 @@ def _add_bumps(
 ) -> None:
     """Only a release tells its import names, so every old one is needed; few new ones are."""
     from sigmart.api.loading import load
-    from sigmart_pipelines.impact.documents import mentioned
+    from sigmart_pipelines.impact.project.documents import find_words
 
     rejected = {}
     if unknown := [f"{name}=={old}" for name, (old, _) in bumps.items() if not _held(home, name)]:
         summary = load(home, unknown, progress=progress)
         rejected = {each.origin: each.message for each in summary.rejected}
     libraries = {name: _held(home, name) for name in bumps}
-    used = mentioned(files, set().union(*libraries.values()))
+    used = find_words(files, set().union(*libraries.values()))
     # One run for all: each run copies the warehouse. `_add` reports those that fail.
     if lacking := [
         f"{name}=={version}"

@@ -38,7 +38,7 @@ def load_usage(
     progress: Progress = no_progress,
 ) -> tuple[Query, list[str]]:
     """The query for the scan's row of `usage_scans`, and the warnings."""
-    from sigmart_pipelines.impact.files import find_files
+    from sigmart_pipelines.impact.project.files import find_files
 
     given = [os.fspath(each) for each in paths]
     find_files(given)  # refuses a wrong path before anything is fetched

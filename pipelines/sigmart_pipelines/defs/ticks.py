@@ -13,8 +13,9 @@ from sigmart_pipelines.load.plan.expansion import close_ranges, expand
 from sigmart_pipelines.load.plan.ingest_cache import Receipts, current_receipts, fingerprint
 from sigmart_pipelines.sources.files.entry import Entry
 from sigmart_pipelines.sources.files.walk import list_files
-from sigmart_pipelines.sources.index.client import Index, concurrently
+from sigmart_pipelines.sources.index.client import Index
 from sigmart_pipelines.sources.index.errors import UNREACHABLE, fetch_problem
+from sigmart_pipelines.sources.index.threads import map_in_threads
 from sigmart_warehouse.core.errors import InputError
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake
@@ -104,7 +105,7 @@ def _with_new_answer(
     due = []
     for spec, expansion in expansions.items():
         pins = [pin for part, pin in expansion.parts.items() if pin and not receipts.of_part(part)]
-        answers = list(concurrently(index.locate, pins))
+        answers = list(map_in_threads(index.locate, pins))
         refusals = [fetch_problem(each) for each in answers if isinstance(each, InputError)]
         problems = [*expansion.problems, *refusals]
         is_back = spec in down and all(each.code != UNREACHABLE for each in problems)

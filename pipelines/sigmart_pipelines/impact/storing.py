@@ -8,11 +8,11 @@ from datetime import UTC, datetime
 
 import polars as pl
 
-from sigmart_pipelines.impact.documents import Skipped
-from sigmart_pipelines.impact.files import find_files, readable
-from sigmart_pipelines.impact.library import Library
-from sigmart_pipelines.impact.scan import Scan, scan
-from sigmart_pipelines.impact.sites import Outcome
+from sigmart_pipelines.impact.model.library import Library
+from sigmart_pipelines.impact.model.sites import Outcome
+from sigmart_pipelines.impact.project.documents import Skipped
+from sigmart_pipelines.impact.project.files import find_files, readable
+from sigmart_pipelines.impact.scanner.scan import Scan, scan
 from sigmart_pipelines.impact.tables import call_frames, with_scan_columns
 from sigmart_pipelines.transform.frames import Frames, content_digest
 from sigmart_warehouse.core.errors import SigmartError

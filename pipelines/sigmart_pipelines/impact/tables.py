@@ -6,10 +6,10 @@ from typing import Any
 
 import polars as pl
 
-from sigmart_pipelines.impact.binding import Passed
-from sigmart_pipelines.impact.library import Library
-from sigmart_pipelines.impact.scan import Scan
-from sigmart_pipelines.impact.values import Foreign, Symbol
+from sigmart_pipelines.impact.model.binding import Passed
+from sigmart_pipelines.impact.model.library import Library
+from sigmart_pipelines.impact.model.values import Foreign, Symbol
+from sigmart_pipelines.impact.scanner.scan import Scan
 from sigmart_pipelines.readers.syntax.values import default_from_node
 from sigmart_pipelines.transform.frames import Frames
 from sigmart_warehouse.schema.declarations import Table

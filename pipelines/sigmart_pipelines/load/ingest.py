@@ -20,7 +20,7 @@ from sigmart_pipelines.load.summary import Progress, Summary
 from sigmart_pipelines.load.tasks.files import JobResult
 from sigmart_pipelines.load.tasks.releases import Release
 from sigmart_pipelines.sources.files.walk import list_files
-from sigmart_pipelines.sources.index.errors import PASSING, fetch_problem
+from sigmart_pipelines.sources.index.errors import TRANSIENT_CODES, fetch_problem
 from sigmart_warehouse.core.errors import InputError
 from sigmart_warehouse.lake.admission import Admission, Candidate, admit
 from sigmart_warehouse.lake.lake import Lake
@@ -130,10 +130,10 @@ def _survey(spec: InputSpec, manifest: Manifest, settings: Settings) -> _Input:
 
 
 def _locate(pins: "dict[InputSpec, Pin]", index: "Index", settings: Settings) -> list[_Input]:
-    from sigmart_pipelines.sources.index.client import concurrently
+    from sigmart_pipelines.sources.index.threads import map_in_threads
 
     inputs = []
-    for spec, download in zip(pins, concurrently(index.locate, [*pins.values()]), strict=True):
+    for spec, download in zip(pins, map_in_threads(index.locate, [*pins.values()]), strict=True):
         if isinstance(download, InputError):
             inputs.append(_Input(spec, problems=[fetch_problem(download)]))
             continue
@@ -220,7 +220,7 @@ def _receipt(found: _Input, ids: dict[str, str | None], is_named: bool) -> Recei
     if not any(jobs.values()) and not any(each.severity == "error" for each in problems):
         # A lock file also pins releases that hold only data or compiled code.
         problems.append(rejection(_is_empty(found.spec), "error" if is_named else "warning"))
-    is_settled = not any(each.code in PASSING for each in problems)
+    is_settled = not any(each.code in TRANSIENT_CODES for each in problems)
     return Receipt(found.spec, found.fingerprint if is_settled else "", jobs, problems)
 
 

@@ -57,7 +57,7 @@ def parse_requirement(text: str) -> Requirement:
         ) from None
 
 
-def pin_of(requirement: Requirement) -> Pin | None:
+def exact_pin(requirement: Requirement) -> Pin | None:
     """None if the requirement admits several releases."""
     for each in requirement.specifier:
         if each.operator in ("==", "==="):

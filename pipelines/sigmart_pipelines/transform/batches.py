@@ -20,7 +20,9 @@ _BATCH_MODULES = 250
 _WORK_AHEAD = 200_000_000  # bounds memory, however many libraries an input has
 
 
-def flattened(extracts: Sequence[Extract], context: Context) -> Iterator[tuple[Extract, Frames]]:
+def flatten_extracts(
+    extracts: Sequence[Extract], context: Context
+) -> Iterator[tuple[Extract, Frames]]:
     total = sum(map(_work, extracts))
     waiting = deque(extracts)
     started: deque[tuple[Extract, Iterator[Frames] | None]] = deque()

@@ -140,7 +140,7 @@ def concatenated(batches: Sequence[Frames], notes: Sequence[records.Diagnostic])
     return frames if frames["modules"]["module"].is_sorted() else _sorted(frames)
 
 
-def add_up(earlier: Frames, later: Frames) -> Frames:
+def merge_partial(earlier: Frames, later: Frames) -> Frames:
     """The later modules, and those earlier ones that were not read again."""
     unread = later["modules"].filter(~pl.col("is_read"))["module"]
     failed = set(unread) & set(earlier["modules"]["module"])

@@ -19,7 +19,7 @@ _Tables = dict[str, pl.DataFrame | pl.LazyFrame]
 
 
 @dataclass(frozen=True)
-class Heading:
+class SnapshotInfo:
     """What the `snapshots` table says of a snapshot, apart from its id and time."""
 
     library: str
@@ -31,12 +31,12 @@ class Heading:
     knows_defaults: bool
 
 
-def read_back(lake: Lake, snapshot: Snapshot) -> Frames:
+def read_snapshot(lake: Lake, snapshot: Snapshot) -> Frames:
     """What the reader found, from the lake."""
     return {table.name: lake.read_frame(snapshot, table.name) for table in READ_TABLES}
 
 
-def write_snapshot(lake: Lake, heading: Heading, frames: Frames) -> Snapshot:
+def write_snapshot(lake: Lake, heading: SnapshotInfo, frames: Frames) -> Snapshot:
     _refuse_repeated_keys(heading, frames)
     shown = shown_signatures(frames)
     catch_alls = set(shown.filter("is_catch_all")["full_name"])
@@ -90,7 +90,7 @@ def _as_declared(frames: _Tables, facts: dict[str, object]) -> _Tables:
     return declared
 
 
-def _refuse_repeated_keys(heading: Heading, frames: Frames) -> None:
+def _refuse_repeated_keys(heading: SnapshotInfo, frames: Frames) -> None:
     """Found only at publishing, one such snapshot would hold up all the others."""
     for table, key in READ_TABLES.items():
         if table.key and (keys := frames[table.name].select(key)).n_unique() < keys.height:

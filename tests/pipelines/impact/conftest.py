@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 import sigmart
-from sigmart_pipelines.impact.library import Library
+from sigmart_pipelines.impact.model.library import Library
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake
 from tests.pipelines.impact.releases import write_release

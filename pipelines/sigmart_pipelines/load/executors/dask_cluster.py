@@ -23,7 +23,7 @@ from sigmart_pipelines.load.plan.discovery import Job, rejection
 from sigmart_pipelines.load.summary import Progress
 from sigmart_pipelines.load.tasks.files import JobResult
 from sigmart_pipelines.load.tasks.releases import Release
-from sigmart_pipelines.sources.files.entry import is_bulk
+from sigmart_pipelines.sources.files.entry import is_binary_or_data
 from sigmart_pipelines.sources.index.errors import INTERRUPTED, fetch_problem
 from sigmart_warehouse.core.errors import InputError, SigmartError
 from sigmart_warehouse.lake.lake import Lake
@@ -158,7 +158,9 @@ class _Dispatch:
         """None for a task that is too large to send, or that only runs here."""
         limits, lake = self.settings.limits, self.lake if self.lake.store.is_shared else None
         if isinstance(task, Job):
-            size = sum(each.size for each in task.bundle.entries if not is_bulk(each.path))
+            size = sum(
+                each.size for each in task.bundle.entries if not is_binary_or_data(each.path)
+            )
             if size > _LARGEST_PARCEL or needs_this_machine(task, limits):
                 return None
             return Parcel(packed(task), limits, lake)

@@ -18,7 +18,7 @@ from sigmart_pipelines.load.plan.ingest_cache import readers_digest
 from sigmart_pipelines.load.tasks.files import JobResult
 from sigmart_pipelines.load.tasks.releases import Release
 from sigmart_pipelines.readers.registry import READERS
-from sigmart_pipelines.sources.files.entry import Entry, is_bulk, load_from_memory
+from sigmart_pipelines.sources.files.entry import Entry, is_binary_or_data, load_from_memory
 from sigmart_warehouse.core.errors import InputError, SigmartError
 from sigmart_warehouse.lake.lake import Lake
 
@@ -64,7 +64,9 @@ class _Packer(pickle.Pickler):
         if not isinstance(entry, Entry):
             return NotImplemented
         try:
-            load = partial(load_from_memory, entry.head if is_bulk(entry.path) else entry.read())
+            load = partial(
+                load_from_memory, entry.head if is_binary_or_data(entry.path) else entry.read()
+            )
         except InputError as error:  # for the reader to deal with, as it would here
             load = partial(_fail, error)
         return Entry, (entry.path, entry.size, entry.modified, entry.is_named, load)

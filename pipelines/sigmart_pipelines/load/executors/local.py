@@ -91,13 +91,13 @@ def run_here(
 def _downloaded(
     tasks: Sequence[Task], index: "Index", limits: Limits, progress: Progress
 ) -> Iterator[tuple[int, Release | InputError]]:
-    from sigmart_pipelines.sources.index.client import concurrently
+    from sigmart_pipelines.sources.index.threads import map_in_threads
 
     def download(release: Release) -> Release:
         return replace(release, path=index.obtain(release.download, limits))
 
     releases = {number: each for number, each in enumerate(tasks) if isinstance(each, Release)}
-    finished = concurrently(download, list(releases.values()))
+    finished = map_in_threads(download, list(releases.values()))
     for done, (number, release) in enumerate(releases.items()):
         if not release.download.link.local_path:
             progress(f"Fetching {release.download.link.filename}", done, len(releases))

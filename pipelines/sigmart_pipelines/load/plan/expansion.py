@@ -44,10 +44,10 @@ def expand(specs: Sequence[InputSpec]) -> dict[InputSpec, Expansion]:
 
 def close_ranges(expansions: dict[InputSpec, Expansion], index: "Index") -> None:
     """Asks the index which releases each bare name and range stands for."""
-    from sigmart_pipelines.sources.index.client import concurrently
+    from sigmart_pipelines.sources.index.threads import map_in_threads
 
     ranges = {spec: each.open_range for spec, each in expansions.items() if each.open_range}
-    for spec, pins in zip(ranges, concurrently(index.pins, [*ranges.values()]), strict=True):
+    for spec, pins in zip(ranges, map_in_threads(index.pins, [*ranges.values()]), strict=True):
         if isinstance(pins, InputError):
             expansions[spec] = Expansion(problems=[fetch_problem(pins)])
         else:
@@ -73,12 +73,12 @@ def _expand(spec: InputSpec) -> Expansion:
 
 
 def _of_requirement(spec: InputSpec) -> Expansion:
-    from sigmart_pipelines.sources.pins import parse_requirement, pin_of
+    from sigmart_pipelines.sources.pins import exact_pin, parse_requirement
 
     requirement = parse_requirement(spec.location)
     if spec.version and not requirement.specifier:
         requirement = parse_requirement(f"{requirement.name}=={spec.version}")
-    pin = pin_of(requirement)
+    pin = exact_pin(requirement)
     if spec.version and not (pin and version_key(pin.version) == version_key(spec.version)):
         raise _has_own_version(spec)
     return _of_pins(spec, [pin]) if pin else Expansion(open_range=requirement)

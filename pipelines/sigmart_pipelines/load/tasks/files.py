@@ -11,9 +11,9 @@ from sigmart_pipelines.load.plan.discovery import Job, rejection
 from sigmart_pipelines.readers.interface import Context
 from sigmart_pipelines.readers.records import Extract
 from sigmart_pipelines.readers.registry import READERS
-from sigmart_pipelines.transform.batches import flattened
-from sigmart_pipelines.transform.frames import Frames, add_up
-from sigmart_pipelines.transform.snapshot import Heading, read_back, write_snapshot
+from sigmart_pipelines.transform.batches import flatten_extracts
+from sigmart_pipelines.transform.frames import Frames, merge_partial
+from sigmart_pipelines.transform.snapshot import SnapshotInfo, read_snapshot, write_snapshot
 from sigmart_warehouse.core.errors import InputError
 from sigmart_warehouse.core.libraries import STDLIB, is_named, known_distribution
 from sigmart_warehouse.core.versions import NO_VERSION, version_key
@@ -55,7 +55,7 @@ def run_job(
         with gc_paused():
             collect_between_tasks()
             extracts = _wanted(job, list(READERS[job.source].read(job.bundle, context)))
-            for extract, frames in flattened(extracts, context):
+            for extract, frames in flatten_extracts(extracts, context):
                 _run_extract(job, extract, frames, lake, live, label, result)
     except InputError as error:
         result.problems.append(rejection(error))
@@ -105,7 +105,7 @@ def _run_extract(
     result.problems += [each for each in found if each.severity == "error"]
     result.warnings += [each for each in found if each.severity == "warning"]
     frames["diagnostics"] = frames["diagnostics"].filter(pl.col("severity") != "error")
-    heading = Heading(
+    heading = SnapshotInfo(
         library=extract.library,
         source=job.source,
         version=extract.version,
@@ -128,13 +128,13 @@ def _run_extract(
 
 
 def _add_to_earlier_parts(
-    lake: Lake, live: Sequence[Snapshot], heading: Heading, frames: Frames
+    lake: Lake, live: Sequence[Snapshot], heading: SnapshotInfo, frames: Frames
 ) -> Candidate:
     def release(version: str | None) -> str | None:
         return version and version_key(version)
 
     def added_to(earlier: Snapshot) -> Candidate:
-        whole = add_up(read_back(lake, earlier), frames)
+        whole = merge_partial(read_snapshot(lake, earlier), frames)
         return Candidate(write_snapshot(lake, heading, whole), extends=earlier.snapshot_id)
 
     place = (heading.library, heading.source, heading.origin)

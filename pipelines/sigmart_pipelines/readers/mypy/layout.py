@@ -10,7 +10,7 @@ from sigmart_pipelines.readers.interface import Bundle
 from sigmart_pipelines.readers.mypy import binary, sqlite
 from sigmart_pipelines.sources.files.archives import is_archive, without_compression_suffix
 from sigmart_pipelines.sources.files.entry import Entry
-from sigmart_pipelines.sources.files.text import title_of
+from sigmart_pipelines.sources.files.text import read_title
 
 _CACHE_FILE = re.compile(r"\.(data|meta|meta_ex|deps|err)\.(json|ff)$", re.IGNORECASE)
 _DATABASE = re.compile(r"cache(\.\d+)?\.db(-wal|-shm|-journal)?", re.IGNORECASE)
@@ -90,7 +90,7 @@ def _cache_of_record(entry: Entry) -> str | None:
     folder = posixpath.dirname(entry.path)
     path = entry.path
     is_record = binary.module_name(entry.head) or _IS_RECORD.search(entry.json_head)
-    if is_record and (original := _PATH_IN_TITLE.match(title_of(entry.head).replace("\\", "/"))):
+    if is_record and (original := _PATH_IN_TITLE.match(read_title(entry.head).replace("\\", "/"))):
         path = posixpath.normpath(posixpath.join(folder, original[1]))
     file = cache_file(path)
     module = stated_module(entry) if is_record else None

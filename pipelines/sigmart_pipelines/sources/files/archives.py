@@ -16,7 +16,12 @@ from functools import lru_cache, partial
 from typing import IO, Any
 
 from sigmart_pipelines.config.limits import Limits
-from sigmart_pipelines.sources.files.entry import HEAD_BYTES, Entry, is_bulk, load_from_memory
+from sigmart_pipelines.sources.files.entry import (
+    HEAD_BYTES,
+    Entry,
+    is_binary_or_data,
+    load_from_memory,
+)
 from sigmart_warehouse.core.errors import InputError
 
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
@@ -88,7 +93,7 @@ def _zip_members(archive: Entry, limits: Limits) -> Iterator[Entry]:
         zip_ = zipfile.ZipFile(_opened(archive))
     limits.check("archive_members", len(zip_.infolist()), archive.path)
     members = [each for each in zip_.infolist() if not each.filename.endswith(("/", "\\"))]
-    unpacked = sum(each.file_size for each in members if not is_bulk(each.filename))
+    unpacked = sum(each.file_size for each in members if not is_binary_or_data(each.filename))
     limits.check_expansion(unpacked, archive.size, archive.path)
     if any(each.flag_bits & 1 for each in members):
         raise InputError(archive.path, "the archive is encrypted", "Unpack it first.")
@@ -168,7 +173,7 @@ def _tar_members(archive: Entry, stream: IO[bytes], limits: Limits) -> Iterator[
         for count, each in enumerate(tar, start=1):
             # Sizes come before contents, so a refusal comes before the work.
             unpacked += each.size
-            bulk += each.size if is_bulk(each.name) else 0
+            bulk += each.size if is_binary_or_data(each.name) else 0
             limits.check("archive_members", count, archive.path)
             limits.check("expanded_mb", unpacked / 1e6, archive.path)
             limits.check_expansion(unpacked - bulk, archive.size, archive.path)
@@ -211,7 +216,7 @@ class _Keeper:
     def keep(self, path: str, size: int, member: IO[bytes]) -> Entry:
         chunks = iter(partial(member.read, min(size, _CHUNK_BYTES)), b"")
         load: Callable[[int], bytes]
-        if is_bulk(path) or size / 1e6 > self._limits.file_mb:
+        if is_binary_or_data(path) or size / 1e6 > self._limits.file_mb:
             load = partial(_load_head_only, member.read(HEAD_BYTES), path, size, self._limits)
         elif size <= self._room:
             self._room -= size

@@ -24,7 +24,7 @@ _IS_BULK = re.compile(rf"\.({_BULK}){_COMPRESSED}", re.IGNORECASE)
 _IS_NO_DUMP = re.compile(rf"\.({_BULK}|{_CODE}){_COMPRESSED}", re.IGNORECASE)
 
 
-def is_bulk(path: str) -> bool:
+def is_binary_or_data(path: str) -> bool:
     return _IS_BULK.search(path[-32:]) is not None
 
 

@@ -48,7 +48,7 @@ def json_start(head: bytes) -> bytes:
     return b"" if start is None else head[start:].lstrip()
 
 
-def title_of(head: bytes) -> str:
+def read_title(head: bytes) -> str:
     """The text above the JSON."""
     head = _as_utf8(head)
     return head[: _start_of_json(head) or 0].decode(errors="replace").strip()

@@ -2,24 +2,21 @@
 
 import hashlib
 from bisect import bisect
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from threading import Lock
-from typing import TypeVar
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_version
 from packaging.version import Version
 
 from sigmart_pipelines.config.limits import Limits
-from sigmart_pipelines.sources.index import choice, links
+from sigmart_pipelines.sources.index import links, selection
 from sigmart_pipelines.sources.index.downloads import Download, cached_links, obtain
 from sigmart_pipelines.sources.index.errors import IndexUnreachable
-from sigmart_pipelines.sources.index.index_settings import IndexSettings, Places, read_settings
 from sigmart_pipelines.sources.index.links import Link, ReleaseFile
+from sigmart_pipelines.sources.index.settings import IndexSettings, Places, read_settings
 from sigmart_pipelines.sources.index.transport import (
     Refused,
     Transport,
@@ -30,11 +27,6 @@ from sigmart_pipelines.sources.index.transport import (
 from sigmart_pipelines.sources.pins import Pin, Sources
 from sigmart_warehouse.core.errors import InputError
 from sigmart_warehouse.core.libraries import normalize_name
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
-CONNECTIONS = 8
 
 
 @dataclass
@@ -73,7 +65,7 @@ class Index:
         """The releases that a bare name or a range stands for."""
         name = normalize_name(requirement.name)
         project = self._project(name, self._places(name, Sources()))
-        versions = choice.wanted_versions(
+        versions = selection.wanted_versions(
             project.files, requirement.specifier, self._settings.allows_prereleases
         )
         # What the silent index holds may be newer, so the others' answer is not the answer.
@@ -92,14 +84,14 @@ class Index:
         files = _allowed(pin, list(links.release_files(pin.name, cached_links(shelf))))
         if not files:
             project = self._project(pin.name, places)
-            offered = choice.files_of(project.files, version)
+            offered = selection.files_of(project.files, version)
             if not (files := _allowed(pin, offered)):
                 project.raise_failure(pin)
                 if offered:
                     cause = "none of its files on the index has a hash that is pinned"
                     raise InputError(pin, cause, "Lock it again, or check your index settings.")
                 raise self._missing(pin, pin.name, project, version)
-        best = choice.best_file(files, self._measure)
+        best = selection.best_file(files, self._measure)
         self._transport.learn_logins([best.link.url])
         link = replace(best.link, url=without_login(best.link.url))
         return Download(replace(pin, sources=Sources()), str(best.version), link, shelf)
@@ -191,21 +183,6 @@ class Index:
         return InputError(
             subject, f"the index has no such release of {name}", f"The nearest are {near}."
         )
-
-
-def concurrently(
-    function: Callable[[Item], Result], items: Sequence[Item]
-) -> Iterator[Result | InputError]:
-    """In order, for work that waits on the network. An item that fails gives its error."""
-
-    def attempt(item: Item) -> Result | InputError:
-        try:
-            return function(item)
-        except InputError as error:
-            return error
-
-    with ThreadPoolExecutor(CONNECTIONS) as threads:
-        yield from threads.map(attempt, items)
 
 
 def _allowed(pin: Pin, files: list[ReleaseFile]) -> list[ReleaseFile]:

@@ -6,7 +6,7 @@ from sigmart_warehouse.lake.manifest import Problem
 UNREACHABLE = "index_unreachable"
 NOT_FETCHED = "not_fetched"
 INTERRUPTED = "interrupted"  # the cluster failed, not the input
-PASSING = (UNREACHABLE, NOT_FETCHED, INTERRUPTED)
+TRANSIENT_CODES = (UNREACHABLE, NOT_FETCHED, INTERRUPTED)
 
 
 class IndexUnreachable(InputError):

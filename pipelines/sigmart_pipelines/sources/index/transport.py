@@ -16,7 +16,7 @@ from requests.utils import DEFAULT_CA_BUNDLE_PATH, get_netrc_auth
 from urllib3.exceptions import HTTPError, InsecureRequestWarning, InvalidHeader
 from urllib3.util import Retry, create_urllib3_context
 
-from sigmart_pipelines.sources.index.index_settings import IndexSettings
+from sigmart_pipelines.sources.index.settings import IndexSettings
 
 Result = TypeVar("Result")
 

@@ -1,18 +1,16 @@
 """Tells requirements and lock files from other files, by their content."""
 
-import codecs
 import os
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sigmart_warehouse.core.errors import InputError
+from sigmart_pipelines.sources.lock_files.text import decode_lines
 
 if TYPE_CHECKING:
     from sigmart_pipelines.sources.pins import PinFile
 
 _HEAD_BYTES = 16_384
-_MAX_BYTES = 64_000_000
 _PIPFILE_LOCK = re.compile(r'\s*\{.*"pipfile-spec"\s*:', re.DOTALL)
 _TOML_LOCK = re.compile(r"^\s*(\[\[packages?\]\]|lock-version\s*=)", re.MULTILINE)
 _TOML_LOCK_NAME = re.compile(r"(uv|poetry|pdm)\.lock|pylock(\.[^.]+)?\.toml")
@@ -37,36 +35,12 @@ def read_pins(path: str | os.PathLike[str]) -> "PinFile | None":
     return formats.read_pipfile(path) if kind == "pipfile" else formats.read_toml(path)
 
 
-def read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(_MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(path, f"cannot be read ({error.strerror})", "Check the path.") from error
-    if len(data) > _MAX_BYTES:
-        raise InputError(path, "too large for a list of releases", "Check the file.")
-    return _decode(data)
-
-
-def _decode(data: bytes) -> str:
-    # PowerShell writes `pip freeze > file` as UTF-16. What is not ASCII is in comments.
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in data[:2]:
-        encoding = "utf-16-le" if data[0] else "utf-16-be"
-    else:
-        encoding = "utf-8-sig"
-    return re.sub(r"\r\n?", "\n", data.decode(encoding, errors="replace"))
-
-
 def _kind(path: Path) -> str | None:
     try:
         if path.suffix in (".py", ".pyi") or not path.is_file():
             return None
         with path.open("rb") as file:
-            head = _decode(file.read(_HEAD_BYTES))
+            head = decode_lines(file.read(_HEAD_BYTES))
     except OSError:
         return None
     if "\0" in head:

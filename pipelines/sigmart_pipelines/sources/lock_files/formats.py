@@ -12,7 +12,7 @@ from urllib.parse import unquote, urlsplit
 from packaging.version import Version
 
 from sigmart_pipelines.sources.index.links import Link, local_path, release_files
-from sigmart_pipelines.sources.lock_files.detection import read_text
+from sigmart_pipelines.sources.lock_files.text import read_text
 from sigmart_pipelines.sources.pins import PYPI, Pin, PinFile, Sources
 from sigmart_warehouse.core.errors import InputError
 from sigmart_warehouse.core.libraries import normalize_name

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
 
-from sigmart_pipelines.sources.lock_files.detection import read_text
-from sigmart_pipelines.sources.pins import PinFile, Sources, pin_of
+from sigmart_pipelines.sources.lock_files.text import read_text
+from sigmart_pipelines.sources.pins import PinFile, Sources, exact_pin
 from sigmart_warehouse.core.errors import InputError
 
 _COMMENT = re.compile(r"(^|\s)#.*")
@@ -84,7 +84,7 @@ class _Reading:
         except InvalidRequirement:
             self.found.skip(place, "not a requirement. Write it like pandas==2.2.3.", "error")
             return
-        if pin := pin_of(requirement):
+        if pin := exact_pin(requirement):
             hashes = frozenset(each.lower() for each in _HASH.findall(line))
             self.found.pins.append(replace(pin, hashes=hashes))
         else:

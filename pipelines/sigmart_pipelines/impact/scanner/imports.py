@@ -3,11 +3,11 @@
 import ast
 from itertools import accumulate
 
-from sigmart_pipelines.impact.frame import Frame
-from sigmart_pipelines.impact.members import attribute, of_module, of_symbol
-from sigmart_pipelines.impact.program import Module
-from sigmart_pipelines.impact.sites import Candidate
-from sigmart_pipelines.impact.values import UNKNOWN, Foreign, Symbol, Value
+from sigmart_pipelines.impact.model.sites import Candidate
+from sigmart_pipelines.impact.model.units import Module
+from sigmart_pipelines.impact.model.values import UNKNOWN, Foreign, Symbol, Value
+from sigmart_pipelines.impact.scanner.frame import Frame
+from sigmart_pipelines.impact.scanner.members import attribute, of_module, of_symbol
 from sigmart_pipelines.readers.syntax.naming import library_of
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from sigmart_pipelines.impact.files import find_files
-from sigmart_pipelines.impact.scan import scan
+from sigmart_pipelines.impact.project.files import find_files
+from sigmart_pipelines.impact.scanner.scan import scan
 from sigmart_pipelines.impact.tables import call_frames
 from sigmart_warehouse.core.errors import SigmartError
 from tests.support import write_files

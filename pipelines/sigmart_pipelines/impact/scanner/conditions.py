@@ -3,9 +3,8 @@
 import ast
 from collections.abc import Callable
 
-from sigmart_pipelines.impact.frame import Frame
-from sigmart_pipelines.impact.program import Class
-from sigmart_pipelines.impact.values import (
+from sigmart_pipelines.impact.model.units import Class
+from sigmart_pipelines.impact.model.values import (
     MIXED,
     OTHER,
     UNKNOWN,
@@ -18,6 +17,7 @@ from sigmart_pipelines.impact.values import (
     Value,
     join_all,
 )
+from sigmart_pipelines.impact.scanner.frame import Frame
 from sigmart_pipelines.readers.syntax.values import dotted_name
 
 Evaluate = Callable[[Frame, ast.expr], Value]

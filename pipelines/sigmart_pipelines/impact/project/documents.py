@@ -13,7 +13,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from sigmart_pipelines.impact import notebooks
+from sigmart_pipelines.impact.project import notebooks
 
 _IGNORE = re.compile(r"#\s*sigmart:\s*ignore\b(?:\[([^\]]*)\])?")
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
@@ -109,7 +109,7 @@ def read_document(path: Path, file: str) -> Document:
     return document
 
 
-def mentioned(paths: Iterable[Path], words: set[str]) -> set[str]:
+def find_words(paths: Iterable[Path], words: set[str]) -> set[str]:
     """The words that occur anywhere in the files."""
     found: set[str] = set()
     for path in paths:

@@ -2,7 +2,7 @@
 
 import ast
 
-from sigmart_pipelines.impact.values import UNKNOWN, Instance, Items, Value
+from sigmart_pipelines.impact.model.values import UNKNOWN, Instance, Items, Value
 from sigmart_pipelines.readers.syntax.naming import last_part
 from sigmart_pipelines.readers.syntax.values import dotted_name, parse_expression
 from sigmart_pipelines.transform.scopes import Scopes

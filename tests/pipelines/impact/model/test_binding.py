@@ -3,8 +3,8 @@ import inspect
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sigmart_pipelines.impact.binding import Parameter, Signature
-from sigmart_pipelines.impact.values import UNKNOWN, Argument, Arguments
+from sigmart_pipelines.impact.model.binding import Parameter, Signature
+from sigmart_pipelines.impact.model.values import UNKNOWN, Argument, Arguments
 
 FUNCTIONS = [
     lambda: None,

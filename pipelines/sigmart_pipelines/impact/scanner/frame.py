@@ -3,9 +3,10 @@
 import ast
 import builtins
 
-from sigmart_pipelines.impact.program import Class, Fact, Program, Unit
-from sigmart_pipelines.impact.sites import Candidate, Kind, Site
-from sigmart_pipelines.impact.values import NOTHING, UNKNOWN, Arguments, Foreign, Value, join
+from sigmart_pipelines.impact.model.sites import Candidate, Kind, Site
+from sigmart_pipelines.impact.model.units import Class, Fact, Unit
+from sigmart_pipelines.impact.model.values import NOTHING, UNKNOWN, Arguments, Foreign, Value, join
+from sigmart_pipelines.impact.scanner.program import Program
 
 Names = dict[str, Value]
 _BUILTINS: Names = {name: Foreign(f"builtins.{name}") for name in dir(builtins)}

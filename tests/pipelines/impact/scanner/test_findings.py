@@ -5,7 +5,7 @@ import pytest
 
 from sigmart.api.impact import impact
 
-PROJECT = Path(__file__).with_name("project")
+PROJECT = Path(__file__).parents[1] / "example_project"
 EXPECTED = re.compile(r"# (breaking|silent|info)(?: (\w+))?$")
 
 

@@ -3,12 +3,9 @@
 import ast
 from dataclasses import replace
 
-from sigmart_pipelines.impact import dictionaries
-from sigmart_pipelines.impact.frame import Frame
-from sigmart_pipelines.impact.members import attribute, element, returned
-from sigmart_pipelines.impact.program import EXTRA_KEYWORDS, Class, Function
-from sigmart_pipelines.impact.sites import Candidate, Kind, Outcome
-from sigmart_pipelines.impact.values import (
+from sigmart_pipelines.impact.model.sites import Candidate, Kind, Outcome
+from sigmart_pipelines.impact.model.units import EXTRA_KEYWORDS, Class, Function
+from sigmart_pipelines.impact.model.values import (
     NOTHING,
     OTHER,
     RELEASE,
@@ -31,6 +28,9 @@ from sigmart_pipelines.impact.values import (
     join_all,
     text_of,
 )
+from sigmart_pipelines.impact.scanner import dictionaries
+from sigmart_pipelines.impact.scanner.frame import Frame
+from sigmart_pipelines.impact.scanner.members import attribute, element, returned
 from sigmart_pipelines.readers.syntax.naming import last_part, parent_of
 
 BUILTIN_METHODS = {name for each in (str, bytes, list, dict, set, int, float) for name in dir(each)}

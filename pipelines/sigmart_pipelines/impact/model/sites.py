@@ -4,7 +4,7 @@ import ast
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
-from sigmart_pipelines.impact.binding import Passed
+from sigmart_pipelines.impact.model.binding import Passed
 
 Kind = Literal["call", "partial", "forwarded", "reference", "import", "unresolved"]
 RELEASE_CHECK = "release"  # among the guards, whose others are the names of caught exceptions

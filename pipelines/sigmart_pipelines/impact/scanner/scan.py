@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sigmart_pipelines.impact.definitions import walk_unit
-from sigmart_pipelines.impact.documents import Document, Skipped
-from sigmart_pipelines.impact.library import Library
-from sigmart_pipelines.impact.modules import Modules
-from sigmart_pipelines.impact.program import Module, Program, Unit
-from sigmart_pipelines.impact.sites import Outcome, Site
+from sigmart_pipelines.impact.model.library import Library
+from sigmart_pipelines.impact.model.sites import Outcome, Site
+from sigmart_pipelines.impact.model.units import Module, Unit
+from sigmart_pipelines.impact.project.documents import Document, Skipped
+from sigmart_pipelines.impact.scanner.definitions import walk_unit
+from sigmart_pipelines.impact.scanner.modules import Modules
+from sigmart_pipelines.impact.scanner.program import Program
 from sigmart_pipelines.load.gc_tuning import gc_paused, promote_to_old_generation
 
 

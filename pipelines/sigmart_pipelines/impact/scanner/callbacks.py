@@ -3,10 +3,8 @@
 import ast
 from dataclasses import replace
 
-from sigmart_pipelines.impact.frame import Frame
-from sigmart_pipelines.impact.invocation import call_function
-from sigmart_pipelines.impact.program import Function
-from sigmart_pipelines.impact.values import (
+from sigmart_pipelines.impact.model.units import Function
+from sigmart_pipelines.impact.model.values import (
     UNKNOWN,
     Argument,
     Arguments,
@@ -15,6 +13,8 @@ from sigmart_pipelines.impact.values import (
     Method,
     Value,
 )
+from sigmart_pipelines.impact.scanner.frame import Frame
+from sigmart_pipelines.impact.scanner.invocation import call_function
 
 
 def is_applier(frame: Frame, method: Method) -> bool:

@@ -6,9 +6,9 @@ from functools import cache
 
 import polars as pl
 
-from sigmart_pipelines.impact.binding import Parameter, Signature
-from sigmart_pipelines.impact.tuples import promised
-from sigmart_pipelines.impact.values import UNKNOWN, Instance, Items, Value, join_all
+from sigmart_pipelines.impact.model.binding import Parameter, Signature
+from sigmart_pipelines.impact.model.tuple_types import promised
+from sigmart_pipelines.impact.model.values import UNKNOWN, Instance, Items, Value, join_all
 from sigmart_pipelines.readers.syntax.naming import last_part, library_of
 from sigmart_pipelines.transform.frames import Frames
 from sigmart_pipelines.transform.scopes import Definition, Link, Scopes

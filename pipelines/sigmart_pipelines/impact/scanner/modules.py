@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from sigmart_pipelines.impact.documents import Document, read_document
-from sigmart_pipelines.impact.program import Module
+from sigmart_pipelines.impact.model.units import Module
+from sigmart_pipelines.impact.project.documents import Document, read_document
 from sigmart_pipelines.readers.syntax.naming import library_of
 
 _INIT = "__init__.py"

@@ -3,11 +3,9 @@
 import ast
 from dataclasses import replace
 
-from sigmart_pipelines.impact.frame import Frame
-from sigmart_pipelines.impact.members import indexed, values_of
-from sigmart_pipelines.impact.program import Function
-from sigmart_pipelines.impact.sites import RELEASE_CHECK
-from sigmart_pipelines.impact.values import (
+from sigmart_pipelines.impact.model.sites import RELEASE_CHECK
+from sigmart_pipelines.impact.model.units import Function
+from sigmart_pipelines.impact.model.values import (
     NOTHING,
     RELEASE,
     UNKNOWN,
@@ -19,6 +17,8 @@ from sigmart_pipelines.impact.values import (
     join,
     text_of,
 )
+from sigmart_pipelines.impact.scanner.frame import Frame
+from sigmart_pipelines.impact.scanner.members import indexed, values_of
 
 
 def new_mapping(frame: Frame, node: ast.AST, content: Arguments, rest: Value = UNKNOWN) -> Mapping:

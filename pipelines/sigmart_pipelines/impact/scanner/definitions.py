@@ -3,13 +3,9 @@
 import ast
 from dataclasses import replace
 
-from sigmart_pipelines.impact.annotations import annotated
-from sigmart_pipelines.impact.expressions import evaluate, parameters
-from sigmart_pipelines.impact.frame import Frame
-from sigmart_pipelines.impact.program import EXTRA_KEYWORDS, Class, Function, Program, Unit
-from sigmart_pipelines.impact.sites import RELEASE_CHECK
-from sigmart_pipelines.impact.statements import HANDLERS, walk_block
-from sigmart_pipelines.impact.values import (
+from sigmart_pipelines.impact.model.sites import RELEASE_CHECK
+from sigmart_pipelines.impact.model.units import EXTRA_KEYWORDS, Class, Function, Unit
+from sigmart_pipelines.impact.model.values import (
     NOTHING,
     OTHER,
     UNKNOWN,
@@ -22,6 +18,11 @@ from sigmart_pipelines.impact.values import (
     Value,
     is_informative,
 )
+from sigmart_pipelines.impact.scanner.annotations import annotated
+from sigmart_pipelines.impact.scanner.expressions import evaluate, parameters
+from sigmart_pipelines.impact.scanner.frame import Frame
+from sigmart_pipelines.impact.scanner.program import Program
+from sigmart_pipelines.impact.scanner.statements import HANDLERS, walk_block
 from sigmart_pipelines.readers.syntax.naming import last_part
 from sigmart_pipelines.readers.syntax.values import dotted_name
 

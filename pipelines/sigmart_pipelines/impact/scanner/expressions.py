@@ -4,13 +4,9 @@ import ast
 from collections.abc import Callable, Container
 from typing import Any
 
-from sigmart_pipelines.impact import callbacks, dictionaries, members
-from sigmart_pipelines.impact.conditions import narrow
-from sigmart_pipelines.impact.frame import Frame
-from sigmart_pipelines.impact.invocation import invoke
-from sigmart_pipelines.impact.program import Class, Function
-from sigmart_pipelines.impact.sites import RELEASE_CHECK, Outcome
-from sigmart_pipelines.impact.values import (
+from sigmart_pipelines.impact.model.sites import RELEASE_CHECK, Outcome
+from sigmart_pipelines.impact.model.units import Class, Function
+from sigmart_pipelines.impact.model.values import (
     OTHER,
     RELEASE,
     UNKNOWN,
@@ -27,6 +23,10 @@ from sigmart_pipelines.impact.values import (
     join_all,
     text_of,
 )
+from sigmart_pipelines.impact.scanner import callbacks, dictionaries, members
+from sigmart_pipelines.impact.scanner.conditions import narrow
+from sigmart_pipelines.impact.scanner.frame import Frame
+from sigmart_pipelines.impact.scanner.invocation import invoke
 
 _MAX_ITEMS = 16  # a longer literal is data, not arguments
 _OPERATORS: dict[type, str] = {

@@ -2,10 +2,7 @@
 
 import ast
 
-from sigmart_pipelines.impact.conditions import instance_of
-from sigmart_pipelines.impact.expressions import evaluate
-from sigmart_pipelines.impact.frame import Frame
-from sigmart_pipelines.impact.values import (
+from sigmart_pipelines.impact.model.values import (
     MIXED,
     NOTHING,
     UNKNOWN,
@@ -17,6 +14,9 @@ from sigmart_pipelines.impact.values import (
     join,
     join_all,
 )
+from sigmart_pipelines.impact.scanner.conditions import instance_of
+from sigmart_pipelines.impact.scanner.expressions import evaluate
+from sigmart_pipelines.impact.scanner.frame import Frame
 from sigmart_pipelines.readers.syntax.naming import last_part
 from sigmart_pipelines.readers.syntax.values import parse_expression
 

@@ -7,15 +7,12 @@ walked again, so the order of files and definitions does not matter.
 
 import ast
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Protocol
 
-from sigmart_pipelines.impact.documents import Document
-from sigmart_pipelines.impact.library import Library
-from sigmart_pipelines.impact.sites import Outcome, Site
-from sigmart_pipelines.impact.values import (
+from sigmart_pipelines.impact.model.sites import Outcome, Site
+from sigmart_pipelines.impact.model.values import (
     NOTHING,
     Foreign,
     Symbol,
@@ -24,11 +21,16 @@ from sigmart_pipelines.impact.values import (
     join,
     join_all,
 )
+from sigmart_pipelines.impact.project.documents import Document
 
 EXTRA_KEYWORDS = "**"  # in `Function.given`
-_MAX_WALKS = 5  # of one unit; facts that feed themselves need not settle
-_MAX_DEPTH = 12  # of units walked because another needs them now
 _EMPTY_BASES = ("builtins.object", "abc.ABC", "typing.Generic", "typing.Protocol")
+
+
+class Scheduler(Protocol):
+    """Holds the units that wait to be walked. The dictionary serves as an ordered set."""
+
+    pending: "dict[Unit, None]"
 
 
 class Fact:
@@ -45,7 +47,7 @@ class Fact:
         self.readers[reader] = None
         return self.value
 
-    def write(self, program: "Program", place: object, value: Value) -> None:
+    def write(self, program: "Scheduler", place: object, value: Value) -> None:
         earlier, before = self.writes.get(place), self.value
         if earlier == value:
             return
@@ -107,51 +109,3 @@ class Class:
                 shared = [each for each in inherited if isinstance(each, Class | Symbol)]
                 line = [each for each in line if each not in shared] + inherited
         self.ancestry = [self, *(each for each in line if each is not self)]
-
-
-class Program:
-    """The state of one scan."""
-
-    def __init__(
-        self,
-        library: Library,
-        find_module: Callable[[Module, str, int], Module | None],
-        walk: Callable[["Program", Unit], None],
-    ) -> None:
-        self.library = library
-        self.find_module = find_module
-        self._walk = walk
-        self._depth = 0
-        self.pending: dict[Unit, None] = {}
-        self.functions: dict[ast.AST, Function] = {}
-        self.classes: dict[ast.AST, Class] = {}
-        self.dictionaries: dict[ast.AST, Fact] = defaultdict(Fact)
-        self.called_partials: set[ast.AST] = set()
-
-    def need(self, unit: Unit) -> None:
-        """Walk it now if it never was, which saves walking its reader twice."""
-        if not unit.walks:
-            self.pending[unit] = None
-            if self._depth < _MAX_DEPTH:
-                self._run(unit)
-
-    def settle(self) -> None:
-        while self.pending:
-            for unit in list(self.pending):
-                if unit in self.pending:
-                    self._run(unit)
-
-    def _run(self, unit: Unit) -> None:
-        del self.pending[unit]
-        if unit.walks >= _MAX_WALKS:
-            return
-        unit.walks += 1
-        unit.sites, unit.calls = {}, {}
-        self._depth += 1
-        try:
-            self._walk(self, unit)
-        except RecursionError:
-            unit.walks = _MAX_WALKS
-            unit.document.skip("a part of it is nested too deeply")
-        finally:
-            self._depth -= 1

@@ -7,14 +7,9 @@ import ast
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from sigmart_pipelines.impact import dictionaries, imports, members
-from sigmart_pipelines.impact.annotations import annotated
-from sigmart_pipelines.impact.conditions import narrow
-from sigmart_pipelines.impact.expressions import assign, evaluate, operate
-from sigmart_pipelines.impact.frame import Frame, Names
-from sigmart_pipelines.impact.program import Function
-from sigmart_pipelines.impact.sites import RELEASE_CHECK
-from sigmart_pipelines.impact.values import (
+from sigmart_pipelines.impact.model.sites import RELEASE_CHECK
+from sigmart_pipelines.impact.model.units import Function
+from sigmart_pipelines.impact.model.values import (
     OTHER,
     RELEASE,
     UNKNOWN,
@@ -31,6 +26,11 @@ from sigmart_pipelines.impact.values import (
     is_informative,
     is_none,
 )
+from sigmart_pipelines.impact.scanner import dictionaries, imports, members
+from sigmart_pipelines.impact.scanner.annotations import annotated
+from sigmart_pipelines.impact.scanner.conditions import narrow
+from sigmart_pipelines.impact.scanner.expressions import assign, evaluate, operate
+from sigmart_pipelines.impact.scanner.frame import Frame, Names
 from sigmart_pipelines.readers.syntax.naming import last_part
 from sigmart_pipelines.readers.syntax.values import dotted_name
 

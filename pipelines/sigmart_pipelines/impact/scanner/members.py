@@ -3,10 +3,9 @@
 import ast
 from dataclasses import replace
 
-from sigmart_pipelines.impact.frame import Frame
-from sigmart_pipelines.impact.program import Class, Function, Module
-from sigmart_pipelines.impact.sites import Candidate, Kind
-from sigmart_pipelines.impact.values import (
+from sigmart_pipelines.impact.model.sites import Candidate, Kind
+from sigmart_pipelines.impact.model.units import Class, Function, Module
+from sigmart_pipelines.impact.model.values import (
     NOTHING,
     OTHER,
     RELEASE,
@@ -25,6 +24,7 @@ from sigmart_pipelines.impact.values import (
     join_all,
     text_of,
 )
+from sigmart_pipelines.impact.scanner.frame import Frame
 from sigmart_pipelines.transform.scopes import Definition
 
 _VERSION_NAMES = ("__version__", "__version_info__", "version_info", "VERSION")

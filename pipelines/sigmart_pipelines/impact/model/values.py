@@ -10,7 +10,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:
-    from sigmart_pipelines.impact.program import Class, Fact, Function, Module
+    from sigmart_pipelines.impact.model.units import Class, Fact, Function, Module
 
 _MAX_CLASSES = 6
 

@@ -1,7 +1,7 @@
 import pytest
 
 from sigmart_pipelines.sources.index import installer_config
-from sigmart_pipelines.sources.index.index_settings import read_settings
+from sigmart_pipelines.sources.index.settings import read_settings
 from sigmart_pipelines.sources.pins import PYPI, Sources
 from sigmart_warehouse.core.errors import InputError
 from tests.support import write_files

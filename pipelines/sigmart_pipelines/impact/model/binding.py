@@ -4,7 +4,7 @@ import ast
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from sigmart_pipelines.impact.values import Arguments, Value
+from sigmart_pipelines.impact.model.values import Arguments, Value
 
 PassedBy = Literal["position", "keyword", "maybe"]
 

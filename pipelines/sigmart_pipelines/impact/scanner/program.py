@@ -1,0 +1,59 @@
+"""Schedules the walks of a project's modules and functions until no fact changes."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Callable
+
+from sigmart_pipelines.impact.model.library import Library
+from sigmart_pipelines.impact.model.units import Class, Fact, Function, Module, Unit
+
+_MAX_WALKS = 5  # per unit, because a fact that depends on itself may never stop changing
+_MAX_DEPTH = 12  # how many walks may be nested through `Program.need`
+
+
+class Program:
+    """The state of one scan."""
+
+    def __init__(
+        self,
+        library: Library,
+        find_module: Callable[[Module, str, int], Module | None],
+        walk: Callable[["Program", Unit], None],
+    ) -> None:
+        self.library = library
+        self.find_module = find_module
+        self._walk = walk
+        self._depth = 0
+        self.pending: dict[Unit, None] = {}
+        self.functions: dict[ast.AST, Function] = {}
+        self.classes: dict[ast.AST, Class] = {}
+        self.dictionaries: dict[ast.AST, Fact] = defaultdict(Fact)
+        self.called_partials: set[ast.AST] = set()
+
+    def need(self, unit: Unit) -> None:
+        """Walk it now if it never was, which saves walking its reader twice."""
+        if not unit.walks:
+            self.pending[unit] = None
+            if self._depth < _MAX_DEPTH:
+                self._run(unit)
+
+    def settle(self) -> None:
+        while self.pending:
+            for unit in list(self.pending):
+                if unit in self.pending:
+                    self._run(unit)
+
+    def _run(self, unit: Unit) -> None:
+        del self.pending[unit]
+        if unit.walks >= _MAX_WALKS:
+            return
+        unit.walks += 1
+        unit.sites, unit.calls = {}, {}
+        self._depth += 1
+        try:
+            self._walk(self, unit)
+        except RecursionError:
+            unit.walks = _MAX_WALKS
+            unit.document.skip("a part of it is nested too deeply")
+        finally:
+            self._depth -= 1
