@@ -1,4 +1,4 @@
-"""Compares the `api` table with `inspect.signature`, for libraries that are installed here.
+"""Compare the `api` table with `inspect.signature`, for libraries that are installed here.
 
     python scripts/compare_signatures.py click flask pandas [--misses 20] [--python PATH]
 
@@ -18,6 +18,7 @@ import sys
 import tempfile
 import warnings
 from collections import Counter, defaultdict
+from dataclasses import dataclass
 from pathlib import Path
 
 TARGET = 0.98
@@ -33,13 +34,13 @@ def public_modules(name):
     except BaseException:  # it needs something that is not installed
         return
     yield name, module
-    for each in pkgutil.iter_modules(getattr(module, "__path__", [])):
-        if not NOT_IMPORTED.fullmatch(each.name):
-            yield from public_modules(f"{name}.{each.name}")
+    for child in pkgutil.iter_modules(getattr(module, "__path__", [])):
+        if not NOT_IMPORTED.fullmatch(child.name):
+            yield from public_modules(f"{name}.{child.name}")
 
 
 def is_written_in(value, roots):
-    """Whether it is a Python function of the library; generated ones, as of dataclasses, count."""
+    """Return whether a value is a Python function of the library, or a generated constructor."""
     function = inspect.unwrap(value) if callable(value) else None
     if not inspect.isfunction(function):
         return False
@@ -47,8 +48,8 @@ def is_written_in(value, roots):
     return file.startswith(roots) or (file.startswith("<") and function.__name__ in CONSTRUCTORS)
 
 
-def identity(value):
-    """Equal for the aliases of a function, and for the closures that one `def` makes."""
+def code_identity(value):
+    """Return a key shared by a function's aliases, and by all closures of one `def`."""
     return id(inspect.unwrap(getattr(value, "__func__", value)).__code__)
 
 
@@ -56,28 +57,31 @@ def parameters(value, skipped=0):
     found = list(inspect.signature(value).parameters.values())
     if found and found[0].kind is not found[0].VAR_POSITIONAL:
         found = found[skipped:]
-    return [(each.name, each.default is not each.empty) for each in found]
+    return [(param.name, param.default is not param.empty) for param in found]
 
 
 def class_signatures(name, class_, roots):
     defined = [
-        vars(base)[each] for base in class_.__mro__ for each in CONSTRUCTORS if each in vars(base)
+        vars(base)[method]
+        for base in class_.__mro__
+        for method in CONSTRUCTORS
+        if method in vars(base)
     ]
     if is_written_in(defined[0], roots):
-        yield name, (identity(defined[0]), parameters(class_))
+        yield name, (code_identity(defined[0]), parameters(class_))
     for member in dir(class_):
         raw = inspect.getattr_static(class_, member, None)
         if not member.startswith("_") and is_written_in(getattr(raw, "__func__", raw), roots):
             skipped = not isinstance(raw, staticmethod)
             yield (
                 f"{name}.{member}",
-                (identity(raw), parameters(getattr(raw, "__func__", raw), skipped)),
+                (code_identity(raw), parameters(getattr(raw, "__func__", raw), skipped)),
             )
 
 
 def module_signatures(name, module, library, roots):
-    """What the module defines or lists in `__all__`; for a package, also what it imports."""
-    listed = [each for each in getattr(module, "__all__", None) or () if isinstance(each, str)]
+    """Yield the signatures that a module defines or lists in `__all__`, or a package imports."""
+    listed = [item for item in getattr(module, "__all__", None) or () if isinstance(item, str)]
     for member in sorted({*vars(module), *listed}):
         try:
             value = getattr(module, member)
@@ -88,23 +92,24 @@ def module_signatures(name, module, library, roots):
             if inspect.isclass(value):
                 yield from class_signatures(f"{name}.{member}", value, roots)
             elif is_written_in(value, roots):
-                yield f"{name}.{member}", (identity(value), parameters(value))
-        except Exception:  # it has no signature, or fails when it is looked at
+                yield f"{name}.{member}", (code_identity(value), parameters(value))
+        except Exception:  # it has no signature, or fails when it is inspected
             continue
 
 
 def observe(library, output):
-    """Runs in the interpreter that has the library."""
+    """Write a library's real signatures as JSON. Runs in the interpreter that has the library."""
     warnings.simplefilter("ignore")
     module = importlib.import_module(library)
     location = next(iter(getattr(module, "__path__", [])), None) or module.__file__
     found = {}
-    for name, each in public_modules(library):
-        found.update(module_signatures(name, each, library, (location,)))
+    for name, submodule in public_modules(library):
+        found.update(module_signatures(name, submodule, library, (location,)))
     Path(output).write_text(json.dumps({"location": location, "signatures": found}))
 
 
-def loaded_signatures(library, location, home):
+def load_signatures(library, location, home):
+    """Load a library with sigmart, and return its signatures by name and its version."""
     import sigmart
 
     sigmart.run(location, home=home)
@@ -116,10 +121,11 @@ def loaded_signatures(library, location, home):
     found = defaultdict(lambda: defaultdict(list))
     for name, overload, param, has_default, _ in rows:
         found[name][overload] += [[param, has_default]] if param else []
-    return {name: list(each.values()) for name, each in found.items()}, rows[0][-1]
+    return {name: list(overloads.values()) for name, overloads in found.items()}, rows[0][-1]
 
 
-def verdict(real, loaded):
+def classify(real, loaded):
+    """Return which of VERDICTS describes the loaded overloads, given the real signature."""
     if loaded is None:
         return "absent"
     if real in loaded:
@@ -131,39 +137,65 @@ def verdict(real, loaded):
     return "differs"
 
 
-def compare(library, python, shown):
+@dataclass(frozen=True)
+class Agreement:
+    """How well the `api` table agrees with `inspect.signature` for one library."""
+
+    version: str
+    callables: int
+    name_verdicts: dict[str, str]
+    misses: list[str]  # one name for each callable that does not agree
+    real: dict
+    loaded: dict
+
+    @property
+    def agreeing_callables(self):
+        return self.callables - len(self.misses)
+
+    @property
+    def agreeing_names(self):
+        return Counter(self.name_verdicts.values())["agrees"]
+
+
+def measure_agreement(library, python=sys.executable):
+    """Inspect an installed library in a subprocess, load it, and compare the two results."""
     with tempfile.TemporaryDirectory() as folder:
         output = f"{folder}/observed.json"
         command = [python, str(Path(__file__).resolve()), "--observe", output, library]
         subprocess.run(command, check=True, cwd=folder, capture_output=True, input=b"")
         observed = json.loads(Path(output).read_text())
-        loaded, version = loaded_signatures(library, observed["location"], f"{folder}/home")
+        loaded, version = load_signatures(library, observed["location"], f"{folder}/home")
     real = observed["signatures"]
     if not real:
         sys.exit(f"{library} has no public callables that are written in Python in its own folder")
-    verdicts = {name: verdict(params, loaded.get(name)) for name, (_, params) in real.items()}
+    verdicts = {name: classify(params, loaded.get(name)) for name, (_, params) in real.items()}
     names_of = defaultdict(list)
     for name, (function, _) in real.items():
         names_of[function].append(name)
-    # A callable agrees if `api` has it, and is right under every name that it has it by.
-    judged = [
+    # A callable agrees if `api` has it, and is correct under every name that `api` lists for it.
+    worst_names = [
         max(names, key=lambda name: VERDICTS.index(verdicts[name])) for names in names_of.values()
     ]
-    misses = [name for name in judged if verdicts[name] != "agrees"]
-    share = 1 - len(misses) / len(judged)
-    by_name = Counter(verdicts.values())["agrees"] / len(real)
+    misses = [name for name in worst_names if verdicts[name] != "agrees"]
+    return Agreement(version, len(worst_names), verdicts, misses, real, loaded)
+
+
+def print_agreement(library, agreement, examples):
+    """Print the scores of one library, followed by up to `examples` of its misses."""
+    verdicts, misses = agreement.name_verdicts, agreement.misses
     print(
-        f"{library} {version}: {share:.1%} of {len(judged)} callables, {by_name:.1%} of "
-        f"{len(real)} names. Misses: {dict(Counter(verdicts[name] for name in misses))}",
+        f"{library} {agreement.version}: "
+        f"{agreement.agreeing_callables / agreement.callables:.1%} of {agreement.callables} "
+        f"callables, {agreement.agreeing_names / len(verdicts):.1%} of {len(verdicts)} names. "
+        f"Misses: {dict(Counter(verdicts[name] for name in misses))}",
         flush=True,
     )
-    for name in misses[:: max(len(misses) // shown, 1)][:shown] if shown else ():
-        written = [spelt(each) for each in loaded.get(name, [])[:1]]
-        print(f"  {verdicts[name]}: {name}{spelt(real[name][1])}", *written)
-    return share
+    for name in misses[:: max(len(misses) // examples, 1)][:examples] if examples else ():
+        loaded = [format_params(params) for params in agreement.loaded.get(name, [])[:1]]
+        print(f"  {verdicts[name]}: {name}{format_params(agreement.real[name][1])}", *loaded)
 
 
-def spelt(params):
+def format_params(params):
     return f"({', '.join(name + '=' * has_default for name, has_default in params)})"[:80]
 
 
@@ -176,7 +208,11 @@ def main():
     options = parser.parse_args()
     if options.observe:
         return observe(options.libraries[0], options.observe)
-    shares = [compare(each, options.python, options.misses) for each in options.libraries]
+    shares = []
+    for library in options.libraries:
+        agreement = measure_agreement(library, options.python)
+        print_agreement(library, agreement, options.misses)
+        shares.append(agreement.agreeing_callables / agreement.callables)
     return int(min(shares) < TARGET)
 
 

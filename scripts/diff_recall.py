@@ -1,42 +1,79 @@
-"""Measures how many of the default changes that change notes announce `sigmart diff` finds.
+"""Measure how many of the default changes announced in release notes `sigmart diff` finds.
 
-Usage: python scripts/diff_recall.py HOME. It fetches about 35 releases. In the labels, `|` parts
-values that are both right, such as a stand-in that the notes name and what it stood for.
+Usage: python scripts/diff_recall.py HOME
+
+It downloads about 30 releases. In the labels file, `|` separates values that are both correct,
+such as a sentinel that the release notes name and the value that the function replaced it with.
 """
 
 import csv
 import sys
-from collections import Counter
+from dataclasses import dataclass
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 import sigmart
-from sigmart.api.diffing import diff
 
-LABELS = Path(__file__).parents[1] / "tests" / "changes" / "announced_defaults.csv"
+LABELS = Path(__file__).parents[1] / "tests" / "evaluation" / "announced_defaults.csv"
+
+
+@dataclass(frozen=True)
+class LabelResult:
+    """One announced change, and the `default_changed` rows that the diff reports for it."""
+
+    label: dict[str, str]
+    rows: list[dict]
+
+    @property
+    def is_found(self) -> bool:
+        return bool(self.rows)
+
+    @property
+    def is_silent(self) -> bool:
+        """Whether the change is reported as proven, with the severity `silent`."""
+        return any(row["severity"] == "silent" for row in self.rows)
+
+    @property
+    def has_correct_values(self) -> bool:
+        return any(
+            all(row[side] in self.label[side].split("|") for side in ("old", "new"))
+            for row in self.rows
+        )
+
+
+def score_labels(home: str | Path) -> list[LabelResult]:
+    """Load the labelled releases into `home`, compare them, and return a result per label."""
+    labels = list(csv.DictReader(LABELS.read_text(encoding="utf-8").splitlines()))
+    sides = ("old_release", "new_release")
+    releases = {f"{label['distribution']}=={label[side]}" for label in labels for side in sides}
+    sigmart.run(*sorted(releases), home=home)
+    results = []
+    for upgrade, announced in groupby(labels, key=itemgetter("distribution", *sides)):
+        changes = sigmart.diff(*upgrade, all=True, home=home)
+        rows = changes.filter(change="default_changed").to_dicts()
+        for label in announced:
+            matching = [
+                row
+                for row in rows
+                if label["name"] in row["names"] and row["param"] == label["param"]
+            ]
+            results.append(LabelResult(label, matching))
+    return results
 
 
 def main(home: str) -> None:
-    labels = list(csv.DictReader(LABELS.read_text(encoding="utf-8").splitlines()))
-    sides = ("old_release", "new_release")
-    releases = {f"{each['distribution']}=={each[side]}" for each in labels for side in sides}
-    sigmart.run(*sorted(releases), home=home)
-    counts: Counter[str] = Counter()
-    for pair, announced in groupby(labels, key=lambda each: tuple(each.values())[:3]):
-        rows = diff(*pair, all=True, home=home).filter(change="default_changed").to_dicts()
-        for label in announced:
-            found = [
-                e for e in rows if label["name"] in e["names"] and e["param"] == label["param"]
-            ]
-            is_right = any(
-                all(row[side] in label[side].split("|") for side in ("old", "new")) for row in found
-            )
-            is_silent = any(row["severity"] == "silent" for row in found)
-            counts.update(found=bool(found), silent=is_silent, right=is_right)
-            if not (is_silent and is_right):
-                seen = [(row["severity"], row["old"], row["new"]) for row in found]
-                print(*label.values(), seen or "not found")
-    print(f"Of {len(labels)}:", ", ".join(f"{count} {key}" for key, count in counts.items()))
+    results = score_labels(home)
+    for result in results:
+        if not (result.is_silent and result.has_correct_values):
+            reported = [(row["severity"], row["old"], row["new"]) for row in result.rows]
+            print(*result.label.values(), reported or "not found")
+    print(
+        f"Of {len(results)} announced changes: "
+        f"{sum(result.is_found for result in results)} found, "
+        f"{sum(result.is_silent for result in results)} reported as silent, "
+        f"{sum(result.has_correct_values for result in results)} with the correct values"
+    )
 
 
 if __name__ == "__main__":

@@ -1,10 +1,11 @@
-"""Labels the programs in a folder by running them under both releases. Needs uv and the network.
+"""Label the programs in a folder by running them under both releases. Needs uv and the network.
 
     python benchmarks/impact/label.py benchmarks/impact/first ENVIRONMENTS
 
 Each `check_NAME` function exercises one line: the one in it that ends with `# ?`, or the one
-elsewhere that ends with `# ? NAME`. The line is a `break` if only the new release refuses it, a
-`default` if the result differs or the data make it raise, and else `safe`.
+elsewhere that ends with `# ? NAME`. The label is `break` if only the new release rejects the
+call, `default` if the result differs or the new release raises because of the data, and otherwise
+`safe`.
 """
 
 import ast
@@ -15,7 +16,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-REFUSALS = ("TypeError", "AttributeError", "ImportError", "ModuleNotFoundError", "NameError")
+API_ERRORS = ("TypeError", "AttributeError", "ImportError", "ModuleNotFoundError", "NameError")
 RUN_CHECKS = """
 import json, runpy, sys, traceback, warnings
 warnings.simplefilter("ignore")
@@ -32,7 +33,7 @@ print(json.dumps(outcomes))
 """
 
 
-def environment(root, pair, version):
+def create_environment(root, pair, version):
     folder = root / f"{pair['distribution']}-{version}"
     python = folder / "bin" / "python"
     if not python.exists():
@@ -42,26 +43,26 @@ def environment(root, pair, version):
     return python
 
 
-def outcomes(python, program):
+def run_checks(python, program):
     done = subprocess.run(
         [python, "-B", "-c", RUN_CHECKS, program], stdout=subprocess.PIPE, check=True
     )
     return json.loads(done.stdout.splitlines()[-1])
 
 
-def marked_lines(program):
+def find_marked_lines(program):
     text = program.read_text()
-    checks = [each for each in ast.parse(text).body if isinstance(each, ast.FunctionDef)]
+    checks = [node for node in ast.parse(text).body if isinstance(node, ast.FunctionDef)]
     for number, line in enumerate(text.splitlines(), 1):
         if mark := re.search(r"# \?(?: (\w+))?$", line):
-            around = (each.name for each in checks if each.lineno <= number <= each.end_lineno)
+            around = (node.name for node in checks if node.lineno <= number <= node.end_lineno)
             yield number, f"check_{mark[1]}" if mark[1] else next(around)
 
 
-def verdict(old, new):
+def classify(old, new):
     if old[0] != "returns":
         return None
-    if new[0] in REFUSALS:
+    if new[0] in API_ERRORS:
         return "break"
     return "safe" if old == new else "default"
 
@@ -70,11 +71,11 @@ def main(corpus, root):
     rows = []
     for pair in csv.DictReader((corpus / "pairs.csv").read_text().splitlines()):
         name = f"{pair['distribution']}_{pair['old']}_{pair['new']}"
-        pythons = [environment(root, pair, pair[side]) for side in ("old", "new")]
+        pythons = [create_environment(root, pair, pair[side]) for side in ("old", "new")]
         for program in sorted((corpus / name).glob("*.py")):
-            old, new = (outcomes(python, program) for python in pythons)
-            for line, check in marked_lines(program):
-                if found := verdict(old[check], new[check]):
+            old, new = (run_checks(python, program) for python in pythons)
+            for line, check in find_marked_lines(program):
+                if found := classify(old[check], new[check]):
                     rows.append((name, program.name, line, line, found))
                 if found != "safe":
                     print(name, check, found, str(old[check])[:70], str(new[check])[:110])

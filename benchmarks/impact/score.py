@@ -1,58 +1,76 @@
-"""Scores `sigmart impact` on a folder of labelled programs. Fetches the releases.
+"""Score `sigmart impact` on a folder of labelled programs. It downloads the releases.
 
     python benchmarks/impact/score.py benchmarks/impact/first HOME
 
-A line is found if a finding of the right severity starts in its span. A finding that starts
-outside every `break` and `default` span is a false alarm; they are counted by line.
+A labelled line is found if a finding of the expected severity starts within its line range. A
+finding that starts outside every range labelled `break` or `default` is a false alarm. Several
+false alarms on one line count as one.
 """
 
 import csv
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
-import sigmart.api.impact
+import sigmart
 
-SEVERITIES = {"break": "breaking", "default": "silent"}
+SEVERITY_OF_VERDICT = {"break": "breaking", "default": "silent"}
 
 
-def read(path):
+class ImpactScore(NamedTuple):
+    """The labels that were found and missed, and the findings that match no label."""
+
+    found: list[dict]
+    missed: list[dict]
+    false_alarms: list[dict]
+
+
+def read_csv(path):
     return list(csv.DictReader(path.read_text().splitlines()))
 
 
-def score(corpus, home):
-    """The labels that were found, those that were missed, and the false alarms."""
-    found, missed, alarms = [], [], {}
-    for pair in read(corpus / "pairs.csv"):
+def score_corpus(corpus, home):
+    """Run `sigmart impact` on every program in `corpus`, and compare it with the labels."""
+    pairs = read_csv(corpus / "pairs.csv")
+    # One run reads the releases in parallel and publishes once.
+    releases = {
+        f"{pair['distribution']}=={pair[side]}" for pair in pairs for side in ("old", "new")
+    }
+    sigmart.run(*sorted(releases), home=home)
+    found, missed, false_alarms = [], [], {}
+    for pair in pairs:
         name = f"{pair['distribution']}_{pair['old']}_{pair['new']}"
         upgrade = (pair["distribution"], pair["old"], pair["new"])
-        findings = sigmart.api.impact.impact(corpus / name, upgrade=upgrade, home=home).to_dicts()
+        findings = sigmart.impact(corpus / name, upgrade=upgrade, home=home).to_dicts()
         labels = [
-            each
-            for each in read(corpus / "expected.csv")
-            if each["pair"] == name and each["verdict"] in SEVERITIES
+            label
+            for label in read_csv(corpus / "expected.csv")
+            if label["pair"] == name and label["verdict"] in SEVERITY_OF_VERDICT
         ]
         for label in labels:
-            severities = {each["severity"] for each in findings if is_within(each, label)}
-            (found if SEVERITIES[label["verdict"]] in severities else missed).append(label)
+            severities = {finding["severity"] for finding in findings if is_within(finding, label)}
+            (found if SEVERITY_OF_VERDICT[label["verdict"]] in severities else missed).append(label)
         for finding in findings:
             if not any(is_within(finding, label) for label in labels):
-                alarms[finding["file"], finding["line"]] = finding
-    return found, missed, list(alarms.values())
+                false_alarms[finding["file"], finding["line"]] = finding
+    return ImpactScore(found, missed, list(false_alarms.values()))
 
 
 def is_within(finding, label):
+    """Return whether a finding starts within the line range of a label."""
     is_same_file = Path(finding["file"]).name == label["file"]
     return is_same_file and int(label["line"]) <= finding["line"] <= int(label["end_line"])
 
 
 def main(corpus, home):
-    found, missed, alarms = score(corpus, home)
-    for each in missed:
-        lines = (corpus / each["pair"] / each["file"]).read_text().splitlines()
-        print("missed", each["verdict"], each["pair"], lines[int(each["line"]) - 1].strip())
-    for each in alarms:
-        print("false alarm", each["file"], each["code"], each["message"])
-    print(f"{len(found)} of {len(found) + len(missed)} lines found, {len(alarms)} false alarms")
+    found, missed, false_alarms = score_corpus(corpus, home)
+    for label in missed:
+        lines = (corpus / label["pair"] / label["file"]).read_text().splitlines()
+        print("missed", label["verdict"], label["pair"], lines[int(label["line"]) - 1].strip())
+    for finding in false_alarms:
+        print("false alarm", finding["file"], finding["code"], finding["message"])
+    total = len(found) + len(missed)
+    print(f"{len(found)} of {total} lines found, {len(false_alarms)} false alarms")
 
 
 if __name__ == "__main__":

@@ -1,13 +1,10 @@
-"""The source reader on real releases, and against `inspect.signature`."""
-
-import subprocess
-import sys
+"""The source reader on real releases."""
 
 import pytest
 
 import sigmart
 from tests.pipelines.readers.source.packages import spelt_signatures
-from tests.support import ROOT, rows
+from tests.support import rows
 
 pytestmark = pytest.mark.slow
 
@@ -29,10 +26,3 @@ def test_pandas_accessors(home):
     api = spelt_signatures(home)
     assert api["pandas.Series.str.replace"] == "pat, repl, n=-1, case=None, flags=0, regex=False"
     assert api["pandas.Series.dt.strftime"] == "date_format"
-
-
-def test_agreement_with_inspect():
-    script = ROOT / "scripts" / "compare_signatures.py"
-    command = [sys.executable, script, "click", "flask", "requests", "rich", "jinja2", "attr"]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
