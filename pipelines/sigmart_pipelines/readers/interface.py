@@ -46,17 +46,17 @@ class LazyModules(Generic[Item]):
         return map(self.read, self.items)
 
 
-Share = Callable[[], Iterable[Module]]
+Shard = Callable[[], Iterable[Module]]
 
 
 @dataclass(frozen=True)
-class SharedModules:
+class ShardedModules:
     """An extract's modules, where each process that reads some must hold the whole library."""
 
-    shares: Callable[[], Sequence[Share]]  # does what they have in common
+    shards: Callable[[], Sequence[Shard]]  # does what they have in common
 
     def __iter__(self) -> Iterator[Module]:
-        return (module for share in self.shares() for module in share())
+        return (module for shard in self.shards() for module in shard())
 
 
 def checked(module: Module) -> Module:

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any
 
-from sigmart_pipelines.readers.interface import Context, LazyModules, Share, SharedModules
+from sigmart_pipelines.readers.interface import Context, LazyModules, Shard, ShardedModules
 from sigmart_pipelines.readers.records import Extract, Module
 from sigmart_pipelines.transform.frames import Frames, concatenated, flatten
 from sigmart_warehouse.core.batching import split_by_weight
@@ -31,8 +31,8 @@ def flatten_extracts(
             extract = waiting.popleft()
             started.append((extract, _start(extract, context, total)))
         extract, batches = started.popleft()
-        if isinstance(extract.modules, SharedModules):
-            batches = _flatten_shares(extract.modules, context)
+        if isinstance(extract.modules, ShardedModules):
+            batches = _flatten_shards(extract.modules, context)
         if batches is None:
             yield extract, flatten(extract.modules, extract.diagnostics)
         else:
@@ -51,18 +51,18 @@ def _start(extract: Extract, context: Context, total: int) -> Iterator[Frames] |
     return context.map(partial(_flatten_batch, modules.read), batches, total)
 
 
-def _flatten_shares(modules: SharedModules, context: Context) -> Iterator[Frames]:
+def _flatten_shards(modules: ShardedModules, context: Context) -> Iterator[Frames]:
     """This process takes one itself: were it to wait, the library would be in memory once more."""
-    own, *rest = modules.shares()
-    others = context.map(_flatten_share, rest, _WORK_AHEAD)
-    yield from _flatten_share(own)
+    own, *rest = modules.shards()
+    others = context.map(_flatten_shard, rest, _WORK_AHEAD)
+    yield from _flatten_shard(own)
     if rest:
         yield from chain.from_iterable(others)
         context.close()
 
 
-def _flatten_share(share: Share) -> list[Frames]:
-    modules, batches = iter(share()), []
+def _flatten_shard(shard: Shard) -> list[Frames]:
+    modules, batches = iter(shard()), []
     while batch := list(islice(modules, _BATCH_MODULES)):
         batches.append(flatten(batch, []))
     return batches

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
-from sigmart_pipelines.readers.interface import Bundle, Context, Reader, Share, SharedModules
+from sigmart_pipelines.readers.interface import Bundle, Context, Reader, Shard, ShardedModules
 from sigmart_pipelines.readers.records import Diagnostic, Extract, Module
 from sigmart_pipelines.readers.source.describe import describe
 from sigmart_pipelines.readers.source.enclosing import enclosing_package
@@ -30,7 +30,7 @@ def read(bundle: Bundle, context: Context) -> list[Extract]:
     libraries = _libraries(bundle)
     extracts = []
     for library in libraries:
-        modules = SharedModules(partial(_shares, library, libraries, bundle.origin, context))
+        modules = ShardedModules(partial(_shards, library, libraries, bundle.origin, context))
         extracts.append(Extract(library, modules, True, version, distribution, True))
     for extract in extracts:
         extract.diagnostics += _inner_package_warning(bundle.origin, extract.library)
@@ -65,9 +65,9 @@ def _libraries(package: Package) -> dict[str, list[ModuleFiles]]:
     }
 
 
-def _shares(
+def _shards(
     library: str, libraries: dict[str, list[ModuleFiles]], origin: str, context: Context
-) -> list[Share]:
+) -> list[Shard]:
     files = libraries[library]
     outlines = _outlines(files, context)
     # `attrs` only passes on what `attr`, in the same wheel, defines.
