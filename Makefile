@@ -35,6 +35,7 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+	$(BIN)/sqlfluff lint --processes 2 sql
 
 bench: install
 	$(BIN)/python -m benchmarks

@@ -33,7 +33,7 @@ class Filled:
         about = None
         if isinstance(self.statement, Selection):
             file = sql_files()[self.statement.relation.partition("(")[0]]
-            about = tag("p", tag("code", f"sql/{file.folder}/{file.name}.sql"), f": {file.summary}")
+            about = tag("p", tag("code", f"sql/{file.path}"), f": {file.summary}")
         return tag("details", tag("summary", "SQL"), tag("pre", self.statement.text), about, more)
 
     def element(self, tools: Node | None, footer: Node | None) -> Element:

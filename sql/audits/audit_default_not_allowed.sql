@@ -1,7 +1,8 @@
--- A default is of a type that its annotation does not allow. An annotation with any part that is
--- not understood, such as an alias or a protocol, is taken to allow everything.
+-- A default has a type that its annotation does not allow. If any part of the annotation cannot be
+-- interpreted, such as an alias or a protocol, the annotation is assumed to allow every value.
 -- rule: default_not_allowed
--- why: Type checkers reject a caller who passes the default, and trust a type that is not true.
+-- why: Type checkers reject a caller who passes the default explicitly, and they rely on a type
+-- that is wrong.
 -- remedy: Widen the annotation, or change the default.
 CREATE OR REPLACE MACRO audit_default_not_allowed(id) AS TABLE
 WITH builtin_types (type_name, allows) AS (
@@ -27,7 +28,7 @@ WITH builtin_types (type_name, allows) AS (
 ),
 
 own_classes AS (
-    -- No literal is an instance of the library's own class, unless that is a protocol or the like.
+    -- A literal is never an instance of a library class, except a Protocol or a TypedDict.
     SELECT name AS type_name, []::VARCHAR[] AS allows
     FROM classes
     ANTI JOIN (SELECT name FROM variables WHERE snapshot_id = id AND owner IS NULL) USING (name)
@@ -44,7 +45,7 @@ own_classes AS (
 members AS (
     SELECT
         name, param, callable_id, annotation, value, value_type, module,
-        -- The members of the union, without what they hold in brackets.
+        -- The members of the union, without their type arguments.
         unnest(string_split(
             regexp_replace(annotation, '\[([^][]|\[([^][]|\[[^][]*\])*\])*\]', '', 'g'), ' | '
         )) AS member
@@ -63,7 +64,10 @@ SELECT
     name, param, callable_id,
     'annotated ' || annotation || ', but the default is ' || value AS evidence,
     -- `x: int = None` was once allowed, and is common in older code.
-    CASE WHEN value_type = 'none' THEN 0.25 ELSE 0.8 END AS weight
+    CASE
+        WHEN value_type = 'none' THEN audit_weights().disallowed_none
+        ELSE audit_weights().disallowed_value
+    END AS weight
 FROM members
 LEFT JOIN known_types
     ON type_name = regexp_replace(member, '^(typing|collections\.abc|builtins)\.', '')

@@ -1,16 +1,16 @@
--- A default is a list, dict or set.
+-- A default is a mutable object, such as a list, dict or set.
 -- rule: mutable_default
 -- why: All calls share one object, so a change to it leaks into the next call.
 -- remedy: Default to None and build the object in the body, or use a tuple.
 CREATE OR REPLACE MACRO audit_mutable_default(id) AS TABLE
 WITH code AS (
-    -- In a stub or a catalog, [] may only describe what compiled code does.
+    -- Skip stubs and catalogs, where [] may only describe what compiled code does.
     SELECT module FROM modules
     WHERE snapshot_id = id AND source <> 'catalog' AND coalesce(file, '') NOT LIKE '%.pyi'
 ),
 
 generated AS (
-    -- A constructor made from a class's fields, as a dataclass's is, builds each default anew.
+    -- A generated constructor, such as a dataclass's, creates a new default for each call.
     SELECT callable_id
     FROM callables
     JOIN classes ON classes.snapshot_id = id AND classes.full_name = callables.owner
@@ -20,9 +20,12 @@ generated AS (
 SELECT
     'info' AS severity,
     name, param, callable_id,
-    'every call shares the one ' || value AS evidence,
-    -- An empty one is more often there to be filled.
-    CASE WHEN regexp_matches(value, '^(\[\]|\{\})$|\(\)$') THEN 0.55 ELSE 0.3 END AS weight
+    'all calls share the same object ' || value AS evidence,
+    -- An empty container is more likely to be modified by the function.
+    CASE
+        WHEN regexp_matches(value, '^(\[\]|\{\})$|\(\)$') THEN audit_weights().mutable_empty
+        ELSE audit_weights().mutable_not_empty
+    END AS weight
 FROM audited_params(id)
 SEMI JOIN code USING (module)
 ANTI JOIN generated USING (callable_id)

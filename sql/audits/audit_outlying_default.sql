@@ -1,9 +1,9 @@
--- Nearly all of a callable's siblings agree on a default, and it has another. Siblings are the
--- subclasses of one base, the callables of one class or module, those of a package whose names end
--- in the same word, and the methods of one name.
+-- A default differs from the one that nearly all sibling callables use. Callables are siblings if
+-- they are subclasses of the same base, belong to the same class or module, belong to the same
+-- package and have names that end in the same word, or are methods with the same name.
 -- rule: outlying_default
--- why: People carry over what they learnt from the siblings.
--- remedy: Align the default, or say in the docstring why it differs.
+-- why: Callers assume that the default is the same as in the sibling callables.
+-- remedy: Use the same default as the siblings, or explain the difference in the docstring.
 CREATE OR REPLACE MACRO audit_outlying_default(id) AS TABLE
 WITH first_bases AS (
     SELECT full_name AS owner, regexp_extract(any_value(bases[1]), '[^.]*$') AS base
@@ -44,7 +44,8 @@ choices AS (
 conventions AS (
     SELECT family, param, choice AS usual_choice, votes AS usual_votes
     FROM choices
-    WHERE votes >= 3 AND votes >= 0.7 * siblings
+    WHERE votes >= audit_thresholds().min_majority
+        AND votes >= audit_thresholds().min_agreeing_share * siblings
 ),
 
 outliers AS (
@@ -52,28 +53,30 @@ outliers AS (
     FROM memberships
     JOIN choices USING (family, param, choice)
     JOIN conventions USING (family, param)
-    -- One that follows the convention of another of its families is no outlier.
+    -- A callable that follows the convention of any of its families is not an outlier.
     QUALIFY NOT bool_or(choice = usual_choice) OVER (PARTITION BY name, param)
-        -- The siblings' None may stand for this very value, so it takes more of them.
+        -- The siblings may replace None with this same value, so require a larger majority.
         AND usual_votes >= CASE
-            WHEN usual_choice = 'None' THEN 9 * votes WHEN choice = 'None' THEN 4 ELSE 3
+            WHEN usual_choice = 'None' THEN audit_thresholds().usual_none_ratio * votes
+            WHEN choice = 'None' THEN audit_thresholds().min_majority_against_none
+            ELSE audit_thresholds().min_majority
         END
-        AND votes <= 2
+        AND votes <= audit_thresholds().max_outliers
 ),
 
 comparisons AS (
-    -- One name can mean two things, so the outlier has to resemble one that follows the convention.
+    -- A name can have two meanings, so the outlier's signature must resemble a sibling's.
     SELECT
         outliers.*,
         sibling.name AS sibling_name,
         sibling.effective AS usual,
-        likeness(own.all_params, other.all_params) AS resemblance
+        signature_similarity(own.all_params, other.all_params) AS similarity
     FROM outliers
     JOIN memberships AS sibling USING (family, param)
     JOIN audited_signatures(id) AS own ON own.name = outliers.name
     JOIN audited_signatures(id) AS other ON other.name = sibling.name
     WHERE sibling.choice = usual_choice AND sibling.value <> outliers.value
-        -- A flag, and a parameter whose default is None, are seldom the same thing.
+        -- A boolean flag and a parameter that defaults to None seldom have the same meaning.
         AND list_sort([outliers.effective, sibling.effective])
             NOT IN (['False', 'None'], ['None', 'True'])
 )
@@ -85,9 +88,16 @@ SELECT
         '{} here, but {} in {} of {} {}, such as {}',
         effective, usual, usual_votes, siblings, family, sibling_name
     ) AS evidence,
-    usual_votes / (siblings + 1) * resemblance
-        * CASE WHEN 'None' IN (effective, usual) THEN 0.6 ELSE 0.85 END AS weight
+    -- Adding 1 to the denominator lowers the weight of small samples.
+    usual_votes / (siblings + 1) * similarity
+        * CASE
+            WHEN 'None' IN (effective, usual) THEN audit_weights().outlier_none
+            ELSE audit_weights().outlier_value
+        END AS weight
 FROM comparisons
--- A small majority counts only among near twins.
-WHERE resemblance >= CASE WHEN usual_votes >= 5 THEN 0.6 ELSE 0.8 END
+-- A small majority counts only if the signatures are nearly identical.
+WHERE similarity >= CASE
+    WHEN usual_votes >= audit_thresholds().large_majority THEN audit_thresholds().min_similarity
+    ELSE audit_thresholds().min_similarity_small_majority
+END
 QUALIFY row_number() OVER (PARTITION BY name, param ORDER BY weight DESC, family, sibling_name) = 1

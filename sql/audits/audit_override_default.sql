@@ -1,8 +1,9 @@
--- A method overrides one of a base class, and changes or drops a default. Constructors are left
--- out: a subclass often exists to choose other settings.
+-- A method changes or removes a default of the base class method that it overrides. Constructors
+-- are excluded, because a subclass often exists to choose different settings.
 -- rule: override_default
--- why: Code written for the base class acts otherwise, or fails, when it is given the subclass.
--- remedy: Keep the base's default.
+-- why: Code written for the base class behaves differently, or fails, when it is given the
+-- subclass.
+-- remedy: Keep the default of the base class.
 CREATE OR REPLACE MACRO audit_override_default(id) AS TABLE
 WITH methods AS (
     SELECT callable_id, full_name, owner, name AS method
@@ -39,7 +40,7 @@ base_defaults AS (
 SELECT
     CASE
         WHEN NOT has_default THEN 'breaking'
-        WHEN 'None' IN (effective, base_effective) THEN 'info'  -- it may stand for the other
+        WHEN 'None' IN (effective, base_effective) THEN 'info'  -- None may mean the other value
         ELSE 'silent'
     END AS severity,
     name, param, callable_id,
@@ -47,7 +48,11 @@ SELECT
         WHEN has_default THEN effective || ' here, but ' || base_effective || ' in ' || base_name
         ELSE 'required here, but optional in ' || base_name
     END AS evidence,
-    CASE severity WHEN 'silent' THEN 0.8 WHEN 'breaking' THEN 0.6 ELSE 0.4 END AS weight
+    CASE severity
+        WHEN 'silent' THEN audit_weights().override_silent
+        WHEN 'breaking' THEN audit_weights().override_breaking
+        ELSE audit_weights().override_info
+    END AS weight
 FROM audited_params(id)
 JOIN overrides USING (callable_id)
 JOIN base_defaults USING (base_id, param)

@@ -1,14 +1,17 @@
--- Public callables as the statistics count them, for BI tools. Filter on `standing` or `version`,
--- or each release is counted.
+-- Public callables as the statistics count them, for BI tools. Filter on `standing` or `version`;
+-- otherwise a callable is counted once for every loaded release.
 -- grain: release and callable.
--- column library: Top-level import name.
--- column version: Release. NULL if not told.
--- column source: Kind of input that the release was read from.
--- column standing: current for the one release that statistics take for the library, else other.
+-- column library: Top-level import name of the library.
+-- column version: Version of the release. NULL if unknown.
+-- column source: Type of input that the release was read from: source, griffe, mypy or catalog.
+-- column standing: 'current' for the release that represents the library in statistics, and 'other'
+-- for the rest.
 -- column module: Module that defines the callable.
--- column public_name: The callable, under one of its public names.
--- column kind: function, method, classmethod, staticmethod or class. NULL if not told.
--- column params: Parameters of its longest signature, *args and **kwargs counting as one each.
+-- column public_name: One of the callable's public names.
+-- column kind: Kind of callable: function, method, classmethod, staticmethod or class. NULL if
+-- unknown.
+-- column params: Number of parameters in the longest signature. *args and **kwargs count as one
+-- each.
 WITH lengths AS (
     SELECT
         snapshot_id, public_name, min(module) AS module, min(callable_kind) AS kind,

@@ -1,11 +1,12 @@
--- The direct bases of classes, for BI tools that cannot read the lists in `classes`.
+-- The direct base classes of each class, for BI tools that cannot read the list columns of
+-- `classes`.
 -- grain: snapshot, class and base.
--- column snapshot_id: The snapshot: one library as one input describes it.
--- column library: Top-level import name.
--- column version: Release. NULL if not told.
--- column source: Kind of input.
--- column full_name: The class, where it is defined.
--- column position: Place among its bases, from 0.
+-- column snapshot_id: ID of the snapshot, which is one library as described by one input.
+-- column library: Top-level import name of the library.
+-- column version: Version of the release. NULL if unknown.
+-- column source: Type of input that the release was read from: source, griffe, mypy or catalog.
+-- column full_name: Dotted name of the class in the module that defines it.
+-- column position: Position in the list of base classes, starting at 0.
 -- column base: Full name of the base class.
 SELECT
     snapshot_id, library, version, source, full_name,

@@ -1,19 +1,22 @@
--- Public parameters as the statistics count them, for BI tools. Filter on `standing` or `version`,
--- or each release is counted.
+-- Public parameters as the statistics count them, for BI tools. Filter on `standing` or `version`;
+-- otherwise a parameter is counted once for every loaded release.
 -- grain: release, callable and parameter name, without *args and **kwargs.
--- column library: Top-level import name.
--- column version: Release. NULL if not told.
--- column source: Kind of input that the release was read from.
--- column standing: current for the one release that statistics take for the library, else other.
+-- column library: Top-level import name of the library.
+-- column version: Version of the release. NULL if unknown.
+-- column source: Type of input that the release was read from: source, griffe, mypy or catalog.
+-- column standing: 'current' for the release that represents the library in statistics, and 'other'
+-- for the rest.
 -- column module: Module that defines the callable.
--- column public_name: The callable, under one of its public names.
+-- column public_name: One of the callable's public names.
 -- column param: Name of the parameter.
--- column kind: positional_only, positional_or_keyword or keyword_only. NULL if not told.
--- column annotation: Type as modern Python. NULL if absent or not told.
--- column default_kind: no default, None, value, or value unknown.
--- column default_label: The default as canonical Python; else no default, or value unknown.
--- column number: The default, if it is an int or a float.
--- column effective: What applies when the argument is left out. NULL if unknown.
+-- column kind: Kind of parameter: positional_only, positional_or_keyword or keyword_only. NULL if
+-- unknown.
+-- column annotation: Type annotation in modern Python syntax. NULL if there is none or it is
+-- unknown.
+-- column default_kind: Category of the default: 'no default', 'None', 'value' or 'value unknown'.
+-- column default_label: The default as canonical Python, or else 'no default' or 'value unknown'.
+-- column number: The default as a number, if it is an int or a float. Otherwise NULL.
+-- column effective: The value that applies when the argument is omitted. NULL if unknown.
 SELECT
     library, version, source,
     CASE

@@ -1,5 +1,5 @@
--- The annotation of a parameter, or of the result (`param` is NULL), is another one.
--- Sources spell types differently, so only snapshots of one source are compared.
+-- The annotation of a parameter or of the return value changed. For the return value, `param` is
+-- NULL. Sources spell types differently, so only snapshots from the same source are compared.
 -- rule: annotation_changed
 CREATE OR REPLACE MACRO annotation_changed(old_id, new_id) AS TABLE
 WITH annotations AS (
@@ -10,7 +10,9 @@ WITH annotations AS (
     FROM diff_definitions(old_id, new_id)
 )
 
-SELECT public_name, 'info' AS severity, param, old, new, CASE WHEN param IS NULL THEN 'of the result' END AS note
+SELECT
+    public_name, 'info' AS severity, param, old, new,
+    CASE WHEN param IS NULL THEN 'of the result' END AS note
 FROM annotations
-WHERE type_words(old) <> type_words(new)
+WHERE annotation_members(old) <> annotation_members(new)
     AND (SELECT count(DISTINCT source) = 1 FROM snapshots WHERE snapshot_id IN (old_id, new_id))

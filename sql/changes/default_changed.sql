@@ -1,9 +1,9 @@
--- Leaving an argument out has another effect, whether or not the signature shows it.
+-- Omitting an argument now has a different effect, whether or not the signature shows it.
 -- rule: default_changed
 CREATE OR REPLACE MACRO default_changed(old_id, new_id) AS TABLE
 SELECT
     public_name, 'silent' AS severity, param, old, new, old_written, new_written,
-    'leaving out' AS affects,
+    'omit' AS affects,
     CASE
         WHEN old_written = new_written THEN 'written ' || old_written || ' in both'
         WHEN old <> old_written OR new <> new_written
@@ -11,4 +11,4 @@ SELECT
     END AS note,
     doubt
 FROM diff_defaults(old_id, new_id)
-WHERE NOT acts_alike
+WHERE NOT is_equivalent

@@ -1,5 +1,5 @@
--- A name is another kind of thing. That breaks its uses where a method and a property trade
--- places, a method now needs an instance, or a property can no longer be set.
+-- A name now refers to a different kind of object. This is breaking if a method became a property
+-- or the reverse, if a method now needs an instance, or if a property can no longer be set.
 -- rule: kind_changed
 CREATE OR REPLACE MACRO kind_changed(old_id, new_id) AS TABLE
 WITH kinds AS (
@@ -23,11 +23,17 @@ SELECT
         OR new = 'method' AND old IN ('classmethod', 'staticmethod', 'function')
         THEN 'breaking' ELSE 'info' END AS severity,
     old, new,
-    CASE WHEN new = 'read-only property' THEN 'assigning' WHEN severity = 'breaking' THEN 'any use' END AS affects,
+    CASE
+        WHEN new = 'read-only property' THEN 'assign'
+        WHEN severity = 'breaking' THEN 'any_use'
+    END AS affects,
     CASE
         WHEN 'property' IN (old, new) AND new <> 'read-only property'
-            AND (SELECT count(DISTINCT source) = 2 FROM snapshots WHERE snapshot_id IN (old_id, new_id))
-            THEN 'sources differ in which decorators they take for a property'
+            AND (
+                SELECT count(DISTINCT source) = 2
+                FROM snapshots WHERE snapshot_id IN (old_id, new_id)
+            )
+            THEN 'the two types of input may disagree on which decorators create a property'
     END AS doubt
 FROM kinds
 WHERE old <> new AND (severity = 'breaking' OR 'class' IN (old, new))

@@ -1,19 +1,22 @@
--- A public name no longer resolves. If the object lives on, `new` is a name that reaches it.
--- A module is one row, whose `names` include what it held. Dropping an import that a module made
--- for its own use is info: the name was public by accident, and the object has a better one.
+-- A public name no longer resolves. If the object still exists, `new` is another name for it. A
+-- removed module is one row, whose `names` include its contents. Removing an import that a module
+-- made for its own use is only info, because the name was public by accident and the object has a
+-- better name.
 -- rule: name_removed
 CREATE OR REPLACE MACRO name_removed(old_id, new_id) AS TABLE
 WITH removals AS (
     SELECT public_name, preferred_name, via_module, via_class, old_kind, old_target, doubt
     FROM diff_removals(old_id, new_id)
-    -- An attribute that went with the constructor's parameter of that name is the same change.
+    -- An attribute that was removed with the constructor parameter of the same name is reported
+    -- only as a removed parameter.
     WHERE old_kind IS DISTINCT FROM 'variable' OR public_name NOT IN (
         SELECT public_name || '.' || param FROM diff_params(old_id, new_id) WHERE now IS NULL
     )
 ),
 
 old_names AS (
-    SELECT public_name, target, kind, via_class, preferred_name FROM names WHERE snapshot_id = old_id
+    SELECT public_name, target, kind, via_class, preferred_name
+    FROM names WHERE snapshot_id = old_id
 ),
 
 new_names AS (
@@ -25,11 +28,12 @@ other_names AS (
     SELECT old_names.target, min(kept.preferred_name) AS public_name
     FROM old_names
     JOIN names AS kept ON kept.snapshot_id = new_id AND kept.public_name = old_names.public_name
-    WHERE old_names.via_class IS NULL AND kept.preferred_name NOT IN (FROM incidental_imports(new_id))
+    WHERE old_names.via_class IS NULL
+        AND kept.preferred_name NOT IN (FROM incidental_imports(new_id))
     GROUP BY old_names.target
 ),
 
-arrivals AS (
+added_names AS (
     SELECT split_part(public_name, '.', -1) AS name, kind, min(public_name) AS public_name
     FROM new_names
     ANTI JOIN old_names USING (public_name)
@@ -38,7 +42,7 @@ arrivals AS (
     HAVING count(*) = 1
 ),
 
-own_use AS (
+internal_imports AS (
     SELECT module || '.' || name AS public_name
     FROM cross_refs
     WHERE snapshot_id = old_id
@@ -47,7 +51,7 @@ own_use AS (
 ),
 
 contents AS (
-    SELECT removals.public_name, list(old_names.public_name) AS holds
+    SELECT removals.public_name, list(old_names.public_name) AS contained_names
     FROM removals
     JOIN old_names ON starts_with(old_names.public_name, removals.public_name || '.')
     WHERE removals.old_kind = 'module' AND old_names.via_class IS NULL
@@ -56,19 +60,24 @@ contents AS (
 
 SELECT
     removals.public_name,
-    CASE WHEN own_use.public_name IS NOT NULL AND removals.public_name <> removals.preferred_name THEN 'info' ELSE 'breaking' END AS severity,
+    CASE
+        WHEN internal_imports.public_name IS NOT NULL
+            AND removals.public_name <> removals.preferred_name THEN 'info'
+        ELSE 'breaking'
+    END AS severity,
     CASE WHEN removals.via_class IS NULL THEN other_names.public_name END AS new,
-    'any use' AS affects,
+    'any_use' AS affects,
     CASE
         WHEN severity = 'info' THEN 'was only imported here'
-        WHEN removals.via_class IS NULL AND new IS NULL AND arrivals.public_name IS NOT NULL
-            THEN 'perhaps now ' || arrivals.public_name
+        WHEN removals.via_class IS NULL AND new IS NULL AND added_names.public_name IS NOT NULL
+            THEN 'perhaps now ' || added_names.public_name
         WHEN removals.old_kind IN ('module', 'class', 'variable') THEN 'a ' || removals.old_kind
     END AS note,
-    contents.holds, removals.doubt
+    contents.contained_names, removals.doubt
 FROM removals
 LEFT JOIN other_names ON other_names.target = removals.old_target
-LEFT JOIN arrivals
-    ON arrivals.name = split_part(removals.public_name, '.', -1) AND arrivals.kind = removals.old_kind
-LEFT JOIN own_use ON own_use.public_name = removals.public_name
+LEFT JOIN added_names
+    ON added_names.name = split_part(removals.public_name, '.', -1)
+    AND added_names.kind = removals.old_kind
+LEFT JOIN internal_imports ON internal_imports.public_name = removals.public_name
 LEFT JOIN contents ON contents.public_name = removals.public_name

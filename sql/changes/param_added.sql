@@ -1,20 +1,22 @@
--- A new parameter. It breaks existing calls if it is required.
+-- A parameter was added. This breaks existing calls if the parameter is required.
 -- rule: param_added
 CREATE OR REPLACE MACRO param_added(old_id, new_id) AS TABLE
 SELECT
     public_name, CASE WHEN now.is_required THEN 'breaking' ELSE 'info' END AS severity, param,
-    coalesce(now.fallback.effective, now.fallback.value) AS new, now.fallback.value AS new_written,
-    CASE WHEN now.is_required THEN 'leaving out' END AS affects,
+    coalesce(now.default_info.effective, now.default_info.value) AS new,
+    now.default_info.value AS new_written,
+    CASE WHEN now.is_required THEN 'omit' END AS affects,
     CASE
         WHEN now.is_required THEN 'required'
-        WHEN now.is_supplied THEN 'a decorator passes it'
+        WHEN now.is_injected THEN 'a decorator passes it'
         WHEN now.slot IN ('*', '**') THEN 'as ' || now.slot || param
     END AS note,
     CASE
-        WHEN now.is_required AND (old_call.is_vague OR old_call.has_args AND now.by_position)
+        WHEN now.is_required
+            AND (old_call.has_unknown_params OR old_call.has_args AND now.by_position)
             THEN 'calls may have passed it through *args'
         WHEN now.is_required AND old_call.source = 'source' AND new_call.source <> 'source'
-            THEN 'the new source does not tell if a decorator passes it'
+            THEN 'the new input does not show whether a decorator passes it'
     END AS doubt
 FROM diff_params(old_id, new_id)
 WHERE was IS NULL

@@ -1,4 +1,5 @@
--- A parameter is gone. Where *args or **kwargs may still take it, the removal is not proven.
+-- A parameter was removed. The removal is not proven if *args or **kwargs may still accept the
+-- argument.
 -- rule: param_removed
 CREATE OR REPLACE MACRO param_removed(old_id, new_id) AS TABLE
 WITH pairs AS (
@@ -23,29 +24,32 @@ removed AS (
 SELECT
     public_name, 'breaking' AS severity, param,
     CASE
-        WHEN was.slot = '*' THEN 'extra positional arguments'
-        WHEN was.slot = '**' THEN 'extra keyword arguments'
-        WHEN fails_by_position AND NOT fails_by_keyword THEN 'passing by position'
-        ELSE 'passing'
+        WHEN was.slot = '*' THEN 'extra_positional'
+        WHEN was.slot = '**' THEN 'extra_keyword'
+        WHEN fails_by_position AND NOT fails_by_keyword THEN 'pass_by_position'
+        ELSE 'pass'
     END AS affects,
     CASE
         WHEN was.slot IN ('*', '**') THEN 'was ' || was.slot || param
         WHEN fails_by_position AND new_call.has_kwargs AND was.by_keyword
-            THEN 'by position only; **kwargs may take the keyword'
+            THEN 'only positional use fails; **kwargs may accept the keyword'
         WHEN was.by_position THEN successor || ' now has its position'
     END AS note,
     CASE
-        WHEN was.is_supplied THEN 'a decorator passed it'
-        WHEN old_call.is_vague OR new_call.is_vague THEN 'one signature does not name its parameters'
+        WHEN was.is_injected THEN 'a decorator passed it'
+        WHEN old_call.has_unknown_params OR new_call.has_unknown_params
+            THEN 'one signature does not name its parameters'
         WHEN was.slot IN ('*', '**')
-            THEN CASE WHEN has_additions THEN 'the new parameters may be all that it took' END
-        WHEN NOT fails_by_keyword AND NOT fails_by_position THEN '*args or **kwargs may take it'
+            THEN CASE
+                WHEN has_additions THEN 'the new parameters may cover everything that it accepted'
+            END
+        WHEN NOT fails_by_keyword AND NOT fails_by_position THEN '*args or **kwargs may accept it'
     END AS doubt
 FROM removed
 UNION ALL
--- An earlier name of a parameter, which only a decorator still took.
+-- A former name of a parameter, which a decorator used to accept and no longer does.
 SELECT
-    public_name, 'breaking', was.former_name, 'passing by keyword', 'a former name of ' || param,
-    CASE WHEN new_call.has_kwargs THEN '**kwargs may take it' END
+    public_name, 'breaking', was.former_name, 'pass_by_keyword', 'a former name of ' || param,
+    CASE WHEN new_call.has_kwargs THEN '**kwargs may accept it' END
 FROM pairs
 WHERE now IS NOT NULL AND NOT list_contains(new_call.keywords, was.former_name)

@@ -1,19 +1,26 @@
--- A parameter has another name in the same place. That breaks the calls that pass it by keyword,
--- unless a decorator or the signature still takes the old name.
+-- A parameter has a new name in the same position. This breaks calls that pass it by keyword,
+-- unless a decorator or the signature still accepts the old name.
 -- rule: param_renamed
 CREATE OR REPLACE MACRO param_renamed(old_id, new_id) AS TABLE
 WITH renamed AS (
     SELECT
-        public_name, param, was, now, new_call, coalesce(heir, now.param) AS new,
-        heir IS NOT NULL OR coalesce(now.former_name = was.param, false) AS is_still_taken
+        public_name, param, was, now, new_call, coalesce(replacement, now.param) AS new,
+        replacement IS NOT NULL OR coalesce(now.former_name = was.param, false) AS is_still_accepted
     FROM diff_params(old_id, new_id)
-    WHERE was.param <> now.param AND was.slot <> now.slot OR heir IS NOT NULL
+    WHERE was.param <> now.param AND was.slot <> now.slot OR replacement IS NOT NULL
 )
 
 SELECT
-    public_name, CASE WHEN was.by_keyword IS false OR is_still_taken THEN 'info' ELSE 'breaking' END AS severity,
+    public_name,
+    CASE
+        WHEN was.by_keyword IS false OR is_still_accepted THEN 'info'
+        ELSE 'breaking'
+    END AS severity,
     param, param AS old, new,
-    CASE WHEN severity = 'breaking' THEN 'passing by keyword' END AS affects,
-    CASE WHEN is_still_taken THEN 'the old name is still accepted' END AS note,
-    CASE WHEN severity = 'breaking' AND new_call.has_kwargs AND NOT now.is_required THEN '**kwargs may take the old name' END AS doubt
+    CASE WHEN severity = 'breaking' THEN 'pass_by_keyword' END AS affects,
+    CASE WHEN is_still_accepted THEN 'the old name is still accepted' END AS note,
+    CASE
+        WHEN severity = 'breaking' AND new_call.has_kwargs AND NOT now.is_required
+            THEN '**kwargs may accept the old name'
+    END AS doubt
 FROM renamed

@@ -1,7 +1,7 @@
--- The sites of a scanned project that the changes between two snapshots affect. `sigmart impact`
--- prints this, from tables that it holds in memory; by default it reads a stored scan.
--- A row with a `doubt` is info: a person should check it. `keep` is the argument that keeps the
--- old behaviour, where one is known.
+-- The sites (calls, imports and other uses) in a scanned project that are affected by the changes
+-- between two snapshots. By default it reads a stored scan; `sigmart impact` passes in-memory
+-- tables instead. A row with a `doubt` has the severity info, and a person should check it. `keep`
+-- is the argument that preserves the old behaviour, if one is known.
 -- grain: site, change and parameter.
 CREATE OR REPLACE MACRO call_impact(
     scan_id, old_id, new_id, site_table := 'call_sites', argument_table := 'call_arguments'
@@ -23,7 +23,7 @@ new_params AS (
     SELECT public_name, param, position, kind, annotation FROM api WHERE snapshot_id = new_id
 ),
 
--- None need not mean in the new release what it meant in the old one.
+-- Parameters for which passing None in the new release may not restore the old behaviour.
 unpassable_nones AS (
     SELECT public_name, param FROM api WHERE snapshot_id = old_id AND effective_from = 'computed'
     UNION
@@ -32,11 +32,16 @@ unpassable_nones AS (
 
 calls AS (
     SELECT
-        site_id, candidate, kind, name AS caller, public_name, overload, more_positional, more_keywords,
-        -- A name that is lost leaves the changes to its parameters under the object's best name.
-        CASE WHEN public_name IN (SELECT public_name FROM new_params) THEN public_name ELSE preferred_name END AS subject
+        site_id, candidate, kind, name AS caller, public_name, overload, more_positional,
+        more_keywords,
+        -- If the name was removed, its parameter changes are listed under the preferred name.
+        CASE
+            WHEN public_name IN (SELECT public_name FROM new_params) THEN public_name
+            ELSE preferred_name
+        END AS subject
     FROM sites
-    JOIN (SELECT DISTINCT public_name, overload, preferred_name FROM old_params) USING (public_name, overload)
+    JOIN (SELECT DISTINCT public_name, overload, preferred_name FROM old_params)
+        USING (public_name, overload)
 ),
 
 positional_counts AS (
@@ -46,12 +51,17 @@ positional_counts AS (
 capacities AS (
     SELECT
         public_name AS subject,
-        max(CASE WHEN kind = 'var_positional' THEN 1000 WHEN kind LIKE 'positional%' THEN position + 1 ELSE 0 END) AS capacity
+        max(CASE
+            WHEN kind = 'var_positional' THEN 1000  -- more arguments than any real call passes
+            WHEN kind LIKE 'positional%' THEN position + 1
+            ELSE 0
+        END) AS capacity
     FROM new_params
     GROUP BY public_name
 ),
 
--- Calls whose positional arguments no longer fit: too many, or one lands on a given keyword.
+-- Calls whose positional arguments no longer fit: there are too many, or one now binds to a
+-- parameter that is also passed by keyword.
 overflows AS (
     SELECT site_id, candidate
     FROM calls
@@ -64,15 +74,17 @@ overflows AS (
     JOIN positional_counts USING (site_id, candidate)
     JOIN arguments USING (site_id, candidate)
     JOIN new_params ON new_params.public_name = calls.subject AND new_params.param = arguments.param
-    WHERE passed_by = 'keyword' AND new_params.kind = 'positional_or_keyword' AND new_params.position < given
+    WHERE passed_by = 'keyword' AND new_params.kind = 'positional_or_keyword'
+        AND new_params.position < given
 ),
 
 uses AS (
     SELECT site_id, candidate, changes AS cause, changes.param, stated_severity AS severity, doubt
     FROM sites
     JOIN changes ON changes.used_name = sites.name
-    WHERE (affects = 'any use' OR affects = 'calling' AND sites.kind = 'call') AND sites.kind <> 'forwarded'
-        -- One finding for one cause: the first step of a dotted name that is gone.
+    WHERE (affects = 'any_use' OR affects = 'call' AND sites.kind = 'call')
+        AND sites.kind <> 'forwarded'
+        -- Report only the first removed part of a dotted name.
         AND (change <> 'name_removed' OR is_lookup AND parent_name(sites.name) NOT IN (
             SELECT used_name FROM changes WHERE change = 'name_removed'
         ))
@@ -94,16 +106,22 @@ by_keyword AS (
     SELECT
         site_id, candidate, changes, keyword, stated_severity,
         coalesce(doubt, CASE
-            WHEN affects = 'passing by position' THEN '**kwargs may take it'
-            WHEN passed_by = 'maybe' THEN 'it is passed on some paths only'
+            WHEN affects = 'pass_by_position' THEN '**kwargs may accept it'
+            WHEN passed_by = 'maybe' THEN 'it is passed only on some code paths'
         END)
     FROM calls
     JOIN changes ON changes.used_name = calls.subject
     JOIN arguments USING (site_id, candidate)
     WHERE NOT is_extra AND keyword IS NOT NULL
-        AND (affects IN ('passing', 'passing by keyword') OR change = 'param_removed' AND affects = 'passing by position')
+        AND (
+            affects IN ('pass', 'pass_by_keyword')
+                OR change = 'param_removed' AND affects = 'pass_by_position'
+        )
         AND list_has_any(changes.params, [arguments.param, keyword])
-        AND (calls.kind <> 'forwarded' OR (caller, keyword) NOT IN (SELECT (public_name, param) FROM new_params))
+        AND (
+            calls.kind <> 'forwarded'
+                OR (caller, keyword) NOT IN (SELECT (public_name, param) FROM new_params)
+        )
 ),
 
 by_position AS (
@@ -112,48 +130,57 @@ by_position AS (
         CASE
             WHEN change = 'newly_deprecated' THEN stated_severity
             WHEN overflows.site_id IS NOT NULL THEN 'breaking'
-            ELSE 'silent'  -- it still binds, but to another parameter
+            ELSE 'silent'  -- the argument still binds, but to a different parameter
         END,
         coalesce(doubt, CASE
-            WHEN change = 'param_kind_changed' AND overflows.site_id IS NULL AND (subject, arguments.position) IN (
-                SELECT (public_name, position) FROM new_params ANTI JOIN old_params USING (public_name, param)
-                WHERE kind LIKE 'positional%'
-            ) THEN 'a new parameter has its position, and may mean the same'
+            WHEN change = 'param_kind_changed' AND overflows.site_id IS NULL
+                AND (subject, arguments.position) IN (
+                    SELECT (public_name, position)
+                    FROM new_params
+                    ANTI JOIN old_params USING (public_name, param)
+                    WHERE kind LIKE 'positional%'
+                )
+                THEN 'a new parameter has its position, and may mean the same'
         END)
     FROM calls
     JOIN changes ON changes.used_name = calls.subject
     JOIN arguments USING (site_id, candidate)
     LEFT JOIN overflows USING (site_id, candidate)
-    WHERE NOT is_extra AND passed_by = 'position' AND affects IN ('passing', 'passing by position')
+    WHERE NOT is_extra AND passed_by = 'position' AND affects IN ('pass', 'pass_by_position')
         AND list_contains(changes.params, arguments.param)
-    QUALIFY arguments.position = min(arguments.position) OVER (PARTITION BY site_id, candidate, changes)
+    QUALIFY arguments.position = min(arguments.position) OVER (
+        PARTITION BY site_id, candidate, changes
+    )
 ),
 
--- The diff cannot know what *args or **kwargs used to be given, but a call shows it.
+-- The diff cannot know which arguments went to *args or **kwargs, but the call shows them.
 extras AS (
     SELECT site_id, candidate, changes, arguments.param, 'breaking', NULL
     FROM calls
     JOIN changes ON changes.used_name = calls.subject
     JOIN arguments USING (site_id, candidate)
     LEFT JOIN overflows USING (site_id, candidate)
-    LEFT JOIN new_params ON new_params.public_name = calls.subject AND new_params.param = arguments.param
+    LEFT JOIN new_params
+        ON new_params.public_name = calls.subject AND new_params.param = arguments.param
     WHERE is_extra AND CASE passed_by
-        WHEN 'position' THEN affects = 'extra positional arguments' AND overflows.site_id IS NOT NULL
-        WHEN 'keyword' THEN affects = 'extra keyword arguments' AND new_params.param IS NULL
+        WHEN 'position' THEN affects = 'extra_positional' AND overflows.site_id IS NOT NULL
+        WHEN 'keyword' THEN affects = 'extra_keyword' AND new_params.param IS NULL
     END
 ),
 
-left_out AS (
+omitted AS (
     SELECT
         calls.site_id, calls.candidate, changes, changes.param, stated_severity,
         coalesce(doubt, CASE
-            WHEN arguments.passed_by = 'maybe' THEN 'it is passed on some paths only'
-            WHEN more_keywords THEN 'a ** may pass it'
-            WHEN more_positional AND old_params.kind IS DISTINCT FROM 'keyword_only' THEN 'a * may pass it'
-            WHEN calls.kind = 'partial' AND change <> 'default_changed' THEN 'the caller of the partial may pass it'
+            WHEN arguments.passed_by = 'maybe' THEN 'it is passed only on some code paths'
+            WHEN more_keywords THEN 'a ** argument may pass it'
+            WHEN more_positional AND (old_params.kind IS DISTINCT FROM 'keyword_only')
+                THEN 'a * argument may pass it'
+            WHEN calls.kind = 'partial' AND change <> 'default_changed'
+                THEN 'the caller of the partial may pass it'
         END)
     FROM calls
-    JOIN changes ON changes.used_name = calls.subject AND affects = 'leaving out'
+    JOIN changes ON changes.used_name = calls.subject AND affects = 'omit'
     LEFT JOIN old_params
         ON old_params.public_name = calls.public_name AND old_params.overload = calls.overload
         AND old_params.param = changes.param
@@ -164,26 +191,26 @@ left_out AS (
         AND (old_params.param IS NOT NULL OR change = 'param_added')
 ),
 
-hits AS (
+matches AS (
     FROM uses
     UNION ALL FROM unknown_receivers
     UNION ALL FROM by_keyword
     UNION ALL FROM by_position
     UNION ALL FROM extras
-    UNION ALL FROM left_out
+    UNION ALL FROM omitted
 ),
 
--- A site that may mean several things is affected for certain only if all of them are.
-agreed AS (
+-- If a site has several candidate targets, it is certainly affected only if all of them are.
+per_site AS (
     SELECT
         site_id, cause.change AS change, param, cause.old AS old, cause.new AS new,
         min(candidate) AS candidate, arg_min(cause, (candidate, cause.name)) AS cause,
         max(severity) AS severity, count(DISTINCT candidate) AS agreeing, min(doubt) AS doubt
-    FROM hits
+    FROM matches
     GROUP BY site_id, cause.change, param, cause.old, cause.new
 ),
 
-judged AS (
+with_doubts AS (
     SELECT
         site_id, file, line, end_line, cell, cell_line, kind, sites.name AS used_name,
         CASE
@@ -194,34 +221,39 @@ judged AS (
         cause.names AS names, cause.doubt IS NULL AS is_proven, change, param, old, new, severity,
         CASE
             WHEN change = 'newly_deprecated' THEN NULL
-            WHEN list_contains(guards, 'release') THEN 'the code checks the release before it gets here'
+            WHEN list_contains(guards, 'release')
+                THEN 'the code checks the library version before this line'
             WHEN severity = 'breaking' AND list_contains(guards, CASE
                 WHEN kind = 'import' THEN 'ImportError'
                 WHEN change = 'name_removed' THEN 'AttributeError'
                 ELSE 'TypeError'
             END) THEN 'the code handles the error'
-            WHEN kind = 'unresolved' THEN 'the class of the receiver is unknown'
-            WHEN agreeing < candidates THEN 'the receiver may be of a class that did not change'
+            WHEN kind = 'unresolved' THEN 'the class of the object is unknown'
+            WHEN agreeing < candidates THEN 'the object may belong to a class that did not change'
             ELSE doubt
         END AS doubt
-    FROM agreed
+    FROM per_site
     JOIN sites USING (site_id, candidate)
-    WHERE change <> 'newly_deprecated' OR agreeing = candidates AND kind NOT IN ('import', 'unresolved')
+    WHERE change <> 'newly_deprecated'
+        OR agreeing = candidates AND kind NOT IN ('import', 'unresolved')
 )
 
 SELECT
     site_id, file, line, end_line, cell, cell_line,
     CASE WHEN doubt IS NULL THEN severity ELSE 'info' END AS severity,
     name, names, change, param, old, new, is_proven, doubt,
-    -- Of a change that is not proven, the old value may be a stand-in that cannot be passed.
+    -- If the change is not proven, the old value may be a sentinel that cannot be passed.
     CASE
         WHEN starts_with(change, 'default_') AND is_proven
-            AND (old <> 'None' OR (name, param) NOT IN (SELECT (public_name, param) FROM unpassable_nones))
+            AND (
+                old <> 'None'
+                    OR (name, param) NOT IN (SELECT (public_name, param) FROM unpassable_nones)
+            )
             THEN param || '=' || old
     END AS keep
-FROM judged
--- A module that fails at its import is not reported again where the file uses it.
+FROM with_doubts
+-- If a removed name is reported at its import, do not report its uses in the same file.
 WHERE change <> 'name_removed' OR kind = 'import' OR (file, used_name) NOT IN (
-    SELECT (file, used_name) FROM judged WHERE change = 'name_removed' AND kind = 'import'
+    SELECT (file, used_name) FROM with_doubts WHERE change = 'name_removed' AND kind = 'import'
 )
 ORDER BY site_id, change, param

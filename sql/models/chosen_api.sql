@@ -1,5 +1,6 @@
--- The rows of api that a statistic looks at: one name for each callable, and no properties.
--- A module is matched, with those below it, by where a callable is defined or by its public name.
+-- The rows of `api` that statistics count: one public name per callable, without properties.
+-- `for_module` keeps the callables that are defined in, or publicly named under, that module or its
+-- submodules.
 -- grain: parameter of a signature.
 CREATE OR REPLACE MACRO chosen_api(
     for_library, for_version, for_source, for_module, for_snapshot, needs

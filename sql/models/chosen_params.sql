@@ -1,5 +1,5 @@
--- The parameters that a statistic counts: those with a name, so not *args or **kwargs, once for
--- each callable.
+-- The parameters that statistics count. Each named parameter counts once per callable, and *args
+-- and **kwargs are excluded.
 -- grain: snapshot, callable and parameter name.
 CREATE OR REPLACE MACRO chosen_params(
     for_library, for_version, for_source, for_module, for_snapshot, needs

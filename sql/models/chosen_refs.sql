@@ -1,4 +1,5 @@
--- The cross-refs that a statistic looks at, each with the module or class that holds its target.
+-- The cross-references that statistics count, each with the module or class that contains its
+-- target.
 -- grain: name that refers to a definition elsewhere.
 CREATE OR REPLACE MACRO chosen_refs(
     for_library, for_version, for_source, for_module, for_snapshot

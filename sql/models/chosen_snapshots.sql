@@ -1,13 +1,14 @@
--- The snapshot that stands for each library in a statistic: the newest that can tell what is
--- needed. That is 'values' (a snapshot without them serves if there is no other), 'signatures'
--- (annotations and kinds) or 'cross_refs'. The version 'all' gives one for every release.
+-- The snapshot that represents each library in a statistic: the newest one that contains the data
+-- named by `needs`. That is 'values' (default values; a snapshot without them is used only if there
+-- is no other), 'signatures' (annotations and parameter kinds) or 'cross_refs'. Pass the version
+-- 'all' to get one snapshot for every release.
 -- grain: library, or release of a library.
 CREATE OR REPLACE MACRO chosen_snapshots(
     for_library := NULL, for_version := NULL, for_source := NULL, for_snapshot := NULL,
     needs := 'values'
 ) AS TABLE
 WITH cache_sizes AS (
-    -- Caches without a version have no order in time, so the one that tells most is taken.
+    -- Caches without a version cannot be ordered by release, so the largest one is used.
     SELECT snapshot_id, count(*) AS size
     FROM (
         SELECT snapshot_id FROM modules WHERE version IS NULL AND needs <> 'cross_refs'

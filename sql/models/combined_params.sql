@@ -1,8 +1,8 @@
--- The parameters of the snapshots that best_known combines. Where overloads differ, the first that
--- shows a default speaks, and `is_overloaded` is set.
+-- The parameters of the snapshots that best_known combines. If a callable has overloads,
+-- `is_overloaded` is true and the first overload that shows a default is used.
 -- grain: snapshot, public name and parameter name.
 SELECT
-    snapshot_id, api.library, trust, label, public_name, full_name, overload, position, param,
+    snapshot_id, api.library, priority, label, public_name, full_name, overload, position, param,
     kind, annotation, has_default, value, effective,
     max(overload) OVER (PARTITION BY snapshot_id, public_name) > 0 AS is_overloaded
 FROM api

@@ -1,5 +1,5 @@
--- The snapshots that best_known combines: each source's newest, and all that have no version if
--- that is all there is. `trust` is 1 for the one that is asked first.
+-- The snapshots that best_known combines: the newest of each source, or all of a source's snapshots
+-- if none has a version. `priority` is 1 for the snapshot that is consulted first.
 -- grain: snapshot.
 WITH newest AS (
     SELECT snapshot_id, library, version, version_key, source, origin, is_complete, loaded_at
@@ -17,5 +17,5 @@ SELECT
             source_rank(source),
             loaded_at DESC,
             snapshot_id
-    ) AS trust
+    ) AS priority
 FROM newest

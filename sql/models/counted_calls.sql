@@ -1,7 +1,9 @@
--- The calls that usage statistics count: those that mean one callable and fit its signature. A
--- file that lies in several scanned projects counts once, from the latest scan.
+-- The calls that usage statistics count: those that resolve to exactly one callable and match its
+-- signature. A file that belongs to several scanned projects is counted once, from the latest scan.
 -- grain: call. `name` is the callable's preferred public name.
-CREATE OR REPLACE MACRO counted_calls(for_library := NULL, for_version := NULL, for_project := NULL) AS TABLE
+CREATE OR REPLACE MACRO counted_calls(
+    for_library := NULL, for_version := NULL, for_project := NULL
+) AS TABLE
 SELECT
     scans.snapshot_id, site_id, scans.library, scans.version, project, against_id, file, line, cell,
     cell_line, names.preferred_name AS name, sites.public_name, overload, more_positional,

@@ -1,5 +1,5 @@
--- Public parameters as statistics count them: once per callable, however many aliases, overloads
--- or inheriting classes it has. Where overloads differ, the first that shows a default speaks.
+-- Public parameters as statistics count them: once per callable, no matter how many aliases,
+-- overloads or subclasses it has. If overloads differ, the first one that shows a default is used.
 -- grain: snapshot, callable and parameter name.
 SELECT
     snapshot_id, library, version, source, module, public_name, param, kind, annotation,

@@ -1,12 +1,14 @@
--- Turns observations into unbroken runs of releases. `observed` names a table of public_name,
--- param, version, version_key and state, which is NULL where the thing is proven absent. A release
--- that tells nothing has no row there, and so neither ends a run nor starts one.
--- grain: public name, parameter and run of one state.
+-- Groups observations into runs of consecutive releases with the same state. `observed` names a
+-- table with the columns public_name, param, version, version_key and state. A NULL state means
+-- that the item is proven absent. A release for which the state is unknown has no row in that
+-- table, so it neither ends nor starts a run.
+-- grain: public name, parameter and run of releases with one state.
 CREATE OR REPLACE MACRO history_spans(observed) AS TABLE
 WITH marked AS (
     SELECT
         public_name, param, version, version_key, state,
-        row_number() OVER by_release = 1 OR state IS DISTINCT FROM lag(state) OVER by_release AS is_start
+        row_number() OVER by_release = 1
+            OR (state IS DISTINCT FROM lag(state) OVER by_release) AS is_start
     FROM query_table(observed)
     WINDOW by_release AS (PARTITION BY public_name, param ORDER BY version_key)
 ),
@@ -14,7 +16,9 @@ WITH marked AS (
 numbered AS (
     SELECT
         public_name, param, version, version_key, state,
-        count(*) FILTER (is_start) OVER (PARTITION BY public_name, param ORDER BY version_key) AS run
+        count(*) FILTER (is_start) OVER (
+            PARTITION BY public_name, param ORDER BY version_key
+        ) AS run
     FROM marked
 ),
 

@@ -1,6 +1,7 @@
--- The same callable in two snapshots of a library. A match is by 'name', or 'inferred' where the
--- re-export that links two names is in neither snapshot. It is inferred only if they end alike, one
--- package lies under the other, the parameters are the same and there is no second candidate.
+-- Pairs of names that refer to the same callable in two snapshots of a library. `match` is 'name'
+-- if the names are equal. It is 'inferred' if the re-export that links two different names is in
+-- neither snapshot. A match is inferred only if the names have the same ending, one package
+-- contains the other, the parameters are the same, and there is no second candidate.
 -- grain: ordered pair of a snapshot's public name and another snapshot's.
 WITH several AS (
     SELECT snapshot_id FROM combined_snapshots QUALIFY count(*) OVER (PARTITION BY library) > 1
@@ -10,9 +11,10 @@ signatures AS MATERIALIZED (
     SELECT
         snapshot_id, library, public_name,
         any_value(full_name) AS definition,
-        -- A method keeps its class: a catalog tells one from a module only by the capital.
+        -- A method's ending includes its class. In a catalog, only the capital letter distinguishes
+        -- a class from a module.
         regexp_extract(public_name, '(\.[A-Z].*|\.[^.]*)$') AS ending,
-        public_name[:length(public_name) - length(ending)] AS package,
+        left(public_name, length(public_name) - length(ending)) AS package,
         list_transform(
             list_sort(list((position, param))), lambda slot: struct_extract(slot, 2)
         ) AS all_params

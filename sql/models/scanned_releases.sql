@@ -1,4 +1,4 @@
--- The releases that projects were scanned against, the latest scan first.
+-- The releases that projects were scanned against, most recently scanned first.
 -- grain: library and version.
 CREATE OR REPLACE MACRO scanned_releases(for_library := NULL) AS TABLE
 SELECT library, version

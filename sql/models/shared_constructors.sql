@@ -1,10 +1,11 @@
--- The classes that statistics do not count, since they run the constructor of one that is counted.
+-- For each class that statistics count, the other classes that use the same constructor and are
+-- therefore not counted.
 -- grain: snapshot and counted class that shares its constructor.
 WITH public_classes AS (
     SELECT snapshot_id, full_name, public_name AS class_name, is_primary
     FROM names
     WHERE kind = 'class' AND full_name IS NOT NULL
-        -- An attribute that holds a class is one more alias of it.
+        -- An attribute whose value is a class is only an alias of that class.
         AND (is_primary OR public_name = preferred_name AND via_class IS NULL)
 )
 

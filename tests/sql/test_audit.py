@@ -37,7 +37,7 @@ def test_a_rule_finds_what_is_expected_and_no_near_miss(audited, rule):
 
 def test_findings_come_best_first_with_their_evidence(cli, audited):
     result = cli("audit", "override_default", "--format", "json", home=audited)
-    assert [(each["severity"], each["name"], each["evidence"]) for each in result.json()] == [
+    assert [(row["severity"], row["name"], row["evidence"]) for row in result.json()] == [
         ("silent", "override_default.Disk.save", "False here, but True in _Store.save"),
         ("breaking", "override_default.Disk.load", "required here, but optional in _Store.load"),
     ]
@@ -72,14 +72,14 @@ def test_accepted_findings_do_not_fail_and_stale_entries_are_named(cli, audited,
     assert reasons.to_list() == ["on purpose"] * 2
 
 
-def test_a_checkout_is_loaded_and_a_stub_is_not_blamed(cli, tmp_path):
+def test_a_checkout_is_loaded_and_a_stub_is_ignored(cli, tmp_path):
     files = {"shop/__init__.py": "def pay(items=[]): ...", "shop/fast.pyi": "def go(steps=[]): ..."}
     checkout = write_files(tmp_path / "checkout", files)
     found = cli("audit", "shop", checkout, "--format", "json").json()
-    assert [(each["name"], each["file"]) for each in found] == [("shop.pay", "shop/__init__.py")]
+    assert [(row["name"], row["file"]) for row in found] == [("shop.pay", "shop/__init__.py")]
 
 
-def test_what_a_catalog_does_not_tell_is_no_finding(cli, tmp_path):
+def test_what_is_unknown_in_a_catalog_is_not_a_finding(cli, tmp_path):
     """Its parameters may be keyword-only, and its [] may only describe compiled code."""
     callables = {f"shop.f{number}": {"source": None, "target": None} for number in range(10)}
     callables["shop.odd"] = {"target": None, "source": None, "items": "[]"}

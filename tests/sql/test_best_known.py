@@ -32,7 +32,7 @@ def shop(tmp_path_factory):
     return folder / "home"
 
 
-def test_an_older_source_only_fills_in_what_the_newer_does_not_tell(shop):
+def test_an_older_source_only_fills_in_what_is_unknown_in_the_newer(shop):
     query = "SELECT param, annotation, value, value_from FROM best_known WHERE public_name ="
     assert rows(shop, f"{query} 'shop.pay'") == [
         ("amount", "int", None, None),

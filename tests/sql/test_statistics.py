@@ -51,7 +51,7 @@ def ask(home, name, columns, **arguments):
     return sigmart.sql(name, home=home, **arguments).select(columns.split()).rows()
 
 
-def test_a_callable_counts_once_and_the_three_kinds_of_nothing_stay_apart(shop):
+def test_a_callable_counts_once_and_none_required_and_unknown_stay_apart(shop):
     assert ask(shop, "param_defaults", "state value callables of_callables", param="tip") == [
         ("value", "0.5", 3, 7),
         ("value", "2", 1, 7),
@@ -100,7 +100,7 @@ def test_competing_names_are_counted_apart_and_together(shop):
     ("value", "count"),
     [("0.5", 3), ("5e-1", 3), (2.0, 1), ("None", 1), (7, 0), ("no default", 1), ("value", 0)],
 )
-def test_a_default_is_found_however_its_number_is_spelt(shop, value, count):
+def test_a_default_is_found_however_its_number_is_spelled(shop, value, count):
     assert len(ask(shop, "param_callables", "public_name", param="tip", value=value)) == count
 
 
@@ -130,7 +130,7 @@ Other = Lazy
         ("param_callables", {"param": "inplace", "value": "False"}),
     ],
 )
-def test_no_rows_from_a_cache_do_not_pass_for_none(torch_home, name, arguments):
+def test_no_rows_from_a_cache_come_with_a_warning(torch_home, name, arguments):
     with pytest.warns(UserWarning, match="torch: a mypy cache does not tell"):
         assert ask(torch_home, name, "source", source="mypy", **arguments) == []
 
@@ -162,7 +162,7 @@ def test_versions_are_equal_as_in_pep_440(shop):
     ]
 
 
-def test_a_statistic_takes_a_source_that_can_tell_it(torch_home):
+def test_a_statistic_takes_a_source_that_has_the_data(torch_home):
     for name in ("annotation_coverage", "keyword_only_share", "reexport_targets"):
         assert set(ask(torch_home, name, "source")) == {("mypy",)}
         with pytest.warns(UserWarning, match="torch: a catalog does not tell"):
@@ -172,11 +172,11 @@ def test_a_statistic_takes_a_source_that_can_tell_it(torch_home):
     assert ask(torch_home, "dangling_refs", "state refs")[0] == ("not read", 775)
 
 
-def test_a_distribution_name_will_do(sample_home):
+def test_a_distribution_name_is_accepted(sample_home):
     assert ask(sample_home, "default_shares", "library", library="Scikit_Learn") == [("sklearn",)]
     assert ask(sample_home, "current_snapshots", "library", library="scikit-learn")
 
 
 def test_every_analysis_is_listed_and_states_its_grain(cli):
-    listed = {each["analysis"] for each in cli("sql", "--format", "json").json()}
+    listed = {row["analysis"] for row in cli("sql", "--format", "json").json()}
     assert listed == {file.name for file in in_folder("analyses") if file.grain}

@@ -12,7 +12,7 @@ PAGE = Page(
     under="parameters",
     needs="name",
     controls=(common.RELEASE, common.SOURCE),
-    implied=Analysis("callable_snapshot", columns="its_library AS library"),
+    implied=Analysis("callable_snapshot", columns="found_library AS library"),
     panels=(
         Panel(
             "signatures",

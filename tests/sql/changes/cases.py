@@ -28,7 +28,7 @@ def write_release(folder, cases, side):
     return write_files(folder / side, files) / "lib"
 
 
-def compared(folder, cases):
+def diff_cases(folder, cases):
     """The rows of `sigmart diff --all` for each case."""
     old, new = (write_release(folder, cases, side) for side in ("old", "new"))
     found = {name: [] for name in cases}
@@ -37,7 +37,7 @@ def compared(folder, cases):
     return found
 
 
-def in_short(rows):
+def summarize(rows):
     lines = []
     for row in rows:
         severity = row["severity"] + "?" * (not row["is_proven"])

@@ -1,12 +1,12 @@
 import pytest
 
-from tests.sql.changes.cases import Case, in_short
+from tests.sql.changes.cases import Case, summarize
 
 ERROR = "from other import Fault\nclass Error(Exception): ...\n"
 
 
 def rebased(old, new, *expected, rest=""):
-    return Case(*(f"{ERROR}class Lost({each}): ...\n{rest}" for each in (old, new)), [*expected])
+    return Case(*(f"{ERROR}class Lost({base}): ...\n{rest}" for base in (old, new)), [*expected])
 
 
 CASES = {
@@ -37,4 +37,4 @@ CASES = {
 
 @pytest.mark.parametrize("case", CASES)
 def test_case(found, case):
-    assert in_short(found[case]) == sorted(CASES[case].expected)
+    assert summarize(found[case]) == sorted(CASES[case].expected)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.sql.changes.cases import Case, in_short
+from tests.sql.changes.cases import Case, summarize
 
 PAY = "def pay(amount): ..."
 FETCH = "async def _fetch(): ...\n"
@@ -12,7 +12,7 @@ ABSTRACT_HONK = f" @abc.abstractmethod\n{HONK}"
 
 
 def wrapped(header, *lines):
-    body = "".join(f"  {each}\n" for each in lines)
+    body = "".join(f"  {line}\n" for line in lines)
     return f"def _wrap(f):\n def inner(*a, **k):\n{body} return inner\n@_wrap\ndef {header}: ..."
 
 
@@ -82,4 +82,4 @@ CASES = {
 
 @pytest.mark.parametrize("case", CASES)
 def test_case(found, case):
-    assert in_short(found[case]) == sorted(CASES[case].expected)
+    assert summarize(found[case]) == sorted(CASES[case].expected)

@@ -24,7 +24,7 @@ def test_audit_fetches_the_newest_release_if_none_is_loaded(cli, publish):
     publish("1.0", "def cut(): ...")
     publish("2.0", "def cut(marks=[]): ...")
     outcome = cli("audit", "kit", "--format", "json")
-    assert [each["param"] for each in outcome.json()] == ["marks"]
+    assert [row["param"] for row in outcome.json()] == ["marks"]
     assert "kit 2.0 (source)" in outcome.err
 
 
@@ -79,7 +79,7 @@ def test_a_check_can_fail_on_a_broken_file(cli, publish, tmp_path, command):
     assert cli(*check, "--exclude", "kit.saw").status == 0
 
 
-def test_equal_content_is_said_to_be_so(cli, publish):
+def test_equal_content_is_reported(cli, publish):
     assert "Both sides have the content of kit" in cli("diff", "kit", "kit", "./kit").err
 
 

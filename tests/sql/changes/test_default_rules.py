@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from tests.sql.changes.cases import Case, in_short
+from tests.sql.changes.cases import Case, summarize
 
 
 def f(default, *lines, top=""):
@@ -213,7 +213,7 @@ CASES = {
 
 @pytest.mark.parametrize("case", CASES)
 def test_case(found, case):
-    assert in_short(found[case]) == sorted(CASES[case].expected)
+    assert summarize(found[case]) == sorted(CASES[case].expected)
 
 
 def test_a_row_has_the_written_values_too(found):

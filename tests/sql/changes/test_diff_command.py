@@ -160,7 +160,7 @@ def test_a_bad_accepted_file_is_refused(diff, tmp_path, text, message):
         ("shop 1 2 --source docs", "not a source"),
     ],
 )
-def test_a_release_that_cannot_be_had(cli, shop, arguments, message):
+def test_a_release_that_is_unavailable(cli, shop, arguments, message):
     outcome = cli("diff", *arguments.split(), home=shop)
     assert outcome.status == 2
     assert message in outcome.err
@@ -197,12 +197,14 @@ def test_two_catalogs_of_torch(cli, home):
     sigmart.run(CORPUS / "public/catalog_torch-1.12.json", version="1.12", home=home)
     found = cli("diff", "torch", "1.11", "1.12", "--all", "--format", "json").json()
     defaults = [
-        (e["name"], e["param"], e["old"], e["new"]) for e in found if "default" in e["change"]
+        (row["name"], row["param"], row["old"], row["new"])
+        for row in found
+        if "default" in row["change"]
     ]
     assert defaults == [
         ("torch.nn.functional.pad", "value", "0.0", "None"),
         ("torch.utils.data.DataLoader", "shuffle", "False", "None"),
     ]
-    removed = [(e["name"], e["severity"]) for e in found if e["change"] == "name_removed"]
+    removed = [(row["name"], row["severity"]) for row in found if row["change"] == "name_removed"]
     assert removed == [("torch.solve", "info")]
     assert "torch.torch" not in json.dumps(found)

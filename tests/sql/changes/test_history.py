@@ -26,7 +26,7 @@ def shop(tmp_path_factory):
     return folder / "home"
 
 
-def test_names_come_go_and_return_but_a_partial_cache_proves_nothing(shop):
+def test_names_are_added_removed_and_restored_but_a_partial_cache_proves_nothing(shop):
     assert rows(shop, "FROM callable_history('shop.till')") == [
         ("shop.till.Till", "1.10", "2.0", "1.10", None),
         ("shop.till.Till.open", "1.10", "1.10", "1.10", "2.0"),

@@ -61,7 +61,7 @@ def test_a_dump_does_not_prove_that_callers_must_pass_a_new_parameter(tmp_path, 
     assert sigmart.diff("kit", "1", "2", home=home).is_empty()
 
 
-def test_dumps_tell_async_and_abstract(tmp_path, home):
+def test_dumps_record_async_and_abstract(tmp_path, home):
     load_dump(tmp_path / "1", PLAN.format("", "", None), "1", home)
     load_dump(tmp_path / "2", PLAN.format("@abc.abstractmethod", "async ", 1), "2", home)
     found = sigmart.diff("kit", "1", "2", all=True, home=home)

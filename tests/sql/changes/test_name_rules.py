@@ -1,6 +1,6 @@
 import pytest
 
-from tests.sql.changes.cases import Case, in_short
+from tests.sql.changes.cases import Case, summarize
 
 PAY = "def pay(amount): ..."
 VAN = "class Van:\n def honk(self): ..."
@@ -165,14 +165,14 @@ CASES = {
 
 @pytest.mark.parametrize("case", CASES)
 def test_case(found, case):
-    assert in_short(found[case]) == sorted(CASES[case].expected)
+    assert summarize(found[case]) == sorted(CASES[case].expected)
 
 
 def test_a_row_lists_inheriting_classes(found):
     [row] = found["inherited_method_removed"]
-    assert [each.split(".", 2)[2] for each in row["names"]] == ["Van.honk", "Bus.honk"]
+    assert [name.split(".", 2)[2] for name in row["names"]] == ["Van.honk", "Bus.honk"]
 
 
-def test_a_removed_module_lists_what_it_held(found):
+def test_a_removed_module_lists_its_contents(found):
     [row] = found["module_removed"]
-    assert [each.split(".", 2)[2] for each in row["names"]] == ["old", "old.Van", "old.pay"]
+    assert [name.split(".", 2)[2] for name in row["names"]] == ["old", "old.Van", "old.pay"]

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.sql.changes.cases import Case, in_short
+from tests.sql.changes.cases import Case, summarize
 
 
 def signatures(old, new, *expected):
@@ -126,7 +126,7 @@ CASES = {
 
 @pytest.mark.parametrize("case", CASES)
 def test_case(found, case):
-    assert in_short(found[case]) == sorted(CASES[case].expected)
+    assert summarize(found[case]) == sorted(CASES[case].expected)
 
 
 def test_one_star_is_one_row_that_names_every_parameter(found):

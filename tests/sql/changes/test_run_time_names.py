@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.sql.changes.cases import Case, in_short
+from tests.sql.changes.cases import Case, summarize
 
 VAN = "class Van:\n def honk(self): ...\n def park(self): ..."
 BARE = "class Van: ...\n"
@@ -125,4 +125,4 @@ CASES = {
 
 @pytest.mark.parametrize("case", CASES)
 def test_case(found, case):
-    assert in_short(found[case]) == sorted(CASES[case].expected)
+    assert summarize(found[case]) == sorted(CASES[case].expected)

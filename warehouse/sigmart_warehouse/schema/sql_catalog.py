@@ -1,14 +1,17 @@
-"""Finds the shipped SQL and reads each file's header.
+"""The catalog of the SQL files in sql/, with the information in their headers.
 
-A file holds either a SELECT, which becomes a view, or one CREATE OR REPLACE MACRO. Either way
-the file's name is the object's name. Its leading comments are the summary, then `field: text`
-lines, of which `column NAME: text` documents a column.
+A file contains either a SELECT, which becomes a view, or one CREATE OR REPLACE MACRO. In both
+cases the file's name is the object's name, so it must be unique across all folders. A file's role
+comes from its top-level folder, such as `analyses` or `audits`. Subfolders only group by topic.
 
-DuckDB refuses a macro argument that is named like a column, so such an argument is written
-`for_library`. The CLI and the Python API take it as `library`.
+The leading comments are the header: a summary, followed by `field: text` lines. The field
+`column NAME` documents a column of a view.
 
-A table macro whose header has `rule: NAME` is a rule. The rules of a folder take the same
-arguments, and the generated macro `all_FOLDER` gives the rows of them all, with a `rule` column.
+DuckDB rejects a macro argument that has the same name as a column, so such an argument is written
+with a prefix, as in `for_library`. The CLI and the Python API accept it as `library`.
+
+A table macro whose header has `rule: NAME` is a rule. All rules in a top-level folder take the same
+arguments. The generated macro `all_FOLDER` returns the rows of all of them, with a `rule` column.
 """
 
 import re
@@ -16,7 +19,7 @@ from dataclasses import dataclass
 from functools import cache
 from graphlib import TopologicalSorter
 from itertools import groupby
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from sigmart_warehouse.schema.declarations import quote_name, quote_text
 from sigmart_warehouse.schema.rule_union import gathered
@@ -31,14 +34,18 @@ _NOT_CODE = re.compile(r"--[^\n]*|'(?:[^']|'')*'")
 
 @dataclass(frozen=True)
 class SqlFile:
+    """One view or macro, with the summary and fields from its header."""
+
     name: str
-    folder: str
+    folder: str  # the top-level folder in sql/; empty for a generated macro
+    path: str  # relative to sql/, with forward slashes
     text: str
     summary: str
     fields: dict[str, str]
-    arguments: dict[str, str | None] | None  # each with its default; None for a view
+    arguments: dict[str, str | None] | None  # name to default; None for a view
 
     def ddl(self) -> str:
+        """Return the statements that create the object and attach its comments."""
         comment = quote_text(" ".join(filter(None, [self.summary, self.grain])))
         if self.arguments is not None:
             return f"{self.text}\n;\nCOMMENT ON {self.object_type} {self.name} IS {comment}"
@@ -52,26 +59,29 @@ class SqlFile:
 
     @property
     def plain_arguments(self) -> dict[str, str]:
-        """The macro's argument names, by the names that users give."""
+        """A mapping from each argument's name without `for_` to its name in the macro."""
         return {name.removeprefix("for_"): name for name in self.arguments or ()}
 
     @property
     def required_arguments(self) -> list[str]:
+        """The arguments that have no default, named without `for_`."""
         defaults = self.arguments or {}
         return [plain for plain, name in self.plain_arguments.items() if defaults[name] is None]
 
     @property
     def object_type(self) -> str:
+        """The object's type as DuckDB's COMMENT ON statement spells it."""
         if self.arguments is None:
             return "VIEW"
         return "MACRO TABLE" if re.search(r"\)\s+AS\s+TABLE\b", self.text) else "MACRO"
 
     @property
     def grain(self) -> str | None:
+        """A sentence that says what one row represents, if the header has a `grain` field."""
         return f"One row per {self.fields['grain']}" if "grain" in self.fields else None
 
 
-def _parse(name: str, folder: str, text: str) -> SqlFile:
+def _parse(path: PurePath, text: str) -> SqlFile:
     text = text.rstrip().removesuffix(";")
     fields = {"summary": ""}
     current = "summary"
@@ -84,40 +94,45 @@ def _parse(name: str, folder: str, text: str) -> SqlFile:
         fields[current] = f"{fields.get(current, '')} {line}".strip()
     arguments = None
     if macro := _MACRO.search(text):
-        pairs = (each.partition(":=") for each in macro[1].split(",") if each.strip())
+        pairs = (item.partition(":=") for item in macro[1].split(",") if item.strip())
         arguments = {name.strip(): default.strip() or None for name, _, default in pairs}
-    return SqlFile(name, folder, text, fields.pop("summary"), fields, arguments)
+    folder = path.parts[0] if path.parent.name else ""
+    summary = fields.pop("summary")
+    return SqlFile(path.stem, folder, path.as_posix(), text, summary, fields, arguments)
 
 
-def _gathering(folder: str, rules: list[SqlFile], files: list[SqlFile]) -> SqlFile:
+def _build_all_rules_macro(folder: str, rules: list[SqlFile], files: list[SqlFile]) -> SqlFile:
     arguments = list(rules[0].arguments or ())
     macros = {rule.fields["rule"]: rule.name for rule in rules}
     body = gathered(macros, arguments, {file.name: file.text for file in files})
     header = f"-- The rows of every rule in sql/{folder}.\n"
     create = f"CREATE OR REPLACE MACRO all_{folder}({', '.join(arguments)}) AS TABLE\n"
-    return _parse(f"all_{folder}", "", header + create + body)
+    return _parse(PurePath(f"all_{folder}.sql"), header + create + body)
 
 
 @cache
 def sql_files() -> dict[str, SqlFile]:
+    """Return every view and macro by name, including the generated `all_FOLDER` macros."""
     files = [
-        _parse(path.stem, path.parent.name, path.read_text(encoding="utf-8"))
-        for path in sorted(SQL_ROOT.glob("*/*.sql"))
+        _parse(path.relative_to(SQL_ROOT), path.read_text(encoding="utf-8"))
+        for path in SQL_ROOT.rglob("*.sql")
     ]
+    files.sort(key=lambda file: (file.folder, file.name))
     rules = [file for file in files if "rule" in file.fields]
     for folder, members in groupby(rules, key=lambda file: file.folder):
-        files.append(_gathering(folder, list(members), files))
+        files.append(_build_all_rules_macro(folder, list(members), files))
     by_name = {file.name: file for file in files}
     assert len(by_name) == len(files), "two SQL files have the same name"
     return by_name
 
 
 def in_folder(folder: str) -> list[SqlFile]:
+    """Return the files in a top-level folder of sql/ and its subfolders, sorted by name."""
     return [file for file in sql_files().values() if file.folder == folder]
 
 
 def installable() -> list[SqlFile]:
-    """The views and macros, each after those that it uses."""
+    """Return the views and macros in dependency order, so that they can be created in turn."""
     files = sql_files()
     uses = {}
     for name, file in files.items():

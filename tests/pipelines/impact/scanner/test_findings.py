@@ -51,4 +51,4 @@ def test_every_doubt_is_explained(findings):
     doubtful = [each for each in findings if each["severity"] == "info"]
     doubtful = [each for each in doubtful if each["change"] != "newly_deprecated"]
     assert all(each["doubt"] in each["message"] for each in doubtful)
-    assert finding_at(findings, "Model(**anything)")["doubt"] == "a ** may pass it"
+    assert finding_at(findings, "Model(**anything)")["doubt"] == "a ** argument may pass it"

@@ -1,0 +1,22 @@
+-- How often each default is used for one parameter name.
+-- grain: library and written default; "no default" and "value unknown" have their own rows. `share`
+-- is a fraction of the callables that take the parameter.
+CREATE OR REPLACE MACRO param_defaults(
+    for_param,
+    for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
+    for_snapshot := NULL
+) AS TABLE
+WITH counts AS (
+    SELECT snapshot_id, state, value, min(number) AS number, count(*) AS callables
+    FROM chosen_params(for_library, for_version, for_source, for_module, for_snapshot, 'values')
+    WHERE param = for_param
+    GROUP BY snapshot_id, state, value
+)
+
+SELECT
+    library, version, source, state, value, number, callables,
+    (sum(callables) OVER (PARTITION BY snapshot_id))::BIGINT AS of_callables,
+    callables / of_callables AS share
+FROM counts
+JOIN snapshots USING (snapshot_id)
+ORDER BY library, version_key, callables DESC, value, state

@@ -1,0 +1,24 @@
+-- Each written and effective value that the defaults of a callable have had. A snapshot in which
+-- the value is unknown, such as a mypy cache, is ignored.
+-- grain: public name, parameter and run of consecutive releases with the same default, or with no
+-- default.
+CREATE OR REPLACE MACRO default_history(for_name, for_param := NULL) AS TABLE
+WITH observations AS (
+    SELECT
+        public_name, param, releases.version, version_key,
+        {has_default: has_default, value: value, effective: effective} AS state
+    FROM api
+    JOIN history_snapshots(for_name) AS releases USING (snapshot_id)
+    WHERE is_under(public_name, for_name) AND param = coalesce(for_param, param)
+        AND (value IS NOT NULL OR NOT has_default)
+        AND coalesce(kind, '') NOT IN ('var_positional', 'var_keyword')
+    QUALIFY row_number() OVER (
+        PARTITION BY public_name, param, version_key ORDER BY priority, value IS NULL, overload
+    ) = 1
+)
+
+SELECT
+    public_name, param, state.has_default AS has_default, state.value AS value,
+    state.effective AS effective, first_seen, last_seen, ended_in AS replaced_in
+FROM history_spans('observations')
+ORDER BY public_name, param, run

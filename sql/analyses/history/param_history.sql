@@ -1,0 +1,34 @@
+-- When each parameter of a callable was added and removed. `added_in` is the minimum release to
+-- require. added_in and removed_in are NULL unless a loaded release has the callable without the
+-- parameter.
+-- grain: public name, parameter and run of consecutive releases that have it.
+CREATE OR REPLACE MACRO param_history(for_name, for_param := NULL) AS TABLE
+WITH signatures AS (
+    SELECT
+        public_name, releases.version, version_key,
+        list(param) FILTER (param IS NOT NULL) AS params,
+        -- A signature with only *args and **kwargs may accept any parameter.
+        bool_and(coalesce(kind IN ('var_positional', 'var_keyword'), false)) AS has_unknown_params
+    FROM api
+    JOIN history_snapshots(for_name) AS releases USING (snapshot_id)
+    WHERE is_under(public_name, for_name)
+    GROUP BY public_name, releases.version, version_key, priority
+    QUALIFY priority = min(priority) OVER (PARTITION BY public_name, version_key)
+),
+
+subjects AS (
+    SELECT DISTINCT public_name, unnest(params) AS param FROM signatures
+),
+
+observations AS (
+    SELECT
+        public_name, param, version, version_key,
+        nullif(list_contains(params, param), false) AS state
+    FROM subjects
+    JOIN signatures USING (public_name)
+    WHERE param = coalesce(for_param, param) AND (state OR NOT has_unknown_params)
+)
+
+SELECT public_name, param, first_seen, last_seen, began_in AS added_in, ended_in AS removed_in
+FROM history_spans('observations')
+ORDER BY public_name, param, run

@@ -1,0 +1,16 @@
+-- The inconsistencies within a library, strongest evidence first, as `sigmart audit` lists them.
+-- grain: rule, callable and parameter.
+CREATE OR REPLACE MACRO audit_findings(
+    for_library, for_version := NULL, for_source := NULL
+) AS TABLE
+WITH audited AS MATERIALIZED (
+    SELECT snapshot_id AS audited_id
+    FROM chosen_snapshots(
+        for_library := for_library, for_version := for_version, for_source := for_source
+    )
+    ORDER BY version_key DESC, library
+    LIMIT 1
+)
+
+SELECT rule, severity, name, param, evidence, file, line
+FROM snapshot_audit((SELECT audited_id FROM audited))

@@ -1,0 +1,16 @@
+-- The callables with the most parameters. *args and **kwargs count as one parameter each.
+-- grain: library and callable. If there are several overloads, the longest is used.
+CREATE OR REPLACE MACRO longest_signatures(
+    for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
+    for_snapshot := NULL
+) AS TABLE
+WITH lengths AS (
+    SELECT snapshot_id, public_name, coalesce(max(position) + 1, 0) AS params
+    FROM chosen_api(for_library, for_version, for_source, for_module, for_snapshot, 'values')
+    GROUP BY snapshot_id, public_name
+)
+
+SELECT library, version, source, public_name, params
+FROM lengths
+JOIN snapshots USING (snapshot_id)
+ORDER BY params DESC, library, version_key, public_name

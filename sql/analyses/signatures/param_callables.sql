@@ -1,0 +1,31 @@
+-- The callables that take a given parameter, optionally only those with a given default.
+-- grain: library and callable. `shared_with` lists other classes that have the same constructor.
+CREATE OR REPLACE MACRO param_callables(
+    for_param,
+    for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
+    for_snapshot := NULL, for_value := NULL
+) AS TABLE
+WITH uses AS (
+    SELECT
+        snapshot_id, public_name, kind, annotation, state, value, effective, module,
+        coalesce(value = for_value::VARCHAR, false) AS is_exact,
+        -- Accept 1e-5 for 1e-05, and mean for 'mean' because a shell removes the quotes.
+        number = try_cast(for_value AS DOUBLE) OR value = concat('''', for_value, '''')
+            OR value IS NULL AND state = for_value::VARCHAR AS is_equivalent
+    FROM chosen_params(for_library, for_version, for_source, for_module, for_snapshot, 'values')
+    WHERE param = for_param
+)
+
+SELECT
+    library, version, source, public_name, kind, annotation, state, value, effective, module,
+    shared_with
+FROM uses
+JOIN snapshots USING (snapshot_id)
+LEFT JOIN shared_constructors USING (snapshot_id, public_name)
+-- Prefer an exact match, so that 1 and 1.0 give the same counts as in param_defaults.
+QUALIFY for_value IS NULL
+    OR CASE
+        WHEN bool_or(is_exact) OVER (PARTITION BY snapshot_id) THEN is_exact
+        ELSE is_equivalent
+    END
+ORDER BY library, version_key, public_name

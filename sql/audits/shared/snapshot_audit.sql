@@ -1,0 +1,29 @@
+-- The inconsistencies within one snapshot, strongest evidence first. Each rule gives its findings a
+-- `weight` from 0 to 1, which estimates how likely a maintainer is to want to fix them.
+-- grain: rule, callable and parameter.
+CREATE OR REPLACE MACRO snapshot_audit(id) AS TABLE
+WITH locations AS (
+    SELECT callable_id, file, line
+    FROM (FROM callables WHERE snapshot_id = id)
+    JOIN modules USING (snapshot_id, module)
+),
+
+aliases AS (
+    SELECT preferred_name, list(public_name ORDER BY public_name) AS all_names
+    FROM names
+    WHERE snapshot_id = id
+    GROUP BY preferred_name
+)
+
+SELECT
+    rule, severity, name, param, evidence, coalesce(locations.file, containers.file) AS file, line,
+    coalesce(all_names, [name]) AS names
+FROM all_audits(id)
+LEFT JOIN locations USING (callable_id)
+LEFT JOIN (SELECT module, file FROM modules WHERE snapshot_id = id) AS containers
+    ON containers.module = parent_name(name)
+LEFT JOIN aliases ON preferred_name = name
+ORDER BY
+    -- Rank names with fewer dots higher, because more people use them.
+    weight * pow(audit_weights().name_part_factor, len(string_split(name, '.'))) DESC,
+    rule, name, param

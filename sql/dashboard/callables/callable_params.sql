@@ -1,0 +1,45 @@
+-- The parameters of one callable, each with the share of the library's callables that use the same
+-- default.
+-- grain: signature and parameter. `share_alike` is a fraction of `of_callables`, the callables that
+-- take a parameter with this name. `effective` and `documented` are NULL unless they differ from
+-- the written default.
+CREATE OR REPLACE MACRO callable_params(for_name, for_version := NULL, for_source := NULL) AS TABLE
+WITH own AS MATERIALIZED (
+    SELECT
+        api.*,
+        CASE
+            WHEN kind IN ('var_positional', 'var_keyword') THEN NULL
+            WHEN NOT has_default THEN 'no default'
+            ELSE coalesce(value, 'value unknown')
+        END AS "default"
+    FROM api
+    SEMI JOIN callable_snapshot(for_name, for_version := for_version, for_source := for_source)
+        USING (snapshot_id)
+    WHERE public_name = for_name
+),
+
+default_counts AS (
+    SELECT
+        param, coalesce(value, state) AS "default", count(*) AS alike,
+        (sum(count(*)) OVER (PARTITION BY param))::BIGINT AS of_callables
+    FROM chosen_params(NULL, NULL, NULL, NULL, (SELECT min(snapshot_id) FROM own), 'values')
+    WHERE param IN (SELECT param FROM own)
+    GROUP BY param, "default"
+),
+
+returned AS (
+    SELECT callable_id, return_type FROM callables SEMI JOIN own USING (callable_id)
+)
+
+SELECT
+    library, version, source, public_name, module, callable_kind, overload, position, param, kind,
+    annotation, has_default, "default",
+    nullif(effective, value) AS effective,
+    nullif(documented, value) AS documented,
+    CASE WHEN (callable_kind IS DISTINCT FROM 'class') THEN return_type END AS return_type,
+    CASE WHEN "default" <> 'value unknown' THEN alike / of_callables END AS share_alike,
+    of_callables
+FROM own
+LEFT JOIN default_counts USING (param, "default")
+LEFT JOIN returned USING (callable_id)
+ORDER BY overload, position

@@ -1,0 +1,15 @@
+-- The preferred snapshot that has a public name: the newest of those that contain default values.
+-- grain: call of this macro, or no row if no snapshot has the name.
+CREATE OR REPLACE MACRO callable_snapshot(
+    for_name, for_version := NULL, for_source := NULL
+) AS TABLE
+SELECT snapshot_id, names.library AS found_library, names.full_name, names.target
+FROM names
+JOIN snapshots USING (snapshot_id)
+WHERE public_name = for_name
+    AND (for_version IS NULL OR plain_version(snapshots.version) = plain_version(for_version))
+    AND (for_source IS NULL OR snapshots.source = for_source)
+ORDER BY
+    names.full_name IS NULL, knows_defaults DESC, version_key DESC NULLS LAST,
+    source_rank(snapshots.source), snapshot_id
+LIMIT 1

@@ -1,0 +1,57 @@
+-- The defaults of one callable in each release that has it. It is empty unless there are at least
+-- two such releases.
+-- grain: parameter and release. `is_change` is true if the default differs from the previous
+-- release and both values are known. `effective` is NULL unless it differs from the written
+-- default.
+CREATE OR REPLACE MACRO default_timeline(for_name, for_source := NULL) AS TABLE
+WITH own AS MATERIALIZED (
+    SELECT
+        releases.library, releases.version, version_key, priority, overload, position, param, kind,
+        effective,
+        coalesce(value, CASE WHEN NOT has_default THEN 'no default' END, 'value unknown') AS written
+    FROM api
+    JOIN history_snapshots(for_name) AS releases USING (snapshot_id)
+    WHERE public_name = for_name AND source = coalesce(for_source, source)
+),
+
+releases AS (
+    SELECT version_key, min(library) AS library, arg_min(version, priority) AS version
+    FROM own
+    GROUP BY version_key
+),
+
+-- Values are chosen as in default_history. That macro cannot be reused here, because its runs do
+-- not show which releases lack the value.
+stated AS (
+    SELECT version_key, param, position, written, effective
+    FROM own
+    WHERE param IS NOT NULL AND coalesce(kind, '') NOT IN ('var_positional', 'var_keyword')
+    QUALIFY row_number() OVER (
+        PARTITION BY version_key, param
+        ORDER BY written = 'value unknown', priority, written = 'no default', overload
+    ) = 1
+),
+
+cells AS (
+    SELECT
+        library, version, version_key, param, position, effective,
+        coalesce(written, 'absent') AS "default",
+        lag("default") OVER by_release AS earlier,
+        lag(effective) OVER by_release AS earlier_effective
+    FROM releases
+    CROSS JOIN (SELECT DISTINCT param FROM stated)
+    LEFT JOIN stated USING (version_key, param)
+    WINDOW by_release AS (PARTITION BY param ORDER BY version_key)
+)
+
+SELECT
+    library, param, version AS release, "default", nullif(effective, "default") AS effective,
+    (
+        "default" <> earlier AND 'value unknown' NOT IN ("default", earlier)
+        OR cells.effective <> earlier_effective
+    ) IS true AS is_change
+FROM cells
+WHERE (SELECT count(*) FROM releases) > 1
+ORDER BY
+    bool_or(is_change) OVER (PARTITION BY param) DESC, min(position) OVER (PARTITION BY param),
+    param, version_key

@@ -1,0 +1,20 @@
+-- The callables that take a given parameter, with display values for the dashboard.
+-- grain: library and callable. `area` is the first two parts of the public name, not counting its
+-- last part. `effective` is NULL unless it differs from the written default.
+CREATE OR REPLACE MACRO param_uses(
+    for_param, for_library := NULL, for_version := NULL, for_source := NULL
+) AS TABLE
+SELECT
+    library, version, source, public_name,
+    coalesce(value, state) AS "default",
+    number,
+    nullif(effective, value) AS effective,
+    CASE WHEN source <> 'catalog' THEN coalesce(annotation, 'not annotated') END AS annotation,
+    kind,
+    array_to_string(shared_with, ', ') AS shared_with,
+    array_to_string(string_split(public_name, '.')[:-2][:2], '.') AS area
+FROM chosen_params(for_library, for_version, for_source, NULL, NULL, 'values')
+JOIN snapshots USING (snapshot_id)
+LEFT JOIN shared_constructors USING (snapshot_id, public_name)
+WHERE param = for_param
+ORDER BY library, public_name

@@ -1,0 +1,20 @@
+-- The snapshot of the release before the selected one. It is from the same source, so that counts
+-- are comparable.
+-- grain: call of this macro. There is no row unless exactly one library is selected or loaded.
+CREATE OR REPLACE MACRO earlier_release(
+    for_library := NULL, for_version := NULL, for_source := NULL
+) AS TABLE
+WITH chosen AS (
+    SELECT library, source, version_key
+    FROM chosen_snapshots(
+        for_library := for_library, for_version := for_version, for_source := for_source
+    )
+    QUALIFY count(*) OVER () = 1
+)
+
+SELECT snapshot_id AS earlier
+FROM snapshots
+JOIN chosen USING (library, source)
+WHERE snapshots.version_key < chosen.version_key
+ORDER BY snapshots.version_key DESC
+LIMIT 1

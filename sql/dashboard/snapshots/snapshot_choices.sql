@@ -1,0 +1,28 @@
+-- The snapshots that the dashboard's drop-down lists offer, ordered by library size and then by
+-- newest release.
+-- grain: snapshot. The label includes the origin only if there is no version.
+CREATE OR REPLACE MACRO snapshot_choices(for_library := NULL) AS TABLE
+WITH sizes AS (
+    SELECT snapshot_id, count(*) AS size FROM names GROUP BY snapshot_id
+)
+
+SELECT
+    snapshot_id, library, version, source, version_key, knows_defaults, size,
+    library || coalesce(' ' || version, '') || ' (' || source
+        || CASE
+            WHEN version IS NOT NULL THEN ''
+            ELSE ', ' || regexp_extract(origin, '([^/\\]+[/\\]\.)?[^/\\]*$')
+        END
+        || ')' AS label,
+    row_number() OVER (
+        ORDER BY
+            library_size DESC, library, version_key DESC NULLS LAST,
+            source_rank(source), size DESC, snapshot_id
+    ) AS place
+FROM (
+    SELECT snapshots.*, size, max(size) OVER (PARTITION BY library) AS library_size
+    FROM snapshots
+    LEFT JOIN sizes USING (snapshot_id)
+)
+WHERE for_library IS NULL OR is_library_named(for_library, library, distribution)
+ORDER BY place

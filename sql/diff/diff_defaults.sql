@@ -1,0 +1,119 @@
+-- Defaults whose written or effective value differs between two snapshots. `is_equivalent` is true
+-- if only the spelling changed. Otherwise, `doubt` says why the change is not proven, and is NULL
+-- if it is proven.
+-- grain: public name of the old snapshot, and parameter.
+CREATE OR REPLACE MACRO diff_defaults(old_id, new_id) AS TABLE
+WITH differing AS (
+    SELECT
+        public_name, param, pair.was.default_info AS was, pair.now.default_info AS now,
+        pair.now.notice IS NOT NULL AS is_deprecated,
+        pair.was.by_keyword IS NOT false AND pair.was.slot <> pair.now.slot
+        AND jaro_winkler_similarity(pair.was.slot, coalesce(pair.now.former_name, pair.now.slot))
+            < diff_thresholds().similar_name AS shares_only_position
+    FROM diff_params(old_id, new_id) AS pair
+    WHERE pair.replacement IS NULL AND (
+        pair.was.default_info.value <> pair.now.default_info.value
+        OR pair.was.default_info.value = pair.now.default_info.value
+        AND pair.was.default_info.effective IS DISTINCT FROM pair.now.default_info.effective
+    )
+),
+
+aliases AS (
+    SELECT snapshot_id, public_name AS name, target
+    FROM names
+    WHERE snapshot_id IN (old_id, new_id)
+        AND public_name IN (SELECT unnest([was.effective, now.effective]) FROM differing)
+),
+
+-- If an effective value is a name, resolve it to its definition.
+with_targets AS (
+    SELECT
+        public_name, param, was, now, is_deprecated, shares_only_position,
+        coalesce(earlier.target, was.effective) AS old_target,
+        coalesce(later.target, now.effective) AS new_target,
+        kept.target AS old_name_new_target
+    FROM differing
+    LEFT JOIN aliases AS earlier ON earlier.snapshot_id = old_id AND earlier.name = was.effective
+    LEFT JOIN aliases AS later ON later.snapshot_id = new_id AND later.name = now.effective
+    LEFT JOIN aliases AS kept ON kept.snapshot_id = new_id AND kept.name = was.effective
+),
+
+members AS (
+    SELECT snapshot_id, full_name, min(value) AS value
+    FROM variables
+    WHERE snapshot_id IN (old_id, new_id) AND owner IS NOT NULL AND value IS NOT NULL
+    GROUP BY snapshot_id, full_name
+),
+
+compared AS (
+    SELECT
+        public_name, param, was, now, is_deprecated, shares_only_position,
+        [was.effective, now.effective] AS effects,
+        [was.effective_from, now.effective_from] AS origins,
+        is_foreign_name(was.effective, library) AND now.effective <> 'None' AS is_old_foreign,
+        is_foreign_name(now.effective, library) AND was.effective <> 'None' AS is_new_foreign,
+        was.value = now.value OR coalesce(was.resolved = now.resolved, false)
+        OR was.value_type = 'name' AND now.value_type = 'name'
+        AND split_part(was.value, '.', -1) = split_part(now.value, '.', -1) AS has_same_spelling,
+        CASE
+            WHEN was.effective = now.effective OR old_name_new_target = new_target THEN true
+            -- A class or function that moved within its library.
+            WHEN old_name_new_target IS NULL
+                AND regexp_full_match(
+                    old_target || '.' || new_target, '[A-Za-z_]\w*(\.[A-Za-z_]\w*)+'
+                )
+                AND split_part(old_target, '.', -1) = split_part(new_target, '.', -1)
+                AND split_part(old_target, '.', 1) = split_part(new_target, '.', 1)
+                AND (old_member.value IS NOT DISTINCT FROM new_member.value) THEN true
+            -- A number was replaced by the enum member with that value, or the reverse.
+            WHEN old_member.value = now.effective OR new_member.value = was.effective THEN true
+            -- Docstrings often do not distinguish 0 from 0.0.
+            WHEN list_contains(origins, 'docstring')
+                AND try_cast(was.effective AS DOUBLE) = try_cast(now.effective AS DOUBLE) THEN true
+            ELSE false
+        END AS is_equivalent,
+        -- Both defaults are None, and only one snapshot shows which value replaces it.
+        was.value = 'None' AND now.value = 'None'
+            AND list_contains(effects, 'None') AS is_one_sided,
+        list_has_all(['None', '[]', '{}', '()', 'set()'], effects)
+        AND list_contains(effects, 'None') AND was.effective <> now.effective AS is_empty_in_both
+    FROM with_targets
+    CROSS JOIN (SELECT library FROM snapshots WHERE snapshot_id = new_id)
+    LEFT JOIN members AS old_member
+        ON old_member.snapshot_id = old_id AND old_member.full_name = old_target
+    LEFT JOIN members AS new_member
+        ON new_member.snapshot_id = new_id AND new_member.full_name = new_target
+)
+
+SELECT
+    public_name, param, is_equivalent,
+    coalesce(was.effective, was.value) AS old, coalesce(now.effective, now.value) AS new,
+    was.value AS old_written, now.value AS new_written,
+    CASE
+        WHEN was.effective IS NULL OR now.effective IS NULL OR is_one_sided
+            THEN 'one effective value is unknown'
+        WHEN was.value = now.value AND was.documented = now.documented
+            AND list_contains(origins, 'docstring') AND origins[1] <> origins[2]
+            THEN 'the docstring gives the same default in both releases'
+        WHEN is_deprecated AND now.effective = 'None'
+            THEN 'None may only mean that the deprecated argument was omitted'
+        WHEN is_empty_in_both THEN 'None and an empty container usually have the same effect'
+        WHEN list_contains(origins, 'passed_on')
+            AND list_has_any(['False', 'True', '0', ''''''], effects)
+            THEN 'the function only forwards None, which may have the same effect as this value'
+        WHEN list_contains(origins, 'kept') AND list_has_any(['False', '0', '0.0', ''''''], effects)
+            THEN 'the function may treat None like this value'
+        WHEN origins[1] = 'computed' AND now.effective IN ('0', '''''')
+            THEN 'the function replaced None with a computed value, which may have been the same'
+        WHEN is_old_foreign AND is_constant(now.effective)
+            OR is_new_foreign AND is_constant(was.effective)
+            THEN 'the name from another library may have the same value'
+        WHEN shares_only_position THEN 'the new name may be an unrelated parameter'
+    END AS doubt
+FROM compared
+-- An unchanged spelling needs evidence of a change. A docstring that merely stops mentioning the
+-- value is not evidence.
+WHERE NOT has_same_spelling OR NOT is_equivalent AND CASE
+    WHEN is_one_sided THEN list_contains(origins, 'body') AND NOT is_empty_in_both
+    ELSE was.effective <> now.effective OR list_contains(origins, 'constant')
+END

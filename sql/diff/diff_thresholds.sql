@@ -1,0 +1,10 @@
+-- The tunable numbers of the diff. Read one as diff_thresholds().similar_name.
+CREATE OR REPLACE MACRO diff_thresholds() AS
+{
+    -- The Jaro-Winkler similarity above which two parameter names may be a rename.
+    similar_name: 0.7,
+    -- The similarity above which two names are treated as spellings of the same name.
+    nearly_same_name: 0.9,
+    -- When choosing the name to report, an inherited name counts as this many parts longer.
+    inherited_name_penalty: 1.5
+}

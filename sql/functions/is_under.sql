@@ -1,0 +1,4 @@
+-- Whether a dotted name equals a package name or is inside that package: a.b is under a, and ab is
+-- not.
+CREATE OR REPLACE MACRO is_under(dotted_name, package_name) AS
+starts_with(dotted_name || '.', package_name || '.')

@@ -1,8 +1,0 @@
--- A constant spelt so that those which act alike match: 1, 1.0 and True; (0, 1) and [0.0, 1.0].
-CREATE OR REPLACE MACRO comparable_value(canonical) AS
-CASE
-    WHEN canonical = 'True' THEN '1'
-    WHEN canonical = 'False' THEN '0'
-    WHEN regexp_matches(canonical, '^b?[''"]') THEN canonical
-    ELSE replace(regexp_replace(translate(canonical, '[]', '()'), '\.0\b', '', 'g'), ',)', ')')
-END

@@ -1,7 +1,0 @@
--- Whether canonical text holds a dotted name from outside a library, such as sys.maxsize, alone or
--- in a container. Its value is then not known.
-CREATE OR REPLACE MACRO is_foreign_name(canonical, library) AS
-NOT is_constant(canonical) AND len(list_filter(
-    regexp_extract_all(canonical, '(?:^|[\[({ ])([A-Za-z_]\w*)\.[A-Za-z_]', 1),
-    lambda root: root <> library
-)) > 0

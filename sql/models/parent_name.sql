@@ -1,3 +1,0 @@
--- A dotted name without its last part; empty text for a name of one part.
-CREATE OR REPLACE MACRO parent_name(dotted) AS
-    left(dotted, greatest(length(dotted) - length(split_part(dotted, '.', -1)) - 1, 0))

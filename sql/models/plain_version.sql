@@ -1,6 +1,0 @@
--- A version without a leading v or trailing zeros, so that 1.11 equals 1.11.0. To sort, use
--- snapshots.version_key.
-CREATE OR REPLACE MACRO plain_version(spelling) AS
-regexp_replace(
-    ltrim(lower(spelling::VARCHAR), 'v'), '^(\d+(?:\.\d+)*?)(?:\.0+)*($|\.?[^.\d].*)', '\1\2'
-)
