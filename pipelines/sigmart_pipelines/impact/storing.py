@@ -1,4 +1,4 @@
-"""Scans a project and commits its call sites to the lake, in place of its earlier scan."""
+"""Scans a project and commits its call sites to the lake, replacing its previous scan."""
 
 import hashlib
 import os
@@ -9,9 +9,9 @@ from datetime import UTC, datetime
 import polars as pl
 
 from sigmart_pipelines.impact.model.library import Library
-from sigmart_pipelines.impact.model.sites import Outcome
+from sigmart_pipelines.impact.model.sites import CallOutcome
 from sigmart_pipelines.impact.project.documents import Skipped
-from sigmart_pipelines.impact.project.files import find_files, readable
+from sigmart_pipelines.impact.project.files import find_files, printable_path
 from sigmart_pipelines.impact.scanner.scan import Scan, scan
 from sigmart_pipelines.impact.tables import call_frames, with_scan_columns
 from sigmart_pipelines.transform.frames import Frames, content_digest
@@ -25,39 +25,52 @@ from sigmart_warehouse.schema.usage_tables import USAGE_SCANS
 def store_usage(
     lake: Lake, paths: Sequence[str], against_id: str
 ) -> tuple[Admission, list[Skipped]]:
-    """Needs the home's lock."""
+    """Scan `paths` against a snapshot and commit the result. The caller holds the home's lock."""
     live = lake.manifest().snapshots
-    against = next((e for e in live if e.snapshot_id == against_id and e.source != USAGE), None)
+    against = next(
+        (
+            snapshot
+            for snapshot in live
+            if snapshot.snapshot_id == against_id and snapshot.source != USAGE
+        ),
+        None,
+    )
     if against is None:
-        raise SigmartError(against_id, "no such snapshot", "`sigmart status` lists them.")
+        raise SigmartError(
+            against_id, "no such snapshot", "Run `sigmart status` to list the snapshots."
+        )
     library = Library.read(lake, [against_id])
-    # By their whole paths, so that a file in two projects can be counted once.
-    scanned = scan({path: readable(path) for path in find_files(paths)}, library)
-    project = ", ".join(sorted({readable(os.path.realpath(os.path.expanduser(e))) for e in paths}))
-    frames = call_frames(scanned, library) | {USAGE_SCANS.name: _totals(scanned, project, against)}
+    # Use absolute paths, so that a file shared by two projects can be counted once.
+    scanned = scan({path: printable_path(path) for path in find_files(paths)}, library)
+    project = ", ".join(
+        sorted({printable_path(os.path.realpath(os.path.expanduser(path))) for path in paths})
+    )
+    frames = call_frames(scanned, library) | {
+        USAGE_SCANS.name: _build_totals(scanned, project, against)
+    }
     digest = content_digest(against.library, f"{USAGE} {against.key}", frames)
     entry = replace(against, source=USAGE, origin=project, digest=digest)
-    earlier = next((each for each in live if each.key == entry.key), None)
+    earlier = next((snapshot for snapshot in live if snapshot.key == entry.key), None)
     if earlier and earlier.digest == digest:
         return Admission("unchanged", earlier), scanned.skipped
-    entry = _written(lake, entry, frames)
-    lake.commit(lambda manifest: _with_entry(manifest, entry))
+    entry = _write_scan(lake, entry, frames)
+    lake.commit(lambda manifest: _replace_entry(manifest, entry))
     return Admission("superseded" if earlier else "added", entry, earlier), scanned.skipped
 
 
-def _totals(scanned: Scan, project: str, against: Snapshot) -> pl.DataFrame:
+def _build_totals(scanned: Scan, project: str, against: Snapshot) -> pl.DataFrame:
     totals = {
         "project": project,
         "against_source": against.source,
         "files": scanned.files,
         "skipped": len(scanned.skipped),
-        **{f"{outcome}_calls": scanned.calls[outcome] for outcome in Outcome},
+        **{f"{outcome}_calls": scanned.calls[outcome] for outcome in CallOutcome},
     }
     schema = USAGE_SCANS.polars_schema()
     return pl.DataFrame([totals], schema={name: schema[name] for name in totals})
 
 
-def _written(lake: Lake, entry: Snapshot, frames: Frames) -> Snapshot:
+def _write_scan(lake: Lake, entry: Snapshot, frames: Frames) -> Snapshot:
     now = datetime.now(UTC).replace(tzinfo=None)
     entry = replace(
         entry,
@@ -71,7 +84,7 @@ def _written(lake: Lake, entry: Snapshot, frames: Frames) -> Snapshot:
     return replace(entry, folder=folder, files=files)
 
 
-def _with_entry(manifest: Manifest, entry: Snapshot) -> Manifest:
-    kept = [each for each in manifest.snapshots if each.key != entry.key]
-    outdated = [each for each in manifest.snapshots if each.key == entry.key]
+def _replace_entry(manifest: Manifest, entry: Snapshot) -> Manifest:
+    kept = [snapshot for snapshot in manifest.snapshots if snapshot.key != entry.key]
+    outdated = [snapshot for snapshot in manifest.snapshots if snapshot.key == entry.key]
     return replace(manifest, snapshots=[*kept, entry], retired=[*manifest.retired, *outdated])

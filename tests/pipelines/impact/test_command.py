@@ -32,11 +32,11 @@ shop.Model(**unknown)
 def findings(shop_home, tmp_path_factory):
     folder = write_files(tmp_path_factory.mktemp("code"), {"a.py": CODE})
     found = impact(folder, upgrade=("shop", "1.0", "2.0"), home=shop_home).to_dicts()
-    return [{**each, "file": "my app/a,b.py"} for each in found]
+    return [{**finding, "file": "my app/a,b.py"} for finding in found]
 
 
 def test_a_comment_ignores_what_it_names(findings):
-    assert [each["line"] for each in findings] == [2, 3, 9]
+    assert [finding["line"] for finding in findings] == [2, 3, 9]
 
 
 def test_the_report_the_summary_and_the_exit_status(cli, home, tmp_path):
@@ -68,12 +68,12 @@ def test_an_accepted_change_does_not_fail(cli, home, tmp_path):
     options = ("--accepted", "ok.toml", "--fail-on", "breaking", "--format", "json")
     outcome = cli("impact", "a.py", *UPGRADE, *options)
     assert outcome.status == 0
-    assert [each["accepted"] for each in outcome.json()] == [None, "Dead code", None]
+    assert [finding["accepted"] for finding in outcome.json()] == [None, "Dead code", None]
     frame = impact("a.py", upgrade=UPGRADE[1:], accepted="ok.toml", home=home)
     assert frame.to_dicts() == outcome.json()
 
 
-def test_two_lock_files_stand_in_for_the_upgrade(cli, tmp_path):
+def test_two_lock_files_can_define_the_upgrade(cli, tmp_path):
     locks = {
         "old.txt": "Shop==1.0\nsame==3\ndropped==1\n",
         "new": '[[package]]\nname = "shop"\nversion = "2.0.0"\n'
@@ -82,12 +82,12 @@ def test_two_lock_files_stand_in_for_the_upgrade(cli, tmp_path):
     }
     write_files(tmp_path, {"a.py": CODE, "b.py": "import os\n", **locks})
     outcome = cli("impact", "a.py", "--lock", "old.txt", "new", "--format", "json")
-    assert (outcome.status, [each["line"] for each in outcome.json()]) == (0, [2, 3, 9])
+    assert (outcome.status, [finding["line"] for finding in outcome.json()]) == (0, [2, 3, 9])
     assert "not used in this code: shop" in cli("impact", "b.py", "--lock", "old.txt", "new").err
     assert "No library is bumped" in cli("impact", "a.py", "--lock", "new", "new").err
 
 
-def test_a_bumped_library_that_cannot_be_had_fails_the_run_but_not_the_others(cli, tmp_path):
+def test_a_bumped_library_that_cannot_be_fetched_fails_the_run_but_not_the_others(cli, tmp_path):
     locks = {"old.txt": "shop==1.0\nabsent==1\n", "new.txt": "shop==2.0\nabsent==2\n"}
     write_files(tmp_path, {"a.py": CODE, **locks})
     outcome = cli("impact", "a.py", "--lock", "old.txt", "new.txt", "--format", "json")
@@ -101,7 +101,7 @@ def test_offline_it_goes_on_with_a_catalog(cli, tmp_path):
         cli("run", write_catalog(tmp_path / "c.json", {"lib.f": params}), "--version", version)
     Path("a.py").write_text("import lib\nlib.f()\nlib.f(1)\n")
     outcome = cli("impact", "a.py", "--upgrade", "lib", "1", "2", "--format", "json")
-    assert [(each["line"], each["keep"]) for each in outcome.json()] == [(2, "n=1")]
+    assert [(finding["line"], finding["keep"]) for finding in outcome.json()] == [(2, "n=1")]
     assert "Going on with what is loaded" in outcome.err
 
 

@@ -1,17 +1,19 @@
-"""What the scanner finds."""
+"""The scanner's results: the places in a project that use the library."""
 
 import ast
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
-from sigmart_pipelines.impact.model.binding import Passed
+from sigmart_pipelines.impact.model.binding import BoundArgument
 
-Kind = Literal["call", "partial", "forwarded", "reference", "import", "unresolved"]
-RELEASE_CHECK = "release"  # among the guards, whose others are the names of caught exceptions
+SiteKind = Literal["call", "partial", "forwarded", "reference", "import", "unresolved"]
+# A guard is code that protects a site from an upgrade: a version check, which has this name, or an
+# exception handler, which has the name of the exception.
+VERSION_CHECK = "release"
 
 
-class Outcome(StrEnum):
-    """What a call turned out to be."""
+class CallOutcome(StrEnum):
+    """Whether a call resolved to the library, to other code, or not at all."""
 
     library = "library"
     other = "other"
@@ -19,17 +21,19 @@ class Outcome(StrEnum):
 
 
 class Candidate(NamedTuple):
-    """One thing that a site may mean."""
+    """One library name that a site may refer to."""
 
-    name: str  # by the route that the code took
-    public_name: str | None = None  # under which `api` describes what is called
+    name: str  # the dotted name by which the code reached it
+    public_name: str | None = None  # the callable's name in the `api` table
     overload: int | None = None  # None if the arguments fit no signature
-    is_lookup: bool = True  # whether the name is looked up here, and not by an earlier site
-    passed: tuple[Passed, ...] = ()
+    is_lookup: bool = True  # false if an earlier site already looked the name up
+    passed: tuple[BoundArgument, ...] = ()
 
 
 class Site(NamedTuple):
-    kind: Kind
+    """A call, import or reference that uses the library, or may do so."""
+
+    kind: SiteKind
     node: ast.expr | ast.alias | ast.stmt
     candidates: tuple[Candidate, ...]
     guards: frozenset[str]
@@ -38,7 +42,7 @@ class Site(NamedTuple):
 
     @property
     def lines(self) -> tuple[int, int]:
-        """In a chain over several lines, a method's call starts where its name is."""
+        """The first and last line. A call in a method chain starts at the method's name."""
         node = self.node
         named = node.func if isinstance(node, ast.Call) else node
         first = named.end_lineno if isinstance(named, ast.Attribute) else None

@@ -1,8 +1,8 @@
-"""The project's modules, classes and functions, and the facts that pass between them.
+"""The project's modules, classes and functions, and the facts that they share.
 
-A module or function is a unit, walked on its own. It reads and writes facts: what a global or an
-attribute holds, what a function is given and returns. When a fact changes, its readers are
-walked again, so the order of files and definitions does not matter.
+A unit is a module or a function. Each unit is walked separately, and reads and writes facts: the
+value of a global or an attribute, or a function's arguments and result. When a fact changes, the
+units that read it are walked again, so the order of files and definitions does not matter.
 """
 
 import ast
@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Protocol
 
-from sigmart_pipelines.impact.model.sites import Outcome, Site
+from sigmart_pipelines.impact.model.sites import CallOutcome, Site
 from sigmart_pipelines.impact.model.values import (
     NOTHING,
-    Foreign,
+    External,
     Symbol,
     Value,
     is_informative,
@@ -23,7 +23,7 @@ from sigmart_pipelines.impact.model.values import (
 )
 from sigmart_pipelines.impact.project.documents import Document
 
-EXTRA_KEYWORDS = "**"  # in `Function.given`
+EXTRA_KEYWORDS = "**"  # the key for **kwargs in `ProjectFunction.arguments`
 _EMPTY_BASES = ("builtins.object", "abc.ABC", "typing.Generic", "typing.Protocol")
 
 
@@ -34,7 +34,7 @@ class Scheduler(Protocol):
 
 
 class Fact:
-    """A value that several places may write, each replacing only what it wrote before."""
+    """A value shared between units: the join of the latest write from each location."""
 
     __slots__ = ("readers", "value", "writes")
 
@@ -44,68 +44,84 @@ class Fact:
         self.readers: dict[Unit, None] = {}
 
     def read(self, reader: "Unit") -> Value:
+        """Return the value, and register the reader to be walked again if it changes."""
         self.readers[reader] = None
         return self.value
 
-    def write(self, program: "Scheduler", place: object, value: Value) -> None:
-        earlier, before = self.writes.get(place), self.value
+    def write(self, program: "Scheduler", location: object, value: Value) -> None:
+        """Set the value written at `location`, and schedule the readers if that affects them."""
+        earlier, before = self.writes.get(location), self.value
         if earlier == value:
             return
-        self.writes[place] = value
+        self.writes[location] = value
         self.value = join(before, value) if earlier is None else join_all(self.writes.values())
-        matters = self.readers and (is_informative(before) or is_informative(self.value))
-        if matters and self.value != before:
+        affects_readers = self.readers and (is_informative(before) or is_informative(self.value))
+        if affects_readers and self.value != before:
             program.pending.update(self.readers)
 
 
 class Unit:
+    """A module or function, with the results of its latest walk."""
+
     def __init__(self, document: Document, parent: "Unit | None") -> None:
         self.document = document
         self.parent = parent
-        self.variables: dict[str, Fact] = defaultdict(Fact)  # as other units see them
+        self.variables: dict[str, Fact] = defaultdict(Fact)  # as seen from other units
         self.sites: dict[tuple[ast.AST, str], Site] = {}
-        self.calls: dict[ast.Call, Outcome] = {}
-        self.late_locals: set[str] = set()  # read before the statement that makes them local
+        self.calls: dict[ast.Call, CallOutcome] = {}
+        self.late_locals: set[str] = set()  # read before they are first assigned
         self.walks = 0
 
     @property
-    def module(self) -> "Module":
+    def module(self) -> "ProjectModule":
+        """The module that contains this unit."""
         return self.parent.module if self.parent else self  # type: ignore[return-value]
 
 
-class Module(Unit):
+class ProjectModule(Unit):
+    """A module or package of the project."""
+
     def __init__(self, path: Path, document: Document) -> None:
         super().__init__(document, None)
-        self.path = path  # of a package: its __init__.py, even if there is none
+        self.path = path  # for a package, its __init__.py, even if that does not exist
 
 
-class Function(Unit):
+class ProjectFunction(Unit):
+    """A function or method of the project."""
+
     def __init__(
-        self, node: ast.FunctionDef | ast.AsyncFunctionDef, parent: Unit, cls: "Class | None"
+        self, node: ast.FunctionDef | ast.AsyncFunctionDef, parent: Unit, cls: "ProjectClass | None"
     ) -> None:
         super().__init__(parent.document, parent)
         self.node = node
         self.cls = cls
         self.role: Literal["plain", "classmethod", "staticmethod", "property"] = "plain"
-        self.positional = [each.arg for each in node.args.posonlyargs + node.args.args]
-        self.given: dict[str, Fact] = defaultdict(Fact)
+        self.positional = [arg.arg for arg in node.args.posonlyargs + node.args.args]
+        self.arguments: dict[str, Fact] = defaultdict(Fact)
         self.returned = Fact()
         self.declared_result: Value | None = None
-        self.guards: frozenset[str] = frozenset()  # those around its definition
+        self.guards: frozenset[str] = frozenset()  # the guards around its definition
 
 
 @dataclass(eq=False)
-class Class:
+class ProjectClass:
+    """A class of the project."""
+
     is_decorated: bool
     attributes: dict[str, Fact] = field(default_factory=lambda: defaultdict(Fact))
-    ancestry: list[Value] = field(default_factory=list)  # itself first; the order of look-up
+    mro: list[Value] = field(default_factory=list)  # starts with the class itself
 
-    def derive_from(self, bases: list[Value]) -> None:
-        line: list[Value] = []
+    def set_bases(self, bases: list[Value]) -> None:
+        """Compute the method resolution order from the base classes."""
+        order: list[Value] = []
         for base in bases:
-            if not (isinstance(base, Foreign) and base.name in _EMPTY_BASES):
-                inherited = base.ancestry if isinstance(base, Class) else [base]
+            if not (isinstance(base, External) and base.name in _EMPTY_BASES):
+                inherited = base.mro if isinstance(base, ProjectClass) else [base]
                 # A base that two parents share comes after both of them.
-                shared = [each for each in inherited if isinstance(each, Class | Symbol)]
-                line = [each for each in line if each not in shared] + inherited
-        self.ancestry = [self, *(each for each in line if each is not self)]
+                shared = [
+                    ancestor
+                    for ancestor in inherited
+                    if isinstance(ancestor, ProjectClass | Symbol)
+                ]
+                order = [ancestor for ancestor in order if ancestor not in shared] + inherited
+        self.mro = [self, *(ancestor for ancestor in order if ancestor is not self)]

@@ -1,6 +1,6 @@
-"""What the scanner can know about a value, and what remains known where two paths meet.
+"""Abstract values, and how they are joined where two code paths meet.
 
-Values are never changed once made. A constant is represented by its syntax node.
+Values are never modified after they are created. A constant is represented by its syntax node.
 """
 
 import ast
@@ -10,24 +10,31 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:
-    from sigmart_pipelines.impact.model.units import Class, Fact, Function, Module
+    from sigmart_pipelines.impact.model.units import (
+        Fact,
+        ProjectClass,
+        ProjectFunction,
+        ProjectModule,
+    )
 
 _MAX_CLASSES = 6
 
 
-class Vague(Enum):
+class Sentinel(Enum):
+    """The abstract values that carry no detail."""
+
     NOTHING = auto()  # no value has been seen, or only None
     UNKNOWN = auto()  # it could be anything
     MIXED = auto()  # it is known to be different things on different paths
     OTHER = auto()  # it is known not to come from the library
-    RELEASE = auto()  # it depends on which release is installed
+    VERSION_DEPENDENT = auto()  # it depends on which release is installed
 
 
-NOTHING, UNKNOWN, MIXED, OTHER, RELEASE = Vague
+NOTHING, UNKNOWN, MIXED, OTHER, VERSION_DEPENDENT = Sentinel
 
 
 @dataclass(slots=True)
-class Foreign:
+class External:
     """A builtin, or a name from a package that is neither the project nor the library."""
 
     name: str
@@ -37,11 +44,11 @@ class Foreign:
 class Symbol:
     """A module, class or callable of the library."""
 
-    name: str  # by the route that the code took to it
+    name: str  # the dotted name by which the code reached it
     kind: str
     full_name: str
     receiver: "Value | None" = None
-    is_recorded: bool = False  # the site where it was looked up answers for the name's loss
+    is_recorded: bool = False  # an earlier site looked it up, and will report its removal
 
 
 @dataclass(slots=True)
@@ -49,64 +56,71 @@ class Instance:
     """An instance of one of these classes of the library."""
 
     classes: tuple[str, ...]
-    is_sure: bool = True  # if not, it may also be something else, such as a list
-    holder: "Instance | None" = None  # the instance that it is an attribute of
-    route: str | None = None  # that attribute's name, if the library lists members under it
+    is_certain: bool = True  # if false, it may also be something else, such as a list
+    parent: "Instance | None" = None  # the instance that it is an attribute of
+    access_path: str | None = None  # that attribute's name, if it is an accessor
 
 
 @dataclass(slots=True)
-class Method:
-    """A bound method of the library, for each class that its receiver may have."""
+class BoundMethod:
+    """A bound method of the library, with one option per possible class of the receiver."""
 
     options: tuple[Symbol, ...]
-    is_sure: bool = True
+    is_certain: bool = True
 
 
 @dataclass(slots=True)
-class Object:
+class ProjectInstance:
     """An instance of one of the project's classes."""
 
-    cls: "Class"
+    cls: "ProjectClass"
 
 
 @dataclass(slots=True)
-class Bound:
+class BoundFunction:
     """One of the project's functions, with its first argument supplied."""
 
-    function: "Function"
+    function: "ProjectFunction"
 
 
 @dataclass(slots=True)
 class Super:
-    cls: "Class"
+    """The result of `super()` in one of the project's classes."""
+
+    cls: "ProjectClass"
 
 
 @dataclass(slots=True)
-class Items:
+class SequenceValue:
     """A list, tuple, set or iterator."""
 
     values: "tuple[Value, ...]"
-    is_exact: bool  # if not, the values are only samples of what it holds
+    is_exact: bool  # if false, the values are only samples of the content
 
 
 @dataclass(slots=True)
-class Mapping:
-    """A dictionary, as far as its keys are known."""
+class DictValue:
+    """A dictionary, with the keys that are known."""
 
-    changed: "Fact"  # one for each literal; set when it is changed where that cannot be followed
+    # One fact per dictionary literal. It is set when a change cannot be tracked.
+    invalidated: "Fact"
     entries: "dict[str, Argument]"
     maybe: frozenset[str] = frozenset()  # keys that it has on some paths only
     is_open: bool = False  # it may have other keys
-    rest: "Value" = UNKNOWN  # what those hold
+    rest: "Value" = UNKNOWN  # the value of those other keys
 
 
 class Argument(NamedTuple):
+    """An argument's abstract value, and the expression that it came from."""
+
     value: "Value"
     node: ast.expr | None = None
 
 
 @dataclass(slots=True)
 class Arguments:
+    """The arguments of a call, as far as they are known."""
+
     positional: list[Argument] = field(default_factory=list)
     keywords: dict[str, Argument] = field(default_factory=dict)
     maybe: frozenset[str] = frozenset()
@@ -114,7 +128,7 @@ class Arguments:
     more_keywords: bool = False  # there is a ** whose keys are unknown
 
     def then(self, later: "Arguments") -> "Arguments":
-        """Those of a partial, followed by those of a call to it."""
+        """Combine a partial's arguments with those of a later call to it."""
         return Arguments(
             self.positional + ([] if self.more_positional else later.positional),
             self.keywords | later.keywords,
@@ -126,43 +140,48 @@ class Arguments:
 
 @dataclass(slots=True)
 class Partial:
+    """The result of `functools.partial`."""
+
     callee: "Value"
     arguments: Arguments
     node: ast.Call
 
 
 Value: TypeAlias = (
-    "Vague | ast.expr | Foreign | Symbol | Instance | Method | Partial | Items | Mapping"
-    " | Module | Class | Function | Object | Bound | Super"
+    "Sentinel | ast.expr | External | Symbol | Instance | BoundMethod | Partial | Super"
+    " | SequenceValue | DictValue | BoundFunction"
+    " | ProjectModule | ProjectClass | ProjectFunction | ProjectInstance"
 )
 
 
 def is_informative(value: Value) -> bool:
-    """Whether learning it could change what is found in the code that uses it."""
-    if isinstance(value, Items):
+    """Check whether the value could change what is found in the code that uses it."""
+    if isinstance(value, SequenceValue):
         return any(map(is_informative, value.values))
-    return value is RELEASE or not isinstance(value, Vague | ast.expr)
+    return value is VERSION_DEPENDENT or not isinstance(value, Sentinel | ast.expr)
 
 
-def generalised(value: Value) -> Value:
-    """What still holds of a value once code elsewhere may have replaced or resized it."""
+def generalize(value: Value) -> Value:
+    """Drop the details that may no longer hold after other code has changed the value."""
     if isinstance(value, ast.expr):
         return NOTHING if is_none(value) else OTHER
-    if isinstance(value, Items) and not is_informative(value):
+    if isinstance(value, SequenceValue) and not is_informative(value):
         return OTHER
     return value
 
 
-def text_of(value: Value) -> str | None:
-    """The string, if the value is a constant one."""
+def constant_string(value: Value) -> str | None:
+    """Return the string if the value is a string constant, otherwise None."""
     return value.value if isinstance(value, ast.Constant) and isinstance(value.value, str) else None
 
 
 def is_none(value: Value) -> bool:
+    """Check whether the value is the constant None."""
     return isinstance(value, ast.Constant) and value.value is None
 
 
 def join_all(values: Iterable[Value]) -> Value:
+    """Join any number of values. The result for no values is NOTHING."""
     joined: Value = NOTHING
     for value in values:
         joined = join(joined, value)
@@ -170,60 +189,69 @@ def join_all(values: Iterable[Value]) -> Value:
 
 
 def join(one: Value, other: Value) -> Value:
-    """A value that is `one` on some paths and `other` on the rest."""
+    """Compute the value that is `one` on some code paths and `other` on the rest."""
     if one is other or other is NOTHING:
         return one
     if one is NOTHING or one == other:
         return other
-    if one is RELEASE or other is RELEASE:
-        return RELEASE
+    if one is VERSION_DEPENDENT or other is VERSION_DEPENDENT:
+        return VERSION_DEPENDENT
     if one is MIXED or other is MIXED:
         return MIXED
     if one is UNKNOWN or other is UNKNOWN:
-        return _doubted(other if one is UNKNOWN else one)
-    if is_none(one) or is_none(other):  # nothing is called on None
+        return _mark_uncertain(other if one is UNKNOWN else one)
+    if is_none(one) or is_none(other):  # code cannot call methods on None
         value = other if is_none(one) else one
-        return generalised(value) if isinstance(value, ast.expr) else value
-    if type(one) is type(other) and (alike := _join_alike(one, other)):
-        return alike
-    is_plain = [e is OTHER or isinstance(e, ast.expr | Items | Mapping) for e in (one, other)]
+        return generalize(value) if isinstance(value, ast.expr) else value
+    if type(one) is type(other) and (joined := _join_same_type(one, other)):
+        return joined
+    is_plain = [
+        value is OTHER or isinstance(value, ast.expr | SequenceValue | DictValue)
+        for value in (one, other)
+    ]
     return OTHER if all(is_plain) else MIXED
 
 
-def _doubted(value: Value) -> Value:
-    """It does reach the code on one path, but what comes on another is unknown."""
-    if isinstance(value, Instance | Method):
-        return replace(value, is_sure=False)
-    if isinstance(value, Mapping):
+def _mark_uncertain(value: Value) -> Value:
+    """Join a value with UNKNOWN: keep it, but mark it as uncertain."""
+    if isinstance(value, Instance | BoundMethod):
+        return replace(value, is_certain=False)
+    if isinstance(value, DictValue):
         return replace(value, is_open=True)
-    if isinstance(value, Items):
+    if isinstance(value, SequenceValue):
         return replace(value, is_exact=False)
     return value if is_informative(value) else UNKNOWN
 
 
-def _join_alike(one: Value, other: Value) -> "Value | None":
+def _join_same_type(one: Value, other: Value) -> "Value | None":
     match one, other:
-        case Instance() as a, Instance() as b:
-            classes = tuple(dict.fromkeys(a.classes + b.classes))
+        case Instance() as left, Instance() as right:
+            classes = tuple(dict.fromkeys(left.classes + right.classes))
             return (
-                Instance(classes, a.is_sure and b.is_sure) if classes[_MAX_CLASSES:] == () else None
+                Instance(classes, left.is_certain and right.is_certain)
+                if classes[_MAX_CLASSES:] == ()
+                else None
             )
-        case Symbol() as a, Symbol() as b if a.full_name == b.full_name:
-            return a
-        case Items() as a, Items() as b:
-            if a.is_exact and b.is_exact and len(a.values) == len(b.values):
-                return Items(tuple(map(join, a.values, b.values)), True)
-            return Items((join_all(a.values + b.values),), False)
-        case Mapping() as a, Mapping() as b:
-            return _join_mappings(a, b)
+        case Symbol() as left, Symbol() as right if left.full_name == right.full_name:
+            return left
+        case SequenceValue() as left, SequenceValue() as right:
+            if left.is_exact and right.is_exact and len(left.values) == len(right.values):
+                return SequenceValue(tuple(map(join, left.values, right.values)), True)
+            return SequenceValue((join_all(left.values + right.values),), False)
+        case DictValue() as left, DictValue() as right:
+            return _join_mappings(left, right)
     return None
 
 
-def _join_mappings(a: Mapping, b: Mapping) -> Mapping:
+def _join_mappings(left: DictValue, right: DictValue) -> DictValue:
     entries = {
-        key: entry if entry == b.entries[key] else Argument(join(entry.value, b.entries[key].value))
-        for key, entry in a.entries.items()
-        if key in b.entries
+        key: entry
+        if entry == right.entries[key]
+        else Argument(join(entry.value, right.entries[key].value))
+        for key, entry in left.entries.items()
+        if key in right.entries
     }
-    maybe = a.maybe | b.maybe | (a.entries.keys() ^ b.entries.keys())
-    return Mapping(a.changed, entries, maybe, a.is_open or b.is_open, join(a.rest, b.rest))
+    maybe = left.maybe | right.maybe | (left.entries.keys() ^ right.entries.keys())
+    return DictValue(
+        left.invalidated, entries, maybe, left.is_open or right.is_open, join(left.rest, right.rest)
+    )

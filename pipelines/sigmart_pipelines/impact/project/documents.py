@@ -1,8 +1,8 @@
-"""A Python file or a notebook, parsed, with what is needed to point at its lines."""
+"""Parses a Python file or notebook, and maps its lines back to positions in the file."""
 
 import ast
-import codecs
 import io
+import json
 import re
 import sys
 import tokenize
@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sigmart_pipelines.impact.project import notebooks
+from sigmart_warehouse.core.text import decode_text
 
 _IGNORE = re.compile(r"#\s*sigmart:\s*ignore\b(?:\[([^\]]*)\])?")
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
@@ -29,17 +30,21 @@ class Skipped(NamedTuple):
 
     @property
     def place(self) -> str:
+        """The file, followed by the cell number for a notebook."""
         return f"{self.file}, cell {self.cell}" if self.cell else self.file
 
     @property
     def message(self) -> str:
+        """The warning to show, without the file."""
         return f"not scanned: {self.reason}"
 
     def __str__(self) -> str:
         return f"{self.place}: {self.message}"
 
 
-class Place(NamedTuple):
+class Position(NamedTuple):
+    """A line in a file. For a notebook, also the cell and the line within that cell."""
+
     line: int
     cell: int | None = None
     cell_line: int | None = None
@@ -47,22 +52,30 @@ class Place(NamedTuple):
 
 @dataclass
 class Document:
-    """A notebook's code cells are numbered as one text; `place` leads back to the file."""
+    """A parsed Python file or notebook.
+
+    The lines of a notebook's code cells are numbered as if the cells were one file.
+    """
 
     file: str
     lines: list[str] = field(default_factory=list)
     body: list[ast.stmt] = field(default_factory=list)
-    places: list[Place] = field(default_factory=list)
+    places: list[Position] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
 
-    def place(self, line: int) -> Place:
-        return self.places[line - 1] if self.places else Place(line)
+    def place(self, line: int) -> Position:
+        """Map a line number of the parsed code to its position in the file."""
+        return self.places[line - 1] if self.places else Position(line)
 
     def skip(self, reason: str, cell: int | None = None) -> None:
+        """Record that the file, or one cell, could not be scanned."""
         self.skipped.append(Skipped(self.file, cell, reason))
 
     def ignores(self, first: int, last: int) -> list[str]:
-        """What comments on these lines, or alone just above them, ignore; `*` is everything."""
+        """List the names in `# sigmart: ignore` comments on or directly above these lines.
+
+        A comment that names nothing gives `*`, which ignores everything.
+        """
         is_below_comment = first > 1 and self.lines[first - 2].lstrip().startswith("#")
         lines = range(first - is_below_comment, last + 1)
         return [name for line in lines for name in self._ignore_comments.get(line, ())]
@@ -91,12 +104,12 @@ def _covers(node: ast.expr, at: tuple[int, int]) -> bool:
 
 
 def read_document(path: Path, file: str) -> Document:
-    """Never raises: what cannot be read is listed in `skipped`."""
+    """Read and parse a file. Failures are listed in `skipped` and never raised."""
     document = Document(file)
     try:
         text = _decode(path.read_bytes())
     except OSError as error:
-        document.skip(f"it cannot be read ({error.strerror})")
+        document.skip(f"the file cannot be read ({error.strerror})")
         return document
     if path.suffix.lower() == ".ipynb":
         _read_notebook(document, text)
@@ -105,12 +118,12 @@ def read_document(path: Path, file: str) -> Document:
     try:
         document.body = ast.parse(text).body
     except _UNPARSABLE as error:
-        document.skip(_parse_failure(error, 0))
+        document.skip(_describe_parse_error(error, 0))
     return document
 
 
 def find_words(paths: Iterable[Path], words: set[str]) -> set[str]:
-    """The words that occur anywhere in the files."""
+    """Return those of `words` that occur anywhere in the files."""
     found: set[str] = set()
     for path in paths:
         with suppress(OSError):  # the scan reports it
@@ -119,9 +132,10 @@ def find_words(paths: Iterable[Path], words: set[str]) -> set[str]:
 
 
 def _decode(data: bytes) -> str:
+    """Decode source code by its byte order mark or coding comment, or else as Windows-1252."""
     try:
-        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            text = data.decode("utf-16")
+        if json.detect_encoding(data) in ("utf-16", "utf-32"):  # it has a byte order mark
+            text = decode_text(data)
         else:
             text = data.decode(tokenize.detect_encoding(io.BytesIO(data).readline)[0])
     except (SyntaxError, UnicodeError, LookupError):
@@ -133,21 +147,21 @@ def _read_notebook(document: Document, text: str) -> None:
     try:
         cells = list(notebooks.code_cells(text))
     except (ValueError, RecursionError) as error:
-        document.skip(f"it is not a Python notebook ({error})")
+        document.skip(f"the file is not a Python notebook ({error})")
         return
     for number, lines, file_lines in cells:
         before = len(document.lines)
         try:
             document.body += notebooks.parse_cell(lines, before)
         except _UNPARSABLE as error:
-            document.skip(_parse_failure(error, before), number)
+            document.skip(_describe_parse_error(error, before), number)
         document.lines += lines
-        document.places += [Place(line, number, at) for at, line in enumerate(file_lines, 1)]
+        document.places += [Position(line, number, at) for at, line in enumerate(file_lines, 1)]
 
 
-def _parse_failure(error: Exception, lines_before: int) -> str:
+def _describe_parse_error(error: Exception, lines_before: int) -> str:
     if isinstance(error, SyntaxError) and error.lineno:
         return f"line {error.lineno - lines_before} is not valid {_PYTHON} ({error.msg})"
     if isinstance(error, RecursionError | MemoryError):
-        return "it is nested too deeply"
-    return f"it is not Python ({error})"
+        return "the code is nested too deeply"
+    return f"the code is not valid Python ({error})"

@@ -1,4 +1,4 @@
-"""Finds a project's Python files and notebooks, leaving out what git ignores and environments."""
+"""Finds a project's Python files and notebooks, skipping environments and git-ignored files."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -10,47 +10,50 @@ from pathspec import GitIgnoreSpec
 from sigmart_warehouse.core.errors import SigmartError
 
 SUFFIXES = (".py", ".pyw", ".ipynb")
-_NEVER_ENTERED = {
+_SKIPPED_FOLDERS = {
     *(".git", ".hg", ".svn", ".tox", ".nox", ".eggs", ".venv", ".ipynb_checkpoints"),
     *("__pycache__", "__pypackages__", "__MACOSX", "node_modules"),
     *("site-packages", "dist-packages"),
 }
-_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+_ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
 
 
 class _Rules(NamedTuple):
-    """One ignore file, and the folder that its patterns start from."""
+    """The patterns of one ignore file, and the folder that they are relative to."""
 
     folder: Path
     spec: GitIgnoreSpec
 
 
 def find_files(paths: Sequence[str]) -> dict[Path, str]:
-    """Each file's real path, and its name for people. A path that is named is never left out."""
+    """Map the real path of each file to scan to its display name.
+
+    A path that the user names is always included, even if git ignores it.
+    """
     found: dict[Path, str] = {}
     for given in paths:
         path = Path(os.path.abspath(os.path.expanduser(given)))
         if not path.exists():
             raise SigmartError(given, "no such file or folder", "Check the path.")
         for file in _walk(path, _inherited_rules(path)) if path.is_dir() else [path]:
-            found.setdefault(file.resolve(), shown_path(file))
+            found.setdefault(file.resolve(), display_path(file))
     if not found:
         raise SigmartError(
             ", ".join(paths) or "PATH",
-            "holds no Python file or notebook",
-            "Check the path. Environments and what .gitignore lists are left out.",
+            "no Python file or notebook was found",
+            "Check the path. Virtual environments and files listed in .gitignore are skipped.",
         )
     return found
 
 
-def shown_path(path: Path) -> str:
-    """Relative to the working folder if it is inside it, as CI annotations need."""
+def display_path(path: Path) -> str:
+    """Format a path relative to the working folder if possible, as CI annotations require."""
     here = Path.cwd()
-    return readable(path.relative_to(here) if path.is_relative_to(here) else path)
+    return printable_path(path.relative_to(here) if path.is_relative_to(here) else path)
 
 
-def readable(path: Path | str) -> str:
-    """Text that can be stored and printed, even if the name on disk is not UTF-8."""
+def printable_path(path: Path | str) -> str:
+    """Convert a path to text that can be stored and printed, even if it is not valid UTF-8."""
     return os.fsencode(Path(path).as_posix()).decode(errors="replace")
 
 
@@ -59,7 +62,7 @@ def _walk(folder: Path, rules: list[_Rules]) -> Iterator[Path]:
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError:
-        yield folder  # reading it fails too, and that is reported
+        yield folder  # reading it will fail too, which reports the problem
         return
     for entry in entries:
         path = folder / entry.name
@@ -76,12 +79,12 @@ def _is_code(entry: os.DirEntry[str]) -> bool:
 
 
 def _is_environment(folder: Path) -> bool:
-    marks = (folder / name for name in _ENVIRONMENT_MARKS)
-    return folder.name in _NEVER_ENTERED or any(map(os.path.exists, marks))
+    markers = (folder / name for name in _ENVIRONMENT_MARKERS)
+    return folder.name in _SKIPPED_FOLDERS or any(map(os.path.exists, markers))
 
 
 def _is_ignored(path: Path, rules: list[_Rules], *, is_folder: bool) -> bool:
-    for folder, spec in reversed(rules):  # the nearest file has the last word
+    for folder, spec in reversed(rules):  # the nearest ignore file takes precedence
         name = path.relative_to(folder).as_posix() + "/" * is_folder
         if (verdict := spec.check_file(name).include) is not None:
             return verdict
@@ -89,8 +92,10 @@ def _is_ignored(path: Path, rules: list[_Rules], *, is_folder: bool) -> bool:
 
 
 def _inherited_rules(folder: Path) -> list[_Rules]:
-    """Those of the repository around the folder, unless they ignore the folder itself."""
-    root = next((each for each in [folder, *folder.parents] if (each / ".git").exists()), None)
+    """Read the enclosing repository's ignore rules. Return none if they ignore `folder`."""
+    root = next(
+        (parent for parent in [folder, *folder.parents] if (parent / ".git").exists()), None
+    )
     if root is None:
         return []
     rules = _read_rules(root, ".git/info/exclude")
@@ -109,7 +114,7 @@ def _read_rules(folder: Path, name: str) -> list[_Rules]:
 
 
 def _is_pattern(line: str) -> bool:
-    """git passes over a malformed line; pathspec would refuse the whole file."""
+    """Check a line. git skips a malformed pattern, but pathspec would reject the whole file."""
     try:
         GitIgnoreSpec.from_lines([line])
     except ValueError:

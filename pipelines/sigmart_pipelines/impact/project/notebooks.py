@@ -1,4 +1,4 @@
-"""The code cells of a notebook, as Python, with the line of the file that holds each line."""
+"""Extracts Python code from notebook cells, and tracks where each line is in the file."""
 
 import ast
 import json
@@ -22,22 +22,24 @@ _MAGIC = re.compile(
 
 
 class Cell(NamedTuple):
-    number: int  # from 1, markdown cells counted
+    """A code cell's lines, and the line of the notebook file on which each is stored."""
+
+    number: int  # starts at 1 and includes markdown cells
     lines: list[str]
     file_lines: list[int]
 
 
 def code_cells(text: str) -> Iterator[Cell]:
-    """Raises ValueError if the text is not a Python notebook."""
+    """Yield a notebook's code cells. Raises ValueError if it is not a Python notebook."""
     cursor = _Cursor(text)
     for number, cell in enumerate(_cells(json.loads(text)), 1):
         source = cell.get("source", cell.get("input")) if isinstance(cell, dict) else None
         parts = [source] if isinstance(source, str) else source
-        if not isinstance(parts, list) or not all(isinstance(each, str) for each in parts):
+        if not isinstance(parts, list) or not all(isinstance(part, str) for part in parts):
             continue
-        places = cursor.lines_of(source)
+        start_lines = cursor.lines_of(source)
         if cell.get("cell_type") == "code":
-            yield _split(number, parts, places)
+            yield _split(number, parts, start_lines)
 
 
 def _cells(notebook: Any) -> list[Any]:
@@ -52,7 +54,7 @@ def _cells(notebook: Any) -> list[Any]:
 
 
 class _Cursor:
-    """Finds each cell's source in the text, since the JSON parser does not tell positions."""
+    """Finds each cell's source in the text, since the JSON parser does not report positions."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -61,7 +63,7 @@ class _Cursor:
         self.line = 1
 
     def lines_of(self, source: Any) -> list[int]:
-        """The line on which each of the source's strings starts."""
+        """Find the line on which each of the source's strings starts."""
         for key in _SOURCE_KEY.finditer(self.text, self.offset):
             if (
                 self.text[key.start() - 1] != "\\"
@@ -86,20 +88,20 @@ class _Cursor:
         return self.line
 
 
-def _split(number: int, parts: list[str], places: list[int]) -> Cell:
+def _split(number: int, parts: list[str], start_lines: list[int]) -> Cell:
     lines, file_lines = [""], [0]
-    for part, place in zip(parts, places, strict=False):
+    for part, start_line in zip(parts, start_lines, strict=False):
         first, *rest = re.split(r"\r\n?|\n", part)
         if not lines[-1]:
-            file_lines[-1] = place
+            file_lines[-1] = start_line
         lines[-1] += first
         lines += rest
-        file_lines += [place] * len(rest)
+        file_lines += [start_line] * len(rest)
     return Cell(number, lines, file_lines)
 
 
 def parse_cell(lines: list[str], lines_before: int) -> list[ast.stmt]:
-    """The statements, numbered on from the cells before. Raises SyntaxError for a broken cell."""
+    """Parse a cell, continuing the line numbers of earlier cells. May raise SyntaxError."""
     lines = textwrap.dedent("\n".join(lines)).split("\n")
     for index, line in enumerate(lines):
         if magic := _CELL_MAGIC.match(line):
@@ -108,7 +110,7 @@ def parse_cell(lines: list[str], lines_before: int) -> list[ast.stmt]:
             lines[index] = ""
         elif line.strip() and not line.startswith("#"):
             break
-    # Only a line that Python refuses is taken for a magic: `% 2` can also continue a sum.
+    # A line counts as a magic only if parsing fails: `% 2` can also continue an expression.
     while True:
         try:
             return ast.parse("\n" * lines_before + "\n".join(lines)).body
@@ -117,9 +119,13 @@ def parse_cell(lines: list[str], lines_before: int) -> list[ast.stmt]:
                 raise
 
 
-def _replace_magic(lines: list[str], refused: int) -> bool:
-    """Rewrites the refused line, or else the first magic: its quotes can mislead the parser."""
-    for index in [*range(len(lines))[max(refused - 1, 0) : refused], *range(len(lines))]:
+def _replace_magic(lines: list[str], failed_line: int) -> bool:
+    """Replace one IPython magic with Python. Return False if there is none left.
+
+    The line that failed to parse is tried first. The first magic is tried next, because its quotes
+    can make the parser report the wrong line.
+    """
+    for index in [*range(len(lines))[max(failed_line - 1, 0) : failed_line], *range(len(lines))]:
         if timed := _MAGIC_WITH_CODE.fullmatch(lines[index]):
             lines[index] = timed["before"] + timed["code"]
             return True

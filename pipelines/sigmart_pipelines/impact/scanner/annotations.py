@@ -1,4 +1,4 @@
-"""The value that an annotation in the project's code promises."""
+"""Converts type annotations in the project's code to abstract values."""
 
 import ast
 
@@ -6,10 +6,10 @@ from sigmart_pipelines.impact.model.values import (
     MIXED,
     NOTHING,
     UNKNOWN,
-    Foreign,
+    DictValue,
+    External,
     Instance,
-    Items,
-    Mapping,
+    SequenceValue,
     Value,
     join,
     join_all,
@@ -28,53 +28,54 @@ _COLLECTIONS = {
 _MAPPINGS = {"dict", "defaultdict", "ordereddict", "mapping", "mutablemapping"}
 
 
-def annotated(frame: Frame, node: ast.expr | None) -> Value:
+def evaluate_annotation(frame: Frame, node: ast.expr | None) -> Value:
+    """Infer the value that an annotation declares, without recording any sites."""
     if node is None:
         return UNKNOWN
-    # An annotation need not be evaluated when the program runs, so it is no use of the library.
+    # Annotations may never be evaluated at run time, so they do not count as uses.
     was_recording, frame.is_recording = frame.is_recording, False
-    value = _promised(frame, node)
+    value = _evaluate_type(frame, node)
     frame.is_recording = was_recording
     return UNKNOWN if value is NOTHING else value
 
 
-def _promised(frame: Frame, node: ast.expr) -> Value:
+def _evaluate_type(frame: Frame, node: ast.expr) -> Value:
     match node:
         case ast.Constant(None):
             return NOTHING
         case ast.Constant(str(text)):
             parsed = parse_expression(text)
-            return _promised(frame, parsed) if parsed else UNKNOWN
+            return _evaluate_type(frame, parsed) if parsed else UNKNOWN
         case ast.BinOp(left, ast.BitOr(), right):
-            return _union([_promised(frame, left), _promised(frame, right)])
+            return _join_union([_evaluate_type(frame, left), _evaluate_type(frame, right)])
         case ast.Subscript(generic, inside):
-            return _generic(frame, generic, inside)
+            return _evaluate_generic(frame, generic, inside)
         case ast.Name() | ast.Attribute():
             return instance_of(evaluate(frame, node))
     return UNKNOWN
 
 
-def _generic(frame: Frame, generic: ast.expr, inside: ast.expr) -> Value:
+def _evaluate_generic(frame: Frame, generic: ast.expr, inside: ast.expr) -> Value:
     head = evaluate(frame, generic)
-    name = last_part(head.name).lower() if isinstance(head, Foreign) else None
+    name = last_part(head.name).lower() if isinstance(head, External) else None
     nodes = inside.elts if isinstance(inside, ast.Tuple) and inside.elts else [inside]
     if name in _WRAPPERS:
-        return _promised(frame, nodes[0])
+        return _evaluate_type(frame, nodes[0])
     if name in ("optional", "union"):
-        return _union([_promised(frame, each) for each in nodes])
-    is_endless = isinstance(nodes[-1], ast.Constant) and nodes[-1].value is Ellipsis
-    if name in _COLLECTIONS or (name == "tuple" and is_endless):
-        return Items((_promised(frame, nodes[0]),), False)
+        return _join_union([_evaluate_type(frame, argument) for argument in nodes])
+    is_variable_length = isinstance(nodes[-1], ast.Constant) and nodes[-1].value is Ellipsis
+    if name in _COLLECTIONS or (name == "tuple" and is_variable_length):
+        return SequenceValue((_evaluate_type(frame, nodes[0]),), False)
     if name == "tuple":
-        return Items(tuple(_promised(frame, each) for each in nodes), True)
+        return SequenceValue(tuple(_evaluate_type(frame, argument) for argument in nodes), True)
     if name in _MAPPINGS:
         changed = frame.program.dictionaries[generic]
-        return Mapping(changed, {}, is_open=True, rest=_promised(frame, nodes[-1]))
+        return DictValue(changed, {}, is_open=True, rest=_evaluate_type(frame, nodes[-1]))
     return instance_of(head)
 
 
-def _union(values: list[Value]) -> Value:
-    """With another type among the alternatives, the library's classes are only a possibility."""
+def _join_union(values: list[Value]) -> Value:
+    """Join alternatives. Library classes become uncertain if other types are among them."""
     value = join_all(values)
-    instances = [each for each in values if isinstance(each, Instance)]
+    instances = [alternative for alternative in values if isinstance(alternative, Instance)]
     return join(join_all(instances), UNKNOWN) if value is MIXED and instances else value

@@ -1,74 +1,84 @@
-"""Functions that a method of the library calls with its own receiver, as in a method chain."""
+"""Handles callbacks that receive a method's own receiver, as in `table.pipe(clean)`."""
 
 import ast
 from dataclasses import replace
 
-from sigmart_pipelines.impact.model.units import Function
+from sigmart_pipelines.impact.model.units import ProjectFunction
 from sigmart_pipelines.impact.model.values import (
     UNKNOWN,
     Argument,
     Arguments,
-    Bound,
+    BoundFunction,
+    BoundMethod,
     Instance,
-    Method,
     Value,
 )
 from sigmart_pipelines.impact.scanner.frame import Frame
 from sigmart_pipelines.impact.scanner.invocation import call_function
 
 
-def is_applier(frame: Frame, method: Method) -> bool:
-    return all(each.full_name in frame.library.appliers for each in method.options)
+def is_pipe_method(frame: Frame, method: BoundMethod) -> bool:
+    """Check whether the method calls its first argument and returns the result, like `pipe`."""
+    return all(option.full_name in frame.library.pipe_methods for option in method.options)
 
 
-def fed_lambdas(frame: Frame, method: Method, node: ast.Call) -> list[ast.Lambda]:
-    """The lambdas among the arguments whose first parameter is the receiver."""
-    if is_applier(frame, method) and node.args and isinstance(first := node.args[0], ast.Lambda):
-        named = {each.arg for each in node.keywords}
-        return [first] * (_needed(first.args, named) == len(node.args))
+def find_receiver_lambdas(frame: Frame, method: BoundMethod, node: ast.Call) -> list[ast.Lambda]:
+    """Find the lambda arguments that will be called with the method's receiver."""
+    if (
+        is_pipe_method(frame, method)
+        and node.args
+        and isinstance(first := node.args[0], ast.Lambda)
+    ):
+        named = {keyword.arg for keyword in node.keywords}
+        return [first] * (_count_required(first.args, named) == len(node.args))
     return [
-        each.value
-        for each in node.keywords
-        if isinstance(each.value, ast.Lambda)
-        and each.arg
-        and _needed(each.value.args, set()) == 1
-        and _derives(frame, method, each.arg)
+        keyword.value
+        for keyword in node.keywords
+        if isinstance(keyword.value, ast.Lambda)
+        and keyword.arg
+        and _count_required(keyword.value.args, set()) == 1
+        and _is_like_assign(frame, method, keyword.arg)
     ]
 
 
-def _derives(frame: Frame, method: Method, keyword: str) -> bool:
-    """Whether it makes another of its own class, with the keyword as a name of the caller's."""
+def _is_like_assign(frame: Frame, method: BoundMethod, keyword: str) -> bool:
+    """Check whether the method is like `table.assign(total=lambda table: ...)`.
+
+    Such a method returns its receiver's class, and collects the keyword in **kwargs.
+    """
     library = frame.library
-    for each in method.options:
-        result = library.result(each.full_name, each.receiver)
-        name = library.described_as(each.name, each.full_name)
-        if not (name and isinstance(result, Instance) and isinstance(each.receiver, Instance)):
+    for option in method.options:
+        result = library.result(option.full_name, option.receiver)
+        name = library.api_name(option.name, option.full_name)
+        if not (name and isinstance(result, Instance) and isinstance(option.receiver, Instance)):
             return False
-        is_named = any(keyword in e.keywords for e in library.signatures(name).values())
-        if is_named or result.classes != each.receiver.classes:
+        is_named = any(
+            keyword in signature.keywords for signature in library.signatures(name).values()
+        )
+        if is_named or result.classes != option.receiver.classes:
             return False
     return True
 
 
-def applied(frame: Frame, receiver: Value, arguments: Arguments, node: ast.Call) -> Value:
-    """What the project's function returns that an applier is given."""
+def infer_pipe_result(frame: Frame, receiver: Value, arguments: Arguments, node: ast.Call) -> Value:
+    """Infer the result of the project function that is passed to a method like `pipe`."""
     if not arguments.positional:
         return UNKNOWN
     (callee, _), *rest = arguments.positional
-    function, supplied = (callee.function, 1) if isinstance(callee, Bound) else (callee, 0)
-    if not isinstance(function, Function):
+    function, supplied = (callee.function, 1) if isinstance(callee, BoundFunction) else (callee, 0)
+    if not isinstance(function, ProjectFunction):
         return UNKNOWN
-    # Some appliers pass only the other arguments; then the function would have no place left.
-    is_all_seen = not (arguments.more_positional or arguments.more_keywords)
-    needed = _needed(function.node.args, {*arguments.keywords}) - supplied
+    # Some of these methods do not pass the receiver, so check that a parameter is left for it.
+    are_all_known = not (arguments.more_positional or arguments.more_keywords)
+    needed = _count_required(function.node.args, {*arguments.keywords}) - supplied
     given = Arguments()
-    if is_all_seen and needed == len(rest) + 1:
+    if are_all_known and needed == len(rest) + 1:
         given = replace(arguments, positional=[Argument(receiver), *rest])
     return call_function(frame, function, given, node, supplied)
 
 
-def _needed(parameters: ast.arguments, named: set[str] | set[str | None]) -> int:
-    """How many arguments must come by position."""
+def _count_required(parameters: ast.arguments, named: set[str] | set[str | None]) -> int:
+    """Count the required parameters that must be passed by position."""
     positional = parameters.posonlyargs + parameters.args
     required = positional[: len(positional) - len(parameters.defaults)]
-    return sum(each.arg not in named for each in required)
+    return sum(arg.arg not in named for arg in required)

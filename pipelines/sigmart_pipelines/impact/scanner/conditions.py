@@ -1,18 +1,18 @@
-"""What a test such as `isinstance(x, list)` tells about a name on each side of it."""
+"""Narrows the values of names after a type test such as `isinstance(x, list)`."""
 
 import ast
 from collections.abc import Callable
 
-from sigmart_pipelines.impact.model.units import Class
+from sigmart_pipelines.impact.model.units import ProjectClass
 from sigmart_pipelines.impact.model.values import (
     MIXED,
     OTHER,
     UNKNOWN,
-    Foreign,
+    DictValue,
+    External,
     Instance,
-    Items,
-    Mapping,
-    Object,
+    ProjectInstance,
+    SequenceValue,
     Symbol,
     Value,
     join_all,
@@ -24,7 +24,7 @@ Evaluate = Callable[[Frame, ast.expr], Value]
 
 
 def narrow(frame: Frame, test: ast.expr, outcome: bool, evaluate: Evaluate) -> dict[str, Value]:
-    """Rebinds names for the code that runs if the test has this outcome; gives the old values."""
+    """Rebind names for the code that runs if `test` has this outcome. Return the old values."""
     match test:
         case ast.Call(ast.Name("isinstance"), [subject, classes]):
             return _narrow_to(frame, subject, classes, outcome, evaluate)
@@ -34,10 +34,10 @@ def narrow(frame: Frame, test: ast.expr, outcome: bool, evaluate: Evaluate) -> d
         case ast.UnaryOp(ast.Not(), operand):
             return narrow(frame, operand, not outcome, evaluate)
         case ast.BoolOp(operator, operands) if isinstance(operator, ast.And) == outcome:
-            hidden: dict[str, Value] = {}
+            previous: dict[str, Value] = {}
             for operand in operands:
-                hidden = narrow(frame, operand, outcome, evaluate) | hidden
-            return hidden
+                previous = narrow(frame, operand, outcome, evaluate) | previous
+            return previous
     return {}
 
 
@@ -48,34 +48,34 @@ def _narrow_to(
         return {}
     before, tested = evaluate(frame, subject), instance_of(evaluate(frame, classes))
     if outcome:
-        after = _among(frame, before, tested, True) or tested
+        after = _filter_by_test(frame, before, tested, True) or tested
     else:
-        after = _among(frame, before, tested, False) or MIXED
+        after = _filter_by_test(frame, before, tested, False) or MIXED
     frame.names[name] = after
     return {name: before}
 
 
-def _among(frame: Frame, value: Value, tested: Value, outcome: bool) -> "Value | None":
-    """The part of the value for which the test has this outcome. None if there is none."""
+def _filter_by_test(frame: Frame, value: Value, tested: Value, outcome: bool) -> "Value | None":
+    """Keep the part of the value for which the test has this outcome. None if there is none."""
     if isinstance(value, Instance) and isinstance(tested, Instance):
         mro = frame.library.scopes.mro
-        kept = [e for e in value.classes if outcome != set(mro[e]).isdisjoint(tested.classes)]
-        return Instance(tuple(kept), value.is_sure or outcome) if kept else None
+        kept = [cls for cls in value.classes if outcome != set(mro[cls]).isdisjoint(tested.classes)]
+        return Instance(tuple(kept), value.is_certain or outcome) if kept else None
     if isinstance(value, Instance) and tested is MIXED:
         return None
-    is_plain = isinstance(value, Mapping | Items) and tested is OTHER
+    is_plain = isinstance(value, DictValue | SequenceValue) and tested is OTHER
     return value if is_plain or not outcome else None
 
 
 def instance_of(cls: Value) -> Value:
-    """An instance of the class, or of any in a tuple of classes."""
+    """Build an instance of a class, or of any class in a tuple."""
     match cls:
         case Symbol(kind="class"):
             return Instance((cls.full_name,))
-        case Class():
-            return Object(cls)
-        case Items(values):
+        case ProjectClass():
+            return ProjectInstance(cls)
+        case SequenceValue(values):
             return join_all(map(instance_of, values)) if values else UNKNOWN
-        case Foreign(name) if name != "builtins.object" and not name.startswith("typing"):
+        case External(name) if name != "builtins.object" and not name.startswith("typing"):
             return OTHER
     return UNKNOWN

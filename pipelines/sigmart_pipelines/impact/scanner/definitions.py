@@ -1,25 +1,25 @@
-"""`def` and `class`, and the walk of one module or function."""
+"""Walks one module or function, and handles the `def` and `class` statements in it."""
 
 import ast
 from dataclasses import replace
 
-from sigmart_pipelines.impact.model.sites import RELEASE_CHECK
-from sigmart_pipelines.impact.model.units import EXTRA_KEYWORDS, Class, Function, Unit
+from sigmart_pipelines.impact.model.sites import VERSION_CHECK
+from sigmart_pipelines.impact.model.units import EXTRA_KEYWORDS, ProjectClass, ProjectFunction, Unit
 from sigmart_pipelines.impact.model.values import (
     NOTHING,
     OTHER,
     UNKNOWN,
+    DictValue,
     Instance,
-    Items,
-    Mapping,
-    Object,
     Partial,
+    ProjectInstance,
+    SequenceValue,
     Symbol,
     Value,
     is_informative,
 )
-from sigmart_pipelines.impact.scanner.annotations import annotated
-from sigmart_pipelines.impact.scanner.expressions import evaluate, parameters
+from sigmart_pipelines.impact.scanner.annotations import evaluate_annotation
+from sigmart_pipelines.impact.scanner.expressions import evaluate, list_parameters
 from sigmart_pipelines.impact.scanner.frame import Frame
 from sigmart_pipelines.impact.scanner.program import Program
 from sigmart_pipelines.impact.scanner.statements import HANDLERS, walk_block
@@ -30,14 +30,18 @@ _NOT_THE_DEFINITION = {"overload", "setter", "deleter"}
 
 
 def walk_unit(program: Program, unit: Unit) -> None:
+    """Walk a module or function once, recording its sites and the facts that it writes."""
     frame = Frame(program, unit, dict.fromkeys(unit.late_locals, UNKNOWN))
-    if not isinstance(unit, Function):
+    if not isinstance(unit, ProjectFunction):
         frame.share()
         walk_block(frame, unit.document.body)
         return
     frame.guards = unit.guards
-    frame.names.update(_parameters(frame, unit))
-    if is_informative(declared := annotated(frame, unit.node.returns)) or declared is OTHER:
+    frame.names.update(_infer_parameters(frame, unit))
+    if (
+        is_informative(declared := evaluate_annotation(frame, unit.node.returns))
+        or declared is OTHER
+    ):
         unit.declared_result = declared
     walk_block(frame, unit.node.body)
     if late := frame.late_locals():
@@ -45,39 +49,41 @@ def walk_unit(program: Program, unit: Unit) -> None:
         program.pending[unit] = None
 
 
-def _parameters(frame: Frame, function: Function) -> dict[str, Value]:
-    """Each is what its annotation says, or else what the project's calls give it."""
+def _infer_parameters(frame: Frame, function: ProjectFunction) -> dict[str, Value]:
+    """Infer each parameter's value from its annotation, or else from the project's calls."""
     arguments = function.node.args
     values: dict[str, Value] = {}
-    for each in parameters(arguments):
-        value = annotated(frame, each.annotation)
+    for param in list_parameters(arguments):
+        value = evaluate_annotation(frame, param.annotation)
         if isinstance(value, Instance):
-            frame.declared[each.arg] = value
-        elif each is arguments.vararg:
-            value = Items((value,), False)
-        elif each is arguments.kwarg:
-            given = function.given[EXTRA_KEYWORDS].read(function)
-            if not isinstance(given, Mapping):
-                given = Mapping(frame.program.dictionaries[each], {}, is_open=True)
+            frame.declared[param.arg] = value
+        elif param is arguments.vararg:
+            value = SequenceValue((value,), False)
+        elif param is arguments.kwarg:
+            given = function.arguments[EXTRA_KEYWORDS].read(function)
+            if not isinstance(given, DictValue):
+                given = DictValue(frame.program.dictionaries[param], {}, is_open=True)
             value = replace(given, rest=value)
-        elif value is UNKNOWN or isinstance(value, Mapping):
-            given = function.given[each.arg].read(function)
+        elif value is UNKNOWN or isinstance(value, DictValue):
+            given = function.arguments[param.arg].read(function)
             value = value if given is NOTHING else given
-        values[each.arg] = value
+        values[param.arg] = value
     if function.cls and function.positional and function.role != "staticmethod":
         is_of_class = function.role == "classmethod" or function.node.name == "__new__"
-        values[function.positional[0]] = function.cls if is_of_class else Object(function.cls)
+        values[function.positional[0]] = (
+            function.cls if is_of_class else ProjectInstance(function.cls)
+        )
     return values
 
 
-def _function(frame: Frame, node: ast.FunctionDef | ast.AsyncFunctionDef) -> None:
+def _define_function(frame: Frame, node: ast.FunctionDef | ast.AsyncFunctionDef) -> None:
     program = frame.program
     if (function := program.functions.get(node)) is None:
-        function = program.functions[node] = Function(node, frame.unit, frame.cls)
+        function = program.functions[node] = ProjectFunction(node, frame.unit, frame.cls)
         program.pending[function] = None
-    function.guards = frame.guards & {RELEASE_CHECK}
-    _defaults(frame, function)
-    decorators = {_decorator(frame, each) for each in node.decorator_list}
+    function.guards = frame.guards & {VERSION_CHECK}
+    _record_defaults(frame, function)
+    decorators = {_evaluate_decorator(frame, decorator) for decorator in node.decorator_list}
     if "staticmethod" in decorators:
         function.role = "staticmethod"
     elif "classmethod" in decorators:
@@ -89,27 +95,27 @@ def _function(frame: Frame, node: ast.FunctionDef | ast.AsyncFunctionDef) -> Non
         frame.store(node.name, function, node)
 
 
-def _defaults(frame: Frame, function: Function) -> None:
+def _record_defaults(frame: Frame, function: ProjectFunction) -> None:
     arguments = function.node.args
-    keywords = [each.arg for each in arguments.kwonlyargs]
+    keywords = [arg.arg for arg in arguments.kwonlyargs]
     for name, default in [
         *zip(reversed(function.positional), reversed(arguments.defaults), strict=False),
         *zip(keywords, arguments.kw_defaults, strict=True),
     ]:
         if default and isinstance(value := evaluate(frame, default), Symbol | Instance | Partial):
-            function.given[name].write(frame.program, default, value)
+            function.arguments[name].write(frame.program, default, value)
 
 
-def _decorator(frame: Frame, node: ast.expr) -> str:
+def _evaluate_decorator(frame: Frame, node: ast.expr) -> str:
     evaluate(frame, node)
     return last_part(dotted_name(node) or "")
 
 
-def _class(frame: Frame, node: ast.ClassDef) -> None:
-    cls = frame.program.classes.setdefault(node, Class(bool(node.decorator_list)))
-    for each in [*node.decorator_list, *(keyword.value for keyword in node.keywords)]:
-        evaluate(frame, each)
-    cls.derive_from([evaluate(frame, base) for base in node.bases])
+def _define_class(frame: Frame, node: ast.ClassDef) -> None:
+    cls = frame.program.classes.setdefault(node, ProjectClass(bool(node.decorator_list)))
+    for expression in [*node.decorator_list, *(keyword.value for keyword in node.keywords)]:
+        evaluate(frame, expression)
+    cls.set_bases([evaluate(frame, base) for base in node.bases])
     frame.share()
     body = frame.inner()
     body.cls, body.shared = cls, cls.attributes
@@ -117,4 +123,10 @@ def _class(frame: Frame, node: ast.ClassDef) -> None:
     frame.store(node.name, cls, node)
 
 
-HANDLERS.update({ast.FunctionDef: _function, ast.AsyncFunctionDef: _function, ast.ClassDef: _class})
+HANDLERS.update(
+    {
+        ast.FunctionDef: _define_function,
+        ast.AsyncFunctionDef: _define_function,
+        ast.ClassDef: _define_class,
+    }
+)

@@ -1,27 +1,27 @@
-"""Evaluates expressions to what is known of their values, and assigns those to targets."""
+"""Evaluates expressions to abstract values, and assigns values to targets."""
 
 import ast
 from collections.abc import Callable, Container
 from typing import Any
 
-from sigmart_pipelines.impact.model.sites import RELEASE_CHECK, Outcome
-from sigmart_pipelines.impact.model.units import Class, Function
+from sigmart_pipelines.impact.model.sites import VERSION_CHECK, CallOutcome
+from sigmart_pipelines.impact.model.units import ProjectClass, ProjectFunction
 from sigmart_pipelines.impact.model.values import (
     OTHER,
-    RELEASE,
     UNKNOWN,
+    VERSION_DEPENDENT,
     Argument,
     Arguments,
+    BoundMethod,
+    DictValue,
     Instance,
-    Items,
-    Mapping,
-    Method,
-    Object,
+    ProjectInstance,
+    SequenceValue,
     Value,
-    generalised,
+    constant_string,
+    generalize,
     join,
     join_all,
-    text_of,
 )
 from sigmart_pipelines.impact.scanner import callbacks, dictionaries, members
 from sigmart_pipelines.impact.scanner.conditions import narrow
@@ -48,81 +48,93 @@ _OPERATORS: dict[type, str] = {
 
 
 def evaluate(frame: Frame, node: ast.expr) -> Value:
+    """Infer an expression's value, and record the uses of the library in it."""
     kind = type(node)
     if kind is ast.Name:
         return frame.look_up(node.id)  # type: ignore[attr-defined]
     if kind is ast.Constant:
         return node
-    return _EVALUATORS.get(kind, _parts)(frame, node)
+    return _EVALUATORS.get(kind, _evaluate_children)(frame, node)
 
 
-def _parts(frame: Frame, node: ast.expr) -> Value:
+def _evaluate_children(frame: Frame, node: ast.expr) -> Value:
     for child in ast.iter_child_nodes(node):
         if isinstance(child, ast.expr):
             evaluate(frame, child)
     return OTHER if isinstance(node, ast.JoinedStr) else UNKNOWN
 
 
-def _attribute(frame: Frame, node: ast.Attribute) -> Value:
-    return _member(frame, evaluate(frame, node.value), node, False)
+def _evaluate_attribute(frame: Frame, node: ast.Attribute) -> Value:
+    return _evaluate_member(frame, evaluate(frame, node.value), node, False)
 
 
-def _member(frame: Frame, owner: Value, node: ast.Attribute, is_called: bool) -> Value:
-    if type(owner) is Object and type(node.value) is ast.Name:
+def _evaluate_member(frame: Frame, owner: Value, node: ast.Attribute, is_called: bool) -> Value:
+    if type(owner) is ProjectInstance and type(node.value) is ast.Name:
         assigned = frame.names.get(f"{node.value.id}.{node.attr}")
         if assigned and assigned is not UNKNOWN:
             return assigned
-    return members.attribute(frame, owner, node.attr, node, is_called)
+    return members.get_attribute(frame, owner, node.attr, node, is_called)
 
 
-def _call(frame: Frame, node: ast.Call) -> Value:
+def _evaluate_call(frame: Frame, node: ast.Call) -> Value:
     if isinstance(node.func, ast.Attribute):
         owner = evaluate(frame, node.func.value)
-        if isinstance(owner, Mapping):
-            frame.unit.calls[node] = Outcome.other
-            return dictionaries.call_method(frame, owner, node.func, _arguments(frame, node))
-        callee = _member(frame, owner, node.func, True)
-        if isinstance(callee, Method):
-            return _method_call(frame, owner, callee, node)
+        if isinstance(owner, DictValue):
+            frame.unit.calls[node] = CallOutcome.other
+            return dictionaries.call_method(
+                frame, owner, node.func, _evaluate_arguments(frame, node)
+            )
+        callee = _evaluate_member(frame, owner, node.func, True)
+        if isinstance(callee, BoundMethod):
+            return _evaluate_method_call(frame, owner, callee, node)
     else:
         callee = evaluate(frame, node.func)
-    arguments = _arguments(frame, node)
-    return _outcome(invoke(frame, callee, arguments, node), arguments)
+    arguments = _evaluate_arguments(frame, node)
+    return _propagate_version(invoke(frame, callee, arguments, node), arguments)
 
 
-def _method_call(frame: Frame, owner: Value, method: Method, node: ast.Call) -> Value:
-    fed: dict[ast.expr, Value] = {
-        each: _lambda_result(frame, each, owner)
-        for each in callbacks.fed_lambdas(frame, method, node)
+def _evaluate_method_call(frame: Frame, owner: Value, method: BoundMethod, node: ast.Call) -> Value:
+    lambda_results: dict[ast.expr, Value] = {
+        callback: _lambda_result(frame, callback, owner)
+        for callback in callbacks.find_receiver_lambdas(frame, method, node)
     }
-    arguments = _arguments(frame, node, fed)
+    arguments = _evaluate_arguments(frame, node, lambda_results)
     result = invoke(frame, method, arguments, node)
-    if node.args and callbacks.is_applier(frame, method):
-        result = fed.get(node.args[0]) or callbacks.applied(frame, owner, arguments, node)
-    return _outcome(result, arguments)
+    if node.args and callbacks.is_pipe_method(frame, method):
+        result = lambda_results.get(node.args[0]) or callbacks.infer_pipe_result(
+            frame, owner, arguments, node
+        )
+    return _propagate_version(result, arguments)
 
 
-def _outcome(result: Value, arguments: Arguments) -> Value:
+def _propagate_version(result: Value, arguments: Arguments) -> Value:
+    """Mark a result as version-dependent if an argument is, as in `parse(lib.__version__)`."""
     for value, _ in arguments.positional:
-        if value is RELEASE and not isinstance(result, Instance | Object):
-            return RELEASE
+        if value is VERSION_DEPENDENT and not isinstance(result, Instance | ProjectInstance):
+            return VERSION_DEPENDENT
     return result
 
 
-def _arguments(frame: Frame, node: ast.Call, walked: Container[ast.expr] = ()) -> Arguments:
+def _evaluate_arguments(
+    frame: Frame, node: ast.Call, walked: Container[ast.expr] = ()
+) -> Arguments:
     arguments = Arguments([], {})
-    for each in node.args:
-        if isinstance(each, ast.Starred):
-            value = evaluate(frame, each.value)
-            if isinstance(value, Items) and value.is_exact and not arguments.more_positional:
+    for arg in node.args:
+        if isinstance(arg, ast.Starred):
+            value = evaluate(frame, arg.value)
+            if (
+                isinstance(value, SequenceValue)
+                and value.is_exact
+                and not arguments.more_positional
+            ):
                 arguments.positional += map(Argument, value.values)
             else:
                 arguments.more_positional = True
         elif arguments.more_positional:
-            evaluate(frame, each)  # its position is unknown
+            evaluate(frame, arg)  # its position is unknown
         else:
             arguments.positional.append(
-                Argument(OTHER if each in walked else evaluate(frame, each), each)
+                Argument(OTHER if arg in walked else evaluate(frame, arg), arg)
             )
     for keyword in node.keywords:
         value = OTHER if keyword.value in walked else evaluate(frame, keyword.value)
@@ -133,109 +145,112 @@ def _arguments(frame: Frame, node: ast.Call, walked: Container[ast.expr] = ()) -
     return arguments
 
 
-def _subscript(frame: Frame, node: ast.Subscript) -> Value:
+def _evaluate_subscript(frame: Frame, node: ast.Subscript) -> Value:
     owner = evaluate(frame, node.value)
-    return members.indexed(frame, owner, evaluate(frame, node.slice), node.slice)
+    return members.get_item(frame, owner, evaluate(frame, node.slice), node.slice)
 
 
-def _sequence(frame: Frame, node: ast.List | ast.Tuple | ast.Set) -> Value:
-    values = tuple([evaluate(frame, each) for each in node.elts])
+def _evaluate_sequence(frame: Frame, node: ast.List | ast.Tuple | ast.Set) -> Value:
+    values = tuple([evaluate(frame, item) for item in node.elts])
     if len(values) > _MAX_ITEMS:
-        return Items((generalised(join_all(values[:_MAX_ITEMS])),), False)
-    return Items(values, ast.Starred not in map(type, node.elts))
+        return SequenceValue((generalize(join_all(values[:_MAX_ITEMS])),), False)
+    return SequenceValue(values, ast.Starred not in map(type, node.elts))
 
 
-def _dict(frame: Frame, node: ast.Dict) -> Value:
+def _evaluate_dict(frame: Frame, node: ast.Dict) -> Value:
     content = Arguments([], {})
     for key, item in zip(node.keys, node.values, strict=True):
         value = evaluate(frame, item)
         if key is None:
             dictionaries.unpack(frame, value, content)
-        elif (text := text_of(evaluate(frame, key))) is None:
+        elif (text := constant_string(evaluate(frame, key))) is None:
             content.more_keywords = True
         else:
             content.keywords[text] = Argument(value, item)
-    return dictionaries.new_mapping(frame, node, content)
+    return dictionaries.build_dict(frame, node, content)
 
 
-def _binary(frame: Frame, node: ast.BinOp) -> Value:
-    return operate(frame, evaluate(frame, node.left), node, evaluate(frame, node.right))
+def _evaluate_binary(frame: Frame, node: ast.BinOp) -> Value:
+    return evaluate_operator(frame, evaluate(frame, node.left), node, evaluate(frame, node.right))
 
 
-def operate(frame: Frame, left: Value, node: ast.BinOp | ast.AugAssign, right: Value) -> Value:
+def evaluate_operator(
+    frame: Frame, left: Value, node: ast.BinOp | ast.AugAssign, right: Value
+) -> Value:
+    """Infer the result of a binary operator or an augmented assignment."""
     name = _OPERATORS.get(type(node.op))
     if isinstance(left, Instance):
-        return members.operated(frame, left, f"__{name}__")
+        return members.apply_operator(frame, left, f"__{name}__")
     if isinstance(right, Instance):
-        return members.operated(frame, right, f"__r{name}__")
-    if isinstance(left, Mapping) and name == "or":
+        return members.apply_operator(frame, right, f"__r{name}__")
+    if isinstance(left, DictValue) and name == "or":
         both = Arguments([Argument(left), Argument(right)])
-        return dictionaries.new_mapping(frame, node, dictionaries.content_of(frame, both))
-    if left is RELEASE or right is RELEASE:
-        return RELEASE
-    return OTHER if text_of(left) is not None else UNKNOWN
+        return dictionaries.build_dict(frame, node, dictionaries.collect_entries(frame, both))
+    if left is VERSION_DEPENDENT or right is VERSION_DEPENDENT:
+        return VERSION_DEPENDENT
+    return OTHER if constant_string(left) is not None else UNKNOWN
 
 
-def _unary(frame: Frame, node: ast.UnaryOp) -> Value:
+def _evaluate_unary(frame: Frame, node: ast.UnaryOp) -> Value:
     value = evaluate(frame, node.operand)
     if isinstance(value, Instance) and not isinstance(node.op, ast.Not):
-        return members.operated(frame, value, f"__{_OPERATORS[type(node.op)]}__")
+        return members.apply_operator(frame, value, f"__{_OPERATORS[type(node.op)]}__")
     if value is node.operand:
         return node
-    return RELEASE if value is RELEASE else UNKNOWN
+    return VERSION_DEPENDENT if value is VERSION_DEPENDENT else UNKNOWN
 
 
-def _compare(frame: Frame, node: ast.Compare) -> Value:
-    values = [evaluate(frame, each) for each in (node.left, *node.comparators)]
-    return RELEASE if any(each is RELEASE for each in values) else UNKNOWN
+def _evaluate_compare(frame: Frame, node: ast.Compare) -> Value:
+    values = [evaluate(frame, operand) for operand in (node.left, *node.comparators)]
+    return VERSION_DEPENDENT if any(value is VERSION_DEPENDENT for value in values) else UNKNOWN
 
 
-def _boolean(frame: Frame, node: ast.BoolOp) -> Value:
-    """Each operand is reached only if those before it came out one way."""
+def _evaluate_boolean(frame: Frame, node: ast.BoolOp) -> Value:
+    """Evaluate `and` or `or`. Each operand is narrowed by the operands before it."""
     guards, values = frame.guards, []
-    hidden: dict[str, Value] = {}
-    for each in node.values:
-        values.append(evaluate(frame, each))
-        if values[-1] is RELEASE:
-            frame.guards |= {RELEASE_CHECK}
-        hidden = narrow(frame, each, isinstance(node.op, ast.And), evaluate) | hidden
+    previous: dict[str, Value] = {}
+    for operand in node.values:
+        values.append(evaluate(frame, operand))
+        if values[-1] is VERSION_DEPENDENT:
+            frame.guards |= {VERSION_CHECK}
+        previous = narrow(frame, operand, isinstance(node.op, ast.And), evaluate) | previous
     frame.guards = guards
-    frame.names.update(hidden)
+    frame.names.update(previous)
     return join_all(values)
 
 
-def _conditional(frame: Frame, node: ast.IfExp) -> Value:
+def _evaluate_conditional(frame: Frame, node: ast.IfExp) -> Value:
     guards, values = frame.guards, []
-    if is_release_check := evaluate(frame, node.test) is RELEASE:
-        frame.guards |= {RELEASE_CHECK}
+    if is_version_check := evaluate(frame, node.test) is VERSION_DEPENDENT:
+        frame.guards |= {VERSION_CHECK}
     for outcome, branch in ((True, node.body), (False, node.orelse)):
-        hidden = narrow(frame, node.test, outcome, evaluate)
+        previous = narrow(frame, node.test, outcome, evaluate)
         values.append(evaluate(frame, branch))
-        frame.names.update(hidden)
+        frame.names.update(previous)
     frame.guards = guards
     value = join(*values)
-    return RELEASE if is_release_check and not isinstance(value, Instance) else value
+    return VERSION_DEPENDENT if is_version_check and not isinstance(value, Instance) else value
 
 
-def _comprehension(
+def _evaluate_comprehension(
     frame: Frame, node: ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
 ) -> Value:
     inner = frame.inner()
     for generator in node.generators:
         source = evaluate(inner, generator.iter)
-        assign(inner, generator.target, members.element(inner, source))
+        assign(inner, generator.target, members.infer_element(inner, source))
         for test in generator.ifs:
             evaluate(inner, test)
             narrow(inner, test, True, evaluate)
     if isinstance(node, ast.DictComp):
         evaluate(inner, node.key)
         rest = evaluate(inner, node.value)
-        return dictionaries.new_mapping(frame, node, Arguments(more_keywords=True), rest)
+        return dictionaries.build_dict(frame, node, Arguments(more_keywords=True), rest)
     value = evaluate(inner, node.elt)
-    return RELEASE if source is RELEASE else Items((value,), False)
+    return VERSION_DEPENDENT if source is VERSION_DEPENDENT else SequenceValue((value,), False)
 
 
-def _lambda(frame: Frame, node: ast.Lambda) -> Value:
+def _evaluate_lambda(frame: Frame, node: ast.Lambda) -> Value:
     _lambda_result(frame, node, UNKNOWN)
     return OTHER
 
@@ -244,72 +259,83 @@ def _lambda_result(frame: Frame, node: ast.Lambda, first: Value) -> Value:
     for default in filter(None, [*node.args.defaults, *node.args.kw_defaults]):
         evaluate(frame, default)
     inner = frame.inner()
-    inner.names.update((each.arg, UNKNOWN) for each in parameters(node.args))
-    inner.names.update((each.arg, first) for each in parameters(node.args)[:1])
+    inner.names.update((param.arg, UNKNOWN) for param in list_parameters(node.args))
+    inner.names.update((param.arg, first) for param in list_parameters(node.args)[:1])
     return evaluate(inner, node.body)
 
 
-def parameters(node: ast.arguments) -> list[ast.arg]:
+def list_parameters(node: ast.arguments) -> list[ast.arg]:
+    """List a function's parameters, with *args and **kwargs last."""
     stars = filter(None, [node.vararg, node.kwarg])
     return [*node.posonlyargs, *node.args, *node.kwonlyargs, *stars]
 
 
-def _named(frame: Frame, node: ast.NamedExpr) -> Value:
+def _evaluate_walrus(frame: Frame, node: ast.NamedExpr) -> Value:
     value = evaluate(frame, node.value)
     assign(frame, node.target, value)
     return value
 
 
-def _yield(frame: Frame, node: ast.Yield | ast.YieldFrom) -> Value:
+def _evaluate_yield(frame: Frame, node: ast.Yield | ast.YieldFrom) -> Value:
     value = evaluate(frame, node.value) if node.value else UNKNOWN
-    if isinstance(frame.unit, Function):
-        value = members.element(frame, value) if isinstance(node, ast.YieldFrom) else value
-        frame.unit.returned.write(frame.program, node, Items((generalised(value),), False))
+    if isinstance(frame.unit, ProjectFunction):
+        value = members.infer_element(frame, value) if isinstance(node, ast.YieldFrom) else value
+        frame.unit.returned.write(frame.program, node, SequenceValue((generalize(value),), False))
     return UNKNOWN
 
 
 def assign(frame: Frame, target: ast.expr, value: Value, source: ast.expr | None = None) -> None:
+    """Bind a value to an assignment target."""
     match target:
         case ast.Name(name):
-            if value is UNKNOWN and name in frame.declared:  # people reuse a name for other types
+            # The name may be reused for another type.
+            if value is UNKNOWN and name in frame.declared:
                 value = join(frame.declared[name], UNKNOWN)
             frame.store(name, value, target)
         case ast.Tuple(targets) | ast.List(targets):
-            if isinstance(value, Items) and value.is_exact and len(value.values) == len(targets):
+            if (
+                isinstance(value, SequenceValue)
+                and value.is_exact
+                and len(value.values) == len(targets)
+            ):
                 values = value.values
             else:
-                values = (RELEASE if value is RELEASE else UNKNOWN,) * len(targets)
-            for each, item in zip(targets, values, strict=True):
-                assign(frame, each, item)
+                values = (VERSION_DEPENDENT if value is VERSION_DEPENDENT else UNKNOWN,) * len(
+                    targets
+                )
+            for inner_target, item in zip(targets, values, strict=True):
+                assign(frame, inner_target, item)
         case ast.Starred(inner):
             assign(frame, inner, OTHER)
-        case ast.Attribute(holder, name):
-            owner = evaluate(frame, holder)
-            if isinstance(owner, Object | Class):
-                cls = owner.cls if isinstance(owner, Object) else owner
-                cls.attributes[name].write(frame.program, target, generalised(value))
-                if isinstance(holder, ast.Name):
-                    frame.names[f"{holder.id}.{name}"] = value
-        case ast.Subscript(holder, index):
-            owner, key = evaluate(frame, holder), evaluate(frame, index)
-            if isinstance(owner, Mapping):
-                dictionaries.set_item(frame, owner, key, Argument(value, source), holder)
+        case ast.Attribute(container, name):
+            owner = evaluate(frame, container)
+            if isinstance(owner, ProjectInstance | ProjectClass):
+                cls = owner.cls if isinstance(owner, ProjectInstance) else owner
+                cls.attributes[name].write(frame.program, target, generalize(value))
+                if isinstance(container, ast.Name):
+                    frame.names[f"{container.id}.{name}"] = value
+        case ast.Subscript(container, index):
+            owner, key = evaluate(frame, container), evaluate(frame, index)
+            if isinstance(owner, DictValue):
+                dictionaries.set_item(frame, owner, key, Argument(value, source), container)
 
 
 _EVALUATORS: dict[type, Callable[[Frame, Any], Value]] = {
-    ast.Attribute: _attribute,
-    ast.Call: _call,
-    ast.Subscript: _subscript,
-    **dict.fromkeys((ast.List, ast.Tuple, ast.Set), _sequence),
-    ast.Dict: _dict,
-    ast.BinOp: _binary,
-    ast.UnaryOp: _unary,
-    ast.Compare: _compare,
-    ast.BoolOp: _boolean,
-    ast.IfExp: _conditional,
-    **dict.fromkeys((ast.ListComp, ast.SetComp, ast.GeneratorExp, ast.DictComp), _comprehension),
-    ast.Lambda: _lambda,
-    ast.NamedExpr: _named,
+    ast.Attribute: _evaluate_attribute,
+    ast.Call: _evaluate_call,
+    ast.Subscript: _evaluate_subscript,
+    **dict.fromkeys((ast.List, ast.Tuple, ast.Set), _evaluate_sequence),
+    ast.Dict: _evaluate_dict,
+    ast.BinOp: _evaluate_binary,
+    ast.UnaryOp: _evaluate_unary,
+    ast.Compare: _evaluate_compare,
+    ast.BoolOp: _evaluate_boolean,
+    ast.IfExp: _evaluate_conditional,
+    **dict.fromkeys(
+        (ast.ListComp, ast.SetComp, ast.GeneratorExp, ast.DictComp), _evaluate_comprehension
+    ),
+    ast.Lambda: _evaluate_lambda,
+    ast.NamedExpr: _evaluate_walrus,
     ast.Await: lambda frame, node: evaluate(frame, node.value),
-    **dict.fromkeys((ast.Yield, ast.YieldFrom), _yield),
+    **dict.fromkeys((ast.Yield, ast.YieldFrom), _evaluate_yield),
 }

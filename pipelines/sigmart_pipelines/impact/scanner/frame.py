@@ -1,48 +1,52 @@
-"""The names that are bound at one point of a walk, and where to look for the others."""
+"""The variables and context at one point in the walk of a module or function."""
 
 import ast
 import builtins
 
-from sigmart_pipelines.impact.model.sites import Candidate, Kind, Site
-from sigmart_pipelines.impact.model.units import Class, Fact, Unit
-from sigmart_pipelines.impact.model.values import NOTHING, UNKNOWN, Arguments, Foreign, Value, join
+from sigmart_pipelines.impact.model.sites import Candidate, Site, SiteKind
+from sigmart_pipelines.impact.model.units import Fact, ProjectClass, Unit
+from sigmart_pipelines.impact.model.values import NOTHING, UNKNOWN, Arguments, External, Value, join
 from sigmart_pipelines.impact.scanner.program import Program
 
 Names = dict[str, Value]
-_BUILTINS: Names = {name: Foreign(f"builtins.{name}") for name in dir(builtins)}
+_BUILTINS: Names = {name: External(f"builtins.{name}") for name in dir(builtins)}
 
 
 class Frame:
+    """The state of a walk: local names, active guards, and the enclosing scopes."""
+
     def __init__(self, program: Program, unit: Unit, names: Names) -> None:
         self.program = program
         self.library = program.library
         self.unit = unit
         self.names = names  # also holds `self.x`, once this walk has assigned it
-        self.shared: dict[str, Fact] | None = None  # where other units see what is assigned
-        self.cls: Class | None = None  # whose body this is
+        self.shared: dict[str, Fact] | None = None  # where assignments are published
+        self.cls: ProjectClass | None = None  # the class whose body is being walked
         self.guards: frozenset[str] = frozenset()
         self.is_recording = True
-        self.is_repeating = False  # a loop around is walked several times, so inner ones are not
+        # True if an outer loop is walked several times. Inner loops are then walked only once.
+        self.is_repeating = False
         self.discarded: ast.expr | None = None  # the expression whose value is not used
-        self.declared: dict[str, Value] = {}  # by an annotation
-        self.elsewhere: dict[str, Fact] = {}  # by `global` or `nonlocal`
+        self.declared: dict[str, Value] = {}  # types declared by annotations
+        self.nonlocals: dict[str, Fact] = {}  # declared `global` or `nonlocal`
         self.exits: list[Names] = []  # the names at each `break` and `continue`
         self._outer: Names = {}
 
     def inner(self) -> "Frame":
-        """For a lambda, a comprehension or a class body, whose names do not leak."""
+        """Create the frame for a lambda, comprehension or class body, whose names stay local."""
         frame = Frame(self.program, self.unit, dict(self.names))
         frame.guards, frame.is_recording = self.guards, self.is_recording
         frame.is_repeating, frame._outer = self.is_repeating, dict(self._outer)
         return frame
 
     def look_up(self, name: str) -> Value:
+        """Find a name's value in the local scope, the enclosing scopes or the builtins."""
         value = self.names.get(name) or self._outer.get(name)
         if value is None:
-            value = self._outer[name] = self._enclosing(name)
+            value = self._outer[name] = self._look_up_enclosing(name)
         return value
 
-    def _enclosing(self, name: str) -> Value:
+    def _look_up_enclosing(self, name: str) -> Value:
         unit = self.unit.parent
         while unit:
             fact = unit.variables[name]
@@ -52,28 +56,29 @@ class Frame:
             unit = unit.parent
         return _BUILTINS.get(name, UNKNOWN)
 
-    def store(self, name: str, value: Value, place: object) -> None:
+    def store(self, name: str, value: Value, location: object) -> None:
+        """Bind a name, and publish its value if other units can read it."""
         self.names[name] = value
-        if name in self.elsewhere:
-            self.elsewhere[name].write(self.program, place, value)
+        if name in self.nonlocals:
+            self.nonlocals[name].write(self.program, location, value)
         elif self.shared is not None:
-            self.shared[name].write(self.program, place, value)
+            self.shared[name].write(self.program, location, value)
 
     def share(self) -> None:
-        """From now on a nested function may read this frame's names."""
+        """Publish this frame's names from now on, so that nested functions can read them."""
         if self.shared is None:
             self.shared = self.unit.variables
             for name, value in self.names.items():
-                if name not in self.elsewhere:
+                if name not in self.nonlocals:
                     self.shared[name].write(self.program, self.unit, value)
 
     def late_locals(self) -> set[str]:
-        """The names that were taken from an enclosing scope, and then turned out to be local."""
-        found = self._outer.keys() & self.names.keys() - self.elsewhere.keys()
+        """Find the names that were read from an enclosing scope but turned out to be local."""
+        found = self._outer.keys() & self.names.keys() - self.nonlocals.keys()
         return {name for name in found if self._outer[name] != self.names[name]}
 
     def merge(self, paths: list[Names]) -> None:
-        """Go on from where these paths meet."""
+        """Continue with the join of the names from several code paths."""
         merged = paths[0]
         for path in paths[1:]:
             for name, value in path.items():
@@ -86,11 +91,12 @@ class Frame:
 
     def record(
         self,
-        kind: Kind,
+        kind: SiteKind,
         node: ast.expr | ast.alias | ast.stmt,
         candidates: list[Candidate],
         arguments: Arguments | None = None,
     ) -> None:
+        """Record a use of the library at `node`."""
         if self.is_recording:
             more = (arguments.more_positional, arguments.more_keywords) if arguments else ()
             site = Site(kind, node, tuple(candidates), self.guards, *more)

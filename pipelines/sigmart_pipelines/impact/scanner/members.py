@@ -1,28 +1,28 @@
-"""What an attribute, an index or an iteration gives."""
+"""Infers the results of attribute access, indexing and iteration."""
 
 import ast
 from dataclasses import replace
 
-from sigmart_pipelines.impact.model.sites import Candidate, Kind
-from sigmart_pipelines.impact.model.units import Class, Function, Module
+from sigmart_pipelines.impact.model.sites import Candidate, SiteKind
+from sigmart_pipelines.impact.model.units import ProjectClass, ProjectFunction, ProjectModule
 from sigmart_pipelines.impact.model.values import (
     NOTHING,
     OTHER,
-    RELEASE,
     UNKNOWN,
-    Bound,
-    Foreign,
+    VERSION_DEPENDENT,
+    BoundFunction,
+    BoundMethod,
+    DictValue,
+    External,
     Instance,
-    Items,
-    Mapping,
-    Method,
-    Object,
+    ProjectInstance,
+    SequenceValue,
     Super,
     Symbol,
     Value,
+    constant_string,
     join,
     join_all,
-    text_of,
 )
 from sigmart_pipelines.impact.scanner.frame import Frame
 from sigmart_pipelines.transform.scopes import Definition
@@ -32,57 +32,68 @@ _SELECTIONS = (ast.Slice, ast.Compare, ast.List, ast.ListComp)
 Node = ast.expr | ast.alias | ast.stmt
 
 
-def attribute(frame: Frame, owner: Value, name: str, node: Node, is_called: bool = False) -> Value:
-    """A callable that `is_called` is not recorded here: its call is."""
-    if owner is UNKNOWN and not is_called and name in frame.library.lost_members:
+def get_attribute(
+    frame: Frame, owner: Value, name: str, node: Node, is_called: bool = False
+) -> Value:
+    """Infer the value of `owner.name`, and record the access if it uses the library.
+
+    If `is_called`, a callable is not recorded here, because its call will be.
+    """
+    if owner is UNKNOWN and not is_called and name in frame.library.removed_members:
         frame.record("unresolved", node, [Candidate(name)])
-    if owner is UNKNOWN or owner is RELEASE:
+    if owner is UNKNOWN or owner is VERSION_DEPENDENT:
         return owner
     match owner:
-        case Object(cls):
-            return _of_class(frame, owner, cls.ancestry, name, node, is_called)
-        case Foreign():
-            return Foreign(f"{owner.name}.{name}")
+        case ProjectInstance(cls):
+            return _class_attribute(frame, owner, cls.mro, name, node, is_called)
+        case External():
+            return External(f"{owner.name}.{name}")
         case Symbol():
-            return of_symbol(frame, owner, name, node, "call" if is_called else "reference")
+            return get_symbol_attribute(
+                frame, owner, name, node, "call" if is_called else "reference"
+            )
         case Instance():
-            return _of_instance(frame, owner, name, node, is_called)
-        case Module():
-            return of_module(frame, owner, name)
-        case Class():
-            return _of_class(frame, owner, owner.ancestry, name, node, is_called)
+            return _instance_attribute(frame, owner, name, node, is_called)
+        case ProjectModule():
+            return get_module_attribute(frame, owner, name)
+        case ProjectClass():
+            return _class_attribute(frame, owner, owner.mro, name, node, is_called)
         case Super(cls):
-            return _of_class(frame, Object(cls), cls.ancestry[1:], name, node, is_called)
-        case Items() | Mapping() | ast.expr():
+            return _class_attribute(frame, ProjectInstance(cls), cls.mro[1:], name, node, is_called)
+        case SequenceValue() | DictValue() | ast.expr():
             return OTHER
     return OTHER if owner is OTHER else UNKNOWN
 
 
-def of_module(frame: Frame, module: Module, name: str) -> Value:
-    frame.program.need(module)
+def get_module_attribute(frame: Frame, module: ProjectModule, name: str) -> Value:
+    """Look up a name in one of the project's modules."""
+    frame.program.ensure_walked(module)
     value = module.variables[name].read(frame.unit)
     if value in (NOTHING, UNKNOWN) and module.path.name == "__init__.py":
         return frame.program.find_module(module, name, 1) or UNKNOWN
     return UNKNOWN if value is NOTHING else value
 
 
-def of_symbol(frame: Frame, owner: Symbol, name: str, node: Node, use: Kind | None) -> Value:
+def get_symbol_attribute(
+    frame: Frame, owner: Symbol, name: str, node: Node, use: SiteKind | None
+) -> Value:
+    """Look up a name in a library module or class. `use` is the kind of site to record."""
     if owner.kind == "module" and name in _VERSION_NAMES:
-        return RELEASE
+        return VERSION_DEPENDENT
     found = frame.library.scopes.resolve(f"{owner.full_name}.{name}")
-    route = f"{owner.name}.{name}"
+    access_path = f"{owner.name}.{name}"
     if found.kind is None and found.full_name == f"{owner.full_name}.{name}":
         return UNKNOWN
-    value = _defined(frame, route, found, None, use not in (None, "call"))
+    value = _definition_value(frame, access_path, found, None, use not in (None, "call"))
     if use and not (use == "call" and isinstance(value, Symbol)):
-        frame.record("reference" if use == "call" else use, node, [Candidate(route)])
+        frame.record("reference" if use == "call" else use, node, [Candidate(access_path)])
     if isinstance(value, Symbol) and frame.library.kinds.get(value.full_name) == "classmethod":
         return replace(value, receiver=Instance((owner.full_name,)))
     return value
 
 
-def _defined(
-    frame: Frame, route: str, found: Definition, receiver: "Value | None", is_recorded: bool
+def _definition_value(
+    frame: Frame, access_path: str, found: Definition, receiver: "Value | None", is_recorded: bool
 ) -> Value:
     library = frame.library
     if found.kind is None:
@@ -91,145 +102,167 @@ def _defined(
         value = library.result(found.full_name, receiver)
         if isinstance(value, Instance) and isinstance(receiver, Instance):
             is_accessor = found.full_name in library.scopes.accessors
-            holder = Instance(receiver.classes)
-            return replace(value, holder=holder, route=route if is_accessor else None)
+            parent = Instance(receiver.classes)
+            return replace(value, parent=parent, access_path=access_path if is_accessor else None)
         return value
-    return Symbol(route, found.kind, found.full_name, receiver, is_recorded)
+    return Symbol(access_path, found.kind, found.full_name, receiver, is_recorded)
 
 
-def _of_instance(frame: Frame, owner: Instance, name: str, node: Node, is_called: bool) -> Value:
-    """Of the classes that the owner may have, only those with this attribute can be meant."""
+def _instance_attribute(
+    frame: Frame, owner: Instance, name: str, node: Node, is_called: bool
+) -> Value:
+    """Look up an attribute in those of the owner's possible classes that have it."""
     library = frame.library
     found: dict[str, Value] = {}
     for cls in owner.classes:
         if definition := library.member(cls, name):
-            route = f"{owner.route or library.preferred(cls)}.{name}"
-            receiver = owner if len(owner.classes) == 1 else Instance((cls,), owner.is_sure)
-            found[route] = _defined(frame, route, definition, receiver, not is_called)
+            access_path = f"{owner.access_path or library.preferred(cls)}.{name}"
+            receiver = owner if len(owner.classes) == 1 else Instance((cls,), owner.is_certain)
+            found[access_path] = _definition_value(
+                frame, access_path, definition, receiver, not is_called
+            )
     if not found:
         is_dynamic = any(library.member(cls, "__getattr__") for cls in owner.classes)
-        return _sibling(frame, owner) if is_dynamic and not is_called else UNKNOWN
-    methods = tuple(each for each in found.values() if isinstance(each, Symbol))
-    if not (methods and is_called) and (owner.is_sure or not methods):
-        frame.record("reference", node, [Candidate(route) for route in found])
+        return _sibling_instance(frame, owner) if is_dynamic and not is_called else UNKNOWN
+    methods = tuple(member for member in found.values() if isinstance(member, Symbol))
+    if not (methods and is_called) and (owner.is_certain or not methods):
+        frame.record("reference", node, [Candidate(access_path) for access_path in found])
     return (
-        Method(methods, owner.is_sure) if len(methods) == len(found) else join_all(found.values())
+        BoundMethod(methods, owner.is_certain)
+        if len(methods) == len(found)
+        else join_all(found.values())
     )
 
 
-def _of_class(
-    frame: Frame, owner: Object | Class, line: list[Value], name: str, node: Node, is_called: bool
+def _class_attribute(
+    frame: Frame,
+    owner: ProjectInstance | ProjectClass,
+    mro: list[Value],
+    name: str,
+    node: Node,
+    is_called: bool,
 ) -> Value:
-    for base in line:
-        if isinstance(base, Class):
+    for base in mro:
+        if isinstance(base, ProjectClass):
             fact = base.attributes[name]
             if (value := fact.read(frame.unit)) is not NOTHING:
-                return _through(frame, owner, value)
+                return _bind_descriptor(frame, owner, value)
         elif not isinstance(base, Symbol):
             break  # an unknown base may supply it
         elif definition := frame.library.member(base.full_name, name):
-            route = f"{base.name}.{name}"
-            receiver = owner if isinstance(owner, Object) else None
-            value = _defined(frame, route, definition, receiver, not is_called)
+            access_path = f"{base.name}.{name}"
+            receiver = owner if isinstance(owner, ProjectInstance) else None
+            value = _definition_value(frame, access_path, definition, receiver, not is_called)
             if not (is_called and isinstance(value, Symbol)):
-                frame.record("reference", node, [Candidate(route)])
+                frame.record("reference", node, [Candidate(access_path)])
             return value
     return UNKNOWN
 
 
-def _through(frame: Frame, owner: Object | Class, value: Value) -> Value:
-    """A class's attribute as it is when reached through the class or an instance."""
-    if not isinstance(value, Function) or value.cls is None or value.role == "staticmethod":
+def _bind_descriptor(frame: Frame, owner: ProjectInstance | ProjectClass, value: Value) -> Value:
+    """Apply descriptor rules to a class attribute: bind methods and evaluate properties."""
+    if not isinstance(value, ProjectFunction) or value.cls is None or value.role == "staticmethod":
         return value
     if value.role == "property":
-        return returned(frame, value)
-    return Bound(value) if isinstance(owner, Object) or value.role == "classmethod" else value
+        return infer_return(frame, value)
+    return (
+        BoundFunction(value)
+        if isinstance(owner, ProjectInstance) or value.role == "classmethod"
+        else value
+    )
 
 
-def returned(frame: Frame, function: Function) -> Value:
-    frame.program.need(function)
+def infer_return(frame: Frame, function: ProjectFunction) -> Value:
+    """Infer what one of the project's functions returns."""
+    frame.program.ensure_walked(function)
     value = function.returned.read(frame.unit)
     declared = function.declared_result
-    if declared and not (isinstance(declared, Mapping) and isinstance(value, Mapping)):
+    if declared and not (isinstance(declared, DictValue) and isinstance(value, DictValue)):
         return declared
     return UNKNOWN if value is NOTHING else value
 
 
-def special(frame: Frame, owner: Instance, name: str) -> "Value | None":
-    """What a special method returns. None if no class of the owner has it."""
+def call_special_method(frame: Frame, owner: Instance, name: str) -> "Value | None":
+    """Infer what a special method returns. None if no class of the owner has the method."""
     results = [
-        frame.library.result(method.full_name, Instance((cls,), owner.is_sure))
+        frame.library.result(method.full_name, Instance((cls,), owner.is_certain))
         for cls in owner.classes
         if (method := frame.library.member(cls, name))
     ]
     return join_all(results) if results else None
 
 
-def operated(frame: Frame, owner: Instance, name: str) -> Value:
-    """An operator or `with` that does not say what it gives is likely to keep the class."""
-    value = special(frame, owner, name)
+def apply_operator(frame: Frame, owner: Instance, name: str) -> Value:
+    """Infer the result of an operator or `with`. If undeclared, assume the owner's class."""
+    value = call_special_method(frame, owner, name)
     return Instance(owner.classes, False) if value is UNKNOWN else value or UNKNOWN
 
 
-def indexed(frame: Frame, owner: Value, key: Value, node: ast.expr) -> Value:
+def get_item(frame: Frame, owner: Value, key: Value, node: ast.expr) -> Value:
+    """Infer the value of `owner[key]`."""
     match owner:
         case Instance():
-            return _indexed_instance(frame, owner, key, node)
-        case Mapping():
-            if owner.changed.read(frame.unit) is not NOTHING:
+            return _index_instance(frame, owner, key, node)
+        case DictValue():
+            if owner.invalidated.read(frame.unit) is not NOTHING:
                 return UNKNOWN
-            if (text := text_of(key)) is None:
-                return values_of(owner)
+            if (text := constant_string(key)) is None:
+                return join_dict_values(owner)
             return owner.entries[text].value if text in owner.entries else owner.rest
-        case Items() if isinstance(node, ast.Slice):
-            return Items(owner.values, False)
-        case Items(values, True) if isinstance(key, ast.Constant) and type(key.value) is int:
+        case SequenceValue() if isinstance(node, ast.Slice):
+            return SequenceValue(owner.values, False)
+        case SequenceValue(values, True) if (
+            isinstance(key, ast.Constant) and type(key.value) is int
+        ):
             return values[key.value] if key.value < len(values) else UNKNOWN
-        case Items():
-            return element(frame, owner)
-        case Class() | Symbol(kind="class") | Foreign("typing.Generic" | "typing.Protocol"):
+        case SequenceValue():
+            return infer_element(frame, owner)
+        case ProjectClass() | Symbol(kind="class") | External("typing.Generic" | "typing.Protocol"):
             return owner  # a generic class with its type arguments
-    return RELEASE if owner is RELEASE else UNKNOWN
+    return VERSION_DEPENDENT if owner is VERSION_DEPENDENT else UNKNOWN
 
 
-def _indexed_instance(frame: Frame, owner: Instance, key: Value, node: ast.expr) -> Value:
+def _index_instance(frame: Frame, owner: Instance, key: Value, node: ast.expr) -> Value:
     library = frame.library
     classes = tuple(cls for cls in owner.classes if library.member(cls, "__getitem__"))
     if not classes:
         return UNKNOWN
-    declared = special(frame, owner, "__getitem__")
+    declared = call_special_method(frame, owner, "__getitem__")
     if declared and declared is not UNKNOWN:
         return declared
     source = Instance(classes)
-    if owner.holder and library.preferred(classes[0]) not in library.public:
-        source = owner.holder  # a private helper that indexes what it is an attribute of
+    if owner.parent and library.preferred(classes[0]) not in library.public:
+        source = owner.parent  # a private helper, such as `.loc`, indexes its parent object
     is_selection = isinstance(node, _SELECTIONS) or (
-        isinstance(key, Instance | Items) and not isinstance(node, ast.Tuple)
+        isinstance(key, Instance | SequenceValue) and not isinstance(node, ast.Tuple)
     )
-    return Instance(source.classes, False) if is_selection else _sibling(frame, source)
+    return Instance(source.classes, False) if is_selection else _sibling_instance(frame, source)
 
 
-def _sibling(frame: Frame, owner: Instance) -> Value:
-    classes = dict.fromkeys(each for cls in owner.classes for each in frame.library.family(cls))
+def _sibling_instance(frame: Frame, owner: Instance) -> Value:
+    classes = dict.fromkeys(
+        sibling for cls in owner.classes for sibling in frame.library.sibling_classes(cls)
+    )
     return Instance(tuple(classes), False) if classes else UNKNOWN
 
 
-def values_of(mapping: Mapping) -> Value:
+def join_dict_values(mapping: DictValue) -> Value:
+    """Join all the values of a dictionary."""
     values = [entry.value for entry in mapping.entries.values()]
     value = join_all([*values, mapping.rest] if mapping.is_open else values)
     return UNKNOWN if value is NOTHING or isinstance(value, ast.expr) else value
 
 
-def element(frame: Frame, owner: Value) -> Value:
-    """What a loop over the value gets."""
-    if isinstance(owner, Items):
+def infer_element(frame: Frame, owner: Value) -> Value:
+    """Infer the items that a loop over the value yields."""
+    if isinstance(owner, SequenceValue):
         value = join_all(owner.values)
         return UNKNOWN if value is NOTHING or isinstance(value, ast.expr) else value
     if isinstance(owner, Instance):
-        iterator = special(frame, owner, "__iter__")
-        if isinstance(iterator, Items):
-            value = element(frame, iterator)
+        iterator = call_special_method(frame, owner, "__iter__")
+        if isinstance(iterator, SequenceValue):
+            value = infer_element(frame, iterator)
         else:
-            value = special(frame, owner, "__next__") or UNKNOWN
+            value = call_special_method(frame, owner, "__next__") or UNKNOWN
         return value if len(owner.classes) == 1 else join(value, UNKNOWN)
-    return RELEASE if owner is RELEASE else UNKNOWN
+    return VERSION_DEPENDENT if owner is VERSION_DEPENDENT else UNKNOWN

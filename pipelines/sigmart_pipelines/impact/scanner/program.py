@@ -5,19 +5,25 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from sigmart_pipelines.impact.model.library import Library
-from sigmart_pipelines.impact.model.units import Class, Fact, Function, Module, Unit
+from sigmart_pipelines.impact.model.units import (
+    Fact,
+    ProjectClass,
+    ProjectFunction,
+    ProjectModule,
+    Unit,
+)
 
 _MAX_WALKS = 5  # per unit, because a fact that depends on itself may never stop changing
-_MAX_DEPTH = 12  # how many walks may be nested through `Program.need`
+_MAX_DEPTH = 12  # how many walks may be nested through `Program.ensure_walked`
 
 
 class Program:
-    """The state of one scan."""
+    """The state of one scan: its units, its facts and the queue of units to walk."""
 
     def __init__(
         self,
         library: Library,
-        find_module: Callable[[Module, str, int], Module | None],
+        find_module: Callable[[ProjectModule, str, int], ProjectModule | None],
         walk: Callable[["Program", Unit], None],
     ) -> None:
         self.library = library
@@ -25,19 +31,20 @@ class Program:
         self._walk = walk
         self._depth = 0
         self.pending: dict[Unit, None] = {}
-        self.functions: dict[ast.AST, Function] = {}
-        self.classes: dict[ast.AST, Class] = {}
+        self.functions: dict[ast.AST, ProjectFunction] = {}
+        self.classes: dict[ast.AST, ProjectClass] = {}
         self.dictionaries: dict[ast.AST, Fact] = defaultdict(Fact)
         self.called_partials: set[ast.AST] = set()
 
-    def need(self, unit: Unit) -> None:
-        """Walk it now if it never was, which saves walking its reader twice."""
+    def ensure_walked(self, unit: Unit) -> None:
+        """Walk a unit now if it has never been walked, so that its reader is walked only once."""
         if not unit.walks:
             self.pending[unit] = None
             if self._depth < _MAX_DEPTH:
                 self._run(unit)
 
-    def settle(self) -> None:
+    def walk_pending(self) -> None:
+        """Walk the pending units until none is left."""
         while self.pending:
             for unit in list(self.pending):
                 if unit in self.pending:
@@ -54,6 +61,6 @@ class Program:
             self._walk(self, unit)
         except RecursionError:
             unit.walks = _MAX_WALKS
-            unit.document.skip("a part of it is nested too deeply")
+            unit.document.skip("part of the code is nested too deeply")
         finally:
             self._depth -= 1

@@ -1,42 +1,42 @@
-"""Walks statements in order, following each path and joining the names where paths meet.
+"""Walks statements in order, following each code path and joining the names where paths meet.
 
-Each handler returns True if the path ends there.
+A handler returns True if the path ends at its statement, as it does at `return`.
 """
 
 import ast
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from sigmart_pipelines.impact.model.sites import RELEASE_CHECK
-from sigmart_pipelines.impact.model.units import Function
+from sigmart_pipelines.impact.model.sites import VERSION_CHECK
+from sigmart_pipelines.impact.model.units import ProjectFunction
 from sigmart_pipelines.impact.model.values import (
     OTHER,
-    RELEASE,
     UNKNOWN,
+    VERSION_DEPENDENT,
     Argument,
     Arguments,
-    Foreign,
+    DictValue,
+    External,
     Instance,
-    Items,
-    Mapping,
-    Object,
+    ProjectInstance,
+    SequenceValue,
     Symbol,
     Value,
-    generalised,
+    generalize,
     is_informative,
     is_none,
 )
 from sigmart_pipelines.impact.scanner import dictionaries, imports, members
-from sigmart_pipelines.impact.scanner.annotations import annotated
+from sigmart_pipelines.impact.scanner.annotations import evaluate_annotation
 from sigmart_pipelines.impact.scanner.conditions import narrow
-from sigmart_pipelines.impact.scanner.expressions import assign, evaluate, operate
+from sigmart_pipelines.impact.scanner.expressions import assign, evaluate, evaluate_operator
 from sigmart_pipelines.impact.scanner.frame import Frame, Names
 from sigmart_pipelines.readers.syntax.naming import last_part
 from sigmart_pipelines.readers.syntax.values import dotted_name
 
-# The errors that an upgrade causes, by the handlers that are written to absorb them. A handler
-# for everything is taken as a fallback only around imports.
-_ABSORBED = {
+# Maps an exception in a handler to the upgrade error that it guards against. A catch-all handler
+# counts as a guard only for imports.
+_GUARDED_ERRORS = {
     "AttributeError": "AttributeError",
     "TypeError": "TypeError",
     **dict.fromkeys(("ImportError", "ModuleNotFoundError"), "ImportError"),
@@ -45,15 +45,16 @@ _ABSORBED = {
 
 
 def walk_block(frame: Frame, body: list[ast.stmt]) -> bool:
+    """Walk a list of statements. Return True if execution cannot reach the end of it."""
     guards, has_ended = frame.guards, False
     for statement in body:
-        if HANDLERS.get(type(statement), _parts)(frame, statement):
+        if HANDLERS.get(type(statement), _walk_children)(frame, statement):
             has_ended = True
     frame.guards = guards
     return has_ended
 
 
-def _parts(frame: Frame, node: ast.stmt) -> bool:
+def _walk_children(frame: Frame, node: ast.stmt) -> bool:
     for child in ast.iter_child_nodes(node):
         if isinstance(child, ast.expr):
             evaluate(frame, child)
@@ -62,25 +63,25 @@ def _parts(frame: Frame, node: ast.stmt) -> bool:
     return isinstance(node, ast.Raise)
 
 
-def _expression(frame: Frame, node: ast.Expr) -> None:
+def _walk_expression(frame: Frame, node: ast.Expr) -> None:
     frame.discarded = node.value
     evaluate(frame, node.value)
     match node.value:
         case ast.Call(ast.Attribute(ast.Name(name), "append" | "extend" | "insert" | "pop")):
-            if isinstance(items := frame.names.get(name), Items) and items.is_exact:
-                frame.store(name, Items(items.values, False), node)
+            if isinstance(items := frame.names.get(name), SequenceValue) and items.is_exact:
+                frame.store(name, SequenceValue(items.values, False), node)
 
 
-def _assignment(frame: Frame, node: ast.Assign) -> None:
+def _walk_assignment(frame: Frame, node: ast.Assign) -> None:
     value = evaluate(frame, node.value)
     for target in node.targets:
         assign(frame, target, value, node.value)
 
 
-def _annotated_assignment(frame: Frame, node: ast.AnnAssign) -> None:
-    declared = annotated(frame, node.annotation)
+def _walk_annotated_assignment(frame: Frame, node: ast.AnnAssign) -> None:
+    declared = evaluate_annotation(frame, node.annotation)
     value = evaluate(frame, node.value) if node.value else UNKNOWN
-    if isinstance(declared, Instance | Object):
+    if isinstance(declared, Instance | ProjectInstance):
         value = declared
         if isinstance(node.target, ast.Name):
             frame.declared[node.target.id] = declared
@@ -89,28 +90,28 @@ def _annotated_assignment(frame: Frame, node: ast.AnnAssign) -> None:
     assign(frame, node.target, value, node.value)
 
 
-def _augmented(frame: Frame, node: ast.AugAssign) -> None:
+def _walk_augmented_assignment(frame: Frame, node: ast.AugAssign) -> None:
     left, right = evaluate(frame, node.target), evaluate(frame, node.value)
-    if isinstance(left, Mapping):
-        content = dictionaries.content_of(frame, Arguments([Argument(right)]))
+    if isinstance(left, DictValue):
+        content = dictionaries.collect_entries(frame, Arguments([Argument(right)]))
         dictionaries.update(frame, left, content, node.target)
     else:
-        assign(frame, node.target, operate(frame, left, node, right))
+        assign(frame, node.target, evaluate_operator(frame, left, node, right))
 
 
-def _delete(frame: Frame, node: ast.Delete) -> None:
+def _walk_delete(frame: Frame, node: ast.Delete) -> None:
     for target in node.targets:
         if isinstance(target, ast.Name):
             frame.names[target.id] = UNKNOWN
         elif isinstance(target, ast.Subscript):
             owner, key = evaluate(frame, target.value), evaluate(frame, target.slice)
-            if isinstance(owner, Mapping):
+            if isinstance(owner, DictValue):
                 dictionaries.remove_item(frame, owner, key, target.value)
 
 
-def _return(frame: Frame, node: ast.Return) -> bool:
-    if node.value and isinstance(frame.unit, Function):
-        value = generalised(evaluate(frame, node.value))
+def _walk_return(frame: Frame, node: ast.Return) -> bool:
+    if node.value and isinstance(frame.unit, ProjectFunction):
+        value = generalize(evaluate(frame, node.value))
         frame.unit.returned.write(frame.program, node, value)
     return True
 
@@ -120,13 +121,13 @@ def _leave_loop(frame: Frame, node: ast.Break | ast.Continue) -> bool:
     return True
 
 
-def _if(frame: Frame, node: ast.If) -> bool:
+def _walk_if(frame: Frame, node: ast.If) -> bool:
     guards, before, paths = frame.guards, frame.names, []
     test = evaluate(frame, node.test)
-    never_runs = isinstance(test, Foreign) and test.name.endswith(".TYPE_CHECKING")
+    never_runs = isinstance(test, External) and test.name.endswith(".TYPE_CHECKING")
     for outcome, body in ((True, node.body), (False, node.orelse)):
-        is_guarded = test is RELEASE or (never_runs and outcome)
-        frame.guards = guards | {RELEASE_CHECK} if is_guarded else guards
+        is_guarded = test is VERSION_DEPENDENT or (never_runs and outcome)
+        frame.guards = guards | {VERSION_CHECK} if is_guarded else guards
         frame.names = dict(before) if outcome else before
         narrow(frame, node.test, outcome, evaluate)
         if not walk_block(frame, body):
@@ -134,37 +135,39 @@ def _if(frame: Frame, node: ast.If) -> bool:
     # After `if old: return`, the rest of the block is the other branch.
     if not isinstance(node.body[-1], ast.Return):
         frame.guards = guards
-    return _go_on(frame, paths)
+    return _merge_paths(frame, paths)
 
 
-def _go_on(frame: Frame, paths: list[Names]) -> bool:
+def _merge_paths(frame: Frame, paths: list[Names]) -> bool:
     if paths:
         frame.merge(paths)
     return not paths
 
 
-def _loop(frame: Frame, node: ast.For | ast.AsyncFor | ast.While) -> None:
-    """The body is walked as for the first round: what is found there does happen."""
+def _walk_loop(frame: Frame, node: ast.For | ast.AsyncFor | ast.While) -> None:
+    """Walk a loop's body as its first iteration, so that what is found does really happen."""
     source = evaluate(frame, node.test if isinstance(node, ast.While) else node.iter)
-    rounds = [members.element(frame, source)]
+    iterations = [members.infer_element(frame, source)]
     was_repeating, outer_exits = frame.is_repeating, frame.exits
-    if isinstance(source, Items) and not was_repeating and _lists_library(source):
-        rounds, frame.is_repeating = list(source.values), True
+    if isinstance(source, SequenceValue) and not was_repeating and _contains_library_values(source):
+        iterations, frame.is_repeating = list(source.values), True
     unset = [name for name, value in frame.names.items() if is_none(value)]
-    _walk_rounds(frame, node, rounds)
-    # A name that starts as None shows its methods only in the second round.
-    if not frame.is_repeating and any(isinstance(frame.names.get(e), Instance) for e in unset):
+    _walk_iterations(frame, node, iterations)
+    # A name that starts as None has its real class only from the second iteration.
+    if not frame.is_repeating and any(
+        isinstance(frame.names.get(name), Instance) for name in unset
+    ):
         frame.is_repeating = True
-        _walk_rounds(frame, node, rounds)
+        _walk_iterations(frame, node, iterations)
     frame.is_repeating, frame.exits = was_repeating, outer_exits
     walk_block(frame, node.orelse)
 
 
-def _walk_rounds(
-    frame: Frame, node: ast.For | ast.AsyncFor | ast.While, rounds: list[Value]
+def _walk_iterations(
+    frame: Frame, node: ast.For | ast.AsyncFor | ast.While, iterations: list[Value]
 ) -> None:
     before, frame.exits = frame.names, []
-    for value in rounds:
+    for value in iterations:
         frame.names = dict(before)
         if not isinstance(node, ast.While):
             assign(frame, node.target, value)
@@ -173,65 +176,70 @@ def _walk_rounds(
     frame.merge([before, *frame.exits])
 
 
-def _lists_library(items: Items) -> bool:
-    """As in `for model in (First, Second)`, where each round calls something else."""
+def _contains_library_values(items: SequenceValue) -> bool:
+    """Check for `for model in (First, Second)`, where each iteration calls something else."""
     return items.is_exact and any(
-        isinstance(each, Symbol | Instance) or (isinstance(each, Items) and _lists_library(each))
-        for each in items.values
+        isinstance(value, Symbol | Instance)
+        or (isinstance(value, SequenceValue) and _contains_library_values(value))
+        for value in items.values
     )
 
 
-def _with(frame: Frame, node: ast.With | ast.AsyncWith) -> bool:
+def _walk_with(frame: Frame, node: ast.With | ast.AsyncWith) -> bool:
     guards = frame.guards
     for item in node.items:
         value = evaluate(frame, item.context_expr)
         match item.context_expr:
             case ast.Call(ast.Name("suppress") | ast.Attribute(attr="suppress" | "raises"), errors):
-                frame.guards |= _absorbed(errors)
+                frame.guards |= _caught_errors(errors)
         if item.optional_vars:
-            assign(frame, item.optional_vars, _entered(frame, value, node))
+            assign(frame, item.optional_vars, _enter_context(frame, value, node))
     has_ended = walk_block(frame, node.body) and frame.guards == guards
     frame.guards = guards
     return has_ended
 
 
-def _entered(frame: Frame, value: Value, node: ast.With | ast.AsyncWith) -> Value:
+def _enter_context(frame: Frame, value: Value, node: ast.With | ast.AsyncWith) -> Value:
     if isinstance(value, Instance):
         name = "__enter__" if isinstance(node, ast.With) else "__aenter__"
-        return members.operated(frame, value, name)
-    if isinstance(value, Items):  # a generator made into a context manager
-        return members.element(frame, value)
-    return value if isinstance(value, Object) or value is OTHER else UNKNOWN
+        return members.apply_operator(frame, value, name)
+    if isinstance(value, SequenceValue):  # a generator made into a context manager
+        return members.infer_element(frame, value)
+    return value if isinstance(value, ProjectInstance) or value is OTHER else UNKNOWN
 
 
-def _try(frame: Frame, node: ast.Try | ast.TryStar) -> bool:
+def _walk_try(frame: Frame, node: ast.Try | ast.TryStar) -> bool:
     guards, before = frame.guards, dict(frame.names)
-    absorbed: frozenset[str] = frozenset()
+    caught: frozenset[str] = frozenset()
     for handler in node.handlers:
         if not isinstance(handler.body[-1], ast.Raise):
-            absorbed |= _absorbed([handler.type or ast.Name("BaseException")])
-    frame.guards = guards | absorbed
+            caught |= _caught_errors([handler.type or ast.Name("BaseException")])
+    frame.guards = guards | caught
     has_ended = walk_block(frame, node.body)
     frame.guards = guards
     paths = [] if has_ended or walk_block(frame, node.orelse) else [frame.names]
     for handler in node.handlers:
-        frame.names, frame.guards = dict(before), guards | absorbed
+        frame.names, frame.guards = dict(before), guards | caught
         if handler.name:
             frame.names[handler.name] = OTHER
         if not walk_block(frame, handler.body):
             paths.append(frame.names)
     frame.guards = guards
-    has_ended = _go_on(frame, paths)
+    has_ended = _merge_paths(frame, paths)
     return walk_block(frame, node.finalbody) or has_ended
 
 
-def _absorbed(errors: Iterable[ast.expr]) -> frozenset[str]:
-    nodes = [e for each in errors for e in (each.elts if isinstance(each, ast.Tuple) else [each])]
-    names = (last_part(dotted_name(each) or "") for each in nodes)
-    return frozenset(_ABSORBED[name] for name in names if name in _ABSORBED)
+def _caught_errors(errors: Iterable[ast.expr]) -> frozenset[str]:
+    nodes = [
+        node
+        for error in errors
+        for node in (error.elts if isinstance(error, ast.Tuple) else [error])
+    ]
+    names = (last_part(dotted_name(node) or "") for node in nodes)
+    return frozenset(_GUARDED_ERRORS[name] for name in names if name in _GUARDED_ERRORS)
 
 
-def _match(frame: Frame, node: ast.Match) -> None:
+def _walk_match(frame: Frame, node: ast.Match) -> None:
     evaluate(frame, node.subject)
     before = frame.names
     paths = [before]
@@ -249,27 +257,27 @@ def _match(frame: Frame, node: ast.Match) -> None:
     frame.merge(paths)
 
 
-def _declare(frame: Frame, node: ast.Global | ast.Nonlocal) -> None:
+def _declare_nonlocal(frame: Frame, node: ast.Global | ast.Nonlocal) -> None:
     unit = frame.unit
     scope = unit.module if isinstance(node, ast.Global) else unit.parent or unit
-    frame.elsewhere.update((name, scope.variables[name]) for name in node.names)
+    frame.nonlocals.update((name, scope.variables[name]) for name in node.names)
 
 
 # `definitions` adds the handlers of `def` and `class`.
 HANDLERS: dict[type, Callable[[Frame, Any], bool | None]] = {
-    ast.Expr: _expression,
-    ast.Assign: _assignment,
-    ast.AnnAssign: _annotated_assignment,
-    ast.AugAssign: _augmented,
-    ast.Delete: _delete,
-    ast.Return: _return,
-    ast.If: _if,
-    ast.Match: _match,
-    ast.Import: imports.plain_import,
-    ast.ImportFrom: imports.from_import,
+    ast.Expr: _walk_expression,
+    ast.Assign: _walk_assignment,
+    ast.AnnAssign: _walk_annotated_assignment,
+    ast.AugAssign: _walk_augmented_assignment,
+    ast.Delete: _walk_delete,
+    ast.Return: _walk_return,
+    ast.If: _walk_if,
+    ast.Match: _walk_match,
+    ast.Import: imports.bind_import,
+    ast.ImportFrom: imports.bind_from_import,
     **dict.fromkeys((ast.Break, ast.Continue), _leave_loop),
-    **dict.fromkeys((ast.For, ast.AsyncFor, ast.While), _loop),
-    **dict.fromkeys((ast.With, ast.AsyncWith), _with),
-    **dict.fromkeys((ast.Try, ast.TryStar), _try),
-    **dict.fromkeys((ast.Global, ast.Nonlocal), _declare),
+    **dict.fromkeys((ast.For, ast.AsyncFor, ast.While), _walk_loop),
+    **dict.fromkeys((ast.With, ast.AsyncWith), _walk_with),
+    **dict.fromkeys((ast.Try, ast.TryStar), _walk_try),
+    **dict.fromkeys((ast.Global, ast.Nonlocal), _declare_nonlocal),
 }

@@ -3,7 +3,7 @@ import inspect
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sigmart_pipelines.impact.model.binding import Parameter, Signature
+from sigmart_pipelines.impact.model.binding import CallSignature, Parameter
 from sigmart_pipelines.impact.model.values import UNKNOWN, Argument, Arguments
 
 FUNCTIONS = [
@@ -16,14 +16,14 @@ FUNCTIONS = [
 
 
 def signature_of(function):
-    return Signature(
+    return CallSignature(
         [
             Parameter(
-                each.name,
-                each.kind.name.lower(),
-                each.default is each.empty and not each.kind.name.startswith("VAR"),
+                param.name,
+                param.kind.name.lower(),
+                param.default is param.empty and not param.kind.name.startswith("VAR"),
             )
-            for each in inspect.signature(function).parameters.values()
+            for param in inspect.signature(function).parameters.values()
         ]
     )
 
@@ -41,6 +41,6 @@ def test_a_call_binds_exactly_when_python_accepts_it(function, count, keywords):
 
 
 def test_a_former_keyword_binds_to_its_parameter():
-    signature = Signature([Parameter("new", "keyword_only", True, "old")])
+    signature = CallSignature([Parameter("new", "keyword_only", True, "old")])
     [passed] = signature.bind(Arguments([], {"old": Argument(UNKNOWN)}))
     assert (passed.param, passed.keyword) == ("new", "old")

@@ -29,7 +29,7 @@ def calls(old_shop):
 
 def notebook(*cells, **metadata):
     listed = [
-        {"cell_type": "code", "outputs": [], "source": each.splitlines(True)} for each in cells
+        {"cell_type": "code", "outputs": [], "source": cell.splitlines(True)} for cell in cells
     ]
     return {"cells": listed, "metadata": metadata, "nbformat": 4}
 
@@ -79,7 +79,7 @@ def test_a_file_that_does_not_parse_costs_only_itself(calls, tmp_path):
     write_files(tmp_path, {"good.py": CODE, **broken})
     found, skipped = calls(".")
     assert found == [("good.py", 3, None, None)]
-    assert [each.partition(":")[0] for each in skipped] == list(broken)
+    assert [message.partition(":")[0] for message in skipped] == list(broken)
     assert "line 2 is not valid Python" in skipped[3]
 
 
@@ -116,7 +116,7 @@ def test_a_notebook_is_read_around_its_magics_and_broken_cells(calls):
     text = json.dumps(notebook(*CELLS), indent=1)
     Path("n.ipynb").write_text(text)
     found, skipped = calls("n.ipynb")
-    assert [each[2:] for each in found] == IN_CELLS
+    assert [call[2:] for call in found] == IN_CELLS
     for _, line, cell, cell_line in found:
         assert CELLS[cell - 1].split("\n")[cell_line - 1] in text.split("\n")[line - 1]
     assert len(skipped) == 1
@@ -128,7 +128,7 @@ def test_a_notebook_on_one_line_with_whole_sources(calls):
     for cell in document["cells"]:
         cell["source"] = "".join(cell["source"])
     Path("n.ipynb").write_text(json.dumps(document))
-    assert calls("n.ipynb")[0] == [("n.ipynb", 1, *each) for each in IN_CELLS]
+    assert calls("n.ipynb")[0] == [("n.ipynb", 1, *position) for position in IN_CELLS]
 
 
 def test_every_call_is_counted_once(old_shop):

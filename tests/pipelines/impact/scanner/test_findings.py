@@ -20,22 +20,22 @@ def test_exactly_the_marked_lines_are_found(findings, path):
     marks = {number: EXPECTED.search(line) for number, line in enumerate(lines, 1)}
     expected = {(n, lines[n - 1].strip(), *mark.groups()) for n, mark in marks.items() if mark}
     found = [
-        (each["line"], each["code"], each["severity"], each["param"])
-        for each in findings
-        if Path(each["file"]).name == path.name
+        (finding["line"], finding["code"], finding["severity"], finding["param"])
+        for finding in findings
+        if Path(finding["file"]).name == path.name
     ]
     assert (set(found) - expected, expected - set(found)) == (set(), set())
     assert len(found) == len(expected)
 
 
 def finding_at(findings, code):
-    return next(each for each in findings if each["code"].startswith(code))
+    return next(finding for finding in findings if finding["code"].startswith(code))
 
 
-def test_a_changed_default_tells_how_to_keep_the_behaviour(findings):
+def test_a_changed_default_says_how_to_keep_the_behaviour(findings):
     found = finding_at(findings, "shop.Model()")
-    told = [found[column] for column in ("name", "old", "new", "keep")]
-    assert told == ["shop.Model", "10", "100", "trees=10"]
+    reported = [found[column] for column in ("name", "old", "new", "keep")]
+    assert reported == ["shop.Model", "10", "100", "trees=10"]
 
 
 def test_none_is_not_advised_where_the_new_release_does_not_take_it(findings):
@@ -48,7 +48,7 @@ def test_an_accessor_is_named_as_it_is_used(findings):
 
 
 def test_every_doubt_is_explained(findings):
-    doubtful = [each for each in findings if each["severity"] == "info"]
-    doubtful = [each for each in doubtful if each["change"] != "newly_deprecated"]
-    assert all(each["doubt"] in each["message"] for each in doubtful)
+    doubtful = [finding for finding in findings if finding["severity"] == "info"]
+    doubtful = [finding for finding in doubtful if finding["change"] != "newly_deprecated"]
+    assert all(finding["doubt"] in finding["message"] for finding in doubtful)
     assert finding_at(findings, "Model(**anything)")["doubt"] == "a ** argument may pass it"
