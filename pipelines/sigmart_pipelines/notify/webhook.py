@@ -1,54 +1,44 @@
-"""Posts JSON to an address that is a secret, and so appears in no log, message or traceback."""
+"""Posts JSON to a webhook. Its URL is a secret, so it appears in no log, message or traceback."""
 
-import logging
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from urllib.parse import quote
 
-RETRY_PAUSES = (1.0, 4.0)  # seconds
-_TIMEOUT_SECONDS = 20
+from sigmart_pipelines.sources.index.request_logs import suppress_request_logs
+
+BACKOFF_SECONDS = 2.0
+_RETRIES = 2
+_RETRY_STATUSES = (408, 429, *range(500, 600))
+_TIMEOUT_SECONDS = (7, 20)  # to connect, and to answer
 
 
 def post(address: str, payload: object, key: str) -> str | None:
-    """Why it was not taken, if it was not. By `key` a receiver can tell a repeat."""
+    """Deliver the payload. Return None on success, or else the reason for the failure.
+
+    `key` is sent as the Idempotency-Key header, so that the receiver can detect duplicates.
+    """
     import requests
+    from requests.adapters import HTTPAdapter
+    from urllib3.util import Retry
 
-    for pause in (*RETRY_PAUSES, None):
-        try:
-            with _unlogged():
-                status = requests.post(
-                    address,
-                    json=payload,
-                    headers={"Idempotency-Key": quote(key.replace(" ", "-"))},
-                    timeout=_TIMEOUT_SECONDS,
-                    allow_redirects=False,
-                ).status_code
-        except (OSError, ValueError) as error:
-            # After a timeout it may well have arrived.
-            reason, is_worth_retry = type(error).__name__, not isinstance(error, requests.Timeout)
-        else:
-            if 200 <= status < 300:
-                return None
-            reason, is_worth_retry = f"HTTP {status}", status in (408, 429) or status >= 500
-        if pause is None or not is_worth_retry:
-            break
-        time.sleep(pause)
-    return reason
-
-
-@contextmanager
-def _unlogged() -> Iterator[None]:
-    """urllib3 logs the path of each request, and a deployment may collect all loggers."""
-
-    def drop(record: logging.LogRecord) -> bool:
-        return False
-
-    loggers = [logging.getLogger(f"urllib3.{name}") for name in ("connectionpool", "connection")]
-    for logger in loggers:
-        logger.addFilter(drop)
+    retry = Retry(
+        total=_RETRIES,
+        read=False,  # the request was sent, so it may have arrived
+        allowed_methods=["POST"],
+        status_forcelist=_RETRY_STATUSES,
+        backoff_factor=BACKOFF_SECONDS,
+        respect_retry_after_header=False,  # the next run tries again, so do not hold up this one
+        raise_on_status=False,
+    )
     try:
-        yield
-    finally:
-        for logger in loggers:
-            logger.removeFilter(drop)
+        with requests.Session() as session, suppress_request_logs():
+            for scheme in ("http://", "https://"):
+                session.mount(scheme, HTTPAdapter(max_retries=retry))
+            status = session.post(
+                address,
+                json=payload,
+                headers={"Idempotency-Key": quote(key.replace(" ", "-"))},
+                timeout=_TIMEOUT_SECONDS,
+                allow_redirects=False,
+            ).status_code
+    except (OSError, ValueError) as error:
+        return type(error).__name__  # the error's message may contain the URL
+    return None if 200 <= status < 300 else f"HTTP {status}"

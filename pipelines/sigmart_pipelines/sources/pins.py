@@ -1,4 +1,4 @@
-"""Requirements, and the exact releases that they come down to."""
+"""Pinned releases, and the requirements that they come from."""
 
 from dataclasses import dataclass, field
 
@@ -10,13 +10,14 @@ from sigmart_warehouse.core.libraries import normalize_name
 from sigmart_warehouse.lake.manifest import Problem
 
 PYPI = "https://pypi.org/simple"
+PASS_LOCAL_COPY = "Pass its wheel or source folder instead."
 
 
 @dataclass(frozen=True)
-class Sources:
-    """Where a requirements or lock file says that a release is to be found."""
+class IndexOptions:
+    """The index options that a requirements file or lock file sets for a release."""
 
-    index: str | None = field(default=None, repr=False)  # in place of the user's indexes
+    index: str | None = field(default=None, repr=False)  # replaces the user's indexes
     extra_indexes: tuple[str, ...] = field(default=(), repr=False)
     find_links: tuple[str, ...] = field(default=(), repr=False)
     no_index: bool = False
@@ -24,47 +25,55 @@ class Sources:
 
 @dataclass(frozen=True)
 class Pin:
+    """One exact release of a project, such as `pandas==2.2.3`."""
+
     name: str  # normalised
     version: str
-    hashes: frozenset[str] = frozenset()  # such as sha256:1f…; if any, the file must have one
-    sources: Sources = Sources()
+    # Such as sha256:1f…; the file must match one, if any are given.
+    hashes: frozenset[str] = frozenset()
+    index_options: IndexOptions = IndexOptions()
 
     def __str__(self) -> str:
         return f"{self.name}=={self.version}"
 
     @property
     def has_own_index(self) -> bool:
-        return self.sources != Sources()
+        """Whether the file that pins this release also says where to find it."""
+        return self.index_options != IndexOptions()
 
 
 @dataclass
 class PinFile:
+    """The pins in a requirements file or lock file, and the entries that were skipped."""
+
     pins: list[Pin] = field(default_factory=list)
     skipped: list[Problem] = field(default_factory=list)
 
     def skip(self, place: str, reason: str, severity: str = "warning") -> None:
+        """Record an entry that cannot be fetched."""
         self.skipped.append(Problem(place, severity, "not_pinned", reason))
 
 
 def parse_requirement(text: str) -> Requirement:
+    """Parse a PEP 508 requirement. Raises InputError if it is not valid."""
     try:
         return Requirement(text)
     except InvalidRequirement:
         raise InputError(
             text,
-            "neither a file or folder nor a requirement",
+            "this is not an existing file or folder, and not a valid requirement",
             "Write a release like pandas==2.2.3, or a range like 'pandas>=2.0'.",
         ) from None
 
 
 def exact_pin(requirement: Requirement) -> Pin | None:
-    """None if the requirement admits several releases."""
-    for each in requirement.specifier:
-        if each.operator in ("==", "==="):
+    """Convert a requirement to a pin. Return None if it allows several releases."""
+    for specifier in requirement.specifier:
+        if specifier.operator in ("==", "==="):
             try:
-                version = Version(each.version)
+                version = Version(specifier.version)
             except InvalidVersion:  # a wildcard
                 continue
-            if requirement.specifier.contains(each.version, prereleases=True):
+            if requirement.specifier.contains(specifier.version, prereleases=True):
                 return Pin(normalize_name(requirement.name), str(version))
     return None

@@ -1,1 +1,1 @@
-"""From a reader's records to one polars frame for each table."""
+"""Converts a reader's records to one polars frame per table."""

@@ -7,8 +7,8 @@ from sigmart_pipelines.transform.frames import SIGNATURE_KEY, Frames
 _CALLABLE = ["module", "full_name"]
 
 
-def catch_alls(frames: Frames) -> pl.DataFrame:
-    """The definitions with only starred parameters, each with whether it has both kinds."""
+def find_catch_alls(frames: Frames) -> pl.DataFrame:
+    """Find the definitions that take only *args or **kwargs, and whether they take both."""
     is_star = pl.col("kind").is_in(["var_positional", "var_keyword"]).fill_null(False)
     signatures = (
         frames["params"]
@@ -21,15 +21,18 @@ def catch_alls(frames: Frames) -> pl.DataFrame:
     return signatures.join(definitions, on=SIGNATURE_KEY, how="semi")
 
 
-def shown_signatures(frames: Frames) -> pl.DataFrame:
-    """An implementation stands for its overloads, unless it takes just `*args, **kwargs`."""
+def select_signatures(frames: Frames) -> pl.DataFrame:
+    """Choose the signatures that `api` shows for each callable.
+
+    An implementation is shown instead of its overloads, unless it takes only `*args, **kwargs`.
+    """
     role = pl.col("role")
     has_overloads = (role == "overload").any().over(_CALLABLE)
     is_implementation = (role == "implementation") & ~pl.col("takes_both").fill_null(False)
     shows_overloads = has_overloads & ~is_implementation.any().over(_CALLABLE)
     return (
         frames["callables"]
-        .join(catch_alls(frames), on=SIGNATURE_KEY, how="left", maintain_order="left")
+        .join(find_catch_alls(frames), on=SIGNATURE_KEY, how="left", maintain_order="left")
         .filter(~role.is_in(["setter", "deleter"]) & ((role == "overload") == shows_overloads))
         .select(
             *SIGNATURE_KEY,
@@ -41,9 +44,10 @@ def shown_signatures(frames: Frames) -> pl.DataFrame:
 
 
 def api_rows(frames: Frames, names: pl.DataFrame, shown: pl.DataFrame) -> pl.LazyFrame:
-    """In the order of `names`. The rows of a callable are made once, for all its names.
+    """Build the `api` table, in the order of `names`.
 
-    It is lazy, as it is several times the size of all other tables and only needs to be written.
+    The result is lazy, because it is several times the size of all the other tables and only needs
+    to be written.
     """
     param_key = [*SIGNATURE_KEY, "position"]
     params = (
@@ -71,7 +75,7 @@ def api_rows(frames: Frames, names: pl.DataFrame, shown: pl.DataFrame) -> pl.Laz
 
 
 def _with_counted(signatures: pl.DataFrame) -> pl.DataFrame:
-    """Of a parameter's rows in several overloads, the one that tells most of its default counts."""
+    """Set `is_counted` on one overload per parameter: the one whose default is best known."""
     row = pl.int_range(pl.len(), dtype=pl.UInt32)
     counted = (
         signatures.select(*_CALLABLE, "param", "value", "has_default", row=row)

@@ -1,6 +1,6 @@
-"""Flattens modules in the processes that read them, ahead of the library that is being written.
+"""Flattens modules to frames in the worker processes that read them.
 
-Sending records back to one process would cost more than reading them did.
+Sending the records back to the main process would take longer than reading them did.
 """
 
 from collections import deque
@@ -11,10 +11,10 @@ from typing import Any
 
 from sigmart_pipelines.readers.interface import Context, LazyModules, Shard, ShardedModules
 from sigmart_pipelines.readers.records import Extract, Module
-from sigmart_pipelines.transform.frames import Frames, concatenated, flatten
+from sigmart_pipelines.transform.frames import Frames, concat_batches, flatten
 from sigmart_warehouse.core.batching import split_by_weight
 
-# In bytes of JSON, as Context.map counts work.
+# Work is measured in bytes of JSON, as in Context.map.
 _BATCH_WORK = 4_000_000
 _BATCH_MODULES = 250
 _WORK_AHEAD = 200_000_000  # bounds memory, however many libraries an input has
@@ -23,11 +23,12 @@ _WORK_AHEAD = 200_000_000  # bounds memory, however many libraries an input has
 def flatten_extracts(
     extracts: Sequence[Extract], context: Context
 ) -> Iterator[tuple[Extract, Frames]]:
+    """Yield each extract with its frames, while workers start on the next extracts."""
     total = sum(map(_work, extracts))
     waiting = deque(extracts)
     started: deque[tuple[Extract, Iterator[Frames] | None]] = deque()
     while waiting or started:
-        while waiting and sum(_work(each) for each, _ in started) < _WORK_AHEAD:
+        while waiting and sum(_work(running) for running, _ in started) < _WORK_AHEAD:
             extract = waiting.popleft()
             started.append((extract, _start(extract, context, total)))
         extract, batches = started.popleft()
@@ -36,7 +37,7 @@ def flatten_extracts(
         if batches is None:
             yield extract, flatten(extract.modules, extract.diagnostics)
         else:
-            yield extract, concatenated(list(batches), extract.diagnostics)
+            yield extract, concat_batches(list(batches), extract.diagnostics)
 
 
 def _work(extract: Extract) -> int:
@@ -52,7 +53,7 @@ def _start(extract: Extract, context: Context, total: int) -> Iterator[Frames] |
 
 
 def _flatten_shards(modules: ShardedModules, context: Context) -> Iterator[Frames]:
-    """This process takes one itself: were it to wait, the library would be in memory once more."""
+    """Flatten shards in parallel. This process takes one, which saves a worker's memory."""
     own, *rest = modules.shards()
     others = context.map(_flatten_shard, rest, _WORK_AHEAD)
     yield from _flatten_shard(own)

@@ -1,6 +1,6 @@
-"""The public names under classes: their own and inherited attributes, under each of their names.
+"""Computes the public names of class members, both defined and inherited.
 
-They are most of a library's names, hundreds of thousands in a large one, so they are made by joins.
+A large library has hundreds of thousands of these names, so they are built with joins.
 """
 
 from collections.abc import Callable
@@ -11,7 +11,7 @@ import polars as pl
 from sigmart_pipelines.readers.syntax.naming import is_dunder, last_part, parent_of
 from sigmart_pipelines.transform.scopes import Definition, Scopes
 
-# What the `names` table says of a definition, whatever it is called.
+# The columns of `names` that depend only on the definition, and not on the name.
 Description = tuple[str | None, str, str | None, str | None, bool]
 DESCRIPTION: dict[str, pl.DataType] = {
     **dict.fromkeys(("kind", "target", "module", "full_name"), pl.String()),
@@ -30,16 +30,19 @@ class _Prefix(NamedTuple):
     via_class: str
     rank: int
     nesting: int
-    is_borrowed: bool  # it is an inherited accessor, so all under it is inherited too
+    is_borrowed: bool  # an inherited accessor, whose members count as inherited too
 
 
 class Members:
+    """Collects the public names of classes, and derives the names of their members."""
+
     def __init__(self, scopes: Scopes, describe: Callable[[Definition], Description]) -> None:
         self._scopes = scopes
         self._describe = describe
         self._prefixes: list[_Prefix] = []
-        self._preferred: dict[tuple[str, ...], str] = {}  # the first prefix of each route
-        self._holders: dict[str, list[tuple[str, Definition]]] = {}
+        # The first prefix of each class path.
+        self._preferred: dict[tuple[str, ...], str] = {}
+        self._containers: dict[str, list[tuple[str, Definition]]] = {}
 
     def add(
         self,
@@ -50,48 +53,52 @@ class Members:
         outer: tuple[str, ...] = (),
         is_inherited: bool = False,
     ) -> None:
-        """Note a public name, best first. `outer` are the classes that it is reached through."""
+        """Register a public name. Call this in rank order, best name first.
+
+        `outer` lists the classes through which the name is reached.
+        """
         mro, target = self._scopes.mro, definition.full_name
-        # A class that an attribute merely points to has its members under its own name.
+        # If an attribute is only an alias of a class, the members are listed under the class.
         is_own = definition.kind == "class" and (not outer or parent_of(target) in mro[outer[-1]])
-        holder = target if is_own else self._scopes.accessors.get(target)
-        if holder is None or holder in outer or holder not in mro:
+        container = target if is_own else self._scopes.accessors.get(target)
+        if container is None or container in outer or container not in mro:
             return
-        route, is_borrowed = (*outer, holder), is_inherited and definition.kind != "class"
-        best = self._preferred.setdefault(route, prefix)
+        class_path, is_borrowed = (*outer, container), is_inherited and definition.kind != "class"
+        best = self._preferred.setdefault(class_path, prefix)
         self._prefixes.append(
-            _Prefix(prefix, best, via_module, holder, rank, len(outer), is_borrowed)
+            _Prefix(prefix, best, via_module, container, rank, len(outer), is_borrowed)
         )
-        for name, member, inherited in self._inner_holders(holder):
-            # Classes that inherit or hold each other have a route for every order of them.
-            if not outer or (member.kind == "class" and parent_of(member.full_name) == holder):
+        for name, member, inherited in self._nested_containers(container):
+            # Limit the recursion: classes that contain each other would give a path for every
+            # order.
+            if not outer or (member.kind == "class" and parent_of(member.full_name) == container):
                 inherited |= is_borrowed
-                self.add(f"{prefix}.{name}", via_module, member, rank, route, inherited)
+                self.add(f"{prefix}.{name}", via_module, member, rank, class_path, inherited)
 
     def _bases(self, class_name: str) -> list[str]:
         return [base for base in self._scopes.mro[class_name] if base != "builtins.object"]
 
-    def _inner_holders(self, class_name: str) -> list[tuple[str, Definition, bool]]:
-        """The attributes that have members themselves, each with whether it is inherited."""
+    def _nested_containers(self, class_name: str) -> list[tuple[str, Definition, bool]]:
+        """List the nested classes and accessors of a class, each with whether it is inherited."""
         bases, of_class = self._bases(class_name), self._scopes.of_class
         return [
             (name, member, depth > 0)
             for depth, base in enumerate(bases)
-            for name, member in self._own_holders(base)
+            for name, member in self._own_containers(base)
             if not any(name in of_class.get(nearer, ()) for nearer in bases[:depth])
         ]
 
-    def _own_holders(self, class_name: str) -> list[tuple[str, Definition]]:
-        if class_name not in self._holders:
-            self._holders[class_name] = [
+    def _own_containers(self, class_name: str) -> list[tuple[str, Definition]]:
+        if class_name not in self._containers:
+            self._containers[class_name] = [
                 (name, member)
-                for name, member in self._own(class_name)
+                for name, member in self._own_members(class_name)
                 if (member.kind == "class" or member.full_name in self._scopes.accessors)
                 and name[0] != "_"
             ]
-        return self._holders[class_name]
+        return self._containers[class_name]
 
-    def _own(self, class_name: str) -> list[tuple[str, Definition]]:
+    def _own_members(self, class_name: str) -> list[tuple[str, Definition]]:
         follow = self._scopes.follow
         return [
             (name, follow(member))
@@ -100,8 +107,11 @@ class Members:
         ]
 
     def names(self) -> pl.DataFrame:
-        """With the `rank` of the export that each is under, its `place` among those, and the
-        `distance` of its class from the one that defines it."""
+        """Build one row per member name, with three extra columns for ordering.
+
+        `rank` is that of the module-level name that the member is under, `place` orders the names
+        under it, and `distance` counts the steps to the base class that defines the member.
+        """
         texts = dict.fromkeys(("prefix", "preferred", "via_module", "via_class"), _TEXT)
         schema = {**texts, "rank": _NUMBER, "nesting": _NUMBER, "is_borrowed": pl.Boolean()}
         prefixes = pl.DataFrame(self._prefixes, schema, orient="row")
@@ -118,19 +128,21 @@ class Members:
         )
 
     def _attributes(self) -> pl.DataFrame:
-        """Of each class that has a public name, from the nearest base that defines each."""
-        classes = {each.via_class for each in self._prefixes}
-        lines = [(name, *each) for name in classes for each in enumerate(self._bases(name))]
+        """List the attributes of each public class, each from the nearest base that defines it."""
+        classes = {prefix.via_class for prefix in self._prefixes}
+        ancestry = [
+            (name, depth, base) for name in classes for depth, base in enumerate(self._bases(name))
+        ]
         own = [
             (base, f".{name}", name != last_part(member.full_name), *self._describe(member))
-            for base in dict.fromkeys(base for *_, base in lines)
-            for name, member in self._own(base)
+            for base in dict.fromkeys(base for *_, base in ancestry)
+            for name, member in self._own_members(base)
         ]
         schema = {"base": _TEXT, "suffix": _TEXT, "is_alias": pl.Boolean(), **DESCRIPTION}
         is_special = pl.col("suffix").str.starts_with("._")
         return (
             pl.DataFrame(
-                lines, {"via_class": _TEXT, "distance": _NUMBER, "base": _TEXT}, orient="row"
+                ancestry, {"via_class": _TEXT, "distance": _NUMBER, "base": _TEXT}, orient="row"
             )
             .join(pl.DataFrame(own, schema, orient="row"), on="base", maintain_order="left")
             .unique(["via_class", "suffix"], keep="first")

@@ -1,4 +1,4 @@
-"""The `names` table: every name by which users can reach something, and the best of them."""
+"""Builds the `names` table: every public name of each definition, and the preferred one."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -14,7 +14,7 @@ from sigmart_pipelines.readers.syntax.naming import (
 )
 from sigmart_pipelines.transform.frames import Frames, own_schema
 from sigmart_pipelines.transform.members import DESCRIPTION, Description, Members
-from sigmart_pipelines.transform.scopes import Definition, Link, Scopes
+from sigmart_pipelines.transform.scopes import Alias, Definition, Scopes
 from sigmart_warehouse.schema.tables import NAMES
 
 _WEAK_EXPORTS = ("private_module", "private_target")  # public, though perhaps not on purpose
@@ -30,34 +30,36 @@ class _Export(NamedTuple):
     exported_by: str | None
 
     def rank(self) -> tuple[bool, bool, int, int, str]:
-        """Lowest for the name that the library's authors would use."""
-        parts, home = self.public_name.split("."), self.definition.full_name.split(".")
-        shared = sum(a == b for a, b in zip(parts, home, strict=False))
+        """Compute the sort key. It is lowest for the name that the library's authors would use."""
+        parts, defined_parts = self.public_name.split("."), self.definition.full_name.split(".")
+        shared = sum(a == b for a, b in zip(parts, defined_parts, strict=False))
         is_weak = self.exported_by in _WEAK_EXPORTS
-        return (is_weak, parts[-1] != home[-1], len(parts), -shared, self.public_name)
+        return (is_weak, parts[-1] != defined_parts[-1], len(parts), -shared, self.public_name)
 
 
 def public_names(frames: Frames, catch_alls: set[str], has_tests: bool = True) -> pl.DataFrame:
-    """`catch_alls` are the callables that take only `*args, **kwargs`.
+    """Build the rows of the `names` table.
 
-    `has_tests` is false if the reader has left the test code out.
+    `catch_alls` names the callables that take only `*args, **kwargs`. `has_tests` is false if the
+    reader has already excluded test code.
     """
-    walk = _Walk(Scopes(frames), catch_alls, has_tests)
-    ranked = sorted((each.rank(), each) for each in walk.exports())  # no two have one rank
-    members = Members(walk.scopes, walk.described)
+    finder = _ExportFinder(Scopes(frames), catch_alls, has_tests)
+    ranked = sorted((export.rank(), export) for export in finder.exports())  # no two have one rank
+    members = Members(finder.scopes, finder.describe)
     preferred: dict[str, str] = {}
     rows = []
     for rank, (_, (public_name, via_module, definition, _)) in enumerate(ranked):
         best = preferred.setdefault(definition.full_name, public_name)
-        rows.append((public_name, via_module, best, rank, *walk.described(definition)))
+        rows.append((public_name, via_module, best, rank, *finder.describe(definition)))
         members.add(public_name, via_module, definition, rank)
     schema = dict.fromkeys(("public_name", "via_module", "preferred_name"), pl.String())
     at_module_level = pl.DataFrame(
         rows, {**schema, "rank": pl.Int64(), **DESCRIPTION}, orient="row"
     )
     names = pl.concat([at_module_level, members.names()], how="diagonal")
-    # Of a definition's names the primary one is the best that is not inherited, and not a class's
-    # name for a function of a module. Of heirs with equally good names, it is the nearest.
+    # A definition's primary name is its best name that is not inherited, preferring module-level
+    # names to class attributes. Among subclasses with equally good names, the one nearest to the
+    # defining class wins. The bit fields pack that order into one integer.
     tiers = groupby(key[:3] for key, _ in ranked)
     tier_of_rank = pl.Series([n for n, (_, tier) in enumerate(tiers) for _ in tier], dtype=pl.Int64)
     order = (
@@ -79,9 +81,9 @@ def public_names(frames: Frames, catch_alls: set[str], has_tests: bool = True) -
     )
 
 
-def _is_meant_as_route(alias: str, module: str, exported_by: str, path: list[str]) -> bool:
-    """Whether users reach a module's names through its alias. Most are just `import a.b as b`."""
-    # Aliases of public modules are followed once, or they would multiply.
+def _is_public_alias(alias: str, module: str, exported_by: str, path: list[str]) -> bool:
+    """Check whether a module alias is a public way to its names, unlike `import a.b as b`."""
+    # Follow only one alias of a public module, or the number of names would explode.
     if alias == module or len(path) >= _MAX_DEPTH or not all(map(is_private, path[1:])):
         return False
     if exported_by in _WEAK_EXPORTS:
@@ -90,7 +92,9 @@ def _is_meant_as_route(alias: str, module: str, exported_by: str, path: list[str
     return is_shortcut or exported_by not in ("star", "package")
 
 
-class _Walk:
+class _ExportFinder:
+    """Finds the names that the public modules export."""
+
     def __init__(self, scopes: Scopes, catch_alls: set[str], has_tests: bool) -> None:
         self.scopes = scopes
         self.catch_alls = catch_alls
@@ -105,24 +109,29 @@ class _Walk:
             if module not in self.tests:
                 found[module] = _Export(module, module, Definition("module", module, module), None)
         for module in list(found):
-            found.update((each.public_name, each) for each in self._offered(module, [module]))
-        # An import of something private counts only if a better name would have been seen.
-        named = {each.definition for each in found.values() if each.exported_by != "private_target"}
+            found.update(
+                (export.public_name, export) for export in self._module_exports(module, [module])
+            )
+        # An imported private name counts only if the library's root module was read and the
+        # definition has no better name.
+        named = {
+            export.definition for export in found.values() if export.exported_by != "private_target"
+        }
         return [
-            each
-            for each in found.values()
-            if each.exported_by != "private_target"
+            export
+            for export in found.values()
+            if export.exported_by != "private_target"
             or (
-                each.definition not in named
-                and self.scopes.is_read.get(library_of(each.via_module))
+                export.definition not in named
+                and self.scopes.is_read.get(library_of(export.via_module))
             )
         ]
 
-    def _offered(self, prefix: str, path: list[str]) -> Iterator[_Export]:
-        """The names of the last module of `path`, which users reach as `prefix`."""
+    def _module_exports(self, prefix: str, path: list[str]) -> Iterator[_Export]:
+        """Yield the names of the last module in `path`, which users reach as `prefix`."""
         module = path[-1]
         for name, member in self.scopes.of_module.get(module, {}).items():
-            exported_by = member.exported_by if isinstance(member, Link) else "definition"
+            exported_by = member.exported_by if isinstance(member, Alias) else "definition"
             if exported_by is None or name.startswith("_"):
                 continue
             definition = self.scopes.follow(member)
@@ -132,30 +141,34 @@ class _Walk:
             if definition.kind != "module":
                 yield _Export(public_name, module, definition, exported_by)
             elif target not in self.tests and not any(
-                f"{each}.".startswith(f"{target}.") for each in path
+                f"{parent}.".startswith(f"{target}.") for parent in path
             ):
                 yield _Export(public_name, module, definition, exported_by)
-                if _is_meant_as_route(public_name, target, exported_by, path):
-                    yield from self._offered(public_name, [*path, target])
+                if _is_public_alias(public_name, target, exported_by, path):
+                    yield from self._module_exports(public_name, [*path, target])
 
-    def described(self, definition: Definition) -> Description:
+    def describe(self, definition: Definition) -> Description:
         kind, target, module = definition
         if kind == "class":
-            runs, module, is_inherited = self._constructor(definition)
-            return kind, target, module, runs, is_inherited
+            constructor, module, is_inherited = self._constructor(definition)
+            return kind, target, module, constructor, is_inherited
         return kind, target, module, target if kind == "callable" else None, False
 
     def _constructor(self, class_: Definition) -> tuple[str | None, str | None, bool]:
-        """Its full name and module, and whether it is inherited."""
+        """Find a class's constructor: its full name, its module, and whether it is inherited."""
         found = self.scopes.constructors(class_.full_name)
-        if found == []:  # object's, which takes nothing
+        if found == []:  # it inherits object's, which takes no arguments
             return class_.full_name, class_.module, False
         if found is None or found[0][0].kind != "callable":
             return None, class_.module, False
         chosen, inherited = found[0]
         if chosen.full_name in self.catch_alls:
-            # Both methods get the arguments, so the other one may say what they are.
-            other = [e for e in found if last_part(e[0].full_name) != last_part(chosen.full_name)]
+            # __new__ and __init__ get the same arguments, so the other one may name them.
+            other = [
+                entry
+                for entry in found
+                if last_part(entry[0].full_name) != last_part(chosen.full_name)
+            ]
             if other and other[0][0].kind == "callable":
                 chosen, inherited = (
                     found[0] if other[0][0].full_name in self.catch_alls else other[0]

@@ -1,11 +1,11 @@
-"""A snapshot's definitions, indexed so that a dotted name can be followed to one of them."""
+"""Indexes a snapshot's definitions, so that dotted names can be resolved."""
 
 from collections import defaultdict
 from typing import Literal, NamedTuple
 
 from sigmart_pipelines.transform.frames import Frames
 
-Kind = Literal["module", "class", "callable", "variable"]
+DefinitionKind = Literal["module", "class", "callable", "variable"]
 
 # Base classes from outside a library that are known to add no constructor.
 _PLAIN_BASES = ("builtins.object", "abc.ABC", "typing.Generic", "collections.abc.")
@@ -17,22 +17,26 @@ _PLAIN_TYPING_BASES = {
 
 
 class Definition(NamedTuple):
-    kind: Kind | None  # None: it is not in the snapshot
+    """The module, class, callable or variable that a name resolves to."""
+
+    kind: DefinitionKind | None  # None: it is not in the snapshot
     full_name: str
     module: str | None
 
 
-class Link(NamedTuple):
+class Alias(NamedTuple):
     """An import, or an alias by assignment."""
 
     target: str
     exported_by: str | None
 
 
-Member = Definition | Link
+Member = Definition | Alias
 
 
 class Scopes:
+    """The members of every module and class in a snapshot."""
+
     def __init__(self, frames: Frames) -> None:
         modules = frames["modules"].select("module", "is_read")
         self.is_read: dict[str, bool | None] = dict(modules.iter_rows())
@@ -43,10 +47,10 @@ class Scopes:
         self.of_class: dict[str, dict[str, Member]] = defaultdict(dict)
         self._resolved: dict[str, Definition] = {}
 
-        links = frames["cross_refs"].select("module", "name", "target", "exported_by")
-        for module, name, target, exported_by in links.iter_rows():
-            self.of_module[module][name] = Link(target, exported_by)
-        kinds: dict[str, Kind] = {
+        imports = frames["cross_refs"].select("module", "name", "target", "exported_by")
+        for module, name, target, exported_by in imports.iter_rows():
+            self.of_module[module][name] = Alias(target, exported_by)
+        kinds: dict[str, DefinitionKind] = {
             "variables": "variable",
             "callables": "callable",
             "classes": "class",
@@ -59,17 +63,19 @@ class Scopes:
         aliases = frames["variables"].select("module", "owner", "name", "alias_of")
         for module, owner, name, target in aliases.drop_nulls("alias_of").iter_rows():
             scope = self.of_class[owner] if owner else self.of_module[module]
-            scope[name] = Link(target, "alias")
+            scope[name] = Alias(target, "alias")
         accessors = frames["variables"].filter("is_accessor").select("full_name", "instance_of")
         self.accessors: dict[str, str] = dict(accessors.iter_rows())
 
     def follow(self, member: Member) -> Definition:
+        """Resolve a member to its definition, following aliases."""
         return member if isinstance(member, Definition) else self.resolve(member.target)
 
     def resolve(self, name: str) -> Definition:
+        """Resolve a dotted name. The result's `kind` is None if it is not in the snapshot."""
         if name not in self._resolved:
-            # This answer stands while the name is followed, and so ends a circle. A package's
-            # entry for its submodule is such a circle.
+            # Cache a fallback first, so that a cycle of aliases ends. A package's entry for its own
+            # submodule is such a cycle.
             is_module = name in self.is_read
             fallback = (
                 Definition("module", name, name) if is_module else Definition(None, name, None)
@@ -84,18 +90,20 @@ class Scopes:
         scope, _, attribute = name.rpartition(".")
         if attribute in self.of_module.get(scope, ()):
             return self.of_module[scope][attribute]
-        holder = self.resolve(scope) if scope else None
-        if holder and holder.kind == "module" and holder.full_name != scope:
-            return Link(f"{holder.full_name}.{attribute}", None)
-        if holder and holder.kind == "class":
-            for base in self.mro[holder.full_name]:
+        parent = self.resolve(scope) if scope else None
+        if parent and parent.kind == "module" and parent.full_name != scope:
+            return Alias(f"{parent.full_name}.{attribute}", None)
+        if parent and parent.kind == "class":
+            for base in self.mro[parent.full_name]:
                 if attribute in self.of_class.get(base, ()):
                     return self.of_class[base][attribute]
         return None
 
     def constructors(self, class_name: str) -> list[tuple[Definition, bool]] | None:
-        """The `__init__` and `__new__` methods of the class, nearest first, each with whether
-        it is inherited. None if a base outside the snapshot may supply the constructor."""
+        """List the `__init__` and `__new__` methods, nearest first, as (method, is inherited).
+
+        Return None if a base class outside the snapshot may supply the constructor.
+        """
         found: list[tuple[Definition, bool]] = []
         for base in self.mro[class_name]:
             if _adds_no_constructor(base) and base != class_name:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import polars as pl
 
-from sigmart_pipelines.transform.api import api_rows, shown_signatures
+from sigmart_pipelines.transform.api import api_rows, select_signatures
 from sigmart_pipelines.transform.frames import READ_TABLES, SIGNATURE_KEY, Frames, content_digest
 from sigmart_pipelines.transform.public_names import public_names
 from sigmart_warehouse.core.errors import InputError
@@ -20,7 +20,7 @@ _Tables = dict[str, pl.DataFrame | pl.LazyFrame]
 
 @dataclass(frozen=True)
 class SnapshotInfo:
-    """What the `snapshots` table says of a snapshot, apart from its id and time."""
+    """A snapshot's row in the `snapshots` table, without its id and load time."""
 
     library: str
     source: str
@@ -32,37 +32,38 @@ class SnapshotInfo:
 
 
 def read_snapshot(lake: Lake, snapshot: Snapshot) -> Frames:
-    """What the reader found, from the lake."""
+    """Read a stored snapshot's reader tables back from the lake."""
     return {table.name: lake.read_frame(snapshot, table.name) for table in READ_TABLES}
 
 
-def write_snapshot(lake: Lake, heading: SnapshotInfo, frames: Frames) -> Snapshot:
-    _refuse_repeated_keys(heading, frames)
-    shown = shown_signatures(frames)
+def write_snapshot(lake: Lake, info: SnapshotInfo, frames: Frames) -> Snapshot:
+    """Derive `names` and `api`, and write all the tables. The caller commits the snapshot."""
+    _check_unique_keys(info, frames)
+    shown = select_signatures(frames)
     catch_alls = set(shown.filter("is_catch_all")["full_name"])
-    names = public_names(frames, catch_alls, has_tests=heading.source != "source")
+    names = public_names(frames, catch_alls, has_tests=info.source != "source")
     frames = frames | {"names": names}
-    digest = content_digest(heading.library, heading.source, frames)
-    release = version_key(heading.version) if heading.version else None
+    digest = content_digest(info.library, info.source, frames)
+    release = version_key(info.version) if info.version else None
     snapshot_id = hashlib.sha256(f"{digest} {release}".encode()).hexdigest()[:12]
     now = datetime.now(UTC).replace(tzinfo=None, microsecond=0)
 
-    facts = vars(heading) | {"snapshot_id": snapshot_id, "loaded_at": now, "version_key": release}
+    facts = vars(info) | {"snapshot_id": snapshot_id, "loaded_at": now, "version_key": release}
     number = pl.int_range(pl.len())
     ids = frames["callables"].select(
         *SIGNATURE_KEY, callable_id=pl.format("{}:{}", pl.lit(snapshot_id), number)
     )
     api = api_rows(frames, names, _with_ids(shown, ids))
     frames |= {name: _with_ids(frames[name], ids) for name in ("callables", "params", "defaults")}
-    whole: _Tables = {"api": api, "snapshots": pl.DataFrame({"row": [0]}), **frames}
-    folder, files = lake.write_frames(snapshot_id, _as_declared(whole, facts))
+    all_frames: _Tables = {"api": api, "snapshots": pl.DataFrame({"row": [0]}), **frames}
+    folder, files = lake.write_frames(snapshot_id, _conform_to_schema(all_frames, facts))
     return Snapshot(
         snapshot_id=snapshot_id,
-        library=heading.library,
-        source=heading.source,
-        version=heading.version,
-        origin=heading.origin,
-        distribution=heading.distribution,
+        library=info.library,
+        source=info.source,
+        version=info.version,
+        origin=info.origin,
+        distribution=info.distribution,
         loaded_at=now.isoformat(),
         digest=digest,
         folder=folder,
@@ -74,8 +75,8 @@ def _with_ids(frame: pl.DataFrame, ids: pl.DataFrame) -> pl.DataFrame:
     return frame.join(ids, on=SIGNATURE_KEY, how="left", maintain_order="left")
 
 
-def _as_declared(frames: _Tables, facts: dict[str, object]) -> _Tables:
-    """With exactly the declared columns; those that a frame lacks come from `facts`."""
+def _conform_to_schema(frames: _Tables, facts: dict[str, object]) -> _Tables:
+    """Select exactly the declared columns, filling missing ones from `facts`."""
     declared = {}
     for table in TABLES:
         if (frame := frames.get(table.name)) is None:
@@ -90,13 +91,13 @@ def _as_declared(frames: _Tables, facts: dict[str, object]) -> _Tables:
     return declared
 
 
-def _refuse_repeated_keys(heading: SnapshotInfo, frames: Frames) -> None:
-    """Found only at publishing, one such snapshot would hold up all the others."""
+def _check_unique_keys(info: SnapshotInfo, frames: Frames) -> None:
+    """Reject duplicate keys now, since at publishing they would block every other snapshot."""
     for table, key in READ_TABLES.items():
         if table.key and (keys := frames[table.name].select(key)).n_unique() < keys.height:
             example = keys.filter(keys.is_duplicated()).row(0)
             raise InputError(
-                heading.origin,
-                f"it describes {' '.join(map(str, example))} twice",
-                "Make the input again; if that does not help, report this to sigmart.",
+                info.origin,
+                f"the input defines {' '.join(map(str, example))} twice",
+                "Regenerate the input. If that does not help, report it as a bug in sigmart.",
             )

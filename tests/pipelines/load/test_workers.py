@@ -27,7 +27,7 @@ def test_any_number_of_workers_gives_the_frames_of_a_plain_pass(tmp_path, monkey
     extracts = list(read(tmp_path).extracts.values())
     extracts[1].diagnostics.append(Diagnostic("cache", "info", "note", "of no module"))
     with closing(process_pool.Workers(Limits(), count)) as context:
-        found = list(batches.flattened(extracts, context))
+        found = list(batches.flatten_extracts(extracts, context))
     assert [frames["params"].height for _, frames in found] == [18, 15]
     for extract, frames in found:
         plain = flatten(extract.modules, extract.diagnostics)

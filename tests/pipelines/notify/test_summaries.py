@@ -55,7 +55,7 @@ def test_news_waits_for_the_webhook_and_is_posted_once(
     loaded, cli, kit_2, pen, service, monkeypatch, caplog
 ):
     monkeypatch.setenv("SIGMART_WEBHOOK", f"{service.address}/s3cret")
-    monkeypatch.setattr("sigmart_pipelines.notify.webhook.RETRY_PAUSES", (0,))
+    monkeypatch.setattr("sigmart_pipelines.notify.webhook.BACKOFF_SECONDS", 0)
     caplog.set_level(logging.DEBUG)
     service.status = 503
     failed = cli("run", kit_2, "--version", "2.0")

@@ -11,7 +11,7 @@ from sigmart_pipelines.impact.model.tuple_types import evaluate_tuple_type
 from sigmart_pipelines.impact.model.values import UNKNOWN, Instance, SequenceValue, Value, join_all
 from sigmart_pipelines.readers.syntax.naming import last_part, library_of
 from sigmart_pipelines.transform.frames import Frames
-from sigmart_pipelines.transform.scopes import Definition, Link, Scopes
+from sigmart_pipelines.transform.scopes import Alias, Definition, Scopes
 from sigmart_warehouse.lake.lake import Lake
 
 _TABLES = ("modules", "classes", "callables", "variables", "cross_refs", "names", "api")
@@ -94,7 +94,7 @@ class Library:
         return [
             name
             for name, member in self.scopes.of_module.get(module, {}).items()
-            if not name.startswith("_") and (not isinstance(member, Link) or member.exported_by)
+            if not name.startswith("_") and (not isinstance(member, Alias) or member.exported_by)
         ]
 
     def result(self, full_name: str, receiver: "Value | None") -> Value:

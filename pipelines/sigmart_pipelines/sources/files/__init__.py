@@ -1,1 +1,1 @@
-"""From what the user names to the files, and archive members, that readers get."""
+"""Lists and opens the files and archive members of an input, for the readers."""

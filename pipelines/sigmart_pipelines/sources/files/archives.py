@@ -1,4 +1,4 @@
-"""Reads zip and tar archives and compressed files in place. No member is written to disk."""
+"""Reads zip archives, tar archives and compressed files without unpacking them to disk."""
 
 import bz2
 import gzip
@@ -31,42 +31,44 @@ _COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\xfd7zXZ\0": lzma.open,
 }
 _COMPRESSED_SUFFIX = re.compile(r"\.(gz|gzip|bz2|xz)$", re.IGNORECASE)
-_DAMAGE = (
+_CORRUPTION_ERRORS = (
     *(tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError),
     *(EOFError, OSError, ValueError, KeyError, RuntimeError, OverflowError),
 )
 _CHUNK_BYTES = 8_000_000
 _HEADER_BYTES = 16_000_000
-_RAW_BYTES = 300_000_000  # so much of one archive is kept as it is, the rest compressed
+_RAW_BYTES = 300_000_000  # per archive; members beyond this are cached compressed
 
 
 def is_archive(entry: Entry) -> bool:
+    """Check by its first bytes whether a file is an archive or is compressed."""
     return entry.head.startswith((*_ZIP, *_COMPRESSIONS)) or _is_tar(entry.head)
 
 
 def without_compression_suffix(path: str) -> str:
+    """Remove a suffix such as `.gz` from a path."""
     return _COMPRESSED_SUFFIX.sub("", path)
 
 
 def expand(entry: Entry, limits: Limits) -> list[Entry]:
-    """The members of an archive, or the content of a compressed file; any other file as it is."""
+    """List an archive's members or a compressed file's content. Other files are unchanged."""
     if not is_archive(entry):
         return [entry]
-    with _damage_reported(entry.path):
+    with _translate_errors(entry.path):
         members = _zip_members if entry.head.startswith(_ZIP) else _stream_members
-        # Of two members with one name, unpacking would leave the later.
-        return list({each.path: each for each in members(entry, limits)}.values())
+        # If two members have the same name, keep the later one, as unpacking would.
+        return list({member.path: member for member in members(entry, limits)}.values())
 
 
 @contextmanager
-def _damage_reported(path: str) -> Iterator[None]:
+def _translate_errors(path: str) -> Iterator[None]:
     try:
         yield
-    except _DAMAGE as error:
+    except _CORRUPTION_ERRORS as error:
         cause = f"the archive is damaged or cut off ({error})"
         raise InputError(path, cause, "Download or pack it again.") from error
     except MemoryError as error:
-        raise InputError(path, "it does not fit in memory", "Unpack it first.") from error
+        raise InputError(path, "the archive does not fit in memory", "Unpack it first.") from error
 
 
 def _is_tar(head: bytes) -> bool:
@@ -74,14 +76,14 @@ def _is_tar(head: bytes) -> bool:
 
 
 def _member_path(archive: Entry, name: str) -> str | None:
-    """It is only a label, but it stays under the archive's. None for macOS's resource forks."""
-    parts = [each for each in name.replace("\\", "/").split("/") if each not in ("", ".", "..")]
+    """Build a member's display path under the archive's. None for macOS resource forks."""
+    parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".", "..")]
     if not parts or parts[0] == "__MACOSX" or parts[-1].startswith("._"):
         return None
     return "/".join([archive.path, *parts])
 
 
-def _opened(archive: Entry) -> IO[bytes]:
+def _open_archive(archive: Entry) -> IO[bytes]:
     return open(archive.local_path, "rb") if archive.local_path else io.BytesIO(archive.read())
 
 
@@ -90,23 +92,23 @@ def _zip_members(archive: Entry, limits: Limits) -> Iterator[Entry]:
     if local:
         zip_ = _open_zip(local, archive.modified, os.getpid())
     else:
-        zip_ = zipfile.ZipFile(_opened(archive))
+        zip_ = zipfile.ZipFile(_open_archive(archive))
     limits.check("archive_members", len(zip_.infolist()), archive.path)
-    members = [each for each in zip_.infolist() if not each.filename.endswith(("/", "\\"))]
-    unpacked = sum(each.file_size for each in members if not is_binary_or_data(each.filename))
+    members = [info for info in zip_.infolist() if not info.filename.endswith(("/", "\\"))]
+    unpacked = sum(member.file_size for member in members if not is_binary_or_data(member.filename))
     limits.check_expansion(unpacked, archive.size, archive.path)
-    if any(each.flag_bits & 1 for each in members):
+    if any(member.flag_bits & 1 for member in members):
         raise InputError(archive.path, "the archive is encrypted", "Unpack it first.")
-    keeper = _Keeper(archive, limits)
-    for each in members:
-        if not (path := _member_path(archive, each.filename)):
+    cache = _MemberCache(archive, limits)
+    for info in members:
+        if not (path := _member_path(archive, info.filename)):
             continue
         if local:
-            load = _ZipMember(local, archive.modified, each.filename, limits)
-            yield Entry(path, each.file_size, archive.modified, False, load)
+            load = _ZipMember(local, archive.modified, info.filename, limits)
+            yield Entry(path, info.file_size, archive.modified, False, load)
         else:
-            with zip_.open(each) as member:
-                yield keeper.keep(path, each.file_size, member)
+            with zip_.open(info) as member:
+                yield cache.add(path, info.file_size, member)
 
 
 @lru_cache(maxsize=4)
@@ -123,34 +125,34 @@ class _ZipMember:
 
     def __call__(self, size: int) -> bytes:
         path = f"{self.archive}/{self.name}"
-        with _damage_reported(path):
+        with _translate_errors(path):
             zip_ = _open_zip(self.archive, self.modified, os.getpid())
             if size < 0:
-                # Asked for everything, zipfile would unpack more than the member declares.
+                # Without an explicit size, zipfile could unpack more than the member declares.
                 size = zip_.getinfo(self.name).file_size
                 self.limits.check("file_mb", size / 1e6, path)
             with zip_.open(self.name) as member:
                 return member.read(size)
 
 
-def _decompressed(archive: Entry, file: IO[bytes]) -> IO[bytes]:
-    openers = [each for magic, each in _COMPRESSIONS.items() if archive.head.startswith(magic)]
+def _decompress(archive: Entry, file: IO[bytes]) -> IO[bytes]:
+    openers = [opener for magic, opener in _COMPRESSIONS.items() if archive.head.startswith(magic)]
     return openers[0](file) if openers else file
 
 
 def _stream_members(archive: Entry, limits: Limits) -> Iterator[Entry]:
-    with _opened(archive) as file:
-        stream = _decompressed(archive, file)
+    with _open_archive(archive) as file:
+        stream = _decompress(archive, file)
         is_tar = _is_tar(stream.read(512))
         stream.seek(0)
         if is_tar:
             yield from _tar_members(archive, stream, limits)
         else:
-            yield _content(archive, stream, limits)
+            yield _compressed_entry(archive, stream, limits)
 
 
-def _content(archive: Entry, stream: IO[bytes], limits: Limits) -> Entry:
-    """Of one compressed file. Its size is not declared, so it is measured before it is kept."""
+def _compressed_entry(archive: Entry, stream: IO[bytes], limits: Limits) -> Entry:
+    """Build the entry for a compressed file, first measuring its size against the limits."""
     size = 0
     while chunk := stream.read(_CHUNK_BYTES):
         size += len(chunk)
@@ -161,65 +163,66 @@ def _content(archive: Entry, stream: IO[bytes], limits: Limits) -> Entry:
 
 
 def _load_compressed(archive: Entry, size: int) -> bytes:
-    with _damage_reported(archive.path), _opened(archive) as file:
-        return _decompressed(archive, file).read(size)
+    with _translate_errors(archive.path), _open_archive(archive) as file:
+        return _decompress(archive, file).read(size)
 
 
 def _tar_members(archive: Entry, stream: IO[bytes], limits: Limits) -> Iterator[Entry]:
-    keeper = _Keeper(archive, limits)
-    unpacked = bulk = 0
-    guarded: Any = _Guarded(stream)
-    with tarfile.open(fileobj=guarded, mode="r:") as tar:
-        for count, each in enumerate(tar, start=1):
-            # Sizes come before contents, so a refusal comes before the work.
-            unpacked += each.size
-            bulk += each.size if is_binary_or_data(each.name) else 0
+    cache = _MemberCache(archive, limits)
+    unpacked = binary_size = 0
+    reader: Any = _BoundedReader(stream)
+    with tarfile.open(fileobj=reader, mode="r:") as tar:
+        for count, info in enumerate(tar, start=1):
+            # A header precedes its content, so limits are checked before anything is unpacked.
+            unpacked += info.size
+            binary_size += info.size if is_binary_or_data(info.name) else 0
             limits.check("archive_members", count, archive.path)
             limits.check("expanded_mb", unpacked / 1e6, archive.path)
-            limits.check_expansion(unpacked - bulk, archive.size, archive.path)
-            path = _member_path(archive, each.name)
-            if path and each.isfile() and (member := tar.extractfile(each)):
-                guarded.room = each.size + _HEADER_BYTES
-                yield keeper.keep(path, each.size, member)
-            guarded.room = _HEADER_BYTES
-    # tarfile takes a cut or a damaged header for the end, and stops short of the checksum.
-    if guarded.last_read != bytes(tarfile.BLOCKSIZE):
-        raise EOFError("it has no end mark")
+            limits.check_expansion(unpacked - binary_size, archive.size, archive.path)
+            path = _member_path(archive, info.name)
+            if path and info.isfile() and (member := tar.extractfile(info)):
+                reader.budget = info.size + _HEADER_BYTES
+                yield cache.add(path, info.size, member)
+            reader.budget = _HEADER_BYTES
+    # tarfile treats a truncated or damaged header as the end of the archive, and does not read as
+    # far as the compression checksum.
+    if reader.last_read != bytes(tarfile.BLOCKSIZE):
+        raise EOFError("the end-of-archive marker is missing")
     stream.read(_CHUNK_BYTES)
 
 
-class _Guarded:
-    """tarfile reads a long name whole, at once or in pieces, whatever length its header claims."""
+class _BoundedReader:
+    """Limits how much tarfile may read, since it trusts the name length that a header claims."""
 
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream = stream
         self.seek, self.tell = stream.seek, stream.tell
         self.last_read = b""
-        self.room = _HEADER_BYTES
+        self.budget = _HEADER_BYTES
 
     def read(self, size: int) -> bytes:
-        if not 0 <= size <= self.room:
+        if not 0 <= size <= self.budget:
             raise tarfile.ReadError("a header is too long")
         self.last_read = self._stream.read(size)
-        self.room -= len(self.last_read)
+        self.budget -= len(self.last_read)
         return self.last_read
 
 
-class _Keeper:
-    """Holds members in memory, since a compressed stream can only be read from its start."""
+class _MemberCache:
+    """Caches members in memory, since a compressed stream can only be read from its start."""
 
     def __init__(self, archive: Entry, limits: Limits) -> None:
         self._archive = archive
         self._limits = limits
-        self._room = _RAW_BYTES
+        self._budget = _RAW_BYTES
 
-    def keep(self, path: str, size: int, member: IO[bytes]) -> Entry:
+    def add(self, path: str, size: int, member: IO[bytes]) -> Entry:
         chunks = iter(partial(member.read, min(size, _CHUNK_BYTES)), b"")
         load: Callable[[int], bytes]
         if is_binary_or_data(path) or size / 1e6 > self._limits.file_mb:
             load = partial(_load_head_only, member.read(HEAD_BYTES), path, size, self._limits)
-        elif size <= self._room:
-            self._room -= size
+        elif size <= self._budget:
+            self._budget -= size
             load = partial(load_from_memory, b"".join(chunks))
         else:
             packer = zlib.compressobj(1)
@@ -231,8 +234,9 @@ def _load_packed(packed: bytes, size: int) -> bytes:
     return zlib.decompressobj().decompress(packed, max(size, 0))
 
 
-def _load_head_only(head: bytes, path: str, whole: int, limits: Limits, size: int) -> bytes:
-    if size < 0 and whole > len(head):
-        limits.check("file_mb", whole / 1e6, path)
-        raise InputError(path, "such a file is not read from an archive", "Unpack it first.")
+def _load_head_only(head: bytes, path: str, full_size: int, limits: Limits, size: int) -> bytes:
+    if size < 0 and full_size > len(head):
+        limits.check("file_mb", full_size / 1e6, path)
+        cause = "binary and data files are not read from inside an archive"
+        raise InputError(path, cause, "Unpack the archive first.")
     return load_from_memory(head, size)

@@ -1,1 +1,1 @@
-"""From a requirement, or a file of pins, to a wheel or sdist on this machine."""
+"""Resolves requirements against the package index, and downloads wheels and sdists."""

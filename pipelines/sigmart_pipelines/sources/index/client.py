@@ -1,4 +1,4 @@
-"""Asks the user's indexes which releases a project has, and for their files."""
+"""Queries the user's package indexes for a project's releases and their files."""
 
 import hashlib
 from bisect import bisect
@@ -15,8 +15,8 @@ from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.sources.index import links, selection
 from sigmart_pipelines.sources.index.downloads import Download, cached_links, obtain
 from sigmart_pipelines.sources.index.errors import IndexUnreachable
-from sigmart_pipelines.sources.index.links import Link, ReleaseFile
-from sigmart_pipelines.sources.index.settings import IndexSettings, Places, read_settings
+from sigmart_pipelines.sources.index.links import FileLink, ReleaseFile
+from sigmart_pipelines.sources.index.settings import IndexSettings, IndexUrls, read_settings
 from sigmart_pipelines.sources.index.transport import (
     Refused,
     Transport,
@@ -24,15 +24,18 @@ from sigmart_pipelines.sources.index.transport import (
     host_of,
     without_login,
 )
-from sigmart_pipelines.sources.pins import Pin, Sources
+from sigmart_pipelines.sources.pins import IndexOptions, Pin
 from sigmart_warehouse.core.errors import InputError
 from sigmart_warehouse.core.libraries import normalize_name
 
 
 @dataclass
 class _Project:
+    """What the indexes returned for one project."""
+
     files: list[ReleaseFile] = field(default_factory=list)
-    failures: list[Unavailable] = field(default_factory=list)  # of the places that did not answer
+    # From the indexes that did not answer.
+    failures: list[Unavailable] = field(default_factory=list)
     is_quarantined: bool = False
 
     def raise_failure(self, subject: object) -> None:
@@ -41,20 +44,20 @@ class _Project:
 
 
 class Index:
-    """All of the user's indexes as one. For one run: it remembers what they answered."""
+    """A combined view of the user's package indexes. It caches answers, so use one per run."""
 
     def __init__(self) -> None:
-        self._projects: dict[tuple[str, Places], _Project] = {}
-        self._asking: dict[str, Lock] = {}
+        self._projects: dict[tuple[str, IndexUrls], _Project] = {}
+        self._locks: dict[str, Lock] = {}
 
-    # Read late, so that a broken file rejects the releases and not the rest of the run.
+    # Read lazily, so that a broken settings file fails only the inputs that need the index.
     @cached_property
     def _settings(self) -> IndexSettings:
         return read_settings()
 
     @property
     def _transport(self) -> Transport:
-        with self._asking.setdefault("", Lock()):
+        with self._locks.setdefault("", Lock()):
             return self._shared_transport
 
     @cached_property
@@ -62,67 +65,73 @@ class Index:
         return Transport(self._settings)
 
     def pins(self, requirement: Requirement) -> list[Pin]:
-        """The releases that a bare name or a range stands for."""
+        """Resolve a bare project name or a version range to exact releases."""
         name = normalize_name(requirement.name)
-        project = self._project(name, self._places(name, Sources()))
+        project = self._project(name, self._urls_for(name, IndexOptions()))
         versions = selection.wanted_versions(
             project.files, requirement.specifier, self._settings.allows_prereleases
         )
-        # What the silent index holds may be newer, so the others' answer is not the answer.
-        if not versions or not all(isinstance(each, Refused) for each in project.failures):
+        # An index that did not answer may have a newer release, so do not trust the others alone.
+        if not versions or not all(isinstance(failure, Refused) for failure in project.failures):
             project.raise_failure(requirement)
         if not versions:
-            raise self._missing(requirement, name, project, None)
-        return [Pin(name, str(each)) for each in versions]
+            raise self._not_found_error(requirement, name, project, None)
+        return [Pin(name, str(version)) for version in versions]
 
     def locate(self, pin: Pin) -> Download:
-        """The file to read. One that was downloaded before needs no index."""
-        places, version = self._places(pin.name, pin.sources), Version(pin.version)
-        # By index, since two of them may hold different projects of one name.
-        indexes = hashlib.sha256(ascii([without_login(e) for e in places.all]).encode())
-        shelf = f"{indexes.hexdigest()[:12]}/{pin.name}/{canonicalize_version(version)}"
-        files = _allowed(pin, list(links.release_files(pin.name, cached_links(shelf))))
+        """Choose the file to read for a release. A cached file needs no request to the index."""
+        urls, version = self._urls_for(pin.name, pin.index_options), Version(pin.version)
+        # The key includes the indexes, because two may host different projects of the same name.
+        indexes = hashlib.sha256(ascii([without_login(url) for url in urls.all]).encode())
+        cache_key = f"{indexes.hexdigest()[:12]}/{pin.name}/{canonicalize_version(version)}"
+        files = _filter_by_hash(pin, list(links.release_files(pin.name, cached_links(cache_key))))
         if not files:
-            project = self._project(pin.name, places)
-            offered = selection.files_of(project.files, version)
-            if not (files := _allowed(pin, offered)):
+            project = self._project(pin.name, urls)
+            available = selection.files_of(project.files, version)
+            if not (files := _filter_by_hash(pin, available)):
                 project.raise_failure(pin)
-                if offered:
-                    cause = "none of its files on the index has a hash that is pinned"
-                    raise InputError(pin, cause, "Lock it again, or check your index settings.")
-                raise self._missing(pin, pin.name, project, version)
-        best = selection.best_file(files, self._measure)
+                if available:
+                    cause = "no file of this release on the index matches a pinned hash"
+                    raise InputError(
+                        pin, cause, "Regenerate the lock file, or check your index settings."
+                    )
+                raise self._not_found_error(pin, pin.name, project, version)
+        best = selection.best_file(files, self._fetch_size)
         self._transport.learn_logins([best.link.url])
         link = replace(best.link, url=without_login(best.link.url))
-        return Download(replace(pin, sources=Sources()), str(best.version), link, shelf)
+        return Download(
+            replace(pin, index_options=IndexOptions()), str(best.version), link, cache_key
+        )
 
     def obtain(self, download: Download, limits: Limits) -> Path:
+        """Return the local path of a located file, downloading it if necessary."""
         return obtain(download, self._transport, limits)
 
-    def _places(self, name: str, sources: Sources) -> Places:
+    def _urls_for(self, name: str, index_options: IndexOptions) -> IndexUrls:
         try:
-            if "${" in without_login(sources.index or ""):
-                cause = "the address of its index has a variable, which is not filled in"
-                raise InputError(name, cause, "Write the address out in the file that pins it.")
-            places = self._settings.places_for(name, sources)
-            self._transport.learn_logins(places.all)
+            if "${" in without_login(index_options.index or ""):
+                cause = "its index URL has a variable, and sigmart does not expand variables"
+                raise InputError(name, cause, "Write the full URL in the file that pins it.")
+            urls = self._settings.urls_for(name, index_options)
+            self._transport.learn_logins(urls.all)
         except ValueError:
-            raise InputError(name, "its index has no valid address", "Correct it.") from None
-        return places
+            remedy = "Correct it in your pip or uv settings, or in the file that pins it."
+            raise InputError(name, "its index URL is not valid", remedy) from None
+        return urls
 
-    def _project(self, name: str, places: Places) -> _Project:
-        with self._asking.setdefault(name, Lock()):
-            if (name, places) not in self._projects:
-                self._projects[name, places] = self._ask(name, places)
-        return self._projects[name, places]
+    def _project(self, name: str, urls: IndexUrls) -> _Project:
+        with self._locks.setdefault(name, Lock()):
+            if (name, urls) not in self._projects:
+                self._projects[name, urls] = self._query_indexes(name, urls)
+        return self._projects[name, urls]
 
-    def _ask(self, name: str, places: Places) -> _Project:
+    def _query_indexes(self, name: str, urls: IndexUrls) -> _Project:
         project, settings = _Project(), self._settings
 
-        def ask(place: str, is_index: bool = True) -> bool:
-            url = settings.page_of(name, place) if is_index else place
+        def query(place: str, is_index: bool = True) -> bool:
+            url = settings.project_url(name, place) if is_index else place
             try:
-                files = list(links.release_files(name, self._links(url)))
+                files = list(links.release_files(name, self._fetch_links(url)))
             except links.Quarantined:
                 project.is_quarantined = True
                 return True
@@ -130,18 +139,18 @@ class Index:
                 if settings.means_missing(failure.status, place):
                     return False
                 project.failures.append(failure)
-                return True  # down or locked, it may still hold the project: take no namesake
+                return True  # stop: a later index may host an unrelated project of this name
             project.files += files
             return bool(files)
 
-        if not any(map(ask, places.preferred)):
-            for each in places.pooled:
-                ask(each)
-        for each in places.find_links:
-            ask(each, is_index=False)
+        if not any(map(query, urls.preferred)):
+            for index_url in urls.pooled:
+                query(index_url)
+        for links_url in urls.find_links:
+            query(links_url, is_index=False)
         return project
 
-    def _links(self, url: str) -> list[Link]:
+    def _fetch_links(self, url: str) -> list[FileLink]:
         try:
             if path := links.local_path(url):
                 return _local_links(path)
@@ -149,9 +158,9 @@ class Index:
             return links.page_links(*page) if page else []
         except ValueError as error:
             place = host_of(url) or url
-            raise Unavailable(f"the answer of {place} cannot be read ({error})") from None
+            raise Unavailable(f"the response from {place} cannot be parsed ({error})") from None
 
-    def _measure(self, link: Link) -> int | None:
+    def _fetch_size(self, link: FileLink) -> int | None:
         try:
             if path := link.local_path:
                 return path.stat().st_size
@@ -160,7 +169,7 @@ class Index:
         except (Unavailable, OSError, KeyError, ValueError):
             return None
 
-    def _missing(
+    def _not_found_error(
         self, subject: object, name: str, project: _Project, version: Version | None
     ) -> InputError:
         if project.is_quarantined and not project.files:
@@ -174,36 +183,42 @@ class Index:
                 f"{as_path}{where} has no project named {name}",
                 "Check the spelling. A library's name on the index may not be its import name.",
             )
-        offered = sorted({each.version for each in project.files if not each.link.is_yanked})
-        if not offered:
-            return InputError(subject, f"every release of {name} is yanked", "Pin one with ==.")
-        offered = [each for each in offered if not each.is_prerelease] or offered
-        place = bisect(offered, version) if version else len(offered)
-        near = ", ".join(map(str, offered[max(place - 3, 0) : place + 2]))
+        available = sorted({file.version for file in project.files if not file.link.is_yanked})
+        if not available:
+            return InputError(
+                subject, f"every release of {name} is yanked", "To load one anyway, pin it with ==."
+            )
+        available = [version for version in available if not version.is_prerelease] or available
+        place = bisect(available, version) if version else len(available)
+        nearest = ", ".join(map(str, available[max(place - 3, 0) : place + 2]))
         return InputError(
-            subject, f"the index has no such release of {name}", f"The nearest are {near}."
+            subject,
+            f"the index has no such release of {name}",
+            f"The nearest releases are {nearest}.",
         )
 
 
-def _allowed(pin: Pin, files: list[ReleaseFile]) -> list[ReleaseFile]:
-    """Those with a pinned hash, else those of which only the download can tell."""
+def _filter_by_hash(pin: Pin, files: list[ReleaseFile]) -> list[ReleaseFile]:
+    """Keep the files with a pinned hash, or else those whose hash the index does not give."""
     if not pin.hashes:
         return files
-    kinds = tuple({each.partition(":")[0] + ":" for each in pin.hashes})
-    untold = [e for e in files if not any(h.startswith(kinds) for h in e.link.hashes)]
-    return [each for each in files if each.link.hashes & pin.hashes] or untold
+    kinds = tuple({pinned.partition(":")[0] + ":" for pinned in pin.hashes})
+    unhashed = [file for file in files if not any(h.startswith(kinds) for h in file.link.hashes)]
+    return [file for file in files if file.link.hashes & pin.hashes] or unhashed
 
 
-def _local_links(path: Path) -> list[Link]:
+def _local_links(path: Path) -> list[FileLink]:
     try:
         if path.is_dir():
-            pages = [each for each in (path / "index.html", path / "index.json") if each.is_file()]
-            listed = [link for each in pages[:1] for link in _local_links(each)]
-            names = {each.filename for each in listed}
-            return listed + [e for e in links.folder_links(path) if e.filename not in names]
+            pages = [page for page in (path / "index.html", path / "index.json") if page.is_file()]
+            listed = [link for page in pages[:1] for link in _local_links(page)]
+            names = {link.filename for link in listed}
+            return listed + [
+                link for link in links.folder_links(path) if link.filename not in names
+            ]
         if path.suffix in (".html", ".htm", ".json"):
             return links.page_links(path.read_bytes(), path.as_uri())
-        return [Link(path.name, path.as_uri())] if path.exists() else []
+        return [FileLink(path.name, path.as_uri())] if path.exists() else []
     except FileNotFoundError:
         return []
     except OSError as error:

@@ -1,4 +1,4 @@
-"""The download cache: files checked against their hashes, and shared by all of a user's homes."""
+"""The download cache. Files are verified by hash, and shared by all of a user's homes."""
 
 import hashlib
 import os
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.sources.index.errors import IndexUnreachable
-from sigmart_pipelines.sources.index.links import Link
+from sigmart_pipelines.sources.index.links import FileLink
 from sigmart_pipelines.sources.index.transport import Transport, Unavailable, host_of
 from sigmart_pipelines.sources.pins import Pin
 from sigmart_warehouse.core.atomic_files import temporary_path_beside
@@ -27,41 +27,42 @@ _ALGORITHMS = (
 
 @dataclass(frozen=True)
 class Download:
-    """One chosen file of a release. It holds no credentials, so it can go to another machine."""
+    """The file chosen for a release. It has no credentials, so it can be sent to a worker."""
 
     pin: Pin
-    version: str  # as the file spells it
-    link: Link
-    shelf: str  # its folder within the cache
+    version: str  # as spelled in the file name
+    link: FileLink
+    cache_key: str  # its folder within the cache
 
 
 def cache_folder() -> Path:
+    """Return the cache's folder: SIGMART_CACHE, or else under the user's cache folder."""
     if named := os.environ.get("SIGMART_CACHE"):
         return Path(named).expanduser().absolute()
     variable = "LOCALAPPDATA" if os.name == "nt" else "XDG_CACHE_HOME"
     return Path(os.environ.get(variable) or Path.home() / ".cache") / "sigmart"
 
 
-def cached_links(shelf: str) -> list[Link]:
-    """The sound files on a shelf. Each lies in a folder named after its SHA-256."""
+def cached_links(cache_key: str) -> list[FileLink]:
+    """List the intact cached files for a key. Each is in a folder named after its SHA-256."""
     links = []
-    for path in sorted((cache_folder() / shelf).glob("*/[!.]*")):
+    for path in sorted((cache_folder() / cache_key).glob("*/[!.]*")):
         try:
             if _digest(path, "sha256") == path.parent.name:
                 hashes = frozenset([f"sha256:{path.parent.name}"])
-                links.append(Link(path.name, path.as_uri(), hashes, path.stat().st_size))
+                links.append(FileLink(path.name, path.as_uri(), hashes, path.stat().st_size))
         except OSError:
             continue
     return links
 
 
 def obtain(download: Download, transport: Transport, limits: Limits) -> Path:
-    """The file on this machine."""
+    """Return the local path of a verified file, downloading it unless it is local or cached."""
     try:
         if path := download.link.local_path:
             _verify(path, download)
             return path
-        for link in cached_links(download.shelf):
+        for link in cached_links(download.cache_key):
             if link.hashes <= download.link.hashes and (path := link.local_path):
                 return path
         return _download(download, transport, limits)
@@ -71,18 +72,18 @@ def obtain(download: Download, transport: Transport, limits: Limits) -> Path:
         raise InputError(
             download.pin,
             f"{error.filename or download.link.filename} cannot be used ({error.strerror})",
-            "Check its permissions and the free space. SIGMART_CACHE moves the download cache.",
+            "Check permissions and free disk space, or set SIGMART_CACHE to another folder.",
         ) from error
 
 
 def _download(download: Download, transport: Transport, limits: Limits) -> Path:
-    link, shelf = download.link, cache_folder() / download.shelf
-    shelf.mkdir(parents=True, exist_ok=True)
-    temporary = temporary_path_beside(shelf / "download")
+    link, folder = download.link, cache_folder() / download.cache_key
+    folder.mkdir(parents=True, exist_ok=True)
+    temporary = temporary_path_beside(folder / "download")
 
     def save(response: "requests.Response") -> bool:
         with temporary.open("wb") as file:
-            # Raw, since some servers call a .tar.gz "gzip-encoded".
+            # Read raw bytes, because some servers label a .tar.gz as gzip-encoded.
             for chunk in response.raw.stream(1 << 20, decode_content=False):
                 file.write(chunk)
                 limits.check("expanded_mb", file.tell() / 1e6, link.filename)
@@ -90,12 +91,13 @@ def _download(download: Download, transport: Transport, limits: Limits) -> Path:
 
     try:
         if not transport.request(link.url, save):
-            raise Unavailable(f"the index lists {link.filename}, but {host_of(link.url)} lacks it")
+            host = host_of(link.url)
+            raise Unavailable(f"the index lists {link.filename}, but {host} does not have it")
         _verify(temporary, download)
         if not (zipfile.is_zipfile(temporary) or tarfile.is_tarfile(temporary)):
-            # Such as a proxy's login page, from an index that states no hashes.
-            raise Unavailable(f"what {host_of(link.url)} sent as {link.filename} is no archive")
-        path = shelf / _digest(temporary, "sha256") / link.filename
+            # If the index gives no hashes, this catches responses such as a proxy's login page.
+            raise Unavailable(f"{link.filename} from {host_of(link.url)} is not an archive")
+        path = folder / _digest(temporary, "sha256") / link.filename
         path.parent.mkdir(exist_ok=True)
         os.replace(temporary, path)
         return path
@@ -104,13 +106,13 @@ def _download(download: Download, transport: Transport, limits: Limits) -> Path:
 
 
 def _verify(path: Path, download: Download) -> None:
-    for told_by, hashes in (("index", download.link.hashes), ("pin", download.pin.hashes)):
-        algorithms = [e for e in _ALGORITHMS if any(h.startswith(f"{e}:") for h in hashes)]
-        if algorithms and not any(f"{e}:{_digest(path, e)}" in hashes for e in algorithms):
+    for stated_by, hashes in (("index", download.link.hashes), ("pin", download.pin.hashes)):
+        algorithms = [name for name in _ALGORITHMS if any(h.startswith(f"{name}:") for h in hashes)]
+        if algorithms and not any(f"{name}:{_digest(path, name)}" in hashes for name in algorithms):
             raise InputError(
                 download.pin,
-                f"{download.link.filename} does not have the hash that the {told_by} states",
-                "Run again. If it recurs, the file was changed: ask whoever runs the index.",
+                f"{download.link.filename} does not have the hash that the {stated_by} states",
+                "Try again. If it fails again, the file was changed: contact the index's operator.",
             )
 
 

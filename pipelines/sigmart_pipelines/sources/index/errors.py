@@ -1,4 +1,4 @@
-"""Why an input could not be had just now. It is not held against it in the next run."""
+"""Errors in fetching an input. They are temporary, so the next run tries the input again."""
 
 from sigmart_warehouse.core.errors import InputError
 from sigmart_warehouse.lake.manifest import Problem
@@ -14,5 +14,6 @@ class IndexUnreachable(InputError):
 
 
 def fetch_problem(error: InputError) -> Problem:
+    """Convert an error in fetching a release to the problem that a run reports."""
     code = UNREACHABLE if isinstance(error, IndexUnreachable) else NOT_FETCHED
     return Problem(error.subject, "error", code, error.explanation)

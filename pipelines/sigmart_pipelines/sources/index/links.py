@@ -1,4 +1,4 @@
-"""A project's files, from a page of the simple repository API (JSON or HTML) or a folder."""
+"""Lists a project's files from a simple repository API page (JSON or HTML) or a folder."""
 
 import json
 import re
@@ -11,6 +11,8 @@ from urllib.request import url2pathname
 
 from packaging.version import InvalidVersion, Version
 
+from sigmart_warehouse.core.text import decode_text
+
 ACCEPT = (
     "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.2, "
     "text/html;q=0.01"
@@ -21,11 +23,13 @@ _PLAIN_NAME = re.compile(r"[\w.+!-]{1,240}", re.ASCII)
 
 
 class Quarantined(Exception):
-    """The index holds the project to be harmful, and withholds its files."""
+    """The index has flagged the project as harmful, and does not serve its files."""
 
 
 @dataclass(frozen=True)
-class Link:
+class FileLink:
+    """A file that an index page or a folder lists."""
+
     filename: str
     url: str = field(repr=False)
     hashes: frozenset[str] = frozenset()  # such as sha256:1f…
@@ -34,29 +38,34 @@ class Link:
 
     @property
     def local_path(self) -> Path | None:
+        """The path on disk if this is a `file:` link, otherwise None."""
         return local_path(self.url)
 
 
 @dataclass(frozen=True)
 class ReleaseFile:
-    link: Link
+    """A wheel or sdist, with the version and tags parsed from its name."""
+
+    link: FileLink
     version: Version
     python: str | None = None  # a wheel's tags; None for an sdist
     platform: str | None = None
 
     def with_size(self, size: int | None) -> "ReleaseFile":
+        """Return a copy whose link has this size."""
         return replace(self, link=replace(self.link, size=size))
 
 
 def local_path(url: str) -> Path | None:
+    """Convert a `file:` URL to a path. Return None for any other URL."""
     parts = urlsplit(url)
     return Path(url2pathname(parts.path)) if parts.scheme == "file" else None
 
 
-def release_files(name: str, links: Iterable[Link]) -> Iterator[ReleaseFile]:
-    """Those links that are wheels or sdists of the project, however they spell its name."""
+def release_files(name: str, links: Iterable[FileLink]) -> Iterator[ReleaseFile]:
+    """Yield the links that are wheels or sdists of the project, in any spelling of its name."""
     project = "[-_.]+".join(map(re.escape, name.split("-")))
-    wheel, sdist = (re.compile(project + each, re.IGNORECASE) for each in (_WHEEL, _SDIST))
+    wheel, sdist = (re.compile(project + suffix, re.IGNORECASE) for suffix in (_WHEEL, _SDIST))
     for link in links:
         match = wheel.fullmatch(link.filename) or sdist.fullmatch(link.filename)
         if match and _PLAIN_NAME.fullmatch(link.filename):
@@ -68,47 +77,48 @@ def release_files(name: str, links: Iterable[Link]) -> Iterator[ReleaseFile]:
             yield ReleaseFile(link, version, tags.get("python"), tags.get("platform"))
 
 
-def folder_links(folder: Path) -> list[Link]:
-    return [Link(each.name, each.as_uri()) for each in sorted(folder.iterdir())]
+def folder_links(folder: Path) -> list[FileLink]:
+    """List the contents of a folder as links."""
+    return [FileLink(path.name, path.as_uri()) for path in sorted(folder.iterdir())]
 
 
-def page_links(page: bytes, url: str) -> list[Link]:
-    """Raises ValueError if the page is not what an index serves."""
-    text = page.decode("utf-8-sig", errors="replace")
+def page_links(page: bytes, url: str) -> list[FileLink]:
+    """Parse an index page. Raises ValueError if it is not a valid one."""
+    text = decode_text(page, errors="replace")
     links = _json_links(text, url) if text.lstrip().startswith("{") else _html_links(text, url)
-    # A server may not point at this machine's files.
+    # A remote page must not be able to link to local files.
     schemes = ("http:", "https:", "file:") if local_path(url) else ("http:", "https:")
-    return [each for each in links if each.url.startswith(schemes)]
+    return [link for link in links if link.url.startswith(schemes)]
 
 
-def _json_links(text: str, url: str) -> list[Link]:
+def _json_links(text: str, url: str) -> list[FileLink]:
     try:
         document = json.loads(text)
         _check_api_version(document.get("meta", {}).get("api-version", "1.0"))
         _check_status((document.get("project-status") or {}).get("status"))
         return [
-            Link(
-                str(each["filename"]),
-                urldefrag(urljoin(url, each["url"])).url,
-                frozenset(f"{k}:{v}".lower() for k, v in (each.get("hashes") or {}).items()),
-                size if isinstance(size := each.get("size"), int) else None,
-                bool(each.get("yanked")),
+            FileLink(
+                str(file["filename"]),
+                urldefrag(urljoin(url, file["url"])).url,
+                frozenset(f"{k}:{v}".lower() for k, v in (file.get("hashes") or {}).items()),
+                size if isinstance(size := file.get("size"), int) else None,
+                bool(file.get("yanked")),
             )
-            for each in document["files"]
+            for file in document["files"]
         ]
     except (KeyError, TypeError, AttributeError, RecursionError) as error:
         raise ValueError("it lists no files") from error
 
 
-def _html_links(text: str, url: str) -> list[Link]:
-    page = _Page(url)
+def _html_links(text: str, url: str) -> list[FileLink]:
+    page = _PageParser(url)
     page.feed(text)
     return page.links
 
 
 def _check_api_version(version: str) -> None:
     if version.partition(".")[0] != "1":
-        raise ValueError(f"it is in version {version[:10]} of the API")
+        raise ValueError(f"version {version[:10]} of the index API is not supported")
 
 
 def _check_status(status: str | None) -> None:
@@ -116,12 +126,12 @@ def _check_status(status: str | None) -> None:
         raise Quarantined
 
 
-class _Page(HTMLParser):
+class _PageParser(HTMLParser):
     def __init__(self, url: str) -> None:
         super().__init__()
         self.base = url
         self.has_base = False  # in HTML only the first counts
-        self.links: list[Link] = []
+        self.links: list[FileLink] = []
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         attributes = dict(attrs)
@@ -137,7 +147,7 @@ class _Page(HTMLParser):
             url, fragment = urldefrag(urljoin(self.base, target))
             hashes = re.findall(r"(?:^|&)(md5|sha\w+|blake2[bs])=([0-9a-f]+)", fragment.lower())
             self.links.append(
-                Link(
+                FileLink(
                     unquote(urlsplit(url).path.rpartition("/")[2]),
                     url,
                     frozenset(map(":".join, hashes)),

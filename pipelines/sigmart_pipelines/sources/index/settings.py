@@ -1,4 +1,4 @@
-"""Where to look for releases, and how to connect: pip's and uv's settings as one."""
+"""Merges pip's and uv's settings: which indexes to use, and how to connect to them."""
 
 import os
 import re
@@ -14,35 +14,41 @@ from sigmart_pipelines.sources.index.installer_config import (
     uv_projects,
     uv_tables,
 )
-from sigmart_pipelines.sources.pins import PYPI, Sources
+from sigmart_pipelines.sources.pins import PYPI, IndexOptions
 from sigmart_warehouse.core.errors import InputError
 from sigmart_warehouse.core.libraries import normalize_name
 
 _Layer = tuple[Path, dict[str, Any]]
-_FORBIDS_MISSING_PAGES = "download.pytorch.org"  # the exception that uv makes, too
+# Answers 403 for a missing project; uv knows this too.
+_PYTORCH_HOST = "download.pytorch.org"
 
 
 @dataclass(frozen=True, repr=False)  # addresses may hold passwords
-class Places:
-    """Addresses of indexes and of pages or folders of links."""
+class IndexUrls:
+    """The URLs to search for a project: indexes, and find-links pages or folders."""
 
-    preferred: tuple[str, ...] = ()  # uv's way: the first that has a project is the only one asked
-    pooled: tuple[str, ...] = ()  # pip's way: the files of all are taken together
+    preferred: tuple[str, ...] = ()  # as in uv: only the first that has the project is used
+    pooled: tuple[str, ...] = ()  # as in pip: the files of all of them are combined
     find_links: tuple[str, ...] = ()
 
     @property
     def all(self) -> tuple[str, ...]:
+        """Every URL, in search order."""
         return (*self.preferred, *self.pooled, *self.find_links)
 
 
 @dataclass(frozen=True, repr=False)
 class IndexSettings:
-    places: Places = Places(pooled=(PYPI,))
-    bound: dict[str, Places] = field(default_factory=dict)  # projects with indexes of their own
+    """The index and network settings that apply to this run."""
+
+    urls: IndexUrls = IndexUrls(pooled=(PYPI,))
+    by_project: dict[str, IndexUrls] = field(
+        default_factory=dict
+    )  # projects with indexes of their own
     flat: frozenset[str] = frozenset()  # indexes that list all their files on one page
     ignored_statuses: dict[str, list[int]] = field(default_factory=dict)  # by index
     no_index: bool = False
-    logins: tuple[str, ...] = ()  # further addresses, for their credentials
+    logins: tuple[str, ...] = ()  # other URLs, kept for their credentials
     certificates: str | None = None
     client_certificate: str | None = None
     insecure_hosts: tuple[str, ...] = ()
@@ -52,53 +58,57 @@ class IndexSettings:
     allows_prereleases: bool = False
     is_offline: bool = False
 
-    def places_for(self, name: str, sources: Sources) -> Places:
-        places = self.places
+    def urls_for(self, name: str, options: IndexOptions) -> IndexUrls:
+        """Choose the URLs to search for a project, given the options of the file that pins it."""
+        urls = self.urls
         if self.no_index:
-            pass  # the user's no-index outweighs a file
-        elif sources.no_index:
-            places = Places(find_links=places.find_links)
+            pass  # the user's no-index setting overrides the file
+        elif options.no_index:
+            urls = IndexUrls(find_links=urls.find_links)
         else:
-            if sources.index:
-                places = Places((), (as_url(sources.index),), places.find_links)
+            if options.index:
+                urls = IndexUrls((), (as_url(options.index),), urls.find_links)
             else:
-                places = self.bound.get(name, places)
-            places = replace(places, pooled=(*places.pooled, *map(as_url, sources.extra_indexes)))
-        return replace(places, find_links=(*places.find_links, *map(as_url, sources.find_links)))
+                urls = self.by_project.get(name, urls)
+            urls = replace(urls, pooled=(*urls.pooled, *map(as_url, options.extra_indexes)))
+        return replace(urls, find_links=(*urls.find_links, *map(as_url, options.find_links)))
 
-    def page_of(self, name: str, index: str) -> str:
-        return index if _bare(index) in self.flat else f"{index.rstrip('/')}/{name}/"
+    def project_url(self, name: str, index: str) -> str:
+        """Build the URL of the page that lists a project's files."""
+        return index if _normalize_url(index) in self.flat else f"{index.rstrip('/')}/{name}/"
 
     def means_missing(self, status: int | None, index: str) -> bool:
-        """Whether uv would go on to the next index after this answer."""
+        """Check whether uv would move on to the next index after this HTTP status."""
         if (ignored := self.ignored_statuses.get(index)) is not None:
             return status in ignored
-        return status == 403 and urlsplit(index).hostname == _FORBIDS_MISSING_PAGES
+        return status == 403 and urlsplit(index).hostname == _PYTORCH_HOST
 
 
-def _bare(url: str) -> str:
-    """As a lock file records an index."""
+def _normalize_url(url: str) -> str:
+    """Remove the credentials and the final slash, as a lock file does."""
     return re.sub(r"//[^/]*@", "//", url, count=1).rstrip("/")
 
 
 def as_url(location: str, base: Path = Path()) -> str:
+    """Convert a path, relative to `base`, to a `file:` URL. A URL is returned unchanged."""
     if re.match(r"[A-Za-z][\w+.-]+:/", location):
         return location
     return Path(os.path.abspath(base / os.path.expanduser(location))).as_uri()
 
 
 def read_settings() -> IndexSettings:
+    """Read and merge pip's and uv's configuration files and environment variables."""
     try:
-        return _combined(pip_options(), [_uv_variables(), *uv_tables()], uv_projects())
+        return _merge_settings(pip_options(), [_uv_variables(), *uv_tables()], uv_projects())
     except (ValueError, TypeError, KeyError, AttributeError):
         raise InputError(
             "index settings",
-            "one of pip's or uv's settings has a value of the wrong form",
+            "a pip or uv setting has an invalid value",
             "Check `pip config list`, uv.toml and the PIP_ and UV_ variables.",
         ) from None
 
 
-def _combined(pip: dict[str, str], uv: list[_Layer], projects: list[_Layer]) -> IndexSettings:
+def _merge_settings(pip: dict[str, str], uv: list[_Layer], projects: list[_Layer]) -> IndexSettings:
     def first(key: str) -> Any:
         return next((table[key] for _, table in uv if table.get(key) not in (None, "")), None)
 
@@ -106,26 +116,28 @@ def _combined(pip: dict[str, str], uv: list[_Layer], projects: list[_Layer]) -> 
         return os.path.expanduser(pip.get(key, ""))
 
     no_index = bool(first("no-index")) or is_true(pip.get("no-index"))
-    places = _places(pip, uv, first("index-strategy"), no_index)
-    known = _merged_indexes([uv[0], *projects]) + _merged_indexes(uv)
-    flat = [each["url"] for each in known if each.get("format") == "flat"]
-    # A lock file names a page of links as it does an index.
-    flat += set(places.find_links) - {*places.preferred, *places.pooled}
+    urls = _default_urls(pip, uv, first("index-strategy"), no_index)
+    known = _merge_indexes([uv[0], *projects]) + _merge_indexes(uv)
+    flat = [index["url"] for index in known if index.get("format") == "flat"]
+    # Lock files record a find-links page as if it were an index.
+    flat += set(urls.find_links) - {*urls.preferred, *urls.pooled}
     variable = os.environ.get
     return IndexSettings(
-        places=places,
-        bound=_bound(projects, known, places),
-        flat=frozenset(map(_bare, flat)),
+        urls=urls,
+        by_project=_project_indexes(projects, known, urls),
+        flat=frozenset(map(_normalize_url, flat)),
         ignored_statuses={
-            e["url"]: list(e["ignore-error-codes"]) for e in known if "ignore-error-codes" in e
+            index["url"]: list(index["ignore-error-codes"])
+            for index in known
+            if "ignore-error-codes" in index
         },
         no_index=no_index,
-        logins=tuple(each["url"] for each in known),
+        logins=tuple(index["url"] for index in known),
         certificates=pip_path("cert")
         or variable("REQUESTS_CA_BUNDLE")
         or variable("SSL_CERT_FILE"),
         client_certificate=pip_path("client-cert") or variable("SSL_CLIENT_CERT"),
-        insecure_hosts=(*pip.get("trusted-host", "").split(), *_all(uv, "allow-insecure-host")),
+        insecure_hosts=(*pip.get("trusted-host", "").split(), *_collect(uv, "allow-insecure-host")),
         proxy=pip.get("proxy"),
         timeout=float(pip.get("timeout") or variable("UV_HTTP_TIMEOUT") or IndexSettings.timeout),
         retries=int(pip.get("retries") or variable("UV_HTTP_RETRIES") or IndexSettings.retries),
@@ -134,50 +146,57 @@ def _combined(pip: dict[str, str], uv: list[_Layer], projects: list[_Layer]) -> 
     )
 
 
-def _bound(
-    projects: list[_Layer], indexes: list[dict[str, Any]], usual: Places
-) -> dict[str, Places]:
-    named = {each["name"]: each["url"] for each in reversed(indexes) if each.get("name")}
-    bound = {}
+def _project_indexes(
+    projects: list[_Layer], indexes: list[dict[str, Any]], usual: IndexUrls
+) -> dict[str, IndexUrls]:
+    """Find the projects that [tool.uv.sources] assigns to specific indexes."""
+    named = {index["name"]: index["url"] for index in reversed(indexes) if index.get("name")}
+    by_project = {}
     for _, table in reversed(projects):
         for name, listed in table.get("sources", {}).items():
             sources = listed if isinstance(listed, list) else [listed]
-            if not (own := tuple(named[e["index"]] for e in sources if e.get("index") in named)):
+            if not (
+                own := tuple(
+                    named[source["index"]] for source in sources if source.get("index") in named
+                )
+            ):
                 continue
-            if all(each.keys() & {"marker", "extra", "group"} for each in sources):
-                # Where no condition holds, the project comes from the usual indexes.
-                bound[normalize_name(name)] = replace(
+            if all(source.keys() & {"marker", "extra", "group"} for source in sources):
+                # If none of the conditions applies, the project comes from the usual indexes.
+                by_project[normalize_name(name)] = replace(
                     usual, preferred=_unique(own + usual.preferred)
                 )
             else:
-                bound[normalize_name(name)] = Places((), own, usual.find_links)
-    return bound
+                by_project[normalize_name(name)] = IndexUrls((), own, usual.find_links)
+    return by_project
 
 
-def _places(pip: dict[str, str], uv: list[_Layer], strategy: str | None, no_index: bool) -> Places:
-    links = [as_url(each) for each in pip.get("find-links", "").split()]
-    links += [as_url(each, base) for base, table in uv for each in table.get("find-links", [])]
+def _default_urls(
+    pip: dict[str, str], uv: list[_Layer], strategy: str | None, no_index: bool
+) -> IndexUrls:
+    links = [as_url(link) for link in pip.get("find-links", "").split()]
+    links += [as_url(link, base) for base, table in uv for link in table.get("find-links", [])]
     if no_index:
-        return Places(find_links=_unique(links))
-    indexes = _merged_indexes(uv)
-    searched = [each for each in indexes if not each.get("explicit")]
-    extra = [each["url"] for each in searched if not each.get("default")]
-    # A variable outweighs a file; among equals, uv's outweighs pip's.
-    mains = [each["url"] for each in _uv_indexes(uv[0]) if each.get("default")]
-    mains += [os.environ.get("PIP_INDEX_URL")]
-    defaults = [each for each in indexes if each.get("default")]
-    # A default that is also explicit is not searched, and still takes PyPI's place.
-    mains += [each["url"] for each in defaults[:1] if each in searched]
-    mains += [pip.get("index-url"), None if defaults else PYPI]
-    main = list(filter(None, mains))[:1]
-    pooled = [as_url(each) for each in [*main, *pip.get("extra-index-url", "").split()]]
+        return IndexUrls(find_links=_unique(links))
+    indexes = _merge_indexes(uv)
+    searched = [index for index in indexes if not index.get("explicit")]
+    extra = [index["url"] for index in searched if not index.get("default")]
+    # Environment variables override files. At the same level, uv overrides pip.
+    main_candidates = [index["url"] for index in _uv_indexes(uv[0]) if index.get("default")]
+    main_candidates += [os.environ.get("PIP_INDEX_URL")]
+    defaults = [index for index in indexes if index.get("default")]
+    # An index that is both default and explicit is not searched, but still replaces PyPI.
+    main_candidates += [index["url"] for index in defaults[:1] if index in searched]
+    main_candidates += [pip.get("index-url"), None if defaults else PYPI]
+    main = list(filter(None, main_candidates))[:1]
+    pooled = [as_url(url) for url in [*main, *pip.get("extra-index-url", "").split()]]
     if strategy in (None, "first-index"):
-        return Places(_unique(extra), _unique(pooled), _unique(links))
-    return Places((), _unique(extra + pooled), _unique(links))
+        return IndexUrls(_unique(extra), _unique(pooled), _unique(links))
+    return IndexUrls((), _unique(extra + pooled), _unique(links))
 
 
 def _uv_variables() -> _Layer:
-    """uv's environment variables in the form of its file."""
+    """Read uv's environment variables into the same structure as uv.toml."""
 
     def variable(name: str) -> str:
         return os.environ.get(f"UV_{name}", "")
@@ -188,11 +207,11 @@ def _uv_variables() -> _Layer:
         return {"name": name[1], "url": text[name.end() :], "default": is_default}
 
     return Path(), {
-        "index": [index(each, False) for each in variable("INDEX").split()]
-        + [index(each, True) for each in variable("DEFAULT_INDEX").split()],
+        "index": [index(text, False) for text in variable("INDEX").split()]
+        + [index(text, True) for text in variable("DEFAULT_INDEX").split()],
         "index-url": variable("INDEX_URL"),
         "extra-index-url": variable("EXTRA_INDEX_URL").split(),
-        "find-links": [each.strip() for each in variable("FIND_LINKS").split(",") if each.strip()],
+        "find-links": [link.strip() for link in variable("FIND_LINKS").split(",") if link.strip()],
         "allow-insecure-host": variable("INSECURE_HOST").split(),
         "index-strategy": variable("INDEX_STRATEGY"),
         "prerelease": variable("PRERELEASE"),
@@ -200,20 +219,23 @@ def _uv_variables() -> _Layer:
     }
 
 
-def _merged_indexes(layers: list[_Layer]) -> list[dict[str, Any]]:
-    """Of several with one name, the first counts."""
+def _merge_indexes(layers: list[_Layer]) -> list[dict[str, Any]]:
+    """List the indexes of all layers. If several share a name, the first one wins."""
     indexes: dict[object, dict[str, Any]] = {}
-    for place, index in enumerate(each for layer in layers for each in _uv_indexes(layer)):
+    for place, index in enumerate(index for layer in layers for index in _uv_indexes(layer)):
         indexes.setdefault(index.get("name") or place, index)
     return list(indexes.values())
 
 
 def _uv_indexes(layer: _Layer) -> list[dict[str, Any]]:
     base, table = layer
-    indexes = [*table.get("index", []), *({"url": e} for e in table.get("extra-index-url", []))]
+    indexes = [*table.get("index", []), *({"url": url} for url in table.get("extra-index-url", []))]
     if table.get("index-url"):
         indexes.append({"url": table["index-url"], "default": True})
-    return [e | {"url": _with_login(as_url(e["url"], base), e.get("name"))} for e in indexes]
+    return [
+        index | {"url": _with_login(as_url(index["url"], base), index.get("name"))}
+        for index in indexes
+    ]
 
 
 def _with_login(url: str, name: str | None) -> str:
@@ -222,12 +244,12 @@ def _with_login(url: str, name: str | None) -> str:
     if not any(login):
         return url
     parts = urlsplit(url)
-    user_info = ":".join(quote(each, safe="") for each in login)
+    user_info = ":".join(quote(part, safe="") for part in login)
     return parts._replace(netloc=f"{user_info}@{parts.netloc.rpartition('@')[2]}").geturl()
 
 
-def _all(uv: list[_Layer], key: str) -> list[str]:
-    return [each for _, table in uv for each in table.get(key, [])]
+def _collect(uv: list[_Layer], key: str) -> list[str]:
+    return [value for _, table in uv for value in table.get(key, [])]
 
 
 def _unique(addresses: Iterable[str]) -> tuple[str, ...]:

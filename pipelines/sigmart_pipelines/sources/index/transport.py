@@ -1,35 +1,38 @@
-"""HTTP with the user's credentials, certificates and proxy. No message holds more than a host."""
+"""HTTP requests with the user's credentials, certificates, proxy and retry settings.
 
-import ssl
+URLs may contain secrets, so error messages name only the host.
+"""
+
 import threading
 import time
 import warnings
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 from urllib.parse import unquote, urlsplit
 
 import requests
 from requests.adapters import HTTPAdapter
-from requests.utils import DEFAULT_CA_BUNDLE_PATH, get_netrc_auth
-from urllib3.exceptions import HTTPError, InsecureRequestWarning, InvalidHeader
-from urllib3.util import Retry, create_urllib3_context
+from requests.utils import get_netrc_auth
+from urllib3 import BaseHTTPResponse, exceptions
+from urllib3.util import Retry
 
+from sigmart_pipelines.sources.index.request_logs import suppress_request_logs
 from sigmart_pipelines.sources.index.settings import IndexSettings
+from sigmart_pipelines.sources.index.tls import TrustStoreAdapter
 
 Result = TypeVar("Result")
 
 _CONNECT_SECONDS = 10
-_FIRST_PAUSE_SECONDS = 0.25
+_BACKOFF_SECONDS = 0.6
 _LONGEST_PAUSE_SECONDS = 10
 _LONGEST_RETRY_AFTER_SECONDS = 60
-_PASSING_STATUSES = {408, 429, 500, 502, 503, 504, 520, 522, 524, 527}
+_RETRY_STATUSES = {408, 429, 500, 502, 503, 504, 520, 522, 524, 527}
 _TRY_LATER = "Check the network and your pip or uv index settings, then run again."
 
 
 class Unavailable(Exception):
-    """A server or a folder did not give what was asked, though it may another time."""
+    """A server or folder could not provide a resource. A later attempt may succeed."""
 
     def __init__(self, cause: str, remedy: str = _TRY_LATER, status: int | None = None) -> None:
         super().__init__(cause, remedy)
@@ -39,48 +42,62 @@ class Unavailable(Exception):
 
 
 class Refused(Unavailable):
-    """The server wants other credentials. Some say so of any project that they lack."""
+    """The server rejected the credentials. Some also answer this way for unknown projects."""
 
 
 def host_of(url: str) -> str:
+    """Return a URL's host and port, without credentials."""
     return urlsplit(url).netloc.rpartition("@")[2]
 
 
 def without_login(url: str) -> str:
+    """Remove the user name and password from a URL."""
     return urlsplit(url)._replace(netloc=host_of(url)).geturl() if "@" in url else url
 
 
-class _SystemTrust(HTTPAdapter):
-    """Like pip, trusts the system's authorities beside certifi's: a company adds its own there."""
+class _IndexRetry(Retry):
+    """urllib3's retry policy, except that it gives up early where waiting is unlikely to help."""
 
-    @cached_property
-    def _context(self) -> ssl.SSLContext:
-        context = create_urllib3_context()
-        context.load_default_certs()
-        context.load_verify_locations(DEFAULT_CA_BUNDLE_PATH)
-        return context
+    def get_retry_after(self, response: BaseHTTPResponse) -> float | None:
+        with suppress(exceptions.InvalidHeader, ValueError, OverflowError):
+            return super().get_retry_after(response)
+        return None
 
-    def build_connection_pool_key_attributes(
-        self, request: requests.PreparedRequest, verify: Any, cert: Any = None
-    ) -> Any:
-        host, pool = super().build_connection_pool_key_attributes(request, verify, cert)
-        return host, {**pool, "ssl_context": self._context} if verify is True else pool
+    def increment(
+        self,
+        method: str | None = None,
+        url: str | None = None,
+        response: BaseHTTPResponse | None = None,
+        error: Exception | None = None,
+        _pool: Any = None,
+        _stacktrace: Any = None,
+    ) -> Self:
+        pause = self.get_retry_after(response) if response else None
+        gives_up = (
+            (pause or 0) > _LONGEST_RETRY_AFTER_SECONDS
+            or isinstance(error, exceptions.SSLError)
+            # A timeout is retried only once, because the run's other inputs are waiting.
+            or (_is_timeout(error) and self.history)
+        )
+        policy = self.new(total=0) if gives_up else self
+        return Retry.increment(policy, method, url, response, error, _pool, _stacktrace)
 
 
 class Transport:
-    """For one run, from any thread. A host that is down is given up once, not once per file."""
+    """A thread-safe HTTP client for one run. It stops contacting a host that is down."""
 
     def __init__(self, settings: IndexSettings) -> None:
         self._settings = settings
         self._logins: dict[str, tuple[str, str]] = {}
         self._down: dict[str, Unavailable] = {}
         self._thread = threading.local()
-        self.learn_logins([*settings.places.all, *settings.logins])
+        self.learn_logins([*settings.urls.all, *settings.logins])
 
     def learn_logins(self, urls: Iterable[str]) -> None:
+        """Remember the credentials in these URLs for later requests to the same servers."""
         for url in urls:
             parts = urlsplit(url)
-            # A ${VARIABLE} in an input is not filled in: it could send any secret anywhere.
+            # Never expand ${VARIABLE}: an input could use it to send any secret to any server.
             if "@" in parts.netloc and "${" not in parts.netloc:
                 login = unquote(parts.username or ""), unquote(parts.password or "")
                 if parts.password is None:  # a token, or a name whose password is in .netrc
@@ -95,52 +112,77 @@ class Transport:
         accept: str | None = None,
         method: str = "GET",
     ) -> Result | None:
-        """None if nothing is there. A transfer that breaks off is consumed again from its start."""
+        """Send a request and return `consume(response)`, or None if the resource is not found.
+
+        If the transfer breaks off, `consume` is called again with a new response.
+        """
         host = host_of(url)
         if self._settings.is_offline:
-            raise Unavailable(f"{host} is not asked, as uv is set to be offline", "Unset that.")
-        asked_pause = 0.0
+            remedy = "Unset UV_OFFLINE, or remove `offline` from uv's settings."
+            raise Unavailable(f"{host} was not contacted, because uv is set to be offline", remedy)
+        # urllib3 retries only until the headers arrive, so broken bodies are retried here.
         for attempt in range(max(self._settings.retries, 0) + 1):
             if host in self._down:
                 raise self._down[host]
-            if attempt:
-                pause = min(_FIRST_PAUSE_SECONDS * 2**attempt, _LONGEST_PAUSE_SECONDS)
-                time.sleep(max(pause, asked_pause))
-            is_host_down, asked_pause = False, 0
-            try:
-                with self._send(method, url, accept) as response:
-                    if response.status_code not in _PASSING_STATUSES:
-                        return consume(response) if _is_found(response, host) else None
-                    trouble, asked_pause = f"HTTP {response.status_code}", _retry_after(response)
-                    is_host_down = response.status_code in (429, 503)
-                    if asked_pause > _LONGEST_RETRY_AFTER_SECONDS:
-                        break
-            except requests.exceptions.SSLError:
-                remedy = "If you trust it, name its certificate authority in PIP_CERT."
-                raise Unavailable(f"the certificate of {host} is not accepted", remedy) from None
-            except requests.Timeout:
-                is_host_down, trouble = True, "timed out"
-                if attempt:  # each try is long, and the run's other inputs are waiting
-                    break
-            except requests.ConnectionError:
-                is_host_down, trouble = True, "no connection"
-            except (requests.RequestException, HTTPError) as error:
-                trouble = type(error).__name__
-        failure = Unavailable(f"the index at {host} cannot be reached ({trouble})")
-        if is_host_down:
+            time.sleep(min(_BACKOFF_SECONDS * attempt, _LONGEST_PAUSE_SECONDS))
+            with self._open(method, url, accept) as response:
+                try:
+                    return consume(response) if _is_found(response, host) else None
+                except (requests.RequestException, exceptions.HTTPError) as error:
+                    reason = type(error).__name__
+                    is_down = isinstance(error, requests.ConnectionError)
+        raise self._unreachable(host, reason, is_down)
+
+    def _open(self, method: str, url: str, accept: str | None) -> requests.Response:
+        """Get a response's headers. Raises Unavailable if that fails even after the retries."""
+        host = host_of(url)
+        try:
+            with suppress_request_logs():
+                response = self._send(method, url, accept)
+        except requests.exceptions.SSLError as error:
+            cause = f"the certificate of {host} is not accepted ({_openssl_reason(error)})"
+            remedy = "If you trust this server, set PIP_CERT to its certificate authority's file."
+            if self._settings.certificates:
+                remedy = f"Check that {self._settings.certificates} has the server's authority."
+            raise Unavailable(cause, remedy) from None
+        except (requests.ConnectionError, requests.Timeout) as error:
+            reason = "timed out" if _is_timeout(_root_cause(error)) else "no connection"
+            raise self._unreachable(host, reason, is_down=True) from None
+        except (requests.RequestException, exceptions.HTTPError) as error:
+            raise self._unreachable(host, type(error).__name__, is_down=False) from None
+        if (status := response.status_code) in _RETRY_STATUSES:
+            response.close()
+            raise self._unreachable(host, f"HTTP {status}", is_down=status in (429, 503))
+        return response
+
+    def _unreachable(self, host: str, reason: str, is_down: bool) -> Unavailable:
+        failure = Unavailable(f"the index at {host} cannot be reached ({reason})")
+        if is_down:
             self._down[host] = failure
-        raise failure
+        return failure
+
+    def _new_session(self) -> requests.Session:
+        retry = _IndexRetry(
+            total=max(self._settings.retries, 0),
+            status_forcelist=_RETRY_STATUSES,
+            backoff_factor=_BACKOFF_SECONDS,
+            backoff_max=_LONGEST_PAUSE_SECONDS,
+            raise_on_status=False,
+        )
+        session = requests.Session()
+        session.mount("http://", HTTPAdapter(max_retries=retry))
+        session.mount("https://", TrustStoreAdapter(max_retries=retry))
+        return session
 
     def _send(self, method: str, url: str, accept: str | None) -> requests.Response:
         settings, url = self._settings, without_login(url)
         if not hasattr(self._thread, "session"):
-            self._thread.session = requests.Session()
-            self._thread.session.mount("https://", _SystemTrust())
+            self._thread.session = self._new_session()
         session: requests.Session = self._thread.session
-        trusted = {each.rpartition("://")[2] for each in settings.insecure_hosts}
-        if is_trusted := bool(trusted & {host_of(url), urlsplit(url).hostname}):
-            warnings.simplefilter("ignore", InsecureRequestWarning)
-        # A file must come as it is stored, or its hash would differ.
+        insecure = {host.rpartition("://")[2] for host in settings.insecure_hosts}
+        if is_insecure := bool(insecure & {host_of(url), urlsplit(url).hostname}):
+            warnings.simplefilter("ignore", exceptions.InsecureRequestWarning)
+        # Ask for files without content encoding, which would change their hashes.
         headers = {"Accept": accept} if accept else {"Accept-Encoding": "identity"}
         try:
             return session.request(
@@ -148,7 +190,7 @@ class Transport:
                 url,
                 headers={"User-Agent": "sigmart", **headers},
                 auth=self._login_for(url),  # without one, requests looks in .netrc
-                verify=not is_trusted and (settings.certificates or True),
+                verify=not is_insecure and (settings.certificates or True),
                 cert=settings.client_certificate,
                 proxies=dict.fromkeys(("http", "https"), settings.proxy) if settings.proxy else {},
                 timeout=(min(settings.timeout, _CONNECT_SECONDS), settings.timeout),
@@ -160,18 +202,32 @@ class Transport:
             raise Unavailable(str(error), "Correct your pip or uv settings.") from None
 
     def _login_for(self, url: str) -> tuple[str, str] | None:
-        """That of the index which the address is under, else of any at the same server."""
+        """Find the credentials of the index that the URL is under, or else of the same server."""
         server = urlsplit(url)[:2]
-        known = [each for each in list(self._logins) if urlsplit(each)[:2] == server]
-        best = max(known, key=lambda each: (url.startswith(each), len(each)), default=None)
+        known = [known_url for known_url in list(self._logins) if urlsplit(known_url)[:2] == server]
+        best = max(
+            known, key=lambda known_url: (url.startswith(known_url), len(known_url)), default=None
+        )
         return self._logins[best] if best else None
 
 
-def _retry_after(response: requests.Response) -> float:
-    """The seconds that the server asks to be left alone for."""
-    with suppress(InvalidHeader, ValueError, OverflowError):
-        return Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
-    return 0
+def _root_cause(error: requests.RequestException) -> object:
+    """Unwrap the urllib3 error behind a requests error. The wrappers' messages include the URL."""
+    cause = error.args[0] if error.args else None
+    return cause.reason if isinstance(cause, exceptions.MaxRetryError) else cause
+
+
+def _is_timeout(error: object) -> bool:
+    # In urllib3, a refused connection is a subclass of the timeout error.
+    is_refused = isinstance(error, exceptions.NewConnectionError)
+    return isinstance(error, exceptions.TimeoutError) and not is_refused
+
+
+def _openssl_reason(error: requests.exceptions.SSLError) -> str:
+    cause = _root_cause(error)
+    if isinstance(cause, exceptions.SSLError) and cause.args:
+        cause = cause.args[0]
+    return str(getattr(cause, "verify_message", None) or cause)
 
 
 def _is_found(response: requests.Response, host: str) -> bool:

@@ -1,4 +1,4 @@
-"""Tells requirements and lock files from other files, by their content."""
+"""Recognizes requirements files and lock files by their content, and reads them."""
 
 import os
 import re
@@ -15,19 +15,19 @@ _PIPFILE_LOCK = re.compile(r'\s*\{.*"pipfile-spec"\s*:', re.DOTALL)
 _TOML_LOCK = re.compile(r"^\s*(\[\[packages?\]\]|lock-version\s*=)", re.MULTILINE)
 _TOML_LOCK_NAME = re.compile(r"(uv|poetry|pdm)\.lock|pylock(\.[^.]+)?\.toml")
 _JSON_LINE = re.compile(r"^\s*[\[{]", re.MULTILINE)
-_LISTING_LINE = re.compile(
+_REQUIREMENT_LINE = re.compile(
     r"^[ \t]*(?:-[rc] ?\S|--requirement\b|[A-Za-z0-9][\w.-]*(?:\[[^\]\n]*\])? *\(?[=<>~!]=+ *v?\d)",
     re.MULTILINE,
 )
-_LISTING_NAME = re.compile(r"(requirements|constraints)[^/]*(/[^/]*)?\.(txt|in|lock)$", re.I)
+_REQUIREMENTS_NAME = re.compile(r"(requirements|constraints)[^/]*(/[^/]*)?\.(txt|in|lock)$", re.I)
 
 
 def read_pins(path: str | os.PathLike[str]) -> "PinFile | None":
-    """The releases that a file pins. None if it is neither a requirements nor a lock file."""
+    """Read the releases that a file pins. None if it is not a requirements or lock file."""
     path = Path(path)
-    if not (kind := _kind(path)):
+    if not (kind := _detect_format(path)):
         return None
-    # Only now, since every idle run comes here with every file that it was given.
+    # Imported late, because even a run with nothing to do calls this for every input.
     from sigmart_pipelines.sources.lock_files import formats, requirements
 
     if kind == "requirements":
@@ -35,7 +35,7 @@ def read_pins(path: str | os.PathLike[str]) -> "PinFile | None":
     return formats.read_pipfile(path) if kind == "pipfile" else formats.read_toml(path)
 
 
-def _kind(path: Path) -> str | None:
+def _detect_format(path: Path) -> str | None:
     try:
         if path.suffix in (".py", ".pyi") or not path.is_file():
             return None
@@ -51,5 +51,5 @@ def _kind(path: Path) -> str | None:
         return "toml"
     if _JSON_LINE.search(head):  # a dump, perhaps under a title
         return None
-    is_listing = _LISTING_LINE.search(head) or _LISTING_NAME.search(path.as_posix())
-    return "requirements" if is_listing else None
+    is_requirements = _REQUIREMENT_LINE.search(head) or _REQUIREMENTS_NAME.search(path.as_posix())
+    return "requirements" if is_requirements else None

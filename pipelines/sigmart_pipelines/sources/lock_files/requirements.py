@@ -1,4 +1,4 @@
-"""pip's requirements files."""
+"""Reads pip's requirements files."""
 
 import os
 import re
@@ -9,7 +9,7 @@ from pathlib import Path
 from packaging.requirements import InvalidRequirement, Requirement
 
 from sigmart_pipelines.sources.lock_files.text import read_text
-from sigmart_pipelines.sources.pins import PinFile, Sources, exact_pin
+from sigmart_pipelines.sources.pins import PASS_LOCAL_COPY, IndexOptions, PinFile, exact_pin
 from sigmart_warehouse.core.errors import InputError
 
 _COMMENT = re.compile(r"(^|\s)#.*")
@@ -20,21 +20,22 @@ _LONG_OPTIONS = (
     *("--requirement", "--editable", "--index-url", "--pypi-url", "--extra-index-url"),
     *("--find-links", "--no-index"),
 )
-_NOT_FROM_INDEX = "a folder, repository or address is not fetched. Give its wheel or folder."
+_NOT_FROM_INDEX = f"a folder, repository or URL is not fetched. {PASS_LOCAL_COPY}"
 
 
 def read(path: Path) -> PinFile:
-    reading = _Reading()
-    reading.add_file(path)
-    # As for pip, an index option holds for the whole file, wherever it stands.
-    pins = [replace(each, sources=reading.sources) for each in reading.found.pins]
-    return PinFile(list(dict.fromkeys(pins)), reading.found.skipped)
+    """Read the pins in a requirements file and in the files that it includes."""
+    parser = _Parser()
+    parser.add_file(path)
+    # As in pip, an index option applies to the whole file, wherever it appears.
+    pins = [replace(pin, index_options=parser.index_options) for pin in parser.found.pins]
+    return PinFile(list(dict.fromkeys(pins)), parser.found.skipped)
 
 
 @dataclass
-class _Reading:
+class _Parser:
     found: PinFile = field(default_factory=PinFile)
-    sources: Sources = field(default_factory=Sources)
+    index_options: IndexOptions = field(default_factory=IndexOptions)
     seen: set[Path] = field(default_factory=set)
 
     def add_file(self, path: Path) -> None:
@@ -43,30 +44,34 @@ class _Reading:
             place = f"{path}:{number}"
             if line.startswith("-"):
                 for option, value in _OPTION.findall(line):
-                    self._add_option(_spelt_out(option), value.strip("\"'"), path.parent, place)
+                    self._add_option(_expand_option(option), value.strip("\"'"), path.parent, place)
             else:
                 self._add_requirement(line, place)
 
     def _add_option(self, option: str, value: str, folder: Path, place: str) -> None:
-        sources = self.sources
+        index_options = self.index_options
         if option in ("-r", "--requirement"):
             self._include(value, folder, place)
         elif option in ("-e", "--editable"):
             self.found.skip(place, _NOT_FROM_INDEX)
         elif option in ("-i", "--index-url", "--pypi-url"):
-            self.sources = replace(sources, index=value)
+            self.index_options = replace(index_options, index=value)
         elif option == "--extra-index-url":
-            self.sources = replace(sources, extra_indexes=(*sources.extra_indexes, value))
+            self.index_options = replace(
+                index_options, extra_indexes=(*index_options.extra_indexes, value)
+            )
         elif option in ("-f", "--find-links"):
-            # pip looks beside the file, and then where it runs.
+            # pip looks next to the file first, and then in the working folder.
             link = str(folder / value) if os.path.exists(folder / value) else value
-            self.sources = replace(sources, find_links=(*sources.find_links, link))
+            self.index_options = replace(
+                index_options, find_links=(*index_options.find_links, link)
+            )
         elif option == "--no-index":
-            self.sources = replace(sources, no_index=True)
+            self.index_options = replace(index_options, no_index=True)
 
     def _include(self, name: str, folder: Path, place: str) -> None:
         if "://" in name:
-            self.found.skip(place, "a file at an address is not read. Download it first.")
+            self.found.skip(place, "URLs are not supported after -r. Download the file first.")
         elif (folder / name).resolve() not in self.seen:
             try:
                 self.add_file(folder / name)
@@ -82,24 +87,26 @@ class _Reading:
         try:
             requirement = Requirement(text)
         except InvalidRequirement:
-            self.found.skip(place, "not a requirement. Write it like pandas==2.2.3.", "error")
+            self.found.skip(place, "not a valid requirement. Write it like pandas==2.2.3.", "error")
             return
         if pin := exact_pin(requirement):
-            hashes = frozenset(each.lower() for each in _HASH.findall(line))
+            hashes = frozenset(digest.lower() for digest in _HASH.findall(line))
             self.found.pins.append(replace(pin, hashes=hashes))
         else:
             wanted = f"{requirement.name}{requirement.specifier}"
-            self.found.skip(place, f"{wanted} is not pinned. Pin it, or run it by itself.")
+            self.found.skip(
+                place, f"{wanted} is not pinned. Pin it with ==, or load it separately."
+            )
 
 
-def _spelt_out(option: str) -> str:
-    """pip takes any start of an option that fits only one, such as --extra-index."""
-    fitting = [each for each in _LONG_OPTIONS if each.startswith(option)]
-    return fitting[0] if len(fitting) == 1 else option
+def _expand_option(option: str) -> str:
+    """Expand an abbreviated option such as --extra-index, as pip does if it is unambiguous."""
+    matches = [name for name in _LONG_OPTIONS if name.startswith(option)]
+    return matches[0] if len(matches) == 1 else option
 
 
 def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
-    """Without comments, joined where they end in a backslash, with their first line's number."""
+    """Yield (line number, text), with comments removed and continued lines joined."""
     start, parts = 0, []
     for number, line in enumerate([*text.split("\n"), ""], start=1):
         line = _COMMENT.sub("", line.replace("\xa0", " ")).rstrip()

@@ -89,4 +89,4 @@ def test_links_neither_loop_nor_widen_the_input(tmp_path):
     for name, target in {"loop": folder, "up": tmp_path, "self": "self", "gone": "x"}.items():
         (folder / "deep" / name).symlink_to(target)
     os.mkfifo(folder / "pipe.json")
-    assert [each.full_name for each in read(folder).signatures] == ["kit.saw"]
+    assert [signature.full_name for signature in read(folder).signatures] == ["kit.saw"]

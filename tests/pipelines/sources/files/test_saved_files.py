@@ -84,13 +84,16 @@ def test_the_same_records(tmp_path, document, name):
 )
 def test_json_lines(tmp_path, lines):
     (tmp_path / "a.jsonl").write_text("\r\n\r\n".join(map(json.dumps, lines)))
-    assert {each.full_name for each in read(tmp_path).signatures} == {"kit.saw", "box.saw"}
+    assert {signature.full_name for signature in read(tmp_path).signatures} == {
+        "kit.saw",
+        "box.saw",
+    }
 
 
 def test_numbers_that_strict_parsers_refuse_or_round(tmp_path):
     params = {"a": float("nan"), "b": float("-inf"), "c": 2**70 + 1}
     found = read(write_catalog(tmp_path / "a.json", {"kit.saw": params})).params("kit.saw")
-    assert [each.default.value for each in found.values()] == ["nan", "-inf", str(2**70 + 1)]
+    assert [param.default.value for param in found.values()] == ["nan", "-inf", str(2**70 + 1)]
 
 
 def test_a_cache_of_which_some_files_are_compressed_is_one_cache(tmp_path):
@@ -98,7 +101,7 @@ def test_a_cache_of_which_some_files_are_compressed_is_one_cache(tmp_path):
     drill = write_mypy_module(tmp_path, "kit.drill", {"bore": []})
     drill.with_suffix(".JSON.gz").write_bytes(gzip.compress(drill.read_bytes()))
     drill.unlink()
-    assert [each.module for each in read(tmp_path).modules.values()] == ["kit.drill", "kit.saw"]
+    assert [module.module for module in read(tmp_path).modules.values()] == ["kit.drill", "kit.saw"]
 
 
 RECORD = '[{"full_name": "kit.saw", "params": {"a": "µ"}}'
@@ -110,7 +113,7 @@ RECORD = '[{"full_name": "kit.saw", "params": {"a": "µ"}}'
         (f"{RECORD},]".encode(), "a comma before the closing bracket at line 1"),
         (f"Title\n\n{RECORD} // old\n]".encode(), "a comment at line 3"),
         (RECORD.encode(), "cut off"),
-        (f"{RECORD}]".encode() + b"\xb5", "not text in one encoding"),
+        (f"{RECORD}]".encode() + b"\xb5", "mixes text encodings"),
         (f"{RECORD}, {'[' * 100_000}".encode(), "nested too deeply"),
         (f"{RECORD}, {'1' * 5000}]".encode(), "number too long"),
         (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),

@@ -7,7 +7,7 @@ from tests.pipelines.sources.index.indexes import FakeIndex, forget_installer_se
 @pytest.fixture(autouse=True)
 def plain_settings(isolated, monkeypatch, tmp_path):
     forget_installer_settings(monkeypatch, tmp_path)
-    monkeypatch.setattr(transport, "_FIRST_PAUSE_SECONDS", 0)
+    monkeypatch.setattr(transport, "_BACKOFF_SECONDS", 0)
 
 
 @pytest.fixture

@@ -42,7 +42,7 @@ def sha256(data):
 
 
 def forget_installer_settings(monkeypatch, folder):
-    for name in [each for each in os.environ if each.startswith(("PIP_", "UV_"))]:
+    for name in [variable for variable in os.environ if variable.startswith(("PIP_", "UV_"))]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
     monkeypatch.setenv("UV_NO_CONFIG", "1")

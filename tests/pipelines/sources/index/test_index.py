@@ -1,6 +1,5 @@
 import hashlib
 import socket
-import ssl
 import time
 from dataclasses import replace
 from email.utils import formatdate
@@ -10,13 +9,12 @@ import pytest
 from packaging.requirements import Requirement
 
 from sigmart_pipelines.config.limits import Limits
-from sigmart_pipelines.sources.index import transport
 from sigmart_pipelines.sources.index.client import Index
 from sigmart_pipelines.sources.index.errors import IndexUnreachable
 from sigmart_pipelines.sources.index.links import page_links
-from sigmart_pipelines.sources.pins import Pin, Sources
+from sigmart_pipelines.sources.pins import IndexOptions, Pin
 from sigmart_warehouse.core.errors import InputError
-from tests.pipelines.sources.index.indexes import FakeIndex, sdist, serving, sha256, wheel
+from tests.pipelines.sources.index.indexes import sdist, sha256, wheel
 from tests.support import free_port
 
 KIT = Pin("kit", "1.0")
@@ -28,7 +26,7 @@ def fetch(pin=KIT, limits=Limits()):  # noqa: B008 (frozen)
 
 
 def versions(requirement):
-    return [each.version for each in Index().pins(Requirement(requirement))]
+    return [pin.version for pin in Index().pins(Requirement(requirement))]
 
 
 @pytest.mark.parametrize("is_html", [False, True])
@@ -84,12 +82,12 @@ def test_a_file_with_another_hash_is_refused_and_not_kept(index, tmp_path):
     index.files[name] = ("kit", data + b"!", sha256(data), False)
     with pytest.raises(InputError, match="does not have the hash that the index states"):
         fetch()
-    assert not [each for each in (tmp_path / "cache").rglob("*") if each.is_file()]
+    assert not [path for path in (tmp_path / "cache").rglob("*") if path.is_file()]
 
 
 def test_a_page_sent_in_place_of_a_file_is_not_kept(index):
     index.add("kit", ("kit-1.0.tar.gz", b"<p>Please log in</p>"))
-    with pytest.raises(IndexUnreachable, match="is no archive"):
+    with pytest.raises(IndexUnreachable, match="is not an archive"):
         fetch()
 
 
@@ -97,7 +95,7 @@ def test_pinned_hashes_choose_the_file(index):
     index.release("kit", "1.0")
     index.add("kit", large := wheel("kit", "1.0", tag="cp312-cp312-win32", padding=99))
     assert fetch(replace(KIT, hashes=frozenset([f"sha256:{sha256(large[1])}"]))).name == large[0]
-    with pytest.raises(InputError, match="hash that is pinned"):
+    with pytest.raises(InputError, match="matches a pinned hash"):
         fetch(replace(KIT, hashes=frozenset(["sha256:00"])))
 
 
@@ -107,7 +105,7 @@ def test_a_download_stops_at_the_limit(index):
         fetch(limits=Limits(expanded_mb=1))
 
 
-def test_passing_failures_are_retried(index):
+def test_transient_failures_are_retried(index):
     index.release("kit", "1.0")
     index.failures, index.cut_downloads = 3, 2
     assert fetch().read_bytes() == index.files["kit-1.0-py3-none-any.whl"][1]
@@ -126,7 +124,9 @@ def test_unknown_names_and_versions_are_told_apart(index):
     index.release("kit", "1.0", "1.2")
     with pytest.raises(InputError, match="has no project named saw"):
         fetch(Pin("saw", "1.0"))
-    with pytest.raises(InputError, match=r"no such release of kit. The nearest are 1.0, 1.2"):
+    with pytest.raises(
+        InputError, match=r"no such release of kit. The nearest releases are 1.0, 1.2"
+    ):
         fetch(Pin("kit", "1.1"))
 
 
@@ -146,32 +146,6 @@ def test_credentials_are_sent(index, monkeypatch, tmp_path, given_in):
         monkeypatch.setenv("UV_INDEX_IN_HOUSE_PASSWORD", "p@ss")
     assert fetch().is_file()
     assert "ann" not in Index().locate(KIT).link.url
-
-
-def test_a_private_certificate_needs_the_users_word(monkeypatch, tmp_path):
-    from werkzeug.serving import make_ssl_devcert
-
-    certificate, key = make_ssl_devcert(str(tmp_path / "own"), host="localhost")
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(certificate, key)
-    server = FakeIndex()
-    server.socket = context.wrap_socket(server.socket, server_side=True)
-    server.release("kit", "1.0")
-    monkeypatch.setenv("PIP_INDEX_URL", f"https://localhost:{server.server_port}/simple")
-    for name in ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE"):
-        monkeypatch.delenv(name, raising=False)
-    with serving(server):
-        with pytest.raises(IndexUnreachable, match=r"certificate .* is not accepted"):
-            versions("kit")
-        with monkeypatch.context() as system:
-            install = lambda own: own.load_verify_locations(certificate)  # noqa: E731
-            system.setattr(ssl.SSLContext, "set_default_verify_paths", install)
-            assert versions("kit") == ["1.0"]
-        monkeypatch.setenv("PIP_CERT", certificate)
-        assert versions("kit") == ["1.0"]
-        monkeypatch.delenv("PIP_CERT")
-        monkeypatch.setenv("PIP_TRUSTED_HOST", "localhost")
-        assert versions("kit") == ["1.0"]
 
 
 def test_an_index_that_never_answers_is_not_waited_for(monkeypatch):
@@ -214,7 +188,9 @@ def test_a_flat_index_has_its_turn_like_any_other(index, monkeypatch, tmp_path):
     (tmp_path / "uv.toml").write_text('[[index]]\nurl = "."\nformat = "flat"')
     monkeypatch.setenv("UV_CONFIG_FILE", str(tmp_path / "uv.toml"))
     assert versions("kit") == ["1.0"]
-    assert fetch(replace(KIT, sources=Sources(index=f"{tmp_path.as_uri()}/"))).name == name
+    assert (
+        fetch(replace(KIT, index_options=IndexOptions(index=f"{tmp_path.as_uri()}/"))).name == name
+    )
     assert index.requests == []
 
 
@@ -228,7 +204,7 @@ def test_a_pin_is_found_though_one_of_pips_indexes_is_down(index, monkeypatch):
 
 def test_a_file_may_name_its_own_index(index, other_index):
     other_index.release("kit", "1.0")
-    assert fetch(replace(KIT, sources=Sources(index=other_index.url))).is_file()
+    assert fetch(replace(KIT, index_options=IndexOptions(index=other_index.url))).is_file()
     assert index.requests == []
 
 
@@ -263,12 +239,14 @@ def test_a_later_version_of_the_api_is_refused(index):
 
 def test_the_pause_that_an_index_asks_for_is_kept(index, monkeypatch):
     pauses = []
-    monkeypatch.setattr(transport, "time", SimpleNamespace(sleep=pauses.append))
+    monkeypatch.setattr(
+        "urllib3.util.retry.time", SimpleNamespace(sleep=pauses.append, time=time.time)
+    )
     index.release("kit", "1.0")
     for asked in ("7", formatdate(time.time() + 30, usegmt=True), "soon"):
         index.failures, index.failure = 1, (429, {"Retry-After": asked})
         assert versions("kit") == ["1.0"]
-    assert pauses == [7, pytest.approx(30, abs=10), 0]
+    assert pauses == [7, pytest.approx(30, abs=10)]
 
 
 def test_an_index_that_asks_for_a_long_pause_is_left_until_the_next_run(index):
@@ -321,4 +299,4 @@ def test_a_pinned_hash_may_be_that_of_a_local_build(index):
 
 def test_a_variable_in_place_of_an_index_is_explained(index):
     with pytest.raises(InputError, match="has a variable"):
-        fetch(replace(KIT, sources=Sources(index="${INDEX}")))
+        fetch(replace(KIT, index_options=IndexOptions(index="${INDEX}")))

@@ -22,8 +22,8 @@ LOADED = "SELECT library, version FROM snapshots ORDER BY ALL"
         ("sklearn==1.5.2", "scikit-learn==1.5.2"),
         ("zope.interface", "zope-interface"),
         ("discord.py==2.0", "discord-py==2.0"),
-        *[(each, None) for each in ("dumps", "./dump", "dump/", "~dump", ".mypy_cach")],
-        *[(each, None) for each in ("requirement.txt", "kit-1.0.whl", "catalog.jsno", "my dumps")],
+        *[(word, None) for word in ("dumps", "./dump", "dump/", "~dump", ".mypy_cach")],
+        *[(word, None) for word in ("requirement.txt", "kit-1.0.whl", "catalog.jsno", "my dumps")],
         (Path("kit"), None),
     ],
 )
@@ -101,7 +101,9 @@ def test_a_file_of_pins_loads_without_leaving_secrets(index, cli, home, tmp_path
     refused = cli("run", "kit==1.1")
     assert (refused.status, "refused access (HTTP 401)" in refused.err) == (2, True)
     assert "hunter2" not in outcome.err + refused.err
-    assert not [e for e in tmp_path.rglob("*") if e.is_file() and b"hunter2" in e.read_bytes()]
+    assert not [
+        path for path in tmp_path.rglob("*") if path.is_file() and b"hunter2" in path.read_bytes()
+    ]
 
 
 def test_new_readers_do_not_fetch_a_namesake_of_a_private_release(

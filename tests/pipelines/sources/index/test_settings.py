@@ -2,7 +2,7 @@ import pytest
 
 from sigmart_pipelines.sources.index import installer_config
 from sigmart_pipelines.sources.index.settings import read_settings
-from sigmart_pipelines.sources.pins import PYPI, Sources
+from sigmart_pipelines.sources.pins import PYPI, IndexOptions
 from sigmart_warehouse.core.errors import InputError
 from tests.support import write_files
 
@@ -17,13 +17,13 @@ def configure(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_DIRS", str(tmp_path / "system"))
     for finder in ("_pip_files", "_uv_files"):
         paths = getattr(installer_config, finder)
-        ours = lambda paths=paths: [e for e in paths() if e.is_relative_to(tmp_path)]  # noqa: E731
+        ours = lambda paths=paths: [path for path in paths() if path.is_relative_to(tmp_path)]  # noqa: E731
         monkeypatch.setattr(installer_config, finder, ours)
     return lambda files: write_files(tmp_path, files)
 
 
 def test_without_settings_the_index_is_pypi(configure):
-    assert read_settings().places.all == (PYPI,)
+    assert read_settings().urls.all == (PYPI,)
 
 
 def test_pips_settings_override_each_other_as_in_pip(configure, monkeypatch):
@@ -36,11 +36,11 @@ def test_pips_settings_override_each_other_as_in_pip(configure, monkeypatch):
         }
     )
     settings = read_settings()
-    assert settings.places.all == ("http://user.test/%41", "http://a.test", "http://b.test")
+    assert settings.urls.all == ("http://user.test/%41", "http://a.test", "http://b.test")
     assert settings.certificates == "/ca.pem"
     monkeypatch.setenv("PIP_EXTRA_INDEX_URL", "http://c.test")
     monkeypatch.setenv("PIP_DEFAULT_TIMEOUT", "5")
-    assert read_settings().places.all == ("http://user.test/%41", "http://c.test")
+    assert read_settings().urls.all == ("http://user.test/%41", "http://c.test")
     assert read_settings().timeout == 5
 
 
@@ -61,10 +61,10 @@ def test_uvs_project_and_user_settings_add_up(configure, monkeypatch, tmp_path):
     )
     monkeypatch.chdir(tmp_path / "src")
     settings, wheels = read_settings(), (tmp_path / "wheels").as_uri()
-    assert settings.places.all == ("http://team.test", "http://mirror.test", wheels)
-    assert settings.places_for("big-kit", Sources()).all == ("http://gpu.test", wheels)
+    assert settings.urls.all == ("http://team.test", "http://mirror.test", wheels)
+    assert settings.urls_for("big-kit", IndexOptions()).all == ("http://gpu.test", wheels)
     monkeypatch.setenv("PIP_INDEX_URL", "http://now.test")
-    assert read_settings().places.pooled == ("http://now.test",)
+    assert read_settings().urls.pooled == ("http://now.test",)
 
 
 OWN = '[[tool.uv.index]]\nname = "own"\nurl = "http://own.test"\n'
@@ -92,7 +92,7 @@ def test_a_project_is_sought_where_uv_seeks_it(
 ):
     configure({"pyproject.toml": project, "parts/app/code.py": "", **other_files})
     monkeypatch.chdir(tmp_path / "parts/app")
-    assert list(read_settings().places_for("kit", Sources()).all) == asked
+    assert list(read_settings().urls_for("kit", IndexOptions()).all) == asked
 
 
 def test_pips_paths_may_start_at_the_home_folder(configure, tmp_path):
@@ -104,7 +104,7 @@ def test_pips_paths_may_start_at_the_home_folder(configure, tmp_path):
 
 def test_no_index_outweighs_an_index_that_a_file_names(monkeypatch):
     monkeypatch.setenv("PIP_NO_INDEX", "1")
-    assert read_settings().places_for("kit", Sources(index="http://lock.test")).all == ()
+    assert read_settings().urls_for("kit", IndexOptions(index="http://lock.test")).all == ()
 
 
 def test_a_broken_file_is_named_but_not_quoted(configure):

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from sigmart_pipelines.sources.lock_files.detection import read_pins
-from sigmart_pipelines.sources.pins import PYPI, Sources
+from sigmart_pipelines.sources.pins import PYPI, IndexOptions
 from sigmart_warehouse.core.errors import InputError
 from tests.support import write_files
 
@@ -109,15 +109,15 @@ PIPFILE = json.dumps(
     "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"]
 )
 @pytest.mark.parametrize("text", [REQUIREMENTS, UV, POETRY, PYLOCK, PIPFILE], ids=range(5))
-def test_each_format_is_told_by_its_content(tmp_path, text, encoding):
+def test_each_format_is_recognized_by_its_content(tmp_path, text, encoding):
     (tmp_path / "old").write_text(text, encoding, newline="\r\n")
     found = read_pins(tmp_path / "old")
     assert list(map(str, found.pins)) == ["tool-kit==1.0", "saw==2.0rc1"]
     assert found.pins[0].hashes == {"sha256:aa", "sha256:bb"}
-    assert found.pins[0].sources == Sources()
+    assert found.pins[0].index_options == IndexOptions()
     if text != REQUIREMENTS:
-        assert found.pins[1].sources.index == "http://own.test/simple"
-        assert [each.message.split()[0] for each in found.skipped] == ["fork"]
+        assert found.pins[1].index_options.index == "http://own.test/simple"
+        assert [problem.message.split()[0] for problem in found.skipped] == ["fork"]
 
 
 def test_includes_and_options_are_followed_and_the_rest_is_reported(tmp_path):
@@ -135,8 +135,10 @@ def test_includes_and_options_are_followed_and_the_rest_is_reported(tmp_path):
     found = read_pins(tmp_path / "dev.txt")
     [pin] = found.pins
     assert str(pin) == "kit==1.0"
-    assert pin.sources == Sources("http://own.test/simple", (), (str(tmp_path / "base/wheels"),))
-    assert [(e.origin.rpartition("/")[2], e.severity) for e in found.skipped] == [
+    assert pin.index_options == IndexOptions(
+        "http://own.test/simple", (), (str(tmp_path / "base/wheels"),)
+    )
+    assert [(problem.origin.rpartition("/")[2], problem.severity) for problem in found.skipped] == [
         ("all.txt:4", "warning"),
         ("dev.txt:3", "warning"),
         ("dev.txt:4", "warning"),
@@ -188,8 +190,8 @@ OLDER_PDM = (
 @pytest.mark.parametrize("text", [PDM, OLDER_PDM], ids=["present", "older"])
 def test_pdm_repeats_a_package_for_its_extras_and_names_any_repository(tmp_path, text):
     found = read(tmp_path, text)
-    assert [(str(each), each.hashes) for each in found.pins] == [("tool-kit==1.0", {"sha256:aa"})]
-    assert [each.message.split()[0] for each in found.skipped] == ["fork"]
+    assert [(str(pin), pin.hashes) for pin in found.pins] == [("tool-kit==1.0", {"sha256:aa"})]
+    assert [problem.message.split()[0] for problem in found.skipped] == ["fork"]
 
 
 def test_requirements_are_spelt_in_all_of_pips_ways(tmp_path):
@@ -200,8 +202,10 @@ def test_requirements_are_spelt_in_all_of_pips_ways(tmp_path):
     )
     [pin] = found.pins
     assert str(pin) == "tools-zip==1.0"
-    assert pin.sources == Sources("http://own.test", ("http://more.test",), ("not-beside",))
-    assert ["is not fetched" in each.message for each in found.skipped] == [True]
+    assert pin.index_options == IndexOptions(
+        "http://own.test", ("http://more.test",), ("not-beside",)
+    )
+    assert ["is not fetched" in problem.message for problem in found.skipped] == [True]
 
 
 def test_a_folder_that_a_lock_names_may_be_flat_or_an_index(tmp_path):
@@ -210,13 +214,15 @@ def test_a_folder_that_a_lock_names_may_be_flat_or_an_index(tmp_path):
         UV.replace("http://own.test/simple", "own"),
         PYLOCK.replace("http://own.test/simple", folder.as_uri()),
     ):
-        assert read(tmp_path, text).pins[1].sources == Sources(str(folder), (), (str(folder),))
+        assert read(tmp_path, text).pins[1].index_options == IndexOptions(
+            str(folder), (), (str(folder),)
+        )
 
 
 def test_a_pylock_may_give_only_the_path_of_a_file(tmp_path):
     package = 'name = "saw"\nwheels = [{ path = "own/saw-2.0-py3-none-any.whl" }]'
     [pin] = read(tmp_path, f'lock-version = "1.0"\n[[packages]]\n{package}').pins
-    assert (str(pin), pin.sources.find_links) == ("saw==2.0", (str(tmp_path / "own"),))
+    assert (str(pin), pin.index_options.find_links) == ("saw==2.0", (str(tmp_path / "own"),))
 
 
 @pytest.mark.parametrize(
@@ -225,4 +231,4 @@ def test_a_pylock_may_give_only_the_path_of_a_file(tmp_path):
 )
 def test_pipenvs_variables_are_not_taken_literally(tmp_path, written, index):
     found = read(tmp_path, PIPFILE.replace("http://own.test/simple", written))
-    assert found.pins[1].sources.index == index
+    assert found.pins[1].index_options.index == index
