@@ -63,11 +63,20 @@ def checked(module: Module) -> Module:
     """Raises TypeError if a value that was copied from a dump, and should be text, is not."""
     signatures, classes = module.signatures, module.classes
     definitions: list[Signature | Class] = [*signatures, *classes]
-    "".join([each.target for each in module.cross_refs])
-    "".join([name for each in classes for name in each.bases + each.mro])
-    "".join([param.name for each in signatures for param in each.params if param.name is not None])
-    "".join([each.alias_of for each in module.variables if each.alias_of is not None])
-    "".join([each.deprecated for each in definitions if each.deprecated is not None])
+    "".join([cross_ref.target for cross_ref in module.cross_refs])
+    "".join([name for class_ in classes for name in class_.bases + class_.mro])
+    "".join(
+        [
+            param.name
+            for signature in signatures
+            for param in signature.params
+            if param.name is not None
+        ]
+    )
+    "".join([variable.alias_of for variable in module.variables if variable.alias_of is not None])
+    "".join(
+        [definition.deprecated for definition in definitions if definition.deprecated is not None]
+    )
     return module
 
 

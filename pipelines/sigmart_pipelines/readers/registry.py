@@ -7,8 +7,8 @@ from sigmart_pipelines import readers
 from sigmart_pipelines.readers.interface import Reader
 
 _FOUND: list[Reader] = [
-    import_module(f"{readers.__name__}.{each.name}").READER
-    for each in iter_modules(readers.__path__)
-    if each.ispkg and each.name != "syntax"
+    import_module(f"{readers.__name__}.{package.name}").READER
+    for package in iter_modules(readers.__path__)
+    if package.ispkg and package.name != "syntax"
 ]
 READERS = {reader.source: reader for reader in sorted(_FOUND, key=lambda reader: reader.order)}

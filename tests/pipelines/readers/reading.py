@@ -18,17 +18,19 @@ class Read(NamedTuple):
 
     @property
     def signatures(self):
-        return [each for module in self.modules.values() for each in module.signatures]
+        return [signature for module in self.modules.values() for signature in module.signatures]
 
     def params(self, full_name):
-        (signature,) = [each for each in self.signatures if each.full_name == full_name]
+        (signature,) = [
+            signature for signature in self.signatures if signature.full_name == full_name
+        ]
         return {param.name: param for param in signature.params}
 
 
 def read(path, library=None, **limits):
     spec, limits = input_spec(str(path)), Limits(**limits)
     jobs, problems = find_jobs(spec, list_files(spec.location, limits), limits)
-    found = Read({}, {}, [each.message for each in problems])
+    found = Read({}, {}, [problem.message for problem in problems])
     for job in jobs:
         try:
             for extract in READERS[job.source].read(job.bundle, Workers(limits, 1)):
@@ -42,6 +44,6 @@ def read(path, library=None, **limits):
 def _add(found, extract):
     modules = list(extract.modules)
     found.extracts[extract.library] = extract
-    found.modules.update((each.module, each) for each in modules)
-    notes = [*extract.diagnostics, *(note for each in modules for note in each.diagnostics)]
-    found.messages.extend(each.message for each in notes if each.severity != "info")
+    found.modules.update((module.module, module) for module in modules)
+    notes = [*extract.diagnostics, *(note for module in modules for note in module.diagnostics)]
+    found.messages.extend(note.message for note in notes if note.severity != "info")

@@ -94,7 +94,7 @@ def test_sorted_keys_are_reported_and_prove_no_kinds(tmp_path):
 
 def test_a_record_without_parameters_is_not_taken_to_have_none(tmp_path):
     result = read(saved(tmp_path, {"kit.file": {"Matcher": "x"}, "kit.saw": {"args_list": []}}))
-    assert [each.full_name for each in result.signatures] == ["kit.saw"]
+    assert [signature.full_name for signature in result.signatures] == ["kit.saw"]
     assert "kit.file" in result.messages[0]
 
 

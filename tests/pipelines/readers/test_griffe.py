@@ -57,8 +57,8 @@ def dump(folder, *options, python=sys.executable):
 
 def check(path, home):
     params = read(path).params("kit.odd.odd").values()
-    assert [p.default.value for p in params] == [default_from_text(e).value for e in DEFAULTS]
-    assert all(ast.parse(each.default.text) for each in params)
+    assert [p.default.value for p in params] == [default_from_text(case).value for case in DEFAULTS]
+    assert all(ast.parse(param.default.text) for param in params)
     sigmart.run(path, home=home)
     query = """SELECT public_name, param, kind, annotation, has_default, effective FROM api
         WHERE NOT contains(full_name, 'odd') ORDER BY public_name, position"""
@@ -66,7 +66,7 @@ def check(path, home):
     assert rows(home, query) == [  # the constructors of PowerSaw and Blade are not known
         ("kit.Saw", "teeth", "positional_or_keyword", "int | None", True, "24"),
         ("kit.Saw.blank", "size", "positional_only", None, False, None),
-        *((f"kit.Saw.{m}", *each, None, False, None) for m in ("chop", "cut") for each in starred),
+        *((f"kit.Saw.{m}", *name, None, False, None) for m in ("chop", "cut") for name in starred),
         ("kit.Saw.weight", None, None, None, None, None),
         ("kit.ship", "port", "keyword_only", None, False, None),
         ("kit.ship", "rush", "keyword_only", None, True, "False"),

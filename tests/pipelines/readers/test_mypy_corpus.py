@@ -20,12 +20,12 @@ READABLE = [name for name in CACHES if name not in UNTAGGED]
 def expected_signatures(gaps):
     oracle = json.loads((FOLDER / "expected.json").read_text())
     expected = {}
-    for each in oracle["functions"] + oracle["generated"]:
-        name, ordinal = each["qualname"], each.get("ordinal", 0)
+    for function in oracle["functions"] + oracle["generated"]:
+        name, ordinal = function["qualname"], function.get("ordinal", 0)
         is_absent = any(name.startswith(f"{module}.") for module in gaps["modules_absent"])
         if not is_absent and f"{name}#{ordinal}" not in gaps["absent"]:
-            params = [expected_param(param, name, gaps) for param in each["params"]]
-            expected[name, ordinal] = (each.get("role", "def"), params)
+            params = [expected_param(param, name, gaps) for param in function["params"]]
+            expected[name, ordinal] = (function.get("role", "def"), params)
     return expected
 
 
@@ -43,11 +43,11 @@ def expected_param(param, function, gaps):
 def test_a_cache_agrees_with_its_source(cache):
     found, ordinals = {}, Counter()
     result = read(FOLDER / cache)
-    for each in result.signatures:
-        if each.role != "variable" and each.full_name not in CACHES[cache]["extra"]:
-            params = [(param.name, param.kind, param.has_default) for param in each.params]
-            found[each.full_name, ordinals[each.full_name]] = (each.role, params)
-            ordinals[each.full_name] += 1
+    for signature in result.signatures:
+        if signature.role != "variable" and signature.full_name not in CACHES[cache]["extra"]:
+            params = [(param.name, param.kind, param.has_default) for param in signature.params]
+            found[signature.full_name, ordinals[signature.full_name]] = (signature.role, params)
+            ordinals[signature.full_name] += 1
     assert result.messages == []
     assert found == expected_signatures(CACHES[cache])
 
@@ -55,7 +55,9 @@ def test_a_cache_agrees_with_its_source(cache):
 @pytest.mark.parametrize("cache", READABLE)
 def test_numbers_that_json_parsers_round_or_refuse(cache):
     limits = read(FOLDER / cache).modules["zoo.limits"]
-    assert {each.name: each.value for each in limits.variables}["HUGE"] == str(2**70 + 1)
+    assert {variable.name: variable.value for variable in limits.variables}["HUGE"] == str(
+        2**70 + 1
+    )
     bits = limits.signatures[0].params[1].annotation
     assert bits in ("Literal[18446744073709551617, -1]", "Any")  # mypy 2.4 gives up on it
 

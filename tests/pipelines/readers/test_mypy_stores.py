@@ -78,12 +78,16 @@ def test_json_and_binary_give_equal_records(cache, tmp_path):
 
 def test_overloads_keywords_and_long_integers(cache):
     kit = read(cache, "kit")
-    cut = [(each.role, each.params[0].name) for each in kit.signatures if each.name == "cut"]
+    cut = [
+        (signature.role, signature.params[0].name)
+        for signature in kit.signatures
+        if signature.name == "cut"
+    ]
     assert cut == [("overload", "n"), ("overload", "s")]
     port, rush = kit.params("kit.ship").values()
     assert (port.kind, port.has_default, rush.has_default) == ("keyword_only", False, True)
     assert kit.params("kit.größe")["bits"].annotation == "Literal[-70000, 9007199254740993]"
-    assert [each.value for each in kit.modules["kit"].variables] == [str(-(2**70) - 1)]
+    assert [variable.value for variable in kit.modules["kit"].variables] == [str(-(2**70) - 1)]
 
 
 def test_a_packed_cache_gives_the_same_records(cache, tmp_path):
@@ -190,6 +194,6 @@ def test_a_folder_within_a_cache_adds_to_what_was_loaded(tmp_path, home):
 
 def test_the_standard_library_of_any_python_is_known_without_meta_records():
     listed = (resources.files("mypy") / "typeshed/stdlib/VERSIONS").read_text().splitlines()
-    names = [each.partition(":")[0] for each in listed if each and each[0] != "#"]
-    records = [Record(each, None) for each in names]
+    names = [item.partition(":")[0] for item in listed if item and item[0] != "#"]
+    records = [Record(name, None) for name in names]
     assert by_library(records).keys() == {"stdlib", "typing_extensions"}

@@ -54,7 +54,7 @@ def read(bundle: Bundle, context: Context) -> list[Extract]:
 def _repaired(listing: Listing, origin: str) -> tuple[list[Signature], list[Diagnostic]]:
     known: dict[str, list[Signature]] = defaultdict(list)
     notes = []
-    doubled = find_doubled_roots({each.full_name for each in listing.records})
+    doubled = find_doubled_roots({record.full_name for record in listing.records})
     is_sorted = listing.is_sorted()
     for record in listing.records:
         signature, repairs = repair(record, doubled, is_sorted)
@@ -68,7 +68,7 @@ def _repaired(listing: Listing, origin: str) -> tuple[list[Signature], list[Diag
         else:
             known[name].append(signature)
         notes += [Diagnostic(origin, "info", code, message, name) for code, message in repairs]
-    return [each for signatures in known.values() for each in signatures], notes
+    return [signature for signatures in known.values() for signature in signatures], notes
 
 
 def _warnings(listing: Listing, origin: str) -> Iterator[Diagnostic]:
@@ -82,8 +82,12 @@ def _warnings(listing: Listing, origin: str) -> Iterator[Diagnostic]:
 
 def _knows_defaults(modules: list[Module]) -> bool:
     """False for a catalog of names alone."""
-    params = [param for module in modules for each in module.signatures for param in each.params]
-    return any(each.default for each in params) or None not in {e.has_default for e in params}
+    params = [
+        param for module in modules for signature in module.signatures for param in signature.params
+    ]
+    return any(param.default for param in params) or None not in {
+        param.has_default for param in params
+    }
 
 
 READER = Reader("catalog", claim, read, order=1)

@@ -48,7 +48,7 @@ def repair(
     if not isinstance(record.params, str):
         params = _repair_params(record.params, is_sorted, repairs)
     elif parsed := parse_signature(record.params):
-        params = [each._replace(annotation=_modern(each.annotation)) for each in parsed.params]
+        params = [param._replace(annotation=_modern(param.annotation)) for param in parsed.params]
         returns = _modern(parsed.return_type)
     else:
         return None, []
@@ -84,7 +84,7 @@ def _repair_params(items: list[Item], is_sorted: bool, repairs: Repairs) -> list
         if name in ("/", "*") and is_sorted:
             continue
         if name == "/":
-            params = [each._replace(kind=each.kind or "positional_only") for each in params]
+            params = [param._replace(kind=param.kind or "positional_only") for param in params]
         elif name == "*":
             repairs.append(("star_marker", f"{item.key} marks what follows as keyword-only"))
             later_kind = "keyword_only"
@@ -107,11 +107,11 @@ def _without_return_type(items: list[Item], is_sorted: bool, repairs: Repairs) -
             repairs.append(("return_type_in_default", ended))
             fake = items[index + 1 :]
             if is_sorted:
-                fake = [each for each in items if each.text is None and each.key[:1].isupper()]
+                fake = [item for item in items if item.text is None and item.key[:1].isupper()]
             repairs += [
-                ("return_type_as_param", f"{e.key} is part of the return type") for e in fake
+                ("return_type_as_param", f"{item.key} is part of the return type") for item in fake
             ]
-            return [each for each in items if each not in fake]
+            return [item for item in items if item not in fake]
     return items
 
 

@@ -12,7 +12,7 @@ _UNKNOWN_BASE = "typing.Any"
 def as_modules(
     signatures: list[Signature], notes: Iterable[Diagnostic], listing: Listing
 ) -> list[Module]:
-    shown = {parent_of(each.full_name) for each in signatures if _is_method(each)}
+    shown = {parent_of(signature.full_name) for signature in signatures if _is_method(signature)}
     classes = listing.classes | {name for name in shown if "." in name}
     modules: dict[str, Module] = {}
 
@@ -25,14 +25,14 @@ def as_modules(
     def owner_of(full_name: str) -> str | None:
         return parent_of(full_name) if parent_of(full_name) in classes else None
 
-    listed = {each.full_name for each in signatures}
+    listed = {signature.full_name for signature in signatures}
     for name in sorted(classes):
         # Without a signature of its own, a class may have inherited its constructor.
         mro = [name] if name in listed else [name, _UNKNOWN_BASE]
         module_of(name).classes.append(Class(name, last_part(name), owner_of(name), [], mro))
-    for each in signatures:
-        placed = _placed(each, owner_of(each.full_name), each.full_name in classes)
-        module_of(each.full_name).signatures.append(placed)
+    for signature in signatures:
+        placed = _placed(signature, owner_of(signature.full_name), signature.full_name in classes)
+        module_of(signature.full_name).signatures.append(placed)
     for note in notes:
         module_of(str(note.name)).diagnostics.append(note)
     for (package, _), link in {(p, link.name): link for p, link in listing.exports}.items():

@@ -55,7 +55,11 @@ class Listing:
 
     def is_sorted(self) -> bool:
         """Whether it was saved with sorted keys: so much order would be no accident."""
-        lists = [[i.key for i in e.params] for e in self.records if isinstance(e.params, list)]
+        lists = [
+            [i.key for i in record.params]
+            for record in self.records
+            if isinstance(record.params, list)
+        ]
         is_ordered = all(keys == sorted(keys) for keys in lists)
         return is_ordered and prod(factorial(min(len(keys), 9)) for keys in lists) > 10**6
 
@@ -93,14 +97,14 @@ def _is_dotted(name: object) -> TypeGuard[str]:
 def _raw_records(document: Any, listing: Listing) -> Iterator[tuple[str | None, Any]]:
     """Each with its key, where records are kept by name."""
     if isinstance(document, list):
-        yield from ((None, each) for each in document)
+        yield from ((None, record) for record in document)
     elif not isinstance(document, dict):
         yield None, document
     elif any(map(_is_dotted, document)):
         yield from document.items()
     elif lists := [] if _first(document, _PARAMS_KEYS) is not None else _record_lists(document):
         _note_package(document, listing)
-        yield from ((None, each) for records in lists for each in records)
+        yield from ((None, record) for records in lists for record in records)
     else:  # a line of JSON Lines
         yield None, document
 
@@ -110,12 +114,12 @@ def _record_lists(document: dict[str, Any]) -> list[list[Any]]:
     return [
         value
         for value in document.values()
-        if any(_first(each, _PARAMS_KEYS) is not None for each in _objects(value))
+        if any(_first(record, _PARAMS_KEYS) is not None for record in _objects(value))
     ]
 
 
 def _objects(value: Any) -> list[dict[str, Any]]:
-    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
 def _note_package(document: dict[str, Any], listing: Listing) -> None:
@@ -123,13 +127,13 @@ def _note_package(document: dict[str, Any], listing: Listing) -> None:
         if "package" in document and isinstance(value := document.get(fact), str) and value:
             setattr(listing, fact, value)
     classes = document.get("classes")
-    for each in classes if isinstance(classes, list) else ():
-        if _is_dotted(name := each.get("qname") if isinstance(each, dict) else each):
+    for class_ in classes if isinstance(classes, list) else ():
+        if _is_dotted(name := class_.get("qname") if isinstance(class_, dict) else class_):
             listing.classes.add(name)
     for module in _objects(document.get("modules")):
-        for each in _objects(module.get("from_imports")):
-            target = f"{each.get('module')}.{each.get('declaration')}"
-            package, name = module.get("name"), each.get("alias") or each.get("declaration")
+        for import_ in _objects(module.get("from_imports")):
+            target = f"{import_.get('module')}.{import_.get('declaration')}"
+            package, name = module.get("name"), import_.get("alias") or import_.get("declaration")
             if _is_dotted(target) and parent_of(target).startswith(f"{package}."):
                 listing.exports.append((str(package), CrossRef(str(name), target, "package")))
 

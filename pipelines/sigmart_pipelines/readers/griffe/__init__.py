@@ -45,12 +45,12 @@ def _packages(document: Any) -> list[Node]:
     if isinstance(document, dict):
         document = [document] if document.get("kind") == "module" else list(document.values())
     return [
-        each
-        for each in (document if isinstance(document, list) else ())
-        if isinstance(each, dict)
-        and each.get("kind") == "module"
-        and str(each.get("name", "")).isidentifier()
-        and each.get("path", each["name"]) == each["name"]
+        node
+        for node in (document if isinstance(document, list) else ())
+        if isinstance(node, dict)
+        and node.get("kind") == "module"
+        and str(node.get("name", "")).isidentifier()
+        and node.get("path", node["name"]) == node["name"]
     ]
 
 

@@ -101,18 +101,18 @@ def _loops(generators: list[dict[str, Any]]) -> str:
     return " ".join(
         " if ".join(
             [
-                f"for {source_of(each['target'])} in {_operand(each['iterable'])}",
-                *map(_operand, each["conditions"]),
+                f"for {source_of(generator['target'])} in {_operand(generator['iterable'])}",
+                *map(_operand, generator["conditions"]),
             ]
         )
-        for each in generators
+        for generator in generators
     )
 
 
 def _template(parts: list[Expression]) -> str:
     return "".join(
-        _field(each) if isinstance(each, dict) else each.replace("{", "{{").replace("}", "}}")
-        for each in parts
+        _field(part) if isinstance(part, dict) else part.replace("{", "{{").replace("}", "}}")
+        for part in parts
     )
 
 
@@ -124,14 +124,16 @@ def _field(node: dict[str, Any]) -> str:
 
 def _lambda_parameters(parameters: list[dict[str, Any]]) -> str:
     parts: list[str] = []
-    for each in parameters:
-        stars = _STARS.get(each["kind"], "")
-        if each["kind"] == "keyword-only" and not any(part[0] == "*" for part in parts):
+    for parameter in parameters:
+        stars = _STARS.get(parameter["kind"], "")
+        if parameter["kind"] == "keyword-only" and not any(part[0] == "*" for part in parts):
             parts.append("*")
-        has_default = each["default"] is not None and not stars
+        has_default = parameter["default"] is not None and not stars
         parts.append(
-            stars + each["name"] + (f"={source_of(each['default'])}" if has_default else "")
+            stars
+            + parameter["name"]
+            + (f"={source_of(parameter['default'])}" if has_default else "")
         )
-    if only := sum(each["kind"] == "positional-only" for each in parameters):
+    if only := sum(parameter["kind"] == "positional-only" for parameter in parameters):
         parts.insert(only, "/")
     return ", ".join(parts)

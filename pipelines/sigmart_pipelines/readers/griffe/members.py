@@ -60,7 +60,7 @@ def bases_of(tree: Tree, class_name: str) -> list[str]:
 def lookup_bases(tree: Tree, class_name: str) -> list[str]:
     """With an unknown one first if a decorator writes a constructor that the dump lacks."""
     decorators = _decorator_names(tree.classes[class_name])
-    is_generated = any(last_part(each) in _CONSTRUCTOR_WRITERS for each in decorators)
+    is_generated = any(last_part(decorator) in _CONSTRUCTOR_WRITERS for decorator in decorators)
     is_hidden = is_generated and "__init__" not in tree.members[class_name]
     return [_UNKNOWN_BASE] * is_hidden + bases_of(tree, class_name)
 
@@ -152,7 +152,7 @@ class ModuleReader:
         if owner and is_getter:  # griffe knows only the standard library's properties
             return [_getter(node, owner, name, node.get("returns"))]
         overloads = node.get("overloads") or []
-        roles: list[tuple[Node, Role]] = [(each, "overload") for each in overloads]
+        roles: list[tuple[Node, Role]] = [(overload, "overload") for overload in overloads]
         roles.append((node, "implementation" if overloads else "def"))
         return [
             Signature(
@@ -161,14 +161,14 @@ class ModuleReader:
                 owner,
                 kind,
                 role,
-                self._params(each, scope, has_receiver=kind in ("method", "classmethod")),
-                _annotation(each.get("returns")),
-                _line(each),
-                _deprecation(each),
-                is_async=_is_async(each),
+                self._params(definition, scope, has_receiver=kind in ("method", "classmethod")),
+                _annotation(definition.get("returns")),
+                _line(definition),
+                _deprecation(definition),
+                is_async=_is_async(definition),
                 is_abstract=self._is_abstract(node, owner),
             )
-            for each, role in roles
+            for definition, role in roles
         ]
 
     def _is_abstract(self, function: Node, owner: str | None) -> bool | None:
@@ -179,16 +179,16 @@ class ModuleReader:
 
     def _params(self, function: Node, scope: str, has_receiver: bool) -> list[Param]:
         params = []
-        for position, each in enumerate(function["parameters"]):
-            kind = _KINDS.get(each["kind"])
+        for position, parameter in enumerate(function["parameters"]):
+            kind = _KINDS.get(parameter["kind"])
             is_starred = kind in ("var_positional", "var_keyword")  # griffe gives them () and {}
-            written = None if is_starred else each.get("default")
+            written = None if is_starred else parameter.get("default")
             default = None if written is None else self._default(written, scope)
             is_receiver = (
                 has_receiver and not position and not is_starred and kind != "keyword_only"
             )
-            annotation = _annotation(each.get("annotation"))
-            name = each["name"].lstrip("*")
+            annotation = _annotation(parameter.get("annotation"))
+            name = parameter["name"].lstrip("*")
             params.append(Param(name, kind, annotation, default is not None, default, is_receiver))
         is_mangled = scope in self.tree.classes and not self.is_stub
         return with_hidden_names(params, scope if is_mangled else None)
@@ -224,9 +224,12 @@ def _callable_kind(name: str, owner: str | None, labels: list[str]) -> CallableK
 
 
 def _decorator_names(node: Node) -> list[str]:
-    decorators = [each["value"] for each in node.get("decorators") or ()]
-    called = [each.get("function", each) if isinstance(each, dict) else each for each in decorators]
-    return [dotted(each) or "" for each in called]
+    decorators = [decorator["value"] for decorator in node.get("decorators") or ()]
+    called = [
+        decorator.get("function", decorator) if isinstance(decorator, dict) else decorator
+        for decorator in decorators
+    ]
+    return [dotted(callee) or "" for callee in called]
 
 
 def _is_async(function: Node) -> bool | None:

@@ -13,7 +13,7 @@ Node = dict[str, Any]
 def members_of(node: Node) -> dict[str, Node]:
     """They are a list up to griffe 0.x, then an object; from 2.0 left out when there are none."""
     members = node.get("members") or {}
-    return members if isinstance(members, dict) else {each["name"]: each for each in members}
+    return members if isinstance(members, dict) else {member["name"]: member for member in members}
 
 
 def dotted(expression: Expression | None) -> str | None:
@@ -69,11 +69,11 @@ class Tree:
         """The names seen in `__all__`, and whether they are all of it."""
         value = self.members[module].get("__all__", {}).get("value")
         stated = {
-            each for each in self.modules[module].get("exports") or () if isinstance(each, str)
+            name for name in self.modules[module].get("exports") or () if isinstance(name, str)
         }
         items = list(_items(value)) if value else [None]
-        texts = {each.strip("'\"") for each in items if isinstance(each, str)}
-        return stated | texts, all(isinstance(each, str) for each in items)
+        texts = {item.strip("'\"") for item in items if isinstance(item, str)}
+        return stated | texts, all(isinstance(item, str) for item in items)
 
     def resolve(self, name: str, scope: str) -> tuple[str, Node | None] | None:
         """What `name` means in a module or class. The node is None for what lies outside."""

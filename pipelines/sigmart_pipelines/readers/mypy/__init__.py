@@ -28,13 +28,13 @@ _WRONG_SHAPE = (AttributeError, LookupError, RecursionError, TypeError, ValueErr
 
 def read(bundle: Bundle, context: Context) -> list[Extract]:
     stored, failures = stored_records(bundle, context.limits)
-    records = [each for each in stored if not is_untagged(each)]
-    if {each.module for each in stored} - {each.module for each in records}:
+    records = [record for record in stored if not is_untagged(record)]
+    if {record.module for record in stored} - {record.module for record in records}:
         failures.append(InputError(bundle.origin, *_UNTAGGED))
     if failures and not records:
         raise failures[0]
     named = {entry.path for entry in bundle.entries if entry.is_named}
-    notes = [_failure(each, each.subject in named, "skipped_file") for each in failures]
+    notes = [_failure(error, error.subject in named, "skipped_file") for error in failures]
     installed = Installed(bundle.origin)
     extracts = []
     for library, candidates in by_library(records).items():
@@ -42,7 +42,7 @@ def read(bundle: Bundle, context: Context) -> list[Extract]:
         extract = Extract(library, _modules(chosen), False, diagnostics=list(notes))
         if left_out:
             extract.diagnostics.append(_left_out(bundle.origin, left_out))
-        metas = [each.meta for each in chosen if each.meta]
+        metas = [record.meta for record in chosen if record.meta]
         if library != STDLIB and (release := installed.release_of(metas)):
             extract.distribution, extract.version = release
         extracts.append(extract)
@@ -63,7 +63,7 @@ def _failure(error: InputError, is_named: bool, code: str) -> Diagnostic:
 
 
 def _modules(records: list[Record]) -> LazyModules[Record]:
-    work = [each.entry.size * (_BINARY_COST if each.is_binary else 1) for each in records]
+    work = [record.entry.size * (_BINARY_COST if record.is_binary else 1) for record in records]
     return LazyModules(read_record, records, work)
 
 

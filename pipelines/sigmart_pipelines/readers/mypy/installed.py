@@ -63,7 +63,11 @@ class Installed:
 def _file_lists(site: str) -> dict[Path, str]:
     """The RECORD of each distribution."""
     records = Path(site).glob("*.dist-info/RECORD")
-    return {each.parent: each.read_text("utf-8", "replace") for each in records if each.is_file()}
+    return {
+        record.parent: record.read_text("utf-8", "replace")
+        for record in records
+        if record.is_file()
+    }
 
 
 def _listed(listing: str) -> set[str]:

@@ -61,8 +61,8 @@ def claim(entries: Sequence[Entry]) -> Iterator[Bundle]:
         elif cache := _cache_of_record(entry):
             caches[cache].append(entry)
     for cache, members in caches.items():
-        beside = [each for each in side_files if each.path.startswith(f"{cache}/")]
-        is_part = any(each.is_named for each in members)
+        beside = [side_file for side_file in side_files if side_file.path.startswith(f"{cache}/")]
+        is_part = any(member.is_named for member in members)
         yield Bundle(cache, (*members, *beside), is_part)
 
 

@@ -33,7 +33,7 @@ def by_library(records: list[Record]) -> dict[str, list[Record]]:
 
 def _is_stdlib(root: str, records: list[Record]) -> bool:
     """By where the source lay if that is told, since a project may be called `code` or `test`."""
-    sources = [each.meta.source for each in records if each.meta]
+    sources = [record.meta.source for record in records if record.meta]
     if not sources or root in _SHIPPED_WITH_STDLIB_STUBS:
         return root in _STDLIB_ROOTS
     return any(re.search(r"typeshed[^/]*/stdlib/", source) for source in sources)
@@ -53,9 +53,9 @@ def newest(records: list[Record]) -> tuple[list[Record], list[str]]:
     library, or deleted since.
     """
     latest = max(map(_release, records))
-    current = [each for each in records if _release(each) in (latest, ())]
-    chosen = {each.module: each for each in sorted(current, key=_age)}
-    left_out = {each.module for each in records} - chosen.keys()
+    current = [record for record in records if _release(record) in (latest, ())]
+    chosen = {record.module: record for record in sorted(current, key=_age)}
+    left_out = {record.module for record in records} - chosen.keys()
     return [chosen[module] for module in sorted(chosen)], sorted(left_out)
 
 

@@ -58,8 +58,15 @@ def _paired(entries: list[Entry], failures: list[InputError]) -> list[Record]:
         if role != "data":
             continue
         # Up to 1.19.0 a binary record's meta is JSON.
-        beside = [layout.CacheFile(stem, "meta", each) for each in (encoding, "json")]
-        meta = next((_meta(files[each], each.encoding) for each in beside if each in files), None)
+        beside = [layout.CacheFile(stem, "meta", suffix) for suffix in (encoding, "json")]
+        meta = next(
+            (
+                _meta(files[candidate], candidate.encoding)
+                for candidate in beside
+                if candidate in files
+            ),
+            None,
+        )
         module = meta.module if meta else layout.stated_module(entry)
         if module := module or layout.module_by_place(entry.path):
             records.append(Record(module, entry, meta, encoding == "ff"))
@@ -97,7 +104,7 @@ def _loose_records(entry: Entry) -> Iterator[Record]:
         yield Record(posixpath.basename(entry.path).partition(".")[0], entry, is_binary=True)
         return
     documents = load_documents(entry.read(), entry.path, REWRITE, exact_integers=True)
-    modules = [each for document in documents for each in _as_list(document)]
+    modules = [item for document in documents for item in _as_list(document)]
     for module in modules:
         if not isinstance(module, dict) or not isinstance(module.get("_fullname"), str):
             raise InputError(entry.path, "not the whole record of a module", REWRITE)

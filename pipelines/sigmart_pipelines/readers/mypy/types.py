@@ -93,17 +93,19 @@ def _tuple(type_: Node) -> str:
 
 def _union(items: list[Type]) -> str:
     flat = list(_flatten(items))
-    literals = [each for each in flat if isinstance(each, dict) and each[".class"] == "LiteralType"]
+    literals = [
+        member for member in flat if isinstance(member, dict) and member[".class"] == "LiteralType"
+    ]
     joined = f"Literal[{', '.join(map(_literal, literals))}]"
-    parts = dict.fromkeys(joined if each in literals else render(each) for each in flat)
+    parts = dict.fromkeys(joined if member in literals else render(member) for member in flat)
     return " | ".join(sorted(parts, key=lambda part: part == "None"))
 
 
 def _flatten(items: list[Type]) -> list[Type]:
     flat = []
-    for each in items:
-        is_union = isinstance(each, dict) and each[".class"] == "UnionType"
-        flat += _flatten(each["items"]) if is_union and isinstance(each, dict) else [each]
+    for item in items:
+        is_union = isinstance(item, dict) and item[".class"] == "UnionType"
+        flat += _flatten(item["items"]) if is_union and isinstance(item, dict) else [item]
     return flat
 
 
@@ -129,7 +131,7 @@ def _param_spec(type_: Node) -> str:
 
 def _parameters(type_: Node) -> str:
     """The first argument of Callable."""
-    parts = [render(each) for each in type_["arg_types"]]
+    parts = [render(arg_type) for arg_type in type_["arg_types"]]
     if parts[-1:] and parts[-1].endswith(".kwargs"):
         spec = parts[-1].removesuffix(".kwargs")
         return f"Concatenate[{', '.join([*parts[:-2], spec])}]" if parts[:-2] else spec

@@ -54,14 +54,18 @@ def _libraries(package: Package) -> dict[str, list[ModuleFiles]]:
     for files in package.modules:
         libraries[library_of(files.module)].append(files)
     public = [name for name in libraries if not name.startswith("_")]
-    for name in [each for each in libraries if public and each not in public]:
+    for name in [library for library in libraries if public and library not in public]:
         namesake = name.lstrip("_")
-        main = namesake if namesake in public else max(public, key=lambda e: len(libraries[e]))
+        main = (
+            namesake
+            if namesake in public
+            else max(public, key=lambda library: len(libraries[library]))
+        )
         libraries[main] += libraries.pop(name)
     return {
         library: members
         for library, members in libraries.items()
-        if any(each.source or each.stub for each in members)
+        if any(member.source or member.stub for member in members)
     }
 
 
@@ -72,9 +76,9 @@ def _shards(
     outlines = _outlines(files, context)
     # `attrs` only passes on what `attr`, in the same wheel, defines.
     passed_on = set(map(library_of, outlines[library].imports)) - {library}
-    lent = [each for name in sorted(passed_on & libraries.keys()) for each in libraries[name]]
+    lent = [member for name in sorted(passed_on & libraries.keys()) for member in libraries[name]]
     borrowed = _outlines(lent if _size(lent) < _SMALL_LIBRARY_BYTES else [], context)
-    is_large = _size(each for each in files if each.module in outlines) > _LARGE_LIBRARY_BYTES
+    is_large = _size(module for module in files if module.module in outlines) > _LARGE_LIBRARY_BYTES
     # The split depends on the library alone, so that any number of workers gives the same rows.
     count = 2 if is_large else 1
     return [
@@ -84,16 +88,22 @@ def _shards(
 
 
 def _outlines(files: list[ModuleFiles], context: Context) -> dict[str, Packed]:
-    tests = modules_of_tests([each.module for each in files])
-    wanted = [each for each in files if each.module not in tests]
+    tests = modules_of_tests([module.module for module in files])
+    wanted = [module for module in files if module.module not in tests]
     size = _size(wanted)
     parse = partial(packed_outline, check_bodies=size < _SMALL_LIBRARY_BYTES)
-    outlines = {each.module: each for each in context.map(parse, wanted, size * _COST_AGAINST_JSON)}
+    outlines = {
+        outline.module: outline for outline in context.map(parse, wanted, size * _COST_AGAINST_JSON)
+    }
     # A module that the library imports from is not test code, whatever it is called.
-    needed = tests & {name for each in outlines.values() for name in each.imports}
-    for each in files:
-        if each.module in needed and not each.is_package and parent_of(each.module) in outlines:
-            outlines[each.module] = parse(each)
+    needed = tests & {name for outline in outlines.values() for name in outline.imports}
+    for module in files:
+        if (
+            module.module in needed
+            and not module.is_package
+            and parent_of(module.module) in outlines
+        ):
+            outlines[module.module] = parse(module)
     return outlines
 
 
@@ -105,12 +115,12 @@ def _described(
     names: list[str],
 ) -> Iterator[Module]:
     outlines = {name: own.pop(name).unpack() for name in [*own]}  # frees each as it goes
-    lent = {name: each.unpack() for name, each in borrowed.items()}
+    lent = {name: packed.unpack() for name, packed in borrowed.items()}
     return describe(outlines, lent, origin, names, is_large)
 
 
 def _size(files: Iterable[ModuleFiles]) -> int:
-    return sum(each.size for each in files)
+    return sum(module.size for module in files)
 
 
 READER = Reader("source", claim, read, order=-2)

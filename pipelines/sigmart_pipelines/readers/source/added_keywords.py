@@ -30,10 +30,11 @@ class AddedKeywords:
         for text in function.decorators:
             for added in self._added_by(function, text):
                 taken = (
-                    e.name == added.name or e.kind == added.kind == "var_keyword" for e in args
+                    arg.name == added.name or arg.kind == added.kind == "var_keyword"
+                    for arg in args
                 )
                 if not any(taken):
-                    args = sorted([*args, added], key=lambda each: each.kind == "var_keyword")
+                    args = sorted([*args, added], key=lambda arg: arg.kind == "var_keyword")
         return args
 
     def _added_by(self, function: Function, text: str) -> Iterator[Arg]:
@@ -44,7 +45,7 @@ class AddedKeywords:
             self._calls[decorator] = list(self._parameter_calls(decorator))
         for place, call in self._calls[decorator]:
             stated = _arguments(call, ["name", "kind"])
-            options = _arguments(call_in(text), [each.name for each in getattr(place, "args", ())])
+            options = _arguments(call_in(text), [arg.name for arg in getattr(place, "args", ())])
             name = self._string(place, stated.get("name"), options if place is decorator else {})
             kind, default = short_name(stated.get("kind", call)), stated.get("default")
             if name and kind == "VAR_KEYWORD":
@@ -55,13 +56,19 @@ class AddedKeywords:
 
     def _parameter_calls(self, decorator: Function | Class) -> Iterator[tuple[Binding, ast.Call]]:
         """Each `Parameter(...)` in the decorator, and in what it names in its own module."""
-        parts = [e[-1] for e in decorator.bindings.values()] if type(decorator) is Class else []
+        parts = (
+            [bindings[-1] for bindings in decorator.bindings.values()]
+            if type(decorator) is Class
+            else []
+        )
         for builder in parts or [decorator]:
             if type(builder) is not Function or "__signature__" not in builder.name + builder.code:
                 continue
             own = builder.outline.bindings
             named = [
-                own[e][-1] for e in dict.fromkeys(re.findall(r"\w+", builder.code)) if e in own
+                own[word][-1]
+                for word in dict.fromkeys(re.findall(r"\w+", builder.code))
+                if word in own
             ]
             for place in dict.fromkeys([builder, *named]):
                 for node in _nodes(place):

@@ -78,7 +78,9 @@ def _bound_method(linker: Linker, place: Binding, name: str) -> Made | None:
         return None
     class_ = linker.resolve_at(instance, instance.annotation or head(instance.value or ""))
     method = linker.member(class_, attribute) if isinstance(class_, Class) else None
-    if not isinstance(method, Function) or any("property" in each for each in method.decorators):
+    if not isinstance(method, Function) or any(
+        "property" in decorator for decorator in method.decorators
+    ):
         return None
     return Made(method, "staticmethod") if "staticmethod" in method.decorators else _bound(method)
 
@@ -86,7 +88,7 @@ def _bound_method(linker: Linker, place: Binding, name: str) -> Made | None:
 def _bound(method: Function) -> Made:
     has_receiver = method.args[:1] and method.args[0].kind != "var_positional"
     args = method.args[1:] if has_receiver else method.args
-    earlier = tuple(_bound(replace(each, earlier=())).function for each in method.earlier)
+    earlier = tuple(_bound(replace(variant, earlier=())).function for variant in method.earlier)
     return Made(replace(method, args=args, earlier=earlier), "staticmethod")
 
 
@@ -146,7 +148,7 @@ def _returned_by(
             return None
         statements, args = result.body, args_of(result.args)
         result = _returned(statements)
-    names = [each.name for each in args]
+    names = [arg.name for arg in args]
     given = dict(zip(names, call.args, strict=False)) | keywords_of(call)
     if isinstance(result, ast.Name):
         return _made_by(linker, place, given.get(result.id), depth)
@@ -156,13 +158,13 @@ def _returned_by(
         made := _made_by(linker, place, given.get(wrapped), depth)
     ):
         supplied = _supplied_keywords(result, wrapped)
-        kept = [each for each in made.function.args if each.name not in supplied]
+        kept = [arg for arg in made.function.args if arg.name not in supplied]
         return Made(replace(made.function, args=kept), made.kind)
     decorators = map(short_name, getattr(result, "decorator_list", ()))
-    kind = next((_KINDS[each] for each in decorators if each in _KINDS), None)
+    kind = next((_KINDS[decorator] for decorator in decorators if decorator in _KINDS), None)
     inner_args = [
-        each._replace(default=each.default and _portable(expression(each.default) or ast.Name("")))
-        for each in args_of(result.args)
+        arg._replace(default=arg.default and _portable(expression(arg.default) or ast.Name("")))
+        for arg in args_of(result.args)
     ]
     return Made(Function("", factory.line, factory.scope, factory.standing, inner_args), kind)
 
@@ -175,7 +177,7 @@ def _returned(statements: list[ast.stmt]) -> ast.AST | None:
         result = next(iter(result.args[short_name(result.func) == "cast" :]), None)
     if not isinstance(result, ast.Name):
         return result
-    for node in (each for statement in statements for each in ast.walk(statement)):
+    for node in (node for statement in statements for node in ast.walk(statement)):
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node.name == result.id:
             return node
     return result
@@ -184,14 +186,16 @@ def _returned(statements: list[ast.stmt]) -> ast.AST | None:
 def _supplied_keywords(wrapper: ast.AST, wrapped: str) -> set[str]:
     """`xp` in `wrapped(*args, xp=numpy, **kwargs)`: a caller can no longer give it."""
     nodes = list(ast.walk(wrapper))
-    calls = [e for e in nodes if isinstance(e, ast.Call) and dotted_name(e.func) == wrapped]
-    own = {each.arg for each in nodes if isinstance(each, ast.arg)}
+    calls = [
+        node for node in nodes if isinstance(node, ast.Call) and dotted_name(node.func) == wrapped
+    ]
+    own = {node.arg for node in nodes if isinstance(node, ast.arg)}
     return set(keywords_of(calls[0])) - own if len(calls) == 1 else set()
 
 
 def _wrapped_name(statements: list[ast.stmt]) -> str | None:
     """`f` in `wraps(f)` or `update_wrapper(wrapper, f)`."""
-    for node in (each for statement in statements for each in ast.walk(statement)):
+    for node in (node for statement in statements for node in ast.walk(statement)):
         if isinstance(node, ast.Call) and short_name(node.func) in ("wraps", "update_wrapper"):
             given = node.args[_KEEP_SIGNATURE[short_name(node.func)] :]
             return dotted_name(given[0]) if given else None

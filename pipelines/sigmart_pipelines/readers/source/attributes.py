@@ -32,7 +32,7 @@ def add_instance_attributes(class_: Class) -> None:
 
 def _set_in_methods(class_: Class) -> Iterator[tuple[str, int]]:
     for known in class_.bindings.values():
-        for method in (each for each in known if isinstance(each, Function)):
+        for method in (binding for binding in known if isinstance(binding, Function)):
             pattern = _SET_ON_SELF
             if method.name == "__new__":  # it has its own name for the instance
                 pattern = _SET_ON_ANY
@@ -60,7 +60,10 @@ def _names_in(listing: ast.expr | None) -> list[str]:
         case ast.Constant(str(text)):
             return text.replace(",", " ").split()
         case ast.List(items) | ast.Tuple(items) | ast.Set(items):
-            firsts = (e.elts[0] if isinstance(e, ast.Tuple) and e.elts else e for e in items)
+            firsts = (
+                item.elts[0] if isinstance(item, ast.Tuple) and item.elts else item
+                for item in items
+            )
             return [name for name in map(string_in, firsts) if name]
         case ast.Dict(keys):
             return [name for name in map(string_in, keys) if name]

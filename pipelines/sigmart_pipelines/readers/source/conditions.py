@@ -53,7 +53,7 @@ def _truth(test: ast.expr, facts: dict[str, object]) -> bool | None:
             return None if truth is None else not truth
         case ast.BoolOp(op, operands):
             decisive = isinstance(op, ast.Or)
-            truths = {_truth(each, facts) for each in operands}
+            truths = {_truth(operand, facts) for operand in operands}
             return decisive if decisive in truths else None if None in truths else not decisive
         case ast.Compare(left, [op], [right]) if type(op) in _COMPARISONS:
             try:

@@ -60,10 +60,10 @@ def with_notices(params: list[Param], definition: Function | Class) -> list[Para
                 params = _renamed_or_dropped(params, text, definition)
     for doc in docs_of(definition):
         if "eprecated" in doc.text:
-            notices = {name: _notice(e.description) for name, e in param_docs(doc).items()}
+            notices = {name: _notice(entry.description) for name, entry in param_docs(doc).items()}
             params = [
-                each._replace(deprecated=each.deprecated or notices.get(each.name or ""))
-                for each in params
+                param._replace(deprecated=param.deprecated or notices.get(param.name or ""))
+                for param in params
             ]
     return params
 
@@ -75,26 +75,30 @@ def _deprecating_name(decorator: str) -> str | None:
 
 def _still_positional(params: list[Param], decorator: str) -> list[Param]:
     """Either the `def` is already keyword-only, or the decorator says from where it will be."""
-    kinds = [each.kind for each in params]
+    kinds = [param.kind for param in params]
     named = _strings(decorator)
     if "var_positional" in kinds:
         return params
     if "keyword_only" in kinds and "allowed" not in decorator:
-        warned = [each for each in params if each.kind == "keyword_only"]
+        warned = [param for param in params if param.kind == "keyword_only"]
     else:
-        warned = [e for e in params if e.kind == "positional_or_keyword" and not e.is_receiver]
+        warned = [
+            param
+            for param in params
+            if param.kind == "positional_or_keyword" and not param.is_receiver
+        ]
         if "keyword_only" in head(decorator):  # it names the first one that warns
-            first = next((i for i, each in enumerate(warned) if each.name in named), len(warned))
+            first = next((i for i, param in enumerate(warned) if param.name in named), len(warned))
             warned = warned[first:]
-        elif any(each.name in named for each in params):  # it names those that stay
-            warned = [each for each in warned if each.name not in named]
+        elif any(param.name in named for param in params):  # it names those that stay
+            warned = [param for param in warned if param.name not in named]
         else:
-            warned = [each for each in warned if each.has_default]
+            warned = [param for param in warned if param.has_default]
     return [
-        each._replace(kind="positional_or_keyword", warns_if_positional=True)
-        if each in warned
-        else each
-        for each in params
+        param._replace(kind="positional_or_keyword", warns_if_positional=True)
+        if param in warned
+        else param
+        for param in params
     ]
 
 
@@ -104,9 +108,10 @@ def _renamed_or_dropped(
     if not _ABOUT_PARAMS.search(last_part(head(decorator)).lower()):
         named = _named_params(decorator, definition)
         return [
-            e._replace(deprecated=_message(decorator)) if e.name in named else e for e in params
+            param._replace(deprecated=_message(decorator)) if param.name in named else param
+            for param in params
         ]
-    by_name = {each.name: each for each in params}
+    by_name = {param.name: param for param in params}
     for old, new in _renamings(decorator):
         if old in by_name:
             notice = f"Use {new} instead." if new in by_name and new != old else _message(decorator)
@@ -121,7 +126,7 @@ def _renamings(decorator: str) -> list[tuple[str, str | None]]:
     call = call_in(decorator)
     if call is None:
         return []
-    for table in (each for each in ast.walk(call) if isinstance(each, ast.Dict)):
+    for table in (node for node in ast.walk(call) if isinstance(node, ast.Dict)):
         if table in call.args[:1]:
             pairs = zip(map(string_in, table.keys), map(string_in, table.values), strict=True)
             return [(old, new) for old, new in pairs if old]
@@ -132,7 +137,7 @@ def _renamings(decorator: str) -> list[tuple[str, str | None]]:
         for key, value in options.items()
         if key.startswith(word) and value
     ]
-    names = [each for each in map(string_in, call.args) if each and each.isidentifier()] + stated
+    names = [text for text in map(string_in, call.args) if text and text.isidentifier()] + stated
     if names:
         return [(names[0], names[1] if len(names) > 1 else None)]
     listed: list[tuple[str, str | None]]
@@ -145,9 +150,9 @@ def _named_params(decorator: str, definition: Function | Class) -> set[str]:
     call = call_in(decorator)
     if call is None or isinstance(definition, Class):
         return set()
-    holders = [each for each in ast.walk(call) if isinstance(each, ast.List | ast.Tuple | ast.Dict)]
-    named = {string_in(each) for holder in holders for each in ast.iter_child_nodes(holder)}
-    return {each.name for each in definition.args if each.name in named}
+    holders = [node for node in ast.walk(call) if isinstance(node, ast.List | ast.Tuple | ast.Dict)]
+    named = {string_in(child) for holder in holders for child in ast.iter_child_nodes(holder)}
+    return {arg.name for arg in definition.args if arg.name in named}
 
 
 def _strings(decorator: str) -> list[str]:
@@ -156,7 +161,7 @@ def _strings(decorator: str) -> list[str]:
 
 
 def _message(decorator: str) -> str:
-    return _tidy(max((each for each in _strings(decorator) if " " in each), key=len, default=""))
+    return _tidy(max((text for text in _strings(decorator) if " " in text), key=len, default=""))
 
 
 def _notice(description: str) -> str | None:

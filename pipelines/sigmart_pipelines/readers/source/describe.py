@@ -46,7 +46,7 @@ def describe(
     `borrowed` is a library beside this one, of which only what this one passes on is kept.
     """
     linker = Linker(borrowed | outlines)
-    still_open = {name for name, each in outlines.items() if add_lazy_names(linker, each)}
+    still_open = {name for name, outline in outlines.items() if add_lazy_names(linker, outline)}
     apply_patches(linker)
     for outline in outlines.values():
         for *_, binding in outline.bindings.values():
@@ -190,8 +190,8 @@ class _Description:
     def _add_class(self, class_: Class, scope: Scope, name: str) -> None:
         full_name = f"{scope.full_name}.{name}"
         named = class_ if class_.full_name == full_name else replace(class_, name=name, scope=scope)
-        bases = [each.full_name for each in self.linker.bases(class_)]
-        ancestors = [each.full_name for each in self.linker.mro(class_)[1:]]
+        bases = [base.full_name for base in self.linker.bases(class_)]
+        ancestors = [base.full_name for base in self.linker.mro(class_)[1:]]
         mro = list(dict.fromkeys([full_name, *ancestors]))
         notice = deprecation_of(class_)
         line = class_.line if class_.outline.file == self.module.file else None

@@ -38,13 +38,13 @@ def docs_of(definition: Function | Class) -> list[Text]:
     docs = [definition.doc]
     if definition.name in ("__init__", "__new__") and isinstance(definition.scope, Class):
         docs.append(definition.scope.doc)
-    return [each for each in docs if each.text]
+    return [doc for doc in docs if doc.text]
 
 
 @lru_cache(maxsize=64)
 def param_docs(doc: Text) -> dict[str, ParamDoc]:
     found: dict[str, ParamDoc] = {}
-    sections = sorted(_SECTION.finditer(doc.text), key=lambda each: each[1] == "Attributes")
+    sections = sorted(_SECTION.finditer(doc.text), key=lambda match: match[1] == "Attributes")
     for section in sections:
         # Beside a list of parameters, attributes are something else, even under the same name.
         if section[1] != "Attributes" or not found:

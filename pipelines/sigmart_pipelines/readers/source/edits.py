@@ -26,14 +26,14 @@ def deleted_by_name(node: ast.stmt, known: tuple[str, str] | None = None) -> Ite
     """
     match node:
         case ast.For(_, _, body):
-            for each in body:
-                yield from deleted_by_name(each)
+            for statement in body:
+                yield from deleted_by_name(statement)
             return
         case ast.If(test, body, orelse):
             match test:
                 case ast.Compare(ast.Name(variable), [ast.Eq()], [ast.Constant(str(text))]):
-                    for each in body:
-                        yield from filter(text.__eq__, deleted_by_name(each, (variable, text)))
+                    for statement in body:
+                        yield from filter(text.__eq__, deleted_by_name(statement, (variable, text)))
             if len(orelse) == 1 and isinstance(orelse[0], ast.If):
                 yield from deleted_by_name(orelse[0])
             return
@@ -51,8 +51,8 @@ def deleted_by_name(node: ast.stmt, known: tuple[str, str] | None = None) -> Ite
 
 
 def deleted_in(statements: list[ast.stmt]) -> set[str]:
-    targets = (each for node in statements if type(node) is ast.Delete for each in node.targets)
-    return {each.id for each in targets if isinstance(each, ast.Name)}
+    targets = (target for node in statements if type(node) is ast.Delete for target in node.targets)
+    return {target.id for target in targets if isinstance(target, ast.Name)}
 
 
 def keep_definitions(scope: Scope, names: set[str]) -> None:

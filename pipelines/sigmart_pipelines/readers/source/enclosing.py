@@ -33,7 +33,7 @@ def enclosing_package(path: Path) -> str | None:
 def _is_project(root: Path, below: Path) -> bool:
     """Whether `root` is the nearest checkout above: a folder `src` may also hold many of them."""
     marks = ("pyproject.toml", "setup.py", "setup.cfg")
-    is_root, is_below = (any(os.path.isfile(e / m) for m in marks) for e in (root, below))
+    is_root, is_below = (any(os.path.isfile(folder / m) for m in marks) for folder in (root, below))
     return is_root and not is_below
 
 

@@ -76,16 +76,16 @@ class Exports:
     def strings(self, scope: Scope, node: ast.expr | None, depth: int = 0) -> Names:
         """The strings in a collection, as far as they can be told without running it."""
 
-        def inner(each: ast.expr | None) -> Names:
-            return self.strings(scope, each, depth + 1) if depth < _MAX_DEPTH else _UNKNOWN
+        def inner(child: ast.expr | None) -> Names:
+            return self.strings(scope, child, depth + 1) if depth < _MAX_DEPTH else _UNKNOWN
 
         match node:
             case ast.List(items) | ast.Tuple(items) | ast.Set(items) | ast.Dict(items):
-                plain = [e.value for e in items if isinstance(e, ast.Constant)]
-                names = Names(frozenset(each for each in plain if isinstance(each, str)))
-                for each in items:
-                    if not isinstance(each, ast.Constant):
-                        names = names.plus(inner(each.value if type(each) is ast.Starred else each))
+                plain = [item.value for item in items if isinstance(item, ast.Constant)]
+                names = Names(frozenset(match for match in plain if isinstance(match, str)))
+                for item in items:
+                    if not isinstance(item, ast.Constant):
+                        names = names.plus(inner(item.value if type(item) is ast.Starred else item))
                 return names
             case ast.BinOp(left, ast.Add() | ast.BitOr(), right):
                 return self.strings(scope, left, depth).plus(inner(right))
@@ -145,7 +145,7 @@ class Exports:
         bound = {
             name
             for name, bindings in (self.starred(module) | module.bindings).items()
-            if not name.startswith("_") and any(self._runs(module, each) for each in bindings)
+            if not name.startswith("_") and any(self._runs(module, binding) for binding in bindings)
         }
         return listed.known | (bound - module.deleted)
 
@@ -164,12 +164,12 @@ class Exports:
         if name in self.listed(module).known:
             return "all"
         reasons = {
-            self._reason(module, each, target)
-            for each in self.linker.candidates(module, name)
-            if self._runs(module, each)
+            self._reason(module, binding, target)
+            for binding in self.linker.candidates(module, name)
+            if self._runs(module, binding)
         }
         best: tuple[ExportedBy, ...] = ("package", "alias", "star", "private_module")
-        return next((each for each in best if each in reasons), None)
+        return next((reason for reason in best if reason in reasons), None)
 
     def _reason(self, module: Outline, binding: Binding, target: Target) -> ExportedBy | None:
         if not isinstance(binding, Import):

@@ -57,12 +57,14 @@ def generated_constructor(linker: Linker, class_: Class) -> Constructor | None:
         if isinstance(base, Class) and (base_style := _style(linker, base)):
             if style.maker == "model" and "__init__" in base.bindings:
                 return None
-            for name, each in _own_fields(linker, base, base_style).items():
+            for name, field in _own_fields(linker, base, base_style).items():
                 if style.maker == "attrs":  # it moves a redefined field to the end
                     collected.pop(name, None)
-                collected[name] = each
-    fields = [each for each in collected.values() if each.is_init]
-    return Constructor("__init__", sorted(fields, key=lambda e: e.arg.kind == "keyword_only"))
+                collected[name] = field
+    fields = [field for field in collected.values() if field.is_init]
+    return Constructor(
+        "__init__", sorted(fields, key=lambda field: field.arg.kind == "keyword_only")
+    )
 
 
 def _tuple_fields(linker: Linker, class_: Class) -> list[Field] | None:
@@ -72,9 +74,17 @@ def _tuple_fields(linker: Linker, class_: Class) -> list[Field] | None:
         if call := call_in(text):
             return _listed_fields(linker, class_, call)
         return [
-            Field(Arg(each.name, "positional_or_keyword", each.annotation, each.value), each)
-            for each in _assignments(class_)
-            if each.annotation
+            Field(
+                Arg(
+                    assignment.name,
+                    "positional_or_keyword",
+                    assignment.annotation,
+                    assignment.value,
+                ),
+                assignment,
+            )
+            for assignment in _assignments(class_)
+            if assignment.annotation
         ]
     return None
 
@@ -89,10 +99,10 @@ def _listed_fields(linker: Linker, class_: Class, call: ast.Call) -> list[Field]
             pairs = [(name, None) for name in text.replace(",", " ").split()]
         case ast.List(items) | ast.Tuple(items):
             pairs = [
-                (string_in(each.elts[0]), ast.unparse(each.elts[1]))
-                if isinstance(each, ast.Tuple) and len(each.elts) == 2
-                else (string_in(each), None)
-                for each in items
+                (string_in(item.elts[0]), ast.unparse(item.elts[1]))
+                if isinstance(item, ast.Tuple) and len(item.elts) == 2
+                else (string_in(item), None)
+                for item in items
             ]
         case _:
             return None
@@ -141,8 +151,8 @@ def _preset(decorator: Target | None) -> dict[str, str] | None:
 
 def _transform(maker: Function | Class) -> dict[str, str] | None:
     """The options that a `@dataclass_transform` states."""
-    for each in (*getattr(maker, "earlier", ()), maker):
-        for text in each.decorators:
+    for variant in (*getattr(maker, "earlier", ()), maker):
+        for text in variant.decorators:
             if head(text).endswith("dataclass_transform"):
                 return {"kw_only": str("kw_only_default=True" in text)}
     return None
@@ -151,26 +161,34 @@ def _transform(maker: Function | Class) -> dict[str, str] | None:
 def _assignments(class_: Class) -> list[Assignment]:
     found = []
     for bindings in class_.bindings.values():
-        own = [e for e in bindings if isinstance(e, Assignment) and e.standing < Standing.TYPING]
+        own = [
+            binding
+            for binding in bindings
+            if isinstance(binding, Assignment) and binding.standing < Standing.TYPING
+        ]
         if own and not own[0].is_instance:
-            found.append(next((each for each in reversed(own) if each.annotation), own[-1]))
+            found.append(
+                next((binding for binding in reversed(own) if binding.annotation), own[-1])
+            )
     return found
 
 
 def _own_fields(linker: Linker, class_: Class, style: _Style) -> dict[str, Field]:
     assignments = _assignments(class_)
     if style.maker == "attrs":
-        declared = [each for each in assignments if _specifier(each, style)]
-        if style.options["auto_attribs"] != "True" or not all(e.annotation for e in declared):
-            return {each.name: _field(linker, each, style) for each in declared}
+        declared = [assignment for assignment in assignments if _specifier(assignment, style)]
+        if style.options["auto_attribs"] != "True" or not all(
+            assignment.annotation for assignment in declared
+        ):
+            return {assignment.name: _field(linker, assignment, style) for assignment in declared}
     fields = {}
-    for each in assignments:
-        if not each.annotation or _NOT_A_FIELD.match(each.annotation):
+    for assignment in assignments:
+        if not assignment.annotation or _NOT_A_FIELD.match(assignment.annotation):
             continue
-        if last_part(each.annotation) == "KW_ONLY":
+        if last_part(assignment.annotation) == "KW_ONLY":
             style = _Style(style.maker, style.options | {"kw_only": "True"})
-        elif style.maker != "model" or not each.name.startswith(("_", "model_config")):
-            fields[each.name] = _field(linker, each, style)
+        elif style.maker != "model" or not assignment.name.startswith(("_", "model_config")):
+            fields[assignment.name] = _field(linker, assignment, style)
     return fields
 
 
@@ -220,8 +238,8 @@ def _stated_default(call: ast.Call, options: dict[str, str]) -> str | None:
 
 def _has_default_method(assignment: Assignment) -> bool:
     return any(
-        f"{assignment.name}.default" in each.decorators
+        f"{assignment.name}.default" in binding.decorators
         for bindings in assignment.scope.bindings.values()
-        for each in bindings
-        if isinstance(each, Function)
+        for binding in bindings
+        if isinstance(binding, Function)
     )

@@ -15,21 +15,25 @@ _OPENING = re.compile(r"\s*(?:\w+\.)*(\w+)\(")
 
 
 def args_of(node: ast.arguments, text_of: Callable[[ast.expr], str] = ast.unparse) -> list[Arg]:
-    def arg(each: ast.arg, kind: ParamKind, default: ast.expr | None = None) -> Arg:
-        annotation = text_of(each.annotation) if each.annotation else None
-        return Arg(each.arg, kind, annotation, text_of(default) if default else None)
+    def arg(parameter: ast.arg, kind: ParamKind, default: ast.expr | None = None) -> Arg:
+        annotation = text_of(parameter.annotation) if parameter.annotation else None
+        return Arg(parameter.arg, kind, annotation, text_of(default) if default else None)
 
     positional = node.posonlyargs + node.args
     defaults = [*[None] * (len(positional) - len(node.defaults)), *node.defaults]
     only = len(node.posonlyargs)
     args = [
-        arg(each, "positional_only" if index < only else "positional_or_keyword", defaults[index])
-        for index, each in enumerate(positional)
+        arg(
+            parameter,
+            "positional_only" if index < only else "positional_or_keyword",
+            defaults[index],
+        )
+        for index, parameter in enumerate(positional)
     ]
     if node.vararg:
         args.append(arg(node.vararg, "var_positional"))
-    for each, default in zip(node.kwonlyargs, node.kw_defaults, strict=True):
-        args.append(arg(each, "keyword_only", default))
+    for parameter, default in zip(node.kwonlyargs, node.kw_defaults, strict=True):
+        args.append(arg(parameter, "keyword_only", default))
     if node.kwarg:
         args.append(arg(node.kwarg, "var_keyword"))
     return args
@@ -43,14 +47,14 @@ def documented_header(doc: str, name: str) -> tuple[list[Arg], str | None] | Non
         return None
     args = [
         Arg(
-            each.name or "args",
-            each.kind or "positional_or_keyword",
-            each.annotation,
-            each.default and (each.default.text or "..."),
+            param.name or "args",
+            param.kind or "positional_or_keyword",
+            param.annotation,
+            param.default and (param.default.text or "..."),
         )
-        for each in parsed.params
+        for param in parsed.params
     ]
-    if len({each.name for each in args}) < len(args):
+    if len({arg.name for arg in args}) < len(args):
         return None
     returns = parsed.return_type
     return args, returns if returns and parse_expression(returns) else None

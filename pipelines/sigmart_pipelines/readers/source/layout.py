@@ -38,7 +38,7 @@ class ModuleFiles:
 
     @property
     def size(self) -> int:
-        return sum(each.size for each in (self.source, self.stub) if each)
+        return sum(entry.size for entry in (self.source, self.stub) if entry)
 
 
 @dataclass(frozen=True)
@@ -100,14 +100,16 @@ def _projects(files: Tree) -> Iterator[Package]:
         code = _project_code(tree, release)
         if modules := _modules(code):
             # A checkout may also hold dumps, which are for other readers.
-            own = tree.values() if is_sdist else [e for p, e in tree.items() if _is_code(p)]
+            own = tree.values() if is_sdist else [entry for p, entry in tree.items() if _is_code(p)]
             entries = tuple(dict.fromkeys([*code.values(), *own]))
             yield Package(root, entries, release=release, modules=modules)
 
 
 def _project_code(tree: Tree, release: Release) -> Tree:
     """The files that a build would install, by their installed paths."""
-    listing = next((e for p, e in tree.items() if p.endswith(".egg-info/top_level.txt")), None)
+    listing = next(
+        (entry for p, entry in tree.items() if p.endswith(".egg-info/top_level.txt")), None
+    )
     stated = set(metadata.text_of(listing).split())
     nested = (release.distribution or "").replace("-", "/")  # ns.kit lies in the namespace ns
     found: Tree = {}
@@ -137,7 +139,9 @@ def _project_code(tree: Tree, release: Release) -> Tree:
 
 def _package_folders(files: Tree) -> Iterator[Package]:
     folders = _outermost_packages(files)
-    shipped = [each for each in folders if not _NOT_SHIPPED.fullmatch(posixpath.basename(each))]
+    shipped = [
+        folder for folder in folders if not _NOT_SHIPPED.fullmatch(posixpath.basename(folder))
+    ]
     for folder in shipped or folders:
         tree = _with_name(folder, files)
         if modules := _modules(tree):
@@ -158,7 +162,7 @@ def _loose_modules(files: Tree) -> Iterator[Package]:
         trees = {f"{folder}/{top}": _only(tree, {top}) for top in sorted(_top_names(tree))}
     for origin, tree in trees.items():
         if modules := _modules(tree):
-            only = [each.path for each in tree.values()]
+            only = [entry.path for entry in tree.values()]
             is_file = posixpath.dirname(only[0]) == posixpath.dirname(origin)
             yield _with_installed_release(only[0] if is_file else origin, tree, modules)
 
@@ -175,9 +179,9 @@ def _modules(tree: Tree) -> tuple[ModuleFiles, ...]:
     # A package hides a module of the same name, so `__init__` files come first.
     for path in sorted(filter(_is_code, tree), key=lambda path: ("/__init__." not in path, path)):
         *folders, file = path.split("/")
-        folders[:1] = [each.removesuffix("-stubs") for each in folders[:1]]
+        folders[:1] = [folder.removesuffix("-stubs") for folder in folders[:1]]
         named = _MODULE_FILE.fullmatch(file)
-        if not named or not all(each.isidentifier() for each in [*folders, named[1]]):
+        if not named or not all(part.isidentifier() for part in [*folders, named[1]]):
             continue
         is_package = named[1] == "__init__"
         module = ".".join(folders if is_package else [*folders, named[1]])
@@ -206,7 +210,9 @@ def _with_name(folder: str, files: Tree) -> Tree:
     found = re.search(r"[^\W\d]\w*", posixpath.basename(folder))
     name = found[0] if found else "package"
     # A hidden folder, such as .mypy_cache, is left to other readers.
-    return {f"{name}/{path}": e for path, e in _under(folder, files).items() if path[0] != "."}
+    return {
+        f"{name}/{path}": entry for path, entry in _under(folder, files).items() if path[0] != "."
+    }
 
 
 def _top_name(path: str) -> str:
@@ -247,4 +253,4 @@ def _outermost_packages(files: Tree) -> list[str]:
     for folder in sorted({f"{posixpath.dirname(path)}/" for path in files if path.endswith(inits)}):
         if not outermost or not folder.startswith(outermost[-1]):
             outermost.append(folder)
-    return [each.removesuffix("/") for each in outermost]
+    return [folder.removesuffix("/") for folder in outermost]

@@ -28,7 +28,9 @@ def add_lazy_names(linker: Linker, module: Outline) -> bool:
         return False
     lazy = _LazyNames(linker, module)
     # A star that only a type checker sees says which names the module writes into itself.
-    writes_unknown = module.is_dynamic and all(e.standing < Standing.TYPING for e in module.stars)
+    writes_unknown = module.is_dynamic and all(
+        star.standing < Standing.TYPING for star in module.stars
+    )
     if isinstance(hook, Function) and hook.args:
         lazy.add_tables(mentioned_in=hook.code)
         is_understood = lazy.add_branches(hook.statements(), hook.args[0].name)
@@ -61,7 +63,7 @@ class _LazyNames:
             return
         for text in texts:  # {"name": "module"}, ("module", "name") or "module:name"
             source = self._module_called(text)
-            if source and any(self._offer(key, source, each) for each in [key, *texts]):
+            if source and any(self._offer(key, source, candidate) for candidate in [key, *texts]):
                 return
             path, _, attribute = text.replace(":", ".").rpartition(".")
             if (source := self._module_called(path)) and self._offer(key, source, attribute):
@@ -98,8 +100,8 @@ class _LazyNames:
                 self._add_guarded(self._tested(node.test, asked, True) or [], statements, asked)
                 return is_understood
             else:
-                for each in _returned([node], statements):
-                    is_understood &= self._add_forwarded(each, asked)
+                for result in _returned([node], statements):
+                    is_understood &= self._add_forwarded(result, asked)
         return is_understood
 
     def _is_refusal(self, node: ast.If, asked: str) -> bool:
@@ -121,7 +123,7 @@ class _LazyNames:
             case ast.Name(entry) if entry in self.entries and not is_negated:
                 return self._keys(self.entries[entry])
             case ast.BoolOp(ast.Or(), tests) if not is_negated:
-                parts = [self._tested(each, asked) for each in tests]
+                parts = [self._tested(operand, asked) for operand in tests]
                 return None if None in parts else [name for part in parts for name in part or ()]
         return None
 
@@ -169,9 +171,12 @@ class _LazyNames:
         return None
 
     def _note_imports(self, statements: list[ast.stmt]) -> None:
-        for node in (each for statement in statements for each in ast.walk(statement)):
+        for node in (node for statement in statements for node in ast.walk(statement)):
             if isinstance(node, ast.Import | ast.ImportFrom):
-                self.local |= {e.name: e for e in imports_of(node, self.module, Standing.TYPING)}
+                self.local |= {
+                    import_.name: import_
+                    for import_ in imports_of(node, self.module, Standing.TYPING)
+                }
 
     def _full_name(self, path: str) -> str | None:
         first, *rest = path.split(".")
@@ -190,15 +195,17 @@ def _looked_up(node: ast.expr, asked: str) -> ast.expr | None:
 
 def _returned(statements: list[ast.stmt], context: list[ast.stmt]) -> list[ast.expr]:
     """What the statements return, with a variable that is set once replaced by its value."""
-    nodes = [each for statement in statements for each in ast.walk(statement)]
+    nodes = [node for statement in statements for node in ast.walk(statement)]
     values: dict[str | None, list[ast.expr]] = {}
-    for node in (each for statement in context for each in ast.walk(statement)):
+    for node in (node for statement in context for node in ast.walk(statement)):
         if isinstance(node, ast.Assign):
             values.setdefault(dotted_name(node.targets[0]), []).append(node.value)
-    results = [each.value for each in nodes if isinstance(each, ast.Return) and each.value]
+    results = [node.value for node in nodes if isinstance(node, ast.Return) and node.value]
     return [
-        values[each.id][0] if type(each) is ast.Name and len(values.get(each.id, ())) == 1 else each
-        for each in results
+        values[result.id][0]
+        if type(result) is ast.Name and len(values.get(result.id, ())) == 1
+        else result
+        for result in results
     ]
 
 

@@ -108,12 +108,12 @@ class Linker:
     def is_settled(self, assignment: Assignment) -> bool:
         """Whether no other branch gives the name another value, and nothing alters this one."""
         return not assignment.is_changed and all(
-            each is assignment
-            or each.standing >= Standing.TYPING
-            or (isinstance(each, Assignment) and each.value == assignment.value)
-            or each.standing is assignment.standing is Standing.FIRM
-            or (assignment.standing is Standing.FIRM and each.line < assignment.line)
-            for each in assignment.scope.bindings.get(assignment.name, ())
+            other is assignment
+            or other.standing >= Standing.TYPING
+            or (isinstance(other, Assignment) and other.value == assignment.value)
+            or other.standing is assignment.standing is Standing.FIRM
+            or (assignment.standing is Standing.FIRM and other.line < assignment.line)
+            for other in assignment.scope.bindings.get(assignment.name, ())
         )
 
     def is_current(self, definition: Function | Class | Assignment) -> bool:
@@ -141,13 +141,15 @@ class Linker:
 
     def _look_up(self, scope: Scope, name: str, line: int | None) -> Target | None:
         if isinstance(scope, Class) and name in scope.bindings:
-            bound = [each for each in scope.bindings[name] if _binds_before(each, line)]
+            bound = [binding for binding in scope.bindings[name] if _binds_before(binding, line)]
             if found := self._choose(bound):
                 return found[1]
         module = self.modules[scope.outline.full_name]
         candidates = self.candidates(module, name)
         earlier = [
-            e for e in candidates if not line or e.line < line or e.standing is Standing.STUB
+            binding
+            for binding in candidates
+            if not line or binding.line < line or binding.standing is Standing.STUB
         ]
         if len(earlier) < len(candidates) and (earlier or name in _BUILTINS):
             found = self._choose(earlier)
@@ -197,7 +199,7 @@ class Linker:
 
     def _aliased(self, assignment: Assignment) -> Target:
         value = assignment.value
-        if not value or not all(each.isidentifier() for each in value.split(".")):
+        if not value or not all(part.isidentifier() for part in value.split(".")):
             return assignment
         target = None if value in ("None", "True", "False") else self.resolve_at(assignment, value)
         if target and (_is_defined(target) or self.is_settled(assignment)):
@@ -212,8 +214,8 @@ class Linker:
         while isinstance(node, ast.Subscript):
             node = node.value
         if isinstance(node, ast.Call) and short_name(node.func) == "with_metaclass":
-            for each in node.args[1:]:
-                yield from self._bases_in(class_, each)
+            for argument in node.args[1:]:
+                yield from self._bases_in(class_, argument)
         elif isinstance(node, ast.Call):
             is_tuple = short_name(node.func).lstrip("_").lower() == "namedtuple"
             yield Outside("builtins.tuple") if is_tuple else UNKNOWN_BASE
@@ -228,34 +230,47 @@ class Linker:
         """C3 order. A base from outside stands for itself and for its unknown ancestors."""
         if class_ not in self._mro:
             self._mro[class_] = [class_, UNKNOWN_BASE, OBJECT]  # ends a circle
-            bases = [each for each in self.bases(class_) if each != OBJECT]
+            bases = [base for base in self.bases(class_) if base != OBJECT]
             lines: list[list[Base]] = [
-                self.mro(each)[:-1] if isinstance(each, Class) else [each] for each in bases
+                self.mro(base)[:-1] if isinstance(base, Class) else [base] for base in bases
             ]
             order = lines[0] if len(lines) == 1 else merged([*lines, bases])
-            self._mro[class_] = [class_, *(each for each in order if each is not class_), OBJECT]
+            self._mro[class_] = [class_, *(base for base in order if base is not class_), OBJECT]
         return self._mro[class_]
 
     def subclasses(self, class_: Class) -> list[Class]:
         """Those in the library, at any depth."""
         if not self._subclasses:
-            for each in (e for module in self.modules.values() for e in classes_in(module)):
-                for base in self.mro(each)[1:]:
-                    self._subclasses.setdefault(base, []).append(each)
+            for subclass in (
+                member for module in self.modules.values() for member in classes_in(module)
+            ):
+                for base in self.mro(subclass)[1:]:
+                    self._subclasses.setdefault(base, []).append(subclass)
         return self._subclasses.get(class_, [])
 
 
 def _likeliest_first(candidates: list[Binding]) -> list[Binding]:
     if len(candidates) < 2:
         return candidates
-    firm = [each for each in candidates if each.standing is Standing.FIRM and _has_value(each)]
-    last = max((each.line for each in firm if not isinstance(each, Import)), default=0)
-    live = [each for each in candidates if each.line >= last or each.standing >= Standing.TYPING]
+    firm = [
+        binding
+        for binding in candidates
+        if binding.standing is Standing.FIRM and _has_value(binding)
+    ]
+    last = max((binding.line for binding in firm if not isinstance(binding, Import)), default=0)
+    live = [
+        binding
+        for binding in candidates
+        if binding.line >= last or binding.standing >= Standing.TYPING
+    ]
     # A definition that is made again under some condition is mostly left as it was.
-    is_defined = any(isinstance(each, Function | Class) and each.line == last for each in firm)
+    is_defined = any(
+        isinstance(binding, Function | Class) and binding.line == last for binding in firm
+    )
     tie = Standing.FIRM if is_defined else Standing.CONDITIONAL
     return sorted(
-        live, key=lambda each: (max(each.standing, tie), not _has_value(each), -each.line)
+        live,
+        key=lambda binding: (max(binding.standing, tie), not _has_value(binding), -binding.line),
     )
 
 

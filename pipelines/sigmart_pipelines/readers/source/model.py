@@ -177,10 +177,10 @@ def bind(binding: Binding) -> None:
 
 def classes_in(scope: Scope) -> Iterator[Class]:
     for bindings in scope.bindings.values():
-        for each in bindings:
-            if isinstance(each, Class):
-                yield each
-                yield from classes_in(each)
+        for binding in bindings:
+            if isinstance(binding, Class):
+                yield binding
+                yield from classes_in(binding)
 
 
 @lru_cache(maxsize=4096)
@@ -209,7 +209,7 @@ def string_in(node: ast.AST | None) -> str | None:
 
 
 def keywords_of(call: ast.Call | None) -> dict[str, ast.expr]:
-    return {each.arg: each.value for each in call.keywords if each.arg} if call else {}
+    return {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg} if call else {}
 
 
 @lru_cache(maxsize=256)

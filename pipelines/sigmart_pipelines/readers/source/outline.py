@@ -48,7 +48,9 @@ def fill(outline: Outline, skeleton: Skeleton, source: str) -> None:
     outline.is_dynamic = _is_dynamic(source, outside_functions)
     outline.shares_namespace = _shares_namespace(source, outside_functions)
     outline.mentions_async = "async" in source
-    if "__all__.append(" in source and any("__all__." in e.text for e in skeleton.bodies.values()):
+    if "__all__.append(" in source and any(
+        "__all__." in body.text for body in skeleton.bodies.values()
+    ):
         outline.all_edits.append(("+", "..."))
     for found in _GLOBAL.finditer(source):
         before = source[source.rfind("\n", 0, found.start()) + 1 : found.start()].rstrip()
@@ -76,11 +78,13 @@ def _shares_namespace(source: str, outside_functions: str) -> bool:
         return True
     if "__name__" in outside_functions and _PASSES_NAME.search(outside_functions):
         return True
-    return any(each in outside_functions for each in _HANDLES)
+    return any(marker in outside_functions for marker in _HANDLES)
 
 
 def is_overload(function: Function) -> bool:
-    return any(each.rpartition(".")[2].lstrip("_") == "overload" for each in function.decorators)
+    return any(
+        decorator.rpartition(".")[2].lstrip("_") == "overload" for decorator in function.decorators
+    )
 
 
 class _Walk:
@@ -95,8 +99,8 @@ class _Walk:
                 case ast.FunctionDef() | ast.AsyncFunctionDef():
                     self._function(node, scope, standing)
                 case ast.Import() | ast.ImportFrom():
-                    for each in imports_of(node, scope, standing):
-                        self.outline.stars.append(each) if each.name == "*" else bind(each)
+                    for import_ in imports_of(node, scope, standing):
+                        self.outline.stars.append(import_) if import_.name == "*" else bind(import_)
                 case ast.Assign(targets, value):
                     self._assign_all(targets, value, scope, standing)
                 case ast.AnnAssign(ast.Name() as target, annotation, value):
@@ -130,8 +134,8 @@ class _Walk:
             self.block(second, scope, standing)
         elif (truth := conditions.certain(test)) is not None:
             self.block(first if truth else second, scope, standing)
-            for each in second if truth else first:
-                scope.skipped_names.update(bound_in(each))
+            for statement in second if truth else first:
+                scope.skipped_names.update(bound_in(statement))
         else:
             if conditions.likely(test) is False:
                 first, second = second, first
@@ -159,7 +163,9 @@ class _Walk:
             case ast.Expr(ast.Call(ast.Name("setattr"), [holder, name, value])) if string_in(name):
                 self._patch(ast.Attribute(holder, string_in(name) or ""), value, scope, standing)
             case ast.Delete(targets) if standing is not Standing.TYPING:
-                scope.deleted.update(each.id for each in targets if isinstance(each, ast.Name))
+                scope.deleted.update(
+                    target.id for target in targets if isinstance(target, ast.Name)
+                )
             case ast.For() | ast.While() if "__all__" in self.text_of(node):
                 self.outline.all_edits.append(("+", "..."))
 
@@ -199,8 +205,10 @@ class _Walk:
         )
         known = scope.bindings.get(node.name)
         if known and isinstance(last := known[-1], Function):
-            if any(head(each).startswith(f"{node.name}.") for each in function.decorators):
-                if not any(each.endswith(_ACCESSORS) for each in function.decorators):
+            if any(
+                head(decorator).startswith(f"{node.name}.") for decorator in function.decorators
+            ):
+                if not any(decorator.endswith(_ACCESSORS) for decorator in function.decorators):
                     return  # it registers a variant, as `@size.expression` does
                 function.earlier, function.standing = (*last.earlier, last), last.standing
                 known.pop()
@@ -215,8 +223,8 @@ class _Walk:
             node.lineno,
             scope,
             standing,
-            [self.text_of(each) for each in node.bases],
-            {each.arg: self.text_of(each.value) for each in node.keywords if each.arg},
+            [self.text_of(base) for base in node.bases],
+            {keyword.arg: self.text_of(keyword.value) for keyword in node.keywords if keyword.arg},
             tuple(map(self.text_of, node.decorator_list)),
         )
         if isinstance(first := node.body[0], ast.Expr) and (doc := string_in(first.value)):
@@ -233,8 +241,8 @@ class _Walk:
                 case ast.Name(), _:
                     self._assign(target, value, scope, standing)
                 case ast.Tuple(names), ast.Tuple(values) if len(names) == len(values):
-                    for name, each in zip(names, values, strict=True):
-                        self._assign_all([name], each, scope, standing)
+                    for name, item in zip(names, values, strict=True):
+                        self._assign_all([name], item, scope, standing)
                 case ast.Tuple(names) | ast.List(names), _:
                     self._assign_all(names, None, scope, standing)
                     if value and "__getattr__" in map(dotted_name, names):  # a lazy loader
@@ -291,7 +299,7 @@ class _Walk:
                 args, returns = header
                 function = Function(name, call.lineno, scope, standing, args, returns)
                 function.is_assigned, function.stated_doc = True, doc
-                if isinstance(scope, Class) and "self" not in [each.name for each in args[:1]]:
+                if isinstance(scope, Class) and "self" not in [arg.name for arg in args[:1]]:
                     function.decorators = ("staticmethod",)
                 bind(function)
                 return True

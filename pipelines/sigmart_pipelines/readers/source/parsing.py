@@ -31,12 +31,12 @@ class Packed(NamedTuple):
 def packed_outline(files: ModuleFiles, check_bodies: bool) -> Packed:
     outline = _outline(files, check_bodies)
     bindings = chain(outline.stars, *outline.bindings.values())
-    imports = {each.module for each in bindings if isinstance(each, Import)}
+    imports = {binding.module for binding in bindings if isinstance(binding, Import)}
     return Packed(files.module, imports, pickle.dumps(outline, pickle.HIGHEST_PROTOCOL))
 
 
 def _outline(files: ModuleFiles, check_bodies: bool) -> Outline:
-    found = [_read(files, each, check_bodies) for each in (files.source, files.stub) if each]
+    found = [_read(files, entry, check_bodies) for entry in (files.source, files.stub) if entry]
     if not found:
         return _without_text(files)
     first, last = found[0], found[-1]

@@ -11,13 +11,13 @@ from sigmart_pipelines.readers.syntax.values import dotted_name
 def add_delegated(linker: Linker, class_: Class) -> None:
     """`@borrow(["a", "b"], Other)`: a decorator that is given a class and names of its members."""
     for call in filter(None, map(call_in, class_.decorators)):
-        given = [*call.args, *(each.value for each in call.keywords)]
+        given = [*call.args, *(keyword.value for keyword in call.keywords)]
         paths = [path for path in map(dotted_name, given) if path]
         lenders = [path for path in paths if isinstance(linker.resolve_at(class_, path), Class)]
         lender = linker.resolve_at(class_, lenders[0]) if len(lenders) == 1 else None
         if lender is None or lender in linker.mro(class_):
             continue
-        listed = [linker.exports.strings(class_.scope, each).known for each in given]
+        listed = [linker.exports.strings(class_.scope, argument).known for argument in given]
         for name in sorted(frozenset().union(*listed) - class_.bindings.keys()):
             if name.isidentifier() and linker.member(lender, name):
                 value = f"{lenders[0]}.{name}"

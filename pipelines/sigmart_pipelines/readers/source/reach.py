@@ -9,8 +9,8 @@ _ROUTES = ("all", "alias", "package", "star")
 
 def hidden_modules(linker: Linker) -> set[Outline]:
     """No public module binds one of their definitions, or a class that inherits from one."""
-    hidden = {each for name, each in linker.modules.items() if is_private(name)}
-    waiting: list[Target] = [each for each in linker.modules.values() if each not in hidden]
+    hidden = {module for name, module in linker.modules.items() if is_private(name)}
+    waiting: list[Target] = [module for module in linker.modules.values() if module not in hidden]
     seen = set(waiting)
     while waiting:
         target = waiting.pop()
@@ -18,7 +18,9 @@ def hidden_modules(linker: Linker) -> set[Outline]:
             continue
         hidden.discard(linker.modules[target.outline.full_name])
         if isinstance(target, Outline | Class):
-            found = [each for each in dict.fromkeys(_offered(linker, target)) if each not in seen]
+            found = [
+                member for member in dict.fromkeys(_offered(linker, target)) if member not in seen
+            ]
             seen.update(found)
             waiting += found
     return hidden

@@ -73,7 +73,7 @@ class Returns:
         call = call_in(variable.value) if self.linker.member(made, "__get__") else None
         names = filter(None, map(dotted_name, call.args if call else ()))
         given = [self.linker.resolve_at(variable, name) for name in names]
-        return next((each for each in given if isinstance(each, Class)), None)
+        return next((target for target in given if isinstance(target, Class)), None)
 
     def _of_annotation(self, module: Outline, text: str) -> str | None:
         if (module, text) not in self._annotated:
@@ -81,9 +81,11 @@ class Returns:
         return self._annotated[module, text]
 
     def _members(self, module: Outline, node: ast.expr | None, depth: int) -> Iterable[str]:
-        for each in alternatives(node) if node and depth < _MAX_DEPTH else [ast.Name(_OTHER)]:
-            if not isinstance(each, ast.Constant):
-                yield from self._member(module, each, depth + 1)
+        for alternative in (
+            alternatives(node) if node and depth < _MAX_DEPTH else [ast.Name(_OTHER)]
+        ):
+            if not isinstance(alternative, ast.Constant):
+                yield from self._member(module, alternative, depth + 1)
 
     def _member(self, module: Outline, node: ast.expr, depth: int) -> Iterable[str]:
         if isinstance(node, ast.Subscript):
@@ -112,7 +114,7 @@ class Returns:
         if is_method and name == function.args[0].name:
             is_classmethod = "classmethod" in function.decorators
             return _SELF if after == ("(" if is_classmethod else "") else None
-        is_local = any(each.name == name for each in function.args)
+        is_local = any(arg.name == name for arg in function.args)
         found = self._class(function, name) if after == "(" and name and not is_local else None
         return found.full_name if found and ")." not in code[code.find("return ") :] else None
 
@@ -126,8 +128,8 @@ class Returns:
         if is_method and re.match(r"self\b|(the )?same type as (the )?caller", stated, re.I):
             return _SELF
         names = re.split(r",? or |, | \| ", _MARKUP.sub("", stated.rpartition(" : ")[2]))
-        classes = [self._documented_class(function, each) for each in names if each != "None"]
-        return _joined(each.full_name if each else _OTHER for each in classes)
+        classes = [self._documented_class(function, name) for name in names if name != "None"]
+        return _joined(class_.full_name if class_ else _OTHER for class_ in classes)
 
     def _documented_class(self, function: Function, name: str) -> Class | None:
         name = name.strip(" .")

@@ -49,29 +49,36 @@ class Signatures:
         is_own = function.full_name == full_name and not function.is_assigned
         kind = (kind or self.kind_of(function, name)) if owner else "function"
         is_hidden = scope.outline in self.hidden
-        for each in (*function.earlier, function):
+        for variant in (*function.earlier, function):
             has_receiver = kind not in ("function", "staticmethod")
             params = [
                 self._param(
-                    arg, each, None if is_hidden else function, has_receiver and position == 0
+                    arg, variant, None if is_hidden else function, has_receiver and position == 0
                 )
-                for position, arg in enumerate(self.added.args_of(each))
+                for position, arg in enumerate(self.added.args_of(variant))
             ]
-            if each.decorators and not is_hidden and (supplied := self.supplied.names_in(each)):
-                params = [_perhaps_optional(e) if e.name in supplied else e for e in params]
-            params = with_hidden_names(params, _mangling_class(each))
+            if (
+                variant.decorators
+                and not is_hidden
+                and (supplied := self.supplied.names_in(variant))
+            ):
+                params = [
+                    _perhaps_optional(param) if param.name in supplied else param
+                    for param in params
+                ]
+            params = with_hidden_names(params, _mangling_class(variant))
             yield Signature(
                 full_name,
                 name,
                 owner,
                 kind,
-                _role(each, kind, is_own),
-                with_notices(params, each),
-                modern_annotation_text(each.returns) if each.returns else None,
-                each.line if each.outline is scope.outline else None,
-                deprecation_of(each),
-                None if is_hidden and not each.returns else self.returns.of_call(each),
-                is_async(self.linker, each),
+                _role(variant, kind, is_own),
+                with_notices(params, variant),
+                modern_annotation_text(variant.returns) if variant.returns else None,
+                variant.line if variant.outline is scope.outline else None,
+                deprecation_of(variant),
+                None if is_hidden and not variant.returns else self.returns.of_call(variant),
+                is_async(self.linker, variant),
                 is_abstract(self.linker, function),
             )
 
@@ -79,8 +86,8 @@ class Signatures:
         is_new = constructor.name == "__new__"
         receiver = Param("cls" if is_new else "self", "positional_or_keyword", None, False)
         params = [
-            _made_afresh(self._param(each.arg, each.place, class_, False))
-            for each in constructor.fields
+            _made_afresh(self._param(field.arg, field.place, class_, False))
+            for field in constructor.fields
         ]
         return Signature(
             f"{class_.full_name}.{constructor.name}",
@@ -99,13 +106,15 @@ class Signatures:
             return "classmethod"
         first = (*method.earlier, method)[0]
         names = [last_part(head(text)) for text in method.decorators + first.decorators]
-        takes_only_receiver = all(each.default for each in first.args[1:])
-        if takes_only_receiver and any(self._is_property(first, e) for e in first.decorators):
+        takes_only_receiver = all(arg.default for arg in first.args[1:])
+        if takes_only_receiver and any(
+            self._is_property(first, decorator) for decorator in first.decorators
+        ):
             return "property"
-        if any(each in _ACCESSOR_ROLES for each in names):
+        if any(decorator in _ACCESSOR_ROLES for decorator in names):
             return "property"
         for kind in ("classmethod", "staticmethod"):
-            if any(each.endswith(kind) for each in names):
+            if any(decorator.endswith(kind) for decorator in names):
                 return kind
         return "method"
 
@@ -114,7 +123,7 @@ class Signatures:
             return True
         target = self.linker.resolve_at(method, head(decorator))
         if isinstance(target, Class):  # a descriptor that is not called
-            bases = " ".join(each.full_name for each in self.linker.mro(target))
+            bases = " ".join(base.full_name for base in self.linker.mro(target))
             is_descriptor = "property" in bases.lower() or self.linker.member(target, "__get__")
             is_method = "method" in target.name.lower() or self.linker.member(target, "__call__")
             return bool(is_descriptor) and not is_method
@@ -161,7 +170,7 @@ def _mangling_class(function: Function) -> str | None:
 
 def _role(function: Function, kind: CallableKind, is_own: bool) -> Role:
     if kind == "property":
-        roles = (_ACCESSOR_ROLES.get(last_part(each)) for each in function.decorators)
+        roles = (_ACCESSOR_ROLES.get(last_part(decorator)) for decorator in function.decorators)
         return next(filter(None, roles), "getter")
     if is_overload(function):
         return "overload"

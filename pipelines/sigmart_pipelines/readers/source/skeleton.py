@@ -66,7 +66,10 @@ class Skeleton(NamedTuple):
         first = node.body[0]
         if self.lines[first.lineno - 1][: first.col_offset].strip():  # on the header's line
             return Text("; ".join(map(self.text_of, node.body)), first.lineno)
-        start = min(each.lineno for each in [first, *getattr(first, "decorator_list", ())]) - 1
+        start = (
+            min(statement.lineno for statement in [first, *getattr(first, "decorator_list", ())])
+            - 1
+        )
         return Text("\n".join(["", *self.lines[start : node.end_lineno]]), start)
 
 

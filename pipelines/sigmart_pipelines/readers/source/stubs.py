@@ -27,8 +27,8 @@ def _merge_scope(source: Scope, stub: Scope) -> None:
             _merge_scope(written, typed)
         elif isinstance(written, Function) and isinstance(typed, Function):
             if written.stated_doc:  # a stub is more exact than a docstring's first line
-                for each in (*typed.earlier, typed):
-                    each.stated_doc = written.stated_doc
+                for variant in (*typed.earlier, typed):
+                    variant.stated_doc = written.stated_doc
                 source.bindings[name] = stated
             else:
                 _merge_function(written, typed)
@@ -42,10 +42,9 @@ def _merge_function(written: Function, typed: Function) -> None:
         if not written.earlier and not is_overload(written):
             written.earlier = (*typed.earlier, typed)
         return
-    annotations = {each.name: each.annotation for each in typed.args}
+    annotations = {arg.name: arg.annotation for arg in typed.args}
     written.args = [
-        each._replace(annotation=each.annotation or annotations.get(each.name))
-        for each in written.args
+        arg._replace(annotation=arg.annotation or annotations.get(arg.name)) for arg in written.args
     ]
     if not typed.earlier:
         written.returns = written.returns or typed.returns

@@ -34,9 +34,11 @@ class Supplied:
                 self._supplies[decorator] = _supply_of(decorator)
             positions, keywords, has_computed_keyword = self._supplies[decorator]
             if positions:
-                free = [e.name for e in function.args if e.kind.startswith("positional")]
+                free = [arg.name for arg in function.args if arg.kind.startswith("positional")]
                 free = [name for name in free if name not in found]
-                found.update(free[each] for each in positions if -len(free) <= each < len(free))
+                found.update(
+                    free[position] for position in positions if -len(free) <= position < len(free)
+                )
             found |= keywords
             # One that renames a keyword only moves what the caller gave.
             if has_computed_keyword and not re.search("deprecat|renam|alias", head(text)):
@@ -49,37 +51,44 @@ def _supply_of(decorator: Function) -> _Supply:
     positions: set[int] = set()
     keywords: list[ast.expr] = []
     statements = decorator.statements() if "def " in decorator.code else []
-    inner = [e for each in statements for e in ast.walk(each) if isinstance(e, _Def)]
-    takers = {each.name for each in decorator.args[:2]}
-    takers |= {each.args.args[0].arg for each in inner if each.args.args}
+    inner = [
+        node for statement in statements for node in ast.walk(statement) if isinstance(node, _Def)
+    ]
+    takers = {arg.name for arg in decorator.args[:2]}
+    takers |= {function.args.args[0].arg for function in inner if function.args.args}
     for wrapper in inner:
         nodes = list(ast.walk(wrapper))
-        own = {each.arg for each in nodes if isinstance(each, ast.arg)}
-        for call in (each for each in nodes if isinstance(each, ast.Call)):
+        own = {node.arg for node in nodes if isinstance(node, ast.arg)}
+        for call in (node for node in nodes if isinstance(node, ast.Call)):
             if dotted_name(call.func) in takers - own:
                 positions |= _extra_positions(wrapper, call, nodes)
-                keywords += [ast.Constant(e.arg) for e in call.keywords if e.arg not in own]
-                for spread in (dotted_name(e.value) for e in call.keywords if e.arg is None):
-                    keywords += [key for each in nodes for key in _keys_set(each, spread)]
-    is_computed = any(not isinstance(each, ast.Constant) for each in keywords)
+                keywords += [
+                    ast.Constant(keyword.arg) for keyword in call.keywords if keyword.arg not in own
+                ]
+                for spread in (
+                    dotted_name(keyword.value) for keyword in call.keywords if keyword.arg is None
+                ):
+                    keywords += [key for node in nodes for key in _keys_set(node, spread)]
+    is_computed = any(not isinstance(key, ast.Constant) for key in keywords)
     return _Supply(positions, set(filter(None, map(string_in, keywords))), is_computed)
 
 
 def _extra_positions(wrapper: _Def, call: ast.Call, nodes: list[ast.AST]) -> set[int]:
     """The places of arguments that the wrapper was not given; after `*args`, from the end."""
-    own = [each.arg for each in wrapper.args.posonlyargs + wrapper.args.args]
-    stars = [i for i, each in enumerate(call.args) if isinstance(each, ast.Starred)]
+    own = [arg.arg for arg in wrapper.args.posonlyargs + wrapper.args.args]
+    stars = [i for i, argument in enumerate(call.args) if isinstance(argument, ast.Starred)]
     rest = wrapper.args.vararg.arg if wrapper.args.vararg else None
-    passed = [ast.unparse(call.args[each]) for each in stars]
+    passed = [ast.unparse(call.args[index]) for index in stars]
     is_rebound = any(
-        isinstance(e, ast.Name) and e.id == rest and isinstance(e.ctx, ast.Store) for e in nodes
+        isinstance(node, ast.Name) and node.id == rest and isinstance(node.ctx, ast.Store)
+        for node in nodes
     )
     if passed != [f"*{rest}"] * bool(rest) or is_rebound or len(call.args) - len(stars) <= len(own):
         return set()
     return {
         index - len(call.args) if stars and index > stars[0] else index
-        for index, each in enumerate(call.args)
-        if index not in stars and dotted_name(each) not in own
+        for index, argument in enumerate(call.args)
+        if index not in stars and dotted_name(argument) not in own
     }
 
 
@@ -90,5 +99,5 @@ def _keys_set(node: ast.AST, table: str | None) -> list[ast.expr]:
         case ast.Call(ast.Attribute(ast.Name(name), "setdefault"), [key, *_]) if name == table:
             return [key]
         case ast.Call(ast.Attribute(ast.Name(name), "update"), _, keywords) if name == table:
-            return [ast.Constant(each.arg) for each in keywords]
+            return [ast.Constant(key.arg) for key in keywords]
     return []

@@ -14,7 +14,7 @@ _MAKES_AWAITABLE = re.compile(r"^asyncio\.|(?:future|task|executor)$", re.IGNORE
 def is_async(linker: Linker, function: Function) -> bool | None:
     if function.is_assigned or not function.name:
         return None
-    if not all(keeps_call(head(each)) for each in function.decorators):
+    if not all(keeps_call(head(decorator)) for decorator in function.decorators):
         return None
     if function.is_async:
         return True
@@ -45,11 +45,11 @@ def _returns_awaitable(linker: Linker, function: Function) -> bool:
 def is_abstract(linker: Linker, function: Function) -> bool | None:
     """Only `ABCMeta` enforces the decorator."""
     parts = (*function.earlier, function)
-    if not any(marks_abstract(head(text)) for each in parts for text in each.decorators):
+    if not any(marks_abstract(head(text)) for part in parts for text in part.decorators):
         return False
     for base in linker.mro(function.scope) if isinstance(function.scope, Class) else ():
         metaclass = metaclass_of(linker, base) if isinstance(base, Class) else None
         makers = linker.mro(metaclass) if isinstance(metaclass, Class) else [metaclass or base]
-        if any(is_abstract_base(each.full_name) for each in makers):
+        if any(is_abstract_base(maker.full_name) for maker in makers):
             return True
     return None

@@ -33,7 +33,7 @@ def alternatives(node: ast.expr) -> list[ast.expr]:
         case ast.BinOp(left, ast.BitOr(), right):
             return alternatives(left) + alternatives(right)
         case ast.Subscript(form, inner) if _form(form) in ("Union", "Optional"):
-            members = [each for item in _items(inner) for each in alternatives(item)]
+            members = [member for item in _items(inner) for member in alternatives(item)]
             return [*members, ast.Constant(None)] if _form(form) == "Optional" else members
     return [node]
 

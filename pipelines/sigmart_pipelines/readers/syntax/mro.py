@@ -15,9 +15,9 @@ def linearize(bases: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
     def order_of(name: str) -> list[str]:
         if name not in orders:
             orders[name] = [name]  # stands while the bases are followed, and so ends a circle
-            direct = [each for each in bases.get(name, ()) if each != _OBJECT]
-            order = merged([*(order_of(each) for each in direct), direct])
-            orders[name] = [name, *(each for each in order if each != name)]
+            direct = [base for base in bases.get(name, ()) if base != _OBJECT]
+            order = merged([*(order_of(base) for base in direct), direct])
+            orders[name] = [name, *(base for base in order if base != name)]
         return orders[name]
 
     return {name: [*order_of(name), _OBJECT] for name in bases}
@@ -29,5 +29,5 @@ def merged(lines: list[list[Class]]) -> list[Class]:
     while lines := [line for line in lines if line]:
         heads = (line[0] for line in lines if not any(line[0] in other[1:] for other in lines))
         order.append(next(heads, lines[0][0]))
-        lines = [[each for each in line if each != order[-1]] for line in lines]
+        lines = [[base for base in line if base != order[-1]] for line in lines]
     return order

@@ -78,7 +78,7 @@ def _split(text: str, position: int) -> tuple[list[_Item], int] | None:
             elif token in _CLOSER:
                 closers.append(_CLOSER[token])
         elif token == ")":
-            return [each for each in items if each.head.strip()], position
+            return [item for item in items if item.head.strip()], position
         elif token == ",":
             items.append(_Item())
         elif token == "=" and item.default is None:
@@ -114,8 +114,8 @@ def _params(items: list[_Item]) -> list[Param] | None:
         head = item.head.strip().replace("\\*", "*")
         if head == "/":
             params = [
-                each._replace(kind="positional_only") if each.kind == kind else each
-                for each in params
+                param._replace(kind="positional_only") if param.kind == kind else param
+                for param in params
             ]
         elif head == "*":
             kind = "keyword_only"

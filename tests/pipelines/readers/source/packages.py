@@ -17,11 +17,11 @@ def write_code(folder, files):
 def read(path, context=None):
     """The extracts by library, each with its modules in a dict."""
     limits = Limits()
-    entries = [each for file in list_files(str(path), limits) for each in expand(file, limits)]
+    entries = [entry for file in list_files(str(path), limits) for entry in expand(file, limits)]
     found = {}
     for bundle in READER.claim(entries):
         for extract in READER.read(bundle, context or Workers(limits, 1)):
-            extract.modules = {each.module: each for each in extract.modules}
+            extract.modules = {module.module: module for module in extract.modules}
             found[extract.library] = extract
     return found
 
@@ -38,4 +38,6 @@ def spelt_signatures(home):
         params = found.setdefault(name, {}).setdefault(overload, [])
         if param:
             params.append(marks.get(kind, "{}").format(param) + f"={value or '?'}" * has_default)
-    return {name: " | ".join(map(", ".join, each.values())) for name, each in found.items()}
+    return {
+        name: " | ".join(map(", ".join, overloads.values())) for name, overloads in found.items()
+    }

@@ -27,7 +27,7 @@ def module_of(folder, code):
     ],
 )
 def test_instance_attributes(tmp_path, code):
-    assert [each.full_name for each in module_of(tmp_path, code).variables] == [
+    assert [variable.full_name for variable in module_of(tmp_path, code).variables] == [
         "kit.P.x",
         "kit.P.y",
     ]
@@ -53,12 +53,14 @@ def test_a_constant_that_is_changed_in_place_is_unknown(tmp_path, written, then,
 @pytest.mark.parametrize("preset", ["dataclass(kw_only=True)", "partial(dataclass, kw_only=True)"])
 def test_a_preset_of_dataclass_makes_a_constructor(tmp_path, preset):
     module = module_of(tmp_path, f"record = {preset}\n@record\nclass P:\n x: int = 1")
-    assert [(e.name, e.kind) for e in module.signatures[0].params[1:]] == [("x", "keyword_only")]
+    assert [(param.name, param.kind) for param in module.signatures[0].params[1:]] == [
+        ("x", "keyword_only")
+    ]
 
 
 def test_definitions_under_match_are_found(tmp_path):
     module = module_of(tmp_path, "match system():\n case 'nt':\n  def f(): ...")
-    assert [each.name for each in module.signatures] == ["f"]
+    assert [signature.name for signature in module.signatures] == ["f"]
 
 
 def test_a_module_that_runs_text_may_have_more_names(tmp_path):

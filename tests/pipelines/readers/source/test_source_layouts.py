@@ -19,8 +19,8 @@ CLUTTER = {"setup.py": "", "tests/__init__.py": "", "docs/conf.py": "", "build/l
 
 def found(path):
     return {
-        library: (each.distribution, each.version, sorted(each.modules))
-        for library, each in read(path).items()
+        library: (extract.distribution, extract.version, sorted(extract.modules))
+        for library, extract in read(path).items()
     }
 
 
@@ -129,12 +129,17 @@ def test_a_large_library_leaves_only_unreachable_bodies_unread(tmp_path, monkeyp
     defaults = [
         modules[name].signatures[0].params[1].default for name in ("kit._base", "kit._spare")
     ]
-    assert [(each.value, each.effective) for each in defaults] == [("None", "3"), ("None", None)]
+    assert [(default.value, default.effective) for default in defaults] == [
+        ("None", "3"),
+        ("None", None),
+    ]
 
 
 def test_a_part_of_a_package_gives_a_warning(tmp_path):
     write_code(tmp_path, {"kit/__init__.py": "", "kit/saws/__init__.py": "def cut(): ..."})
-    assert [e.code for e in read(tmp_path / "kit/saws")["saws"].diagnostics] == ["inner_package"]
+    assert [note.code for note in read(tmp_path / "kit/saws")["saws"].diagnostics] == [
+        "inner_package"
+    ]
     assert read(tmp_path / "kit")["kit"].diagnostics == []
 
 
@@ -150,4 +155,4 @@ def test_a_part_of_a_package_gives_a_warning(tmp_path):
 def test_a_part_of_a_namespace_gives_a_warning(tmp_path, root, code, is_inner):
     write_code(tmp_path, {"pyproject.toml": "", f"{root}/acme/cloud/saws/__init__.py": code})
     notes = read(tmp_path / root / "acme/cloud/saws")["saws"].diagnostics
-    assert ["inside the package acme.cloud," in each.message for each in notes] == [True] * is_inner
+    assert ["inside the package acme.cloud," in note.message for note in notes] == [True] * is_inner

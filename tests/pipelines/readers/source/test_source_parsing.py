@@ -67,7 +67,9 @@ def test_a_declared_encoding(tmp_path):
 def test_a_file_that_cannot_be_read_is_reported(tmp_path, data):
     module = module_of(tmp_path, data)
     assert module.is_read is False
-    assert [(e.severity, e.code) for e in module.diagnostics] == [("warning", "unreadable_module")]
+    assert [(note.severity, note.code) for note in module.diagnostics] == [
+        ("warning", "unreadable_module")
+    ]
 
 
 def test_the_rest_of_the_package_is_published(cli, home, tmp_path):
@@ -80,15 +82,15 @@ def test_the_rest_of_the_package_is_published(cli, home, tmp_path):
 
 def test_an_error_in_a_body_is_reported_and_the_signature_kept(tmp_path):
     module = module_of(tmp_path, b"def f(x=None):\n    print x\n")
-    assert [each.code for each in module.diagnostics] == ["partly_parsed"]
-    assert [each.name for each in module.signatures] == ["f"]
+    assert [note.code for note in module.diagnostics] == ["partly_parsed"]
+    assert [signature.name for signature in module.signatures] == ["f"]
 
 
 def test_newer_syntax_in_a_stub_is_no_cause_for_a_warning(tmp_path):
     write_code(tmp_path, {"kit/__init__.pyi": "def first[T](items: list[T]) -> T: ..."})
     module = read(tmp_path / "kit")["kit"].modules["kit"]
-    assert [each.name for each in module.signatures] == ["first"]
-    assert all(each.severity == "info" for each in module.diagnostics)
+    assert [signature.name for signature in module.signatures] == ["first"]
+    assert all(note.severity == "info" for note in module.diagnostics)
 
 
 def test_newer_syntax_is_still_read(tmp_path):
@@ -101,7 +103,9 @@ class Box[
         return f"{item["name"]}"
 """
     module = module_of(tmp_path, code.encode())
-    assert [(each.full_name, each.line) for each in module.signatures] == [("kit.Box.put", 6)]
+    assert [(signature.full_name, signature.line) for signature in module.signatures] == [
+        ("kit.Box.put", 6)
+    ]
     assert bool(module.diagnostics) == (sys.version_info < (3, 12))
 
 
@@ -109,16 +113,16 @@ def test_nothing_is_run(tmp_path):
     mark = tmp_path / "ran"
     code = f"open({str(mark)!r}, 'w')\ndef f(a=open({str(mark)!r}, 'w'), b=9**9**9): ..."
     params = module_of(tmp_path, code.encode()).signatures[0].params
-    assert [each.default.effective for each in params] == [None, None]
+    assert [param.default.effective for param in params] == [None, None]
     assert not mark.exists()
 
 
 def headers(node):
-    for each in ast.iter_child_nodes(node):
-        if isinstance(each, ast.FunctionDef | ast.AsyncFunctionDef):
-            yield each.name, each.lineno, ast.dump(each.args)
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.FunctionDef | ast.AsyncFunctionDef):
+            yield child.name, child.lineno, ast.dump(child.args)
         else:
-            yield from headers(each)
+            yield from headers(child)
 
 
 @pytest.mark.parametrize("module", [None, argparse, dataclasses, typing])
@@ -132,7 +136,7 @@ def test_a_huge_table_is_a_variable_of_unknown_value_and_moves_no_line(tmp_path)
     table = "".join(f"    {n}: ')',\n" for n in range(10_000))
     code = f'NOTE = """\nX = [\n"""\nSIZES: dict = {{\n{table}}}\ndef after(n=SIZES): ...\n'
     module = module_of(tmp_path, code.encode())
-    assert [(e.name, e.value) for e in module.variables] == [
+    assert [(variable.name, variable.value) for variable in module.variables] == [
         ("NOTE", "'\\nX = [\\n'"),
         ("SIZES", None),
     ]
@@ -147,4 +151,7 @@ def test_a_star_beside_a_stub_may_bring_an_imported_name(tmp_path):
         "kit/fast.pyi": "def add(a, b): ...",
     }
     module = read(write_code(tmp_path, files) / "kit")["kit"].modules["kit"]
-    assert ([each.name for each in module.cross_refs], module.diagnostics) == (["count"], [])
+    assert ([cross_ref.name for cross_ref in module.cross_refs], module.diagnostics) == (
+        ["count"],
+        [],
+    )

@@ -94,7 +94,7 @@ def _plain_none(
 def _warns_of_default(described: Function | Class, param: str) -> bool:
     text = described.body.text if isinstance(described, Function) else ""
     warnings = _WARNING.findall(text) if "warn(" in text else ()
-    return any("default" in each and re.search(rf"\b{param}\b", each) for each in warnings)
+    return any("default" in warning and re.search(rf"\b{param}\b", warning) for warning in warnings)
 
 
 @lru_cache(maxsize=8192)

@@ -22,7 +22,7 @@ class Assumption:
                 return None if truth is None else not truth
             case ast.BoolOp(op, operands):
                 decisive = isinstance(op, ast.Or)
-                truths = {self.truth(each) for each in operands}
+                truths = {self.truth(operand) for operand in operands}
                 if decisive in truths:
                     return decisive
                 return not decisive if None not in truths or self.left_out(test) else None
@@ -34,8 +34,10 @@ class Assumption:
         """The parameters in `a is None and b is None`: alternatives, of which none was given."""
         if not isinstance(test, ast.BoolOp) or isinstance(test.op, ast.Or):
             return set()
-        optional = {f"{e.name} is None": e.name for e in self.function.args if e.default == "None"}
-        names = {optional.get(ast.unparse(each), "") for each in test.values}
+        optional = {
+            f"{arg.name} is None": arg.name for arg in self.function.args if arg.default == "None"
+        }
+        names = {optional.get(ast.unparse(operand), "") for operand in test.values}
         return names if "" not in names and names & self.holders else set()
 
     def chosen(self, value: ast.expr) -> ast.expr:
@@ -61,7 +63,7 @@ class Assumption:
         elif isinstance(op, ast.In | ast.NotIn) and isinstance(
             other, ast.Tuple | ast.List | ast.Set
         ):
-            matches = {self._is_marker(each) for each in other.elts}
+            matches = {self._is_marker(element) for element in other.elts}
         else:
             return None
         if True not in matches and None in matches:

@@ -51,9 +51,9 @@ def is_passed_on(function: Function, param: str) -> bool:
     """Whether the body never asks if the argument is None, but hands it on or tests its truth."""
     code = function.code
     rests = [code[start + len(param) :][:16] for start in _mentions(code, param)]
-    if any(_ASKS_FOR_NONE.match(each) for each in rests):
+    if any(_ASKS_FOR_NONE.match(rest) for rest in rests):
         return False
-    return any(each.startswith((",", ")")) for each in rests) or _is_tested(code, param)
+    return any(rest.startswith((",", ")")) for rest in rests) or _is_tested(code, param)
 
 
 def is_kept(function: Function, param: str) -> bool:
@@ -80,21 +80,24 @@ def _in_function(
     # A constructor that one of the methods calls is not followed into its own methods.
     is_stored = function.name == "__init__" and name[:5] != "self." and depth < _MAX_CALLS
     if outcome is None and owner and is_stored:
-        for stored in sorted(each for each in reading.assumed.holders if each[:5] == "self."):
+        for stored in sorted(alias for alias in reading.assumed.holders if alias[:5] == "self."):
             outcome = outcome or _in_methods(linker, owner, stored, marker)
     return outcome
 
 
 def _in_methods(linker: Linker, class_: Class, attribute: str, marker: str) -> Outcome:
     """What the methods that look at a stored argument put in its place, if they agree."""
-    users = [each for each in _methods(linker, class_) if attribute in each.body.text]
-    users = [each for each in users if _mentions(each.code, attribute)]
+    users = [method for method in _methods(linker, class_) if attribute in method.body.text]
+    users = [method for method in users if _mentions(method.code, attribute)]
     depth = _MAX_CALLS - 1
     if marker == "None" and len(users) > 1:  # another function decides only if it alone gets None
-        users, depth = [each for each in users if _is_tested(each.code, attribute)], _MAX_CALLS
-    found = [_in_function(linker, each, attribute, marker, class_, depth) for each in users]
-    values = [each for each in found if isinstance(each, Value)]
-    if _Ending.COMPUTED in found or len({each.text for each in values}) > 1:
+        users, depth = (
+            [method for method in users if _is_tested(method.code, attribute)],
+            _MAX_CALLS,
+        )
+    found = [_in_function(linker, method, attribute, marker, class_, depth) for method in users]
+    values = [outcome for outcome in found if isinstance(outcome, Value)]
+    if _Ending.COMPUTED in found or len({value.text for value in values}) > 1:
         return _Ending.COMPUTED
     return values[0] if values else None
 
@@ -114,7 +117,9 @@ def _mentions(code: str, name: str) -> list[int]:
         before, after = code[start - 1 : start], code[end : end + 1]
         is_keyword = after == "=" and not code.startswith("==", end)
         if not (
-            is_keyword or before == "." or any(e.isalnum() or e == "_" for e in before + after)
+            is_keyword
+            or before == "."
+            or any(char.isalnum() or char == "_" for char in before + after)
         ):
             found.append(start)
         start = code.find(name, end)
@@ -154,7 +159,7 @@ class _Reading:
         self.name = name
         self.owner = owner  # the class of `self`, which may be below the function's own
         self.depth = depth
-        self.params = {each.name for each in function.args}
+        self.params = {arg.name for arg in function.args}
         self.constants = Constants(linker, function, self.params)
         self.assumed = Assumption(self.constants, function, name, marker)
         self.interim_none: Value | None = None  # put in the stand-in's place; may give way too
@@ -170,7 +175,7 @@ class _Reading:
 
     def _may_concern(self, node: ast.stmt) -> bool:
         text = self._text(node)
-        return any(each in text for each in self.assumed.holders)
+        return any(alias in text for alias in self.assumed.holders)
 
     def _statement(self, node: ast.stmt) -> Outcome:
         match node:
@@ -193,13 +198,13 @@ class _Reading:
         if truth is None:
             return _Ending.COMPUTED if self._rebinds(node) else None
         taken, other = (node.body, node.orelse) if truth else (node.orelse, node.body)
-        assigned = {target for each in taken for target, _ in _assignments(each)}
+        assigned = {target for statement in taken for target, _ in _assignments(statement)}
         if assigned & self.params - self.assumed.holders - self.assumed.left_out(node.test):
             # `if axis is None: x, axis = x.ravel(), 0` does more than choose a default.
             return _Ending.COMPUTED
         # `if n is None: size = 3` stands for `n` only beside `else: size = n`.
-        for each in _branch_statements(other) if assigned else ():
-            for target, value in _assignments(each):
+        for statement in _branch_statements(other) if assigned else ():
+            for target, value in _assignments(statement):
                 if target in assigned and dotted_name(value) in self.assumed.holders:
                     self.assumed.holders.add(target)
         outcome = self.block(taken)
@@ -227,15 +232,15 @@ class _Reading:
     def _inline(self, value: ast.expr) -> Outcome:
         """The fallback in `run(n or 3)`, if the function has no other use for the argument."""
         uses = len(_mentions(self.function.code, self.name))
-        for each in ast.walk(value) if uses <= 2 else ():
-            is_choice = isinstance(each, ast.IfExp | ast.BoolOp) and self.assumed.falls_back(each)
-            if is_choice and len(_mentions(ast.unparse(each), self.name)) == uses:
-                return self._assign(self.name, cast(ast.expr, each))
+        for node in ast.walk(value) if uses <= 2 else ():
+            is_choice = isinstance(node, ast.IfExp | ast.BoolOp) and self.assumed.falls_back(node)
+            if is_choice and len(_mentions(ast.unparse(node), self.name)) == uses:
+                return self._assign(self.name, cast(ast.expr, node))
         return None
 
     def _uses_locals(self, node: ast.expr) -> bool:
         """Whether a name in it, though the module has one like it, is a local variable."""
-        names = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+        names = {child.id for child in ast.walk(node) if isinstance(child, ast.Name)}
         return bool(names and names & _assigned_in(self.function.code))
 
     def _rebinds(self, node: ast.stmt) -> bool:
@@ -251,10 +256,14 @@ class _Reading:
             return None
         holders = self.assumed.holders
         keys: list[int | str | None] = [
-            *(index for index, each in enumerate(node.args) if dotted_name(each) in holders),
-            *(each.arg for each in node.keywords if dotted_name(each.value) in holders),
+            *(
+                index
+                for index, argument in enumerate(node.args)
+                if dotted_name(argument) in holders
+            ),
+            *(keyword.arg for keyword in node.keywords if dotted_name(keyword.value) in holders),
         ]
-        if len(keys) != 1 or any(isinstance(each, ast.Starred) for each in node.args):
+        if len(keys) != 1 or any(isinstance(argument, ast.Starred) for argument in node.args):
             return None
         callee, skipped, owner = self._callee(node.func)
         if not isinstance(callee, Function):
@@ -310,6 +319,6 @@ def _assignments(node: ast.AST) -> Iterator[tuple[str, ast.expr]]:
             values = node.value.elts
         elif isinstance(target, ast.Tuple) and not isinstance(node.value, ast.Call):
             values = [ast.Starred(node.value)] * len(names)
-        for each, value in zip(names, values, strict=False):
-            if name := dotted_name(each):
+        for name_node, value in zip(names, values, strict=False):
+            if name := dotted_name(name_node):
                 yield name, value

@@ -12,13 +12,15 @@ def class_constant(linker: Linker, class_: Class, name: str) -> Assignment | Non
     if not isinstance(found, Assignment) or not found.value or found.scope is found.outline:
         return None
     family = [class_, *linker.subclasses(class_)]
-    if any(linker.member(each, name) is not found for each in family):
+    if any(linker.member(relative, name) is not found for relative in family):
         return None
     assigns = re.compile(rf"\.{name}\b(?:, *[\w.]+)* *(?::[^=\n]+)?[-+*/|]?=[^=]")
-    for base in {base for each in family for base in linker.mro(each) if isinstance(base, Class)}:
-        if any(each.name.endswith(f".{name}") for each in base.outline.patches):
+    for base in {
+        base for relative in family for base in linker.mro(relative) if isinstance(base, Class)
+    }:
+        if any(patch.name.endswith(f".{name}") for patch in base.outline.patches):
             return None
-        for method in (each for known in base.bindings.values() for each in known):
+        for method in (binding for known in base.bindings.values() for binding in known):
             text = method.body.text if isinstance(method, Function) else ""
             if name in text and assigns.search(text):
                 return None
@@ -30,5 +32,12 @@ def class_constant(linker: Linker, class_: Class, name: str) -> Assignment | Non
 
 
 def _sets_by_name(class_: Class) -> bool:
-    methods = (e for known in class_.bindings.values() for e in known if isinstance(e, Function))
-    return any("setattr(" in e.body.text or "__dict__" in e.body.text for e in methods)
+    methods = (
+        binding
+        for known in class_.bindings.values()
+        for binding in known
+        if isinstance(binding, Function)
+    )
+    return any(
+        "setattr(" in method.body.text or "__dict__" in method.body.text for method in methods
+    )

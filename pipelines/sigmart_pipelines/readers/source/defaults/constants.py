@@ -172,7 +172,7 @@ class Constants:
         return class_constant(self.linker, class_, found[1]) if found else None
 
     def _fold_all(self, nodes: list[ast.expr] | list[ast.expr | None]) -> list[ast.expr] | None:
-        parts = [part for each in nodes if each and (part := self._fold(each))]
+        parts = [part for node in nodes if node and (part := self._fold(node))]
         return parts if len(parts) == len(nodes) else None
 
     def _named(self, target: Target | None) -> ast.expr | None:
@@ -199,8 +199,8 @@ class Constants:
     def _is_named_object(self, variable: Assignment) -> bool:
         """An enum's member, or a compiled object that a stub declares, such as a dtype."""
         if isinstance(variable.scope, Class):
-            bases = (each.full_name for each in self.linker.mro(variable.scope))
-            return any(each.startswith("enum.") for each in bases)
+            bases = (base.full_name for base in self.linker.mro(variable.scope))
+            return any(base.startswith("enum.") for base in bases)
         if variable.outline.is_stub and variable.annotation and variable.value in (None, "..."):
             return isinstance(self.linker.resolve(variable.outline, variable.annotation), Class)
         return False

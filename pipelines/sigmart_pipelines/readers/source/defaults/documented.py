@@ -72,14 +72,14 @@ _NOTHING = Stated()
 def documented_default(linker: Linker, described: Function | Class, param: str) -> Stated:
     file = described.outline.file
     stated = (_stated_in(linker, described, param, doc, file) for doc in docs_of(described))
-    return next((each for each in stated if each is not _NOTHING), _NOTHING)
+    return next((result for result in stated if result is not _NOTHING), _NOTHING)
 
 
 def lent_default(linker: Linker, described: Function | Class, param: str) -> Stated:
     """What a shared docstring states, which may have been written for another signature."""
     lent = lent_docs(linker, described)
     stated = (_stated_in(linker, described, param, doc, file) for doc, file in lent)
-    return next((each for each in stated if each.instead), _NOTHING)
+    return next((result for result in stated if result.instead), _NOTHING)
 
 
 def is_said_to_change(linker: Linker, described: Function | Class, param: str) -> bool:
@@ -88,7 +88,7 @@ def is_said_to_change(linker: Linker, described: Function | Class, param: str) -
         return True
     docs = [*docs_of(described), *(doc for doc, _ in lent_docs(linker, described))]
     entries = filter(None, (param_docs(doc).get(param) for doc in docs))
-    return any(_CHANGE_NOTE.search(each.description) for each in entries)
+    return any(_CHANGE_NOTE.search(entry.description) for entry in entries)
 
 
 def _stated_in(
@@ -99,7 +99,7 @@ def _stated_in(
     line = entry.line if entry and said else doc.line
     if not said and (text := _in_first_line(doc, _called(described)).get(param)):
         said = [_Said(text, is_code=True)]
-    values = {_canonical(linker, described, each, entry) for each in said} - {None}
+    values = {_canonical(linker, described, mention, entry) for mention in said} - {None}
     default, effective = (values.pop() if len(values) == 1 else None) or (None, None)
     other = _instead_of_none(entry, param) if entry else None
     if effective in (None, "None") or is_stand_in(effective or ""):
@@ -127,7 +127,7 @@ def _called(described: Function | Class) -> str:
 @lru_cache(maxsize=8)
 def _in_first_line(doc: Text, name: str) -> dict[str, str]:
     header = documented_header(doc.text, name)
-    return {each.name: each.default for each in header[0] if each.default} if header else {}
+    return {arg.name: arg.default for arg in header[0] if arg.default} if header else {}
 
 
 def _in_entry(entry: ParamDoc) -> list[_Said]:
@@ -139,11 +139,11 @@ def _in_entry(entry: ParamDoc) -> list[_Said]:
     prose = _prose(entry)
     matches = [*_DEFAULT.finditer(prose)]
     # "If None, defaults to 3" tells what stands in for None, not what the default is.
-    plain = [each for each in matches if not _ends_in_condition(prose[: each.start()])]
+    plain = [match for match in matches if not _ends_in_condition(prose[: match.start()])]
     if not matches and "default)" in prose:
         marked = _MARKED_DEFAULT.finditer(prose)
-        plain = [each for each in marked if not _ABOUT_ANOTHER.search(prose[: each.start()])]
-    return [_Said(each["value"], bool(each["mark"])) for each in plain]
+        plain = [match for match in marked if not _ABOUT_ANOTHER.search(prose[: match.start()])]
+    return [_Said(match["value"], bool(match["mark"])) for match in plain]
 
 
 def _ends_in_condition(text: str) -> bool:
@@ -159,9 +159,9 @@ def _instead_of_none(entry: ParamDoc, param: str) -> _Said | None:
         return None
     prose = _prose(entry).replace(f"`{param}=", "`")
     found = {
-        _Said(each["value"], bool(each["mark"]))
+        _Said(match["value"], bool(match["mark"]))
         for pattern in _INSTEAD
-        for each in pattern.finditer(prose)
+        for match in pattern.finditer(prose)
     }
     return found.pop() if len(found) == 1 else None
 
@@ -188,7 +188,7 @@ def _canonical(
         return repr(name), repr(name)  # one of the listed strings, without its quotes
     if "." not in name and not said.is_code:
         return None
-    params = {each.name for each in getattr(described, "args", ())}
+    params = {arg.name for arg in getattr(described, "args", ())}
     value = Constants(linker, described, params).text_of(node)
     if value is None or (isinstance(node, ast.Name) and _is_plain_word(name, value)):
         return None

@@ -43,7 +43,7 @@ def deprecated_nones(module: Outline) -> set[str]:
     Code can attach such a docstring at run time, so that no decorator shows where it belongs.
     """
     values = (getattr(bindings[-1], "value", None) for bindings in module.bindings.values())
-    texts = (each for each in values if each and "deprecated" in each)
+    texts = (value for value in values if value and "deprecated" in value)
     return {name for text in texts for name in _DEPRECATED_NONE.findall(text)}
 
 

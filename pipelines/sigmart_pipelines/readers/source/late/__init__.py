@@ -55,9 +55,9 @@ class LateNames:
         patterns = self._of(scope, set())
         note = partial(Diagnostic, self.origin, "info", message=_MESSAGE)
         notes = [
-            note("run_time_name", name=f"{full_name}.{each}")
-            for each in (["*"] if "*" in patterns else sorted(patterns))
-            if self._is_news(scope, each)
+            note("run_time_name", name=f"{full_name}.{pattern}")
+            for pattern in (["*"] if "*" in patterns else sorted(patterns))
+            if self._is_news(scope, pattern)
         ]
         if isinstance(scope, Class) and (
             _sets_attributes_by_name(scope) or has_fallback(self.linker, scope)
@@ -65,9 +65,9 @@ class LateNames:
             notes.append(note("run_time_attribute", name=f"{full_name}.*"))
         # A tool that reads every statement lists these, so its dump has more than this snapshot.
         notes += [
-            note("skipped_name", message=_SKIPPED, name=f"{full_name}.{each}")
-            for each in sorted(scope.skipped_names | scope.deleted)
-            if each[0] not in "_*" and (each in scope.deleted or each not in scope.bindings)
+            note("skipped_name", message=_SKIPPED, name=f"{full_name}.{name}")
+            for name in sorted(scope.skipped_names | scope.deleted)
+            if name[0] not in "_*" and (name in scope.deleted or name not in scope.bindings)
         ]
         return notes
 
@@ -78,11 +78,11 @@ class LateNames:
             return True
         if module.is_dynamic or module.shares_namespace or "__getattr__" in module.bindings:
             return True
-        patches = (each.name for other in self.linker.modules.values() for each in other.patches)
-        if any(each.endswith(f".{name}") for each in patches):
+        patches = (patch.name for other in self.linker.modules.values() for patch in other.patches)
+        if any(patched.endswith(f".{name}") for patched in patches):
             return True
         patterns = self._of(module, set()) | module.skipped_names
-        return any(fnmatchcase(name, each) for each in patterns)
+        return any(fnmatchcase(name, pattern) for pattern in patterns)
 
     def _of(self, scope: Scope, seen: set[Scope]) -> set[str]:
         """With those that a module's star imports bring."""

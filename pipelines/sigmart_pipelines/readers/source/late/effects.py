@@ -24,7 +24,7 @@ class Effects:
 @cached_for_library
 def effects_of(function: Function) -> Effects:
     found = Effects()
-    for node in (each for statement in function.statements() for each in ast.walk(statement)):
+    for node in (node for statement in function.statements() for node in ast.walk(statement)):
         match node:
             case ast.Attribute(holder, name, ast.Store()):
                 found.attributes.append((holder, ast.Constant(name)))
@@ -37,8 +37,8 @@ def effects_of(function: Function) -> Effects:
             case ast.For(target, source) | ast.comprehension(target, source):
                 _add_loop(found, target, source)
             case ast.Assign(targets, value):
-                for each in targets:
-                    _note(found.values, each, value if type(each) is ast.Name else ANY_NAME)
+                for assigned in targets:
+                    _note(found.values, assigned, value if type(assigned) is ast.Name else ANY_NAME)
             case ast.AnnAssign(target, _, ast.expr() as value) | ast.NamedExpr(target, value):
                 _note(found.values, target, value)
             case ast.AugAssign(target):
@@ -57,7 +57,9 @@ def _add_loop(found: Effects, target: ast.expr, source: ast.expr) -> None:
             case ast.Call(ast.Attribute(table, "items"), []) if index == 0:
                 column = ast.Call(ast.Attribute(table, "keys"), [], [])
             case ast.List(rows) | ast.Tuple(rows):
-                cells = [e.elts[index] for e in rows if type(e) is ast.Tuple and e.elts[index:]]
+                cells = [
+                    row.elts[index] for row in rows if type(row) is ast.Tuple and row.elts[index:]
+                ]
                 column = ast.List(cells) if len(cells) == len(rows) else column
         _note(found.loops, part, column)
 
@@ -69,7 +71,9 @@ def _add_call(found: Effects, call: ast.Call) -> None:
         case ast.Call(ast.Attribute(holder, "setdefault"), [key, *_]):
             found.items.append((holder, key))
         case ast.Call(ast.Attribute(holder, "update"), given, keywords):
-            keys = [ast.Constant(each.arg or "*") for each in keywords] + [ANY_NAME] * len(given)
+            keys = [ast.Constant(keyword.arg or "*") for keyword in keywords] + [ANY_NAME] * len(
+                given
+            )
             found.items += [(holder, key) for key in keys]
         case ast.Call(maker, [_, ast.Tuple(bases), _]) if short_name(maker) == "type":
             found.subclassed += bases
@@ -78,12 +82,12 @@ def _add_call(found: Effects, call: ast.Call) -> None:
 
 
 def _note(table: dict[str, list[ast.expr]], target: ast.expr, value: ast.expr) -> None:
-    for each in ast.walk(target):
-        if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store):
-            table.setdefault(each.id, []).append(value)
+    for node in ast.walk(target):
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            table.setdefault(node.id, []).append(value)
 
 
 def names_in(node: ast.AST) -> list[str]:
     """The dotted names in an expression, and their beginnings."""
-    parts = (each for each in ast.walk(node) if isinstance(each, ast.expr))
+    parts = (child for child in ast.walk(node) if isinstance(child, ast.expr))
     return list(filter(None, map(dotted_name, parts)))

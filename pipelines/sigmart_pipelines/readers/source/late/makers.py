@@ -78,7 +78,7 @@ def _given_to(linker: Linker, decorator: Function, class_: Class, text: str) -> 
         place = Function("", class_.line, class_.scope, class_.standing, [])
         given = Given({}, Trace(linker, place, given).patterns_given(decorator, call))
     if call is None or not takers:
-        takers += [each.name for each in decorator.args[:1]]
+        takers += [arg.name for arg in decorator.args[:1]]
     given.holders.update({name: [class_] for name in takers})
     return given
 
@@ -98,4 +98,6 @@ def _by_metaclass(linker: Linker, class_: Class, metaclass: Target) -> Iterator[
             method = base.bindings.get(name, [None])[-1]
             if isinstance(method, Function):
                 takers = method.args[:1] + method.args[3:4]  # the class, and its namespace
-                yield from writes_of(linker, method, Given({e.name: [class_] for e in takers}, {}))
+                yield from writes_of(
+                    linker, method, Given({arg.name: [class_] for arg in takers}, {})
+                )

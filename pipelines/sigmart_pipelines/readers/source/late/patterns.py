@@ -34,9 +34,9 @@ class Spelling:
             case ast.Constant(value):
                 return frozenset([value]) if isinstance(value, str) else ANYTHING
             case ast.List([_, *_] as items) | ast.Tuple(items) | ast.Set(items):
-                return frozenset().union(*(self.of(each, depth) for each in items))
+                return frozenset().union(*(self.of(item, depth) for item in items))
             case ast.Dict([_, *_] as keys):
-                return frozenset().union(*(self.of(each, depth) for each in keys))
+                return frozenset().union(*(self.of(key, depth) for key in keys))
             case ast.Call(ast.Attribute(ast.Constant(str(text)), "split"), []):
                 return frozenset(text.split())
             case ast.ListComp(ast.Name(item), [ast.comprehension(ast.Name(target), source)]):
@@ -76,19 +76,19 @@ class Spelling:
         return found
 
     def _grows(self, name: str) -> bool:
-        adders = {f"{name}.{each}" for each in ("append", "extend", "add", "insert")}
+        adders = {f"{name}.{method}" for method in ("append", "extend", "add", "insert")}
         return any(dotted_name(table) == name for table, _ in self.effects.items) or any(
-            dotted_name(each.func) in adders for each in self.effects.calls
+            dotted_name(call.func) in adders for call in self.effects.calls
         )
 
     def _named(self, name: str, depth: int) -> Patterns:
         if self._grows(name):
             return ANYTHING
         sources = self.effects.values.get(name, []) + self.effects.loops.get(name, [])
-        is_param = any(each.name == name for each in self.function.args)
+        is_param = any(arg.name == name for arg in self.function.args)
         if sources or is_param:
             passed = self.given.get(name, ANYTHING) if is_param else frozenset()
-            return passed.union(*(self.of(each, depth) for each in sources))
+            return passed.union(*(self.of(source, depth) for source in sources))
         found = self.linker.resolve(self.function.scope, name) if name else None
         if not isinstance(found, Assignment) or not found.value:
             return ANYTHING

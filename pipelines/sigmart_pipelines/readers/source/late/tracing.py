@@ -57,13 +57,15 @@ class Trace:
         self.spelling = Spelling(linker, function, given.patterns)
 
     def writes(self, depth: int) -> Iterator[Write]:
-        items = [each for each in self.effects.items if self._is_namespace(each[0])]
+        items = [item for item in self.effects.items if self._is_namespace(item[0])]
         for holder, name in self.effects.attributes + items:
             for scope in self._scopes(holder):
                 if not self._is_member_already(name, scope):
                     yield scope, self.spelling.of(name)
         for base in self.effects.subclassed:  # a subclass may be returned in the class's place
-            yield from ((each, ANYTHING) for each in self.holders.get(dotted_name(base) or "", ()))
+            yield from (
+                (scope, ANYTHING) for scope in self.holders.get(dotted_name(base) or "", ())
+            )
         for call in self.effects.calls:
             yield from self._through(call, depth)
 
@@ -76,27 +78,31 @@ class Trace:
         if isinstance(callee, Function):
             is_bound = "classmethod" in callee.decorators
             passed = _passed(callee, call, skipped=is_bound)
-            holders = {name: found for name, e in passed.items() if (found := self._scopes(e))}
+            holders = {
+                name: found
+                for name, argument in passed.items()
+                if (found := self._scopes(argument))
+            }
             if is_bound and owners and callee.args:
                 holders[callee.args[0].name] = owners
             if holders or _may_write(callee):
                 given = Given(holders, self.patterns_given(callee, call, skipped=is_bound))
                 yield from writes_of(self.linker, callee, given, depth + 1)
         elif isinstance(callee, Outside) and not self.function.name:
-            for each in filter(_is_own_namespace, call.args):
-                yield from ((scope, ANYTHING) for scope in self._scopes(each))
+            for argument in filter(_is_own_namespace, call.args):
+                yield from ((scope, ANYTHING) for scope in self._scopes(argument))
 
     def patterns_given(
         self, callee: Function, call: ast.Call, skipped: int = 0
     ) -> dict[str, Patterns]:
         passed = _passed(callee, call, skipped)
         patterns = {name: self.spelling.of(node) for name, node in passed.items()}
-        if not any(isinstance(e, ast.Starred) for e in call.args) and all(
-            each.arg for each in call.keywords
+        if not any(isinstance(argument, ast.Starred) for argument in call.args) and all(
+            keyword.arg for keyword in call.keywords
         ):
-            for each in callee.args:
-                if each.name not in passed and each.default and each.default[0] in "'\"":
-                    patterns[each.name] = self.spelling.of(expression(each.default))
+            for arg in callee.args:
+                if arg.name not in passed and arg.default and arg.default[0] in "'\"":
+                    patterns[arg.name] = self.spelling.of(expression(arg.default))
         return patterns
 
     def _scopes(self, node: ast.expr, depth: int = 0) -> list[Scope]:
@@ -109,7 +115,7 @@ class Trace:
             case ast.Call(ast.Name("vars"), [holder]) | ast.Attribute(holder, "__dict__"):
                 return self._scopes(holder, depth)
             case ast.Call(ast.Attribute(_, "__new__")) if self.function.name == "__new__":
-                return [each for found in self.holders.values() for each in found][:1]
+                return [scope for found in self.holders.values() for scope in found][:1]
         name = dotted_name(node)
         return self._named(name, depth) if name and depth < _MAX_CALLS else []
 
@@ -118,9 +124,9 @@ class Trace:
             return self.holders[name]
         values, loops = self.effects.values.get(name, ()), self.effects.loops.get(name, ())
         if values or loops:
-            listed = [each for source in loops for each in self._listed(source, depth + 1)]
-            return listed + [each for value in values for each in self._scopes(value, depth + 1)]
-        if any(each.name == name.partition(".")[0] for each in self.function.args):
+            listed = [scope for source in loops for scope in self._listed(source, depth + 1)]
+            return listed + [scope for value in values for scope in self._scopes(value, depth + 1)]
+        if any(arg.name == name.partition(".")[0] for arg in self.function.args):
             return []
         found = self.linker.resolve(self.function.scope, name)
         return [found] if isinstance(found, Class | Outline) else []
@@ -132,9 +138,9 @@ class Trace:
             found += self._named(name, depth)
             table = self.linker.resolve(self.function.scope, name)
             if isinstance(table, Assignment) and (node := expression(table.value or "")):
-                targets = (self.linker.resolve_at(table, each) for each in names_in(node))
-                found += [each for each in targets if isinstance(each, Class)]
-        return [each for each in found if isinstance(each, Class)]
+                targets = (self.linker.resolve_at(table, item_name) for item_name in names_in(node))
+                found += [target for target in targets if isinstance(target, Class)]
+        return [scope for scope in found if isinstance(scope, Class)]
 
     def _is_namespace(self, node: ast.expr) -> bool:
         """An item that is set on a class itself, as on a registry, is no attribute."""
@@ -147,7 +153,7 @@ class Trace:
         sources = self.effects.loops.get(variable, [])
         if not sources or variable in self.effects.values:
             return False
-        return all(any(self._lists(e, scope) for e in ast.walk(source)) for source in sources)
+        return all(any(self._lists(node, scope) for node in ast.walk(source)) for source in sources)
 
     def _lists(self, node: ast.AST, scope: Scope) -> bool:
         match node:
@@ -159,7 +165,7 @@ class Trace:
 
 
 def _passed(callee: Function, call: ast.Call, skipped: int) -> dict[str, ast.expr]:
-    names = [each.name for each in callee.args[skipped:] if each.kind.startswith("positional")]
+    names = [arg.name for arg in callee.args[skipped:] if arg.kind.startswith("positional")]
     return dict(zip(names, call.args, strict=False)) | keywords_of(call)
 
 
