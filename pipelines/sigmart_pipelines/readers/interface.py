@@ -1,4 +1,4 @@
-"""What a reader is: a way to claim the files that it knows, and a way to read them."""
+"""The interface that every reader implements: claim the files it recognizes, then read them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -18,29 +18,36 @@ class Bundle:
 
     origin: str
     entries: tuple[Entry, ...]
-    is_part: bool = False  # it adds to what was loaded from the origin before, not replaces it
+    is_part: bool = False  # extends the origin's earlier snapshot instead of replacing it
 
 
 class Context(Protocol):
+    """The limits and the worker processes that the pipeline provides to a reader."""
+
     @property
-    def limits(self) -> Limits: ...
+    def limits(self) -> Limits:
+        """The size limits that apply to the input."""
 
     def map(
         self, function: Callable[[Item], Result], items: Sequence[Item], size: int
     ) -> Iterator[Result]:
-        """In order; in other processes if `size`, the work in bytes of JSON, repays that."""
+        """Apply a function to the items, and yield the results in order.
+
+        `size` estimates the work, as the number of bytes of JSON that take as long to read. Worker
+        processes are used only if the work is large enough to justify starting them.
+        """
 
     def close(self) -> None:
-        """Ends the other processes, to get their memory back. `map` starts new ones."""
+        """Stop the worker processes to free their memory. A later `map` starts new ones."""
 
 
 @dataclass(frozen=True)
 class LazyModules(Generic[Item]):
-    """An extract's modules, where each can be read by itself, in any process."""
+    """An extract's modules, each of which can be read independently in any process."""
 
     read: Callable[[Item], Module]
     items: Sequence[Item]  # in the order of their modules' names
-    work: Sequence[int]  # for each item, in bytes of JSON
+    work: Sequence[int]  # the cost of each item, in bytes of JSON
 
     def __iter__(self) -> Iterator[Module]:
         return map(self.read, self.items)
@@ -51,16 +58,16 @@ Shard = Callable[[], Iterable[Module]]
 
 @dataclass(frozen=True)
 class ShardedModules:
-    """An extract's modules, where each process that reads some must hold the whole library."""
+    """An extract's modules, in shards that each need the whole library in memory."""
 
-    shards: Callable[[], Sequence[Shard]]  # does what they have in common
+    shards: Callable[[], Sequence[Shard]]  # does the common work, then returns the shards
 
     def __iter__(self) -> Iterator[Module]:
         return (module for shard in self.shards() for module in shard())
 
 
-def checked(module: Module) -> Module:
-    """Raises TypeError if a value that was copied from a dump, and should be text, is not."""
+def validate_module(module: Module) -> Module:
+    """Return the module. Raise TypeError if a text field copied from a dump is not a string."""
     signatures, classes = module.signatures, module.classes
     definitions: list[Signature | Class] = [*signatures, *classes]
     "".join([cross_ref.target for cross_ref in module.cross_refs])
@@ -82,7 +89,14 @@ def checked(module: Module) -> Module:
 
 @dataclass(frozen=True)
 class Reader:
+    """A reader for one kind of input.
+
+    `source` is the name that its snapshots are stored under. `claim` picks out the files that it
+    recognizes and groups them into bundles. `read` turns a bundle into one extract for each
+    library.
+    """
+
     source: str
     claim: Callable[[Sequence[Entry]], Iterable[Bundle]]
     read: Callable[[Bundle, Context], Iterable[Extract]]
-    order: int = 0  # a lower one claims first
+    order: int = 0  # readers with a lower number claim files first

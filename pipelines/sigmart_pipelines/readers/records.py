@@ -1,4 +1,8 @@
-"""What every reader produces. A field named like a column of its table is stored there."""
+"""The records that every reader produces.
+
+A field with the same name as a column of the record's table is stored in that column. The table
+declarations in `sigmart_warehouse.schema` describe each one. None means unknown or absent.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +19,8 @@ Severity = Literal["info", "warning", "error"]
 
 
 class Default(NamedTuple):
+    """A parameter's default: as written, as documented, and as it takes effect."""
+
     text: str | None = None
     value: str | None = None
     value_type: str = "unknown"
@@ -31,6 +37,8 @@ UNKNOWN_DEFAULT = Default()
 
 
 class Param(NamedTuple):
+    """One parameter of a signature."""
+
     name: str | None
     kind: ParamKind | None
     annotation: str | None
@@ -43,6 +51,8 @@ class Param(NamedTuple):
 
 
 class Signature(NamedTuple):
+    """One signature of a callable. An overloaded function has several."""
+
     full_name: str
     name: str
     owner: str | None
@@ -58,6 +68,8 @@ class Signature(NamedTuple):
 
 
 class Class(NamedTuple):
+    """A class, with its bases and its method resolution order."""
+
     full_name: str
     name: str
     owner: str | None
@@ -68,6 +80,8 @@ class Class(NamedTuple):
 
 
 class Variable(NamedTuple):
+    """An attribute of a module or class that is not a function or class definition."""
+
     full_name: str
     name: str
     owner: str | None
@@ -79,12 +93,16 @@ class Variable(NamedTuple):
 
 
 class CrossRef(NamedTuple):
+    """A name that a module imports, and the reason that it is public, if it is."""
+
     name: str
     target: str
     exported_by: ExportedBy | None
 
 
 class Diagnostic(NamedTuple):
+    """A problem, repair or gap that a reader reports about an input."""
+
     origin: str
     severity: Severity  # an error also counts as a rejected input
     code: str
@@ -94,13 +112,15 @@ class Diagnostic(NamedTuple):
 
 @dataclass
 class Module:
+    """A module, with everything that it defines and imports."""
+
     module: str
     is_read: bool | None = True
     is_package: bool | None = None
     file: str | None = None
     is_open: bool = False
     classes: list[Class] = field(default_factory=list)
-    signatures: list[Signature] = field(default_factory=list)  # those of one name in source order
+    signatures: list[Signature] = field(default_factory=list)  # overloads in source order
     variables: list[Variable] = field(default_factory=list)
     cross_refs: list[CrossRef] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
@@ -108,10 +128,10 @@ class Module:
 
 @dataclass
 class Extract:
-    """One library as one input describes it."""
+    """Everything that one input says about one library."""
 
     library: str
-    modules: Iterable[Module]  # best lazy: a library that the user did not ask for is never read
+    modules: Iterable[Module]  # preferably lazy, so that an unwanted library is never read
     knows_defaults: bool
     version: str | None = None
     distribution: str | None = None

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import polars as pl
 
 from sigmart_pipelines.readers.syntax.naming import (
+    find_test_modules,
     is_private,
     last_part,
     library_of,
-    modules_of_tests,
 )
 from sigmart_pipelines.transform.frames import Frames, own_schema
 from sigmart_pipelines.transform.members import DESCRIPTION, Description, Members
@@ -100,7 +100,7 @@ class _ExportFinder:
         self.catch_alls = catch_alls
         # A catalog lists what is documented, so nothing in it is test code.
         read = [name for name, is_read in scopes.is_read.items() if is_read is not None]
-        self.tests = modules_of_tests(read) if has_tests else set()
+        self.tests = find_test_modules(read) if has_tests else set()
 
     def exports(self) -> list[_Export]:
         found: dict[str, _Export] = {}

@@ -11,7 +11,7 @@ from sigmart_pipelines.sources.files.walk import list_files
 from sigmart_warehouse.core.errors import InputError
 
 
-class Read(NamedTuple):
+class ReadResult(NamedTuple):
     extracts: dict  # by library
     modules: dict  # by name
     messages: list  # the warnings and errors
@@ -30,7 +30,7 @@ class Read(NamedTuple):
 def read(path, library=None, **limits):
     spec, limits = input_spec(str(path)), Limits(**limits)
     jobs, problems = find_jobs(spec, list_files(spec.location, limits), limits)
-    found = Read({}, {}, [problem.message for problem in problems])
+    found = ReadResult({}, {}, [problem.message for problem in problems])
     for job in jobs:
         try:
             for extract in READERS[job.source].read(job.bundle, Workers(limits, 1)):

@@ -1,11 +1,11 @@
-"""Signature catalogs: JSON lists of callables, usually scraped from documentation."""
+"""Reads signature catalogs: JSON lists of callables, usually scraped from documentation."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from sigmart_pipelines.readers.catalog.repairs import find_doubled_roots, repair
-from sigmart_pipelines.readers.catalog.scopes import as_modules
-from sigmart_pipelines.readers.catalog.shapes import Listing, listing_of, looks_like_catalog
+from sigmart_pipelines.readers.catalog.repairs import find_doubled_roots, repair_record
+from sigmart_pipelines.readers.catalog.scopes import group_into_modules
+from sigmart_pipelines.readers.catalog.shapes import Listing, looks_like_catalog, parse_listing
 from sigmart_pipelines.readers.interface import Bundle, Context, Reader
 from sigmart_pipelines.readers.records import Diagnostic, Extract, Module, Signature
 from sigmart_pipelines.readers.syntax.naming import library_of
@@ -14,33 +14,35 @@ from sigmart_pipelines.sources.files.text import load_documents
 from sigmart_warehouse.core.errors import InputError
 
 _SORTED = (
-    "its parameters are in alphabetical order, so positions are not those of the signatures. "
+    "the catalog lists parameters in alphabetical order, so their real positions are unknown. "
     "To keep them, save the catalog without sorting its keys."
 )
 
 
 def claim(entries: Sequence[Entry]) -> Iterator[Bundle]:
+    """Yield a bundle for each JSON file that looks like a catalog."""
     for entry in entries:
         if looks_like_catalog(entry.json_head, entry.is_named):
             yield Bundle(entry.path, (entry,))
 
 
 def read(bundle: Bundle, context: Context) -> list[Extract]:
+    """Parse and repair a catalog, and return one extract for each library in it."""
     origin = bundle.origin
     remedy = "Export the catalog again, or restore it from a copy."
     data = bundle.entries[0].read()
-    listing = listing_of(load_documents(data, origin, remedy, exact_integers=True))
-    signatures, repairs = _repaired(listing, origin)
+    listing = parse_listing(load_documents(data, origin, remedy, exact_integers=True))
+    signatures, repairs = _repair_records(listing, origin)
     if not signatures:
         raise InputError(
             origin,
-            "JSON, but none of its records has a dotted name and parameters",
+            "no record in this JSON file has both a dotted name and parameters",
             'A catalog record looks like {"full_name": "pkg.f", "params": {"x": "1"}}.',
         )
     libraries = defaultdict(list)
-    for module in as_modules(signatures, repairs, listing):
+    for module in group_into_modules(signatures, repairs, listing):
         libraries[library_of(module.module)].append(module)
-    warnings = list(_warnings(listing, origin))
+    warnings = list(_build_warnings(listing, origin))
     extracts = [
         Extract(library, modules, _knows_defaults(modules), diagnostics=warnings)
         for library, modules in libraries.items()
@@ -51,37 +53,40 @@ def read(bundle: Bundle, context: Context) -> list[Extract]:
     return extracts
 
 
-def _repaired(listing: Listing, origin: str) -> tuple[list[Signature], list[Diagnostic]]:
+def _repair_records(listing: Listing, origin: str) -> tuple[list[Signature], list[Diagnostic]]:
     known: dict[str, list[Signature]] = defaultdict(list)
     notes = []
     doubled = find_doubled_roots({record.full_name for record in listing.records})
     is_sorted = listing.is_sorted()
     for record in listing.records:
-        signature, repairs = repair(record, doubled, is_sorted)
+        signature, repairs = repair_record(record, doubled, is_sorted)
         if signature is None:
             listing.unusable.append(record.full_name)
             continue
         name = signature.full_name
         # Compared as text, because nan does not equal itself.
         if name in known and repr(signature) in map(repr, known[name]):
-            repairs = [("repeated_record", "an identical record was dropped")]
+            repairs = [("repeated_record", "a duplicate of this record was dropped")]
         else:
             known[name].append(signature)
         notes += [Diagnostic(origin, "info", code, message, name) for code, message in repairs]
     return [signature for signatures in known.values() for signature in signatures], notes
 
 
-def _warnings(listing: Listing, origin: str) -> Iterator[Diagnostic]:
+def _build_warnings(listing: Listing, origin: str) -> Iterator[Diagnostic]:
     if skipped := listing.unusable:
         examples = ", ".join(skipped[:3]) + (", ..." if skipped[3:] else "")
-        message = f"skipped {len(skipped)} without a dotted name or readable parameters: {examples}"
+        message = (
+            f"skipped {len(skipped)} of the records for lack of a dotted name or "
+            f"readable parameters: {examples}"
+        )
         yield Diagnostic(origin, "warning", "bad_record", message)
     if listing.is_sorted():
         yield Diagnostic(origin, "warning", "sorted_params", _SORTED)
 
 
 def _knows_defaults(modules: list[Module]) -> bool:
-    """False for a catalog of names alone."""
+    """Return False for a catalog that lists only parameter names."""
     params = [
         param for module in modules for signature in module.signatures for param in signature.params
     ]

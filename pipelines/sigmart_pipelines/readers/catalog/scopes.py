@@ -1,4 +1,4 @@
-"""Sorts a catalog's signatures into modules and, where it shows any, classes."""
+"""Groups a catalog's signatures into modules and classes."""
 
 from collections.abc import Iterable
 
@@ -9,9 +9,10 @@ from sigmart_pipelines.readers.syntax.naming import last_part, parent_of
 _UNKNOWN_BASE = "typing.Any"
 
 
-def as_modules(
+def group_into_modules(
     signatures: list[Signature], notes: Iterable[Diagnostic], listing: Listing
 ) -> list[Module]:
+    """Build the module records that hold the signatures, their classes and the diagnostics."""
     shown = {parent_of(signature.full_name) for signature in signatures if _is_method(signature)}
     classes = listing.classes | {name for name in shown if "." in name}
     modules: dict[str, Module] = {}
@@ -31,7 +32,9 @@ def as_modules(
         mro = [name] if name in listed else [name, _UNKNOWN_BASE]
         module_of(name).classes.append(Class(name, last_part(name), owner_of(name), [], mro))
     for signature in signatures:
-        placed = _placed(signature, owner_of(signature.full_name), signature.full_name in classes)
+        placed = _assign_owner(
+            signature, owner_of(signature.full_name), signature.full_name in classes
+        )
         module_of(signature.full_name).signatures.append(placed)
     for note in notes:
         module_of(str(note.name)).diagnostics.append(note)
@@ -41,7 +44,7 @@ def as_modules(
 
 
 def _is_method(signature: Signature) -> bool:
-    """A function of a module may take a `self` too, so the scope must be named like a class."""
+    """Return whether it is a method. A `self` parameter counts only in a capitalized scope."""
     scope = last_part(parent_of(signature.full_name)).lstrip("_")
     return signature.name == "__init__" or (_takes(signature, "self") and scope[:1].isupper())
 
@@ -50,7 +53,7 @@ def _takes(signature: Signature, receiver: str) -> bool:
     return bool(signature.params) and signature.params[0].name == receiver
 
 
-def _placed(signature: Signature, owner: str | None, is_class: bool) -> Signature:
+def _assign_owner(signature: Signature, owner: str | None, is_class: bool) -> Signature:
     if is_class:
         return signature._replace(owner=owner, kind="class")
     if owner and (_takes(signature, "self") or _takes(signature, "cls")):

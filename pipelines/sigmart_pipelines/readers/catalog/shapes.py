@@ -1,4 +1,4 @@
-"""The shapes in which people keep catalogs, each turned into one plain listing."""
+"""Normalizes the various JSON layouts of catalogs into one listing."""
 
 import re
 from collections.abc import Iterator
@@ -24,12 +24,14 @@ _LIST_OF_RECORDS = rb'"(?:full_name:?|qname)"\s*:\s*' + _DOTTED
 _RECORD_KEY = rb'"(?:short name|parameters|params|signature|args_list|Matcher)"'
 _RECORDS_BY_NAME = _DOTTED + rb"\s*:\s*\{\s*" + _RECORD_KEY
 _PACKAGE = rb'^\{[^\[]{0,300}"package"\s*:[^\[]{0,300}"(?:modules|classes|functions)"\s*:\s*\['
-_TELLING = re.compile(b"|".join((_LIST_OF_RECORDS, _RECORDS_BY_NAME, _PACKAGE)))
-_HINT = re.compile(rb'"(?:params|parameters|args_list|signature)"\s*:|' + _DOTTED + rb'\s*:\s*"\(')
+_STRONG_EVIDENCE = re.compile(b"|".join((_LIST_OF_RECORDS, _RECORDS_BY_NAME, _PACKAGE)))
+_WEAK_EVIDENCE = re.compile(
+    rb'"(?:params|parameters|args_list|signature)"\s*:|' + _DOTTED + rb'\s*:\s*"\('
+)
 
 
-class Item(NamedTuple):
-    """One entry of a list of parameters, which may turn out to be a marker or damage."""
+class RawParam(NamedTuple):
+    """One entry of a parameter list, which may turn out to be a `*` marker or scraping damage."""
 
     key: str
     text: str | None = None  # the default
@@ -37,16 +39,20 @@ class Item(NamedTuple):
     kind: ParamKind | None = None
 
 
-class Record(NamedTuple):
+class CatalogRecord(NamedTuple):
+    """One callable as the catalog lists it, before any repair."""
+
     full_name: str
     name: object
-    params: list[Item] | str  # or the signature as text
+    params: list[RawParam] | str  # or the signature as text
 
 
 @dataclass
 class Listing:
-    records: list[Record] = field(default_factory=list)
-    unusable: list[str] = field(default_factory=list)  # the name or number of each
+    """The contents of a catalog, independent of its JSON layout."""
+
+    records: list[CatalogRecord] = field(default_factory=list)
+    unusable: list[str] = field(default_factory=list)  # the names or numbers of skipped records
     classes: set[str] = field(default_factory=set)
     exports: list[tuple[str, CrossRef]] = field(default_factory=list)  # each with its package
     package: str | None = None
@@ -54,7 +60,7 @@ class Listing:
     version: str | None = None
 
     def is_sorted(self) -> bool:
-        """Whether it was saved with sorted keys: so much order would be no accident."""
+        """Return whether too many parameter lists are alphabetical for that to be chance."""
         lists = [
             [i.key for i in record.params]
             for record in self.records
@@ -65,28 +71,31 @@ class Listing:
 
 
 def looks_like_catalog(json_head: bytes, is_named: bool) -> bool:
-    """A file that the user named gets the benefit of the doubt."""
-    return bool(_TELLING.search(json_head) or (is_named and _HINT.search(json_head)))
+    """Check the start of a JSON file. Weaker evidence is enough if the user named the file."""
+    return bool(
+        _STRONG_EVIDENCE.search(json_head) or (is_named and _WEAK_EVIDENCE.search(json_head))
+    )
 
 
-def listing_of(documents: list[Any]) -> Listing:
+def parse_listing(documents: list[Any]) -> Listing:
+    """Collect the records and package details from a catalog's JSON documents."""
     listing = Listing()
-    raw = (pair for document in documents for pair in _raw_records(document, listing))
+    raw = (pair for document in documents for pair in _iter_raw_records(document, listing))
     for number, (key, record) in enumerate(raw, start=1):
         fields = record if isinstance(record, dict) else {"params": record}
-        full_name = key or _first(fields, _NAME_KEYS)
-        params = _params(_first(fields, _PARAMS_KEYS))
+        full_name = key or _first_value(fields, _NAME_KEYS)
+        params = _parse_params(_first_value(fields, _PARAMS_KEYS))
         full_name = full_name.strip() if isinstance(full_name, str) else ""
         if _is_dotted(full_name) and params is not None:
             listing.records.append(
-                Record(full_name, _first(fields, ("short name", "name")), params)
+                CatalogRecord(full_name, _first_value(fields, ("short name", "name")), params)
             )
         else:
             listing.unusable.append(full_name[:80] or f"record {number}")
     return listing
 
 
-def _first(fields: dict[str, Any], keys: tuple[str, ...]) -> Any:
+def _first_value(fields: dict[str, Any], keys: tuple[str, ...]) -> Any:
     return next((fields[key] for key in keys if fields.get(key) is not None), None)
 
 
@@ -94,27 +103,31 @@ def _is_dotted(name: object) -> TypeGuard[str]:
     return isinstance(name, str) and "." in name and all(map(str.isidentifier, name.split(".")))
 
 
-def _raw_records(document: Any, listing: Listing) -> Iterator[tuple[str | None, Any]]:
-    """Each with its key, where records are kept by name."""
+def _iter_raw_records(document: Any, listing: Listing) -> Iterator[tuple[str | None, Any]]:
+    """Yield each record, with its key if the catalog is an object keyed by name."""
     if isinstance(document, list):
         yield from ((None, record) for record in document)
     elif not isinstance(document, dict):
         yield None, document
     elif any(map(_is_dotted, document)):
         yield from document.items()
-    elif lists := [] if _first(document, _PARAMS_KEYS) is not None else _record_lists(document):
-        _note_package(document, listing)
+    elif (
+        lists := []
+        if _first_value(document, _PARAMS_KEYS) is not None
+        else _find_record_lists(document)
+    ):
+        _read_package_details(document, listing)
         yield from ((None, record) for records in lists for record in records)
     else:  # a line of JSON Lines
         yield None, document
 
 
-def _record_lists(document: dict[str, Any]) -> list[list[Any]]:
-    """Of an object that holds the records under some key, beside facts about them."""
+def _find_record_lists(document: dict[str, Any]) -> list[list[Any]]:
+    """Find the lists of records in an object that also holds metadata."""
     return [
         value
         for value in document.values()
-        if any(_first(record, _PARAMS_KEYS) is not None for record in _objects(value))
+        if any(_first_value(record, _PARAMS_KEYS) is not None for record in _objects(value))
     ]
 
 
@@ -122,7 +135,7 @@ def _objects(value: Any) -> list[dict[str, Any]]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
-def _note_package(document: dict[str, Any], listing: Listing) -> None:
+def _read_package_details(document: dict[str, Any], listing: Listing) -> None:
     for fact in ("package", "distribution", "version"):
         if "package" in document and isinstance(value := document.get(fact), str) and value:
             setattr(listing, fact, value)
@@ -138,35 +151,35 @@ def _note_package(document: dict[str, Any], listing: Listing) -> None:
                 listing.exports.append((str(package), CrossRef(str(name), target, "package")))
 
 
-def _params(value: Any) -> list[Item] | str | None:
+def _parse_params(value: Any) -> list[RawParam] | str | None:
     if isinstance(value, dict):
-        return [Item(key, _as_text(text), text is not None) for key, text in value.items()]
+        return [RawParam(key, _as_text(text), text is not None) for key, text in value.items()]
     if isinstance(value, list):
-        items = [item for item in map(_item, value) if item]
+        items = [item for item in map(_parse_param, value) if item]
         return items if len(items) == len(value) else None
     return value if isinstance(value, str) else None
 
 
-def _item(value: Any) -> Item | None:
+def _parse_param(value: Any) -> RawParam | None:
     match value:
-        case str(name):  # a default may exist, but is not told
-            return Item(name, has_default=None)
+        case str(name):  # only a name, so it is unknown whether there is a default
+            return RawParam(name, has_default=None)
         case [str(name), str(text)] if text.startswith("default="):
-            # The crawler of this shape cuts values short, as 1e for 1e-4.
+            # The crawler that writes this layout truncates values, such as 1e-4 to 1e.
             text = text.removeprefix("default=").replace("\u2018", "'").replace("\u2019", "'")
-            return Item(name, text if parse_expression(text) else None, True)
+            return RawParam(name, text if parse_expression(text) else None, True)
         case [str(name), "None" | None]:
-            return Item(name)
+            return RawParam(name)
         case {"name": str(name)}:
             passing = str(value.get("assigned_by"))
-            text = _first(value, ("default_value", "default"))
-            is_told = "default_value" in value or "default" in value
+            text = _first_value(value, ("default_value", "default"))
+            has_default_field = "default_value" in value or "default" in value
             key = _STARS.get(passing, "") + name
-            has_default = (text is not None) if is_told else None
-            return Item(key, _as_text(text), has_default, _KINDS.get(passing))
+            has_default = (text is not None) if has_default_field else None
+            return RawParam(key, _as_text(text), has_default, _KINDS.get(passing))
     return None
 
 
 def _as_text(value: object) -> str | None:
-    """Defaults should be source text, but some catalogs hold JSON values."""
+    """Return a default as source text. Some catalogs hold JSON values instead."""
     return value if value is None or isinstance(value, str) else repr(value)

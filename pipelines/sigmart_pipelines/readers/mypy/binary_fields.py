@@ -1,8 +1,8 @@
-"""The names of the fields in mypy's binary records, as its JSON spells them.
+"""The field names of mypy's binary records, as they are spelled in its JSON records.
 
-mypy has changed these several times. A layout is told by its tag and its number of fields, never
-by a release number. To follow a new release, add a line; `write` in mypy's nodes.py and types.py
-shows the order.
+mypy has changed the layouts several times. A layout is identified by its tag and its number of
+fields, never by mypy's version. To support a new layout, add a line to `_LINES`. The `write`
+methods in mypy's nodes.py and types.py show the order of the fields.
 """
 
 from functools import lru_cache
@@ -10,9 +10,11 @@ from typing import NamedTuple
 
 
 class Layout(NamedTuple):
+    """The class and the field names of one kind of binary node."""
+
     class_name: str
     fields: tuple[str, ...]
-    flags_at: int  # the place of the field that packs the flags; 0 if there is none
+    flags_at: int  # the index of the bit field that holds the flags; 0 if there is none
 
 
 _BASE_FLAGS = "is_property is_class is_static is_final"
@@ -33,7 +35,7 @@ _FLAGS = {  # lowest bit first
 }
 FLAG_NAMES = {name: tuple(flags.split()) for name, flags in _FLAGS.items()}
 
-# Up to 1.19 each flag of these nodes is a field of its own, where `flags` stands.
+# Up to mypy 1.19, these nodes have one field for each flag in place of `flags`.
 _NODES_WITH_FLAGS = (
     "51 OverloadedFuncDef items type fullname impl flags deprecated setter_index",
     """52 FuncDef name type fullname flags arg_names arg_kinds abstract_status
@@ -98,5 +100,6 @@ LAYOUTS = {
 
 
 @lru_cache(maxsize=4096)
-def flags_of(class_name: str, bits: int) -> tuple[str, ...]:
+def decode_flags(class_name: str, bits: int) -> tuple[str, ...]:
+    """Return the names of the flags that are set in a bit field."""
     return tuple(name for bit, name in enumerate(FLAG_NAMES[class_name]) if bits >> bit & 1)

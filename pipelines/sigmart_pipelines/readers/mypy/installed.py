@@ -1,4 +1,4 @@
-"""The release that a cache describes, where the files that mypy checked are still installed."""
+"""Identifies the release that a cache describes, if the checked files are still installed."""
 
 import csv
 import hashlib
@@ -14,24 +14,26 @@ _ALGORITHMS = {32: "md5", 40: "sha1", 64: "sha256"}  # by the length of the hash
 _FIELD = re.compile(r"^(Name|Version): *(\S+)", re.MULTILINE)
 
 
-class Release(NamedTuple):
+class InstalledDistribution(NamedTuple):
+    """The name and version of an installed distribution."""
+
     distribution: str
     version: str
 
 
-class Installed:
-    """Looks into each site-packages folder once."""
+class DistributionFinder:
+    """Matches cached modules to installed distributions, scanning each site-packages once."""
 
     def __init__(self, cache_folder: str) -> None:
-        self._project = os.path.dirname(cache_folder)  # where mypy ran, unless told otherwise
-        self._file_lists = cache(_file_lists)
+        self._project = os.path.dirname(cache_folder)  # by default, the folder in which mypy ran
+        self._file_lists = cache(_read_record_files)
 
-    def release_of(self, metas: list[Meta]) -> Release | None:
-        """None unless one distribution installed all these modules, and none has changed since.
+    def find_distribution(self, metas: list[Meta]) -> InstalledDistribution | None:
+        """Find the one distribution that installed all these modules, if none has changed since.
 
-        One module would not do: an __init__ often stays the same from release to release.
+        Every module is checked, because a single file often stays the same between releases.
         """
-        places = [self._place(meta) for meta in metas]
+        places = [self._locate(meta) for meta in metas]
         sites = {place[0] if place else "" for place in places}
         if len(sites) != 1 or not (site := sites.pop()):
             return None
@@ -40,18 +42,18 @@ class Installed:
             owners = [
                 folder
                 for folder, listing in self._file_lists(site).items()
-                if files[0] in listing and _listed(listing).issuperset(files)
+                if files[0] in listing and _parse_record_file(listing).issuperset(files)
             ]
             if len(owners) != 1 or not all(map(_is_unchanged, [site] * len(files), files, metas)):
                 return None
             header = (owners[0] / "METADATA").read_text("utf-8", "replace").partition("\n\n")[0]
             fields = dict(_FIELD.findall(header))
-            return Release(fields["Name"], fields["Version"])
+            return InstalledDistribution(fields["Name"], fields["Version"])
         except (OSError, KeyError, ValueError, csv.Error):
             return None
 
-    def _place(self, meta: Meta) -> tuple[str, str] | None:
-        """The import root and the file within it. None for `x-stubs`, which has its own version."""
+    def _locate(self, meta: Meta) -> tuple[str, str] | None:
+        """Return the import root and the relative path. None for an `x-stubs` package."""
         stem, suffix = os.path.splitext(os.path.join(self._project, meta.source).replace("\\", "/"))
         own_path = meta.module.replace(".", "/")
         for file in (own_path, f"{own_path}/__init__"):
@@ -60,8 +62,8 @@ class Installed:
         return None
 
 
-def _file_lists(site: str) -> dict[Path, str]:
-    """The RECORD of each distribution."""
+def _read_record_files(site: str) -> dict[Path, str]:
+    """Read the RECORD file of each distribution in a site-packages folder."""
     records = Path(site).glob("*.dist-info/RECORD")
     return {
         record.parent: record.read_text("utf-8", "replace")
@@ -70,7 +72,7 @@ def _file_lists(site: str) -> dict[Path, str]:
     }
 
 
-def _listed(listing: str) -> set[str]:
+def _parse_record_file(listing: str) -> set[str]:
     return {row[0] for row in csv.reader(listing.splitlines()) if row}
 
 

@@ -1,14 +1,14 @@
-"""mypy's function nodes as signatures."""
+"""Converts mypy's function nodes to signature records."""
 
 from collections.abc import Iterator
 
 from sigmart_pipelines.readers.mypy.types import (
     Node,
     Type,
-    annotation,
     has_flag,
     render,
-    return_type,
+    render_annotation,
+    render_return_type,
 )
 from sigmart_pipelines.readers.records import (
     UNKNOWN_DEFAULT,
@@ -20,7 +20,7 @@ from sigmart_pipelines.readers.records import (
 )
 from sigmart_pipelines.readers.syntax.naming import is_dunder
 
-# By mypy's argument kind: ours, and whether there is a default.
+# Indexed by mypy's argument kind: the parameter kind, and whether there is a default.
 _KINDS: tuple[tuple[ParamKind, bool], ...] = (
     ("positional_or_keyword", False),
     ("positional_or_keyword", True),
@@ -34,12 +34,12 @@ _ASYNC_FLAGS = {"is_coroutine", "is_async_generator"}
 _NAMED_MAGIC_METHODS = {"__init__", "__new__", "__call__", "__init_subclass__"}
 
 
-def function_signatures(
+def read_function_signatures(
     node: Node, scope: str, name: str, owner: str | None
 ) -> Iterator[Signature]:
-    """Of a FuncDef, a Decorator or an OverloadedFuncDef."""
+    """Yield the signatures of a FuncDef, Decorator or OverloadedFuncDef node."""
     full_name = f"{scope}.{name}"
-    for item, role in _definitions(node):
+    for item, role in _list_definitions(node):
         function = item.get("func", item)  # what is written, not what a decorator makes of it
         flags = function["flags"] + item["var"]["flags"] if "var" in item else function["flags"]
         kind = _callable_kind(name, owner, flags)
@@ -49,25 +49,25 @@ def function_signatures(
             role = "getter"
         type_ = function.get("type")
         has_receiver = kind not in ("function", "staticmethod")
-        params = _params(function, type_, name, has_receiver)
-        returns = _returns(type_, "is_coroutine" in flags)
+        params = _build_params(function, type_, name, has_receiver)
+        returns = _render_returns(type_, "is_coroutine" in flags)
         deprecated = function.get("deprecated") or node.get("deprecated")
-        # The cache does not name a function's decorators, and one may change what a call gives.
+        # The cache does not name decorators, and a decorator may change what a call returns.
         is_async = None if "func" in item else not _ASYNC_FLAGS.isdisjoint(flags)
         yield Signature(
             full_name, name, owner, kind, role, params, returns, None, deprecated, None, is_async
         )
 
 
-def variable_signatures(
+def read_variable_signatures(
     node: Node, scope: str, name: str, owner: str | None
 ) -> Iterator[Signature]:
-    """Of a Var whose type is a CallableType or an Overloaded."""
+    """Yield the signatures of a Var node whose type is CallableType or Overloaded."""
     for type_ in node["type"].get("items", [node["type"]]):
         has_receiver = bool(owner) and _is_unbound_method(node, type_)
         kind: CallableKind = "method" if has_receiver else "staticmethod" if owner else "function"
-        params = _params(type_, type_, name, has_receiver)
-        returns = _returns(type_, is_coroutine=False)
+        params = _build_params(type_, type_, name, has_receiver)
+        returns = _render_returns(type_, is_coroutine=False)
         yield Signature(f"{scope}.{name}", name, owner, kind, "variable", params, returns)
 
 
@@ -78,13 +78,13 @@ def _is_unbound_method(variable: Node, type_: Node) -> bool:
         or has_flag(type_, "is_ellipsis_args")
     ):
         return False
-    # An annotated attribute is set on the instance; an assigned function becomes a method.
+    # An annotated attribute is set on the instance, whereas an assigned function becomes a method.
     flags = variable["flags"]
     is_assigned = "is_ready" not in flags or "is_inferred" in flags or "is_classvar" in flags
     return is_assigned and "is_initialized_in_class" in flags and "is_staticmethod" not in flags
 
 
-def _definitions(node: Node) -> list[tuple[Node, Role]]:
+def _list_definitions(node: Node) -> list[tuple[Node, Role]]:
     if node[".class"] != "OverloadedFuncDef":
         return [(node, "def")]
     items = node["items"]
@@ -113,7 +113,7 @@ def _callable_kind(name: str, owner: str | None, flags: list[str]) -> CallableKi
     return "staticmethod" if "is_static" in flags or "is_staticmethod" in flags else "method"
 
 
-def _params(function: Node, type_: Node | None, name: str, has_receiver: bool) -> list[Param]:
+def _build_params(function: Node, type_: Node | None, name: str, has_receiver: bool) -> list[Param]:
     kinds, names = function["arg_kinds"], function["arg_names"]
     types: list[Type | None] = [None] * len(kinds)
     typed_names = names
@@ -131,7 +131,7 @@ def _params(function: Node, type_: Node | None, name: str, has_receiver: bool) -
             kind = "positional_only"
         is_receiver = has_receiver and position == 0 and code < 2
         # mypy fills in the receiver's type, so it does not show that one was written.
-        written = None if is_receiver else annotation(types[position])
+        written = None if is_receiver else render_annotation(types[position])
         if code == 4 and type_ and has_flag(type_, "unpack_kwargs"):
             written = f"Unpack[{written}]"
         default = UNKNOWN_DEFAULT if has_default else None
@@ -139,10 +139,10 @@ def _params(function: Node, type_: Node | None, name: str, has_receiver: bool) -
     return params
 
 
-def _returns(type_: Node | None, is_coroutine: bool) -> str | None:
+def _render_returns(type_: Node | None, is_coroutine: bool) -> str | None:
     if not type_ or "ret_type" not in type_:
         return None
     returned = type_["ret_type"]
     if is_coroutine and render(returned).startswith("Coroutine["):
-        return annotation(returned["args"][2])
-    return annotation(returned) and return_type(type_)
+        return render_annotation(returned["args"][2])
+    return render_annotation(returned) and render_return_type(type_)

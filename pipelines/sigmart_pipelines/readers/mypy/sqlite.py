@@ -1,6 +1,7 @@
-"""The rows of mypy's SQLite store, as the files that they stand for.
+"""Reads the rows of mypy's SQLite cache as if they were files.
 
-Opened in the usual way, even read-only, SQLite would put -wal and -shm files beside the input.
+The database is opened as immutable, or copied first. Otherwise SQLite would create -wal and -shm
+files beside the input, even in read-only mode.
 """
 
 import os
@@ -17,24 +18,24 @@ from sigmart_pipelines.sources.files.entry import Entry, in_memory
 from sigmart_warehouse.core.errors import InputError
 
 MAGIC = b"SQLite format 3\0"
-_TABLES = ("files", "files2")  # mypy 1.13 began a new one, and leaves the old one's rows
+_TABLES = ("files", "files2")  # mypy 1.13 added files2, and leaves the old rows in files
 _DATA = "CAST(data AS BLOB)"
 
 
 def has_cache_table(head: bytes) -> bool:
-    """The first page of a small database holds its schema."""
+    """Return whether a file's first page, which holds the schema, is that of a mypy cache."""
     return head.startswith(MAGIC) and b"CREATE TABLE files" in head and b"mtime REAL" in head
 
 
-def rows_as_entries(database: Entry, log: Entry | None, limits: Limits) -> list[Entry]:
-    """Data and meta records. `log` is the database's -wal file, if the input lists one."""
-    pending = log.read() if log else _log_beside(database)
+def read_rows(database: Entry, log: Entry | None, limits: Limits) -> list[Entry]:
+    """Return an entry for each data and meta record. `log` is the -wal file, if listed."""
+    pending = log.read() if log else _read_adjacent_log(database)
     local = None if pending else database.local_path
     folder = posixpath.dirname(database.path)
     entries = []
-    with _opened(local or database, pending) as connection:
-        for table in _tables(connection):
-            # From a file that stays there, a data record is fetched when it is wanted.
+    with _connect(local or database, pending) as connection:
+        for table in _list_tables(connection):
+            # If the database is a local file, data records are loaded on demand.
             eager = f"CASE WHEN path LIKE '%.meta.%' THEN {_DATA} END" if local else _DATA
             query = (
                 f"SELECT rowid, CAST(path AS TEXT), length(data), {eager} FROM {table} "
@@ -43,29 +44,29 @@ def rows_as_entries(database: Entry, log: Entry | None, limits: Limits) -> list[
             for row, name, size, data in connection.execute(query):
                 path = f"{folder}/{name}".replace("\\", "/")
                 if local and data is None:
-                    load = _Row(local, table, row, size, limits)
+                    load = _RowLoader(local, table, row, size, limits)
                     entries.append(Entry(path, size, database.modified, False, load))
                 else:
                     entries.append(in_memory(path, data, database))
     return entries
 
 
-def _log_beside(database: Entry) -> bytes:
+def _read_adjacent_log(database: Entry) -> bytes:
     log = f"{database.local_path}-wal"
     if database.local_path and os.path.isfile(log):
         return Path(log).read_bytes()
     return b""
 
 
-def _tables(connection: sqlite3.Connection) -> list[str]:
-    """Not views: those are code."""
+def _list_tables(connection: sqlite3.Connection) -> list[str]:
+    """List the cache's tables. Views are ignored, since querying one would run the input's SQL."""
     found = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
     return [name for name in _TABLES if (name,) in found]
 
 
 @contextmanager
-def _opened(database: Entry | str, pending: bytes = b"") -> Iterator[sqlite3.Connection]:
-    """In place if given a path; else a private copy, with the writes that are still pending."""
+def _connect(database: Entry | str, pending: bytes = b"") -> Iterator[sqlite3.Connection]:
+    """Open a path in place, or an entry as a temporary copy with its write-ahead log."""
     try:
         if isinstance(database, str):
             uri = f"{Path(database).absolute().as_uri()}?immutable=1"
@@ -86,7 +87,7 @@ def _opened(database: Entry | str, pending: bytes = b"") -> Iterator[sqlite3.Con
 
 
 @dataclass(frozen=True)
-class _Row:
+class _RowLoader:
     database: str
     table: str
     row: int
@@ -97,7 +98,7 @@ class _Row:
         if size < 0:
             self.limits.check("file_mb", self.size / 1e6, self.database)
         with (
-            _opened(self.database) as connection,
+            _connect(self.database) as connection,
             connection.blobopen(self.table, "data", self.row, readonly=True) as blob,
         ):
             return blob.read(size)

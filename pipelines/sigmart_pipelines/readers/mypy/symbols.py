@@ -1,7 +1,10 @@
-"""A mypy module record, in its JSON shape, as records of ours."""
+"""Converts the symbol table of a mypy module record to a module record of sigmart's."""
 
-from sigmart_pipelines.readers.mypy.signatures import function_signatures, variable_signatures
-from sigmart_pipelines.readers.mypy.types import Node, RoundedIntegerError, Type, annotation
+from sigmart_pipelines.readers.mypy.signatures import (
+    read_function_signatures,
+    read_variable_signatures,
+)
+from sigmart_pipelines.readers.mypy.types import Node, RoundedIntegerError, Type, render_annotation
 from sigmart_pipelines.readers.records import Class, CrossRef, ExportedBy, Module, Variable
 from sigmart_pipelines.readers.syntax.naming import is_private, library_of, parent_of
 
@@ -13,34 +16,35 @@ _IMPLICIT = {
 
 
 def read_module(record: Node) -> Module:
+    """Build a module's record from mypy's, given in the structure of its JSON format."""
     name, symbols = record["_fullname"], record["names"]
     path = record.get("path") or ""
     is_package = path.endswith(("__init__.py", "__init__.pyi")) or "__path__" in symbols
-    # The record's own path is absolute, and can hold a user's name.
+    # Build a relative path: the record's is absolute, and may contain a user's name.
     file = name.replace(".", "/") + ("/__init__" if is_package else "")
     file += ".pyi" if record.get("is_stub") else ".py"
     module = Module(name, is_package=is_package, file=file, is_open="__getattr__" in symbols)
     for key, symbol in symbols.items():
         if key.isidentifier() and symbol.get("cross_ref"):
-            exported_by = _exported_by(module, record, symbol)
+            exported_by = _find_export_reason(module, record, symbol)
             module.cross_refs.append(CrossRef(key, symbol["cross_ref"], exported_by))
     _read_scope(module, symbols, name, owner=None)
     return module
 
 
-def _exported_by(module: Module, record: Node, symbol: Node) -> ExportedBy | None:
+def _find_export_reason(module: Module, record: Node, symbol: Node) -> ExportedBy | None:
     if symbol.get("module_hidden"):
         return None
     # With an __all__, module_public is false for every name that mypy did not find in it.
-    is_offered = symbol.get("module_public", True)
-    if is_offered and "__all__" in record["names"]:
+    is_exported = symbol.get("module_public", True)
+    if is_exported and "__all__" in record["names"]:
         return "all"
     target = symbol["cross_ref"]
     if library_of(target) != library_of(module.module):
         return None
     if module.is_package:
         return "package"
-    if is_offered and record.get("is_stub"):
+    if is_exported and record.get("is_stub"):
         return "alias"
     # mypy names the final definition, which may have been imported from a public module.
     return "private_target" if is_private(parent_of(target)) else None
@@ -56,7 +60,7 @@ def _read_scope(module: Module, symbols: Node, scope: str, owner: str | None) ->
                 alias = Variable(f"{scope}.{name}", name, owner, alias_of=symbol["cross_ref"])
                 module.variables.append(alias)
         elif node[".class"] in _FUNCTIONS:
-            module.signatures += function_signatures(node, scope, name, owner)
+            module.signatures += read_function_signatures(node, scope, name, owner)
         elif node[".class"] == "TypeInfo":
             _read_class(module, node, f"{scope}.{name}", name, owner)
         elif node[".class"] == "Var":
@@ -80,9 +84,9 @@ def _read_variable(module: Module, node: Node, scope: str, name: str, owner: str
         return
     type_ = node.get("type")
     if isinstance(type_, dict) and type_[".class"] in ("CallableType", "Overloaded"):
-        module.signatures += variable_signatures(node, scope, name, owner)
+        module.signatures += read_variable_signatures(node, scope, name, owner)
         return
-    value, written = node.get("final_value"), annotation(type_)
+    value, written = node.get("final_value"), render_annotation(type_)
     if isinstance(value, float) and written == "int":
         raise RoundedIntegerError(value)
     constant = None if value is None or isinstance(value, dict) else repr(value)  # or a sentinel

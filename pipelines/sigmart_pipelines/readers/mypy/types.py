@@ -1,4 +1,4 @@
-"""mypy's serialized types as modern Python. Classes go by their short names, as in source."""
+"""Renders mypy's serialized types as modern Python annotations, with short class names."""
 
 from typing import Any
 
@@ -11,92 +11,94 @@ _UNANNOTATED = 1  # AnyType.type_of_any
 
 
 class RoundedIntegerError(ValueError):
-    """The fast JSON parser made a float of an integer past 64 bits."""
+    """The fast JSON parser rounded an integer of more than 64 bits to a float."""
 
 
 def has_flag(callable_: Node, flag: str) -> bool:
-    """JSON has a field for each flag of a CallableType; the binary format packs them."""
+    """Return whether a CallableType has a flag, in either the JSON or the binary format."""
     return bool(callable_.get(flag)) or flag in callable_.get("flags", ())
 
 
-def annotation(type_: Type | None) -> str | None:
-    """None where the source has no annotation."""
+def render_annotation(type_: Type | None) -> str | None:
+    """Render a type. None if the source has no annotation there."""
     if type_ is None or (isinstance(type_, dict) and type_.get("type_of_any") == _UNANNOTATED):
         return None
     return render(type_)
 
 
 def render(type_: Type) -> str:
+    """Render a type as a Python annotation."""
     if isinstance(type_, str):
         return last_part(type_)
     match type_[".class"]:
         case "Instance" | "TypeAliasType":  # an alias can be recursive, so it is not expanded
-            return _generic(type_)
+            return _render_generic(type_)
         case "UnionType":
-            return _union(type_["items"])
+            return _render_union(type_["items"])
         case "NoneType" | "NoneTyp":
             return "None"
         case "TypeVarType" | "TypeVarTupleType":
             return last_part(type_["name"])
         case "CallableType":
-            return f"Callable[{_parameters(type_)}, {return_type(type_)}]"
+            return f"Callable[{_render_parameters(type_)}, {render_return_type(type_)}]"
         case "TupleType":
-            return _tuple(type_)
+            return _render_tuple(type_)
         case "LiteralType":
-            return f"Literal[{_literal(type_)}]"
+            return f"Literal[{_render_literal(type_)}]"
         case "TypeType":
             form = "TypeForm" if type_.get("is_type_form") else "type"
             return f"{form}[{render(type_['item'])}]"
         case "ParamSpecType":
-            return _param_spec(type_)
+            return _render_param_spec(type_)
         case "TypedDictType":
             name = render(type_["fallback"])
             return "TypedDict" if name == "_TypedDict" else name
         case "UnpackType":
             return f"*{render(type_['type'])}"
         case "Parameters":
-            return _parameters(type_)
+            return _render_parameters(type_)
         case "UninhabitedType":
             return "Never"
         case "UnboundType":
-            return _subscript(type_["name"], type_["args"])
+            return _render_subscript(type_["name"], type_["args"])
         case "Overloaded":
             return "Callable[..., Any]"
     return "Any"
 
 
-def return_type(callable_: Node) -> str:
+def render_return_type(callable_: Node) -> str:
+    """Render a callable's return type, including TypeGuard and TypeIs."""
     for key, form in (("type_guard", "TypeGuard"), ("type_is", "TypeIs")):
         if callable_.get(key):
             return f"{form}[{render(callable_[key])}]"
     return render(callable_["ret_type"])
 
 
-def _subscript(name: str, arguments: list[Type]) -> str:
+def _render_subscript(name: str, arguments: list[Type]) -> str:
     return f"{name}[{', '.join(map(render, arguments))}]" if arguments else name
 
 
-def _generic(type_: Node) -> str:
+def _render_generic(type_: Node) -> str:
     name, arguments = last_part(type_["type_ref"]), type_["args"]
     if type_["type_ref"] == "builtins.tuple" and arguments:
         return f"tuple[{render(arguments[0])}, ...]"
-    return _subscript(name, arguments)
+    return _render_subscript(name, arguments)
 
 
-def _tuple(type_: Node) -> str:
+def _render_tuple(type_: Node) -> str:
     fallback = type_["partial_fallback"]
     name = fallback if isinstance(fallback, str) else fallback["type_ref"]
     if name != "builtins.tuple":  # a named tuple
         return render(fallback)
-    return _subscript("tuple", type_["items"]) if type_["items"] else "tuple[()]"
+    return _render_subscript("tuple", type_["items"]) if type_["items"] else "tuple[()]"
 
 
-def _union(items: list[Type]) -> str:
+def _render_union(items: list[Type]) -> str:
     flat = list(_flatten(items))
     literals = [
         member for member in flat if isinstance(member, dict) and member[".class"] == "LiteralType"
     ]
-    joined = f"Literal[{', '.join(map(_literal, literals))}]"
+    joined = f"Literal[{', '.join(map(_render_literal, literals))}]"
     parts = dict.fromkeys(joined if member in literals else render(member) for member in flat)
     return " | ".join(sorted(parts, key=lambda part: part == "None"))
 
@@ -109,7 +111,7 @@ def _flatten(items: list[Type]) -> list[Type]:
     return flat
 
 
-def _literal(type_: Node) -> str:
+def _render_literal(type_: Node) -> str:
     value, fallback = type_["value"], render(type_["fallback"])
     if isinstance(value, float) and fallback == "int":
         raise RoundedIntegerError(value)
@@ -121,7 +123,7 @@ def _literal(type_: Node) -> str:
     return f"{fallback}.{value}" if is_enum_member else repr(value)
 
 
-def _param_spec(type_: Node) -> str:
+def _render_param_spec(type_: Node) -> str:
     name = last_part(type_["name"]) + ("", ".args", ".kwargs")[int(type_["flavor"])]
     prefix = (type_.get("prefix") or {}).get("arg_types")
     if prefix and not type_["flavor"]:
@@ -129,8 +131,8 @@ def _param_spec(type_: Node) -> str:
     return name
 
 
-def _parameters(type_: Node) -> str:
-    """The first argument of Callable."""
+def _render_parameters(type_: Node) -> str:
+    """Render the first argument of `Callable[...]`."""
     parts = [render(arg_type) for arg_type in type_["arg_types"]]
     if parts[-1:] and parts[-1].endswith(".kwargs"):
         spec = parts[-1].removesuffix(".kwargs")

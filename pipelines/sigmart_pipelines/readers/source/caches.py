@@ -1,4 +1,4 @@
-"""Caches whose keys are definitions. One such key keeps its whole library in memory."""
+"""Caches that are cleared after each library, as a cached binding keeps its library in memory."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -11,11 +11,13 @@ _clearers: list[Callable[[], None]] = []
 
 
 def cached_for_library(function: Callable[[Key], Value]) -> Callable[[Key], Value]:
+    """Cache a function of one argument until `clear_library_caches` is called."""
     cached = lru_cache(maxsize=256)(function)
     _clearers.append(cached.cache_clear)
     return cached
 
 
-def forget_library() -> None:
+def clear_library_caches() -> None:
+    """Clear every cache that `cached_for_library` made."""
     for clear in _clearers:
         clear()

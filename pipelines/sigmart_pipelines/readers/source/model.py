@@ -1,6 +1,6 @@
-"""The outline of a module: what its statements bind, before any name is followed.
+"""The outline of a module: the names that its statements bind, before any name is resolved.
 
-Expressions stay source text, so that an outline is small and cheap to send between processes.
+Expressions are kept as source text, so that an outline is cheap to send between processes.
 """
 
 import ast
@@ -13,146 +13,170 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from sigmart_pipelines.readers.records import Diagnostic, ParamKind
-from sigmart_pipelines.readers.syntax.values import dotted_name, parse_expression
 
 _DOCSTRING = re.compile(r"""(?:\s|#[^\n]*)*+[rRuU]?("{3}|'{3}|"|')""")
 
 
-class Standing(IntEnum):
-    """How sure it is that a statement runs. Of two bindings of a name, the lower is preferred."""
+class Certainty(IntEnum):
+    """How certain it is that a statement runs. The binding with the lower value is preferred."""
 
-    FIRM = 0
+    UNCONDITIONAL = 0
     CONDITIONAL = 1  # in the first branch of an `if` or a `try`
     FALLBACK = 2  # in an `else` or an `except`
-    TYPING = 3  # under `if TYPE_CHECKING`
+    TYPE_CHECKING = 3  # under `if TYPE_CHECKING`
     STUB = 4  # in the stub beside a source file
 
 
 class Arg(NamedTuple):
+    """A parameter as written, with its annotation and default as source text."""
+
     name: str
     kind: ParamKind
     annotation: str | None = None
     default: str | None = None
 
 
-class Text(NamedTuple):
+class SourceText(NamedTuple):
     """A piece of a file, and the line on which it starts."""
 
     text: str = ""
     line: int = 0
 
 
-NO_TEXT = Text()
+NO_TEXT = SourceText()
 
 
 @dataclass(eq=False, repr=False)
 class Binding:
+    """A statement that binds a name in a module or class."""
+
     name: str
     line: int
     scope: "Scope"
-    standing: Standing
+    certainty: Certainty
 
     @property
     def full_name(self) -> str:
+        """The dotted name, starting with the module's."""
         return f"{self.scope.full_name}.{self.name}"
 
     @property
     def outline(self) -> "Outline":
+        """The outline of the module that contains the statement."""
         return self.scope if isinstance(self.scope, Outline) else self.scope.outline
 
 
 @dataclass(eq=False, repr=False)
 class Import(Binding):
+    """A name bound by `import module` or `from module import attribute`."""
+
     module: str
     attribute: str | None = None
-    is_explicit: bool = False  # written `x as x`, or offered by the module's `__getattr__`
+    is_explicit: bool = False  # written `x as x`, or provided by the module's `__getattr__`
 
 
 @dataclass(eq=False, repr=False)
 class Assignment(Binding):
-    value: str | None = None  # None if there is none, or it cannot be told
+    """A name bound by an assignment or declared by an annotation."""
+
+    value: str | None = None  # None if there is no value, or it is unknown
     annotation: str | None = None
     is_instance: bool = False  # set on `self` in a method
-    is_changed: bool = False  # a later statement changes the value in place
+    is_mutated: bool = False  # a later statement changes the value in place
 
 
 @dataclass(eq=False, repr=False)
-class Function(Binding):
+class FunctionBinding(Binding):
+    """A function or method. Its body is kept as text and parsed on demand."""
+
     args: list[Arg]
     returns: str | None = None
     decorators: tuple[str, ...] = ()
-    body: Text = NO_TEXT  # all that follows the header's colon
+    body: SourceText = NO_TEXT  # the text after the colon of the `def` line
     is_assigned: bool = False  # a lambda, or a compiled function with a documented signature
-    stated_doc: Text | None = None  # a docstring that is not in the body
-    earlier: tuple["Function", ...] = ()  # its overloads, or the property's other accessors
+    external_doc: SourceText | None = None  # a docstring that is not in the body
+    earlier: tuple["FunctionBinding", ...] = ()  # its overloads, or the property's other accessors
     is_async: bool = False
 
     @cached_property
-    def doc(self) -> Text:
-        if self.stated_doc:
-            return self.stated_doc
+    def doc(self) -> SourceText:
+        """The docstring, which is empty if there is none."""
+        if self.external_doc:
+            return self.external_doc
         text, line = self.body
         if not (opening := _DOCSTRING.match(text)):
             return NO_TEXT
         start = opening.end()
-        return Text(text[start : text.find(opening[1], start)], line + text.count("\n", 0, start))
+        return SourceText(
+            text[start : text.find(opening[1], start)], line + text.count("\n", 0, start)
+        )
 
     @property
     def code(self) -> str:
-        """The body's text without the docstring, for a quick look before it is parsed."""
+        """The body's text without the docstring, for searching without parsing."""
         text = self.body.text
         opening = _DOCSTRING.match(text)
         return text[text.find(opening[1], opening.end()) + len(opening[1]) :] if opening else text
 
     def statements(self) -> list[ast.stmt]:
-        """The parsed body, shared between callers. Empty if it does not parse."""
+        """Parse the body. The result is cached, so do not modify it. Empty on a syntax error."""
         return _parse_body(self.body.text)
 
     def line_of(self, node: ast.stmt | ast.expr) -> int:
-        """The line in the file of a node from `statements`."""
+        """Return the line in the file of a node from `statements`."""
         return self.body.line + node.lineno - 1
 
 
 @dataclass(eq=False, repr=False)
-class Class(Binding):
+class ClassBinding(Binding):
+    """A class, which is also the scope of the bindings in its body."""
+
     bases: list[str]
     keywords: dict[str, str] = field(default_factory=dict)
     decorators: tuple[str, ...] = ()
-    doc: Text = NO_TEXT
-    bindings: dict[str, list[Binding]] = field(default_factory=dict)  # each in source order
+    doc: SourceText = NO_TEXT
+    bindings: dict[str, list[Binding]] = field(default_factory=dict)  # by name, in source order
     deleted: set[str] = field(default_factory=set)
-    loose_names: set[str] = field(default_factory=set)  # bound by `for` or `with`; * for any
+    indirect_names: set[str] = field(
+        default_factory=set
+    )  # bound by `for` or `with`; * means any name
     skipped_names: set[str] = field(default_factory=set)  # in a branch that does not run
 
 
 @dataclass(eq=False, repr=False)
 class Outline:
+    """A module's bindings, and the facts about it that name resolution needs."""
+
     full_name: str
     file: str | None = None
     is_package: bool = False
     is_stub: bool = False
     is_read: bool = True
     is_dynamic: bool = False  # it writes to `globals()`, or replaces itself in `sys.modules`
-    shares_namespace: bool = False  # other code gets at its names, and so may add some
-    is_declared: bool = False  # a stub beside it lists its names, however they are made
+    shares_namespace: bool = False  # other code can reach its namespace and add names
+    is_listed_in_stub: bool = False  # its stub lists all of its names
     bindings: dict[str, list[Binding]] = field(default_factory=dict)
     deleted: set[str] = field(default_factory=set)
     stars: list[Import] = field(default_factory=list)
     all_edits: list[tuple[str, str]] = field(default_factory=list)  # "=", "+" or "-", and a value
     patches: list[Assignment] = field(default_factory=list)  # `a.b = c`, under the name `a.b`
-    rebound: set[str] = field(default_factory=set)  # declared `global` in some function
-    loose_names: set[str] = field(default_factory=set)  # bound by `global`, `for`, `with` or `:=`
+    global_names: set[str] = field(default_factory=set)  # declared `global` in some function
+    indirect_names: set[str] = field(
+        default_factory=set
+    )  # bound by `global`, `for`, `with` or `:=`
     skipped_names: set[str] = field(default_factory=set)  # in a branch that does not run
-    runs: list[Function] = field(default_factory=list)  # each loop and call, as a nameless body
+    # Module-level loops and calls, each as a nameless function.
+    executed_statements: list[FunctionBinding] = field(default_factory=list)
     mentions_async: bool = False
     diagnostics: list[Diagnostic] = field(default_factory=list)
 
     @property
     def outline(self) -> "Outline":
+        """The outline itself, so that every scope and binding has this attribute."""
         return self
 
-    def absolute(self, module: str | None, level: int) -> str:
-        """The module that `from ..module import` means here."""
+    def resolve_relative_import(self, module: str | None, level: int) -> str:
+        """Return the absolute name of the module in `from ..module import name`."""
         if level == 0:
             return module or ""
         parts = self.full_name.split(".")
@@ -160,56 +184,29 @@ class Outline:
         return ".".join([*kept, module] if module else kept)
 
 
-class Outside(NamedTuple):
-    """Something in another library, or in a module that was not read."""
+class External(NamedTuple):
+    """An object in another library, or in a module that was not read."""
 
     full_name: str
 
 
-Scope = Outline | Class
-Target = Function | Class | Assignment | Outline | Outside
+Scope = Outline | ClassBinding
+Target = FunctionBinding | ClassBinding | Assignment | Outline | External
 
 
 def bind(binding: Binding) -> None:
+    """Add a binding to its scope."""
     binding.scope.bindings.setdefault(binding.name, []).append(binding)
     binding.scope.deleted.discard(binding.name)
 
 
-def classes_in(scope: Scope) -> Iterator[Class]:
+def iter_classes(scope: Scope) -> Iterator[ClassBinding]:
+    """Yield the classes in a scope, including nested ones."""
     for bindings in scope.bindings.values():
         for binding in bindings:
-            if isinstance(binding, Class):
+            if isinstance(binding, ClassBinding):
                 yield binding
-                yield from classes_in(binding)
-
-
-@lru_cache(maxsize=4096)
-def expression(text: str) -> ast.expr | None:
-    """The parsed text, shared between callers. The brackets let it span lines."""
-    return parse_expression(f"({text}\n)")
-
-
-def call_in(text: str | None) -> ast.Call | None:
-    node = expression(text) if text and text.endswith(")") else None
-    return node if isinstance(node, ast.Call) else None
-
-
-def head(text: str) -> str:
-    """`a.b` of the decorator or call `a.b(c)`."""
-    return text.partition("(")[0].strip()
-
-
-def short_name(node: ast.expr) -> str:
-    """`b` of `a.b`; empty for anything but a name."""
-    return (dotted_name(node) or "").rpartition(".")[2]
-
-
-def string_in(node: ast.AST | None) -> str | None:
-    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
-
-
-def keywords_of(call: ast.Call | None) -> dict[str, ast.expr]:
-    return {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg} if call else {}
+                yield from iter_classes(binding)
 
 
 @lru_cache(maxsize=256)

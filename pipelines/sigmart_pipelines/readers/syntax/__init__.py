@@ -1,1 +1,1 @@
-"""Python names, values, annotations and signatures, as all readers need them."""
+"""Helpers for Python names, values, annotations and signatures, shared by all readers."""

@@ -1,4 +1,4 @@
-"""Annotations as modern Python: `Optional[List[int]]` is `list[int] | None`."""
+"""Rewrites annotations in modern form: `Optional[List[int]]` becomes `list[int] | None`."""
 
 import ast
 from functools import lru_cache
@@ -10,50 +10,50 @@ _BUILT_IN = {name: name.lower() for name in ("List", "Dict", "Set", "FrozenSet",
 
 
 @lru_cache(maxsize=16384)
-def modern_annotation_text(text: str) -> str:
-    """Text that is not an expression comes back as it is."""
+def modernize_annotation(text: str) -> str:
+    """Rewrite an annotation's text. Text that is not an expression is returned unchanged."""
     if text.isidentifier():
         return _BUILT_IN.get(text, text)
     node = parse_expression(f"({text}\n)")
     try:
-        return modern_annotation(node) if node else text
+        return _render_union(node) if node else text
     except (RecursionError, ValueError):
         return text
 
 
-def modern_annotation(node: ast.expr) -> str:
-    return " | ".join(dict.fromkeys(map(_single, alternatives(node))))
+def _render_union(node: ast.expr) -> str:
+    return " | ".join(dict.fromkeys(map(_render_member, split_union(node))))
 
 
-def alternatives(node: ast.expr) -> list[ast.expr]:
-    """The members of a union, however it is spelt or quoted; any other type by itself."""
+def split_union(node: ast.expr) -> list[ast.expr]:
+    """List the members of a union, however it is written. Any other type is its own only member."""
     match node:
         case ast.Constant(str(text)) if inner := parse_expression(f"({text}\n)"):
-            return alternatives(inner)
+            return split_union(inner)
         case ast.BinOp(left, ast.BitOr(), right):
-            return alternatives(left) + alternatives(right)
-        case ast.Subscript(form, inner) if _form(form) in ("Union", "Optional"):
-            members = [member for item in _items(inner) for member in alternatives(item)]
-            return [*members, ast.Constant(None)] if _form(form) == "Optional" else members
+            return split_union(left) + split_union(right)
+        case ast.Subscript(form, inner) if _special_form(form) in ("Union", "Optional"):
+            members = [member for item in _items(inner) for member in split_union(item)]
+            return [*members, ast.Constant(None)] if _special_form(form) == "Optional" else members
     return [node]
 
 
-def _single(node: ast.expr) -> str:
+def _render_member(node: ast.expr) -> str:
     match node:
         case ast.Subscript(form, inner):
-            name, items = _single(form), _items(inner)
-            types = {"Literal": 0, "Annotated": 1}.get(_form(form), len(items))
-            texts = [*map(modern_annotation, items[:types]), *map(ast.unparse, items[types:])]
+            name, items = _render_member(form), _items(inner)
+            types = {"Literal": 0, "Annotated": 1}.get(_special_form(form), len(items))
+            texts = [*map(_render_union, items[:types]), *map(ast.unparse, items[types:])]
             return f"{name}[{', '.join(texts) or '()'}]"
         case ast.List(items):
-            return f"[{', '.join(map(modern_annotation, items))}]"
+            return f"[{', '.join(map(_render_union, items))}]"
     if path := dotted_name(node):
         module, _, last = path.rpartition(".")
         return _BUILT_IN.get(last, last) if not module or module in _TYPING_MODULES else path
     return ast.unparse(node)
 
 
-def _form(node: ast.expr) -> str:
+def _special_form(node: ast.expr) -> str:
     return (dotted_name(node) or "").rpartition(".")[2].lstrip("_")
 
 

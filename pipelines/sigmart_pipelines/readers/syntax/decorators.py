@@ -1,4 +1,4 @@
-"""What common decorators and bases are known to do, by their names."""
+"""Recognizes common decorators and base classes by name."""
 
 import re
 
@@ -16,20 +16,22 @@ _KEEP_CALL = {
 
 
 def marks_abstract(decorator: str) -> bool:
+    """Return whether the decorator marks a method as abstract."""
     return last_part(decorator) in _ABSTRACT
 
 
 def makes_property(decorator: str) -> bool:
+    """Return whether the decorator turns a method into a property."""
     return _PROPERTY.search(decorator) is not None
 
 
-def keeps_call(decorator: str) -> bool:
-    """Whether a call still gives what the `def` gives. Another decorator may run a coroutine."""
+def preserves_call_result(decorator: str) -> bool:
+    """Return whether the decorator is known not to change the result, as by running a coroutine."""
     return last_part(decorator) in _KEEP_CALL
 
 
 def is_abstract_base(full_name: str) -> bool:
-    """Whether this base or metaclass makes Python refuse a class with an abstract method."""
+    """Return whether this base or metaclass makes Python enforce abstract methods."""
     return full_name in ("abc.ABC", "abc.ABCMeta", "typing.Protocol") or full_name.startswith(
         "collections.abc."
     )

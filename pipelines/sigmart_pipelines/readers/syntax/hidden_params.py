@@ -1,11 +1,11 @@
-"""Parameters called `__x`: the older way to write positional-only."""
+"""Handles parameters named `__x`, the older convention for positional-only parameters."""
 
 from sigmart_pipelines.readers.records import Param
 from sigmart_pipelines.readers.syntax.naming import last_part
 
 
-def with_hidden_names(params: list[Param], owner: str | None) -> list[Param]:
-    """In a class, which `owner` names, Python also renames them."""
+def apply_private_names(params: list[Param], owner: str | None) -> list[Param]:
+    """Make leading `__x` parameters positional-only, and mangle such names in the class `owner`."""
     for position, param in enumerate(params):
         name = param.name or ""
         if name.startswith("__") and not name.endswith("__"):

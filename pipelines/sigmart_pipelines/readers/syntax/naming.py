@@ -1,4 +1,4 @@
-"""What a dotted name tells by itself."""
+"""Splits and classifies dotted names."""
 
 import re
 from collections.abc import Collection
@@ -7,27 +7,32 @@ _TEST_PART = re.compile(r"tests|conftest|test_\w+|\w+_test")
 
 
 def library_of(name: str) -> str:
+    """Return `a` for `a.b.c`."""
     return name.partition(".")[0]
 
 
 def parent_of(name: str) -> str:
+    """Return `a.b` for `a.b.c`, and an empty string for a name without a dot."""
     return name.rpartition(".")[0]
 
 
 def last_part(name: str) -> str:
+    """Return `c` for `a.b.c`."""
     return name.rpartition(".")[2]
 
 
 def is_dunder(name: str) -> bool:
+    """Return whether the name has the form `__name__`."""
     return name.startswith("__") and name.endswith("__") and len(name) > 4
 
 
 def is_private(name: str) -> bool:
+    """Return whether any part of the dotted name starts with an underscore."""
     return name.startswith("_") or "._" in name
 
 
-def modules_of_tests(modules: Collection[str]) -> set[str]:
-    """The modules that are test code. `django.test` and `numpy.testing` are API, not tests."""
+def find_test_modules(modules: Collection[str]) -> set[str]:
+    """Find the modules that are test code. `django.test` and `numpy.testing` are API, not tests."""
     found = {name for name in modules if any(map(_TEST_PART.fullmatch, name.split(".")[1:]))}
     suites = {parent_of(name) for name in found if last_part(parent_of(name)) == "test"}
     prefixes = tuple(f"{suite}." for suite in suites)

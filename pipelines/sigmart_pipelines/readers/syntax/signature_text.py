@@ -1,6 +1,6 @@
-"""Signatures written as text: by `inspect`, in a docstring, on a documentation page.
+"""Parses signatures written as text, by `inspect`, in docstrings or on documentation pages.
 
-They are often not Python (`f(a[, b], ink=<Ink red, wet=1>)`), so `ast` cannot split them.
+Such text is often not valid Python, as in `f(a[, b], color=<Color red>)`, so `ast` cannot parse it.
 """
 
 import re
@@ -21,6 +21,8 @@ _NAME = re.compile(r"(\*{0,2})\s*([^\W\d]\w*)")
 
 
 class ParsedSignature(NamedTuple):
+    """The name, parameters and return type that a signature's text gives."""
+
     name: str | None
     params: list[Param]  # annotations are as written
     return_type: str | None
@@ -28,13 +30,14 @@ class ParsedSignature(NamedTuple):
 
 @dataclass
 class _Item:
-    """What stands between two commas."""
+    """The text between two commas of a parameter list."""
 
     head: str = ""
     default: str | None = None
     is_bracketed: bool = False  # as b is in f(a[, b])
 
     def add(self, text: str) -> None:
+        """Append text to the default, or to the name and annotation if no `=` has been seen."""
         if self.default is None:
             self.head += text
         else:
@@ -42,20 +45,20 @@ class _Item:
 
 
 def parse_signature(text: str) -> ParsedSignature | None:
-    """Of the signature that `text` starts with. None if it does not start with one."""
+    """Parse the signature at the start of the text. None if there is none."""
     opening = _OPENING.match(text)
-    split = opening and _split(text, opening.end())
+    split = opening and _split_items(text, opening.end())
     if not opening or not split:
         return None
     items, end = split
-    if (params := _params(items)) is None:
+    if (params := _build_params(items)) is None:
         return None
     returns = _RETURNS.match(text, end)
     return ParsedSignature(opening[1], params, returns[1].rstrip(": \t\r") if returns else None)
 
 
-def _split(text: str, position: int) -> tuple[list[_Item], int] | None:
-    """The items up to the closing bracket, and the position after it."""
+def _split_items(text: str, position: int) -> tuple[list[_Item], int] | None:
+    """Split the text up to the closing bracket into items. Also return the next position."""
     items = [_Item()]
     closers: list[str] = []
     optional_depth = 0
@@ -63,7 +66,7 @@ def _split(text: str, position: int) -> tuple[list[_Item], int] | None:
     while match := _TOKEN.match(text, position):
         token, item = match[0], items[-1]
         if token == "<" and previous in _BEFORE_VALUE:
-            token = _object_repr(text, position)
+            token = _read_object_repr(text, position)
         if not token:
             return None
         position += len(token)
@@ -97,8 +100,8 @@ def _split(text: str, position: int) -> tuple[list[_Item], int] | None:
     return None
 
 
-def _object_repr(text: str, start: int) -> str:
-    """From the `<` at `start` to its `>`. Empty if there is none."""
+def _read_object_repr(text: str, start: int) -> str:
+    """Read from the `<` at `start` to its matching `>`. Empty if there is none."""
     depth = 0
     for match in _ANGLE.finditer(text, start):
         depth += {"<": 1, ">": -1}.get(match[0], 0)
@@ -107,7 +110,7 @@ def _object_repr(text: str, start: int) -> str:
     return ""
 
 
-def _params(items: list[_Item]) -> list[Param] | None:
+def _build_params(items: list[_Item]) -> list[Param] | None:
     params: list[Param] = []
     kind: ParamKind = "positional_or_keyword"
     for item in items:
@@ -119,9 +122,9 @@ def _params(items: list[_Item]) -> list[Param] | None:
             ]
         elif head == "*":
             kind = "keyword_only"
-        elif head in ("...", "…"):  # more may follow, but the text does not say what
+        elif head in ("...", "…"):  # further parameters that the text omits
             params.append(Param(None, "var_positional", None, False))
-        elif param := _param(head, item, kind):
+        elif param := _build_param(head, item, kind):
             params.append(param)
             kind = "keyword_only" if param.kind == "var_positional" else kind
         else:
@@ -129,7 +132,7 @@ def _params(items: list[_Item]) -> list[Param] | None:
     return params
 
 
-def _param(head: str, item: _Item, kind: ParamKind) -> Param | None:
+def _build_param(head: str, item: _Item, kind: ParamKind) -> Param | None:
     written, _, annotation = (part.strip() for part in head.partition(":"))
     if not _NAME.fullmatch(written) and not annotation and " " in written:
         annotation, written = written.rsplit(" ", 1)  # as in C: Tensor input

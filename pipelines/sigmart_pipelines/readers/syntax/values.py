@@ -1,4 +1,4 @@
-"""Defaults as canonical Python, so that equal values compare equal. Nothing is evaluated."""
+"""Converts defaults to canonical Python text, so that equal values compare equal."""
 
 import ast
 import math
@@ -9,13 +9,13 @@ from functools import lru_cache
 from sigmart_pipelines.readers.records import Default
 
 # Strings that libraries put in a signature to mean "decided later, with a warning".
-_STAND_IN = re.compile(r"'(\w+_)?(warn|deprecated)'")
+_SENTINEL_STRING = re.compile(r"'(\w+_)?(warn|deprecated)'")
 _NOT_FINITE = {"inf": math.inf, "nan": math.nan}
 _FLOAT_HOLDERS = {"math", "np", "numpy"}
 _CONTAINERS = {ast.Tuple: "tuple", ast.List: "list", ast.Set: "set", ast.Dict: "dict"}
 _EMPTY = {"tuple": "()", "list": "[]", "dict": "{}", "set": "set()"}
 
-# What documentation builders and word processors make of quotes and minus signs.
+# Undoes the typographic quotes and dashes of documentation builders and word processors.
 _TYPESET = str.maketrans("\u2018\u2019\u201c\u201d\u2212\u2013\xa0", "''\"\"-- ")
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 _REQUIRED = re.compile(r"<required\b[^>]*>|<class 'inspect\._empty'>")
@@ -24,7 +24,7 @@ _ENUM_REPR = re.compile(r"<(\w+(?:\.\w+)+): .+>")
 
 
 def parse_expression(text: str) -> ast.expr | None:
-    """None if the text is not one Python expression."""
+    """Parse one Python expression. None if the text is not one."""
     try:
         with warnings.catch_warnings(action="ignore"):  # such as for '\d'
             return ast.parse(text.strip(), mode="eval").body
@@ -34,7 +34,7 @@ def parse_expression(text: str) -> ast.expr | None:
 
 @lru_cache(maxsize=8192)
 def default_from_text(text: str) -> Default:
-    """A default as a document spells it: source, or the repr of an object."""
+    """Build a default's record from source text, or from the repr of an object."""
     bare = text.strip()
     if bare == "<factory>" or not bare:
         return Default(text)
@@ -46,16 +46,16 @@ def default_from_text(text: str) -> Default:
 
 
 def default_from_node(node: ast.expr, text: str | None = None) -> Default:
-    """The written default. It is the effective one too where it is a plain literal."""
+    """Build a default's record from its syntax tree. A literal is also its effective value."""
     try:
-        literal = _literal(node)
+        literal = _render_literal(node)
         value = literal or ast.unparse(node)
     except (RecursionError, ValueError):  # nested too deeply, or an integer too long to print
         return Default(text, None, "opaque")
     text = value if text is None else text
     if value == "...":  # a stub's way to say that there is a default
         return Default(text)
-    number = _number(node)
+    number = _read_number(node)
     if number is not None:
         value_type = type(number).__name__
     elif isinstance(node, ast.Constant):
@@ -68,22 +68,23 @@ def default_from_node(node: ast.expr, text: str | None = None) -> Default:
         value_type = "complex"
     else:
         value_type = _CONTAINERS.get(type(node), "expression")
-    if literal is None or is_stand_in(value):
+    if literal is None or is_sentinel_string(value):
         return Default(text, value, value_type)
     return Default(text, value, value_type, _as_float(number), None, value, "signature")
 
 
-def is_stand_in(value: str) -> bool:
-    return _STAND_IN.fullmatch(value) is not None
+def is_sentinel_string(value: str) -> bool:
+    """Return whether the value is a string such as `'warn'` that is used as a sentinel."""
+    return _SENTINEL_STRING.fullmatch(value) is not None
 
 
 def is_required_marker(text: str) -> bool:
-    """Whether the text is a sentinel's repr that says there is no default."""
+    """Return whether the text is the repr of a sentinel that means "no default"."""
     return _REQUIRED.fullmatch(text.strip()) is not None
 
 
 def dotted_name(node: ast.expr) -> str | None:
-    """`a.b.c`, if that is all that the expression is."""
+    """Return `a.b.c` if the expression is just a dotted name, and otherwise None."""
     parts = []
     while isinstance(node, ast.Attribute):
         parts.append(node.attr)
@@ -91,9 +92,9 @@ def dotted_name(node: ast.expr) -> str | None:
     return ".".join([node.id, *reversed(parts)]) if isinstance(node, ast.Name) else None
 
 
-def _literal(node: ast.expr) -> str | None:
-    """Canonical text, if the expression is made of constants alone."""
-    if (number := _number(node)) is not None:
+def _render_literal(node: ast.expr) -> str | None:
+    """Return canonical text if the expression consists only of literals."""
+    if (number := _read_number(node)) is not None:
         return repr(number)
     match node:
         case ast.Constant(value):
@@ -103,7 +104,7 @@ def _literal(node: ast.expr) -> str | None:
         case ast.Call(ast.Name(name), [], []):
             return _EMPTY.get(name)
         case ast.Tuple(items) | ast.List(items) | ast.Set(items):
-            parts = [text for text in map(_literal, items) if text]
+            parts = [text for text in map(_render_literal, items) if text]
             if len(parts) < len(items):
                 return None
             if isinstance(node, ast.Set):
@@ -112,19 +113,22 @@ def _literal(node: ast.expr) -> str | None:
                 return f"[{', '.join(parts)}]"
             return f"({', '.join(parts)}{',' if len(parts) == 1 else ''})"
         case ast.Dict(keys, values):
-            pairs = [(k and _literal(k), _literal(v)) for k, v in zip(keys, values, strict=True)]
+            pairs = [
+                (k and _render_literal(k), _render_literal(v))
+                for k, v in zip(keys, values, strict=True)
+            ]
             if all(key and value for key, value in pairs):
                 entries = sorted(f"{key}: {value}" for key, value in dict(pairs).items())
                 return "{" + ", ".join(entries) + "}"
     return None
 
 
-def _number(node: ast.expr) -> int | float | None:
+def _read_number(node: ast.expr) -> int | float | None:
     match node:
         case ast.Constant(int() | float() as value) if not isinstance(value, bool):
             return value
         case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):
-            number = _number(operand)
+            number = _read_number(operand)
             return -number if number is not None and isinstance(sign, ast.USub) else number
         case ast.Name(name):
             return _NOT_FINITE.get(name)

@@ -1,4 +1,4 @@
-"""Small libraries, each in one style. test_source_api.py says what their APIs are."""
+"""Small libraries, each in one style. test_api.py lists their expected APIs."""
 
 EXPORTS = {
     "kit/__init__.py": """

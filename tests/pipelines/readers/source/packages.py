@@ -26,7 +26,7 @@ def read(path, context=None):
     return found
 
 
-def spelt_signatures(home):
+def format_signatures(home):
     """Each public name's signatures, as `a, b=1, *c, d:, **e`; a colon marks keyword-only."""
     marks = {"var_positional": "*{}", "var_keyword": "**{}", "keyword_only": "{}:"}
     found = {}

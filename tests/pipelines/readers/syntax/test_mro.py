@@ -6,5 +6,5 @@ def test_a_diamond_is_ordered_as_python_orders_it():
     assert orders["D"] == ["D", "B", "C", "A", "far.Mixin", "builtins.object"]
 
 
-def test_a_circle_ends():
+def test_circular_inheritance_terminates():
     assert linearize({"A": ["B"], "B": ["A"]})["A"] == ["A", "B", "builtins.object"]

@@ -58,7 +58,7 @@ def test_kinds_annotations_and_return_type():
 
 
 @pytest.mark.parametrize("text", ["", "Cuts wood.", "(a, b", "f(1, 2)", "(a=<open)", "(a=[1)"])
-def test_what_is_no_signature(text):
+def test_text_that_is_not_a_signature(text):
     assert parse_signature(text) is None
 
 

@@ -1,0 +1,1 @@
+"""Phase 5: builds the records that the reader returns."""

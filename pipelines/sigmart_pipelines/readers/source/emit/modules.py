@@ -1,0 +1,271 @@
+"""Builds the module, class, variable and cross-reference records of a library."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from sigmart_pipelines.readers.records import Class, CrossRef, Diagnostic, Module, Variable
+from sigmart_pipelines.readers.source.caches import clear_library_caches
+from sigmart_pipelines.readers.source.emit.signatures import SignatureBuilder
+from sigmart_pipelines.readers.source.infer.constructors import infer_constructor
+from sigmart_pipelines.readers.source.infer.defaults import evaluate_variable
+from sigmart_pipelines.readers.source.infer.deprecations import find_deprecation
+from sigmart_pipelines.readers.source.model import (
+    Assignment,
+    Binding,
+    Certainty,
+    ClassBinding,
+    External,
+    FunctionBinding,
+    Import,
+    Outline,
+    Scope,
+    Target,
+)
+from sigmart_pipelines.readers.source.resolve.assigned_callables import resolve_callable
+from sigmart_pipelines.readers.source.resolve.dynamic_names import DynamicNames
+from sigmart_pipelines.readers.source.resolve.lazy_names import add_lazy_names
+from sigmart_pipelines.readers.source.resolve.linker import Linker
+from sigmart_pipelines.readers.source.resolve.patches import add_delegated_members, apply_patches
+from sigmart_pipelines.readers.source.resolve.reachability import find_unreachable_modules
+from sigmart_pipelines.readers.syntax.annotations import modernize_annotation
+from sigmart_pipelines.readers.syntax.naming import is_dunder
+
+_CLASS_SETTINGS = {"__slots__", "__doc__", "__module__", "__match_args__"}
+
+
+def emit_modules(
+    outlines: dict[str, Outline],
+    siblings: dict[str, Outline],
+    origin: str,
+    names: list[str],
+    is_large: bool,
+) -> Iterator[Module]:
+    """Link a library's outlines, and yield the records of the modules in `names`.
+
+    `siblings` holds the outlines of other libraries in the same package. Only the definitions that
+    this library re-exports from them are recorded.
+    """
+    linker = Linker(siblings | outlines)
+    still_open = {name for name, outline in outlines.items() if add_lazy_names(linker, outline)}
+    apply_patches(linker)
+    for outline in outlines.values():
+        for *_, binding in outline.bindings.values():
+            if isinstance(binding, ClassBinding) and binding.decorators:
+                add_delegated_members(linker, binding)
+    linker.clear_caches()
+    signatures = SignatureBuilder(linker, find_unreachable_modules(linker) if is_large else set())
+    dynamic_names = DynamicNames(linker, origin, signatures.unreachable)
+    for name in names:
+        outline = outlines[name]
+        module = Module(name, outline.is_read, outline.is_package, outline.file)
+        module.diagnostics = [*outline.diagnostics]
+        try:
+            module.is_open = name in still_open or linker.exports.has_unknown_star(outline)
+            _ModuleBuilder(signatures, dynamic_names, module, set(siblings)).add_module(outline)
+        except (RecursionError, ValueError) as error:  # deep nesting, or an enormous integer
+            message = (
+                f"module {name} was skipped because its names could not be resolved ({error})."
+            )
+            problem = Diagnostic(origin, "warning", "unreadable_module", message)
+            module = Module(name, False, outline.is_package, outline.file, diagnostics=[problem])
+        yield module
+    clear_library_caches()
+
+
+class _ModuleBuilder:
+    """Fills in the record of one module."""
+
+    def __init__(
+        self,
+        signatures: SignatureBuilder,
+        dynamic_names: DynamicNames,
+        module: Module,
+        siblings: set[str],
+    ) -> None:
+        self.dynamic_names = dynamic_names
+        self.linker = signatures.linker
+        self.siblings = siblings
+        self.signatures = signatures
+        self.module = module
+
+    def add_module(self, outline: Outline) -> None:
+        """Add every name that the module binds or exports."""
+        exports = self.linker.exports
+        if not self.module.is_open:
+            self.module.diagnostics += self.dynamic_names.build_diagnostics(
+                outline, outline.full_name
+            )
+        for name in [*outline.bindings | exports.expand_stars(outline)]:
+            self._add_name(outline, name)
+        for name in sorted(exports.resolve_all(outline).known):
+            full_name = f"{outline.full_name}.{name}"
+            is_known = self.linker.list_bindings(outline, name) or full_name in self.linker.modules
+            if is_known or not name.isidentifier():
+                continue
+            if self._may_have(outline, name):
+                self.module.variables.append(Variable(full_name, name, None))
+            else:
+                self._report_undefined(full_name, "listed in __all__, but not defined")
+
+    def _may_have(self, module: Outline, name: str) -> bool:
+        """Return whether the module may have the name although no statement binds it."""
+        return (
+            not module.is_read
+            or (
+                module.is_listed_in_stub and bool(module.stars)
+            )  # a stub need not list star imports
+            or self.linker.exports.has_unknown_star(module)
+            or self.dynamic_names.may_bind(module, name)
+        )
+
+    def _is_missing(self, target: Target) -> bool:
+        """Return whether an import names something that a module of this library lacks."""
+        if not isinstance(target, External):
+            return False
+        holder, _, name = target.full_name.rpartition(".")
+        source = self.linker.modules.get(holder)
+        # In a package, the name may belong to a module that is generated at build time.
+        if source is None or source.is_package or is_dunder(name):
+            return False
+        return not (self.linker.list_bindings(source, name) or self._may_have(source, name))
+
+    def _report_undefined(self, full_name: str, message: str) -> None:
+        self.module.diagnostics.append(
+            Diagnostic(
+                self.dynamic_names.origin, "info", "undefined_export", message, name=full_name
+            )
+        )
+
+    def _add_name(self, scope: Scope, name: str) -> None:
+        chosen = self.linker.resolve_binding(scope, name)
+        if chosen is None or name in scope.deleted or name == "__all__":
+            return
+        binding, target = chosen
+        if isinstance(scope, ClassBinding) and self._restates_inherited(scope, binding):
+            return
+        if isinstance(target, FunctionBinding | ClassBinding) and self._belongs_here(
+            target, scope, name
+        ):
+            binding = target
+        if isinstance(binding, FunctionBinding):
+            self.module.signatures += self.signatures.build_signatures(binding, scope, name)
+        elif isinstance(binding, ClassBinding):
+            self._add_class(binding, scope, name)
+        elif isinstance(binding, Import) and isinstance(scope, Outline):
+            reason = self.linker.exports.find_export_reason(scope, name, target)
+            if (
+                reason
+                and self._is_missing(target)
+                and binding.certainty < Certainty.TYPE_CHECKING
+                and len(self.linker.list_bindings(scope, name)) == 1
+                and not self._may_have(scope, name)
+            ):
+                message = f"imports {target.full_name}, which is not defined"
+                self._report_undefined(f"{scope.full_name}.{name}", message)
+                reason = None
+            self.module.cross_refs.append(
+                CrossRef(name, self._import_target_name(binding, target), reason)
+            )
+        elif isinstance(target, FunctionBinding) and _owner(scope) and not _owner(target.scope):
+            self.module.signatures += self.signatures.build_signatures(target, scope, name)
+        elif isinstance(binding, Assignment) and not isinstance(
+            target, FunctionBinding | ClassBinding | Outline
+        ):
+            self._add_assigned(scope, binding, target)
+        else:
+            alias_of = None if binding is target else target.full_name
+            full_name = f"{scope.full_name}.{name}"
+            self.module.variables.append(
+                Variable(full_name, name, _owner(scope), alias_of=alias_of)
+            )
+
+    def _belongs_here(
+        self, definition: FunctionBinding | ClassBinding, scope: Scope, name: str
+    ) -> bool:
+        """Return whether this name is the only one under which the definition is recorded."""
+        if definition.full_name == f"{scope.full_name}.{name}":
+            return True
+        if definition.outline.full_name in self.siblings and isinstance(scope, Outline):
+            return self.linker.exports.find_export_reason(scope, name, definition) is not None
+        may_move = isinstance(scope, Outline) or isinstance(definition, FunctionBinding)
+        return may_move and not self.linker.is_current(definition)
+
+    @staticmethod
+    def _import_target_name(statement: Import, target: Target) -> str:
+        """Name an import's target. A variable that copies another keeps the imported name."""
+        is_copy = isinstance(target, Assignment) and target.name != statement.attribute
+        if statement.attribute and (is_copy or isinstance(target, External)):
+            return f"{statement.module}.{statement.attribute}"
+        return target.full_name
+
+    def _restates_inherited(self, class_: ClassBinding, binding: Binding) -> bool:
+        """Return whether the binding only redeclares a member that a base class provides."""
+        is_instance = isinstance(binding, Assignment) and binding.is_instance
+        is_bare = isinstance(binding, Assignment) and binding.annotation and not binding.value
+        if binding.certainty < Certainty.TYPE_CHECKING and not is_instance and not is_bare:
+            return False
+        for base in self.linker.mro(class_)[1:]:
+            found = (
+                base.bindings.get(binding.name, [None])[0] if type(base) is ClassBinding else None
+            )
+            if found and (
+                is_instance or (type(found) is FunctionBinding and not found.outline.is_stub)
+            ):
+                return True
+        return False
+
+    def _add_class(self, class_: ClassBinding, scope: Scope, name: str) -> None:
+        full_name = f"{scope.full_name}.{name}"
+        named = class_ if class_.full_name == full_name else replace(class_, name=name, scope=scope)
+        bases = [base.full_name for base in self.linker.resolve_bases(class_)]
+        ancestors = [base.full_name for base in self.linker.mro(class_)[1:]]
+        mro = list(dict.fromkeys([full_name, *ancestors]))
+        notice = find_deprecation(class_)
+        line = class_.line if class_.outline.file == self.module.file else None
+        self.module.classes.append(Class(full_name, name, _owner(scope), bases, mro, line, notice))
+        self.module.diagnostics += self.dynamic_names.build_diagnostics(class_, full_name)
+        for member in class_.bindings:
+            self._add_name(named, member)
+        if constructor := infer_constructor(self.linker, class_):
+            self.module.signatures.append(self.signatures.build_constructor(named, constructor))
+
+    def _is_module_function(self, function: FunctionBinding, holder: Assignment) -> bool:
+        """Return whether the assignment is just `staticmethod(function)`, and so an alias."""
+        inner = (holder.value or "").removeprefix("staticmethod(").removesuffix(")")
+        return (
+            _owner(function.scope) is None
+            and function.outline.full_name not in self.siblings
+            and self.linker.resolve_at(holder, inner) is function
+            and self.linker.is_current(function)
+        )
+
+    def _add_assigned(self, scope: Scope, variable: Assignment, target: Target) -> None:
+        name, returns = variable.name, self.signatures.returns
+        holder = target if isinstance(target, Assignment) else variable
+        if created := resolve_callable(self.linker, holder):
+            function, kind = created
+            if kind == "staticmethod" and self._is_module_function(function, holder):
+                alias = Variable(f"{scope.full_name}.{name}", name, _owner(scope))
+                self.module.variables.append(alias._replace(alias_of=function.full_name))
+                return
+            self.module.signatures += self.signatures.build_signatures(function, scope, name, kind)
+            return
+        if is_dunder(name) and (_owner(scope) is None or name in _CLASS_SETTINGS):
+            return
+        accessor = returns.find_accessor_class(holder)
+        self.module.variables.append(
+            Variable(
+                f"{scope.full_name}.{name}",
+                name,
+                _owner(scope),
+                modernize_annotation(variable.annotation) if variable.annotation else None,
+                evaluate_variable(self.linker, variable),
+                target.full_name if isinstance(target, External) else None,
+                accessor.full_name if accessor else returns.infer_variable_type(holder),
+                accessor is not None,
+            )
+        )
+
+
+def _owner(scope: Scope) -> str | None:
+    return scope.full_name if isinstance(scope, ClassBinding) else None

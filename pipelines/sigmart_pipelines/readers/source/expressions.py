@@ -1,0 +1,38 @@
+"""Parses and inspects the expressions that an outline keeps as source text."""
+
+import ast
+from functools import lru_cache
+
+from sigmart_pipelines.readers.syntax.values import dotted_name, parse_expression
+
+
+@lru_cache(maxsize=4096)
+def parse_cached(text: str) -> ast.expr | None:
+    """Parse an expression that may span lines. The result is cached, so do not modify it."""
+    return parse_expression(f"({text}\n)")
+
+
+def parse_call(text: str | None) -> ast.Call | None:
+    """Parse the text if it is a call. None for any other expression."""
+    node = parse_cached(text) if text and text.endswith(")") else None
+    return node if isinstance(node, ast.Call) else None
+
+
+def callee_text(text: str) -> str:
+    """Return `a.b` for the decorator or call `a.b(c)`."""
+    return text.partition("(")[0].strip()
+
+
+def short_name(node: ast.expr) -> str:
+    """Return `b` for the name `a.b`, and an empty string for any other expression."""
+    return (dotted_name(node) or "").rpartition(".")[2]
+
+
+def string_value(node: ast.AST | None) -> str | None:
+    """Return the value of a string literal. None for any other node."""
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
+
+
+def keyword_arguments(call: ast.Call | None) -> dict[str, ast.expr]:
+    """Return a call's keyword arguments by name, without any `**mapping`."""
+    return {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg} if call else {}

@@ -1,0 +1,1 @@
+"""Phase 4: derives what a signature does not state, such as effective defaults."""

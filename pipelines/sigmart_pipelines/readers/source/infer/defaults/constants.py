@@ -1,0 +1,250 @@
+"""Folds expressions into constants, by following names and doing simple arithmetic."""
+
+import ast
+import math
+import operator
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from sigmart_pipelines.readers.records import Default, Origin
+from sigmart_pipelines.readers.source.expressions import callee_text, parse_cached
+from sigmart_pipelines.readers.source.infer.defaults.class_constants import find_class_constant
+from sigmart_pipelines.readers.source.model import (
+    Assignment,
+    Binding,
+    ClassBinding,
+    External,
+    Target,
+)
+from sigmart_pipelines.readers.source.resolve.linker import Linker
+from sigmart_pipelines.readers.syntax.naming import last_part
+from sigmart_pipelines.readers.syntax.values import default_from_node, dotted_name
+
+_SENTINEL_NAME = re.compile(
+    r"(^|_)(no_?(default|value|arg|change)|not_?(set|given|provided|specified|passed)|sentinel"
+    r"|un(set|defined|specified|changed)|missing|nothing|omit(ted)?|marker)(_?type)?(_|$)",
+    re.IGNORECASE,
+)
+_OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
+    ast.Pow: operator.pow,
+    ast.LShift: operator.lshift,
+    ast.BitOr: operator.or_,
+}
+_EMPTY = {"list": "[]", "dict": "{}", "tuple": "()", "set": "set()", "frozenset": "frozenset()"}
+# Constants of other libraries whose value is the same on every machine.
+_KNOWN_VALUES: dict[str, float] = {
+    **{f"math.{name}": getattr(math, name) for name in ("pi", "e", "tau", "inf", "nan")},
+    "numpy.pi": math.pi,
+    "numpy.e": math.e,
+    "numpy.NINF": -math.inf,
+    **{f"numpy.{name}": math.nan for name in ("nan", "NaN", "NAN")},
+    **{f"numpy.{name}": math.inf for name in ("inf", "Inf", "Infinity", "infty", "PINF")},
+}
+_OS_ERRORS = {
+    *("builtins.IOError", "builtins.EnvironmentError", "os.error", "select.error", "socket.error")
+}
+_OWN_ATTRIBUTE = re.compile(r"(?:self|cls|self\.__class__|type\(self\))\.(\w+)")
+_MAX_DEPTH = 12
+_MAX_LENGTH = 400  # characters; the limit also prevents computing `9**9**9`
+
+
+class EffectiveValue(NamedTuple):
+    """A constant, with the kind of evidence for it and the place where it was found."""
+
+    text: str  # canonical Python
+    origin: Origin | None
+    file: str | None
+    line: int | None
+
+
+class ResolvedDefault(NamedTuple):
+    """What a written default refers to: a constant, a named object or a sentinel."""
+
+    value: EffectiveValue | None = None
+    resolved: str | None = None  # the full name of the object that the default names
+    is_sentinel: bool = False
+
+
+def resolve_default(linker: Linker, written: Default, site: Binding) -> ResolvedDefault:
+    """Resolve the names in a written default, as they are bound at `site`."""
+    here = (site.outline.file, site.line)
+    if written.effective or written.value_type == "str":
+        return ResolvedDefault(EffectiveValue(written.value or "", "signature", *here))
+    node = parse_cached(written.value) if written.value else None
+    if node is None:
+        return ResolvedDefault()
+    text = ConstantFolder(linker, site).fold_to_text(node)
+    target = linker.resolve_at(site, written.value or "") if dotted_name(node) else None
+    if target is None:
+        return ResolvedDefault(EffectiveValue(text, "constant", *here) if text else None)
+    resolved = linker.public_name(target)
+    if text is None:
+        return ResolvedDefault(None, resolved, is_sentinel(target))
+    if isinstance(target, Assignment) and text != resolved:
+        return ResolvedDefault(
+            EffectiveValue(text, "constant", target.outline.file, target.line), resolved
+        )
+    return ResolvedDefault(EffectiveValue(text, "signature", *here), resolved)
+
+
+def evaluate_variable(linker: Linker, variable: Assignment) -> str | None:
+    """Return the value of a module or class attribute, if it is a short constant."""
+    if (
+        not variable.value
+        or len(variable.value) > _MAX_LENGTH
+        or not linker.has_fixed_value(variable)
+    ):
+        return None
+    if (
+        variable.value.endswith(")")
+        and variable.value[0] != "("
+        and callee_text(variable.value) != "float"
+    ):
+        return None
+    return ConstantFolder(linker, variable).fold_to_text(parse_cached(variable.value))
+
+
+def is_sentinel(target: Target) -> bool:
+    """Return whether the object exists only to signal that no argument was passed."""
+    if isinstance(target, Assignment) and target.value:
+        maker = last_part(callee_text(target.value)) if target.value.endswith(")") else ""
+        if maker == "object" or _SENTINEL_NAME.search(maker):
+            return True
+    name = last_part(target.full_name)
+    return bool(_SENTINEL_NAME.search(name)) or target.full_name.endswith("Parameter.empty")
+
+
+class ConstantFolder:
+    """Folds expressions as seen from one statement, or from inside one function."""
+
+    def __init__(
+        self, linker: Linker, site: Binding, local_names: set[str] | None = None, depth: int = 0
+    ) -> None:
+        self.linker = linker
+        self.site = site
+        self.local_names = local_names  # given only inside a function
+        self.depth = depth
+
+    def fold_to_text(self, node: ast.expr | None) -> str | None:
+        """Return the expression's value as canonical Python. None if it is not a constant."""
+        folded = self._fold(node) if node else None
+        if folded is None:
+            return None
+        text = default_from_node(folded).value
+        return text if text and len(text) <= _MAX_LENGTH else None
+
+    def resolve_name(self, node: ast.expr) -> Target | None:
+        """Resolve a dotted name. None for a local variable or any other kind of expression."""
+        name = dotted_name(node)
+        if name is None or self.local_names is None:
+            return self.linker.resolve_at(self.site, name) if name else None
+        is_local = name.partition(".")[0] in self.local_names
+        return None if is_local else self.linker.resolve(self.site.outline, name)
+
+    def _fold(self, node: ast.expr) -> ast.expr | None:
+        """Reduce the expression to literals and the full names of definitions, if possible."""
+        match node:
+            case ast.Constant():
+                return node
+            case ast.Tuple(items) | ast.List(items) | ast.Set(items):
+                parts = self._fold_all(items)
+                if parts and isinstance(node, ast.Set):
+                    parts.sort(key=ast.unparse)
+                return None if parts is None else type(node)(parts)
+            case ast.Dict(keys, values):
+                new_keys, new_values = self._fold_all(keys), self._fold_all(values)
+                if new_keys is None or new_values is None:
+                    return None
+                pairs = sorted(zip(new_keys, new_values, strict=True), key=_key_text)
+                return ast.Dict([key for key, _ in pairs], [value for _, value in pairs])
+            case ast.UnaryOp(ast.USub(), operand):
+                return _fold_operation(ast.Mult(), ast.Constant(-1), self._fold(operand))
+            case ast.BinOp(left, op, right):
+                return _fold_operation(op, self._fold(left), self._fold(right))
+            case ast.Call(ast.Name(name), [], []) if name in _EMPTY:
+                return parse_cached(_EMPTY[name])
+            case ast.Call(ast.Lambda(_, result), [], []):
+                return self._fold(result)
+        if (number := default_from_node(node).number) is not None:  # inf and nan
+            return ast.Constant(number)
+        return self._fold_target(self.resolve_name(node) or self._resolve_class_constant(node))
+
+    def _resolve_class_constant(self, node: ast.expr) -> Target | None:
+        """Resolve `self.LIMIT` or `cls.LIMIT` in a method."""
+        class_ = self.site.scope
+        if not self.local_names or not isinstance(class_, ClassBinding):
+            return None
+        found = isinstance(node, ast.Attribute) and _OWN_ATTRIBUTE.fullmatch(ast.unparse(node))
+        return find_class_constant(self.linker, class_, found[1]) if found else None
+
+    def _fold_all(self, nodes: list[ast.expr] | list[ast.expr | None]) -> list[ast.expr] | None:
+        parts = [part for node in nodes if node and (part := self._fold(node))]
+        return parts if len(parts) == len(nodes) else None
+
+    def _fold_target(self, target: Target | None) -> ast.expr | None:
+        if target is None or self.depth > _MAX_DEPTH:
+            return None
+        if isinstance(target, Assignment) and not self._is_named_object(target):
+            is_rebound = self.local_names is not None and target.name in target.outline.global_names
+            if not target.value or len(target.value) > _MAX_LENGTH or is_rebound:
+                return None
+            node = parse_cached(target.value) if self.linker.has_fixed_value(target) else None
+            if node is None or _is_filled_later(node):
+                return None
+            return ConstantFolder(self.linker, target, depth=self.depth + 1)._fold(node)
+        if isinstance(target, External) and target.full_name in _KNOWN_VALUES:
+            return ast.Constant(_KNOWN_VALUES[target.full_name])
+        if target.full_name in _OS_ERRORS:
+            return ast.Name("OSError")
+        # The value of another library's constant is unknown.
+        is_constant = isinstance(target, External) and last_part(target.full_name).isupper()
+        if is_constant or is_sentinel(target):
+            return None
+        return ast.Name(self.linker.public_name(target))
+
+    def _is_named_object(self, variable: Assignment) -> bool:
+        """Return whether it is an enum member, or a compiled object that a stub declares."""
+        if isinstance(variable.scope, ClassBinding):
+            bases = (base.full_name for base in self.linker.mro(variable.scope))
+            return any(base.startswith("enum.") for base in bases)
+        if variable.outline.is_stub and variable.annotation and variable.value in (None, "..."):
+            return isinstance(
+                self.linker.resolve(variable.outline, variable.annotation), ClassBinding
+            )
+        return False
+
+
+def _key_text(pair: tuple[ast.expr, ast.expr]) -> str:
+    return ast.unparse(pair[0])
+
+
+def _is_filled_later(node: ast.expr) -> bool:
+    """Return whether it is an empty container, which at module level is usually a registry."""
+    return ast.unparse(node) in ("[]", "{}", "list()", "dict()", "set()")
+
+
+def _fold_operation(
+    op: ast.operator, left: ast.expr | None, right: ast.expr | None
+) -> ast.expr | None:
+    if isinstance(left, ast.Tuple) and isinstance(right, ast.Tuple) and isinstance(op, ast.Add):
+        return ast.Tuple(left.elts + right.elts) if len(left.elts) < _MAX_LENGTH else None
+    if not isinstance(left, ast.Constant) or not isinstance(right, ast.Constant):
+        return None
+    a: Any = left.value
+    b: Any = right.value
+    try:
+        if isinstance(a, str | bytes) or isinstance(b, str | bytes):
+            return ast.Constant((a + b)[: _MAX_LENGTH + 1]) if isinstance(op, ast.Add) else None
+        if len(repr(a)) > _MAX_LENGTH or (
+            isinstance(op, ast.Pow | ast.LShift) and abs(b) > _MAX_LENGTH
+        ):
+            return None
+        return ast.Constant(_OPERATORS[type(op)](a, b))
+    except (ArithmeticError, KeyError, TypeError, ValueError):
+        return None

@@ -1,0 +1,88 @@
+"""Finds docstring templates that a decorator attaches, as in `@Appender(_merge_doc)`."""
+
+import ast
+import re
+
+from sigmart_pipelines.readers.source.caches import cached_for_library
+from sigmart_pipelines.readers.source.expressions import (
+    callee_text,
+    parse_cached,
+    parse_call,
+    string_value,
+)
+from sigmart_pipelines.readers.source.model import (
+    Assignment,
+    Binding,
+    ClassBinding,
+    FunctionBinding,
+    Outline,
+    SourceText,
+    Target,
+)
+from sigmart_pipelines.readers.source.resolve.linker import Linker
+from sigmart_pipelines.readers.syntax.values import dotted_name
+
+_ATTACHES_DOCSTRING = re.compile(r"doc|append", re.IGNORECASE)
+_DEPRECATED_NONE = re.compile(r"\b(\w+)=None`*\s+is\s+deprecated")
+
+
+def find_template_docstrings(
+    linker: Linker, definition: FunctionBinding | ClassBinding
+) -> list[tuple[SourceText, str | None]]:
+    """Find the definition's templates, each with its file. Placeholders are not filled in."""
+    found = []
+    for decorator in definition.decorators:
+        call = parse_call(decorator) if _ATTACHES_DOCSTRING.search(callee_text(decorator)) else None
+        name = _template_name(call.args[0]) if call and call.args else None
+        provider = _resolve_template(linker, definition, name) if name else None
+        if isinstance(provider, Binding) and (doc := _read_template(provider)).text:
+            found.append((doc, provider.outline.file))
+    return found
+
+
+@cached_for_library
+def find_deprecated_nones(module: Outline) -> set[str]:
+    """Find the parameters for which a template in the module says that None is deprecated.
+
+    The whole module is searched, because code can attach a template without a decorator.
+    """
+    values = (getattr(bindings[-1], "value", None) for bindings in module.bindings.values())
+    texts = (value for value in values if value and "deprecated" in value)
+    return {name for text in texts for name in _DEPRECATED_NONE.findall(text)}
+
+
+def _resolve_template(
+    linker: Linker, definition: FunctionBinding | ClassBinding, name: str
+) -> Target | None:
+    # A method that is attached by a function can use a template from further down the module.
+    return linker.resolve_at(definition, name) or linker.resolve(definition.outline, name)
+
+
+def _template_name(node: ast.expr) -> str | None:
+    match node:
+        case ast.BinOp(template, ast.Mod()) | ast.Attribute(template, "__doc__"):
+            return _template_name(template)
+        case ast.Call(ast.Attribute(template, "format" | "replace")):
+            return _template_name(template)
+    return dotted_name(node)
+
+
+@cached_for_library
+def _read_template(provider: Binding) -> SourceText:
+    if isinstance(provider, FunctionBinding | ClassBinding):
+        return provider.doc
+    node = (
+        parse_cached(provider.value)
+        if isinstance(provider, Assignment) and provider.value
+        else None
+    )
+    return SourceText(_concatenate(node) if node else "", provider.line)
+
+
+def _concatenate(node: ast.expr) -> str:
+    match node:
+        case ast.BinOp(left, ast.Add(), right):
+            return _concatenate(left) + _concatenate(right)
+        case ast.Call(ast.Name("dedent") | ast.Attribute(_, "dedent"), [text]):
+            return _concatenate(text)
+    return string_value(node) or ""

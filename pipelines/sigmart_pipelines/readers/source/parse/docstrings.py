@@ -1,0 +1,106 @@
+"""Parses the parameter and return sections of numpydoc, Google and reST docstrings."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding, SourceText
+
+_TITLES = r"(?:(?:Other|Keyword|Optional) )?(?:Param(?:eter)?s|Arg(?:ument)?s|Kwargs)|Attributes"
+_SECTION = re.compile(
+    rf"^[ \t]*({_TITLES})(?::?[ \t]*\n[ \t]*[-=]{{3,}}|::?)[ \t]*\n", re.MULTILINE | re.IGNORECASE
+)
+_UNDERLINE = re.compile(r"\s*[-=]{3,}\s*")
+_NAME = r"[\\*`]*\w+[`*]*"
+_GOOGLE_ENTRY = re.compile(rf"(?:[-*] )?({_NAME}(?:, *{_NAME})*) *(?:\((.*?)\) *)?(?::|--|$)(.*)")
+_NUMPY_ENTRY = re.compile(rf"({_NAME}(?:, *{_NAME})*) *(?::(.*))?")
+_FIELD = re.compile(
+    r"^([ \t]*)[:@](param|parameter|arg|argument|key|keyword|type) +(?:([^:\n]+) )?[\\*]*(\w+) *:"
+    r"(.*(?:\n+\1[ \t]+[^\s:].*)*)",
+    re.MULTILINE,
+)
+_RETURNS = re.compile(
+    r"^[ \t]*(?:Returns\n[ \t]*-{3,}\s+(?P<numpy>.+)|:rtype:(?P<rest>.+)"
+    r"|Returns?:\s+(?P<google>[^\s:]+(?: or [^\s:]+)*|:class:\S+)(?::|$))",
+    re.MULTILINE,
+)
+
+
+class ParamDoc(NamedTuple):
+    """One parameter's entry in a docstring."""
+
+    type: str  # such as `int, default=3`
+    description: str
+    line: int
+
+
+def collect_docstrings(definition: FunctionBinding | ClassBinding) -> list[SourceText]:
+    """List the docstrings that describe the parameters. A constructor also has its class's."""
+    docs = [definition.doc]
+    if definition.name in ("__init__", "__new__") and isinstance(definition.scope, ClassBinding):
+        docs.append(definition.scope.doc)
+    return [doc for doc in docs if doc.text]
+
+
+@lru_cache(maxsize=64)
+def parse_param_docs(doc: SourceText) -> dict[str, ParamDoc]:
+    """Parse a docstring's parameter entries, by parameter name."""
+    found: dict[str, ParamDoc] = {}
+    sections = sorted(_SECTION.finditer(doc.text), key=lambda match: match[1] == "Attributes")
+    for section in sections:
+        # An Attributes section describes the parameters only if no other section does.
+        if section[1] != "Attributes" or not found:
+            line = doc.line + doc.text.count("\n", 0, section.end())
+            is_numpy = section[0].count("\n") > 1
+            for name, entry in _parse_entries(
+                doc.text[section.end() :].split("\n"), line, is_numpy
+            ):
+                found.setdefault(name, entry)
+    for field in _FIELD.finditer(doc.text):
+        _, role, type_, name, text = field.groups()
+        line = doc.line + doc.text.count("\n", 0, field.start())
+        known = found.get(name, ParamDoc(type_ or "", "", line))
+        part = "type" if role == "type" else "description"
+        found[name] = known._replace(**{part: text.strip()})  # type: ignore[arg-type]
+    return found
+
+
+def _parse_entries(lines: list[str], first: int, is_numpy: bool) -> Iterator[tuple[str, ParamDoc]]:
+    for index, heading, rest in _split_blocks(lines):
+        # A long type continues on the next line after a backslash.
+        while heading.endswith("\\") and rest:
+            heading = f"{heading[:-1].strip()} {rest.pop(0)}"
+        if is_numpy and (found := _NUMPY_ENTRY.fullmatch(heading)):
+            entry = ParamDoc((found[2] or "").strip(), "\n".join(rest).strip(), first + index)
+        elif found := _GOOGLE_ENTRY.match(heading):
+            entry = ParamDoc(found[2] or "", "\n".join([found[3], *rest]).strip(), first + index)
+        else:
+            continue
+        for name in found[1].split(","):
+            yield name.strip(" \\*`"), entry
+
+
+def _split_blocks(lines: list[str]) -> list[tuple[int, str, list[str]]]:
+    """Split a section into entries: the line's index, its text, and the lines indented below."""
+    blocks: list[tuple[int, str, list[str]]] = []
+    depth = None
+    for index, line in enumerate(lines):
+        text = line.lstrip()
+        indent = len(line) - len(text)
+        if blocks and (not text or indent > (depth or 0)):
+            blocks[-1][2].append(text.rstrip())
+        elif text and _UNDERLINE.fullmatch(text):
+            return blocks[:-1]
+        elif text and depth not in (None, indent):
+            break
+        elif text:
+            depth = indent
+            blocks.append((index, text.rstrip(), []))
+    return blocks
+
+
+def parse_return_doc(doc: str) -> str | None:
+    """Return the documented return type, including any name, as in `self : object`."""
+    found = _RETURNS.search(doc) if "Return" in doc or ":rtype:" in doc else None
+    return (found["numpy"] or found["rest"] or found["google"]).strip() if found else None

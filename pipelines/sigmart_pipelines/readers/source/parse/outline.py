@@ -1,0 +1,370 @@
+"""Builds a module's outline from the statements outside its function bodies."""
+
+import ast
+import re
+
+from sigmart_pipelines.readers.source.expressions import callee_text, short_name, string_value
+from sigmart_pipelines.readers.source.model import (
+    Assignment,
+    Certainty,
+    ClassBinding,
+    FunctionBinding,
+    Import,
+    Outline,
+    Scope,
+    SourceText,
+    bind,
+)
+from sigmart_pipelines.readers.source.parse import conditions
+from sigmart_pipelines.readers.source.parse.attributes import add_instance_attributes
+from sigmart_pipelines.readers.source.parse.parameters import parse_args, parse_docstring_signature
+from sigmart_pipelines.readers.source.parse.side_effects import (
+    find_bound_names,
+    find_deleted_names,
+    find_dynamic_deletions,
+    mark_mutations,
+    restore_definitions,
+)
+from sigmart_pipelines.readers.source.parse.skeleton import (
+    DATA_PLACEHOLDER,
+    MAX_VALUE_LENGTH,
+    Skeleton,
+)
+from sigmart_pipelines.readers.syntax.values import dotted_name
+
+_WRITE = r"\(\)(?:\[[^\n]*\] *=[^=]|\.update|\.setdefault)"
+_WRITES_GLOBALS = re.compile(f"globals{_WRITE}")
+_WRITES_LOCALS = re.compile(f"(?:locals|vars){_WRITE}")
+_CHANGES_MODULE = re.compile(r"modules\[__name__\](?: *=[^=]|\.__class__ *=|\.__dict__)")
+_CALLS_EXEC = re.compile(r"^[ \t]*exec\(", re.MULTILINE)
+_PASSES_NAME = re.compile(r"(?<![lL]ogger)(?:\(\s*|,\s*|\w=)__name__\b")
+_NAMESPACE_ACCESS = ("locals()", "vars()", "global_enum")
+_GLOBAL = re.compile(r"global +(\w+(?: *, *\w+)*) *(?:[#;\n]|$)")
+_WALRUS = re.compile(r"(\w+) *:=")
+_ACCESSORS = (".setter", ".deleter", ".getter")
+
+
+def build_outline(outline: Outline, skeleton: Skeleton, source: str) -> None:
+    """Add the bindings of a parsed module to its empty outline."""
+    _OutlineBuilder(outline, skeleton).visit_block(
+        skeleton.tree.body, outline, Certainty.UNCONDITIONAL
+    )
+    outside_functions = "\n".join(skeleton.lines)
+    outline.is_dynamic = _is_dynamic(source, outside_functions)
+    outline.shares_namespace = _shares_namespace(source, outside_functions)
+    outline.mentions_async = "async" in source
+    if "__all__.append(" in source and any(
+        "__all__." in body.text for body in skeleton.bodies.values()
+    ):
+        outline.all_edits.append(("+", "..."))
+    for found in _GLOBAL.finditer(source):
+        before = source[source.rfind("\n", 0, found.start()) + 1 : found.start()].rstrip()
+        # Otherwise it is in a comment or string.
+        if not before or (before.endswith((":", ";")) and "#" not in before):
+            outline.global_names.update(found[1].replace(",", " ").split())
+    outline.indirect_names |= outline.global_names
+    if ":=" in outside_functions:
+        outline.indirect_names.update(_WALRUS.findall(outside_functions))
+
+
+def _is_dynamic(source: str, outside_functions: str) -> bool:
+    if "modules[__name__]" in source and ("setattr(" in source or _CHANGES_MODULE.search(source)):
+        return True
+    if "exec(" in outside_functions and _CALLS_EXEC.search(outside_functions):
+        return True
+    may_write_locals = "locals()" in outside_functions or "vars()" in outside_functions
+    return bool(
+        _WRITES_GLOBALS.search(source)
+        or (may_write_locals and _WRITES_LOCALS.search(outside_functions))
+    )
+
+
+def _shares_namespace(source: str, outside_functions: str) -> bool:
+    if "globals()" in source or "modules[" in source:
+        return True
+    if "__name__" in outside_functions and _PASSES_NAME.search(outside_functions):
+        return True
+    return any(marker in outside_functions for marker in _NAMESPACE_ACCESS)
+
+
+def is_overload(function: FunctionBinding) -> bool:
+    """Return whether the function is decorated with `@overload`."""
+    return any(
+        decorator.rpartition(".")[2].lstrip("_") == "overload" for decorator in function.decorators
+    )
+
+
+class _OutlineBuilder:
+    """Visits statements and adds what they bind to an outline."""
+
+    def __init__(self, outline: Outline, skeleton: Skeleton) -> None:
+        self.outline = outline
+        self.skeleton = skeleton
+        self.text_of = skeleton.text_of
+
+    def visit_block(self, statements: list[ast.stmt], scope: Scope, certainty: Certainty) -> None:
+        """Add the bindings of a list of statements to the scope."""
+        for node in statements:
+            match node:
+                case ast.FunctionDef() | ast.AsyncFunctionDef():
+                    self._visit_function(node, scope, certainty)
+                case ast.Import() | ast.ImportFrom():
+                    for import_ in build_imports(node, scope, certainty):
+                        self.outline.stars.append(import_) if import_.name == "*" else bind(import_)
+                case ast.Assign(targets, value):
+                    self._assign_all(targets, value, scope, certainty)
+                case ast.AnnAssign(ast.Name() as target, annotation, value):
+                    self._assign(target, value, scope, certainty, self.text_of(annotation))
+                case ast.ClassDef():
+                    self._visit_class(node, scope, certainty)
+                case ast.If():
+                    self._visit_if(node, scope, certainty)
+                case ast.Try() | ast.TryStar():
+                    self.visit_block(
+                        node.body + node.orelse, scope, max(certainty, Certainty.CONDITIONAL)
+                    )
+                    for handler in node.handlers:
+                        self.visit_block(handler.body, scope, max(certainty, Certainty.FALLBACK))
+                    self.visit_block(node.finalbody, scope, certainty)
+                case ast.Match(_, cases):
+                    for each_case in cases:
+                        self._record_indirect_names(each_case.pattern, scope)
+                        self.visit_block(each_case.body, scope, max(certainty, Certainty.FALLBACK))
+                case ast.With(items):
+                    for item in items:
+                        self._record_indirect_names(item, scope)
+                    self.visit_block(node.body, scope, certainty)
+                case _:
+                    self._visit_other(node, scope, certainty)
+
+    def _visit_if(self, node: ast.If, scope: Scope, certainty: Certainty) -> None:
+        test, first, second = node.test, node.body, node.orelse
+        while isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
+            test, first, second = test.operand, second, first
+        if conditions.is_type_checking(test):
+            self.visit_block(
+                first, scope, certainty if self.outline.is_stub else Certainty.TYPE_CHECKING
+            )
+            self.visit_block(second, scope, certainty)
+        elif (truth := conditions.evaluate(test)) is not None:
+            self.visit_block(first if truth else second, scope, certainty)
+            for statement in second if truth else first:
+                scope.skipped_names.update(find_bound_names(statement))
+        else:
+            if conditions.evaluate_on_linux(test) is False:
+                first, second = second, first
+            self.visit_block(first, scope, max(certainty, Certainty.CONDITIONAL))
+            self.visit_block(second, scope, max(certainty, Certainty.FALLBACK))
+            if scope.deleted:
+                restore_definitions(scope, find_deleted_names(first) ^ find_deleted_names(second))
+
+    def _visit_other(self, node: ast.stmt, scope: Scope, certainty: Certainty) -> None:
+        """Handle a statement that changes or deletes what is already bound."""
+        mark_mutations(node, scope)
+        self._save_for_tracing(node, scope, certainty)
+        if scope is self.outline and certainty is Certainty.UNCONDITIONAL:
+            scope.deleted.update(find_dynamic_deletions(node))
+        match node:
+            case ast.AugAssign(ast.Name("__all__"), op, value):
+                sign = "-" if isinstance(op, ast.Sub) else "+"
+                self.outline.all_edits.append((sign, self.text_of(value)))
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name("__all__"), method), [value])):
+                text = self.text_of(value)
+                names = text if method in ("extend", "update") else f"[{text}]"
+                self.outline.all_edits.append(("-" if method == "remove" else "+", names))
+            case ast.AugAssign(ast.Name(name)):
+                bind(Assignment(name, node.lineno, scope, certainty))
+            case ast.Expr(ast.Call(ast.Name("setattr"), [holder, name, value])) if string_value(
+                name
+            ):
+                self._record_patch(
+                    ast.Attribute(holder, string_value(name) or ""), value, scope, certainty
+                )
+            case ast.Delete(targets) if certainty is not Certainty.TYPE_CHECKING:
+                scope.deleted.update(
+                    target.id for target in targets if isinstance(target, ast.Name)
+                )
+            case ast.For() | ast.While() if "__all__" in self.text_of(node):
+                self.outline.all_edits.append(("+", "..."))
+
+    def _save_for_tracing(self, node: ast.stmt, scope: Scope, certainty: Certainty) -> None:
+        """Save a loop or call that may bind names, to be traced after the modules are linked."""
+        if isinstance(node, ast.For | ast.While):
+            self._record_indirect_names(node, scope)
+            text = "\n ".join(self.skeleton.lines[node.lineno - 1 : node.end_lineno])
+        elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+            text = self.text_of(node)
+        else:
+            return
+        if len(text) < MAX_VALUE_LENGTH and certainty is not Certainty.TYPE_CHECKING:
+            body = SourceText(f"\n {text}", node.lineno - 1)
+            self.outline.executed_statements.append(
+                FunctionBinding("", node.lineno, scope, certainty, [], body=body)
+            )
+
+    def _record_indirect_names(self, statement: ast.AST, scope: Scope) -> None:
+        for name in find_bound_names(statement):
+            scope.indirect_names.add(name)
+            for binding in scope.bindings.get(name, ()):
+                if isinstance(binding, Assignment):
+                    binding.is_mutated = True
+
+    def _visit_function(
+        self, node: ast.FunctionDef | ast.AsyncFunctionDef, scope: Scope, certainty: Certainty
+    ) -> None:
+        function = FunctionBinding(
+            node.name,
+            node.lineno,
+            scope,
+            certainty,
+            parse_args(node.args, self.text_of),
+            self.text_of(node.returns) if node.returns else None,
+            tuple(map(self.text_of, node.decorator_list)),
+            self.skeleton.body_of(node),
+            is_async=isinstance(node, ast.AsyncFunctionDef),
+        )
+        known = scope.bindings.get(node.name)
+        if known and isinstance(last := known[-1], FunctionBinding):
+            if any(
+                callee_text(decorator).startswith(f"{node.name}.")
+                for decorator in function.decorators
+            ):
+                if not any(decorator.endswith(_ACCESSORS) for decorator in function.decorators):
+                    return  # it registers a variant, as `@size.expression` does
+                function.earlier, function.certainty = (*last.earlier, last), last.certainty
+                known.pop()
+            elif is_overload(last):
+                function.earlier = (*last.earlier, last)
+                known.pop()
+        bind(function)
+
+    def _visit_class(self, node: ast.ClassDef, scope: Scope, certainty: Certainty) -> None:
+        class_ = ClassBinding(
+            node.name,
+            node.lineno,
+            scope,
+            certainty,
+            [self.text_of(base) for base in node.bases],
+            {keyword.arg: self.text_of(keyword.value) for keyword in node.keywords if keyword.arg},
+            tuple(map(self.text_of, node.decorator_list)),
+        )
+        if isinstance(first := node.body[0], ast.Expr) and (doc := string_value(first.value)):
+            class_.doc = SourceText(doc, first.lineno)
+        self.visit_block(node.body, class_, Certainty.UNCONDITIONAL)
+        add_instance_attributes(class_)
+        bind(class_)
+
+    def _assign_all(
+        self, targets: list[ast.expr], value: ast.expr | None, scope: Scope, certainty: Certainty
+    ) -> None:
+        for target in targets:
+            match target, value:
+                case ast.Name(), _:
+                    self._assign(target, value, scope, certainty)
+                case ast.Tuple(names), ast.Tuple(values) if len(names) == len(values):
+                    for name, item in zip(names, values, strict=True):
+                        self._assign_all([name], item, scope, certainty)
+                case ast.Tuple(names) | ast.List(names), _:
+                    self._assign_all(names, None, scope, certainty)
+                    if value and "__getattr__" in map(dotted_name, names):  # a lazy loader
+                        self._assign(ast.Name("__getattr__"), value, scope, certainty)
+                case ast.Attribute(), ast.expr():
+                    self._record_patch(target, value, scope, certainty)
+                case ast.Starred(inner), _:
+                    self._assign_all([inner], None, scope, certainty)
+                case ast.Subscript(holder), _:
+                    mark_mutations(target, scope)
+                    if isinstance(holder, ast.Call) and isinstance(
+                        scope, ClassBinding
+                    ):  # locals()[...]
+                        scope.indirect_names.add(string_value(target.slice) or "*")
+
+    def _record_patch(
+        self, target: ast.expr, value: ast.expr, scope: Scope, certainty: Certainty
+    ) -> None:
+        name = dotted_name(target)
+        if name and scope is self.outline and not name.endswith(("__doc__", "__module__")):
+            patch = Assignment(name, value.lineno, scope, certainty, self.text_of(value))
+            self.outline.patches.append(patch)
+
+    def _assign(
+        self,
+        target: ast.Name,
+        value: ast.expr | None,
+        scope: Scope,
+        certainty: Certainty,
+        annotation: str | None = None,
+    ) -> None:
+        name, line = target.id, (value or target).lineno
+        text = self.text_of(value) if value else None
+        if name == "__all__":
+            is_first = certainty is Certainty.UNCONDITIONAL
+            self.outline.all_edits.append(("=" if is_first else "+", text or "..."))
+        elif isinstance(value, ast.Lambda) and not annotation:
+            args = parse_args(value.args, self.text_of)
+            bind(FunctionBinding(name, line, scope, certainty, args, is_assigned=True))
+        elif not (isinstance(value, ast.Call) and self._assign_call(name, value, scope, certainty)):
+            text = (
+                text if text and text != DATA_PLACEHOLDER and len(text) < MAX_VALUE_LENGTH else None
+            )
+            bind(Assignment(name, line, scope, certainty, text, annotation))
+
+    def _assign_call(self, name: str, call: ast.Call, scope: Scope, certainty: Certainty) -> bool:
+        """Bind the result of a call if it is a function or class. Return whether it is."""
+        last = scope.bindings.get(name, [None])[-1]
+        if isinstance(last, FunctionBinding | ClassBinding) and _innermost_argument(call) == name:
+            last.decorators = (self.text_of(call.func), *last.decorators)  # f = decorate(f)
+            return True
+        if short_name(call.func).lstrip("_").lower() == "namedtuple":
+            class_ = ClassBinding(name, call.lineno, scope, certainty, [self.text_of(call)])
+            add_instance_attributes(class_)
+            bind(class_)
+            return True
+        for argument in call.args[1:]:
+            doc = _find_leading_string(argument)
+            if doc and (header := parse_docstring_signature(doc.text, name)):
+                args, returns = header
+                function = FunctionBinding(name, call.lineno, scope, certainty, args, returns)
+                function.is_assigned, function.external_doc = True, doc
+                if isinstance(scope, ClassBinding) and "self" not in [arg.name for arg in args[:1]]:
+                    function.decorators = ("staticmethod",)
+                bind(function)
+                return True
+        return False
+
+
+def _innermost_argument(node: ast.expr) -> str | None:
+    """Return `f` for `a(b(f, 1), 2)`."""
+    while isinstance(node, ast.Call) and node.args:
+        node = node.args[0]
+    return dotted_name(node)
+
+
+def _find_leading_string(node: ast.expr) -> SourceText | None:
+    """Find the first literal of a docstring that is built with `+`, `%` or `format`."""
+    match node:
+        case ast.Constant(str(text)):
+            return SourceText(text, node.lineno)
+        case (
+            ast.BinOp(first) | ast.Call(ast.Attribute(first, "format")) | ast.JoinedStr([first, *_])
+        ):
+            return _find_leading_string(first)
+    return None
+
+
+def build_imports(
+    node: ast.Import | ast.ImportFrom, scope: Scope, certainty: Certainty
+) -> list[Import]:
+    """Build a binding for each name in an import statement."""
+    found = []
+    for alias in node.names:
+        if isinstance(node, ast.ImportFrom):
+            module, attribute = (
+                scope.outline.resolve_relative_import(node.module, node.level),
+                alias.name,
+            )
+        else:
+            module, attribute = alias.name if alias.asname else alias.name.split(".")[0], None
+        name, is_explicit = alias.asname or attribute or module, alias.asname == alias.name
+        found.append(Import(name, node.lineno, scope, certainty, module, attribute, is_explicit))
+    return found

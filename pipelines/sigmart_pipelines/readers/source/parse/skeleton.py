@@ -1,0 +1,146 @@
+"""Parses a module quickly by skipping its function bodies, which are most of its text.
+
+Each body is cut out by its indentation and kept as text, to be parsed only on demand. A cut in the
+wrong place leaves a bracket unmatched. The result then fails to parse, and the whole file is parsed
+instead.
+"""
+
+import ast
+import re
+import warnings
+from typing import NamedTuple
+
+from sigmart_pipelines.readers.source.model import SourceText
+
+_STRING = (
+    r'"""(?:[^"\\]++|\\.|"(?!""))*+"""'
+    r"|'''(?:[^'\\]++|\\.|'(?!''))*+'''"
+    r'|"(?:[^"\\\n]++|\\.)*+"'
+    r"|'(?:[^'\\\n]++|\\.)*+'"
+)
+_STRING_OR_COMMENT = rf"{_STRING}|#[^\n]*+"
+_LINE = rf"""(?:[^"'#\\\n]++|{_STRING_OR_COMMENT}|\\.)*+"""
+_DEF = r"(?:async[ \t]+)?def[ \t]"
+
+
+def _bracketed(depth: int) -> str:
+    inner = f"|{_bracketed(depth - 1)}" if depth else ""
+    return rf"""[(\[{{](?:[^"'#()\[\]{{}}]++|{_STRING_OR_COMMENT}{inner})*+[)\]}}]"""
+
+
+_BRACKETS = _bracketed(6)
+_UP_TO_NEXT_BODY = re.compile(
+    rf"""(?:[^"'#\n]++|{_STRING_OR_COMMENT}|\n(?![ \t]*+{_DEF}))*+"""
+    rf"""\n(?P<indent>[ \t]*+)(?P<header>{_DEF}(?:[^"'#:(\[{{\n]++|{_STRING}|{_BRACKETS})*+:)"""
+    rf"(?P<body>{_LINE}(?:\n(?:(?P=indent)[ \t]{_LINE}|[ \t]*+(?:#[^\n]*+)?(?=\n)))*+)",
+    re.DOTALL,
+)
+_TYPE_PARAMETERS = rf"^([ \t]*(?:{_DEF}|class[ \t]|type[ \t])[ \t]*\w+)(?=\[)({_BRACKETS})"
+_SOFT_KEYWORD = r"^([ \t]*)(?:type[ \t]+(?=\w+[ \t]*[=(])|lazy[ \t]+(?=import |from ))"
+_LITERAL = re.compile(
+    rf"{_STRING_OR_COMMENT}|"
+    rf"^(?P<target>(?!__all__)\w++(?::[^=\n]++|[ ]*+)=[ ]*+)(?P<literal>{_BRACKETS})$",
+    re.MULTILINE | re.DOTALL,
+)
+MAX_VALUE_LENGTH = 100_000  # characters; longer ones are data, not API
+DATA_PLACEHOLDER = "__sigmart_data__"  # the placeholder for such a value in the tree
+PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
+
+
+class Skeleton(NamedTuple):
+    """A module's syntax tree, with the function bodies kept apart as text."""
+
+    tree: ast.Module
+    lines: list[str]
+    bodies: dict[int, SourceText]  # by the line of their `def`
+    syntax_error: Exception | None = None  # why the file as a whole does not parse
+
+    def text_of(self, node: ast.expr | ast.stmt) -> str:
+        """Return the source text of a node."""
+        first, last = node.lineno - 1, (node.end_lineno or node.lineno) - 1
+        if first == last:
+            return _slice_columns(self.lines[first], node.col_offset, node.end_col_offset)
+        start = _slice_columns(self.lines[first], node.col_offset, None)
+        end = _slice_columns(self.lines[last], 0, node.end_col_offset)
+        return "\n".join([start, *self.lines[first + 1 : last], end])
+
+    def body_of(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> SourceText:
+        """Return the text of a function's body."""
+        if node.lineno in self.bodies:
+            return self.bodies[node.lineno]
+        first = node.body[0]
+        if self.lines[first.lineno - 1][: first.col_offset].strip():  # on the header's line
+            return SourceText("; ".join(map(self.text_of, node.body)), first.lineno)
+        start = (
+            min(statement.lineno for statement in [first, *getattr(first, "decorator_list", ())])
+            - 1
+        )
+        return SourceText("\n".join(["", *self.lines[start : node.end_lineno]]), start)
+
+
+def parse(source: str, check_bodies: bool) -> Skeleton:
+    """Parse a module. Raise one of `PARSE_ERRORS` if not even the signatures can be read."""
+    text, bodies = _cut_bodies(source)
+    if len(text) > MAX_VALUE_LENGTH:
+        text = _LITERAL.sub(_replace_large_literal, text)
+    try:
+        skeleton = _parse_text(text, bodies)
+    except PARSE_ERRORS:
+        try:
+            return _parse_text(source, {})
+        except PARSE_ERRORS as syntax_error:
+            try:
+                return _parse_text(_strip_new_syntax(text), bodies)._replace(
+                    syntax_error=syntax_error
+                )
+            except PARSE_ERRORS:
+                raise syntax_error from None
+    if check_bodies and bodies:
+        try:
+            _parse_text(source, {})
+        except PARSE_ERRORS as syntax_error:
+            return skeleton._replace(syntax_error=syntax_error)
+    return skeleton
+
+
+def _parse_text(text: str, bodies: dict[int, SourceText]) -> Skeleton:
+    with warnings.catch_warnings(action="ignore"):  # such as for '\d'
+        return Skeleton(ast.parse(text), text.split("\n"), bodies)
+
+
+def _cut_bodies(source: str) -> tuple[str, dict[int, SourceText]]:
+    source = f"\n{source}\n"
+    kept, bodies = [], {}
+    position = line = 0
+    while found := _UP_TO_NEXT_BODY.match(source, position):
+        before, body = source[position : found.start("body")], found["body"]
+        line += before.count("\n")
+        bodies[line - found["header"].count("\n")] = SourceText(body, line)
+        height = body.count("\n")
+        kept += [before, "...", "\n" * height]
+        line += height
+        position = found.end()
+    return "".join([*kept, source[position:]])[1:], bodies
+
+
+def _replace_large_literal(found: re.Match[str]) -> str:
+    """Replace a literal that is too long to be stored, so that it need not be parsed."""
+    literal = found["literal"]
+    if not literal or len(literal) < MAX_VALUE_LENGTH:
+        return found[0]
+    return found["target"] + f"({DATA_PLACEHOLDER}" + "\n" * literal.count("\n") + ")"
+
+
+def _strip_new_syntax(text: str) -> str:
+    """Remove type parameters and the keywords `type` and `lazy`, keeping the line numbers."""
+
+    def without_parameters(found: re.Match[str]) -> str:
+        return found[1] + "\\\n" * found[2].count("\n")
+
+    text = re.sub(_TYPE_PARAMETERS, without_parameters, text, flags=re.MULTILINE | re.DOTALL)
+    return re.sub(_SOFT_KEYWORD, r"\1", text, flags=re.MULTILINE)
+
+
+def _slice_columns(line: str, start: int, end: int | None) -> str:
+    # The parser counts columns in bytes.
+    return line[start:end] if line.isascii() else line.encode()[start:end].decode()

@@ -1,0 +1,131 @@
+"""Finds dynamic names: those that a class or module may get only when its code runs.
+
+Such names are not recorded as members, since that would be a guess. Each is recorded as a
+diagnostic whose name is a glob pattern, so that the diff does not report its absence as a removal.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from fnmatch import fnmatchcase
+from functools import partial
+
+from sigmart_pipelines.readers.records import Diagnostic
+from sigmart_pipelines.readers.source.expressions import callee_text
+from sigmart_pipelines.readers.source.model import (
+    ClassBinding,
+    FunctionBinding,
+    Outline,
+    Scope,
+    iter_classes,
+)
+from sigmart_pipelines.readers.source.resolve.dynamic_names.class_hooks import (
+    find_generated_members,
+    has_metaclass_getattr,
+)
+from sigmart_pipelines.readers.source.resolve.dynamic_names.tracing import (
+    KnownArguments,
+    Write,
+    trace_writes,
+)
+from sigmart_pipelines.readers.source.resolve.linker import Linker
+from sigmart_pipelines.readers.syntax.naming import is_dunder
+
+_PATTERN = re.compile(r"[\w*]+")
+_SETS_BY_NAME = re.compile(
+    r"setattr(?:__)?\(\s*self, *[^\s'\"]|(?:self\.__dict__|vars\(self\))[.\[]"
+)
+_NOT_METHODS = re.compile(
+    r"__(doc|module|name|qualname|all|slots|signature|annotations|dict|class|init|new|version)__"
+)
+_SKIPPED = "this name is omitted, because it is deleted or defined in a branch that never runs"
+_MESSAGE = "a matching name may be created at run time, so its absence is not proof of removal"
+
+
+class DynamicNames:
+    """The patterns of the dynamic names in each module and class of a library."""
+
+    def __init__(self, linker: Linker, origin: str, unreachable: set[Outline]) -> None:
+        self.origin = origin
+        self.linker = linker
+        self._patterns: dict[Scope, set[str]] = defaultdict(set)
+        for module in linker.modules.values():
+            with suppress(RecursionError):  # reported when the module is emitted
+                for scope, patterns in self._find_module_writes(module, module in unreachable):
+                    self._patterns[scope] |= patterns
+
+    def _find_module_writes(self, module: Outline, is_unreachable: bool) -> Iterator[Write]:
+        for statement in filter(self._may_write, module.executed_statements):
+            yield from trace_writes(self.linker, statement, KnownArguments({}, {}))
+        for class_ in () if is_unreachable else iter_classes(module):
+            yield from find_generated_members(self.linker, class_)
+
+    def _may_write(self, statement: FunctionBinding) -> bool:
+        text = statement.body.text.lstrip()
+        if text.startswith(("for ", "while ", "setattr(")) or "s()" in text:
+            return True
+        return isinstance(self.linker.resolve(statement.scope, callee_text(text)), FunctionBinding)
+
+    def build_diagnostics(self, scope: Scope, full_name: str) -> list[Diagnostic]:
+        """Build a diagnostic for each name or pattern that the scope's record may be missing."""
+        patterns = self._collect_patterns(scope, set())
+        note = partial(Diagnostic, self.origin, "info", message=_MESSAGE)
+        notes = [
+            note("run_time_name", name=f"{full_name}.{pattern}")
+            for pattern in (["*"] if "*" in patterns else sorted(patterns))
+            if self._is_worth_reporting(scope, pattern)
+        ]
+        if isinstance(scope, ClassBinding) and (
+            _sets_attributes_by_name(scope) or has_metaclass_getattr(self.linker, scope)
+        ):
+            notes.append(note("run_time_attribute", name=f"{full_name}.*"))
+        # Other tools' dumps may list these names, so record why this snapshot lacks them.
+        notes += [
+            note("skipped_name", message=_SKIPPED, name=f"{full_name}.{name}")
+            for name in sorted(scope.skipped_names | scope.deleted)
+            if name[0] not in "_*" and (name in scope.deleted or name not in scope.bindings)
+        ]
+        return notes
+
+    def may_bind(self, module: Outline, name: str) -> bool:
+        """Return whether the module may get the name although no plain statement binds it."""
+        # A stub may be incomplete, and a package's tests exist although they were not read.
+        if module.is_stub or (module.is_package and name in ("test", "tests")):
+            return True
+        if module.is_dynamic or module.shares_namespace or "__getattr__" in module.bindings:
+            return True
+        patches = (patch.name for other in self.linker.modules.values() for patch in other.patches)
+        if any(patched.endswith(f".{name}") for patched in patches):
+            return True
+        patterns = self._collect_patterns(module, set()) | module.skipped_names
+        return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+    def _collect_patterns(self, scope: Scope, seen: set[Scope]) -> set[str]:
+        """Collect the scope's patterns, including those that its star imports bring in."""
+        seen.add(scope)
+        found = (self._patterns.get(scope, set()) | scope.indirect_names) - scope.deleted
+        for star in scope.stars if isinstance(scope, Outline) else ():
+            source = self.linker.modules.get(star.module)
+            if (
+                source
+                and source not in seen
+                and not self.linker.exports.resolve_all(source).is_complete
+            ):
+                found |= self._collect_patterns(source, seen)
+        return found
+
+    def _is_worth_reporting(self, scope: Scope, pattern: str) -> bool:
+        if not _PATTERN.fullmatch(pattern) or self.linker.list_bindings(scope, pattern):
+            return False
+        if pattern.startswith("_") and "*" not in pattern:
+            is_special = isinstance(scope, ClassBinding) and is_dunder(pattern)
+            return is_special and not _NOT_METHODS.fullmatch(pattern)
+        return True
+
+
+def _sets_attributes_by_name(class_: ClassBinding) -> bool:
+    constructor = class_.bindings.get("__init__", [None])[-1]
+    text = constructor.body.text if isinstance(constructor, FunctionBinding) else ""
+    may_set = "setattr" in text or "__dict__" in text or "vars(" in text
+    return may_set and _SETS_BY_NAME.search(text) is not None

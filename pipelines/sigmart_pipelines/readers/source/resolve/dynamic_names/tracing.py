@@ -1,0 +1,205 @@
+"""Follows a class or module through the library's code, to find the attributes set on it."""
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sigmart_pipelines.readers.source.caches import cached_for_library
+from sigmart_pipelines.readers.source.expressions import keyword_arguments, parse_cached, short_name
+from sigmart_pipelines.readers.source.model import (
+    Assignment,
+    ClassBinding,
+    External,
+    FunctionBinding,
+    Outline,
+    Scope,
+)
+from sigmart_pipelines.readers.source.resolve.dynamic_names.effects import (
+    collect_effects,
+    find_dotted_names,
+)
+from sigmart_pipelines.readers.source.resolve.dynamic_names.patterns import (
+    ANY_PATTERN,
+    PatternEvaluator,
+    Patterns,
+)
+from sigmart_pipelines.readers.source.resolve.linker import Linker
+from sigmart_pipelines.readers.syntax.values import dotted_name
+
+Write = tuple[Scope, Patterns]
+ScopesByName = dict[str, list[Scope]]  # by variable; a `__dict__` counts as its owner
+
+# Signs that a function may change a class even if it is not passed one.
+_MAY_WRITE = re.compile(r"setattr\(|^[ \t]*(?:_?[A-Z]\w*\.\w+ *=[^=]|\w+\(\)$)", re.MULTILINE)
+_LISTS_MEMBERS = {"vars", "dir", "getmembers"}
+_MAX_CALLS = 3
+
+
+class KnownArguments(NamedTuple):
+    """What is known about a call's arguments, by parameter name."""
+
+    scopes: ScopesByName
+    patterns: dict[str, Patterns]
+
+
+def trace_writes(
+    linker: Linker, function: FunctionBinding, known_arguments: KnownArguments, depth: int = 0
+) -> Iterator[Write]:
+    """Yield each scope on which a call may set attributes, with the patterns of their names."""
+    if depth <= _MAX_CALLS and (
+        known_arguments.scopes or not function.name or _may_write(function)
+    ):
+        yield from WriteTracer(linker, function, known_arguments).find_writes(depth)
+
+
+@cached_for_library
+def _may_write(function: FunctionBinding) -> bool:
+    return _MAY_WRITE.search(function.code) is not None
+
+
+class WriteTracer:
+    """Traces the attribute writes of one call of one function."""
+
+    def __init__(
+        self, linker: Linker, function: FunctionBinding, known_arguments: KnownArguments
+    ) -> None:
+        self.linker = linker
+        self.function = function
+        self.scopes = known_arguments.scopes
+        self.effects = collect_effects(function)
+        self.evaluator = PatternEvaluator(linker, function, known_arguments.patterns)
+
+    def find_writes(self, depth: int) -> Iterator[Write]:
+        """Yield the writes of the body, and of the library's functions that it calls."""
+        items = [item for item in self.effects.items if self._is_namespace(item[0])]
+        for holder, name in self.effects.attributes + items:
+            for scope in self._resolve_scopes(holder):
+                if not self._is_member_already(name, scope):
+                    yield scope, self.evaluator.evaluate_patterns(name)
+        for base in self.effects.subclassed:  # a subclass may be returned in the class's place
+            yield from (
+                (scope, ANY_PATTERN) for scope in self.scopes.get(dotted_name(base) or "", ())
+            )
+        for call in self.effects.calls:
+            yield from self._trace_call(call, depth)
+
+    def _trace_call(self, call: ast.Call, depth: int) -> Iterator[Write]:
+        path = dotted_name(call.func) or ""
+        owners = (
+            self._resolve_scopes(call.func.value) if isinstance(call.func, ast.Attribute) else []
+        )
+        callee = self.linker.resolve(self.function.scope, path) if path else None
+        if owners and isinstance(owners[0], ClassBinding):
+            callee = self.linker.resolve_member(owners[0], short_name(call.func))
+        if isinstance(callee, FunctionBinding):
+            is_bound = "classmethod" in callee.decorators
+            passed = _bind_arguments(callee, call, skipped=is_bound)
+            scopes = {
+                name: found
+                for name, argument in passed.items()
+                if (found := self._resolve_scopes(argument))
+            }
+            if is_bound and owners and callee.args:
+                scopes[callee.args[0].name] = owners
+            if scopes or _may_write(callee):
+                known_arguments = KnownArguments(
+                    scopes, self.evaluate_arguments(callee, call, skipped=is_bound)
+                )
+                yield from trace_writes(self.linker, callee, known_arguments, depth + 1)
+        elif isinstance(callee, External) and not self.function.name:
+            for argument in filter(_is_own_namespace, call.args):
+                yield from ((scope, ANY_PATTERN) for scope in self._resolve_scopes(argument))
+
+    def evaluate_arguments(
+        self, callee: FunctionBinding, call: ast.Call, skipped: int = 0
+    ) -> dict[str, Patterns]:
+        """Evaluate a call's arguments and the callee's string defaults to patterns."""
+        passed = _bind_arguments(callee, call, skipped)
+        patterns = {name: self.evaluator.evaluate_patterns(node) for name, node in passed.items()}
+        if not any(isinstance(argument, ast.Starred) for argument in call.args) and all(
+            keyword.arg for keyword in call.keywords
+        ):
+            for arg in callee.args:
+                if arg.name not in passed and arg.default and arg.default[0] in "'\"":
+                    patterns[arg.name] = self.evaluator.evaluate_patterns(parse_cached(arg.default))
+        return patterns
+
+    def _resolve_scopes(self, node: ast.expr, depth: int = 0) -> list[Scope]:
+        """List the classes and modules to which the expression may refer."""
+        match node:
+            case ast.Call(ast.Name("globals"), []):
+                return [self.function.outline]
+            case ast.Call(ast.Name("locals" | "vars"), []):
+                return [] if self.function.name else [self.function.scope]
+            case ast.Call(ast.Name("vars"), [holder]) | ast.Attribute(holder, "__dict__"):
+                return self._resolve_scopes(holder, depth)
+            case ast.Call(ast.Attribute(_, "__new__")) if self.function.name == "__new__":
+                return [scope for found in self.scopes.values() for scope in found][:1]
+        name = dotted_name(node)
+        return self._resolve_named_scopes(name, depth) if name and depth < _MAX_CALLS else []
+
+    def _resolve_named_scopes(self, name: str, depth: int) -> list[Scope]:
+        if name in self.scopes:
+            return self.scopes[name]
+        values, loops = self.effects.values.get(name, ()), self.effects.loops.get(name, ())
+        if values or loops:
+            listed = [
+                scope
+                for source in loops
+                for scope in self._resolve_iterated_classes(source, depth + 1)
+            ]
+            return listed + [
+                scope for value in values for scope in self._resolve_scopes(value, depth + 1)
+            ]
+        if any(arg.name == name.partition(".")[0] for arg in self.function.args):
+            return []
+        found = self.linker.resolve(self.function.scope, name)
+        return [found] if isinstance(found, ClassBinding | Outline) else []
+
+    def _resolve_iterated_classes(self, source: ast.expr, depth: int) -> list[Scope]:
+        """List the classes over which a loop may iterate."""
+        found: list[Scope] = []
+        for name in find_dotted_names(source) if depth < _MAX_CALLS else ():
+            found += self._resolve_named_scopes(name, depth)
+            table = self.linker.resolve(self.function.scope, name)
+            if isinstance(table, Assignment) and (node := parse_cached(table.value or "")):
+                targets = (
+                    self.linker.resolve_at(table, item_name)
+                    for item_name in find_dotted_names(node)
+                )
+                found += [target for target in targets if isinstance(target, ClassBinding)]
+        return [scope for scope in found if isinstance(scope, ClassBinding)]
+
+    def _is_namespace(self, node: ast.expr) -> bool:
+        """Return whether setting an item on it sets an attribute, unlike `Registry[key] = x`."""
+        name = dotted_name(node) or ""
+        return not name or name.endswith(".__dict__") or name in self.scopes
+
+    def _is_member_already(self, name: ast.expr, scope: Scope) -> bool:
+        """Detect `for name in vars(cls): setattr(cls, name, ...)`, which adds no new name."""
+        variable = dotted_name(name) or ""
+        sources = self.effects.loops.get(variable, [])
+        if not sources or variable in self.effects.values:
+            return False
+        return all(
+            any(self._lists_members_of(node, scope) for node in ast.walk(source))
+            for source in sources
+        )
+
+    def _lists_members_of(self, node: ast.AST, scope: Scope) -> bool:
+        match node:
+            case ast.Call(function, [holder, *_]) if short_name(function) in _LISTS_MEMBERS:
+                return scope in self._resolve_scopes(holder)
+            case ast.Attribute(holder, "__dict__" | "items" | "keys"):
+                return scope in self._resolve_scopes(holder)
+        return False
+
+
+def _bind_arguments(callee: FunctionBinding, call: ast.Call, skipped: int) -> dict[str, ast.expr]:
+    names = [arg.name for arg in callee.args[skipped:] if arg.kind.startswith("positional")]
+    return dict(zip(names, call.args, strict=False)) | keyword_arguments(call)
+
+
+def _is_own_namespace(node: ast.expr) -> bool:
+    return isinstance(node, ast.Call) and ast.unparse(node) in ("globals()", "locals()", "vars()")
