@@ -23,7 +23,8 @@ from sigmart_dashboards.pages import all_pages
 from sigmart_dashboards.results import Reader, Warehouse
 from sigmart_dashboards.screens import screen
 from sigmart_warehouse.core.home import Home
-from sigmart_warehouse.query.query import Query, connect
+from sigmart_warehouse.query.connection import connect
+from sigmart_warehouse.query.query import Query
 from sigmart_warehouse.schema.tables import TABLES
 
 PARAMS = 1_000_000

@@ -22,7 +22,7 @@ from pathlib import Path
 from playwright.sync_api import Page, Route, expect, sync_playwright
 
 import sigmart
-from sigmart.api.reporting import superset
+from sigmart import superset
 from sigmart_dashboards.superset.charts import ROWS
 
 REQUIREMENTS = ["apache-superset[duckdb]==6.1.*", "rich", "cachetools", "flask-caching<2.4"]

@@ -13,7 +13,7 @@ from pathlib import Path
 import duckdb
 
 import sigmart
-from sigmart.api.housekeeping import remove
+from sigmart import remove
 from sigmart_warehouse.lake.migrations import format_version
 
 HOMES = Path(__file__).resolve().parents[1] / "tests" / "operations" / "homes"

@@ -10,20 +10,22 @@ import inspect
 import re
 import tempfile
 from collections.abc import Iterator
-from dataclasses import fields
 from enum import Enum
 from pathlib import Path
 
 import typer
 
 import sigmart
-from sigmart.api import auditing, diffing, exporting, housekeeping, impact, loading, showing
 from sigmart.cli import app
+from sigmart.workflows import audit, diff, export, impact, load, maintenance
 from sigmart_dashboards.pages import all_pages
-from sigmart_pipelines.config import settings
+from sigmart_pipelines.config.file_model import ConfigFile
 from sigmart_pipelines.load.summary import Summary
+from sigmart_warehouse.analysis import history
+from sigmart_warehouse.analysis.audit import audit_rules
 from sigmart_warehouse.analysis.diff import change_kinds
 from sigmart_warehouse.analysis.policy import Acceptance
+from sigmart_warehouse.core.toml_file import keys_by_table
 from sigmart_warehouse.schema.sql_catalog import in_folder, sql_files
 from sigmart_warehouse.schema.tables import TABLES
 
@@ -52,7 +54,7 @@ def _commands() -> Iterator[str]:
             for flag in flags:
                 yield from (f"command {name} {flag} {fact}" for fact in _option_facts(param))
         yield _requires(f"command {name}", required)
-    yield from (f"command export --format may be {each}" for each in exporting.FORMATS)
+    yield from (f"command export --format may be {each}" for each in export.FORMATS)
 
 
 def _option_facts(param) -> Iterator[str]:
@@ -89,21 +91,21 @@ def _parameters(subject: str, signature: inspect.Signature) -> Iterator[str]:
 
 def _results() -> Iterator[str]:
     """`status` gives the rows of its analysis, and `usage` one of a table."""
-    snapshots = housekeeping.snapshot_rows([]).columns
+    snapshots = maintenance.snapshot_rows([]).columns
     results = {
-        "audit": auditing.COLUMNS,
-        "diff": diffing.COLUMNS,
+        "audit": audit.COLUMNS,
+        "diff": diff.COLUMNS,
         "impact": impact.COLUMNS,
-        "prune": housekeeping.waste_rows([]).columns,
+        "prune": maintenance.waste_rows([]).columns,
         "rebuild": snapshots,
         "remove": snapshots,
-        "run": loading.outcome_rows(Summary()).columns,
-        "show": showing.COLUMNS,
-        "verify": housekeeping.finding_rows([]).columns,
+        "run": load.outcome_rows(Summary()).columns,
+        "show": history.COLUMNS,
+        "verify": maintenance.finding_rows([]).columns,
     }
     yield from (f"row {name}.{each}" for name, columns in results.items() for each in columns)
     # Accepted files and --fail-on name these.
-    yield from (f"rule {each}" for each in auditing.rules())
+    yield from (f"rule {each}" for each in audit_rules())
     yield from (f"change {each}" for each in change_kinds())
 
 
@@ -127,10 +129,11 @@ def _sql(home: Path) -> Iterator[str]:
 
 
 def _settings() -> Iterator[str]:
-    sections = {**settings.KEYS, "inputs": settings.INPUT_KEYS}
+    sections = keys_by_table(ConfigFile)
+    sections[""] = tuple(key for key in sections[""] if key == "inputs" or key not in sections)
     for section, keys in sections.items():
         yield from (f"setting {'.'.join(filter(None, [section, key]))}" for key in keys)
-    yield from (f"accept {each.name}" for each in fields(Acceptance))
+    yield from (f"accept {key}" for key in Acceptance.__struct_fields__)
     for folder in ("sigmart", "pipelines", "warehouse", "dashboards"):
         for path in (ROOT / folder).rglob("*.py"):
             names = re.findall(r'"(SIGMART_\w+)"', path.read_text(encoding="utf-8"))

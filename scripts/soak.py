@@ -30,7 +30,7 @@ import duckdb
 import polars as pl
 
 import sigmart_pipelines.defs.automation  # noqa: F401
-from sigmart.api.loading import load
+from sigmart.workflows.load import load
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake import migrations
 from sigmart_warehouse.publish import maintenance, verify
@@ -205,7 +205,7 @@ class Soak:
         assert found in (self.old_rows, self.new_rows[name]), "neither the old rows nor the new"
         self._command(PHASES[name], lambda activity: None)
         assert rows_of(self.home) == self.new_rows[name], "the next run did not finish the job"
-        findings = verify.verify(self.home) + list(self.home.root.rglob(".tmp-*"))
+        findings = verify.verify_home(self.home) + list(self.home.root.rglob(".tmp-*"))
         assert findings == [], findings
         with attached(self.home.database) as connection:
             assert connection.sql("FROM mine").fetchall() == [(42,)]

@@ -4,16 +4,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from sigmart.api.auditing import audit
-    from sigmart.api.diffing import diff
-    from sigmart.api.exporting import export
-    from sigmart.api.housekeeping import prune, rebuild, remove, verify
+    from sigmart.api.audit import audit
+    from sigmart.api.diff import diff
+    from sigmart.api.export import export
     from sigmart.api.impact import impact
-    from sigmart.api.loading import RunResult, run
-    from sigmart.api.querying import sql, status
-    from sigmart.api.reporting import report, superset
-    from sigmart.api.showing import show
+    from sigmart.api.prune import prune
+    from sigmart.api.rebuild import rebuild
+    from sigmart.api.remove import remove
+    from sigmart.api.report import report
+    from sigmart.api.run import RunResult, run
+    from sigmart.api.show import show
+    from sigmart.api.sql import sql
+    from sigmart.api.status import status
+    from sigmart.api.superset import superset
     from sigmart.api.usage import usage
+    from sigmart.api.verify import verify
     from sigmart_warehouse.core.errors import SigmartError
 
     __version__: str
@@ -38,28 +43,15 @@ __all__ = [
     "verify",
 ]
 
-# Imported on first use, so that the CLI and worker processes start quickly.
-_HOLDERS = {
-    "sigmart.api.auditing": ["audit"],
-    "sigmart.api.diffing": ["diff"],
-    "sigmart.api.exporting": ["export"],
-    "sigmart.api.housekeeping": ["prune", "rebuild", "remove", "verify"],
-    "sigmart.api.impact": ["impact"],
-    "sigmart.api.loading": ["RunResult", "run"],
-    "sigmart.api.querying": ["sql", "status"],
-    "sigmart.api.reporting": ["report", "superset"],
-    "sigmart.api.showing": ["show"],
-    "sigmart.api.usage": ["usage"],
-    "sigmart_warehouse.core.errors": ["SigmartError"],
-}
+_CLASS_MODULES = {"RunResult": "sigmart.api.run", "SigmartError": "sigmart_warehouse.core.errors"}
 
 
 def __getattr__(name: str) -> object:
+    # Each name is imported on first use, so that the CLI and worker processes start quickly.
     if name == "__version__":
         return import_module("importlib.metadata").version("sigmart")
-    for module, names in _HOLDERS.items():
-        if name in names:
-            return getattr(import_module(module), name)
+    if name in __all__:
+        return getattr(import_module(_CLASS_MODULES.get(name, f"sigmart.api.{name}")), name)
     raise AttributeError(f"module 'sigmart' has no attribute {name!r}")
 
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from scripts.public_surface import public_sql
-from sigmart_warehouse.query.query import call
+from sigmart_warehouse.query.macro_calls import call
 from tests.support import ROOT, rows
 
 pytestmark = pytest.mark.slow

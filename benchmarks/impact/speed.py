@@ -12,7 +12,7 @@ import time
 import warnings
 from contextlib import suppress
 
-from sigmart.api.releases import obtain
+from sigmart.workflows.releases import obtain
 from sigmart_pipelines.impact.model.library import Library
 from sigmart_pipelines.impact.project.files import find_files
 from sigmart_pipelines.impact.scanner.scan import scan

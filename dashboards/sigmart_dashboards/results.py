@@ -18,8 +18,9 @@ import pyarrow as pa
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.formats import Rows
 from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.query.connection import connect
 from sigmart_warehouse.query.guard import one_line
-from sigmart_warehouse.query.query import Query, connect
+from sigmart_warehouse.query.query import Query
 
 _MOST_BYTES = 256 << 20
 _MOST_TABLES = 500

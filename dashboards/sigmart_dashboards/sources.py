@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from sigmart_dashboards.results import Selection, Statement
-from sigmart_warehouse.query.query import Argument, call, literal
+from sigmart_warehouse.query.macro_calls import Argument, call, literal
 from sigmart_warehouse.schema.declarations import quote_name
 from sigmart_warehouse.schema.sql_catalog import sql_files
 

@@ -1,1 +1,1 @@
-"""The functions behind `sigmart.*` and the CLI. Only what `sigmart` exports is public."""
+"""The public Python functions, one in each module. `sigmart` exports them."""

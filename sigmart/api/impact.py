@@ -1,55 +1,16 @@
-"""Which lines of a project an upgrade affects."""
+"""`sigmart.impact`"""
 
-import os
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from sigmart.api.problems import warn_caller
-from sigmart.api.upgrades import Plan, Upgrade, planned
+from sigmart.workflows.impact import COLUMNS, assess
+from sigmart.workflows.results import to_frame, warn_caller
 from sigmart_pipelines.config.settings import configured_home
-from sigmart_pipelines.load.summary import Progress, no_progress
-from sigmart_warehouse.analysis.policy import Acceptance, Finding, mark_accepted, read_accepted
-from sigmart_warehouse.core.formats import Rows
-from sigmart_warehouse.core.home import Home, StrPath
+from sigmart_warehouse.analysis.findings import to_rows
+from sigmart_warehouse.analysis.policy import read_accepted
+from sigmart_warehouse.core.home import StrPath
 
 if TYPE_CHECKING:
     import polars as pl
-
-    from sigmart_pipelines.impact.scanner.scan import Scan
-
-COLUMNS = (
-    *("file", "line", "end_line", "severity", "name", "param", "old", "new"),
-    *("cell", "cell_line", "library", "change", "keep", "doubt", "message", "code", "accepted"),
-)
-_NUMBERS = ("line", "end_line", "cell", "cell_line")
-_QUERY = (
-    "FROM call_impact('', {}, {}, site_table := 'sites_now', argument_table := 'arguments_now')"
-)
-_MESSAGES = {
-    "name_removed": "{name} is gone.",
-    "param_removed": "{name} no longer takes {param}.",
-    "param_renamed": "{name}: {old} is now called {new}.",
-    "param_added": "{name} now requires {param}.",
-    "default_removed": "{name} now requires {param}.",
-    "param_moved": "{name}: {param} has another position. Pass it by keyword.",
-    "param_kind_changed": "{name}: {param} is now {kind}.",
-    "default_changed": "{name}: the default of {param} changes from {old} to {new}.",
-    "kind_changed": "{name} was a {old} and is now a {new}.",
-    "async_changed": "{name} changes from {old} to {new}.",
-}
-
-
-@dataclass
-class Assessment:
-    plan: Plan
-    scan: "Scan"
-    findings: list[Finding]  # in the order of the code
-    ignored: int  # findings that a comment turned off
-
-    @property
-    def problems(self) -> list[str]:
-        return [*self.plan.failures, *self.plan.warnings, *map(str, self.scan.skipped)]
 
 
 def impact(
@@ -60,98 +21,13 @@ def impact(
     accepted: StrPath | None = None,
     home: StrPath | None = None,
 ) -> "pl.DataFrame":
-    """The lines under `paths` that break or act otherwise after an upgrade. No code is stored.
+    """List the lines under `paths` that break or behave differently after an upgrade.
 
     Give `upgrade` as (library, old, new), or `lock` as two lock or requirements files. `all` adds
-    the `info` rows. The column `accepted` has the `accepted` file's reason. A file or library that
-    could not be checked gives a warning.
+    the `info` rows. The `accepted` column has the accepted file's reason. A file or library that
+    could not be checked gives a warning. Your code is not stored in the warehouse.
     """
-    import polars as pl
-
-    found = assess(configured_home(home), paths, upgrade, lock, read_accepted(accepted))
-    warn_caller(found.problems)
-    rows = [
-        tuple(map(each.get, COLUMNS))
-        for each in found.findings
-        if all or each["severity"] != "info"
-    ]
-    schema = {name: pl.Int32() if name in _NUMBERS else pl.String() for name in COLUMNS}
-    return pl.DataFrame(rows, schema=schema, orient="row")
-
-
-def assess(
-    home: Home,
-    paths: Iterable[StrPath],
-    upgrade: tuple[str, StrPath, StrPath] | None,
-    lock: tuple[StrPath, StrPath] | None,
-    accepted: Sequence[Acceptance],
-    progress: Progress = no_progress,
-) -> Assessment:
-    from sigmart_pipelines.impact.model.library import Library
-    from sigmart_pipelines.impact.project.files import find_files
-    from sigmart_pipelines.impact.scanner.scan import Scan, scan
-    from sigmart_warehouse.lake.lake import Lake
-
-    files = find_files([os.fspath(each) for each in paths])
-    plan = planned(home, upgrade, lock, files, progress)
-    if not plan.upgrades:
-        return Assessment(plan, Scan(len(files)), [], 0)
-    progress("Scanning", 0, 0)
-    olds, news = ([each.snapshot_id for each in side] for side in zip(*plan.upgrades, strict=True))
-    library = Library.read(Lake.of(home), olds, news)
-    scanned = scan(files, library)
-    progress("Comparing", 0, 0)
-    findings = [_described(each, scanned) for each in _joined(home, scanned, plan.upgrades)]
-    kept = [each for each in findings if not _is_ignored(each, scanned)]
-    ignored = sum(each["severity"] != "info" and _is_ignored(each, scanned) for each in findings)
-    return Assessment(plan, scanned, mark_accepted(kept, accepted), ignored)
-
-
-def _joined(home: Home, scan: "Scan", upgrades: Sequence[Upgrade]) -> list[Finding]:
-    """The sites stay in memory: the connection can only read the warehouse."""
-    from sigmart_pipelines.impact.tables import call_frames, with_scan_columns
-    from sigmart_warehouse.query.query import connect, literal
-
-    frames = with_scan_columns(call_frames(scan), {"snapshot_id": ""})
-    used = {site.candidates[0].name.partition(".")[0] for _, site in scan.sites}
-    findings: list[Finding] = []
-    with connect(home) as connection:
-        connection.register("sites_now", frames["call_sites"].to_arrow())
-        connection.register("arguments_now", frames["call_arguments"].to_arrow())
-        for old, new in (each for each in upgrades if each.old.library in used):
-            ids = map(literal, (old.snapshot_id, new.snapshot_id))
-            found = connection.sql(_QUERY.format(*ids))
-            rows = Rows(found.columns, found.fetchall()).records()
-            findings += [{**row, "library": old.library} for row in rows]
-    return sorted(findings, key=lambda each: each["site_id"])
-
-
-def _described(finding: Finding, scan: "Scan") -> Finding:
-    document, site = scan.sites[finding["site_id"]]
-    code = document.lines[site.lines[0] - 1].strip()
-    return {**finding, "message": _message(finding), "code": code}
-
-
-def _message(finding: Finding) -> str:
-    change, new = finding["change"], finding["new"]
-    if change == "newly_deprecated":
-        subject = ": ".join(filter(None, [finding["name"], finding["param"]]))
-        return f"{subject} is now deprecated. {new or ''}".strip()
-    known = {key: "an unknown value" if value is None else value for key, value in finding.items()}
-    sentences = [_MESSAGES[change].format(**known, kind=str(new).replace("_", "-"))]
-    if change == "name_removed" and new:
-        sentences.append(f"Try {new}.")
-    if change == "param_removed" and finding["severity"] == "silent":
-        sentences.append("The argument now goes to another parameter.")
-    if keep := finding["keep"]:
-        sentences.append(f"Pass {keep} to keep today's behaviour.")
-    if finding["doubt"]:
-        sentences.append(f"Not certain: {finding['doubt']}.")
-    return " ".join(sentences)
-
-
-def _is_ignored(finding: Finding, scan: "Scan") -> bool:
-    document, site = scan.sites[finding["site_id"]]
-    name = finding["name"]
-    meant = {"*", finding["param"], finding["change"], name, name.rpartition(".")[2]}
-    return not meant.isdisjoint(document.ignores(*site.lines))
+    assessment = assess(configured_home(home), paths, upgrade, lock, read_accepted(accepted))
+    warn_caller(assessment.problems)
+    findings = [finding for finding in assessment.findings if all or finding.severity != "info"]
+    return to_frame(to_rows(findings, COLUMNS), int32=["line", "end_line", "cell", "cell_line"])

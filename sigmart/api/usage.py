@@ -1,17 +1,11 @@
-"""Loading a project's calls to a library."""
+"""`sigmart.usage`"""
 
-import os
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from sigmart.api.problems import warn_caller, worded
-from sigmart.api.releases import obtain
-from sigmart.api.upgrades import from_source
-from sigmart_pipelines.config.settings import Settings, configured_home
-from sigmart_pipelines.defs import runner
-from sigmart_pipelines.load.summary import Progress, no_progress
-from sigmart_warehouse.core.home import Home, StrPath
-from sigmart_warehouse.query.query import Query, literal
+from sigmart.workflows.results import warn_caller
+from sigmart.workflows.usage import load_usage
+from sigmart_pipelines.config.settings import configured_home
+from sigmart_warehouse.core.home import StrPath
 
 if TYPE_CHECKING:
     import polars as pl
@@ -20,35 +14,12 @@ if TYPE_CHECKING:
 def usage(
     *paths: StrPath, against: tuple[str, StrPath], home: StrPath | None = None
 ) -> "pl.DataFrame":
-    """Load the calls under `paths` to (library, version), replacing an earlier scan of them.
+    """Load the calls that the code under `paths` makes to a (library, version).
 
-    Returns the project's row of `usage_scans`. A file that could not be read gives a warning.
+    An earlier scan of the same paths is replaced. Returns the project's row of `usage_scans`. A
+    file that could not be read gives a warning.
     """
     located = configured_home(home)
     totals, problems = load_usage(located, paths, *against)
     warn_caller(problems)
     return totals.frame(located)
-
-
-def load_usage(
-    home: Home,
-    paths: Iterable[StrPath],
-    library: str,
-    version: StrPath,
-    progress: Progress = no_progress,
-) -> tuple[Query, list[str]]:
-    """The query for the scan's row of `usage_scans`, and the warnings."""
-    from sigmart_pipelines.impact.project.files import find_files
-
-    given = [os.fspath(each) for each in paths]
-    find_files(given)  # refuses a wrong path before anything is fetched
-    warnings: list[str] = []
-    release = from_source(lambda s: obtain(home, library, version, s, progress), warnings)
-    config = {"call_sites": {"config": {"paths": given, "against_id": release.snapshot_id}}}
-    with runner.held(home, Settings.find(home), progress) as workbench:
-        from sigmart_pipelines.defs.usage import USAGE_JOB
-
-        summary = runner.execute(workbench, USAGE_JOB.name, config)
-    scan_id = summary.admissions[0].snapshot.snapshot_id
-    warnings += worded(summary.problems)
-    return Query(f"FROM usage_scans WHERE snapshot_id = {literal(scan_id)}"), warnings

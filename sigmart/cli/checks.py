@@ -1,56 +1,47 @@
-"""The ending that `diff`, `audit` and `impact` share as checks in CI."""
+"""The warnings and exit statuses that `diff`, `audit` and `impact` share as CI checks."""
 
 from collections.abc import Sequence
 
 import typer
 
-from sigmart.api.checks import Words, excluded
 from sigmart.cli.output.terminal import counted, say, warn
-from sigmart_warehouse.analysis.policy import Acceptance, Finding, Threshold, is_within, unused
+from sigmart.workflows.arguments import Words, excluded
+from sigmart_warehouse.analysis.diagnostics import load_warnings, unreadable_modules
+from sigmart_warehouse.analysis.findings import Finding
+from sigmart_warehouse.analysis.policy import Acceptance, Threshold, is_excluded, unused_entries
 from sigmart_warehouse.core.home import Home
-from sigmart_warehouse.query.query import Query, literal
 from sigmart_warehouse.query.selection import Release
 
-UNREADABLE = "unreadable_module"  # a word for --fail-on, beside the kinds of finding
+UNREADABLE = "unreadable_module"  # --fail-on takes this as well as the names of rules
 
 
-def warn_of_unused(accepted: Sequence[Acceptance], findings: Sequence[Finding]) -> None:
-    for entry in unused(accepted, findings):
+def warn_of_unused(entries: Sequence[Acceptance], findings: Sequence[Finding]) -> None:
+    """Warn of each entry of the accepted file that matches no finding."""
+    for entry in unused_entries(entries, findings):
         what = " ".join(filter(None, [entry.name, entry.param, entry.change or entry.rule]))
         warn([f"the accepted entry for {what} matches nothing."])
 
 
-def warn_of_unread(home: Home, *releases: Release) -> None:
-    """A check says little of a file that could not be read, so a checkout's are named."""
-    for release in releases:
-        if release.source == "source" and release.version is None:
-            problems = Query(
-                "SELECT origin || ': ' || message FROM diagnostics WHERE severity = 'warning' "
-                f"AND snapshot_id = {literal(release.snapshot_id)} ORDER BY origin"
-            )
-            messages = [message for (message,) in problems.rows(home).values]
+def warn_of_unread(home: Home, *snapshots: Release) -> None:
+    """Name the files of a checkout that could not be read, since the check missed them."""
+    for snapshot in snapshots:
+        if snapshot.source == "source" and snapshot.version is None:
+            messages = load_warnings(home, snapshot.snapshot_id)
             warn(messages, "`sigmart sql diagnostics` lists them all")
 
 
-def unread_modules(home: Home, *releases: Release) -> list[str]:
-    ids = ", ".join(literal(each.snapshot_id) for each in releases)
-    unread = Query(
-        "SELECT DISTINCT module FROM diagnostics JOIN modules USING (snapshot_id, module) "
-        f"WHERE code = 'unreadable_module' AND NOT is_read AND snapshot_id IN ({ids}) "
-        "ORDER BY module"
-    )
-    return [module for (module,) in unread.rows(home).values]
-
-
-def exit_if_unread(home: Home, threshold: Threshold, release: Release, exclude: Words) -> None:
+def exit_if_unread(home: Home, threshold: Threshold, snapshot: Release, exclude: Words) -> None:
+    """Exit with status 1 if a module could not be read and --fail-on asks for that."""
     if UNREADABLE in threshold.kinds:
         patterns = excluded(home, exclude)
-        if unread := [e for e in unread_modules(home, release) if not is_within(e, patterns)]:
-            say(f"Failed: {counted(len(unread), 'module')} could not be read.")
+        modules = unreadable_modules(home, [snapshot.snapshot_id])
+        if count := sum(not is_excluded(module, patterns) for module in modules):
+            say(f"Failed: {counted(count, 'module')} could not be read.")
             raise typer.Exit(1)
 
 
 def exit_if_failed(threshold: Threshold, findings: Sequence[Finding]) -> None:
-    if failures := threshold.failures(findings):
-        say(f"Failed: --fail-on is met by {len(failures)} of the findings.")
+    """Exit with status 1 if any finding meets --fail-on."""
+    if count := sum(map(threshold.is_met_by, findings)):
+        say(f"Failed: --fail-on is met by {count} of the findings.")
         raise typer.Exit(1)

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 import sqlalchemy
 
-from sigmart.api.reporting import superset
+from sigmart import superset
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.schema.sql_catalog import in_folder
 from tests.support import ROOT, rows

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from sigmart.api.reporting import report
+from sigmart import report
 from tests.dashboards.kit import ADDRESSES, MARKUP
 from tests.support import browser_page, needs_browser, rows, server
 

@@ -5,7 +5,7 @@ import zipfile
 from contextlib import contextmanager
 
 from sigmart_warehouse.core.home import Home
-from sigmart_warehouse.publish.verify import verify
+from sigmart_warehouse.publish.verify import verify_home
 from tests.support import rows
 
 OLD = [("ink", "size", "2"), ("kit", "teeth", "8")]
@@ -20,7 +20,7 @@ def assert_sound(home, expected):
     """It has these rows and the user's table, `verify` finds no error, and nothing is left over."""
     assert defaults(home) == expected
     assert rows(home, "FROM mine") == [(42,)]
-    assert [each for each in verify(Home(home)) if "set-aside" not in each.file] == []
+    assert [each for each in verify_home(Home(home)) if "set-aside" not in each.file] == []
     assert list(home.rglob(".tmp-*")) == []
 
 

@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 import sigmart
-from sigmart.api.exporting import export
+from sigmart import export
 from tests.support import rows, write_files, write_mypy_module
 
 KIT = """

@@ -1,4 +1,4 @@
-from sigmart.api.loading import SAMPLE
+from sigmart.workflows.load import SAMPLE
 from tests.support import rows
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 import sigmart
-from sigmart.api.auditing import audit, rules
+from sigmart import audit
+from sigmart_warehouse.analysis.audit import audit_rules
 from tests.support import write_catalog, write_files
 
 FIXTURES = {path.stem: path.read_text() for path in Path(__file__).with_name("audits").glob("*.py")}
@@ -22,7 +23,7 @@ def audited(tmp_path_factory):
     return folder / "home"
 
 
-@pytest.mark.parametrize("rule", rules())
+@pytest.mark.parametrize("rule", audit_rules())
 def test_a_rule_finds_what_is_expected_and_no_near_miss(audited, rule):
     expected = {
         (number if match[2] else None, *match.groups())  # only a callable has a line
@@ -32,7 +33,7 @@ def test_a_rule_finds_what_is_expected_and_no_near_miss(audited, rule):
     found = audit(rule, home=audited).select("line", "rule", "param").rows()
     assert expected
     assert sorted(found) == sorted(expected)
-    assert {"why", "remedy"} <= rules()[rule].fields.keys()
+    assert {"why", "remedy"} <= audit_rules()[rule].fields.keys()
 
 
 def test_findings_come_best_first_with_their_evidence(cli, audited):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sigmart.api.auditing import audit
+from sigmart import audit
 from tests.support import rows
 
 

@@ -1,6 +1,5 @@
 """From what the user typed to an input: a path, or a requirement to fetch."""
 
-import difflib
 import os
 import re
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import StrPath
 from sigmart_warehouse.core.libraries import distribution_to_fetch
+from sigmart_warehouse.core.suggestions import closest_match
 from sigmart_warehouse.lake.manifest import InputSpec
 
 _REQUIREMENT = re.compile(
@@ -34,7 +34,7 @@ def input_spec(
         if re.search(r"[A-Za-z]{2}://", location):
             raise SigmartError(
                 re.sub(r"(?<=://)\S*@|\?.*", "", location),
-                "an address cannot be loaded",
+                "URLs are not supported as inputs",
                 "Download the file first, or name a release such as pandas==2.2.3.",
             )
         match = _REQUIREMENT.fullmatch(location.strip())
@@ -62,8 +62,8 @@ def path_like(word: str) -> str | None:
         return None
     spellings = {Path(each).stem.lower(): each for each in names}
     spellings |= {each.lower(): each for each in names}
-    near = difflib.get_close_matches(word.lower(), spellings, 1, 0.65)
-    return f"./{spellings[near[0]]}" if near else None
+    match = closest_match(word, spellings)
+    return match and f"./{spellings[match]}"
 
 
 def _looks_like_file(match: re.Match[str], base: Path) -> bool:
@@ -71,5 +71,5 @@ def _looks_like_file(match: re.Match[str], base: Path) -> bool:
         return True
     if match["range"] or "." not in match[0]:
         return False
-    # zope.interface is a project; catalog.jsno, beside catalog.json, is a slip.
-    return bool(difflib.get_close_matches(match[0], [e.name for e in base.glob("*.*")], 1, 0.8))
+    # zope.interface is a project; catalog.jsno, beside catalog.json, is a typo.
+    return bool(closest_match(match[0], (file.name for file in base.glob("*.*")), cutoff=0.8))

@@ -1,17 +1,19 @@
-"""Standing settings, from sigmart.toml."""
+"""Finds sigmart.toml and turns it into the settings of a run."""
 
 import os
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
-from sigmart_pipelines.config.cron import cron_fault
+from msgspec.structs import asdict
+
+from sigmart_pipelines.config.file_model import ConfigFile, InputEntry, Schedule, Sensor
 from sigmart_pipelines.config.input_specs import input_spec, is_requirement
 from sigmart_pipelines.config.limits import Limits
-from sigmart_pipelines.config.toml_tables import Section, did_you_mean
 from sigmart_warehouse.core.atomic_files import write_atomically
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home, StrPath
+from sigmart_warehouse.core.suggestions import did_you_mean
+from sigmart_warehouse.core.toml_file import read_toml
 from sigmart_warehouse.core.versions import version_key
 from sigmart_warehouse.lake.manifest import InputSpec
 
@@ -19,76 +21,73 @@ FILE_NAME = "sigmart.toml"
 TEMPLATE = Path(__file__).with_name("sigmart.template.toml")
 WEBHOOK_VARIABLE = "SIGMART_WEBHOOK"
 
-KEYS = {
-    "": ("inputs", "exclude", "workers", "scheduler", "lake"),
-    "schedule": ("cron", "timezone"),
-    "sensor": ("interval_seconds", "settle_seconds"),
-    "news": ("webhook",),
-    "limits": tuple(each.name for each in fields(Limits)),
-}
-INPUT_KEYS = ("path", "requirement", "library", "version")
-
 
 @dataclass(frozen=True)
 class Settings:
-    path: Path | None = None
+    """The validated settings, with absolute paths and with the environment applied."""
+
+    path: Path | None = None  # of sigmart.toml, if there is one
     inputs: tuple[InputSpec, ...] = ()
     exclude: tuple[str, ...] = ()  # module patterns that diffs and audits leave out
-    workers: int | None = None  # all cores
+    workers: int | None = None  # None means one for each core
     scheduler: str | None = None  # address of a Dask scheduler
     lake: str | None = None  # s3://bucket/prefix; otherwise the lake is in the home
-    cron: str = "0 6 * * *"
-    timezone: str = "UTC"
-    interval_seconds: int = 15  # between two looks of the sensor
-    settle_seconds: int = 10  # for which an input must stay the same before the sensor loads it
+    schedule: Schedule = field(default_factory=Schedule)
+    sensor: Sensor = field(default_factory=Sensor)
     webhook: str | None = field(default=None, repr=False)
     limits: Limits = field(default_factory=Limits)
 
     @classmethod
     def find(cls, home: Home) -> "Settings":
-        """From $SIGMART_CONFIG, else the working folder's file, else the home's."""
+        """Read $SIGMART_CONFIG, else sigmart.toml in the working folder, else in the home."""
         if named := os.environ.get("SIGMART_CONFIG"):
             return cls.read(Path(named).expanduser())
         for folder in (Path.cwd(), home.root):
             if os.path.isfile(folder / FILE_NAME):
                 return cls.read(folder / FILE_NAME)
-        return cls(webhook=_webhook(Section(Path(FILE_NAME), "news", {})))
-
-    def applied_to(self, home: Home) -> Home:
-        """The home, with its lake where these settings put it."""
-        return replace(home, lake_address=self.lake) if self.lake else home
+        return cls(webhook=_webhook(None, None))
 
     @classmethod
     def read(cls, path: Path) -> "Settings":
-        top = Section.read(path.resolve())
-        sections = top.split(KEYS)
-        sensor, limits = sections["sensor"], sections["limits"]
-        given: dict[str, Any] = {
-            "inputs": tuple(dict.fromkeys(map(_input, top.tables("inputs", "location")))),
-            "exclude": top.texts("exclude"),
-            "workers": top.number("workers", least=1),
-            "scheduler": top.text("scheduler"),
-            "lake": _lake(top),
-            "cron": _cron(sections["schedule"]),
-            "timezone": _timezone(sections["schedule"]),
-            "interval_seconds": sensor.number("interval_seconds", least=1),
-            "settle_seconds": sensor.number("settle_seconds", least=0),
-            "webhook": _webhook(sections["news"]),
-        }
-        bounds: dict[str, Any] = {key: limits.number(key, least=1) for key in limits.values}
-        given = {key: value for key, value in given.items() if value is not None}
-        return cls(top.path, limits=Limits(**bounds), **given)
+        """Read one file. The cron line is left for Dagster to validate, as only it uses one."""
+        path = path.resolve()
+        file = read_toml(path, ConfigFile)
+        entries = enumerate(file.inputs if isinstance(file.inputs, tuple) else [file.inputs], 1)
+        exclude = [file.exclude] if isinstance(file.exclude, str) else file.exclude
+        inputs = (_input_spec(path, f"inputs[{number}]", entry) for number, entry in entries)
+        return cls(
+            path=path,
+            inputs=tuple(dict.fromkeys(inputs)),
+            exclude=tuple(pattern.strip() for pattern in exclude),
+            workers=file.workers,
+            scheduler=_strip(file.scheduler),
+            lake=_lake_address(path, _strip(file.lake)),
+            schedule=Schedule(
+                " ".join(file.schedule.cron.split()),
+                _timezone(path, file.schedule.timezone.strip()),
+            ),
+            sensor=file.sensor,
+            webhook=_webhook(path, _strip(file.news.webhook)),
+            limits=file.limits,
+        )
+
+    def apply_to(self, home: Home) -> Home:
+        """Return the home with its lake where these settings put it."""
+        return replace(home, lake_address=self.lake) if self.lake else home
 
 
 def configured_home(folder: StrPath | None = None) -> Home:
-    """For whatever may touch the lake. A plain query reads no settings: see `Home.locate`."""
+    """Locate a home and apply sigmart.toml to it.
+
+    Anything that may touch the lake starts here. A plain query needs only `Home.locate`.
+    """
     home = Home.locate(folder)
-    return Settings.find(home).applied_to(home)
+    return Settings.find(home).apply_to(home)
 
 
 def write_template(path: Path) -> None:
-    """A commented file with the default of each setting. Never over an existing one."""
-    limits = "".join(f"# {key} = {value}\n" for key, value in vars(Limits()).items())
+    """Write a commented sigmart.toml with the default of each setting, unless one exists."""
+    limits = "".join(f"# {key} = {value}\n" for key, value in asdict(Limits()).items())
     try:
         text = TEMPLATE.read_text(encoding="utf-8") + limits
         write_atomically(path, text.encode(), overwrite=False)
@@ -99,68 +98,69 @@ def write_template(path: Path) -> None:
         raise SigmartError(path, cause, "Run this in a folder that you can write to.") from error
 
 
-def _input(entry: Section) -> InputSpec:
-    if not entry.is_shorthand:
-        entry.split({"": INPUT_KEYS})
-    library, version = entry.text("library"), entry.text("version")
-    places = {key: text for key in ("location", "path", "requirement") if (text := entry.text(key))}
-    if len(places) != 1:
-        raise entry.error("", "needs either path or requirement", 'Example: { path = "dumps" }')
-    [(kind, location)] = places.items()
-    given = Path(location) if kind == "path" else location  # a Path is never fetched
-    # A requirement stays one even beside a folder of the same name.
-    base = entry.path if kind == "requirement" else entry.path.parent
+def _strip(text: str | None) -> str | None:
+    return text and text.strip()
+
+
+def _input_spec(path: Path, key: str, entry: str | InputEntry) -> InputSpec:
+    location: StrPath
+    base, library, version, must_be_requirement = path.parent, None, None, False
+    if isinstance(entry, str):
+        location = entry.strip()
+    else:
+        library, version = _strip(entry.library), _strip(entry.version)
+        if entry.path and not entry.requirement:
+            location = Path(entry.path.strip())  # a Path is never fetched
+        elif entry.requirement and not entry.path:
+            # Nothing exists under a file, so a folder of the same name cannot shadow it.
+            location, base, must_be_requirement = entry.requirement.strip(), path, True
+        else:
+            cause = f"{key} needs either path or requirement"
+            raise SigmartError(path, cause, 'Example: { path = "dumps" }')
     try:
         if version:
             version_key(version)
-        spec = input_spec(given, library, version, base)
+        spec = input_spec(location, library, version, base)
     except SigmartError as error:
-        raise entry.error("", f"is wrong: {error.subject}: {error.cause}", error.remedy) from error
+        cause = f"{key} is not valid: {error.subject}: {error.cause}"
+        raise SigmartError(path, cause, error.remedy) from error
     except UnicodeError as error:
-        cause = "has letters that this locale cannot put in a path"
-        raise entry.error("", cause, "Set LC_ALL=C.UTF-8.") from error
-    if kind == "requirement" and not is_requirement(spec):
+        cause = f"{key} has characters that this locale cannot put in a path"
+        raise SigmartError(path, cause, "Set LC_ALL=C.UTF-8.") from error
+    if must_be_requirement and not is_requirement(spec):
         remedy = 'Write it like "pandas>=2.0"; give a lock or requirements file as a path.'
-        raise entry.error(kind, f"names no distribution ({location})", remedy)
+        raise SigmartError(path, f"{key}.requirement is not a requirement ({location})", remedy)
     return spec.as_standing()
 
 
-def _lake(top: Section) -> str | None:
-    address = top.text("lake")
+def _lake_address(path: Path, address: str | None) -> str | None:
     if address and not (address.startswith("s3://") and address[5:].strip("/")):
         remedy = 'Write it like "s3://bucket/prefix", or leave it out to keep the lake in the home.'
-        raise top.error("lake", "is not an S3 address", remedy)
+        raise SigmartError(path, "lake is not an S3 address", remedy)
     return address
 
 
-def _cron(schedule: Section) -> str | None:
-    cron = schedule.text("cron")
-    if cron and (fault := cron_fault(cron)):
-        remedy = 'Give minute, hour, day, month and weekday: "0 6 * * *" is 06:00 every day.'
-        raise schedule.error("cron", fault, remedy)
-    return cron and " ".join(cron.split())
-
-
-def _timezone(schedule: Section) -> str | None:
-    if (name := schedule.text("timezone")) in (None, "UTC"):
+def _timezone(path: Path, name: str) -> str:
+    if name == "UTC":
         return name
     import zoneinfo
 
     try:
-        return zoneinfo.ZoneInfo(str(name)).key
+        return zoneinfo.ZoneInfo(name).key
     except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
-        hint = did_you_mean(str(name), zoneinfo.available_timezones())
+        hint = did_you_mean(name, sorted(zoneinfo.available_timezones()))
         remedy = hint or 'Give an IANA name, such as "Europe/Paris".'
-        raise schedule.error("timezone", f"names no time zone ({name})", remedy) from None
+        cause = f"schedule.timezone is not a known time zone ({name})"
+        raise SigmartError(path, cause, remedy) from None
 
 
-def _webhook(news: Section) -> str | None:
-    """No message may repeat the address: whoever has it can post."""
+def _webhook(path: Path | None, in_file: str | None) -> str | None:
+    """The address is a secret, since anyone who has it can post. No message may repeat it."""
     from_environment = os.environ.get(WEBHOOK_VARIABLE, "").strip()
-    address = from_environment or news.text("webhook")
+    address = from_environment or in_file
     if address and not address.lower().startswith(("http://", "https://")):
         cause, remedy = "is not a web address", "It must start with https:// or http://."
         if from_environment:
             raise SigmartError(f"${WEBHOOK_VARIABLE}", cause, remedy)
-        raise news.error("webhook", cause, remedy)
+        raise SigmartError(path, f"news.webhook {cause}", remedy)
     return address

@@ -29,15 +29,30 @@ def _request(specs: list[InputSpec], run_key: str | None = None) -> dg.RunReques
     return dg.RunRequest(run_key, run_config={"ops": ingest_config(specs, is_tick=True)})
 
 
+def check_cron(settings: Settings) -> None:
+    """Refuse a cron line that Dagster cannot parse, or that matches no date."""
+    cron = settings.schedule.cron
+    try:
+        windows = dg.TimeWindowPartitionsDefinition(cron_schedule=cron, start="2020", fmt="%Y")
+        windows.get_first_partition_window()
+    except (dg.DagsterInvalidDefinitionError, ValueError):
+        raise SigmartError(
+            settings.path,
+            f"schedule.cron is not valid, or matches no date ({cron})",
+            'Give minute, hour, day, month and weekday: "0 6 * * *" is 06:00 every day.',
+        ) from None
+
+
 def schedule(home: Home, read_settings: Callable[[], Settings]) -> dg.ScheduleDefinition:
     at_start = read_settings()
+    check_cron(at_start)
 
     @dg.schedule(
         name="sigmart_schedule",
         description="Asks the package index for new releases, and loads whatever else has changed.",
         job=JOB,
-        cron_schedule=at_start.cron,
-        execution_timezone=at_start.timezone,
+        cron_schedule=at_start.schedule.cron,
+        execution_timezone=at_start.schedule.timezone,
         default_status=dg.DefaultScheduleStatus.RUNNING,
     )
     def tick() -> list[dg.RunRequest] | dg.SkipReason:
@@ -56,7 +71,7 @@ def sensor(home: Home, read_settings: Callable[[], Settings]) -> dg.SensorDefini
         name="sigmart_sensor",
         description="Loads inputs once they have stopped changing, and retries what failed.",
         job=JOB,
-        minimum_interval_seconds=read_settings().interval_seconds,
+        minimum_interval_seconds=read_settings().sensor.interval_seconds,
         default_status=dg.DefaultSensorStatus.RUNNING,
     )
     def tick(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:

@@ -13,6 +13,7 @@ import dagster as dg
 from filelock import FileLock, Timeout
 
 from sigmart_pipelines.config.settings import Settings
+from sigmart_pipelines.defs.automation import check_cron
 from sigmart_pipelines.defs.instance import cancel_launched_runs, create_instance, fail_dead_runs
 from sigmart_pipelines.defs.partitions import catch_up
 from sigmart_pipelines.defs.run_log import Bulletin
@@ -29,10 +30,11 @@ _QUIET = ("--log-level", "warning", "--code-server-log-level", "warning")
 Children = Mapping[str, "subprocess.Popen[bytes]"]
 
 
-def serve(
+def serve_dagster(
     home: Home, settings: Settings, module: str, port: int, say: Callable[[str], None]
 ) -> None:
     """Serve the definitions in `module` on loopback, until interrupted."""
+    check_cron(settings)
     _refuse_busy_port(port)
     manifest = Lake.of(home).manifest()
     with create_instance(home) as instance, _only_server(home):

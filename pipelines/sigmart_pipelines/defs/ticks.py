@@ -76,7 +76,9 @@ def scheduled_work(home: Home, settings: Settings, now: float) -> Work:
         spec
         for spec, entries in survey.due.items()
         if spec not in survey.fetched
-        and all(abs(now - each.modified / 1e9) >= settings.settle_seconds for each in entries)
+        and all(
+            abs(now - each.modified / 1e9) >= settings.sensor.settle_seconds for each in entries
+        )
     ]
     pool = ThreadPoolExecutor(1)
     try:
@@ -148,7 +150,7 @@ class Watcher:
         if survey.loose_end:
             states["loose end"] = survey.loose_end
         self._watches = {
-            key: self._seen(key, state, now, settings.settle_seconds)
+            key: self._seen(key, state, now, settings.sensor.settle_seconds)
             for key, state in states.items()
         }
         ready = {key for key, each in self._watches.items() if each.next_try <= now}

@@ -10,7 +10,9 @@ from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.publish.checks import CHECKS, Check, check_failure
-from sigmart_warehouse.publish.staging import Draft, Staged, explained, stage
+from sigmart_warehouse.publish.early_copy import Draft
+from sigmart_warehouse.publish.staging import Staged, stage
+from sigmart_warehouse.publish.staging_connection import explained
 from sigmart_warehouse.publish.stamp import is_published
 from sigmart_warehouse.publish.transaction import writing
 

@@ -8,7 +8,7 @@ from typing import Any
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.notify.webhook import post
 from sigmart_warehouse.analysis.diff import changes_between
-from sigmart_warehouse.analysis.policy import Finding
+from sigmart_warehouse.analysis.findings import Change, to_rows
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake
@@ -24,19 +24,19 @@ _FIELDS = ("name", "change", "severity", "param", "old", "new")
 @dataclass(frozen=True)
 class Story:
     release: NewRelease
-    changes: list[Finding]  # the worst first
+    changes: list[Change]  # the worst first
 
     @property
     def counts(self) -> dict[str, int]:
-        counts = Counter(str(each["severity"]) for each in self.changes)
-        unproven = sum(not each["is_proven"] for each in self.changes)
+        counts = Counter(each.severity for each in self.changes)
+        unproven = sum(not each.is_proven for each in self.changes)
         return {e: counts[e] for e in ("breaking", "silent", "info")} | {"unproven": unproven}
 
     @property
-    def notable(self) -> list[Finding]:
+    def notable(self) -> list[Change]:
         """Changed defaults come first: a removal announces itself, and they do not."""
-        rows = [each for each in self.changes if each["severity"] != "info"]
-        return sorted(rows, key=lambda each: each["change"] != "default_changed")
+        rows = [each for each in self.changes if each.severity != "info"]
+        return sorted(rows, key=lambda each: each.change != "default_changed")
 
     @property
     def text(self) -> str:
@@ -56,15 +56,15 @@ class Story:
             "old_version": self.release.previous,
             "new_version": self.release.version,
             "counts": self.counts,
-            "changes": [{key: e[key] for key in _FIELDS} for e in self.notable[:_ROWS_IN_PAYLOAD]],
+            "changes": to_rows(self.notable[:_ROWS_IN_PAYLOAD], _FIELDS).records(),
         }
 
 
-def _describe(row: Finding) -> str:
-    subject = f"{row['name']}({row['param']})" if row["param"] else row["name"]
-    line = f"{subject}: {str(row['change']).replace('_', ' ')}"
-    if row["old"] is not None and row["new"] is not None:
-        line += f" from {str(row['old'])[:80]} to {str(row['new'])[:80]}"
+def _describe(row: Change) -> str:
+    subject = f"{row.name}({row.param})" if row.param else row.name
+    line = f"{subject}: {row.change.replace('_', ' ')}"
+    if row.old is not None and row.new is not None:
+        line += f" from {row.old[:80]} to {row.new[:80]}"
     return " ".join(line.split())
 
 

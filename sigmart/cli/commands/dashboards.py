@@ -35,9 +35,9 @@ def report(
 
     Example: sigmart report -o report.html
     """
-    from sigmart.api import reporting
+    import sigmart
 
-    say(f"Wrote {reporting.report(output, library=library, page=page, home=context.obj.root)}")
+    say(f"Wrote {sigmart.report(output, library=library, page=page, home=context.obj.root)}")
 
 
 def superset(
@@ -52,9 +52,9 @@ def superset(
 
     Example: sigmart superset -o bundle.zip
     """
-    from sigmart.api import reporting
+    import sigmart
 
-    path = reporting.superset(output, database_path=database_path, home=context.obj.root)
+    path = sigmart.superset(output, database_path=database_path, home=context.obj.root)
     command = f"superset import-dashboards -p {shlex.quote(str(path))} -u USER"
     say(f"Wrote {path}. Import it with: {command}")
 

@@ -8,11 +8,10 @@ import typer
 
 from sigmart.cli import options
 from sigmart.cli.output.terminal import Format, counted, print_rows, progress_bar, say, warn
-from sigmart_warehouse.core.formats import Rows
 
 if TYPE_CHECKING:
-    from sigmart.api.impact import Assessment
-    from sigmart_warehouse.analysis.policy import Finding
+    from sigmart.workflows.impact import Assessment
+    from sigmart_warehouse.analysis.findings import ImpactFinding
 
 
 class ImpactFormat(StrEnum):
@@ -52,8 +51,8 @@ def impact(
 
     Example: sigmart impact src --upgrade pandas 1.5.3 2.2.3
     """
-    from sigmart.api.impact import assess
     from sigmart.cli.checks import exit_if_failed
+    from sigmart.workflows.impact import assess
     from sigmart_pipelines.config.settings import configured_home
     from sigmart_warehouse.analysis.diff import change_kinds
     from sigmart_warehouse.analysis.policy import Threshold, read_accepted
@@ -63,8 +62,7 @@ def impact(
     with progress_bar() as progress:
         result = assess(home, paths, upgrade, lock, entries, progress)
     found = result.findings
-    failing = threshold.failures(found)
-    shown = [each for each in found if all or each["severity"] != "info" or each in failing]
+    shown = [each for each in found if all or each.severity != "info" or threshold.is_met_by(each)]
     summary = _summary(result, all)
     _print(shown, format, summary, result.problems)
     warn(result.problems, "--format sarif lists them all")
@@ -78,12 +76,13 @@ def impact(
 
 
 def _print(
-    found: "list[Finding]", format: ImpactFormat, summary: list[str], problems: list[str]
+    found: "list[ImpactFinding]", format: ImpactFormat, summary: list[str], problems: list[str]
 ) -> None:
-    from sigmart.api.impact import COLUMNS
     from sigmart.cli.output import impact_reports, sarif
+    from sigmart.workflows.impact import COLUMNS
+    from sigmart_warehouse.analysis.findings import to_rows
 
-    open_findings = [each for each in found if not each["accepted"]]
+    open_findings = [each for each in found if not each.accepted]
     if format is ImpactFormat.table:
         print(impact_reports.to_text(open_findings), end="")
     elif format is ImpactFormat.markdown:
@@ -93,7 +92,7 @@ def _print(
     elif format is ImpactFormat.sarif:
         print(sarif.to_sarif(open_findings, problems))
     else:
-        print_rows(Rows([*COLUMNS], [tuple(map(e.get, COLUMNS)) for e in found]), Format(format))
+        print_rows(to_rows(found, COLUMNS), Format(format))
 
 
 def _summary(result: "Assessment", shows_info: bool) -> list[str]:
@@ -105,12 +104,12 @@ def _summary(result: "Assessment", shows_info: bool) -> list[str]:
         return lines or ["No library was checked." if plan.failures else "No library is bumped."]
     libraries = ", ".join(each.old.library for each in plan.upgrades)
     lines.append(_coverage(result.scan.files, libraries, {str(k): n for k, n in calls.items()}))
-    counts = Counter("accepted" if each["accepted"] else each["severity"] for each in found)
+    counts = Counter("accepted" if each.accepted else each.severity for each in found)
     parts = [f"{counts['breaking']} breaking", f"{counts['silent']} silent"]
     parts += [f"{counts['accepted']} accepted"] * bool(counts["accepted"])
     parts += [f"{result.ignored} ignored by a comment"] * bool(result.ignored)
     lines.append(f"{', '.join(parts)}.")
-    if doubtful := sum(bool(each["doubt"]) and not each["accepted"] for each in found):
+    if doubtful := sum(bool(each.doubt) and not each.accepted for each in found):
         hint = "" if shows_info else "; --all lists them"
         lines[-1] += f" {doubtful} more could not be proven and should be checked{hint}."
     return lines
@@ -135,7 +134,7 @@ def usage(
 
     Example: sigmart usage src --against torch 2.6.0
     """
-    from sigmart.api.usage import load_usage
+    from sigmart.workflows.usage import load_usage
     from sigmart_pipelines.config.settings import configured_home
 
     home = configured_home(context.obj.root)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sigmart_warehouse.analysis.policy import CHANGE_SEVERITIES, Finding
+from sigmart_warehouse.analysis.findings import SEVERITIES, ImpactFinding
 from sigmart_warehouse.core.formats import Rows, markdown_text, printable, to_markdown
 
 _MAX_CODE = 160
@@ -11,40 +11,42 @@ _MAX_PROBLEMS = 10
 _COMMANDS = {"breaking": "error", "silent": "warning", "info": "notice"}
 
 
-def place(finding: Finding) -> str:
-    if finding["cell"] is None:
-        return f"{finding['file']}:{finding['line']}"
-    return f"{finding['file']}, cell {finding['cell']}, line {finding['cell_line']}"
+def place(finding: ImpactFinding) -> str:
+    if finding.cell is None:
+        return f"{finding.file}:{finding.line}"
+    return f"{finding.file}, cell {finding.cell}, line {finding.cell_line}"
 
 
-def located_message(finding: Finding) -> str:
+def located_message(finding: ImpactFinding) -> str:
     """For a tool that points at a line of the file, which in a notebook tells a person little."""
-    cell = f"Cell {finding['cell']}, line {finding['cell_line']}: " if finding["cell"] else ""
-    return f"{cell}{finding['message']}"
+    cell = f"Cell {finding.cell}, line {finding.cell_line}: " if finding.cell else ""
+    return f"{cell}{finding.message}"
 
 
-def _code(finding: Finding) -> str:
-    code: str = finding["code"]
+def _code(finding: ImpactFinding) -> str:
+    code = finding.code
     return code if len(code) <= _MAX_CODE else f"{code[:_MAX_CODE]}..."
 
 
-def _rank(finding: Finding) -> tuple[int, int]:
+def _rank(finding: ImpactFinding) -> tuple[int, int]:
     """Within a severity, what may raise comes before a default, and that before a deprecation."""
-    mildness = {"default_changed": 1, "newly_deprecated": 2}.get(finding["change"], 0)
-    return CHANGE_SEVERITIES.index(finding["severity"]), mildness
+    mildness = {"default_changed": 1, "newly_deprecated": 2}.get(finding.change, 0)
+    return SEVERITIES.index(finding.severity), mildness
 
 
-def to_text(findings: Sequence[Finding]) -> str:
+def to_text(findings: Sequence[ImpactFinding]) -> str:
     """Each change once, with its lines: a person decides once, however many there are."""
     places: dict[str, dict[str, None]] = {}
     for each in sorted(findings, key=_rank):
-        heading = f"{each['severity']}: {each['message']}"
+        heading = f"{each.severity}: {each.message}"
         places.setdefault(heading, {})[f"  {place(each)}: {_code(each)}"] = None
     lines = [line for heading, group in places.items() for line in (heading, *group, "")]
     return "".join(f"{printable(line)}\n" for line in lines)
 
 
-def to_comment(findings: Sequence[Finding], summary: Sequence[str], problems: Sequence[str]) -> str:
+def to_comment(
+    findings: Sequence[ImpactFinding], summary: Sequence[str], problems: Sequence[str]
+) -> str:
     """The worst findings come first, so that a comment that is cut short loses the mildest."""
     notes = [*summary, *(f"Warning: {each}" for each in problems[:_MAX_PROBLEMS])]
     if len(problems) > _MAX_PROBLEMS:
@@ -53,7 +55,7 @@ def to_comment(findings: Sequence[Finding], summary: Sequence[str], problems: Se
     if not findings:
         return text
     ordered = sorted(findings, key=_rank)
-    values = [(each["severity"], place(each), _code(each), each["message"]) for each in ordered]
+    values = [(each.severity, place(each), _code(each), each.message) for each in ordered]
     lines = to_markdown(Rows(["Severity", "Where", "Code", "Change"], values)).splitlines(True)
     text += "\n"
     for number, line in enumerate(lines):
@@ -63,15 +65,15 @@ def to_comment(findings: Sequence[Finding], summary: Sequence[str], problems: Se
     return text
 
 
-def to_annotations(findings: Sequence[Finding]) -> str:
+def to_annotations(findings: Sequence[ImpactFinding]) -> str:
     """Workflow commands, which GitHub Actions shows on the lines of a pull request."""
     lines = []
     for each in findings:
-        title = f"{each['severity']}: {each['name']}"
-        facts = {"file": each["file"], "line": each["line"], "endLine": each["end_line"]}
+        title = f"{each.severity}: {each.name}"
+        facts = {"file": each.file, "line": each.line, "endLine": each.end_line}
         properties = ",".join(f"{k}={_property(v)}" for k, v in {**facts, "title": title}.items())
         message = _escaped(located_message(each))
-        lines.append(f"::{_COMMANDS[each['severity']]} {properties}::{message}\n")
+        lines.append(f"::{_COMMANDS[each.severity]} {properties}::{message}\n")
     return "".join(lines)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import quote
 
 from sigmart.cli.output.impact_reports import located_message
-from sigmart_warehouse.analysis.policy import Finding
+from sigmart_warehouse.analysis.findings import ImpactFinding
 from sigmart_warehouse.schema.sql_catalog import sql_files
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
@@ -17,13 +17,13 @@ _LEVELS = {"breaking": "error", "silent": "warning", "info": "note"}
 _PROPERTIES = ("severity", "name", "param", "old", "new", "keep", "cell", "cell_line")
 
 
-def to_sarif(findings: Sequence[Finding], problems: Sequence[str]) -> str:
-    kinds = sorted({each["change"] for each in findings})
+def to_sarif(findings: Sequence[ImpactFinding], problems: Sequence[str]) -> str:
+    kinds = sorted({each.change for each in findings})
     notifications = [{"level": "warning", "message": _message(each)} for each in problems]
     run = {
         "tool": {"driver": {"name": "sigmart", "rules": list(map(_rule, kinds))}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
-        "results": [_result(each, kinds.index(each["change"])) for each in findings],
+        "results": [_result(each, kinds.index(each.change)) for each in findings],
     }
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2)
 
@@ -35,21 +35,23 @@ def _rule(kind: str) -> dict[str, Any]:
     return {"id": kind, "shortDescription": short, "fullDescription": full, "help": full}
 
 
-def _result(finding: Finding, rule_index: int) -> dict[str, Any]:
-    path = Path(finding["file"])
+def _result(finding: ImpactFinding, rule_index: int) -> dict[str, Any]:
+    path = Path(finding.file)
     location = {
         "artifactLocation": {
             "uri": path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))
         },
-        "region": {"startLine": finding["line"], "endLine": finding["end_line"]},
+        "region": {"startLine": finding.line, "endLine": finding.end_line},
     }
     return {
-        "ruleId": finding["change"],
+        "ruleId": finding.change,
         "ruleIndex": rule_index,
-        "level": _LEVELS[finding["severity"]],
+        "level": _LEVELS[finding.severity],
         "message": _message(located_message(finding)),
         "locations": [{"physicalLocation": location}],
-        "properties": {key: finding[key] for key in _PROPERTIES if finding[key] is not None},
+        "properties": {
+            key: value for key in _PROPERTIES if (value := getattr(finding, key)) is not None
+        },
     }
 
 

@@ -1,12 +1,14 @@
 import re
 
 import pytest
-from dagster._utils.schedules import is_valid_cron_string
 
 from sigmart import SigmartError
-from sigmart_pipelines.config.cron import cron_fault
-from sigmart_pipelines.config.settings import KEYS, Settings
+from sigmart_pipelines.config.file_model import ConfigFile, Schedule
+from sigmart_pipelines.config.settings import Settings
+from sigmart_pipelines.defs.automation import schedule
 from sigmart_pipelines.load.plan.configured_inputs import expand_globs
+from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.core.toml_file import keys_by_table
 from sigmart_warehouse.lake.manifest import InputSpec
 from tests.support import ROOT, write_files
 
@@ -35,7 +37,7 @@ def test_paths_are_relative_to_the_file(tmp_path):
         InputSpec("pandas>=2.0"),
         InputSpec(str(tmp_path / "team" / "torch"), "torch", "2.6"),
     )
-    assert (settings.cron, settings.timezone) == ("30 7 * * mon-fri", "Europe/Paris")
+    assert settings.schedule == Schedule("30 7 * * mon-fri", "Europe/Paris")
     assert (settings.exclude, settings.workers) == (("kit.vendored",), 3)
     assert settings.limits.file_mb == 5
 
@@ -53,21 +55,23 @@ def test_a_requirement_stays_one_beside_a_folder_of_its_name(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('input = ["a"]', "input is not a setting. Did you mean inputs?"),
+        ('input = ["a"]', "input is not a known key. Did you mean inputs?"),
         ('[shedule]\ncron = "@daily"', "Did you mean schedule?"),
-        ('[schedule]\ntime_zone = "UTC"', "schedule.time_zone is not a setting. Did you mean time"),
+        ('[schedule]\ntime_zone = "UTC"', "schedule.time_zone is not a known key. Did you"),
         ('cron = "@daily"', "Put cron under [schedule]"),
         ('[schedule]\ninputs = ["a"]', "Put inputs above the first [table]"),
-        ('inputs = [{ path = "a", libary = "b" }]', "inputs[1].libary is not a setting. Did you"),
+        ('inputs = [{ path = "a", libary = "b" }]', "inputs[1].libary is not a known key"),
         ('inputs = ["./a", { path = "b", version = 1.10 }]', "inputs[2].version must be text"),
-        ('inputs = [{ path = "a", version = "newest" }]', "inputs[1] is wrong: newest: not a PEP"),
+        (
+            'inputs = [{ path = "a", version = "newest" }]',
+            "inputs[1] is not valid: newest: not a PEP",
+        ),
         ('inputs = [{ library = "a" }]', "inputs[1] needs either path or requirement"),
         ("inputs = [3]", "inputs[1] must be text"),
         ('inputs = [""]', "inputs[1] is empty"),
-        ("workers = 0", "workers cannot be 0"),
+        ("workers = 0", "workers must be at least 1"),
         ("workers = true", "workers must be a whole number"),
         ('schedule = "@daily"', "schedule must be a table"),
-        ('[schedule]\ncron = "0 25 * * *"', "schedule.cron has a wrong hour (25)"),
         ('[schedule]\ntimezone = "Europe/Pariss"', "Did you mean Europe/Paris?"),
         ("[limits]\nfile_mbs = 3", "Did you mean file_mb?"),
         ('lake = "/data"', "lake is not an S3 address"),
@@ -89,22 +93,19 @@ def test_the_webhook_is_in_no_message(tmp_path):
 
 @pytest.mark.parametrize(
     "cron",
-    [
-        *("*/15 * * * *", "0 6 1,15 jan-jun 0", "0 0 L * *", "5 4 * * 1#2", "0 9-17/2 * * 7"),
-        *("@hourly", "@daily", "@weekly", "@monthly", "@yearly"),
-        *("60 * * * *", "* * *", "*/0 * * * *", "0 0 0 * *", "0 0 * * noday", "0 0 30 2 *"),
-        *("1#2 0 * * *", "0 0 L-3 * *", "0 0 L/2 * *", "0 0 * * 1#2,3", "0 0 * * 1-3#2"),
-        *("0 0 31 feb *", "0 0 25-L * *", "0 0 31,L 2 *", "0 0 * * mon#2,3#1", "0 0 31 dec-feb *"),
-    ],
+    ["*/15 * * * *", "0 6 1,15 jan-jun 0", "0 0 L * *", "5 4 * * 1#2", "@daily", "@annually"],
 )
-def test_cron_lines_are_judged_as_dagster_does(cron):
-    assert (cron_fault(cron) is None) == is_valid_cron_string(cron)
+def test_a_cron_line_that_dagster_can_run_is_accepted(tmp_path, cron):
+    settings = read(tmp_path, f'schedule.cron = "{cron}"')
+    assert schedule(Home(tmp_path), lambda: settings).cron_schedule == cron
 
 
-@pytest.mark.parametrize("cron", ["0 0 30,31 2 *", "0 0 31 4-6/2 *", "0 0 1 * 1#5"])
-def test_a_cron_line_that_dagster_takes_but_finds_no_time_for_is_refused(cron):
-    assert is_valid_cron_string(cron)
-    assert cron_fault(cron)
+@pytest.mark.parametrize("cron", ["0 25 * * *", "* * *", "0 0 30,31 2 *", "0 0 1 * 1#5"])
+def test_serve_refuses_a_cron_line_that_is_wrong_or_matches_no_date(tmp_path, cli, home, cron):
+    read(tmp_path, f'schedule.cron = "{cron}"')
+    result = cli("serve")
+    assert (result.status, home.exists()) == (2, False)
+    assert f"sigmart.toml: schedule.cron is not valid, or matches no date ({cron})" in result.err
 
 
 def test_init_writes_the_defaults_and_never_overwrites(tmp_path, cli):
@@ -119,8 +120,10 @@ def test_init_writes_the_defaults_and_never_overwrites(tmp_path, cli):
 def test_every_key_is_in_the_template_and_the_manual(tmp_path, cli):
     cli("init")
     manual = (ROOT / "docs" / "configuration.md").read_text()
-    for table, keys in KEYS.items():
-        for key in keys:
+    tables = keys_by_table(ConfigFile)
+    del tables["inputs"]  # the manual shows their keys by example
+    for table, keys in tables.items():
+        for key in set(keys) - tables.keys():
             assert f"{key} = " in (tmp_path / "sigmart.toml").read_text()
             assert table == "limits" or f"`{'.'.join(filter(None, [table, key]))}`" in manual
 

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 import sigmart
-from sigmart.api.usage import usage
+from sigmart import usage
 from tests.support import rows, write_files
 
 FIRST = """\

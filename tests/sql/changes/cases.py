@@ -3,7 +3,7 @@
 from textwrap import dedent
 from typing import NamedTuple
 
-from sigmart.api.diffing import diff
+from sigmart import diff
 from tests.support import write_files
 
 

@@ -139,10 +139,10 @@ def test_accepting_one_value_does_not_accept_another(diff, tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('[[accept]]\nname = "shop.pay"', "entry 1: has no reason"),
-        ('[[accept]]\nname = "a"\nreason = "b"\nparm = "c"', "unknown key parm"),
-        ('[[accept]]\nname = "a"\nreason = "b"\nnew = 5', "new is not text"),
-        ('[[accepted]]\nname = "a"', "accepted is not [[accept]]"),
+        ('[[accept]]\nname = "shop.pay"', "accept[1] has no reason"),
+        ('[[accept]]\nname = "a"\nreason = "b"\nparm = "c"', "parm is not a known key"),
+        ('[[accept]]\nname = "a"\nreason = "b"\nnew = 5', "new must be text"),
+        ('[[accepted]]\nname = "a"', "accepted is not a known key. Did you mean accept?"),
         ("[[accept]\n", "not valid TOML"),
     ],
 )
@@ -188,7 +188,7 @@ def test_each_rule_runs_alone_in_a_bare_connection(shop):
             for rule in sql_catalog.in_folder("changes")
             if connection.execute(f"FROM {rule.name}(?, ?)", ids).fetchall()
         }
-    assert alone == {row["change"] for row in changes_between(Home(shop), *ids)}
+    assert alone == {row.change for row in changes_between(Home(shop), *ids)}
 
 
 @needs_corpus

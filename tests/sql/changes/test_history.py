@@ -1,7 +1,7 @@
 import pytest
 
 import sigmart
-from sigmart.api.showing import show
+from sigmart import show
 from tests.support import rows, write_files, write_mypy_module
 
 RELEASES = {

@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from sigmart.api.diffing import diff
+from sigmart import diff
 
 pytestmark = pytest.mark.slow
 

@@ -4,7 +4,6 @@ import duckdb
 import pytest
 
 import sigmart
-from sigmart.api import housekeeping
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs.runner import idle_summary
 from sigmart_warehouse.core.home import Home
@@ -29,7 +28,7 @@ def test_a_removed_snapshot_stays_out_until_it_is_named(tmp_path, loaded, cli, p
     before = contents(loaded)
     [listed] = cli("prune", "--dry-run", "--format", "json").json()
     assert (listed["reason"], contents(loaded)) == ("removed", before)
-    assert housekeeping.prune(home=loaded)["folder"].to_list() == [listed["folder"]]
+    assert sigmart.prune(home=loaded)["folder"].to_list() == [listed["folder"]]
     assert not (loaded / "lake" / listed["folder"]).exists()
 
     pen.write_text(pen.read_text() + "\n")  # read again, to the same rows
@@ -47,9 +46,9 @@ def test_inputs_that_claim_one_release_do_not_take_turns(tmp_path, loaded, cli):
     cli("run")
     cli("run", "b.json", "--version", "1")
     assert is_idle(loaded)
-    assert housekeeping.prune(home=loaded)["reason"].to_list() == ["superseded"]
+    assert sigmart.prune(home=loaded)["reason"].to_list() == ["superseded"]
     assert is_idle(loaded)
-    assert housekeeping.prune(home=loaded).is_empty()
+    assert sigmart.prune(home=loaded).is_empty()
 
 
 def snapshot(snapshot_id, version, source):
@@ -99,7 +98,7 @@ def test_a_mistyped_home_is_not_created(home, cli, command):
 def test_a_moved_home_goes_on_with_the_users_objects(tmp_path, loaded, pen):
     moved = shutil.copytree(loaded, tmp_path / "it's [a] k=v", copy_function=shutil.copyfile)
     shutil.rmtree(loaded)
-    assert housekeeping.verify(home=moved).is_empty()
+    assert sigmart.verify(home=moved).is_empty()
     sigmart.run(pen, home=moved)
     assert_sound(moved, NEW)
     assert rows(moved, "SELECT twice(count(*)) FROM notes.params") == [(6,)]

@@ -6,7 +6,8 @@ from typing import Any
 
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
-from sigmart_warehouse.query.query import Query, literal
+from sigmart_warehouse.query.macro_calls import literal
+from sigmart_warehouse.query.query import Query
 from sigmart_warehouse.schema.declarations import quote_name
 from sigmart_warehouse.schema.tables import TABLES
 

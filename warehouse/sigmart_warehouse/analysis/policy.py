@@ -1,51 +1,42 @@
-"""What turns a list of findings into a check: exclusions, accepted findings and a threshold.
+"""What turns findings into a CI check: excluded modules, accepted findings and `--fail-on`."""
 
-A finding is a row with `name`, `severity` and a kind under `change` or `rule`.
-"""
-
-import re
-import tomllib
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
+import msgspec
+
+from sigmart_warehouse.analysis.findings import SEVERITIES, Finding
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import StrPath
+from sigmart_warehouse.core.toml_file import NonBlankText, read_toml
 
-Finding = dict[str, Any]
-
-CHANGE_SEVERITIES = ("breaking", "silent", "info")  # the worst first
-
-_SHAPE = 'Each entry is: [[accept]], name = "shop.pay", reason = "why", each on its own line.'
+AnyFinding = TypeVar("AnyFinding", bound=Finding)
 
 
-def is_within(name: str, patterns: Iterable[str]) -> bool:
-    """Whether a pattern matches the name, or a module or class that holds it."""
-    return any(fnmatchcase(f"{name}.", f"{each}.*") for each in patterns)
+def is_excluded(name: str, patterns: Iterable[str]) -> bool:
+    """Whether a pattern matches the name, or a module or class that contains it."""
+    return any(fnmatchcase(f"{name}.", f"{pattern}.*") for pattern in patterns)
 
 
-def without_excluded(findings: Iterable[Finding], patterns: Sequence[str]) -> list[Finding]:
-    """A finding stays, under its other names, while any of its names is outside the patterns."""
+def drop_excluded(findings: Iterable[AnyFinding], patterns: Sequence[str]) -> list[AnyFinding]:
+    """Remove the excluded names from each finding, and the findings that have no other name."""
     if not patterns:
         return list(findings)
-    kept = []
-    for finding in findings:
-        names = [each for each in _names(finding) if not is_within(each, patterns)]
-        if names and "names" in finding:
-            kept.append({**finding, "name": names[0], "names": names})
-        elif names:
-            kept.append(finding)
-    return kept
+    return [
+        replace(finding, name=names[0], names=names)
+        for finding in findings
+        if (names := [name for name in _all_names(finding) if not is_excluded(name, patterns)])
+    ]
 
 
-@dataclass(frozen=True)
-class Acceptance:
-    """An entry of the accepted file. What it leaves out matches anything."""
+class Acceptance(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """An entry of the accepted file. A key that it leaves out matches anything."""
 
-    name: str
-    reason: str
+    name: NonBlankText
+    reason: NonBlankText
     change: str | None = None
     rule: str | None = None
     param: str | None = None
@@ -53,97 +44,69 @@ class Acceptance:
     new: str | None = None
 
     def covers(self, finding: Finding) -> bool:
-        stated = {key: getattr(self, key) for key in ("change", "rule", "old", "new")}
+        """Whether the entry accepts this finding."""
+        keys = ("change", "rule", "old", "new")
         return (
-            all(value in (None, finding.get(key)) for key, value in stated.items())
-            and self.param in (None, finding.get("param"), *finding.get("params", ()))
-            and any(fnmatchcase(each, self.name) for each in _own_names(finding))
+            all(getattr(self, key) in (None, getattr(finding, key, None)) for key in keys)
+            and self.param in (None, finding.param, *getattr(finding, "params", ()))
+            and any(fnmatchcase(name, self.name) for name in _outermost_names(finding))
         )
 
 
+class _AcceptedFile(msgspec.Struct, forbid_unknown_fields=True):
+    accept: list[Acceptance] = []
+
+
 def read_accepted(file: StrPath | None) -> list[Acceptance]:
-    if file is None:
-        return []
-    path = Path(file).expanduser()
-    try:
-        data = path.read_bytes()
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-        document = tomllib.loads(re.sub(r"\r\n?", "\n", text))
-    except OSError as error:
-        raise SigmartError(path, f"cannot be read ({error.strerror})", "Check the path.") from error
-    except UnicodeDecodeError as error:
-        raise SigmartError(path, "not UTF-8 text", "Save it as UTF-8.") from error
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise SigmartError(path, f"not valid TOML ({error})", _SHAPE) from error
-    entries = document.pop("accept", [])
-    if document or not isinstance(entries, list):
-        raise SigmartError(path, f"{next(iter(document), 'accept')} is not [[accept]]", _SHAPE)
-    return [_acceptance(f"{path}, entry {number}", each) for number, each in enumerate(entries, 1)]
+    """Read the entries of an accepted file, if one is given."""
+    return [] if file is None else read_toml(Path(file).expanduser(), _AcceptedFile).accept
 
 
-def _acceptance(place: str, entry: object) -> Acceptance:
-    if not isinstance(entry, dict):
-        raise SigmartError(place, "not a table", _SHAPE)
-    keys = [each.name for each in fields(Acceptance)]
-    for key, value in entry.items():
-        if key not in keys:
-            raise SigmartError(place, f"unknown key {key}", f"The keys are: {', '.join(keys)}.")
-        if not isinstance(value, str):
-            raise SigmartError(place, f"{key} is not text", "Put it in quotes.")
-    for key in ("name", "reason"):
-        if not entry.get(key, "").strip():
-            raise SigmartError(place, f"has no {key}", _SHAPE)
-    return Acceptance(**entry)
+def mark_accepted(
+    findings: Iterable[AnyFinding], entries: Sequence[Acceptance]
+) -> list[AnyFinding]:
+    """Give each finding the reason of the first entry that accepts it."""
+    marked = []
+    for finding in findings:
+        reason = next((entry.reason for entry in entries if entry.covers(finding)), None)
+        marked.append(replace(finding, accepted=reason) if reason else finding)
+    return marked
 
 
-def mark_accepted(findings: Iterable[Finding], accepted: Sequence[Acceptance]) -> list[Finding]:
-    """Adds `accepted`: the reason given for the finding, or None."""
-    return [
-        {**finding, "accepted": next((e.reason for e in accepted if e.covers(finding)), None)}
-        for finding in findings
-    ]
-
-
-def unused(accepted: Sequence[Acceptance], findings: Sequence[Finding]) -> list[Acceptance]:
-    return [each for each in accepted if not any(map(each.covers, findings))]
+def unused_entries(entries: Sequence[Acceptance], findings: Sequence[Finding]) -> list[Acceptance]:
+    """List the entries of the accepted file that match no finding."""
+    return [entry for entry in entries if not any(map(entry.covers, findings))]
 
 
 @dataclass(frozen=True)
 class Threshold:
-    """What `--fail-on` asks for: a severity with those above it, or kinds of finding."""
+    """The findings that `--fail-on` fails on: a severity and those above it, or named rules."""
 
     severities: frozenset[str]
     kinds: frozenset[str]
 
     @classmethod
-    def parse(cls, words: Iterable[str] | None, kinds: Collection[str]) -> "Threshold":
-        """A word may be a list with commas."""
-        severities = CHANGE_SEVERITIES
-        asked = {each.strip() for word in words or () for each in word.split(",")}
-        for word in sorted(asked - {*severities, *kinds}):
-            choices = ", ".join([*severities, *sorted(kinds)])
+    def parse(cls, values: Iterable[str] | None, kinds: Collection[str]) -> "Threshold":
+        """Parse the values of `--fail-on`, each of which may be a comma-separated list."""
+        asked = {word.strip() for value in values or () for word in value.split(",")}
+        for word in sorted(asked - {*SEVERITIES, *kinds}):
+            choices = ", ".join([*SEVERITIES, *sorted(kinds)])
             raise SigmartError("--fail-on", f"{word!r} is not known", f"Choose from: {choices}.")
-        count = max((severities.index(each) + 1 for each in asked & {*severities}), default=0)
-        return cls(frozenset(severities[:count]), frozenset(asked & {*kinds}))
+        count = max((SEVERITIES.index(word) + 1 for word in asked & {*SEVERITIES}), default=0)
+        return cls(frozenset(SEVERITIES[:count]), frozenset(asked & {*kinds}))
 
-    def failures(self, findings: Iterable[Finding]) -> list[Finding]:
-        return [
-            each
-            for each in findings
-            if not each.get("accepted")
-            and (
-                each["severity"] in self.severities
-                or each.get("change", each.get("rule")) in self.kinds
-            )
-        ]
+    def is_met_by(self, finding: Finding) -> bool:
+        """Whether this finding fails the check."""
+        is_listed = finding.severity in self.severities or finding.kind in self.kinds
+        return is_listed and not finding.accepted
 
 
-def _names(finding: Finding) -> list[str]:
-    return finding.get("names") or [finding["name"]]
+def _all_names(finding: Finding) -> list[str]:
+    return finding.names or [finding.name]
 
 
-def _own_names(finding: Finding) -> list[str]:
-    """Not those inside a removed module: to accept one of them is not to accept the rest."""
-    names = _names(finding)
+def _outermost_names(finding: Finding) -> list[str]:
+    """Leave out the members of a removed module: accepting one must not accept the others."""
+    names = _all_names(finding)
     known = set(names)
-    return [each for each in names if each.rpartition(".")[0] not in known]
+    return [name for name in names if name.rpartition(".")[0] not in known]

@@ -1,19 +1,18 @@
 """Everything that the warehouse knows of one callable."""
 
-import difflib
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
 
 import duckdb
 
+from sigmart_warehouse.analysis.signature_text import format_signature
 from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.formats import Record
 from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.core.suggestions import similarity
 from sigmart_warehouse.core.versions import version_key
-from sigmart_warehouse.query.query import connect
+from sigmart_warehouse.query.connection import connect
 from sigmart_warehouse.query.selection import SOURCES, Release, check_source
-
-Record = dict[str, Any]
 
 # A public name, else the place of a definition, or the constructor of a class.
 _SIGHTINGS = """
@@ -71,7 +70,7 @@ class Description:
     @property
     def signatures(self) -> list[str]:
         overloads = groupby(self.params, key=lambda each: each["overload"])
-        return [_signature(self.name, list(params)) for _, params in overloads]
+        return [format_signature(self.name, list(params)) for _, params in overloads]
 
 
 def describe(home: Home, name: str, version: str | None, source: str | None) -> Description:
@@ -120,47 +119,16 @@ def _suggestion(connection: duckdb.DuckDBPyConnection, name: str) -> str:
     last = name.rpartition(".")[2]
     near = [each["public_name"] for each in _records(connection, _NEAR, name=name, last=last)]
 
-    def likeness(candidate: str) -> float:
-        whole = _ratio(name, candidate) if "." in name else 1
-        return whole + 2 * _ratio(last, candidate.rpartition(".")[2])
+    def score(candidate: str) -> float:
+        whole = similarity(name, candidate) if "." in name else 1
+        return whole + 2 * similarity(last, candidate.rpartition(".")[2])
 
-    ranked = sorted(near, key=likeness, reverse=True)[:3]
-    best = [each for each in ranked if likeness(each) > max(2, likeness(ranked[0]) - 0.2)]
+    ranked = sorted(near, key=score, reverse=True)[:3]
+    best = [each for each in ranked if score(each) > max(2, score(ranked[0]) - 0.2)]
     return f"Did you mean {' or '.join(best)}?" if best else "`sigmart status` lists the libraries."
-
-
-def _ratio(one: str, other: str) -> float:
-    return difflib.SequenceMatcher(None, one.lower(), other.lower()).ratio()
 
 
 def _records(connection: duckdb.DuckDBPyConnection, query: str, **values: object) -> list[Record]:
     result = connection.execute(query, values)
     columns = [each[0] for each in result.description or ()]
     return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
-
-
-def _signature(name: str, rows: list[Record]) -> str:
-    parts, previous = [], None
-    for row in rows:
-        kind = row["kind"]
-        if previous == "positional_only" and kind != previous:
-            parts.append("/")
-        if kind == "keyword_only" and previous not in (kind, "var_positional"):
-            parts.append("*")
-        if row["param"] or kind:
-            parts.append(_param(row))
-        previous = kind
-    parts += ["/"] * (previous == "positional_only")
-    returns, kind = rows[0]["return_type"], rows[0]["callable_kind"]
-    if kind == "property":
-        return f"{name}: {returns}" if returns else name
-    return f"{name}({', '.join(parts)})" + (f" -> {returns}" if returns and kind != "class" else "")
-
-
-def _param(row: Record) -> str:
-    text = {"var_positional": "*", "var_keyword": "**"}.get(row["kind"], "") + (row["param"] or "?")
-    if row["annotation"]:
-        text += f": {row['annotation']}"
-    if row["has_default"]:
-        text += (" = " if row["annotation"] else "=") + (row["value"] or "...")
-    return text

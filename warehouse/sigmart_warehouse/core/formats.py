@@ -8,6 +8,8 @@ import re
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+Record = dict[str, Any]  # one row of a query, by column name
+
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 _FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@\uff0b\uff0d\uff1d\uff20]")
@@ -19,7 +21,7 @@ class Rows(NamedTuple):
     values: list[tuple[Any, ...]]
     is_cut: bool = False  # a row limit left some out
 
-    def records(self) -> list[dict[str, Any]]:
+    def records(self) -> list[Record]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.values]
 
 

@@ -17,3 +17,8 @@ def did_you_mean(word: str, choices: Iterable[str], cutoff: float = 0.65) -> str
     """Build the sentence that suggests the closest choice. None if no choice is close."""
     match = closest_match(word, choices, cutoff)
     return match and f"Did you mean {match}?"
+
+
+def similarity(first: str, second: str) -> float:
+    """Score how alike two words are spelled, from 0 to 1, ignoring case."""
+    return difflib.SequenceMatcher(None, first.lower(), second.lower()).ratio()

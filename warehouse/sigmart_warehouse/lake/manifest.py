@@ -1,6 +1,7 @@
 """The manifest: which snapshots the lake holds, and what came of each input."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from sigmart_warehouse.core.libraries import portion
@@ -86,6 +87,11 @@ class Problem:
     severity: str
     code: str
     message: str
+
+
+def format_problems(problems: Iterable[Problem]) -> list[str]:
+    """Write each problem as one line that starts with its file."""
+    return [f"{problem.origin}: {problem.message}" for problem in problems]
 
 
 @dataclass(frozen=True)

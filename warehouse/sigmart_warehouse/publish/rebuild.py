@@ -13,7 +13,7 @@ from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake, LakeDamage
 from sigmart_warehouse.lake.manifest import Manifest, Problem, Snapshot
 from sigmart_warehouse.publish.published_file import Published, attached, clear_leftovers
-from sigmart_warehouse.publish.staging import explained
+from sigmart_warehouse.publish.staging_connection import explained
 from sigmart_warehouse.publish.state_table import Connection, read_manifest, read_state
 from sigmart_warehouse.publish.transaction import (
     WAITING,
@@ -37,7 +37,7 @@ class Rebuilt:
     warnings: list[Problem] = field(default_factory=list)
 
 
-def rebuild(home: Home, tell: Tell = tell_nobody) -> Rebuilt:
+def rebuild_warehouse(home: Home, tell: Tell = tell_nobody) -> Rebuilt:
     require_home(home)
     lake = Lake.of(home)
     with suppress(LakeDamage):

@@ -1,43 +1,22 @@
 """Builds the next DuckDB file beside the published one, and swaps it in."""
 
-import re
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from threading import Thread
 
 import duckdb
 
 from sigmart_warehouse.core.atomic_files import sync, temporary_path_beside
-from sigmart_warehouse.core.errors import SigmartError, first_line, is_interruption
-from sigmart_warehouse.core.home import Home, write_failure
-from sigmart_warehouse.lake.lake import ROW_GROUP_SIZE, Lake
+from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.manifest import Manifest, Problem, Snapshot
 from sigmart_warehouse.publish import table_loader
+from sigmart_warehouse.publish.early_copy import Draft
 from sigmart_warehouse.publish.published_file import Published, clear_leftovers
+from sigmart_warehouse.publish.staging_connection import _connect, _open_if_sound, explained
 from sigmart_warehouse.publish.stamp import is_untouched, logs_of, mark_published, signature
 from sigmart_warehouse.publish.state_table import Connection, read_manifest
-from sigmart_warehouse.publish.user_objects import read_every_table, salvage
-from sigmart_warehouse.schema.declarations import quote_text
-
-_OPTIONS = f"""
-    TYPE duckdb,
-    STORAGE_VERSION 'v1.4.0',  -- DuckDB 2's own is refused by 1.x clients, and so by most BI tools
-    RECOVERY_MODE no_wal_writes,  -- after a crash the file is thrown away
-    ROW_GROUP_SIZE {ROW_GROUP_SIZE}
-"""
-_TUNING = """
-    SET enable_progress_bar = false;
-    SET force_compression = 'dict_fsst';  -- else DuckDB tries every codec, and chooses this one
-    SET wal_autocheckpoint = '1TB';  -- one checkpoint, at the end
-    SET write_buffer_row_group_count = 1;
-"""
-# DuckDB raises the same classes for a full disk and for a damaged file.
-_WRITE_TROUBLE = re.compile(
-    "No space left|File too large|quota exceeded|Read-only file system|Permission denied"
-    "|Could not (?:write|fsync|truncate)"
-)
+from sigmart_warehouse.publish.user_objects import salvage
 
 
 @dataclass
@@ -77,62 +56,6 @@ class Staged:
         self.connection.close()
         clear_leftovers(self.home)
         self.published.release()
-
-
-class Draft:
-    """The first part of staging, done in a thread while a run starts and reads its inputs.
-
-    It is only a head start. If anything is unusual or goes wrong, `stage` begins again.
-    """
-
-    def __init__(self, home: Home) -> None:
-        self._home = home
-        self._path = temporary_path_beside(home.database)
-        self._signature = signature(home.database)
-        self._connection: Connection | None = None
-        self._thread = Thread(target=self._begin)
-        self._thread.start()
-
-    def _begin(self) -> None:
-        with suppress(SigmartError, OSError, duckdb.Error), ExitStack() as undo:
-            if self._signature:
-                if logs_of(self._home.database) or not is_untouched(self._home):
-                    return
-                self._copy()
-            connection = _connect(self._path)
-            undo.callback(connection.close)
-            if self._signature:
-                table_loader.renew_objects(connection, self._home.database, afresh=False)
-            else:
-                table_loader.create_objects(connection)
-            self._connection = connection
-            undo.pop_all()
-
-    def _copy(self) -> None:
-        published = Published(self._home, is_patient=False)
-        try:
-            published.copy_to(self._path, with_logs=False)
-        finally:
-            published.release()  # people may write to it while the inputs are read
-        sync(self._path)
-
-    def wait(self) -> None:
-        self._thread.join()
-
-    def take(self) -> tuple[Path, Connection] | None:
-        """None unless it is finished and the published file has not changed since."""
-        if self._connection is None or signature(self._home.database) != self._signature:
-            self.discard()
-            self._path.unlink(missing_ok=True)  # the disk may not have room for two copies
-            return None
-        connection, self._connection = self._connection, None
-        return self._path, connection
-
-    def discard(self) -> None:
-        self.wait()
-        if self._connection:
-            self._connection.close()
-            self._connection = None
 
 
 def stage(
@@ -181,43 +104,6 @@ def _opened(
     return path, connection, salvage(connection, copy) if published.exists else []
 
 
-@contextmanager
-def explained(home: Home) -> Iterator[None]:
-    """Gives the errors of the disk and of DuckDB a cause and a remedy."""
-    try:
-        yield
-    except (OSError, RuntimeError, duckdb.Error) as error:
-        if is_interruption(error):
-            raise KeyboardInterrupt from error
-        if isinstance(error, RuntimeError):
-            raise
-        if isinstance(error, OSError) or _WRITE_TROUBLE.search(str(error)):
-            raise write_failure(home.database, error) from error
-        cause = f"cannot be brought up to date ({first_line(error)})"
-        raise SigmartError(home.database, cause, "Run `sigmart rebuild`.") from error
-
-
-def _connect(path: Path) -> Connection:
-    settings = {"autoinstall_known_extensions": "false", "temp_directory": f"{path}.tmp"}
-    connection = duckdb.connect(config={**settings})
-    try:
-        connection.execute(f"{_TUNING} ATTACH {quote_text(str(path))} AS _staged ({_OPTIONS})")
-        connection.execute("USE _staged")
-        _limit_memory(connection)
-    except BaseException:
-        connection.close()
-        raise
-    return connection
-
-
-def _limit_memory(connection: Connection) -> None:
-    """Else DuckDB keeps all that a run loads in memory, and is no quicker for it."""
-    query = "SELECT current_setting('threads'), count(*) FROM duckdb_indexes()"
-    [(threads, indexes)] = connection.sql(query).fetchall()
-    if not indexes:  # a user's index cannot spill to the disk
-        connection.execute(f"SET memory_limit = '{256 + 128 * threads}MB'")
-
-
 def _open_copy(published: Published, path: Path, is_suspect: bool) -> Connection | None:
     """None if there is no sound file. A log is applied if it fits: it may hold users' tables."""
     if published.exists:
@@ -229,22 +115,6 @@ def _open_copy(published: Published, path: Path, is_suspect: bool) -> Connection
         published.unusable.append(published.home.database)
     published.unusable += published.logs
     return None
-
-
-def _open_if_sound(path: Path, is_suspect: bool) -> Connection | None:
-    connection = None
-    try:
-        connection = _connect(path)
-        if is_suspect:
-            read_every_table(connection)
-    except (duckdb.Error, UnicodeDecodeError) as error:
-        if connection:
-            connection.close()
-        is_passing = isinstance(error, duckdb.OutOfMemoryException | duckdb.InterruptException)
-        if is_passing or _WRITE_TROUBLE.search(str(error)):
-            raise  # these say nothing of the file
-        return None
-    return connection
 
 
 def _was_edited(connection: Connection, home: Home) -> bool:

@@ -14,7 +14,8 @@ from sigmart_warehouse.lake.migrations import format_version, migrations_from
 from sigmart_warehouse.publish.checks import CHECKS, check_failure
 from sigmart_warehouse.publish.crash_marker import mark_finished, mark_unfinished, unfinished_since
 from sigmart_warehouse.publish.published_file import HeldByWriter, attached, clear_leftovers
-from sigmart_warehouse.publish.staging import explained, stage
+from sigmart_warehouse.publish.staging import stage
+from sigmart_warehouse.publish.staging_connection import explained
 from sigmart_warehouse.publish.stamp import is_published
 from sigmart_warehouse.publish.state_table import read_manifest
 

@@ -26,48 +26,48 @@ _REBUILD = "Run `sigmart rebuild`."
 
 
 @dataclass(frozen=True)
-class Finding:
+class HomeProblem:
     severity: str  # error, or info for what does no harm
     file: str
     problem: str
     remedy: str
 
 
-def _error(file: object, problem: str, remedy: str = _REBUILD) -> Finding:
-    return Finding("error", str(file), problem, remedy)
+def _error(file: object, problem: str, remedy: str = _REBUILD) -> HomeProblem:
+    return HomeProblem("error", str(file), problem, remedy)
 
 
-def verify(home: Home, tell: Tell = tell_nobody) -> list[Finding]:
+def verify_home(home: Home, tell: Tell = tell_nobody) -> list[HomeProblem]:
     """Changes nothing."""
     require_home(home)
     lake = Lake.of(home)
     with ExitStack() as stack:
         with suppress(SigmartError):  # a read-only home has no writer to wait for
             stack.enter_context(home.locked(lambda: tell(WAITING)))
-        findings, connection = _open_warehouse(home, stack)
+        problems, connection = _open_warehouse(home, stack)
         try:
             manifest = lake.manifest()
         except LakeDamage as error:
-            return [_error(error.subject, error.cause), *findings]
+            return [_error(error.subject, error.cause), *problems]
         built_from = connection and read_manifest(connection, home.database)
         if not manifest.number or (built_from and lags(manifest, built_from)):
             return [
                 _error(lake.store.describe("manifests"), "the newest manifest is missing"),
-                *findings,
+                *problems,
             ]
         if not (manifest.snapshots or manifest.retired or home.database.exists()):
-            findings = []  # nothing was ever loaded, so no warehouse is missing
-        findings += _manifest_copies(lake, manifest)
+            problems = []  # nothing was ever loaded, so no warehouse is missing
+        problems += _manifest_copies(lake, manifest)
         held = read_state(connection, "snapshot") if connection else {}
         damage = {each.snapshot_id: lake.damage(each) for each in manifest.snapshots}
-        findings += _parquet_files(manifest, damage, held)
+        problems += _parquet_files(manifest, damage, held)
         if connection:
             sound = [each for each in manifest.snapshots if not damage[each.snapshot_id]]
-            findings += _warehouse(home, connection, lake, manifest, sound)
-        return findings + list(_leftovers(home, lake, manifest))
+            problems += _warehouse(home, connection, lake, manifest, sound)
+        return problems + list(_leftovers(home, lake, manifest))
 
 
-def _open_warehouse(home: Home, stack: ExitStack) -> tuple[list[Finding], Connection | None]:
+def _open_warehouse(home: Home, stack: ExitStack) -> tuple[list[HomeProblem], Connection | None]:
     if not home.database.exists():
         return [_error(home.database, "it is missing")], None
     try:
@@ -80,7 +80,7 @@ def _open_warehouse(home: Home, stack: ExitStack) -> tuple[list[Finding], Connec
     return [], connection
 
 
-def _manifest_copies(lake: Lake, manifest: Manifest) -> Iterator[Finding]:
+def _manifest_copies(lake: Lake, manifest: Manifest) -> Iterator[HomeProblem]:
     for key in manifest_keys(manifest.number):
         if not lake.read_manifest(key):
             yield _error(
@@ -90,7 +90,7 @@ def _manifest_copies(lake: Lake, manifest: Manifest) -> Iterator[Finding]:
 
 def _parquet_files(
     manifest: Manifest, damage: dict[str, dict[str, LakeDamage]], held: dict[str, str]
-) -> Iterator[Finding]:
+) -> Iterator[HomeProblem]:
     lost = [
         each.snapshot_id
         for each in manifest.snapshots
@@ -104,7 +104,7 @@ def _parquet_files(
 
 def _warehouse(
     home: Home, connection: Connection, lake: Lake, manifest: Manifest, sound: list[Snapshot]
-) -> Iterator[Finding]:
+) -> Iterator[HomeProblem]:
     file = home.database
     if manifest.format_version < format_version():
         yield _error(home.root, f"it is in the older format {manifest.format_version}")
@@ -146,14 +146,14 @@ def _differences(
     return f"differs from the lake for {', '.join(differing[:3])}" if differing else None
 
 
-def _leftovers(home: Home, lake: Lake, manifest: Manifest) -> Iterator[Finding]:
+def _leftovers(home: Home, lake: Lake, manifest: Manifest) -> Iterator[HomeProblem]:
     if unfinished_since(home):
-        yield Finding("info", str(home.root), "a run was cut short", "The next run tidies up.")
+        yield HomeProblem("info", str(home.root), "a run was cut short", "The next run tidies up.")
     elif folders := lake.unlisted(manifest):
         problem = f"no manifest lists {len(folders)} of its folders"
-        yield Finding(
+        yield HomeProblem(
             "info", lake.store.describe("snapshots"), problem, "`sigmart prune` deletes them."
         )
     if home.set_aside.is_dir() and any(home.set_aside.iterdir()):
         problem = "it holds files that could not be used"
-        yield Finding("info", str(home.set_aside), problem, "Delete it if you miss nothing.")
+        yield HomeProblem("info", str(home.set_aside), problem, "Delete it if you miss nothing.")

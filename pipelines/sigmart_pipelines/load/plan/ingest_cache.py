@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
+from msgspec.structs import astuple
+
 from sigmart_pipelines.config.input_specs import is_requirement
 from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.load.plan.expansion import Expansion, close_ranges, expand, identity
@@ -39,7 +41,7 @@ def fingerprint(spec: InputSpec, entries: Iterable[Entry]) -> str:
 
 def input_fingerprint(spec: InputSpec, files: Iterable[Entry], limits: Limits) -> str:
     """With the limits, so that raising one gives a refused file another try."""
-    return f"{fingerprint(identity(spec), files)} {list(vars(limits).values())}"
+    return f"{fingerprint(identity(spec), files)} {list(astuple(limits))}"
 
 
 def release_fingerprint(spec: InputSpec, limits: Limits, has_own_index: bool) -> str:

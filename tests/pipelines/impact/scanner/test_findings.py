@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from sigmart.api.impact import impact
+from sigmart import impact
 
 PROJECT = Path(__file__).parents[1] / "example_project"
 EXPECTED = re.compile(r"# (breaking|silent|info)(?: (\w+))?$")

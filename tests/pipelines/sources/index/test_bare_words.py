@@ -3,7 +3,7 @@
 import pytest
 
 import sigmart
-from sigmart.api.loading import fetch_notices
+from sigmart.workflows.load import fetch_notices
 
 
 def test_the_command_says_why_it_fetches_and_names_a_path_like_it(index, cli, tmp_path):

@@ -1,0 +1,39 @@
+"""`sigmart.audit`"""
+
+from typing import TYPE_CHECKING
+
+from sigmart.workflows.arguments import Words, excluded, listed
+from sigmart.workflows.audit import COLUMNS, obtain_audited
+from sigmart.workflows.results import to_frame
+from sigmart_pipelines.config.settings import configured_home
+from sigmart_warehouse.analysis.audit import audit_snapshot, require_stored_rules, select_rules
+from sigmart_warehouse.analysis.findings import to_rows
+from sigmart_warehouse.analysis.policy import mark_accepted, read_accepted
+from sigmart_warehouse.core.home import StrPath
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+def audit(
+    library: str,
+    version: StrPath | None = None,
+    *,
+    rule: Words = None,
+    source: str | None = None,
+    exclude: Words = None,
+    accepted: StrPath | None = None,
+    home: StrPath | None = None,
+) -> "pl.DataFrame":
+    """List the inconsistencies within a release, with the strongest evidence first.
+
+    `version` takes the same forms as in `diff`. Without it, the newest loaded release is audited,
+    or else the latest one is fetched. The `accepted` column has the accepted file's reason.
+    """
+    rules, entries = select_rules(listed(rule)), read_accepted(accepted)
+    located = configured_home(home)
+    snapshot = obtain_audited(located, library, version, source)
+    require_stored_rules(located, listed(rule))
+    findings = audit_snapshot(located, snapshot.snapshot_id, excluded(located, exclude))
+    findings = mark_accepted((finding for finding in findings if finding.rule in rules), entries)
+    return to_frame(to_rows(findings, COLUMNS), int32=["line"], lists=["names"])

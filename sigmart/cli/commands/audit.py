@@ -1,0 +1,96 @@
+"""sigmart audit"""
+
+from collections import Counter
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sigmart.cli import options
+from sigmart.cli.output.terminal import Format, counted, print_rows, progress_bar, say
+
+if TYPE_CHECKING:
+    from sigmart_warehouse.analysis.findings import AuditFinding
+
+_SOURCE_LIMITATIONS = {
+    "mypy": "A mypy cache does not contain default values, so most rules cannot run.",
+    "catalog": "A catalog has no annotations, parameter kinds or classes, so some rules cannot run.",
+}
+
+
+def audit(
+    context: typer.Context,
+    library: options.Library,
+    version: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[VERSION]",
+            help=f"{options.RELEASE_HELP} Default: the newest loaded release, or else latest.",
+        ),
+    ] = None,
+    rule: Annotated[
+        list[str] | None, typer.Option("--rule", metavar="RULE", help="Only this rule. Repeatable.")
+    ] = None,
+    source: options.Source = None,
+    exclude: options.Exclude = None,
+    accepted: options.Accepted = None,
+    fail_on: options.FailOn = None,
+    format: options.RowFormat = Format.table,
+) -> None:
+    """List the inconsistencies within a release.
+
+    The findings with the strongest evidence come first.
+
+    Example: sigmart audit scikit-learn 1.5.2
+    """
+    from sigmart.cli import checks
+    from sigmart.workflows.arguments import excluded
+    from sigmart.workflows.audit import COLUMNS, obtain_audited
+    from sigmart_pipelines.config.settings import configured_home
+    from sigmart_warehouse.analysis.audit import (
+        audit_rules,
+        audit_snapshot,
+        require_stored_rules,
+        select_rules,
+    )
+    from sigmart_warehouse.analysis.findings import to_rows
+    from sigmart_warehouse.analysis.policy import Threshold, mark_accepted, read_accepted
+
+    rules = select_rules(rule or ())
+    threshold = Threshold.parse(fail_on, [*audit_rules(), checks.UNREADABLE])
+    entries, home = read_accepted(accepted), configured_home(context.obj.root)
+    with progress_bar() as progress:
+        snapshot = obtain_audited(home, library, version, source, progress)
+    require_stored_rules(home, rule or ())
+    everything = audit_snapshot(home, snapshot.snapshot_id, excluded(home, exclude))
+    everything = mark_accepted(everything, entries)
+    findings = [finding for finding in everything if finding.rule in rules]
+
+    if format in (Format.table, Format.markdown):
+        unaccepted = [finding for finding in findings if not finding.accepted]
+        rows = to_rows((replace(one, param=one.param or "") for one in unaccepted), COLUMNS[:5])
+    else:
+        rows = to_rows(findings, COLUMNS)
+    if rows.values or format is not Format.table:
+        print_rows(rows, format)
+    _summarize(snapshot.label, findings)
+    if snapshot.source in _SOURCE_LIMITATIONS:
+        say(_SOURCE_LIMITATIONS[snapshot.source])
+    checks.warn_of_unread(home, snapshot)
+    checks.warn_of_unused([entry for entry in entries if not entry.change], everything)
+    checks.exit_if_failed(threshold, findings)
+    checks.exit_if_unread(home, threshold, snapshot, exclude)
+
+
+def _summarize(label: str, findings: "list[AuditFinding]") -> None:
+    from sigmart_warehouse.analysis.audit import audit_rules
+
+    counts = Counter(finding.rule for finding in findings if not finding.accepted)
+    total = counts.total()
+    accepted = f", and {len(findings) - total} accepted" if len(findings) > total else ""
+    say(f"{label}: {counted(total, 'finding')}{accepted}.")
+    for rule, count in counts.items():
+        say(f"{count:5} {rule}: {audit_rules()[rule].fields['remedy']}")
+
+
+COMMANDS = [audit]

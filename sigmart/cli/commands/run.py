@@ -1,0 +1,96 @@
+"""sigmart run"""
+
+import os
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sigmart.cli import options
+from sigmart.cli.output.terminal import print_rows, progress_bar, say, warn
+from sigmart_warehouse.core.formats import Rows
+
+if TYPE_CHECKING:
+    from sigmart_pipelines.load.summary import Summary
+
+_COLUMNS = ["outcome", "library", "version", "source", "callables", "params", "defaults", "origin"]
+
+
+def run(
+    context: typer.Context,
+    inputs: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[INPUT]...",
+            help="A file, folder, archive or lock file, or a requirement to fetch. Default: the "
+            "inputs in sigmart.toml.",
+        ),
+    ] = None,
+    library: options.OnlyLibrary = None,
+    version: Annotated[
+        str | None,
+        typer.Option("--version", metavar="VERSION", help="The release that the input shows."),
+    ] = None,
+    sample: Annotated[bool, typer.Option("--sample", help="Load the bundled sample.")] = False,
+    workers: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Processes that read. Default: one for each core."),
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Read on this Dask scheduler's cluster.")
+    ] = None,
+) -> None:
+    """Load releases, wheels, folders or dumps into the warehouse.
+
+    Example: sigmart run scikit-learn==1.5.2 'pandas>=2.0' requirements.txt .mypy_cache
+    """
+    from sigmart.workflows.load import fetch_notices, load
+    from sigmart_pipelines.config.settings import configured_home
+
+    for notice, is_doubtful in fetch_notices(inputs or ()):
+        say(f"warning: {notice}" if is_doubtful else notice)
+    with progress_bar() as progress:
+        summary = load(
+            configured_home(context.obj.root),
+            inputs or (),
+            library=library,
+            version=version,
+            sample=sample,
+            workers=workers,
+            scheduler=scheduler,
+            progress=progress,
+        )
+    _summarize(summary)
+    if summary.changes:
+        say(f"Published {context.obj.database}")
+    elif summary.is_published:
+        say("Nothing changed in the lake; the warehouse was brought up to date with it.")
+    elif summary.admissions:
+        say("Nothing changed: the warehouse is up to date.")
+    if summary.rejected:
+        raise typer.Exit(1 if summary.admissions else 2)
+
+
+def _summarize(summary: "Summary") -> None:
+    from sigmart.workflows.load import outcome_rows, warnings_of
+    from sigmart_warehouse.lake.manifest import format_problems
+
+    if summary.changes:
+        rows = outcome_rows(summary).records()
+        for row in rows:
+            row.update(version=row["version"] or "-", origin=_shortest(row["origin"]))
+        values = [tuple(row[name] for name in _COLUMNS) for row in rows]
+        print_rows(Rows(_COLUMNS, values), file=sys.stderr)
+    for each in summary.changes:
+        if each.outcome == "superseded" and each.replaced:
+            say(f"{each.replaced.label} is superseded. It stays in the lake until pruned.")
+    warn(warnings_of(summary), "`sigmart sql diagnostics` lists them all")
+    for rejection in format_problems(summary.rejected):
+        say(f"error: {rejection}")
+
+
+def _shortest(path: str) -> str:
+    return path.removeprefix(os.getcwd() + "/")
+
+
+COMMANDS = [run]

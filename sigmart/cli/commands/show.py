@@ -1,0 +1,83 @@
+"""sigmart show"""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sigmart.cli import options
+from sigmart.cli.output.terminal import Format, print_rows, say
+from sigmart_warehouse.core.formats import Rows, printable
+
+if TYPE_CHECKING:
+    from sigmart_warehouse.analysis.show import Description
+    from sigmart_warehouse.core.formats import Record
+
+
+def show(
+    context: typer.Context,
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", help="Dotted name of a function, class or method.")
+    ],
+    version: Annotated[
+        str | None,
+        typer.Option(
+            "--version",
+            metavar="VERSION",
+            help="A loaded version. Default: the newest with the name.",
+        ),
+    ] = None,
+    source: options.Source = None,
+    format: options.RowFormat = Format.table,
+) -> None:
+    """Show one callable: its signatures, names, defaults and history.
+
+    Example: sigmart show sklearn.cluster.KMeans
+    """
+    from sigmart_warehouse.analysis.history import history_rows
+    from sigmart_warehouse.analysis.show import describe
+
+    found = describe(context.obj, name, version, source)
+    say(f"From {found.release.label}")
+    rows = history_rows(found)
+    if format is not Format.table:
+        print_rows(rows, format)
+        return
+    print(*map(printable, _heading(found)), sep="\n")
+    if params := [_for_people(each) for each in rows.records() if each["param"]]:
+        print()
+        print_rows(Rows(["param", "default", "effective", "releases"], params))
+
+
+def _heading(found: "Description") -> list[str]:
+    notice = next((each["notice"] for each in found.params if each["notice"]), None)
+    facts = {
+        "Names": ", ".join(found.names),
+        "Releases": "; ".join(map(_releases, found.spans)),
+        "Deprecated": notice,
+    }
+    signatures = found.signatures or [f"{found.name} has no known signature."]
+    return [*signatures, "", *(f"{label}: {text}" for label, text in facts.items() if text)]
+
+
+def _for_people(row: "Record") -> tuple[str, ...]:
+    if row["value"] is None:
+        return (
+            row["param"],
+            "" if row["has_default"] is False else "(unknown)",
+            "",
+            _releases(row),
+        )
+    return (row["param"], row["value"], row["effective"] or "(unknown)", _releases(row))
+
+
+def _releases(span: "Record") -> str:
+    first, last = span["first_seen"], span["last_seen"]
+    parts = [
+        first if first == last else f"{first} to {last}",
+        span["added_in"] and f"new in {span['added_in']}",
+        span["removed_in"] and f"gone in {span['removed_in']}",
+    ]
+    return ", ".join(filter(None, parts))
+
+
+COMMANDS = [show]

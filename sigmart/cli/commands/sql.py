@@ -1,0 +1,84 @@
+"""sigmart sql, sigmart status"""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from sigmart.cli import options
+from sigmart.cli.output.terminal import Format, print_rows, say, warn
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.formats import Rows
+
+_SCOPE = ("library", "version", "source", "module", "snapshot")
+
+
+def sql(
+    context: typer.Context,
+    query: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[QUERY]",
+            help="SQL, a .sql file, - for standard input, or an analysis. Default: list them.",
+        ),
+    ] = None,
+    arguments: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[NAME=VALUE]...", help="The arguments of an analysis. library= is repeatable."
+        ),
+    ] = None,
+    allow_files: Annotated[
+        bool, typer.Option("--allow-files", help="Let the query read and write files.")
+    ] = False,
+    format: options.RowFormat = Format.table,
+) -> None:
+    """Run a read-only query or a shipped analysis.
+
+    Example: sigmart sql param_defaults param=eps
+    """
+    from sigmart.workflows.sql import per_library, user_query, why_empty
+
+    if query is None:
+        print_rows(_analyses(), format)
+        say(f"SCOPE is any of: {' '.join(f'{each}=' for each in _SCOPE)}")
+        return
+    named: dict[str, list[str]] = {}
+    for name, equals, value in (each.partition("=") for each in arguments or ()):
+        if not equals:
+            raise SigmartError(name, "not NAME=VALUE", "If it is part of a query, quote the query.")
+        named.setdefault(name, []).append(value)
+    text = sys.stdin.read().removeprefix("\ufeff") if query == "-" else query
+    rows = Rows([], [])
+    hints: list[str] = []
+    for each in per_library(named):
+        part = user_query(text, each, allow_files).rows(context.obj)
+        rows = Rows(part.columns, [*rows.values, *part.values])
+        if not part.values:
+            hints += [hint for hint in why_empty(context.obj, text, each) if hint not in hints]
+    if rows.columns:
+        print_rows(rows, format)
+    warn(hints)
+
+
+def status(context: typer.Context, format: options.RowFormat = Format.table) -> None:
+    """List the loaded snapshots."""
+    from sigmart_warehouse.query.query import Query
+
+    print_rows(Query.named("status").rows(context.obj), format)
+
+
+def _analyses() -> Rows:
+    from sigmart_warehouse.schema.sql_catalog import in_folder
+
+    values = []
+    for file in in_folder("analyses"):
+        required = file.required_arguments
+        usage = " ".join(f"{e}=" if e in required else f"[{e}=]" for e in file.plain_arguments)
+        usage = usage.replace(" ".join(f"[{each}=]" for each in _SCOPE), "[SCOPE]")
+        answers = file.summary.partition(". ")[0].removesuffix(".")
+        values.append((file.name, "[COLUMN=]" if file.arguments is None else usage, answers))
+    return Rows(["analysis", "arguments", "answers"], values)
+
+
+COMMANDS = [sql, status]

@@ -1,0 +1,51 @@
+"""Taking a snapshot out of the warehouse."""
+
+import io
+from pathlib import Path
+
+from sigmart_warehouse.analysis import export as exports
+from sigmart_warehouse.core import formats
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.query import selection
+from sigmart_warehouse.query.query import Query
+
+FORMATS = ("catalog", "csv", "parquet")
+
+
+def choose(home: Home, library: str, version: str | None, source: str | None) -> selection.Release:
+    selection.check_source(home, source)
+    loaded = selection.loaded_releases(home, library)
+    if found := selection.snapshots_of(loaded, version, source):
+        if len(found) == 1 or found[0].version is not None:
+            return found[0]
+        # Without versions they are not one release, so the one that statistics count is taken.
+        counted = Query.named("chosen_snapshots", library=found[0].library, source=source)
+        ids = {row["snapshot_id"] for row in counted.rows(home).records()}
+        return next((each for each in found if each.snapshot_id in ids), found[0])
+    asked = " ".join(filter(None, [library, version, source and f"({source})"]))
+    others = ", ".join(each.label for each in loaded[:8])
+    remedy = f"There are: {others}." if loaded else "`sigmart status` lists what is."
+    raise SigmartError(asked, "is not loaded", remedy)
+
+
+def format_for(path: Path | None, format: str | None, table: str | None) -> str:
+    ending = path.suffix.lower().removeprefix(".") if path else None
+    format = format or (ending if ending in FORMATS else "csv" if table else "catalog")
+    format = "catalog" if format == "json" else format
+    if format not in FORMATS:
+        raise SigmartError(format, "not an export format", f"Choose one of: {', '.join(FORMATS)}.")
+    if table and format == "catalog":
+        raise SigmartError(table, "a catalog has no tables", "Choose csv or parquet.")
+    return format
+
+
+def render(home: Home, release: selection.Release, format: str, table: str | None) -> bytes:
+    if format == "catalog":
+        return exports.catalog(home, release.snapshot_id)
+    query = exports.table_query(table or "api", release.snapshot_id)
+    if format == "csv":
+        return formats.to_csv(query.rows(home)).encode()
+    buffer = io.BytesIO()
+    query.frame(home).write_parquet(buffer)
+    return buffer.getvalue()

@@ -1,0 +1,198 @@
+"""From a version, a path or a snapshot id to a loaded snapshot, which is fetched if need be."""
+
+import os
+import re
+from collections.abc import Sequence
+
+from sigmart_pipelines.load.summary import Progress, Summary, no_progress
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.home import Home, StrPath
+from sigmart_warehouse.core.libraries import distribution_to_fetch
+from sigmart_warehouse.core.versions import NO_VERSION, version_key
+from sigmart_warehouse.query.selection import (
+    Release,
+    best_pair,
+    check_source,
+    is_version,
+    loaded_releases,
+    snapshots_of,
+)
+
+_LATEST = "latest"  # the newest release on the index
+_BUILT_FILE = re.compile(r"-(\d[^-]*?)(?:-.*\.whl|\.tar\.gz|\.zip)$")
+
+
+def obtain(
+    home: Home,
+    library: str,
+    reference: StrPath | None = None,
+    source: str | None = None,
+    progress: Progress = no_progress,
+) -> Release:
+    """The best snapshot of one release.
+
+    Without a reference it is the newest that is loaded, or else the newest on the index.
+    """
+    if reference is not None:
+        return _obtain_all(home, library, [reference], source, progress)[0][0]
+    check_source(home, source)
+    loaded = loaded_releases(home, library)
+    if found := snapshots_of(loaded, None, source):
+        return found[0]
+    if not loaded and source in (None, "source"):
+        return obtain(home, library, _LATEST, source, progress)
+    remedy = _what_is_loaded(loaded) or "Load one with `sigmart run`."
+    raise SigmartError(library, f"no {source or 'such'} snapshot is loaded", remedy)
+
+
+def obtain_pair(
+    home: Home,
+    library: str,
+    old: StrPath,
+    new: StrPath,
+    source: str | None = None,
+    progress: Progress = no_progress,
+) -> tuple[Release, Release]:
+    """The snapshots of two releases, from the same source if there are such."""
+    _refuse_shared_version(old, new)
+    olds, news = _obtain_all(home, library, [old, new], source, progress)
+    return best_pair(olds, news)
+
+
+def _obtain_all(
+    home: Home, library: str, references: Sequence[StrPath], source: str | None, progress: Progress
+) -> list[list[Release]]:
+    check_source(home, source)
+    # Paths go first, since they may tell which distribution the other side is fetched from.
+    wanted = [
+        _load_path(home, library, each, _LATEST in references, progress)
+        if _is_path(each)
+        else [os.fspath(each)]
+        for each in references
+    ]
+    wanted = [
+        _load_latest(home, library, progress) if each == [_LATEST] else each for each in wanted
+    ]
+    loaded = loaded_releases(home, library)
+    missing = [each[0] for each in wanted if not _matching(loaded, each, source)]
+    failure = None
+    versions = list(dict.fromkeys(filter(is_version, missing)))
+    if versions and source in (None, "source"):
+        failure = _fetch(home, library, loaded, versions, progress)
+        loaded = loaded_releases(home, library)
+    found = [_matching(loaded, each, source) for each in wanted]
+    for reference, snapshots in zip(references, found, strict=True):
+        if not snapshots:
+            raise _not_found(library, reference, source, loaded, failure)
+    return found
+
+
+def _matching(
+    loaded: Sequence[Release], references: Sequence[str], source: str | None
+) -> list[Release]:
+    return [each for reference in references for each in snapshots_of(loaded, reference, source)]
+
+
+def _is_path(reference: StrPath) -> bool:
+    """A version wins over a folder of the same name, which is written `./1.0`."""
+    if not isinstance(reference, str):
+        return True
+    return not _names_release(reference) and os.path.exists(os.path.expanduser(reference))
+
+
+def _names_release(text: str) -> bool:
+    return text == _LATEST or is_version(text)
+
+
+def _load(
+    home: Home,
+    inputs: Sequence[StrPath],
+    library: str | None,
+    progress: Progress,
+    version: str | None = None,
+) -> Summary:
+    from sigmart.workflows.load import load
+
+    return load(home, inputs, library=library, version=version, progress=progress)
+
+
+def _load_path(
+    home: Home, library: str, path: StrPath, is_beside_latest: bool, progress: Progress
+) -> list[str]:
+    """The ids of the snapshots that the path gave."""
+    location = os.path.abspath(os.path.expanduser(path))
+    # Work in progress often states the last release's version, and would take that one's place.
+    version = NO_VERSION if is_beside_latest or os.path.isdir(location) else None
+    summary = _load(home, [location], library, progress, version)
+    if summary.admissions:
+        return [each.snapshot.snapshot_id for each in summary.admissions]
+    remedy = " ".join(each.message for each in summary.problems[:1]) or "Check the path."
+    raise SigmartError(path, f"gave no snapshot of {library}", remedy)
+
+
+def _fetch(
+    home: Home, library: str, loaded: Sequence[Release], versions: Sequence[str], progress: Progress
+) -> str | None:
+    """Returns what went wrong, if anything did."""
+    distribution = _distribution(library, loaded)
+    summary = _load(home, [f"{distribution}=={each}" for each in versions], None, progress)
+    return " ".join(each.message for each in summary.rejected) or None
+
+
+def _load_latest(home: Home, library: str, progress: Progress) -> list[str]:
+    """The ids of the snapshots of the newest release on the index."""
+    distribution = _distribution(library, loaded_releases(home, library))
+    # The empty extras keep it a requirement in a checkout, which has a folder of that name.
+    summary = _load(home, [f"{distribution}[]"], None, progress)
+    if summary.admissions:
+        return [each.snapshot.snapshot_id for each in summary.admissions]
+    failure = " ".join(each.message for each in summary.problems[:1]).rstrip(".")
+    failure = failure.removeprefix("no such file or folder, and ")  # no path was meant
+    cause = f"its newest release could not be fetched: {failure}"
+    raise SigmartError(library, cause, "A wheel or a checkout can be given by its path.")
+
+
+def _distribution(library: str, loaded: Sequence[Release]) -> str:
+    told = next((each.distribution for each in loaded if each.distribution), None)
+    return told or distribution_to_fetch(library)
+
+
+def _refuse_shared_version(old: StrPath, new: StrPath) -> None:
+    """One release has one source snapshot, so the second to be loaded would replace the first."""
+    old_version, new_version = _stated_version(old), _stated_version(new)
+    if old_version and old_version == new_version and old != new and any(map(_is_path, (old, new))):
+        raise SigmartError(
+            new if _is_path(new) else old,
+            "has the same version as the other side",
+            "Give the package folder instead, or build it with a new version.",
+        )
+
+
+def _stated_version(reference: StrPath) -> str | None:
+    text = os.fspath(reference)
+    if built := _BUILT_FILE.search(os.path.basename(text)):
+        text = built[1]
+    return version_key(text) if is_version(text) else None
+
+
+def _not_found(
+    library: str,
+    reference: StrPath,
+    source: str | None,
+    loaded: Sequence[Release],
+    failure: str | None,
+) -> SigmartError:
+    text = os.fspath(reference)
+    if is_version(text) and failure:
+        cause = f"not loaded, and could not be fetched: {failure.rstrip('.')}"
+    elif _names_release(text) or _is_path(reference):
+        cause = f"no {source or 'such'} snapshot is loaded"
+    else:
+        cause = "not a version, an existing path or a snapshot id"
+    remedy = _what_is_loaded(loaded) or "A wheel or a checkout can be given by its path."
+    return SigmartError(f"{library} {text}", cause, remedy)
+
+
+def _what_is_loaded(loaded: Sequence[Release]) -> str | None:
+    names = [f"{each.version or each.snapshot_id} ({each.source})" for each in loaded[:12]]
+    return f"Loaded: {', '.join(names)}{', ...' * (len(loaded) > 12)}." if loaded else None

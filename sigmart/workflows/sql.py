@@ -1,0 +1,58 @@
+"""Asking the warehouse."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import cast
+
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.home import Home, StrPath
+from sigmart_warehouse.core.text import decode_text
+from sigmart_warehouse.query.macro_calls import Argument
+from sigmart_warehouse.query.query import Query
+
+
+def per_library(arguments: Mapping[str, Argument | Sequence[str]]) -> list[dict[str, Argument]]:
+    """One set of arguments for each library, so that a misspelt one cannot go unnoticed."""
+    single: dict[str, Argument] = {}
+    libraries: list[Argument] = []
+    for name, given in arguments.items():
+        is_several = isinstance(given, Iterable) and not isinstance(given, str | bytes)
+        values = list(dict.fromkeys(cast("Iterable[Argument]", given if is_several else [given])))
+        if name == "library" and values:
+            libraries = values
+        elif len(values) == 1:
+            single[name] = values[0]
+        else:
+            raise SigmartError(
+                name, f"has {len(values)} values", "Give one. Only library may have several."
+            )
+    return [{**single, "library": each} for each in libraries] or [single]
+
+
+def user_query(query: StrPath, arguments: Mapping[str, Argument], allow_files: bool) -> Query:
+    text = os.fspath(query).strip()
+    if text.isidentifier():
+        return Query.named(text, **arguments)
+    if arguments:
+        raise SigmartError(
+            "query",
+            "only a shipped analysis takes arguments",
+            "Write the values into the SQL. In a shell, quote the whole query.",
+        )
+    if os.path.isfile(text) or re.fullmatch(r"\S+\.sql", text):
+        try:
+            text = decode_text(Path(text).read_bytes())
+        except (OSError, UnicodeDecodeError) as error:
+            reason = getattr(error, "strerror", "not UTF-8 text")
+            raise SigmartError(text, f"cannot be read ({reason})", "Check the file.") from error
+    return Query(text, allow_files)
+
+
+def why_empty(home: Home, query: StrPath, arguments: Mapping[str, Argument]) -> list[str]:
+    if not (text := os.fspath(query).strip()).isidentifier():
+        return []
+    from sigmart_warehouse.analysis.empty_results import explain_empty_result
+
+    return explain_empty_result(home, text, arguments)

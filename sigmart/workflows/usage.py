@@ -1,0 +1,38 @@
+"""Loading a project's calls to a library."""
+
+import os
+from collections.abc import Iterable
+
+from sigmart.workflows.releases import obtain
+from sigmart.workflows.upgrades import from_source
+from sigmart_pipelines.config.settings import Settings
+from sigmart_pipelines.defs import runner
+from sigmart_pipelines.load.summary import Progress, no_progress
+from sigmart_warehouse.core.home import Home, StrPath
+from sigmart_warehouse.lake.manifest import format_problems
+from sigmart_warehouse.query.macro_calls import literal
+from sigmart_warehouse.query.query import Query
+
+
+def load_usage(
+    home: Home,
+    paths: Iterable[StrPath],
+    library: str,
+    version: StrPath,
+    progress: Progress = no_progress,
+) -> tuple[Query, list[str]]:
+    """The query for the scan's row of `usage_scans`, and the warnings."""
+    from sigmart_pipelines.impact.project.files import find_files
+
+    given = [os.fspath(each) for each in paths]
+    find_files(given)  # refuses a wrong path before anything is fetched
+    warnings: list[str] = []
+    release = from_source(lambda s: obtain(home, library, version, s, progress), warnings)
+    config = {"call_sites": {"config": {"paths": given, "against_id": release.snapshot_id}}}
+    with runner.held(home, Settings.find(home), progress) as workbench:
+        from sigmart_pipelines.defs.usage import USAGE_JOB
+
+        summary = runner.execute(workbench, USAGE_JOB.name, config)
+    scan_id = summary.admissions[0].snapshot.snapshot_id
+    warnings += format_problems(summary.problems)
+    return Query(f"FROM usage_scans WHERE snapshot_id = {literal(scan_id)}"), warnings

@@ -1,0 +1,36 @@
+"""Inconsistencies within one snapshot, as the rules in sql/audits find them."""
+
+from collections.abc import Sequence
+
+from sigmart_warehouse.analysis.findings import AuditFinding
+from sigmart_warehouse.analysis.policy import drop_excluded
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.query.query import Query
+from sigmart_warehouse.schema.sql_catalog import SqlFile, in_folder
+
+
+def audit_snapshot(home: Home, snapshot_id: str, exclude: Sequence[str]) -> list[AuditFinding]:
+    """Run every audit rule on a snapshot. The strongest evidence comes first."""
+    rows = Query.named("snapshot_audit", id=snapshot_id).rows(home)
+    return drop_excluded(map(AuditFinding.from_record, rows.records()), exclude)
+
+
+def audit_rules() -> dict[str, SqlFile]:
+    """Map the name of each audit rule to its SQL file."""
+    return {file.fields["rule"]: file for file in in_folder("audits") if "rule" in file.fields}
+
+
+def select_rules(names: Sequence[str]) -> list[str]:
+    """Validate the names of rules. No name at all selects every rule."""
+    rules = audit_rules()
+    for name in names:
+        if name not in rules:
+            raise SigmartError(name, "not an audit rule", f"Choose from: {', '.join(rules)}.")
+    return list(names or rules)
+
+
+def require_stored_rules(home: Home, names: Sequence[str]) -> None:
+    """Raise an error if the warehouse lacks a rule, which would seem to find nothing."""
+    for name in names:
+        Query(f"DESCRIBE FROM {audit_rules()[name].name}('')").rows(home)

@@ -1,0 +1,109 @@
+"""Why an analysis gave no rows, where the cause is a slip: no rows would read as "none"."""
+
+from collections.abc import Mapping
+
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.core.suggestions import did_you_mean
+from sigmart_warehouse.query.macro_calls import Argument, literal
+from sigmart_warehouse.query.query import Query
+from sigmart_warehouse.query.selection import check_source
+from sigmart_warehouse.schema.sql_catalog import sql_files
+
+_SCOPE = ("library", "version", "source", "snapshot")
+_PARAMS = "SELECT name FROM params"
+_NAMES = "SELECT public_name FROM names"
+# For each argument, what it names and the query for all that it could name.
+_KNOWN = {
+    "param": ("parameter", _PARAMS),
+    "rival": ("parameter", _PARAMS),
+    "name": ("public name", _NAMES),
+    "public_name": ("public name", _NAMES),
+    "module": ("module", f"SELECT module FROM modules UNION ALL {_NAMES}"),
+}
+
+
+def explain_empty_result(home: Home, analysis: str, arguments: Mapping[str, Argument]) -> list[str]:
+    """Raises for a snapshot that is not loaded. That nothing has a name may be the answer."""
+    given = {key: str(value) for key, value in arguments.items() if value is not None}
+    _check_scope(home, {key: given[key] for key in _SCOPE if key in given})
+    file = sql_files().get(analysis)
+    if file is None or file.arguments is None:
+        given.pop("name", None)  # as a column, it means something else in each table
+    found = [_unknown(home, key, given[key]) for key in given if key in _KNOWN]
+    if file and "project" in file.plain_arguments:
+        found.append(_unscanned(home, given))
+    return list(filter(None, found)) or _unsuitable_sources(home, analysis, arguments)
+
+
+def _check_scope(home: Home, scope: Mapping[str, str]) -> None:
+    check_source(home, scope.get("source"))
+    if not scope or Query.named("chosen_snapshots", **scope).rows(home).values:
+        return
+    nearest_first = f"""
+        SELECT concat_ws(' ', library, version) AS release FROM snapshots GROUP BY library, release
+        ORDER BY jaro_similarity(library, {literal(scope.get("library", ""))}) DESC, release
+    """
+    loaded = Query(nearest_first, max_rows=12).rows(home)
+    names = [name for (name,) in loaded.values] + ["..."] * loaded.is_cut
+    remedy = "Load it with `sigmart run`."
+    if "library" in scope:
+        near = _nearest(
+            home, "SELECT unnest([library, distribution]) FROM snapshots", scope["library"]
+        )
+        remedy = _suggestion(scope["library"], near) or remedy
+    raise SigmartError(
+        " ".join(scope.values()),
+        "no such snapshot is loaded",
+        f"{remedy} Loaded: {', '.join(names) or 'nothing'}.",
+    )
+
+
+def _unknown(home: Home, key: str, value: str) -> str | None:
+    noun, known = _KNOWN[key]
+    if value in (near := _nearest(home, known, value)):
+        return None
+    return f"{key}={value}: no loaded library has this {noun}. {_suggestion(value, near)}".strip()
+
+
+def _unscanned(home: Home, given: Mapping[str, str]) -> str | None:
+    scope = {key: given.get(key) for key in ("library", "version", "project")}
+    if Query.named("chosen_scans", **scope).rows(home).values:
+        return None
+    scans = Query("SELECT DISTINCT project FROM usage_scans ORDER BY project", max_rows=12)
+    projects = ", ".join(project for (project,) in scans.rows(home).values) or "nothing"
+    return f"no such project is scanned. Load one with `sigmart usage`. Scanned: {projects}."
+
+
+def _nearest(home: Home, known: str, word: str) -> list[str]:
+    """The word itself comes first, if it is known."""
+    nearest_first = f"""
+        SELECT DISTINCT word FROM ({known}) AS known(word) WHERE word IS NOT NULL
+        ORDER BY jaro_similarity(lower(word), lower({literal(word)})) DESC, word
+    """
+    return [each for (each,) in Query(nearest_first, max_rows=50).rows(home).values]
+
+
+def _suggestion(word: str, choices: list[str]) -> str:
+    return "" if word in choices else did_you_mean(word, choices) or ""
+
+
+def _unsuitable_sources(home: Home, analysis: str, arguments: Mapping[str, Argument]) -> list[str]:
+    """No rows from a source that cannot tell would read as "there are none"."""
+    file = sql_files().get(analysis)
+    if file is None or "snapshot" not in file.plain_arguments:
+        return []
+    needs = "values" if arguments.get("value") is not None else file.fields.get("needs")
+    if needs is None:
+        return []
+    scope = {key: arguments.get(key) for key in ("library", "version", "source", "snapshot")}
+    chosen = Query.named("chosen_snapshots", **scope).rows(home).records()
+    if needs == "values":
+        able = [each for each in chosen if each["knows_defaults"]]
+        cause = "a mypy cache does not contain default values"
+    else:
+        able = Query.named("chosen_snapshots", **scope, needs=needs).rows(home).records()
+        cause = "a catalog does not contain this information"
+    unable = {each["library"] for each in chosen} - {each["library"] for each in able}
+    remedy = "Choose another source, or load a release with `sigmart run NAME==VERSION`."
+    return [f"{', '.join(sorted(unable))}: {cause}. {remedy}"] if unable else []

@@ -1,0 +1,77 @@
+"""The sandboxed DuckDB connection on which all queries run."""
+
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from uuid import uuid4
+
+import duckdb
+
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.publish.stamp import refuse_newer_warehouse
+from sigmart_warehouse.query.guard import one_line
+from sigmart_warehouse.schema.declarations import quote_text
+
+
+@contextmanager
+def connect(home: Home, *, allow_files: bool = False) -> Iterator[duckdb.DuckDBPyConnection]:
+    """A connection that cannot write, nor reach files unless allowed to."""
+    refuse_newer_warehouse(home)
+    if not home.database.is_file():
+        if any(home.lake.glob("snapshots/*")):  # a run that loaded nothing leaves an empty lake
+            raise SigmartError(home.database, "is missing", "Run `sigmart rebuild`.")
+        raise SigmartError(
+            home.database,
+            "there is no warehouse yet",
+            "Load something with `sigmart run INPUT`, or try `sigmart run --sample`.",
+        )
+    # Attached, since connecting by path gives the old file while the process still has it open.
+    with duckdb.connect(config={"autoinstall_known_extensions": False}) as connection:
+        try:
+            path = quote_text(str(home.database))
+            connection.execute(f"ATTACH {path} AS warehouse (READ_ONLY); USE warehouse")
+        except duckdb.Error as error:
+            is_locked = "set lock" in str(error) or "ResourceInUse" in type(error).__name__
+            raise SigmartError(
+                home.database,
+                f"cannot be opened ({one_line(error)})",
+                "Close the program that has it open for writing."
+                if is_locked
+                else "Run `sigmart rebuild`.",
+            ) from error
+        # A large sort spills to disk, which by default would be in the user's working folder.
+        spill = quote_text(str(Path(tempfile.gettempdir(), f"sigmart-{uuid4().hex}")))
+        connection.execute(
+            f"SET temp_directory = {spill}; SET enable_progress_bar = false;"
+            "SET python_enable_replacements = false"
+        )
+        if not allow_files:
+            connection.execute("SET enable_external_access = false")
+        connection.execute("SET lock_configuration = true")
+        yield connection
+
+
+@contextmanager
+def time_limit(connection: duckdb.DuckDBPyConnection, seconds: float | None) -> Iterator[None]:
+    if seconds is None:
+        yield
+        return
+    done = threading.Event()
+
+    def watch() -> None:
+        # An interrupt between two statements is lost, so it is repeated.
+        wait = seconds
+        while not done.wait(wait):
+            connection.interrupt()
+            wait = 0.05
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        done.set()
+        watcher.join()

@@ -1,0 +1,64 @@
+"""Writes the SQL that calls a shipped view or macro with a user's arguments."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.suggestions import did_you_mean
+from sigmart_warehouse.schema.declarations import quote_name, quote_text
+from sigmart_warehouse.schema.sql_catalog import SqlFile, sql_files
+from sigmart_warehouse.schema.tables import TABLES
+
+Argument = str | int | float | bool | None
+
+
+def literal(value: Argument) -> str:
+    """A value as SQL. Written out, not bound, so that the query can be shown and run elsewhere."""
+    if value is None:
+        return "NULL"
+    if isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)):
+        return str(value)
+    return quote_text(str(value))
+
+
+def call(name: str, arguments: Mapping[str, Any]) -> str:
+    """What follows FROM to read a table, view or table macro.
+
+    A table or a view has no arguments, so there each one names a column and the value to keep.
+    """
+    macros = {file.name: file for file in sql_files().values() if file.object_type == "MACRO TABLE"}
+    if name in macros:
+        return _macro_call(macros[name], arguments)
+    views = [file.name for file in sql_files().values() if file.object_type == "VIEW"]
+    relations = [*views, *(table.name for table in TABLES)]
+    if name not in relations:
+        hint = did_you_mean(name, [*macros, *relations]) or "`sigmart sql` lists them."
+        raise SigmartError(name, "no analysis has this name", hint)
+    filters = [_filter(column, value) for column, value in arguments.items() if value is not None]
+    return f"{name} WHERE {' AND '.join(filters)}" if filters else name
+
+
+def _filter(column: str, value: Argument) -> str:
+    if column == "library":
+        is_named = f"is_library_named({literal(value)}, library, distribution)"
+        return f"library IN (SELECT library FROM snapshots WHERE {is_named})"
+    if column == "version":
+        return f"plain_version(version) = plain_version({literal(value)})"
+    return f"{quote_name(column)} = {literal(value)}"
+
+
+def _macro_call(macro: SqlFile, arguments: Mapping[str, Any]) -> str:
+    accepted, required = macro.plain_arguments, macro.required_arguments
+    usage = f"It takes: {', '.join(accepted) or 'no arguments'}."
+    if unknown := arguments.keys() - accepted.keys():
+        raise SigmartError(macro.name, f"has no argument {', '.join(sorted(unknown))}", usage)
+    if missing := [f"{each}=VALUE" for each in required if each not in arguments]:
+        raise SigmartError(macro.name, f"needs {' '.join(missing)}", usage)
+    parts = [literal(arguments[each]) for each in required]
+    parts += [
+        f"{accepted[each]} := {literal(value)}"
+        for each, value in arguments.items()
+        if each not in required and value is not None
+    ]
+    return f"{macro.name}({', '.join(parts)})"
