@@ -37,13 +37,13 @@ _CHECKED = {
 
 def kept(name: str, make: Callable[[Path], object]) -> Path:
     """The input called `name`. It is made aside, so an interrupted run leaves no half of it."""
-    path, draft = FOLDER / name, FOLDER / f"{name}.draft"
+    path, early_copy = FOLDER / name, FOLDER / f"{name}.draft"
     if not path.exists():
         print(f"Making {path}", file=sys.stderr)
-        shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir(parents=True)
-        make(draft)
-        draft.rename(path)
+        shutil.rmtree(early_copy, ignore_errors=True)
+        early_copy.mkdir(parents=True)
+        make(early_copy)
+        early_copy.rename(path)
     return path
 
 

@@ -22,7 +22,7 @@ def render(type_: Any) -> str | None:
     inner = type_.get("args") or type_.get("arg_types") or type_.get("items")
     if not inner or type_[".class"] == "TypedDictType":
         return str(name)
-    return f"{name}[{', '.join(str(render(each)) for each in inner)}]"
+    return f"{name}[{', '.join(str(render(item)) for item in inner)}]"
 
 
 def functions(names: dict[str, Any]) -> Iterator[dict[str, Any]]:

@@ -64,7 +64,7 @@ def _first_run(location: Path) -> Callable[[], Timing]:
 
 def cache(options: Options) -> Iterator[Row]:
     folder, module = inputs.json_cache(), (PYTHON, "-m", "benchmarks.without_start_up")
-    megabytes = sum(each.stat().st_size for each in folder.rglob("*.data.json")) // 10**6
+    megabytes = sum(path.stat().st_size for path in folder.rglob("*.data.json")) // 10**6
     ours, floor = in_turn(
         options.repeats,
         _in_scratch(*module, "sigmart", folder),
@@ -146,5 +146,5 @@ def tenfold(options: Options) -> Iterator[Row]:
 
 
 ROWS = {
-    each.__name__: each for each in (cache, script, binary, wheel, idle, start, append, tenfold)
+    path.__name__: path for path in (cache, script, binary, wheel, idle, start, append, tenfold)
 }

@@ -52,7 +52,7 @@ def _sample(process: int, samples: list[int], ended: threading.Event) -> None:
         while not ended.wait(_SAMPLE_SECONDS if len(samples) > 50 else 0.01):
             with suppress(psutil.Error):
                 family = [parent, *(parent.children(recursive=True) if len(samples) > 50 else ())]
-                samples.append(sum(each.memory_info().rss for each in family))
+                samples.append(sum(process.memory_info().rss for process in family))
 
 
 def in_turn(repeats: int, *measures: Callable[[], Timing]) -> list[Timing]:

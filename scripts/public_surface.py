@@ -20,7 +20,7 @@ from sigmart.cli import app
 from sigmart.workflows import audit, diff, export, impact, load, maintenance
 from sigmart_dashboards.pages import all_pages
 from sigmart_pipelines.config.file_model import ConfigFile
-from sigmart_pipelines.load.summary import Summary
+from sigmart_pipelines.load.summary import RunSummary
 from sigmart_warehouse.analysis import history
 from sigmart_warehouse.analysis.audit import audit_rules
 from sigmart_warehouse.analysis.diff import change_kinds
@@ -48,13 +48,13 @@ def _commands() -> Iterator[str]:
     for name, command in {"sigmart": group, **group.commands}.items():
         required = []
         for position, param in enumerate(command.params):
-            flags = [each for each in param.opts if each.startswith("-")]
+            flags = [flag for flag in param.opts if flag.startswith("-")]
             flags = flags or [f"argument {position}"]
             required += flags[:1] * param.required
             for flag in flags:
                 yield from (f"command {name} {flag} {fact}" for fact in _option_facts(param))
         yield _requires(f"command {name}", required)
-    yield from (f"command export --format may be {each}" for each in export.FORMATS)
+    yield from (f"command export --format may be {choice}" for choice in export.FORMATS)
 
 
 def _option_facts(param) -> Iterator[str]:
@@ -64,13 +64,19 @@ def _option_facts(param) -> Iterator[str]:
     if param.default not in (None, False) and not param.required:
         yield f"defaults to {param.default}"
     if isinstance(param.default, Enum):
-        yield from (f"may be {each.value}" for each in type(param.default))
+        yield from (f"may be {member.value}" for member in type(param.default))
 
 
 def _functions() -> Iterator[str]:
     yield from (f"python {name}" for name in dir(sigmart))
-    yield from (f"python RunResult.{each}" for each in vars(sigmart.RunResult) if each[0] != "_")
-    yield from (f"python SigmartError.{each}" for each in vars(sigmart.SigmartError("", "", "")))
+    yield from (
+        f"python RunResult.{attribute}"
+        for attribute in vars(sigmart.RunResult)
+        if attribute[0] != "_"
+    )
+    yield from (
+        f"python SigmartError.{attribute}" for attribute in vars(sigmart.SigmartError("", "", ""))
+    )
     for name in sigmart.__all__:
         if inspect.isfunction(function := getattr(sigmart, name)):
             yield from _parameters(f"python {name}", inspect.signature(function))
@@ -96,24 +102,24 @@ def _results() -> Iterator[str]:
         "audit": audit.COLUMNS,
         "diff": diff.COLUMNS,
         "impact": impact.COLUMNS,
-        "prune": maintenance.waste_rows([]).columns,
+        "prune": maintenance.prunable_rows([]).columns,
         "rebuild": snapshots,
         "remove": snapshots,
-        "run": load.outcome_rows(Summary()).columns,
+        "run": load.outcome_rows(RunSummary()).columns,
         "show": history.COLUMNS,
-        "verify": maintenance.finding_rows([]).columns,
+        "verify": maintenance.problem_rows([]).columns,
     }
-    yield from (f"row {name}.{each}" for name, columns in results.items() for each in columns)
+    yield from (f"row {name}.{column}" for name, columns in results.items() for column in columns)
     # Accepted files and --fail-on name these.
-    yield from (f"rule {each}" for each in audit_rules())
-    yield from (f"change {each}" for each in change_kinds())
+    yield from (f"rule {rule}" for rule in audit_rules())
+    yield from (f"change {kind}" for kind in change_kinds())
 
 
 def _sql(home: Path) -> Iterator[str]:
     def described(source: str) -> list[tuple[str, str]]:
         return sigmart.sql(f"DESCRIBE FROM {source}", home=home)[:, :2].rows()
 
-    for name in {"api", *(each.name for each in TABLES)}:
+    for name in {"api", *(table.name for table in TABLES)}:
         yield from (f"table {name}.{column} {type}" for column, type in described(name))
     yield _requires("sql is_under", sql_files()["is_under"].required_arguments)  # in the cookbook
     for file in public_sql():
@@ -137,17 +143,19 @@ def _settings() -> Iterator[str]:
     for folder in ("sigmart", "pipelines", "warehouse", "dashboards"):
         for path in (ROOT / folder).rglob("*.py"):
             names = re.findall(r'"(SIGMART_\w+)"', path.read_text(encoding="utf-8"))
-            yield from (f"environment {each}" for each in names)
+            yield from (f"environment {variable}" for variable in names)
 
 
 def _routes_and_assets() -> Iterator[str]:
     from sigmart.definitions import defs
 
     for path, page in all_pages().items():
-        keys = filter(None, [page.needs, *(each.key for each in page.controls)])
+        keys = filter(None, [page.needs, *(control.key for control in page.controls)])
         yield from (f"route /{path}", *(f"route /{path}?{key}=" for key in keys))
     yield from (f"asset {key.to_user_string()}" for key in defs.resolve_all_asset_keys())
-    yield from (f"dagster {each.name}" for each in [*defs.jobs, *defs.schedules, *defs.sensors])
+    yield from (
+        f"dagster {definition.name}" for definition in [*defs.jobs, *defs.schedules, *defs.sensors]
+    )
 
 
 def surface(home: Path) -> set[str]:
@@ -160,4 +168,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         sigmart.run(sample=True, home=folder)
         pinned = PINNED.read_text().splitlines() if PINNED.exists() else []
-        PINNED.write_text("".join(f"{e}\n" for e in sorted({*pinned, *surface(Path(folder))})))
+        PINNED.write_text(
+            "".join(f"{line}\n" for line in sorted({*pinned, *surface(Path(folder))}))
+        )

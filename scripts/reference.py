@@ -34,7 +34,7 @@ def commands() -> dict:
 
 def plain_signature(name: str) -> str:
     signature = inspect.signature(getattr(sigmart, name))
-    params = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
+    params = [param.replace(annotation=param.empty) for param in signature.parameters.values()]
     return f"sigmart.{name}{inspect.Signature(params)}"
 
 
@@ -46,8 +46,8 @@ def _section(name: str, command) -> str:
     context = typer.Context(command, info_name=name)
     usage = " ".join(["sigmart", name, *command.collect_usage_pieces(context)])
     lines = [f"## {name}", "", command.help.partition("\n\nExample:")[0], "", f"    {usage}", ""]
-    options = (each for each in command.params if each.param_type_name == "option")
-    records = [*command.argument_help(), *(each.get_help_record(context) for each in options)]
+    options = (param for param in command.params if param.param_type_name == "option")
+    records = [*command.argument_help(), *(option.get_help_record(context) for option in options)]
     if rows := [f"| `{_cell(flags)}` | {_cell(text)} |" for flags, text in records]:
         lines += ["| Argument | Meaning |", "|---|---|", *rows, ""]
     if name in sigmart.__all__:
@@ -57,7 +57,7 @@ def _section(name: str, command) -> str:
 
 
 def reference() -> str:
-    return "\n".join([INTRODUCTION, *(_section(*each) for each in commands().items())])
+    return "\n".join([INTRODUCTION, *(_section(*item) for item in commands().items())])
 
 
 if __name__ == "__main__":

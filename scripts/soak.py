@@ -34,7 +34,7 @@ from sigmart.workflows.load import load
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake import migrations
 from sigmart_warehouse.publish import maintenance, verify
-from sigmart_warehouse.publish.published_file import attached
+from sigmart_warehouse.publish.published_file import attach_read_only
 from sigmart_warehouse.schema.sql_catalog import installable
 from sigmart_warehouse.schema.tables import TABLES
 
@@ -106,7 +106,7 @@ def in_child(work: Callable[[], object]) -> object:
 
 
 def rows_of(home: Home) -> list[str]:
-    with attached(home.database) as connection:
+    with attach_read_only(home.database) as connection:
         rows = "SELECT COLUMNS(lambda name: name <> 'loaded_at') FROM {}"
         query = "SELECT md5(string_agg(t::VARCHAR, ',' ORDER BY t::VARCHAR)) FROM ({}) AS t"
         return [
@@ -137,13 +137,18 @@ class Soak:
             connection.execute("PRAGMA disable_checkpoint_on_shutdown")
             connection.execute("CREATE TABLE mine AS SELECT 42 AS answer")
 
-    def _command(self, phase: Phase, tell: Callable[[str], object]) -> None:
+    def _command(self, phase: Phase, report_status: Callable[[str], object]) -> None:
         if phase.upgrades:
             migrations.MIGRATIONS.append(next_format())
-        tell("")
+        report_status("")
         if phase.inputs:
-            inputs = tuple(self.folder / each for each in phase.inputs)
-            load(self.home, inputs, version="1", progress=lambda activity, *_: tell(activity))
+            inputs = tuple(self.folder / path for path in phase.inputs)
+            load(
+                self.home,
+                inputs,
+                version="1",
+                progress=lambda activity, *_: report_status(activity),
+            )
         else:
             maintenance.prune(self.home)
 
@@ -157,13 +162,13 @@ class Soak:
         def victim(out: int) -> None:
             marks = [(phase.begins, STARTED), (phase.ends, ENDED)]
 
-            def tell(activity: str) -> None:
+            def report_status(activity: str) -> None:
                 if marks and marks[0][0] is not None and activity.startswith(marks[0][0]):
                     os.write(out, marks.pop(0)[1])
 
             if point:
                 sys.addaudithook(die_at_point)
-            self._command(phase, tell)
+            self._command(phase, report_status)
             os.write(out, ENDED)
 
         shutil.rmtree(self.home.root)
@@ -207,7 +212,7 @@ class Soak:
         assert rows_of(self.home) == self.new_rows[name], "the next run did not finish the job"
         findings = verify.verify_home(self.home) + list(self.home.root.rglob(".tmp-*"))
         assert findings == [], findings
-        with attached(self.home.database) as connection:
+        with attach_read_only(self.home.database) as connection:
             assert connection.sql("FROM mine").fetchall() == [(42,)]
         assert name != "prune" or not maintenance.prune(self.home, dry_run=True)
         return "old" if found == self.old_rows else "new"

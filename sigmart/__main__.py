@@ -6,6 +6,7 @@ from sigmart.cli import main
 
 
 def program() -> None:
+    """Run the command line and exit."""
     try:
         main()
     finally:

@@ -34,7 +34,9 @@ def test_generated_pages_are_current():
     assert (ROOT / "docs" / "reference.md").read_text() == reference(), "run `make docs`"
 
 
-@pytest.mark.parametrize("page", [each for each in PAGES if steps(each)], ids=lambda e: e.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if steps(page)], ids=lambda page: page.name
+)
 def test_commands_print_what_the_page_shows(page, cli, home, sample_home):
     shutil.copytree(sample_home, home)
     for command, shown in steps(page):
@@ -62,7 +64,9 @@ def test_links_lead_somewhere(page):
         assert target.exists(), file
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", e).lower().replace(" ", "-") for e in headings]
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
+            ]
 
 
 def test_the_readme_lists_every_page():

@@ -58,4 +58,4 @@ def test_duckdb_1_4_reads_every_view_and_analysis(tmp_path, sample_home):
     python = environment(tmp_path / "env", "duckdb==1.4.*") / "python"
     command = [python, "-c", OLD_CLIENT, sample_home / "warehouse.duckdb", *sources]
     counts = [int(line) for line in subprocess.check_output(command).split()]
-    assert counts == [len(rows(sample_home, f"FROM {each}")) for each in sources]
+    assert counts == [len(rows(sample_home, f"FROM {source}")) for source in sources]

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from sigmart.workflows.arguments import Words, excluded, listed
+from sigmart.workflows.arguments import OneOrMany, as_list, exclude_patterns
 from sigmart.workflows.audit import COLUMNS, obtain_audited
 from sigmart.workflows.results import to_frame
 from sigmart_pipelines.config.settings import configured_home
@@ -19,9 +19,9 @@ def audit(
     library: str,
     version: StrPath | None = None,
     *,
-    rule: Words = None,
+    rule: OneOrMany = None,
     source: str | None = None,
-    exclude: Words = None,
+    exclude: OneOrMany = None,
     accepted: StrPath | None = None,
     home: StrPath | None = None,
 ) -> "pl.DataFrame":
@@ -30,10 +30,10 @@ def audit(
     `version` takes the same forms as in `diff`. Without it, the newest loaded release is audited,
     or else the latest one is fetched. The `accepted` column has the accepted file's reason.
     """
-    rules, entries = select_rules(listed(rule)), read_accepted(accepted)
+    rules, entries = select_rules(as_list(rule)), read_accepted(accepted)
     located = configured_home(home)
     snapshot = obtain_audited(located, library, version, source)
-    require_stored_rules(located, listed(rule))
-    findings = audit_snapshot(located, snapshot.snapshot_id, excluded(located, exclude))
+    require_stored_rules(located, as_list(rule))
+    findings = audit_snapshot(located, snapshot.snapshot_id, exclude_patterns(located, exclude))
     findings = mark_accepted((finding for finding in findings if finding.rule in rules), entries)
     return to_frame(to_rows(findings, COLUMNS), int32=["line"], lists=["names"])

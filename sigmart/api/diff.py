@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from sigmart.workflows.arguments import Words
+from sigmart.workflows.arguments import OneOrMany
 from sigmart.workflows.diff import COLUMNS, compare
 from sigmart.workflows.results import to_frame
 from sigmart_pipelines.config.settings import configured_home
@@ -21,7 +21,7 @@ def diff(
     *,
     all: bool = False,
     source: str | None = None,
-    exclude: Words = None,
+    exclude: OneOrMany = None,
     accepted: StrPath | None = None,
     home: StrPath | None = None,
 ) -> "pl.DataFrame":

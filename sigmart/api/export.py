@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from sigmart.workflows.export import choose, format_for, render
+from sigmart.workflows.export import choose_format, choose_snapshot, render
 from sigmart.workflows.output_files import save
 from sigmart_warehouse.core.home import Home, StrPath
 
@@ -23,6 +23,6 @@ def export(
     defaults to `api`. Without `format`, the file's extension decides. Returns the file's path.
     """
     located = Home.locate(home)
-    format = format_for(Path(output), format, table)
-    snapshot = choose(located, library, version, source)
+    format = choose_format(Path(output), format, table)
+    snapshot = choose_snapshot(located, library, version, source)
     return save(located, output, render(located, snapshot, format, table))

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from sigmart.workflows.maintenance import waste_rows
+from sigmart.workflows.maintenance import prunable_rows
 from sigmart.workflows.results import to_frame
 from sigmart_pipelines.config.settings import configured_home
 from sigmart_warehouse.core.home import StrPath
@@ -15,4 +15,4 @@ if TYPE_CHECKING:
 def prune(*, dry_run: bool = False, home: StrPath | None = None) -> "pl.DataFrame":
     """Delete the files of removed and superseded snapshots, and return a row for each folder."""
     folders = maintenance.prune(configured_home(home), dry_run=dry_run)
-    return to_frame(waste_rows(folders), int64=["bytes"])
+    return to_frame(prunable_rows(folders), int64=["bytes"])

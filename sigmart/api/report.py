@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from sigmart.workflows.arguments import Words, listed
+from sigmart.workflows.arguments import OneOrMany, as_list
 from sigmart.workflows.output_files import save
 from sigmart_warehouse.core.home import Home, StrPath
 
@@ -11,7 +11,7 @@ def report(
     output: StrPath = "sigmart-report.html",
     *,
     library: str | None = None,
-    page: Words = None,
+    page: OneOrMany = None,
     home: StrPath | None = None,
 ) -> Path:
     """Write the main charts and findings as one self-contained HTML file; returns its path.
@@ -21,4 +21,4 @@ def report(
     from sigmart_dashboards.report import render_report
 
     located = Home.locate(home)
-    return save(located, output, render_report(located, library, listed(page)).encode())
+    return save(located, output, render_report(located, library, as_list(page)).encode())

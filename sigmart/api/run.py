@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from sigmart.workflows.load import COUNT_COLUMNS, fetch_notices, load, outcome_rows, warnings_of
 from sigmart.workflows.results import to_frame, warn_caller
 from sigmart_pipelines.config.settings import configured_home
-from sigmart_pipelines.load.summary import Summary
+from sigmart_pipelines.load.summary import RunSummary
 from sigmart_warehouse.core.home import StrPath
 from sigmart_warehouse.lake.manifest import format_problems
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class RunResult:
     """What a run did."""
 
-    _summary: Summary
+    _summary: RunSummary
 
     def __repr__(self) -> str:
         counts = f"{len(outcome_rows(self._summary).values)} snapshots"

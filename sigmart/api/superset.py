@@ -14,7 +14,7 @@ def superset(
 ) -> Path:
     """Write a zip file that Apache Superset imports as a dashboard; returns its path.
 
-    `database_path` is where Superset sees warehouse.duckdb, if elsewhere, as in a container.
+    `database_path` is the path at which Superset sees warehouse.duckdb, as in a container.
     """
     from sigmart_dashboards.superset.bundle import build_bundle
 

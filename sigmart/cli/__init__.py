@@ -1,4 +1,4 @@
-"""The command line: a thin layer over `sigmart.api`, which each command imports when it runs."""
+"""The command line: a thin layer over `sigmart.workflows`, imported as each command needs it."""
 
 import os
 import sys
@@ -17,18 +17,24 @@ from sigmart_warehouse.core.home import Home
 
 
 class Command(TyperCommand):
-    """Its help shows each argument by its metavar alone, without Typer's braces and types."""
+    """A command whose help shows each argument by its name, without Typer's braces and types."""
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        """List the words of the usage line."""
         return ["[OPTIONS]", *(name for name, _ in self.argument_help())]
 
     def argument_help(self) -> list[tuple[str, str]]:
-        arguments = (each for each in self.params if isinstance(each, TyperArgument))
-        return [(each.metavar or str(each.name).upper(), each.help or "") for each in arguments]
+        """List each argument with its help."""
+        arguments = (param for param in self.params if isinstance(param, TyperArgument))
+        return [
+            (argument.metavar or str(argument.name).upper(), argument.help or "")
+            for argument in arguments
+        ]
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
-        options = (each for each in self.get_params(ctx) if not isinstance(each, TyperArgument))
-        option_help = [each.get_help_record(ctx) for each in options]
+        """Write the Arguments and Options sections of the help."""
+        options = (param for param in self.get_params(ctx) if not isinstance(param, TyperArgument))
+        option_help = [option.get_help_record(ctx) for option in options]
         for title, rows in (("Arguments", self.argument_help()), ("Options", option_help)):
             if rows:
                 with formatter.section(title):
@@ -83,6 +89,7 @@ def global_options(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    """Run a command, and turn any error into a message and an exit status."""
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         app(arguments, prog_name="sigmart")

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import typer
 
-from sigmart.cli.output.terminal import counted, say, warn
-from sigmart.workflows.arguments import Words, excluded
+from sigmart.cli.output.terminal import pluralize, say, warn
+from sigmart.workflows.arguments import OneOrMany, exclude_patterns
 from sigmart_warehouse.analysis.diagnostics import load_warnings, unreadable_modules
 from sigmart_warehouse.analysis.findings import Finding
 from sigmart_warehouse.analysis.policy import Acceptance, Threshold, is_excluded, unused_entries
 from sigmart_warehouse.core.home import Home
-from sigmart_warehouse.query.selection import Release
+from sigmart_warehouse.query.selection import LoadedSnapshot
 
 UNREADABLE = "unreadable_module"  # --fail-on takes this as well as the names of rules
 
@@ -22,7 +22,7 @@ def warn_of_unused(entries: Sequence[Acceptance], findings: Sequence[Finding]) -
         warn([f"the accepted entry for {what} matches nothing."])
 
 
-def warn_of_unread(home: Home, *snapshots: Release) -> None:
+def warn_of_unread(home: Home, *snapshots: LoadedSnapshot) -> None:
     """Name the files of a checkout that could not be read, since the check missed them."""
     for snapshot in snapshots:
         if snapshot.source == "source" and snapshot.version is None:
@@ -30,13 +30,15 @@ def warn_of_unread(home: Home, *snapshots: Release) -> None:
             warn(messages, "`sigmart sql diagnostics` lists them all")
 
 
-def exit_if_unread(home: Home, threshold: Threshold, snapshot: Release, exclude: Words) -> None:
+def exit_if_unread(
+    home: Home, threshold: Threshold, snapshot: LoadedSnapshot, exclude: OneOrMany
+) -> None:
     """Exit with status 1 if a module could not be read and --fail-on asks for that."""
     if UNREADABLE in threshold.kinds:
-        patterns = excluded(home, exclude)
+        patterns = exclude_patterns(home, exclude)
         modules = unreadable_modules(home, [snapshot.snapshot_id])
         if count := sum(not is_excluded(module, patterns) for module in modules):
-            say(f"Failed: {counted(count, 'module')} could not be read.")
+            say(f"Failed: {pluralize(count, 'module')} could not be read.")
             raise typer.Exit(1)
 
 

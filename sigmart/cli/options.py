@@ -14,29 +14,37 @@ Paths = Annotated[
     list[str], typer.Argument(metavar="PATH...", help="Python files, notebooks or folders.")
 ]
 OnlyLibrary = Annotated[
-    str | None, typer.Option("--library", metavar="LIBRARY", help="Only this library.")
+    str | None, typer.Option("--library", metavar="LIBRARY", help="Include only this library.")
 ]
 Source = Annotated[
     str | None,
     typer.Option(
-        "--source", metavar="SOURCE", help="Only snapshots from source, griffe, mypy or catalog."
+        "--source",
+        metavar="SOURCE",
+        help="Use only this kind of input: source (Python code), griffe, mypy or catalog.",
     ),
 ]
 Exclude = Annotated[
     list[str] | None,
-    typer.Option(metavar="PATTERN", help="Leave out a module, as in shop.beta*. Repeatable."),
+    typer.Option(
+        metavar="PATTERN", help="Leave out modules that match, such as shop.beta*. Repeatable."
+    ),
 ]
 Accepted = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="TOML file of findings that are accepted.")
+    Path | None,
+    typer.Option(metavar="FILE", help="TOML file that lists the findings you have accepted."),
 ]
 FailOn = Annotated[
     list[str] | None,
     typer.Option(
         metavar="SEVERITY",
-        help="Exit with 1 on breaking, silent or info findings and worse, or on a kind by its "
-        "name. For diff and audit, unreadable_module is such a kind. Repeatable.",
+        help="Exit with status 1 if a finding has this severity (breaking, silent or info) or a "
+        "higher one, or this rule name. diff and audit also take unreadable_module, to fail "
+        "if a module could not be parsed. Repeatable.",
     ),
 ]
 RowFormat = Annotated[Format, typer.Option(help="How to print the rows.")]
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")]
-Port = Annotated[int, typer.Option(metavar="N", min=1, max=65535, help="Port on 127.0.0.1.")]
+Port = Annotated[
+    int, typer.Option(metavar="N", min=1, max=65535, help="Port to listen on, at 127.0.0.1.")
+]

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from sigmart_pipelines.config.settings import Settings
 from sigmart_warehouse.core.home import Home
 
-Words = str | Sequence[str] | None  # a repeatable option, of which one need not be in a list
+OneOrMany = str | Sequence[str] | None  # a repeatable option: one value or a list
 
 
-def listed(words: Words) -> list[str]:
+def as_list(words: OneOrMany) -> list[str]:
+    """Turn a repeatable option into a list."""
     return [words] if isinstance(words, str) else list(words or ())
 
 
-def excluded(home: Home, exclude: Words) -> list[str]:
-    """The given patterns, and those that sigmart.toml lists."""
-    return [*listed(exclude), *Settings.find(home).exclude]
+def exclude_patterns(home: Home, exclude: OneOrMany) -> list[str]:
+    """Combine the given exclude patterns with those in sigmart.toml."""
+    return [*as_list(exclude), *Settings.find(home).exclude]

@@ -1,16 +1,16 @@
-"""Comparing two releases."""
+"""Compares two releases."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sigmart.workflows.arguments import Words, excluded
+from sigmart.workflows.arguments import OneOrMany, exclude_patterns
 from sigmart.workflows.releases import obtain_pair
 from sigmart_pipelines.load.summary import Progress, no_progress
 from sigmart_warehouse.analysis.diff import changes_between
 from sigmart_warehouse.analysis.findings import Change
 from sigmart_warehouse.analysis.policy import Acceptance, mark_accepted
 from sigmart_warehouse.core.home import Home, StrPath
-from sigmart_warehouse.query.selection import Release
+from sigmart_warehouse.query.selection import LoadedSnapshot
 
 COLUMNS = (
     *("name", "names", "change", "severity", "param", "old", "new", "params"),
@@ -19,8 +19,10 @@ COLUMNS = (
 
 
 class Comparison(NamedTuple):
-    old: Release
-    new: Release
+    """Two snapshots and the changes between them."""
+
+    old: LoadedSnapshot
+    new: LoadedSnapshot
     changes: list[Change]
 
 
@@ -30,10 +32,13 @@ def compare(
     old: StrPath,
     new: StrPath,
     source: str | None,
-    exclude: Words,
+    exclude: OneOrMany,
     accepted: Sequence[Acceptance],
     progress: Progress = no_progress,
 ) -> Comparison:
+    """Load both releases if necessary, and list their changes."""
     before, after = obtain_pair(home, library, old, new, source, progress)
-    changes = changes_between(home, before.snapshot_id, after.snapshot_id, excluded(home, exclude))
+    changes = changes_between(
+        home, before.snapshot_id, after.snapshot_id, exclude_patterns(home, exclude)
+    )
     return Comparison(before, after, mark_accepted(changes, accepted))

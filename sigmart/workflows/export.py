@@ -1,4 +1,4 @@
-"""Taking a snapshot out of the warehouse."""
+"""Chooses the snapshot and the format of an export, and renders it."""
 
 import io
 from pathlib import Path
@@ -13,37 +13,44 @@ from sigmart_warehouse.query.query import Query
 FORMATS = ("catalog", "csv", "parquet")
 
 
-def choose(home: Home, library: str, version: str | None, source: str | None) -> selection.Release:
+def choose_snapshot(
+    home: Home, library: str, version: str | None, source: str | None
+) -> selection.LoadedSnapshot:
+    """Find the loaded snapshot to export."""
     selection.check_source(home, source)
-    loaded = selection.loaded_releases(home, library)
-    if found := selection.snapshots_of(loaded, version, source):
+    loaded = selection.library_snapshots(home, library)
+    if found := selection.snapshots_of_release(loaded, version, source):
         if len(found) == 1 or found[0].version is not None:
             return found[0]
         # Without versions they are not one release, so the one that statistics count is taken.
         counted = Query.named("chosen_snapshots", library=found[0].library, source=source)
         ids = {row["snapshot_id"] for row in counted.rows(home).records()}
-        return next((each for each in found if each.snapshot_id in ids), found[0])
+        return next((snapshot for snapshot in found if snapshot.snapshot_id in ids), found[0])
     asked = " ".join(filter(None, [library, version, source and f"({source})"]))
-    others = ", ".join(each.label for each in loaded[:8])
+    others = ", ".join(snapshot.label for snapshot in loaded[:8])
     remedy = f"There are: {others}." if loaded else "`sigmart status` lists what is."
     raise SigmartError(asked, "is not loaded", remedy)
 
 
-def format_for(path: Path | None, format: str | None, table: str | None) -> str:
+def choose_format(path: Path | None, format: str | None, table: str | None) -> str:
+    """Decide the format from the option, the file's extension and the table."""
     ending = path.suffix.lower().removeprefix(".") if path else None
     format = format or (ending if ending in FORMATS else "csv" if table else "catalog")
     format = "catalog" if format == "json" else format
     if format not in FORMATS:
         raise SigmartError(format, "not an export format", f"Choose one of: {', '.join(FORMATS)}.")
     if table and format == "catalog":
-        raise SigmartError(table, "a catalog has no tables", "Choose csv or parquet.")
+        raise SigmartError(
+            table, "a table cannot be exported as a catalog", "Choose csv or parquet."
+        )
     return format
 
 
-def render(home: Home, release: selection.Release, format: str, table: str | None) -> bytes:
+def render(home: Home, snapshot: selection.LoadedSnapshot, format: str, table: str | None) -> bytes:
+    """Return the content of the exported file."""
     if format == "catalog":
-        return exports.catalog(home, release.snapshot_id)
-    query = exports.table_query(table or "api", release.snapshot_id)
+        return exports.catalog(home, snapshot.snapshot_id)
+    query = exports.table_query(table or "api", snapshot.snapshot_id)
     if format == "csv":
         return formats.to_csv(query.rows(home)).encode()
     buffer = io.BytesIO()

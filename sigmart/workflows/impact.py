@@ -1,11 +1,11 @@
-"""Which lines of a project an upgrade affects."""
+"""Finds the lines of a project that an upgrade affects."""
 
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from sigmart.workflows.upgrades import Plan, Upgrade, planned
+from sigmart.workflows.upgrades import Upgrade, UpgradePlan, plan_upgrades
 from sigmart_pipelines.load.summary import Progress, no_progress
 from sigmart_warehouse.analysis.findings import ImpactFinding
 from sigmart_warehouse.analysis.policy import Acceptance, mark_accepted
@@ -38,13 +38,16 @@ _MESSAGES = {
 
 @dataclass
 class Assessment:
-    plan: Plan
+    """The result of checking a project against one or more upgrades."""
+
+    plan: UpgradePlan
     scan: "Scan"
     findings: list[ImpactFinding]  # in the order of the code
     ignored: int  # findings that a comment turned off
 
     @property
     def problems(self) -> list[str]:
+        """Everything that could not be checked."""
         return [*self.plan.failures, *self.plan.warnings, *map(str, self.scan.skipped)]
 
 
@@ -56,33 +59,38 @@ def assess(
     accepted: Sequence[Acceptance],
     progress: Progress = no_progress,
 ) -> Assessment:
+    """Load the releases, scan the code, and match its calls to the changes."""
     from sigmart_pipelines.impact.model.library import Library
     from sigmart_pipelines.impact.project.files import find_files
     from sigmart_pipelines.impact.scanner.scan import Scan, scan
     from sigmart_warehouse.lake.lake import Lake
 
-    files = find_files([os.fspath(each) for each in paths])
-    plan = planned(home, upgrade, lock, files, progress)
+    files = find_files([os.fspath(path) for path in paths])
+    plan = plan_upgrades(home, upgrade, lock, files, progress)
     if not plan.upgrades:
         return Assessment(plan, Scan(len(files)), [], 0)
     progress("Scanning", 0, 0)
-    olds, news = ([each.snapshot_id for each in side] for side in zip(*plan.upgrades, strict=True))
+    olds, news = (
+        [snapshot.snapshot_id for snapshot in side] for side in zip(*plan.upgrades, strict=True)
+    )
     library = Library.read(Lake.of(home), olds, news)
     scanned = scan(files, library)
     progress("Comparing", 0, 0)
     findings = [
-        _add_message_and_code(each, scanned)
-        for each in _match_changes_to_calls(home, scanned, plan.upgrades)
+        _add_message_and_code(finding, scanned)
+        for finding in _match_changes_to_calls(home, scanned, plan.upgrades)
     ]
-    kept = [each for each in findings if not _is_ignored(each, scanned)]
-    ignored = sum(each.severity != "info" and _is_ignored(each, scanned) for each in findings)
+    kept = [finding for finding in findings if not _is_ignored(finding, scanned)]
+    ignored = sum(
+        finding.severity != "info" and _is_ignored(finding, scanned) for finding in findings
+    )
     return Assessment(plan, scanned, mark_accepted(kept, accepted), ignored)
 
 
 def _match_changes_to_calls(
     home: Home, scan: "Scan", upgrades: Sequence[Upgrade]
 ) -> list[ImpactFinding]:
-    """The sites stay in memory: the connection can only read the warehouse."""
+    """Run `call_impact` on the scan's tables, which stay in memory and are never stored."""
     from sigmart_pipelines.impact.tables import call_frames, with_scan_columns
     from sigmart_warehouse.query.connection import connect
     from sigmart_warehouse.query.macro_calls import literal
@@ -93,12 +101,12 @@ def _match_changes_to_calls(
     with connect(home) as connection:
         connection.register("sites_now", frames["call_sites"].to_arrow())
         connection.register("arguments_now", frames["call_arguments"].to_arrow())
-        for old, new in (each for each in upgrades if each.old.library in used):
+        for old, new in (upgrade for upgrade in upgrades if upgrade.old.library in used):
             ids = map(literal, (old.snapshot_id, new.snapshot_id))
             found = connection.sql(_QUERY.format(*ids))
             rows = Rows(found.columns, found.fetchall()).records()
             findings += [ImpactFinding.from_record({**row, "library": old.library}) for row in rows]
-    return sorted(findings, key=lambda each: each.site_id)
+    return sorted(findings, key=lambda finding: finding.site_id)
 
 
 def _add_message_and_code(finding: ImpactFinding, scan: "Scan") -> ImpactFinding:

@@ -1,13 +1,13 @@
-"""Loading inputs."""
+"""Loads the inputs that a user names."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from sigmart_pipelines.config.input_specs import input_spec, is_bare_word, path_like
+from sigmart_pipelines.config.input_specs import input_spec, is_bare_word, similar_path
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs import runner
-from sigmart_pipelines.load.summary import Progress, Summary, no_progress
+from sigmart_pipelines.load.summary import Progress, RunSummary, no_progress
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.formats import Rows
 from sigmart_warehouse.core.home import Home, StrPath
@@ -20,11 +20,11 @@ COUNT_COLUMNS = ("callables", "params", "defaults")
 
 
 def fetch_notices(inputs: Sequence[StrPath]) -> list[tuple[str, bool]]:
-    """One for each word that could have been a path, and whether there is a path like it."""
+    """Return a notice for each bare word that is fetched, and whether a similar path exists."""
     notices = []
     for word in map(str, filter(is_bare_word, inputs)):
         notice = f"{word}: there is no such file or folder, so it is fetched as a package."
-        near = path_like(word)
+        near = similar_path(word)
         notices.append((f"{notice} Did you mean {near}?" if near else notice, bool(near)))
     return notices
 
@@ -39,40 +39,46 @@ def load(
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress = no_progress,
-) -> Summary:
+) -> RunSummary:
+    """Apply the options and the settings to the inputs, and run the pipeline."""
     settings = Settings.find(home)
-    specs = [input_spec(each) for each in inputs]
+    specs = [input_spec(location) for location in inputs]
     if sample:
-        specs += [replace(each, is_standing=False) for each in Settings.read(SAMPLE).inputs]
+        specs += [replace(spec, from_config=False) for spec in Settings.read(SAMPLE).inputs]
     if not (specs := specs or list(settings.inputs)):
         raise SigmartError(
             "run",
             "no input was given, and no sigmart.toml lists any",
             "Name a file, a folder or a release, or try `sigmart run --sample`.",
         )
-    specs = [replace(e, library=library or e.library, version=e.version or version) for e in specs]
-    for each in filter(None, (spec.version for spec in specs)):
-        version_key(each)  # refuses one that is not PEP 440 before any work is done
+    specs = [
+        replace(spec, library=library or spec.library, version=spec.version or version)
+        for spec in specs
+    ]
+    for label in filter(None, (spec.version for spec in specs)):
+        version_key(label)  # refuses one that is not PEP 440 before any work is done
     settings = replace(
         settings, workers=workers or settings.workers, scheduler=scheduler or settings.scheduler
     )
     return runner.run(home, specs, settings, progress)
 
 
-def warnings_of(summary: Summary) -> list[str]:
-    return format_problems(each for each in summary.problems if each.severity == "warning")
+def warnings_of(summary: RunSummary) -> list[str]:
+    """List a run's warnings as text."""
+    return format_problems(problem for problem in summary.problems if problem.severity == "warning")
 
 
-def outcome_rows(summary: Summary) -> Rows:
-    # One snapshot can answer for several inputs; what changed it is the outcome to show.
-    ordered = sorted(summary.admissions, key=lambda each: each.outcome != "unchanged")
-    admissions = {each.snapshot.snapshot_id: each for each in ordered}.values()
+def outcome_rows(summary: RunSummary) -> Rows:
+    """Build one row for each snapshot of a run."""
+    # One snapshot can come from several inputs; show the outcome that changed it.
+    ordered = sorted(summary.admissions, key=lambda admission: admission.outcome != "unchanged")
+    admissions = {admission.snapshot.snapshot_id: admission for admission in ordered}.values()
     values = [
         (
-            each.outcome,
-            *(getattr(each.snapshot, name) for name in _TEXT_COLUMNS[1:]),
-            *map(each.snapshot.rows, COUNT_COLUMNS),
+            admission.outcome,
+            *(getattr(admission.snapshot, name) for name in _TEXT_COLUMNS[1:]),
+            *map(admission.snapshot.rows, COUNT_COLUMNS),
         )
-        for each in admissions
+        for admission in admissions
     ]
     return Rows([*_TEXT_COLUMNS, *COUNT_COLUMNS], values)

@@ -1,4 +1,4 @@
-"""Checking, mending and trimming a home."""
+"""The rows that `verify`, `rebuild`, `remove` and `prune` return."""
 
 from sigmart_warehouse.core.formats import Rows
 from sigmart_warehouse.lake.manifest import Snapshot
@@ -8,16 +8,23 @@ from sigmart_warehouse.publish.verify import HomeProblem
 _SNAPSHOT_COLUMNS = ["library", "version", "source", "origin", "snapshot_id"]
 
 
-def finding_rows(problems: list[HomeProblem]) -> Rows:
-    values = [(each.severity, each.file, each.problem, each.remedy) for each in problems]
+def problem_rows(problems: list[HomeProblem]) -> Rows:
+    """Build the rows of `verify`."""
+    values = [
+        (problem.severity, problem.file, problem.problem, problem.remedy) for problem in problems
+    ]
     return Rows(["severity", "file", "problem", "remedy"], values)
 
 
 def snapshot_rows(snapshots: list[Snapshot]) -> Rows:
-    values = [tuple(getattr(each, name) for name in _SNAPSHOT_COLUMNS) for each in snapshots]
+    """Build the rows of `rebuild` and `remove`."""
+    values = [
+        tuple(getattr(snapshot, name) for name in _SNAPSHOT_COLUMNS) for snapshot in snapshots
+    ]
     return Rows(_SNAPSHOT_COLUMNS, values)
 
 
-def waste_rows(waste: list[maintenance.Waste]) -> Rows:
-    values = [(each.label, each.reason, each.size, each.folder) for each in waste]
+def prunable_rows(prunable: list[maintenance.PrunableFolder]) -> Rows:
+    """Build the rows of `prune`."""
+    values = [(folder.label, folder.reason, folder.size, folder.folder) for folder in prunable]
     return Rows(["snapshot", "reason", "bytes", "folder"], values)

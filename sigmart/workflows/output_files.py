@@ -1,4 +1,4 @@
-"""Saving a file that the user asked for."""
+"""Saves a file that the user asked for."""
 
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from sigmart_warehouse.core.home import Home, StrPath
 
 
 def save(home: Home, output: StrPath, content: bytes) -> Path:
+    """Write a file atomically, refusing to overwrite a file of the warehouse."""
     path = Path(output).expanduser()
     target = path.resolve()
     if target in (home.database, home.stamp) or target.is_relative_to(home.lake):

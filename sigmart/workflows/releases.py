@@ -1,21 +1,21 @@
-"""From a version, a path or a snapshot id to a loaded snapshot, which is fetched if need be."""
+"""Resolves a version, a path or a snapshot id to a loaded snapshot, fetching it if necessary."""
 
 import os
 import re
 from collections.abc import Sequence
 
-from sigmart_pipelines.load.summary import Progress, Summary, no_progress
+from sigmart_pipelines.load.summary import Progress, RunSummary, no_progress
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home, StrPath
 from sigmart_warehouse.core.libraries import distribution_to_fetch
 from sigmart_warehouse.core.versions import NO_VERSION, version_key
 from sigmart_warehouse.query.selection import (
-    Release,
+    LoadedSnapshot,
     best_pair,
     check_source,
     is_version,
-    loaded_releases,
-    snapshots_of,
+    library_snapshots,
+    snapshots_of_release,
 )
 
 _LATEST = "latest"  # the newest release on the index
@@ -28,16 +28,16 @@ def obtain(
     reference: StrPath | None = None,
     source: str | None = None,
     progress: Progress = no_progress,
-) -> Release:
-    """The best snapshot of one release.
+) -> LoadedSnapshot:
+    """Find or fetch the best snapshot of one release.
 
-    Without a reference it is the newest that is loaded, or else the newest on the index.
+    Without a reference, it is the newest loaded release, or else the newest on the package index.
     """
     if reference is not None:
         return _obtain_all(home, library, [reference], source, progress)[0][0]
     check_source(home, source)
-    loaded = loaded_releases(home, library)
-    if found := snapshots_of(loaded, None, source):
+    loaded = library_snapshots(home, library)
+    if found := snapshots_of_release(loaded, None, source):
         return found[0]
     if not loaded and source in (None, "source"):
         return obtain(home, library, _LATEST, source, progress)
@@ -52,8 +52,8 @@ def obtain_pair(
     new: StrPath,
     source: str | None = None,
     progress: Progress = no_progress,
-) -> tuple[Release, Release]:
-    """The snapshots of two releases, from the same source if there are such."""
+) -> tuple[LoadedSnapshot, LoadedSnapshot]:
+    """Find or fetch the snapshots of two releases, from the same source if possible."""
     _refuse_shared_version(old, new)
     olds, news = _obtain_all(home, library, [old, new], source, progress)
     return best_pair(olds, news)
@@ -61,26 +61,27 @@ def obtain_pair(
 
 def _obtain_all(
     home: Home, library: str, references: Sequence[StrPath], source: str | None, progress: Progress
-) -> list[list[Release]]:
+) -> list[list[LoadedSnapshot]]:
     check_source(home, source)
-    # Paths go first, since they may tell which distribution the other side is fetched from.
+    # Paths go first, since they may show which distribution the other side is fetched from.
     wanted = [
-        _load_path(home, library, each, _LATEST in references, progress)
-        if _is_path(each)
-        else [os.fspath(each)]
-        for each in references
+        _load_path(home, library, reference, _LATEST in references, progress)
+        if _is_path(reference)
+        else [os.fspath(reference)]
+        for reference in references
     ]
     wanted = [
-        _load_latest(home, library, progress) if each == [_LATEST] else each for each in wanted
+        _load_latest(home, library, progress) if candidates == [_LATEST] else candidates
+        for candidates in wanted
     ]
-    loaded = loaded_releases(home, library)
-    missing = [each[0] for each in wanted if not _matching(loaded, each, source)]
+    loaded = library_snapshots(home, library)
+    missing = [candidates[0] for candidates in wanted if not _matching(loaded, candidates, source)]
     failure = None
     versions = list(dict.fromkeys(filter(is_version, missing)))
     if versions and source in (None, "source"):
         failure = _fetch(home, library, loaded, versions, progress)
-        loaded = loaded_releases(home, library)
-    found = [_matching(loaded, each, source) for each in wanted]
+        loaded = library_snapshots(home, library)
+    found = [_matching(loaded, candidates, source) for candidates in wanted]
     for reference, snapshots in zip(references, found, strict=True):
         if not snapshots:
             raise _not_found(library, reference, source, loaded, failure)
@@ -88,9 +89,13 @@ def _obtain_all(
 
 
 def _matching(
-    loaded: Sequence[Release], references: Sequence[str], source: str | None
-) -> list[Release]:
-    return [each for reference in references for each in snapshots_of(loaded, reference, source)]
+    loaded: Sequence[LoadedSnapshot], references: Sequence[str], source: str | None
+) -> list[LoadedSnapshot]:
+    return [
+        snapshot
+        for reference in references
+        for snapshot in snapshots_of_release(loaded, reference, source)
+    ]
 
 
 def _is_path(reference: StrPath) -> bool:
@@ -110,51 +115,55 @@ def _load(
     library: str | None,
     progress: Progress,
     version: str | None = None,
-) -> Summary:
+) -> RunSummary:
     from sigmart.workflows.load import load
 
     return load(home, inputs, library=library, version=version, progress=progress)
 
 
 def _load_path(
-    home: Home, library: str, path: StrPath, is_beside_latest: bool, progress: Progress
+    home: Home, library: str, path: StrPath, is_compared_with_latest: bool, progress: Progress
 ) -> list[str]:
-    """The ids of the snapshots that the path gave."""
+    """Load a path, and return the ids of its snapshots."""
     location = os.path.abspath(os.path.expanduser(path))
-    # Work in progress often states the last release's version, and would take that one's place.
-    version = NO_VERSION if is_beside_latest or os.path.isdir(location) else None
+    # A checkout often states the last release's version, and would replace that release.
+    version = NO_VERSION if is_compared_with_latest or os.path.isdir(location) else None
     summary = _load(home, [location], library, progress, version)
     if summary.admissions:
-        return [each.snapshot.snapshot_id for each in summary.admissions]
-    remedy = " ".join(each.message for each in summary.problems[:1]) or "Check the path."
-    raise SigmartError(path, f"gave no snapshot of {library}", remedy)
+        return [admission.snapshot.snapshot_id for admission in summary.admissions]
+    remedy = " ".join(problem.message for problem in summary.problems[:1]) or "Check the path."
+    raise SigmartError(path, f"contains no library named {library}", remedy)
 
 
 def _fetch(
-    home: Home, library: str, loaded: Sequence[Release], versions: Sequence[str], progress: Progress
+    home: Home,
+    library: str,
+    loaded: Sequence[LoadedSnapshot],
+    versions: Sequence[str],
+    progress: Progress,
 ) -> str | None:
-    """Returns what went wrong, if anything did."""
+    """Load these versions, and return the message of any failure."""
     distribution = _distribution(library, loaded)
-    summary = _load(home, [f"{distribution}=={each}" for each in versions], None, progress)
-    return " ".join(each.message for each in summary.rejected) or None
+    summary = _load(home, [f"{distribution}=={version}" for version in versions], None, progress)
+    return " ".join(problem.message for problem in summary.rejected) or None
 
 
 def _load_latest(home: Home, library: str, progress: Progress) -> list[str]:
-    """The ids of the snapshots of the newest release on the index."""
-    distribution = _distribution(library, loaded_releases(home, library))
+    """Load the newest release on the package index, and return the ids of its snapshots."""
+    distribution = _distribution(library, library_snapshots(home, library))
     # The empty extras keep it a requirement in a checkout, which has a folder of that name.
     summary = _load(home, [f"{distribution}[]"], None, progress)
     if summary.admissions:
-        return [each.snapshot.snapshot_id for each in summary.admissions]
-    failure = " ".join(each.message for each in summary.problems[:1]).rstrip(".")
+        return [admission.snapshot.snapshot_id for admission in summary.admissions]
+    failure = " ".join(problem.message for problem in summary.problems[:1]).rstrip(".")
     failure = failure.removeprefix("no such file or folder, and ")  # no path was meant
     cause = f"its newest release could not be fetched: {failure}"
     raise SigmartError(library, cause, "A wheel or a checkout can be given by its path.")
 
 
-def _distribution(library: str, loaded: Sequence[Release]) -> str:
-    told = next((each.distribution for each in loaded if each.distribution), None)
-    return told or distribution_to_fetch(library)
+def _distribution(library: str, loaded: Sequence[LoadedSnapshot]) -> str:
+    stated = next((snapshot.distribution for snapshot in loaded if snapshot.distribution), None)
+    return stated or distribution_to_fetch(library)
 
 
 def _refuse_shared_version(old: StrPath, new: StrPath) -> None:
@@ -179,7 +188,7 @@ def _not_found(
     library: str,
     reference: StrPath,
     source: str | None,
-    loaded: Sequence[Release],
+    loaded: Sequence[LoadedSnapshot],
     failure: str | None,
 ) -> SigmartError:
     text = os.fspath(reference)
@@ -193,6 +202,9 @@ def _not_found(
     return SigmartError(f"{library} {text}", cause, remedy)
 
 
-def _what_is_loaded(loaded: Sequence[Release]) -> str | None:
-    names = [f"{each.version or each.snapshot_id} ({each.source})" for each in loaded[:12]]
+def _what_is_loaded(loaded: Sequence[LoadedSnapshot]) -> str | None:
+    names = [
+        f"{snapshot.version or snapshot.snapshot_id} ({snapshot.source})"
+        for snapshot in loaded[:12]
+    ]
     return f"Loaded: {', '.join(names)}{', ...' * (len(loaded) > 12)}." if loaded else None

@@ -1,4 +1,4 @@
-"""Asking the warehouse."""
+"""Turns the arguments of `sigmart sql` into queries."""
 
 import os
 import re
@@ -14,7 +14,7 @@ from sigmart_warehouse.query.query import Query
 
 
 def per_library(arguments: Mapping[str, Argument | Sequence[str]]) -> list[dict[str, Argument]]:
-    """One set of arguments for each library, so that a misspelt one cannot go unnoticed."""
+    """Split the arguments into one set for each library, so that a misspelled one is noticed."""
     single: dict[str, Argument] = {}
     libraries: list[Argument] = []
     for name, given in arguments.items():
@@ -28,10 +28,11 @@ def per_library(arguments: Mapping[str, Argument | Sequence[str]]) -> list[dict[
             raise SigmartError(
                 name, f"has {len(values)} values", "Give one. Only library may have several."
             )
-    return [{**single, "library": each} for each in libraries] or [single]
+    return [{**single, "library": library} for library in libraries] or [single]
 
 
 def user_query(query: StrPath, arguments: Mapping[str, Argument], allow_files: bool) -> Query:
+    """Build the query for SQL text, a .sql file, or the name of an analysis."""
     text = os.fspath(query).strip()
     if text.isidentifier():
         return Query.named(text, **arguments)
@@ -51,6 +52,7 @@ def user_query(query: StrPath, arguments: Mapping[str, Argument], allow_files: b
 
 
 def why_empty(home: Home, query: StrPath, arguments: Mapping[str, Argument]) -> list[str]:
+    """Explain why a shipped analysis returned no rows, if a mistake is the likely cause."""
     if not (text := os.fspath(query).strip()).isidentifier():
         return []
     from sigmart_warehouse.analysis.empty_results import explain_empty_result

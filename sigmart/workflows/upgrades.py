@@ -1,4 +1,4 @@
-"""Which releases `impact` and `usage` work from: those that are named, or those of two locks."""
+"""Decides which releases `impact` compares: those that are named, or those of two lock files."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
@@ -14,26 +14,35 @@ from sigmart_warehouse.core.home import Home, StrPath
 from sigmart_warehouse.core.versions import version_key
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.publish.stamp import is_published
-from sigmart_warehouse.query.selection import Release, is_version, loaded_releases, snapshots_of
+from sigmart_warehouse.query.selection import (
+    LoadedSnapshot,
+    is_version,
+    library_snapshots,
+    snapshots_of_release,
+)
 
 Found = TypeVar("Found")
 
 
 class Upgrade(NamedTuple):
-    old: Release
-    new: Release
+    """The two snapshots of one library's upgrade."""
+
+    old: LoadedSnapshot
+    new: LoadedSnapshot
 
 
 @dataclass
-class Plan:
+class UpgradePlan:
+    """The upgrades to check, and what happened to the other bumped libraries."""
+
     upgrades: list[Upgrade] = field(default_factory=list)
     unused: list[str] = field(default_factory=list)  # bumped, but not named in the code
     warnings: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)  # bumped, but could not be checked
 
 
-def from_source(obtain: Callable[[str | None], Found], warnings: list[str]) -> Found:
-    """From the library's source if that can be had, since only it tells what calls return."""
+def prefer_source(obtain: Callable[[str | None], Found], warnings: list[str]) -> Found:
+    """Use the library's source code if possible, since only it shows what calls return."""
     try:
         return obtain("source")
     except SigmartError as error:
@@ -42,19 +51,20 @@ def from_source(obtain: Callable[[str | None], Found], warnings: list[str]) -> F
         except SigmartError:
             raise error from None
         warnings.append(
-            f"{error.subject}: {error.cause}. Going on with what is loaded, which finds less."
+            f"{error.subject}: {error.cause}. Using the loaded dump instead, so results may be incomplete."
         )
         return found
 
 
-def planned(
+def plan_upgrades(
     home: Home,
     upgrade: tuple[str, StrPath, StrPath] | None,
     lock: tuple[StrPath, StrPath] | None,
     files: Collection[Path],
     progress: Progress,
-) -> Plan:
-    plan = Plan()
+) -> UpgradePlan:
+    """Load the releases that --upgrade or --lock names."""
+    plan = UpgradePlan()
     _publish_if_behind(home, progress, plan.warnings)  # first, since it may replace snapshots
     if upgrade and not lock:
         _add(plan, home, *upgrade, progress)
@@ -63,31 +73,31 @@ def planned(
     else:
         raise SigmartError(
             "impact",
-            "it needs to be told the upgrade in one way",
+            "needs exactly one of --upgrade and --lock",
             "Give either --upgrade LIBRARY OLD NEW or --lock OLD_FILE NEW_FILE.",
         )
     return plan
 
 
 def _publish_if_behind(home: Home, progress: Progress, warnings: list[str]) -> None:
-    """A home that CI has cached may hold the rules of an earlier sigmart, and needs no fetch."""
+    """Update a home that CI has cached, which may hold the rules of an earlier sigmart."""
     if not home.database.is_file() or is_published(home, Lake.of(home).manifest()):
         return
     try:
         runner.run(home, [], Settings.find(home), progress)
     except SigmartError as error:
-        warnings.append(f"{error.subject}: {error.cause}. Going on with the warehouse as it is.")
+        warnings.append(f"{error.subject}: {error.cause}. Using the warehouse as it is.")
 
 
 def _add(
-    plan: Plan, home: Home, library: str, old: StrPath, new: StrPath, progress: Progress
+    plan: UpgradePlan, home: Home, library: str, old: StrPath, new: StrPath, progress: Progress
 ) -> None:
-    pair = from_source(lambda s: obtain_pair(home, library, old, new, s, progress), plan.warnings)
+    pair = prefer_source(lambda s: obtain_pair(home, library, old, new, s, progress), plan.warnings)
     plan.upgrades.append(Upgrade(*pair))
 
 
 def _bumps(old: StrPath, new: StrPath, warnings: list[str]) -> dict[str, tuple[str, str]]:
-    """A lock may pin a release for each Python; the newest that went and came are compared."""
+    """Find the bumps. If a lock pins several versions, compare the newest dropped and added."""
     olds, news = _pins(old, warnings), _pins(new, warnings)
     bumps = {}
     for name in sorted(olds.keys() & news.keys()):
@@ -98,7 +108,7 @@ def _bumps(old: StrPath, new: StrPath, warnings: list[str]) -> dict[str, tuple[s
 
 
 def _pins(path: StrPath, warnings: list[str]) -> dict[str, dict[str, str]]:
-    """Each distribution's versions, by their sort key."""
+    """Read each distribution's pinned versions, by their sort key."""
     from sigmart_pipelines.sources.lock_files.detection import read_pins
     from sigmart_pipelines.sources.lock_files.text import read_text
 
@@ -109,7 +119,7 @@ def _pins(path: StrPath, warnings: list[str]) -> dict[str, dict[str, str]]:
             "not a lock or requirements file",
             "Give requirements with == pins, uv.lock, poetry.lock, Pipfile.lock or pylock.toml.",
         )
-    warnings += [f"{each.origin}: {each.message}" for each in listed.skipped]
+    warnings += [f"{problem.origin}: {problem.message}" for problem in listed.skipped]
     pins: dict[str, dict[str, str]] = {}
     for pin in listed.pins:
         if is_version(pin.version):
@@ -118,28 +128,30 @@ def _pins(path: StrPath, warnings: list[str]) -> dict[str, dict[str, str]]:
 
 
 def _add_bumps(
-    plan: Plan,
+    plan: UpgradePlan,
     home: Home,
     bumps: dict[str, tuple[str, str]],
     files: Collection[Path],
     progress: Progress,
 ) -> None:
-    """Only a release tells its import names, so every old one is needed; few new ones are."""
+    """Load every old release, to learn its import names, and the new ones that the code uses."""
     from sigmart.workflows.load import load
     from sigmart_pipelines.impact.project.documents import find_words
 
     rejected = {}
-    if unknown := [f"{name}=={old}" for name, (old, _) in bumps.items() if not _held(home, name)]:
+    if unknown := [
+        f"{name}=={old}" for name, (old, _) in bumps.items() if not _libraries_of(home, name)
+    ]:
         summary = load(home, unknown, progress=progress)
-        rejected = {each.origin: each.message for each in summary.rejected}
-    libraries = {name: _held(home, name) for name in bumps}
+        rejected = {problem.origin: problem.message for problem in summary.rejected}
+    libraries = {name: _libraries_of(home, name) for name in bumps}
     used = find_words(files, set().union(*libraries.values()))
     # One run for all: each run copies the warehouse. `_add` reports those that fail.
     if lacking := [
         f"{name}=={version}"
         for name, versions in bumps.items()
         for version in versions
-        if any(_lacks_source(home, each, version) for each in libraries[name] & used)
+        if any(_lacks_source(home, library, version) for library in libraries[name] & used)
     ]:
         load(home, lacking, progress=progress)
     for name, (old, new) in bumps.items():
@@ -156,10 +168,10 @@ def _add_bumps(
 
 
 def _lacks_source(home: Home, library: str, version: str) -> bool:
-    return not snapshots_of(loaded_releases(home, library), version, "source")
+    return not snapshots_of_release(library_snapshots(home, library), version, "source")
 
 
-def _held(home: Home, distribution: str) -> set[str]:
+def _libraries_of(home: Home, distribution: str) -> set[str]:
     """The loaded libraries that a distribution installs."""
     from packaging.utils import canonicalize_name
 
@@ -168,5 +180,5 @@ def _held(home: Home, distribution: str) -> set[str]:
     if not home.database.is_file():
         return set()
     rows = Query("SELECT library, distribution FROM snapshots").rows(home).values
-    told = {library for library, name in rows if canonicalize_name(name or "") == distribution}
-    return told or {each.library for each in loaded_releases(home, distribution)}
+    stated = {library for library, name in rows if canonicalize_name(name or "") == distribution}
+    return stated or {snapshot.library for snapshot in library_snapshots(home, distribution)}

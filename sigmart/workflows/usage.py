@@ -1,10 +1,10 @@
-"""Loading a project's calls to a library."""
+"""Loads a project's calls to a library."""
 
 import os
 from collections.abc import Iterable
 
 from sigmart.workflows.releases import obtain
-from sigmart.workflows.upgrades import from_source
+from sigmart.workflows.upgrades import prefer_source
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs import runner
 from sigmart_pipelines.load.summary import Progress, no_progress
@@ -21,18 +21,18 @@ def load_usage(
     version: StrPath,
     progress: Progress = no_progress,
 ) -> tuple[Query, list[str]]:
-    """The query for the scan's row of `usage_scans`, and the warnings."""
+    """Scan and store the calls. Returns the query for the scan's totals, and the warnings."""
     from sigmart_pipelines.impact.project.files import find_files
 
-    given = [os.fspath(each) for each in paths]
+    given = [os.fspath(path) for path in paths]
     find_files(given)  # refuses a wrong path before anything is fetched
     warnings: list[str] = []
-    release = from_source(lambda s: obtain(home, library, version, s, progress), warnings)
+    release = prefer_source(lambda s: obtain(home, library, version, s, progress), warnings)
     config = {"call_sites": {"config": {"paths": given, "against_id": release.snapshot_id}}}
-    with runner.held(home, Settings.find(home), progress) as workbench:
+    with runner.locked_writer(home, Settings.find(home), progress) as writer:
         from sigmart_pipelines.defs.usage import USAGE_JOB
 
-        summary = runner.execute(workbench, USAGE_JOB.name, config)
+        summary = runner.execute(writer, USAGE_JOB.name, config)
     scan_id = summary.admissions[0].snapshot.snapshot_id
     warnings += format_problems(summary.problems)
     return Query(f"FROM usage_scans WHERE snapshot_id = {literal(scan_id)}"), warnings

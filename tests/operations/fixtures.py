@@ -54,8 +54,8 @@ class Handler(BaseHTTPRequestHandler):
             self.answer(self.server.status)
         elif path[-1] in wheels:
             self.answer(200, wheels[path[-1]])
-        elif names := [each for each in wheels if each.startswith(f"{path[-1]}-")]:
-            self.answer(200, "".join(f'<a href="/{each}">{each}</a>' for each in names).encode())
+        elif names := [name for name in wheels if name.startswith(f"{path[-1]}-")]:
+            self.answer(200, "".join(f'<a href="/{name}">{name}</a>' for name in names).encode())
         else:
             self.answer(404)
 

@@ -20,7 +20,7 @@ def assert_sound(home, expected):
     """It has these rows and the user's table, `verify` finds no error, and nothing is left over."""
     assert defaults(home) == expected
     assert rows(home, "FROM mine") == [(42,)]
-    assert [each for each in verify_home(Home(home)) if "set-aside" not in each.file] == []
+    assert [problem for problem in verify_home(Home(home)) if "set-aside" not in problem.file] == []
     assert list(home.rglob(".tmp-*")) == []
 
 

@@ -22,8 +22,8 @@ SPELT_OTHERWISE = {"remove": {"version"}, "export": {"format"}}
 def test_options_are_the_keywords_of_the_function(name):
     keywords = dict(inspect.signature(getattr(sigmart, name)).parameters)
     assert keywords.pop("home").default is None
-    params = [each for each in COMMANDS[name].params if each.name not in ONLY_FOR_A_SHELL]
-    assert {each.name for each in params} == keywords.keys() - SPELT_OTHERWISE.get(name, set())
+    params = [param for param in COMMANDS[name].params if param.name not in ONLY_FOR_A_SHELL]
+    assert {param.name for param in params} == keywords.keys() - SPELT_OTHERWISE.get(name, set())
     for param in params:
         if param.param_type_name == "option":
             assert f"--{param.name.replace('_', '-')}" in param.opts
@@ -33,8 +33,8 @@ def test_options_are_the_keywords_of_the_function(name):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_help_is_whole_and_in_a_user_s_terms(cli, name):
-    assert all(each.help for each in COMMANDS[name].params)
-    assert not any(each in cli(name, "--help").out for each in ("{", "<str>", "<list", "<int"))
+    assert all(param.help for param in COMMANDS[name].params)
+    assert not any(text in cli(name, "--help").out for text in ("{", "<str>", "<list", "<int"))
     assert not COMMANDS[name].get_short_help_str(63).endswith("...")
 
 
@@ -48,14 +48,14 @@ def test_the_version_is_the_project_s(cli):
     ("where_all", "last"), [(None, "warning: 11"), ("see there", "warning: and 2 more; see there.")]
 )
 def test_warnings_are_cut_short_only_if_the_rest_can_be_seen(capsys, where_all, last):
-    terminal.warn([str(each) for each in range(12)], where_all)
+    terminal.warn([str(number) for number in range(12)], where_all)
     assert capsys.readouterr().err.splitlines()[-1] == last
 
 
 def test_audit_takes_one_rule_or_several(cli, sample_home):
     rule = "documented_default"
     printed = cli("audit", "sklearn", "--rule", rule, "--format", "json", home=sample_home).json()
-    assert {each["rule"] for each in printed} == {rule}
+    assert {row["rule"] for row in printed} == {rule}
     assert sigmart.audit("sklearn", rule=rule, home=sample_home).to_dicts() == printed
     with pytest.raises(sigmart.SigmartError, match=f"Choose from: .*{rule}"):
         sigmart.audit("sklearn", rule=[rule, "documented"], home=sample_home)

@@ -39,9 +39,9 @@ def test_a_catalog_has_the_main_shape_and_loads_again(cli, kit_home, home, tmp_p
     saw = {"teeth": None, "*blades": None, "depth": "-1", "label": "'=A1'", "**more": None}
     assert {"full_name": "kit.Saw", "name": "Saw", "params": saw} in records
     assert {"full_name": "kit.Saw.stop", "name": "stop", "params": {}} in records
-    overloads = [each["params"] for each in records if each["name"] == "bore"]
+    overloads = [record["params"] for record in records if record["name"] == "bore"]
     assert overloads == [{"width": "..."}, {"bit": None}]
-    assert "size" not in [each["name"] for each in records]
+    assert "size" not in [record["name"] for record in records]
 
     sigmart.run(export("kit", "1.0.0", output=tmp_path / "kit.json", home=kit_home), home=home)
     query = """SELECT public_name, overload, param, has_default, value FROM api

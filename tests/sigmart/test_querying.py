@@ -91,7 +91,11 @@ def test_python_gets_the_hint_as_a_warning_on_the_calling_line(sample_home):
 
 @pytest.mark.parametrize(
     "file",
-    [e for e in in_folder("analyses") if e.arguments is None or "library" in e.plain_arguments],
+    [
+        file
+        for file in in_folder("analyses")
+        if file.arguments is None or "library" in file.plain_arguments
+    ],
     ids=lambda file: file.name,
 )
 def test_every_analysis_refuses_a_misspelt_library(sample_home, file):

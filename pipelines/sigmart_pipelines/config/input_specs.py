@@ -1,4 +1,4 @@
-"""From what the user typed to an input: a path, or a requirement to fetch."""
+"""Turns what the user typed into an input: a path, or a requirement to fetch."""
 
 import os
 import re
@@ -24,10 +24,10 @@ _FILE_ENDING = re.compile(
 def input_spec(
     location: StrPath, library: str | None = None, version: str | None = None, base: Path = Path()
 ) -> InputSpec:
-    """A path is made absolute, so that it means the same to every process.
+    """Parse an input. A path is made absolute, so that it means the same to every process.
 
-    Text is a requirement only if nothing of that name exists and it does not look like a path.
-    A `Path` is always a path.
+    Text is a requirement only if no file has that name and it does not look like a path. A `Path`
+    is always a path.
     """
     path = base / os.path.expanduser(location)
     if isinstance(location, str) and not os.path.lexists(path):
@@ -45,23 +45,24 @@ def input_spec(
 
 
 def is_requirement(spec: InputSpec) -> bool:
+    """Whether the input is fetched from the package index."""
     return not os.path.isabs(spec.location)
 
 
 def is_bare_word(location: StrPath) -> bool:
-    """Whether it is fetched only because no file or folder has this name."""
+    """Whether the input is fetched only because no file or folder has this name."""
     is_word = isinstance(location, str) and re.fullmatch(r"[\w.-]+", location) is not None
     return is_word and is_requirement(input_spec(location))
 
 
-def path_like(word: str) -> str | None:
-    """The file or folder in the working folder that the word may be a slip for."""
+def similar_path(word: str) -> str | None:
+    """Find a file or folder in the working folder that the word may be a typo for."""
     try:
         names = sorted(os.listdir())
     except OSError:
         return None
-    spellings = {Path(each).stem.lower(): each for each in names}
-    spellings |= {each.lower(): each for each in names}
+    spellings = {Path(name).stem.lower(): name for name in names}
+    spellings |= {name.lower(): name for name in names}
     match = closest_match(word, spellings)
     return match and f"./{spellings[match]}"
 

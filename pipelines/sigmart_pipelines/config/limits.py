@@ -1,4 +1,4 @@
-"""Bounds on input, far above real ones, so that a broken file is refused quickly."""
+"""Limits on input, far above real sizes, so that a broken file is refused quickly."""
 
 from typing import Annotated
 

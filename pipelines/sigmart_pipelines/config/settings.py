@@ -130,7 +130,7 @@ def _input_spec(path: Path, key: str, entry: str | InputEntry) -> InputSpec:
     if must_be_requirement and not is_requirement(spec):
         remedy = 'Write it like "pandas>=2.0"; give a lock or requirements file as a path.'
         raise SigmartError(path, f"{key}.requirement is not a requirement ({location})", remedy)
-    return spec.as_standing()
+    return spec.as_configured()
 
 
 def _lake_address(path: Path, address: str | None) -> str | None:

@@ -8,13 +8,13 @@ import dagster as dg
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs import partitions
 from sigmart_pipelines.defs.usage import call_sites
-from sigmart_pipelines.defs.writer import Workbench
+from sigmart_pipelines.defs.writer import WarehouseWriter
 from sigmart_pipelines.load.ingest import ingest
-from sigmart_pipelines.load.plan.configured_inputs import standing_inputs
+from sigmart_pipelines.load.plan.configured_inputs import configured_inputs
 from sigmart_pipelines.notify.summaries import announce
 from sigmart_warehouse.lake.manifest import InputSpec, Manifest
 from sigmart_warehouse.publish.checks import CHECKS
-from sigmart_warehouse.publish.staging import Staged
+from sigmart_warehouse.publish.staging import StagedWarehouse
 from sigmart_warehouse.publish.stamp import is_published
 from sigmart_warehouse.schema.tables import TABLES
 
@@ -22,10 +22,12 @@ GROUP = "sigmart"
 
 
 class InputConfig(dg.Config):
+    """One input in a run's configuration."""
+
     location: str
     library: str | None = None
     version: str | None = None
-    is_standing: bool = False
+    is_standing: bool = False  # listed in sigmart.toml; stored run configurations use this name
 
 
 class IngestConfig(dg.Config):
@@ -39,8 +41,13 @@ class IngestConfig(dg.Config):
 def ingest_config(specs: Iterable[InputSpec], *, is_tick: bool = False) -> dict[str, Any]:
     """The `ops` part of the configuration of a run that reads `specs`."""
     inputs = [
-        {key: value for key, value in vars(each).items() if value not in (None, False)}
-        for each in specs
+        InputConfig(
+            location=spec.location,
+            library=spec.library,
+            version=spec.version,
+            is_standing=spec.from_config,
+        ).model_dump(exclude_defaults=True)
+        for spec in specs
     ]
     return {"ingest": {"config": {"inputs": inputs, "is_tick": is_tick}}}
 
@@ -65,16 +72,22 @@ def ingest_config(specs: Iterable[InputSpec], *, is_tick: bool = False) -> dict[
     backfill_policy=dg.BackfillPolicy.single_run(),
 )
 def snapshots(
-    context: dg.AssetExecutionContext, config: IngestConfig, workbench: dg.ResourceParam[Workbench]
+    context: dg.AssetExecutionContext,
+    config: IngestConfig,
+    writer: dg.ResourceParam[WarehouseWriter],
 ) -> Iterator[dg.MaterializeResult[None]]:
+    """Read the inputs and write their snapshots to the lake."""
     # One step for both assets: a library is flattened as it is read, not held until all are.
-    before = workbench.lake.manifest()
-    specs = [InputSpec(**each.model_dump()) for each in config.inputs]
+    before = writer.lake.manifest()
+    specs = [
+        InputSpec(item.location, item.library, item.version, item.is_standing)
+        for item in config.inputs
+    ]
     if not specs and not config.is_tick:
-        specs = _default_inputs(context, before, workbench.settings)
-    summary = ingest(workbench.lake, specs, workbench.settings, workbench.progress)
-    workbench.summary = summary
-    changed = [each.snapshot for each in summary.changes]
+        specs = _default_inputs(context, before, writer.settings)
+    summary = ingest(writer.lake, specs, writer.settings, writer.progress)
+    writer.summary = summary
+    changed = [admission.snapshot for admission in summary.changes]
     for event in partitions.materializations(context.instance, changed):
         context.log_event(event)
     reported = set(before.problems if config.is_tick else ())
@@ -93,22 +106,24 @@ def _default_inputs(
     context: dg.AssetExecutionContext, manifest: Manifest, settings: Settings
 ) -> list[InputSpec]:
     if not (context.has_partition_key or context.has_partition_key_range):
-        return standing_inputs(settings, manifest)
+        return configured_inputs(settings, manifest)
     specs = partitions.inputs_of(manifest, context.partition_keys)
     if partitions.CONFIGURED_INPUTS in context.partition_keys:
-        specs += standing_inputs(settings, manifest)
+        specs += configured_inputs(settings, manifest)
     return specs
 
 
 class NothingLoaded(dg.Failure):
+    """Fails a run in which every input was rejected."""
+
     def __init__(self) -> None:
         super().__init__("Every input was rejected, so the warehouse is left as it was.")
 
 
 @dg.asset(deps=[partitions.LAKE, call_sites], group_name=GROUP, kinds={"duckdb"})
-def staged_warehouse(workbench: dg.ResourceParam[Workbench]) -> dg.MaterializeResult[None]:
+def staged_warehouse(writer: dg.ResourceParam[WarehouseWriter]) -> dg.MaterializeResult[None]:
     """A copy of the warehouse, brought up to date with the lake and not yet published."""
-    staged = workbench.staged()
+    staged = writer.staged()
     return dg.MaterializeResult(metadata={"snapshots_added": len(staged.added), **_rows(staged)})
 
 
@@ -120,58 +135,61 @@ def staged_warehouse(workbench: dg.ResourceParam[Workbench]) -> dg.MaterializeRe
         for check in CHECKS
     ]
 )
-def staged_checks(workbench: dg.ResourceParam[Workbench]) -> Iterator[dg.AssetCheckResult]:
+def staged_checks(writer: dg.ResourceParam[WarehouseWriter]) -> Iterator[dg.AssetCheckResult]:
+    """Check the staged warehouse before it is published."""
     for check in CHECKS:
-        offenders = workbench.offenders(check)
+        offenders = writer.offenders(check)
         yield dg.AssetCheckResult(
             check_name=check.__name__, passed=not offenders, metadata={"offenders": offenders}
         )
 
 
 _INPUTS_ACCEPTED = dg.AssetCheckSpec(
-    "inputs_accepted", asset="warehouse", description="No input stands rejected."
+    "inputs_accepted", asset="warehouse", description="All inputs were loaded."
 )
 
 
 @dg.asset(
     deps=[staged_warehouse], group_name=GROUP, kinds={"duckdb"}, check_specs=[_INPUTS_ACCEPTED]
 )
-def warehouse(workbench: dg.ResourceParam[Workbench]) -> Iterator[dg.MaterializeResult[None]]:
+def warehouse(writer: dg.ResourceParam[WarehouseWriter]) -> Iterator[dg.MaterializeResult[None]]:
     """The DuckDB file that people query."""
-    staged = workbench.publish()
+    staged = writer.publish()
     rejected = [
-        f"{each.origin}: {each.message}"
-        for each in staged.manifest.problems
-        if each.severity == "error"
+        f"{problem.origin}: {problem.message}"
+        for problem in staged.manifest.problems
+        if problem.severity == "error"
     ]
     accepted = dg.AssetCheckResult(
         passed=not rejected, severity=dg.AssetCheckSeverity.WARN, metadata={"rejected": rejected}
     )
-    metadata: dict[str, Any] = {"path": str(workbench.home.database), **_rows(staged)}
+    metadata: dict[str, Any] = {"path": str(writer.home.database), **_rows(staged)}
     if staged.warnings:
-        metadata["warnings"] = [f"{each.origin}: {each.message}" for each in staged.warnings]
+        metadata["warnings"] = [
+            f"{problem.origin}: {problem.message}" for problem in staged.warnings
+        ]
     yield dg.MaterializeResult(metadata=metadata, check_results=[accepted])
 
 
 @dg.asset(deps=[warehouse], group_name=GROUP)
 def release_news(
-    context: dg.AssetExecutionContext, workbench: dg.ResourceParam[Workbench]
+    context: dg.AssetExecutionContext, writer: dg.ResourceParam[WarehouseWriter]
 ) -> dg.MaterializeResult[None]:
     """What each new release changes against the one before it; also sent to the webhook."""
-    if not is_published(workbench.home, workbench.lake.manifest()):
+    if not is_published(writer.home, writer.lake.manifest()):
         return dg.MaterializeResult(metadata={"summary": "The warehouse is behind the lake."})
-    stories, failure = announce(workbench.home, workbench.settings, workbench.is_recorded)
+    summaries, failure = announce(writer.home, writer.settings, writer.is_recorded)
     if failure:
         context.log.warning(f"{failure.origin}: {failure.message}")
-        workbench.summary.problems.append(failure)
-    summary = "\n\n".join(each.text for each in stories) or "No new release."
-    details = dg.MetadataValue.json([each.payload() for each in stories])
+        writer.summary.problems.append(failure)
+    summary = "\n\n".join(summary.text for summary in summaries) or "No new release."
+    details = dg.MetadataValue.json([summary.payload() for summary in summaries])
     return dg.MaterializeResult(metadata={"summary": summary, "releases": details})
 
 
-def _rows(staged: Staged) -> dict[str, int]:
+def _rows(staged: StagedWarehouse) -> dict[str, int]:
     live = staged.manifest.snapshots
-    rows = {table.name: sum(each.rows(table.name) for each in live) for table in TABLES}
+    rows = {table.name: sum(snapshot.rows(table.name) for snapshot in live) for table in TABLES}
     return {"dagster/row_count": sum(rows.values()), **rows}
 
 

@@ -1,4 +1,4 @@
-"""The job, and what starts it when nobody is there."""
+"""The job, and the schedule and sensor that start it."""
 
 import time
 from collections.abc import Callable
@@ -21,7 +21,7 @@ JOB = dg.define_asset_job(
     executor_def=dg.in_process_executor,
     description="Reads the inputs and publishes the warehouse.",
 )
-_ABOUT_TO_RUN = [dg.DagsterRunStatus[each] for each in ("QUEUED", "NOT_STARTED", "STARTING")]
+_ABOUT_TO_RUN = [dg.DagsterRunStatus[status] for status in ("QUEUED", "NOT_STARTED", "STARTING")]
 _START_SECONDS = 300
 
 
@@ -44,6 +44,7 @@ def check_cron(settings: Settings) -> None:
 
 
 def schedule(home: Home, read_settings: Callable[[], Settings]) -> dg.ScheduleDefinition:
+    """Build the schedule, which looks for new releases."""
     at_start = read_settings()
     check_cron(at_start)
 
@@ -59,7 +60,7 @@ def schedule(home: Home, read_settings: Callable[[], Settings]) -> dg.ScheduleDe
         from sigmart_pipelines.defs.ticks import scheduled_work
 
         settings = read_settings()
-        work = scheduled_work(settings.applied_to(home), settings, time.time())
+        work = scheduled_work(settings.apply_to(home), settings, time.time())
         requests = [_request(specs, str(place)) for place, specs in enumerate(work.runs)]
         return requests or dg.SkipReason("Nothing is new.")
 
@@ -67,6 +68,8 @@ def schedule(home: Home, read_settings: Callable[[], Settings]) -> dg.ScheduleDe
 
 
 def sensor(home: Home, read_settings: Callable[[], Settings]) -> dg.SensorDefinition:
+    """Build the sensor, which watches files and folders."""
+
     @dg.sensor(
         name="sigmart_sensor",
         description="Loads inputs once they have stopped changing, and retries what failed.",
@@ -77,7 +80,7 @@ def sensor(home: Home, read_settings: Callable[[], Settings]) -> dg.SensorDefini
     def tick(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
         try:
             settings = read_settings()
-            return _look(context, settings.applied_to(home), settings)
+            return _evaluate_sensor(context, settings.apply_to(home), settings)
         except SigmartError as error:
             if context.cursor != str(error):  # said once, not on every tick
                 context.log.error(str(error))
@@ -87,7 +90,7 @@ def sensor(home: Home, read_settings: Callable[[], Settings]) -> dg.SensorDefini
     return tick
 
 
-def _look(
+def _evaluate_sensor(
     context: dg.SensorEvaluationContext, home: Home, settings: Settings
 ) -> dg.RunRequest | dg.SkipReason:
     from sigmart_pipelines.defs.ticks import Watcher
@@ -96,13 +99,15 @@ def _look(
     starting = context.instance.get_run_records(
         dg.RunsFilter(job_name=JOB.name, statuses=_ABOUT_TO_RUN)
     )
-    is_starting = any(now - each.create_timestamp.timestamp() < _START_SECONDS for each in starting)
+    is_starting = any(
+        now - record.create_timestamp.timestamp() < _START_SECONDS for record in starting
+    )
     if is_starting or home.is_locked():
         return dg.SkipReason("A run is under way.")
     fail_dead_runs(context.instance, home, silent_since=now - _START_SECONDS)
     catch_up(context.instance, Lake.of(home).manifest())
     watcher = Watcher(context.cursor)
-    work = watcher.look(home, settings, now)
+    work = watcher.poll(home, settings, now)
     context.update_cursor(watcher.cursor)
     if work.runs:
         return _request(work.runs[0])

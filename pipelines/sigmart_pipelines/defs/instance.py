@@ -24,10 +24,11 @@ retention:
       skipped: 2
 """
 _LAUNCHER_TAG = ".dagster/grpc_info"
-_UNFINISHED = [dg.DagsterRunStatus[each] for each in ("STARTING", "STARTED", "CANCELING")]
+_UNFINISHED = [dg.DagsterRunStatus[status] for status in ("STARTING", "STARTED", "CANCELING")]
 
 
 def create_instance(home: Home) -> dg.DagsterInstance:
+    """Open the home's Dagster instance, creating it if necessary."""
     try:
         home.dagster.mkdir(parents=True, exist_ok=True)
         # Two processes that set up one new instance at once can crash.
@@ -41,7 +42,7 @@ def create_instance(home: Home) -> dg.DagsterInstance:
 
 @contextmanager
 def open_instance(home: Home) -> Iterator[dg.DagsterInstance]:
-    """The one that `serve` made, so that the run shows in its UI; else one in memory."""
+    """Open the instance that `serve` made, so that the run shows in its UI; else one in memory."""
     if home.dagster.exists():
         with _explained(home), create_instance(home) as instance:
             yield instance
@@ -69,25 +70,25 @@ def _explained(home: Home) -> Iterator[None]:
 
 
 def cancel_launched_runs(instance: dg.DagsterInstance, seconds: float) -> None:
-    """Those of the daemon and the UI, which would outlive them. `sigmart run` is left alone."""
+    """Cancel the runs of the daemon and the UI, which would otherwise outlive them."""
 
     def launched() -> list[dg.DagsterRun]:
         runs = instance.get_runs(dg.RunsFilter(statuses=_UNFINISHED))
-        return [each for each in runs if _LAUNCHER_TAG in each.tags]
+        return [run for run in runs if _LAUNCHER_TAG in run.tags]
 
-    told = set()
+    stated = set()
     deadline = time.monotonic() + seconds
     while (runs := launched()) and time.monotonic() < deadline:
         for run in runs:
-            if run.run_id not in told:
-                told.add(run.run_id)
+            if run.run_id not in stated:
+                stated.add(run.run_id)
                 with suppress(dg.DagsterError):  # it has ended, and so has its code server
                     instance.run_launcher.terminate(run.run_id)
         time.sleep(0.2)
 
 
 def fail_dead_runs(instance: dg.DagsterInstance, home: Home, silent_since: float) -> None:
-    """Only while the home's lock is free. Killed runs would fill Dagster's queue for good."""
+    """Mark killed runs as failed, or they would fill the queue. The lock must be free."""
     if instance.is_ephemeral or Path(instance.root_directory).resolve() != home.dagster:
         return  # a team's own instance, whose runs are not for sigmart to judge
     for record in instance.get_run_records(dg.RunsFilter(statuses=_UNFINISHED)):

@@ -26,17 +26,21 @@ def partition_key(snapshot: Snapshot) -> str:
 
 def inputs_of(manifest: Manifest, keys: Collection[str]) -> list[InputSpec]:
     """The inputs that the partitions were read from."""
-    ids = {each.snapshot_id for each in manifest.snapshots if partition_key(each) in keys}
+    ids = {
+        snapshot.snapshot_id for snapshot in manifest.snapshots if partition_key(snapshot) in keys
+    }
     # A range or a lock file has no fingerprint; each of its releases has a receipt of its own.
-    read = [each for each in manifest.receipts if each.fingerprint]
-    return [each.input.as_standing() for each in read if ids.intersection(each.snapshot_ids)]
+    read = [record for record in manifest.records if record.fingerprint]
+    return [
+        record.input.as_configured() for record in read if ids.intersection(record.snapshot_ids)
+    ]
 
 
 def materializations(
     instance: dg.DagsterInstance, snapshots: Iterable[Snapshot]
 ) -> list[dg.AssetMaterialization]:
     """Adds the snapshots' partitions to the instance, and describes each for both assets."""
-    by_key = {partition_key(each): each for each in snapshots}
+    by_key = {partition_key(snapshot): snapshot for snapshot in snapshots}
     instance.add_dynamic_partitions(PARTITIONS_NAME, list(by_key))
     events = []
     for key, snapshot in by_key.items():
@@ -59,7 +63,11 @@ def catch_up(instance: dg.DagsterInstance, manifest: Manifest) -> None:
     """Tell an instance of the snapshots that were loaded, or removed, without it."""
     instance.add_dynamic_partitions(PARTITIONS_NAME, [CONFIGURED_INPUTS])
     known = set(instance.get_dynamic_partitions(PARTITIONS_NAME))
-    live = {partition_key(each): each for each in manifest.snapshots if each.source != USAGE}
+    live = {
+        partition_key(snapshot): snapshot
+        for snapshot in manifest.snapshots
+        if snapshot.source != USAGE
+    }
     for key in known - live.keys() - {CONFIGURED_INPUTS}:
         instance.delete_dynamic_partition(PARTITIONS_NAME, key)
     unknown = [snapshot for key, snapshot in live.items() if key not in known]

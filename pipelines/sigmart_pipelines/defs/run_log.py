@@ -1,4 +1,4 @@
-"""What `serve` tells the terminal of the runs, which are other processes."""
+"""The lines that `serve` prints about its runs, which are other processes."""
 
 from collections.abc import Iterator
 
@@ -14,14 +14,16 @@ _MAX_LABELS = 10
 _NEWS = dg.AssetKey("release_news")
 
 
-class Bulletin:
+class RunLog:
+    """Follows the runs of a Dagster instance."""
+
     def __init__(self, home: Home, instance: dg.DagsterInstance, address: str) -> None:
         self._home, self._instance, self._address = home, instance, address
         self._statuses = self._recent()
         self._loaded = self._labels()
 
     def lines(self) -> Iterator[str]:
-        """What has happened since it was last asked."""
+        """Yield what has happened since the last call."""
         before, self._statuses = self._statuses, self._recent()
         for run_id, status in self._statuses.items():
             if status == before.get(run_id):
@@ -30,18 +32,23 @@ class Bulletin:
             if status == dg.DagsterRunStatus.STARTED:
                 yield f"A run has started: {page}"
             elif status == dg.DagsterRunStatus.SUCCESS:
-                yield self._gains()
+                yield self._loaded_message()
                 yield from self._news(run_id)
             elif status == dg.DagsterRunStatus.FAILURE:
                 yield f"A run has failed: {page}"
 
     def _recent(self) -> dict[str, dg.DagsterRunStatus]:
-        return {e.run_id: e.status for e in reversed(self._instance.get_runs(limit=_RECENT_RUNS))}
+        return {
+            run.run_id: run.status for run in reversed(self._instance.get_runs(limit=_RECENT_RUNS))
+        }
 
     def _labels(self) -> dict[str, str]:
-        return {e.snapshot_id: e.label for e in Lake.of(self._home).manifest().snapshots}
+        return {
+            snapshot.snapshot_id: snapshot.label
+            for snapshot in Lake.of(self._home).manifest().snapshots
+        }
 
-    def _gains(self) -> str:
+    def _loaded_message(self) -> str:
         try:
             before, self._loaded = self._loaded, self._labels()
         except SigmartError:  # the sensor reports it, and it must not stop the server

@@ -6,65 +6,74 @@ from typing import TYPE_CHECKING, Any
 
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.load.gc_tuning import gc_paused, promote_to_old_generation
-from sigmart_pipelines.load.plan.configured_inputs import expand_globs, loose_end, with_outdated
-from sigmart_pipelines.load.plan.ingest_cache import current_receipts
-from sigmart_pipelines.load.summary import Progress, Summary
+from sigmart_pipelines.load.plan.configured_inputs import (
+    expand_globs,
+    pending_run_reason,
+    with_outdated,
+)
+from sigmart_pipelines.load.plan.ingest_cache import current_records
+from sigmart_pipelines.load.summary import Progress, RunSummary
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.manifest import InputSpec
 
 if TYPE_CHECKING:
-    from sigmart_pipelines.defs.writer import Workbench
+    from sigmart_pipelines.defs.writer import WarehouseWriter
 
 
-def run(home: Home, specs: Sequence[InputSpec], settings: Settings, progress: Progress) -> Summary:
-    home = settings.applied_to(home)
+def run(
+    home: Home, specs: Sequence[InputSpec], settings: Settings, progress: Progress
+) -> RunSummary:
+    """Load the inputs through the Dagster job, unless none has changed."""
+    home = settings.apply_to(home)
     manifest = Lake.of(home).manifest()
     found = expand_globs(specs)
-    if all(each.is_standing for each in specs):
+    if all(spec.from_config for spec in specs):
         found = with_outdated(found, manifest, settings)
     if specs and not found:
         raise SigmartError(specs[0].location, "no file matches this pattern", "Check the path.")
     return idle_summary(home, found, settings) or _materialize(home, found, settings, progress)
 
 
-def idle_summary(home: Home, specs: Sequence[InputSpec], settings: Settings) -> Summary | None:
-    """None if there is work. Imports nothing heavy, since most runs end here."""
-    home = settings.applied_to(home)
+def idle_summary(home: Home, specs: Sequence[InputSpec], settings: Settings) -> RunSummary | None:
+    """Summarize a run that has nothing to do; None if there is work. Imports nothing heavy."""
+    home = settings.apply_to(home)
     manifest = Lake.of(home).manifest()
-    if loose_end(home, manifest, settings):
+    if pending_run_reason(home, manifest, settings):
         return None
-    receipts = current_receipts(manifest, specs, settings.limits)
-    if receipts.keys() != set(specs):
+    records = current_records(manifest, specs, settings.limits)
+    if records.keys() != set(specs):
         return None
-    return Summary.of_unchanged(manifest, receipts.values())
+    return RunSummary.of_unchanged(manifest, records.values())
 
 
 def _materialize(
     home: Home, specs: Sequence[InputSpec], settings: Settings, progress: Progress
-) -> Summary:
+) -> RunSummary:
     progress("Starting", 0, 0)
-    with held(home, settings, progress) as workbench:
+    with locked_writer(home, settings, progress) as writer:
         from sigmart_pipelines.defs.assets import ingest_config
         from sigmart_pipelines.defs.automation import JOB
 
-        return execute(workbench, JOB.name, ingest_config(specs))
+        return execute(writer, JOB.name, ingest_config(specs))
 
 
 @contextmanager
-def held(home: Home, settings: Settings, progress: Progress) -> Iterator["Workbench"]:
-    """Enter it before importing Dagster: the next DuckDB file is begun meanwhile."""
+def locked_writer(
+    home: Home, settings: Settings, progress: Progress
+) -> Iterator["WarehouseWriter"]:
+    """Lock the home. Enter it before importing Dagster, so the copy overlaps that import."""
     with gc_paused():
-        from sigmart_pipelines.defs.writer import Workbench
+        from sigmart_pipelines.defs.writer import WarehouseWriter
 
-        with Workbench(home, settings, progress).held() as workbench:
-            yield workbench
+        with WarehouseWriter(home, settings, progress).locked() as writer:
+            yield writer
         promote_to_old_generation()  # a command is about to end, and need not wait for it
 
 
-def execute(workbench: "Workbench", job: str, ops_config: Mapping[str, Any]) -> Summary:
-    """Run one job here and now."""
+def execute(writer: "WarehouseWriter", job: str, ops_config: Mapping[str, Any]) -> RunSummary:
+    """Run a job in this process."""
     import dagster as dg
 
     from sigmart_pipelines.defs.assets import ASSETS, NothingLoaded
@@ -73,11 +82,11 @@ def execute(workbench: "Workbench", job: str, ops_config: Mapping[str, Any]) -> 
     from sigmart_pipelines.defs.usage import USAGE_JOB
 
     # Nothing is passed between steps, and the default manager is slow to import.
-    resources = {"workbench": workbench, "io_manager": dg.mem_io_manager}
+    resources = {"writer": writer, "io_manager": dg.mem_io_manager}
     definitions = dg.Definitions(ASSETS, jobs=[JOB, USAGE_JOB], resources=resources)
     config = {"ops": ops_config, "loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
-    with open_instance(workbench.home) as instance:
-        workbench.is_recorded = not instance.is_ephemeral
+    with open_instance(writer.home) as instance:
+        writer.is_recorded = not instance.is_ephemeral
         promote_to_old_generation()  # all so far is imports
         try:
             definitions.resolve_job_def(job).execute_in_process(config, instance=instance)
@@ -88,5 +97,5 @@ def execute(workbench: "Workbench", job: str, ops_config: Mapping[str, Any]) -> 
         except dg.DagsterUserCodeExecutionError as error:
             raise error.user_exception from None
         except dg.DagsterError as error:
-            raise workbench.check_failure() or error from None
-    return workbench.summary
+            raise writer.check_failure() or error from None
+    return writer.summary

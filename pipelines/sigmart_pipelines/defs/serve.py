@@ -16,7 +16,7 @@ from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs.automation import check_cron
 from sigmart_pipelines.defs.instance import cancel_launched_runs, create_instance, fail_dead_runs
 from sigmart_pipelines.defs.partitions import catch_up
-from sigmart_pipelines.defs.run_log import Bulletin
+from sigmart_pipelines.defs.run_log import RunLog
 from sigmart_warehouse.core.atomic_files import write_atomically
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home, write_failure
@@ -38,7 +38,7 @@ def serve_dagster(
     _refuse_busy_port(port)
     manifest = Lake.of(home).manifest()
     with create_instance(home) as instance, _only_server(home):
-        quieten_runs(home, instance)
+        hide_debug_logs(home, instance)
         catch_up(instance, manifest)
         if not home.is_locked():
             fail_dead_runs(instance, home, silent_since=time.time())
@@ -46,19 +46,21 @@ def serve_dagster(
             if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
                 signal.signal(getattr(signal, name), signal.default_int_handler)
         address = f"http://{_HOST}:{port}/"
-        bulletin = Bulletin(home, instance, address)
+        run_log = RunLog(home, instance, address)
         say(f"Dagster is starting at {address} (Ctrl-C stops it)")
         children = _start(home, settings, module, port)
         try:
-            while not (ended := [name for name, e in children.items() if e.poll() is not None]):
-                for line in bulletin.lines():
+            while not (
+                ended := [name for name, process in children.items() if process.poll() is not None]
+            ):
+                for line in run_log.lines():
                     say(f"{time.strftime('%F %T')} {line}")
                 time.sleep(_POLL_SECONDS)
             raise SigmartError(ended[0], "stopped", "See its messages above, and serve again.")
         except KeyboardInterrupt:
             say("Stopping")
         finally:
-            with suppress(KeyboardInterrupt):  # a second one asks for haste
+            with suppress(KeyboardInterrupt):  # a second Ctrl-C skips the wait
                 _stop(children, instance)
             for child in children.values():
                 child.kill()
@@ -80,15 +82,15 @@ def _only_server(home: Home) -> Iterator[None]:
         lock.acquire(blocking=False)
     except Timeout:
         remedy = "Stop the other `sigmart serve`, or choose another --home."
-        raise SigmartError(home.root, "is being served already", remedy) from None
+        raise SigmartError(home.root, "is already being served", remedy) from None
     try:
         yield
     finally:
         lock.release()
 
 
-def quieten_runs(home: Home, instance: dg.DagsterInstance) -> None:
-    """Without a level of its own, a run prints each event as a DEBUG line. The UI keeps them."""
+def hide_debug_logs(home: Home, instance: dg.DagsterInstance) -> None:
+    """Set a log level, without which a run prints each event as a DEBUG line."""
     if instance.get_settings("python_logs"):
         return
     path = home.dagster / "dagster.yaml"

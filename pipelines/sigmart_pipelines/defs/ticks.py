@@ -1,4 +1,4 @@
-"""What the sensor and the schedule decide, apart from Dagster."""
+"""Decides which runs the sensor and the schedule request. It does not import Dagster."""
 
 import json
 from collections.abc import Sequence
@@ -7,10 +7,10 @@ from dataclasses import asdict, dataclass, field
 
 from sigmart_pipelines.config.input_specs import is_requirement
 from sigmart_pipelines.config.settings import Settings
-from sigmart_pipelines.load.plan.configured_inputs import loose_end, standing_inputs
+from sigmart_pipelines.load.plan.configured_inputs import configured_inputs, pending_run_reason
 from sigmart_pipelines.load.plan.discovery import rejection
-from sigmart_pipelines.load.plan.expansion import close_ranges, expand
-from sigmart_pipelines.load.plan.ingest_cache import Receipts, current_receipts, fingerprint
+from sigmart_pipelines.load.plan.expansion import expand, resolve_ranges
+from sigmart_pipelines.load.plan.ingest_cache import IngestCache, current_records, fingerprint
 from sigmart_pipelines.sources.files.entry import Entry
 from sigmart_pipelines.sources.files.walk import list_files
 from sigmart_pipelines.sources.index.client import Index
@@ -24,37 +24,38 @@ from sigmart_warehouse.lake.manifest import InputSpec, Manifest
 FIRST_RETRY_SECONDS = 60
 LONGEST_RETRY_SECONDS = 3600
 LONGEST_SETTLING_SECONDS = 900  # a log file in a watched folder must not hold it up for ever
+_PENDING_RUN = "pending run"  # the cursor's key for a run that no input asks for
 _INDEX_SECONDS = 40  # Dagster gives a tick 60
 
 
 @dataclass
-class Work:
-    """Files and releases are for separate runs, so that a slow index holds up no file."""
+class PendingWork:
+    """The inputs to load. Files and releases get separate runs, so a slow index delays no file."""
 
     files: list[InputSpec] = field(default_factory=list)
     releases: list[InputSpec] = field(default_factory=list)
-    loose_end: str | None = None
+    run_reason: str | None = None
 
     @property
     def runs(self) -> list[list[InputSpec]]:
-        """The inputs of each."""
-        runs = [each for each in (self.files, self.releases) if each]
-        return runs or ([[]] if self.loose_end else [])
+        """The inputs of each run to request."""
+        runs = [spec for spec in (self.files, self.releases) if spec]
+        return runs or ([[]] if self.run_reason else [])
 
 
-class _Survey:
-    """The standing inputs that are not loaded as they are now. Never asks the index."""
+class _PendingInputs:
+    """The configured inputs that are new or have changed. It never asks the package index."""
 
     def __init__(self, home: Home, settings: Settings) -> None:
         self.manifest = manifest = Lake.of(home).manifest()
-        self.loose_end = loose_end(home, manifest, settings) if manifest.number else None
-        specs = standing_inputs(settings, manifest)
+        self.run_reason = pending_run_reason(home, manifest, settings) if manifest.number else None
+        specs = configured_inputs(settings, manifest)
         self.fetched = [
             spec
-            for spec, each in expand(specs).items()
-            if each.open_range or any(each.parts.values())
+            for spec, expansion in expand(specs).items()
+            if expansion.open_range or any(expansion.parts.values())
         ]
-        current = current_receipts(manifest, specs, settings.limits, ask_index=False)
+        current = current_records(manifest, specs, settings.limits, ask_index=False)
         self.due: dict[InputSpec, list[Entry]] = {}
         for spec in specs:
             if spec not in current and (files := self._files(spec, settings)) is not None:
@@ -70,25 +71,26 @@ class _Survey:
             return None if rejection(error) in self.manifest.problems else []
 
 
-def scheduled_work(home: Home, settings: Settings, now: float) -> Work:
-    survey = _Survey(home, settings)
+def scheduled_work(home: Home, settings: Settings, now: float) -> PendingWork:
+    """Decide what the schedule loads: settled files, and new releases on the package index."""
+    pending = _PendingInputs(home, settings)
     files = [
         spec
-        for spec, entries in survey.due.items()
-        if spec not in survey.fetched
+        for spec, entries in pending.due.items()
+        if spec not in pending.fetched
         and all(
-            abs(now - each.modified / 1e9) >= settings.sensor.settle_seconds for each in entries
+            abs(now - entry.modified / 1e9) >= settings.sensor.settle_seconds for entry in entries
         )
     ]
     pool = ThreadPoolExecutor(1)
     try:
-        asking = pool.submit(_with_new_answer, survey.fetched, survey.manifest, settings)
+        asking = pool.submit(_with_new_answer, pending.fetched, pending.manifest, settings)
         releases = asking.result(_INDEX_SECONDS)
     except TimeoutError:
-        releases = survey.fetched  # a run has the time
+        releases = pending.fetched  # a run has the time
     finally:
         pool.shutdown(wait=False)
-    return Work(files, releases, None if home.is_locked() else survey.loose_end)
+    return PendingWork(files, releases, None if home.is_locked() else pending.run_reason)
 
 
 def _with_new_answer(
@@ -97,20 +99,23 @@ def _with_new_answer(
     """Those for which the index has a release to load, or a problem that is not yet on record."""
     if not specs:
         return []
-    index, receipts = Index(), Receipts(manifest, settings.limits)
+    index, records = Index(), IngestCache(manifest, settings.limits)
     expansions = expand(specs)
-    close_ranges(expansions, index)
+    resolve_ranges(expansions, index)
     reported = set(manifest.problems)
     down = {
-        each.input for each in manifest.receipts for p in each.problems if p.code == UNREACHABLE
+        record.input
+        for record in manifest.records
+        for p in record.problems
+        if p.code == UNREACHABLE
     }
     due = []
     for spec, expansion in expansions.items():
-        pins = [pin for part, pin in expansion.parts.items() if pin and not receipts.of_part(part)]
+        pins = [pin for part, pin in expansion.parts.items() if pin and not records.lookup(part)]
         answers = list(map_in_threads(index.locate, pins))
-        refusals = [fetch_problem(each) for each in answers if isinstance(each, InputError)]
+        refusals = [fetch_problem(answer) for answer in answers if isinstance(answer, InputError)]
         problems = [*expansion.problems, *refusals]
-        is_back = spec in down and all(each.code != UNREACHABLE for each in problems)
+        is_back = spec in down and all(problem.code != UNREACHABLE for problem in problems)
         if len(refusals) < len(answers) or is_back or not reported.issuperset(problems):
             due.append(spec)
     return due
@@ -127,39 +132,43 @@ class _Watch:
 
 
 class Watcher:
-    """The sensor's memory, which Dagster keeps between ticks as a cursor."""
+    """The sensor's state, which Dagster keeps between ticks as a cursor."""
 
     def __init__(self, cursor: str | None) -> None:
         try:
-            self._watches = {key: _Watch(**each) for key, each in json.loads(cursor or "").items()}
+            self._watches = {
+                key: _Watch(**stored) for key, stored in json.loads(cursor or "").items()
+            }
         except (ValueError, TypeError, AttributeError):  # a person can edit it in the UI
             self._watches = {}
 
     @property
     def cursor(self) -> str:
-        return json.dumps({key: asdict(each) for key, each in self._watches.items()})
+        """The state as text."""
+        return json.dumps({key: asdict(watch) for key, watch in self._watches.items()})
 
     @property
     def waiting(self) -> int:
+        """The number of inputs that are still changing or waiting for a retry."""
         return len(self._watches)
 
-    def look(self, home: Home, settings: Settings, now: float) -> Work:
-        """One run's worth. What is still due after its run is asked for at growing intervals."""
-        survey = _Survey(home, settings)
-        states = {ascii(spec): fingerprint(spec, files) for spec, files in survey.due.items()}
-        if survey.loose_end:
-            states["loose end"] = survey.loose_end
+    def poll(self, home: Home, settings: Settings, now: float) -> PendingWork:
+        """Choose the work for one run. What is still due afterwards is retried ever less often."""
+        pending = _PendingInputs(home, settings)
+        states = {ascii(spec): fingerprint(spec, files) for spec, files in pending.due.items()}
+        if pending.run_reason:
+            states[_PENDING_RUN] = pending.run_reason
         self._watches = {
             key: self._seen(key, state, now, settings.sensor.settle_seconds)
             for key, state in states.items()
         }
-        ready = {key for key, each in self._watches.items() if each.next_try <= now}
-        specs = [each for each in survey.due if ascii(each) in ready]
-        work = Work(files=[each for each in specs if each not in survey.fetched])
+        ready = {key for key, watch in self._watches.items() if watch.next_try <= now}
+        specs = [spec for spec in pending.due if ascii(spec) in ready]
+        work = PendingWork(files=[spec for spec in specs if spec not in pending.fetched])
         work.releases = [] if work.files else specs
-        if "loose end" in ready:
-            work.loose_end = survey.loose_end
-        for key in ready & {"loose end", *map(ascii, work.files + work.releases)}:
+        if _PENDING_RUN in ready:
+            work.run_reason = pending.run_reason
+        for key in ready & {_PENDING_RUN, *map(ascii, work.files + work.releases)}:
             watch = self._watches[key]
             pause = min(FIRST_RETRY_SECONDS * 2 ** min(watch.tries, 20), LONGEST_RETRY_SECONDS)
             self._watches[key] = _Watch(watch.state, now, now + pause, watch.tries + 1)

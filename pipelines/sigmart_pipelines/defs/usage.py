@@ -2,7 +2,7 @@
 
 import dagster as dg
 
-from sigmart_pipelines.defs.writer import Workbench
+from sigmart_pipelines.defs.writer import WarehouseWriter
 from sigmart_warehouse.lake.manifest import Problem
 
 
@@ -15,18 +15,18 @@ class UsageConfig(dg.Config):
 
 @dg.asset(deps=["parquet_lake"], group_name="usage", kinds={"polars", "parquet"})
 def call_sites(
-    config: UsageConfig, workbench: dg.ResourceParam[Workbench]
+    config: UsageConfig, writer: dg.ResourceParam[WarehouseWriter]
 ) -> dg.MaterializeResult[None]:
     """Where a project uses a library, with the arguments of each call."""
     from sigmart_pipelines.impact.storing import store_usage
 
     if not config.paths:
         return dg.MaterializeResult()
-    workbench.progress("Scanning", 0, 0)
-    admission, skipped = store_usage(workbench.lake, config.paths, config.against_id)
-    workbench.summary.admissions.append(admission)
-    workbench.summary.problems += [
-        Problem(each.place, "warning", "not_scanned", each.message) for each in skipped
+    writer.progress("Scanning", 0, 0)
+    admission, skipped = store_usage(writer.lake, config.paths, config.against_id)
+    writer.summary.admissions.append(admission)
+    writer.summary.problems += [
+        Problem(file.place, "warning", "not_scanned", file.message) for file in skipped
     ]
     rows = admission.snapshot.rows("call_sites")
     return dg.MaterializeResult(

@@ -1,38 +1,44 @@
-"""What a run did, and how it tells of its progress."""
+"""The result of a run, and its progress callback."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from sigmart_warehouse.lake.admission import Admission
-from sigmart_warehouse.lake.manifest import Manifest, Problem, Receipt
+from sigmart_warehouse.lake.manifest import IngestRecord, Manifest, Problem
 
 Progress = Callable[[str, int, int], None]  # what is being done, steps done, steps in all
 
 
 def no_progress(activity: str, done: int, total: int) -> None:
+    """Ignore a progress report."""
     pass
 
 
 @dataclass
-class Summary:
+class RunSummary:
+    """What a run loaded, and the problems that it met."""
+
     admissions: list[Admission] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     is_published: bool = False  # a new DuckDB file was swapped in
 
     @classmethod
-    def of_unchanged(cls, manifest: Manifest, receipts: Iterable[Receipt]) -> "Summary":
-        live = {each.snapshot_id: each for each in manifest.snapshots}
+    def of_unchanged(cls, manifest: Manifest, records: Iterable[IngestRecord]) -> "RunSummary":
+        """Summarize inputs that did not need to be read again."""
+        live = {snapshot.snapshot_id: snapshot for snapshot in manifest.snapshots}
         summary = cls()
-        for receipt in receipts:
-            kept = [live[each] for each in receipt.snapshot_ids if each in live]
-            summary.admissions += [Admission("unchanged", each) for each in kept]
-            summary.problems += receipt.problems
+        for record in records:
+            kept = [live[snapshot_id] for snapshot_id in record.snapshot_ids if snapshot_id in live]
+            summary.admissions += [Admission("unchanged", snapshot) for snapshot in kept]
+            summary.problems += record.problems
         return summary
 
     @property
     def changes(self) -> list[Admission]:
-        return [each for each in self.admissions if each.outcome != "unchanged"]
+        """The snapshots that were added or replaced."""
+        return [admission for admission in self.admissions if admission.outcome != "unchanged"]
 
     @property
     def rejected(self) -> list[Problem]:
-        return [each for each in self.problems if each.severity == "error"]
+        """The inputs that could not be loaded."""
+        return [problem for problem in self.problems if problem.severity == "error"]

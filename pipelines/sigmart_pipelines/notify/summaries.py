@@ -13,8 +13,13 @@ from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.manifest import Problem
-from sigmart_warehouse.lake.new_releases import NewRelease, loaded_marks, mark_of, new_releases
-from sigmart_warehouse.query.selection import best_pair, loaded_releases, snapshots_of
+from sigmart_warehouse.lake.new_releases import (
+    NewRelease,
+    announcement_key,
+    loaded_announcement_keys,
+    new_releases,
+)
+from sigmart_warehouse.query.selection import best_pair, library_snapshots, snapshots_of_release
 
 _LINES_IN_TEXT = 10
 _ROWS_IN_PAYLOAD = 100
@@ -22,35 +27,42 @@ _FIELDS = ("name", "change", "severity", "param", "old", "new")
 
 
 @dataclass(frozen=True)
-class Story:
+class ReleaseSummary:
+    """What a new release changes compared with the one before it."""
+
     release: NewRelease
-    changes: list[Change]  # the worst first
+    changes: list[Change]  # the most severe first
 
     @property
     def counts(self) -> dict[str, int]:
-        counts = Counter(each.severity for each in self.changes)
-        unproven = sum(not each.is_proven for each in self.changes)
-        return {e: counts[e] for e in ("breaking", "silent", "info")} | {"unproven": unproven}
+        """The number of changes of each severity, and of unproven ones."""
+        counts = Counter(change.severity for change in self.changes)
+        unproven = sum(not change.is_proven for change in self.changes)
+        return {severity: counts[severity] for severity in ("breaking", "silent", "info")} | {
+            "unproven": unproven
+        }
 
     @property
     def notable(self) -> list[Change]:
-        """Changed defaults come first: a removal announces itself, and they do not."""
-        rows = [each for each in self.changes if each.severity != "info"]
-        return sorted(rows, key=lambda each: each.change != "default_changed")
+        """The changes to list. Changed defaults come first, because they raise no error."""
+        rows = [change for change in self.changes if change.severity != "info"]
+        return sorted(rows, key=lambda change: change.change != "default_changed")
 
     @property
     def text(self) -> str:
+        """The summary for people to read."""
         release, counts = self.release, self.counts
         lines = [
             f"{release.library} {release.version} against {release.previous}: "
             f"{counts['breaking']} breaking, {counts['silent']} silent, {counts['info']} other "
             "changes" + (f", of which {counts['unproven']} unproven" if counts["unproven"] else "")
         ]
-        lines += [f"- {_describe(each)}" for each in self.notable[:_LINES_IN_TEXT]]
+        lines += [f"- {_describe(change)}" for change in self.notable[:_LINES_IN_TEXT]]
         command = f"sigmart diff {release.library} {release.previous} {release.version}"
         return "\n".join([*lines, f"To see them all: {command} --all"])
 
     def payload(self) -> dict[str, Any]:
+        """Build the summary for programs to read."""
         return {
             "library": self.release.library,
             "old_version": self.release.previous,
@@ -70,42 +82,47 @@ def _describe(row: Change) -> str:
 
 def announce(
     home: Home, settings: Settings, is_recorded: bool
-) -> tuple[list[Story], Problem | None]:
-    """The news, and why some of it is still to be posted. Needs the home's lock.
+) -> tuple[list[ReleaseSummary], Problem | None]:
+    """Summarize and post the new releases. The caller holds the lock.
 
-    Without a webhook or a record of the run nobody would see it, so nothing is compared.
+    Also returns the problem that stopped the posting, if any. Without a webhook or a Dagster
+    history nobody would see a summary, so none is computed.
     """
     lake = Lake.of(home)
     manifest = lake.manifest()
     waiting = new_releases(manifest) if settings.webhook or is_recorded else []
-    stories = []
+    summaries = []
     for release in waiting:
         try:
-            stories.append(story := _story(home, release, settings))
+            summaries.append(summary := _summarize(home, release, settings))
             if settings.webhook:
-                _post(settings.webhook, story)
+                _post(settings.webhook, summary)
         except SigmartError as error:
-            return stories, Problem(error.subject, "warning", "news_waiting", error.explanation)
-        _mark(lake, {mark_of(release.library, release.version)})
-    if unmarked := loaded_marks(manifest) - set(manifest.announced):
+            return summaries, Problem(error.subject, "warning", "news_waiting", error.explanation)
+        _mark(lake, {announcement_key(release.library, release.version)})
+    if unmarked := loaded_announcement_keys(manifest) - set(manifest.announced):
         _mark(lake, unmarked)
-    return stories, None
+    return summaries, None
 
 
 def _mark(lake: Lake, marks: set[str]) -> None:
     lake.commit(lambda latest: replace(latest, announced=sorted(marks.union(latest.announced))))
 
 
-def _story(home: Home, release: NewRelease, settings: Settings) -> Story:
-    loaded = loaded_releases(home, release.library)
-    old, new = best_pair(*(snapshots_of(loaded, e) for e in (release.previous, release.version)))
-    return Story(release, changes_between(home, old.snapshot_id, new.snapshot_id, settings.exclude))
+def _summarize(home: Home, release: NewRelease, settings: Settings) -> ReleaseSummary:
+    loaded = library_snapshots(home, release.library)
+    old, new = best_pair(
+        *(snapshots_of_release(loaded, version) for version in (release.previous, release.version))
+    )
+    return ReleaseSummary(
+        release, changes_between(home, old.snapshot_id, new.snapshot_id, settings.exclude)
+    )
 
 
-def _post(address: str, story: Story) -> None:
+def _post(address: str, summary: ReleaseSummary) -> None:
     # Chat services read <...> as a link or a mention, and a default's text comes from a stranger.
-    text = html.escape(story.text, quote=False)
-    release = f"{story.release.library} {story.release.version}"
-    if reason := post(address, {"text": text, **story.payload()}, key=f"sigmart {release}"):
-        cause = f"did not take the news of {release} ({reason})"
+    text = html.escape(summary.text, quote=False)
+    release = f"{summary.release.library} {summary.release.version}"
+    if reason := post(address, {"text": text, **summary.payload()}, key=f"sigmart {release}"):
+        cause = f"the summary of {release} could not be delivered ({reason})"
         raise SigmartError("the webhook", cause, "Check its address; the next run tries again.")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sigmart.cli import options
-from sigmart.cli.output.terminal import Format, counted, print_rows, progress_bar, say
+from sigmart.cli.output.terminal import Format, pluralize, print_rows, progress_bar, say
 
 if TYPE_CHECKING:
     from sigmart_warehouse.analysis.findings import AuditFinding
@@ -29,7 +29,8 @@ def audit(
         ),
     ] = None,
     rule: Annotated[
-        list[str] | None, typer.Option("--rule", metavar="RULE", help="Only this rule. Repeatable.")
+        list[str] | None,
+        typer.Option("--rule", metavar="RULE", help="Run only this rule. Repeatable."),
     ] = None,
     source: options.Source = None,
     exclude: options.Exclude = None,
@@ -44,7 +45,7 @@ def audit(
     Example: sigmart audit scikit-learn 1.5.2
     """
     from sigmart.cli import checks
-    from sigmart.workflows.arguments import excluded
+    from sigmart.workflows.arguments import exclude_patterns
     from sigmart.workflows.audit import COLUMNS, obtain_audited
     from sigmart_pipelines.config.settings import configured_home
     from sigmart_warehouse.analysis.audit import (
@@ -62,7 +63,7 @@ def audit(
     with progress_bar() as progress:
         snapshot = obtain_audited(home, library, version, source, progress)
     require_stored_rules(home, rule or ())
-    everything = audit_snapshot(home, snapshot.snapshot_id, excluded(home, exclude))
+    everything = audit_snapshot(home, snapshot.snapshot_id, exclude_patterns(home, exclude))
     everything = mark_accepted(everything, entries)
     findings = [finding for finding in everything if finding.rule in rules]
 
@@ -88,7 +89,7 @@ def _summarize(label: str, findings: "list[AuditFinding]") -> None:
     counts = Counter(finding.rule for finding in findings if not finding.accepted)
     total = counts.total()
     accepted = f", and {len(findings) - total} accepted" if len(findings) > total else ""
-    say(f"{label}: {counted(total, 'finding')}{accepted}.")
+    say(f"{label}: {pluralize(total, 'finding')}{accepted}.")
     for rule, count in counts.items():
         say(f"{count:5} {rule}: {audit_rules()[rule].fields['remedy']}")
 

@@ -27,7 +27,8 @@ def report(
     page: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="ADDRESS", help="Only this page of the dashboard, as filtered. Repeatable."
+            metavar="ADDRESS",
+            help="Include only the dashboard page at this address, with its filters. Repeatable.",
         ),
     ] = None,
 ) -> None:
@@ -45,7 +46,9 @@ def superset(
     output: options.Output = Path("sigmart-superset.zip"),
     database_path: Annotated[
         str | None,
-        typer.Option(metavar="PATH", help="Where Superset sees warehouse.duckdb, if elsewhere."),
+        typer.Option(
+            metavar="PATH", help="Path of warehouse.duckdb as Superset sees it, if that differs."
+        ),
     ] = None,
 ) -> None:
     """Write a dashboard bundle for Apache Superset.

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sigmart.cli import options
-from sigmart.cli.output.terminal import Format, counted, print_rows, progress_bar, say
+from sigmart.cli.output.terminal import Format, pluralize, print_rows, progress_bar, say
 from sigmart_warehouse.core.formats import Rows
 
 if TYPE_CHECKING:
@@ -67,11 +67,11 @@ def diff(
     if format in (Format.csv, Format.json):
         print_rows(to_rows(shown, COLUMNS), format)
     elif shown:
-        print_rows(Rows(_TABLE_COLUMNS, [_table_row(each) for each in shown]), format)
+        print_rows(Rows(_TABLE_COLUMNS, [_table_row(finding) for finding in shown]), format)
     unread = unreadable_modules(home, [comparison.old.snapshot_id, comparison.new.snapshot_id])
     _summarize(comparison, all, unread)
     checks.warn_of_unread(home, comparison.old, comparison.new)
-    checks.warn_of_unused([each for each in entries if not each.rule], comparison.changes)
+    checks.warn_of_unused([entry for entry in entries if not entry.rule], comparison.changes)
     checks.exit_if_failed(threshold, comparison.changes)
     checks.exit_if_unread(home, threshold, comparison.new, exclude)
 
@@ -80,7 +80,7 @@ def _table_row(finding: "Change") -> tuple[str, ...]:
     others = len(finding.names) - 1
     notes = [
         finding.note,
-        counted(others, "more name") if others else None,
+        pluralize(others, "more name") if others else None,
         finding.accepted and f"accepted: {finding.accepted}",
     ]
     cells = {**vars(finding), "note": "; ".join(filter(None, notes))}
@@ -89,10 +89,10 @@ def _table_row(finding: "Change") -> tuple[str, ...]:
 
 def _summarize(comparison: "Comparison", everything: bool, unread: list[str]) -> None:
     old, new, findings = comparison
-    open_findings = [each for each in findings if not each.accepted]
-    counts = Counter(each.severity for each in open_findings)
+    open_findings = [finding for finding in findings if not finding.accepted]
+    counts = Counter(finding.severity for finding in open_findings)
     counts["accepted"] = len(findings) - len(open_findings)
-    parts = [f"{counts[each]} {each}" for each in ("breaking", "silent", "info")]
+    parts = [f"{counts[severity]} {severity}" for severity in ("breaking", "silent", "info")]
     parts += [f"{counts['accepted']} accepted"] * bool(counts["accepted"])
     has_hidden = not everything and any(not change.is_shown_by_default for change in findings)
     hint = " --all shows every row." if has_hidden else ""
@@ -104,7 +104,7 @@ def _summarize(comparison: "Comparison", everything: bool, unread: list[str]) ->
             f"Not compared, as they could not be read: {', '.join(unread[:5])}{more}. "
             "Only --fail-on unreadable_module fails on that."
         )
-    if unproven := sum(not each.is_proven for each in open_findings):
+    if unproven := sum(not finding.is_proven for finding in open_findings):
         say(f"To check by hand: {unproven} of the info rows, which are not proven.")
     if "mypy" in (old.source, new.source):
         say("A mypy cache does not contain default values, so they were not compared.")

@@ -35,7 +35,7 @@ def export(
         str | None,
         typer.Option(
             metavar="<catalog|csv|parquet>",
-            help="What to write. Default: by the file's ending, else a JSON signature catalog.",
+            help="What to write. Default: by the file's extension, else a JSON signature catalog.",
         ),
     ] = None,
 ) -> None:
@@ -44,12 +44,14 @@ def export(
     Example: sigmart export sklearn 1.5.2 -o sklearn.json
     """
     from sigmart.workflows import output_files
-    from sigmart.workflows.export import choose, format_for, render
+    from sigmart.workflows.export import choose_format, choose_snapshot, render
 
-    format = format_for(output, format, table)
+    format = choose_format(output, format, table)
     if format == "parquet" and not output and sys.stdout.isatty():
-        raise SigmartError("export", "Parquet is not for a terminal", "Name a file with -o.")
-    release = choose(context.obj, library, version, source)
+        raise SigmartError(
+            "export", "Parquet cannot be printed to a terminal", "Name a file with -o."
+        )
+    release = choose_snapshot(context.obj, library, version, source)
     data = render(context.obj, release, format, table)
     if output:
         output_files.save(context.obj, output, data)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sigmart.cli import options
-from sigmart.cli.output.terminal import Format, counted, print_rows, progress_bar, say, warn
+from sigmart.cli.output.terminal import Format, pluralize, print_rows, progress_bar, say, warn
 
 if TYPE_CHECKING:
     from sigmart.workflows.impact import Assessment
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 
 class ImpactFormat(StrEnum):
+    """The output formats of `impact`."""
+
     table = "table"
     csv = "csv"
     json = "json"
@@ -28,18 +30,22 @@ def impact(
     paths: options.Paths,
     upgrade: Annotated[
         tuple[str, str, str] | None,
-        typer.Option(metavar="LIBRARY OLD NEW", help="The library and its two releases."),
+        typer.Option(
+            metavar="LIBRARY OLD NEW", help="The library, its old version and its new version."
+        ),
     ] = None,
     lock: Annotated[
         tuple[str, str] | None,
         typer.Option(
             metavar="OLD_FILE NEW_FILE",
-            help="Two lock or requirements files: check every bumped library.",
+            help="Two lock or requirements files: check every library whose version differs.",
         ),
     ] = None,
     all: Annotated[
         bool,
-        typer.Option("--all", help="Add the info rows: deprecations, and what is not certain."),
+        typer.Option(
+            "--all", help="Also list findings of severity info: deprecations and unproven breaks."
+        ),
     ] = False,
     accepted: options.Accepted = None,
     fail_on: options.FailOn = None,
@@ -62,7 +68,11 @@ def impact(
     with progress_bar() as progress:
         result = assess(home, paths, upgrade, lock, entries, progress)
     found = result.findings
-    shown = [each for each in found if all or each.severity != "info" or threshold.is_met_by(each)]
+    shown = [
+        finding
+        for finding in found
+        if all or finding.severity != "info" or threshold.is_met_by(finding)
+    ]
     summary = _summary(result, all)
     _print(shown, format, summary, result.problems)
     warn(result.problems, "--format sarif lists them all")
@@ -82,7 +92,7 @@ def _print(
     from sigmart.workflows.impact import COLUMNS
     from sigmart_warehouse.analysis.findings import to_rows
 
-    open_findings = [each for each in found if not each.accepted]
+    open_findings = [finding for finding in found if not finding.accepted]
     if format is ImpactFormat.table:
         print(impact_reports.to_text(open_findings), end="")
     elif format is ImpactFormat.markdown:
@@ -97,28 +107,32 @@ def _print(
 
 def _summary(result: "Assessment", shows_info: bool) -> list[str]:
     plan, calls, found = result.plan, result.scan.calls, result.findings
-    lines = [f"Compared {each.old.label} with {each.new.label}." for each in plan.upgrades]
+    lines = [f"Compared {upgrade.old.label} with {upgrade.new.label}." for upgrade in plan.upgrades]
     if plan.unused:
-        lines.append(f"Bumped, but not used in this code: {', '.join(plan.unused)}.")
+        lines.append(f"Upgraded, but not used in this code: {', '.join(plan.unused)}.")
     if not plan.upgrades:
-        return lines or ["No library was checked." if plan.failures else "No library is bumped."]
-    libraries = ", ".join(each.old.library for each in plan.upgrades)
+        return lines or [
+            "No library was checked." if plan.failures else "No library changes its version."
+        ]
+    libraries = ", ".join(upgrade.old.library for upgrade in plan.upgrades)
     lines.append(_coverage(result.scan.files, libraries, {str(k): n for k, n in calls.items()}))
-    counts = Counter("accepted" if each.accepted else each.severity for each in found)
+    counts = Counter("accepted" if finding.accepted else finding.severity for finding in found)
     parts = [f"{counts['breaking']} breaking", f"{counts['silent']} silent"]
     parts += [f"{counts['accepted']} accepted"] * bool(counts["accepted"])
     parts += [f"{result.ignored} ignored by a comment"] * bool(result.ignored)
     lines.append(f"{', '.join(parts)}.")
-    if doubtful := sum(bool(each.doubt) and not each.accepted for each in found):
+    if doubtful := sum(bool(finding.doubt) and not finding.accepted for finding in found):
         hint = "" if shows_info else "; --all lists them"
         lines[-1] += f" {doubtful} more could not be proven and should be checked{hint}."
     return lines
 
 
 def _coverage(files: int, libraries: str, calls: dict[str, int]) -> str:
-    resolved, other, unresolved = (calls.get(e, 0) for e in ("library", "other", "unresolved"))
+    resolved, other, unresolved = (
+        calls.get(outcome, 0) for outcome in ("library", "other", "unresolved")
+    )
     return (
-        f"Scanned {counted(files, 'file')}. Calls: {resolved:,} resolved to {libraries}, "
+        f"Scanned {pluralize(files, 'file')}. Calls: {resolved:,} resolved to {libraries}, "
         f"{other:,} to other code, {unresolved:,} not resolved."
     )
 
@@ -127,7 +141,8 @@ def usage(
     context: typer.Context,
     paths: options.Paths,
     against: Annotated[
-        tuple[str, str], typer.Option(metavar="LIBRARY VERSION", help="The release that it uses.")
+        tuple[str, str],
+        typer.Option(metavar="LIBRARY VERSION", help="The release that the code uses."),
     ],
 ) -> None:
     """Load your calls to a library, to see which defaults they set.

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from sigmart.cli import options
-from sigmart.cli.output.terminal import Format, counted, print_rows, say, warn
+from sigmart.cli.output.terminal import Format, pluralize, print_rows, say, warn
 from sigmart_warehouse.core.formats import printable
 
 
@@ -14,17 +14,21 @@ def verify(context: typer.Context, format: options.RowFormat = Format.table) -> 
 
     Changes nothing, and exits with status 1 if it finds an error.
     """
-    from sigmart.workflows.maintenance import finding_rows
+    from sigmart.workflows.maintenance import problem_rows
     from sigmart_pipelines.config.settings import configured_home
     from sigmart_warehouse.publish.verify import verify_home
 
     findings = verify_home(configured_home(context.obj.root), say)
     if format is Format.table:  # as lines, since a remedy must not be cut off
-        for each in findings:
-            print(printable(f"{each.severity}: {each.file}: {each.problem}. {each.remedy}"))
+        for problem in findings:
+            print(
+                printable(
+                    f"{problem.severity}: {problem.file}: {problem.problem}. {problem.remedy}"
+                )
+            )
     else:
-        print_rows(finding_rows(findings), format)
-    if any(each.severity == "error" for each in findings):
+        print_rows(problem_rows(findings), format)
+    if any(problem.severity == "error" for problem in findings):
         raise typer.Exit(1)
     say("The lake, its manifest and the warehouse agree.")
 
@@ -40,10 +44,10 @@ def rebuild(context: typer.Context) -> None:
 
     home = configured_home(context.obj.root)
     result = rebuild_warehouse(home, say)
-    for each in result.restored:
-        say(f"Restored {each.label} in the lake, from the warehouse's rows.")
+    for snapshot in result.restored:
+        say(f"Restored {snapshot.label} in the lake, from the warehouse's rows.")
     warn(format_problems(result.warnings))
-    say(f"Rebuilt {home.database} with {counted(len(result.manifest.snapshots), 'snapshot')}.")
+    say(f"Rebuilt {home.database} with {pluralize(len(result.manifest.snapshots), 'snapshot')}.")
 
 
 def remove(
@@ -52,7 +56,8 @@ def remove(
         list[str],
         typer.Argument(
             metavar="LIBRARY [VERSION]",
-            help="A library and perhaps a version; or an origin or snapshot ids from status.",
+            help="A library with an optional version. An origin or snapshot ids, as `sigmart "
+            "status` lists them, work too.",
         ),
     ],
     source: Annotated[
@@ -60,14 +65,16 @@ def remove(
         typer.Option(
             "--source",
             metavar="SOURCE",
-            help="Only snapshots from this source; usage for scanned code.",
+            help="Remove only snapshots from this source. Scanned projects have the source usage.",
         ),
     ] = None,
     all: Annotated[
         bool, typer.Option("--all", help="Remove every release of the library.")
     ] = False,
 ) -> None:
-    """Take snapshots out of the warehouse. They stay out until you load them by name.
+    """Remove snapshots from the warehouse.
+
+    The inputs in sigmart.toml do not bring them back; naming them in `sigmart run` does.
 
     Example: sigmart remove sklearn 1.5.2 --source catalog
     """
@@ -78,27 +85,31 @@ def remove(
     selection = maintenance.Selection(library, source, all)
     removed, problems = maintenance.remove(configured_home(context.obj.root), selection, say)
     warn(format_problems(problems))
-    for each in removed:
-        say(f"Removed {each.label}.")
+    for snapshot in removed:
+        say(f"Removed {snapshot.label}.")
     say("The files stay in the lake until `sigmart prune`.")
 
 
 def prune(
     context: typer.Context,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list them.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="List the folders without deleting them.")
+    ] = False,
     format: options.RowFormat = Format.table,
 ) -> None:
     """Delete the files of removed and superseded snapshots."""
-    from sigmart.workflows.maintenance import waste_rows
+    from sigmart.workflows.maintenance import prunable_rows
     from sigmart_pipelines.config.settings import configured_home
     from sigmart_warehouse.publish import maintenance
 
-    waste = maintenance.prune(configured_home(context.obj.root), dry_run=dry_run, tell=say)
-    if waste or format is not Format.table:
-        print_rows(waste_rows(waste), format)
-    megabytes = sum(each.size or 0 for each in waste) / 1e6
-    done = f"{'Would delete' if dry_run else 'Deleted'} {counted(len(waste), 'folder')}"
-    say(f"{done} ({megabytes:.2f} MB)." if waste else "Nothing to prune.")
+    prunable = maintenance.prune(
+        configured_home(context.obj.root), dry_run=dry_run, report_status=say
+    )
+    if prunable or format is not Format.table:
+        print_rows(prunable_rows(prunable), format)
+    megabytes = sum(folder.size or 0 for folder in prunable) / 1e6
+    done = f"{'Would delete' if dry_run else 'Deleted'} {pluralize(len(prunable), 'folder')}"
+    say(f"{done} ({megabytes:.2f} MB)." if prunable else "Nothing to prune.")
 
 
 COMMANDS = [verify, rebuild, remove, prune]

@@ -11,7 +11,7 @@ from sigmart.cli.output.terminal import print_rows, progress_bar, say, warn
 from sigmart_warehouse.core.formats import Rows
 
 if TYPE_CHECKING:
-    from sigmart_pipelines.load.summary import Summary
+    from sigmart_pipelines.load.summary import RunSummary
 
 _COLUMNS = ["outcome", "library", "version", "source", "callables", "params", "defaults", "origin"]
 
@@ -29,15 +29,20 @@ def run(
     library: options.OnlyLibrary = None,
     version: Annotated[
         str | None,
-        typer.Option("--version", metavar="VERSION", help="The release that the input shows."),
+        typer.Option("--version", metavar="VERSION", help="Version to record for the input."),
     ] = None,
     sample: Annotated[bool, typer.Option("--sample", help="Load the bundled sample.")] = False,
     workers: Annotated[
         int | None,
-        typer.Option(metavar="N", min=1, help="Processes that read. Default: one for each core."),
+        typer.Option(
+            metavar="N", min=1, help="Number of parallel processes. Default: one for each core."
+        ),
     ] = None,
     scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Read on this Dask scheduler's cluster.")
+        str | None,
+        typer.Option(
+            metavar="ADDRESS", help="Parse the inputs on the Dask cluster with this scheduler."
+        ),
     ] = None,
 ) -> None:
     """Load releases, wheels, folders or dumps into the warehouse.
@@ -71,7 +76,7 @@ def run(
         raise typer.Exit(1 if summary.admissions else 2)
 
 
-def _summarize(summary: "Summary") -> None:
+def _summarize(summary: "RunSummary") -> None:
     from sigmart.workflows.load import outcome_rows, warnings_of
     from sigmart_warehouse.lake.manifest import format_problems
 
@@ -81,9 +86,11 @@ def _summarize(summary: "Summary") -> None:
             row.update(version=row["version"] or "-", origin=_shortest(row["origin"]))
         values = [tuple(row[name] for name in _COLUMNS) for row in rows]
         print_rows(Rows(_COLUMNS, values), file=sys.stderr)
-    for each in summary.changes:
-        if each.outcome == "superseded" and each.replaced:
-            say(f"{each.replaced.label} is superseded. It stays in the lake until pruned.")
+    for admission in summary.changes:
+        if admission.outcome == "superseded" and admission.replaced:
+            say(
+                f"{admission.replaced.label} is superseded by the new content. It stays in the lake until pruned."
+            )
     warn(warnings_of(summary), "`sigmart sql diagnostics` lists them all")
     for rejection in format_problems(summary.rejected):
         say(f"error: {rejection}")

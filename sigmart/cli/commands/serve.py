@@ -17,9 +17,9 @@ def init() -> None:
 
 
 def serve(context: typer.Context, port: options.Port = 3000) -> None:
-    """Keep the inputs in sigmart.toml loaded, on Dagster.
+    """Run Dagster to keep the inputs in sigmart.toml loaded.
 
-    Runs Dagster's UI and daemon, with the schedule and the sensor on.
+    Starts Dagster's UI and daemon. A sensor watches files, and a schedule looks for new releases.
     """
     from sigmart_pipelines.config.settings import Settings, configured_home
 

@@ -9,7 +9,7 @@ from sigmart.cli.output.terminal import Format, print_rows, say
 from sigmart_warehouse.core.formats import Rows, printable
 
 if TYPE_CHECKING:
-    from sigmart_warehouse.analysis.show import Description
+    from sigmart_warehouse.analysis.show import CallableDetails
     from sigmart_warehouse.core.formats import Record
 
 
@@ -23,7 +23,7 @@ def show(
         typer.Option(
             "--version",
             metavar="VERSION",
-            help="A loaded version. Default: the newest with the name.",
+            help="A loaded version. Default: the newest one that has the name.",
         ),
     ] = None,
     source: options.Source = None,
@@ -43,13 +43,13 @@ def show(
         print_rows(rows, format)
         return
     print(*map(printable, _heading(found)), sep="\n")
-    if params := [_for_people(each) for each in rows.records() if each["param"]]:
+    if params := [_table_row(row) for row in rows.records() if row["param"]]:
         print()
         print_rows(Rows(["param", "default", "effective", "releases"], params))
 
 
-def _heading(found: "Description") -> list[str]:
-    notice = next((each["notice"] for each in found.params if each["notice"]), None)
+def _heading(found: "CallableDetails") -> list[str]:
+    notice = next((row["notice"] for row in found.params if row["notice"]), None)
     facts = {
         "Names": ", ".join(found.names),
         "Releases": "; ".join(map(_releases, found.spans)),
@@ -59,7 +59,7 @@ def _heading(found: "Description") -> list[str]:
     return [*signatures, "", *(f"{label}: {text}" for label, text in facts.items() if text)]
 
 
-def _for_people(row: "Record") -> tuple[str, ...]:
+def _table_row(row: "Record") -> tuple[str, ...]:
     if row["value"] is None:
         return (
             row["param"],

@@ -19,7 +19,8 @@ def sql(
         str | None,
         typer.Argument(
             metavar="[QUERY]",
-            help="SQL, a .sql file, - for standard input, or an analysis. Default: list them.",
+            help="SQL, a .sql file, - for standard input, or the name of an analysis. "
+            "Without it, the analyses are listed.",
         ),
     ] = None,
     arguments: Annotated[
@@ -41,21 +42,23 @@ def sql(
 
     if query is None:
         print_rows(_analyses(), format)
-        say(f"SCOPE is any of: {' '.join(f'{each}=' for each in _SCOPE)}")
+        say(f"SCOPE is any of: {' '.join(f'{argument}=' for argument in _SCOPE)}")
         return
     named: dict[str, list[str]] = {}
-    for name, equals, value in (each.partition("=") for each in arguments or ()):
+    for name, equals, value in (argument.partition("=") for argument in arguments or ()):
         if not equals:
             raise SigmartError(name, "not NAME=VALUE", "If it is part of a query, quote the query.")
         named.setdefault(name, []).append(value)
     text = sys.stdin.read().removeprefix("\ufeff") if query == "-" else query
     rows = Rows([], [])
     hints: list[str] = []
-    for each in per_library(named):
-        part = user_query(text, each, allow_files).rows(context.obj)
+    for one_library in per_library(named):
+        part = user_query(text, one_library, allow_files).rows(context.obj)
         rows = Rows(part.columns, [*rows.values, *part.values])
         if not part.values:
-            hints += [hint for hint in why_empty(context.obj, text, each) if hint not in hints]
+            hints += [
+                hint for hint in why_empty(context.obj, text, one_library) if hint not in hints
+            ]
     if rows.columns:
         print_rows(rows, format)
     warn(hints)
@@ -74,8 +77,11 @@ def _analyses() -> Rows:
     values = []
     for file in in_folder("analyses"):
         required = file.required_arguments
-        usage = " ".join(f"{e}=" if e in required else f"[{e}=]" for e in file.plain_arguments)
-        usage = usage.replace(" ".join(f"[{each}=]" for each in _SCOPE), "[SCOPE]")
+        usage = " ".join(
+            f"{argument}=" if argument in required else f"[{argument}=]"
+            for argument in file.plain_arguments
+        )
+        usage = usage.replace(" ".join(f"[{argument}=]" for argument in _SCOPE), "[SCOPE]")
         answers = file.summary.partition(". ")[0].removesuffix(".")
         values.append((file.name, "[COLUMN=]" if file.arguments is None else usage, answers))
     return Rows(["analysis", "arguments", "answers"], values)

@@ -12,13 +12,14 @@ _COMMANDS = {"breaking": "error", "silent": "warning", "info": "notice"}
 
 
 def place(finding: ImpactFinding) -> str:
+    """Format a finding's file and line, or its notebook cell."""
     if finding.cell is None:
         return f"{finding.file}:{finding.line}"
     return f"{finding.file}, cell {finding.cell}, line {finding.cell_line}"
 
 
 def located_message(finding: ImpactFinding) -> str:
-    """For a tool that points at a line of the file, which in a notebook tells a person little."""
+    """Prefix the message with its notebook cell, for tools that show only a line of the file."""
     cell = f"Cell {finding.cell}, line {finding.cell_line}: " if finding.cell else ""
     return f"{cell}{finding.message}"
 
@@ -35,11 +36,11 @@ def _rank(finding: ImpactFinding) -> tuple[int, int]:
 
 
 def to_text(findings: Sequence[ImpactFinding]) -> str:
-    """Each change once, with its lines: a person decides once, however many there are."""
+    """Render each change once, followed by its lines, since a person decides on it once."""
     places: dict[str, dict[str, None]] = {}
-    for each in sorted(findings, key=_rank):
-        heading = f"{each.severity}: {each.message}"
-        places.setdefault(heading, {})[f"  {place(each)}: {_code(each)}"] = None
+    for finding in sorted(findings, key=_rank):
+        heading = f"{finding.severity}: {finding.message}"
+        places.setdefault(heading, {})[f"  {place(finding)}: {_code(finding)}"] = None
     lines = [line for heading, group in places.items() for line in (heading, *group, "")]
     return "".join(f"{printable(line)}\n" for line in lines)
 
@@ -47,15 +48,17 @@ def to_text(findings: Sequence[ImpactFinding]) -> str:
 def to_comment(
     findings: Sequence[ImpactFinding], summary: Sequence[str], problems: Sequence[str]
 ) -> str:
-    """The worst findings come first, so that a comment that is cut short loses the mildest."""
-    notes = [*summary, *(f"Warning: {each}" for each in problems[:_MAX_PROBLEMS])]
+    """Render a pull-request comment. The most severe findings come first, in case it is cut."""
+    notes = [*summary, *(f"Warning: {problem}" for problem in problems[:_MAX_PROBLEMS])]
     if len(problems) > _MAX_PROBLEMS:
         notes.append(f"And {len(problems) - _MAX_PROBLEMS} more warnings.")
-    text = "### Upgrade impact\n\n" + "".join(f"- {markdown_text(each)}\n" for each in notes)
+    text = "### Upgrade impact\n\n" + "".join(f"- {markdown_text(note)}\n" for note in notes)
     if not findings:
         return text
     ordered = sorted(findings, key=_rank)
-    values = [(each.severity, place(each), _code(each), each.message) for each in ordered]
+    values = [
+        (finding.severity, place(finding), _code(finding), finding.message) for finding in ordered
+    ]
     lines = to_markdown(Rows(["Severity", "Where", "Code", "Change"], values)).splitlines(True)
     text += "\n"
     for number, line in enumerate(lines):
@@ -66,14 +69,14 @@ def to_comment(
 
 
 def to_annotations(findings: Sequence[ImpactFinding]) -> str:
-    """Workflow commands, which GitHub Actions shows on the lines of a pull request."""
+    """Render the workflow commands that GitHub Actions shows on the lines of a pull request."""
     lines = []
-    for each in findings:
-        title = f"{each.severity}: {each.name}"
-        facts = {"file": each.file, "line": each.line, "endLine": each.end_line}
+    for finding in findings:
+        title = f"{finding.severity}: {finding.name}"
+        facts = {"file": finding.file, "line": finding.line, "endLine": finding.end_line}
         properties = ",".join(f"{k}={_property(v)}" for k, v in {**facts, "title": title}.items())
-        message = _escaped(located_message(each))
-        lines.append(f"::{_COMMANDS[each.severity]} {properties}::{message}\n")
+        message = _escaped(located_message(finding))
+        lines.append(f"::{_COMMANDS[finding.severity]} {properties}::{message}\n")
     return "".join(lines)
 
 

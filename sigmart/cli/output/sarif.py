@@ -18,18 +18,19 @@ _PROPERTIES = ("severity", "name", "param", "old", "new", "keep", "cell", "cell_
 
 
 def to_sarif(findings: Sequence[ImpactFinding], problems: Sequence[str]) -> str:
-    kinds = sorted({each.change for each in findings})
-    notifications = [{"level": "warning", "message": _message(each)} for each in problems]
+    """Render findings and warnings as a SARIF log."""
+    kinds = sorted({finding.change for finding in findings})
+    notifications = [{"level": "warning", "message": _message(problem)} for problem in problems]
     run = {
         "tool": {"driver": {"name": "sigmart", "rules": list(map(_rule, kinds))}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
-        "results": [_result(each, kinds.index(each.change)) for each in findings],
+        "results": [_result(finding, kinds.index(finding.change)) for finding in findings],
     }
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2)
 
 
 def _rule(kind: str) -> dict[str, Any]:
-    summary = next(e.summary for e in sql_files().values() if e.fields.get("rule") == kind)
+    summary = next(file.summary for file in sql_files().values() if file.fields.get("rule") == kind)
     short, full = _message(summary.partition(". ")[0].rstrip(".") + "."), _message(summary)
     # GitHub's code scanning requires all three.
     return {"id": kind, "shortDescription": short, "fullDescription": full, "help": full}

@@ -14,7 +14,7 @@ _NARROWEST = 28  # text wrapped to fewer columns than this is hard to read
 
 
 def to_table(rows: Rows, width: int | None = None) -> str:
-    """Aligned columns. To fit `width`, long text wraps, or else each row becomes a block."""
+    """Render aligned columns. To fit `width`, long text wraps, or else each row becomes a block."""
     columns = [
         [printable(name), *(_cell(name, row[index]) for row in rows.values)]
         for index, name in enumerate(rows.columns)
@@ -33,7 +33,7 @@ def to_table(rows: Rows, width: int | None = None) -> str:
     ]
     header, *body = zip(*columns, strict=True)
     lines = []
-    for cells in [header, ["-" * each for each in widths], *body]:
+    for cells in [header, ["-" * size for size in widths], *body]:
         for parts in zip_longest(*map(_wrapped, cells, widths), fillvalue=""):
             lines.append(_GAP.join(map(_padded, parts, widths, is_number)).rstrip() + "\n")
     return "".join(lines)
@@ -59,8 +59,8 @@ def _percent(share: float) -> str:
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)
-    letters = (each for each in text if not unicodedata.combining(each))
-    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in letters)
+    letters = (letter for letter in text if not unicodedata.combining(letter))
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in letters)
 
 
 def _padded(text: str, width: int, is_number: bool) -> str:

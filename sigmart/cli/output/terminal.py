@@ -13,6 +13,8 @@ from sigmart_warehouse.core.formats import Rows, printable
 
 
 class Format(StrEnum):
+    """The formats in which rows can be printed."""
+
     table = "table"
     csv = "csv"
     json = "json"
@@ -28,11 +30,12 @@ _WRITERS = {
 
 
 def say(message: str) -> None:
+    """Print a message to standard error."""
     print(printable(message), file=sys.stderr)
 
 
 def warn(messages: Sequence[str], where_all: str | None = None) -> None:
-    """A long list is cut short, but only if `where_all` says where to see the rest."""
+    """Print warnings. A long list is cut short, but only if `where_all` says where the rest is."""
     shown = messages[:_MOST_WARNINGS] if where_all else messages
     for message in shown:
         say(f"warning: {message}")
@@ -40,11 +43,13 @@ def warn(messages: Sequence[str], where_all: str | None = None) -> None:
         say(f"warning: and {len(messages) - len(shown)} more; {where_all}.")
 
 
-def counted(number: int, noun: str) -> str:
+def pluralize(number: int, noun: str) -> str:
+    """Write a number with its noun, as in "1 file" and "2 files"."""
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def print_rows(rows: Rows, format: Format = Format.table, file: TextIO | None = None) -> None:
+    """Print rows in the chosen format."""
     file = file or sys.stdout
     if format is Format.table:
         # In a pipe or a file a row stays on one line, for grep and diff.
@@ -58,7 +63,7 @@ def print_rows(rows: Rows, format: Format = Format.table, file: TextIO | None = 
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
-    """A bar on a terminal; elsewhere a line for each activity."""
+    """Show progress: a bar on a terminal, and otherwise a line for each activity."""
     if not sys.stderr.isatty():
         yield lambda activity, done, total: say(activity + (f" ({done + 1}/{total})" * bool(total)))
         return

@@ -132,4 +132,4 @@ def test_globs_start_from_what_exists_and_leave_homes_alone(tmp_path):
     files = ["a.json", "sub/b.json", "sub/b.txt", "data/warehouse.lock", "data/lake/1.json"]
     folder = write_files(tmp_path / "team [x]", dict.fromkeys(files, ""))
     specs = expand_globs(read(folder, 'inputs = ["**/*.json", "later/*.json"]').inputs)
-    assert [each.location for each in specs] == [str(folder / each) for each in files[:2]]
+    assert [spec.location for spec in specs] == [str(folder / file) for file in files[:2]]

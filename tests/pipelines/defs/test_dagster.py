@@ -9,15 +9,15 @@ from sigmart_pipelines.config.input_specs import input_spec
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs import partitions
 from sigmart_pipelines.defs.assets import ASSETS
-from sigmart_pipelines.defs.resources import workbench_resource
-from sigmart_pipelines.defs.writer import Workbench
+from sigmart_pipelines.defs.resources import writer_resource
+from sigmart_pipelines.defs.writer import WarehouseWriter
 from sigmart_warehouse.core.home import Home
 from tests.support import rows, server, wait_for, write_catalog
 
 
 def materialize(home, instance, inputs=(), **options):
-    workbench = Workbench(Home(home), Settings(inputs=inputs))
-    resources = {"workbench": workbench_resource(Home(home), lambda: workbench)}
+    writer = WarehouseWriter(Home(home), Settings(inputs=inputs))
+    resources = {"writer": writer_resource(Home(home), lambda: writer)}
     return dg.materialize(ASSETS, resources=resources, instance=instance, **options)
 
 
@@ -27,9 +27,11 @@ def test_snapshots_are_partitions_with_row_counts(tmp_path, home):
     result = materialize(home, instance, (input_spec(str(catalog), version="1.0"),))
     assert instance.get_dynamic_partitions(partitions.PARTITIONS_NAME) == ["kit-1.0-catalog"]
     events = result.asset_materializations_for_node("ingest")
-    [written] = [e for e in events if e.partition and e.asset_key == partitions.LAKE]
+    [written] = [
+        event for event in events if event.partition and event.asset_key == partitions.LAKE
+    ]
     assert written.metadata["params"].value == 2
-    assert [each.passed for each in result.get_asset_check_evaluations()] == [True] * 4
+    assert [check.passed for check in result.get_asset_check_evaluations()] == [True] * 4
 
     write_catalog(catalog, {"kit.saw": {"c": "3"}})
     materialize(home, instance, partition_key="kit-1.0-catalog")

@@ -9,7 +9,7 @@ import pytest
 
 from sigmart_pipelines.defs import serve
 from sigmart_pipelines.defs.instance import create_instance
-from sigmart_pipelines.defs.run_log import Bulletin
+from sigmart_pipelines.defs.run_log import RunLog
 from sigmart_warehouse.core.home import Home
 from tests.operations.helpers import NEW, assert_sound, contents, defaults, other_program
 from tests.support import SIGMART, free_port, server, wait_for, write_catalog
@@ -28,7 +28,7 @@ def runs(home):
 
 
 def processes_in(folder):
-    return [each for each in Path("/proc").glob("[0-9]*/cwd") if works_in(each, folder)]
+    return [link for link in Path("/proc").glob("[0-9]*/cwd") if works_in(link, folder)]
 
 
 def works_in(link, folder):
@@ -73,23 +73,23 @@ def test_the_daemon_keeps_a_home_current(tmp_path, loaded, service, capfd):
     assert "s3cret" not in output.out + output.err
     assert "Traceback" not in output.out + output.err
     assert "DEBUG" not in output.out + output.err
-    assert not any(b"s3cret" in each for each in contents(loaded).values())
+    assert not any(b"s3cret" in data for data in contents(loaded).values())
 
 
 def test_the_terminal_is_told_what_each_run_did(home, service, cli):
     service.release("saw", "1.0", "def cut(depth=1): ...")
     service.release("saw", "1.1", "def cut(depth=2): ...")
     with create_instance(Home(home)) as instance:
-        bulletin = Bulletin(Home(home), instance, "ui/")
+        run_log = RunLog(Home(home), instance, "ui/")
         assert cli("run", "saw>=1").status == 0
-        loaded, news = bulletin.lines()
+        loaded, news = run_log.lines()
         assert loaded == "Loaded saw 1.0 (source), saw 1.1 (source)."
         assert news.startswith("saw 1.1 against 1.0: 0 breaking, 1 silent")
         run = instance.add_run(dg.DagsterRun("job", status=dg.DagsterRunStatus.STARTED))
-        assert [*bulletin.lines()] == [f"A run has started: ui/runs/{run.run_id}"]
-        assert [*bulletin.lines()] == []
+        assert [*run_log.lines()] == [f"A run has started: ui/runs/{run.run_id}"]
+        assert [*run_log.lines()] == []
         instance.report_run_failed(run)
-        assert [*bulletin.lines()] == [f"A run has failed: ui/runs/{run.run_id}"]
+        assert [*run_log.lines()] == [f"A run has failed: ui/runs/{run.run_id}"]
 
 
 def test_a_busy_port_is_refused_before_anything_starts(home, cli):
@@ -106,7 +106,7 @@ def test_runs_print_no_debug_lines_unless_the_user_asks(home, own, level):
     with (home / "dagster" / "dagster.yaml").open("a") as configuration:
         configuration.write(own)
     with create_instance(Home(home)) as instance:
-        serve.quieten_runs(Home(home), instance)
+        serve.hide_debug_logs(Home(home), instance)
     with create_instance(Home(home)) as instance:
         assert (instance.python_log_level, instance.telemetry_enabled) == (level, False)
 
@@ -126,7 +126,7 @@ def test_stopping_the_server_stops_its_runs(tmp_path, loaded, pen, cli):
     (tmp_path / "sigmart.toml").write_text('inputs = ["pen.json"]\nsensor.settle_seconds = 0')
     # A run that finds a writer waits for it, which keeps the run alive.
     with other_program(loaded, "SELECT 1"), server(loaded, "serve", cwd=tmp_path):
-        assert "being served already" in cli("serve", "--port", free_port()).err
+        assert "already being served" in cli("serve", "--port", free_port()).err
         wait_for(lambda: [status for status, _ in runs(loaded)] == ["STARTED"])
     assert [status for status, _ in runs(loaded)] == ["CANCELED"]
     wait_for(lambda: not processes_in(loaded / "dagster"), seconds=30)

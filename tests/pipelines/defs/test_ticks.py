@@ -8,9 +8,9 @@ from sigmart_pipelines.config.input_specs import input_spec
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs import automation
 from sigmart_pipelines.defs.assets import ASSETS, ingest_config
-from sigmart_pipelines.defs.resources import workbench_resource
+from sigmart_pipelines.defs.resources import writer_resource
 from sigmart_pipelines.defs.ticks import LONGEST_SETTLING_SECONDS, Watcher, scheduled_work
-from sigmart_pipelines.defs.writer import Workbench
+from sigmart_pipelines.defs.writer import WarehouseWriter
 from sigmart_warehouse.core.home import Home
 from tests.operations.helpers import NEW, assert_sound, defaults
 from tests.support import write_catalog
@@ -21,12 +21,12 @@ class Daemon:
 
     def __init__(self, home, *inputs):
         self.home = Home(home)
-        self.settings = Settings(inputs=tuple(input_spec(each).as_standing() for each in inputs))
+        self.settings = Settings(inputs=tuple(input_spec(spec).as_configured() for spec in inputs))
         self.cursor = None
 
     def sense(self, now):
         watcher = Watcher(self.cursor)
-        work = watcher.look(self.home, self.settings, now)
+        work = watcher.poll(self.home, self.settings, now)
         self.cursor = watcher.cursor
         return names(work)
 
@@ -34,15 +34,15 @@ class Daemon:
         return names(scheduled_work(self.home, self.settings, time.time() + 60))
 
     def run(self, *wanted, **options):
-        specs = [e for e in self.settings.inputs if os.path.basename(e.location) in wanted]
-        workbench = Workbench(self.home, self.settings)
-        resources = {"workbench": workbench_resource(self.home, lambda: workbench)}
+        specs = [spec for spec in self.settings.inputs if os.path.basename(spec.location) in wanted]
+        writer = WarehouseWriter(self.home, self.settings)
+        resources = {"writer": writer_resource(self.home, lambda: writer)}
         config = None if options else {"ops": ingest_config(specs, is_tick=True)}
         return dg.materialize(ASSETS, resources=resources, run_config=config, **options)
 
 
 def names(work):
-    return [[os.path.basename(each.location) for each in specs] for specs in work.runs]
+    return [[os.path.basename(spec.location) for spec in specs] for specs in work.runs]
 
 
 def test_the_sensor_waits_for_a_file_to_stop_growing(tmp_path, loaded):

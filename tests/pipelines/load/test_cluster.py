@@ -15,8 +15,12 @@ import sigmart
 from sigmart_pipelines.config.input_specs import input_spec
 from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.load.executors import dask_cluster, local
-from sigmart_pipelines.load.executors.dask_worker import Parcel, packed, work_on
-from sigmart_pipelines.load.plan.discovery import find_jobs
+from sigmart_pipelines.load.executors.dask_worker import (
+    RemoteTask,
+    pack_with_files,
+    run_remote_task,
+)
+from sigmart_pipelines.load.plan.discovery import find_tasks
 from sigmart_pipelines.sources.files.walk import list_files
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.schema.tables import TABLES
@@ -120,7 +124,9 @@ def test_a_cluster_gives_the_local_rows_though_a_worker_and_s3_fail(
 
         assert cli("rebuild", home=tmp_path / "elsewhere").status == 0
         assert everything(tmp_path / "elsewhere") == expected
-    assert not [e for e in home.rglob("*") if e.is_file() and b"dummy-" in e.read_bytes()]
+    assert not [
+        path for path in home.rglob("*") if path.is_file() and b"dummy-" in path.read_bytes()
+    ]
 
 
 @pytest.mark.slow
@@ -156,15 +162,15 @@ def test_a_cluster_without_workers_or_scheduler_is_an_error(index, cli, tmp_path
 
 def test_a_packed_job_needs_no_file_but_the_same_readers(tmp_path):
     package = write_files(tmp_path / "saw", {"__init__.py": "def rip(fence=2): ..."})
-    [job], _ = find_jobs(input_spec(package), list_files(str(package), Limits()), Limits())
-    parcel = Parcel(packed(job), Limits(), lake=None)
+    [task], _ = find_tasks(input_spec(package), list_files(str(package), Limits()), Limits())
+    remote = RemoteTask(pack_with_files(task), Limits(), lake=None)
     shutil.rmtree(package)
-    reply = work_on(parcel)
+    reply = run_remote_task(remote)
     [candidate] = reply.result.candidates
     assert candidate.snapshot.rows("defaults") == 1
     assert candidate.snapshot.file_key("api") in reply.files
     with pytest.raises(SigmartError, match="another release of sigmart"):
-        work_on(replace(parcel, readers="other"))
+        run_remote_task(replace(remote, readers="other"))
 
 
 def test_without_the_extra_the_message_names_it(index, cli, monkeypatch):
@@ -194,6 +200,6 @@ def test_local_cores_give_the_same_rows_as_one(inputs, home, tmp_path, monkeypat
         ([200, 200], 16, []),
     ],
 )
-def test_which_tasks_get_a_core_each(millions, cores, side_by_side):
-    work = {number: each * 10**6 for number, each in enumerate(millions)}
-    assert local._side_by_side(work, cores) == side_by_side
+def test_which_tasks_get_a_core_each(millions, cores, parallel):
+    work = {number: size * 10**6 for number, size in enumerate(millions)}
+    assert local._tasks_to_run_in_parallel(work, cores) == parallel

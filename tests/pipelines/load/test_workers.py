@@ -31,8 +31,8 @@ def test_any_number_of_workers_gives_the_frames_of_a_plain_pass(tmp_path, monkey
     assert [frames["params"].height for _, frames in found] == [18, 15]
     for extract, frames in found:
         plain = flatten(extract.modules, extract.diagnostics)
-        assert {name: each.rows() for name, each in frames.items()} == {
-            name: each.rows() for name, each in plain.items()
+        assert {name: frame.rows() for name, frame in frames.items()} == {
+            name: module.rows() for name, module in plain.items()
         }
 
 

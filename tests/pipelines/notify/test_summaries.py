@@ -6,11 +6,11 @@ import pytest
 from sigmart_pipelines.config.input_specs import input_spec
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs.assets import ASSETS
-from sigmart_pipelines.defs.resources import workbench_resource
-from sigmart_pipelines.defs.writer import Workbench
+from sigmart_pipelines.defs.resources import writer_resource
+from sigmart_pipelines.defs.writer import WarehouseWriter
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.manifest import Manifest, Snapshot
-from sigmart_warehouse.lake.new_releases import mark_of, new_releases
+from sigmart_warehouse.lake.new_releases import announcement_key, new_releases
 from tests.operations.helpers import contents
 from tests.support import write_catalog
 
@@ -29,8 +29,10 @@ from tests.support import write_catalog
 def test_which_releases_are_news(known, fresh, expected):
     versions = f"{known} {fresh}".split()
     snapshots = [Snapshot(v, "kit", "source", v, "", None, "", "", "", {}) for v in versions]
-    manifest = Manifest(snapshots=snapshots, announced=[mark_of("kit", v) for v in known.split()])
-    assert [(each.previous, each.version) for each in new_releases(manifest)] == expected
+    manifest = Manifest(
+        snapshots=snapshots, announced=[announcement_key("kit", v) for v in known.split()]
+    )
+    assert [(release.previous, release.version) for release in new_releases(manifest)] == expected
 
 
 @pytest.fixture
@@ -40,8 +42,8 @@ def kit_2(tmp_path):
 
 def test_the_summary_is_in_the_runs_metadata(loaded, kit_2):
     settings = Settings(inputs=(input_spec(kit_2, version="2.0"),))
-    workbench = Workbench(Home(loaded), settings)
-    resources = {"workbench": workbench_resource(workbench.home, lambda: workbench)}
+    writer = WarehouseWriter(Home(loaded), settings)
+    resources = {"writer": writer_resource(writer.home, lambda: writer)}
     [news] = dg.materialize(ASSETS, resources=resources).asset_materializations_for_node(
         "release_news"
     )
@@ -68,4 +70,4 @@ def test_news_waits_for_the_webhook_and_is_posted_once(
     assert (post["old_version"], post["new_version"], post["counts"]["silent"]) == ("1.0", "2.0", 1)
     assert (post["changes"][0]["new"], "&lt;!all&gt;" in post["text"]) == ("'<!all>'", True)
     assert "s3cret" not in failed.err + posted.err + caplog.text
-    assert not any(b"s3cret" in each for each in contents(loaded).values())
+    assert not any(b"s3cret" in data for data in contents(loaded).values())

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sigmart_pipelines.config.input_specs import input_spec
 from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.load.executors.process_pool import Workers
-from sigmart_pipelines.load.plan.discovery import find_jobs
+from sigmart_pipelines.load.plan.discovery import find_tasks
 from sigmart_pipelines.readers.registry import READERS
 from sigmart_pipelines.sources.files.walk import list_files
 from sigmart_warehouse.core.errors import InputError
@@ -27,7 +27,7 @@ class Read(NamedTuple):
 
 def read(path, library=None, **limits):
     spec, limits = input_spec(str(path)), Limits(**limits)
-    jobs, problems = find_jobs(spec, list_files(spec.location, limits), limits)
+    jobs, problems = find_tasks(spec, list_files(spec.location, limits), limits)
     found = Read({}, {}, [each.message for each in problems])
     for job in jobs:
         try:

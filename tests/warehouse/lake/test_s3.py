@@ -8,7 +8,7 @@ import pytest
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.lake import s3 as s3_module
 from sigmart_warehouse.lake.lake import Lake
-from sigmart_warehouse.lake.manifest import InputSpec, Receipt
+from sigmart_warehouse.lake.manifest import IngestRecord, InputSpec
 from sigmart_warehouse.lake.store import open_store
 from tests.warehouse.lake.buckets import flaky_s3
 
@@ -75,7 +75,7 @@ def test_a_bucket_in_another_region_is_called_so(s3, store):
 def test_a_listing_goes_past_its_first_page_under_any_prefix(s3, home, monkeypatch):
     monkeypatch.setenv("MOTO_S3_DEFAULT_MAX_KEYS", "2")
     store = open_store(home / "lake", f"{s3.new_lake()}/größe a+b=100%")
-    keys = [f"a/{each}" for each in range(5)]
+    keys = [f"a/{number}" for number in range(5)]
     for key in keys:
         store.create(key, b"")
     assert store.keys("a") == keys
@@ -83,12 +83,14 @@ def test_a_listing_goes_past_its_first_page_under_any_prefix(s3, home, monkeypat
 
 def test_writers_that_race_lose_nothing(store):
     def commit(name):
-        receipt = Receipt(InputSpec(name), "", {}, [])
-        Lake(store).commit(lambda old: replace(old, receipts=[*old.receipts, receipt]))
+        record = IngestRecord(InputSpec(name), "", {}, [])
+        Lake(store).commit(lambda old: replace(old, records=[*old.records, record]))
 
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(commit, "abcdef"))
-    assert sorted(e.input.location for e in Lake(store).manifest().receipts) == list("abcdef")
+    assert sorted(snapshot.input.location for snapshot in Lake(store).manifest().records) == list(
+        "abcdef"
+    )
 
 
 def test_failures_are_explained(s3, store, home, monkeypatch):

@@ -18,7 +18,11 @@ def flip_a_byte(path):
 
 
 def kit_file(home, table):
-    [kit] = [each for each in Lake.of(Home(home)).manifest().snapshots if each.library == "kit"]
+    [kit] = [
+        snapshot
+        for snapshot in Lake.of(Home(home)).manifest().snapshots
+        if snapshot.library == "kit"
+    ]
     return home / "lake" / kit.file_key(table)
 
 
@@ -85,8 +89,8 @@ def test_a_lake_that_is_lost_is_never_published_and_is_restored(loaded, cli, pen
 
 def test_a_run_does_not_sweep_folders_whose_manifest_was_lost(loaded, cli, pen):
     files = contents(loaded / "lake" / "snapshots")
-    for each in [*loaded.glob("lake/*/*.json"), loaded / "warehouse.duckdb"]:
-        each.unlink()
+    for path in [*loaded.glob("lake/*/*.json"), loaded / "warehouse.duckdb"]:
+        path.unlink()
     assert cli("run", pen).status == 0
     assert files.items() <= contents(loaded / "lake" / "snapshots").items()
     assert "no manifest lists 2 of its folders" in cli("verify").out

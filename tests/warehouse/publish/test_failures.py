@@ -59,8 +59,8 @@ def test_a_full_disk_at_each_stage(loaded, cli, pen):
         (full_when_writing(r"params\.parquet"), OLD),
         (full_when_writing("/manifests/"), OLD),
         (full_when_writing("/spare/"), OLD),
-        (full_from(staging.Published, "copy_to"), OLD),
-        (full_from(staging.Staged, "finish"), OLD),
+        (full_from(staging.PublishedFile, "copy_to"), OLD),
+        (full_from(staging.StagedWarehouse, "finish"), OLD),
         (full_when_writing(r"\.stamp"), NEW),
     ]
     for full_disk, expected in stages:
@@ -97,7 +97,7 @@ def test_a_disk_that_is_really_full(tmp_path, loaded, pen):
     result = in_namespace("-rm", "sh", "-c", script, "sh", *SIGMART)
     assert result.returncode == 0, result.stderr
     lines = result.stdout.splitlines()
-    assert ["No space left" in each for each in lines[::2]] == [True] * 3, lines
+    assert ["No space left" in line for line in lines[::2]] == [True] * 3, lines
     assert lines[1::2] == ["2"] * 3
     assert_sound(tmp_path / "after", NEW)
 
@@ -131,7 +131,7 @@ def test_a_reader_keeps_its_rows_and_holds_up_nothing(loaded, cli, pen):
 
 
 def test_a_writer_is_never_overtaken(loaded, cli, pen, monkeypatch):
-    monkeypatch.setattr("sigmart_warehouse.publish.published_file.WRITER_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("sigmart_warehouse.publish.published_file.WRITER_WAIT_SECONDS", 0)
     with other_program(loaded, "CREATE TABLE theirs AS SELECT 1") as writer:
         refused = cli("run", pen)
         writer.communicate()
@@ -146,7 +146,7 @@ def test_a_writer_is_never_overtaken(loaded, cli, pen, monkeypatch):
 
 def test_no_writer_gets_in_between_the_copy_and_the_swap(loaded, cli, pen, monkeypatch):
     attempts = []
-    finish = staging.Staged.finish
+    finish = staging.StagedWarehouse.finish
 
     def try_to_write(staged):
         code = "import duckdb, sys; duckdb.connect(sys.argv[1])"
@@ -154,21 +154,21 @@ def test_no_writer_gets_in_between_the_copy_and_the_swap(loaded, cli, pen, monke
         attempts.append(subprocess.run(command, capture_output=True, text=True).stderr)
         finish(staged)
 
-    monkeypatch.setattr(staging.Staged, "finish", try_to_write)
+    monkeypatch.setattr(staging.StagedWarehouse, "finish", try_to_write)
     assert cli("run", pen).status == 0
     assert "Could not set lock" in attempts[0]
 
 
 def test_what_is_written_while_the_inputs_are_read_is_kept(loaded, cli, pen, monkeypatch):
-    wait = staging.Draft.wait
+    wait = staging.EarlyCopy.wait
 
-    def write_after_the_draft(draft):
-        monkeypatch.setattr(staging.Draft, "wait", wait)
-        wait(draft)
+    def write_after_the_draft(early_copy):
+        monkeypatch.setattr(staging.EarlyCopy, "wait", wait)
+        wait(early_copy)
         with duckdb.connect(loaded / "warehouse.duckdb") as notebook:
             notebook.execute("CREATE TABLE late AS SELECT 7")
 
-    monkeypatch.setattr(staging.Draft, "wait", write_after_the_draft)
+    monkeypatch.setattr(staging.EarlyCopy, "wait", write_after_the_draft)
     assert cli("run", pen).status == 0
     assert rows(loaded, "FROM late") == [(7,)]
     assert_sound(loaded, NEW)
@@ -202,8 +202,8 @@ def test_ctrl_c_ends_a_run_quietly_and_leaves_nothing(
 @pytest.mark.slow
 def test_runs_at_once_all_arrive(tmp_path, loaded):
     inputs = [write_catalog(tmp_path / f"{name}.json", {f"{name}.f": {}}) for name in "abc"]
-    runs = [subprocess.Popen([*SIGMART, "--home", loaded, "run", each]) for each in inputs]
-    assert [each.wait() for each in runs] == [0, 0, 0]
+    runs = [subprocess.Popen([*SIGMART, "--home", loaded, "run", path]) for path in inputs]
+    assert [process.wait() for process in runs] == [0, 0, 0]
     assert_sound(loaded, [(name, None, None) for name in "abc"] + OLD)
 
 

@@ -77,7 +77,7 @@ MANIFEST = Manifest(
     ],
 )
 def test_what_remove_takes(selection, ids):
-    assert "".join(each.snapshot_id for each in selection.of(MANIFEST)) == ids
+    assert "".join(snapshot.snapshot_id for snapshot in selection.of(MANIFEST)) == ids
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Why an analysis gave no rows, where the cause is a slip: no rows would read as "none"."""
+"""Explains an empty result that comes from a mistake, and so does not mean "there are none"."""
 
 from collections.abc import Mapping
 
@@ -24,7 +24,7 @@ _KNOWN = {
 
 
 def explain_empty_result(home: Home, analysis: str, arguments: Mapping[str, Argument]) -> list[str]:
-    """Raises for a snapshot that is not loaded. That nothing has a name may be the answer."""
+    """Return warnings for arguments that match nothing. An unknown snapshot is an error."""
     given = {key: str(value) for key, value in arguments.items() if value is not None}
     _check_scope(home, {key: given[key] for key in _SCOPE if key in given})
     file = sql_files().get(analysis)
@@ -76,12 +76,12 @@ def _unscanned(home: Home, given: Mapping[str, str]) -> str | None:
 
 
 def _nearest(home: Home, known: str, word: str) -> list[str]:
-    """The word itself comes first, if it is known."""
+    """List the known words that are most like this one, starting with itself if it is known."""
     nearest_first = f"""
         SELECT DISTINCT word FROM ({known}) AS known(word) WHERE word IS NOT NULL
         ORDER BY jaro_similarity(lower(word), lower({literal(word)})) DESC, word
     """
-    return [each for (each,) in Query(nearest_first, max_rows=50).rows(home).values]
+    return [choice for (choice,) in Query(nearest_first, max_rows=50).rows(home).values]
 
 
 def _suggestion(word: str, choices: list[str]) -> str:
@@ -89,7 +89,7 @@ def _suggestion(word: str, choices: list[str]) -> str:
 
 
 def _unsuitable_sources(home: Home, analysis: str, arguments: Mapping[str, Argument]) -> list[str]:
-    """No rows from a source that cannot tell would read as "there are none"."""
+    """Warn if the chosen sources do not contain what the analysis needs."""
     file = sql_files().get(analysis)
     if file is None or "snapshot" not in file.plain_arguments:
         return []
@@ -99,11 +99,11 @@ def _unsuitable_sources(home: Home, analysis: str, arguments: Mapping[str, Argum
     scope = {key: arguments.get(key) for key in ("library", "version", "source", "snapshot")}
     chosen = Query.named("chosen_snapshots", **scope).rows(home).records()
     if needs == "values":
-        able = [each for each in chosen if each["knows_defaults"]]
+        able = [row for row in chosen if row["knows_defaults"]]
         cause = "a mypy cache does not contain default values"
     else:
         able = Query.named("chosen_snapshots", **scope, needs=needs).rows(home).records()
         cause = "a catalog does not contain this information"
-    unable = {each["library"] for each in chosen} - {each["library"] for each in able}
+    unable = {row["library"] for row in chosen} - {row["library"] for row in able}
     remedy = "Choose another source, or load a release with `sigmart run NAME==VERSION`."
     return [f"{', '.join(sorted(unable))}: {cause}. {remedy}"] if unable else []

@@ -1,4 +1,4 @@
-"""One snapshot as a signature catalog, or one of its tables."""
+"""Exports one snapshot as a signature catalog, or one of its tables."""
 
 import json
 from itertools import groupby
@@ -12,7 +12,7 @@ from sigmart_warehouse.schema.declarations import quote_name
 from sigmart_warehouse.schema.tables import TABLES
 
 _STARS = {"var_positional": "*", "var_keyword": "**"}
-_UNKNOWN_VALUE = "..."  # as in a stub: there is a default, but it is not told
+_UNKNOWN_VALUE = "..."  # as in a stub: there is a default, but its value is unknown
 
 _SIGNATURES = """
 SELECT
@@ -28,7 +28,7 @@ ORDER BY api.public_name, api.overload, api.position
 
 
 def catalog(home: Home, snapshot_id: str) -> bytes:
-    """A JSON list with a record for each signature of each public name."""
+    """Write a JSON list with a record for each signature of each public name."""
     rows = Query(_SIGNATURES.format(snapshot_id=literal(snapshot_id))).rows(home).records()
     signatures = groupby(rows, lambda row: (row["public_name"], row["overload"]))
     records = (
@@ -45,7 +45,7 @@ def _params(rows: list[dict[str, Any]]) -> dict[str, str | None] | list[str]:
         if row["position"] is not None
     }
     # In the main shape null means required, so what is not known goes as names alone.
-    if not rows[0]["knows_defaults"] or any(e["has_default"] is None for e in params.values()):
+    if not rows[0]["knows_defaults"] or any(row["has_default"] is None for row in params.values()):
         return list(params)
     return {
         name: (row["written"] or _UNKNOWN_VALUE) if row["has_default"] else None
@@ -54,8 +54,8 @@ def _params(rows: list[dict[str, Any]]) -> dict[str, str | None] | list[str]:
 
 
 def table_query(name: str, snapshot_id: str) -> Query:
-    """The snapshot's rows of one table, in a fixed order."""
-    tables = {each.name: each for each in TABLES}
+    """Build the query for a snapshot's rows of one table, in a fixed order."""
+    tables = {table.name: table for table in TABLES}
     if name not in tables:
         raise SigmartError(name, "not a table", f"Choose one of: {', '.join(tables)}.")
     columns = ", ".join(map(quote_name, tables[name].column_names))

@@ -1,4 +1,4 @@
-"""Everything that the warehouse knows of one callable."""
+"""Looks up everything that the warehouse knows about one callable."""
 
 from dataclasses import dataclass
 from itertools import groupby
@@ -12,10 +12,10 @@ from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.core.suggestions import similarity
 from sigmart_warehouse.core.versions import version_key
 from sigmart_warehouse.query.connection import connect
-from sigmart_warehouse.query.selection import SOURCES, Release, check_source
+from sigmart_warehouse.query.selection import SOURCE_PREFERENCE, LoadedSnapshot, check_source
 
 # A public name, else the place of a definition, or the constructor of a class.
-_SIGHTINGS = """
+_MATCHES = """
 SELECT
     snapshot_id, library, snapshots.version, snapshots.source, origin, distribution,
     public_name, preferred_name, kind, target
@@ -56,10 +56,10 @@ LIMIT 300
 
 
 @dataclass(frozen=True)
-class Description:
+class CallableDetails:
     """A callable as one snapshot has it, with its history over all loaded releases."""
 
-    release: Release
+    release: LoadedSnapshot
     name: str
     names: list[str]
     params: list[Record]  # rows of `api`
@@ -69,66 +69,71 @@ class Description:
 
     @property
     def signatures(self) -> list[str]:
-        overloads = groupby(self.params, key=lambda each: each["overload"])
+        """The text of each overload."""
+        overloads = groupby(self.params, key=lambda row: row["overload"])
         return [format_signature(self.name, list(params)) for _, params in overloads]
 
 
-def describe(home: Home, name: str, version: str | None, source: str | None) -> Description:
-    """In the given release, else the newest that has the name."""
+def describe(home: Home, name: str, version: str | None, source: str | None) -> CallableDetails:
+    """Look up a callable in the given release, or else in the newest one that has it."""
     check_source(home, source)
     with connect(home) as connection:
-        sighting = _best_sighting(connection, name.strip().removesuffix("()"), version, source)
-        release = Release(*(sighting[field] for field in Release._fields))
-        preferred, asked = sighting["preferred_name"], sighting["public_name"]
+        match = _best_match(connection, name.strip().removesuffix("()"), version, source)
+        release = LoadedSnapshot(*(match[field] for field in LoadedSnapshot._fields))
+        preferred, asked = match["preferred_name"], match["public_name"]
         names = _records(connection, _NAMES, id=release.snapshot_id, name=preferred)
         params = _records(connection, _PARAMS, id=release.snapshot_id, name=asked)
         histories = [
             _records(
-                connection, f"FROM {each}_history($name) WHERE public_name = $name", name=asked
+                connection, f"FROM {subject}_history($name) WHERE public_name = $name", name=asked
             )
-            for each in ("callable", "param", "default")
+            for subject in ("callable", "param", "default")
         ]
-    return Description(release, asked, [each["public_name"] for each in names], params, *histories)
+    return CallableDetails(
+        release, asked, [row["public_name"] for row in names], params, *histories
+    )
 
 
-def _best_sighting(
+def _best_match(
     connection: duckdb.DuckDBPyConnection, name: str, version: str | None, source: str | None
 ) -> Record:
-    sightings = _records(connection, _SIGHTINGS, name=name, sources=list(SOURCES))
-    if not sightings:
+    matches = _records(connection, _MATCHES, name=name, sources=list(SOURCE_PREFERENCE))
+    if not matches:
         raise SigmartError(name, "no loaded library has this name", _suggestion(connection, name))
     if source is not None:
-        sources = dict.fromkeys(each["source"] for each in sightings)
-        if not (sightings := [each for each in sightings if each["source"] == source]):
+        sources = dict.fromkeys(match["source"] for match in matches)
+        if not (matches := [match for match in matches if match["source"] == source]):
             cause = f"no loaded {source} snapshot has this name"
             raise SigmartError(name, cause, f"It is in: {', '.join(sources)}.")
     if version is not None:
         key = version_key(version)
-        versions = dict.fromkeys(each["version"] or "no version" for each in sightings)
-        sightings = [e for e in sightings if e["version"] and version_key(e["version"]) == key]
-        if not sightings:
+        versions = dict.fromkeys(match["version"] or "no version" for match in matches)
+        matches = [
+            match for match in matches if match["version"] and version_key(match["version"]) == key
+        ]
+        if not matches:
             cause = f"no loaded snapshot of {version} has this name"
             raise SigmartError(name, cause, f"It is in: {', '.join(versions)}.")
-    if sightings[0]["kind"] == "module":
+    if matches[0]["kind"] == "module":
         remedy = f"`sigmart sql callable_history name={name}` lists what it holds."
         raise SigmartError(name, "a module, not a callable", remedy)
-    return sightings[0]
+    return matches[0]
 
 
 def _suggestion(connection: duckdb.DuckDBPyConnection, name: str) -> str:
     last = name.rpartition(".")[2]
-    near = [each["public_name"] for each in _records(connection, _NEAR, name=name, last=last)]
+    near = [row["public_name"] for row in _records(connection, _NEAR, name=name, last=last)]
 
     def score(candidate: str) -> float:
         whole = similarity(name, candidate) if "." in name else 1
         return whole + 2 * similarity(last, candidate.rpartition(".")[2])
 
     ranked = sorted(near, key=score, reverse=True)[:3]
-    best = [each for each in ranked if score(each) > max(2, score(ranked[0]) - 0.2)]
+    best = [candidate for candidate in ranked if score(candidate) > max(2, score(ranked[0]) - 0.2)]
     return f"Did you mean {' or '.join(best)}?" if best else "`sigmart status` lists the libraries."
 
 
 def _records(connection: duckdb.DuckDBPyConnection, query: str, **values: object) -> list[Record]:
     result = connection.execute(query, values)
-    columns = [each[0] for each in result.description or ()]
+    columns = [column[0] for column in result.description or ()]
     return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]

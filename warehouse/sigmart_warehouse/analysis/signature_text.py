@@ -4,6 +4,7 @@ from sigmart_warehouse.core.formats import Record
 
 
 def format_signature(name: str, rows: list[Record]) -> str:
+    """Write a signature as it would appear in a stub file."""
     parts, previous = [], None
     for row in rows:
         kind = row["kind"]

@@ -8,7 +8,7 @@ TEMPORARY_PREFIX = ".tmp-"
 
 
 def temporary_path_beside(target: Path) -> Path:
-    """A fresh name in the target's folder, since a rename is only atomic within one disk."""
+    """Make an unused name in the target's folder, since a rename is atomic only within a disk."""
     return target.with_name(f"{TEMPORARY_PREFIX}{os.urandom(6).hex()}-{target.name}")
 
 
@@ -24,7 +24,10 @@ def sync(path: Path) -> None:
 
 
 def write_atomically(target: Path, data: bytes, *, overwrite: bool = True) -> None:
-    """Without `overwrite`, raise FileExistsError if the target is already there."""
+    """Write a whole file or nothing.
+
+    Without `overwrite`, raise FileExistsError if the target is already there.
+    """
     temporary = temporary_path_beside(target)
     try:
         temporary.write_bytes(data)

@@ -1,4 +1,4 @@
-"""Cuts a list into runs of about equal weight."""
+"""Splits a list into batches of about equal weight."""
 
 from collections.abc import Iterable
 from typing import TypeVar
@@ -7,7 +7,7 @@ Item = TypeVar("Item")
 
 
 def split_by_weight(items: Iterable[Item], weights: Iterable[int], enough: int) -> list[list[Item]]:
-    """In order. A batch ends with the item that brings it to `enough`."""
+    """Split items into consecutive batches, each ending with the item that reaches `enough`."""
     batches: list[list[Item]] = []
     room = 0
     for item, weight in zip(items, weights, strict=True):

@@ -24,10 +24,10 @@ class InputError(SigmartError):
 
 
 def first_line(error: BaseException) -> str:
-    """Of another library's message, to quote as a cause."""
+    """Take the first line of another library's error message, to quote as a cause."""
     return str(error).partition("\n")[0]
 
 
 def is_interruption(error: BaseException) -> bool:
-    """DuckDB turns Ctrl-C during a query into an error of its own."""
+    """Whether the error is what DuckDB raises for Ctrl-C during a query."""
     return isinstance(error, RuntimeError) and str(error) == "Query interrupted"

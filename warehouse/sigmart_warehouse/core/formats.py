@@ -17,15 +17,19 @@ _MARKDOWN = re.compile(r"[\\`*\[\]|<>&~$!#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?
 
 
 class Rows(NamedTuple):
+    """The result of a query, as plain Python values."""
+
     columns: list[str]
     values: list[tuple[Any, ...]]
     is_cut: bool = False  # a row limit left some out
 
     def records(self) -> list[Record]:
+        """Return each row as a dictionary."""
         return [dict(zip(self.columns, row, strict=True)) for row in self.values]
 
 
 def as_text(value: object) -> str:
+    """Convert a cell's value to text. NULL becomes the empty string."""
     if value is None:
         return ""
     if isinstance(value, bool):
@@ -47,7 +51,7 @@ def _spreadsheet_cell(value: object) -> str:
 
 
 def to_csv(rows: Rows) -> str:
-    """A leading apostrophe keeps a spreadsheet from running a cell as a formula."""
+    """Render rows as CSV. A leading apostrophe keeps a spreadsheet from running a formula."""
     buffer = io.StringIO()
     # With "\n" alone the writer leaves a carriage return unquoted, where a reader starts a new row.
     writer = csv.writer(buffer, lineterminator="\r\n")
@@ -65,22 +69,25 @@ def _strict_json(value: Any) -> Any:
     if isinstance(value, Decimal):
         return float(value)
     if isinstance(value, list | tuple):
-        return [_strict_json(each) for each in value]
+        return [_strict_json(item) for item in value]
     if isinstance(value, dict):
-        return {str(key): _strict_json(each) for key, each in value.items()}
+        return {str(key): _strict_json(item) for key, item in value.items()}
     return value
 
 
 def to_json(rows: Rows) -> str:
+    """Render rows as a JSON list of objects."""
     lines = (json.dumps(_strict_json(record), default=str) for record in rows.records())
     return "[" + ",\n ".join(lines) + "]\n"
 
 
 def markdown_text(value: object) -> str:
+    """Escape a value so that Markdown shows it literally."""
     return _MARKDOWN.sub(r"\\\g<0>", printable(as_text(value)))
 
 
 def to_markdown(rows: Rows) -> str:
+    """Render rows as a Markdown table."""
     lines = [" | ".join(map(markdown_text, row)) for row in [rows.columns, *rows.values]]
     lines.insert(1, " | ".join("---" for _ in rows.columns))
     return "".join(f"| {line} |\n" for line in lines)

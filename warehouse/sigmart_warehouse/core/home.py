@@ -14,40 +14,45 @@ LOCK_NAME = "warehouse.lock"
 
 @dataclass(frozen=True)
 class Home:
+    """The folder with the DuckDB file, the lake and Dagster's history."""
+
     root: Path
     lake_address: str | None = None  # s3://bucket/prefix, if the lake is not in the home
 
     @classmethod
     def locate(cls, folder: StrPath | None = None) -> "Home":
-        """The given folder, else $SIGMART_HOME, else ./sigmart-data."""
+        """Use the given folder, else $SIGMART_HOME, else ./sigmart-data."""
         chosen = folder or os.environ.get("SIGMART_HOME") or "sigmart-data"
         return cls(Path(chosen).expanduser().resolve())
 
     @property
     def database(self) -> Path:
+        """The published DuckDB file."""
         return self.root / "warehouse.duckdb"
 
     @property
     def stamp(self) -> Path:
-        """Says what the database holds, so that an idle run need not open it."""
+        """A small file that records what the database holds, so an idle run need not open it."""
         return self.root / "warehouse.stamp"
 
     @property
     def lake(self) -> Path:
+        """The folder of the lake, unless the lake is in S3."""
         return self.root / "lake"
 
     @property
     def dagster(self) -> Path:
+        """The Dagster instance of `sigmart serve`."""
         return self.root / "dagster"
 
     @property
     def set_aside(self) -> Path:
-        """Files that could not be used, but may hold a user's tables. Never deleted."""
+        """The folder for damaged files, which are kept because they may hold users' tables."""
         return self.root / "set-aside"
 
     @contextmanager
     def locked(self, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
-        """Be the only writer. The system frees the lock when its process dies."""
+        """Hold the lock that allows one writer. The system frees it if the process dies."""
         from filelock import FileLock, Timeout
 
         lock = FileLock(self.root / LOCK_NAME, thread_local=False)
@@ -68,11 +73,11 @@ class Home:
     def _create(self) -> None:
         if not self.root.is_dir():
             self.root.mkdir(parents=True, exist_ok=True)
-            # A home often lies in a checkout. A folder that the user made is left as it is.
+            # A home is often inside a git checkout. A folder that the user made is left as it is.
             (self.root / ".gitignore").write_text("*\n")
 
     def is_locked(self) -> bool:
-        """Whether a writer is at work."""
+        """Whether a writer holds the lock."""
 
         def give_up() -> None:
             raise _Busy
@@ -89,6 +94,7 @@ class _Busy(Exception):
 
 
 def write_failure(path: object, error: Exception) -> SigmartError:
+    """Build the error for a file that could not be written."""
     reason = getattr(error, "strerror", None) or first_line(error)
     return SigmartError(
         path,

@@ -22,36 +22,37 @@ _DISTRIBUTIONS = {
     "yaml": "pyyaml",
     "zmq": "pyzmq",
 }
-# Other projects in use go by these names, so to fetch one means that project.
+# These are also the names of other projects on the index, so they are fetched as written.
 _ALSO_PROJECTS = {"attr", "jwt"}
 _OTHER_BUILDS = ("-binary", "-cpu", "-gpu", "-nightly", "-python", "-py")
 
 
 def normalize_name(name: str) -> str:
-    """A distribution name as PEP 503 spells it."""
+    """Normalize a distribution name as PEP 503 does."""
     return re.sub(r"[-_.]+", "-", name).lower()
 
 
 def known_distribution(library: str) -> str | None:
+    """Look up the distribution of a well-known library whose import name differs from it."""
     return _DISTRIBUTIONS.get(library)
 
 
 def distribution_to_fetch(name: str) -> str:
-    """The index's name for what a person calls by its import name or by that name."""
+    """Find the package index's name for an import name or a distribution name."""
     return normalize_name(name if name in _ALSO_PROJECTS else _DISTRIBUTIONS.get(name, name))
 
 
-def portion(library: str, distribution: str | None) -> str | None:
-    """The distribution, if it is named as one part of a library that several share.
+def namespace_distribution(library: str, distribution: str | None) -> str | None:
+    """Return the distribution if its name shows that it is one part of a shared namespace.
 
-    opentelemetry-api and opentelemetry-sdk both fill `opentelemetry`, under the same versions.
+    For example, opentelemetry-api and opentelemetry-sdk both install into `opentelemetry`.
     """
     name = normalize_name(distribution or "")
     is_part = name.startswith(f"{normalize_name(library)}-") and not name.endswith(_OTHER_BUILDS)
     return name if is_part else None
 
 
-def is_named(asked: str, library: str, distribution: str | None) -> bool:
+def matches_library(asked: str, library: str, distribution: str | None) -> bool:
     """Whether `asked` is the library's import name or its distribution's name."""
     names = (library, distribution or known_distribution(library) or library)
     return normalize_name(asked) in map(normalize_name, names)

@@ -4,7 +4,7 @@ from functools import cache
 
 from sigmart_warehouse.core.errors import SigmartError
 
-NO_VERSION = ""  # as the label of an input, it sets aside the version that the input states
+NO_VERSION = ""  # as an input's version, it overrides the version that the input states
 
 
 def _number(value: int) -> str:
@@ -15,7 +15,7 @@ def _number(value: int) -> str:
 
 @cache
 def version_key(version: str) -> str:
-    """Equal for equal versions (`1.11`, `1.11.0`), and ordered as they are."""
+    """Encode a version as text that sorts by PEP 440 and is equal for `1.11` and `1.11.0`."""
     from packaging.version import InvalidVersion, Version
 
     try:

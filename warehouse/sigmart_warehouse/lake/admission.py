@@ -1,4 +1,4 @@
-"""What becomes of freshly read snapshots: added, labelled, superseding or unchanged."""
+"""Decides how newly read snapshots enter the manifest: added, superseding or unchanged."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,22 +11,26 @@ Outcome = Literal["added", "labelled", "superseded", "extended", "unchanged"]
 
 @dataclass(frozen=True)
 class Candidate:
+    """A snapshot whose files are written, but which no manifest lists yet."""
+
     snapshot: Snapshot
-    extends: str | None = None  # id of the snapshot whose other modules it took over
+    extends: str | None = None  # id of the earlier snapshot whose other modules it includes
 
 
 @dataclass(frozen=True)
 class Admission:
+    """What happened to a candidate, and which snapshot it replaced."""
+
     outcome: Outcome
-    snapshot: Snapshot  # the one that now stands for the candidate's content
+    snapshot: Snapshot  # the loaded snapshot that holds the candidate's rows
     replaced: Snapshot | None = None
 
 
 def admit(manifest: Manifest, candidates: Sequence[Candidate]) -> tuple[Manifest, list[Admission]]:
-    """The manifest with the candidates in it, and the outcome for each of them."""
+    """Add the candidates to the manifest, and return it with the outcome for each."""
     live = {snapshot.key: snapshot for snapshot in manifest.snapshots}
     # Outdated content goes first, so that no candidate is taken for a copy of it.
-    newest = {each.snapshot.key: each.snapshot.digest for each in candidates}
+    newest = {candidate.snapshot.key: candidate.snapshot.digest for candidate in candidates}
     outdated = {
         key: live.pop(key)
         for key, digest in newest.items()
@@ -39,8 +43,12 @@ def admit(manifest: Manifest, candidates: Sequence[Candidate]) -> tuple[Manifest
         admissions.append(_admit_one(live, candidate, earlier))
 
     kept = {snapshot.folder for snapshot in live.values()}
-    known = [*manifest.snapshots, *(each.snapshot for each in admissions)]
-    retired = {each.folder: each for each in [*manifest.retired, *known] if each.folder not in kept}
+    known = [*manifest.snapshots, *(admission.snapshot for admission in admissions)]
+    retired = {
+        snapshot.folder: snapshot
+        for snapshot in [*manifest.retired, *known]
+        if snapshot.folder not in kept
+    }
     return replace(manifest, snapshots=[*live.values()], retired=[*retired.values()]), admissions
 
 
@@ -48,18 +56,20 @@ def _admit_one(
     live: dict[tuple[str, str, str], Snapshot], candidate: Candidate, earlier: Snapshot | None
 ) -> Admission:
     new = candidate.snapshot
-    twins = [each for each in live.values() if each.digest == new.digest]
-    for twin in twins:
-        if new.version is None or twin.key == new.key:
-            if earlier is None or earlier is twin:
-                return Admission("unchanged", twin)
+    duplicates = [snapshot for snapshot in live.values() if snapshot.digest == new.digest]
+    for duplicate in duplicates:
+        if new.version is None or duplicate.key == new.key:
+            if earlier is None or earlier is duplicate:
+                return Admission("unchanged", duplicate)
             live.pop(earlier.key, None)
-            return Admission("superseded", twin, earlier)
+            return Admission("superseded", duplicate, earlier)
 
-    extended = [each for each in live.values() if each.snapshot_id == candidate.extends]
-    unlabelled = [each for each in twins + extended if each.version is None and new.version]
-    for each in unlabelled:
-        live.pop(each.key, None)
+    extended = [snapshot for snapshot in live.values() if snapshot.snapshot_id == candidate.extends]
+    unlabelled = [
+        snapshot for snapshot in duplicates + extended if snapshot.version is None and new.version
+    ]
+    for snapshot in unlabelled:
+        live.pop(snapshot.key, None)
     live[new.key] = new
     if earlier:
         is_part = earlier.snapshot_id == candidate.extends

@@ -34,7 +34,7 @@ _WRITERS = 4  # one file is encoded while another waits for the disk or the netw
 
 
 class LakeDamage(SigmartError):
-    """A file of the lake is missing, or not as it was written."""
+    """A file of the lake is missing or has changed since it was written."""
 
     def __init__(self, subject: object, cause: str, remedy: str = "") -> None:
         super().__init__(subject, cause, remedy or "Run `sigmart rebuild` to restore it.")
@@ -42,14 +42,17 @@ class LakeDamage(SigmartError):
 
 @dataclass(frozen=True)
 class Lake:
+    """Reads and writes the lake's Parquet files and manifests."""
+
     store: Store
 
     @classmethod
     def of(cls, home: Home) -> "Lake":
+        """Open the lake of a home."""
         return cls(open_store(home.lake, home.lake_address))
 
     def manifest(self) -> Manifest:
-        """The newest manifest; an empty one for a new lake."""
+        """Read the newest manifest. A new lake has an empty one."""
         while number := self.newest_number():
             for key in manifest_keys(number):
                 if manifest := self.read_manifest(key):
@@ -61,7 +64,7 @@ class Lake:
         return Manifest()
 
     def read_manifest(self, key: str) -> Manifest | None:
-        """None if it is missing or damaged."""
+        """Read one manifest file. Returns None if it is missing or damaged."""
         try:
             return _parsed(self.store.read(key), self.store.describe(key))
         except (FileNotFoundError, ValueError):
@@ -70,11 +73,12 @@ class Lake:
             raise self._unreadable(key, error) from error
 
     def manifest_numbers(self) -> dict[str, int]:
-        """By key."""
+        """Map the key of each stored manifest file to its number."""
         keys = (key for folder in _MANIFEST_FOLDERS for key in self.store.keys(folder))
         return {key: int(match[1]) for key in keys if (match := _MANIFEST_KEY.fullmatch(key))}
 
     def newest_number(self) -> int:
+        """Return the number of the newest manifest, or 0 if there is none."""
         return max(self.manifest_numbers().values(), default=0)
 
     def commit(self, change: Callable[[Manifest], Manifest]) -> Manifest:
@@ -84,16 +88,20 @@ class Lake:
             changed = change(current)
             if changed == current:
                 return current
-            # What a person has loaded again is no longer to be kept out.
-            known = {each.folder for each in current.snapshots}
-            back = [changed.removal_of(e) for e in changed.snapshots if e.folder not in known]
-            removed = [each for each in changed.removed if each not in back]
+            # A snapshot that the user has loaded again no longer counts as removed.
+            known = {snapshot.folder for snapshot in current.snapshots}
+            back = [
+                changed.removal_of(snapshot)
+                for snapshot in changed.snapshots
+                if snapshot.folder not in known
+            ]
+            removed = [snapshot for snapshot in changed.removed if snapshot not in back]
             changed = replace(changed, number=current.number + 1, removed=removed)
             if self.append(changed):
                 return changed
 
     def append(self, manifest: Manifest) -> bool:
-        """False if its number is taken."""
+        """Store a new manifest. Returns False if its number is already taken."""
         if manifest.format_version != format_version():
             cause = f"is still in format {manifest.format_version}"
             raise SigmartError(
@@ -109,12 +117,12 @@ class Lake:
     def write_frames(
         self, snapshot_id: str, frames: "Mapping[str, pl.DataFrame | pl.LazyFrame]"
     ) -> tuple[str, dict[str, TableFile]]:
-        """Write a new folder. Nothing reads it until a manifest lists it."""
+        """Write tables to a new folder. Nothing reads it until a manifest lists it."""
         from concurrent.futures import ThreadPoolExecutor
 
         import polars as pl
 
-        folder = f"snapshots/{snapshot_id}-{now()}-{os.urandom(3).hex()}"
+        folder = f"snapshots/{snapshot_id}-{now_ms()}-{os.urandom(3).hex()}"
 
         def write(table: str) -> TableFile:
             frame, buffer = frames[table], io.BytesIO()
@@ -132,17 +140,18 @@ class Lake:
             return folder, dict(zip(frames, pool.map(write, frames), strict=True))
 
     def rewrite(self, snapshot: Snapshot, frames: "Mapping[str, pl.DataFrame]") -> Snapshot:
-        """The same snapshot in a new folder."""
+        """Write a snapshot's tables again, to a new folder."""
         folder, files = self.write_frames(snapshot.snapshot_id, frames)
         return replace(snapshot, folder=folder, files=files)
 
     def read_frame(self, snapshot: Snapshot, table: str) -> "pl.DataFrame":
+        """Read one table of a snapshot."""
         import polars as pl
 
         return pl.read_parquet(self.read_checked(snapshot, table))
 
     def read_checked(self, snapshot: Snapshot, table: str) -> bytes:
-        """Parquet has no checksums of its own: a changed byte can read as a wrong value."""
+        """Read a Parquet file and verify its hash, since Parquet has no checksums of its own."""
         key = snapshot.file_key(table)
         try:
             data = self.store.read(key)
@@ -157,26 +166,26 @@ class Lake:
         return data
 
     def checked_paths(self, snapshots: Sequence[Snapshot], table: str) -> list[Path]:
-        """Files on this machine with the table's rows, each found sound."""
-        keys = [each.file_key(table) for each in snapshots]
+        """Return local paths of the snapshots' files of one table, after verifying each."""
+        keys = [snapshot.file_key(table) for snapshot in snapshots]
         try:
             paths = self.store.local_paths(keys)
-            unsound = [
-                (each, path)
-                for each, path in zip(snapshots, paths, strict=True)
-                if not each.files[table].matches(path.read_bytes())
+            damaged = [
+                (snapshot, path)
+                for snapshot, path in zip(snapshots, paths, strict=True)
+                if not snapshot.files[table].matches(path.read_bytes())
             ]
         except OSError:
-            for each in snapshots:
-                self.read_checked(each, table)  # says which file it is
+            for snapshot in snapshots:
+                self.read_checked(snapshot, table)  # says which file it is
             raise
-        for each, path in unsound:
-            # This raises, unless the path was only a copy and the lake's own file is sound.
-            write_atomically(path, self.read_checked(each, table))
+        for other, path in damaged:
+            # This raises, unless the path was only a copy and the lake's own file is intact.
+            write_atomically(path, self.read_checked(other, table))
         return paths
 
     def damage(self, snapshot: Snapshot) -> dict[str, LakeDamage]:
-        """By table."""
+        """Verify a snapshot's files, and return the error for each table that is damaged."""
         found = {}
         for table in snapshot.files:
             try:
@@ -186,15 +195,20 @@ class Lake:
         return found
 
     def unlisted(self, manifest: Manifest) -> dict[str, int]:
-        """The folders that the manifest does not know, each with when it was begun."""
+        """Find the folders that the manifest does not list, each with its creation time."""
         if isinstance(self.store, FolderStore):  # quicker, and it finds empty folders too
-            folders = {f"snapshots/{each.name}" for each in self.store.root.glob("snapshots/*")}
+            folders = {f"snapshots/{path.name}" for path in self.store.root.glob("snapshots/*")}
         else:
             folders = {key.rpartition("/")[0] for key in self.store.keys("snapshots")}
-        folders -= {each.folder for each in manifest.snapshots + manifest.retired}
-        return {e: int(match[1]) for e in sorted(folders) if (match := _FOLDER.fullmatch(e))}
+        folders -= {snapshot.folder for snapshot in manifest.snapshots + manifest.retired}
+        return {
+            folder: int(match[1])
+            for folder in sorted(folders)
+            if (match := _FOLDER.fullmatch(folder))
+        }
 
     def delete_folder(self, folder: str) -> None:
+        """Delete a snapshot's folder and its files."""
         for key in self.store.keys(folder):
             self.store.delete(key)
         if isinstance(self.store, FolderStore):
@@ -202,26 +216,27 @@ class Lake:
                 (self.store.root / folder).rmdir()
 
     def sweep(self, since: int) -> None:
-        """Delete what was written since then and never committed. Needs the home's lock.
+        """Delete uncommitted folders written after `since`. The caller holds the lock.
 
-        An older folder is left to `prune`: it may be unlisted because a manifest was lost.
+        An older folder is left to `prune`, because it may be unlisted only since a manifest was
+        lost.
         """
         manifest = self.manifest()
-        self._mend_copies(manifest.number)
+        self._repair_copies(manifest.number)
         for key, number in self.manifest_numbers().items():
             kept = _KEPT_MANIFESTS if key.startswith(_MANIFEST_FOLDERS[0]) else 1
             if number <= manifest.number - kept:
                 self.store.delete(key)
         if self.store.is_shared:
             return  # another machine may be about to commit its folders
-        for folder, begun in self.unlisted(manifest).items():
-            if begun >= since:
+        for folder, created in self.unlisted(manifest).items():
+            if created >= since:
                 self.delete_folder(folder)
         for key in (key for folder in _MANIFEST_FOLDERS for key in self.store.keys(folder)):
             if TEMPORARY_PREFIX in key:
                 self.store.delete(key)
 
-    def _mend_copies(self, number: int) -> None:
+    def _repair_copies(self, number: int) -> None:
         keys = manifest_keys(number)
         if intact := [key for key in keys if self.read_manifest(key)]:
             for key in set(keys) - set(intact):
@@ -237,9 +252,9 @@ _last_parsed: dict[bytes, Manifest] = {}
 
 
 def _parsed(data: bytes, subject: object) -> Manifest:
-    """A run asks for the manifest a dozen times, and a large one takes long to parse."""
+    """Cache the last manifest: a run reads it many times, and a large one is slow to parse."""
     manifest = _last_parsed.get(data)
-    # One of another format is to be migrated or refused, which is never remembered.
+    # One of another format must be migrated or refused each time, so it is not cached.
     if manifest is None or manifest.format_version != format_version():
         manifest = decode_manifest(data, subject)
         _last_parsed.clear()
@@ -249,9 +264,10 @@ def _parsed(data: bytes, subject: object) -> Manifest:
 
 
 def manifest_keys(number: int) -> list[str]:
+    """Return the keys of both copies of a manifest."""
     return [f"{folder}/{number:010}.json" for folder in _MANIFEST_FOLDERS]
 
 
-def now() -> int:
-    """In milliseconds, as the names of folders hold it."""
+def now_ms() -> int:
+    """Return the time in milliseconds, as it appears in the names of folders."""
     return time.time_ns() // 1_000_000

@@ -1,23 +1,26 @@
-"""The manifest: which snapshots the lake holds, and what came of each input."""
+"""The manifest: which snapshots the lake holds, and the result of reading each input."""
 
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from sigmart_warehouse.core.libraries import portion
+from sigmart_warehouse.core.libraries import namespace_distribution
 from sigmart_warehouse.core.versions import version_key
 from sigmart_warehouse.lake.migrations import format_version
 
-USAGE = "usage"  # the source of a scanned project, which is stored as a snapshot is
+USAGE = "usage"  # the source of a scanned project, which is stored like a snapshot
 
 
 @dataclass(frozen=True)
 class TableFile:
+    """The size and hash of one Parquet file."""
+
     rows: int
     size: int
     sha256: str
 
     def matches(self, data: bytes) -> bool:
+        """Whether these are the bytes that were written."""
         return hashlib.sha256(data).hexdigest() == self.sha256
 
 
@@ -38,20 +41,24 @@ class Snapshot:
 
     @property
     def key(self) -> tuple[str, str, str]:
+        """What the snapshot describes. A new snapshot supersedes one with the same key."""
         release = version_key(self.version) if self.version else f"at {self.origin}"
         if self.source == USAGE:  # many projects use one release
             release += f" at {self.origin}"
-        if self.source == "source" and (part := portion(self.library, self.distribution)):
+        if self.source == "source" and (
+            part := namespace_distribution(self.library, self.distribution)
+        ):
             release += f" of {part}"
         return (self.library, self.source, release)
 
     @property
     def project(self) -> str:
-        """What its version counts: the library, or its distribution where several share it."""
-        return portion(self.library, self.distribution) or self.library
+        """What the version belongs to: the library, or its distribution in a shared namespace."""
+        return namespace_distribution(self.library, self.distribution) or self.library
 
     @property
     def label(self) -> str:
+        """The snapshot's name in messages."""
         if self.source == USAGE:
             return f"{self.origin} (usage of {self.library} {self.version})"
         if self.version:
@@ -59,9 +66,11 @@ class Snapshot:
         return f"{self.library} ({self.source}, {self.origin})"
 
     def file_key(self, table: str) -> str:
+        """Return the key of a table's Parquet file in the lake."""
         return f"{self.folder}/{table}.parquet"
 
     def rows(self, table: str) -> int:
+        """Return the snapshot's number of rows in a table."""
         return self.files[table].rows if table in self.files else 0
 
 
@@ -72,16 +81,17 @@ class InputSpec:
     location: str
     library: str | None = None
     version: str | None = None
-    # Listed in sigmart.toml, not named just now: it does not bring back what was removed.
-    is_standing: bool = field(default=False, compare=False, repr=False)
+    # True if sigmart.toml lists it. Such an input does not reload what the user has removed.
+    from_config: bool = field(default=False, compare=False, repr=False)
 
-    def as_standing(self) -> "InputSpec":
-        return replace(self, is_standing=True)
+    def as_configured(self) -> "InputSpec":
+        """Return the same input, marked as coming from sigmart.toml."""
+        return replace(self, from_config=True)
 
 
 @dataclass(frozen=True)
 class Problem:
-    """A file that was rejected (error) or passed over (warning)."""
+    """A file that was rejected (an error) or skipped (a warning)."""
 
     origin: str
     severity: str
@@ -95,46 +105,58 @@ def format_problems(problems: Iterable[Problem]) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Receipt:
-    """What came of an input, kept so that it is not read again until it changes."""
+class IngestRecord:
+    """The result of reading an input, kept so that it is not read again until it changes."""
 
     input: InputSpec
     fingerprint: str
-    jobs: dict[str, list[str]]  # the snapshot ids, by the fingerprint of each job that succeeded
+    tasks: dict[str, list[str]]  # the snapshot ids, by the fingerprint of each task that succeeded
     problems: list[Problem]
 
     @property
     def snapshot_ids(self) -> list[str]:
-        return list(dict.fromkeys(each for ids in self.jobs.values() for each in ids))
+        """The snapshots that the input gave."""
+        return list(
+            dict.fromkeys(snapshot_id for ids in self.tasks.values() for snapshot_id in ids)
+        )
 
 
 @dataclass(frozen=True)
 class Manifest:
+    """One numbered state of the lake. `retired` snapshots keep their files until pruned."""
+
     number: int = 0
     snapshots: list[Snapshot] = field(default_factory=list)
     retired: list[Snapshot] = field(default_factory=list)
-    receipts: list[Receipt] = field(default_factory=list)
-    removed: list[Snapshot] = field(default_factory=list)  # on request; they stay out
-    announced: list[str] = field(default_factory=list)  # releases that are no longer news
+    records: list[IngestRecord] = field(default_factory=list)
+    removed: list[Snapshot] = field(default_factory=list)  # by the user; not loaded again
+    announced: list[str] = field(default_factory=list)  # releases already announced
     format_version: int = field(default_factory=format_version)  # of the Parquet files
 
-    def settled_ids(self, spec: InputSpec) -> set[str]:
-        """The snapshots that `spec` has no need to load."""
-        settled = self.snapshots
-        if spec.is_standing:
+    def satisfied_ids(self, spec: InputSpec) -> set[str]:
+        """Return the ids of the snapshots that `spec` does not need to load again."""
+        satisfied = self.snapshots
+        if spec.from_config:
             # Else two inputs that claim one release would supersede each other on every tick.
-            settled = settled + self.removed + [each for each in self.retired if each.version]
-        return {each.snapshot_id for each in settled}
+            satisfied = (
+                satisfied
+                + self.removed
+                + [snapshot for snapshot in self.retired if snapshot.version]
+            )
+        return {snapshot.snapshot_id for snapshot in satisfied}
 
     def removal_of(self, snapshot: Snapshot) -> Snapshot | None:
-        """The removed snapshot that this one would bring back: the same rows, or release."""
-        for each in self.removed:
-            if each.snapshot_id == snapshot.snapshot_id or (
-                each.version and each.key == snapshot.key
+        """Find the removed snapshot, if any, that has the same rows or release as this one."""
+        for removed_snapshot in self.removed:
+            if removed_snapshot.snapshot_id == snapshot.snapshot_id or (
+                removed_snapshot.version and removed_snapshot.key == snapshot.key
             ):
-                return each
+                return removed_snapshot
         return None
 
     @property
     def problems(self) -> list[Problem]:
-        return list(dict.fromkeys(each for receipt in self.receipts for each in receipt.problems))
+        """The current problems of all inputs."""
+        return list(
+            dict.fromkeys(problem for record in self.records for problem in record.problems)
+        )

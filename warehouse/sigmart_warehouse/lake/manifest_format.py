@@ -10,10 +10,10 @@ from typing import Any
 
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.lake.manifest import (
+    IngestRecord,
     InputSpec,
     Manifest,
     Problem,
-    Receipt,
     Snapshot,
     TableFile,
 )
@@ -30,7 +30,7 @@ def encode_manifest(manifest: Manifest) -> bytes:
         "number": manifest.number,
         "snapshots": list(map(_encode_snapshot, manifest.snapshots)),
         "retired": list(map(_encode_snapshot, manifest.retired)),
-        "receipts": list(map(_encode_record, manifest.receipts)),
+        "receipts": list(map(_encode_record, manifest.records)),
         "removed": list(map(_encode_snapshot, manifest.removed)),
         "announced": manifest.announced,
         "format_version": manifest.format_version,
@@ -53,7 +53,7 @@ def decode_manifest(data: bytes, subject: object) -> Manifest:
         number=document["number"],
         snapshots=list(map(_decode_snapshot, document["snapshots"])),
         retired=list(map(_decode_snapshot, document["retired"])),
-        receipts=list(map(_decode_record, document["receipts"])),
+        records=list(map(_decode_record, document["receipts"])),
         removed=list(map(_decode_snapshot, document["removed"])),
         announced=document["announced"],
         format_version=stored_format,
@@ -112,16 +112,16 @@ def _decode_snapshot(stored: Document) -> Snapshot:
     )
 
 
-def _encode_record(record: Receipt) -> Document:
+def _encode_record(record: IngestRecord) -> Document:
     return {
         "input": {
             "location": record.input.location,
             "library": record.input.library,
             "version": record.input.version,
-            "is_standing": record.input.is_standing,
+            "is_standing": record.input.from_config,
         },
         "fingerprint": record.fingerprint,
-        "jobs": record.jobs,
+        "jobs": record.tasks,
         "problems": [
             {
                 "origin": problem.origin,
@@ -134,9 +134,9 @@ def _encode_record(record: Receipt) -> Document:
     }
 
 
-def _decode_record(stored: Document) -> Receipt:
+def _decode_record(stored: Document) -> IngestRecord:
     spec = stored["input"]
-    return Receipt(
+    return IngestRecord(
         InputSpec(spec["location"], spec["library"], spec["version"], spec["is_standing"]),
         stored["fingerprint"],
         stored["jobs"],

@@ -16,7 +16,7 @@ Document = dict[str, Any]
 
 @dataclass(frozen=True)
 class Migration:
-    """Pure functions: they see neither the inputs nor the disk, and may be run again."""
+    """The change from one format to the next, as pure functions that may be run again."""
 
     manifest: Callable[[Document], Document] = dict  # of the manifest's JSON
     # Of one snapshot's tables, by name. None leaves the Parquet files as they are.
@@ -27,9 +27,10 @@ MIGRATIONS: list[Migration] = []  # the first leads from format 1 to 2
 
 
 def format_version() -> int:
-    """The format that this sigmart writes."""
+    """Return the format that this sigmart writes."""
     return 1 + len(MIGRATIONS)
 
 
 def migrations_from(version: int) -> list[Migration]:
+    """List the migrations that lead from a format to the current one."""
     return MIGRATIONS[version - 1 :]

@@ -1,4 +1,7 @@
-"""Which loaded releases are news. The manifest remembers, so a crash neither loses nor repeats."""
+"""Finds the loaded releases that have not been announced yet.
+
+The manifest records each announcement, so that a crash neither loses nor repeats one.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,29 +14,35 @@ from sigmart_warehouse.lake.manifest import USAGE, Manifest, Snapshot
 
 @dataclass(frozen=True)
 class NewRelease:
+    """A release to announce."""
+
     library: str
     version: str
     previous: str  # the loaded version just before it
 
 
-def mark_of(library: str, version: str) -> str:
-    """A release's entry in `Manifest.announced`."""
+def announcement_key(library: str, version: str) -> str:
+    """Build a release's entry in `Manifest.announced`."""
     return f"{library} {version_key(version)}"
 
 
-def loaded_marks(manifest: Manifest) -> set[str]:
-    return {mark_of(each.project, version) for each, version in _versioned(manifest)}
+def loaded_announcement_keys(manifest: Manifest) -> set[str]:
+    """Return the announcement keys of all loaded releases."""
+    return {
+        announcement_key(snapshot.project, version) for snapshot, version in _versioned(manifest)
+    }
 
 
 def new_releases(manifest: Manifest) -> list[NewRelease]:
-    """Those after the newest that was known, and new patches; oldest first.
+    """List the releases that follow the newest announced one, and new patches, oldest first.
 
-    Of a library's first load, only the newest. History that is filled in later is no news.
+    When a library is first loaded, only its newest release counts. Older releases that are loaded
+    later are not announced.
     """
     by_library: dict[str, dict[str, str]] = defaultdict(dict)
     for snapshot, version in _versioned(manifest):
         if not snapshot.library.startswith("_"):  # such as _pytest, which has no public name
-            by_library[snapshot.project][mark_of(snapshot.project, version)] = version
+            by_library[snapshot.project][announcement_key(snapshot.project, version)] = version
     announced = set(manifest.announced)
     found = []
     for library, versions in sorted(by_library.items()):
@@ -49,7 +58,11 @@ def new_releases(manifest: Manifest) -> list[NewRelease]:
 
 
 def _versioned(manifest: Manifest) -> Iterator[tuple[Snapshot, str]]:
-    return ((e, e.version) for e in manifest.snapshots if e.version and e.source != USAGE)
+    return (
+        (snapshot, snapshot.version)
+        for snapshot in manifest.snapshots
+        if snapshot.version and snapshot.source != USAGE
+    )
 
 
 def _series(version: str) -> tuple[int, int]:

@@ -32,17 +32,19 @@ _FROM_PROFILE = {
 
 @dataclass(frozen=True)
 class S3Store:
-    """Holds no credentials, so it can go to another machine, which then uses its own."""
+    """A `Store` in S3. It holds no credentials, so another machine can use it with its own."""
 
     address: str  # s3://bucket/prefix
     mirror: FolderStore  # copies for DuckDB to read; a file in the lake never changes
     is_shared = True
 
     def read(self, key: str) -> bytes:
+        """Download an object."""
         with self._client() as client:
             return bytes(client.get(key).bytes())
 
     def create(self, key: str, data: bytes) -> bool:
+        """Upload an object with a conditional write. Returns False if the key is taken."""
         with self._client() as client:
             from obstore.exceptions import AlreadyExistsError, GenericError
 
@@ -67,15 +69,18 @@ class S3Store:
                 time.sleep(_PAUSE_SECONDS)
 
     def keys(self, prefix: str) -> list[str]:
+        """List the keys under a prefix, sorted."""
         with self._client() as client:
-            return sorted(each["path"] for page in client.list(prefix) for each in page)
+            return sorted(item["path"] for page in client.list(prefix) for item in page)
 
     def delete(self, key: str) -> None:
+        """Delete an object and its local copy."""
         with self._client() as client:
             client.delete(key)
         self.mirror.delete(key)
 
     def local_path(self, key: str) -> Path:
+        """Download an object once, and return the path of the copy."""
         path = self.mirror.local_path(key)
         if not path.exists():
             try:
@@ -85,10 +90,12 @@ class S3Store:
         return path
 
     def local_paths(self, keys: Sequence[str]) -> list[Path]:
+        """Download several objects in parallel, and return the paths of the copies."""
         with ThreadPoolExecutor(_CONNECTIONS) as threads:
             return list(threads.map(self.local_path, keys))
 
     def describe(self, key: str) -> str:
+        """Return the object's s3:// address."""
         return f"{self.address}/{key}"
 
     @contextmanager
@@ -142,7 +149,7 @@ def _connect(address: str, configuration: tuple[tuple[str, str], ...]) -> "obsto
 
 
 def _configuration() -> dict[str, str]:
-    """As the AWS tools find it. Without keys here, obstore asks for the machine's role."""
+    """Find the settings as the AWS tools do. Without keys, obstore uses the machine's role."""
     profile = _profile()
 
     def setting(name: str, *variables: str) -> str | None:

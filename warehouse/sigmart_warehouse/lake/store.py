@@ -1,4 +1,4 @@
-"""Where the lake's bytes lie. Keys are relative paths with forward slashes."""
+"""Where the lake's files are stored. Keys are relative paths with forward slashes."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,33 +11,36 @@ from sigmart_warehouse.core.home import write_failure
 
 
 class Store(Protocol):
+    """The operations that the lake needs from a folder or a bucket."""
+
     @property
     def is_shared(self) -> bool:
         """Whether other machines reach it, so that the home's lock does not keep them out."""
 
     def read(self, key: str) -> bytes:
-        """Raises FileNotFoundError if there is no such key."""
+        """Read a file. Raises FileNotFoundError if there is no such key."""
 
     def create(self, key: str, data: bytes) -> bool:
-        """Write the whole of `data` or nothing. False if the key was taken."""
+        """Write the whole of `data` or nothing. Returns False if the key is taken."""
 
     def keys(self, prefix: str) -> list[str]:
-        """Every key under a folder, sorted."""
+        """List every key under a folder, sorted."""
 
-    def delete(self, key: str) -> None: ...
+    def delete(self, key: str) -> None:
+        """Delete a file, if it exists."""
 
     def local_path(self, key: str) -> Path:
-        """A file on this machine that holds the key's bytes."""
+        """Return a file on this machine that holds the key's bytes."""
 
     def local_paths(self, keys: Sequence[str]) -> list[Path]:
-        """The same for many keys, and faster."""
+        """Return local files for many keys, faster than one by one."""
 
     def describe(self, key: str) -> str:
-        """Where the key is, for a message."""
+        """Return the key's location, for a message."""
 
 
 def open_store(folder: Path, address: str | None = None) -> Store:
-    """The lake at an s3:// address, else the one in `folder`."""
+    """Open the lake at an s3:// address, or else the one in `folder`."""
     if address is None:
         return FolderStore(folder)
     from sigmart_warehouse.lake.s3 import S3Store
@@ -47,13 +50,17 @@ def open_store(folder: Path, address: str | None = None) -> Store:
 
 @dataclass(frozen=True)
 class FolderStore:
+    """A `Store` in a local folder."""
+
     root: Path
     is_shared = False
 
     def read(self, key: str) -> bytes:
+        """Read a file."""
         return self.local_path(key).read_bytes()
 
     def create(self, key: str, data: bytes) -> bool:
+        """Write a file atomically. Returns False if it exists."""
         path = self.local_path(key)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -66,20 +73,25 @@ class FolderStore:
         return True
 
     def keys(self, prefix: str) -> list[str]:
+        """List the files under a subfolder, sorted."""
         paths = (self.root / prefix).rglob("*")
         return sorted(path.relative_to(self.root).as_posix() for path in paths if path.is_file())
 
     def delete(self, key: str) -> None:
+        """Delete a file, and its folder if that is then empty."""
         path = self.local_path(key)
         path.unlink(missing_ok=True)
         with suppress(OSError):  # the folder still holds other files
             path.parent.rmdir()
 
     def local_path(self, key: str) -> Path:
+        """Return the file's path."""
         return self.root / key
 
     def local_paths(self, keys: Sequence[str]) -> list[Path]:
+        """Return the files' paths."""
         return [self.local_path(key) for key in keys]
 
     def describe(self, key: str) -> str:
+        """Return the file's path as text."""
         return str(self.local_path(key))

@@ -1,20 +1,21 @@
-"""A mark in the home from a writer's start to its clean end, so that a crash is noticed."""
+"""A marker file that exists from a writer's start to its clean end, so a crash is noticed."""
 
 from sigmart_warehouse.core.home import Home, write_failure
-from sigmart_warehouse.lake.lake import now
+from sigmart_warehouse.lake.lake import now_ms
 
 # The time is in the name: an empty file can be made on a full disk, and survives any copying.
 _PREFIX = "warehouse.unfinished-"
 
 
 def unfinished_since(home: Home) -> int | None:
-    """When the earliest writer began whose leftovers have not been swept."""
-    times = [each.name.removeprefix(_PREFIX) for each in home.root.glob(f"{_PREFIX}*")]
-    return min((int(each) for each in times if each.isdigit()), default=None)
+    """Return the start time of the earliest writer that has not been cleaned up after."""
+    times = [path.name.removeprefix(_PREFIX) for path in home.root.glob(f"{_PREFIX}*")]
+    return min((int(time) for time in times if time.isdigit()), default=None)
 
 
 def mark_unfinished(home: Home) -> int:
-    since = unfinished_since(home) or now()
+    """Create the marker, unless a crashed writer left one, and return its time."""
+    since = unfinished_since(home) or now_ms()
     try:
         (home.root / f"{_PREFIX}{since}").touch()
     except OSError as error:
@@ -23,5 +24,6 @@ def mark_unfinished(home: Home) -> int:
 
 
 def mark_finished(home: Home) -> None:
-    for each in home.root.glob(f"{_PREFIX}*"):
-        each.unlink()
+    """Delete the marker."""
+    for path in home.root.glob(f"{_PREFIX}*"):
+        path.unlink()

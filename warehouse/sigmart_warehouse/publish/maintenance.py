@@ -1,4 +1,4 @@
-"""Takes snapshots out of the warehouse, and deletes the files of those that are out."""
+"""Removes snapshots from the warehouse, and deletes the files that are no longer needed."""
 
 import os
 from collections.abc import Sequence
@@ -6,11 +6,17 @@ from dataclasses import dataclass, replace
 
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home, write_failure
-from sigmart_warehouse.core.libraries import is_named
+from sigmart_warehouse.core.libraries import matches_library
 from sigmart_warehouse.core.versions import version_key
-from sigmart_warehouse.lake.lake import Lake, now
+from sigmart_warehouse.lake.lake import Lake, now_ms
 from sigmart_warehouse.lake.manifest import USAGE, Manifest, Problem, Snapshot
-from sigmart_warehouse.publish.transaction import Tell, install, require_home, tell_nobody, writing
+from sigmart_warehouse.publish.transaction import (
+    StatusCallback,
+    check_and_commit,
+    lock_for_writing,
+    no_status,
+    require_home,
+)
 
 _SHARED_GRACE_MS = 24 * 3600 * 1000  # for another machine to commit what it has written
 _LISTED = 8
@@ -18,25 +24,30 @@ _LISTED = 8
 
 @dataclass(frozen=True)
 class Selection:
-    """Snapshot ids; or one library or origin, and perhaps a version."""
+    """The snapshots to remove: ids, or one library or origin with an optional version."""
 
     words: Sequence[str]
     source: str | None = None
     every_release: bool = False
 
     def of(self, manifest: Manifest) -> list[Snapshot]:
-        by_id = {each.snapshot_id: each for each in manifest.snapshots}
+        """Find the selected snapshots. Raises an error if none match or the choice is unclear."""
+        by_id = {snapshot.snapshot_id: snapshot for snapshot in manifest.snapshots}
         if self.words and by_id.keys() >= set(self.words):
-            return [by_id[each] for each in dict.fromkeys(self.words)]
+            return [by_id[word] for word in dict.fromkeys(self.words)]
         words = [part for word in self.words for part in word.split("==")]
         subject = " ".join(self.words) or "remove"
         if len(words) not in (1, 2):
             remedy = "Give LIBRARY [VERSION], or ids that `sigmart status` lists."
             raise SigmartError(subject, "these are not ids of loaded snapshots", remedy)
-        named = [each for each in manifest.snapshots if self._is_of(each, words[0])]
+        named = [snapshot for snapshot in manifest.snapshots if self._is_of(snapshot, words[0])]
         found = named
         if version := words[1:] and version_key(words[1]):
-            found = [e for e in named if e.version and version_key(e.version) == version]
+            found = [
+                snapshot
+                for snapshot in named
+                if snapshot.version and version_key(snapshot.version) == version
+            ]
         if not found:
             remedy = f"There is {_listing(named)}." if named else "`sigmart status` lists them."
             raise SigmartError(subject, "no such snapshot is loaded", remedy)
@@ -49,35 +60,35 @@ class Selection:
         if snapshot.source != self.source if self.source else snapshot.source == USAGE:
             return False
         is_origin = snapshot.origin == os.path.realpath(name).replace(os.sep, "/")
-        return is_origin or is_named(name, snapshot.library, snapshot.distribution)
+        return is_origin or matches_library(name, snapshot.library, snapshot.distribution)
 
 
 def _listing(snapshots: list[Snapshot]) -> str:
-    labels = [f"{each.label} [{each.snapshot_id}]" for each in snapshots[:_LISTED]]
+    labels = [f"{snapshot.label} [{snapshot.snapshot_id}]" for snapshot in snapshots[:_LISTED]]
     return ", ".join(labels) + (", ..." if len(snapshots) > _LISTED else "")
 
 
 def remove(
-    home: Home, selection: Selection, tell: Tell = tell_nobody
+    home: Home, selection: Selection, report_status: StatusCallback = no_status
 ) -> tuple[list[Snapshot], list[Problem]]:
-    """Returns the snapshots, and warnings. Their files stay in the lake until it is pruned."""
+    """Remove snapshots, and return them with any warnings. Their files stay until pruned."""
     require_home(home)
-    with writing(home, tell) as lake:
+    with lock_for_writing(home, report_status) as lake:
         manifest = lake.manifest()
         chosen = selection.of(manifest)
-        kept_out = [replace(each, files={}) for each in chosen if each.source != USAGE]
+        kept_out = [replace(snapshot, files={}) for snapshot in chosen if snapshot.source != USAGE]
         manifest = replace(
             manifest,
-            snapshots=[each for each in manifest.snapshots if each not in chosen],
+            snapshots=[snapshot for snapshot in manifest.snapshots if snapshot not in chosen],
             retired=manifest.retired + chosen,
             removed=manifest.removed + kept_out,
         )
-        return chosen, install(home, lake, manifest)
+        return chosen, check_and_commit(home, lake, manifest)
 
 
 @dataclass(frozen=True)
-class Waste:
-    """Files of the lake that the warehouse does not need."""
+class PrunableFolder:
+    """A folder of the lake that the warehouse does not need."""
 
     label: str | None
     reason: str
@@ -85,25 +96,28 @@ class Waste:
     size: int | None  # in bytes; only the manifest knows it
 
 
-def prune(home: Home, *, dry_run: bool = False, tell: Tell = tell_nobody) -> list[Waste]:
+def prune(
+    home: Home, *, dry_run: bool = False, report_status: StatusCallback = no_status
+) -> list[PrunableFolder]:
+    """Delete the folders of removed, superseded and uncommitted snapshots."""
     require_home(home)
     if dry_run:  # no lock and no mark, so that it writes nothing at all
         lake = Lake.of(home)
-        return _waste(lake, lake.manifest())
-    with writing(home, tell) as lake:
-        waste = _waste(lake, lake.manifest())
+        return _prunable_folders(lake, lake.manifest())
+    with lock_for_writing(home, report_status) as lake:
+        prunable = _prunable_folders(lake, lake.manifest())
         try:
-            _delete(lake, waste)
+            _delete(lake, prunable)
         except OSError as error:
             raise write_failure(error.filename or home.lake, error) from error
-    return waste
+    return prunable
 
 
-def _delete(lake: Lake, waste: list[Waste]) -> None:
+def _delete(lake: Lake, prunable: list[PrunableFolder]) -> None:
     # The files go first: that frees a full disk, and a retired snapshot is never read.
-    for each in waste:
-        lake.delete_folder(each.folder)
-    manifest = lake.commit(lambda latest: _without(latest, {each.folder for each in waste}))
+    for folder in prunable:
+        lake.delete_folder(folder.folder)
+    manifest = lake.commit(lambda latest: _without(latest, {folder.folder for folder in prunable}))
     # Earlier manifests list files that are gone, so they are no longer a way back.
     for key, number in lake.manifest_numbers().items():
         if number < manifest.number:
@@ -111,32 +125,36 @@ def _delete(lake: Lake, waste: list[Waste]) -> None:
 
 
 def _without(manifest: Manifest, pruned: set[str]) -> Manifest:
-    """An entry stays, with no files, while an unchanged input would otherwise load it again."""
-    in_receipts = {each for receipt in manifest.receipts for each in receipt.snapshot_ids}
-    needed = in_receipts - {each.snapshot_id for each in manifest.snapshots + manifest.removed}
+    """Drop pruned entries, but keep one, with no files, if its input would be loaded again."""
+    recorded_ids = {
+        snapshot_id for record in manifest.records for snapshot_id in record.snapshot_ids
+    }
+    needed = recorded_ids - {
+        snapshot.snapshot_id for snapshot in manifest.snapshots + manifest.removed
+    }
     retired = [
-        replace(each, files={}) if each.folder in pruned else each
-        for each in manifest.retired
-        if each.folder not in pruned or (each.version and each.snapshot_id in needed)
+        replace(snapshot, files={}) if snapshot.folder in pruned else snapshot
+        for snapshot in manifest.retired
+        if snapshot.folder not in pruned or (snapshot.version and snapshot.snapshot_id in needed)
     ]
     return replace(manifest, retired=retired)
 
 
-def _waste(lake: Lake, manifest: Manifest) -> list[Waste]:
-    live = {each.folder for each in manifest.snapshots}
-    removed = {each.folder for each in manifest.removed}
-    waste = [
-        Waste(
-            each.label,
-            "removed" if each.folder in removed or each.source == USAGE else "superseded",
-            each.folder,
-            sum(file.size for file in each.files.values()),
+def _prunable_folders(lake: Lake, manifest: Manifest) -> list[PrunableFolder]:
+    live = {snapshot.folder for snapshot in manifest.snapshots}
+    removed = {snapshot.folder for snapshot in manifest.removed}
+    prunable = [
+        PrunableFolder(
+            snapshot.label,
+            "removed" if snapshot.folder in removed or snapshot.source == USAGE else "superseded",
+            snapshot.folder,
+            sum(file.size for file in snapshot.files.values()),
         )
-        for each in manifest.retired
-        if each.files and each.folder not in live
+        for snapshot in manifest.retired
+        if snapshot.files and snapshot.folder not in live
     ]
-    return waste + [
-        Waste(None, "unlisted", folder, None)
-        for folder, begun in lake.unlisted(manifest).items()
-        if not lake.store.is_shared or begun < now() - _SHARED_GRACE_MS
+    return prunable + [
+        PrunableFolder(None, "unlisted", folder, None)
+        for folder, created in lake.unlisted(manifest).items()
+        if not lake.store.is_shared or created < now_ms() - _SHARED_GRACE_MS
     ]

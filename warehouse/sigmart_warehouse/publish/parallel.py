@@ -1,4 +1,4 @@
-"""Runs statements at the same time. DuckDB gives one that fills few row groups a single core."""
+"""Runs SQL statements in parallel, since DuckDB gives a small statement only one core."""
 
 import os
 from collections.abc import Sequence
@@ -11,8 +11,10 @@ from sigmart_warehouse.schema.declarations import quote_name
 _MOST_AT_ONCE = 4  # each holds its own row groups or hash table in memory
 
 
-def side_by_side(connection: Connection, statements: Sequence[str]) -> list[list[tuple[Any, ...]]]:
-    """The rows of each. They start in the order given, each in a transaction of its own."""
+def execute_parallel(
+    connection: Connection, statements: Sequence[str]
+) -> list[list[tuple[Any, ...]]]:
+    """Run each statement in a transaction of its own, and return the rows of each."""
     [(database,)] = connection.sql("SELECT current_database()").fetchall()
 
     def rows_of(cursor: Connection, statement: str) -> list[tuple[Any, ...]]:

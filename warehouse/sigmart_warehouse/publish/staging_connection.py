@@ -33,7 +33,8 @@ _WRITE_TROUBLE = re.compile(
 )
 
 
-def _connect(path: Path) -> Connection:
+def connect_for_loading(path: Path) -> Connection:
+    """Open or create a DuckDB file, tuned for bulk loading."""
     settings = {"autoinstall_known_extensions": "false", "temp_directory": f"{path}.tmp"}
     connection = duckdb.connect(config={**settings})
     try:
@@ -46,25 +47,26 @@ def _connect(path: Path) -> Connection:
     return connection
 
 
-def _open_if_sound(path: Path, is_suspect: bool) -> Connection | None:
+def open_if_intact(path: Path, is_suspect: bool) -> Connection | None:
+    """Open a file, reading all of it if it is suspect. Returns None if it is damaged."""
     connection = None
     try:
-        connection = _connect(path)
+        connection = connect_for_loading(path)
         if is_suspect:
             read_every_table(connection)
     except (duckdb.Error, UnicodeDecodeError) as error:
         if connection:
             connection.close()
-        is_passing = isinstance(error, duckdb.OutOfMemoryException | duckdb.InterruptException)
-        if is_passing or _WRITE_TROUBLE.search(str(error)):
-            raise  # these say nothing of the file
+        is_temporary = isinstance(error, duckdb.OutOfMemoryException | duckdb.InterruptException)
+        if is_temporary or _WRITE_TROUBLE.search(str(error)):
+            raise  # these do not mean that the file is damaged
         return None
     return connection
 
 
 @contextmanager
-def explained(home: Home) -> Iterator[None]:
-    """Gives the errors of the disk and of DuckDB a cause and a remedy."""
+def translate_write_errors(home: Home) -> Iterator[None]:
+    """Give the errors of the disk and of DuckDB a cause and a remedy."""
     try:
         yield
     except (OSError, RuntimeError, duckdb.Error) as error:
@@ -79,7 +81,7 @@ def explained(home: Home) -> Iterator[None]:
 
 
 def _limit_memory(connection: Connection) -> None:
-    """Else DuckDB keeps all that a run loads in memory, and is no quicker for it."""
+    """Without a limit, DuckDB keeps all that a run loads in memory, and is no faster for it."""
     query = "SELECT current_setting('threads'), count(*) FROM duckdb_indexes()"
     [(threads, indexes)] = connection.sql(query).fetchall()
     if not indexes:  # a user's index cannot spill to the disk

@@ -1,4 +1,4 @@
-"""Tells, without opening it, whether the DuckDB file matches the manifest and this sigmart."""
+"""The stamp file, which shows whether the DuckDB file is current without opening it."""
 
 import hashlib
 import json
@@ -16,63 +16,68 @@ from sigmart_warehouse.schema.tables import TABLES
 
 
 def digest_of(value: object) -> str:
+    """Hash a value through its JSON."""
     return hashlib.sha256(json.dumps(value, default=vars).encode()).hexdigest()
 
 
 @cache
 def tables_digest() -> str:
+    """Hash the declarations of the tables."""
     return digest_of([table.ddl() for table in TABLES])
 
 
 @cache
 def sql_digest() -> str:
+    """Hash the shipped SQL."""
     return digest_of([file.text for file in sql_files().values()])
 
 
-def logs_of(database: Path) -> list[Path]:
-    """DuckDB's write-ahead logs: what a writer has committed, and the file does not hold yet."""
+def write_ahead_logs(database: Path) -> list[Path]:
+    """List DuckDB's write-ahead logs, which hold commits that are not yet in the file."""
     return sorted(database.parent.glob(f"{database.name}.wal*"))
 
 
-def signature(database: Path) -> list[int]:
-    """Changes when anything writes to the database."""
-    statuses = [each.stat() for each in [database, *logs_of(database)] if each.exists()]
-    return [number for each in statuses for number in (each.st_size, each.st_mtime_ns)]
+def file_state(database: Path) -> list[int]:
+    """Return sizes and times that change whenever anything writes to the database."""
+    statuses = [path.stat() for path in [database, *write_ahead_logs(database)] if path.exists()]
+    return [number for status in statuses for number in (status.st_size, status.st_mtime_ns)]
 
 
-def is_untouched(home: Home) -> bool:
-    """Whether the file is just as sigmart left it."""
+def is_unmodified(home: Home) -> bool:
+    """Whether the file is exactly as sigmart left it."""
     try:
-        return _read(home).get("file") == signature(home.database)
+        return _read(home).get("file") == file_state(home.database)
     except OSError:
         return False
 
 
 def is_published(home: Home, manifest: Manifest) -> bool:
+    """Whether the DuckDB file holds this manifest, with this sigmart's tables and SQL."""
     return (
         manifest.format_version == format_version()
         and _read(home).get("content") == _content(manifest)
-        and is_untouched(home)
+        and is_unmodified(home)
     )
 
 
-def mark_published(home: Home, manifest: Manifest, file_signature: list[int]) -> None:
+def mark_published(home: Home, manifest: Manifest, state: list[int]) -> None:
+    """Record in the stamp file what has just been published."""
     stamp = {
         "format_version": manifest.format_version,
         "content": _content(manifest),
-        "file": file_signature,
+        "file": state,
     }
     write_atomically(home.stamp, json.dumps(stamp).encode())
 
 
 def refuse_newer_warehouse(home: Home) -> None:
-    """For queries, which never look at the lake."""
+    """Raise an error if a later sigmart wrote the file. Queries never read the manifest."""
     if isinstance(found := _read(home).get("format_version"), int):
         refuse_newer_format(found, home.database)
 
 
 def _content(manifest: Manifest) -> str:
-    folders = sorted(each.folder for each in manifest.snapshots)
+    folders = sorted(snapshot.folder for snapshot in manifest.snapshots)
     versions = [manifest.format_version, tables_digest(), sql_digest()]
     return digest_of([folders, manifest.problems, versions])
 

@@ -1,4 +1,4 @@
-"""What sigmart records in the DuckDB file about that file."""
+"""The table in which sigmart records what the DuckDB file holds."""
 
 import duckdb
 
@@ -25,12 +25,14 @@ STATE = Table(
 
 
 def create_state(connection: Connection) -> None:
+    """Create the state table if it is missing."""
     query = f"FROM duckdb_tables() WHERE schema_name = '{SCHEMA}' AND table_name = 'state'"
     if not connection.sql(query).fetchall():
         connection.execute(f"CREATE SCHEMA IF NOT EXISTS {SCHEMA}; {STATE.ddl()}")
 
 
 def read_state(connection: Connection, topic: str) -> dict[str, str]:
+    """Read the entries of one topic."""
     query = f"SELECT name, value FROM {STATE.name} WHERE topic = ?"
     try:
         return dict(connection.execute(query, [topic]).fetchall())
@@ -39,6 +41,7 @@ def read_state(connection: Connection, topic: str) -> dict[str, str]:
 
 
 def write_state(connection: Connection, topic: str, facts: dict[str, str]) -> None:
+    """Replace the entries of one topic."""
     connection.execute(f"DELETE FROM {STATE.name} WHERE topic = ?", [topic])
     connection.execute(
         f"INSERT INTO {STATE.name} SELECT ?, unnest(?::VARCHAR[]), unnest(?::VARCHAR[])",
@@ -47,12 +50,12 @@ def write_state(connection: Connection, topic: str, facts: dict[str, str]) -> No
 
 
 def write_manifest(connection: Connection, manifest: Manifest) -> None:
-    """With this and its rows, the file is a whole backup of the lake."""
+    """Store the manifest, which makes the file a complete backup of the lake."""
     write_state(connection, "manifest", {"json": encode_manifest(manifest).decode()})
 
 
 def read_manifest(connection: Connection, subject: object) -> Manifest | None:
-    """The one that the file was built from."""
+    """Read the manifest that the file was built from. Returns None if it is unreadable."""
     try:
         text = read_state(connection, "manifest").get("json", "")
         return decode_manifest(text.encode(), subject)

@@ -8,7 +8,7 @@ import duckdb
 
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.manifest import Manifest, Snapshot
-from sigmart_warehouse.publish.parallel import side_by_side
+from sigmart_warehouse.publish.parallel import execute_parallel
 from sigmart_warehouse.publish.stamp import sql_digest, tables_digest
 from sigmart_warehouse.publish.state_table import (
     Connection,
@@ -24,17 +24,17 @@ from sigmart_warehouse.schema.tables import TABLES
 
 
 def create_objects(connection: Connection) -> None:
-    """Give an empty database sigmart's tables, views and macros."""
+    """Create sigmart's tables, views and macros in an empty database."""
     create_state(connection)
     _create_tables(connection)
     _install_sql(connection)
 
 
-def renew_objects(connection: Connection, subject: object, *, afresh: bool) -> None:
-    """Create them again if asked to, or if they are another version's. Users' objects stay."""
+def update_objects(connection: Connection, subject: object, *, from_scratch: bool) -> None:
+    """Recreate sigmart's objects if asked to, or if another version made them."""
     create_state(connection)
     meta = read_state(connection, "meta")
-    new_tables = afresh or meta.get("tables") != tables_digest()
+    new_tables = from_scratch or meta.get("tables") != tables_digest()
     if not new_tables and meta.get("sql") == sql_digest():
         return
     names = {file.name for file in installable()}
@@ -50,17 +50,27 @@ def renew_objects(connection: Connection, subject: object, *, afresh: bool) -> N
 
 
 def load(connection: Connection, lake: Lake, manifest: Manifest) -> list[Snapshot]:
-    """Returns the snapshots that had to be loaded."""
+    """Delete and insert rows until the tables match the manifest. Returns the added snapshots."""
     loaded = read_state(connection, "snapshot")
-    wanted = {each.snapshot_id: each.folder for each in manifest.snapshots}
-    gone = [quote_text(each) for each, folder in loaded.items() if wanted.get(each) != folder]
-    added = [each for each in manifest.snapshots if loaded.get(each.snapshot_id) != each.folder]
+    wanted = {snapshot.snapshot_id: snapshot.folder for snapshot in manifest.snapshots}
+    gone = [
+        quote_text(snapshot_id)
+        for snapshot_id, folder in loaded.items()
+        if wanted.get(snapshot_id) != folder
+    ]
+    added = [
+        snapshot
+        for snapshot in manifest.snapshots
+        if loaded.get(snapshot.snapshot_id) != snapshot.folder
+    ]
     for table in TABLES if gone else ():
         connection.execute(f"DELETE FROM {table.name} WHERE snapshot_id IN ({','.join(gone)})")
-    largest_first = sorted(TABLES, key=lambda table: -sum(e.rows(table.name) for e in added))
+    largest_first = sorted(
+        TABLES, key=lambda table: -sum(snapshot.rows(table.name) for snapshot in added)
+    )
     sources = {table.name: lake_rows(lake, table, added) for table in largest_first}
     inserts = [f"INSERT INTO {table} BY NAME {rows}" for table, rows in sources.items() if rows]
-    side_by_side(connection, inserts)
+    execute_parallel(connection, inserts)
     write_state(connection, "snapshot", wanted)
     write_manifest(connection, manifest)
     _write_problems(connection, manifest)
@@ -68,17 +78,17 @@ def load(connection: Connection, lake: Lake, manifest: Manifest) -> list[Snapsho
 
 
 def lake_rows(lake: Lake, table: Table, snapshots: Sequence[Snapshot]) -> str | None:
-    """A query for the snapshots' rows, once their files are found sound. None if there are none."""
-    if not (snapshots := [each for each in snapshots if each.rows(table.name)]):
+    """Verify the snapshots' files of a table, and return a query that reads them, if any."""
+    if not (snapshots := [snapshot for snapshot in snapshots if snapshot.rows(table.name)]):
         return None
-    paths = [glob.escape(str(each)) for each in lake.checked_paths(snapshots, table.name)]
+    paths = [glob.escape(str(path)) for path in lake.checked_paths(snapshots, table.name)]
     # By name, so that files written before a column was added still load.
     options = "union_by_name = true, hive_partitioning = false"
     return f"FROM read_parquet([{', '.join(map(quote_text, paths))}], {options})"
 
 
-def is_as_loaded(connection: Connection, manifest: Manifest) -> bool:
-    """Whether sigmart's objects are all there, with their columns and `manifest`'s row counts."""
+def matches_manifest(connection: Connection, manifest: Manifest) -> bool:
+    """Whether sigmart's objects all exist, with their columns and the manifest's row counts."""
     for table in TABLES:
         try:
             columns = connection.sql(f"FROM {table.name}").columns
@@ -87,13 +97,18 @@ def is_as_loaded(connection: Connection, manifest: Manifest) -> bool:
         except duckdb.ProgrammingError:
             return False
         counts.pop(None, None)
-        listed = {e.snapshot_id: rows for e in manifest.snapshots if (rows := e.rows(table.name))}
+        listed = {
+            snapshot.snapshot_id: rows
+            for snapshot in manifest.snapshots
+            if (rows := snapshot.rows(table.name))
+        }
         if list(columns) != table.column_names or counts != listed:
             return False
     return not missing_objects(connection)
 
 
 def missing_objects(connection: Connection) -> list[str]:
+    """List sigmart's views and macros that someone has dropped."""
     return sorted(read_state(connection, "object").keys() - names_in_use(connection))
 
 
@@ -122,5 +137,5 @@ def _write_problems(connection: Connection, manifest: Manifest) -> None:
     if problems := manifest.problems:
         connection.execute(
             "INSERT INTO diagnostics BY NAME SELECT unnest(?, recursive := true)",
-            [[vars(each) for each in problems]],
+            [[vars(problem) for problem in problems]],
         )

@@ -1,4 +1,4 @@
-"""What every writer of a home does first and last, and how it installs a manifest."""
+"""The steps that all writers share: lock, clean up after a crash, check, commit, publish."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -13,47 +13,52 @@ from sigmart_warehouse.lake.manifest import Manifest, Problem
 from sigmart_warehouse.lake.migrations import format_version, migrations_from
 from sigmart_warehouse.publish.checks import CHECKS, check_failure
 from sigmart_warehouse.publish.crash_marker import mark_finished, mark_unfinished, unfinished_since
-from sigmart_warehouse.publish.published_file import HeldByWriter, attached, clear_leftovers
+from sigmart_warehouse.publish.published_file import (
+    LockedByWriter,
+    attach_read_only,
+    delete_temporary_files,
+)
 from sigmart_warehouse.publish.staging import stage
-from sigmart_warehouse.publish.staging_connection import explained
+from sigmart_warehouse.publish.staging_connection import translate_write_errors
 from sigmart_warehouse.publish.stamp import is_published
 from sigmart_warehouse.publish.state_table import read_manifest
 
-Tell = Callable[[str], None]  # hears of what takes time
+StatusCallback = Callable[[str], None]  # receives the name of each slow step
 WAITING = "Waiting for another run"
 
 
 def require_home(home: Home) -> None:
-    """Housekeeping in a mistyped --home must not make a new one there."""
+    """Raise an error if there is no home, so that a mistyped --home does not create one."""
     if not (home.lake_address or home.lake.is_dir() or home.database.exists()):
         remedy = "Check --home, or load something with `sigmart run INPUT`."
         raise SigmartError(home.root, "there is no warehouse or lake here", remedy)
 
 
-def tell_nobody(activity: str) -> None:
+def no_status(activity: str) -> None:
+    """Ignore a status message."""
     pass
 
 
 @contextmanager
-def writing(home: Home, tell: Tell = tell_nobody) -> Iterator[Lake]:
-    """The lake in the current format, under the home's lock. Leftovers are swept afterwards."""
-    with home.locked(lambda: tell(WAITING)):
+def lock_for_writing(home: Home, report_status: StatusCallback = no_status) -> Iterator[Lake]:
+    """Lock the home, migrate it if necessary, and yield its lake. Cleans up afterwards."""
+    with home.locked(lambda: report_status(WAITING)):
         lake = Lake.of(home)
         manifest = lake.manifest()
         if not is_published(home, manifest):
             refuse_lagging_lake(home, lake, manifest)
         if since := unfinished_since(home):
             _sweep(home, lake, since)  # first, since a full disk may have ended that writer
-        with swept(home, lake):
+        with clean_up_afterwards(home, lake):
             if manifest.format_version < format_version():
-                tell(f"Upgrading the home from format {manifest.format_version}")
-                install(home, lake, manifest)
+                report_status(f"Upgrading the home from format {manifest.format_version}")
+                check_and_commit(home, lake, manifest)
             yield lake
 
 
 @contextmanager
-def swept(home: Home, lake: Lake) -> Iterator[None]:
-    """Deletes what the block wrote and did not commit; after a crash the next one does."""
+def clean_up_afterwards(home: Home, lake: Lake) -> Iterator[None]:
+    """Delete what the block wrote and did not commit. After a crash, the next writer does."""
     since = mark_unfinished(home)
     try:
         yield
@@ -65,23 +70,23 @@ def swept(home: Home, lake: Lake) -> Iterator[None]:
 
 
 def _sweep(home: Home, lake: Lake, since: int) -> None:
-    with explained(home):
-        clear_leftovers(home)
+    with translate_write_errors(home):
+        delete_temporary_files(home)
         lake.sweep(since)
 
 
 def published_manifest(home: Home) -> Manifest | None:
-    """The one that the DuckDB file was built from, if that file can be read."""
+    """Read the manifest that the DuckDB file was built from, if that file can be read."""
     if home.database.exists():
-        with suppress(duckdb.Error, HeldByWriter), attached(home.database) as connection:
+        with suppress(duckdb.Error, LockedByWriter), attach_read_only(home.database) as connection:
             return read_manifest(connection, home.database)
     return None
 
 
 def refuse_lagging_lake(home: Home, lake: Lake, manifest: Manifest) -> None:
-    """Publishing a lake that has lost its manifests would delete the only rows that are left."""
+    """Refuse a lake that has lost manifests, since publishing it would delete the last rows."""
     built_from = published_manifest(home)
-    if built_from and lags(manifest, built_from):
+    if built_from and is_behind(manifest, built_from):
         raise LakeDamage(
             lake.store.describe("manifests"),
             "the lake has lost snapshots that the warehouse still holds",
@@ -90,23 +95,27 @@ def refuse_lagging_lake(home: Home, lake: Lake, manifest: Manifest) -> None:
         )
 
 
-def lags(manifest: Manifest, built_from: Manifest) -> bool:
-    known = {each.folder for each in manifest.snapshots + manifest.retired}
+def is_behind(manifest: Manifest, built_from: Manifest) -> bool:
+    """Whether the lake's manifest lacks snapshots that the DuckDB file was built with."""
+    known = {snapshot.folder for snapshot in manifest.snapshots + manifest.retired}
     return manifest.number < built_from.number and any(
-        each.folder not in known for each in built_from.snapshots
+        snapshot.folder not in known for snapshot in built_from.snapshots
     )
 
 
-def install(home: Home, lake: Lake, manifest: Manifest, *, afresh: bool = False) -> list[Problem]:
-    """Make `manifest`, which has the newest one's number, that of both lake and warehouse.
+def check_and_commit(
+    home: Home, lake: Lake, manifest: Manifest, *, from_scratch: bool = False
+) -> list[Problem]:
+    """Make `manifest` the next state of both the lake and the warehouse. Returns warnings.
 
-    Nothing is committed until the new DuckDB file is checked and on the disk. Returns warnings.
+    It must have the number of the newest manifest. Nothing is committed until the new DuckDB file
+    is checked and on disk.
     """
-    manifest = replace(_migrated(lake, manifest), number=manifest.number + 1)
-    staged = stage(home, lake, manifest, afresh=afresh)
+    manifest = replace(_migrate_files(lake, manifest), number=manifest.number + 1)
+    staged = stage(home, lake, manifest, from_scratch=from_scratch)
     try:
-        with explained(home):
-            if offenders := [each for check in CHECKS for each in check(staged)]:
+        with translate_write_errors(home):
+            if offenders := [offender for check in CHECKS for offender in check(staged)]:
                 raise check_failure(home, offenders)
         staged.finish()
         if not lake.append(manifest):
@@ -118,16 +127,20 @@ def install(home: Home, lake: Lake, manifest: Manifest, *, afresh: bool = False)
     return staged.warnings
 
 
-def _migrated(lake: Lake, manifest: Manifest) -> Manifest:
-    """In the current format. The old files are retired, so they stay until they are pruned."""
-    steps = [each.tables for each in migrations_from(manifest.format_version) if each.tables]
+def _migrate_files(lake: Lake, manifest: Manifest) -> Manifest:
+    """Convert to the current format. The old files are retired, so they stay until pruned."""
+    steps = [
+        migration.tables
+        for migration in migrations_from(manifest.format_version)
+        if migration.tables
+    ]
     manifest = replace(manifest, format_version=format_version())
     if not steps:
         return manifest
     snapshots = []
-    for each in manifest.snapshots:
-        frames = {table: lake.read_frame(each, table) for table in each.files}
+    for snapshot in manifest.snapshots:
+        frames = {table: lake.read_frame(snapshot, table) for table in snapshot.files}
         for step in steps:
             frames = step(frames)
-        snapshots.append(lake.rewrite(each, frames))
+        snapshots.append(lake.rewrite(snapshot, frames))
     return replace(manifest, snapshots=snapshots, retired=manifest.retired + manifest.snapshots)

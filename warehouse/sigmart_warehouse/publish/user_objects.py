@@ -24,14 +24,14 @@ _MACROS = """
 
 
 def names_in_use(connection: Connection) -> set[str]:
-    """Of the tables, views and macros in the main schema."""
+    """Return the names of the tables, views and macros in the main schema."""
     names = {name for schema, name, _ in connection.sql(_RELATIONS).fetchall() if schema == "main"}
     return names | {name for (name,) in connection.sql(_MACROS).fetchall()}
 
 
 def refuse_taken_names(connection: Connection, names: Collection[str], subject: object) -> None:
-    """Before sigmart creates objects with names that were not its own so far."""
-    if clashes := sorted(each for each in names_in_use(connection) if each.lower() in names):
+    """Raise an error if a user's object has a name that sigmart is about to use."""
+    if clashes := sorted(name for name in names_in_use(connection) if name.lower() in names):
         raise SigmartError(
             subject,
             f"not updated, because this sigmart needs the name of your {', '.join(clashes[:5])}",
@@ -40,7 +40,7 @@ def refuse_taken_names(connection: Connection, names: Collection[str], subject: 
 
 
 def read_every_table(connection: Connection) -> None:
-    """DuckDB notices a damaged block only when it reads it."""
+    """Read all rows, since DuckDB notices a damaged block only when it reads it."""
     for schema, name, view_sql in connection.sql(_RELATIONS).fetchall():
         if view_sql is None:
             table = f"{quote_name(schema)}.{quote_name(name)}"
@@ -49,7 +49,7 @@ def read_every_table(connection: Connection) -> None:
 
 
 def salvage(connection: Connection, damaged: Path) -> list[str]:
-    """Copy those of the users' tables and views that can still be read; returns their names."""
+    """Copy the users' tables and views that can still be read, and return their names."""
     [(target,)] = connection.sql("SELECT current_database()").fetchall()
     relations = []
     with suppress(duckdb.Error):

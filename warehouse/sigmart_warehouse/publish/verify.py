@@ -12,12 +12,18 @@ from sigmart_warehouse.lake.lake import Lake, LakeDamage, manifest_keys
 from sigmart_warehouse.lake.manifest import Manifest, Snapshot
 from sigmart_warehouse.lake.migrations import format_version
 from sigmart_warehouse.publish.crash_marker import unfinished_since
-from sigmart_warehouse.publish.published_file import attached
-from sigmart_warehouse.publish.rebuild import beyond_repair
-from sigmart_warehouse.publish.stamp import logs_of, sql_digest, tables_digest
+from sigmart_warehouse.publish.published_file import attach_read_only
+from sigmart_warehouse.publish.rebuild import unrecoverable_remedy
+from sigmart_warehouse.publish.stamp import sql_digest, tables_digest, write_ahead_logs
 from sigmart_warehouse.publish.state_table import Connection, read_manifest, read_state
 from sigmart_warehouse.publish.table_loader import lake_rows, missing_objects
-from sigmart_warehouse.publish.transaction import WAITING, Tell, lags, require_home, tell_nobody
+from sigmart_warehouse.publish.transaction import (
+    WAITING,
+    StatusCallback,
+    is_behind,
+    no_status,
+    require_home,
+)
 from sigmart_warehouse.publish.user_objects import read_every_table
 from sigmart_warehouse.schema.declarations import Table, quote_name
 from sigmart_warehouse.schema.tables import TABLES
@@ -27,7 +33,9 @@ _REBUILD = "Run `sigmart rebuild`."
 
 @dataclass(frozen=True)
 class HomeProblem:
-    severity: str  # error, or info for what does no harm
+    """Something wrong with a file of the home, and what to do about it."""
+
+    severity: str  # error, or info if it does no harm
     file: str
     problem: str
     remedy: str
@@ -37,20 +45,20 @@ def _error(file: object, problem: str, remedy: str = _REBUILD) -> HomeProblem:
     return HomeProblem("error", str(file), problem, remedy)
 
 
-def verify_home(home: Home, tell: Tell = tell_nobody) -> list[HomeProblem]:
-    """Changes nothing."""
+def verify_home(home: Home, report_status: StatusCallback = no_status) -> list[HomeProblem]:
+    """Compare the Parquet files, the manifest and the DuckDB file, without changing any."""
     require_home(home)
     lake = Lake.of(home)
     with ExitStack() as stack:
         with suppress(SigmartError):  # a read-only home has no writer to wait for
-            stack.enter_context(home.locked(lambda: tell(WAITING)))
+            stack.enter_context(home.locked(lambda: report_status(WAITING)))
         problems, connection = _open_warehouse(home, stack)
         try:
             manifest = lake.manifest()
         except LakeDamage as error:
             return [_error(error.subject, error.cause), *problems]
         built_from = connection and read_manifest(connection, home.database)
-        if not manifest.number or (built_from and lags(manifest, built_from)):
+        if not manifest.number or (built_from and is_behind(manifest, built_from)):
             return [
                 _error(lake.store.describe("manifests"), "the newest manifest is missing"),
                 *problems,
@@ -58,12 +66,14 @@ def verify_home(home: Home, tell: Tell = tell_nobody) -> list[HomeProblem]:
         if not (manifest.snapshots or manifest.retired or home.database.exists()):
             problems = []  # nothing was ever loaded, so no warehouse is missing
         problems += _manifest_copies(lake, manifest)
-        held = read_state(connection, "snapshot") if connection else {}
-        damage = {each.snapshot_id: lake.damage(each) for each in manifest.snapshots}
-        problems += _parquet_files(manifest, damage, held)
+        loaded_ids = read_state(connection, "snapshot") if connection else {}
+        damage = {snapshot.snapshot_id: lake.damage(snapshot) for snapshot in manifest.snapshots}
+        problems += _parquet_files(manifest, damage, loaded_ids)
         if connection:
-            sound = [each for each in manifest.snapshots if not damage[each.snapshot_id]]
-            problems += _warehouse(home, connection, lake, manifest, sound)
+            intact = [
+                snapshot for snapshot in manifest.snapshots if not damage[snapshot.snapshot_id]
+            ]
+            problems += _warehouse(home, connection, lake, manifest, intact)
         return problems + list(_leftovers(home, lake, manifest))
 
 
@@ -71,11 +81,11 @@ def _open_warehouse(home: Home, stack: ExitStack) -> tuple[list[HomeProblem], Co
     if not home.database.exists():
         return [_error(home.database, "it is missing")], None
     try:
-        connection = stack.enter_context(attached(home.database))
+        connection = stack.enter_context(attach_read_only(home.database))
         read_every_table(connection)
     except duckdb.Error as error:
-        if "WAL" in str(error) and (logs := logs_of(home.database)):
-            return [_error(logs[0], "this log belongs to another state of the warehouse")], None
+        if "WAL" in str(error) and (logs := write_ahead_logs(home.database)):
+            return [_error(logs[0], "this write-ahead log does not match the warehouse")], None
         return [_error(home.database, f"it is damaged ({first_line(error)})")], None
     return [], connection
 
@@ -89,21 +99,21 @@ def _manifest_copies(lake: Lake, manifest: Manifest) -> Iterator[HomeProblem]:
 
 
 def _parquet_files(
-    manifest: Manifest, damage: dict[str, dict[str, LakeDamage]], held: dict[str, str]
+    manifest: Manifest, damage: dict[str, dict[str, LakeDamage]], loaded_ids: dict[str, str]
 ) -> Iterator[HomeProblem]:
     lost = [
-        each.snapshot_id
-        for each in manifest.snapshots
-        if damage[each.snapshot_id] and held.get(each.snapshot_id) != each.folder
+        snapshot.snapshot_id
+        for snapshot in manifest.snapshots
+        if damage[snapshot.snapshot_id] and loaded_ids.get(snapshot.snapshot_id) != snapshot.folder
     ]
     for snapshot_id, errors in damage.items():
         restore = "Run `sigmart rebuild`, which restores it from the warehouse's rows."
-        remedy = beyond_repair(lost) if snapshot_id in lost else restore
-        yield from (_error(each.subject, each.cause, remedy) for each in errors.values())
+        remedy = unrecoverable_remedy(lost) if snapshot_id in lost else restore
+        yield from (_error(error.subject, error.cause, remedy) for error in errors.values())
 
 
 def _warehouse(
-    home: Home, connection: Connection, lake: Lake, manifest: Manifest, sound: list[Snapshot]
+    home: Home, connection: Connection, lake: Lake, manifest: Manifest, intact: list[Snapshot]
 ) -> Iterator[HomeProblem]:
     file = home.database
     if manifest.format_version < format_version():
@@ -114,18 +124,18 @@ def _warehouse(
         return
     if missing := missing_objects(connection):
         yield _error(file, f"it lacks {', '.join(missing[:5])}")
-    held = read_state(connection, "snapshot")
-    if held != {each.snapshot_id: each.folder for each in manifest.snapshots}:
-        yield _error(file, "it is behind the lake, as after a run that was cut short")
+    loaded_ids = read_state(connection, "snapshot")
+    if loaded_ids != {snapshot.snapshot_id: snapshot.folder for snapshot in manifest.snapshots}:
+        yield _error(file, "it is behind the lake, as happens after an interrupted run")
         return
-    unknown = held.keys() - {each.snapshot_id for each in sound}
+    unknown = loaded_ids.keys() - {snapshot.snapshot_id for snapshot in intact}
     for table in TABLES:
-        if problem := _differences(connection, lake, table, sound, unknown):
+        if problem := _differences(connection, lake, table, intact, unknown):
             yield _error(file, f"the table {table.name} {problem}")
 
 
 def _differences(
-    connection: Connection, lake: Lake, table: Table, sound: list[Snapshot], unknown: set[str]
+    connection: Connection, lake: Lake, table: Table, intact: list[Snapshot], unknown: set[str]
 ) -> str | None:
     columns = ", ".join(map(quote_name, table.column_names))
 
@@ -137,18 +147,24 @@ def _differences(
         found = digests(f"FROM {table.name} WHERE snapshot_id IS NOT NULL")
     except duckdb.ProgrammingError:
         return "is missing, or lacks a column"
-    # The table's own columns stand in for those that older files lack.
-    rows = lake_rows(lake, table, sound)
+    # The table's own columns fill in for those that older files lack.
+    rows = lake_rows(lake, table, intact)
     expected = digests(f"(FROM {table.name} LIMIT 0) UNION ALL BY NAME {rows}") if rows else {}
     ids = sorted((found.keys() | expected.keys()) - unknown)
-    labels = {each.snapshot_id: each.label for each in sound}
-    differing = [labels.get(each, each) for each in ids if found.get(each) != expected.get(each)]
+    labels = {snapshot.snapshot_id: snapshot.label for snapshot in intact}
+    differing = [
+        labels.get(snapshot_id, snapshot_id)
+        for snapshot_id in ids
+        if found.get(snapshot_id) != expected.get(snapshot_id)
+    ]
     return f"differs from the lake for {', '.join(differing[:3])}" if differing else None
 
 
 def _leftovers(home: Home, lake: Lake, manifest: Manifest) -> Iterator[HomeProblem]:
     if unfinished_since(home):
-        yield HomeProblem("info", str(home.root), "a run was cut short", "The next run tidies up.")
+        yield HomeProblem(
+            "info", str(home.root), "a run was interrupted", "The next run cleans up."
+        )
     elif folders := lake.unlisted(manifest):
         problem = f"no manifest lists {len(folders)} of its folders"
         yield HomeProblem(
@@ -156,4 +172,6 @@ def _leftovers(home: Home, lake: Lake, manifest: Manifest) -> Iterator[HomeProbl
         )
     if home.set_aside.is_dir() and any(home.set_aside.iterdir()):
         problem = "it holds files that could not be used"
-        yield HomeProblem("info", str(home.set_aside), problem, "Delete it if you miss nothing.")
+        yield HomeProblem(
+            "info", str(home.set_aside), problem, "Delete it if none of your tables is missing."
+        )

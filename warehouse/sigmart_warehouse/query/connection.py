@@ -18,7 +18,7 @@ from sigmart_warehouse.schema.declarations import quote_text
 
 @contextmanager
 def connect(home: Home, *, allow_files: bool = False) -> Iterator[duckdb.DuckDBPyConnection]:
-    """A connection that cannot write, nor reach files unless allowed to."""
+    """Open a connection that cannot write, and cannot reach files unless allowed to."""
     refuse_newer_warehouse(home)
     if not home.database.is_file():
         if any(home.lake.glob("snapshots/*")):  # a run that loaded nothing leaves an empty lake
@@ -56,6 +56,7 @@ def connect(home: Home, *, allow_files: bool = False) -> Iterator[duckdb.DuckDBP
 
 @contextmanager
 def time_limit(connection: duckdb.DuckDBPyConnection, seconds: float | None) -> Iterator[None]:
+    """Interrupt the connection's queries after this many seconds."""
     if seconds is None:
         yield
         return

@@ -1,7 +1,7 @@
-"""Says plainly why a query was refused.
+"""Explains why a query was refused.
 
-What keeps the warehouse and the user's files safe is the connection (see `query.connect`). These
-checks refuse a script before any of it runs, and put DuckDB's errors in the user's terms.
+The connection (see `connection.connect`) is what keeps the warehouse and the user's files safe.
+These checks refuse a script before any of it runs, and translate DuckDB's errors.
 """
 
 import re
@@ -20,6 +20,7 @@ _MISSING = re.compile(r"Table( Function)? with name \"?(\w+)\"? does not exist")
 
 
 def check_statements(statements: Sequence[duckdb.Statement], allow_files: bool) -> None:
+    """Refuse a script that writes, or that uses files without permission."""
     kinds = [statement.type.name for statement in statements]
     if not kinds:
         raise SigmartError("query", "is empty", "Try `SELECT * FROM api LIMIT 10`.")
@@ -36,7 +37,8 @@ def check_statements(statements: Sequence[duckdb.Statement], allow_files: bool) 
         raise _read_only(kinds[-1])
 
 
-def explained(error: duckdb.Error, max_seconds: float | None) -> SigmartError:
+def translate_query_error(error: duckdb.Error, max_seconds: float | None) -> SigmartError:
+    """Turn a DuckDB error into one with a cause and a remedy."""
     message = one_line(error)
     if isinstance(error, duckdb.InterruptException) and max_seconds is not None:
         return SigmartError(
@@ -50,7 +52,7 @@ def explained(error: duckdb.Error, max_seconds: float | None) -> SigmartError:
         return _read_only("the statement")
     if (missing := _MISSING.search(message)) and (file := sql_files().get(missing[2])):
         if file.object_type == ("MACRO TABLE" if missing[1] else "VIEW"):
-            cause = "the warehouse was built by a sigmart that did not have it"
+            cause = "is missing, because an older sigmart built the warehouse"
             return SigmartError(file.name, cause, "Run `sigmart rebuild`.")
         if file.object_type == "MACRO TABLE":
             remedy = f"Write {file.name}({', '.join(file.required_arguments)})."
@@ -61,7 +63,7 @@ def explained(error: duckdb.Error, max_seconds: float | None) -> SigmartError:
 
 
 def one_line(error: duckdb.Error) -> str:
-    """DuckDB's message, without its echo of the query."""
+    """Return DuckDB's message on one line, without its copy of the query."""
     return " ".join(str(error).partition("\n\nLINE ")[0].split())
 
 

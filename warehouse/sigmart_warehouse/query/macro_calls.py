@@ -14,7 +14,7 @@ Argument = str | int | float | bool | None
 
 
 def literal(value: Argument) -> str:
-    """A value as SQL. Written out, not bound, so that the query can be shown and run elsewhere."""
+    """Write a value as SQL. It is not bound, so that the query can be shown and run elsewhere."""
     if value is None:
         return "NULL"
     if isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)):
@@ -23,7 +23,7 @@ def literal(value: Argument) -> str:
 
 
 def call(name: str, arguments: Mapping[str, Any]) -> str:
-    """What follows FROM to read a table, view or table macro.
+    """Write what follows FROM to read a table, view or table macro.
 
     A table or a view has no arguments, so there each one names a column and the value to keep.
     """
@@ -53,12 +53,12 @@ def _macro_call(macro: SqlFile, arguments: Mapping[str, Any]) -> str:
     usage = f"It takes: {', '.join(accepted) or 'no arguments'}."
     if unknown := arguments.keys() - accepted.keys():
         raise SigmartError(macro.name, f"has no argument {', '.join(sorted(unknown))}", usage)
-    if missing := [f"{each}=VALUE" for each in required if each not in arguments]:
+    if missing := [f"{argument}=VALUE" for argument in required if argument not in arguments]:
         raise SigmartError(macro.name, f"needs {' '.join(missing)}", usage)
-    parts = [literal(arguments[each]) for each in required]
+    parts = [literal(arguments[argument]) for argument in required]
     parts += [
-        f"{accepted[each]} := {literal(value)}"
-        for each, value in arguments.items()
-        if each not in required and value is not None
+        f"{accepted[argument]} := {literal(value)}"
+        for argument, value in arguments.items()
+        if argument not in required and value is not None
     ]
     return f"{macro.name}({', '.join(parts)})"

@@ -11,7 +11,7 @@ import duckdb
 from sigmart_warehouse.core.formats import Rows
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.query.connection import connect, time_limit
-from sigmart_warehouse.query.guard import check_statements, explained
+from sigmart_warehouse.query.guard import check_statements, translate_query_error
 from sigmart_warehouse.query.macro_calls import Argument, call
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Query:
-    """SQL that reads the warehouse. Past `max_seconds` it fails; past `max_rows` it is cut."""
+    """SQL that reads the warehouse. It fails after `max_seconds`, and is cut at `max_rows`."""
 
     text: str
     allow_files: bool = False
@@ -29,10 +29,11 @@ class Query:
 
     @classmethod
     def named(cls, name: str, /, **arguments: Argument) -> "Query":
-        """A shipped view or table macro, with its arguments."""
+        """Build the query for a shipped view or table macro, with its arguments."""
         return cls(f"SELECT * FROM {call(name, arguments)}")
 
     def rows(self, home: Home) -> Rows:
+        """Run the query and return Python values."""
         with self._running(home) as relation:
             if relation is None:
                 return Rows([], [])
@@ -43,6 +44,7 @@ class Query:
             return Rows(columns, values[: self.max_rows], is_cut=len(values) > self.max_rows)
 
     def frame(self, home: Home) -> "pl.DataFrame":
+        """Run the query and return a polars frame."""
         import polars as pl
 
         with self._running(home) as relation:
@@ -64,21 +66,21 @@ class Query:
                 check_statements(statements, self.allow_files)
                 yield connection.sql(self.text)
             except duckdb.Error as error:
-                raise explained(error, self.max_seconds) from error
+                raise translate_query_error(error, self.max_seconds) from error
 
 
 def _distinct(columns: list[str]) -> list[str]:
-    """Numbers repeated column names, of which a JSON object would keep only the last."""
+    """Number repeated column names, of which a JSON object would keep only the last."""
     names: list[str] = []
     for column in columns:
         candidates = chain([column], (f"{column}_{number}" for number in count(1)))
-        names.append(next(each for each in candidates if each not in names))
+        names.append(next(name for name in candidates if name not in names))
     return names
 
 
 def _with_plain_times(relation: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
-    """Times with a zone as text, since DuckDB needs pytz to give them as objects."""
-    casts = ["::VARCHAR" if "WITH TIME ZONE" in str(each) else "" for each in relation.types]
+    """Cast times with a zone to text, since DuckDB needs pytz to return them as objects."""
+    casts = ["::VARCHAR" if "WITH TIME ZONE" in str(type_) else "" for type_ in relation.types]
     if not any(casts):
         return relation
     return relation.project(", ".join(f"#{n}{cast}" for n, cast in enumerate(casts, start=1)))

@@ -10,15 +10,19 @@ ColumnType = Literal["VARCHAR", "VARCHAR[]", "INTEGER", "DOUBLE", "BOOLEAN", "TI
 
 
 def quote_text(text: str) -> str:
+    """Quote text as a SQL string literal."""
     return "'" + text.replace("'", "''") + "'"
 
 
 def quote_name(name: str) -> str:
+    """Quote a SQL identifier."""
     return '"' + name.replace('"', '""') + '"'
 
 
 @dataclass(frozen=True)
 class Column:
+    """A column, with the comment that users see in DuckDB and in the docs."""
+
     name: str
     type: ColumnType
     comment: str
@@ -27,7 +31,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Reference:
-    """Each row has a row in `table` with the same values in `columns`."""
+    """A foreign key: each row has a row in `table` with the same values in `columns`."""
 
     table: str
     columns: tuple[str, ...]
@@ -35,6 +39,8 @@ class Reference:
 
 @dataclass(frozen=True)
 class Table:
+    """A table's single declaration. `grain` says what one row stands for."""
+
     name: str
     grain: str
     columns: tuple[Column, ...]
@@ -43,13 +49,16 @@ class Table:
 
     @property
     def comment(self) -> str:
+        """The table's comment in DuckDB."""
         return f"One row per {self.grain}."
 
     @property
     def column_names(self) -> list[str]:
+        """The names of the columns, in order."""
         return [column.name for column in self.columns]
 
     def polars_schema(self) -> "dict[str, pl.DataType]":
+        """Return the columns' polars types."""
         import polars as pl
 
         types: dict[ColumnType, pl.DataType] = {
@@ -63,7 +72,10 @@ class Table:
         return {column.name: types[column.type] for column in self.columns}
 
     def ddl(self) -> str:
-        """Keys are checked before publishing, not declared: an index would slow every load."""
+        """Write the CREATE TABLE and COMMENT statements.
+
+        Keys are checked before publishing and not declared, because an index would slow every load.
+        """
         columns = ", ".join(
             f"{quote_name(column.name)} {column.type}{'' if column.nullable else ' NOT NULL'}"
             for column in self.columns
@@ -81,12 +93,14 @@ class Table:
         )
 
     def markdown(self, leave_out: tuple[Column, ...] = ()) -> str:
+        """Write the table's section of the table reference."""
         key = f" Key: {', '.join(f'`{name}`' for name in self.key)}." if self.key else ""
         columns = tuple(column for column in self.columns if column not in leave_out)
         return f"## `{self.name}`\n\n{self.comment}{key}\n\n{markdown_columns(columns)}"
 
 
 def markdown_columns(columns: tuple[Column, ...]) -> str:
+    """Write a Markdown table that describes the columns."""
     lines = ["| Column | Type | Meaning |", "|---|---|---|"]
     for column in columns:
         nullable = ", nullable" if column.nullable else ""

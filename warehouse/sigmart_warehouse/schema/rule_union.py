@@ -1,4 +1,4 @@
-"""The body of the macro that gives the rows of all the rules in a folder."""
+"""Generates the macro that returns the rows of all the rules in a folder."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,11 +8,14 @@ from sigmart_warehouse.schema.declarations import quote_text
 _BODY = re.compile(r"^CREATE OR REPLACE MACRO \w+\(([^)]*)\)\s+AS\s+TABLE\b(.*)", re.M | re.S)
 
 
-def gathered(rules: Mapping[str, str], arguments: Sequence[str], texts: Mapping[str, str]) -> str:
-    """`rules` maps each rule's id to its macro, and `texts` every SQL file's name to its text.
+def build_union_query(
+    rules: Mapping[str, str], arguments: Sequence[str], texts: Mapping[str, str]
+) -> str:
+    """Write one query that is the union of the rules.
 
-    DuckDB works a macro out anew at each call. So a step that rules call with their own arguments,
-    such as `diff_params(old_id, new_id)`, is written out once here, and they all read its result.
+    `rules` maps each rule's id to its macro, and `texts` maps every SQL file's name to its text.
+    DuckDB evaluates a macro again at each call. So a step that several rules call with their own
+    arguments, such as `diff_params(old_id, new_id)`, becomes one shared CTE here.
     """
     listed = r",\s*".join(arguments)
     bodies = {

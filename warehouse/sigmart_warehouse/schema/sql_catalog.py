@@ -22,7 +22,7 @@ from itertools import groupby
 from pathlib import Path, PurePath
 
 from sigmart_warehouse.schema.declarations import quote_name, quote_text
-from sigmart_warehouse.schema.rule_union import gathered
+from sigmart_warehouse.schema.rule_union import build_union_query
 
 _INSTALLED = Path(__file__).parents[1] / "sql"
 SQL_ROOT = _INSTALLED if _INSTALLED.is_dir() else Path(__file__).parents[3] / "sql"
@@ -104,7 +104,7 @@ def _parse(path: PurePath, text: str) -> SqlFile:
 def _build_all_rules_macro(folder: str, rules: list[SqlFile], files: list[SqlFile]) -> SqlFile:
     arguments = list(rules[0].arguments or ())
     macros = {rule.fields["rule"]: rule.name for rule in rules}
-    body = gathered(macros, arguments, {file.name: file.text for file in files})
+    body = build_union_query(macros, arguments, {file.name: file.text for file in files})
     header = f"-- The rows of every rule in sql/{folder}.\n"
     create = f"CREATE OR REPLACE MACRO all_{folder}({', '.join(arguments)}) AS TABLE\n"
     return _parse(PurePath(f"all_{folder}.sql"), header + create + body)

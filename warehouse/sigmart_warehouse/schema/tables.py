@@ -6,66 +6,78 @@ from sigmart_warehouse.schema.declarations import Column, ColumnType, Reference,
 from sigmart_warehouse.schema.usage_tables import USAGE_TABLES
 
 
-def maybe(name: str, type: ColumnType, comment: str) -> Column:
+def nullable(name: str, type: ColumnType, comment: str) -> Column:
+    """Declare a column that can be NULL."""
     return Column(name, type, comment, nullable=True)
 
 
 SNAPSHOT_COLUMNS = (
     Column("snapshot_id", "VARCHAR", "The snapshot: one library as one input describes it."),
     Column("library", "VARCHAR", "Top-level import name, such as sklearn; or stdlib."),
-    maybe("version", "VARCHAR", "Release. NULL if neither the input nor the user gave one."),
-    Column("source", "VARCHAR", "Kind of input: catalog, mypy, griffe or source."),
+    nullable("version", "VARCHAR", "Version of the release. NULL if it is unknown."),
+    Column("source", "VARCHAR", "Kind of input: source (Python code), griffe, mypy or catalog."),
 )
 IN_SNAPSHOT = Reference("snapshots", ("snapshot_id",))
 OF_CALLABLE = Reference("callables", ("callable_id",))
 
 MODULE = Column("module", "VARCHAR", "Module that holds the definition.")
 NAME = Column("name", "VARCHAR", "Last part of the full name.")
-OWNER = maybe("owner", "VARCHAR", "Full name of the enclosing class. NULL at module level.")
-LINE = maybe("line", "INTEGER", "Line of the definition in its module's file, if told.")
-DEPRECATED = maybe("deprecated", "VARCHAR", "The deprecation notice. NULL if none is stated.")
-CALLABLE_ID = Column("callable_id", "VARCHAR", "One signature; unique in the warehouse.")
+OWNER = nullable("owner", "VARCHAR", "Full name of the enclosing class. NULL at module level.")
+LINE = nullable("line", "INTEGER", "Line of the definition in its file. NULL if unknown.")
+DEPRECATED = nullable("deprecated", "VARCHAR", "The deprecation message. NULL if there is none.")
+CALLABLE_ID = Column("callable_id", "VARCHAR", "Identifies one signature in one snapshot.")
 FULL_NAME = Column("full_name", "VARCHAR", "Dotted name of the callable where it is defined.")
-ORDINAL = Column("ordinal", "INTEGER", "Counts the signatures of one full name, from 0.")
-POSITION = Column("position", "INTEGER", "Place in the signature, from 0, self included.")
-PARAM_KIND = maybe(
+ORDINAL = Column(
+    "ordinal", "INTEGER", "Number of this signature among those of one full name, from 0."
+)
+POSITION = Column("position", "INTEGER", "Position in the signature, from 0, counting self.")
+PARAM_KIND = nullable(
     "kind",
     "VARCHAR",
     "positional_only, positional_or_keyword, var_positional, keyword_only or var_keyword. "
-    "NULL if not told.",
+    "NULL if unknown.",
 )
-ANNOTATION = maybe(
-    "annotation", "VARCHAR", "Type as modern Python. NULL if absent or not told by the source."
+ANNOTATION = nullable(
+    "annotation", "VARCHAR", "Type annotation in modern syntax. NULL if absent or unknown."
 )
-HAS_DEFAULT = maybe(
+HAS_DEFAULT = nullable(
     "has_default",
     "BOOLEAN",
-    "Whether a default exists. NULL if not told, or if a decorator passes it.",
+    "Whether a default exists. NULL if unknown, or if a decorator supplies the argument.",
 )
 DEFAULT_VALUE = (
-    maybe(
+    nullable(
         "value",
         "VARCHAR",
-        "The written default as canonical Python; None is the text None. NULL if there is no "
-        "default or its value is not told.",
+        "The default in the signature, as Python text in one standard spelling (1e-4 is "
+        "0.0001). A default of None is the text None. NULL if there is no "
+        "default or its value is unknown.",
     ),
     Column(
         "value_type",
         "VARCHAR",
         "Type of value: none, bool, int, float, complex, str, bytes, tuple, list, dict, set, "
-        "name, expression, opaque or unknown.",
+        "name, expression, opaque (text that is not Python, such as a repr) or unknown.",
     ),
-    maybe("number", "DOUBLE", "The value, if it is an int or a float."),
-    maybe("documented", "VARCHAR", "The default that the docstring states, as canonical Python."),
-    maybe("effective", "VARCHAR", "What applies when the argument is left out. NULL if unknown."),
-    maybe(
+    nullable("number", "DOUBLE", "The value, if it is an int or a float."),
+    nullable(
+        "documented", "VARCHAR", "The default that the docstring states, as canonical Python."
+    ),
+    nullable(
+        "effective",
+        "VARCHAR",
+        "The value that really applies when the argument is omitted. It differs from value "
+        "if the function replaces a placeholder such as None. NULL if unknown.",
+    ),
+    nullable(
         "effective_from",
         "VARCHAR",
         "Where the effective value was found: signature, constant, body or docstring; "
-        "passed_on for a None that the body only hands on or tests for truth, computed for one "
-        "that it replaces by no one constant, kept for one that it stores or passes over.",
+        "or, for a default of None, what the function does with it: passed_on (only forwards "
+        "it or tests whether it is true), computed (replaces it with a value that is not "
+        "constant) or kept (stores or ignores it).",
     ),
-    maybe(
+    nullable(
         "resolved",
         "VARCHAR",
         "If the default is written as a name, the full name of the object behind it. Two "
@@ -74,11 +86,13 @@ DEFAULT_VALUE = (
 )
 PARAM_NOTICES = (
     DEPRECATED,
-    maybe("former_name", "VARCHAR", "An earlier keyword for it that a decorator still accepts."),
-    maybe(
+    nullable(
+        "former_name", "VARCHAR", "An old name of the parameter that a decorator still accepts."
+    ),
+    nullable(
         "warns_if_positional",
         "BOOLEAN",
-        "True if a decorator still accepts it by position, but with a warning. Else NULL.",
+        "True if passing it by position works but gives a warning. Otherwise NULL.",
     ),
 )
 
@@ -90,10 +104,15 @@ SNAPSHOTS = Table(
         *SNAPSHOT_COLUMNS,
         Column("origin", "VARCHAR", "The file or folder that was read."),
         Column("loaded_at", "TIMESTAMP", "When it was read, in UTC."),
-        Column("is_complete", "BOOLEAN", "True for a whole package; never for a cache or catalog."),
-        maybe("distribution", "VARCHAR", "Name on the package index, such as scikit-learn."),
-        maybe("version_key", "VARCHAR", "Sorts and compares as the version does under PEP 440."),
-        Column("knows_defaults", "BOOLEAN", "Whether the input tells the values of defaults."),
+        Column(
+            "is_complete",
+            "BOOLEAN",
+            "True if the input is a whole package. A mypy cache or a catalog may "
+            "lack modules or names.",
+        ),
+        nullable("distribution", "VARCHAR", "Name on the package index, such as scikit-learn."),
+        nullable("version_key", "VARCHAR", "Text for ORDER BY that sorts versions by PEP 440."),
+        Column("knows_defaults", "BOOLEAN", "Whether the input contains default values."),
     ),
 )
 
@@ -105,18 +124,18 @@ MODULES = Table(
     columns=(
         *SNAPSHOT_COLUMNS,
         Column("module", "VARCHAR", "Dotted name."),
-        maybe(
+        nullable(
             "is_read",
             "BOOLEAN",
             "False if the module could not be read. NULL in a catalog, which lists only some "
             "of a module's names.",
         ),
-        maybe("is_package", "BOOLEAN", "Whether it is an __init__ file. NULL if not told."),
-        maybe("file", "VARCHAR", "Its file, relative to the import root. NULL if not told."),
+        nullable("is_package", "BOOLEAN", "Whether it is an __init__ file. NULL if unknown."),
+        nullable("file", "VARCHAR", "Its file, relative to the import root. NULL if unknown."),
         Column(
             "is_open",
             "BOOLEAN",
-            "Whether it may offer names that are not listed, as through a module __getattr__.",
+            "Whether it may have more names than are listed, for example through __getattr__.",
         ),
     ),
 )
@@ -152,11 +171,11 @@ CALLABLES = Table(
         NAME,
         MODULE,
         OWNER,
-        maybe(
+        nullable(
             "kind",
             "VARCHAR",
             "function, method, classmethod, staticmethod, property, or class for a constructor "
-            "stated under the class's own name. NULL if not told.",
+            "stated under the class's own name. NULL if unknown.",
         ),
         Column(
             "role",
@@ -168,22 +187,24 @@ CALLABLES = Table(
         replace(ANNOTATION, name="return_type"),
         LINE,
         DEPRECATED,
-        maybe(
+        nullable(
             "returns",
             "VARCHAR",
-            "Full name of the library's class that a call returns; Self for the receiver. "
-            "Alternatives are joined by |, with ? for one from outside the library.",
+            "Full name of the library's class that a call returns; Self for the class of the object it is called on. "
+            ""
+            "Alternatives are joined by |, and ? stands for a class of another library.",
         ),
-        maybe(
+        nullable(
             "is_async",
             "BOOLEAN",
-            "Whether it is an async def. NULL if not told, if a decorator may change what a call "
-            "gives, or if a plain def is seen to return something to await.",
+            "Whether it is an async def. NULL if unknown, if a decorator may change what a call "
+            "returns, or if it is a plain def that returns an awaitable.",
         ),
-        maybe(
+        nullable(
             "is_abstract",
             "BOOLEAN",
-            "Whether a subclass must override it to have instances. NULL if not told, or if it is "
+            "Whether a subclass must override it before it can be instantiated."
+            "  NULL if unknown, or if it is "
             "marked abstract in a class that is not known to enforce that.",
         ),
     ),
@@ -201,7 +222,9 @@ PARAMS = Table(
         MODULE,
         ORDINAL,
         POSITION,
-        maybe("name", "VARCHAR", "Name, without stars. NULL if the input lost it."),
+        nullable(
+            "name", "VARCHAR", "Name, without * or **. NULL if the input does not contain it."
+        ),
         PARAM_KIND,
         ANNOTATION,
         HAS_DEFAULT,
@@ -222,11 +245,11 @@ DEFAULTS = Table(
         MODULE,
         ORDINAL,
         POSITION,
-        maybe("param", "VARCHAR", "Name of the parameter. NULL if the input lost it."),
-        maybe("text", "VARCHAR", "The default as the input spelt it. NULL if not told."),
+        nullable("param", "VARCHAR", "Name of the parameter. NULL if unknown."),
+        nullable("text", "VARCHAR", "The default exactly as the input wrote it. NULL if unknown."),
         *DEFAULT_VALUE,
-        maybe("effective_file", "VARCHAR", "File in which the effective value was found."),
-        maybe("effective_line", "INTEGER", "Line on which the effective value was found."),
+        nullable("effective_file", "VARCHAR", "File in which the effective value was found."),
+        nullable("effective_line", "INTEGER", "Line on which the effective value was found."),
     ),
 )
 
@@ -242,9 +265,9 @@ VARIABLES = Table(
         MODULE,
         OWNER,
         ANNOTATION,
-        maybe("value", "VARCHAR", "Canonical Python, if it is a known constant."),
-        maybe("alias_of", "VARCHAR", "Full name of the definition that it is another name for."),
-        maybe("instance_of", "VARCHAR", "Full name of the library's class that its value has."),
+        nullable("value", "VARCHAR", "Canonical Python, if it is a known constant."),
+        nullable("alias_of", "VARCHAR", "Full name of the definition that it is another name for."),
+        nullable("instance_of", "VARCHAR", "Full name of the library's class that its value has."),
         Column(
             "is_accessor",
             "BOOLEAN",
@@ -264,19 +287,22 @@ CROSS_REFS = Table(
         Column("module", "VARCHAR", "Module that holds the name."),
         Column("name", "VARCHAR", "The name as that module binds it."),
         Column("target", "VARCHAR", "Full name of what it refers to, perhaps in another library."),
-        maybe(
+        nullable(
             "exported_by",
             "VARCHAR",
-            "Why the module offers the name: all (listed in __all__), package (imported in an "
-            "__init__), star, alias (x as x), private_module (imported from one), or "
-            "private_target (defined in one, by a route not told). NULL for a plain import.",
+            "Why the module exports the name: all (listed in __all__), package (imported in an "
+            "__init__), star (import *), alias (import x as x), private_module (imported from a "
+            "private module), or "
+            "private_target (defined in a private module). NULL if it is only imported.",
         ),
     ),
 )
 
-PUBLIC_NAME = Column("public_name", "VARCHAR", "A name by which users can reach it.")
+PUBLIC_NAME = Column(
+    "public_name", "VARCHAR", "A dotted name by which users can import or access it."
+)
 NAMING = (
-    Column("preferred_name", "VARCHAR", "The best of the public names of the same object."),
+    Column("preferred_name", "VARCHAR", "The one public name of this object that sigmart shows."),
     Column("is_inherited", "BOOLEAN", "Whether the member or constructor comes from a base class."),
     Column(
         "is_primary",
@@ -294,16 +320,20 @@ NAMES = Table(
     columns=(
         *SNAPSHOT_COLUMNS,
         PUBLIC_NAME,
-        maybe(
+        nullable(
             "kind",
             "VARCHAR",
             "module, class, callable or variable. NULL if the target is not in the snapshot.",
         ),
         Column("target", "VARCHAR", "Full name of the object where it is defined."),
-        maybe("via_module", "VARCHAR", "Module that offers the name, or its outermost class."),
-        maybe("via_class", "VARCHAR", "Full name of the class that it is a member of."),
-        maybe("module", "VARCHAR", "Module that defines its signature, else the target."),
-        maybe(
+        nullable(
+            "via_module",
+            "VARCHAR",
+            "Module that exports the name (for a member, its class's name).",
+        ),
+        nullable("via_class", "VARCHAR", "Full name of the class that it is a member of."),
+        nullable("module", "VARCHAR", "Module that defines its signature, else the target."),
+        nullable(
             "full_name",
             "VARCHAR",
             "The callable that a call runs: for a class, its constructor. NULL if unknown.",
@@ -314,29 +344,38 @@ NAMES = Table(
 
 API = Table(
     "api",
-    grain="parameter as a caller sees it, or per public signature that has none",
+    grain="parameter of each public name, as a caller sees it; a signature without "
+    "parameters has one row",
     key=("snapshot_id", "public_name", "overload", "position"),
     references=(Reference("names", ("snapshot_id", "public_name")), OF_CALLABLE),
     columns=(
         *SNAPSHOT_COLUMNS,
         PUBLIC_NAME,
-        Column("overload", "INTEGER", "Counts the signatures shown for the name, from 0."),
-        maybe("position", "INTEGER", "Place from 0, without self. NULL if there is no parameter."),
-        maybe("param", "VARCHAR", "Name, without stars. NULL if there is none, or it was lost."),
+        Column("overload", "INTEGER", "Number of this signature among those of the name, from 0."),
+        nullable(
+            "position",
+            "INTEGER",
+            "Position from 0, not counting self. NULL if there is no parameter.",
+        ),
+        nullable(
+            "param", "VARCHAR", "Name, without * or **. NULL if there is none or it is unknown."
+        ),
         PARAM_KIND,
         ANNOTATION,
         HAS_DEFAULT,
         *(replace(column, nullable=True) for column in DEFAULT_VALUE),
-        maybe("callable_kind", "VARCHAR", "class for a constructor, else as callables.kind."),
-        maybe("callable_id", "VARCHAR", "The signature. NULL for a class without a constructor."),
+        nullable("callable_kind", "VARCHAR", "class for a constructor, else as callables.kind."),
+        nullable(
+            "callable_id", "VARCHAR", "The signature. NULL for a class without a constructor."
+        ),
         FULL_NAME,
         MODULE,
         *NAMING,
         Column(
             "is_counted",
             "BOOLEAN",
-            "True for the one row of each callable and parameter name that statistics count, "
-            "whatever its aliases, overloads and inheriting classes.",
+            "True for exactly one row of each callable's parameter. Statistics count these rows, "
+            "so that aliases, overloads and subclasses do not count it again.",
         ),
         *PARAM_NOTICES,
     ),
@@ -344,7 +383,7 @@ API = Table(
 
 DIAGNOSTICS = Table(
     "diagnostics",
-    grain="thing repaired, skipped or rejected; a rejected input has no snapshot",
+    grain="problem found while loading; a rejected input has no snapshot",
     references=(IN_SNAPSHOT,),
     columns=(
         *(replace(column, nullable=True) for column in SNAPSHOT_COLUMNS),
@@ -352,8 +391,8 @@ DIAGNOSTICS = Table(
         Column("severity", "VARCHAR", "info (repaired), warning (skipped) or error (rejected)."),
         Column("code", "VARCHAR", "Kind of problem, such as doubled_root."),
         Column("message", "VARCHAR", "What was found, and what was done or can be done about it."),
-        maybe("module", "VARCHAR", "The module concerned, if any."),
-        maybe("name", "VARCHAR", "Full name of the callable concerned, if any."),
+        nullable("module", "VARCHAR", "The module concerned, if any."),
+        nullable("name", "VARCHAR", "Full name of the callable concerned, if any."),
     ),
 )
 

@@ -1,17 +1,17 @@
-"""The tables that `sigmart usage` fills. A scan is stored in the lake as a snapshot is."""
+"""The tables that `sigmart usage` fills. A scan is stored in the lake like a snapshot."""
 
 from sigmart_warehouse.schema.declarations import Column, Reference, Table
 
 SCAN_COLUMNS = (
     Column("snapshot_id", "VARCHAR", "The scan: one project against one release."),
     Column("library", "VARCHAR", "The library that the project was scanned for."),
-    Column("version", "VARCHAR", "Its release.", nullable=True),
+    Column("version", "VARCHAR", "The version of that library.", nullable=True),
     Column("source", "VARCHAR", "Always usage."),
 )
 _SITE_KEY = ("snapshot_id", "site_id", "candidate")
 _SITE = (
-    Column("site_id", "INTEGER", "Counts a scan's sites from 0, in the order of the code."),
-    Column("candidate", "INTEGER", "Counts the things that the site may mean, from 0."),
+    Column("site_id", "INTEGER", "Number of the use within its scan, from 0, in code order."),
+    Column("candidate", "INTEGER", "Number of one possible target of the use, from 0."),
 )
 
 USAGE_SCANS = Table(
@@ -33,14 +33,16 @@ USAGE_SCANS = Table(
 
 CALL_SITES = Table(
     "call_sites",
-    grain="use of the library in a scanned project, and thing that it may mean",
+    grain="use of the library in a scanned project, and each possible target of that use",
     key=_SITE_KEY,
     references=(Reference("usage_scans", ("snapshot_id",)),),
     columns=(
         *SCAN_COLUMNS,
         *_SITE,
-        Column("candidates", "INTEGER", "More than 1 if the receiver may have several classes."),
-        Column("file", "VARCHAR", "The whole path of the file."),
+        Column(
+            "candidates", "INTEGER", "Number of possible targets; above 1 if the type is unsure."
+        ),
+        Column("file", "VARCHAR", "Absolute path of the file."),
         Column("line", "INTEGER", "First line in the file, also in a notebook."),
         Column("end_line", "INTEGER", "Last line in the file."),
         Column("cell", "INTEGER", "Notebook cell, from 1.", nullable=True),
@@ -48,11 +50,11 @@ CALL_SITES = Table(
         Column(
             "kind",
             "VARCHAR",
-            "call, partial (one that is never seen called), forwarded (the keywords that a "
-            "constructor's **kwargs hands to a base class), reference, import, or unresolved "
-            "(a call on an unknown receiver, of a method whose name the library has).",
+            "call, partial (a functools.partial that is never called), forwarded (the keywords that a "
+            "constructor's **kwargs forwards to a base class), reference, import, or unresolved "
+            "(a method call on an object of unknown type, where the library has such a method).",
         ),
-        Column("name", "VARCHAR", "Dotted name by the code's route. If unresolved, the method."),
+        Column("name", "VARCHAR", "Dotted name as the code spells it, or an unresolved method."),
         Column("public_name", "VARCHAR", "What is called, as `api` names it.", nullable=True),
         Column(
             "overload",
@@ -61,14 +63,18 @@ CALL_SITES = Table(
             nullable=True,
         ),
         Column(
-            "is_lookup", "BOOLEAN", "False if an earlier site, such as an import, got the name."
+            "is_lookup", "BOOLEAN", "False if an earlier line, such as an import, looked it up."
         ),
-        Column("more_positional", "BOOLEAN", "Whether a * passes arguments that are not known."),
-        Column("more_keywords", "BOOLEAN", "Whether a ** passes keywords that are not known."),
+        Column(
+            "more_positional", "BOOLEAN", "Whether a *args in the call passes unknown arguments."
+        ),
+        Column(
+            "more_keywords", "BOOLEAN", "Whether a **kwargs in the call passes unknown keywords."
+        ),
         Column(
             "guards",
             "VARCHAR[]",
-            "The errors that a handler around it absorbs, and release if it runs only after a "
+            "The exceptions that an enclosing try catches, and the word release if it runs only after a "
             "check of the library's version or features.",
         ),
     ),
@@ -85,9 +91,9 @@ CALL_ARGUMENTS = Table(
             "param", "VARCHAR", "The parameter, or the keyword that **kwargs takes.", nullable=True
         ),
         Column("passed_by", "VARCHAR", "position, keyword, or maybe (on some paths only)."),
-        Column("position", "INTEGER", "Place from 0, if passed by position.", nullable=True),
+        Column("position", "INTEGER", "Position from 0, if passed by position.", nullable=True),
         Column("keyword", "VARCHAR", "As written: the parameter or a former name.", nullable=True),
-        Column("is_extra", "BOOLEAN", "Whether *args or **kwargs takes it."),
+        Column("is_extra", "BOOLEAN", "Whether it goes into the signature's *args or **kwargs."),
         Column(
             "value",
             "VARCHAR",

@@ -1,4 +1,4 @@
-"""Runs a batch of jobs and releases on a dask.distributed cluster."""
+"""Runs tasks on a dask.distributed cluster."""
 
 import logging
 import time
@@ -12,17 +12,17 @@ from typing import TYPE_CHECKING, Any
 
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.load.executors.dask_worker import (
-    Parcel,
-    Reply,
+    RemoteResult,
+    RemoteTask,
     needs_this_machine,
-    packed,
-    work_on,
+    pack_with_files,
+    run_remote_task,
 )
-from sigmart_pipelines.load.executors.local import Task, name_of, run_here
-from sigmart_pipelines.load.plan.discovery import Job, rejection
+from sigmart_pipelines.load.executors.local import Task, run_locally, task_name
+from sigmart_pipelines.load.plan.discovery import FileTask, rejection
 from sigmart_pipelines.load.summary import Progress
-from sigmart_pipelines.load.tasks.files import JobResult
-from sigmart_pipelines.load.tasks.releases import Release
+from sigmart_pipelines.load.tasks.files import TaskResult
+from sigmart_pipelines.load.tasks.releases import ReleaseTask
 from sigmart_pipelines.sources.files.entry import is_binary_or_data
 from sigmart_pipelines.sources.index.errors import INTERRUPTED, fetch_problem
 from sigmart_warehouse.core.errors import InputError, SigmartError
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 ANSWER_SECONDS = 15  # for the scheduler to answer
 WORKER_SECONDS = 60  # for a cluster without workers to get one
-_LARGEST_PARCEL = 500_000_000  # it passes through the scheduler's memory
+_MAX_TASK_BYTES = 500_000_000  # it passes through the scheduler's memory
 _SET_UP = "Install the same sigmart[dask] for the scheduler and every worker."
 # What a client raises, according to how far it has come in closing.
 _NO_SCHEDULER = (OSError, RuntimeError, AttributeError, CancelledError)
@@ -51,8 +51,8 @@ def run_on_cluster(
     settings: Settings,
     index: "Index | None",
     progress: Progress,
-) -> list[JobResult]:
-    """As `run_here`. If the cluster goes away, what it had finished is kept."""
+) -> list[TaskResult]:
+    """Run the tasks on the cluster. If it goes away, the finished results are kept."""
     assert settings.scheduler
     progress(f"Connecting to {settings.scheduler}", 0, 0)
     with _connected(settings.scheduler) as client:
@@ -63,8 +63,8 @@ def run_on_cluster(
             message = f"{gone}, so some inputs were not read. Start it, then run again."
             problem = Problem(settings.scheduler, "error", INTERRUPTED, message)
             for number in range(len(tasks)):
-                dispatch.results.setdefault(number, JobResult(problems=[problem]))
-    kept = run_here([tasks[n] for n in dispatch.kept], lake, live, settings, index, progress)
+                dispatch.results.setdefault(number, TaskResult(problems=[problem]))
+    kept = run_locally([tasks[n] for n in dispatch.kept], lake, live, settings, index, progress)
     results = dispatch.results | dict(zip(dispatch.kept, kept, strict=True))
     return [results[number] for number in range(len(tasks))]
 
@@ -105,10 +105,10 @@ class _Dispatch:
     settings: Settings
     index: "Index | None"
     progress: Progress
-    results: dict[int, JobResult] = field(default_factory=dict)
+    results: dict[int, TaskResult] = field(default_factory=dict)
     kept: list[int] = field(default_factory=list)  # to be run by the coordinator
     _running: dict[Any, int] = field(default_factory=dict)  # the task's number, by its future
-    _staffed_at: float = field(default_factory=time.monotonic)
+    _last_worker_seen: float = field(default_factory=time.monotonic)
 
     def run(self) -> None:
         import distributed
@@ -120,10 +120,10 @@ class _Dispatch:
             room = 2 * max(self._threads(), 1)
             while waiting and len(self._running) < room:
                 self._submit(waiting.popleft())
-            if self._running and not any(each.done() for each in self._running):
+            if self._running and not any(future.done() for future in self._running):
                 with suppress(TimeoutError, CancelledError), self.client.as_current():
                     dask.wait(list(self._running), timeout=1, return_when="FIRST_COMPLETED")
-            for future in [each for each in self._running if each.done()]:
+            for future in [future for future in self._running if future.done()]:
                 self._collect(future, self._running.pop(future))
 
     def _threads(self) -> int:
@@ -134,52 +134,54 @@ class _Dispatch:
         except _NO_SCHEDULER:
             raise _ClusterGone("the scheduler is gone") from None
         if threads:
-            self._staffed_at = time.monotonic()
-        elif time.monotonic() - self._staffed_at > WORKER_SECONDS:
+            self._last_worker_seen = time.monotonic()
+        elif time.monotonic() - self._last_worker_seen > WORKER_SECONDS:
             raise _ClusterGone(f"the cluster has had no worker for {WORKER_SECONDS} seconds")
         return threads
 
     def _submit(self, number: int, sends_file: bool = False) -> None:
         task = self.tasks[number]
         try:
-            parcel = self._parcel(task, sends_file)
+            remote = self._to_remote(task, sends_file)
         except InputError as error:
-            problem = fetch_problem(error) if isinstance(task, Release) else rejection(error)
-            self.results[number] = JobResult(problems=[problem])
+            problem = fetch_problem(error) if isinstance(task, ReleaseTask) else rejection(error)
+            self.results[number] = TaskResult(problems=[problem])
             return
-        if parcel is None:
+        if remote is None:
             self.kept.append(number)
         elif self.client.status != "running":
             raise _ClusterGone("the scheduler is gone")
         else:
-            self._running[self.client.submit(work_on, parcel, pure=False)] = number
+            self._running[self.client.submit(run_remote_task, remote, pure=False)] = number
 
-    def _parcel(self, task: Task, sends_file: bool) -> Parcel | None:
+    def _to_remote(self, task: Task, sends_file: bool) -> RemoteTask | None:
         """None for a task that is too large to send, or that only runs here."""
         limits, lake = self.settings.limits, self.lake if self.lake.store.is_shared else None
-        if isinstance(task, Job):
+        if isinstance(task, FileTask):
             size = sum(
-                each.size for each in task.bundle.entries if not is_binary_or_data(each.path)
+                entry.size for entry in task.bundle.entries if not is_binary_or_data(entry.path)
             )
-            if size > _LARGEST_PARCEL or needs_this_machine(task, limits):
+            if size > _MAX_TASK_BYTES or needs_this_machine(task, limits):
                 return None
-            return Parcel(packed(task), limits, lake)
+            return RemoteTask(pack_with_files(task), limits, lake)
         if not (sends_file or task.download.link.local_path):
-            return Parcel(task, limits, lake)
+            return RemoteTask(task, limits, lake)
         assert self.index
         path = self.index.obtain(task.download, limits)
-        is_small = path.stat().st_size <= _LARGEST_PARCEL
-        return Parcel(task, limits, lake, path.read_bytes()) if is_small else None
+        is_small = path.stat().st_size <= _MAX_TASK_BYTES
+        return RemoteTask(task, limits, lake, path.read_bytes()) if is_small else None
 
     def _collect(self, future: Any, number: int) -> None:
         from distributed import KilledWorker
 
-        name = name_of(self.tasks[number])
+        name = task_name(self.tasks[number])
         try:
-            reply: Reply = future.result()
+            reply: RemoteResult = future.result()
         except KilledWorker:
             message = "the workers that tried it died. Give them more memory, then run again."
-            reply = Reply(JobResult(problems=[Problem(name, "error", INTERRUPTED, message)]))
+            reply = RemoteResult(
+                TaskResult(problems=[Problem(name, "error", INTERRUPTED, message)])
+            )
         except (*_NO_SCHEDULER, ImportError) as error:
             if future.status != "error":  # it is not the task that failed, but asking for it
                 raise _ClusterGone("the scheduler is gone") from None

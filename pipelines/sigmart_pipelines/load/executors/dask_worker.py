@@ -1,4 +1,4 @@
-"""What is sent to a cluster's worker, and what it does with it. A worker commits nothing."""
+"""What is sent to a Dask worker, and what the worker does with it. It commits nothing."""
 
 import io
 import os
@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from sigmart_pipelines.config.limits import Limits
-from sigmart_pipelines.load.executors.local import Task, run_alone
+from sigmart_pipelines.load.executors.local import Task, run_in_worker
 from sigmart_pipelines.load.executors.process_pool import Workers
-from sigmart_pipelines.load.plan.discovery import Job
+from sigmart_pipelines.load.plan.discovery import FileTask
 from sigmart_pipelines.load.plan.ingest_cache import readers_digest
-from sigmart_pipelines.load.tasks.files import JobResult
-from sigmart_pipelines.load.tasks.releases import Release
+from sigmart_pipelines.load.tasks.files import TaskResult
+from sigmart_pipelines.load.tasks.releases import ReleaseTask
 from sigmart_pipelines.readers.registry import READERS
 from sigmart_pipelines.sources.files.entry import Entry, is_binary_or_data, load_from_memory
 from sigmart_warehouse.core.errors import InputError, SigmartError
@@ -24,10 +24,10 @@ from sigmart_warehouse.lake.lake import Lake
 
 
 @dataclass(frozen=True)
-class Parcel:
-    """A task with all that a machine needs that shares no disk with this one."""
+class RemoteTask:
+    """A task with everything that a machine needs if it shares no disk with this one."""
 
-    task: Release | bytes = field(repr=False)  # a job comes packed
+    task: ReleaseTask | bytes = field(repr=False)  # a file task is pickled
     limits: Limits
     lake: Lake | None  # None if only the coordinator reaches it
     archive: bytes | None = field(default=None, repr=False)  # a release's file, if it is sent
@@ -35,27 +35,29 @@ class Parcel:
 
 
 @dataclass
-class Reply:
-    result: JobResult | None  # None if the worker could not fetch the release
+class RemoteResult:
+    """What a worker sends back."""
+
+    result: TaskResult | None  # None if the worker could not fetch the release
     files: dict[str, bytes] = field(default_factory=dict)  # for the coordinator to put in the lake
 
 
-def needs_this_machine(job: Job, limits: Limits) -> bool:
+def needs_this_machine(task: FileTask, limits: Limits) -> bool:
     """Whether the job's rows depend on more than its own files."""
-    if job.bundle.is_part:  # it adds to a snapshot that is loaded
+    if task.bundle.is_part:  # it adds to a snapshot that is loaded
         return True
-    if job.source != "mypy":
+    if task.source != "mypy":
         return False
     # A cache takes versions from the packages installed here, and a database may have a log.
-    if any(os.path.exists(f"{each.path}-wal") for each in job.bundle.entries):
+    if any(os.path.exists(f"{entry.path}-wal") for entry in task.bundle.entries):
         return True
-    return any(each.version for each in READERS["mypy"].read(job.bundle, Workers(limits, 1)))
+    return any(extract.version for extract in READERS["mypy"].read(task.bundle, Workers(limits, 1)))
 
 
-def packed(job: Job) -> bytes:
-    """The job with the contents of its files, wherever in its bundle a reader has put them."""
+def pack_with_files(task: FileTask) -> bytes:
+    """Pickle a task together with the contents of its files."""
     buffer = io.BytesIO()
-    _Packer(buffer).dump(job)
+    _Packer(buffer).dump(task)
     return buffer.getvalue()
 
 
@@ -76,35 +78,38 @@ def _fail(error: InputError, size: int) -> bytes:
     raise error
 
 
-def work_on(parcel: Parcel) -> Reply:
-    if parcel.readers != readers_digest():
+def run_remote_task(remote: RemoteTask) -> RemoteResult:
+    """Run a task on a worker."""
+    if remote.readers != readers_digest():
         cause = "a worker has another release of sigmart, and would write other rows"
         raise SigmartError("cluster", cause, "Install the same one on every machine.")
-    outbox = _Outbox()
+    outbox = _MemoryStore()
     with tempfile.TemporaryDirectory(prefix="sigmart-", ignore_cleanup_errors=True) as folder:
-        task: Task = pickle.loads(parcel.task) if isinstance(parcel.task, bytes) else parcel.task
-        if isinstance(task, Release):
-            if not (path := _file_of(task, parcel, Path(folder))):
-                return Reply(None)
+        task: Task = pickle.loads(remote.task) if isinstance(remote.task, bytes) else remote.task
+        if isinstance(task, ReleaseTask):
+            if not (path := _file_of(task, remote, Path(folder))):
+                return RemoteResult(None)
             task = replace(task, path=path)
-        return Reply(run_alone(parcel.lake or Lake(outbox), (), parcel.limits, task), outbox.files)
+        return RemoteResult(
+            run_in_worker(remote.lake or Lake(outbox), (), remote.limits, task), outbox.files
+        )
 
 
-def _file_of(release: Release, parcel: Parcel, folder: Path) -> Path | None:
+def _file_of(release: ReleaseTask, remote: RemoteTask, folder: Path) -> Path | None:
     from sigmart_pipelines.sources.index.client import Index
 
-    if parcel.archive is not None:
+    if remote.archive is not None:
         path = folder / release.download.link.filename
-        path.write_bytes(parcel.archive)
+        path.write_bytes(remote.archive)
         return path
     try:
-        return Index().obtain(release.download, parcel.limits)
+        return Index().obtain(release.download, remote.limits)
     except InputError:
         return None
 
 
 @dataclass
-class _Outbox:
+class _MemoryStore:
     """A store in memory."""
 
     files: dict[str, bytes] = field(default_factory=dict)

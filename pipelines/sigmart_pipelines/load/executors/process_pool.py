@@ -25,13 +25,14 @@ _STARTING = threading.Lock()
 
 
 def usable_cores() -> int:
+    """Count the cores that this process may use."""
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return min(os.cpu_count() or 1, _MOST_ON_WINDOWS)
 
 
 class Workers:
-    """A reader's context. The pool starts with the first work that is large enough."""
+    """A reader's process pool, which starts with the first work that is large enough."""
 
     def __init__(self, limits: Limits, count: int | None = None) -> None:
         self.limits = limits
@@ -42,7 +43,7 @@ class Workers:
     def map(
         self, function: Callable[[Item], Result], items: Sequence[Item], size: int
     ) -> Iterator[Result]:
-        """Other processes start on it at once; this one only as results are asked for."""
+        """Apply a function to the items in order, in the pool if `size` makes that worthwhile."""
         if self.count == 1 or not items or size < _POOL_WORTHY_BYTES:
             return map(function, items)
         if self._pool is None:
@@ -54,6 +55,7 @@ class Workers:
             return _guarded(self._pool.map(partial(_call, function), items, chunksize=chunk))
 
     def close(self) -> None:
+        """End the pool's processes, to free their memory."""
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
             self._pool = None
@@ -80,7 +82,7 @@ def _death_reported() -> Iterator[None]:
 
 @contextmanager
 def _main_script_hidden() -> Iterator[None]:
-    """A new process would run the user's script again, and with it their call of sigmart.run()."""
+    """Keep new processes from running the user's script again, and its call of sigmart.run()."""
     with _STARTING:
         main = sys.modules["__main__"]
         sys.modules["__main__"] = ModuleType("__main__")

@@ -1,4 +1,4 @@
-"""What a home needs without being asked: the inputs of sigmart.toml, and unfinished work."""
+"""What a home loads without being asked: the inputs of sigmart.toml, and unfinished work."""
 
 import glob
 import os
@@ -16,39 +16,42 @@ from sigmart_warehouse.publish.crash_marker import unfinished_since
 from sigmart_warehouse.publish.stamp import is_published
 
 
-def standing_inputs(settings: Settings, manifest: Manifest) -> list[InputSpec]:
+def configured_inputs(settings: Settings, manifest: Manifest) -> list[InputSpec]:
+    """List the inputs of sigmart.toml, and those that an older reader loaded."""
     return with_outdated(expand_globs(settings.inputs), manifest, settings)
 
 
 def with_outdated(
     specs: list[InputSpec], manifest: Manifest, settings: Settings
 ) -> list[InputSpec]:
-    """And, first, whatever else was loaded by readers that have changed since."""
-    outdated = [each.as_standing() for each in outdated_inputs(manifest, settings.limits)]
-    return [each for each in outdated if each not in specs] + specs
+    """Prepend the inputs that were loaded by a reader that has changed since."""
+    outdated = [spec.as_configured() for spec in outdated_inputs(manifest, settings.limits)]
+    return [spec for spec in outdated if spec not in specs] + specs
 
 
 def expand_globs(specs: Iterable[InputSpec]) -> list[InputSpec]:
-    """A standing glob that matches nothing is waiting for files; any other is a wrong path."""
+    """Replace each glob with its matches. Only one from sigmart.toml may match nothing."""
     expanded = []
     for spec in specs:
         matches = None if is_requirement(spec) else _matches(spec.location)
-        if matches is None or not (matches or spec.is_standing):
+        if matches is None or not (matches or spec.from_config):
             expanded.append(spec)
         else:
-            expanded += [replace(spec, location=each) for each in matches]
+            expanded += [replace(spec, location=match) for match in matches]
     return list(dict.fromkeys(expanded))
 
 
 def _matches(location: str) -> list[str] | None:
-    """None if it is no glob. What exists is taken as it is written, brackets and all."""
+    """List a glob's matches; None if it is no glob. A path that exists is taken literally."""
     path = Path(location)
-    base = next((each for each in [path, *path.parents] if os.path.lexists(each)), path)
+    base = next((parent for parent in [path, *path.parents] if os.path.lexists(parent)), path)
     pattern = str(path.relative_to(base))
     if glob.escape(pattern) == pattern:
         return None
     found = glob.glob(pattern, root_dir=base, recursive=True, include_hidden=True)
-    return [os.path.realpath(base / each) for each in sorted(found) if not _is_in_home(base, each)]
+    return [
+        os.path.realpath(base / match) for match in sorted(found) if not _is_in_home(base, match)
+    ]
 
 
 def _is_in_home(base: Path, match: str) -> bool:
@@ -60,12 +63,12 @@ def _is_in_home(base: Path, match: str) -> bool:
     )
 
 
-def loose_end(home: Home, manifest: Manifest, settings: Settings) -> str | None:
-    """Why a run is needed even if no input has changed."""
+def pending_run_reason(home: Home, manifest: Manifest, settings: Settings) -> str | None:
+    """Say why a run is needed even though no input has changed, if one is."""
     if not is_published(home, manifest):
         return "the warehouse is behind the lake"
     if unfinished_since(home):
-        return "a run was cut short"
+        return "a run was interrupted"
     if settings.webhook and new_releases(manifest):
-        return "news is waiting to be posted"
+        return "a release summary is waiting to be posted"
     return None

@@ -1,4 +1,4 @@
-"""Sorts an input's files into jobs: bundles that one reader knows."""
+"""Sorts an input's files into tasks, one for each bundle that a reader claims."""
 
 import os
 import posixpath
@@ -24,7 +24,9 @@ _ARCHIVE_SUFFIXES = (".zip", ".whl", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".ta
 
 
 @dataclass(frozen=True)
-class Job:
+class FileTask:
+    """A bundle of files for one reader, with the user's --library and --version."""
+
     source: str
     bundle: Bundle
     library: str | None
@@ -32,19 +34,24 @@ class Job:
 
     @property
     def fingerprint(self) -> str:
+        """A hash of the options and of the files' names, sizes and times."""
         options = InputSpec(self.bundle.origin, self.library, self.version)
         return fingerprint(options, self.bundle.entries)
 
 
 def rejection(error: InputError, severity: str = "error") -> Problem:
+    """Turn an input's error into a problem for the manifest."""
     code = "rejected_input" if severity == "error" else "skipped_file"
     return Problem(error.subject, severity, code, error.explanation)
 
 
-def find_jobs(
+def find_tasks(
     spec: InputSpec, files: Sequence[Entry], limits: Limits
-) -> tuple[list[Job], list[Problem]]:
-    """An archive is opened only if no reader wants it, so the data files of a package stay shut."""
+) -> tuple[list[FileTask], list[Problem]]:
+    """Offer the files to the readers, and return the tasks and the problems.
+
+    An archive is opened only if no reader claims it, so the data files of a package stay closed.
+    """
     problems: list[Problem] = []
     bundles: dict[tuple[str, str], Bundle] = {}
     depth = 0
@@ -59,19 +66,25 @@ def find_jobs(
                 elif problem := _explain(entry, spec):
                     problems.append(problem)
             except InputError as error:
-                problems.append(rejection(error, "error" if _is_meant(entry, spec) else "warning"))
+                problems.append(
+                    rejection(error, "error" if _is_intended(entry, spec) else "warning")
+                )
         files = members
-    jobs = [
-        Job(source, _as_part(bundle, spec), spec.library, spec.version)
+    tasks = [
+        FileTask(source, _as_part(bundle, spec), spec.library, spec.version)
         for (source, _), bundle in bundles.items()
     ]
-    if not jobs and not any(each.severity == "error" for each in problems):
-        problems.append(rejection(InputError(spec.location, "holds nothing to load", _KNOWN_KINDS)))
-    return jobs, problems
+    if not tasks and not any(problem.severity == "error" for problem in problems):
+        problems.append(
+            rejection(
+                InputError(spec.location, "contains nothing that can be loaded", _KNOWN_KINDS)
+            )
+        )
+    return tasks, problems
 
 
 def _unclaimed(entries: Sequence[Entry], bundles: dict[tuple[str, str], Bundle]) -> Sequence[Entry]:
-    """Adds to `bundles`, by source and origin, what the readers claim."""
+    """Add what the readers claim to `bundles`, by source and origin, and return the rest."""
     for reader in READERS.values():
         claimed: set[Entry] = set()
         for bundle in reader.claim(entries):
@@ -84,7 +97,7 @@ def _unclaimed(entries: Sequence[Entry], bundles: dict[tuple[str, str], Bundle])
 
 
 def _as_part(bundle: Bundle, spec: InputSpec) -> Bundle:
-    """A folder deep in a cache, such as .mypy_cache/3.11/torch, does not show what the rest has."""
+    """Mark a folder deep in a cache, such as .mypy_cache/3.11/torch, as only a part of it."""
     inside = _with_slashes(spec.location).removeprefix(f"{bundle.origin}/")
     is_deep = inside != _with_slashes(spec.location) and "/" in inside
     return replace(bundle, is_part=True) if is_deep else bundle
@@ -94,7 +107,7 @@ def _with_slashes(path: str) -> str:
     return path.replace(os.sep, "/")
 
 
-def _is_meant(entry: Entry, spec: InputSpec) -> bool:
+def _is_intended(entry: Entry, spec: InputSpec) -> bool:
     """Whether the user probably meant to load this file."""
     is_on_top = posixpath.dirname(entry.path) == _with_slashes(spec.location)
     suffixes = _JSON_SUFFIXES + _ARCHIVE_SUFFIXES
@@ -102,11 +115,11 @@ def _is_meant(entry: Entry, spec: InputSpec) -> bool:
 
 
 def _explain(entry: Entry, spec: InputSpec) -> Problem | None:
-    """Why no reader took a file, if anybody will ask."""
+    """Say why no reader claimed a file, if the user probably meant to load it."""
     if entry.path.endswith("/"):
         locked = InputError(entry.path, "this folder cannot be listed", "Check its permissions.")
         return rejection(locked, "warning")
-    if not _is_meant(entry, spec):
+    if not _is_intended(entry, spec):
         return None
     name = entry.path.lower()
     if entry.read(64).startswith(b"version https://git-lfs"):
@@ -115,7 +128,7 @@ def _explain(entry: Entry, spec: InputSpec) -> Problem | None:
         if name.endswith(_ARCHIVE_SUFFIXES):
             raise InputError(entry.path, "not an archive", "Download or pack it again.")
         if not name.endswith(_JSON_SUFFIXES):
-            raise InputError(entry.path, "not JSON, nor another kind of input", _KNOWN_KINDS)
+            raise InputError(entry.path, "not a kind of file that sigmart reads", _KNOWN_KINDS)
     load_documents(entry.read(), entry.path, _KNOWN_KINDS)
     other_kind = InputError(entry.path, "JSON, but not of a kind that sigmart reads", _KNOWN_KINDS)
     return rejection(other_kind, "error" if entry.is_named else "warning")

@@ -1,4 +1,4 @@
-"""Turns ranges, bare names and files of pins into the single releases that they stand for."""
+"""Expands version ranges, bare names and lock files into single releases."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 @dataclass
 class Expansion:
-    """What is to be read for one input: files (no pin), or releases."""
+    """What one input expands to: files (which have no pin), or releases."""
 
     parts: "dict[InputSpec, Pin | None]" = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
@@ -29,10 +29,10 @@ class Expansion:
 
 
 def expand(specs: Sequence[InputSpec]) -> dict[InputSpec, Expansion]:
-    """As far as that can be done without the network."""
+    """Expand the inputs as far as is possible without the network."""
     expansions = {}
-    # Where one input is both named and standing, the name counts.
-    for spec in sorted(specs, key=lambda each: each.is_standing):
+    # An input that the user names wins over the same one in sigmart.toml.
+    for spec in sorted(specs, key=lambda spec: spec.from_config):
         if spec not in expansions:
             try:
                 expansions[spec] = _expand(spec)
@@ -42,11 +42,13 @@ def expand(specs: Sequence[InputSpec]) -> dict[InputSpec, Expansion]:
     return expansions
 
 
-def close_ranges(expansions: dict[InputSpec, Expansion], index: "Index") -> None:
-    """Asks the index which releases each bare name and range stands for."""
+def resolve_ranges(expansions: dict[InputSpec, Expansion], index: "Index") -> None:
+    """Ask the package index which releases each bare name and range stands for."""
     from sigmart_pipelines.sources.index.threads import map_in_threads
 
-    ranges = {spec: each.open_range for spec, each in expansions.items() if each.open_range}
+    ranges = {
+        spec: expansion.open_range for spec, expansion in expansions.items() if expansion.open_range
+    }
     for spec, pins in zip(ranges, map_in_threads(index.pins, [*ranges.values()]), strict=True):
         if isinstance(pins, InputError):
             expansions[spec] = Expansion(problems=[fetch_problem(pins)])
@@ -54,8 +56,8 @@ def close_ranges(expansions: dict[InputSpec, Expansion], index: "Index") -> None
             expansions[spec] = _of_pins(spec, pins)
 
 
-def identity(spec: InputSpec) -> InputSpec:
-    """Equal for inputs that mean the same, such as `a==1.5` and `a==1.5.0`."""
+def canonical_spec(spec: InputSpec) -> InputSpec:
+    """Normalize an input, so that `a==1.5` and `a==1.5.0` are equal."""
     name, _, version = spec.location.partition("==")
     if is_requirement(spec) and version.replace(".", "").isdecimal() and name[-1:].isalnum():
         while version.endswith(".0"):
@@ -89,7 +91,7 @@ def _of_pin_file(spec: InputSpec, listing: "PinFile") -> Expansion:
         raise _has_own_version(spec)
     pins = listing.pins
     if spec.library:
-        pins = [each for each in pins if each.name == distribution_to_fetch(spec.library)]
+        pins = [pin for pin in pins if pin.name == distribution_to_fetch(spec.library)]
     expansion = _of_pins(spec, pins)
     expansion.problems = list(listing.skipped)
     if not pins:
@@ -100,7 +102,7 @@ def _of_pin_file(spec: InputSpec, listing: "PinFile") -> Expansion:
 
 
 def _of_pins(spec: InputSpec, pins: "Sequence[Pin]") -> Expansion:
-    return Expansion({replace(spec, location=str(each), version=None): each for each in pins})
+    return Expansion({replace(spec, location=str(pin), version=None): pin for pin in pins})
 
 
 def _has_own_version(spec: InputSpec) -> InputError:

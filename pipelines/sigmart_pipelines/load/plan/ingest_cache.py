@@ -1,4 +1,4 @@
-"""Tells from names, sizes and times alone that an input need not be read again."""
+"""Decides from file names, sizes and times that an input need not be read again."""
 
 import hashlib
 from collections.abc import Iterable, Sequence
@@ -9,12 +9,12 @@ from msgspec.structs import astuple
 
 from sigmart_pipelines.config.input_specs import is_requirement
 from sigmart_pipelines.config.limits import Limits
-from sigmart_pipelines.load.plan.expansion import Expansion, close_ranges, expand, identity
+from sigmart_pipelines.load.plan.expansion import Expansion, canonical_spec, expand, resolve_ranges
 from sigmart_pipelines.sources.files.entry import Entry
 from sigmart_pipelines.sources.files.walk import list_files
 from sigmart_pipelines.sources.index.errors import INTERRUPTED, NOT_FETCHED, UNREACHABLE
 from sigmart_warehouse.core.errors import InputError
-from sigmart_warehouse.lake.manifest import InputSpec, Manifest, Receipt
+from sigmart_warehouse.lake.manifest import IngestRecord, InputSpec, Manifest
 
 _CODE_THAT_MAKES_ROWS = (
     *("readers/**/*.py", "transform/**/*.py", "sources/files/**/*.py"),
@@ -25,13 +25,14 @@ _OWN_INDEX = " from an index that a file named"
 
 @cache
 def readers_digest() -> str:
-    """So that a changed reader reads its inputs again."""
+    """Hash the code that makes rows, so that a changed reader reads its inputs again."""
     package = Path(__file__).parents[2]
-    sources = sorted(path for each in _CODE_THAT_MAKES_ROWS for path in package.glob(each))
+    sources = sorted(path for pattern in _CODE_THAT_MAKES_ROWS for path in package.glob(pattern))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
 
 
 def fingerprint(spec: InputSpec, entries: Iterable[Entry]) -> str:
+    """Hash an input's options and the names, sizes and times of its files."""
     listing = [(entry.path, entry.size, entry.modified) for entry in entries]
     # Stored fingerprints were made from this exact text, so it must not follow a rename.
     options = f"location={spec.location!a}, library={spec.library!a}, version={spec.version!a}"
@@ -40,42 +41,51 @@ def fingerprint(spec: InputSpec, entries: Iterable[Entry]) -> str:
 
 
 def input_fingerprint(spec: InputSpec, files: Iterable[Entry], limits: Limits) -> str:
-    """With the limits, so that raising one gives a refused file another try."""
-    return f"{fingerprint(identity(spec), files)} {list(astuple(limits))}"
+    """Fingerprint an input with the limits, so that raising one retries a refused file."""
+    return f"{fingerprint(canonical_spec(spec), files)} {list(astuple(limits))}"
 
 
 def release_fingerprint(spec: InputSpec, limits: Limits, has_own_index: bool) -> str:
-    """The mark keeps it out of `outdated_inputs`: by name alone, a namesake would be fetched."""
+    """Fingerprint a fetched release.
+
+    One from a lock file's own index is marked, which keeps it out of `outdated_inputs`. Fetching it
+    again by name alone could get another project of that name.
+    """
     return input_fingerprint(spec, [], limits) + (_OWN_INDEX if has_own_index else "")
 
 
-def current_receipts(
+def current_records(
     manifest: Manifest, specs: Sequence[InputSpec], limits: Limits, *, ask_index: bool = True
-) -> dict[InputSpec, Receipt]:
-    """The receipts of those inputs that are unchanged, and whose snapshots are still there.
+) -> dict[InputSpec, IngestRecord]:
+    """Return the records of the inputs that are unchanged and whose snapshots are still loaded.
 
-    Only a bare name or a range needs the index. Without `ask_index`, its last answer stands, as
-    does its word that a release does not exist; an index that was down never counts.
+    Only a bare name or a range needs the package index. Without `ask_index`, its last answer is
+    trusted, even that a release does not exist, unless the index was unreachable.
     """
-    receipts = Receipts(manifest, limits, trusts_last_answer=not ask_index)
+    records = IngestCache(manifest, limits, trusts_last_answer=not ask_index)
     expansions = expand(specs)
-    if ask_index and any(each.open_range for each in expansions.values()):
+    if ask_index and any(expansion.open_range for expansion in expansions.values()):
         from sigmart_pipelines.sources.index.client import Index
 
-        close_ranges(expansions, Index())
-    found = {spec: receipts.of_whole(spec, each) for spec, each in expansions.items()}
-    return {spec: receipt for spec, receipt in found.items() if receipt}
+        resolve_ranges(expansions, Index())
+    found = {
+        spec: records.lookup_expanded(spec, expansion) for spec, expansion in expansions.items()
+    }
+    return {spec: record for spec, record in found.items() if record}
 
 
 def outdated_inputs(manifest: Manifest, limits: Limits) -> list[InputSpec]:
-    """Loaded inputs that other readers read. Only unchanged ones: a label must stay true."""
-    live = {each.snapshot_id for each in manifest.snapshots}
+    """List the inputs that an older reader loaded.
+
+    Inputs that have changed since are left out, because their version label may no longer be true.
+    """
+    live = {snapshot.snapshot_id for snapshot in manifest.snapshots}
     outdated = []
-    for receipt in manifest.receipts:
-        readers, _, content = receipt.fingerprint.partition(" ")
-        is_old = content and readers != readers_digest() and live & set(receipt.snapshot_ids)
-        if is_old and _present_fingerprint(receipt.input, limits).partition(" ")[2] == content:
-            outdated.append(receipt.input)
+    for record in manifest.records:
+        readers, _, content = record.fingerprint.partition(" ")
+        is_old = content and readers != readers_digest() and live & set(record.snapshot_ids)
+        if is_old and _present_fingerprint(record.input, limits).partition(" ")[2] == content:
+            outdated.append(record.input)
     return outdated
 
 
@@ -87,47 +97,54 @@ def _present_fingerprint(spec: InputSpec, limits: Limits) -> str:
     return input_fingerprint(spec, files, limits)
 
 
-class Receipts:
-    """A manifest's receipts, for asking which of them still hold."""
+class IngestCache:
+    """Looks up the manifest's ingest records that are still valid."""
 
     def __init__(self, manifest: Manifest, limits: Limits, trusts_last_answer: bool = False):
-        self._by_input = {identity(each.input): each for each in manifest.receipts}
+        self._by_input = {canonical_spec(record.input): record for record in manifest.records}
         self._limits = limits
         self._trusts_last_answer = trusts_last_answer
-        probes = (InputSpec(""), InputSpec("").as_standing())
-        self._settled = {each.is_standing: manifest.settled_ids(each) for each in probes}
+        probes = (InputSpec(""), InputSpec("").as_configured())
+        self._satisfied = {spec.from_config: manifest.satisfied_ids(spec) for spec in probes}
 
-    def of_part(self, spec: InputSpec) -> Receipt | None:
-        """For a path or one release."""
-        if not (receipt := self._last(spec)):
+    def lookup(self, spec: InputSpec) -> IngestRecord | None:
+        """Return the valid record of a path or a single release, if there is one."""
+        if not (record := self._last(spec)):
             return None
-        if self._trusts_last_answer and any(each.code == NOT_FETCHED for each in receipt.problems):
-            return receipt
-        recorded = receipt.fingerprint.removesuffix(_OWN_INDEX)
-        return receipt if recorded == _present_fingerprint(spec, self._limits) else None
+        if self._trusts_last_answer and any(
+            problem.code == NOT_FETCHED for problem in record.problems
+        ):
+            return record
+        recorded = record.fingerprint.removesuffix(_OWN_INDEX)
+        return record if recorded == _present_fingerprint(spec, self._limits) else None
 
-    def of_whole(self, spec: InputSpec, expansion: Expansion) -> Receipt | None:
-        """For an input as it was named, made up of those of its parts."""
+    def lookup_expanded(self, spec: InputSpec, expansion: Expansion) -> IngestRecord | None:
+        """Return the record of an input as it was named, if those of all its parts are valid."""
         last = self._last(spec)
         if expansion.open_range:
             return last
         if expansion.problems and not (last and set(expansion.problems) <= set(last.problems)):
             return None
         parts = []
-        for each in expansion.parts:
-            if not (receipt := self.of_part(each)):
+        for part in expansion.parts:
+            if not (record := self.lookup(part)):
                 return None
-            parts.append(receipt)
-        return joined_receipt(spec, expansion, parts)
+            parts.append(record)
+        return merge_records(spec, expansion, parts)
 
-    def _last(self, spec: InputSpec) -> Receipt | None:
-        receipt = self._by_input.get(identity(spec))
-        if not receipt or any(each.code in (UNREACHABLE, INTERRUPTED) for each in receipt.problems):
+    def _last(self, spec: InputSpec) -> IngestRecord | None:
+        record = self._by_input.get(canonical_spec(spec))
+        if not record or any(
+            problem.code in (UNREACHABLE, INTERRUPTED) for problem in record.problems
+        ):
             return None
-        return receipt if self._settled[spec.is_standing].issuperset(receipt.snapshot_ids) else None
+        return record if self._satisfied[spec.from_config].issuperset(record.snapshot_ids) else None
 
 
-def joined_receipt(spec: InputSpec, expansion: Expansion, parts: Sequence[Receipt]) -> Receipt:
-    jobs = {key: ids for each in parts for key, ids in each.jobs.items()}
-    problems = [*expansion.problems, *(problem for each in parts for problem in each.problems)]
-    return Receipt(spec, "", jobs, problems)
+def merge_records(
+    spec: InputSpec, expansion: Expansion, parts: Sequence[IngestRecord]
+) -> IngestRecord:
+    """Build the record of a range or a lock file from the records of its releases."""
+    tasks = {key: ids for part in parts for key, ids in part.tasks.items()}
+    problems = [*expansion.problems, *(problem for part in parts for problem in part.problems)]
+    return IngestRecord(spec, "", tasks, problems)

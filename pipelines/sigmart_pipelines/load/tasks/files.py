@@ -1,4 +1,4 @@
-"""Runs one job: reads its bundle and writes a folder of Parquet for each library in it."""
+"""Reads a bundle of files, and writes a folder of Parquet for each library in it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from sigmart_pipelines.load.gc_tuning import collect_between_tasks, gc_paused
-from sigmart_pipelines.load.plan.discovery import Job, rejection
+from sigmart_pipelines.load.plan.discovery import FileTask, rejection
 from sigmart_pipelines.readers.interface import Context
 from sigmart_pipelines.readers.records import Extract
 from sigmart_pipelines.readers.registry import READERS
@@ -15,7 +15,7 @@ from sigmart_pipelines.transform.batches import flatten_extracts
 from sigmart_pipelines.transform.frames import Frames, merge_partial
 from sigmart_pipelines.transform.snapshot import SnapshotInfo, read_snapshot, write_snapshot
 from sigmart_warehouse.core.errors import InputError
-from sigmart_warehouse.core.libraries import STDLIB, is_named, known_distribution
+from sigmart_warehouse.core.libraries import STDLIB, known_distribution, matches_library
 from sigmart_warehouse.core.versions import NO_VERSION, version_key
 from sigmart_warehouse.lake.admission import Candidate
 from sigmart_warehouse.lake.lake import Lake
@@ -23,15 +23,17 @@ from sigmart_warehouse.lake.manifest import Problem, Snapshot
 
 
 @dataclass
-class JobResult:
+class TaskResult:
+    """The snapshots that a task wrote, and its problems."""
+
     candidates: list[Candidate] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)  # what was rejected
     warnings: list[Problem] = field(default_factory=list)  # also in the snapshots' diagnostics
 
 
 @dataclass(frozen=True)
-class Label:
-    """What the index says of a fetched file."""
+class FetchedFile:
+    """What the package index says about a downloaded file."""
 
     distribution: str
     version: str
@@ -39,77 +41,90 @@ class Label:
 
     @property
     def folder(self) -> str:
-        """Where the file happens to lie, which no row should tell."""
+        """The download folder, which must not appear in any row."""
         return f"{self.file.parent.as_posix()}/"
 
     def shorten(self, origin: str) -> str:
+        """Remove the download folder from a path."""
         return origin.removeprefix(self.folder)
 
 
-def run_job(
-    job: Job, lake: Lake, live: Sequence[Snapshot], context: Context, label: Label | None = None
-) -> JobResult:
-    """Writes files but commits nothing, so it can run on any machine that reaches the lake."""
-    result = JobResult()
+def run_file_task(
+    task: FileTask,
+    lake: Lake,
+    live: Sequence[Snapshot],
+    context: Context,
+    label: FetchedFile | None = None,
+) -> TaskResult:
+    """Read the files and write Parquet. It commits nothing, so it can run on any machine."""
+    result = TaskResult()
     try:
         with gc_paused():
             collect_between_tasks()
-            extracts = _wanted(job, list(READERS[job.source].read(job.bundle, context)))
+            extracts = _apply_options(task, list(READERS[task.source].read(task.bundle, context)))
             for extract, frames in flatten_extracts(extracts, context):
-                _run_extract(job, extract, frames, lake, live, label, result)
+                _run_extract(task, extract, frames, lake, live, label, result)
     except InputError as error:
         result.problems.append(rejection(error))
     return result
 
 
-def _wanted(job: Job, extracts: list[Extract]) -> list[Extract]:
-    """Applies the user's --library and --version."""
-    if job.library:
-        named = [e for e in extracts if is_named(job.library, e.library, e.distribution)]
+def _apply_options(task: FileTask, extracts: list[Extract]) -> list[Extract]:
+    """Apply the user's --library and --version."""
+    if task.library:
+        named = [
+            extract
+            for extract in extracts
+            if matches_library(task.library, extract.library, extract.distribution)
+        ]
         # The distribution torch also holds functorch, which is another library.
-        extracts = [e for e in named if is_named(job.library, e.library, e.library)] or named
-    if job.version == NO_VERSION:
+        extracts = [
+            extract
+            for extract in named
+            if matches_library(task.library, extract.library, extract.library)
+        ] or named
+    if task.version == NO_VERSION:
         for extract in extracts:
             extract.version = None
-    elif job.version:
-        labelled = [e for e in extracts if e.library != STDLIB] or extracts
-        if len({each.distribution or each.library for each in labelled}) > 1:
+    elif task.version:
+        labelled = [extract for extract in extracts if extract.library != STDLIB] or extracts
+        if len({extract.distribution or extract.library for extract in labelled}) > 1:
             raise InputError(
-                job.bundle.origin,
-                f"it holds several libraries ({', '.join(e.library for e in labelled[:8])}), "
-                f"which cannot all be version {job.version}",
+                task.bundle.origin,
+                f"it holds several libraries ({', '.join(extract.library for extract in labelled[:8])}), "
+                f"which cannot all be version {task.version}",
                 "Add --library to say which one is meant.",
             )
         for extract in labelled:
-            extract.version = job.version
+            extract.version = task.version
     return extracts
 
 
 def _run_extract(
-    job: Job,
+    task: FileTask,
     extract: Extract,
     frames: Frames,
     lake: Lake,
     live: Sequence[Snapshot],
-    label: Label | None,
-    result: JobResult,
+    label: FetchedFile | None,
+    result: TaskResult,
 ) -> None:
     notable = frames["diagnostics"].filter(pl.col("severity") != "info")
     found = [
         Problem(*row) for row in notable.select("origin", "severity", "code", "message").iter_rows()
     ]
     if not frames["modules"]["is_read"].fill_null(True).any():
-        # Nothing is left to publish, and nothing that was loaded before may give way to it.
+        # Nothing is left to publish, and it must not replace what was loaded before.
         result.problems += found
         return
-    result.problems += [each for each in found if each.severity == "error"]
-    result.warnings += [each for each in found if each.severity == "warning"]
+    result.problems += [problem for problem in found if problem.severity == "error"]
+    result.warnings += [problem for problem in found if problem.severity == "warning"]
     frames["diagnostics"] = frames["diagnostics"].filter(pl.col("severity") != "error")
     heading = SnapshotInfo(
         library=extract.library,
-        source=job.source,
+        source=task.source,
         version=extract.version,
-        origin=job.bundle.origin,
+        origin=task.bundle.origin,
         distribution=extract.distribution or known_distribution(extract.library),
         is_complete=extract.is_complete,
         knows_defaults=extract.knows_defaults,
@@ -121,7 +136,7 @@ def _run_extract(
         )
         shortened = pl.col("origin").str.strip_prefix(label.folder)
         frames["diagnostics"] = frames["diagnostics"].with_columns(shortened)
-    if job.bundle.is_part:
+    if task.bundle.is_part:
         result.candidates.append(_add_to_earlier_parts(lake, live, heading, frames))
     else:
         result.candidates.append(Candidate(write_snapshot(lake, heading, frames)))
@@ -138,7 +153,11 @@ def _add_to_earlier_parts(
         return Candidate(write_snapshot(lake, heading, whole), extends=earlier.snapshot_id)
 
     place = (heading.library, heading.source, heading.origin)
-    siblings = {release(e.version): e for e in live if (e.library, e.source, e.origin) == place}
+    siblings = {
+        release(snapshot.version): snapshot
+        for snapshot in live
+        if (snapshot.library, snapshot.source, snapshot.origin) == place
+    }
     if earlier := siblings.get(release(heading.version)) or siblings.get(None):
         return added_to(earlier)
     if heading.version is None:

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sigmart_pipelines.config.limits import Limits
-from sigmart_pipelines.load.plan.discovery import Job, rejection
-from sigmart_pipelines.load.tasks.files import JobResult, Label, run_job
+from sigmart_pipelines.load.plan.discovery import FileTask, rejection
+from sigmart_pipelines.load.tasks.files import FetchedFile, TaskResult, run_file_task
 from sigmart_pipelines.readers.interface import Context
 from sigmart_pipelines.readers.registry import READERS
 from sigmart_pipelines.sources.files.archives import expand
@@ -19,31 +19,34 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Release:
+class ReleaseTask:
+    """A release to download and read."""
+
     download: "Download"
     library: str | None
     path: Path | None = None  # None until it is downloaded
 
 
-def run_release(release: Release, lake: Lake, context: Context) -> JobResult:
+def run_release_task(release: ReleaseTask, lake: Lake, context: Context) -> TaskResult:
+    """Read a downloaded wheel or source archive and write Parquet."""
     assert release.path
-    label = Label(release.download.pin.name, release.download.version, release.path)
+    label = FetchedFile(release.download.pin.name, release.download.version, release.path)
     try:
-        jobs, result = _source_jobs(release.path, release.library, context.limits), JobResult()
+        tasks, result = _source_tasks(release.path, release.library, context.limits), TaskResult()
     except InputError as error:
-        jobs, result = [], JobResult(problems=[rejection(error)])
-    for job in jobs:
-        read = run_job(job, lake, (), context, label)
+        tasks, result = [], TaskResult(problems=[rejection(error)])
+    for task in tasks:
+        read = run_file_task(task, lake, (), context, label)
         result.candidates += read.candidates
         result.problems += read.problems
         result.warnings += read.warnings
     for found in (result.problems, result.warnings):
-        found[:] = [replace(each, origin=label.shorten(each.origin)) for each in found]
+        found[:] = [replace(problem, origin=label.shorten(problem.origin)) for problem in found]
     return result
 
 
-def _source_jobs(path: Path, library: str | None, limits: Limits) -> list[Job]:
-    """A release stands for its code: dumps among its data files describe something else."""
+def _source_tasks(path: Path, library: str | None, limits: Limits) -> list[FileTask]:
+    """Read only the code, since any dumps among a release's data files describe something else."""
     [archive] = list_files(str(path), limits)
     bundles = READERS["source"].claim(expand(archive, limits))
-    return [Job("source", each, library, None) for each in bundles]
+    return [FileTask("source", bundle, library, None) for bundle in bundles]

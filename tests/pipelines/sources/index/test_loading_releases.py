@@ -5,7 +5,7 @@ import pytest
 import sigmart
 from sigmart_pipelines.config.input_specs import input_spec, is_requirement
 from sigmart_pipelines.config.limits import Limits
-from sigmart_pipelines.load.plan.ingest_cache import current_receipts, outdated_inputs
+from sigmart_pipelines.load.plan.ingest_cache import current_records, outdated_inputs
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake
@@ -47,7 +47,7 @@ def test_a_loaded_pin_needs_no_index_and_a_range_asks_it(index, home, monkeypatc
     assert not sigmart.run("kit==1.0.0", home=home).changed
     assert not sigmart.run("kit", version="1.1", home=home).changed
     manifest, specs = Lake.of(Home(home)).manifest(), [input_spec("kit>=1")]
-    assert current_receipts(manifest, specs, Limits(), ask_index=False)
+    assert current_records(manifest, specs, Limits(), ask_index=False)
     assert index.requests == []
 
     index.release("kit", "1.2")
