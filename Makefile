@@ -11,13 +11,19 @@ $(UV):
 	$(PYTHON) -m venv .tools
 	.tools/bin/python -m pip install --quiet uv
 
-.venv/.installed: pyproject.toml requirements.lock | $(UV)
+# Only what sigmart itself needs, at the locked versions.
+.venv/.runtime: pyproject.toml requirements.lock | $(UV)
 	$(UV) venv --quiet --allow-existing --python .tools/bin/python .venv
-	$(UV) pip install --quiet --compile-bytecode --python .venv -r requirements.lock -e .
+	$(UV) pip install --quiet --compile-bytecode --python .venv -c requirements.lock -e .
 	$(BIN)/python -m compileall -q sigmart pipelines warehouse dashboards
 	touch $@
 
-demo: install
+# Also the extras and the development tools.
+.venv/.installed: .venv/.runtime
+	$(UV) pip install --quiet --compile-bytecode --python .venv -r requirements.lock
+	touch $@
+
+demo: .venv/.runtime
 	$(BIN)/sigmart run --sample
 	$(BIN)/sigmart sql "SELECT param, different_values, commonest FROM conflicting_defaults() LIMIT 5"
 	$(BIN)/sigmart sql param_defaults param=tol
@@ -41,8 +47,8 @@ bench: install
 	$(BIN)/python -m benchmarks
 
 docs: install
-	$(BIN)/python scripts/data_dictionary.py > docs/tables.md
-	$(BIN)/python scripts/reference.py > docs/reference.md
+	$(BIN)/python scripts/data_dictionary.py > docs/reference/tables.md
+	$(BIN)/python scripts/reference.py > docs/reference/commands.md
 	$(BIN)/python -m scripts.public_surface
 
 lock: | $(UV)

@@ -1,20 +1,50 @@
-"""Prints docs/tables.md from the table declarations. `make docs` saves it."""
+"""Prints docs/reference/tables.md from the table declarations and the views' SQL files."""
 
-from sigmart_warehouse.schema.declarations import markdown_columns
+import duckdb
+
+from sigmart_warehouse.publish.table_loader import create_objects
+from sigmart_warehouse.schema.declarations import Column, markdown_columns
+from sigmart_warehouse.schema.sql_catalog import SqlFile, in_folder, sql_files
 from sigmart_warehouse.schema.tables import SNAPSHOT_COLUMNS, TABLES
 
 INTRODUCTION = """\
-# Tables
+# Tables and views
 
-<!-- Made by `make docs` from warehouse/sigmart_warehouse/schema/tables.py. -->
+<!-- Made by `make docs` from warehouse/sigmart_warehouse/schema/ and sql/. -->
 
-Start from `api`. NULL means unknown or not applicable; a default of `None` is the text `None`.
-Every table has these columns, so the usual question needs no join:
-"""
+Start from one of these three:
+
+| Start from | When you want to |
+|---|---|
+| [`counted_params`](#counted_params) | Count things. It has each parameter of each callable once, for the newest release of each library. |
+| [`api`](#api) | Look up a callable by any of its names, in any loaded release. It repeats a callable for every alias and subclass, so do not count its rows. |
+| [`bi_params`](#bi_params) | Build charts in a BI tool. It is flat, covers all releases, and has columns to filter on. |
+
+The other tables hold what the inputs contain, with each definition in the module where it was
+written. NULL means unknown or not applicable; a default of `None` is the text `None`. The
+[glossary](../glossary.md) explains the terms.
+
+Every table has these columns, so most questions need no join:
+"""  # noqa: E501
+
+
+def _view_section(view: SqlFile, connection: duckdb.DuckDBPyConnection) -> str:
+    query = "SELECT column_name, data_type, comment FROM duckdb_columns() WHERE table_name = ?"
+    rows = connection.execute(query, [view.name]).fetchall()
+    text = f"## `{view.name}`\n\n{view.summary} {view.grain}\n"
+    commented = tuple(Column(*row) for row in rows if row[2])
+    if others := [f"`{name}`" for name, _, comment in rows if not comment]:
+        text += f"\nThese columns mean what they do in the tables above: {', '.join(others)}.\n"
+    return f"{text}\n{markdown_columns(commented)}" if commented else text
 
 
 def data_dictionary() -> str:
+    """Write the whole page."""
     sections = [table.markdown(leave_out=SNAPSHOT_COLUMNS) for table in TABLES]
+    views = [sql_files()["counted_params"], sql_files()["current_snapshots"], *in_folder("bi")]
+    with duckdb.connect() as connection:
+        create_objects(connection)
+        sections += [_view_section(view, connection) for view in views]
     return "\n".join([INTRODUCTION, markdown_columns(SNAPSHOT_COLUMNS), *sections])
 
 

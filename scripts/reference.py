@@ -1,4 +1,4 @@
-"""Prints docs/reference.md from the commands and functions themselves. `make docs` saves it."""
+"""Prints docs/reference/commands.md from the commands and functions. `make docs` saves it."""
 
 import inspect
 

@@ -51,7 +51,8 @@ def prefer_source(obtain: Callable[[str | None], Found], warnings: list[str]) ->
         except SigmartError:
             raise error from None
         warnings.append(
-            f"{error.subject}: {error.cause}. Using the loaded dump instead, so results may be incomplete."
+            f"{error.subject}: {error.cause}. Using the loaded dump instead, so results may be "
+            "incomplete."
         )
         return found
 

@@ -11,7 +11,6 @@ Progress = Callable[[str, int, int], None]  # what is being done, steps done, st
 
 def no_progress(activity: str, done: int, total: int) -> None:
     """Ignore a progress report."""
-    pass
 
 
 @dataclass

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _SOURCE_LIMITATIONS = {
     "mypy": "A mypy cache does not contain default values, so most rules cannot run.",
-    "catalog": "A catalog has no annotations, parameter kinds or classes, so some rules cannot run.",
+    "catalog": "A catalog has no annotations, kinds or classes, so some rules cannot run.",
 }
 
 

@@ -89,7 +89,8 @@ def _summarize(summary: "RunSummary") -> None:
     for admission in summary.changes:
         if admission.outcome == "superseded" and admission.replaced:
             say(
-                f"{admission.replaced.label} is superseded by the new content. It stays in the lake until pruned."
+                f"{admission.replaced.label} is superseded by the new content. It stays in the "
+                "lake until pruned."
             )
     warn(warnings_of(summary), "`sigmart sql diagnostics` lists them all")
     for rejection in format_problems(summary.rejected):

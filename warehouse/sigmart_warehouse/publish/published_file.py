@@ -88,7 +88,8 @@ class PublishedFile:
             # Otherwise a service's umask decides who may read the warehouse from now on.
             shutil.copymode(database, staged)
             staged.chmod(staged.stat().st_mode | 0o600)
-        # A log must never be applied to the new file, nor be lost while the old file is still in place.
+        # A log must never be applied to the new file, nor be lost while the old file is still in
+        # place.
         for log in self.logs:
             log.rename(f"{staged}{_PARKED}{self._suffix(log)}")
         if sys.platform == "win32":  # which cannot replace an open file

@@ -36,7 +36,6 @@ def require_home(home: Home) -> None:
 
 def no_status(activity: str) -> None:
     """Ignore a status message."""
-    pass
 
 
 @contextmanager

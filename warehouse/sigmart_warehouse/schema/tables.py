@@ -190,9 +190,9 @@ CALLABLES = Table(
         nullable(
             "returns",
             "VARCHAR",
-            "Full name of the library's class that a call returns; Self for the class of the object it is called on. "
-            ""
-            "Alternatives are joined by |, and ? stands for a class of another library.",
+            "Full name of the library's class that a call returns; Self for the class of the "
+            "object it is called on. Alternatives are joined by |, and ? stands for a class of "
+            "another library.",
         ),
         nullable(
             "is_async",

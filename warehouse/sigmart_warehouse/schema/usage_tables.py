@@ -50,9 +50,10 @@ CALL_SITES = Table(
         Column(
             "kind",
             "VARCHAR",
-            "call, partial (a functools.partial that is never called), forwarded (the keywords that a "
-            "constructor's **kwargs forwards to a base class), reference, import, or unresolved "
-            "(a method call on an object of unknown type, where the library has such a method).",
+            "call, partial (a functools.partial that is never called), forwarded (the keywords "
+            "that a constructor's **kwargs forwards to a base class), reference, import, or "
+            "unresolved (a method call on an object of unknown type, where the library has such "
+            "a method).",
         ),
         Column("name", "VARCHAR", "Dotted name as the code spells it, or an unresolved method."),
         Column("public_name", "VARCHAR", "What is called, as `api` names it.", nullable=True),
@@ -74,8 +75,8 @@ CALL_SITES = Table(
         Column(
             "guards",
             "VARCHAR[]",
-            "The exceptions that an enclosing try catches, and the word release if it runs only after a "
-            "check of the library's version or features.",
+            "The exceptions that an enclosing try catches, and the word release if it runs only "
+            "after a check of the library's version or features.",
         ),
     ),
 )

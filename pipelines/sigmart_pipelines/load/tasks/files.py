@@ -89,10 +89,11 @@ def _apply_options(task: FileTask, extracts: list[Extract]) -> list[Extract]:
     elif task.version:
         labelled = [extract for extract in extracts if extract.library != STDLIB] or extracts
         if len({extract.distribution or extract.library for extract in labelled}) > 1:
+            libraries = ", ".join(extract.library for extract in labelled[:8])
             raise InputError(
                 task.bundle.origin,
-                f"it holds several libraries ({', '.join(extract.library for extract in labelled[:8])}), "
-                f"which cannot all be version {task.version}",
+                f"it holds several libraries ({libraries}), which cannot all be version "
+                f"{task.version}",
                 "Add --library to say which one is meant.",
             )
         for extract in labelled:
