@@ -1,4 +1,4 @@
-"""Times each dashboard page's queries at a million parameters, against one plain GROUP BY.
+"""Time each dashboard page's queries at a million parameters, against one plain GROUP BY.
 
     python -m benchmarks.pages HOME [--each]
 
@@ -18,10 +18,10 @@ from unittest.mock import patch
 
 import duckdb
 
-from sigmart_dashboards.declarations import address
+from sigmart_dashboards.framework.links import build_url
+from sigmart_dashboards.framework.query_cache import QueryCache, QuerySession
+from sigmart_dashboards.layout import render_screen
 from sigmart_dashboards.pages import all_pages
-from sigmart_dashboards.results import Reader, Warehouse
-from sigmart_dashboards.screens import screen
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.query.connection import connect
 from sigmart_warehouse.query.query import Query
@@ -33,6 +33,7 @@ _RENAMED = ("snapshot_id", "callable_id", "library", "distribution")
 
 
 def grow(home: Home) -> None:
+    """Copy the libraries under new names until the warehouse has PARAMS parameters."""
     [(count,)] = Query("SELECT count(*) FROM params").rows(home).values
     with duckdb.connect(home.database) as connection:
         for table in TABLES:
@@ -45,8 +46,8 @@ def grow(home: Home) -> None:
                 )
 
 
-def addresses(home: Home) -> list[str]:
-    """Each page as it opens, on the largest library, its commonest name and longest signature."""
+def page_urls(home: Home) -> list[str]:
+    """Return a URL for each page, using the most common parameter and the longest signature."""
 
     def first(column: str, relation: str) -> str:
         return str(Query(f"SELECT {column} FROM {relation} LIMIT 1").rows(home).values[0][0])
@@ -56,19 +57,21 @@ def addresses(home: Home) -> list[str]:
         "name": first("public_name", "longest_signatures()"),
     }
     return [
-        address(path, {page.needs: entities[page.needs]} if page.needs else {})
+        build_url(
+            path, {page.required_key: entities[page.required_key]} if page.required_key else {}
+        )
         for path, page in all_pages().items()
     ]
 
 
-def analyses_of(home: Home, url: str) -> list[str]:
-    """The queries that a first visit sends to the warehouse's tables."""
-    with patch.object(Reader, "run", autospec=True, side_effect=Reader.run) as run:
-        screen(Warehouse(home), url)
-    return [call.args[1] for call in run.call_args_list if "FROM remembered" not in call.args[1]]
+def record_queries(home: Home, url: str) -> list[str]:
+    """Return the queries that a first visit to a page runs on the warehouse's tables."""
+    with patch.object(QuerySession, "run", autospec=True, side_effect=QuerySession.run) as run:
+        render_screen(QueryCache(home), url)
+    return [call.args[1] for call in run.call_args_list if "FROM cached" not in call.args[1]]
 
 
-def milliseconds(work: Callable[[], object], times: int = 3) -> float:
+def time_in_ms(work: Callable[[], object], times: int = 3) -> float:
     def once() -> float:
         start = time.process_time()
         work()
@@ -77,26 +80,26 @@ def milliseconds(work: Callable[[], object], times: int = 3) -> float:
     return min(once() for _ in range(times))
 
 
-def measure(home: Home, lists_each: bool) -> None:
+def measure(home: Home, list_queries: bool) -> None:
     with connect(home) as connection:
 
         def cost(sql: str) -> float:
-            return milliseconds(lambda: connection.sql(sql).to_arrow_table())
+            return time_in_ms(lambda: connection.sql(sql).to_arrow_table())
 
         [(count,)] = connection.sql("SELECT count(*) FROM params").fetchall()
         baseline = cost(BASELINE)
         print(f"{count:,} parameters; the plain GROUP BY takes {baseline:.0f} ms\n")
         print("| Page | Queries | Slowest | All | Second visit |\n|---|---|---|---|---|")
-        for url in addresses(home):
-            costs = {sql: cost(sql) / baseline for sql in analyses_of(home, url)}
-            again = milliseconds(partial(screen, Warehouse(home), url), times=2)
+        for url in page_urls(home):
+            costs = {sql: cost(sql) / baseline for sql in record_queries(home, url)}
+            again = time_in_ms(partial(render_screen, QueryCache(home), url), times=2)
             cells = [
                 f"{max(costs.values()):.1f}x",
                 f"{sum(costs.values()):.1f}x",
                 f"{again:.0f} ms",
             ]
             print(f"| `{url}` | {len(costs)} | {' | '.join(cells)} |", flush=True)
-            for sql, ratio in costs.items() if lists_each else ():
+            for sql, ratio in costs.items() if list_queries else ():
                 print(f"    {ratio:5.1f}x {' '.join(sql.split())}")
 
 

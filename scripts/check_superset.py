@@ -1,4 +1,4 @@
-"""Imports the bundle into a real Superset, and checks in Chromium that it shows sigmart's numbers.
+"""Import the bundle into a real Superset, and check in Chromium that it shows sigmart's numbers.
 
     python scripts/check_superset.py HOME WORK_FOLDER
 
@@ -47,8 +47,8 @@ def install(environment: Path) -> Path:
 
 
 @contextmanager
-def running(program: Path, folder: Path, bundle: Path, password: str) -> Iterator[str]:
-    """A new Superset with the bundle imported. Gives its address."""
+def run_superset(program: Path, folder: Path, bundle: Path, password: str) -> Iterator[str]:
+    """Start a new Superset with the bundle imported, and yield its URL."""
     config = folder / "config.py"
     config.write_text(CONFIG.format(key=secrets.token_hex(32)))
     environment = os.environ | {
@@ -75,7 +75,7 @@ def running(program: Path, folder: Path, bundle: Path, password: str) -> Iterato
     with (folder / "server.log").open("w") as log:
         server = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
         try:
-            while not _listens(port):
+            while not _is_listening(port):
                 if server.poll() is not None:
                     sys.exit((folder / "server.log").read_text()[-3000:])
                 time.sleep(1)
@@ -85,7 +85,7 @@ def running(program: Path, folder: Path, bundle: Path, password: str) -> Iterato
             server.wait()
 
 
-def _listens(port: int) -> bool:
+def _is_listening(port: int) -> bool:
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
@@ -101,17 +101,18 @@ def open_dashboard(page: Page, address: str, password: str) -> None:
     expect(drawn).to_have_count(sum(map(len, ROWS)), timeout=180_000)
 
 
-def table(page: Page, title: str) -> list[list[str]]:
+def read_table(page: Page, title: str) -> list[list[str]]:
     rows = page.locator(f'[data-test-chart-name="{title}"] tbody tr').all()
     return [row.locator("td").all_text_contents() for row in rows]
 
 
 def compare(page: Page, home: Path) -> None:
+    """Assert that the open dashboard shows the same numbers as sigmart's analyses."""
     findings = sigmart.sql("headline_findings", home=home).drop_nulls("param")
     library, param = findings.select("library", "param").row(0)
     defaults = sigmart.sql("param_defaults", param=param, library=library, home=home).to_dicts()
     expected = {row["value"] or row["state"]: f"{row['callables']:,}" for row in defaults}
-    shown = {row[0]: row[1] for row in table(page, "Its defaults, counted")}
+    shown = {row[0]: row[1] for row in read_table(page, "Count of each default")}
     assert shown == expected, f"Superset shows {shown}, sigmart {expected}"
     print(f"{library}, {param}: {shown}")
 
@@ -119,7 +120,7 @@ def compare(page: Page, home: Path) -> None:
     counts = {
         "Callables": totals["callables"],
         "Parameters": totals["params"],
-        "Takers": defaults[0]["of_callables"],
+        "Callables with the parameter": defaults[0]["of_callables"],
     }
     for title, count in counts.items():
         expect(page.locator(f'[data-test-chart-name="{title}"] .header-line')).to_have_text(
@@ -140,7 +141,7 @@ def main(home: Path, work: Path) -> None:
 
     with tempfile.TemporaryDirectory(dir=work) as folder, sync_playwright() as playwright:
         bundle = superset(Path(folder, "bundle.zip"), home=home)
-        with running(program, Path(folder), bundle, password) as address:
+        with run_superset(program, Path(folder), bundle, password) as address:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             page = browser.new_page(viewport={"width": 1500, "height": 2200})
             page.set_default_timeout(120_000)
@@ -157,4 +158,4 @@ def main(home: Path, work: Path) -> None:
 if __name__ == "__main__":
     if len(sys.argv) != 3:
         sys.exit(__doc__)
-    main(*(Path(each).resolve() for each in sys.argv[1:]))
+    main(*(Path(argument).resolve() for argument in sys.argv[1:]))

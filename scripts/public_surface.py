@@ -150,7 +150,7 @@ def _routes_and_assets() -> Iterator[str]:
     from sigmart.definitions import defs
 
     for path, page in all_pages().items():
-        keys = filter(None, [page.needs, *(control.key for control in page.controls)])
+        keys = filter(None, [page.required_key, *(control.key for control in page.controls)])
         yield from (f"route /{path}", *(f"route /{path}?{key}=" for key in keys))
     yield from (f"asset {key.to_user_string()}" for key in defs.resolve_all_asset_keys())
     yield from (

@@ -1,4 +1,4 @@
-"""The Dash app: one callback from the address to the page, and the downloads."""
+"""The Dash app: one callback that renders the page for a URL, and the download routes."""
 
 from pathlib import Path
 from typing import Any
@@ -6,12 +6,12 @@ from typing import Any
 import flask
 from dash import Dash, Input, Output, ctx, dcc, html
 
-from sigmart_dashboards.components import to_dash
-from sigmart_dashboards.declarations import address
+from sigmart_dashboards.framework.dash_components import to_dash
+from sigmart_dashboards.framework.links import build_url
+from sigmart_dashboards.framework.query_cache import QueryCache
+from sigmart_dashboards.framework.views import PageView
+from sigmart_dashboards.layout import render_screen
 from sigmart_dashboards.pages import all_pages
-from sigmart_dashboards.results import Warehouse
-from sigmart_dashboards.screens import screen
-from sigmart_dashboards.views import View
 from sigmart_warehouse.core import formats
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
@@ -25,7 +25,8 @@ _DOWNLOADS = {"csv": (formats.to_csv, "text/csv"), "json": (formats.to_json, "ap
 
 
 def create_app(home: Home) -> Dash:
-    warehouse = Warehouse(home)
+    """Create the Dash app that serves the pages of one home."""
+    query_cache = QueryCache(home)
     app = Dash(
         __name__,
         title="sigmart",
@@ -35,7 +36,7 @@ def create_app(home: Home) -> Dash:
         add_log_handler=False,
     )
     server: flask.Flask = app.server
-    # Another site cannot read the pages by pointing its own name at this machine.
+    # Reject other host names, so that a website cannot read the pages through DNS rebinding.
     server.config["TRUSTED_HOSTS"] = ["127.0.0.1", "localhost"]
     app.layout = html.Div(
         [dcc.Location(id="address", refresh=False), dcc.Store(id="prepared"), html.Div(id="screen")]
@@ -49,22 +50,24 @@ def create_app(home: Home) -> Dash:
     )
     def show(path: str | None, search: str | None, _prepared: object) -> Any:
         url = f"{path or '/'}{search or ''}"
-        return to_dash(screen(warehouse, url, waits=ctx.triggered_id == "prepared"), key=url)
+        return to_dash(
+            render_screen(query_cache, url, wait=ctx.triggered_id == "prepared"), key=url
+        )
 
     @server.get("/prepare")
     def prepare() -> str:
-        """`navigation.js` asks for a page's pending panels here, and then has it drawn again."""
-        screen(warehouse, flask.request.args["address"])
+        """Run a page's slow queries. `navigation.js` calls this, then has the page re-rendered."""
+        render_screen(query_cache, flask.request.args["address"])
         return ""
 
     @server.get("/download/<panel>.<any(csv, json):kind>")
     def download(panel: str, kind: str) -> flask.Response:
-        return _download(warehouse, panel, kind, flask.request.args.to_dict())
+        return _download(query_cache, panel, kind, flask.request.args.to_dict())
 
     scripts = " ".join(app.csp_hashes())
 
     @server.after_request
-    def keep_to_this_host(response: flask.Response) -> flask.Response:
+    def add_security_headers(response: flask.Response) -> flask.Response:
         response.headers["Content-Security-Policy"] = (
             f"default-src 'self' data:; script-src 'self' {scripts}; "
             "style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
@@ -75,14 +78,16 @@ def create_app(home: Home) -> Dash:
     return app
 
 
-def _download(warehouse: Warehouse, name: str, kind: str, state: dict[str, str]) -> flask.Response:
-    """All of a panel's rows, of which the page may show only the first."""
+def _download(
+    query_cache: QueryCache, name: str, kind: str, state: dict[str, str]
+) -> flask.Response:
+    """Return all rows of a panel as a CSV or JSON file, not only those on the current page."""
     page = all_pages().get(state.pop("from", "").strip("/")) or flask.abort(404)
-    panel = {each.name: each for each in page.panels}.get(name) or flask.abort(404)
+    panel = {panel.name: panel for panel in page.panels}.get(name) or flask.abort(404)
     try:
-        with warehouse.reader() as reader:
-            view = View(page, state, reader, address).with_defaults()
-            rows = reader.fetch(view.statement(panel) or flask.abort(404)).rows
+        with query_cache.session() as session:
+            view = PageView(page, state, session, build_url).with_defaults()
+            rows = session.fetch(view.statement(panel) or flask.abort(404)).rows
     except SigmartError as error:
         return flask.Response(str(error), status=400, mimetype="text/plain")
     write, mimetype = _DOWNLOADS[kind]

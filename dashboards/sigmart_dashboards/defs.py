@@ -7,9 +7,11 @@ from sigmart_warehouse.core.home import Home
 
 
 def report_asset(home: Home) -> dg.AssetsDefinition:
+    """Create the asset that writes report.html whenever the warehouse is materialized."""
+
     @dg.asset(deps=["warehouse"], group_name="sigmart", kinds={"html"})
     def report() -> dg.MaterializeResult[None]:
-        """The main charts and findings, as report.html in the home."""
+        """The main charts and findings, written to report.html in the home folder."""
         from sigmart_dashboards.report import render_report
 
         path = home.root / "report.html"

@@ -1,17 +1,18 @@
-"""The pages as one HTML file that needs no script, server or network."""
+"""Renders the pages as one HTML file that needs no script, server or network."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sigmart_dashboards.declarations import Page, Text, address
-from sigmart_dashboards.drawings import Table
-from sigmart_dashboards.markup import Element, tag, to_html
-from sigmart_dashboards.pages import all_pages, page_at
-from sigmart_dashboards.results import Reader, Warehouse
-from sigmart_dashboards.sources import Analysis, State
-from sigmart_dashboards.views import View, as_state, records
+from sigmart_dashboards.charts import DataTable
+from sigmart_dashboards.framework.declarations import Page, TextInput
+from sigmart_dashboards.framework.links import build_url
+from sigmart_dashboards.framework.markup import Element, tag, to_html
+from sigmart_dashboards.framework.queries import Analysis, State
+from sigmart_dashboards.framework.query_cache import QueryCache, QuerySession
+from sigmart_dashboards.framework.views import PageView, fetch_records, row_to_state
+from sigmart_dashboards.pages import all_pages, resolve_url
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.formats import printable
 from sigmart_warehouse.core.home import Home
@@ -22,25 +23,29 @@ _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
 def render_report(home: Home, library: str | None = None, addresses: Sequence[str] = ()) -> str:
-    """With `addresses`, those pages of the app take the place of the usual ones."""
-    with Warehouse(home).reader() as reader:
-        scope = _scope(reader, library)
-        wanted = [_chapter_at(reader, each, scope) for each in addresses] or _chapters(
-            reader, scope
+    """Return the report as HTML.
+
+    If `addresses` lists dashboard URLs, the report contains those pages instead of the default
+    ones.
+    """
+    with QueryCache(home).session() as session:
+        scope = _scope(session, library)
+        wanted = [_section_at(session, url, scope) for url in addresses] or _sections(
+            session, scope
         )
-        chapters = {_key(page.path, state): (page, state) for page, state in wanted}.values()
+        sections = {_key(page.path, state): (page, state) for page, state in wanted}.values()
         anchors = {
             _key(page.path, state): f"part-{number}"
-            for number, (page, state) in enumerate(chapters, 1)
+            for number, (page, state) in enumerate(sections, 1)
         }
 
-        def locate(path: str, state: State) -> str | None:
+        def make_href(path: str, state: State) -> str | None:
             anchor = anchors.get(_key(path, state))
             return anchor and f"#{anchor}"
 
         views = [
-            View(_for_a_file(page), state, reader, locate).with_defaults()
-            for page, state in chapters
+            PageView(_adapt_to_report(page), state, session, make_href).with_defaults()
+            for page, state in sections
         ]
         parts = dict(zip(anchors.values(), views, strict=True))
         contents = (
@@ -62,77 +67,81 @@ def render_report(home: Home, library: str | None = None, addresses: Sequence[st
     return _document(body)
 
 
-def _scope(reader: Reader, library: str | None) -> State:
+def _scope(session: QuerySession, library: str | None) -> State:
     if library is None:
         return {}
-    for row in records(reader, Analysis("snapshot_choices"), {"library": library})[:1]:
-        return as_state({"library": row["library"]})
-    raise SigmartError(library, "no such library is loaded", "`sigmart status` lists them.")
+    for row in fetch_records(session, Analysis("snapshot_choices"), {"library": library})[:1]:
+        return row_to_state({"library": row["library"]})
+    raise SigmartError(
+        library, "no such library is loaded", "Run `sigmart status` to list the loaded libraries."
+    )
 
 
-def _chapters(reader: Reader, scope: State) -> Iterator[tuple[Page, State]]:
+def _sections(session: QuerySession, scope: State) -> Iterator[tuple[Page, State]]:
     for page in all_pages().values():
         if isinstance(page.in_report, Analysis):
-            yield from ((page, as_state(row)) for row in records(reader, page.in_report, scope))
+            yield from (
+                (page, row_to_state(row)) for row in fetch_records(session, page.in_report, scope)
+            )
         elif page.in_report is not None:
             yield page, scope
 
 
-def _chapter_at(reader: Reader, url: str, scope: State) -> tuple[Page, State]:
-    page, state = page_at(url)
+def _section_at(session: QuerySession, url: str, scope: State) -> tuple[Page, State]:
+    page, state = resolve_url(url)
     if page is None:
         raise SigmartError(
             url, "the dashboard has no such page", "Copy an address from `sigmart dashboard`."
         )
-    # Tables are longer here, so a page number would point at other rows.
+    # Tables have more rows per page in a report, so the app's page numbers do not apply.
     kept = {key: value for key, value in state.items() if not key.endswith(".page")}
-    return page, {**scope, **kept, **_scope(reader, state.get("library"))}
+    return page, {**scope, **kept, **_scope(session, state.get("library"))}
 
 
-def _for_a_file(page: Page) -> Page:
-    """A file has no next page to turn to, and no controls to explain."""
+def _adapt_to_report(page: Page) -> Page:
+    """Return the page with longer tables and no help panels, since a report is not interactive."""
     panels = (
-        replace(each, drawing=replace(each.drawing, most=_TABLE_ROWS))
-        if isinstance(each.drawing, Table)
-        else each
-        for each in page.panels
-        if not each.is_help
+        replace(panel, chart=replace(panel.chart, max_rows=_TABLE_ROWS))
+        if isinstance(panel.chart, DataTable)
+        else panel
+        for panel in page.panels
+        if not panel.is_help
     )
     return replace(page, panels=tuple(panels))
 
 
 def _key(path: str, state: State) -> str:
-    return address(path, dict(sorted(state.items())))
+    return build_url(path, dict(sorted(state.items())))
 
 
-def _articles(parts: dict[str, View]) -> Iterator[Element]:
+def _articles(parts: dict[str, PageView]) -> Iterator[Element]:
     shown: list[object] = []
     for anchor, view in parts.items():
         drawn = []
-        for each in view.panels():
-            if isinstance(each.outcome, SigmartError):  # a report with a hole would pass for whole
-                raise each.outcome
-            content = each.panel.name, each.outcome
-            if not each.has_rows or content not in shown:  # pages share some panels
-                drawn.append(each.element(None, tag("footer", each.sql_element())))
+        for loaded in view.panels():
+            if isinstance(loaded.outcome, SigmartError):  # never write an incomplete report
+                raise loaded.outcome
+            content = loaded.panel.name, loaded.outcome
+            if not loaded.has_rows or content not in shown:  # pages share some panels
+                drawn.append(loaded.render(None, tag("footer", loaded.render_sql())))
                 shown.append(content)
         heading = tag("h1", view.heading())
-        yield tag("article", heading, _narrowing(view), tag(".panels", drawn), id=anchor)
+        yield tag("article", heading, _describe_filters(view), tag(".panels", drawn), id=anchor)
 
 
-def _narrowing(view: View) -> Iterator[Element]:
-    """What the app's controls and chips would show. Without it a part would pass for the whole."""
+def _describe_filters(view: PageView) -> Iterator[Element]:
+    """Render the active filters as text, so that a filtered page is not mistaken for all data."""
     labels = {key: key for key in ("version", "source", *view.page.filters)}
-    labels |= {f"{each.name}.find": "rows containing" for each in view.page.panels}
-    for each in view.page.controls:
-        if isinstance(each, Text) and each.key in view.state:
-            if each.is_code_block:
-                yield tag("pre", view.state[each.key])
+    labels |= {f"{panel.name}.find": "rows containing" for panel in view.page.panels}
+    for control in view.page.controls:
+        if isinstance(control, TextInput) and control.key in view.state:
+            if control.is_code_block:
+                yield tag("pre", view.state[control.key])
             else:
-                labels[each.key] = each.label.lower()
+                labels[control.key] = control.label.lower()
     parts = [f"{label}: {view.state[key]}" for key, label in labels.items() if key in view.state]
     if parts:
-        yield tag("p.lead", printable(f"With {'; '.join(parts)}"))
+        yield tag("p.lead", printable(f"Filtered by {'; '.join(parts)}"))
 
 
 def _document(body: Element) -> str:

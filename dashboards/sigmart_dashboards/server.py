@@ -1,4 +1,4 @@
-"""Serves the app on loopback."""
+"""Runs the app's web server on the loopback interface."""
 
 import logging
 import signal
@@ -16,8 +16,8 @@ _HOST = "127.0.0.1"
 
 
 def serve(home: Home, port: int, on_ready: Callable[[str], None]) -> None:
-    """Until interrupted. `on_ready` is given the address."""
-    # Bound here, since Werkzeug answers a busy port by ending the process.
+    """Serve the dashboard until interrupted. Call `on_ready` with its URL once it listens."""
+    # Bind the socket here, because Werkzeug exits the process if the port is in use.
     try:
         listener = socket.create_server((_HOST, port))
     except OSError as error:
@@ -25,7 +25,7 @@ def serve(home: Home, port: int, on_ready: Callable[[str], None]) -> None:
         raise SigmartError(
             f"port {port}", f"cannot be used ({reason})", "Choose another with --port."
         ) from error
-    logging.getLogger("werkzeug").setLevel(logging.ERROR)  # not a line for each request
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)  # do not log every request
     with listener, suppress(KeyboardInterrupt):
         server = make_server(
             _HOST, port, create_app(home).server, threaded=True, fd=listener.fileno()

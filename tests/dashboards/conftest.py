@@ -1,7 +1,7 @@
 import pytest
 
 import sigmart
-from tests.dashboards.kit import NEW, OLD, OTHER
+from tests.dashboards.support import NEW, OLD, OTHER
 from tests.support import write_catalog, write_mypy_module
 
 

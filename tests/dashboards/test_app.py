@@ -8,7 +8,7 @@ import pytest
 
 from sigmart_dashboards.app import create_app
 from sigmart_warehouse.core.home import Home
-from tests.dashboards.kit import FORMULA, MARKUP
+from tests.dashboards.support import FORMULA, MARKUP
 
 
 @pytest.fixture(scope="module")

@@ -63,7 +63,7 @@ def test_the_views_count_as_the_analyses_do(kit_home):
 
 
 def test_every_charts_query_runs(bundle, engine):
-    datasets = {each["uuid"]: each for each in of_kind(bundle, "datasets")}
+    datasets = {dataset["uuid"]: dataset for dataset in of_kind(bundle, "datasets")}
     charts = of_kind(bundle, "charts")
     [dashboard] = of_kind(bundle, "dashboards")
     placed = [node for key, node in dashboard["position"].items() if key.startswith("CHART")]
@@ -71,7 +71,7 @@ def test_every_charts_query_runs(bundle, engine):
     with engine.connect() as connection:
         for chart in charts:
             dataset, params = datasets[chart["dataset_uuid"]], chart["params"]
-            metrics = {each["metric_name"]: each["expression"] for each in dataset["metrics"]}
+            metrics = {metric["metric_name"]: metric["expression"] for metric in dataset["metrics"]}
             columns = [*params.get("groupby", []), *filter(None, [params.get("x_axis")])]
             columns += [metrics[name] for name in params.get("metrics", [params.get("metric")])]
             query = f"SELECT {', '.join(columns)} FROM {dataset['table_name']} GROUP BY ALL"

@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from sigmart import report
-from tests.dashboards.kit import ADDRESSES, MARKUP
+from tests.dashboards.support import ADDRESSES, MARKUP
 from tests.support import browser_page, needs_browser, rows, server
 
 pytestmark = [pytest.mark.slow, needs_browser]
@@ -127,9 +127,9 @@ def test_the_keyboard_reaches_a_bar_and_then_a_row(page):
     expect(page.locator("h1")).to_have_text("kit.drills.drill0")
 
 
-def test_a_rival_is_typed_in_and_stays_for_another_library(page):
+def test_an_alternative_name_is_typed_in_and_kept_for_another_library(page):
     page.goto("/parameter?param=tol")
-    page.get_by_label("Rival name").fill("wood")
+    page.get_by_label("Alternative name").fill("wood")
     page.keyboard.press("Enter")
     expect(panel(page, "rival_libraries")).to_contain_text("30 to 21")
     page.locator("#control-library").select_option("shed")

@@ -6,12 +6,12 @@ from urllib.parse import urlencode
 import pytest
 
 import sigmart
+from sigmart_dashboards.framework.formatting import format_percent
+from sigmart_dashboards.framework.query_cache import QueryCache
+from sigmart_dashboards.layout import render_screen
 from sigmart_dashboards.pages import all_pages
-from sigmart_dashboards.results import Warehouse
-from sigmart_dashboards.screens import screen
-from sigmart_dashboards.wording import percent
 from sigmart_warehouse.core.home import Home
-from tests.dashboards.kit import ADDRESSES, bar_link, bars, find, grid, panel, text, visit
+from tests.dashboards.support import ADDRESSES, bar_link, bars, find, grid, panel, text, visit
 from tests.support import ROOT, write_catalog, write_mypy_module
 
 EPS = {"1e-05": 19, "1e-08": 12, "1e-06": 9, "1e-12": 3, "1e-10": 2, "None": 1, "no default": 1}
@@ -25,7 +25,7 @@ def counts(page, name):
 def test_every_page_draws(kit_home, url):
     page = visit(kit_home, url)
     assert find(page, "panel")
-    assert not [text(each) for each in find(page, "failure")]
+    assert not [text(node) for node in find(page, "failure")]
 
 
 @pytest.mark.parametrize(
@@ -70,12 +70,12 @@ def test_the_overview_opens_on_true_findings(kit_home):
     page = visit(kit_home, "/?library=kit")
     cards = " ".join(map(text, find(page, "card")))
     for finding in (
-        "tol is 1e-08 in one place, 0.1 in anotherOf the 28 callables",
-        "chooses 10,000,000 times",
+        "tol is 1e-08 in one place, 0.1 in anotherAmong the 28 callables",
+        "default is 10,000,000 times",
         "safe is True in 20 callables, and False in oneThe exception is kit.file",
         "wet is True in 4 callables, and False in 3",
         "tol has 3 different defaults",
-        "takes 5 parametersThat is kit.file. The average of all 32 is 2.6",
+        "takes 5 parametersIt is kit.file. The average over all 32 callables is 2.6",
         "For 2 of 63 parameters",
     ):
         assert finding in cards
@@ -130,7 +130,7 @@ def test_the_ranking_shows_share_and_change(kit_home):
 def test_the_histogram_counts_as_the_cli_does(kit_home):
     lengths = sigmart.sql("signature_lengths", library="kit", home=kit_home)
     columns = find(panel(visit(kit_home, "/library?library=kit"), "lengths"), "column")
-    drawn = {text(find(each, "label")[0]): int(text(find(each, "amount")[0])) for each in columns}
+    drawn = {text(find(bar, "label")[0]): int(text(find(bar, "amount")[0])) for bar in columns}
     assert {k: v for k, v in drawn.items() if v} == {
         str(k): v for k, v in lengths["params", "callables"].rows()
     }
@@ -142,7 +142,7 @@ def test_a_callable_shows_its_signature_and_what_changed(kit_home):
         text(find(page, "signature")[0])
         == "file(tol=0.1, safe=False, grit=80, fine=None, wood='oak')"
     )
-    assert [text(each) for each in find(page, "changed")] == ["→ 80", "→ 'oak'"]
+    assert [text(node) for node in find(page, "changed")] == ["→ 80", "→ 'oak'"]
 
 
 @pytest.mark.parametrize("name", ["sklearn.cluster.KMeans", "sklearn.svm.LinearSVC"])
@@ -163,7 +163,7 @@ def test_the_page_in_the_docs_works_as_written(kit_home, monkeypatch):
     assert grid(visit(kit_home, "/together?library=kit"), "rows")
 
 
-def test_two_libraries_are_compared_by_habit_and_not_diffed(kit_home):
+def test_two_libraries_are_compared_by_convention_and_not_diffed(kit_home):
     ids = dict(
         sigmart.sql("SELECT library, snapshot_id FROM current_snapshots", home=kit_home).rows()
     )
@@ -174,17 +174,21 @@ def test_two_libraries_are_compared_by_habit_and_not_diffed(kit_home):
     assert "What changed" not in text(page)
 
 
-def test_a_source_that_cannot_tell_says_what_to_do(kit_home):
+def test_a_source_that_lacks_the_data_says_what_to_do(kit_home):
     assert "sigmart run" in text(panel(visit(kit_home, "/library?library=kit"), "annotations"))
-    assert "does not tell the values" in text(panel(visit(kit_home, "/?library=lean"), "conflicts"))
+    assert "does not contain the values" in text(
+        panel(visit(kit_home, "/?library=lean"), "conflicts")
+    )
 
 
 def test_a_missing_warehouse_says_what_to_do_and_each_run_shows_at_once(home, tmp_path):
-    warehouse = Warehouse(Home(home))
-    assert "sigmart run --sample" in text(screen(warehouse, "/"))
+    query_cache = QueryCache(Home(home))
+    assert "sigmart run --sample" in text(render_screen(query_cache, "/"))
     for teeth in ("8", "12"):
         sigmart.run(write_catalog(tmp_path / "a.json", {"kit.saw": {"teeth": teeth}}), home=home)
-        assert counts(screen(warehouse, "/parameter?param=teeth"), "defaults") == {teeth: 1}
+        assert counts(render_screen(query_cache, "/parameter?param=teeth"), "defaults") == {
+            teeth: 1
+        }
 
 
 @pytest.mark.parametrize(
@@ -200,7 +204,7 @@ def test_the_console_limits_rows_and_time(kit_home, monkeypatch):
     assert "of 10,000. The query has more" in text(
         visit(kit_home, "/sql?q=FROM+range(1000000000000)")
     )
-    monkeypatch.setattr("sigmart_dashboards.pages.console.MOST_SECONDS", 0.1)
+    monkeypatch.setattr("sigmart_dashboards.pages.console.MAX_SECONDS", 0.1)
     endless = urlencode({"q": "SELECT sum(hash(range)) FROM range(1000000000000)"})
     assert "time limit" in text(visit(kit_home, f"/sql?{endless}"))
 
@@ -210,15 +214,15 @@ def test_the_console_limits_rows_and_time(kit_home, monkeypatch):
     [(0, "0%"), (1e-6, "<0.1%"), (0.064, "6.4%"), (0.4, "40%"), (0.99999, ">99.9%"), (1, "100%")],
 )
 def test_a_share_is_never_rounded_to_all_or_nothing(share, shown):
-    assert percent(share) == shown
+    assert format_percent(share) == shown
 
 
-def test_a_slow_panel_is_pending_until_it_has_been_worked_out(kit_home):
-    warehouse = Warehouse(Home(kit_home))
-    first = screen(warehouse, "/", waits=False)
+def test_a_slow_panel_is_pending_until_its_query_has_run(kit_home):
+    query_cache = QueryCache(Home(kit_home))
+    first = render_screen(query_cache, "/", wait=False)
     assert find(first, "card")
     assert find(panel(first, "changed"), "pending")
-    assert screen(warehouse, "/") == screen(warehouse, "/", waits=False)
+    assert render_screen(query_cache, "/") == render_screen(query_cache, "/", wait=False)
 
 
 def test_a_library_is_not_mixed_with_the_others_in_its_wheel(home, tmp_path):
@@ -236,7 +240,7 @@ def test_a_library_is_not_mixed_with_the_others_in_its_wheel(home, tmp_path):
     assert "helper" not in text(find(page, "panels")[0])
 
 
-def test_a_rival_name_is_counted_in_every_library_and_in_each_module(kit_home):
+def test_an_alternative_name_is_counted_in_every_library_and_in_each_module(kit_home):
     assert "wood or" not in text(visit(kit_home, "/parameter?param=wood"))
     page = visit(kit_home, "/parameter?param=wood&rival=tol")
     assert bars(page, "rival_libraries") == {"kit": "21 to 30", "shed": "0 to 2", "lean": "0 to 1"}
@@ -269,7 +273,7 @@ def test_the_overview_does_not_look_for_changed_values_in_a_cache(home, tmp_path
     assert [row["Input"] for row in grid(page, "loaded")] == ["a.json", "work/.mypy_cache"]
 
 
-def test_two_spellings_of_a_number_are_not_two_habits(home, tmp_path):
+def test_two_spellings_of_a_number_are_not_two_conventions(home, tmp_path):
     for library, tol, size in (("kit", "1", "2"), ("shed", "1.0", "3")):
         callables = {f"{library}.saw": {"tol": tol, "size": size}}
         sigmart.run(write_catalog(tmp_path / f"{library}.json", callables), home=home)

@@ -6,7 +6,7 @@ import pytest
 
 from sigmart_dashboards.defs import report_asset
 from sigmart_warehouse.core.home import Home
-from tests.dashboards.kit import MARKUP
+from tests.dashboards.support import MARKUP
 
 
 class Parsed(HTMLParser):
@@ -28,7 +28,7 @@ def test_the_report_stands_alone_and_keeps_text_as_text(cli, kit_home, tmp_path)
     assert cli("report", "-o", path, "--library", "KIT", home=kit_home).status == 0
     report = Parsed(path)
     assert MARKUP in report.text
-    assert "The habits of shed" not in report.text
+    assert "Conventions in shed" not in report.text
     assert not report.tags & {"script", "img", "link", "iframe"}
     targets = {f"#{value}" for name, value in report.attributes if name == "id"}
     assert {value for name, value in report.attributes if name in ("href", "src")} == targets
@@ -49,18 +49,16 @@ def test_a_report_that_cannot_be_made_is_a_plain_error(cli, kit_home, arguments,
     assert (result.status, cause in result.err) == (2, True)
 
 
-def test_a_report_holds_the_pages_that_are_asked_for_and_says_how_they_are_narrowed(
-    cli, kit_home, tmp_path
-):
+def test_a_report_has_the_requested_pages_and_lists_their_filters(cli, kit_home, tmp_path):
     narrowed = "http://127.0.0.1:8050/parameter?param=tol&default=1e-08&rival=wet&rows.page=2"
     pages = (narrowed, narrowed, "/sql?q=SELECT+6*7*1000")
-    arguments = [word for each in pages for word in ("--page", each)]
+    arguments = [word for url in pages for word in ("--page", url)]
     assert cli("report", "-o", tmp_path / "r.html", *arguments, home=kit_home).status == 0
     text = Parsed(tmp_path / "r.html").text
-    assert text.count("With default: 1e-08; rival name: wet") == 1
+    assert text.count("Filtered by default: 1e-08; alternative name: wet") == 1
     assert "kit.drills.drill0" in text
     assert "42000" in text
-    assert not [each for each in ("kit.saws.saw00", "The habits", "you can ask") if each in text]
+    assert not [part for part in ("kit.saws.saw00", "Conventions in", "Tables and") if part in text]
 
 
 def test_the_report_needs_a_warehouse(cli, tmp_path):
@@ -80,4 +78,4 @@ def test_the_asset_follows_the_warehouse(kit_home, home):
     asset = report_asset(Home(home))
     assert asset.dependency_keys == {dg.AssetKey("warehouse")}
     assert dg.materialize([asset]).success
-    assert "The habits of shed" in Parsed(home / "report.html").text
+    assert "Conventions in shed" in Parsed(home / "report.html").text

@@ -26,7 +26,7 @@ document.addEventListener(
     if (event.key === "Tab") {
       const grid = event.target.closest(".ag-root-wrapper");
       const stops = [...document.querySelectorAll("a[href], input, select, summary, button, .ag-root-wrapper")]
-        .filter((each) => each === grid || (!grid.contains(each) && each.checkVisibility()));
+        .filter((stop) => stop === grid || (!grid.contains(stop) && stop.checkVisibility()));
       const next = stops[stops.indexOf(grid) + (event.shiftKey ? -1 : 1)];
       if (!next) return;
       event.preventDefault();

@@ -1,9 +1,9 @@
-// The address is the only state. Links and forms change it without loading the page again, and
-// Dash draws whatever it says.
+// The URL holds all state. Links and forms change it without reloading the page, and Dash renders
+// the page for the new URL.
 (() => {
-  let shown = null; // the address of what is on the screen
-  let preparing = null; // the address whose pending panels were asked for
-  let arrival = null; // what to do once the next page is drawn
+  let shown = null; // the URL of the page that is displayed
+  let preparing = null; // the URL whose slow panels have been requested
+  let arrival = null; // where to scroll and put the focus after the next render
 
   const here = () => location.pathname + location.search;
 
@@ -26,7 +26,7 @@
     if (target && target.getBoundingClientRect().top > innerHeight * 0.75) {
       scrollBy({ top: target.getBoundingClientRect().top - innerHeight * 0.45 });
     }
-    // Drawing replaced the element that had the focus.
+    // Rendering replaced the focused element, so restore the focus.
     const kept = !isNewPage && (target || document.getElementById(focus.id) || main.querySelector(`[data-panel="${focus.panel}"]`));
     if (kept && kept.tabIndex < 0) kept.tabIndex = -1;
     (kept || main).focus({ preventScroll: true });
@@ -67,7 +67,7 @@
     if (isRun && event.target.matches("form textarea")) submit(event.target.form);
   });
 
-  // Not a Dash callback, which could draw its page over one that was opened in the meantime.
+  // This uses fetch, because a slow Dash callback could overwrite a page that was opened later.
   async function prepare(address) {
     preparing = address;
     await fetch(`/prepare?${new URLSearchParams({ address })}`);

@@ -1,35 +1,39 @@
-"""One module for each page, found without a list."""
+"""The dashboard's pages. Every module here except `common` defines one, named PAGE."""
 
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 from urllib.parse import parse_qsl, urlsplit
 
-from sigmart_dashboards.declarations import Page
-from sigmart_dashboards.sources import State
+from sigmart_dashboards.framework.declarations import Page
+from sigmart_dashboards.framework.queries import State
 
 
 @cache
 def all_pages() -> dict[str, Page]:
-    """By path, in the order of the menu, each followed by the pages under it."""
-    modules = (import_module(f"{__name__}.{each.name}") for each in iter_modules(__path__))
+    """Return the pages by path, in menu order. Each page is followed by its child pages."""
+    names = (module.name for module in iter_modules(__path__) if module.name != "common")
+    modules = (import_module(f"{__name__}.{name}") for name in names)
     pages = {module.PAGE.path: module.PAGE for module in modules}
 
-    def place(page: Page) -> tuple[int, bool]:
-        parent = page if page.under is None else pages[page.under]
-        return parent.menu[0] if parent.menu else 0, page.under is not None
+    def menu_order(page: Page) -> tuple[int, bool]:
+        menu_page = page if page.parent is None else pages[page.parent]
+        return menu_page.menu[0] if menu_page.menu else 0, page.parent is not None
 
-    return {page.path: page for page in sorted(pages.values(), key=place)}
+    return {page.path: page for page in sorted(pages.values(), key=menu_order)}
 
 
-def page_at(url: str) -> tuple[Page | None, State]:
-    """The page and the state that an address names. Its host, if it has one, plays no part."""
+def resolve_url(url: str) -> tuple[Page | None, State]:
+    """Return the page and the state that a URL refers to, ignoring its host.
+
+    The page is None if there is no such page.
+    """
     try:
         parts = urlsplit(url)
     except ValueError:
         return None, {}
     state = {key: value.strip() for key, value in parse_qsl(parts.query) if value.strip()}
     page = all_pages().get(parts.path.strip("/"))
-    if page and page.needs and page.needs not in state:
-        page = all_pages()[page.under or ""]
+    if page and page.required_key and page.required_key not in state:
+        page = all_pages()[page.parent or ""]
     return page, state

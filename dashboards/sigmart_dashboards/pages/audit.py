@@ -1,18 +1,19 @@
 """Inconsistencies within a release."""
 
-from sigmart_dashboards import common
-from sigmart_dashboards.declarations import Filter, Page, Panel, To
-from sigmart_dashboards.drawings import Bars, Table
-from sigmart_dashboards.sources import Analysis, Counts
+from sigmart_dashboards.charts import Bars, DataTable
+from sigmart_dashboards.framework.declarations import Page, Panel
+from sigmart_dashboards.framework.links import FilterLink, PageLink
+from sigmart_dashboards.framework.queries import Analysis, GroupCounts
+from sigmart_dashboards.pages import common
 
 _FILTERS = ("rule", "param")
 _FINDINGS = Analysis("audit_findings", filters=_FILTERS)
 
 PAGE = Page(
     path="audit",
-    title="Where {library} disagrees with itself",
-    lead="The findings of `sigmart audit`. Each is a lead with its evidence: some will be "
-    "deliberate.",
+    title="Inconsistencies in {library}",
+    lead="These are the findings of `sigmart audit`, each with its evidence. Some of the "
+    "inconsistencies will be deliberate.",
     menu=(50, "Audit"),
     controls=(common.LIBRARY, common.RELEASE, common.SOURCE),
     filters=_FILTERS,
@@ -21,31 +22,36 @@ PAGE = Page(
         Panel(
             "rules",
             "By rule",
-            Counts(_FINDINGS, ("rule",)),
-            Bars("rule", "n", link=Filter(rule="rule"), glossary=common.rule_summaries("audits")),
-            note="{of_n:finding}.",
-            empty="The audit finds nothing here. It sees most in source code: load a release with "
-            "`sigmart run NAME==VERSION`.",
+            GroupCounts(_FINDINGS, ("rule",)),
+            Bars(
+                "rule",
+                "n",
+                link=FilterLink(rule="rule"),
+                glossary=common.read_rule_summaries("audits"),
+            ),
+            note="The audit has {of_n:finding} in total.",
+            empty="The audit found nothing. It works best on source code, so try loading a release "
+            "with `sigmart run NAME==VERSION`.",
             is_wide=False,
             is_slow=True,
         ),
         Panel(
             "params",
             "By parameter",
-            Counts(_FINDINGS, ("param",)),
-            Bars("param", "n", link=Filter(param="param"), most=10),
+            GroupCounts(_FINDINGS, ("param",)),
+            Bars("param", "n", link=FilterLink(param="param"), max_rows=10),
             empty=None,
             is_wide=False,
             is_slow=True,
         ),
         Panel(
             "rows",
-            "Findings, the strongest first",
+            "Findings, strongest evidence first",
             _FINDINGS,
-            Table(
+            DataTable(
                 ("severity", "name:Callable", "param:Parameter", "rule", "evidence"),
-                {"name": To("callable", name="name"), "param": common.TO_PARAMETER},
-                most=10,
+                {"name": PageLink("callable", name="name"), "param": common.TO_PARAMETER},
+                max_rows=10,
             ),
             empty=None,
             is_slow=True,

@@ -1,26 +1,27 @@
-"""Two releases of a library, or two libraries."""
+"""A comparison of two releases of a library, or of two libraries."""
 
-from sigmart_dashboards import common
-from sigmart_dashboards.declarations import Choice, Filter, Page, Panel, To
-from sigmart_dashboards.drawings import Bars, Stacks, Table
-from sigmart_dashboards.sources import Analysis, Counts
+from sigmart_dashboards.charts import Bars, DataTable, StackedBars
+from sigmart_dashboards.framework.declarations import Dropdown, Page, Panel
+from sigmart_dashboards.framework.links import FilterLink, PageLink
+from sigmart_dashboards.framework.queries import Analysis, GroupCounts
+from sigmart_dashboards.pages import common
 
 _SNAPSHOTS = Analysis("snapshot_choices", {"library": None})
 _FILTERS = ("severity", "change")
-# Its arguments are implied only for two snapshots of one library, so two libraries get no diff.
+# snapshot_pair provides old_id and new_id only within one library, so two libraries get no diff.
 _CHANGES = Analysis("snapshot_changes", filters=_FILTERS)
-_TO_PARAMETER = To("parameter", param="param", version="version", source="source")
+_TO_PARAMETER = PageLink("parameter", param="param", version="version", source="source")
 _DIFFER = "comparable_value(old_default) <> comparable_value(new_default)"
 
 PAGE = Page(
     path="compare",
     title="Compare",
-    lead="Two releases of a library, to see what an upgrade changes, or two libraries, to see "
-    "where their habits differ.",
+    lead="Compare two releases of a library to see what an upgrade changes, or two libraries to "
+    "see how their conventions differ.",
     menu=(40, "Compare"),
     controls=(
-        Choice("old", "From", _SNAPSHOTS, "snapshot_id", "{label}"),
-        Choice("new", "To", _SNAPSHOTS, "snapshot_id", "{label}"),
+        Dropdown("old", "From", _SNAPSHOTS, "snapshot_id", "{label}"),
+        Dropdown("new", "To", _SNAPSHOTS, "snapshot_id", "{label}"),
     ),
     filters=_FILTERS,
     implied=Analysis("snapshot_pair"),
@@ -30,33 +31,33 @@ PAGE = Page(
             "shares",
             "Required or optional?",
             Analysis("compared_shares"),
-            Stacks("label", common.KINDS_OF_DEFAULT, "of {params}", as_shares=True),
-            note="Shares of each side's named public parameters.",
+            StackedBars("label", common.KINDS_OF_DEFAULT, "of {params}", as_shares=True),
+            note="Each bar divides the named public parameters of one snapshot by kind of default.",
             empty="Choose two different snapshots. If only one is loaded, add a release with "
             "`sigmart run NAME==VERSION`.",
         ),
         Panel(
             "kinds",
             "What changed",
-            Counts(_CHANGES, ("change",)),
-            Bars("change", "n", link=Filter(change="change"), most=20),
-            note="{of_n:change}, each counted once however many names it has.",
-            empty="Nothing differs between these two.",
+            GroupCounts(_CHANGES, ("change",)),
+            Bars("change", "n", link=FilterLink(change="change"), max_rows=20),
+            note="The diff has {of_n:change}. A change that affects several aliases counts once.",
+            empty="There are no differences between these two snapshots.",
             is_wide=False,
             is_slow=True,
         ),
         Panel(
             "severities",
-            "How much it matters",
-            Counts(_CHANGES, ("severity",)),
+            "Changes by severity",
+            GroupCounts(_CHANGES, ("severity",)),
             Bars(
                 "severity",
                 "n",
-                link=Filter(severity="severity"),
+                link=FilterLink(severity="severity"),
                 glossary={
                     "breaking": "A call that worked now fails.",
-                    "silent": "The call still runs, but may act otherwise.",
-                    "info": "Harmless, or not proven by what is loaded.",
+                    "silent": "The call still runs, but may behave differently.",
+                    "info": "The change is harmless, or the loaded data does not prove it.",
                 },
             ),
             empty=None,
@@ -65,39 +66,39 @@ PAGE = Page(
         ),
         Panel(
             "rows",
-            "Changes, the worst first",
+            "Changes, most severe first",
             _CHANGES,
-            Table(
+            DataTable(
                 ("severity", "name", "change", "param:Parameter", "old:Was", "new:Now", "note"),
-                {"name": To("callable", name="name")},
+                {"name": PageLink("callable", name="name")},
             ),
             empty=None,
             is_slow=True,
         ),
         Panel(
             "usual",
-            "Same name, another usual default",
+            "Parameters whose usual default differs",
             Analysis("compared_params", where=_DIFFER),
-            Table(
+            DataTable(
                 (
                     "param:Parameter",
                     "old_default:From: usual default",
-                    "old_agreeing:From: chosen by",
+                    "old_agreeing:From: used by",
                     "new_default:To: usual default",
-                    "new_agreeing:To: chosen by",
+                    "new_agreeing:To: used by",
                 ),
                 {"param": _TO_PARAMETER},
-                most=10,
+                max_rows=10,
             ),
-            note="The value that more than half of the callables that give the name a value "
-            "choose, None aside.",
+            note="The usual default is the one used by more than half of the callables that have "
+            "a default for the parameter. None is not counted.",
             empty=None,
         ),
         Panel(
             "ranking",
             "Parameters whose share differs most",
             Analysis("compared_params", order_by="abs(share_change) DESC, param"),
-            Table(
+            DataTable(
                 (
                     "param:Parameter",
                     "old_callables:From: callables",
@@ -107,9 +108,10 @@ PAGE = Page(
                     "share_change",
                 ),
                 {"param": _TO_PARAMETER},
-                most=10,
+                max_rows=10,
             ),
-            note="Callables that take the name, and their share of that side's public callables.",
+            note="The table counts the callables that take each parameter. A share is a fraction "
+            "of that snapshot's public callables.",
             empty=None,
         ),
     ),

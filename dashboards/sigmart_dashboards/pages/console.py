@@ -1,29 +1,30 @@
 """The read-only SQL console."""
 
-from sigmart_dashboards.declarations import Page, Panel, Text, To
-from sigmart_dashboards.drawings import Table
-from sigmart_dashboards.sources import Analysis, State
+from sigmart_dashboards.charts import DataTable
+from sigmart_dashboards.framework.declarations import Page, Panel, TextInput
+from sigmart_dashboards.framework.links import PageLink
+from sigmart_dashboards.framework.queries import Analysis, State
 from sigmart_warehouse.query.query import Query
 
-MOST_SECONDS = 10
-MOST_ROWS = 10_000
+MAX_SECONDS = 10
+MAX_ROWS = 10_000
 
 
-class _Typed:
+class _UserQuery:
     def statement(self, state: State) -> Query | None:
         if "q" not in state:
             return None
-        return Query(state["q"], max_seconds=MOST_SECONDS, max_rows=MOST_ROWS)
+        return Query(state["q"], max_seconds=MAX_SECONDS, max_rows=MAX_ROWS)
 
 
 PAGE = Page(
     path="sql",
     title="SQL console",
-    lead=f"Read-only, and limited to {MOST_SECONDS} seconds and {MOST_ROWS:,} rows. "
-    "The address holds the query, so you can bookmark it.",
+    lead=f"Queries are read-only and limited to {MAX_SECONDS} seconds and {MAX_ROWS:,} rows. "
+    "The URL contains the query, so you can bookmark it.",
     menu=(80, "SQL"),
     controls=(
-        Text(
+        TextInput(
             "q",
             "Query (Ctrl+Enter runs it)",
             "SELECT public_name, param, value FROM api WHERE has_default",
@@ -32,12 +33,18 @@ PAGE = Page(
         ),
     ),
     panels=(
-        Panel("result", "Result", _Typed(), Table(most=20), empty="The query gave no rows."),
+        Panel(
+            "result",
+            "Result",
+            _UserQuery(),
+            DataTable(max_rows=20),
+            empty="The query returned no rows.",
+        ),
         Panel(
             "tables",
-            "What you can ask",
+            "Tables and views",
             Analysis("console_examples"),
-            Table(("name", "description"), {"name": To("sql", q="example")}, most=12),
+            DataTable(("name", "description"), {"name": PageLink("sql", q="example")}, max_rows=12),
             note="Click a name to run an example. `api` is the table to start from.",
             is_help=True,
         ),

@@ -1,15 +1,16 @@
-"""One library's habits."""
+"""The conventions of one library."""
 
-from sigmart_dashboards import common
-from sigmart_dashboards.declarations import Filter, Page, Panel
-from sigmart_dashboards.drawings import Bars, Figure, Figures, Histogram, Stacks, Table
-from sigmart_dashboards.sources import Analysis
+from sigmart_dashboards.charts import Bars, DataTable, Figure, Figures, Histogram, StackedBars
+from sigmart_dashboards.framework.declarations import Page, Panel
+from sigmart_dashboards.framework.links import FilterLink
+from sigmart_dashboards.framework.queries import Analysis
+from sigmart_dashboards.pages import common
 
 PAGE = Page(
     path="library",
-    title="The habits of {library}",
-    lead="How much it asks of a caller, how much of that it annotates, and where its names come "
-    "from.",
+    title="Conventions in {library}",
+    lead="This page shows how many parameters the library requires, how many are annotated, and "
+    "where its re-exported names are defined.",
     menu=(30, "Library"),
     controls=(common.LIBRARY, common.RELEASE, common.SOURCE),
     filters=("length", "module"),
@@ -27,7 +28,7 @@ PAGE = Page(
                     Figure("share_none", "are known to default to `None`"),
                 )
             ),
-            empty="No public parameter is loaded here. Choose another library or release.",
+            empty="This snapshot has no public parameters. Choose another library or release.",
         ),
         Panel(
             "lengths",
@@ -36,10 +37,10 @@ PAGE = Page(
             Histogram(
                 "length",
                 "callables",
-                "{callables:callable} with {length}: {share}",
-                Filter(length="length"),
+                "Parameter count {length}: {callables:callable} ({share})",
+                FilterLink(length="length"),
             ),
-            note="The {of_callables} public callables, by how many parameters they take.",
+            note="The {of_callables} public callables are grouped by their number of parameters.",
             empty=None,
             is_wide=False,
         ),
@@ -47,8 +48,14 @@ PAGE = Page(
             "modules",
             "Defaults by module",
             Analysis("default_shares", {"per_module": True, "module": None}),
-            Stacks("module", common.KINDS_OF_DEFAULT, "{params}", Filter(module="module"), most=8),
-            note="Named public parameters, by the module that defines them.",
+            StackedBars(
+                "module",
+                common.KINDS_OF_DEFAULT,
+                "{params}",
+                FilterLink(module="module"),
+                max_rows=8,
+            ),
+            note="Named public parameters are grouped by the module that defines them.",
             empty=None,
             is_wide=False,
         ),
@@ -56,16 +63,17 @@ PAGE = Page(
             "annotations",
             "Annotation coverage by module",
             Analysis("annotation_coverage", {"module": None}),
-            # They may come from another snapshot than the defaults, so a click goes to that one.
+            # Annotations may come from another snapshot, so the link selects that snapshot.
             Bars(
                 "module",
                 "share",
                 "{annotated} of {params} · {share}",
-                Filter(module="module", version="version", source="source"),
+                FilterLink(module="module", version="version", source="source"),
                 full=1,
             ),
-            note=f"Named public parameters that have an annotation. {common.FROM_SNAPSHOT}",
-            empty=f"Annotations are unknown here. {common.NEEDS_CODE}",
+            note="Each bar is the share of named public parameters that have an annotation. "
+            f"{common.FROM_SNAPSHOT}",
+            empty=f"Annotations are unknown in this snapshot. {common.NEEDS_CODE}",
             is_wide=False,
         ),
         Panel(
@@ -76,26 +84,24 @@ PAGE = Page(
                 "target_module",
                 "reexports",
                 "{reexports}",
-                detail="{share} of those that `{module}` offers",
-                most=6,
+                detail="{share} of the re-exports of `{module}`",
+                max_rows=6,
             ),
-            note=f"Names that a module offers, by where they are defined. {common.FROM_SNAPSHOT}",
-            empty=f"No re-export is known here. {common.NEEDS_CODE}",
+            note=f"Re-exported names are grouped by where they are defined. {common.FROM_SNAPSHOT}",
+            empty=f"No re-exports are known in this snapshot. {common.NEEDS_CODE}",
             is_wide=False,
         ),
         Panel(
             "rows",
-            "Callables, the longest first",
+            "Callables, longest signature first",
             Analysis("library_callables", filters=("length", "module")),
-            Table(
+            DataTable(
                 ("public_name:Callable", "params:Parameters", "module:Defined in"),
                 {"public_name": common.TO_CALLABLE},
-                most=10,
+                max_rows=10,
             ),
             empty=None,
         ),
-        Panel(
-            "findings", "Worth knowing", Analysis("headline_findings"), common.FINDINGS, empty=None
-        ),
+        Panel("findings", "Highlights", Analysis("headline_findings"), common.FINDINGS, empty=None),
     ),
 )

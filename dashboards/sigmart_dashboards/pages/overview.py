@@ -1,17 +1,18 @@
 """What is loaded, and the most interesting findings."""
 
-from sigmart_dashboards import common
-from sigmart_dashboards.declarations import Page, Panel, To
-from sigmart_dashboards.drawings import Bars, Figure, Figures, Stacks, Table
-from sigmart_dashboards.sources import Analysis
+from sigmart_dashboards.charts import Bars, DataTable, Figure, Figures, StackedBars
+from sigmart_dashboards.framework.declarations import Page, Panel
+from sigmart_dashboards.framework.links import PageLink
+from sigmart_dashboards.framework.queries import Analysis
+from sigmart_dashboards.pages import common
 
-# Every cache has the same hidden name, so the folder that holds it is shown too.
+# Every mypy cache is named .mypy_cache, so show its parent folder too.
 _INPUT = r"regexp_extract(origin, '([^/\\]+[/\\]\.)?[^/\\]*$')"
 
 PAGE = Page(
     path="",
     title="What happens when you leave an argument out?",
-    lead="Findings from every public signature that is loaded. Click one to see the rows behind "
+    lead="These findings come from all loaded public signatures. Click one to see the rows behind "
     "it.",
     menu=(10, "Overview"),
     controls=(common.ANY_LIBRARY,),
@@ -38,10 +39,10 @@ PAGE = Page(
         ),
         Panel(
             "findings",
-            "Worth knowing",
+            "Highlights",
             Analysis("headline_findings"),
             common.FINDINGS,
-            empty=f"Too little is loaded for anything to stand out. {common.NEEDS_VALUES}",
+            empty=f"There is too little data for any highlights. {common.NEEDS_VALUES}",
         ),
         Panel(
             "changed",
@@ -51,22 +52,22 @@ PAGE = Page(
                 columns="name, param, old, new, note",
                 where="change = 'default_changed' AND severity = 'silent'",
             ),
-            Table(
+            DataTable(
                 ("name:Callable", "param:Parameter", "old:Was", "new:Now", "note"),
                 {
-                    "name": To("callable", name="name"),
-                    "param": To("parameter", param="param", library="new_library"),
+                    "name": PageLink("callable", name="name"),
+                    "param": PageLink("parameter", param="param", library="new_library"),
                 },
-                most=6,
+                max_rows=6,
             ),
-            note="Code that leaves these arguments out still runs, but may act otherwise. "
-            "This is one library's newest pair of releases; the Compare page has the others.",
+            note="Code that omits these arguments still runs, but may behave differently. "
+            "These are the two newest releases of one library. Use the Compare page for others.",
             empty="No default is known to have changed. The Compare page lists other changes.",
             is_slow=True,
         ),
         Panel(
             "conflicts",
-            "One name, many defaults",
+            "Parameters with the most different defaults",
             Analysis("conflicting_defaults"),
             Bars(
                 "param",
@@ -74,24 +75,25 @@ PAGE = Page(
                 "{different_values} values",
                 common.TO_PARAMETER,
                 detail="in {callables:callable}: `{commonest}`",
-                most=8,
+                max_rows=8,
             ),
-            note="Different values that one parameter name defaults to, None aside.",
-            empty=f"No name is known to have two defaults. {common.NEEDS_VALUES}",
+            note="Each bar counts the different defaults of one parameter name, excluding None.",
+            empty=f"No parameter is known to have two different defaults. {common.NEEDS_VALUES}",
             is_wide=False,
         ),
         Panel(
             "commonest",
-            "Commonest parameters",
+            "Most common parameters",
             Analysis("commonest_params"),
-            Stacks(
+            StackedBars(
                 "param",
                 common.KINDS_OF_DEFAULT,
                 "{callables} · {share}",
                 common.TO_PARAMETER,
-                most=13,
+                max_rows=13,
             ),
-            note="Callables that take the name, and their share of the library's public callables.",
+            note="Each bar counts the callables that take the parameter. The percentage is their "
+            "share of the library's public callables.",
             empty="No public callable takes a named parameter.",
             is_wide=False,
         ),
@@ -99,17 +101,17 @@ PAGE = Page(
             "libraries",
             "Required or optional?",
             Analysis("default_shares", order_by="params DESC, library"),
-            Stacks(
+            StackedBars(
                 "library", common.KINDS_OF_DEFAULT, "of {params}", common.TO_LIBRARY, as_shares=True
             ),
-            note="Shares of each library's named public parameters.",
+            note="Each bar divides the named public parameters of one library by kind of default.",
             empty=None,
         ),
         Panel(
             "loaded",
             "What is loaded",
             Analysis("status", filters=("library",), columns=f"*, {_INPUT} AS file"),
-            Table(
+            DataTable(
                 (
                     "library",
                     "version",
@@ -120,10 +122,14 @@ PAGE = Page(
                     "warnings",
                     "file:Input",
                 ),
-                {"library": To("library", library="library", version="version", source="source")},
+                {
+                    "library": PageLink(
+                        "library", library="library", version="version", source="source"
+                    )
+                },
             ),
-            note="Every signature counts here, private ones and overloads too. "
-            "Statistics take the newest snapshot of each library that can tell them.",
+            note="These counts include private callables and overloads. Each statistic uses the "
+            "newest snapshot of a library that contains the data it needs.",
             empty="No library has this name. Choose one above.",
         ),
     ),

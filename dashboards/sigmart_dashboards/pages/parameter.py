@@ -1,11 +1,12 @@
-"""One parameter name in one library."""
+"""How one parameter name is used in a library."""
 
 from dataclasses import replace
 
-from sigmart_dashboards import common
-from sigmart_dashboards.declarations import Filter, Page, Panel, Text, To
-from sigmart_dashboards.drawings import Bars, LogScale, Part, Stacks, Table
-from sigmart_dashboards.sources import Analysis, Counts, Either, Swapped
+from sigmart_dashboards.charts import Bars, DataTable, LogScale, Segment, StackedBars
+from sigmart_dashboards.framework.declarations import Page, Panel, TextInput
+from sigmart_dashboards.framework.links import FilterLink, PageLink
+from sigmart_dashboards.framework.queries import Analysis, Conditional, GroupCounts, RemappedKey
+from sigmart_dashboards.pages import common
 
 _FILTERS = ("default", "annotation", "area")
 _USES = Analysis("param_uses", filters=_FILTERS)
@@ -22,123 +23,129 @@ _ANNOTATIONS = Analysis(
 )
 _POSITIVE = "number > 0 AND isfinite(number)"
 _LIBRARIES = Analysis("param_libraries")
-_CALLABLES = Table(
+_CALLABLES = DataTable(
     (
         "public_name:Callable",
         "default",
-        "effective:In effect",
+        "effective:Effective default",
         "annotation",
         "kind",
         "shared_with:Same constructor",
     ),
     {"public_name": common.TO_CALLABLE},
 )
-_RIVALS = (
-    Part("only_param", "{param}", "first"),
-    Part("with_both", "both", "both"),
-    Part("only_rival", "{rival}", "second"),
+_NAME_SEGMENTS = (
+    Segment("only_param", "{param}", "first"),
+    Segment("with_both", "both", "both"),
+    Segment("only_rival", "{rival}", "second"),
 )
 _SCORE = "{with_param} to {with_rival}"
-_RIVAL_PANELS = (
+_ALTERNATIVE_NAME_PANELS = (
     Panel(
         "rival_libraries",
         "`{param}` or `{rival}`, in every library",
-        Analysis("rival_places", dict.fromkeys(_SNAPSHOT)),
-        Stacks(
+        Analysis("competing_param_counts", dict.fromkeys(_SNAPSHOT)),
+        StackedBars(
             "library",
-            _RIVALS,
+            _NAME_SEGMENTS,
             _SCORE,
-            To("parameter", param="param", rival="rival"),
+            PageLink("parameter", param="param", rival="rival"),
             as_shares=True,
         ),
-        note="Callables that take either name, in the snapshot that stands for each library.",
+        note="Each bar counts the callables of one library that take either name.",
         empty=None,
         is_wide=False,
     ),
     Panel(
         "rival_modules",
         "`{param}` or `{rival}`, within {library}",
-        Analysis("rival_places", {"per_module": True}),
-        Stacks("module", _RIVALS, _SCORE, most=8),
-        note=f"By the module that defines them, the most mixed first. {common.FROM_SNAPSHOT}",
+        Analysis("competing_param_counts", {"per_module": True}),
+        StackedBars("module", _NAME_SEGMENTS, _SCORE, max_rows=8),
+        note=f"Modules that use both names most often come first. {common.FROM_SNAPSHOT}",
         empty=None,
         is_wide=False,
     ),
     Panel(
         "rival_rows",
         "Callables that take `{rival}`",
-        Swapped(Analysis("param_uses"), "param", by="rival"),
-        replace(_CALLABLES, most=8),
-        empty="No public callable takes `{rival}` here.",
+        RemappedKey(Analysis("param_uses"), "param", by="rival"),
+        replace(_CALLABLES, max_rows=8),
+        empty="No public callable takes `{rival}` in this snapshot.",
     ),
 )
 
 PAGE = Page(
     path="parameter",
     title="`{param}` in {library}",
-    lead="What happens when you leave it out. Click a bar to narrow the other panels to it.",
-    under="parameters",
-    needs="param",
+    lead="This page shows what happens when you omit the argument. "
+    "Click a bar to filter the other panels.",
+    parent="parameters",
+    required_key="param",
     controls=(
         replace(common.LIBRARY, options=_LIBRARIES),
         common.RELEASE,
         common.SOURCE,
-        Text("rival", "Rival name", "such as axis for dim", "Compare"),
+        TextInput("rival", "Alternative name", "such as axis for dim", "Compare"),
     ),
     filters=_FILTERS,
     in_report=Analysis("report_params"),
     panels=(
-        *_RIVAL_PANELS,
+        *_ALTERNATIVE_NAME_PANELS,
         Panel(
             "defaults",
             "Defaults",
-            Either(_DEFAULTS, Counts(_USES, (*_SNAPSHOT, "default")), ("annotation", "area")),
-            Bars("default", "n", "{n} · {share}", Filter(default="default")),
-            note=f"Of the {{of_n:callable}} taking it. {common.FROM_SNAPSHOT}",
-            empty="No public callable takes `{param}` here. Remove a filter, or search on the "
-            "Parameters page.",
+            Conditional(
+                _DEFAULTS, GroupCounts(_USES, (*_SNAPSHOT, "default")), ("annotation", "area")
+            ),
+            Bars("default", "n", "{n} · {share}", FilterLink(default="default")),
+            note=f"The shares are of the {{of_n:callable}} with this parameter. "
+            f"{common.FROM_SNAPSHOT}",
+            empty="No public callable takes `{param}` in this selection. Remove a filter, or "
+            "search on the Parameters page.",
             is_wide=False,
         ),
         Panel(
             "numbers",
             "Numbers, on a log scale",
-            Either(
+            Conditional(
                 replace(_DEFAULTS, where=_POSITIVE),
-                Counts(replace(_USES, where=_POSITIVE), ("default", "number")),
+                GroupCounts(replace(_USES, where=_POSITIVE), ("default", "number")),
                 ("annotation", "area"),
             ),
-            LogScale("default", "number", "n", Filter(default="default")),
-            note="A dot's area is the number of callables. Only positive numbers have a place "
-            "here.",
+            LogScale("default", "number", "n", FilterLink(default="default")),
+            note="The area of a dot shows the number of callables. Zero and negative values are "
+            "not shown.",
             empty=None,
             is_wide=False,
         ),
         Panel(
             "areas",
             "Where it is used",
-            Counts(_USES, ("area",)),
-            Bars("area", "n", "{n} · {share}", Filter(area="area"), most=8),
-            note="Of {of_n:callable}, by the start of their public name.",
+            GroupCounts(_USES, ("area",)),
+            Bars("area", "n", "{n} · {share}", FilterLink(area="area"), max_rows=8),
+            note="This chart groups {of_n:callable} by the start of their public name.",
             empty=None,
             is_wide=False,
         ),
         Panel(
             "annotations",
             "Annotations",
-            Either(
+            Conditional(
                 _ANNOTATIONS,
-                Counts(replace(_USES, where="annotation IS NOT NULL"), (*_SNAPSHOT, "annotation")),
+                GroupCounts(
+                    replace(_USES, where="annotation IS NOT NULL"), (*_SNAPSHOT, "annotation")
+                ),
                 ("default", "area"),
             ),
-            # They may come from another snapshot than the defaults, so a click goes to that one.
+            # Annotations may come from another snapshot, so the link selects that snapshot.
             Bars(
                 "annotation",
                 "n",
                 "{n} · {share}",
-                Filter(annotation="annotation", version="version", source="source"),
-                most=8,
+                FilterLink(annotation="annotation", version="version", source="source"),
+                max_rows=8,
             ),
-            note=f"Of {{of_n:callable}}. {common.FROM_SNAPSHOT}",
+            note=f"The shares are of {{of_n:callable}}. {common.FROM_SNAPSHOT}",
             empty=f"No annotation is known for these callables. {common.NEEDS_CODE}",
             is_wide=False,
         ),
@@ -147,14 +154,15 @@ PAGE = Page(
             "libraries",
             "In every library",
             replace(_LIBRARIES, where="libraries > 1"),
-            Stacks(
+            StackedBars(
                 "library",
                 common.KINDS_OF_DEFAULT,
                 "{callables}",
-                To("parameter", param="param"),
+                PageLink("parameter", param="param"),
                 detail="commonest",
             ),
-            note="Callables that take `{param}`, with their commonest values.",
+            note="Each bar counts the callables that take `{param}`. The most common defaults are "
+            "listed below it.",
             empty=None,
         ),
     ),

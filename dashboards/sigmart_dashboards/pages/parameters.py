@@ -1,45 +1,46 @@
 """The ranking of parameter names, and the search."""
 
-from sigmart_dashboards import common
-from sigmart_dashboards.declarations import Page, Panel, Text
-from sigmart_dashboards.drawings import Stacks, Table
-from sigmart_dashboards.sources import Analysis
+from sigmart_dashboards.charts import DataTable, StackedBars
+from sigmart_dashboards.framework.declarations import Page, Panel, TextInput
+from sigmart_dashboards.framework.queries import Analysis
+from sigmart_dashboards.pages import common
 
 _RANKING = Analysis("param_ranking", search="param")
 
 PAGE = Page(
     path="parameters",
     title="Parameters",
-    lead="The names that libraries use most. Each public callable counts once, "
-    "however many aliases, overloads or subclasses it has.",
+    lead="These are the parameter names that libraries use most. Each public callable counts "
+    "once, no matter how many aliases, overloads or subclasses it has.",
     menu=(20, "Parameters"),
     controls=(
         common.ANY_LIBRARY,
         common.RELEASE,
         common.SOURCE,
-        Text("q", "Name contains", "a parameter or a callable"),
+        TextInput("q", "Name contains", "a parameter or a callable"),
     ),
     implied=Analysis("earlier_release"),
     panels=(
         Panel(
             "commonest",
-            "Commonest names",
+            "Most common names",
             _RANKING,
-            Stacks(
+            StackedBars(
                 "param",
                 common.KINDS_OF_DEFAULT,
                 "{callables} · {share}",
                 common.TO_PARAMETER,
-                most=15,
+                max_rows=15,
             ),
-            note="Callables that take the name, and their share of the library's public callables.",
-            empty="No parameter has such a name. Try a shorter part of it, or another library.",
+            note="Each bar counts the callables that take the parameter. The percentage is their "
+            "share of the library's public callables.",
+            empty="No parameter name contains this text. Try a shorter search or another library.",
         ),
         Panel(
             "rows",
             "All names",
             _RANKING,
-            Table(
+            DataTable(
                 (
                     "param:Parameter",
                     "library",
@@ -50,20 +51,22 @@ PAGE = Page(
                     "compared_with:Since",
                     "required",
                     "default_none:None",
-                    "default_other:A value",
+                    "default_other:Other default",
                     "value_unknown",
                 ),
                 {"param": common.TO_PARAMETER},
             ),
-            note="Where one library is shown and an earlier release is loaded, so is the change "
-            "since then.",
+            note="If one library is selected and an earlier release of it is loaded, the table "
+            "also shows the change since that release.",
             empty=None,
         ),
         Panel(
             "callables",
             "Callables with `{q}` in their name",
             Analysis("callable_search"),
-            Table(("public_name:Callable", "kind", "library"), {"public_name": common.TO_CALLABLE}),
+            DataTable(
+                ("public_name:Callable", "kind", "library"), {"public_name": common.TO_CALLABLE}
+            ),
             empty=None,
         ),
     ),

@@ -1,9 +1,10 @@
-"""How far the numbers can be trusted."""
+"""How complete the loaded data is, and the problems found while loading it."""
 
-from sigmart_dashboards import common
-from sigmart_dashboards.declarations import Filter, Page, Panel
-from sigmart_dashboards.drawings import Bars, Table
-from sigmart_dashboards.sources import Analysis, Counts
+from sigmart_dashboards.charts import Bars, DataTable
+from sigmart_dashboards.framework.declarations import Page, Panel
+from sigmart_dashboards.framework.links import FilterLink
+from sigmart_dashboards.framework.queries import Analysis, GroupCounts
+from sigmart_dashboards.pages import common
 
 _FILTERS = ("code",)
 _PROBLEMS = Analysis("load_problems", filters=_FILTERS)
@@ -11,7 +12,8 @@ _PROBLEMS = Analysis("load_problems", filters=_FILTERS)
 PAGE = Page(
     path="quality",
     title="Data quality",
-    lead="What each input can tell, and what was repaired, skipped or rejected on the way in.",
+    lead="This page shows how complete each input is, and what was repaired, skipped or rejected "
+    "during loading.",
     menu=(70, "Quality"),
     controls=(common.ANY_LIBRARY,),
     filters=_FILTERS,
@@ -19,35 +21,36 @@ PAGE = Page(
     panels=(
         Panel(
             "coverage",
-            "What each snapshot knows",
+            "Completeness of each snapshot",
             Analysis("snapshot_coverage"),
-            Table(
+            DataTable(
                 (
                     "label:Snapshot",
                     "extent",
                     "unread_modules",
                     "defaults",
                     "share_with_value:Value known",
-                    "share_with_effective:Effect known",
+                    "share_with_effective:Effective value known",
                 )
             ),
-            note="Shares are of all its defaults, private ones too. "
-            "The effect is what applies when the argument is left out.",
+            note="The shares are of all defaults in the snapshot, including private ones. "
+            "The effective value is the one that applies when the argument is omitted.",
         ),
         Panel(
             "codes",
             "Problems by kind",
-            Counts(_PROBLEMS, ("code", "outcome")),
-            Bars("code", "n", "{n} {outcome}", Filter(code="code")),
-            note="{of_n:problem}.",
-            empty="Every input was read as it stood: nothing was repaired, skipped or rejected.",
+            GroupCounts(_PROBLEMS, ("code", "outcome")),
+            Bars("code", "n", "{n} {outcome}", FilterLink(code="code")),
+            note="Loading recorded {of_n:problem} in total.",
+            empty="All inputs loaded cleanly. Nothing was repaired, skipped or rejected.",
         ),
         Panel(
             "rows",
-            "Problems, the worst first",
+            "Problems, most severe first",
             _PROBLEMS,
-            Table(
-                ("severity", "library", "version", "code:Kind", "name:Concerns", "message"), most=10
+            DataTable(
+                ("severity", "library", "version", "code:Kind", "name:Applies to", "message"),
+                max_rows=10,
             ),
             empty=None,
         ),

@@ -1,22 +1,23 @@
 """What scanned projects set, and what they leave at its default."""
 
-from sigmart_dashboards import common
-from sigmart_dashboards.declarations import Choice, Filter, Page, Panel, To
-from sigmart_dashboards.drawings import Bars, Figure, Figures, Table
-from sigmart_dashboards.sources import Analysis
+from sigmart_dashboards.charts import Bars, DataTable, Figure, Figures
+from sigmart_dashboards.framework.declarations import Dropdown, Page, Panel
+from sigmart_dashboards.framework.links import FilterLink, PageLink
+from sigmart_dashboards.framework.queries import Analysis
+from sigmart_dashboards.pages import common
 
 _FILTERS = ("name", "param")
-_LINKS = {"name": To("callable", name="name"), "param": common.TO_PARAMETER}
+_LINKS = {"name": PageLink("callable", name="name"), "param": common.TO_PARAMETER}
 _SCANS = Analysis("chosen_scans", {"project": None})
 
 PAGE = Page(
     path="usage",
-    title="What callers set, and what they leave alone",
-    lead="The calls that `sigmart usage` resolved in your projects. Each place in the code counts "
-    "once, however often it runs.",
+    title="Which parameters your projects set",
+    lead="This page counts the calls that `sigmart usage` resolved in your projects. Each call "
+    "site counts once, no matter how often it runs.",
     menu=(60, "Usage"),
     controls=(
-        Choice(
+        Dropdown(
             "library",
             "Library",
             Analysis("scanned_releases", {"library": None}),
@@ -24,7 +25,7 @@ PAGE = Page(
             "{library}",
             resets=("version", "project", *_FILTERS),
         ),
-        Choice(
+        Dropdown(
             "version",
             "Release",
             Analysis("scanned_releases"),
@@ -33,7 +34,7 @@ PAGE = Page(
             "Latest scan",
             resets=("project",),
         ),
-        Choice("project", "Project", _SCANS, "project", "{project}", "All projects"),
+        Dropdown("project", "Project", _SCANS, "project", "{project}", "All projects"),
     ),
     filters=_FILTERS,
     in_report=Analysis("scanned_releases"),
@@ -57,7 +58,7 @@ PAGE = Page(
             "callables",
             "Most called",
             Analysis("callable_usage"),
-            Bars("name", "calls", link=Filter(name="name"), most=10),
+            Bars("name", "calls", link=FilterLink(name="name"), max_rows=10),
             empty=None,
             is_wide=False,
         ),
@@ -65,8 +66,8 @@ PAGE = Page(
             "values",
             "Values that are passed",
             Analysis("values_passed", filters=_FILTERS),
-            Table(("name:Callable", "param:Parameter", "value", "calls"), _LINKS, most=10),
-            note="A dash is a value that is computed at run time.",
+            DataTable(("name:Callable", "param:Parameter", "value", "calls"), _LINKS, max_rows=10),
+            note="A dash means that the value is computed at run time.",
             empty=None,
             is_wide=False,
         ),
@@ -74,22 +75,23 @@ PAGE = Page(
             "rows",
             "How often each parameter is set",
             Analysis("param_usage", filters=_FILTERS),
-            Table(
+            DataTable(
                 (
                     *("name:Callable", "param:Parameter", "default_value:Default", "calls"),
-                    *("times_set:Set", "set_to_default:To its default", "unknown"),
+                    *("times_set:Set", "set_to_default:Set to the default", "unknown"),
                     "share_set:Share set",
                 ),
-                {**_LINKS, "param": Filter(name="name", param="param")},
+                {**_LINKS, "param": FilterLink(name="name", param="param")},
             ),
-            note="Unknown: a `*` or `**` may pass it. The share is of the other calls.",
+            note="Unknown counts the calls in which a `*` or `**` argument may pass the parameter. "
+            "The share excludes those calls.",
             empty=None,
         ),
         Panel(
             "untouched",
             "Never set",
             Analysis("untouched_params", filters=_FILTERS),
-            Table(
+            DataTable(
                 ("name:Callable", "param:Parameter", "default_value:Default", "calls"), _LINKS, 10
             ),
             note="Every one of these calls relies on the default.",
@@ -99,13 +101,13 @@ PAGE = Page(
             "projects",
             "Projects",
             Analysis("chosen_scans"),
-            Table(
+            DataTable(
                 (
-                    *("project", "files", "skipped:Not read", "library_calls:Library calls"),
+                    *("project", "files", "skipped:Skipped files", "library_calls:Library calls"),
                     *("other_calls:Other calls", "unresolved_calls:Not resolved"),
                 )
             ),
-            note="A call that is not resolved may be one to the library, and is not counted above.",
+            note="An unresolved call may be a call to the library, but it is not counted above.",
             empty=None,
         ),
     ),

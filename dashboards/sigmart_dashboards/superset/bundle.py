@@ -1,4 +1,4 @@
-"""Writes the bundle for one warehouse. Its files are JSON, which Superset reads as YAML."""
+"""Builds the Superset bundle for a warehouse. Its files are JSON, which is also valid YAML."""
 
 import io
 import json
@@ -6,11 +6,11 @@ import uuid
 import zipfile
 from pathlib import PurePath
 
-from sigmart_dashboards.results import Reader, Selection, Warehouse
-from sigmart_dashboards.sources import Analysis
+from sigmart_dashboards.framework.queries import Analysis
+from sigmart_dashboards.framework.query_cache import QueryCache, QuerySession, Selection
+from sigmart_dashboards.framework.views import fetch_records, require_snapshots, row_to_state
 from sigmart_dashboards.superset import dashboard
-from sigmart_dashboards.superset.charts import METRICS, ROWS, Chart, Json
-from sigmart_dashboards.views import as_state, records, require_snapshots
+from sigmart_dashboards.superset.charts import METRICS, ROWS, Json, SupersetChart
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.schema.sql_catalog import SqlFile, in_folder
@@ -18,16 +18,22 @@ from sigmart_warehouse.schema.sql_catalog import SqlFile, in_folder
 _FORMAT = {"version": "1.0.0"}
 
 
-def build_bundle(home: Home, seen_at: str | None = None) -> bytes:
-    """`seen_at` is the warehouse file's path where Superset runs, if that differs."""
-    path = seen_at or str(home.database)
+def build_bundle(home: Home, database_path: str | None = None) -> bytes:
+    """Return the bundle as the bytes of a ZIP file.
+
+    `database_path` is the path of the warehouse file where Superset runs, if it differs from the
+    local path.
+    """
+    path = database_path or str(home.database)
     if "?" in path or not PurePath(path).is_absolute():
         raise SigmartError(
-            path, "cannot be given to Superset", "Use an absolute path without a question mark."
+            path,
+            "Superset cannot open a database at this path",
+            "Use an absolute path without a question mark.",
         )
-    with Warehouse(home).reader() as reader:
-        require_snapshots(reader)
-        files = _files(reader, path)
+    with QueryCache(home).session() as session:
+        require_snapshots(session)
+        files = _files(session, path)
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in files.items():
@@ -37,29 +43,33 @@ def build_bundle(home: Home, seen_at: str | None = None) -> bytes:
 
 
 def _uuid(*parts: object) -> str:
-    """The same for the same parts, so that importing again makes no copies."""
+    """Derive a stable UUID from `parts`, so that importing the bundle again makes no duplicates."""
     return str(uuid.uuid5(uuid.NAMESPACE_URL, json.dumps(["sigmart", *parts])))
 
 
-def _files(reader: Reader, path: str) -> dict[str, Json]:
+def _files(session: QuerySession, path: str) -> dict[str, Json]:
     database = _database(path)
-    datasets = {view.name: _dataset(reader, view, database["uuid"]) for view in in_folder("bi")}
-    charts = {c.title: _chart(c, datasets[c.view]["uuid"]) for row in ROWS for c in row}
+    datasets = {view.name: _dataset(session, view, database["uuid"]) for view in in_folder("bi")}
+    charts = {
+        chart.title: _chart(chart, datasets[chart.view]["uuid"]) for row in ROWS for chart in row
+    }
     findings = Analysis("headline_findings", where="param IS NOT NULL")
-    opening = next(map(as_state, records(reader, findings, {})), {})
-    filters = dashboard.filters(
-        datasets["bi_params"]["uuid"], opening.get("library"), opening.get("param")
+    top_finding = next(map(row_to_state, fetch_records(session, findings, {})), {})
+    filters = dashboard.build_filters(
+        datasets["bi_params"]["uuid"], top_finding.get("library"), top_finding.get("param")
     )
     return {
         "metadata": {"type": "Dashboard", "timestamp": "2000-01-01T00:00:00+00:00"},
         "databases/sigmart": database,
-        **{f"datasets/sigmart/{name}": each for name, each in datasets.items()},
-        **{f"charts/{number}": each for number, each in enumerate(charts.values(), start=1)},
+        **{f"datasets/sigmart/{name}": dataset for name, dataset in datasets.items()},
+        **{f"charts/{number}": chart for number, chart in enumerate(charts.values(), start=1)},
         "dashboards/sigmart": {
             "uuid": _uuid(path, "dashboard"),
             "dashboard_title": "sigmart: parameters and defaults",
             "published": True,
-            "position": dashboard.layout({title: each["uuid"] for title, each in charts.items()}),
+            "position": dashboard.build_layout(
+                {title: chart["uuid"] for title, chart in charts.items()}
+            ),
             "metadata": {"native_filter_configuration": filters, "cross_filters_enabled": True},
         },
     }
@@ -69,11 +79,11 @@ def _database(path: str) -> Json:
     identity = _uuid(path)
     return {
         "uuid": identity,
-        "database_name": f"sigmart {identity[:6]}",  # two warehouses may not share a name
+        "database_name": f"sigmart {identity[:6]}",  # Superset requires unique names
         "sqlalchemy_uri": f"duckdb:///{path}",
         "expose_in_sqllab": True,
         "allow_dml": False,
-        "cache_timeout": -1,  # so that a new run shows at once
+        "cache_timeout": -1,  # disable caching, so that a new run shows immediately
         "extra": {
             "engine_params": {
                 "connect_args": {"read_only": True, "config": {"enable_external_access": False}}
@@ -82,17 +92,17 @@ def _database(path: str) -> Json:
     }
 
 
-def _dataset(reader: Reader, view: SqlFile, database_uuid: str) -> Json:
-    described = reader.fetch(Selection(f"(DESCRIBE {view.name})")).records
+def _dataset(session: QuerySession, view: SqlFile, database_uuid: str) -> Json:
+    described = session.fetch(Selection(f"(DESCRIBE {view.name})")).records
     columns = [
         {
-            "column_name": (name := each["column_name"]),
-            "type": each["column_type"],
+            "column_name": (name := column["column_name"]),
+            "type": column["column_type"],
             "description": view.fields.get(f"column {name}"),
             "groupby": True,
             "filterable": True,
         }
-        for each in described
+        for column in described
     ]
     metrics = METRICS.get(view.name, {"count": ("Rows", "count(*)")})
     return {
@@ -109,9 +119,9 @@ def _dataset(reader: Reader, view: SqlFile, database_uuid: str) -> Json:
     }
 
 
-def _chart(chart: Chart, dataset_uuid: str) -> Json:
+def _chart(chart: SupersetChart, dataset_uuid: str) -> Json:
     return {
-        # An import leaves existing charts as they are, so a changed chart must be a new one.
+        # An import never updates an existing chart, so a changed chart needs a new UUID.
         "uuid": _uuid(dataset_uuid, chart.title, chart.params),
         "dataset_uuid": dataset_uuid,
         "slice_name": chart.title,

@@ -1,16 +1,18 @@
-"""The bundle's charts, in the rows of its dashboard. All of them count rows of a view in sql/bi."""
+"""The bundle's charts, arranged in dashboard rows. Each one counts rows of a view in sql/bi."""
 
 from typing import Any, NamedTuple
 
 Json = dict[str, Any]
 
 
-class Chart(NamedTuple):
+class SupersetChart(NamedTuple):
+    """One chart of the Superset dashboard, with the view that it reads."""
+
     title: str
     view: str
     params: Json
-    width: int  # of 12
-    is_of_one_param: bool = False  # the filter on the parameter's name applies
+    width: int  # in grid columns, out of 12
+    uses_param_filter: bool = False  # whether the Parameter filter applies to this chart
 
 
 def _total(caption: str) -> Json:
@@ -57,14 +59,24 @@ def _table(*by: str, metrics: tuple[str, ...] = ("count",), **more: object) -> J
 
 ROWS = (
     (
-        Chart("Callables", "bi_callables", _total("public, each counted once"), 4),
-        Chart("Parameters", "bi_params", _total("of those callables, with a name"), 4),
-        Chart("Takers", "bi_params", _total("callables take the chosen parameter"), 4, True),
+        SupersetChart(
+            "Callables", "bi_callables", _total("public callables, each counted once"), 4
+        ),
+        SupersetChart("Parameters", "bi_params", _total("named parameters of those callables"), 4),
+        SupersetChart(
+            "Callables with the parameter",
+            "bi_params",
+            _total("callables take the chosen parameter"),
+            4,
+            True,
+        ),
     ),
     (
-        Chart("Defaults of the chosen parameter", "bi_params", _bars("default_label"), 7, True),
-        Chart(
-            "Its defaults, counted",
+        SupersetChart(
+            "Defaults of the chosen parameter", "bi_params", _bars("default_label"), 7, True
+        ),
+        SupersetChart(
+            "Count of each default",
             "bi_params",
             _table("default_label", percent_metrics=["count"]),
             5,
@@ -72,8 +84,8 @@ ROWS = (
         ),
     ),
     (
-        Chart(
-            "Its callables",
+        SupersetChart(
+            "Callables that take the chosen parameter",
             "bi_params",
             _table(
                 "library",
@@ -88,8 +100,8 @@ ROWS = (
         ),
     ),
     (
-        Chart("Commonest parameters", "bi_params", _bars("param"), 7),
-        Chart(
+        SupersetChart("Most common parameters", "bi_params", _bars("param"), 7),
+        SupersetChart(
             "Required or optional",
             "bi_params",
             _table("default_kind", percent_metrics=["count"]),
@@ -97,7 +109,7 @@ ROWS = (
         ),
     ),
     (
-        Chart(
+        SupersetChart(
             "Signature lengths",
             "bi_callables",
             _bars(
@@ -109,8 +121,8 @@ ROWS = (
             ),
             7,
         ),
-        Chart(
-            "One name, many defaults",
+        SupersetChart(
+            "Parameters with the most different defaults",
             "bi_params",
             _table("library", "param", metrics=("different_values",), row_limit=50),
             5,

@@ -1,14 +1,15 @@
-"""The bundle's dashboard: its layout, and its filters."""
+"""The layout and the filters of the bundle's dashboard."""
 
 from collections.abc import Mapping
 
-from sigmart_dashboards.superset.charts import ROWS, Chart, Json
+from sigmart_dashboards.superset.charts import ROWS, Json, SupersetChart
 
 # Superset links a filter to charts by these numbers, and replaces them with its own on import.
 _NUMBERS = {chart.title: n for n, chart in enumerate((c for row in ROWS for c in row), start=1)}
 
 
-def layout(chart_uuids: Mapping[str, str]) -> Json:
+def build_layout(chart_uuids: Mapping[str, str]) -> Json:
+    """Build Superset's `position` tree, given the UUID of each chart by title."""
     rows = [f"ROW-{index}" for index in range(len(ROWS))]
     nodes = [
         _node("ROOT", "ROOT_ID", [], ["GRID_ID"], {}),
@@ -18,7 +19,7 @@ def layout(chart_uuids: Mapping[str, str]) -> Json:
         cells = [_cell(chart, chart_uuids[chart.title], row) for chart in charts]
         meta = {"background": "BACKGROUND_TRANSPARENT"}
         nodes += [
-            _node("ROW", row, ["ROOT_ID", "GRID_ID"], [each["id"] for each in cells], meta),
+            _node("ROW", row, ["ROOT_ID", "GRID_ID"], [cell["id"] for cell in cells], meta),
             *cells,
         ]
     return {"DASHBOARD_VERSION_KEY": "v2", **{node["id"]: node for node in nodes}}
@@ -28,7 +29,7 @@ def _node(kind: str, name: str, parents: list[str], children: list[str], meta: J
     return {"type": kind, "id": name, "parents": parents, "children": children, "meta": meta}
 
 
-def _cell(chart: Chart, uuid: str, row: str) -> Json:
+def _cell(chart: SupersetChart, uuid: str, row: str) -> Json:
     number = _NUMBERS[chart.title]
     height = 24 if chart.params["viz_type"] == "big_number_total" else 52
     meta = {
@@ -41,9 +42,9 @@ def _cell(chart: Chart, uuid: str, row: str) -> Json:
     return _node("CHART", f"CHART-{number}", ["ROOT_ID", "GRID_ID", row], [], meta)
 
 
-def filters(dataset_uuid: str, library: str | None, param: str | None) -> list[Json]:
-    """They open on one library's current release, so that nothing is counted twice."""
-    others = [_NUMBERS[c.title] for row in ROWS for c in row if not c.is_of_one_param]
+def build_filters(dataset_uuid: str, library: str | None, param: str | None) -> list[Json]:
+    """Build the filters. They default to one library's current release, to avoid double counts."""
+    others = [_NUMBERS[chart.title] for row in ROWS for chart in row if not chart.uses_param_filter]
     return [
         _filter(dataset_uuid, "library", "Library", library, after=[]),
         _filter(dataset_uuid, "standing", "Release: current or other", "current", after=[]),
@@ -72,6 +73,6 @@ def _filter(
         "targets": [{"datasetUuid": dataset_uuid, "column": {"name": column}}],
         "controlValues": {"multiSelect": column == "library", "searchAllOptions": True},
         "defaultDataMask": chosen if first else {"extraFormData": {}, "filterState": {}},
-        "cascadeParentIds": [f"NATIVE_FILTER-{each}" for each in after],
+        "cascadeParentIds": [f"NATIVE_FILTER-{parent}" for parent in after],
         "scope": {"rootPath": ["ROOT_ID"], "excluded": excluded or []},
     }

@@ -1,6 +1,6 @@
-"""A small element tree, which the app turns into Dash components and the report into HTML.
+"""A small element tree, which the app converts to Dash components and the report to HTML.
 
-A string in the tree is always text. Nothing here accepts markup, so no input can become any.
+A string in the tree is always plain text and is escaped, so input can never inject markup.
 """
 
 from collections.abc import Iterable
@@ -14,6 +14,8 @@ _VOID = {"input", "meta", "wbr"}
 
 @dataclass(frozen=True)
 class Element:
+    """An HTML element with its attributes and children."""
+
     tag: str
     attributes: dict[str, str]
     children: list[Node]
@@ -21,6 +23,8 @@ class Element:
 
 @dataclass(frozen=True)
 class Cell:
+    """The text, style and link of one grid cell."""
+
     text: str
     style: str = ""  # CSS classes
     href: str | None = None
@@ -28,15 +32,17 @@ class Cell:
 
 @dataclass(frozen=True)
 class GridColumn:
+    """The heading and sort state of one grid column."""
+
     heading: str
     is_numeric: bool
-    sort: str | None  # asc or desc, if the rows are sorted by it
+    sort: str | None  # asc or desc if the rows are sorted by this column
     sort_href: str | None
 
 
 @dataclass(frozen=True)
 class Grid:
-    """One page of rows."""
+    """One page of table rows. The app renders it with AG Grid, and the report as a plain table."""
 
     name: str
     columns: list[GridColumn]
@@ -46,7 +52,10 @@ class Grid:
 def tag(
     selector: str, /, *children: Node | Iterable[Node | None] | None, **attributes: str | None
 ) -> Element:
-    """`tag("a.bar", "text", aria_label="x")`. Whatever is None is left out."""
+    """Build an element from a CSS-like selector, as in `tag("a.bar", "text", aria_label="x")`.
+
+    The tag name defaults to div. Children and attributes that are None are omitted.
+    """
     name, *classes = selector.split(".")
     given = {"class": " ".join(filter(None, classes)) or None, **attributes}
     flat: list[Node | None] = []
@@ -55,7 +64,7 @@ def tag(
     return Element(
         name or "div",
         {key.replace("_", "-"): value for key, value in given.items() if value is not None},
-        [each for each in flat if each is not None],
+        [child for child in flat if child is not None],
     )
 
 
@@ -65,15 +74,17 @@ def link_or_span(
     *children: Node | Iterable[Node | None] | None,
     **attributes: str | None,
 ) -> Element:
+    """Build a link if there is an `href`, and otherwise a span with the same content."""
     return tag(f"{'a' if href else 'span'}.{classes}", *children, href=href, **attributes)
 
 
-def cell_element(cell: Cell) -> Element:
-    return link_or_span(cell.style, cell.href, wrappable(cell.text))
+def render_cell(cell: Cell) -> Element:
+    """Render a cell as a link or a span."""
+    return link_or_span(cell.style, cell.href, add_break_points(cell.text))
 
 
-def wrappable(text: str) -> list[Node]:
-    """A long dotted name, which may wrap after each dot."""
+def add_break_points(text: str) -> list[Node]:
+    """Allow a long dotted name to wrap after each dot. Other text is returned unchanged."""
     if len(text) < 20 or not text.replace(".", "").isidentifier():
         return [text]
     *firsts, last = text.split(".")
@@ -81,6 +92,7 @@ def wrappable(text: str) -> list[Node]:
 
 
 def to_html(node: Node) -> str:
+    """Serialize a tree as HTML, escaping all text."""
     if isinstance(node, str):
         return escape(node, quote=False)
     if isinstance(node, Grid):
@@ -94,13 +106,14 @@ def to_html(node: Node) -> str:
 def _plain_table(grid: Grid) -> Element:
     styles = ["numeric" if column.is_numeric else "" for column in grid.columns]
     head = (
-        tag(f"th.{style}", each.heading) for style, each in zip(styles, grid.columns, strict=True)
+        tag(f"th.{style}", column.heading)
+        for style, column in zip(styles, grid.columns, strict=True)
     )
     body = (
         tag(
             "tr",
             (
-                tag(f"td.{style}", cell_element(cell))
+                tag(f"td.{style}", render_cell(cell))
                 for style, cell in zip(styles, row, strict=True)
             ),
         )

@@ -1,9 +1,11 @@
-"""Made-up libraries whose numbers can be counted by eye, and a way to read a drawn page."""
+"""Small example libraries, and helpers that read a rendered page."""
 
-from sigmart_dashboards.markup import Element, Grid
+from functools import cache
+
+from sigmart_dashboards.framework.markup import Element, Grid
+from sigmart_dashboards.framework.query_cache import QueryCache
+from sigmart_dashboards.layout import render_screen
 from sigmart_dashboards.pages import all_pages
-from sigmart_dashboards.results import Warehouse
-from sigmart_dashboards.screens import screen
 from sigmart_warehouse.core.home import Home
 
 MARKUP = "'</script><b id=injected>x</b><img src=/injected> $a$ ![](/injected) {param} &amp;'"
@@ -31,8 +33,14 @@ _ENTITIES = {"parameter": "?param=tol", "callable": "?name=kit.file", "sql": "?q
 ADDRESSES = [f"/{path}{_ENTITIES.get(path, '')}" for path in all_pages()]
 
 
+@cache
+def _query_cache(home):
+    return QueryCache(Home(home))
+
+
 def visit(home, url):
-    return screen(Warehouse(Home(home)), url)
+    """Render a page. As in the app, all visits to one home share their query results."""
+    return render_screen(_query_cache(home), url)
 
 
 def walk(node):
@@ -43,23 +51,23 @@ def walk(node):
 
 
 def find(node, style):
-    elements = (each for each in walk(node) if isinstance(each, Element))
-    return [each for each in elements if style in each.attributes.get("class", "").split()]
+    elements = (child for child in walk(node) if isinstance(child, Element))
+    return [element for element in elements if style in element.attributes.get("class", "").split()]
 
 
 def text(node):
-    return " ".join("".join(each for each in walk(node) if isinstance(each, str)).split())
+    return " ".join("".join(child for child in walk(node) if isinstance(child, str)).split())
 
 
 def panel(page, name):
-    [found] = [each for each in find(page, "panel") if each.attributes["data-panel"] == name]
+    [found] = [node for node in find(page, "panel") if node.attributes["data-panel"] == name]
     return found
 
 
 def bars(page, name):
-    """Each bar's label, with the text at its end."""
-    marks = [each for each in find(panel(page, name), "bar") if find(each, "amount")]
-    return {text(find(each, "label")[0]): text(find(each, "amount")[0]) for each in marks}
+    """Map the label of each bar in a panel to the text at its end."""
+    marks = [bar for bar in find(panel(page, name), "bar") if find(bar, "amount")]
+    return {text(find(bar, "label")[0]): text(find(bar, "amount")[0]) for bar in marks}
 
 
 def bar_link(page, name, label):
@@ -68,6 +76,6 @@ def bar_link(page, name, label):
 
 
 def grid(page, name):
-    [found] = [each for each in walk(panel(page, name)) if isinstance(each, Grid)]
+    [found] = [node for node in walk(panel(page, name)) if isinstance(node, Grid)]
     headings = [column.heading for column in found.columns]
     return [dict(zip(headings, (cell.text for cell in row), strict=True)) for row in found.rows]

@@ -1,4 +1,4 @@
-"""The element tree as Dash components."""
+"""Converts the element tree to Dash components."""
 
 import re
 from dataclasses import asdict
@@ -7,18 +7,21 @@ from typing import Any
 from dash import dcc, html
 from dash_ag_grid import AgGrid
 
-from sigmart_dashboards.markup import Cell, Element, Grid, GridColumn, Node
+from sigmart_dashboards.framework.markup import Cell, Element, Grid, GridColumn, Node
 
 _PROPERTIES = {"class": "className", "tabindex": "tabIndex"}
 _ROW_PIXELS = 34
 _CHARACTER_PIXELS = 7.9
-_WIDEST_CHARACTERS = 60  # longer text wraps
-_NARROWEST_CHARACTERS = 22  # where room is short, as on a phone, text wraps at this
-_MOST_SQUEEZED = 8  # a grid with more columns scrolls sideways anyway
+_MAX_COLUMN_CHARACTERS = 60  # longer text wraps
+_MIN_COLUMN_CHARACTERS = 22  # on a narrow screen, text wraps at this width
+_MAX_SHRINKABLE_COLUMNS = 8  # a grid with more columns scrolls sideways anyway
 
 
 def to_dash(node: Node, key: str) -> Any:
-    """`key` changes with the address, so that React resets fields that a person has edited."""
+    """Convert a tree to Dash components.
+
+    `key` must change with the URL, so that React resets form fields that the user has edited.
+    """
     if isinstance(node, str):
         return node
     if isinstance(node, Grid):
@@ -41,16 +44,19 @@ def to_dash(node: Node, key: str) -> Any:
 def _properties(element: Element) -> dict[str, Any]:
     properties: dict[str, Any] = {_PROPERTIES.get(k, k): v for k, v in element.attributes.items()}
     if "style" in properties:
-        pairs = (each.split(":") for each in properties["style"].split(";"))
+        pairs = (rule.split(":") for rule in properties["style"].split(";"))
         properties["style"] = {re.sub("-(.)", lambda m: m[1].upper(), k): v for k, v in pairs}
     return properties
 
 
 def _grid(grid: Grid) -> Any:
-    """Cells are drawn by `assets/grid.js`, as text."""
+    """Build an AG Grid whose cells `assets/grid.js` renders as plain text."""
     columns = [
         _column(
-            index, column, [row[index] for row in grid.rows], len(grid.columns) <= _MOST_SQUEEZED
+            index,
+            column,
+            [row[index] for row in grid.rows],
+            len(grid.columns) <= _MAX_SHRINKABLE_COLUMNS,
         )
         for index, column in enumerate(grid.columns)
     ]
@@ -74,11 +80,11 @@ def _grid(grid: Grid) -> Any:
     )
 
 
-def _column(index: int, column: GridColumn, cells: list[Cell], may_squeeze: bool) -> dict[str, Any]:
-    longest = max(len(each.text) for each in cells)
-    is_prose = all(each.style != "code" for each in cells)  # it wraps better than a name does
-    characters = min(max(longest, len(column.heading) + 1), _WIDEST_CHARACTERS)
-    fewest = min(characters, _NARROWEST_CHARACTERS) if may_squeeze else characters
+def _column(index: int, column: GridColumn, cells: list[Cell], may_shrink: bool) -> dict[str, Any]:
+    longest = max(len(cell.text) for cell in cells)
+    is_prose = all(cell.style != "code" for cell in cells)  # prose wraps better than names
+    characters = min(max(longest, len(column.heading) + 1), _MAX_COLUMN_CHARACTERS)
+    min_characters = min(characters, _MIN_COLUMN_CHARACTERS) if may_shrink else characters
     return {
         "field": f"c{index}",
         "headerName": column.heading,
@@ -89,7 +95,7 @@ def _column(index: int, column: GridColumn, cells: list[Cell], may_squeeze: bool
         "type": "rightAligned" if column.is_numeric else None,
         "sortable": False,
         "flex": 3 + characters * (0.65 if is_prose else 1),
-        "minWidth": round(fewest * _CHARACTER_PIXELS) + 26,
+        "minWidth": round(min_characters * _CHARACTER_PIXELS) + 26,
         "wrapText": True,
         "autoHeight": True,
     }

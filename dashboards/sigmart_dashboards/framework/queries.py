@@ -1,14 +1,15 @@
-"""Where a panel's rows come from.
+"""The queries that provide a panel's rows.
 
-A page's *state* is the query string of its address. An analysis takes each of its arguments from
-the state's entry of the same name, so `?library=torch` reaches every macro with `for_library`.
+A page's *state* is the query string of its URL, as a mapping. An analysis takes each argument from
+the state key of the same name, so `?library=torch` is passed to every macro that has a
+`for_library` argument.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-from sigmart_dashboards.results import Selection, Statement
+from sigmart_dashboards.framework.query_cache import Selection, Statement
 from sigmart_warehouse.query.macro_calls import Argument, call, literal
 from sigmart_warehouse.schema.declarations import quote_name
 from sigmart_warehouse.schema.sql_catalog import sql_files
@@ -16,19 +17,21 @@ from sigmart_warehouse.schema.sql_catalog import sql_files
 State = Mapping[str, str]
 
 
-class Source(Protocol):
+class PanelQuery(Protocol):
+    """Anything that builds a SQL statement from a page's state."""
+
     def statement(self, state: State) -> Statement | None:
-        """None if the state lacks something that is needed, which hides the panel."""
+        """Return the statement, or None to hide the panel if a required state key is missing."""
 
 
 @dataclass(frozen=True)
 class Analysis:
-    """A view or table macro in sql/."""
+    """A query of one view or table macro in sql/."""
 
     name: str
-    fixed: Mapping[str, Argument] = field(default_factory=dict)  # arguments not from the state
-    filters: tuple[str, ...] = ()  # columns that must equal the state's entry, if there is one
-    search: str | None = None  # the column that must contain the entry `q`, if there is one
+    fixed: Mapping[str, Argument] = field(default_factory=dict)  # these override the state
+    filters: tuple[str, ...] = ()  # columns that must equal the state's value of that name
+    search: str | None = None  # a column that must contain the state's `q`
     columns: str = "*"
     where: str | None = None
     order_by: str | None = None
@@ -43,7 +46,7 @@ class Analysis:
             f"{quote_name(key)} = {literal(state[key])}" for key in self.filters if key in state
         ]
         if self.search and "q" in state:
-            where.append(containing(quote_name(self.search), state["q"]))
+            where.append(build_contains_sql(quote_name(self.search), state["q"]))
         if self.where:
             where.append(self.where)
         return Selection(
@@ -52,10 +55,11 @@ class Analysis:
 
 
 @dataclass(frozen=True)
-class Counts:
-    """An analysis's rows counted by some columns, as `n`, `of_n` and `share`, the largest first.
+class GroupCounts:
+    """Counts the rows of an analysis by some columns, as `n`, `of_n` and `share`, largest first.
 
-    The filters on those columns are left out, so a chart keeps the bars that were not clicked.
+    Filters on the grouping columns are ignored, so a chart still shows the bars that were not
+    clicked.
     """
 
     analysis: Analysis
@@ -71,32 +75,35 @@ class Counts:
 
 
 @dataclass(frozen=True)
-class Either:
-    """`narrowed` if the state has any of the entries `when`, else `whole`."""
+class Conditional:
+    """Uses the query `filtered` if the state has any of the keys in `when`, else `default`."""
 
-    whole: Source
-    narrowed: Source
+    default: PanelQuery
+    filtered: PanelQuery
     when: tuple[str, ...]
 
     def statement(self, state: State) -> Statement | None:
-        return (self.narrowed if state.keys() & self.when else self.whole).statement(state)
+        return (self.filtered if state.keys() & self.when else self.default).statement(state)
 
 
 @dataclass(frozen=True)
-class Swapped:
-    """A source that takes the entry `key` from the entry `by`, and is hidden without that."""
+class RemappedKey:
+    """Runs a query with the state key `key` set to the value of the state key `by`.
 
-    source: Source
+    The panel is hidden if the state does not have `by`.
+    """
+
+    query: PanelQuery
     key: str
     by: str
 
     def statement(self, state: State) -> Statement | None:
         if self.by not in state:
             return None
-        return self.source.statement({**state, self.key: state[self.by]})
+        return self.query.statement({**state, self.key: state[self.by]})
 
 
-def containing(expression: str, text: str) -> str:
-    """Whatever the case, and with spaces for underscores."""
+def build_contains_sql(expression: str, text: str) -> str:
+    """Build a SQL condition for a text search that ignores case and treats _ as a space."""
     wanted = literal(text.replace("_", " "))
     return f"contains(lower(replace({expression}, '_', ' ')), lower({wanted}))"

@@ -1,7 +1,7 @@
-"""Runs the dashboard's queries, and remembers the analyses until the warehouse changes.
+"""Runs the dashboard's queries, and caches their results until the warehouse file changes.
 
-A panel's filters, order and paging are applied to the remembered rows of its analysis. So a click
-does not work out a diff or an audit again.
+A panel's filters, sorting and paging are applied to the cached rows of its analysis, so a click
+does not compute a diff or an audit again.
 """
 
 import threading
@@ -22,13 +22,13 @@ from sigmart_warehouse.query.connection import connect
 from sigmart_warehouse.query.guard import one_line
 from sigmart_warehouse.query.query import Query
 
-_MOST_BYTES = 256 << 20
-_MOST_TABLES = 500
+_MAX_CACHE_BYTES = 256 << 20
+_MAX_CACHE_ENTRIES = 500
 
 
 @dataclass(frozen=True)
 class Selection:
-    """A query of one view or table macro."""
+    """A SELECT statement over one view or table macro."""
 
     relation: str
     columns: str = "*"
@@ -38,9 +38,11 @@ class Selection:
 
     @property
     def text(self) -> str:
-        return self.reading(self.relation)
+        """The statement as SQL."""
+        return self.text_from(self.relation)
 
-    def reading(self, relation: str) -> str:
+    def text_from(self, relation: str) -> str:
+        """Return the statement as SQL, reading from another relation."""
         clauses = {
             "SELECT": self.columns,
             "FROM": relation,
@@ -51,22 +53,28 @@ class Selection:
         return "\n".join(f"{keyword} {text}" for keyword, text in clauses.items() if text)
 
 
-Statement = Selection | Query  # a Query is the user's own
+Statement = Selection | Query  # a Query is SQL that the user typed
 
 
 @dataclass(frozen=True)
-class Result:
-    rows: Rows  # those that were asked for
+class ResultPage:
+    """One page of a query's rows, with its offset and the total number of rows."""
+
+    rows: Rows  # only the rows of this page
     start: int
     total: int
 
     @cached_property
     def records(self) -> list[dict[str, Any]]:
+        """The rows as dictionaries."""
         return self.rows.records()
 
 
-class Warehouse:
-    """Shared by all requests. It keeps no connection, so a newly published file is seen at once."""
+class QueryCache:
+    """A least-recently-used cache of query results, shared by all requests.
+
+    It keeps no connection open, so a newly published warehouse is visible immediately.
+    """
 
     def __init__(self, home: Home) -> None:
         self.home = home
@@ -74,26 +82,29 @@ class Warehouse:
         self._lock = threading.Lock()
 
     @contextmanager
-    def reader(self) -> Iterator["Reader"]:
+    def session(self) -> Iterator["QuerySession"]:
+        """Open a session for the queries of one request."""
         with ExitStack() as stack:
-            yield Reader(self, stack)
+            yield QuerySession(self, stack)
 
-    def edition(self) -> object:
+    def file_version(self) -> object:
+        """Return a value that changes whenever the warehouse file is replaced."""
         try:
             status = self.home.database.stat()
         except OSError:
             return None
         return status.st_ino, status.st_size, status.st_mtime_ns
 
-    def remembered(self, key: object, work: Callable[[], pa.Table]) -> pa.Table:
+    def get_or_compute(self, key: object, compute: Callable[[], pa.Table]) -> pa.Table:
+        """Return the cached table for a key, computing and storing it if it is missing."""
         with self._lock:
             if key in self._tables:
                 self._tables.move_to_end(key)
                 return self._tables[key]
-        table = work()
+        table = compute()
         with self._lock:
             self._tables[key] = table
-            while len(self._tables) > _MOST_TABLES or self._bytes() > _MOST_BYTES:
+            while len(self._tables) > _MAX_CACHE_ENTRIES or self._bytes() > _MAX_CACHE_BYTES:
                 self._tables.popitem(last=False)
         return table
 
@@ -101,56 +112,63 @@ class Warehouse:
         return key in self._tables
 
     def _bytes(self) -> int:
-        return sum(each.get_total_buffer_size() for each in self._tables.values())
+        return sum(table.get_total_buffer_size() for table in self._tables.values())
 
 
-class Reader:
-    """The queries of one page. They share a connection, which is opened when first needed."""
+class QuerySession:
+    """Runs the queries of one request on a shared connection, which is opened on first use."""
 
-    def __init__(self, warehouse: Warehouse, stack: ExitStack) -> None:
-        self.home = warehouse.home
-        self._warehouse = warehouse
-        self._edition = warehouse.edition()
+    def __init__(self, query_cache: QueryCache, stack: ExitStack) -> None:
+        self.home = query_cache.home
+        self._cache = query_cache
+        self._file_version = query_cache.file_version()
         self._stack = stack
 
     @cached_property
     def _connection(self) -> duckdb.DuckDBPyConnection:
         return self._stack.enter_context(connect(self.home))
 
-    def fetch(self, statement: Statement, page: int = 1, size: int | None = None) -> Result:
-        """One page of rows, or the last if there are fewer pages. Without a size, all rows."""
+    def fetch(self, statement: Statement, page: int = 1, size: int | None = None) -> ResultPage:
+        """Return one page of rows, or all rows if `size` is None.
+
+        A page number past the end returns the last page.
+        """
         if isinstance(statement, Query):
             rows = statement.rows(self.home)
             window = _window(len(rows.values), page, size)
-            return Result(rows._replace(values=rows.values[window]), window.start, len(rows.values))
+            return ResultPage(
+                rows._replace(values=rows.values[window]), window.start, len(rows.values)
+            )
         table = self._table(statement)
         window = _window(table.num_rows, page, size)
-        values = list(zip(*(each.to_pylist() for each in table[window].columns), strict=True))
-        return Result(Rows(table.column_names, values), window.start, table.num_rows)
+        values = list(zip(*(column.to_pylist() for column in table[window].columns), strict=True))
+        return ResultPage(Rows(table.column_names, values), window.start, table.num_rows)
 
-    def remembers(self, statement: Statement) -> bool:
+    def is_cached(self, statement: Statement) -> bool:
+        """Return whether a statement can be answered without querying the warehouse."""
         if isinstance(statement, Query):
             return False
-        return (self._edition, Selection(statement.relation)) in self._warehouse
+        return (self._file_version, Selection(statement.relation)) in self._cache
 
     def _table(self, selection: Selection) -> pa.Table:
         whole = Selection(selection.relation)
 
-        def work() -> pa.Table:
+        def compute() -> pa.Table:
             if selection == whole:
                 return self.run(whole.text)
-            self._connection.register("remembered", self._table(whole))
-            return self.run(selection.reading("remembered"))
+            self._connection.register("cached", self._table(whole))
+            return self.run(selection.text_from("cached"))
 
-        return self._warehouse.remembered((self._edition, selection), work)
+        return self._cache.get_or_compute((self._file_version, selection), compute)
 
     def run(self, sql: str) -> pa.Table:
+        """Run SQL without caching, and convert DuckDB errors to SigmartError."""
         try:
             return self._connection.sql(sql).to_arrow_table()
         except (duckdb.CatalogException, duckdb.BinderException) as error:
             raise SigmartError(
                 self.home.database,
-                f"may have been made by another version of sigmart ({one_line(error)})",
+                f"may have been created by another version of sigmart ({one_line(error)})",
                 "Run `sigmart rebuild`.",
             ) from error
         except duckdb.Error as error:

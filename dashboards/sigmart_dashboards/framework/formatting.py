@@ -1,0 +1,94 @@
+"""Formats values for display, and fills in the text templates that pages use."""
+
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any
+
+from sigmart_dashboards.framework.markup import Cell, Node, add_break_points, tag
+from sigmart_warehouse.core.formats import as_text, printable
+
+Row = Mapping[str, Any]
+
+NO_DEFAULT = "no default"
+VALUE_UNKNOWN = "value unknown"
+# Text shown in place of a value. It is styled differently from real values, such as None.
+_PLACEHOLDERS = {NO_DEFAULT, VALUE_UNKNOWN, "not annotated", "absent"}
+_CODE_COLUMN = re.compile(
+    r"(.*_)?(name|names|param|value|default|effective|annotation|module|target|old|new|callable"
+    r"|commonest|shared_with|origin|file|documented|area|one|other|expression)"
+)
+_KEYWORD_COLUMNS = {"rule", "change", "code", "kind", "aspect"}
+_FIELD = re.compile(r"\{(\w+)(?::(\w+)(?:/(\w+))?)?\}")
+
+
+def is_number(value: object) -> bool:
+    """Return whether a value is a number other than a bool."""
+    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+
+
+def format_percent(share: float) -> str:
+    """Format a share as a percentage, without ever rounding it to 0% or 100%."""
+    if 0 < share < 0.001:
+        return "<0.1%"
+    if 0.999 < share < 1:
+        return ">99.9%"
+    return f"{share:.1%}" if 0 < share < 0.1 or 0.99 < share < 1 else f"{share:.0%}"
+
+
+def format_value(column: str, value: Any) -> str:
+    """Format a value according to the name of its column.
+
+    A number is a percentage if the name contains `share`, and has a sign if the name ends in
+    `change`.
+    """
+    if not is_number(value):
+        return printable(as_text(value))
+    sign = "+" if column.endswith("change") and value else ""
+    if "share" in column:
+        return f"{value * 100:+z.1f} pt" if column.endswith("change") else format_percent(value)
+    if isinstance(value, float):
+        return f"{value:{sign}.4g}"
+    return str(value) if column.endswith("line") else f"{value:{sign},}"
+
+
+def format_cell(column: str, value: Any, href: str | None = None) -> Cell:
+    """Format a value as a grid cell, styled according to the name of its column."""
+    if value is None:
+        return Cell("\N{EN DASH}", "absent")
+    text = format_value(column, value)
+    if column in _KEYWORD_COLUMNS:
+        return Cell(text.replace("_", " "), "", href)
+    if column == "severity":
+        return Cell(text, f"badge {text if text.isalpha() else ''}", href)
+    if text in _PLACEHOLDERS:
+        return Cell(text, "absent", href)
+    is_code = _CODE_COLUMN.fullmatch(column) and not is_number(value)
+    return Cell(text, "code" if is_code else "", href)
+
+
+def fill_template(template: str, row: Row) -> str:
+    """Replace each `{column}` in a template with the row's formatted value.
+
+    `{n:callable}` appends the noun in singular or plural, and `{n:library/libraries}` gives an
+    irregular plural.
+    """
+
+    def fill(match: re.Match[str]) -> str:
+        column, singular, plural = match.groups()
+        text = format_value(column, row.get(column))
+        if not singular:
+            return text
+        return f"{text} {singular if row.get(column) == 1 else plural or singular + 's'}"
+
+    return _FIELD.sub(fill, template)
+
+
+def render_template(template: str, row: Row) -> list[Node]:
+    """Fill in a template and render its `backticks` as code. Backticks in values stay as text."""
+    parts = [fill_template(part, row) for part in template.split("`")]
+    return [
+        tag("code", add_break_points(part)) if index % 2 else part
+        for index, part in enumerate(parts)
+        if part
+    ]

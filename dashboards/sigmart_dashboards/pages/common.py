@@ -1,0 +1,91 @@
+"""Controls, links and texts that several pages share."""
+
+from dataclasses import replace
+
+from sigmart_dashboards.charts import Card, Cards, Segment
+from sigmart_dashboards.framework.declarations import Dropdown
+from sigmart_dashboards.framework.links import PageLink
+from sigmart_dashboards.framework.queries import Analysis
+from sigmart_warehouse.schema.sql_catalog import in_folder
+
+SNAPSHOTS = Analysis("snapshot_choices")
+LIBRARY = Dropdown(
+    "library", "Library", SNAPSHOTS, "library", "{library}", resets=("version", "source")
+)
+ANY_LIBRARY = replace(LIBRARY, empty_label="All libraries")
+_OF_LIBRARY = Analysis("library_releases")
+RELEASE = Dropdown(
+    "version", "Release", _OF_LIBRARY, "version", "{version}", "Newest", resets=("source",)
+)
+SOURCE = Dropdown("source", "Source", _OF_LIBRARY, "source", "{source}", "Best for each panel")
+
+TO_LIBRARY = PageLink("library", library="library")
+TO_PARAMETER = PageLink("parameter", param="param")
+TO_CALLABLE = PageLink("callable", name="public_name")
+
+KINDS_OF_DEFAULT = (
+    Segment("required", "required: no default", "required"),
+    Segment("default_none", "defaults to None", "none"),
+    Segment("default_other", "defaults to a value", "value"),
+    Segment("value_unknown", "value unknown", "unknown"),
+)
+FROM_SNAPSHOT = "The data is from {library} {version} ({source})."
+NEEDS_VALUES = (
+    "A mypy cache does not contain the values of defaults. "
+    "To get them, load a release with `sigmart run NAME==VERSION`."
+)
+NEEDS_CODE = (
+    "A documentation catalog does not contain this information. "
+    "Choose another source, or load a release with `sigmart run NAME==VERSION`."
+)
+
+FINDINGS = Cards(
+    "finding",
+    {
+        "widest_range": Card(
+            "Widest range in {library}",
+            "`{param}` is `{value}` in one place, `{other_value}` in another",
+            "Among the {of_n:callable} where it defaults to a positive number, "
+            "the largest default is {n} times the smallest.",
+            TO_PARAMETER,
+        ),
+        "odd_one_out": Card(
+            "Odd one out in {library}",
+            "`{param}` is `{value}` in {n:callable}, and `{other_value}` in one",
+            "The exception is `{public_name}`.",
+            TO_PARAMETER,
+        ),
+        "coin_toss": Card(
+            "No consistent default in {library}",
+            "`{param}` is `{value}` in {n:callable}, and `{other_value}` in {rest}",
+            "You cannot predict this flag's default from its name.",
+            TO_PARAMETER,
+        ),
+        "most_values": Card(
+            "Least agreement in {library}",
+            "`{param}` has {n} different defaults",
+            "{of_n:callable} give it a default other than `None`. The most common is `{value}`.",
+            TO_PARAMETER,
+        ),
+        "longest_signature": Card(
+            "Longest signature in {library}",
+            "One callable takes {n:parameter}",
+            "It is `{public_name}`. The average over all {of_n:callable} is {mean}.",
+            TO_CALLABLE,
+        ),
+        "none_defaults": Card(
+            "`None` as a default in {library}",
+            "{share} of the known defaults are `None`",
+            "For {n} of {of_n:parameter}, the signature shows only that they are optional.",
+            TO_LIBRARY,
+        ),
+    },
+)
+
+
+def read_rule_summaries(folder: str) -> dict[str, str]:
+    """Return the first sentence of each rule's SQL header in a folder of sql/, by rule name."""
+    rules = (file for file in in_folder(folder) if "rule" in file.fields)
+    return {
+        file.fields["rule"]: file.summary.partition(". ")[0].rstrip(".") + "." for file in rules
+    }
