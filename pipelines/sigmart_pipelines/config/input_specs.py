@@ -1,6 +1,5 @@
-"""From what the user typed to an input: a path, or a requirement to fetch."""
+"""Turns what the user typed into an input: a path, or a requirement to fetch."""
 
-import difflib
 import os
 import re
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import StrPath
 from sigmart_warehouse.core.libraries import distribution_to_fetch
+from sigmart_warehouse.core.suggestions import closest_match
 from sigmart_warehouse.lake.manifest import InputSpec
 
 _REQUIREMENT = re.compile(
@@ -24,17 +24,17 @@ _FILE_ENDING = re.compile(
 def input_spec(
     location: StrPath, library: str | None = None, version: str | None = None, base: Path = Path()
 ) -> InputSpec:
-    """A path is made absolute, so that it means the same to every process.
+    """Parse an input. A path is made absolute, so that it means the same to every process.
 
-    Text is a requirement only if nothing of that name exists and it does not look like a path.
-    A `Path` is always a path.
+    Text is a requirement only if no file has that name and it does not look like a path. A `Path`
+    is always a path.
     """
     path = base / os.path.expanduser(location)
     if isinstance(location, str) and not os.path.lexists(path):
         if re.search(r"[A-Za-z]{2}://", location):
             raise SigmartError(
                 re.sub(r"(?<=://)\S*@|\?.*", "", location),
-                "an address cannot be loaded",
+                "URLs are not supported as inputs",
                 "Download the file first, or name a release such as pandas==2.2.3.",
             )
         match = _REQUIREMENT.fullmatch(location.strip())
@@ -45,25 +45,26 @@ def input_spec(
 
 
 def is_requirement(spec: InputSpec) -> bool:
+    """Whether the input is fetched from the package index."""
     return not os.path.isabs(spec.location)
 
 
 def is_bare_word(location: StrPath) -> bool:
-    """Whether it is fetched only because no file or folder has this name."""
+    """Whether the input is fetched only because no file or folder has this name."""
     is_word = isinstance(location, str) and re.fullmatch(r"[\w.-]+", location) is not None
     return is_word and is_requirement(input_spec(location))
 
 
-def path_like(word: str) -> str | None:
-    """The file or folder in the working folder that the word may be a slip for."""
+def similar_path(word: str) -> str | None:
+    """Find a file or folder in the working folder that the word may be a typo for."""
     try:
         names = sorted(os.listdir())
     except OSError:
         return None
-    spellings = {Path(each).stem.lower(): each for each in names}
-    spellings |= {each.lower(): each for each in names}
-    near = difflib.get_close_matches(word.lower(), spellings, 1, 0.65)
-    return f"./{spellings[near[0]]}" if near else None
+    spellings = {Path(name).stem.lower(): name for name in names}
+    spellings |= {name.lower(): name for name in names}
+    match = closest_match(word, spellings)
+    return match and f"./{spellings[match]}"
 
 
 def _looks_like_file(match: re.Match[str], base: Path) -> bool:
@@ -71,5 +72,5 @@ def _looks_like_file(match: re.Match[str], base: Path) -> bool:
         return True
     if match["range"] or "." not in match[0]:
         return False
-    # zope.interface is a project; catalog.jsno, beside catalog.json, is a slip.
-    return bool(difflib.get_close_matches(match[0], [e.name for e in base.glob("*.*")], 1, 0.8))
+    # zope.interface is a project; catalog.jsno, beside catalog.json, is a typo.
+    return bool(closest_match(match[0], (file.name for file in base.glob("*.*")), cutoff=0.8))

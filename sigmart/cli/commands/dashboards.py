@@ -27,7 +27,8 @@ def report(
     page: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="ADDRESS", help="Only this page of the dashboard, as filtered. Repeatable."
+            metavar="ADDRESS",
+            help="Include only the dashboard page at this address, with its filters. Repeatable.",
         ),
     ] = None,
 ) -> None:
@@ -35,9 +36,9 @@ def report(
 
     Example: sigmart report -o report.html
     """
-    from sigmart.api import reporting
+    import sigmart
 
-    say(f"Wrote {reporting.report(output, library=library, page=page, home=context.obj.root)}")
+    say(f"Wrote {sigmart.report(output, library=library, page=page, home=context.obj.root)}")
 
 
 def superset(
@@ -45,16 +46,18 @@ def superset(
     output: options.Output = Path("sigmart-superset.zip"),
     database_path: Annotated[
         str | None,
-        typer.Option(metavar="PATH", help="Where Superset sees warehouse.duckdb, if elsewhere."),
+        typer.Option(
+            metavar="PATH", help="Path of warehouse.duckdb as Superset sees it, if that differs."
+        ),
     ] = None,
 ) -> None:
     """Write a dashboard bundle for Apache Superset.
 
     Example: sigmart superset -o bundle.zip
     """
-    from sigmart.api import reporting
+    import sigmart
 
-    path = reporting.superset(output, database_path=database_path, home=context.obj.root)
+    path = sigmart.superset(output, database_path=database_path, home=context.obj.root)
     command = f"superset import-dashboards -p {shlex.quote(str(path))} -u USER"
     say(f"Wrote {path}. Import it with: {command}")
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sigmart_pipelines.config.input_specs import input_spec
 from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.load.executors.process_pool import Workers
-from sigmart_pipelines.load.plan.discovery import find_jobs
+from sigmart_pipelines.load.plan.discovery import find_tasks
 from sigmart_pipelines.readers.registry import READERS
 from sigmart_pipelines.sources.files.walk import list_files
 from sigmart_warehouse.core.errors import InputError
@@ -29,11 +29,11 @@ class ReadResult(NamedTuple):
 
 def read(path, library=None, **limits):
     spec, limits = input_spec(str(path)), Limits(**limits)
-    jobs, problems = find_jobs(spec, list_files(spec.location, limits), limits)
+    tasks, problems = find_tasks(spec, list_files(spec.location, limits), limits)
     found = ReadResult({}, {}, [problem.message for problem in problems])
-    for job in jobs:
+    for task in tasks:
         try:
-            for extract in READERS[job.source].read(job.bundle, Workers(limits, 1)):
+            for extract in READERS[task.source].read(task.bundle, Workers(limits, 1)):
                 if library in (None, extract.library):
                     _add(found, extract)
         except InputError as error:

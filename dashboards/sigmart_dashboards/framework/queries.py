@@ -1,0 +1,109 @@
+"""The queries that provide a panel's rows.
+
+A page's *state* is the query string of its URL, as a mapping. An analysis takes each argument from
+the state key of the same name, so `?library=torch` is passed to every macro that has a
+`for_library` argument.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Protocol
+
+from sigmart_dashboards.framework.query_cache import Selection, Statement
+from sigmart_warehouse.query.macro_calls import Argument, call, literal
+from sigmart_warehouse.schema.declarations import quote_name
+from sigmart_warehouse.schema.sql_catalog import sql_files
+
+State = Mapping[str, str]
+
+
+class PanelQuery(Protocol):
+    """Anything that builds a SQL statement from a page's state."""
+
+    def statement(self, state: State) -> Statement | None:
+        """Return the statement, or None to hide the panel if a required state key is missing."""
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """A query of one view or table macro in sql/."""
+
+    name: str
+    fixed: Mapping[str, Argument] = field(default_factory=dict)  # these override the state
+    filters: tuple[str, ...] = ()  # columns that must equal the state's value of that name
+    search: str | None = None  # a column that must contain the state's `q`
+    columns: str = "*"
+    where: str | None = None
+    order_by: str | None = None
+
+    def statement(self, state: State) -> Selection | None:
+        file = sql_files()[self.name]
+        given = {**{name: state.get(name) for name in file.plain_arguments}, **self.fixed}
+        arguments = {name: value for name, value in given.items() if value is not None}
+        if not arguments.keys() >= set(file.required_arguments):
+            return None
+        where = [
+            f"{quote_name(key)} = {literal(state[key])}" for key in self.filters if key in state
+        ]
+        if self.search and "q" in state:
+            where.append(build_contains_sql(quote_name(self.search), state["q"]))
+        if self.where:
+            where.append(self.where)
+        return Selection(
+            call(self.name, arguments), self.columns, tuple(where), order_by=self.order_by
+        )
+
+
+@dataclass(frozen=True)
+class GroupCounts:
+    """Counts the rows of an analysis by some columns, as `n`, `of_n` and `share`, largest first.
+
+    Filters on the grouping columns are ignored, so a chart still shows the bars that were not
+    clicked.
+    """
+
+    analysis: Analysis
+    by: tuple[str, ...]
+
+    def statement(self, state: State) -> Selection | None:
+        selection = self.analysis.statement({k: v for k, v in state.items() if k not in self.by})
+        by = ", ".join(map(quote_name, self.by))
+        counts = "count(*) AS n, (sum(n) OVER ())::BIGINT AS of_n, n / of_n AS share"
+        return selection and replace(
+            selection, columns=f"{by}, {counts}", group_by=by, order_by=f"n DESC, {by}"
+        )
+
+
+@dataclass(frozen=True)
+class Conditional:
+    """Uses the query `filtered` if the state has any of the keys in `when`, else `default`."""
+
+    default: PanelQuery
+    filtered: PanelQuery
+    when: tuple[str, ...]
+
+    def statement(self, state: State) -> Statement | None:
+        return (self.filtered if state.keys() & self.when else self.default).statement(state)
+
+
+@dataclass(frozen=True)
+class RemappedKey:
+    """Runs a query with the state key `key` set to the value of the state key `by`.
+
+    The panel is hidden if the state does not have `by`.
+    """
+
+    query: PanelQuery
+    key: str
+    by: str
+
+    def statement(self, state: State) -> Statement | None:
+        if self.by not in state:
+            return None
+        return self.query.statement({**state, self.key: state[self.by]})
+
+
+def build_contains_sql(expression: str, text: str) -> str:
+    """Build a SQL condition for a text search that ignores case and treats _ as a space."""
+    wanted = literal(text.replace("_", " "))
+    return f"contains(lower(replace({expression}, '_', ' ')), lower({wanted}))"

@@ -1,0 +1,210 @@
+"""Resolves a version, a path or a snapshot id to a loaded snapshot, fetching it if necessary."""
+
+import os
+import re
+from collections.abc import Sequence
+
+from sigmart_pipelines.load.summary import Progress, RunSummary, no_progress
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.home import Home, StrPath
+from sigmart_warehouse.core.libraries import distribution_to_fetch
+from sigmart_warehouse.core.versions import NO_VERSION, version_key
+from sigmart_warehouse.query.selection import (
+    LoadedSnapshot,
+    best_pair,
+    check_source,
+    is_version,
+    library_snapshots,
+    snapshots_of_release,
+)
+
+_LATEST = "latest"  # the newest release on the index
+_BUILT_FILE = re.compile(r"-(\d[^-]*?)(?:-.*\.whl|\.tar\.gz|\.zip)$")
+
+
+def obtain(
+    home: Home,
+    library: str,
+    reference: StrPath | None = None,
+    source: str | None = None,
+    progress: Progress = no_progress,
+) -> LoadedSnapshot:
+    """Find or fetch the best snapshot of one release.
+
+    Without a reference, it is the newest loaded release, or else the newest on the package index.
+    """
+    if reference is not None:
+        return _obtain_all(home, library, [reference], source, progress)[0][0]
+    check_source(home, source)
+    loaded = library_snapshots(home, library)
+    if found := snapshots_of_release(loaded, None, source):
+        return found[0]
+    if not loaded and source in (None, "source"):
+        return obtain(home, library, _LATEST, source, progress)
+    remedy = _what_is_loaded(loaded) or "Load one with `sigmart run`."
+    raise SigmartError(library, f"no {source or 'such'} snapshot is loaded", remedy)
+
+
+def obtain_pair(
+    home: Home,
+    library: str,
+    old: StrPath,
+    new: StrPath,
+    source: str | None = None,
+    progress: Progress = no_progress,
+) -> tuple[LoadedSnapshot, LoadedSnapshot]:
+    """Find or fetch the snapshots of two releases, from the same source if possible."""
+    _refuse_shared_version(old, new)
+    olds, news = _obtain_all(home, library, [old, new], source, progress)
+    return best_pair(olds, news)
+
+
+def _obtain_all(
+    home: Home, library: str, references: Sequence[StrPath], source: str | None, progress: Progress
+) -> list[list[LoadedSnapshot]]:
+    check_source(home, source)
+    # Paths go first, since they may show which distribution the other side is fetched from.
+    wanted = [
+        _load_path(home, library, reference, _LATEST in references, progress)
+        if _is_path(reference)
+        else [os.fspath(reference)]
+        for reference in references
+    ]
+    wanted = [
+        _load_latest(home, library, progress) if candidates == [_LATEST] else candidates
+        for candidates in wanted
+    ]
+    loaded = library_snapshots(home, library)
+    missing = [candidates[0] for candidates in wanted if not _matching(loaded, candidates, source)]
+    failure = None
+    versions = list(dict.fromkeys(filter(is_version, missing)))
+    if versions and source in (None, "source"):
+        failure = _fetch(home, library, loaded, versions, progress)
+        loaded = library_snapshots(home, library)
+    found = [_matching(loaded, candidates, source) for candidates in wanted]
+    for reference, snapshots in zip(references, found, strict=True):
+        if not snapshots:
+            raise _not_found(library, reference, source, loaded, failure)
+    return found
+
+
+def _matching(
+    loaded: Sequence[LoadedSnapshot], references: Sequence[str], source: str | None
+) -> list[LoadedSnapshot]:
+    return [
+        snapshot
+        for reference in references
+        for snapshot in snapshots_of_release(loaded, reference, source)
+    ]
+
+
+def _is_path(reference: StrPath) -> bool:
+    """A version wins over a folder of the same name, which is written `./1.0`."""
+    if not isinstance(reference, str):
+        return True
+    return not _names_release(reference) and os.path.exists(os.path.expanduser(reference))
+
+
+def _names_release(text: str) -> bool:
+    return text == _LATEST or is_version(text)
+
+
+def _load(
+    home: Home,
+    inputs: Sequence[StrPath],
+    library: str | None,
+    progress: Progress,
+    version: str | None = None,
+) -> RunSummary:
+    from sigmart.workflows.load import load
+
+    return load(home, inputs, library=library, version=version, progress=progress)
+
+
+def _load_path(
+    home: Home, library: str, path: StrPath, is_compared_with_latest: bool, progress: Progress
+) -> list[str]:
+    """Load a path, and return the ids of its snapshots."""
+    location = os.path.abspath(os.path.expanduser(path))
+    # A checkout often states the last release's version, and would replace that release.
+    version = NO_VERSION if is_compared_with_latest or os.path.isdir(location) else None
+    summary = _load(home, [location], library, progress, version)
+    if summary.admissions:
+        return [admission.snapshot.snapshot_id for admission in summary.admissions]
+    remedy = " ".join(problem.message for problem in summary.problems[:1]) or "Check the path."
+    raise SigmartError(path, f"contains no library named {library}", remedy)
+
+
+def _fetch(
+    home: Home,
+    library: str,
+    loaded: Sequence[LoadedSnapshot],
+    versions: Sequence[str],
+    progress: Progress,
+) -> str | None:
+    """Load these versions, and return the message of any failure."""
+    distribution = _distribution(library, loaded)
+    summary = _load(home, [f"{distribution}=={version}" for version in versions], None, progress)
+    return " ".join(problem.message for problem in summary.rejected) or None
+
+
+def _load_latest(home: Home, library: str, progress: Progress) -> list[str]:
+    """Load the newest release on the package index, and return the ids of its snapshots."""
+    distribution = _distribution(library, library_snapshots(home, library))
+    # The empty extras keep it a requirement in a checkout, which has a folder of that name.
+    summary = _load(home, [f"{distribution}[]"], None, progress)
+    if summary.admissions:
+        return [admission.snapshot.snapshot_id for admission in summary.admissions]
+    failure = " ".join(problem.message for problem in summary.problems[:1]).rstrip(".")
+    failure = failure.removeprefix("no such file or folder, and ")  # no path was meant
+    cause = f"its newest release could not be fetched: {failure}"
+    raise SigmartError(library, cause, "A wheel or a checkout can be given by its path.")
+
+
+def _distribution(library: str, loaded: Sequence[LoadedSnapshot]) -> str:
+    stated = next((snapshot.distribution for snapshot in loaded if snapshot.distribution), None)
+    return stated or distribution_to_fetch(library)
+
+
+def _refuse_shared_version(old: StrPath, new: StrPath) -> None:
+    """One release has one source snapshot, so the second to be loaded would replace the first."""
+    old_version, new_version = _stated_version(old), _stated_version(new)
+    if old_version and old_version == new_version and old != new and any(map(_is_path, (old, new))):
+        raise SigmartError(
+            new if _is_path(new) else old,
+            "has the same version as the other side",
+            "Give the package folder instead, or build it with a new version.",
+        )
+
+
+def _stated_version(reference: StrPath) -> str | None:
+    text = os.fspath(reference)
+    if built := _BUILT_FILE.search(os.path.basename(text)):
+        text = built[1]
+    return version_key(text) if is_version(text) else None
+
+
+def _not_found(
+    library: str,
+    reference: StrPath,
+    source: str | None,
+    loaded: Sequence[LoadedSnapshot],
+    failure: str | None,
+) -> SigmartError:
+    text = os.fspath(reference)
+    if is_version(text) and failure:
+        cause = f"not loaded, and could not be fetched: {failure.rstrip('.')}"
+    elif _names_release(text) or _is_path(reference):
+        cause = f"no {source or 'such'} snapshot is loaded"
+    else:
+        cause = "not a version, an existing path or a snapshot id"
+    remedy = _what_is_loaded(loaded) or "A wheel or a checkout can be given by its path."
+    return SigmartError(f"{library} {text}", cause, remedy)
+
+
+def _what_is_loaded(loaded: Sequence[LoadedSnapshot]) -> str | None:
+    names = [
+        f"{snapshot.version or snapshot.snapshot_id} ({snapshot.source})"
+        for snapshot in loaded[:12]
+    ]
+    return f"Loaded: {', '.join(names)}{', ...' * (len(loaded) > 12)}." if loaded else None
