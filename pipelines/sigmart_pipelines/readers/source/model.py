@@ -137,9 +137,7 @@ class ClassBinding(Binding):
     doc: SourceText = NO_TEXT
     bindings: dict[str, list[Binding]] = field(default_factory=dict)  # by name, in source order
     deleted: set[str] = field(default_factory=set)
-    indirect_names: set[str] = field(
-        default_factory=set
-    )  # bound by `for` or `with`; * means any name
+    indirect_names: set[str] = field(default_factory=set)  # by `for` or `with`; * for any
     skipped_names: set[str] = field(default_factory=set)  # in a branch that does not run
 
 
@@ -161,9 +159,7 @@ class Outline:
     all_edits: list[tuple[str, str]] = field(default_factory=list)  # "=", "+" or "-", and a value
     patches: list[Assignment] = field(default_factory=list)  # `a.b = c`, under the name `a.b`
     global_names: set[str] = field(default_factory=set)  # declared `global` in some function
-    indirect_names: set[str] = field(
-        default_factory=set
-    )  # bound by `global`, `for`, `with` or `:=`
+    indirect_names: set[str] = field(default_factory=set)  # by `global`, `for`, `with`, `:=`
     skipped_names: set[str] = field(default_factory=set)  # in a branch that does not run
     # Module-level loops and calls, each as a nameless function.
     executed_statements: list[FunctionBinding] = field(default_factory=list)

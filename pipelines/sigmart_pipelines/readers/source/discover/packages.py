@@ -125,9 +125,8 @@ def _select_project_code(tree: FileTree, package_metadata: PackageMetadata) -> F
         (entry for p, entry in tree.items() if p.endswith(".egg-info/top_level.txt")), None
     )
     stated = set(metadata.read_text(listing).split())
-    nested = (package_metadata.distribution or "").replace(
-        "-", "/"
-    )  # ns.kit lies in the namespace ns
+    # The distribution ns.kit is in the folder ns/kit of a namespace package.
+    nested = (package_metadata.distribution or "").replace("-", "/")
     found: FileTree = {}
     scripts: FileTree = {}
     for folder in (*_SOURCE_FOLDERS, ""):

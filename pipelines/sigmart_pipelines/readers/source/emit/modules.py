@@ -111,9 +111,7 @@ class _ModuleBuilder:
         """Return whether the module may have the name although no statement binds it."""
         return (
             not module.is_read
-            or (
-                module.is_listed_in_stub and bool(module.stars)
-            )  # a stub need not list star imports
+            or (module.is_listed_in_stub and bool(module.stars))  # the stub may omit some
             or self.linker.exports.has_unknown_star(module)
             or self.dynamic_names.may_bind(module, name)
         )

@@ -274,9 +274,8 @@ class _OutlineBuilder:
                     self._assign_all([inner], None, scope, certainty)
                 case ast.Subscript(holder), _:
                     mark_mutations(target, scope)
-                    if isinstance(holder, ast.Call) and isinstance(
-                        scope, ClassBinding
-                    ):  # locals()[...]
+                    # `locals()[name] = value` in a class body binds a member.
+                    if isinstance(holder, ast.Call) and isinstance(scope, ClassBinding):
                         scope.indirect_names.add(string_value(target.slice) or "*")
 
     def _record_patch(
