@@ -27,7 +27,7 @@ class IndexOptions:
 class Pin:
     """One exact release of a project, such as `pandas==2.2.3`."""
 
-    name: str  # normalised
+    name: str  # normalized as in PEP 503
     version: str
     # Such as sha256:1f…; the file must match one, if any are given.
     hashes: frozenset[str] = frozenset()

@@ -137,7 +137,7 @@ class _ExportFinder:
             definition = self.scopes.follow(member)
             public_name, target = f"{prefix}.{name}", definition.full_name
             if len(path) > 1 and not is_private(module) and exported_by != "private_target":
-                exported_by = "private_module"  # the module has a name of its own
+                exported_by = "private_module"  # the module also has its own public name
             if definition.kind != "module":
                 yield _Export(public_name, module, definition, exported_by)
             elif target not in self.tests and not any(

@@ -58,6 +58,7 @@ def test_the_report_the_summary_and_the_exit_status(cli, home, tmp_path):
     assert before == {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 def test_a_home_with_other_rules_is_brought_up_to_date(home, tmp_path):
     with duckdb.connect(home / "warehouse.duckdb") as connection:
         connection.execute("DROP MACRO TABLE call_impact")

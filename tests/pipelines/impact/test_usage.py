@@ -62,6 +62,7 @@ def test_a_stored_scan_can_be_checked_against_an_upgrade_in_sql(scanned):
     assert rows(scanned, query) == [(4, "silent")]
 
 
+@pytest.mark.slow
 def test_a_new_scan_replaces_the_last_and_is_no_release(cli, home, tmp_path):
     for code in (FIRST, SECOND):
         write_files(tmp_path, {"app/a.py": code, "app/old.py": "print 1"})

@@ -108,7 +108,7 @@ class Library:
         if declared == "Self":
             return receiver or UNKNOWN
         if declared.startswith("list["):
-            return SequenceValue((self._value_of(declared[5:-1], receiver),), False)
+            return SequenceValue((self._value_of(declared[5:-1], receiver),), is_exact=False)
         return Instance((declared,)) if declared in self.scopes.mro else UNKNOWN
 
     def _sibling_classes(self, class_name: str) -> tuple[str, ...]:

@@ -28,5 +28,5 @@ def _evaluate(scopes: Scopes, module: str, node: ast.expr) -> Value:
         isinstance(part, ast.Constant) and part.value is Ellipsis for part in parts
     )
     if head in _ITERABLES or (head == "tuple" and is_variable_length):
-        return SequenceValue(values[:1], False)
-    return SequenceValue(values, True) if head == "tuple" else UNKNOWN
+        return SequenceValue(values[:1], is_exact=False)
+    return SequenceValue(values, is_exact=True) if head == "tuple" else UNKNOWN

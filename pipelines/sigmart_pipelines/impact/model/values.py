@@ -236,8 +236,8 @@ def _join_same_type(one: Value, other: Value) -> "Value | None":
             return left
         case SequenceValue() as left, SequenceValue() as right:
             if left.is_exact and right.is_exact and len(left.values) == len(right.values):
-                return SequenceValue(tuple(map(join, left.values, right.values)), True)
-            return SequenceValue((join_all(left.values + right.values),), False)
+                return SequenceValue(tuple(map(join, left.values, right.values)), is_exact=True)
+            return SequenceValue((join_all(left.values + right.values),), is_exact=False)
         case DictValue() as left, DictValue() as right:
             return _join_mappings(left, right)
     return None

@@ -65,9 +65,11 @@ def _evaluate_generic(frame: Frame, generic: ast.expr, inside: ast.expr) -> Valu
         return _join_union([_evaluate_type(frame, argument) for argument in nodes])
     is_variable_length = isinstance(nodes[-1], ast.Constant) and nodes[-1].value is Ellipsis
     if name in _COLLECTIONS or (name == "tuple" and is_variable_length):
-        return SequenceValue((_evaluate_type(frame, nodes[0]),), False)
+        return SequenceValue((_evaluate_type(frame, nodes[0]),), is_exact=False)
     if name == "tuple":
-        return SequenceValue(tuple(_evaluate_type(frame, argument) for argument in nodes), True)
+        return SequenceValue(
+            tuple(_evaluate_type(frame, argument) for argument in nodes), is_exact=True
+        )
     if name in _MAPPINGS:
         changed = frame.program.dictionaries[generic]
         return DictValue(changed, {}, is_open=True, rest=_evaluate_type(frame, nodes[-1]))

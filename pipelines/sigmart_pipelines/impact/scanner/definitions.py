@@ -58,7 +58,7 @@ def _infer_parameters(frame: Frame, function: ProjectFunction) -> dict[str, Valu
         if isinstance(value, Instance):
             frame.declared[param.arg] = value
         elif param is arguments.vararg:
-            value = SequenceValue((value,), False)
+            value = SequenceValue((value,), is_exact=False)
         elif param is arguments.kwarg:
             given = function.arguments[EXTRA_KEYWORDS].read(function)
             if not isinstance(given, DictValue):

@@ -82,12 +82,13 @@ def call_method(
         case "copy":
             return build_dict(frame, method, collect_entries(frame, Arguments([Argument(mapping)])))
         case "values":
-            return SequenceValue((join_dict_values(mapping),), False)
+            return SequenceValue((join_dict_values(mapping),), is_exact=False)
         case "items":
             pairs = [
-                SequenceValue((UNKNOWN, entry.value), True) for entry in mapping.entries.values()
+                SequenceValue((UNKNOWN, entry.value), is_exact=True)
+                for entry in mapping.entries.values()
             ]
-            pairs += [SequenceValue((UNKNOWN, mapping.rest), True)] * mapping.is_open
+            pairs += [SequenceValue((UNKNOWN, mapping.rest), is_exact=True)] * mapping.is_open
             return SequenceValue(tuple(pairs), not mapping.is_open)
         case "get":
             return get_item(frame, mapping, key.value, method)

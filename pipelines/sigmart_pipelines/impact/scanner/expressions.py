@@ -65,7 +65,7 @@ def _evaluate_children(frame: Frame, node: ast.expr) -> Value:
 
 
 def _evaluate_attribute(frame: Frame, node: ast.Attribute) -> Value:
-    return _evaluate_member(frame, evaluate(frame, node.value), node, False)
+    return _evaluate_member(frame, evaluate(frame, node.value), node, is_called=False)
 
 
 def _evaluate_member(frame: Frame, owner: Value, node: ast.Attribute, is_called: bool) -> Value:
@@ -84,7 +84,7 @@ def _evaluate_call(frame: Frame, node: ast.Call) -> Value:
             return dictionaries.call_method(
                 frame, owner, node.func, _evaluate_arguments(frame, node)
             )
-        callee = _evaluate_member(frame, owner, node.func, True)
+        callee = _evaluate_member(frame, owner, node.func, is_called=True)
         if isinstance(callee, BoundMethod):
             return _evaluate_method_call(frame, owner, callee, node)
     else:
@@ -153,7 +153,7 @@ def _evaluate_subscript(frame: Frame, node: ast.Subscript) -> Value:
 def _evaluate_sequence(frame: Frame, node: ast.List | ast.Tuple | ast.Set) -> Value:
     values = tuple([evaluate(frame, item) for item in node.elts])
     if len(values) > _MAX_ITEMS:
-        return SequenceValue((generalize(join_all(values[:_MAX_ITEMS])),), False)
+        return SequenceValue((generalize(join_all(values[:_MAX_ITEMS])),), is_exact=False)
     return SequenceValue(values, ast.Starred not in map(type, node.elts))
 
 
@@ -247,7 +247,11 @@ def _evaluate_comprehension(
         rest = evaluate(inner, node.value)
         return dictionaries.build_dict(frame, node, Arguments(more_keywords=True), rest)
     value = evaluate(inner, node.elt)
-    return VERSION_DEPENDENT if source is VERSION_DEPENDENT else SequenceValue((value,), False)
+    return (
+        VERSION_DEPENDENT
+        if source is VERSION_DEPENDENT
+        else SequenceValue((value,), is_exact=False)
+    )
 
 
 def _evaluate_lambda(frame: Frame, node: ast.Lambda) -> Value:
@@ -280,7 +284,9 @@ def _evaluate_yield(frame: Frame, node: ast.Yield | ast.YieldFrom) -> Value:
     value = evaluate(frame, node.value) if node.value else UNKNOWN
     if isinstance(frame.unit, ProjectFunction):
         value = members.infer_element(frame, value) if isinstance(node, ast.YieldFrom) else value
-        frame.unit.returned.write(frame.program, node, SequenceValue((generalize(value),), False))
+        frame.unit.returned.write(
+            frame.program, node, SequenceValue((generalize(value),), is_exact=False)
+        )
     return UNKNOWN
 
 

@@ -69,7 +69,7 @@ def invoke(
                 frame.program.called_partials.add(callee.node)
             return invoke(frame, callee.callee, callee.arguments.then(arguments), node, kind)
         case Instance() | ProjectInstance():
-            method = get_attribute(frame, callee, "__call__", node, True)
+            method = get_attribute(frame, callee, "__call__", node, is_called=True)
             if isinstance(method, Symbol | BoundMethod | BoundFunction):
                 return invoke(frame, method, arguments, node, kind)
     if callee is not OTHER and callee is not VERSION_DEPENDENT:
@@ -110,7 +110,9 @@ def _call_library(
     ]
     # The code works with the old release, so rule out classes that would reject the call.
     matching = [
-        option for option in options if option[1].overload is not None or not option[1].public_name
+        (symbol, candidate)
+        for symbol, candidate in options
+        if candidate.overload is not None or not candidate.public_name
     ]
     result = join_all(_infer_result(frame, symbol) for symbol, _ in matching or options)
     is_uncertain = not matching or _may_be_builtin(frame, callee, arguments, node)
@@ -186,9 +188,9 @@ def _infer_result(frame: Frame, symbol: Symbol) -> Value:
 def _construct(
     frame: Frame, cls: ProjectClass, arguments: Arguments, node: ast.Call, kind: SiteKind
 ) -> None:
-    constructor = get_attribute(frame, ProjectInstance(cls), "__init__", node, True)
+    constructor = get_attribute(frame, ProjectInstance(cls), "__init__", node, is_called=True)
     own = [ancestor for ancestor in cls.mro if isinstance(ancestor, ProjectClass)]
-    # A decorator, as for a dataclass, may write a constructor, and __new__ may take the arguments.
+    # A decorator such as @dataclass may generate a constructor, or __new__ may take the arguments.
     is_hidden = any(
         ancestor.is_decorated or ancestor.attributes["__new__"].writes for ancestor in own
     )
@@ -233,7 +235,7 @@ def _extra_keywords(frame: Frame, function: ProjectFunction, arguments: Argument
 def _call_external(frame: Frame, name: str, arguments: Arguments, node: ast.Call) -> Value:
     values = [argument.value for argument in arguments.positional]
     if name.startswith("builtins."):
-        return _call_builtin(frame, name[9:], values, arguments, node)
+        return _call_builtin(frame, name.removeprefix("builtins."), values, arguments, node)
     rest = replace(arguments, positional=arguments.positional[1:])
     if name == "functools.partial" and values:
         # Record it now, in case the partial is only called by code that is not scanned.
@@ -257,26 +259,21 @@ def _call_builtin(
                 frame, node, dictionaries.collect_entries(frame, arguments)
             )
         case "list" | "tuple" | "sorted" | "reversed" | "iter", _:
-            return SequenceValue((infer_element(frame, values[0]) if values else NOTHING,), False)
+            return SequenceValue(
+                (infer_element(frame, values[0]) if values else NOTHING,), is_exact=False
+            )
         case "next", [iterator, *_]:
             return infer_element(frame, iterator)
         case "enumerate", [iterable, *_]:
-            return SequenceValue(
-                (SequenceValue((OTHER, infer_element(frame, iterable)), True),), False
-            )
+            pair = SequenceValue((OTHER, infer_element(frame, iterable)), is_exact=True)
+            return SequenceValue((pair,), is_exact=False)
         case "zip", _ if not arguments.more_positional:
-            return SequenceValue(
-                (
-                    SequenceValue(
-                        tuple(infer_element(frame, iterable) for iterable in values), True
-                    ),
-                ),
-                False,
-            )
+            items = tuple(infer_element(frame, iterable) for iterable in values)
+            return SequenceValue((SequenceValue(items, is_exact=True),), is_exact=False)
         case "map", [callee, *iterables] if not isinstance(callee, External):
             given = [Argument(infer_element(frame, iterable)) for iterable in iterables]
             mapped = Arguments(given, more_positional=arguments.more_positional)
-            return SequenceValue((invoke(frame, callee, mapped, node),), False)
+            return SequenceValue((invoke(frame, callee, mapped, node),), is_exact=False)
         case "hasattr", [Symbol() | Instance(), _]:
             return VERSION_DEPENDENT
         case "hasattr", [ProjectInstance(), member] if (

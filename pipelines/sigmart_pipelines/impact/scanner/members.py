@@ -195,7 +195,7 @@ def call_special_method(frame: Frame, owner: Instance, name: str) -> "Value | No
 def apply_operator(frame: Frame, owner: Instance, name: str) -> Value:
     """Infer the result of an operator or `with`. If undeclared, assume the owner's class."""
     value = call_special_method(frame, owner, name)
-    return Instance(owner.classes, False) if value is UNKNOWN else value or UNKNOWN
+    return Instance(owner.classes, is_certain=False) if value is UNKNOWN else value or UNKNOWN
 
 
 def get_item(frame: Frame, owner: Value, key: Value, node: ast.expr) -> Value:
@@ -210,7 +210,7 @@ def get_item(frame: Frame, owner: Value, key: Value, node: ast.expr) -> Value:
                 return join_dict_values(owner)
             return owner.entries[text].value if text in owner.entries else owner.rest
         case SequenceValue() if isinstance(node, ast.Slice):
-            return SequenceValue(owner.values, False)
+            return SequenceValue(owner.values, is_exact=False)
         case SequenceValue(values, True) if (
             isinstance(key, ast.Constant) and type(key.value) is int
         ):
@@ -236,14 +236,18 @@ def _index_instance(frame: Frame, owner: Instance, key: Value, node: ast.expr) -
     is_selection = isinstance(node, _SELECTIONS) or (
         isinstance(key, Instance | SequenceValue) and not isinstance(node, ast.Tuple)
     )
-    return Instance(source.classes, False) if is_selection else _sibling_instance(frame, source)
+    return (
+        Instance(source.classes, is_certain=False)
+        if is_selection
+        else _sibling_instance(frame, source)
+    )
 
 
 def _sibling_instance(frame: Frame, owner: Instance) -> Value:
     classes = dict.fromkeys(
         sibling for cls in owner.classes for sibling in frame.library.sibling_classes(cls)
     )
-    return Instance(tuple(classes), False) if classes else UNKNOWN
+    return Instance(tuple(classes), is_certain=False) if classes else UNKNOWN
 
 
 def join_dict_values(mapping: DictValue) -> Value:

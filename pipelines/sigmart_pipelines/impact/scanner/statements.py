@@ -69,7 +69,7 @@ def _walk_expression(frame: Frame, node: ast.Expr) -> None:
     match node.value:
         case ast.Call(ast.Attribute(ast.Name(name), "append" | "extend" | "insert" | "pop")):
             if isinstance(items := frame.names.get(name), SequenceValue) and items.is_exact:
-                frame.store(name, SequenceValue(items.values, False), node)
+                frame.store(name, SequenceValue(items.values, is_exact=False), node)
 
 
 def _walk_assignment(frame: Frame, node: ast.Assign) -> None:

@@ -79,7 +79,7 @@ class _Parser:
                 self.found.skip(place, str(error), "error")
 
     def _add_requirement(self, line: str, place: str) -> None:
-        # No message repeats the line, which may hold a password.
+        # Messages never quote the line, because it may contain a password.
         text = re.split(r"\s-(?:-|C)", line, maxsplit=1)[0]
         if _NOT_A_NAME.search(text.partition(";")[0]):
             self.found.skip(place, _NOT_FROM_INDEX)
