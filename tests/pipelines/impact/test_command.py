@@ -35,7 +35,9 @@ shop.Model(**unknown)
 def findings(shop_home, tmp_path_factory):
     folder = write_files(tmp_path_factory.mktemp("code"), {"a.py": CODE})
     found = assess(Home(shop_home), [folder], ("shop", "1.0", "2.0"), None, []).findings
-    return [replace(finding, file="my app/a,b.py") for finding in found]
+    return [
+        replace(finding, file="my app/a,b.py") for finding in found if finding.severity != "info"
+    ]
 
 
 def test_a_comment_ignores_what_it_names(findings):
@@ -88,7 +90,7 @@ def test_two_lock_files_can_define_the_upgrade(cli, tmp_path):
     outcome = cli("impact", "a.py", "--lock", "old.txt", "new", "--format", "json")
     assert (outcome.status, [finding["line"] for finding in outcome.json()]) == (0, [2, 3, 9])
     assert "not used in this code: shop" in cli("impact", "b.py", "--lock", "old.txt", "new").err
-    assert "No library is bumped" in cli("impact", "a.py", "--lock", "new", "new").err
+    assert "No library changes its version" in cli("impact", "a.py", "--lock", "new", "new").err
 
 
 def test_a_bumped_library_that_cannot_be_fetched_fails_the_run_but_not_the_others(cli, tmp_path):
@@ -106,7 +108,7 @@ def test_offline_it_goes_on_with_a_catalog(cli, tmp_path):
     Path("a.py").write_text("import lib\nlib.f()\nlib.f(1)\n")
     outcome = cli("impact", "a.py", "--upgrade", "lib", "1", "2", "--format", "json")
     assert [(finding["line"], finding["keep"]) for finding in outcome.json()] == [(2, "n=1")]
-    assert "Going on with what is loaded" in outcome.err
+    assert "Using the loaded dump instead" in outcome.err
 
 
 @pytest.mark.parametrize(

@@ -77,8 +77,8 @@ def test_what_would_fill_the_memory_is_refused_under_a_cap(tmp_path):
     done = subprocess.run([sys.executable, "-c", script, tmp_path], cwd=ROOT, capture_output=True)
     causes = [line.partition(". ")[0] for line in done.stdout.decode().splitlines()]
     assert sorted(causes) == [
-        *["it is past the limit expansion_ratio = 250"] * 3,
-        "it is past the limit file_mb = 1024",
+        *["it exceeds the limit expansion_ratio = 250"] * 3,
+        "it exceeds the limit file_mb = 1024",
         "the archive is damaged or cut off (a header is too long)",
     ]
 

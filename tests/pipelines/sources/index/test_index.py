@@ -101,7 +101,7 @@ def test_pinned_hashes_choose_the_file(index):
 
 def test_a_download_stops_at_the_limit(index):
     index.add("kit", wheel("kit", "1.0", padding=1_100_000))
-    with pytest.raises(InputError, match="past the limit expanded_mb"):
+    with pytest.raises(InputError, match="exceeds the limit expanded_mb"):
         fetch(limits=Limits(expanded_mb=1))
 
 

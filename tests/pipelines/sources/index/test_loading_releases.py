@@ -35,7 +35,7 @@ def test_what_looks_like_a_path_is_never_fetched(tmp_path, typed, fetched):
 
 
 def test_an_address_is_refused_without_its_password():
-    with pytest.raises(SigmartError, match=r"^https://index.test/kit.whl: an address"):
+    with pytest.raises(SigmartError, match=r"^https://index.test/kit.whl: URLs are not"):
         input_spec("https://ann:hunter2@index.test/kit.whl?token=hunter2")
 
 
@@ -112,7 +112,7 @@ def test_new_readers_do_not_fetch_a_namesake_of_a_private_release(
     index.add("kit", wheel("kit", "1.0"), yanked=True)
     other_index.release("saw", "2.0")
     (tmp_path / "pins").write_text(f"-i {other_index.url}\nsaw==2.0")
-    assert "kit==1.0: its makers have yanked" in cli("run", "kit==1.0", "pins").err
+    assert "kit==1.0: this release has been yanked" in cli("run", "kit==1.0", "pins").err
     assert "Starting" not in cli("run", "pins").err
     monkeypatch.setattr("sigmart_pipelines.load.plan.ingest_cache.readers_digest", lambda: "other")
     assert outdated_inputs(Lake.of(Home(home)).manifest(), Limits()) == [input_spec("kit==1.0")]
