@@ -1,4 +1,4 @@
-"""Prints the table of docs/performance.md: `python -m benchmarks [ROW...] [--write]`."""
+"""Prints the table of docs/internals/performance.md: `python -m benchmarks [ROW...] [--write]`."""
 
 import argparse
 import os
@@ -10,7 +10,7 @@ from benchmarks.inputs import ROOT
 from benchmarks.rows import ROWS, Options, Row
 from benchmarks.timing import Timing
 
-_PAGE = ROOT / "docs" / "performance.md"
+_PAGE = ROOT / "docs/internals/performance.md"
 _TABLE = re.compile(r"(?<=<!-- table -->\n).*(?=<!-- end of table -->)", re.DOTALL)
 _CORES = 2
 

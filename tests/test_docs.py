@@ -13,7 +13,7 @@ from scripts.reference import reference
 from sigmart.cli import app
 from tests.support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 SERVERS = ("dashboard", "serve")  # they do not end, and have tests of their own
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
@@ -30,8 +30,8 @@ def steps(page):
 
 
 def test_generated_pages_are_current():
-    assert (ROOT / "docs" / "tables.md").read_text() == data_dictionary(), "run `make docs`"
-    assert (ROOT / "docs" / "reference.md").read_text() == reference(), "run `make docs`"
+    assert (ROOT / "docs/reference/tables.md").read_text() == data_dictionary(), "run `make docs`"
+    assert (ROOT / "docs/reference/commands.md").read_text() == reference(), "run `make docs`"
 
 
 @pytest.mark.parametrize(
@@ -71,4 +71,4 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text()
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [page for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in readme] == []

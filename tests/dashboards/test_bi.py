@@ -89,7 +89,9 @@ def test_the_bundle_can_name_the_file_as_a_container_sees_it(kit_home, tmp_path)
 def test_the_python_in_the_manual_runs(kit_home, tmp_path):
     shutil.copytree(kit_home, tmp_path / "sigmart-data")
     made = {}
-    for code in re.findall(r"```python\n(.*?)```", (ROOT / "docs/bi.md").read_text(), re.DOTALL):
+    for code in re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/guides/bi.md").read_text(), re.DOTALL
+    ):
         exec(code, made)
     made["engine"].dispose()
     assert made["columns"][0]["comment"]

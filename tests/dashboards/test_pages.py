@@ -158,7 +158,10 @@ def test_the_timeline_agrees_with_the_history(sample_home, name):
 
 def test_the_page_in_the_docs_works_as_written(kit_home, monkeypatch):
     example = {}
-    exec((ROOT / "docs/dashboards.md").read_text().split("```python\n")[1].split("```")[0], example)
+    exec(
+        (ROOT / "docs/internals/extending.md").read_text().split("```python\n")[-1].split("```")[0],
+        example,
+    )
     monkeypatch.setitem(all_pages(), "together", example["PAGE"])
     assert grid(visit(kit_home, "/together?library=kit"), "rows")
 

@@ -1,4 +1,4 @@
-"""The reader in docs/contributing.md, whose source no other code knows of."""
+"""The reader in docs/internals/extending.md, whose source no other code knows of."""
 
 import sigmart
 from sigmart_pipelines.readers.registry import READERS
@@ -7,7 +7,7 @@ from tests.support import ROOT, write_files
 
 def test_its_snapshots_can_be_chosen_and_compared(home, tmp_path, monkeypatch):
     example = {}
-    page = (ROOT / "docs/contributing.md").read_text()
+    page = (ROOT / "docs/internals/extending.md").read_text()
     exec(page.split("```python\n")[1].split("```")[0], example)
     monkeypatch.setitem(READERS, "names", example["READER"])
     write_files(tmp_path, {"1.txt": "#names shop pay refund", "2.txt": "#names shop pay"})

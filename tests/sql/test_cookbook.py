@@ -5,7 +5,7 @@ import pytest
 import sigmart
 from tests.support import ROOT
 
-PAGE = (ROOT / "docs" / "cookbook.md").read_text()
+PAGE = (ROOT / "docs/guides/cookbook.md").read_text()
 RECIPES = dict(re.findall(r"^### ([^\n]+)\n.*?```sql\n(.*?)```", PAGE, re.DOTALL | re.MULTILINE))
 
 

@@ -119,7 +119,7 @@ def test_init_writes_the_defaults_and_never_overwrites(tmp_path, cli):
 
 def test_every_key_is_in_the_template_and_the_manual(tmp_path, cli):
     cli("init")
-    manual = (ROOT / "docs" / "configuration.md").read_text()
+    manual = (ROOT / "docs/reference/configuration.md").read_text()
     tables = keys_by_table(ConfigFile)
     del tables["inputs"]  # the manual shows their keys by example
     for table, keys in tables.items():
