@@ -1,4 +1,4 @@
-"""The rows of the table. Each measures a piece of work and its yardstick in turn."""
+"""The rows of the table. Each measures a piece of work and its baseline in turn."""
 
 import json
 import os
@@ -145,6 +145,4 @@ def tenfold(options: Options) -> Iterator[Row]:
         yield Row(work, "one of them", 12, ten, one)
 
 
-ROWS = {
-    path.__name__: path for path in (cache, script, binary, wheel, idle, start, append, tenfold)
-}
+ROWS = {row.__name__: row for row in (cache, script, binary, wheel, idle, start, append, tenfold)}

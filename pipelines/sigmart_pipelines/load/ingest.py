@@ -65,7 +65,7 @@ def ingest(
     records: list[IngestRecord] = []
     # A tick brings only the inputs that are due; what is wrong with the others still holds.
     configured = expand(settings.inputs)
-    in_use = {*configured, *(part for spec in configured.values() for part in spec.parts)}
+    in_use = {*configured, *(part for expansion in configured.values() for part in expansion.parts)}
     in_use |= {record.input for record in batch.current}
 
     def change(latest: Manifest) -> Manifest:

@@ -191,7 +191,7 @@ def test_local_cores_give_the_same_rows_as_one(inputs, home, tmp_path, monkeypat
 
 
 @pytest.mark.parametrize(
-    ("millions", "cores", "side_by_side"),
+    ("millions", "cores", "parallel"),
     [
         ([10, 10, 10], 2, []),  # not worth a pool
         ([200, 200], 2, [0, 1]),
