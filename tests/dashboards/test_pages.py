@@ -265,6 +265,7 @@ def test_a_parameter_shows_the_values_that_each_library_chooses(kit_home):
     ]
 
 
+@pytest.mark.slow
 def test_the_overview_does_not_look_for_changed_values_in_a_cache(home, tmp_path):
     write_mypy_module(tmp_path / "work" / ".mypy_cache", "kit", {"saw": ["tol"]})
     sigmart.run(tmp_path / "work" / ".mypy_cache", version="2", home=home)
@@ -279,5 +280,6 @@ def test_the_overview_does_not_look_for_changed_values_in_a_cache(home, tmp_path
 def test_two_spellings_of_a_number_are_not_two_conventions(home, tmp_path):
     for library, tol, size in (("kit", "1", "2"), ("shed", "1.0", "3")):
         callables = {f"{library}.saw": {"tol": tol, "size": size}}
-        sigmart.run(write_catalog(tmp_path / f"{library}.json", callables), home=home)
+        write_catalog(tmp_path / f"{library}.json", callables)
+    sigmart.run(tmp_path / "kit.json", tmp_path / "shed.json", home=home)
     assert [row["Parameter"] for row in grid(visit(home, "/compare"), "usual")] == ["size"]

@@ -88,7 +88,7 @@ def test_what_is_unknown_in_a_catalog_is_not_a_finding(cli, tmp_path):
     assert cli("sql", "FROM api WHERE value = '[]'", "--format", "json").json()
     result = cli("audit", "shop", "--format", "json")
     assert result.json() == []
-    assert "A catalog does not tell" in result.err
+    assert "A catalog has no annotations" in result.err
 
 
 def test_the_analysis_agrees_with_the_command(audited):

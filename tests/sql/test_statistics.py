@@ -131,7 +131,7 @@ Other = Lazy
     ],
 )
 def test_no_rows_from_a_cache_come_with_a_warning(torch_home, name, arguments):
-    with pytest.warns(UserWarning, match="torch: a mypy cache does not tell"):
+    with pytest.warns(UserWarning, match="torch: a mypy cache does not contain"):
         assert ask(torch_home, name, "source", source="mypy", **arguments) == []
 
 
@@ -165,7 +165,7 @@ def test_versions_are_equal_as_in_pep_440(shop):
 def test_a_statistic_takes_a_source_that_has_the_data(torch_home):
     for name in ("annotation_coverage", "keyword_only_share", "reexport_targets"):
         assert set(ask(torch_home, name, "source")) == {("mypy",)}
-        with pytest.warns(UserWarning, match="torch: a catalog does not tell"):
+        with pytest.warns(UserWarning, match="torch: a catalog does not contain"):
             assert ask(torch_home, name, "source", source="catalog") == []
     assert ask(torch_home, "default_shares", "source") == [("catalog",)]
     assert ask(torch_home, "default_shares", "share_none", source="mypy") == [(None,)]

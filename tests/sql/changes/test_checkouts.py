@@ -1,4 +1,7 @@
-"""A maintainer's checks: a checkout against the releases on the index."""
+"""Diffs and audits of a checkout against the releases on an index.
+
+Tests that load several releases in turn are in the slow tier.
+"""
 
 import pytest
 
@@ -8,9 +11,13 @@ from tests.support import write_files
 
 @pytest.fixture
 def publish(tmp_path, monkeypatch):
-    """Adds a release of kit to the index. The current folder is a checkout of kit."""
+    """A function that adds a release of kit to a local index.
+
+    The current folder is a checkout of kit.
+    """
     write_files(tmp_path, {"kit/__init__.py": "def cut(depth=3): ..."})
     (folder := tmp_path / ".wheels").mkdir()
+    monkeypatch.setenv("PIP_NO_INDEX", "1")  # slow tests would otherwise reach the real index
     monkeypatch.setenv("PIP_FIND_LINKS", folder.as_uri())
 
     def add(version, code):
@@ -28,6 +35,7 @@ def test_audit_fetches_the_newest_release_if_none_is_loaded(cli, publish):
     assert "kit 2.0 (source)" in outcome.err
 
 
+@pytest.mark.slow
 def test_latest_follows_the_index(cli, publish, home):
     for depth in "12":
         publish(f"{depth}.0", f"def cut(depth={depth}): ...")
@@ -36,6 +44,7 @@ def test_latest_follows_the_index(cli, publish, home):
     assert (home / ".gitignore").read_text() == "*\n"
 
 
+@pytest.mark.slow
 def test_an_edited_sdist_does_not_take_the_place_of_its_release(cli, publish, tmp_path):
     publish("1.0", "def cut(depth=1): ...")
     files = {"PKG-INFO": "Name: kit\nVersion: 1.0\n", "kit/__init__.py": "def cut(depth=2): ..."}
@@ -44,6 +53,7 @@ def test_an_edited_sdist_does_not_take_the_place_of_its_release(cli, publish, tm
     assert (row["old"], row["new"]) == ("1", "2")
 
 
+@pytest.mark.slow
 def test_a_wheel_may_have_the_version_of_the_latest_release(cli, publish, tmp_path):
     publish("1.0", "def cut(depth=1): ...")
     name, data = wheel("kit", "1.0", "def cut(depth=2): ...")
@@ -52,6 +62,7 @@ def test_a_wheel_may_have_the_version_of_the_latest_release(cli, publish, tmp_pa
     assert (row["old"], row["new"]) == ("1", "2")
 
 
+@pytest.mark.slow
 def test_the_checks_name_a_broken_file_and_share_an_accepted_file(cli, publish, tmp_path):
     publish("1.0", "def cut(depth=1, marks=[]): ...")
     accepted = """accept = [
@@ -69,6 +80,7 @@ def test_the_checks_name_a_broken_file_and_share_an_accepted_file(cli, publish, 
 
 
 @pytest.mark.parametrize("command", [["diff", "kit", "latest"], ["audit", "kit"]])
+@pytest.mark.slow
 def test_a_check_can_fail_on_a_broken_file(cli, publish, tmp_path, command):
     publish("1.0", "def cut(depth=3): ...")
     write_files(tmp_path, {"kit/saw.py": "def saw(:"})

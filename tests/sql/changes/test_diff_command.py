@@ -172,6 +172,7 @@ def test_a_wheel_cannot_replace_the_release_that_it_is_compared_with(cli, shop, 
     assert (outcome.status, "same version" in outcome.err) == (2, True)
 
 
+@pytest.mark.slow
 def test_a_checkout_is_read_again_after_an_edit(cli, home, tmp_path):
     sigmart.run(write_files(tmp_path / "released", OLD) / "shop", version="1.0", home=home)
     checkout = write_files(tmp_path / "checkout", OLD) / "shop"
@@ -192,6 +193,7 @@ def test_each_rule_runs_alone_in_a_bare_connection(shop):
 
 
 @needs_corpus
+@pytest.mark.slow
 def test_two_catalogs_of_torch(cli, home):
     sigmart.run(CORPUS / "torch-dumps/plain/torch_data.json", version="1.11", home=home)
     sigmart.run(CORPUS / "public/catalog_torch-1.12.json", version="1.12", home=home)

@@ -1,7 +1,9 @@
-"""What one source sees and another does not is no finding."""
+"""Something that only one type of input can show is not reported as a change."""
 
 import subprocess
 import sys
+
+import pytest
 
 import sigmart
 from tests.support import write_files
@@ -45,22 +47,28 @@ def load_dump(folder, code, version, home):
     sigmart.run(folder / "dump.json", version=version, home=home)
 
 
-def test_code_against_a_griffe_dump_shows_only_the_real_removals(tmp_path, home):
-    write_files(tmp_path, {"old/kit/__init__.py": f"{KIT}LIMIT = 4\ndef cut(): ..."})
-    sigmart.run(tmp_path / "old/kit", version="1", home=home)
-    load_dump(tmp_path, KIT, "2", home)
-    found = sigmart.diff("kit", "1", "2", home=home)
+@pytest.fixture(scope="module")
+def mixed_home(tmp_path_factory):
+    """Releases 0 and 1 of kit from source code, and release 2 from a griffe dump."""
+    folder = tmp_path_factory.mktemp("mixed")
+    for version, code in (("0", "def drill(): ..."), ("1", f"{KIT}LIMIT = 4\ndef cut(): ...")):
+        write_files(folder / version, {"kit/__init__.py": code})
+        sigmart.run(folder / version / "kit", version=version, home=folder / "home")
+    load_dump(folder / "2", KIT, "2", folder / "home")
+    return folder / "home"
+
+
+def test_code_against_a_griffe_dump_shows_only_the_real_removals(mixed_home):
+    found = sigmart.diff("kit", "1", "2", home=mixed_home)
     assert sorted(found["name"]) == ["kit.LIMIT", "kit.cut"]
-    assert sigmart.diff("kit", "2", "1", home=home).is_empty()
+    assert sigmart.diff("kit", "2", "1", home=mixed_home).is_empty()
 
 
-def test_a_dump_does_not_prove_that_callers_must_pass_a_new_parameter(tmp_path, home):
-    write_files(tmp_path, {"old/kit/__init__.py": "def drill(): ..."})
-    sigmart.run(tmp_path / "old/kit", version="1", home=home)
-    load_dump(tmp_path, KIT, "2", home)
-    assert sigmart.diff("kit", "1", "2", home=home).is_empty()
+def test_a_dump_does_not_prove_that_callers_must_pass_a_new_parameter(mixed_home):
+    assert sigmart.diff("kit", "0", "2", home=mixed_home).is_empty()
 
 
+@pytest.mark.slow
 def test_dumps_record_async_and_abstract(tmp_path, home):
     load_dump(tmp_path / "1", PLAN.format("", "", None), "1", home)
     load_dump(tmp_path / "2", PLAN.format("@abc.abstractmethod", "async ", 1), "2", home)

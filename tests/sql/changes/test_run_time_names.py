@@ -6,7 +6,7 @@ from tests.sql.changes.cases import Case, summarize
 
 VAN = "class Van:\n def honk(self): ...\n def park(self): ..."
 BARE = "class Van: ...\n"
-# The reader can tell which name is made, so the other removal stays proven.
+# The reader knows which name is created, so the other removal stays proven.
 HONK = ["info? name_removed Van.honk", "breaking name_removed Van.park"]
 EITHER = ["info? name_removed Van.honk", "info? name_removed Van.park"]
 NEITHER = ["breaking name_removed Van.honk", "breaking name_removed Van.park"]
