@@ -7,16 +7,16 @@ from sigmart_dashboards.framework.declarations import Chart
 from sigmart_dashboards.framework.formatting import Row, format_cell, is_number
 from sigmart_dashboards.framework.links import PanelContext, RowLink
 from sigmart_dashboards.framework.markup import (
-    Cell,
     Element,
     Grid,
+    GridCell,
     GridColumn,
     Node,
     link_or_span,
     tag,
 )
 from sigmart_dashboards.framework.queries import build_contains_sql
-from sigmart_dashboards.framework.query_cache import ResultPage, Selection
+from sigmart_dashboards.framework.query_cache import ResultPage, SelectStatement
 from sigmart_warehouse.core.formats import as_text, printable
 from sigmart_warehouse.schema.declarations import quote_name
 
@@ -36,7 +36,7 @@ class DataTable(Chart):
         pairs = (column.partition(":") for column in self.columns)
         return {name: heading or name.replace("_", " ").capitalize() for name, _, heading in pairs}
 
-    def apply_controls(self, selection: Selection, context: PanelContext) -> Selection:
+    def apply_controls(self, selection: SelectStatement, context: PanelContext) -> SelectStatement:
         names = ", ".join(map(quote_name, self.headings))
         if names and (text := context.setting("find")):
             found = build_contains_sql(f"concat_ws(' ', {names})", text)
@@ -92,7 +92,7 @@ class DataTable(Chart):
             [[self._cell(name, row, context) for name in names] for row in rows],
         )
 
-    def _cell(self, name: str, row: Row, context: PanelContext) -> Cell:
+    def _cell(self, name: str, row: Row, context: PanelContext) -> GridCell:
         link = self.links.get(name)
         return format_cell(name, row[name], link.href(row, context) if link else None)
 
@@ -127,7 +127,9 @@ def _raw_grid(result: ResultPage, context: PanelContext) -> Grid:
     ]
     rows = [
         [
-            Cell("NULL", "absent") if value is None else Cell(printable(as_text(value)), "code")
+            GridCell("NULL", "absent")
+            if value is None
+            else GridCell(printable(as_text(value)), "code")
             for value in row
         ]
         for row in values

@@ -7,7 +7,7 @@ from typing import Any
 from dash import dcc, html
 from dash_ag_grid import AgGrid
 
-from sigmart_dashboards.framework.markup import Cell, Element, Grid, GridColumn, Node
+from sigmart_dashboards.framework.markup import Element, Grid, GridCell, GridColumn, Node
 
 _PROPERTIES = {"class": "className", "tabindex": "tabIndex"}
 _ROW_PIXELS = 34
@@ -80,7 +80,9 @@ def _grid(grid: Grid) -> Any:
     )
 
 
-def _column(index: int, column: GridColumn, cells: list[Cell], may_shrink: bool) -> dict[str, Any]:
+def _column(
+    index: int, column: GridColumn, cells: list[GridCell], may_shrink: bool
+) -> dict[str, Any]:
     longest = max(len(cell.text) for cell in cells)
     is_prose = all(cell.style != "code" for cell in cells)  # prose wraps better than names
     characters = min(max(longest, len(column.heading) + 1), _MAX_COLUMN_CHARACTERS)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sigmart_dashboards.framework.links import PanelContext
 from sigmart_dashboards.framework.markup import Node
 from sigmart_dashboards.framework.queries import Analysis, PanelQuery
-from sigmart_dashboards.framework.query_cache import ResultPage, Selection
+from sigmart_dashboards.framework.query_cache import ResultPage, SelectStatement
 
 
 class Chart:
@@ -14,7 +14,7 @@ class Chart:
     max_rows: int = 12  # rows shown at a time
     min_rows: int = 1  # with fewer rows the panel counts as empty
 
-    def apply_controls(self, selection: Selection, context: PanelContext) -> Selection:
+    def apply_controls(self, selection: SelectStatement, context: PanelContext) -> SelectStatement:
         """Return the selection with the user's search and sort order applied."""
         return selection
 

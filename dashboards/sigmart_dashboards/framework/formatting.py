@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
-from sigmart_dashboards.framework.markup import Cell, Node, add_break_points, tag
+from sigmart_dashboards.framework.markup import GridCell, Node, add_break_points, tag
 from sigmart_warehouse.core.formats import as_text, printable
 
 Row = Mapping[str, Any]
@@ -52,19 +52,19 @@ def format_value(column: str, value: Any) -> str:
     return str(value) if column.endswith("line") else f"{value:{sign},}"
 
 
-def format_cell(column: str, value: Any, href: str | None = None) -> Cell:
+def format_cell(column: str, value: Any, href: str | None = None) -> GridCell:
     """Format a value as a grid cell, styled according to the name of its column."""
     if value is None:
-        return Cell("\N{EN DASH}", "absent")
+        return GridCell("\N{EN DASH}", "absent")
     text = format_value(column, value)
     if column in _KEYWORD_COLUMNS:
-        return Cell(text.replace("_", " "), "", href)
+        return GridCell(text.replace("_", " "), "", href)
     if column == "severity":
-        return Cell(text, f"badge {text if text.isalpha() else ''}", href)
+        return GridCell(text, f"badge {text if text.isalpha() else ''}", href)
     if text in _PLACEHOLDERS:
-        return Cell(text, "absent", href)
+        return GridCell(text, "absent", href)
     is_code = _CODE_COLUMN.fullmatch(column) and not is_number(value)
-    return Cell(text, "code" if is_code else "", href)
+    return GridCell(text, "code" if is_code else "", href)
 
 
 def fill_template(template: str, row: Row) -> str:

@@ -22,7 +22,7 @@ class Element:
 
 
 @dataclass(frozen=True)
-class Cell:
+class GridCell:
     """The text, style and link of one grid cell."""
 
     text: str
@@ -46,7 +46,7 @@ class Grid:
 
     name: str
     columns: list[GridColumn]
-    rows: list[list[Cell]]
+    rows: list[list[GridCell]]
 
 
 def tag(
@@ -78,7 +78,7 @@ def link_or_span(
     return tag(f"{'a' if href else 'span'}.{classes}", *children, href=href, **attributes)
 
 
-def render_cell(cell: Cell) -> Element:
+def render_cell(cell: GridCell) -> Element:
     """Render a cell as a link or a span."""
     return link_or_span(cell.style, cell.href, add_break_points(cell.text))
 

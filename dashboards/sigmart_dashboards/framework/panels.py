@@ -6,7 +6,7 @@ from sigmart_dashboards.framework.declarations import Panel
 from sigmart_dashboards.framework.formatting import Row, render_template
 from sigmart_dashboards.framework.links import PanelContext
 from sigmart_dashboards.framework.markup import Element, Node, tag
-from sigmart_dashboards.framework.query_cache import ResultPage, Selection, Statement
+from sigmart_dashboards.framework.query_cache import ResultPage, SelectStatement, Statement
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.schema.sql_catalog import sql_files
 
@@ -30,7 +30,7 @@ class LoadedPanel:
     def render_sql(self, *more: Node) -> Element:
         """Render the panel's query, with the path and summary of the SQL file that it reads."""
         about = None
-        if isinstance(self.statement, Selection):
+        if isinstance(self.statement, SelectStatement):
             file = sql_files()[self.statement.relation.partition("(")[0]]
             about = tag("p", tag("code", f"sql/{file.path}"), f": {file.summary}")
         return tag("details", tag("summary", "SQL"), tag("pre", self.statement.text), about, more)

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-from sigmart_dashboards.framework.query_cache import Selection, Statement
+from sigmart_dashboards.framework.query_cache import SelectStatement, Statement
 from sigmart_warehouse.query.macro_calls import Argument, call, literal
 from sigmart_warehouse.schema.declarations import quote_name
 from sigmart_warehouse.schema.sql_catalog import sql_files
@@ -36,7 +36,7 @@ class Analysis:
     where: str | None = None
     order_by: str | None = None
 
-    def statement(self, state: State) -> Selection | None:
+    def statement(self, state: State) -> SelectStatement | None:
         file = sql_files()[self.name]
         given = {**{name: state.get(name) for name in file.plain_arguments}, **self.fixed}
         arguments = {name: value for name, value in given.items() if value is not None}
@@ -49,7 +49,7 @@ class Analysis:
             where.append(build_contains_sql(quote_name(self.search), state["q"]))
         if self.where:
             where.append(self.where)
-        return Selection(
+        return SelectStatement(
             call(self.name, arguments), self.columns, tuple(where), order_by=self.order_by
         )
 
@@ -65,7 +65,7 @@ class GroupCounts:
     analysis: Analysis
     by: tuple[str, ...]
 
-    def statement(self, state: State) -> Selection | None:
+    def statement(self, state: State) -> SelectStatement | None:
         selection = self.analysis.statement({k: v for k, v in state.items() if k not in self.by})
         by = ", ".join(map(quote_name, self.by))
         counts = "count(*) AS n, (sum(n) OVER ())::BIGINT AS of_n, n / of_n AS share"

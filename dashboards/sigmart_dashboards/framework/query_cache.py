@@ -27,7 +27,7 @@ _MAX_CACHE_ENTRIES = 500
 
 
 @dataclass(frozen=True)
-class Selection:
+class SelectStatement:
     """A SELECT statement over one view or table macro."""
 
     relation: str
@@ -53,7 +53,7 @@ class Selection:
         return "\n".join(f"{keyword} {text}" for keyword, text in clauses.items() if text)
 
 
-Statement = Selection | Query  # a Query is SQL that the user typed
+Statement = SelectStatement | Query  # a Query is SQL that the user typed
 
 
 @dataclass(frozen=True)
@@ -148,10 +148,10 @@ class QuerySession:
         """Return whether a statement can be answered without querying the warehouse."""
         if isinstance(statement, Query):
             return False
-        return (self._file_version, Selection(statement.relation)) in self._cache
+        return (self._file_version, SelectStatement(statement.relation)) in self._cache
 
-    def _table(self, selection: Selection) -> pa.Table:
-        whole = Selection(selection.relation)
+    def _table(self, selection: SelectStatement) -> pa.Table:
+        whole = SelectStatement(selection.relation)
 
         def compute() -> pa.Table:
             if selection == whole:

@@ -9,7 +9,12 @@ from sigmart_dashboards.framework.links import PanelContext
 from sigmart_dashboards.framework.markup import Node
 from sigmart_dashboards.framework.panels import LoadedPanel
 from sigmart_dashboards.framework.queries import Analysis, State
-from sigmart_dashboards.framework.query_cache import QuerySession, ResultPage, Selection, Statement
+from sigmart_dashboards.framework.query_cache import (
+    QuerySession,
+    ResultPage,
+    SelectStatement,
+    Statement,
+)
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.formats import as_text
 
@@ -58,7 +63,7 @@ class PageView:
     def statement(self, panel: Panel) -> Statement | None:
         """Return a panel's statement in this state, or None if the panel is hidden."""
         statement = panel.query.statement(self.full_state)
-        if isinstance(statement, Selection):
+        if isinstance(statement, SelectStatement):
             return panel.chart.apply_controls(statement, self._context(panel))
         return statement
 
@@ -109,7 +114,7 @@ def row_to_state(row: Row) -> State:
 
 def require_snapshots(session: QuerySession) -> None:
     """Raise SigmartError if the warehouse has no snapshots."""
-    if not session.fetch(Selection("snapshots"), size=1).total:
+    if not session.fetch(SelectStatement("snapshots"), size=1).total:
         raise SigmartError(
             session.home.database,
             "the warehouse is empty",

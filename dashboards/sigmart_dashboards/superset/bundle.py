@@ -7,7 +7,7 @@ import zipfile
 from pathlib import PurePath
 
 from sigmart_dashboards.framework.queries import Analysis
-from sigmart_dashboards.framework.query_cache import QueryCache, QuerySession, Selection
+from sigmart_dashboards.framework.query_cache import QueryCache, QuerySession, SelectStatement
 from sigmart_dashboards.framework.views import fetch_records, require_snapshots, row_to_state
 from sigmart_dashboards.superset import dashboard
 from sigmart_dashboards.superset.charts import METRICS, ROWS, Json, SupersetChart
@@ -93,7 +93,7 @@ def _database(path: str) -> Json:
 
 
 def _dataset(session: QuerySession, view: SqlFile, database_uuid: str) -> Json:
-    described = session.fetch(Selection(f"(DESCRIBE {view.name})")).records
+    described = session.fetch(SelectStatement(f"(DESCRIBE {view.name})")).records
     columns = [
         {
             "column_name": (name := column["column_name"]),

@@ -18,7 +18,7 @@ related_names AS (
 subjects AS (
     SELECT
         library, public_name, min(via_module) AS via_module,
-        -- The name at module level that holds it, or is it.
+        -- The module-level name: the callable itself, or the outermost class that contains it.
         min(
             via_module || '.' || split_part(public_name[length(via_module) + 2:], '.', 1)
         ) AS outermost
