@@ -118,7 +118,8 @@ def _pins(path: StrPath, warnings: list[str]) -> dict[str, dict[str, str]]:
         raise SigmartError(
             path,
             "not a lock or requirements file",
-            "Give requirements with == pins, uv.lock, poetry.lock, Pipfile.lock or pylock.toml.",
+            "Give requirements with == pins, uv.lock, poetry.lock, pdm.lock, Pipfile.lock or "
+            "pylock.toml.",
         )
     warnings += [f"{problem.origin}: {problem.message}" for problem in listed.skipped]
     pins: dict[str, dict[str, str]] = {}

@@ -329,10 +329,14 @@ NAMES = Table(
         nullable(
             "via_module",
             "VARCHAR",
-            "Module that exports the name (for a member, its class's name).",
+            "Module that exports the name, or for a member its class.",
         ),
         nullable("via_class", "VARCHAR", "Full name of the class that it is a member of."),
-        nullable("module", "VARCHAR", "Module that defines its signature, else the target."),
+        nullable(
+            "module",
+            "VARCHAR",
+            "Module that defines the object. For a class, the one that defines its constructor.",
+        ),
         nullable(
             "full_name",
             "VARCHAR",

@@ -43,7 +43,11 @@ CALL_SITES = Table(
             "candidates", "INTEGER", "Number of possible targets; above 1 if the type is unsure."
         ),
         Column("file", "VARCHAR", "Absolute path of the file."),
-        Column("line", "INTEGER", "First line in the file, also in a notebook."),
+        Column(
+            "line",
+            "INTEGER",
+            "Line where the use starts. In a notebook, the line of the .ipynb file; see cell_line.",
+        ),
         Column("end_line", "INTEGER", "Last line in the file."),
         Column("cell", "INTEGER", "Notebook cell, from 1.", nullable=True),
         Column("cell_line", "INTEGER", "Line within that cell, from 1.", nullable=True),
@@ -98,7 +102,8 @@ CALL_ARGUMENTS = Table(
         Column(
             "value",
             "VARCHAR",
-            "Canonical Python, for a constant or an imported name. NULL if it is computed or long.",
+            "Canonical Python, for a constant or an imported name. NULL if it is computed at run "
+            "time or has over 80 characters.",
             nullable=True,
         ),
     ),
