@@ -42,6 +42,10 @@ def _cell(text: str) -> str:
     return " ".join(text.split()).replace("|", "\\|")
 
 
+def _function_lines(name: str) -> list[str]:
+    return ["```text", plain_signature(name), "```", "", inspect.getdoc(getattr(sigmart, name)), ""]
+
+
 def _section(name: str, command) -> str:
     context = typer.Context(command, info_name=name)
     usage = " ".join(["sigmart", name, *command.collect_usage_pieces(context)])
@@ -51,13 +55,16 @@ def _section(name: str, command) -> str:
     if rows := [f"| `{_cell(flags)}` | {_cell(text)} |" for flags, text in records]:
         lines += ["| Argument | Meaning |", "|---|---|", *rows, ""]
     if name in sigmart.__all__:
-        function = getattr(sigmart, name)
-        lines += ["```text", plain_signature(name), "```", "", inspect.getdoc(function), ""]
+        lines += _function_lines(name)
     return "\n".join(lines)
 
 
 def reference() -> str:
-    return "\n".join([INTRODUCTION, *(_section(*item) for item in commands().items())])
+    sections = [_section(*item) for item in commands().items()]
+    for name in sorted(set(sigmart.__all__) - commands().keys()):
+        if inspect.isfunction(getattr(sigmart, name)):
+            sections.append("\n".join([f"## {name}", "", *_function_lines(name)]))
+    return "\n".join([INTRODUCTION, *sections])
 
 
 if __name__ == "__main__":

@@ -29,7 +29,8 @@ import dagster as dg
 import duckdb
 import polars as pl
 
-import sigmart_pipelines.defs.automation  # noqa: F401
+import sigmart_pipelines.defs.pipeline
+import sigmart_pipelines.load.ingest  # noqa: F401
 from sigmart.workflows.load import load
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake import migrations

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from sigmart.api.audit import audit
+    from sigmart.api.dagster_definitions import dagster_definitions
     from sigmart.api.diff import diff
     from sigmart.api.export import export
     from sigmart.api.impact import impact
@@ -27,6 +28,7 @@ __all__ = [
     "RunResult",
     "SigmartError",
     "audit",
+    "dagster_definitions",
     "diff",
     "export",
     "impact",

@@ -6,10 +6,12 @@ from sigmart_warehouse.core.atomic_files import write_atomically
 from sigmart_warehouse.core.home import Home
 
 
-def report_asset(home: Home) -> dg.AssetsDefinition:
+def report_asset(
+    home: Home, key: dg.AssetKey, warehouse: dg.AssetKey, group: str
+) -> dg.AssetsDefinition:
     """Create the asset that writes report.html whenever the warehouse is materialized."""
 
-    @dg.asset(deps=["warehouse"], group_name="sigmart", kinds={"html"})
+    @dg.asset(key=key, deps=[warehouse], group_name=group, kinds={"html"})
     def report() -> dg.MaterializeResult[None]:
         """The main charts and findings, written to report.html in the home folder."""
         from sigmart_dashboards.report import render_report

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from sigmart.workflows.export import choose_format, choose_snapshot, render
+from sigmart.workflows.export import choose_format, choose_snapshot, export_dataset, render
 from sigmart.workflows.output_files import save
 from sigmart_warehouse.core.home import Home, StrPath
 
@@ -21,8 +21,13 @@ def export(
 
     `version` may also be a snapshot id; without it, the newest release is exported. `table`
     defaults to `api`. Without `format`, the file's extension decides. Returns the file's path.
+
+    With `format="dataset"`, `output` is a folder. It gets every loaded snapshot of the library, or
+    of all libraries for "all", as Hive-partitioned Parquet.
     """
     located = Home.locate(home)
     format = choose_format(Path(output), format, table)
+    if format == "dataset":
+        return export_dataset(located, output, library, version, source, table)
     snapshot = choose_snapshot(located, library, version, source)
     return save(located, output, render(located, snapshot, format, table))

@@ -4,13 +4,16 @@ import io
 from pathlib import Path
 
 from sigmart_warehouse.analysis import export as exports
+from sigmart_warehouse.analysis.dataset import write_dataset
 from sigmart_warehouse.core import formats
 from sigmart_warehouse.core.errors import SigmartError
-from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.core.home import Home, StrPath
 from sigmart_warehouse.query import selection
 from sigmart_warehouse.query.query import Query
+from sigmart_warehouse.schema.tables import TABLES
 
-FORMATS = ("catalog", "csv", "parquet")
+FORMATS = ("catalog", "csv", "parquet", "dataset")
+ALL_LIBRARIES = "all"  # in place of a library, for a dataset
 
 
 def choose_snapshot(
@@ -35,7 +38,9 @@ def choose_snapshot(
 def choose_format(path: Path | None, format: str | None, table: str | None) -> str:
     """Decide the format from the option, the file's extension and the table."""
     ending = path.suffix.lower().removeprefix(".") if path else None
-    format = format or (ending if ending in FORMATS else "csv" if table else "catalog")
+    format = format or (
+        ending if ending in ("catalog", "csv", "parquet") else "csv" if table else "catalog"
+    )
     format = "catalog" if format == "json" else format
     if format not in FORMATS:
         raise SigmartError(format, "not an export format", f"Choose one of: {', '.join(FORMATS)}.")
@@ -56,3 +61,24 @@ def render(home: Home, snapshot: selection.LoadedSnapshot, format: str, table: s
     buffer = io.BytesIO()
     query.frame(home).write_parquet(buffer)
     return buffer.getvalue()
+
+
+def export_dataset(
+    home: Home,
+    output: StrPath,
+    library: str,
+    version: str | None,
+    source: str | None,
+    table: str | None,
+) -> Path:
+    """Write every matching snapshot to a folder of partitioned Parquet files."""
+    ids = None
+    if library != ALL_LIBRARIES or version or source:
+        name = None if library == ALL_LIBRARIES else library
+        matching = Query.named("snapshots", library=name, version=version, source=source)
+        if not (ids := [row["snapshot_id"] for row in matching.rows(home).records()]):
+            asked = " ".join(filter(None, [library, version, source and f"({source})"]))
+            raise SigmartError(asked, "is not loaded", "`sigmart status` lists what is.")
+    folder = Path(output).expanduser()
+    write_dataset(home, folder, [exports.find_table(table)] if table else TABLES, ids)
+    return folder

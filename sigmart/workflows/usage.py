@@ -28,11 +28,7 @@ def load_usage(
     find_files(given)  # refuses a wrong path before anything is fetched
     warnings: list[str] = []
     release = prefer_source(lambda s: obtain(home, library, version, s, progress), warnings)
-    config = {"call_sites": {"config": {"paths": given, "against_id": release.snapshot_id}}}
-    with runner.locked_writer(home, Settings.find(home), progress) as writer:
-        from sigmart_pipelines.defs.usage import USAGE_JOB
-
-        summary = runner.execute(writer, USAGE_JOB.name, config)
+    summary = runner.run_usage(home, Settings.find(home), given, release.snapshot_id, progress)
     scan_id = summary.admissions[0].snapshot.snapshot_id
     warnings += format_problems(summary.problems)
     return Query(f"FROM usage_scans WHERE snapshot_id = {literal(scan_id)}"), warnings

@@ -4,6 +4,12 @@ import sys
 import zipfile
 from contextlib import contextmanager
 
+import dagster as dg
+
+from sigmart_pipelines.defs.naming import Names
+from sigmart_pipelines.defs.pipeline import build_pipeline
+from sigmart_pipelines.defs.resources import SigmartResource
+from sigmart_pipelines.defs.writer import open_writer
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.publish.verify import verify_home
 from tests.support import rows
@@ -51,3 +57,10 @@ def other_program(home, statement, read_only=False):
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         assert process.stdout.readline()
         yield process
+
+
+def materialize(home, settings, **options):
+    """Run the pipeline's assets as a Dagster deployment would, with these settings."""
+    pipeline = build_pipeline(Names(), SigmartResource(home=str(home)))
+    with open_writer(Home(home), settings):
+        return dg.materialize(pipeline.assets, resources=pipeline.resources, **options)

@@ -19,6 +19,7 @@ class Limits(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     archive_depth: PositiveInt = 3  # archives within archives
     expanded_mb: PositiveInt = 8192  # all that is unpacked from one archive
     expansion_ratio: PositiveInt = 250  # unpacked size over packed size
+    download_seconds: PositiveInt = 1800  # one file from the package index, with its retries
 
     def check(self, name: str, found: float, subject: str) -> None:
         """Refuse `subject` if `found` is past the limit called `name`."""

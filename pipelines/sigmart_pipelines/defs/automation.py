@@ -1,32 +1,21 @@
-"""The job, and the schedule and sensor that start it."""
+"""The schedule and the sensor that start the refresh job."""
 
 import time
-from collections.abc import Callable
 
 import dagster as dg
 
 from sigmart_pipelines.config.settings import Settings
-from sigmart_pipelines.defs.assets import GROUP, ingest_config
-from sigmart_pipelines.defs.instance import fail_dead_runs
-from sigmart_pipelines.defs.partitions import catch_up
+from sigmart_pipelines.defs.assets.ingest import ingest_config
+from sigmart_pipelines.defs.catch_up import catch_up
+from sigmart_pipelines.defs.instance import UNFINISHED_STATUSES, fail_dead_runs
+from sigmart_pipelines.defs.naming import Names
+from sigmart_pipelines.defs.partitions import partition_key, request_partitions
+from sigmart_pipelines.defs.resources import SigmartResource
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
-from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.manifest import InputSpec
 
-JOB = dg.define_asset_job(
-    "sigmart_refresh",
-    selection=dg.AssetSelection.groups(GROUP),
-    # The steps share one lock and one staged file. Work is spread within a step.
-    executor_def=dg.in_process_executor,
-    description="Reads the inputs and publishes the warehouse.",
-)
-_ABOUT_TO_RUN = [dg.DagsterRunStatus[status] for status in ("QUEUED", "NOT_STARTED", "STARTING")]
-_START_SECONDS = 300
-
-
-def _request(specs: list[InputSpec], run_key: str | None = None) -> dg.RunRequest:
-    return dg.RunRequest(run_key, run_config={"ops": ingest_config(specs, is_tick=True)})
+_START_SECONDS = 300  # after this, a run that does not hold the lock is taken to be dead
 
 
 def check_cron(settings: Settings) -> None:
@@ -43,46 +32,50 @@ def check_cron(settings: Settings) -> None:
         ) from None
 
 
-def schedule(home: Home, read_settings: Callable[[], Settings]) -> dg.ScheduleDefinition:
+def schedule(names: Names, resource: SigmartResource) -> dg.ScheduleDefinition:
     """Build the schedule, which looks for new releases."""
-    at_start = read_settings()
+    at_start = resource.settings()
     check_cron(at_start)
 
     @dg.schedule(
-        name="sigmart_schedule",
+        name=names.prefixed("schedule"),
         description="Asks the package index for new releases, and loads whatever else has changed.",
-        job=JOB,
+        job_name=names.prefixed("refresh"),
         cron_schedule=at_start.schedule.cron,
         execution_timezone=at_start.schedule.timezone,
         default_status=dg.DefaultScheduleStatus.RUNNING,
     )
-    def tick() -> list[dg.RunRequest] | dg.SkipReason:
+    def tick(context: dg.ScheduleEvaluationContext) -> list[dg.RunRequest] | dg.SkipReason:
         from sigmart_pipelines.defs.ticks import scheduled_work
 
-        settings = read_settings()
-        work = scheduled_work(settings.apply_to(home), settings, time.time())
-        requests = [_request(specs, str(place)) for place, specs in enumerate(work.runs)]
+        settings = resource.settings()
+        home = resource.locate(settings)
+        runs = scheduled_work(home, settings, time.time()).runs
+        requests = [
+            _request(context.instance, names, home, specs, run_key=str(number))
+            for number, specs in enumerate(runs)
+        ]
         return requests or dg.SkipReason("Nothing is new.")
 
     return tick
 
 
-def sensor(home: Home, read_settings: Callable[[], Settings]) -> dg.SensorDefinition:
+def sensor(names: Names, resource: SigmartResource) -> dg.SensorDefinition:
     """Build the sensor, which watches files and folders."""
 
     @dg.sensor(
-        name="sigmart_sensor",
+        name=names.prefixed("sensor"),
         description="Loads inputs once they have stopped changing, and retries what failed.",
-        job=JOB,
-        minimum_interval_seconds=read_settings().sensor.interval_seconds,
+        job_name=names.prefixed("refresh"),
+        minimum_interval_seconds=resource.settings().sensor.interval_seconds,
         default_status=dg.DefaultSensorStatus.RUNNING,
     )
     def tick(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
         try:
-            settings = read_settings()
-            return _evaluate_sensor(context, settings.apply_to(home), settings)
+            settings = resource.settings()
+            return _evaluate_sensor(context, names, resource.locate(settings), settings)
         except SigmartError as error:
-            if context.cursor != str(error):  # said once, not on every tick
+            if context.cursor != str(error):  # log it once, not on every tick
                 context.log.error(str(error))
                 context.update_cursor(str(error))
             return dg.SkipReason(str(error))
@@ -91,26 +84,41 @@ def sensor(home: Home, read_settings: Callable[[], Settings]) -> dg.SensorDefini
 
 
 def _evaluate_sensor(
-    context: dg.SensorEvaluationContext, home: Home, settings: Settings
+    context: dg.SensorEvaluationContext, names: Names, home: Home, settings: Settings
 ) -> dg.RunRequest | dg.SkipReason:
     from sigmart_pipelines.defs.ticks import Watcher
 
-    now = time.time()
-    starting = context.instance.get_run_records(
-        dg.RunsFilter(job_name=JOB.name, statuses=_ABOUT_TO_RUN)
-    )
-    is_starting = any(
-        now - record.create_timestamp.timestamp() < _START_SECONDS for record in starting
-    )
-    if is_starting or home.is_locked():
+    now, instance = time.time(), context.instance
+    # The lock is free before a run's first step, and between steps in separate processes.
+    active = dg.RunsFilter(job_name=names.prefixed("refresh"), statuses=UNFINISHED_STATUSES)
+    ages = [
+        now - record.update_timestamp.timestamp() for record in instance.get_run_records(active)
+    ]
+    if min(ages, default=_START_SECONDS) < _START_SECONDS or home.is_locked():
         return dg.SkipReason("A run is under way.")
-    fail_dead_runs(context.instance, home, silent_since=now - _START_SECONDS)
-    catch_up(context.instance, Lake.of(home).manifest())
+    fail_dead_runs(instance, home, silent_since=now - _START_SECONDS)
+    catch_up(instance, names, home, settings)
     watcher = Watcher(context.cursor)
     work = watcher.poll(home, settings, now)
     context.update_cursor(watcher.cursor)
     if work.runs:
-        return _request(work.runs[0])
+        return _request(instance, names, home, work.runs[0])
     if watcher.waiting:
         return dg.SkipReason("Waiting for inputs to stop changing, or for the next retry.")
     return dg.SkipReason("Nothing is new.")
+
+
+def _request(
+    instance: dg.DagsterInstance,
+    names: Names,
+    home: Home,
+    specs: list[InputSpec],
+    run_key: str | None = None,
+) -> dg.RunRequest:
+    tags = request_partitions(instance, names, [partition_key(home, spec) for spec in specs])
+    return dg.RunRequest(
+        run_key,
+        run_config={"ops": ingest_config(names, specs, is_tick=True)},
+        partition_key=tags.pop("dagster/partition", None),
+        tags=tags,
+    )

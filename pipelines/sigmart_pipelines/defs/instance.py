@@ -23,8 +23,10 @@ retention:
     purge_after_days:
       skipped: 2
 """
-_LAUNCHER_TAG = ".dagster/grpc_info"
-_UNFINISHED = [dg.DagsterRunStatus[status] for status in ("STARTING", "STARTED", "CANCELING")]
+COMMAND_TAG = "sigmart/command"  # marks a run that lives in the process of a sigmart command
+_STARTED = [dg.DagsterRunStatus[status] for status in ("STARTING", "STARTED", "CANCELING")]
+
+UNFINISHED_STATUSES = [dg.DagsterRunStatus.QUEUED, dg.DagsterRunStatus.NOT_STARTED, *_STARTED]
 
 
 def create_instance(home: Home) -> dg.DagsterInstance:
@@ -73,8 +75,8 @@ def cancel_launched_runs(instance: dg.DagsterInstance, seconds: float) -> None:
     """Cancel the runs of the daemon and the UI, which would otherwise outlive them."""
 
     def launched() -> list[dg.DagsterRun]:
-        runs = instance.get_runs(dg.RunsFilter(statuses=_UNFINISHED))
-        return [run for run in runs if _LAUNCHER_TAG in run.tags]
+        runs = instance.get_runs(dg.RunsFilter(statuses=_STARTED))
+        return [run for run in runs if COMMAND_TAG not in run.tags]
 
     stated = set()
     deadline = time.monotonic() + seconds
@@ -91,6 +93,6 @@ def fail_dead_runs(instance: dg.DagsterInstance, home: Home, silent_since: float
     """Mark killed runs as failed, or they would fill the queue. The lock must be free."""
     if instance.is_ephemeral or Path(instance.root_directory).resolve() != home.dagster:
         return  # a team's own instance, whose runs are not for sigmart to judge
-    for record in instance.get_run_records(dg.RunsFilter(statuses=_UNFINISHED)):
+    for record in instance.get_run_records(dg.RunsFilter(statuses=_STARTED)):
         if record.update_timestamp.timestamp() < silent_since:
             instance.report_run_failed(record.dagster_run, "Its process has ended.")

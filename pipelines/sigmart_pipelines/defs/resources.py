@@ -1,19 +1,48 @@
-"""The warehouse writer as a Dagster resource."""
+"""The Dagster resource that gives a step its sigmart home."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Any, Self
 
 import dagster as dg
+from pydantic import Field, PrivateAttr
 
-from sigmart_pipelines.defs.writer import WarehouseWriter
+from sigmart_pipelines.config.settings import Settings
+from sigmart_pipelines.defs.writer import WarehouseWriter, current_writer, open_writer
 from sigmart_warehouse.core.home import Home
 
 
-def writer_resource(home: Home, for_run: Callable[[], WarehouseWriter]) -> dg.ResourceDefinition:
-    """Build the resource that holds the home's lock during a run."""
+class SigmartResource(dg.ConfigurableResource[Any]):
+    """A sigmart home. A process holds the home's lock while it runs steps that use this."""
 
-    @dg.resource(description=f"The sigmart home at {home.root}")
-    def writer() -> Iterator[WarehouseWriter]:
-        with for_run().locked() as held:
-            yield held
+    home: str = Field(description="The folder with the lake and the DuckDB file.")
+    config: str | None = Field(
+        default=None,
+        description="The path of sigmart.toml. Without it, the usual places are searched.",
+    )
+    _writer: WarehouseWriter = PrivateAttr()
 
-    return writer
+    def settings(self) -> Settings:
+        """Read the settings. Each tick and run does, so that an edit needs no restart."""
+        if self.config:
+            return Settings.read(Path(self.config))
+        return Settings.find(Home.locate(self.home))
+
+    def locate(self, settings: Settings) -> Home:
+        """Return the home, with its lake where the settings put it."""
+        return settings.apply_to(Home.locate(self.home))
+
+    @property
+    def writer(self) -> WarehouseWriter:
+        """The locked home. It exists only during a step."""
+        return self._writer
+
+    @contextmanager
+    def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
+        """Hold the lock, unless the command that started this run already does."""
+        home = Home.locate(self.home)
+        held = current_writer(home)
+        with nullcontext(held) if held else open_writer(home, self.settings()) as writer:
+            self._writer = writer
+            yield self

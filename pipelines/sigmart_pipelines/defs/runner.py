@@ -48,54 +48,71 @@ def idle_summary(home: Home, specs: Sequence[InputSpec], settings: Settings) -> 
     return RunSummary.of_unchanged(manifest, records.values())
 
 
+def run_usage(
+    home: Home, settings: Settings, paths: Sequence[str], against_id: str, progress: Progress
+) -> RunSummary:
+    """Scan a project's calls and publish them, through the Dagster job."""
+    config = {"call_sites": {"config": {"paths": list(paths), "against_id": against_id}}}
+    with _locked(home, settings, progress) as writer:
+        _execute(writer, "usage", config, [])
+    return writer.summary
+
+
 def _materialize(
     home: Home, specs: Sequence[InputSpec], settings: Settings, progress: Progress
 ) -> RunSummary:
     progress("Starting", 0, 0)
-    with locked_writer(home, settings, progress) as writer:
-        from sigmart_pipelines.defs.assets import ingest_config
-        from sigmart_pipelines.defs.automation import JOB
+    with _locked(home, settings, progress) as writer:
+        from sigmart_pipelines.defs.assets.ingest import ingest_config
+        from sigmart_pipelines.defs.naming import Names
 
-        return execute(writer, JOB.name, ingest_config(specs))
+        _execute(writer, "refresh", ingest_config(Names(), specs, is_tick=not specs), specs)
+    return writer.summary
 
 
 @contextmanager
-def locked_writer(
-    home: Home, settings: Settings, progress: Progress
-) -> Iterator["WarehouseWriter"]:
-    """Lock the home. Enter it before importing Dagster, so the copy overlaps that import."""
+def _locked(home: Home, settings: Settings, progress: Progress) -> Iterator["WarehouseWriter"]:
+    """Lock the home before importing Dagster, so that the copy of the file overlaps that import."""
     with gc_paused():
-        from sigmart_pipelines.defs.writer import WarehouseWriter
+        from sigmart_pipelines.defs.writer import open_writer
+        from sigmart_warehouse.publish.early_copy import EarlyCopy
 
-        with WarehouseWriter(home, settings, progress).locked() as writer:
+        with open_writer(home, settings, progress) as writer:
+            writer.early_copy = EarlyCopy(writer.home)
             yield writer
         promote_to_old_generation()  # a command is about to end, and need not wait for it
 
 
-def execute(writer: "WarehouseWriter", job: str, ops_config: Mapping[str, Any]) -> RunSummary:
-    """Run a job in this process."""
+def _execute(
+    writer: "WarehouseWriter", job: str, ops_config: Mapping[str, Any], specs: Sequence[InputSpec]
+) -> None:
     import dagster as dg
 
-    from sigmart_pipelines.defs.assets import ASSETS, NothingLoaded
-    from sigmart_pipelines.defs.automation import JOB
-    from sigmart_pipelines.defs.instance import open_instance
-    from sigmart_pipelines.defs.usage import USAGE_JOB
+    from sigmart_pipelines.defs.assets.ingest import NothingLoaded
+    from sigmart_pipelines.defs.instance import COMMAND_TAG, open_instance
+    from sigmart_pipelines.defs.naming import Names
+    from sigmart_pipelines.defs.partitions import partition_key, request_partitions
+    from sigmart_pipelines.defs.pipeline import build_pipeline
+    from sigmart_pipelines.defs.resources import SigmartResource
 
-    # Nothing is passed between steps, and the default manager is slow to import.
-    resources = {"writer": writer, "io_manager": dg.mem_io_manager}
-    definitions = dg.Definitions(ASSETS, jobs=[JOB, USAGE_JOB], resources=resources)
-    config = {"ops": ops_config, "loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+    names, tags = Names(), {COMMAND_TAG: job}
     with open_instance(writer.home) as instance:
         writer.is_recorded = not instance.is_ephemeral
+        if writer.is_recorded:
+            keys = [partition_key(writer.home, spec) for spec in specs]
+            tags |= request_partitions(instance, names, keys)
+        resource = SigmartResource(home=str(writer.home.root))
+        pipeline = build_pipeline(names, resource, stages_only=not writer.is_recorded)
+        # No step returns a value, and the default IO manager is slow to import.
+        in_memory = dg.Definitions(resources={"io_manager": dg.mem_io_manager})
+        definition = dg.Definitions.merge(pipeline, in_memory).resolve_job_def(names.prefixed(job))
+        config = {"ops": ops_config, "loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
         promote_to_old_generation()  # all so far is imports
         try:
-            definitions.resolve_job_def(job).execute_in_process(config, instance=instance)
+            definition.execute_in_process(config, instance=instance, tags=tags)
         except NothingLoaded:
             pass  # the summary says why
         except dg.DagsterExecutionInterruptedError:
             raise KeyboardInterrupt from None
         except dg.DagsterUserCodeExecutionError as error:
             raise error.user_exception from None
-        except dg.DagsterError as error:
-            raise writer.check_failure() or error from None
-    return writer.summary

@@ -14,8 +14,9 @@ from filelock import FileLock, Timeout
 
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs.automation import check_cron
+from sigmart_pipelines.defs.catch_up import catch_up
 from sigmart_pipelines.defs.instance import cancel_launched_runs, create_instance, fail_dead_runs
-from sigmart_pipelines.defs.partitions import catch_up
+from sigmart_pipelines.defs.naming import Names
 from sigmart_pipelines.defs.run_log import RunLog
 from sigmart_warehouse.core.atomic_files import write_atomically
 from sigmart_warehouse.core.errors import SigmartError
@@ -26,6 +27,11 @@ _HOST = "127.0.0.1"
 _GRACE_SECONDS = 30
 _POLL_SECONDS = 2
 _QUIET = ("--log-level", "warning", "--code-server-log-level", "warning")
+# Runs a program of this environment, whose folder of scripts need not be on the PATH.
+_RUN_CONSOLE_SCRIPT = (
+    "import sys; from importlib.metadata import entry_points; del sys.argv[0]; "
+    "sys.exit(entry_points(group='console_scripts')[sys.argv[0]].load()())"
+)
 
 Children = Mapping[str, "subprocess.Popen[bytes]"]
 
@@ -36,10 +42,10 @@ def serve_dagster(
     """Serve the definitions in `module` on loopback, until interrupted."""
     check_cron(settings)
     _refuse_busy_port(port)
-    manifest = Lake.of(home).manifest()
+    Lake.of(home).manifest()  # a newer format is refused before anything is written
     with create_instance(home) as instance, _only_server(home):
         hide_debug_logs(home, instance)
-        catch_up(instance, manifest)
+        catch_up(instance, Names(), home, settings)
         if not home.is_locked():
             fail_dead_runs(instance, home, silent_since=time.time())
         for name in ("SIGINT", "SIGTERM", "SIGHUP"):
@@ -109,7 +115,7 @@ def _start(home: Home, settings: Settings, module: str, port: int) -> Children:
     }
     commands = {
         "Dagster's UI": [
-            "dagster_webserver",
+            "dagster-webserver",
             "--host",
             _HOST,
             "--port",
@@ -117,11 +123,11 @@ def _start(home: Home, settings: Settings, module: str, port: int) -> Children:
             "--dagster-log-level",
             "warning",
         ],
-        "Dagster's daemon": ["dagster._daemon", "run"],
+        "Dagster's daemon": ["dagster-daemon", "run"],
     }
     return {
         name: subprocess.Popen(
-            [sys.executable, "-m", *command, "--module-name", module, *_QUIET],
+            [sys.executable, "-c", _RUN_CONSOLE_SCRIPT, *command, "--module-name", module, *_QUIET],
             env=environment,
             cwd=home.dagster,
         )

@@ -1,86 +1,56 @@
-"""The state that the steps of one run share."""
+"""Holds a home's lock for the steps that one process runs. It does not import Dagster."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.load.summary import Progress, RunSummary, no_progress
-from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake
-from sigmart_warehouse.publish.checks import CHECKS, Check, check_failure
 from sigmart_warehouse.publish.early_copy import EarlyCopy
-from sigmart_warehouse.publish.staging import StagedWarehouse, stage
-from sigmart_warehouse.publish.staging_connection import translate_write_errors
-from sigmart_warehouse.publish.stamp import is_published
 from sigmart_warehouse.publish.transaction import lock_for_writing
 
 
 @dataclass
 class WarehouseWriter:
-    """Stages, checks and publishes the warehouse under the home's lock."""
+    """A locked home, and where to report to.
+
+    Steps hand over their data through the lake, so each may have a writer of its own.
+    """
 
     home: Home
+    lake: Lake
     settings: Settings
-    progress: Progress = no_progress
+    progress: Progress | None = None  # None sends it to Dagster's log
+    early_copy: EarlyCopy | None = None
     is_recorded: bool = True  # the run's metadata is kept where someone can see it
-    summary: RunSummary = field(default_factory=RunSummary)
-    _early_copy: EarlyCopy | None = None
-    _staged: StagedWarehouse | None = None
-    _offenders: dict[Check, list[str]] = field(default_factory=dict)
+    summary: RunSummary = field(default_factory=RunSummary)  # for the CLI to print
 
-    def __post_init__(self) -> None:
-        self.home = self.settings.apply_to(self.home)
 
-    @property
-    def lake(self) -> Lake:
-        """The home's lake."""
-        return Lake.of(self.home)
+_current: ContextVar[WarehouseWriter | None] = ContextVar("writer", default=None)
 
-    def staged(self) -> StagedWarehouse:
-        """Stage the warehouse on first use, so that any step can be launched alone."""
-        if self._staged is None:
-            self.progress("Loading DuckDB", 0, 0)
-            self._staged = stage(self.home, self.lake, self.lake.manifest(), self._early_copy)
-        return self._staged
 
-    def offenders(self, check: Check) -> list[str]:
-        """Run a check once, and list what fails it."""
-        if check not in self._offenders:
-            with translate_write_errors(self.home):
-                self._offenders[check] = check(self.staged())
-        return self._offenders[check]
+def current_writer(home: Home) -> WarehouseWriter | None:
+    """Return the writer that this thread holds on the home, as the CLI does during its run."""
+    writer = _current.get()
+    return writer if writer and writer.home.root == home.root else None
 
-    def check_failure(self) -> SigmartError | None:
-        """Build the error for the checks that have failed so far, if any."""
-        offenders = [offender for found in self._offenders.values() for offender in found]
-        return check_failure(self.home, offenders) if offenders else None
 
-    def publish(self) -> StagedWarehouse:
-        """Check the staged warehouse and swap it in."""
-        staged = self.staged()
-        for check in CHECKS:  # Dagster lets a person launch an asset without its checks
-            self.offenders(check)
-        if failure := self.check_failure():
-            raise failure
-        if is_published(self.home, staged.manifest):
-            staged.discard()
-        else:
-            staged.publish()
-            self.summary.is_published = True
-            self.summary.problems += staged.warnings
-        return staged
-
-    @contextmanager
-    def locked(self) -> Iterator["WarehouseWriter"]:
-        """Hold the home's lock for the steps of one run."""
-        with lock_for_writing(self.home, lambda activity: self.progress(activity, 0, 0)):
-            self.summary, self._offenders, self._early_copy = RunSummary(), {}, EarlyCopy(self.home)
-            try:
-                yield self
-            finally:
-                self._early_copy.discard()
-                if self._staged:
-                    self._staged.discard()
-                    self._staged = None
+@contextmanager
+def open_writer(
+    home: Home, settings: Settings, progress: Progress | None = None
+) -> Iterator[WarehouseWriter]:
+    """Wait for the home's lock, and hold it."""
+    home = settings.apply_to(home)
+    with lock_for_writing(home, lambda activity: (progress or no_progress)(activity, 0, 0)) as lake:
+        writer = WarehouseWriter(home, lake, settings, progress)
+        previous = _current.get()
+        _current.set(writer)
+        try:
+            yield writer
+        finally:
+            _current.set(previous)
+            if writer.early_copy:
+                writer.early_copy.discard()

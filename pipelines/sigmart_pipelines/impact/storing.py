@@ -19,6 +19,7 @@ from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.lake.admission import Admission
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.manifest import USAGE, Manifest, Snapshot
+from sigmart_warehouse.publish.checks import check_new_files
 from sigmart_warehouse.schema.usage_tables import USAGE_SCANS
 
 
@@ -54,6 +55,9 @@ def store_usage(
     if earlier and earlier.digest == digest:
         return Admission("unchanged", earlier), scanned.skipped
     entry = _write_scan(lake, entry, frames)
+    if failure := check_new_files(lake, [entry]).get(entry.snapshot_id):
+        cause = f"its scan failed a check ({failure})"
+        raise SigmartError(project, cause, "Please report this as a bug in sigmart.")
     lake.commit(lambda manifest: _replace_entry(manifest, entry))
     return Admission("superseded" if earlier else "added", entry, earlier), scanned.skipped
 

@@ -34,8 +34,10 @@ def export(
     format: Annotated[
         str | None,
         typer.Option(
-            metavar="<catalog|csv|parquet>",
-            help="What to write. Default: by the file's extension, else a JSON signature catalog.",
+            metavar="<catalog|csv|parquet|dataset>",
+            help="What to write. Default: by the file's extension, else a JSON signature catalog. "
+            "A dataset is a folder of Hive-partitioned Parquet with every loaded snapshot of "
+            "LIBRARY, which may be all.",
         ),
     ] = None,
 ) -> None:
@@ -44,9 +46,14 @@ def export(
     Example: sigmart export sklearn 1.5.2 -o sklearn.json
     """
     from sigmart.workflows import output_files
-    from sigmart.workflows.export import choose_format, choose_snapshot, render
+    from sigmart.workflows.export import choose_format, choose_snapshot, export_dataset, render
 
     format = choose_format(output, format, table)
+    if format == "dataset":
+        if not output:
+            raise SigmartError("export", "a dataset is a folder", "Name the folder with -o.")
+        say(f"Exported to {export_dataset(context.obj, output, library, version, source, table)}")
+        return
     if format == "parquet" and not output and sys.stdout.isatty():
         raise SigmartError(
             "export", "Parquet cannot be printed to a terminal", "Name a file with -o."

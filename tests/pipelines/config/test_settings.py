@@ -2,12 +2,10 @@ import re
 
 import pytest
 
-from sigmart import SigmartError
+from sigmart import SigmartError, dagster_definitions
 from sigmart_pipelines.config.file_model import ConfigFile, Schedule
 from sigmart_pipelines.config.settings import Settings
-from sigmart_pipelines.defs.automation import schedule
 from sigmart_pipelines.load.plan.configured_inputs import expand_globs
-from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.core.toml_file import keys_by_table
 from sigmart_warehouse.lake.manifest import InputSpec
 from tests.support import ROOT, write_files
@@ -96,8 +94,8 @@ def test_the_webhook_is_in_no_message(tmp_path):
     ["*/15 * * * *", "0 6 1,15 jan-jun 0", "0 0 L * *", "5 4 * * 1#2", "@daily", "@annually"],
 )
 def test_a_cron_line_that_dagster_can_run_is_accepted(tmp_path, cron):
-    settings = read(tmp_path, f'schedule.cron = "{cron}"')
-    assert schedule(Home(tmp_path), lambda: settings).cron_schedule == cron
+    read(tmp_path, f'schedule.cron = "{cron}"')
+    assert dagster_definitions().schedules[0].cron_schedule == cron
 
 
 @pytest.mark.parametrize("cron", ["0 25 * * *", "* * *", "0 0 30,31 2 *", "0 0 1 * 1#5"])

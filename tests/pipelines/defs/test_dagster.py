@@ -8,34 +8,122 @@ import sigmart
 from sigmart_pipelines.config.input_specs import input_spec
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs import partitions
-from sigmart_pipelines.defs.assets import ASSETS
-from sigmart_pipelines.defs.resources import writer_resource
-from sigmart_pipelines.defs.writer import WarehouseWriter
+from sigmart_pipelines.defs.assets.ingest import partitioned_assets
+from sigmart_pipelines.defs.catch_up import catch_up
+from sigmart_pipelines.defs.instance import create_instance
+from sigmart_pipelines.defs.naming import Names
 from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.lake.manifest import InputSpec
+from sigmart_warehouse.schema.tables import TABLES
+from tests.operations.helpers import materialize
 from tests.support import rows, server, wait_for, write_catalog
 
-
-def materialize(home, instance, inputs=(), **options):
-    writer = WarehouseWriter(Home(home), Settings(inputs=inputs))
-    resources = {"writer": writer_resource(Home(home), lambda: writer)}
-    return dg.materialize(ASSETS, resources=resources, instance=instance, **options)
+NAMES = Names()
+PARTITIONS = partitions.partitions_name(NAMES)
 
 
-def test_snapshots_are_partitions_with_row_counts(tmp_path, home):
-    catalog = write_catalog(tmp_path / "a.json", {"kit.saw": {"a": "1", "b": None}})
+def latest(instance, key):
+    return instance.get_latest_materialization_event(key).asset_materialization
+
+
+def version(instance, table):
+    return latest(instance, NAMES.table(table)).tags["dagster/data_version"]
+
+
+def missing_partitions(instance):
+    keys = set(instance.get_dynamic_partitions(PARTITIONS))
+    assets = partitioned_assets(NAMES)
+    return {key for asset in assets for key in keys - instance.get_materialized_partitions(asset)}
+
+
+def test_each_table_has_two_assets_with_its_schema_and_lineage():
+    specs = {spec.key: spec for spec in sigmart.dagster_definitions().resolve_all_asset_specs()}
+    for table in TABLES:
+        published, files = specs[NAMES.table(table.name)], specs[NAMES.lake_table(table.name)]
+        assert [dep.asset_key for dep in published.deps] == [files.key]
+        for spec in (published, files):
+            columns = spec.metadata["dagster/column_schema"].columns
+            assert [column.name for column in columns] == table.column_names
+            assert spec.code_version
+    api_parents = {dep.asset_key.path[-1] for dep in specs[NAMES.lake_table("api")].deps}
+    assert api_parents >= {"names", "callables", "params", "defaults"}
+
+
+def test_two_homes_merge_into_a_project_without_collisions(tmp_path):
+    theirs = dg.Definitions(
+        assets=[dg.asset(name=name)(lambda: None) for name in ("warehouse", "report", "ingest")],
+        executor=dg.multiprocess_executor,
+    )
+    first = sigmart.dagster_definitions(home=tmp_path / "a")
+    second = sigmart.dagster_definitions(home=tmp_path / "b", key_prefix=["team", "apis"])
+    dg.Definitions.validate_loadable(dg.Definitions.merge(theirs, first, second))
+    assert {tuple(key.path[:2]) for key in second.resolve_all_asset_keys()} == {("team", "apis")}
+    with pytest.raises(sigmart.SigmartError, match="letters, digits"):
+        sigmart.dagster_definitions(key_prefix="my apis")
+
+
+def test_partitions_drive_the_work_and_versions_follow_the_rows(tmp_path, home, caplog):
+    kit = write_catalog(tmp_path / "kit.json", {"kit.saw": {"a": "1", "b": None}})
+    ink = write_catalog(tmp_path / "ink.json", {"ink.blot": {}})
+    settings = Settings(inputs=(input_spec(kit, version="1.0"), input_spec(ink)))
     instance = dg.DagsterInstance.ephemeral()
-    result = materialize(home, instance, (input_spec(str(catalog), version="1.0"),))
-    assert instance.get_dynamic_partitions(partitions.PARTITIONS_NAME) == ["kit-1.0-catalog"]
-    events = result.asset_materializations_for_node("ingest")
-    [written] = [
-        event for event in events if event.partition and event.asset_key == partitions.LAKE
-    ]
-    assert written.metadata["params"].value == 2
-    assert [check.passed for check in result.get_asset_check_evaluations()] == [True] * 4
+    first = materialize(home, settings, instance=instance)
+    keys = ["./kit.json (1.0)", "./ink.json", "sigmart.toml"]
+    assert instance.get_dynamic_partitions(PARTITIONS) == keys
+    assert missing_partitions(instance) == set()
+    assert latest(instance, NAMES.table("params")).metadata["dagster/row_count"].value == 2
+    before = {table: version(instance, table) for table in ("defaults", "callables")}
 
-    write_catalog(catalog, {"kit.saw": {"c": "3"}})
-    materialize(home, instance, partition_key="kit-1.0-catalog")
-    assert rows(home, "SELECT version, param FROM api") == [("1.0", "c")]
+    again = materialize(home, settings, instance=instance, partition_key=keys[0])
+    messages = [entry.user_message for entry in instance.all_logs(again.run_id)]
+    assert [text for text in messages if text.startswith("Reading")] == ["Reading kit.json"]
+    files = latest(instance, NAMES.lake_table("params"))
+    assert (files.partition, files.metadata["dagster/row_count"].value) == (keys[0], 2)
+    assert {table: version(instance, table) for table in before} == before
+    for result in (first, again):
+        checks = result.get_asset_check_evaluations()
+        assert all(check.passed for check in checks)
+        of_params = [check for check in checks if check.asset_key == NAMES.table("params")]
+        assert [check.metadata["rows_examined"].value for check in of_params] == [2, 2, 2]
+
+    write_catalog(ink, {"ink.wipe": {}})
+    materialize(home, settings, instance=instance, partition_key=keys[1])
+    assert version(instance, "defaults") == before["defaults"]
+    assert version(instance, "callables") != before["callables"]
+
+
+def test_a_command_records_its_inputs_as_one_range(tmp_path, loaded, cli):
+    paths = [write_catalog(tmp_path / f"{name}.json", {f"{name}.f": {}}) for name in "abc"]
+    with create_instance(Home(loaded)) as instance:
+        instance.add_dynamic_partitions(PARTITIONS, ["./a.json", "./b.json", "./c.json"])
+        assert cli("run", paths[0], paths[2]).status == 0
+        [run] = instance.get_runs()
+        assert run.tags["dagster/asset_partition_range_end"] == "./c.json"
+        assert missing_partitions(instance) == {"./b.json"}
+
+
+def test_an_instance_catches_up_with_what_happened_without_it(loaded):
+    instance = dg.DagsterInstance.ephemeral()
+    catch_up(instance, NAMES, Home(loaded), Settings())
+    assert len(instance.get_dynamic_partitions(PARTITIONS)) == 3
+    assert missing_partitions(instance) == set()
+    event = instance.get_latest_materialization_event(NAMES.table("defaults"))
+    catch_up(instance, NAMES, Home(loaded), Settings())
+    assert instance.get_latest_materialization_event(NAMES.table("defaults")) == event
+
+    sigmart.remove("ink", home=loaded)
+    catch_up(instance, NAMES, Home(loaded), Settings())
+    assert len(instance.get_dynamic_partitions(PARTITIONS)) == 2
+    assert latest(instance, NAMES.table("defaults")).metadata["dagster/row_count"].value == 1
+
+
+def test_keys_are_readable_and_stay_apart(home):
+    def key(location):
+        return partitions.partition_key(Home(home), InputSpec(location))
+
+    assert key("pandas>=2.0") == "pandas>=2.0"
+    assert key("pandas>=2,<3").startswith("pandas>=2 <3 ~")
+    assert key("/data/a,b") != key("/data/a|b")
 
 
 def graphql(address, query):

@@ -7,12 +7,12 @@ import pytest
 from sigmart_pipelines.config.input_specs import input_spec
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs import automation
-from sigmart_pipelines.defs.assets import ASSETS, ingest_config
-from sigmart_pipelines.defs.resources import writer_resource
+from sigmart_pipelines.defs.assets.ingest import ingest_config
+from sigmart_pipelines.defs.naming import Names
+from sigmart_pipelines.defs.resources import SigmartResource
 from sigmart_pipelines.defs.ticks import LONGEST_SETTLING_SECONDS, Watcher, scheduled_work
-from sigmart_pipelines.defs.writer import WarehouseWriter
 from sigmart_warehouse.core.home import Home
-from tests.operations.helpers import NEW, assert_sound, defaults
+from tests.operations.helpers import NEW, assert_sound, defaults, materialize
 from tests.support import write_catalog
 
 
@@ -35,10 +35,8 @@ class Daemon:
 
     def run(self, *wanted, **options):
         specs = [spec for spec in self.settings.inputs if os.path.basename(spec.location) in wanted]
-        writer = WarehouseWriter(self.home, self.settings)
-        resources = {"writer": writer_resource(self.home, lambda: writer)}
-        config = None if options else {"ops": ingest_config(specs, is_tick=True)}
-        return dg.materialize(ASSETS, resources=resources, run_config=config, **options)
+        config = None if options else {"ops": ingest_config(Names(), specs, is_tick=True)}
+        return materialize(self.home.root, self.settings, run_config=config, **options)
 
 
 def names(work):
@@ -118,7 +116,7 @@ def test_assets_that_a_backfill_runs_apart_come_to_the_same(loaded, pen):
 @pytest.fixture
 def tick(tmp_path, loaded):
     (tmp_path / "sigmart.toml").write_text("")
-    sensor = automation.sensor(Home(loaded), lambda: Settings.find(Home(loaded)))
+    sensor = automation.sensor(Names(), SigmartResource(home=str(loaded)))
     with dg.DagsterInstance.ephemeral() as instance:
         yield lambda: sensor(dg.build_sensor_context(instance=instance))
 
@@ -130,5 +128,7 @@ def test_the_sensor_follows_edits_of_the_settings(tmp_path, loaded, pen, tick):
     (tmp_path / "sigmart.toml").write_text('inputs = ["pen.json"]\nsensor.settle_seconds = 0')
     with Home(loaded).locked():
         assert tick().skip_message == "A run is under way."
-    [requested] = tick().run_config["ops"]["ingest"]["config"]["inputs"]
+    request = tick()
+    assert request.partition_key == "./pen.json"
+    [requested] = request.run_config["ops"]["ingest"]["config"]["inputs"]
     assert requested["location"] == str(pen)

@@ -1,17 +1,12 @@
 import logging
 
-import dagster as dg
 import pytest
 
 from sigmart_pipelines.config.input_specs import input_spec
 from sigmart_pipelines.config.settings import Settings
-from sigmart_pipelines.defs.assets import ASSETS
-from sigmart_pipelines.defs.resources import writer_resource
-from sigmart_pipelines.defs.writer import WarehouseWriter
-from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.manifest import Manifest, Snapshot
 from sigmart_warehouse.lake.new_releases import announcement_key, new_releases
-from tests.operations.helpers import contents
+from tests.operations.helpers import contents, materialize
 from tests.support import write_catalog
 
 
@@ -42,11 +37,7 @@ def kit_2(tmp_path):
 
 def test_the_summary_is_in_the_runs_metadata(loaded, kit_2):
     settings = Settings(inputs=(input_spec(kit_2, version="2.0"),))
-    writer = WarehouseWriter(Home(loaded), settings)
-    resources = {"writer": writer_resource(writer.home, lambda: writer)}
-    [news] = dg.materialize(ASSETS, resources=resources).asset_materializations_for_node(
-        "release_news"
-    )
+    [news] = materialize(loaded, settings).asset_materializations_for_node("release_news")
     assert news.metadata["summary"].value.splitlines()[:2] == [
         "kit 2.0 against 1.0: 0 breaking, 1 silent, 0 other changes",
         "- kit.saw(teeth): default changed from 8 to '<!all>'",

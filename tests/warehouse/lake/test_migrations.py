@@ -3,6 +3,7 @@ import tarfile
 import pytest
 
 from scripts.soak import next_format
+from sigmart_pipelines.readers.versions import VERSIONS
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake import migrations
 from sigmart_warehouse.lake.lake import Lake
@@ -81,6 +82,8 @@ def test_a_manifest_is_migrated_once(first, cli, monkeypatch):
 def test_a_changed_reader_reads_again_what_is_still_there(tmp_path, first, cli, pen, monkeypatch):
     (tmp_path / "sigmart.toml").write_text('inputs = ["later/*.json"]')
     cli("run", pen)
-    monkeypatch.setattr("sigmart_pipelines.load.plan.ingest_cache.readers_digest", lambda: "other")
+    monkeypatch.setitem(VERSIONS, "mypy", -1)
+    assert "Reading" not in cli("run", pen).err
+    monkeypatch.setitem(VERSIONS, "catalog", -1)
     assert "Reading pen.json" in cli("run").err
     assert rows(first, "SELECT count(*) FROM api") == [(len(RELEASED) + 1,)]

@@ -35,28 +35,33 @@ def test_every_table_and_column_has_a_comment(loaded):
 @pytest.mark.parametrize(
     ("damage", "check"),
     [
-        ("INSERT INTO params FROM params", checks.unique_keys),
-        ("DELETE FROM callables", checks.no_orphan_rows),
-        ("DELETE FROM defaults", checks.counts_match_lake),
+        ("INSERT INTO params FROM params", ("params", "unique_keys")),
+        ("DELETE FROM callables", ("params", "no_orphan_rows")),
+        ("DELETE FROM defaults", ("defaults", "counts_match_lake")),
     ],
 )
 def test_checks_find_damage(loaded, damage, check):
     home = Home(loaded)
     home.database.unlink()
     staged = stage(home, Lake.of(home), Lake.of(home).manifest())
-    assert check(staged) == []
+
+    def failed():
+        results = checks.check_warehouse(staged.connection, staged.manifest, [], thorough=True)
+        return [(result.table, result.name) for result in results if result.failures]
+
+    assert failed() == []
     staged.connection.execute(damage)
-    assert check(staged) != []
+    assert check in failed()
     staged.discard()
 
 
 def test_a_failed_check_publishes_nothing(tmp_path, loaded, cli, monkeypatch):
-    def stage_badly(*arguments):
-        staged = stage(*arguments)
+    def stage_badly(*arguments, **keywords):
+        staged = stage(*arguments, **keywords)
         staged.connection.execute("DELETE FROM defaults")
         return staged
 
-    monkeypatch.setattr("sigmart_pipelines.defs.writer.stage", stage_badly)
+    monkeypatch.setattr("sigmart_warehouse.publish.transaction.stage", stage_badly)
     result = cli("run", write_catalog(tmp_path / "b.json", {"ink.blot": {}}), home=loaded)
     assert (result.status, "a check failed" in result.err) == (2, True)
     assert rows(loaded, "SELECT library, value FROM api") == [("kit", "8")]

@@ -8,7 +8,7 @@ from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.query.macro_calls import literal
 from sigmart_warehouse.query.query import Query
-from sigmart_warehouse.schema.declarations import quote_name
+from sigmart_warehouse.schema.declarations import Table, quote_name
 from sigmart_warehouse.schema.tables import TABLES
 
 _STARS = {"var_positional": "*", "var_keyword": "**"}
@@ -53,13 +53,19 @@ def _params(rows: list[dict[str, Any]]) -> dict[str, str | None] | list[str]:
     }
 
 
-def table_query(name: str, snapshot_id: str) -> Query:
-    """Build the query for a snapshot's rows of one table, in a fixed order."""
+def find_table(name: str) -> Table:
+    """Look up a table's declaration by the name that a user gave."""
     tables = {table.name: table for table in TABLES}
     if name not in tables:
         raise SigmartError(name, "not a table", f"Choose one of: {', '.join(tables)}.")
-    columns = ", ".join(map(quote_name, tables[name].column_names))
-    order = ", ".join(map(quote_name, tables[name].key)) or "ALL"
+    return tables[name]
+
+
+def table_query(name: str, snapshot_id: str) -> Query:
+    """Build the query for a snapshot's rows of one table, in a fixed order."""
+    table = find_table(name)
+    columns = ", ".join(map(quote_name, table.column_names))
+    order = ", ".join(map(quote_name, table.key)) or "ALL"
     return Query(
         f"SELECT {columns} FROM {name} WHERE snapshot_id = {literal(snapshot_id)} ORDER BY {order}"
     )

@@ -1,8 +1,8 @@
 """The steps that all writers share: lock, clean up after a crash, check, commit, publish."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 import duckdb
 
@@ -11,8 +11,9 @@ from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake, LakeDamage
 from sigmart_warehouse.lake.manifest import Manifest, Problem
 from sigmart_warehouse.lake.migrations import format_version, migrations_from
-from sigmart_warehouse.publish.checks import CHECKS, check_failure
+from sigmart_warehouse.publish.checks import CheckResult, ChecksFailed, check_warehouse
 from sigmart_warehouse.publish.crash_marker import mark_finished, mark_unfinished, unfinished_since
+from sigmart_warehouse.publish.early_copy import EarlyCopy
 from sigmart_warehouse.publish.published_file import (
     LockedByWriter,
     attach_read_only,
@@ -102,28 +103,66 @@ def is_behind(manifest: Manifest, built_from: Manifest) -> bool:
     )
 
 
-def check_and_commit(
-    home: Home, lake: Lake, manifest: Manifest, *, from_scratch: bool = False
-) -> list[Problem]:
-    """Make `manifest` the next state of both the lake and the warehouse. Returns warnings.
+@dataclass
+class Publication:
+    """The result of bringing the DuckDB file up to date with a manifest."""
 
-    It must have the number of the newest manifest. Nothing is committed until the new DuckDB file
-    is checked and on disk.
+    checks: list[CheckResult]
+    is_new_file: bool
+    warnings: list[Problem] = field(default_factory=list)
+
+
+def publish(
+    home: Home,
+    lake: Lake,
+    manifest: Manifest,
+    *,
+    commit: bool = False,
+    early_copy: EarlyCopy | None = None,
+    from_scratch: bool = False,
+    checked_folders: Collection[str] = (),
+    thorough: bool = False,
+) -> Publication:
+    """Stage a DuckDB file for the manifest, check it, and swap it in. The caller holds the lock.
+
+    With `commit`, the manifest is added to the lake once the file has passed and is on disk.
+    The keys of snapshots in `checked_folders` are not checked again.
     """
-    manifest = replace(_migrate_files(lake, manifest), number=manifest.number + 1)
-    staged = stage(home, lake, manifest, from_scratch=from_scratch)
+    if not commit and is_published(home, manifest):
+        with translate_write_errors(home), attach_read_only(home.database) as connection:
+            results = check_warehouse(connection, manifest, [], thorough=thorough)
+        return Publication(_require_passed(home, results), is_new_file=False)
+    staged = stage(home, lake, manifest, early_copy, from_scratch=from_scratch)
     try:
+        unchecked = [added for added in staged.added if added.folder not in checked_folders]
         with translate_write_errors(home):
-            if offenders := [offender for check in CHECKS for offender in check(staged)]:
-                raise check_failure(home, offenders)
+            results = check_warehouse(staged.connection, manifest, unchecked, thorough=thorough)
+        _require_passed(home, results)
         staged.finish()
-        if not lake.append(manifest):
+        if commit and not lake.append(manifest):
             cause = "another machine changed the lake meanwhile"
             raise SigmartError(lake.store.describe("manifests"), cause, "Run the command again.")
         staged.publish()
     finally:
         staged.discard()
-    return staged.warnings
+    return Publication(results, is_new_file=True, warnings=staged.warnings)
+
+
+def check_and_commit(
+    home: Home, lake: Lake, manifest: Manifest, *, from_scratch: bool = False
+) -> list[Problem]:
+    """Make an edited copy of the newest manifest the next state of the lake and the warehouse.
+
+    Returns the warnings.
+    """
+    manifest = replace(_migrate_files(lake, manifest), number=manifest.number + 1)
+    return publish(home, lake, manifest, commit=True, from_scratch=from_scratch).warnings
+
+
+def _require_passed(home: Home, results: list[CheckResult]) -> list[CheckResult]:
+    if any(result.failures for result in results):
+        raise ChecksFailed(home, results)
+    return results
 
 
 def _migrate_files(lake: Lake, manifest: Manifest) -> Manifest:

@@ -11,6 +11,7 @@ import duckdb
 
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.publish.crash_marker import unfinished_since
 from sigmart_warehouse.publish.stamp import refuse_newer_warehouse
 from sigmart_warehouse.query.guard import one_line
 from sigmart_warehouse.schema.declarations import quote_text
@@ -21,8 +22,15 @@ def connect(home: Home, *, allow_files: bool = False) -> Iterator[duckdb.DuckDBP
     """Open a connection that cannot write, and cannot reach files unless allowed to."""
     refuse_newer_warehouse(home)
     if not home.database.is_file():
-        if any(home.lake.glob("snapshots/*")):  # a run that loaded nothing leaves an empty lake
+        has_snapshots = any(home.lake.glob("snapshots/*"))
+        if home.stamp.exists() and has_snapshots:
             raise SigmartError(home.database, "is missing", "Run `sigmart rebuild`.")
+        if has_snapshots or unfinished_since(home):
+            raise SigmartError(
+                home.database,
+                "does not exist yet, because the first run was interrupted or is still going",
+                "Run the same `sigmart run` again; it skips the inputs that were finished.",
+            )
         raise SigmartError(
             home.database,
             "there is no warehouse yet",

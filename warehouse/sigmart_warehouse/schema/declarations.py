@@ -46,6 +46,7 @@ class Table:
     columns: tuple[Column, ...]
     key: tuple[str, ...] = ()
     references: tuple[Reference, ...] = ()
+    derived_from: tuple[str, ...] = ()  # the tables that it is computed from, if no reader fills it
 
     @property
     def comment(self) -> str:

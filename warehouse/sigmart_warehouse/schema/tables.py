@@ -316,6 +316,7 @@ NAMES = Table(
     "names",
     grain="public name",
     key=("snapshot_id", "public_name"),
+    derived_from=("modules", "classes", "callables", "variables", "cross_refs"),
     references=(IN_SNAPSHOT,),
     columns=(
         *SNAPSHOT_COLUMNS,
@@ -351,6 +352,7 @@ API = Table(
     grain="parameter of each public name, as a caller sees it; a signature without "
     "parameters has one row",
     key=("snapshot_id", "public_name", "overload", "position"),
+    derived_from=("names", "callables", "params", "defaults"),
     references=(Reference("names", ("snapshot_id", "public_name")), OF_CALLABLE),
     columns=(
         *SNAPSHOT_COLUMNS,

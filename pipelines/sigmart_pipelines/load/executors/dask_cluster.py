@@ -18,7 +18,13 @@ from sigmart_pipelines.load.executors.dask_worker import (
     pack_with_files,
     run_remote_task,
 )
-from sigmart_pipelines.load.executors.local import Task, run_locally, task_name
+from sigmart_pipelines.load.executors.local import (
+    Results,
+    Task,
+    run_locally,
+    task_name,
+    task_origin,
+)
 from sigmart_pipelines.load.plan.discovery import FileTask, rejection
 from sigmart_pipelines.load.summary import Progress
 from sigmart_pipelines.load.tasks.files import TaskResult
@@ -51,22 +57,22 @@ def run_on_cluster(
     settings: Settings,
     index: "Index | None",
     progress: Progress,
-) -> list[TaskResult]:
+) -> Results:
     """Run the tasks on the cluster. If it goes away, the finished results are kept."""
     assert settings.scheduler
     progress(f"Connecting to {settings.scheduler}", 0, 0)
     with _connected(settings.scheduler) as client:
         dispatch = _Dispatch(client, tasks, lake, settings, index, progress)
         try:
-            dispatch.run()
+            yield from dispatch.run()
         except _ClusterGone as gone:
             message = f"{gone}, so some inputs were not read. Start it, then run again."
             problem = Problem(settings.scheduler, "error", INTERRUPTED, message)
-            for number in range(len(tasks)):
-                dispatch.results.setdefault(number, TaskResult(problems=[problem]))
-    kept = run_locally([tasks[n] for n in dispatch.kept], lake, live, settings, index, progress)
-    results = dispatch.results | dict(zip(dispatch.kept, kept, strict=True))
-    return [results[number] for number in range(len(tasks))]
+            for number in sorted(set(range(len(tasks))) - {*dispatch.finished, *dispatch.kept}):
+                yield number, TaskResult(problems=[problem])
+    kept = [tasks[number] for number in dispatch.kept]
+    for place, result in run_locally(kept, lake, live, settings, index, progress):
+        yield dispatch.kept[place], result
 
 
 @contextmanager
@@ -105,12 +111,12 @@ class _Dispatch:
     settings: Settings
     index: "Index | None"
     progress: Progress
-    results: dict[int, TaskResult] = field(default_factory=dict)
+    finished: list[int] = field(default_factory=list)
     kept: list[int] = field(default_factory=list)  # to be run by the coordinator
     _running: dict[Any, int] = field(default_factory=dict)  # the task's number, by its future
     _last_worker_seen: float = field(default_factory=time.monotonic)
 
-    def run(self) -> None:
+    def run(self) -> Results:
         import distributed
 
         dask: Any = distributed
@@ -119,12 +125,12 @@ class _Dispatch:
             # Only a few at a time, since each may carry its files.
             room = 2 * max(self._threads(), 1)
             while waiting and len(self._running) < room:
-                self._submit(waiting.popleft())
+                yield from self._submit(waiting.popleft())
             if self._running and not any(future.done() for future in self._running):
                 with suppress(TimeoutError, CancelledError), self.client.as_current():
                     dask.wait(list(self._running), timeout=1, return_when="FIRST_COMPLETED")
             for future in [future for future in self._running if future.done()]:
-                self._collect(future, self._running.pop(future))
+                yield from self._collect(future, self._running.pop(future))
 
     def _threads(self) -> int:
         """How many tasks the cluster can run now."""
@@ -139,13 +145,14 @@ class _Dispatch:
             raise _ClusterGone(f"the cluster has had no worker for {WORKER_SECONDS} seconds")
         return threads
 
-    def _submit(self, number: int, sends_file: bool = False) -> None:
+    def _submit(self, number: int, sends_file: bool = False) -> Results:
         task = self.tasks[number]
         try:
             remote = self._to_remote(task, sends_file)
         except InputError as error:
             problem = fetch_problem(error) if isinstance(task, ReleaseTask) else rejection(error)
-            self.results[number] = TaskResult(problems=[problem])
+            self.finished.append(number)
+            yield number, TaskResult(problems=[problem])
             return
         if remote is None:
             self.kept.append(number)
@@ -171,16 +178,16 @@ class _Dispatch:
         is_small = path.stat().st_size <= _MAX_TASK_BYTES
         return RemoteTask(task, limits, lake, path.read_bytes()) if is_small else None
 
-    def _collect(self, future: Any, number: int) -> None:
+    def _collect(self, future: Any, number: int) -> Results:
         from distributed import KilledWorker
 
-        name = task_name(self.tasks[number])
+        task = self.tasks[number]
         try:
             reply: RemoteResult = future.result()
         except KilledWorker:
             message = "the workers that tried it died. Give them more memory, then run again."
             reply = RemoteResult(
-                TaskResult(problems=[Problem(name, "error", INTERRUPTED, message)])
+                TaskResult(problems=[Problem(task_origin(task), "error", INTERRUPTED, message)])
             )
         except (*_NO_SCHEDULER, ImportError) as error:
             if future.status != "error":  # it is not the task that failed, but asking for it
@@ -188,9 +195,10 @@ class _Dispatch:
             cause = f"the cluster cannot run sigmart ({str(error).strip()[:200]})"
             raise SigmartError(self.settings.scheduler, cause, _SET_UP) from error
         if reply.result is None:
-            self._submit(number, sends_file=True)
+            yield from self._submit(number, sends_file=True)
             return
         for key, data in reply.files.items():
             self.lake.store.create(key, data)
-        self.progress(f"Read {name}", len(self.results), len(self.tasks))
-        self.results[number] = reply.result
+        self.progress(f"Read {task_name(task)}", len(self.finished), len(self.tasks))
+        self.finished.append(number)
+        yield number, reply.result

@@ -14,10 +14,10 @@ from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.load.executors.local import Task, run_in_worker
 from sigmart_pipelines.load.executors.process_pool import Workers
 from sigmart_pipelines.load.plan.discovery import FileTask
-from sigmart_pipelines.load.plan.ingest_cache import readers_digest
 from sigmart_pipelines.load.tasks.files import TaskResult
 from sigmart_pipelines.load.tasks.releases import ReleaseTask
 from sigmart_pipelines.readers.registry import READERS
+from sigmart_pipelines.readers.versions import reader_versions
 from sigmart_pipelines.sources.files.entry import Entry, is_binary_or_data, load_from_memory
 from sigmart_warehouse.core.errors import InputError, SigmartError
 from sigmart_warehouse.lake.lake import Lake
@@ -31,7 +31,7 @@ class RemoteTask:
     limits: Limits
     lake: Lake | None  # None if only the coordinator reaches it
     archive: bytes | None = field(default=None, repr=False)  # a release's file, if it is sent
-    readers: str = field(default_factory=readers_digest)
+    readers: str = field(default_factory=reader_versions)
 
 
 @dataclass
@@ -80,7 +80,7 @@ def _fail(error: InputError, size: int) -> bytes:
 
 def run_remote_task(remote: RemoteTask) -> RemoteResult:
     """Run a task on a worker."""
-    if remote.readers != readers_digest():
+    if remote.readers != reader_versions():
         cause = "a worker has another release of sigmart, and would write other rows"
         raise SigmartError("cluster", cause, "Install the same one on every machine.")
     outbox = _MemoryStore()

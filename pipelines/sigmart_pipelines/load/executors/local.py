@@ -3,7 +3,10 @@
 import os
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -11,13 +14,18 @@ from typing import TYPE_CHECKING
 
 from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.config.settings import Settings
-from sigmart_pipelines.load.executors.process_pool import Workers
+from sigmart_pipelines.load.executors.process_pool import WorkerDied, Workers
 from sigmart_pipelines.load.plan.discovery import FileTask
 from sigmart_pipelines.load.summary import Progress
+from sigmart_pipelines.load.tasks.failures import (
+    UNEXPECTED_ERRORS,
+    unexpected_failure,
+    worker_death,
+)
 from sigmart_pipelines.load.tasks.files import TaskResult, run_file_task
 from sigmart_pipelines.load.tasks.releases import ReleaseTask, run_release_task
 from sigmart_pipelines.sources.index.errors import fetch_problem
-from sigmart_warehouse.core.errors import InputError
+from sigmart_warehouse.core.errors import InputError, SigmartError
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.manifest import Snapshot
 
@@ -25,6 +33,7 @@ if TYPE_CHECKING:
     from sigmart_pipelines.sources.index.client import Index
 
 Task = FileTask | ReleaseTask
+Results = Generator[tuple[int, TaskResult], None, None]  # each with its task's number
 
 # Work is counted in bytes of JSON, of which a core reads some 70 million a second.
 _DENSE_FACTOR = 8  # for code and binary caches
@@ -40,11 +49,25 @@ def task_name(task: Task) -> str:
     return os.path.basename(task.bundle.origin)
 
 
+def task_origin(task: Task) -> str:
+    """Name a task for an error message."""
+    return str(task.download.pin) if isinstance(task, ReleaseTask) else task.bundle.origin
+
+
 def run_task(task: Task, lake: Lake, live: Sequence[Snapshot], workers: Workers) -> TaskResult:
-    """Run a task of either kind."""
-    if isinstance(task, ReleaseTask):
-        return run_release_task(task, lake, workers)
-    return run_file_task(task, lake, live, workers)
+    """Run a task of either kind. Only a failure to write the lake is raised."""
+    try:
+        if isinstance(task, ReleaseTask):
+            return run_release_task(task, lake, workers)
+        return run_file_task(task, lake, live, workers)
+    except WorkerDied:
+        problem = worker_death(task_origin(task))
+    except SigmartError:
+        raise
+    except UNEXPECTED_ERRORS as error:
+        problem = unexpected_failure(task_origin(task), error)
+    workers.close()  # the pool may be broken, or still busy with this task
+    return TaskResult(problems=[problem])
 
 
 def run_in_worker(lake: Lake, live: Sequence[Snapshot], limits: Limits, task: Task) -> TaskResult:
@@ -59,44 +82,63 @@ def run_locally(
     settings: Settings,
     index: "Index | None",
     progress: Progress,
-) -> list[TaskResult]:
-    """Run the tasks, and return their results in the same order."""
+) -> Results:
+    """Run the tasks, and yield the number and result of each as it finishes."""
     ready = dict(enumerate(tasks))
-    results: dict[int, TaskResult] = {}
     if index:
         for number, got in _download_releases(tasks, index, settings.limits, progress):
             if isinstance(got, InputError):
-                results[number] = TaskResult(problems=[fetch_problem(got)])
                 del ready[number]
+                yield number, TaskResult(problems=[fetch_problem(got)])
             else:
                 ready[number] = got
     with closing(Workers(settings.limits, settings.workers)) as workers:
         work = {number: _estimate_work(task) for number, task in ready.items()}
-        shared = _tasks_to_run_in_parallel(work, workers.count)
-        alone = [number for number in ready if number not in shared]
-        for done, number in enumerate(alone):
+        parallel = set(_tasks_to_run_in_parallel(work, workers.count))
+        serial = [number for number in ready if number not in parallel]
+        for done, number in enumerate(serial):
             progress(f"Reading {task_name(ready[number])}", done, len(ready))
-            results[number] = run_task(ready[number], lake, live, workers)
+            yield number, run_task(ready[number], lake, live, workers)
         # Only a part of a cache looks at what is loaded, and the list is long to send.
         origins = {
             task.bundle.origin
             for task in tasks
             if isinstance(task, FileTask) and task.bundle.is_part
         }
-        run = partial(
-            run_in_worker,
-            lake,
-            [snapshot for snapshot in live if snapshot.origin in origins],
-            settings.limits,
-        )
-        # One by one and the largest first, so that the cores finish together.
-        total = sum(work[number] for number in shared)
-        shared.sort(key=lambda number: -work[number])
-        started = {number: workers.map(run, [ready[number]], total) for number in shared}
-        for done, (number, finished) in enumerate(started.items(), start=len(alone)):
-            progress(f"Reading {task_name(ready[number])}", done, len(ready))
-            results[number] = next(finished)
-    return [results[number] for number in range(len(tasks))]
+        siblings = [snapshot for snapshot in live if snapshot.origin in origins]
+        run = partial(run_in_worker, lake, siblings, settings.limits)
+        # The largest go first, so that the cores finish together.
+        ordered = sorted(parallel, key=lambda number: (-work[number], number))
+        finished = _run_in_pool(run, {number: ready[number] for number in ordered}, workers)
+        for done, (number, result) in enumerate(finished, start=len(serial)):
+            progress(f"Read {task_name(ready[number])}", done, len(ready))
+            yield number, result
+
+
+def _run_in_pool(
+    run: Callable[[Task], TaskResult], tasks: dict[int, Task], workers: Workers
+) -> Results:
+    """A dead worker fails all running tasks, so each is retried alone to find the cause."""
+    waiting = deque(tasks)
+    suspects: deque[int] = deque()
+    running: dict[Future[TaskResult], int] = {}
+    while waiting or suspects or running:
+        if is_alone := bool(suspects) and not running:
+            workers.close()
+            number = suspects.popleft()
+            running[workers.submit(run, tasks[number])] = number
+        while waiting and not (suspects or is_alone) and len(running) < 2 * workers.count:
+            number = waiting.popleft()
+            running[workers.submit(run, tasks[number])] = number
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            number = running.pop(future)
+            if not isinstance(future.exception(), BrokenProcessPool):
+                yield number, future.result()
+            elif is_alone:
+                workers.close()
+                yield number, TaskResult(problems=[worker_death(task_origin(tasks[number]))])
+            else:
+                suspects.append(number)
 
 
 def _download_releases(
@@ -104,8 +146,13 @@ def _download_releases(
 ) -> Iterator[tuple[int, ReleaseTask | InputError]]:
     from sigmart_pipelines.sources.index.threads import map_in_threads
 
+    done = 0
+
+    def report(activity: str) -> None:
+        progress(activity, done, len(releases))
+
     def download(release: ReleaseTask) -> ReleaseTask:
-        return replace(release, path=index.obtain(release.download, limits))
+        return replace(release, path=index.obtain(release.download, limits, report))
 
     releases = {number: task for number, task in enumerate(tasks) if isinstance(task, ReleaseTask)}
     finished = map_in_threads(download, list(releases.values()))

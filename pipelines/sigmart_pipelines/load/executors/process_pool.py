@@ -8,7 +8,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from functools import partial
@@ -22,6 +22,10 @@ from sigmart_warehouse.core.errors import SigmartError
 _POOL_WORTHY_BYTES = 30_000_000
 _MOST_ON_WINDOWS = 61
 _STARTING = threading.Lock()
+
+
+class WorkerDied(SigmartError):
+    """A process of the pool ended in the middle of its work."""
 
 
 def usable_cores() -> int:
@@ -46,13 +50,26 @@ class Workers:
         """Apply a function to the items in order, in the pool if `size` makes that worthwhile."""
         if self.count == 1 or not items or size < _POOL_WORTHY_BYTES:
             return map(function, items)
+        chunk = max(1, len(items) // (self.count * 16))
+        with _death_reported(), _main_script_hidden():
+            return _guarded(self._started().map(partial(_call, function), items, chunksize=chunk))
+
+    def submit(self, function: Callable[[Item], Result], item: Item) -> Future[Result]:
+        """Apply a function in the pool. If any worker dies, the future has BrokenProcessPool."""
+        try:
+            with _main_script_hidden():
+                return self._started().submit(_call, function, item)
+        except BrokenProcessPool as error:
+            failed: Future[Result] = Future()
+            failed.set_exception(error)
+            return failed
+
+    def _started(self) -> ProcessPoolExecutor:
         if self._pool is None:
             # A forked child hangs once its parent has used polars.
             spawn = multiprocessing.get_context("spawn")
             self._pool = ProcessPoolExecutor(self.count, spawn, _prepare_worker)
-        chunk = max(1, len(items) // (self.count * 16))
-        with _death_reported(), _main_script_hidden():
-            return _guarded(self._pool.map(partial(_call, function), items, chunksize=chunk))
+        return self._pool
 
     def close(self) -> None:
         """End the pool's processes, to free their memory."""
@@ -77,7 +94,7 @@ def _death_reported() -> Iterator[None]:
         yield
     except BrokenProcessPool as error:
         cause = "it ended unexpectedly, most likely for lack of memory"
-        raise SigmartError("a worker process", cause, "Run again with --workers 1.") from error
+        raise WorkerDied("a worker process", cause, "Run again with --workers 1.") from error
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.load.plan.ingest_cache import fingerprint
 from sigmart_pipelines.readers.interface import Bundle
 from sigmart_pipelines.readers.registry import READERS
+from sigmart_pipelines.readers.versions import reader_versions
 from sigmart_pipelines.sources.files.archives import expand, is_archive
 from sigmart_pipelines.sources.files.entry import Entry
 from sigmart_pipelines.sources.files.text import load_documents
@@ -34,9 +35,9 @@ class FileTask:
 
     @property
     def fingerprint(self) -> str:
-        """A hash of the options and of the files' names, sizes and times."""
+        """The reader's version, and a hash of the options and the files' names, sizes and times."""
         options = InputSpec(self.bundle.origin, self.library, self.version)
-        return fingerprint(options, self.bundle.entries)
+        return f"{reader_versions([self.source])} {fingerprint(options, self.bundle.entries)}"
 
 
 def rejection(error: InputError, severity: str = "error") -> Problem:

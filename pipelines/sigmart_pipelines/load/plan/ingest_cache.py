@@ -2,33 +2,18 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from functools import cache
-from pathlib import Path
-
-from msgspec.structs import astuple
 
 from sigmart_pipelines.config.input_specs import is_requirement
 from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.load.plan.expansion import Expansion, canonical_spec, expand, resolve_ranges
+from sigmart_pipelines.readers.versions import reader_versions
 from sigmart_pipelines.sources.files.entry import Entry
 from sigmart_pipelines.sources.files.walk import list_files
 from sigmart_pipelines.sources.index.errors import INTERRUPTED, NOT_FETCHED, UNREACHABLE
 from sigmart_warehouse.core.errors import InputError
 from sigmart_warehouse.lake.manifest import IngestRecord, InputSpec, Manifest
 
-_CODE_THAT_MAKES_ROWS = (
-    *("readers/**/*.py", "transform/**/*.py", "sources/files/**/*.py"),
-    "load/tasks/files.py",
-)
 _OWN_INDEX = " from an index that a file named"
-
-
-@cache
-def readers_digest() -> str:
-    """Hash the code that makes rows, so that a changed reader reads its inputs again."""
-    package = Path(__file__).parents[2]
-    sources = sorted(path for pattern in _CODE_THAT_MAKES_ROWS for path in package.glob(pattern))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
 
 
 def fingerprint(spec: InputSpec, entries: Iterable[Entry]) -> str:
@@ -37,12 +22,16 @@ def fingerprint(spec: InputSpec, entries: Iterable[Entry]) -> str:
     # Stored fingerprints were made from this exact text, so it must not follow a rename.
     options = f"location={spec.location!a}, library={spec.library!a}, version={spec.version!a}"
     text = f"[InputSpec({options}), {listing!a}]"
-    return f"{readers_digest()} {hashlib.sha256(text.encode()).hexdigest()[:24]}"
+    return hashlib.sha256(text.encode()).hexdigest()[:24]
 
 
 def input_fingerprint(spec: InputSpec, files: Iterable[Entry], limits: Limits) -> str:
     """Fingerprint an input with the limits, so that raising one retries a refused file."""
-    return f"{fingerprint(canonical_spec(spec), files)} {list(astuple(limits))}"
+    sizes = [
+        *(limits.file_mb, limits.archive_members, limits.archive_depth),
+        *(limits.expanded_mb, limits.expansion_ratio),
+    ]
+    return f"{reader_versions()} {fingerprint(canonical_spec(spec), files)} {sizes}"
 
 
 def release_fingerprint(spec: InputSpec, limits: Limits, has_own_index: bool) -> str:
@@ -75,18 +64,25 @@ def current_records(
 
 
 def outdated_inputs(manifest: Manifest, limits: Limits) -> list[InputSpec]:
-    """List the inputs that an older reader loaded.
+    """List the inputs that an older version of their reader loaded.
 
     Inputs that have changed since are left out, because their version label may no longer be true.
     """
+    cache = IngestCache(manifest, limits)
     live = {snapshot.snapshot_id for snapshot in manifest.snapshots}
-    outdated = []
-    for record in manifest.records:
-        readers, _, content = record.fingerprint.partition(" ")
-        is_old = content and readers != readers_digest() and live & set(record.snapshot_ids)
-        if is_old and _present_fingerprint(record.input, limits).partition(" ")[2] == content:
-            outdated.append(record.input)
-    return outdated
+    return [
+        record.input
+        for record in manifest.records
+        if record.fingerprint
+        and live.intersection(record.snapshot_ids)
+        and not cache.has_current_readers(record)
+        and _content(record.fingerprint) == _content(_present_fingerprint(record.input, limits))
+    ]
+
+
+def _content(input_fingerprint: str) -> str:
+    """Strip the readers' versions from a fingerprint."""
+    return input_fingerprint.partition(" ")[2]
 
 
 def _present_fingerprint(spec: InputSpec, limits: Limits) -> str:
@@ -103,6 +99,8 @@ class IngestCache:
     def __init__(self, manifest: Manifest, limits: Limits, trusts_last_answer: bool = False):
         self._by_input = {canonical_spec(record.input): record for record in manifest.records}
         self._limits = limits
+        known = manifest.snapshots + manifest.retired + manifest.removed
+        self._sources = {snapshot.snapshot_id: snapshot.source for snapshot in known}
         self._trusts_last_answer = trusts_last_answer
         probes = (InputSpec(""), InputSpec("").as_configured())
         self._satisfied = {spec.from_config: manifest.satisfied_ids(spec) for spec in probes}
@@ -116,7 +114,18 @@ class IngestCache:
         ):
             return record
         recorded = record.fingerprint.removesuffix(_OWN_INDEX)
-        return record if recorded == _present_fingerprint(spec, self._limits) else None
+        present = _content(_present_fingerprint(spec, self._limits))
+        is_unchanged = present and _content(recorded) == present
+        return record if is_unchanged and self.has_current_readers(record) else None
+
+    def has_current_readers(self, record: IngestRecord) -> bool:
+        """Whether the readers that gave the record's snapshots still have the same versions."""
+        # Any reader may now accept a file that was rejected or skipped.
+        sources = (
+            None if record.problems else [self._sources.get(id_, "") for id_ in record.snapshot_ids]
+        )
+        recorded = record.fingerprint.partition(" ")[0].split(",")
+        return set(reader_versions(sources).split(",")).issubset(recorded)
 
     def lookup_expanded(self, spec: InputSpec, expansion: Expansion) -> IngestRecord | None:
         """Return the record of an input as it was named, if those of all its parts are valid."""

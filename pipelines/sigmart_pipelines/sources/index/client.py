@@ -1,18 +1,22 @@
 """Queries the user's package indexes for a project's releases and their files."""
 
 import hashlib
+import time
 from bisect import bisect
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from threading import Lock
 
+import requests
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_version
 from packaging.version import Version
 
 from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.sources.index import links, selection
+from sigmart_pipelines.sources.index.bodies import read_chunks
 from sigmart_pipelines.sources.index.downloads import Download, cached_links, obtain
 from sigmart_pipelines.sources.index.errors import IndexUnreachable
 from sigmart_pipelines.sources.index.links import FileLink, ReleaseFile
@@ -41,6 +45,9 @@ class _Project:
     def raise_failure(self, subject: object) -> None:
         if self.failures:
             raise IndexUnreachable(subject, self.failures[0].cause, self.failures[0].remedy)
+
+
+_PAGE_SECONDS = 300
 
 
 class Index:
@@ -103,9 +110,14 @@ class Index:
             replace(pin, index_options=IndexOptions()), str(best.version), link, cache_key
         )
 
-    def obtain(self, download: Download, limits: Limits) -> Path:
+    def obtain(
+        self,
+        download: Download,
+        limits: Limits,
+        report: Callable[[str], None] = lambda activity: None,
+    ) -> Path:
         """Return the local path of a located file, downloading it if necessary."""
-        return obtain(download, self._transport, limits)
+        return obtain(download, self._transport, limits, report)
 
     def _urls_for(self, name: str, index_options: IndexOptions) -> IndexUrls:
         try:
@@ -154,7 +166,7 @@ class Index:
         try:
             if path := links.local_path(url):
                 return _local_links(path)
-            page = self._transport.request(url, lambda r: (r.content, r.url), links.ACCEPT)
+            page = self._transport.request(url, _read_page, links.ACCEPT)
             return links.page_links(*page) if page else []
         except ValueError as error:
             place = host_of(url) or url
@@ -223,3 +235,9 @@ def _local_links(path: Path) -> list[FileLink]:
         return []
     except OSError as error:
         raise Unavailable(f"{path} cannot be read ({error.strerror})") from None
+
+
+def _read_page(response: requests.Response) -> tuple[bytes, str]:
+    too_slow = Unavailable(f"{host_of(response.url)} took over {_PAGE_SECONDS} s to send a page")
+    chunks = read_chunks(response, time.monotonic() + _PAGE_SECONDS, too_slow, decode=True)
+    return b"".join(chunks), response.url

@@ -3,12 +3,15 @@
 import hashlib
 import os
 import tarfile
+import time
 import zipfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sigmart_pipelines.config.limits import Limits
+from sigmart_pipelines.sources.index.bodies import read_chunks
 from sigmart_pipelines.sources.index.errors import IndexUnreachable
 from sigmart_pipelines.sources.index.links import FileLink
 from sigmart_pipelines.sources.index.transport import Transport, Unavailable, host_of
@@ -19,6 +22,7 @@ from sigmart_warehouse.core.errors import InputError
 if TYPE_CHECKING:
     import requests
 
+REPORT_SECONDS = 3  # between two progress messages of one download
 _ALGORITHMS = (
     *("sha512", "sha384", "sha256", "sha224", "sha3_512", "sha3_384", "sha3_256", "sha3_224"),
     *("blake2b", "blake2s", "sha1", "md5"),
@@ -56,7 +60,9 @@ def cached_links(cache_key: str) -> list[FileLink]:
     return links
 
 
-def obtain(download: Download, transport: Transport, limits: Limits) -> Path:
+def obtain(
+    download: Download, transport: Transport, limits: Limits, report: Callable[[str], None]
+) -> Path:
     """Return the local path of a verified file, downloading it unless it is local or cached."""
     try:
         if path := download.link.local_path:
@@ -65,7 +71,7 @@ def obtain(download: Download, transport: Transport, limits: Limits) -> Path:
         for link in cached_links(download.cache_key):
             if link.hashes <= download.link.hashes and (path := link.local_path):
                 return path
-        return _download(download, transport, limits)
+        return _download(download, transport, limits, report)
     except Unavailable as error:
         raise IndexUnreachable(download.pin, error.cause, error.remedy) from None
     except OSError as error:
@@ -76,17 +82,30 @@ def obtain(download: Download, transport: Transport, limits: Limits) -> Path:
         ) from error
 
 
-def _download(download: Download, transport: Transport, limits: Limits) -> Path:
+def _download(
+    download: Download, transport: Transport, limits: Limits, report: Callable[[str], None]
+) -> Path:
     link, folder = download.link, cache_folder() / download.cache_key
     folder.mkdir(parents=True, exist_ok=True)
     temporary = temporary_path_beside(folder / "download")
 
+    deadline = time.monotonic() + limits.download_seconds
+    too_slow = Unavailable(
+        f"{link.filename} did not arrive within download_seconds = {limits.download_seconds}",
+        "Check the network, or raise that number under [limits] in sigmart.toml.",
+    )
+
     def save(response: "requests.Response") -> bool:
+        last_report = time.monotonic()
         with temporary.open("wb") as file:
             # Read raw bytes, because some servers label a .tar.gz as gzip-encoded.
-            for chunk in response.raw.stream(1 << 20, decode_content=False):
+            for chunk in read_chunks(response, deadline, too_slow, decode=False):
                 file.write(chunk)
                 limits.check("expanded_mb", file.tell() / 1e6, link.filename)
+                if time.monotonic() - last_report >= REPORT_SECONDS:
+                    last_report = time.monotonic()
+                    total = f" of {link.size / 1e6:.1f}" if link.size else ""
+                    report(f"Fetching {link.filename}: {file.tell() / 1e6:.1f}{total} MB")
         return True
 
     try:

@@ -5,8 +5,9 @@ from sigmart_warehouse.lake.manifest import Problem
 
 UNREACHABLE = "index_unreachable"
 NOT_FETCHED = "not_fetched"
-INTERRUPTED = "interrupted"  # the cluster failed, not the input
-TRANSIENT_CODES = (UNREACHABLE, NOT_FETCHED, INTERRUPTED)
+INTERRUPTED = "interrupted"  # a worker or the cluster failed, perhaps not the input
+READ_FAILED = "read_failed"  # an error that sigmart did not expect
+TRANSIENT_CODES = (UNREACHABLE, NOT_FETCHED, INTERRUPTED, READ_FAILED)
 
 
 class IndexUnreachable(InputError):

@@ -6,6 +6,7 @@ import sigmart
 from sigmart_pipelines.config.input_specs import input_spec, is_requirement
 from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.load.plan.ingest_cache import current_records, outdated_inputs
+from sigmart_pipelines.readers.versions import VERSIONS
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake
@@ -114,7 +115,7 @@ def test_new_readers_do_not_fetch_a_namesake_of_a_private_release(
     (tmp_path / "pins").write_text(f"-i {other_index.url}\nsaw==2.0")
     assert "kit==1.0: this release has been yanked" in cli("run", "kit==1.0", "pins").err
     assert "Starting" not in cli("run", "pins").err
-    monkeypatch.setattr("sigmart_pipelines.load.plan.ingest_cache.readers_digest", lambda: "other")
+    monkeypatch.setitem(VERSIONS, "source", -1)
     assert outdated_inputs(Lake.of(Home(home)).manifest(), Limits()) == [input_spec("kit==1.0")]
 
 

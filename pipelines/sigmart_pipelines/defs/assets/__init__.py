@@ -1,0 +1,1 @@
+"""The assets, by the step that materializes them."""

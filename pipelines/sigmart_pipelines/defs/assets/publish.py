@@ -1,0 +1,132 @@
+"""The step that loads the lake into DuckDB, checks every table, and swaps the file in."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import dagster as dg
+
+from sigmart_pipelines.defs.assets import tables
+from sigmart_pipelines.defs.naming import Names
+from sigmart_pipelines.defs.writer import WarehouseWriter
+from sigmart_warehouse.lake.manifest import Manifest, format_problems
+from sigmart_warehouse.publish.checks import CheckResult, ChecksFailed, checks_of
+from sigmart_warehouse.publish.transaction import Publication, publish
+from sigmart_warehouse.schema.tables import TABLES
+
+
+def publish_assets(names: Names) -> dg.AssetsDefinition:
+    """Define the step. It is one step for all tables, since readers must see one atomic swap."""
+    warehouse = names.asset("warehouse")
+    inputs_accepted = dg.AssetCheckSpec(
+        "inputs_accepted", asset=warehouse, description="All inputs were loaded."
+    )
+    check_specs = [
+        dg.AssetCheckSpec(name, asset=names.table(table.name), description=text, blocking=True)
+        for table in TABLES
+        for name, text in checks_of(table).items()
+    ]
+
+    @dg.multi_asset(
+        name=names.op("warehouse"),
+        specs=[*(tables.table_spec(names, table) for table in TABLES), *_file_specs(names)],
+        check_specs=[*check_specs, inputs_accepted],
+        required_resource_keys={names.resource},
+        can_subset=True,
+    )
+    def publish_step(
+        context: dg.AssetExecutionContext,
+    ) -> Iterator[dg.MaterializeResult[None] | dg.AssetCheckResult]:
+        """Load the lake into a copy of the DuckDB file, check it, and swap it in."""
+        writer: WarehouseWriter = getattr(context.resources, names.resource).writer
+        manifest = writer.lake.manifest()
+        try:
+            publication = _publish(writer, manifest)
+        except ChecksFailed as failure:
+            yield from _check_results(context, names, failure.results)
+            raise
+        for result in _results(names, writer, manifest, publication):
+            if result.asset_key in context.selected_asset_keys:
+                yield result
+        yield from _check_results(context, names, publication.checks)
+        if inputs_accepted.key in context.selected_asset_check_keys:
+            errors = [problem for problem in manifest.problems if problem.severity == "error"]
+            yield dg.AssetCheckResult(
+                asset_key=warehouse,
+                check_name=inputs_accepted.name,
+                passed=not errors,
+                severity=dg.AssetCheckSeverity.WARN,
+                metadata={"rejected": format_problems(errors)},
+            )
+
+    return publish_step
+
+
+def _file_specs(names: Names) -> list[dg.AssetSpec]:
+    staged = dg.AssetSpec(
+        "staged_warehouse",
+        deps=["parquet_lake", "call_sites"],
+        description="The next DuckDB file, which is checked before it replaces the published one.",
+        group_name=names.group,
+        kinds={"duckdb"},
+    )
+    specs = [staged] if names.standalone else []
+    warehouse = dg.AssetSpec(
+        names.asset("warehouse"),
+        deps=[*specs, *(names.table(table.name) for table in TABLES)],
+        description="The DuckDB file that people query, with all its tables, views and macros.",
+        group_name=names.group,
+        kinds={"duckdb"},
+    )
+    return [*specs, warehouse]
+
+
+def _publish(writer: WarehouseWriter, manifest: Manifest) -> Publication:
+    if writer.progress:
+        writer.progress("Loading DuckDB", 0, 0)
+    # Snapshots are checked before they are committed. A second check only serves the record.
+    checked = [] if writer.is_recorded else writer.summary.changes
+    publication = publish(
+        writer.home,
+        writer.lake,
+        manifest,
+        early_copy=writer.early_copy,
+        checked_folders={admission.snapshot.folder for admission in checked},
+        thorough=writer.is_recorded,
+    )
+    writer.summary.is_published = publication.is_new_file
+    writer.summary.problems += publication.warnings
+    return publication
+
+
+def _results(
+    names: Names, writer: WarehouseWriter, manifest: Manifest, publication: Publication
+) -> Iterator[dg.MaterializeResult[None]]:
+    rows = {}
+    for table in TABLES:
+        metadata = tables.table_metadata(manifest, table)
+        rows[table.name] = metadata["dagster/row_count"]
+        version = dg.DataVersion(tables.data_version(manifest, table))
+        yield dg.MaterializeResult(
+            asset_key=names.table(table.name), metadata=metadata, data_version=version
+        )
+    totals: dict[str, Any] = {"dagster/row_count": sum(rows.values()), **rows}
+    if names.standalone:
+        yield dg.MaterializeResult(asset_key="staged_warehouse", metadata=totals)
+    totals = {"path": str(writer.home.database), **totals}
+    if publication.warnings:
+        totals["warnings"] = format_problems(publication.warnings)
+    yield dg.MaterializeResult(asset_key=names.asset("warehouse"), metadata=totals)
+
+
+def _check_results(
+    context: dg.AssetExecutionContext, names: Names, results: Sequence[CheckResult]
+) -> Iterator[dg.AssetCheckResult]:
+    for result in results:
+        asset = names.table(result.table)
+        if dg.AssetCheckKey(asset, result.name) in context.selected_asset_check_keys:
+            yield dg.AssetCheckResult(
+                asset_key=asset,
+                check_name=result.name,
+                passed=not result.failures,
+                metadata={"rows_examined": result.rows_examined, "offenders": result.messages},
+            )

@@ -1,0 +1,59 @@
+"""Tells a Dagster instance what was loaded or removed outside its runs."""
+
+import dagster as dg
+
+from sigmart_pipelines.config.settings import Settings
+from sigmart_pipelines.defs import partitions
+from sigmart_pipelines.defs.assets import tables
+from sigmart_pipelines.defs.assets.ingest import partition_events, partitioned_assets
+from sigmart_pipelines.defs.naming import Names
+from sigmart_pipelines.load.plan.configured_inputs import expand_globs
+from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.lake.lake import Lake
+from sigmart_warehouse.lake.manifest import Manifest
+from sigmart_warehouse.publish.stamp import is_published
+from sigmart_warehouse.schema.tables import TABLES
+
+
+def catch_up(instance: dg.DagsterInstance, names: Names, home: Home, settings: Settings) -> None:
+    """Bring the instance's partitions and the tables' data versions up to date with the home."""
+    manifest = Lake.of(home).manifest()
+    _update_partitions(instance, names, home, settings, manifest)
+    if is_published(home, manifest):
+        _update_tables(instance, names, manifest)
+
+
+def _update_partitions(
+    instance: dg.DagsterInstance, names: Names, home: Home, settings: Settings, manifest: Manifest
+) -> None:
+    name, lookup = partitions.partitions_name(names), partitions.InputSnapshots(manifest)
+    inputs = partitions.known_inputs(home, settings, manifest)
+    snapshots = {key: lookup.of(spec) for key, spec in inputs.items()}
+    configured = lookup.of(*expand_globs(settings.inputs))
+    existing = set(instance.get_dynamic_partitions(name))
+    for key in existing - inputs.keys() - {partitions.CONFIGURED_INPUTS}:
+        instance.delete_dynamic_partition(name, key)
+    # An input that is not loaded yet gets its partition from the run that reads it.
+    new = {key: found for key, found in snapshots.items() if found and key not in existing}
+    if partitions.CONFIGURED_INPUTS not in existing:
+        instance.add_dynamic_partitions(name, [partitions.CONFIGURED_INPUTS])
+        new |= {partitions.CONFIGURED_INPUTS: configured} if manifest.snapshots else {}
+    if new:
+        instance.add_dynamic_partitions(name, list(new))
+        for event in partition_events(partitioned_assets(names), manifest, new):
+            instance.report_runless_asset_event(event)
+
+
+def _update_tables(instance: dg.DagsterInstance, names: Names, manifest: Manifest) -> None:
+    for table in TABLES:
+        tags = tables.version_tags(tables.data_version(manifest, table))
+        keys = [names.table(table.name)]
+        if table not in tables.INPUT_TABLES:
+            keys.insert(0, names.lake_table(table.name))  # it has no partitions to report
+        for key in keys:
+            event = instance.get_latest_materialization_event(key)
+            last = event and event.asset_materialization and event.asset_materialization.tags
+            if not (last and tags.items() <= last.items()):
+                metadata = tables.table_metadata(manifest, table)
+                report = dg.AssetMaterialization(key, metadata=metadata, tags=tags)
+                instance.report_runless_asset_event(report)

@@ -1,0 +1,16 @@
+"""The version of each reader, which decides what is read again after sigmart is upgraded.
+
+Raise a reader's number when it gives different rows for the same input. Raise `TABLES` when a
+change outside the readers does, as in `transform/` or `readers/syntax/`.
+"""
+
+from collections.abc import Iterable
+
+TABLES = "tables"
+VERSIONS = {TABLES: 1, "catalog": 1, "griffe": 1, "mypy": 1, "source": 1}
+
+
+def reader_versions(sources: Iterable[str] | None = None) -> str:
+    """Write the versions that the rows of these sources, or of all, depend on."""
+    names = sorted(VERSIONS if sources is None else {TABLES, *sources} & VERSIONS.keys())
+    return ",".join(f"{name}={VERSIONS[name]}" for name in names)
