@@ -139,7 +139,7 @@ def test_a_log_is_applied_if_it_fits_and_set_aside_if_it_is_stale(loaded, cli, p
 
     log.write_bytes(pending)
     assert str(log) in cli("verify").out
-    assert "belongs to another state" in cli("run", pen).err
+    assert "does not match the warehouse" in cli("run", pen).err
     assert_sound(loaded, NEW)
     assert list(contents(loaded / "set-aside").values()) == [pending]
 
