@@ -29,9 +29,9 @@ import dagster as dg
 import duckdb
 import polars as pl
 
-import sigmart_pipelines.defs.pipeline
-import sigmart_pipelines.load.ingest  # noqa: F401
+import sigmart_pipelines.defs.pipeline  # noqa: F401
 from sigmart.workflows.load import load
+from sigmart_pipelines.load import ingest
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake import migrations
 from sigmart_warehouse.publish import maintenance, verify
@@ -232,6 +232,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--at", nargs="+", choices=[*POINTS, "all"], metavar="POINT")
     options = parser.parse_args()
+    ingest.COMMIT_SECONDS = 0  # commit after each input, as a long run does
     warm_up()
     gc.freeze()  # or each child copies the parent's memory to collect it
     for variable in ("SIGMART_CONFIG", "SIGMART_WEBHOOK"):

@@ -10,6 +10,7 @@ from sigmart_pipelines.defs.assets import tables
 from sigmart_pipelines.defs.naming import Names
 from sigmart_pipelines.defs.writer import WarehouseWriter
 from sigmart_pipelines.load.plan.configured_inputs import configured_inputs, expand_globs
+from sigmart_warehouse.core.formats import printable
 from sigmart_warehouse.lake.manifest import InputSpec, Manifest, Snapshot
 from sigmart_warehouse.schema.declarations import Table
 
@@ -154,7 +155,9 @@ def _load(
             force = keys != [partitions.CONFIGURED_INPUTS]
         else:
             specs = configured_inputs(writer.settings, before)
-    progress = writer.progress or (lambda activity, done, total: context.log.info(activity))
+    progress = writer.progress or (
+        lambda activity, done, total: context.log.info(printable(activity))
+    )
     writer.summary = summary = ingest(writer.lake, specs, writer.settings, progress, force=force)
     reported = set(before.problems if config.is_tick else ())
     for problem in summary.problems:
