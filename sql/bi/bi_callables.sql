@@ -4,8 +4,10 @@
 -- column library: Top-level import name of the library.
 -- column version: Version of the release. NULL if unknown.
 -- column source: Type of input that the release was read from: source, griffe, mypy or catalog.
+-- Where partial dumps add up, it lists their types: catalog+mypy.
 -- column standing: 'current' for the release that represents the library in statistics, and 'other'
 -- for the rest.
+-- column distribution: Name on the package index. NULL if unknown.
 -- column module: Module that defines the callable.
 -- column public_name: One of the callable's public names.
 -- column kind: Kind of callable: function, method, classmethod, staticmethod or class. NULL if
@@ -23,8 +25,8 @@ WITH lengths AS (
 SELECT
     library, version, source,
     CASE
-        WHEN snapshot_id IN (SELECT snapshot_id FROM current_snapshots) THEN 'current' ELSE 'other'
+        WHEN snapshot_id IN (SELECT counted_id FROM chosen_snapshots()) THEN 'current' ELSE 'other'
     END AS standing,
-    module, public_name, kind, params
+    module, public_name, kind, params, distribution
 FROM lengths
-JOIN snapshots USING (snapshot_id)
+JOIN counted_releases USING (snapshot_id)

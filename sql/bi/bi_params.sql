@@ -4,8 +4,10 @@
 -- column library: Top-level import name of the library.
 -- column version: Version of the release. NULL if unknown.
 -- column source: Type of input that the release was read from: source, griffe, mypy or catalog.
+-- Where partial dumps add up, it lists their types: catalog+mypy.
 -- column standing: 'current' for the release that represents the library in statistics, and 'other'
 -- for the rest.
+-- column distribution: Name on the package index. NULL if unknown.
 -- column module: Module that defines the callable.
 -- column public_name: One of the callable's public names.
 -- column param: Name of the parameter.
@@ -20,11 +22,11 @@
 SELECT
     library, version, source,
     CASE
-        WHEN snapshot_id IN (SELECT snapshot_id FROM current_snapshots) THEN 'current' ELSE 'other'
+        WHEN snapshot_id IN (SELECT counted_id FROM chosen_snapshots()) THEN 'current' ELSE 'other'
     END AS standing,
     module, public_name, param, kind, annotation,
     state AS default_kind,
     coalesce(value, state) AS default_label,
-    number, effective
+    number, effective, distribution
 FROM chosen_params(NULL, 'all', NULL, NULL, NULL, 'values')
-JOIN snapshots USING (snapshot_id)
+JOIN counted_releases USING (snapshot_id)

@@ -5,8 +5,8 @@ CREATE OR REPLACE MACRO chosen_params(
     for_library, for_version, for_source, for_module, for_snapshot, needs
 ) AS TABLE
 SELECT
-    snapshot_id, module, public_name, param, kind, annotation, has_default,
-    value, value_type, number, effective,
+    snapshot_id, origin_id, module, public_name, param, kind, annotation, has_default,
+    value, value_type, number, effective, match,
     CASE
         WHEN NOT has_default THEN 'no default'
         WHEN value IS NULL THEN 'value unknown'

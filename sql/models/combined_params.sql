@@ -3,7 +3,7 @@
 -- grain: snapshot, public name and parameter name.
 SELECT
     snapshot_id, api.library, priority, label, public_name, full_name, overload, position, param,
-    kind, annotation, has_default, value, effective,
+    kind, annotation, has_default, value, effective, project, is_supplement,
     max(overload) OVER (PARTITION BY snapshot_id, public_name) > 0 AS is_overloaded
 FROM api
 JOIN combined_snapshots USING (snapshot_id)

@@ -1,5 +1,7 @@
--- The snapshot that represents each library in statistics: the newest one that contains default
--- values, or the newest of all if none does.
--- grain: library.
-SELECT snapshot_id, library, version, source, origin, knows_defaults
-FROM chosen_snapshots()
+-- The snapshots that represent each library in statistics: those of the newest release that
+-- contains default values, or of the newest of all if none does. A library has several if
+-- distributions share its import name, or if its partial dumps add up.
+-- grain: snapshot.
+SELECT snapshot_id, library, version, source, origin, knows_defaults, distribution
+FROM snapshots
+WHERE snapshot_id IN (SELECT unnest(own_ids) FROM chosen_snapshots())

@@ -14,7 +14,7 @@ from sigmart_warehouse.core.home import Home
 from tests.dashboards.support import ADDRESSES, bar_link, bars, find, grid, panel, text, visit
 from tests.support import ROOT, write_catalog, write_mypy_module
 
-EPS = {"1e-05": 19, "1e-08": 12, "1e-06": 9, "1e-12": 3, "1e-10": 2, "None": 1, "no default": 1}
+EPS = {"1e-05": 19, "1e-08": 12, "1e-06": 9, "no default": 6, "1e-12": 3, "1e-10": 2, "None": 1}
 
 
 def counts(page, name):

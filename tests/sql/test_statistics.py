@@ -167,7 +167,7 @@ def test_a_statistic_takes_a_source_that_has_the_data(torch_home):
         assert set(ask(torch_home, name, "source")) == {("mypy",)}
         with pytest.warns(UserWarning, match="torch: a catalog does not contain"):
             assert ask(torch_home, name, "source", source="catalog") == []
-    assert ask(torch_home, "default_shares", "source") == [("catalog",)]
+    assert ask(torch_home, "default_shares", "source") == [("catalog+mypy",)]
     assert ask(torch_home, "default_shares", "share_none", source="mypy") == [(None,)]
     assert ask(torch_home, "dangling_refs", "state refs")[0] == ("not read", 775)
 

@@ -15,11 +15,10 @@ from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.manifest import Problem
 from sigmart_warehouse.lake.new_releases import (
     NewRelease,
-    announcement_key,
     loaded_announcement_keys,
     new_releases,
 )
-from sigmart_warehouse.query.selection import best_pair, library_snapshots, snapshots_of_release
+from sigmart_warehouse.query.selection import best_pair, project_snapshots, snapshots_of_release
 
 _LINES_IN_TEXT = 10
 _ROWS_IN_PAYLOAD = 100
@@ -53,18 +52,18 @@ class ReleaseSummary:
         """The summary for people to read."""
         release, counts = self.release, self.counts
         lines = [
-            f"{release.library} {release.version} against {release.previous}: "
+            f"{release.name} {release.version} against {release.previous}: "
             f"{counts['breaking']} breaking, {counts['silent']} silent, {counts['info']} other "
             "changes" + (f", of which {counts['unproven']} unproven" if counts["unproven"] else "")
         ]
         lines += [f"- {_describe(change)}" for change in self.notable[:_LINES_IN_TEXT]]
-        command = f"sigmart diff {release.library} {release.previous} {release.version}"
+        command = f"sigmart diff {release.name} {release.previous} {release.version}"
         return "\n".join([*lines, f"To see them all: {command} --all"])
 
     def payload(self) -> dict[str, Any]:
         """Build the summary for programs to read."""
         return {
-            "library": self.release.library,
+            "library": self.release.name,
             "old_version": self.release.previous,
             "new_version": self.release.version,
             "counts": self.counts,
@@ -99,7 +98,7 @@ def announce(
                 _post(settings.webhook, summary)
         except SigmartError as error:
             return summaries, Problem(error.subject, "warning", "news_waiting", error.explanation)
-        _mark(lake, {announcement_key(release.library, release.version)})
+        _mark(lake, {release.key})
     if unmarked := loaded_announcement_keys(manifest) - set(manifest.announced):
         _mark(lake, unmarked)
     return summaries, None
@@ -110,7 +109,7 @@ def _mark(lake: Lake, marks: set[str]) -> None:
 
 
 def _summarize(home: Home, release: NewRelease, settings: Settings) -> ReleaseSummary:
-    loaded = library_snapshots(home, release.library)
+    loaded = project_snapshots(home, release.library, release.project)
     old, new = best_pair(
         *(snapshots_of_release(loaded, version) for version in (release.previous, release.version))
     )
@@ -122,7 +121,7 @@ def _summarize(home: Home, release: NewRelease, settings: Settings) -> ReleaseSu
 def _post(address: str, summary: ReleaseSummary) -> None:
     # Chat services read <...> as a link or a mention, and a default's text comes from a stranger.
     text = html.escape(summary.text, quote=False)
-    release = f"{summary.release.library} {summary.release.version}"
+    release = f"{summary.release.name} {summary.release.version}"
     if reason := post(address, {"text": text, **summary.payload()}, key=f"sigmart {release}"):
         cause = f"the summary of {release} could not be delivered ({reason})"
         raise SigmartError("the webhook", cause, "Check its address; the next run tries again.")

@@ -10,6 +10,7 @@ from sigmart_pipelines.transform.api import api_rows, select_signatures
 from sigmart_pipelines.transform.frames import READ_TABLES, SIGNATURE_KEY, Frames, content_digest
 from sigmart_pipelines.transform.public_names import public_names
 from sigmart_warehouse.core.errors import InputError
+from sigmart_warehouse.core.identity import distinct_project
 from sigmart_warehouse.core.versions import version_key
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.manifest import Snapshot
@@ -45,7 +46,9 @@ def write_snapshot(lake: Lake, info: SnapshotInfo, frames: Frames) -> Snapshot:
     frames = frames | {"names": names}
     digest = content_digest(info.library, info.source, frames)
     release = version_key(info.version) if info.version else None
-    snapshot_id = hashlib.sha256(f"{digest} {release}".encode()).hexdigest()[:12]
+    project = distinct_project(info.library, info.distribution)
+    identity = f"{digest} {release} {project or ''}".rstrip()
+    snapshot_id = hashlib.sha256(identity.encode()).hexdigest()[:12]
     now = datetime.now(UTC).replace(tzinfo=None, microsecond=0)
 
     facts = vars(info) | {"snapshot_id": snapshot_id, "loaded_at": now, "version_key": release}

@@ -24,7 +24,7 @@ conflicts AS (
     GROUP BY snapshot_id, param
 )
 
-SELECT library, version, source, param, callables, different_values, commonest
+SELECT library, version, source, param, callables, different_values, commonest, distribution
 FROM conflicts
-JOIN snapshots USING (snapshot_id)
+JOIN counted_releases USING (snapshot_id)
 ORDER BY different_values DESC, library, version_key, param

@@ -27,7 +27,7 @@ SELECT
     optional / nullif(required + optional, 0) AS share_optional,
     CASE
         WHEN value_unknown = 0 OR default_none + default_other > 0 THEN default_none / params
-    END AS share_none
+    END AS share_none, distribution
 FROM counts
-JOIN snapshots USING (snapshot_id)
+JOIN counted_releases USING (snapshot_id)
 ORDER BY library, version_key, params DESC, scope

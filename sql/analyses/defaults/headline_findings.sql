@@ -116,8 +116,9 @@ candidates AS (
         min(public_name) AS public_name, position + 1 AS n, callables AS of_n, mean_params AS mean,
         n AS score
     FROM lengths
-    JOIN api USING (snapshot_id, position)
-    WHERE position + 1 >= headline_thresholds().min_signature_length AND is_primary
+    JOIN chosen_api(for_library, for_version, for_source, NULL, NULL, 'values')
+        USING (snapshot_id, position)
+    WHERE position + 1 >= headline_thresholds().min_signature_length
     GROUP BY snapshot_id, position, callables, mean_params
     UNION ALL BY NAME
     SELECT
@@ -130,9 +131,9 @@ candidates AS (
 ),
 
 best AS (
-    SELECT candidates.*, library, version, source
+    SELECT candidates.*, library, version, source, distribution
     FROM candidates
-    JOIN snapshots USING (snapshot_id)
+    JOIN counted_releases USING (snapshot_id)
     QUALIFY row_number() OVER (PARTITION BY snapshot_id, kind ORDER BY score DESC, param) = 1
 ),
 
@@ -151,6 +152,6 @@ spread AS (
 
 SELECT
     library, version, source, finding, param, public_name, value, other_value, n, of_n, rest, share,
-    mean
+    mean, distribution
 FROM spread
 ORDER BY row_number() OVER (PARTITION BY kind ORDER BY penalized_rank, place), kind

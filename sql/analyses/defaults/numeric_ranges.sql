@@ -29,8 +29,8 @@ ranges AS (
 
 SELECT
     library, version, source, param, with_number, of_callables, different_values,
-    minimum, median, maximum
+    minimum, median, maximum, distribution
 FROM ranges
-JOIN snapshots USING (snapshot_id)
+JOIN counted_releases USING (snapshot_id)
 WHERE with_number > 0
 ORDER BY with_number DESC, library, version_key, param

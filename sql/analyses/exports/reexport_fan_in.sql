@@ -21,8 +21,8 @@ counts AS (
     GROUP BY snapshot_id, target
 )
 
-SELECT library, version, source, target, modules, of_modules, examples
+SELECT library, version, source, target, modules, of_modules, examples, distribution
 FROM counts
 JOIN totals USING (snapshot_id)
-JOIN snapshots USING (snapshot_id)
+JOIN counted_releases USING (snapshot_id)
 ORDER BY modules DESC, library, version_key, target

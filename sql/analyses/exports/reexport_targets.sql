@@ -16,7 +16,7 @@ WITH counts AS (
 SELECT
     library, version, source, module, target_module, reexports,
     (sum(reexports) OVER (PARTITION BY snapshot_id, module))::BIGINT AS of_reexports,
-    reexports / of_reexports AS share
+    reexports / of_reexports AS share, distribution
 FROM counts
-JOIN snapshots USING (snapshot_id)
+JOIN counted_releases USING (snapshot_id)
 ORDER BY reexports DESC, library, version_key, module, target_module

@@ -4,27 +4,27 @@
 -- grain: public name and run of consecutive releases that have it.
 CREATE OR REPLACE MACRO callable_history(for_name) AS TABLE
 WITH releases AS (
-    SELECT snapshot_id, library, version, version_key, is_complete, priority
+    SELECT snapshot_id, project, version, version_key, is_complete, priority
     FROM history_snapshots(for_name)
 ),
 
 related_names AS (
-    SELECT snapshot_id, library, public_name, kind, target, via_module, via_class
+    SELECT snapshot_id, project, public_name, kind, target, via_module, via_class
     FROM names
-    SEMI JOIN releases USING (snapshot_id)
+    JOIN releases USING (snapshot_id)
     WHERE is_under(public_name, for_name) OR is_under(for_name, public_name)
 ),
 
 subjects AS (
     SELECT
-        library, public_name, min(via_module) AS via_module,
+        project, public_name, min(via_module) AS via_module,
         -- The module-level name: the callable itself, or the outermost class that contains it.
         min(
             via_module || '.' || split_part(public_name[length(via_module) + 2:], '.', 1)
         ) AS outermost
     FROM related_names
     WHERE is_under(public_name, for_name) AND kind IN ('callable', 'class')
-    GROUP BY library, public_name
+    GROUP BY project, public_name
 ),
 
 imports AS (
@@ -100,7 +100,7 @@ presence AS (
             WHEN modules.module IS NULL AND releases.is_complete THEN false
         END AS is_present
     FROM subjects
-    JOIN releases USING (library)
+    JOIN releases USING (project)
     LEFT JOIN related_names AS seen
         ON seen.snapshot_id = releases.snapshot_id AND seen.public_name = subjects.public_name
     LEFT JOIN related_names AS container

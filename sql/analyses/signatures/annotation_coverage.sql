@@ -16,7 +16,9 @@ WITH counts AS (
     GROUP BY snapshot_id, scope
 )
 
-SELECT library, version, source, scope AS module, params, annotated, annotated / params AS share
+SELECT
+    library, version, source, scope AS module, params, annotated, annotated / params AS share,
+    distribution
 FROM counts
-JOIN snapshots USING (snapshot_id)
+JOIN counted_releases USING (snapshot_id)
 ORDER BY library, version_key, params DESC, scope

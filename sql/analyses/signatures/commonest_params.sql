@@ -27,8 +27,8 @@ totals AS (
 SELECT
     library, version, source, param, callables, of_callables,
     callables / of_callables AS share,
-    required, default_none, default_other, value_unknown
+    required, default_none, default_other, value_unknown, distribution
 FROM uses
 JOIN totals USING (snapshot_id)
-JOIN snapshots USING (snapshot_id)
+JOIN counted_releases USING (snapshot_id)
 ORDER BY callables DESC, library, version_key, param

@@ -33,7 +33,7 @@ counts AS (
 SELECT
     library, version, source, scope AS module, with_param, with_rival, with_both, of_callables,
     with_param / of_callables AS share_param,
-    with_rival / of_callables AS share_rival
+    with_rival / of_callables AS share_rival, distribution
 FROM counts
-JOIN snapshots USING (snapshot_id)
+JOIN counted_releases USING (snapshot_id)
 ORDER BY library, version_key, least(with_param, with_rival) DESC, of_callables DESC, scope

@@ -20,7 +20,7 @@ WITH counts AS (
 
 SELECT
     library, version, source, scope AS module, params, positional_only, keyword_only,
-    keyword_only / params AS share
+    keyword_only / params AS share, distribution
 FROM counts
-JOIN snapshots USING (snapshot_id)
+JOIN counted_releases USING (snapshot_id)
 ORDER BY library, version_key, params DESC, scope

@@ -10,7 +10,7 @@ WITH lengths AS (
     GROUP BY snapshot_id, public_name
 )
 
-SELECT library, version, source, public_name, params
+SELECT library, version, source, public_name, params, distribution
 FROM lengths
-JOIN snapshots USING (snapshot_id)
+JOIN counted_releases USING (snapshot_id)
 ORDER BY params DESC, library, version_key, public_name

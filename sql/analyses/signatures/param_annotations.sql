@@ -17,7 +17,7 @@ WITH counts AS (
 SELECT
     library, version, source, annotation, callables,
     (sum(callables) OVER (PARTITION BY snapshot_id))::BIGINT AS of_callables,
-    callables / of_callables AS share
+    callables / of_callables AS share, distribution
 FROM counts
-JOIN snapshots USING (snapshot_id)
+JOIN counted_releases USING (snapshot_id)
 ORDER BY library, version_key, callables DESC, annotation

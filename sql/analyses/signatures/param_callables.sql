@@ -1,5 +1,6 @@
 -- The callables that take a given parameter, optionally only those with a given default.
 -- grain: library and callable. `shared_with` lists other classes that have the same constructor.
+-- `match` says how the callable was linked across partial dumps or to stubs: by name, or inferred.
 CREATE OR REPLACE MACRO param_callables(
     for_param,
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
@@ -7,7 +8,8 @@ CREATE OR REPLACE MACRO param_callables(
 ) AS TABLE
 WITH uses AS (
     SELECT
-        snapshot_id, public_name, kind, annotation, state, value, effective, module,
+        snapshot_id, origin_id, public_name, kind, annotation, state, value, effective, module,
+        match,
         coalesce(value = for_value::VARCHAR, false) AS is_exact,
         -- Accept 1e-5 for 1e-05, and mean for 'mean' because a shell removes the quotes.
         number = try_cast(for_value AS DOUBLE) OR value = concat('''', for_value, '''')
@@ -18,10 +20,12 @@ WITH uses AS (
 
 SELECT
     library, version, source, public_name, kind, annotation, state, value, effective, module,
-    shared_with
+    shared_with, distribution, match
 FROM uses
-JOIN snapshots USING (snapshot_id)
-LEFT JOIN shared_constructors USING (snapshot_id, public_name)
+JOIN counted_releases USING (snapshot_id)
+LEFT JOIN (
+    SELECT snapshot_id AS origin_id, public_name, shared_with FROM shared_constructors
+) USING (origin_id, public_name)
 -- Prefer an exact match, so that 1 and 1.0 give the same counts as in param_defaults.
 QUALIFY for_value IS NULL
     OR CASE

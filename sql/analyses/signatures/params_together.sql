@@ -44,9 +44,9 @@ SELECT
     library, version, source, pairs.param, other_param, callables,
     pairs.use_count AS of_callables,
     callables / pairs.use_count AS share,
-    callables / (pairs.use_count + other.use_count - callables) AS overlap
+    callables / (pairs.use_count + other.use_count - callables) AS overlap, distribution
 FROM pairs
-JOIN snapshots USING (snapshot_id)
+JOIN counted_releases USING (snapshot_id)
 JOIN totals AS other ON other.snapshot_id = pairs.snapshot_id AND other.param = other_param
 WHERE for_param IS NOT NULL OR other.popularity_rank BETWEEN pairs.popularity_rank AND 40
 ORDER BY overlap DESC, callables DESC, library, version_key, pairs.param, other_param

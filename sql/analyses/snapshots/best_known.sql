@@ -15,15 +15,17 @@ WITH known AS MATERIALIZED (
 
 newest_complete AS (
     -- A name that a complete snapshot lacks has been removed, even if an older snapshot has it.
-    SELECT library, min(priority) AS max_priority FROM combined_snapshots WHERE is_complete
-    GROUP BY library
+    SELECT library, project, min(priority) AS max_priority
+    FROM combined_snapshots
+    WHERE is_complete
+    GROUP BY library, project
 ),
 
 primary_params AS (
     SELECT known.*
     FROM known
-    LEFT JOIN newest_complete USING (library)
-    WHERE priority <= coalesce(max_priority, priority)
+    LEFT JOIN newest_complete USING (library, project)
+    WHERE NOT is_supplement AND priority <= coalesce(max_priority, priority)
     QUALIFY priority = min(priority) OVER (PARTITION BY library, public_name)
 ),
 

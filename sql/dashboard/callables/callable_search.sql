@@ -9,7 +9,7 @@ WITH searched AS (
     FROM snapshots
     WHERE (for_library IS NULL OR is_library_named(for_library, library, distribution))
         AND (for_version IS NULL OR plain_version(version) = plain_version(for_version))
-        AND (for_source IS NULL OR source = for_source)
+        AND (for_source IS NULL OR source IN string_split(for_source, '+'))
 )
 
 SELECT library, public_name, max(kind) AS kind

@@ -5,11 +5,11 @@ CREATE OR REPLACE MACRO callable_snapshot(
 ) AS TABLE
 SELECT snapshot_id, names.library AS found_library, names.full_name, names.target
 FROM names
-JOIN snapshots USING (snapshot_id)
+JOIN snapshot_identity AS snapshots USING (snapshot_id)
 WHERE public_name = for_name
     AND (for_version IS NULL OR plain_version(snapshots.version) = plain_version(for_version))
-    AND (for_source IS NULL OR snapshots.source = for_source)
+    AND (for_source IS NULL OR snapshots.source IN string_split(for_source, '+'))
 ORDER BY
-    names.full_name IS NULL, knows_defaults DESC, version_key DESC NULLS LAST,
+    names.full_name IS NULL, is_supplement, knows_defaults DESC, version_key DESC NULLS LAST,
     source_rank(snapshots.source), snapshot_id
 LIMIT 1

@@ -11,7 +11,7 @@ WITH own AS MATERIALIZED (
         coalesce(value, CASE WHEN NOT has_default THEN 'no default' END, 'value unknown') AS written
     FROM api
     JOIN history_snapshots(for_name) AS releases USING (snapshot_id)
-    WHERE public_name = for_name AND source = coalesce(for_source, source)
+    WHERE public_name = for_name AND source IN string_split(coalesce(for_source, source), '+')
 ),
 
 releases AS (

@@ -14,7 +14,9 @@ SELECT
     array_to_string(shared_with, ', ') AS shared_with,
     array_to_string(string_split(public_name, '.')[:-2][:2], '.') AS area
 FROM chosen_params(for_library, for_version, for_source, NULL, NULL, 'values')
-JOIN snapshots USING (snapshot_id)
-LEFT JOIN shared_constructors USING (snapshot_id, public_name)
+JOIN counted_releases USING (snapshot_id)
+LEFT JOIN (
+    SELECT snapshot_id AS origin_id, public_name, shared_with FROM shared_constructors
+) USING (origin_id, public_name)
 WHERE param = for_param
 ORDER BY library, public_name

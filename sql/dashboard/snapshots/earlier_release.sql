@@ -5,7 +5,7 @@ CREATE OR REPLACE MACRO earlier_release(
     for_library := NULL, for_version := NULL, for_source := NULL
 ) AS TABLE
 WITH chosen AS (
-    SELECT library, source, version_key
+    SELECT library, project, source, version_key
     FROM chosen_snapshots(
         for_library := for_library, for_version := for_version, for_source := for_source
     )
@@ -13,8 +13,8 @@ WITH chosen AS (
 )
 
 SELECT snapshot_id AS earlier
-FROM snapshots
-JOIN chosen USING (library, source)
+FROM snapshot_identity AS snapshots
+JOIN chosen USING (library, project, source)
 WHERE snapshots.version_key < chosen.version_key
 ORDER BY snapshots.version_key DESC
 LIMIT 1

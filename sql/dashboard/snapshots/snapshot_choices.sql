@@ -7,8 +7,9 @@ WITH sizes AS (
 )
 
 SELECT
-    snapshot_id, library, version, source, version_key, knows_defaults, size,
-    library || coalesce(' ' || version, '') || ' (' || source
+    snapshot_id, library, version, source, version_key, knows_defaults, size, project, is_stub,
+    CASE WHEN is_shared THEN project ELSE library END
+        || coalesce(' ' || version, '') || ' (' || source
         || CASE
             WHEN version IS NOT NULL THEN ''
             ELSE ', ' || regexp_extract(origin, '([^/\\]+[/\\]\.)?[^/\\]*$')
@@ -16,12 +17,14 @@ SELECT
         || ')' AS label,
     row_number() OVER (
         ORDER BY
-            library_size DESC, library, version_key DESC NULLS LAST,
+            library_size DESC, library, is_stub, project, version_key DESC NULLS LAST,
             source_rank(source), size DESC, snapshot_id
     ) AS place
 FROM (
-    SELECT snapshots.*, size, max(size) OVER (PARTITION BY library) AS library_size
-    FROM snapshots
+    SELECT
+        snapshot_identity.*, size, max(size) OVER (PARTITION BY library) AS library_size,
+        count(DISTINCT project) OVER (PARTITION BY library) > 1 AS is_shared
+    FROM snapshot_identity
     LEFT JOIN sizes USING (snapshot_id)
 )
 WHERE for_library IS NULL OR is_library_named(for_library, library, distribution)

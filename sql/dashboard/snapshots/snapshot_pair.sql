@@ -34,7 +34,7 @@ candidates AS (
 pairs AS (
     SELECT
         was, now,
-        was.library = now.library AS is_one_library,
+        was.library = now.library AND was.project = now.project AS is_one_library,
         is_one_library AND (was.version_key < now.version_key) IS true AS is_upgrade
     FROM candidates
     WHERE was.snapshot_id <> now.snapshot_id
@@ -51,7 +51,8 @@ SELECT
     is_upgrade, was.knows_defaults AND now.knows_defaults AS knows_values
 FROM pairs
 ORDER BY
-    is_upgrade DESC, is_one_library, is_upgrade AND knows_values DESC,
+    was.is_stub OR now.is_stub, is_upgrade DESC, is_one_library,
+    is_upgrade AND knows_values DESC,
     is_upgrade AND was.source = now.source DESC,
     CASE WHEN is_one_library AND NOT is_upgrade THEN least(was.size, now.size) ELSE 0 END DESC,
     knows_values DESC, now.place, was.place

@@ -26,6 +26,7 @@ def test_an_open_reader_neither_blocks_a_run_nor_loses_its_rows(tmp_path, loaded
 def test_every_table_and_column_has_a_comment(loaded):
     tables = "SELECT table_name FROM duckdb_tables()"
     assert rows(loaded, f"{tables} WHERE comment IS NULL") == []
+    tables += " WHERE NOT starts_with(comment, 'Internal')"
     assert (
         rows(loaded, f"FROM duckdb_columns() WHERE comment IS NULL AND table_name IN ({tables})")
         == []

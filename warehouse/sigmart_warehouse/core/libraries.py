@@ -24,7 +24,6 @@ _DISTRIBUTIONS = {
 }
 # These are also the names of other projects on the index, so they are fetched as written.
 _ALSO_PROJECTS = {"attr", "jwt"}
-_OTHER_BUILDS = ("-binary", "-cpu", "-gpu", "-nightly", "-python", "-py")
 
 
 def normalize_name(name: str) -> str:
@@ -40,16 +39,6 @@ def known_distribution(library: str) -> str | None:
 def distribution_to_fetch(name: str) -> str:
     """Find the package index's name for an import name or a distribution name."""
     return normalize_name(name if name in _ALSO_PROJECTS else _DISTRIBUTIONS.get(name, name))
-
-
-def namespace_distribution(library: str, distribution: str | None) -> str | None:
-    """Return the distribution if its name shows that it is one part of a shared namespace.
-
-    For example, opentelemetry-api and opentelemetry-sdk both install into `opentelemetry`.
-    """
-    name = normalize_name(distribution or "")
-    is_part = name.startswith(f"{normalize_name(library)}-") and not name.endswith(_OTHER_BUILDS)
-    return name if is_part else None
 
 
 def matches_library(asked: str, library: str, distribution: str | None) -> bool:

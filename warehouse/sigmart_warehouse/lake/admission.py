@@ -56,7 +56,11 @@ def _admit_one(
     live: dict[tuple[str, str, str], Snapshot], candidate: Candidate, earlier: Snapshot | None
 ) -> Admission:
     new = candidate.snapshot
-    duplicates = [snapshot for snapshot in live.values() if snapshot.digest == new.digest]
+    duplicates = [
+        snapshot
+        for snapshot in live.values()
+        if snapshot.digest == new.digest and snapshot.may_be_same_project(new)
+    ]
     for duplicate in duplicates:
         if new.version is None or duplicate.key == new.key:
             if earlier is None or earlier is duplicate:

@@ -4,7 +4,8 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from sigmart_warehouse.core.libraries import namespace_distribution
+from sigmart_warehouse.core.identity import display_name, distinct_project, project_name
+from sigmart_warehouse.core.libraries import known_distribution, normalize_name
 from sigmart_warehouse.core.versions import version_key
 from sigmart_warehouse.lake.migrations import format_version
 
@@ -45,25 +46,34 @@ class Snapshot:
         release = version_key(self.version) if self.version else f"at {self.origin}"
         if self.source == USAGE:  # many projects use one release
             release += f" at {self.origin}"
-        if self.source == "source" and (
-            part := namespace_distribution(self.library, self.distribution)
-        ):
-            release += f" of {part}"
+        project = distinct_project(self.library, self.distribution)
+        if project and self.source in ("source", USAGE):  # a dump covers a whole import name
+            release += f" of {project}"
         return (self.library, self.source, release)
 
     @property
     def project(self) -> str:
-        """What the version belongs to: the library, or its distribution in a shared namespace."""
-        return namespace_distribution(self.library, self.distribution) or self.library
+        """A name for this library's line of releases, which no other line shares."""
+        project = distinct_project(self.library, self.distribution)
+        if project is None or project == known_distribution(self.library):
+            return self.library
+        is_prefixed = project.startswith(f"{normalize_name(self.library)}-")
+        return project if is_prefixed else f"{self.library}-{project}"
+
+    def may_be_same_project(self, other: "Snapshot") -> bool:
+        """Whether nothing shows that the two snapshots are of different distributions."""
+        stated = (snapshot for snapshot in (self, other) if snapshot.distribution)
+        return len({project_name(one.library, one.distribution) for one in stated}) < 2
 
     @property
     def label(self) -> str:
         """The snapshot's name in messages."""
         if self.source == USAGE:
             return f"{self.origin} (usage of {self.library} {self.version})"
+        name = display_name(self.library, self.distribution)
         if self.version:
-            return f"{self.library} {self.version} ({self.source})"
-        return f"{self.library} ({self.source}, {self.origin})"
+            return f"{name} {self.version} ({self.source})"
+        return f"{name} ({self.source}, {self.origin})"
 
     def file_key(self, table: str) -> str:
         """Return the key of a table's Parquet file in the lake."""

@@ -71,6 +71,9 @@ def load(connection: Connection, lake: Lake, manifest: Manifest) -> list[Snapsho
     sources = {table.name: lake_rows(lake, table, added) for table in largest_first}
     inserts = [f"INSERT INTO {table} BY NAME {rows}" for table, rows in sources.items() if rows]
     execute_parallel(connection, inserts)
+    for file in installable() if added or gone else ():
+        if file.object_type == "TABLE":
+            connection.execute(file.ddl())
     write_state(connection, "snapshot", wanted)
     write_manifest(connection, manifest)
     _write_problems(connection, manifest)

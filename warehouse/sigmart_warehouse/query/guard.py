@@ -51,7 +51,7 @@ def translate_query_error(error: duckdb.Error, max_seconds: float | None) -> Sig
     if "read-only mode" in message or "configuration has been locked" in message:
         return _read_only("the statement")
     if (missing := _MISSING.search(message)) and (file := sql_files().get(missing[2])):
-        if file.object_type == ("MACRO TABLE" if missing[1] else "VIEW"):
+        if file.object_type in (("MACRO TABLE",) if missing[1] else ("VIEW", "TABLE")):
             cause = "is missing, because an older sigmart built the warehouse"
             return SigmartError(file.name, cause, "Run `sigmart rebuild`.")
         if file.object_type == "MACRO TABLE":

@@ -44,7 +44,10 @@ def _filter(column: str, value: Argument) -> str:
         is_named = f"is_library_named({literal(value)}, library, distribution)"
         return f"library IN (SELECT library FROM snapshots WHERE {is_named})"
     if column == "version":
-        return f"plain_version(version) = plain_version({literal(value)})"
+        # Normalize each distinct spelling, not each row.
+        is_equal = f"plain_version(version) = plain_version({literal(value)})"
+        loaded = "SELECT version FROM snapshots UNION SELECT version FROM usage_scans"
+        return f"version IN (FROM ({loaded}) WHERE {is_equal})"
     return f"{quote_name(column)} = {literal(value)}"
 
 

@@ -5,16 +5,13 @@ from typing import NamedTuple
 
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
-from sigmart_warehouse.core.libraries import matches_library, namespace_distribution, normalize_name
+from sigmart_warehouse.core.identity import ReleaseIdentity, display_name, identify
+from sigmart_warehouse.core.libraries import matches_library, normalize_name
 from sigmart_warehouse.core.versions import version_key
 from sigmart_warehouse.query.query import Query
 
-SOURCE_PREFERENCE = (
-    "source",
-    "griffe",
-    "mypy",
-    "catalog",
-)  # best first; any other comes last
+# Best first; any other comes last.
+SOURCE_PREFERENCE = ("source", "griffe", "mypy", "catalog")
 
 _SNAPSHOTS = Query(
     "SELECT snapshot_id, library, version, source, origin, distribution FROM snapshots "
@@ -35,30 +32,32 @@ class LoadedSnapshot(NamedTuple):
     @property
     def label(self) -> str:
         """The snapshot's name in messages."""
+        name = display_name(self.library, self.distribution)
         if self.version:
-            return f"{self.library} {self.version} ({self.source})"
-        return f"{self.library} ({self.source}, {self.origin})"
+            return f"{name} {self.version} ({self.source})"
+        return f"{name} ({self.source}, {self.origin})"
 
 
 def check_source(home: Home, source: str | None) -> None:
     """Raise an error unless the source is built in or has a loaded snapshot."""
-    if source is None or source in SOURCE_PREFERENCE:
+    if source is None or set(source.split("+")) <= set(SOURCE_PREFERENCE):
         return
     known = dict.fromkeys(
-        [*SOURCE_PREFERENCE, *(snapshot.source for snapshot in _all_releases(home))]
+        [*SOURCE_PREFERENCE, *(snapshot.source for snapshot in loaded_snapshots(home))]
     )
     if source not in known:
         raise SigmartError(source, "not a source", f"Choose one of: {', '.join(known)}.")
 
 
-def _all_releases(home: Home) -> list[LoadedSnapshot]:
+def loaded_snapshots(home: Home) -> list[LoadedSnapshot]:
+    """List every loaded snapshot, newest first."""
     rows = _SNAPSHOTS.rows(home).values if home.database.is_file() else []
     return [LoadedSnapshot(*row) for row in rows]
 
 
 def library_snapshots(home: Home, library: str) -> list[LoadedSnapshot]:
     """List a library's snapshots, newest first. It is named by import or distribution name."""
-    loaded = _all_releases(home)
+    loaded = loaded_snapshots(home)
     named = [
         snapshot
         for snapshot in loaded
@@ -76,27 +75,35 @@ def library_snapshots(home: Home, library: str) -> list[LoadedSnapshot]:
             "this distribution contains several libraries",
             f"Name one of: {', '.join(sorted(libraries))}.",
         )
-    return _one_distribution(
-        library, [snapshot for snapshot in loaded if snapshot.library in libraries]
-    )
+    return _one_project(library, [snapshot for snapshot in loaded if snapshot.library in libraries])
 
 
-def _one_distribution(asked: str, found: list[LoadedSnapshot]) -> list[LoadedSnapshot]:
-    """Keep one distribution: those that share an import name have unrelated versions."""
-    parts = [_part(snapshot) for snapshot in found]
-    wanted = normalize_name(asked) if normalize_name(asked) in parts else None
-    if wanted is None and None not in parts:
-        if len(names := sorted({part for part in parts if part})) > 1:
-            remedy = f"Name one of: {', '.join(names)}."
-            raise SigmartError(asked, "this import name is shared by several distributions", remedy)
-        return found
-    return [snapshot for snapshot, part in zip(found, parts, strict=True) if part == wanted]
+def project_snapshots(home: Home, library: str, project: str) -> list[LoadedSnapshot]:
+    """List the snapshots of one library in one project, newest first."""
+    found = [snapshot for snapshot in loaded_snapshots(home) if snapshot.library == library]
+    return _of_project(_identified(found), project)
 
 
-def _part(release: LoadedSnapshot) -> str | None:
-    name = normalize_name(release.distribution or "")
-    is_stubs = name.startswith("types-") or name.endswith("-stubs")
-    return name if is_stubs else namespace_distribution(release.library, release.distribution)
+def _identified(found: list[LoadedSnapshot]) -> dict[LoadedSnapshot, ReleaseIdentity]:
+    return dict(zip(found, identify(found), strict=True))
+
+
+def _of_project(found: dict[LoadedSnapshot, ReleaseIdentity], project: str) -> list[LoadedSnapshot]:
+    return [snapshot for snapshot, release in found.items() if release.project == project]
+
+
+def _one_project(asked: str, snapshots: list[LoadedSnapshot]) -> list[LoadedSnapshot]:
+    """Keep one project, since those that share an import name have unrelated versions."""
+    found, wanted = _identified(snapshots), normalize_name(asked)
+    for snapshot, release in found.items():
+        if wanted in (release.project, normalize_name(snapshot.distribution or "")):
+            return _of_project(found, release.project)
+    projects = sorted({release.project for release in found.values() if not release.is_stub})
+    if len(projects) > 1:
+        remedy = f"Name one of: {', '.join(projects)}."
+        raise SigmartError(asked, "this import name is shared by several distributions", remedy)
+    # A stub package is no release of the library, so it must be asked for by its own name.
+    return _of_project(found, projects[0]) if projects else []
 
 
 def snapshots_of_release(

@@ -7,6 +7,9 @@ comes from its top-level folder, such as `analyses` or `audits`. Subfolders only
 The leading comments are the header: a summary, followed by `field: text` lines. The field
 `column NAME` documents a column of a view.
 
+A SELECT whose header has `stored: REASON` becomes a table instead of a view. It is computed again
+whenever snapshots are loaded, so that queries do not pay for it.
+
 DuckDB rejects a macro argument that has the same name as a column, so such an argument is written
 with a prefix, as in `for_library`. The CLI and the Python API accept it as `library`.
 
@@ -47,6 +50,9 @@ class SqlFile:
     def ddl(self) -> str:
         """Return the statements that create the object and attach its comments."""
         comment = quote_text(" ".join(filter(None, [self.summary, self.grain])))
+        if self.object_type == "TABLE":
+            table = f"CREATE OR REPLACE TABLE {self.name} AS\n{self.text}\n"
+            return f"{table};\nCOMMENT ON TABLE {self.name} IS {comment}"
         if self.arguments is not None:
             return f"{self.text}\n;\nCOMMENT ON {self.object_type} {self.name} IS {comment}"
         columns = [
@@ -72,7 +78,7 @@ class SqlFile:
     def object_type(self) -> str:
         """The object's type as DuckDB's COMMENT ON statement spells it."""
         if self.arguments is None:
-            return "VIEW"
+            return "TABLE" if "stored" in self.fields else "VIEW"
         return "MACRO TABLE" if re.search(r"\)\s+AS\s+TABLE\b", self.text) else "MACRO"
 
     @property
@@ -131,6 +137,7 @@ def in_folder(folder: str) -> list[SqlFile]:
     return [file for file in sql_files().values() if file.folder == folder]
 
 
+@cache
 def installable() -> list[SqlFile]:
     """Return the views and macros in dependency order, so that they can be created in turn."""
     files = sql_files()

@@ -1,0 +1,152 @@
+-- Internal. The rows of `api` for each group of snapshots, under one name for each definition. What
+-- a snapshot lacks is filled in from the same callable in the others. `is_primary` is true in only
+-- one of the snapshots that have a callable, and never in a stub package. `origin_id` is the
+-- snapshot that has the signature. `match` is 'inferred' if the name follows a re-export from one
+-- snapshot into another, or if two names were linked by the rule of name_matches.
+-- grain: group, snapshot, definition and parameter of a signature.
+-- stored: Matching the callables takes longer than any statistic.
+WITH member_rows AS MATERIALIZED (
+    SELECT api.*, counted_id, priority, is_stub, false AS is_linked
+    FROM api
+    JOIN group_members USING (snapshot_id)
+    -- A class's inherited members are matched where they are defined.
+    WHERE is_primary OR NOT is_inherited OR callable_kind = 'class'
+    UNION ALL BY NAME
+    SELECT linked_api.*, priority, is_stub, true AS is_linked, false AS is_primary
+    FROM linked_api
+    JOIN group_members USING (counted_id, snapshot_id)
+    ANTI JOIN api USING (snapshot_id, public_name)
+),
+
+signatures AS MATERIALIZED (
+    SELECT
+        counted_id, snapshot_id, public_name, full_name, is_stub, is_linked, is_primary,
+        is_inherited,
+        regexp_extract(public_name, '(\.[A-Z].*|\.[^.]*)$') AS ending,
+        left(public_name, length(public_name) - length(ending)) AS package,
+        list(param ORDER BY position) FILTER (overload = 0) AS all_params,
+        -- A signature that names its parameters is better than one that does not.
+        (
+            is_stub, count(param) FILTER (coalesce(kind, '') NOT LIKE 'var%') = 0, priority
+        ) AS preference
+    FROM member_rows
+    GROUP BY
+        counted_id, snapshot_id, public_name, full_name, priority, is_stub, is_linked, is_primary,
+        is_inherited
+),
+
+definitions AS MATERIALIZED (
+    FROM signatures
+    WHERE is_primary OR is_linked
+    QUALIFY row_number() OVER (
+        PARTITION BY counted_id, snapshot_id, full_name
+        ORDER BY is_inherited, len(string_split(public_name, '.')), is_linked, public_name
+    ) = 1
+),
+
+by_name AS MATERIALIZED (
+    SELECT
+        counted_id, one.snapshot_id, one.full_name, other.snapshot_id AS other_id,
+        other.full_name AS other_name
+    FROM signatures AS one
+    JOIN signatures AS other USING (counted_id, public_name)
+    WHERE one.snapshot_id <> other.snapshot_id
+    UNION
+    SELECT counted_id, one.snapshot_id, full_name, other.snapshot_id, full_name
+    FROM definitions AS one
+    JOIN definitions AS other USING (counted_id, full_name)
+    WHERE one.snapshot_id <> other.snapshot_id
+),
+
+candidates AS MATERIALIZED (
+    SELECT
+        counted_id, one.snapshot_id, one.public_name, one.full_name, other.snapshot_id AS other_id,
+        min(other.full_name) AS other_name
+    FROM signatures AS one
+    JOIN signatures AS other USING (counted_id, ending, all_params)
+    WHERE one.snapshot_id <> other.snapshot_id AND NOT one.is_stub AND NOT other.is_stub
+        AND (is_under(one.package, other.package) OR is_under(other.package, one.package))
+    GROUP BY counted_id, one.snapshot_id, one.public_name, one.full_name, other.snapshot_id
+    HAVING count(DISTINCT other.full_name) = 1
+),
+
+unmatched AS (
+    FROM candidates ANTI JOIN by_name USING (counted_id, snapshot_id, full_name, other_id)
+),
+
+matches AS MATERIALIZED (
+    SELECT *, 'name' AS match FROM by_name
+    UNION
+    SELECT counted_id, snapshot_id, full_name, other_id, other_name, 'inferred'
+    FROM unmatched AS one
+    SEMI JOIN unmatched AS back
+        ON back.counted_id = one.counted_id
+        AND back.snapshot_id = one.other_id AND back.full_name = one.other_name
+        AND back.other_id = one.snapshot_id AND back.other_name = one.full_name
+),
+
+outranked AS (
+    SELECT DISTINCT matches.counted_id, matches.snapshot_id, matches.full_name, true AS is_outranked
+    FROM matches
+    JOIN definitions AS one USING (counted_id, snapshot_id, full_name)
+    JOIN definitions AS other
+        ON other.counted_id = matches.counted_id AND other.snapshot_id = other_id
+        AND other.full_name = other_name
+    WHERE other.preference < one.preference
+),
+
+kept_rows AS MATERIALIZED (
+    FROM member_rows SEMI JOIN definitions USING (counted_id, snapshot_id, public_name)
+),
+
+other_sources AS (
+    SELECT
+        matches.counted_id, matches.snapshot_id, matches.full_name, param,
+        min(match) AS other_match,
+        arg_min(annotation, (priority, overload)) AS other_annotation,
+        arg_min(kind, (priority, overload)) AS other_kind,
+        bool_or(has_default) AS other_has_default,
+        arg_min(
+            {'value': value, 'value_type': value_type, 'number': number, 'effective': effective},
+            (priority, overload)
+        ) FILTER (value IS NOT NULL AND NOT is_stub) AS other_default
+    FROM matches
+    JOIN kept_rows
+        ON kept_rows.counted_id = matches.counted_id AND kept_rows.snapshot_id = other_id
+        AND kept_rows.full_name = other_name
+    GROUP BY matches.counted_id, matches.snapshot_id, matches.full_name, param
+),
+
+filled AS (
+    SELECT
+        kept_rows.*, other_match, other_annotation, other_kind, other_has_default,
+        is_outranked IS NULL AND NOT is_stub AS is_kept,
+        CASE WHEN value IS NULL AND has_default IS NOT false THEN other_default END AS fill,
+        row_number() OVER (
+            PARTITION BY counted_id, snapshot_id, full_name, param
+            ORDER BY value IS NULL, has_default DESC, overload, position
+        ) = 1 AS is_first
+    FROM kept_rows
+    LEFT JOIN other_sources USING (counted_id, snapshot_id, full_name, param)
+    LEFT JOIN outranked USING (counted_id, snapshot_id, full_name)
+)
+
+SELECT
+    filled.* EXCLUDE (
+        counted_id, priority, is_stub, is_linked, other_match, other_annotation, other_kind,
+        other_has_default, is_kept, fill, is_first
+    ) REPLACE (
+        counted_id AS snapshot_id,
+        coalesce(annotation, other_annotation) AS annotation,
+        coalesce(kind, other_kind) AS kind,
+        coalesce(has_default, other_has_default) AS has_default,
+        coalesce(fill.value, value) AS value,
+        coalesce(fill.value_type, value_type) AS value_type,
+        coalesce(fill.number, number) AS number,
+        coalesce(fill.effective, effective) AS effective,
+        is_kept AS is_primary,
+        is_kept AND is_first AS is_counted
+    ),
+    filled.snapshot_id AS origin_id,
+    CASE WHEN is_linked THEN 'inferred' ELSE other_match END AS match
+FROM filled

@@ -1,0 +1,85 @@
+"""The identity of a release: its library, its project, its version, and whether it is a stub.
+
+A version belongs to a project, not to an import name: protobuf and google-auth both install into
+`google`, and their versions are unrelated. `sql/models/snapshot_identity.sql` states the same rules
+for DuckDB clients, and a test keeps the two equal.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from sigmart_warehouse.core.libraries import known_distribution, normalize_name
+from sigmart_warehouse.core.versions import version_key
+
+_BUILD_SUFFIX = re.compile(r"-(binary|cpu|gpu|nightly|python|py)$")
+_STUB_NAME = re.compile(r"^types-|-stubs$")
+
+
+class Described(Protocol):
+    """What both the manifest and the `snapshots` table state about a snapshot."""
+
+    @property
+    def library(self) -> str:
+        """The import name."""
+
+    @property
+    def distribution(self) -> str | None:
+        """The name on the package index, if it is known."""
+
+    @property
+    def version(self) -> str | None:
+        """The version, if it is known."""
+
+
+class ReleaseIdentity(NamedTuple):
+    """Which release a snapshot describes. Versions are comparable only within one project."""
+
+    library: str
+    project: str
+    version_key: str | None
+    is_stub: bool
+
+
+def project_name(library: str, distribution: str | None) -> str:
+    """Name the project: the distribution, or the library for a build such as psycopg2-binary."""
+    own, name = normalize_name(library), normalize_name(distribution or library)
+    return own if _BUILD_SUFFIX.sub("", name) == own else name
+
+
+def distinct_project(library: str, distribution: str | None) -> str | None:
+    """Return the project if it is not named after the library."""
+    project = project_name(library, distribution)
+    return None if project == normalize_name(library) else project
+
+
+def is_stub_package(library: str, distribution: str | None) -> bool:
+    """Whether the distribution only holds type stubs for the library, as types-requests does."""
+    return bool(_STUB_NAME.search(distinct_project(library, distribution) or ""))
+
+
+def display_name(library: str, distribution: str | None) -> str:
+    """Name a library in a message, with its project if the import name does not imply it."""
+    project = distinct_project(library, distribution)
+    return library if project in (None, known_distribution(library)) else f"{library} of {project}"
+
+
+def identify(snapshots: Sequence[Described]) -> list[ReleaseIdentity]:
+    """Identify each snapshot. One without a distribution joins its library's only project."""
+    stated: dict[str, set[str]] = defaultdict(set)
+    for snapshot in snapshots:
+        if snapshot.distribution and not is_stub_package(snapshot.library, snapshot.distribution):
+            stated[snapshot.library].add(project_name(snapshot.library, snapshot.distribution))
+
+    def identity(snapshot: Described) -> ReleaseIdentity:
+        library, distribution = snapshot.library, snapshot.distribution
+        is_implied = not distribution and len(stated[library]) == 1
+        return ReleaseIdentity(
+            library,
+            min(stated[library]) if is_implied else project_name(library, distribution),
+            version_key(snapshot.version) if snapshot.version else None,
+            is_stub_package(library, distribution),
+        )
+
+    return list(map(identity, snapshots))
