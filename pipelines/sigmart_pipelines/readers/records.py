@@ -15,6 +15,9 @@ CallableKind = Literal["function", "method", "classmethod", "staticmethod", "pro
 Role = Literal["def", "overload", "implementation", "getter", "setter", "deleter", "variable"]
 ExportedBy = Literal["all", "package", "star", "alias", "private_module", "private_target"]
 Origin = Literal["signature", "constant", "body", "docstring", "passed_on", "computed", "kept"]
+ChoicesEvidence = Literal["validation", "constraints", "literal", "enum", "docstring"]
+DeprecationEvidence = Literal["decorator", "warning", "module_getattr", "docstring", "sentinel"]
+OtherKeywords = Literal["rejected", "ignored"]
 Severity = Literal["info", "warning", "error"]
 
 
@@ -48,6 +51,19 @@ class Param(NamedTuple):
     deprecated: str | None = None
     former_name: str | None = None
     warns_if_positional: bool | None = None
+    choices: Sequence[str] | None = None
+    choices_evidence: ChoicesEvidence | None = None
+    choices_enforced: bool | None = None
+    description: str | None = None
+
+
+class Keyword(NamedTuple):
+    """A keyword that a signature accepts through `**kwargs`."""
+
+    name: str
+    value: str | None
+    evidence: Literal["read", "forwarded"]
+    taken_by: str
 
 
 class Signature(NamedTuple):
@@ -65,6 +81,10 @@ class Signature(NamedTuple):
     returns: str | None = None
     is_async: bool | None = None
     is_abstract: bool | None = None
+    summary: str | None = None
+    keywords: Sequence[Keyword] = ()
+    other_keywords: OtherKeywords | None = None
+    forwards_to: str | None = None
 
 
 class Class(NamedTuple):
@@ -77,6 +97,7 @@ class Class(NamedTuple):
     mro: list[str]
     line: int | None = None
     deprecated: str | None = None
+    summary: str | None = None
 
 
 class Variable(NamedTuple):
@@ -98,6 +119,26 @@ class CrossRef(NamedTuple):
     name: str
     target: str
     exported_by: ExportedBy | None
+
+
+class Deprecation(NamedTuple):
+    """The deprecation of an object, or of one of its parameters."""
+
+    message: str
+    evidence: DeprecationEvidence
+    since: str | None = None
+    removal: str | None = None
+    replacement: str | None = None
+    param: str | None = None
+    full_name: str = ""
+
+
+class DeadName(NamedTuple):
+    """A name that the code still mentions, but that fails whenever it is used."""
+
+    full_name: str
+    evidence: Literal["only_raises", "proxy", "refused", "missing_target"]
+    message: str | None = None
 
 
 class Diagnostic(NamedTuple):
@@ -123,6 +164,8 @@ class Module:
     signatures: list[Signature] = field(default_factory=list)  # overloads in source order
     variables: list[Variable] = field(default_factory=list)
     cross_refs: list[CrossRef] = field(default_factory=list)
+    deprecations: list[Deprecation] = field(default_factory=list)
+    dead_names: list[DeadName] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
 
 
@@ -137,3 +180,4 @@ class Extract:
     distribution: str | None = None
     is_complete: bool = False
     diagnostics: list[Diagnostic] = field(default_factory=list)  # may grow while modules are read
+    python_version: str | None = None

@@ -59,10 +59,17 @@ def api_rows(frames: Frames, names: pl.DataFrame, shown: pl.DataFrame) -> pl.Laz
     )
     signatures = shown.join(params, on=SIGNATURE_KEY, how="left", maintain_order="left_right")
     is_class = pl.col("name_kind") == "class"
+    notices = frames["deprecations"].filter(pl.col("param").is_null())
     return (
         names.lazy()
         .drop_nulls("full_name")
         .rename({"kind": "name_kind"})
+        .join(
+            notices.lazy().select("public_name", callable_deprecated="message"),
+            on="public_name",
+            how="left",
+            maintain_order="left",
+        )
         .join(
             _with_counted(signatures).lazy(), on=_CALLABLE, how="left", maintain_order="left_right"
         )

@@ -24,6 +24,9 @@ READ_TABLES = {
     tables.CALLABLES: SIGNATURE_KEY,
     tables.PARAMS: [*SIGNATURE_KEY, "position"],
     tables.DEFAULTS: [*SIGNATURE_KEY, "position"],
+    tables.KEYWORDS: [*SIGNATURE_KEY, "name"],
+    tables.DEPRECATED_DEFINITIONS: ["module", "full_name", "param"],
+    tables.DEAD_NAMES: ["module", "full_name"],
     tables.VARIABLES: ["module", "full_name"],
     tables.CROSS_REFS: ["module", "name"],
     tables.DIAGNOSTICS: ["module"],
@@ -33,6 +36,8 @@ _MODULE_CHILDREN = {
     tables.CALLABLES: ("signatures", records.Signature),
     tables.VARIABLES: ("variables", records.Variable),
     tables.CROSS_REFS: ("cross_refs", records.CrossRef),
+    tables.DEPRECATED_DEFINITIONS: ("deprecations", records.Deprecation),
+    tables.DEAD_NAMES: ("dead_names", records.DeadName),
     tables.DIAGNOSTICS: ("diagnostics", records.Diagnostic),
 }
 _CALLABLE = ("module", "full_name")
@@ -72,7 +77,8 @@ def _series(name: str, values: Sequence[Any], type: pl.DataType) -> pl.Series:
     if not values or (values[0] is None and values.count(None) == len(values)):
         return pl.Series(name, [], type).extend_constant(None, len(values))
     if type == pl.List(pl.String):  # polars would make a series of each list
-        joined = _series(name, ["\n".join(value) for value in values], pl.String())
+        texts = [None if value is None else "\n".join(value) for value in values]
+        joined = _series(name, texts, pl.String())
         return joined.str.split("\n").list.filter(pl.element() != "")
     try:
         return pl.Series(name, values, type)
@@ -130,7 +136,14 @@ def _parameter_frames(callables: pl.DataFrame, signatures: list[records.Signatur
     index = pl.Series([index_by_id.get(id(default)) for default in defaults], dtype=pl.UInt32)
     owners = params.select(*SIGNATURE_KEY, "position", param="name").filter(index.is_not_null())
     values = build_frame(tables.DEFAULTS, records.Default._fields, list(distinct.values()))
-    return {"params": params, "defaults": owners.hstack(values[index.drop_nulls()])}
+    keywords = [signature.keywords for signature in signatures]
+    return {
+        "params": params,
+        "defaults": owners.hstack(values[index.drop_nulls()]),
+        "keywords": _child_frame(
+            callables.select(SIGNATURE_KEY), tables.KEYWORDS, records.Keyword, keywords
+        ),
+    }
 
 
 def _row_number_within(*columns: str) -> pl.Expr:

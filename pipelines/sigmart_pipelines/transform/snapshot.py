@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 import polars as pl
 
 from sigmart_pipelines.transform.api import api_rows, select_signatures
+from sigmart_pipelines.transform.deprecations import deprecation_rows
 from sigmart_pipelines.transform.frames import READ_TABLES, SIGNATURE_KEY, Frames, content_digest
 from sigmart_pipelines.transform.public_names import public_names
 from sigmart_warehouse.core.errors import InputError
@@ -30,11 +31,12 @@ class SnapshotInfo:
     distribution: str | None
     is_complete: bool
     knows_defaults: bool
+    python_version: str | None = None
 
 
 def read_snapshot(lake: Lake, snapshot: Snapshot) -> Frames:
     """Read a stored snapshot's reader tables back from the lake."""
-    return {table.name: lake.read_frame(snapshot, table.name) for table in READ_TABLES}
+    return {table.name: lake.read_table(snapshot, table.name) for table in READ_TABLES}
 
 
 def write_snapshot(lake: Lake, info: SnapshotInfo, frames: Frames) -> Snapshot:
@@ -56,8 +58,10 @@ def write_snapshot(lake: Lake, info: SnapshotInfo, frames: Frames) -> Snapshot:
     ids = frames["callables"].select(
         *SIGNATURE_KEY, callable_id=pl.format("{}:{}", pl.lit(snapshot_id), number)
     )
+    frames["deprecations"] = deprecation_rows(frames, names, is_dump=not info.python_version)
     api = api_rows(frames, names, _with_ids(shown, ids))
-    frames |= {name: _with_ids(frames[name], ids) for name in ("callables", "params", "defaults")}
+    for name in ("callables", "params", "defaults", "keywords"):
+        frames[name] = _with_ids(frames[name], ids)
     all_frames: _Tables = {"api": api, "snapshots": pl.DataFrame({"row": [0]}), **frames}
     folder, files = lake.write_frames(snapshot_id, _conform_to_schema(all_frames, facts))
     return Snapshot(

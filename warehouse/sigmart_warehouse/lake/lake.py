@@ -18,6 +18,7 @@ from sigmart_warehouse.lake.manifest import Manifest, Snapshot, TableFile
 from sigmart_warehouse.lake.manifest_format import decode_manifest, encode_manifest
 from sigmart_warehouse.lake.migrations import format_version
 from sigmart_warehouse.lake.store import FolderStore, Store, open_store
+from sigmart_warehouse.schema.tables import TABLES
 
 if TYPE_CHECKING:
     import polars as pl
@@ -149,6 +150,15 @@ class Lake:
         import polars as pl
 
         return pl.read_parquet(self.read_checked(snapshot, table))
+
+    def read_table(self, snapshot: Snapshot, table: str) -> "pl.DataFrame":
+        """Read a table with today's columns, which are NULL if the snapshot predates them."""
+        import polars as pl
+
+        [declared] = [candidate for candidate in TABLES if candidate.name == table]
+        parts = [pl.DataFrame(schema=declared.polars_schema())]
+        parts += [self.read_frame(snapshot, table)] if table in snapshot.files else []
+        return pl.concat(parts, how="diagonal")
 
     def read_checked(self, snapshot: Snapshot, table: str) -> bytes:
         """Read a Parquet file and verify its hash, since Parquet has no checksums of its own."""

@@ -95,6 +95,41 @@ PARAM_NOTICES = (
         "True if passing it by position works but gives a warning. Otherwise NULL.",
     ),
 )
+PARAM_MEANING = (
+    nullable(
+        "choices",
+        "VARCHAR[]",
+        "Every accepted value, as canonical Python. NULL if unknown, or if the parameter also "
+        "accepts values that cannot be listed, such as any number.",
+    ),
+    nullable(
+        "choices_evidence",
+        "VARCHAR",
+        "Where the choices were found: validation (a check in the body), constraints (a table "
+        "that the class declares), literal or enum (the annotation), or docstring.",
+    ),
+    nullable(
+        "choices_enforced",
+        "BOOLEAN",
+        "True if the code raises an error for any other value. False if the choices are only "
+        "annotated or documented.",
+    ),
+    nullable("description", "VARCHAR", "The parameter's docstring text, as plain text."),
+)
+SUMMARY = nullable("summary", "VARCHAR", "First paragraph of the docstring, as plain text.")
+DEPRECATION_DETAILS = (
+    nullable("param", "VARCHAR", "The deprecated parameter. NULL if the whole object is."),
+    Column("message", "VARCHAR", "The whole message. A part computed at run time is in braces."),
+    nullable("since", "VARCHAR", "Version that deprecated it. NULL if not stated."),
+    nullable("removal", "VARCHAR", "Version that is to remove it. NULL if not stated."),
+    nullable("replacement", "VARCHAR", "What to use instead. NULL if not stated."),
+    Column(
+        "evidence",
+        "VARCHAR",
+        "decorator, warning (in the body), module_getattr, docstring, sentinel (a default that "
+        "marks it as deprecated), or dump (another tool recorded it).",
+    ),
+)
 
 SNAPSHOTS = Table(
     "snapshots",
@@ -113,6 +148,13 @@ SNAPSHOTS = Table(
         nullable("distribution", "VARCHAR", "Name on the package index, such as scikit-learn."),
         nullable("version_key", "VARCHAR", "Text for ORDER BY that sorts versions by PEP 440."),
         Column("knows_defaults", "BOOLEAN", "Whether the input contains default values."),
+        nullable(
+            "python_version",
+            "VARCHAR",
+            "The Python version for which tests of sys.version_info were decided. NULL for a "
+            "dump, and for code that was read before sigmart recorded choices, descriptions, "
+            "keywords, dead names and the deprecations table.",
+        ),
     ),
 )
 
@@ -156,6 +198,7 @@ CLASSES = Table(
         Column("mro", "VARCHAR[]", "Method resolution order as full names, from the class itself."),
         LINE,
         DEPRECATED,
+        SUMMARY,
     ),
 )
 
@@ -207,6 +250,18 @@ CALLABLES = Table(
             "  NULL if unknown, or if it is "
             "marked abstract in a class that is not known to enforce that.",
         ),
+        SUMMARY,
+        nullable(
+            "other_keywords",
+            "VARCHAR",
+            "What happens to a keyword in **kwargs that the keywords table does not list: "
+            "rejected (an error) or ignored. NULL if unknown, or if there is no **kwargs.",
+        ),
+        nullable(
+            "forwards_to",
+            "VARCHAR",
+            "Full name of the library's callable that receives its **kwargs, if there is one.",
+        ),
     ),
 )
 
@@ -230,6 +285,29 @@ PARAMS = Table(
         HAS_DEFAULT,
         Column("is_receiver", "BOOLEAN", "Whether it is a method's self or cls."),
         *PARAM_NOTICES,
+        *PARAM_MEANING,
+    ),
+)
+
+KEYWORDS = Table(
+    "keywords",
+    grain="keyword that a signature accepts through **kwargs",
+    key=("callable_id", "name"),
+    references=(OF_CALLABLE,),
+    columns=(
+        *SNAPSHOT_COLUMNS,
+        CALLABLE_ID,
+        FULL_NAME,
+        MODULE,
+        ORDINAL,
+        Column("name", "VARCHAR", "The keyword."),
+        nullable("value", "VARCHAR", "Its default, as canonical Python. NULL if none or unknown."),
+        Column(
+            "evidence",
+            "VARCHAR",
+            "read (the body takes it from **kwargs) or forwarded (another callable takes it).",
+        ),
+        Column("taken_by", "VARCHAR", "Full name of the callable that finally takes it."),
     ),
 )
 
@@ -295,6 +373,36 @@ CROSS_REFS = Table(
             "private module), or "
             "private_target (defined in a private module). NULL if it is only imported.",
         ),
+    ),
+)
+
+DEPRECATED_DEFINITIONS = Table(
+    "deprecated_definitions",
+    grain="deprecated object or parameter in Python code, where it is defined",
+    references=(IN_MODULE,),
+    columns=(
+        *SNAPSHOT_COLUMNS,
+        Column("full_name", "VARCHAR", "Dotted name of the object where it is defined."),
+        MODULE,
+        *DEPRECATION_DETAILS,
+    ),
+)
+
+DEAD_NAMES = Table(
+    "dead_names",
+    grain="name that the code still mentions, but that fails whenever it is used",
+    references=(IN_MODULE,),
+    columns=(
+        *SNAPSHOT_COLUMNS,
+        Column("full_name", "VARCHAR", "Dotted name of the object where it is defined."),
+        MODULE,
+        Column(
+            "evidence",
+            "VARCHAR",
+            "only_raises (a function, property or constructor), proxy (an object whose use "
+            "raises), refused (by the module's __getattr__) or missing_target (of a lazy import).",
+        ),
+        nullable("message", "VARCHAR", "The message of the error. NULL if unknown."),
     ),
 )
 
@@ -382,7 +490,21 @@ API = Table(
             "so that aliases, overloads and subclasses do not count it again.",
         ),
         *PARAM_NOTICES,
+        *PARAM_MEANING,
+        nullable(
+            "callable_deprecated",
+            "VARCHAR",
+            "The deprecation message of the callable or class itself. NULL if there is none.",
+        ),
     ),
+)
+
+DEPRECATIONS = Table(
+    "deprecations",
+    grain="deprecated public name, or deprecated parameter of a public name",
+    key=("snapshot_id", "public_name", "param"),
+    references=(IN_SNAPSHOT,),
+    columns=(*SNAPSHOT_COLUMNS, PUBLIC_NAME, *DEPRECATION_DETAILS, *NAMING),
 )
 
 DIAGNOSTICS = Table(
@@ -407,10 +529,14 @@ TABLES = (
     CALLABLES,
     PARAMS,
     DEFAULTS,
+    KEYWORDS,
     VARIABLES,
     CROSS_REFS,
+    DEPRECATED_DEFINITIONS,
+    DEAD_NAMES,
     NAMES,
     API,
+    DEPRECATIONS,
     DIAGNOSTICS,
     *USAGE_TABLES,
 )

@@ -134,7 +134,7 @@ class Library:
 def _read_frames(lake: Lake, ids: Collection[str], tables: Iterable[str]) -> Frames:
     snapshots = [snapshot for snapshot in lake.manifest().snapshots if snapshot.snapshot_id in ids]
     return {
-        name: pl.concat([lake.read_frame(snapshot, name) for snapshot in snapshots])
+        name: pl.concat([lake.read_table(snapshot, name) for snapshot in snapshots])
         for name in tables
     }
 

@@ -129,6 +129,7 @@ def _run_extract(
         distribution=extract.distribution or known_distribution(extract.library),
         is_complete=extract.is_complete,
         knows_defaults=extract.knows_defaults,
+        python_version=extract.python_version,
     )
     if label:
         distribution = extract.distribution or label.distribution
