@@ -7,9 +7,11 @@ from datetime import UTC, datetime
 import polars as pl
 
 from sigmart_pipelines.transform.api import api_rows, select_signatures
+from sigmart_pipelines.transform.deprecations import deprecation_rows
 from sigmart_pipelines.transform.frames import READ_TABLES, SIGNATURE_KEY, Frames, content_digest
 from sigmart_pipelines.transform.public_names import public_names
 from sigmart_warehouse.core.errors import InputError
+from sigmart_warehouse.core.identity import distinct_project
 from sigmart_warehouse.core.versions import version_key
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.manifest import Snapshot
@@ -29,11 +31,12 @@ class SnapshotInfo:
     distribution: str | None
     is_complete: bool
     knows_defaults: bool
+    python_version: str | None = None
 
 
 def read_snapshot(lake: Lake, snapshot: Snapshot) -> Frames:
     """Read a stored snapshot's reader tables back from the lake."""
-    return {table.name: lake.read_frame(snapshot, table.name) for table in READ_TABLES}
+    return {table.name: lake.read_table(snapshot, table.name) for table in READ_TABLES}
 
 
 def write_snapshot(lake: Lake, info: SnapshotInfo, frames: Frames) -> Snapshot:
@@ -45,7 +48,9 @@ def write_snapshot(lake: Lake, info: SnapshotInfo, frames: Frames) -> Snapshot:
     frames = frames | {"names": names}
     digest = content_digest(info.library, info.source, frames)
     release = version_key(info.version) if info.version else None
-    snapshot_id = hashlib.sha256(f"{digest} {release}".encode()).hexdigest()[:12]
+    project = distinct_project(info.library, info.distribution)
+    identity = f"{digest} {release} {project or ''}".rstrip()
+    snapshot_id = hashlib.sha256(identity.encode()).hexdigest()[:12]
     now = datetime.now(UTC).replace(tzinfo=None, microsecond=0)
 
     facts = vars(info) | {"snapshot_id": snapshot_id, "loaded_at": now, "version_key": release}
@@ -53,8 +58,10 @@ def write_snapshot(lake: Lake, info: SnapshotInfo, frames: Frames) -> Snapshot:
     ids = frames["callables"].select(
         *SIGNATURE_KEY, callable_id=pl.format("{}:{}", pl.lit(snapshot_id), number)
     )
+    frames["deprecations"] = deprecation_rows(frames, names, is_dump=not info.python_version)
     api = api_rows(frames, names, _with_ids(shown, ids))
-    frames |= {name: _with_ids(frames[name], ids) for name in ("callables", "params", "defaults")}
+    for name in ("callables", "params", "defaults", "keywords"):
+        frames[name] = _with_ids(frames[name], ids)
     all_frames: _Tables = {"api": api, "snapshots": pl.DataFrame({"row": [0]}), **frames}
     folder, files = lake.write_frames(snapshot_id, _conform_to_schema(all_frames, facts))
     return Snapshot(
