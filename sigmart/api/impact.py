@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def impact(
     *paths: StrPath,
-    upgrade: tuple[str, StrPath, StrPath] | None = None,
+    upgrade: tuple[str, StrPath, StrPath] | list[tuple[str, StrPath, StrPath]] | None = None,
     lock: tuple[StrPath, StrPath] | None = None,
     all: bool = False,
     accepted: StrPath | None = None,
@@ -23,9 +23,9 @@ def impact(
 ) -> "pl.DataFrame":
     """List the lines under `paths` that break or behave differently after an upgrade.
 
-    Give `upgrade` as (library, old, new), or `lock` as two lock or requirements files. `all` adds
-    the `info` rows. The `accepted` column has the accepted file's reason. A file or library that
-    could not be checked gives a warning. Your code is not stored in the warehouse.
+    Give `upgrade` as (library, old, new) or a list of those, or `lock` as two lock or requirements
+    files. `all` adds the `info` rows. The `accepted` column has the accepted file's reason. A file
+    or library that could not be checked gives a warning. Your code is not stored in the warehouse.
     """
     assessment = assess(configured_home(home), paths, upgrade, lock, read_accepted(accepted))
     warn_caller(assessment.problems)

@@ -1,5 +1,6 @@
 """The command line: a thin layer over `sigmart.workflows`, imported as each command needs it."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -18,6 +19,20 @@ from sigmart_warehouse.core.home import Home
 
 class Command(TyperCommand):
     """A command whose help shows each argument by its name, without Typer's braces and types."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # Typer has no annotation for an option that repeats and takes several values each time.
+        for param in self.params:
+            if param.multiple and " " in (param.metavar or ""):
+                param.nargs = len(str(param.metavar).split())
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Refuse a repeated option such as --lock, whose earlier values would be dropped."""
+        for param in self.params:
+            if param.nargs > 1 and not param.multiple and args.count(param.opts[0]) > 1:
+                raise typer.BadParameter("it can be given only once.", ctx, param)
+        return super().parse_args(ctx, args)
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         """List the words of the usage line."""
@@ -91,6 +106,8 @@ def global_options(
 def main(arguments: list[str] | None = None) -> None:
     """Run a command, and turn any error into a message and an exit status."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)  # not Windows' code page
     try:
         app(arguments, prog_name="sigmart")
     except BrokenPipeError:  # the reader, such as `head`, has seen enough

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from sigmart.workflows.upgrades import Upgrade, UpgradePlan, plan_upgrades
+from sigmart.workflows.upgrades import Upgrade, UpgradePlan, UpgradeRequest, plan_upgrades
 from sigmart_pipelines.load.summary import Progress, no_progress
 from sigmart_warehouse.analysis.findings import ImpactFinding
 from sigmart_warehouse.analysis.policy import Acceptance, mark_accepted
@@ -54,7 +54,7 @@ class Assessment:
 def assess(
     home: Home,
     paths: Iterable[StrPath],
-    upgrade: tuple[str, StrPath, StrPath] | None,
+    upgrade: UpgradeRequest | Sequence[UpgradeRequest] | None,
     lock: tuple[StrPath, StrPath] | None,
     accepted: Sequence[Acceptance],
     progress: Progress = no_progress,
@@ -68,13 +68,14 @@ def assess(
     files = find_files([os.fspath(path) for path in paths])
     plan = plan_upgrades(home, upgrade, lock, files, progress)
     if not plan.upgrades:
-        return Assessment(plan, Scan(len(files)), [], 0)
+        return Assessment(plan, Scan(len(files)), mark_accepted(plan.findings, accepted), 0)
     progress("Scanning", 0, 0)
     olds, news = (
         [snapshot.snapshot_id for snapshot in side] for side in zip(*plan.upgrades, strict=True)
     )
     library = Library.read(Lake.of(home), olds, news)
     scanned = scan(files, library)
+    plan.warn_if_unused({site.candidates[0].name.partition(".")[0] for _, site in scanned.sites})
     progress("Comparing", 0, 0)
     findings = [
         _add_message_and_code(finding, scanned)
@@ -84,7 +85,7 @@ def assess(
     ignored = sum(
         finding.severity != "info" and _is_ignored(finding, scanned) for finding in findings
     )
-    return Assessment(plan, scanned, mark_accepted(kept, accepted), ignored)
+    return Assessment(plan, scanned, mark_accepted(kept + plan.findings, accepted), ignored)
 
 
 def _match_changes_to_calls(

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from sigmart_pipelines.load.summary import Progress, RunSummary, no_progress
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home, StrPath
-from sigmart_warehouse.core.libraries import distribution_to_fetch
+from sigmart_warehouse.core.identity import project_name
+from sigmart_warehouse.core.libraries import distribution_to_fetch, matches_library
 from sigmart_warehouse.core.versions import NO_VERSION, version_key
 from sigmart_warehouse.query.selection import (
     LoadedSnapshot,
@@ -15,6 +16,8 @@ from sigmart_warehouse.query.selection import (
     check_source,
     is_version,
     library_snapshots,
+    loaded_snapshots,
+    project_snapshots,
     snapshots_of_release,
 )
 
@@ -74,13 +77,29 @@ def _obtain_all(
         _load_latest(home, library, progress) if candidates == [_LATEST] else candidates
         for candidates in wanted
     ]
-    loaded = library_snapshots(home, library)
+    # A path or an id says which project is meant, even if several share the import name.
+    by_id = {snapshot.snapshot_id: snapshot for snapshot in loaded_snapshots(home)}
+    named = [
+        by_id[reference]
+        for candidates in wanted
+        for reference in candidates
+        if reference in by_id and matches_library(library, by_id[reference].library, None)
+    ]
+    stated = next((snapshot for snapshot in reversed(named) if snapshot.distribution), None)
+
+    def candidates_now() -> list[LoadedSnapshot]:
+        if stated is None:
+            return list(dict.fromkeys([*library_snapshots(home, library), *named]))
+        project = project_name(stated.library, stated.distribution)
+        return list(dict.fromkeys([*project_snapshots(home, stated.library, project), *named]))
+
+    loaded = candidates_now()
     missing = [candidates[0] for candidates in wanted if not _matching(loaded, candidates, source)]
     failure = None
     versions = list(dict.fromkeys(filter(is_version, missing)))
     if versions and source in (None, "source"):
         failure = _fetch(home, library, loaded, versions, progress)
-        loaded = library_snapshots(home, library)
+        loaded = candidates_now()
     found = [_matching(loaded, candidates, source) for candidates in wanted]
     for reference, snapshots in zip(references, found, strict=True):
         if not snapshots:

@@ -1,27 +1,32 @@
 """Decides which releases `impact` compares: those that are named, or those of two lock files."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 
 from sigmart.workflows.releases import obtain_pair
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs import runner
 from sigmart_pipelines.load.summary import Progress
+from sigmart_warehouse.analysis.findings import ImpactFinding
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home, StrPath
-from sigmart_warehouse.core.versions import version_key
+from sigmart_warehouse.core.identity import project_name
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.publish.stamp import is_published
 from sigmart_warehouse.query.selection import (
     LoadedSnapshot,
-    is_version,
-    library_snapshots,
-    snapshots_of_release,
+    best_pair,
 )
 
+if TYPE_CHECKING:
+    from sigmart.workflows.lock_changes import LockChanges, PinnedReleases
+    from sigmart_pipelines.sources.pins import Pin
+
+_USING_DUMP = "Using the loaded dump instead, so results may be incomplete."
 Found = TypeVar("Found")
+UpgradeRequest = tuple[str, StrPath, StrPath]  # a library, with its old and new release
 
 
 class Upgrade(NamedTuple):
@@ -39,6 +44,15 @@ class UpgradePlan:
     unused: list[str] = field(default_factory=list)  # bumped, but not named in the code
     warnings: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)  # bumped, but could not be checked
+    findings: list[ImpactFinding] = field(default_factory=list)  # imports of dropped libraries
+
+    def warn_if_unused(self, used: set[str]) -> None:
+        """Warn about each upgraded library in which the scanner found no use to check."""
+        self.warnings += [
+            f"{library}: no call or import in this code resolves to it, so nothing was checked. "
+            "Check the paths and the library's name."
+            for library in sorted({upgrade.old.library for upgrade in self.upgrades} - used)
+        ]
 
 
 def prefer_source(obtain: Callable[[str | None], Found], warnings: list[str]) -> Found:
@@ -50,27 +64,26 @@ def prefer_source(obtain: Callable[[str | None], Found], warnings: list[str]) ->
             found = obtain(None)
         except SigmartError:
             raise error from None
-        warnings.append(
-            f"{error.subject}: {error.cause}. Using the loaded dump instead, so results may be "
-            "incomplete."
-        )
+        warnings.append(f"{error.subject}: {error.cause}. {_USING_DUMP}")
         return found
 
 
 def plan_upgrades(
     home: Home,
-    upgrade: tuple[str, StrPath, StrPath] | None,
+    upgrade: UpgradeRequest | Sequence[UpgradeRequest] | None,
     lock: tuple[StrPath, StrPath] | None,
-    files: Collection[Path],
+    files: Mapping[Path, str],
     progress: Progress,
 ) -> UpgradePlan:
     """Load the releases that --upgrade or --lock names."""
     plan = UpgradePlan()
     _publish_if_behind(home, progress, plan.warnings)  # first, since it may replace snapshots
     if upgrade and not lock:
-        _add(plan, home, *upgrade, progress)
+        requests = [upgrade] if isinstance(upgrade[0], str) else upgrade
+        for request in dict.fromkeys(map(tuple, cast("Sequence[UpgradeRequest]", requests))):
+            _add(plan, home, *cast("UpgradeRequest", request), progress)
     elif lock and not upgrade:
-        _add_bumps(plan, home, _bumps(*lock, plan.warnings), files, progress)
+        _add_lock_changes(plan, home, lock, files, progress)
     else:
         raise SigmartError(
             "impact",
@@ -94,93 +107,95 @@ def _add(
     plan: UpgradePlan, home: Home, library: str, old: StrPath, new: StrPath, progress: Progress
 ) -> None:
     pair = prefer_source(lambda s: obtain_pair(home, library, old, new, s, progress), plan.warnings)
+    projects = {
+        (old.library, project_name(old.library, old.distribution))
+        for old, _ in [*plan.upgrades, pair]
+    }
+    if len(projects) <= len(plan.upgrades):
+        raise SigmartError(library, "is upgraded twice", "Check each upgrade in a run of its own.")
     plan.upgrades.append(Upgrade(*pair))
 
 
-def _bumps(old: StrPath, new: StrPath, warnings: list[str]) -> dict[str, tuple[str, str]]:
-    """Find the bumps. If a lock pins several versions, compare the newest dropped and added."""
-    olds, news = _pins(old, warnings), _pins(new, warnings)
-    bumps = {}
-    for name in sorted(olds.keys() & news.keys()):
-        before, after = olds[name], news[name]
-        if came := after.keys() - before.keys():
-            bumps[name] = (before[max(before.keys() - after.keys() or before)], after[max(came)])
-    return bumps
-
-
-def _pins(path: StrPath, warnings: list[str]) -> dict[str, dict[str, str]]:
-    """Read each distribution's pinned versions, by their sort key."""
-    from sigmart_pipelines.sources.lock_files.detection import read_pins
-    from sigmart_pipelines.sources.lock_files.text import read_text
-
-    read_text(Path(path))  # says why, if the file cannot be read
-    if (listed := read_pins(path)) is None:
-        raise SigmartError(
-            path,
-            "not a lock or requirements file",
-            "Give requirements with == pins, uv.lock, poetry.lock, pdm.lock, Pipfile.lock or "
-            "pylock.toml.",
-        )
-    warnings += [f"{problem.origin}: {problem.message}" for problem in listed.skipped]
-    pins: dict[str, dict[str, str]] = {}
-    for pin in listed.pins:
-        if is_version(pin.version):
-            pins.setdefault(pin.name, {})[version_key(pin.version)] = pin.version
-    return pins
-
-
-def _add_bumps(
+def _add_lock_changes(
     plan: UpgradePlan,
     home: Home,
-    bumps: dict[str, tuple[str, str]],
-    files: Collection[Path],
+    lock: tuple[StrPath, StrPath],
+    files: Mapping[Path, str],
     progress: Progress,
 ) -> None:
     """Load every old release, to learn its import names, and the new ones that the code uses."""
-    from sigmart.workflows.load import load
+    from sigmart.workflows.lock_changes import PinnedReleases, compare_locks
     from sigmart_pipelines.impact.project.documents import find_words
 
-    rejected = {}
-    if unknown := [
-        f"{name}=={old}" for name, (old, _) in bumps.items() if not _libraries_of(home, name)
-    ]:
-        summary = load(home, unknown, progress=progress)
-        rejected = {problem.origin: problem.message for problem in summary.rejected}
-    libraries = {name: _libraries_of(home, name) for name in bumps}
-    used = find_words(files, set().union(*libraries.values()))
-    # One run for all: each run copies the warehouse. `_add` reports those that fail.
-    if lacking := [
-        f"{name}=={version}"
-        for name, versions in bumps.items()
-        for version in versions
-        if any(_lacks_source(home, library, version) for library in libraries[name] & used)
-    ]:
-        load(home, lacking, progress=progress)
-    for name, (old, new) in bumps.items():
-        if not libraries[name]:
-            reason = rejected.get(f"{name}=={old}", "it could not be loaded.")
-            plan.failures.append(f"{name} {old} to {new} was not checked: {reason}")
-        elif used.isdisjoint(libraries[name]):
-            plan.unused.append(name)
-        for library in sorted(libraries[name] & used):
-            try:
-                _add(plan, home, library, old, new, progress)
-            except SigmartError as error:
-                plan.failures.append(f"{name} {old} to {new} was not checked: {error}")
+    changes, releases = compare_locks(*lock), PinnedReleases(home, progress)
+    plan.warnings += changes.warnings
+    plan.failures += changes.failures
+    plan.unused += changes.stubs
+    olds = [*(old for old, _ in changes.bumps), *changes.dropped]
+    releases.load(pin for pin in olds if not releases.libraries(pin.name))
+    used = find_words(files, {name for pin in olds for name in releases.likely_libraries(pin)})
+    # One run for all, since each run copies the warehouse.
+    releases.load(
+        pin
+        for pins in [*changes.bumps, changes.dropped]
+        for pin in pins
+        if releases.libraries(pin.name) & used
+    )
+    for old, new in changes.bumps:
+        _add_bump(plan, releases, old, new, used)
+    _add_dropped(plan, releases, changes, used, files)
 
 
-def _lacks_source(home: Home, library: str, version: str) -> bool:
-    return not snapshots_of_release(library_snapshots(home, library), version, "source")
+def _add_bump(
+    plan: UpgradePlan, releases: "PinnedReleases", old: "Pin", new: "Pin", used: set[str]
+) -> None:
+    not_checked = f"{old.name} {old.version} to {new.version} was not checked"
+    libraries = releases.libraries(old.name)
+    if not libraries and (reason := releases.failure(old)):
+        plan.failures.append(f"{not_checked}: {reason}")
+    elif not libraries and releases.likely_libraries(old) & used:
+        plan.warnings.append(f"{not_checked}: it contains no Python code.")
+    elif used.isdisjoint(libraries):
+        plan.unused.append(old.name)
+    for library in sorted(libraries & used):
+        olds, news = releases.snapshots(old, library), releases.snapshots(new, library)
+        reason = releases.failure(old) or releases.failure(new)
+        if olds and news:
+            plan.upgrades.append(Upgrade(*best_pair(olds, news)))
+            if reason:
+                plan.warnings.append(f"{old.name}: {reason} {_USING_DUMP}")
+        elif reason:
+            plan.failures.append(f"{not_checked}: {reason}")
 
 
-def _libraries_of(home: Home, distribution: str) -> set[str]:
-    """The loaded libraries that a distribution installs."""
-    from packaging.utils import canonicalize_name
+def _add_dropped(
+    plan: UpgradePlan,
+    releases: "PinnedReleases",
+    changes: "LockChanges",
+    used: set[str],
+    files: Mapping[Path, str],
+) -> None:
+    """Report the imports of libraries that the old lock installs and the new one does not."""
+    from sigmart.workflows.dropped_imports import find_dropped_imports
 
-    from sigmart_warehouse.query.query import Query
-
-    if not home.database.is_file():
-        return set()
-    rows = Query("SELECT library, distribution FROM snapshots").rows(home).values
-    stated = {library for library, name in rows if canonicalize_name(name or "") == distribution}
-    return stated or {snapshot.library for snapshot in library_snapshots(home, distribution)}
+    gone: dict[str, Pin] = {}
+    for pin in changes.dropped:
+        if not releases.libraries(pin.name) and (reason := releases.failure(pin)):
+            plan.warnings.append(f"{pin} was dropped, and its import names are unknown: {reason}")
+        for library in releases.likely_libraries(pin) & used:
+            gone |= dict.fromkeys(releases.modules(pin, library) or [library], pin)
+    for old, new in changes.bumps:
+        for library in releases.libraries(old.name) & used:
+            if not releases.snapshots(new, library) and not releases.failure(new):
+                gone |= dict.fromkeys(releases.modules(old, library), old)
+    if not gone:
+        return
+    # Another distribution may have taken over, as psycopg2-binary does from psycopg2.
+    releases.load(changes.added)
+    for pin in changes.new_pins:
+        for library in releases.libraries(pin.name) & used:
+            for module in releases.modules(pin, library):
+                gone.pop(module, None)
+    unknown = next((pin for pin in changes.added if releases.failure(pin)), None)
+    doubt = f"{unknown} could not be read, and may provide it" if unknown else None
+    plan.findings += find_dropped_imports(files, gone, doubt)

@@ -140,7 +140,8 @@ def _build_record(
         return IngestRecord(planned.spec, "", tasks, [])
     if not any(tasks.values()) and not any(problem.severity == "error" for problem in problems):
         # A lock file also pins releases that hold only data or compiled code.
-        problems.append(rejection(_is_empty(planned.spec), "error" if is_named else "warning"))
+        is_error = is_named and planned.spec.pin is None
+        problems.append(rejection(_is_empty(planned.spec), "error" if is_error else "warning"))
     is_final = not any(problem.code in TRANSIENT_CODES for problem in problems)
     return IngestRecord(planned.spec, planned.fingerprint if is_final else "", tasks, problems)
 

@@ -10,6 +10,7 @@ from sigmart_warehouse.core.libraries import normalize_name
 from sigmart_warehouse.lake.manifest import Problem
 
 PYPI = "https://pypi.org/simple"
+NOT_FROM_INDEX = "a folder, repository or URL"
 PASS_LOCAL_COPY = "Pass its wheel or source folder instead."
 
 
@@ -48,6 +49,7 @@ class PinFile:
 
     pins: list[Pin] = field(default_factory=list)
     skipped: list[Problem] = field(default_factory=list)
+    unpinned: dict[str, str] = field(default_factory=dict)  # a range, or NOT_FROM_INDEX, by name
 
     def skip(self, place: str, reason: str, severity: str = "warning") -> None:
         """Record an entry that cannot be fetched."""

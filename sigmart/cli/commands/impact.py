@@ -2,7 +2,7 @@
 
 from collections import Counter
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -29,9 +29,10 @@ def impact(
     context: typer.Context,
     paths: options.Paths,
     upgrade: Annotated[
-        tuple[str, str, str] | None,
+        list[Any] | None,
         typer.Option(
-            metavar="LIBRARY OLD NEW", help="The library, its old version and its new version."
+            metavar="LIBRARY OLD NEW",
+            help="The library, its old version and its new version. Repeatable.",
         ),
     ] = None,
     lock: Annotated[
@@ -74,11 +75,11 @@ def impact(
         if all or finding.severity != "info" or threshold.is_met_by(finding)
     ]
     summary = _summary(result, all)
-    _print(shown, format, summary, result.problems)
+    _print(shown, format, summary, result.problems, not result.plan.failures)
     warn(result.problems, "--format sarif lists them all")
     for line in summary:
         say(line)
-    if result.plan.failures and not (result.plan.upgrades or result.plan.unused):
+    if result.plan.failures and not (result.plan.upgrades or result.plan.unused or found):
         raise typer.Exit(2)
     exit_if_failed(threshold, found)
     if result.plan.failures:
@@ -86,7 +87,11 @@ def impact(
 
 
 def _print(
-    found: "list[ImpactFinding]", format: ImpactFormat, summary: list[str], problems: list[str]
+    found: "list[ImpactFinding]",
+    format: ImpactFormat,
+    summary: list[str],
+    problems: list[str],
+    is_complete: bool,
 ) -> None:
     from sigmart.cli.output import impact_reports, sarif
     from sigmart.workflows.impact import COLUMNS
@@ -99,8 +104,9 @@ def _print(
         print(impact_reports.to_comment(open_findings, summary, problems), end="")
     elif format is ImpactFormat.github:
         print(impact_reports.to_annotations(open_findings), end="")
+        warn(impact_reports.hidden_annotations(open_findings))
     elif format is ImpactFormat.sarif:
-        print(sarif.to_sarif(open_findings, problems))
+        print(sarif.to_sarif(open_findings, problems, is_complete))
     else:
         print_rows(to_rows(found, COLUMNS), Format(format))
 
@@ -110,12 +116,13 @@ def _summary(result: "Assessment", shows_info: bool) -> list[str]:
     lines = [f"Compared {upgrade.old.label} with {upgrade.new.label}." for upgrade in plan.upgrades]
     if plan.unused:
         lines.append(f"Upgraded, but not used in this code: {', '.join(plan.unused)}.")
-    if not plan.upgrades:
+    if not plan.upgrades and not found:
         return lines or [
             "No library was checked." if plan.failures else "No library changes its version."
         ]
     libraries = ", ".join(upgrade.old.library for upgrade in plan.upgrades)
-    lines.append(_coverage(result.scan.files, libraries, {str(k): n for k, n in calls.items()}))
+    if plan.upgrades:
+        lines.append(_coverage(result.scan.files, libraries, {str(k): n for k, n in calls.items()}))
     counts = Counter("accepted" if finding.accepted else finding.severity for finding in found)
     parts = [f"{counts['breaking']} breaking", f"{counts['silent']} silent"]
     parts += [f"{counts['accepted']} accepted"] * bool(counts["accepted"])

@@ -1,5 +1,6 @@
 """`impact` findings for a terminal, a pull-request comment and GitHub's annotations."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from sigmart_warehouse.analysis.findings import SEVERITIES, ImpactFinding
@@ -8,6 +9,7 @@ from sigmart_warehouse.core.formats import Rows, markdown_text, printable, to_ma
 _MAX_CODE = 160
 _MAX_COMMENT = 60_000  # GitHub refuses a comment of more than 65,536 characters
 _MAX_PROBLEMS = 10
+_MAX_ANNOTATIONS = 10  # of each level, in one step
 _COMMANDS = {"breaking": "error", "silent": "warning", "info": "notice"}
 
 
@@ -78,6 +80,17 @@ def to_annotations(findings: Sequence[ImpactFinding]) -> str:
         message = _escaped(located_message(finding))
         lines.append(f"::{_COMMANDS[finding.severity]} {properties}::{message}\n")
     return "".join(lines)
+
+
+def hidden_annotations(findings: Sequence[ImpactFinding]) -> list[str]:
+    """Warn if there are more annotations of one level than GitHub shows."""
+    counts = Counter(finding.severity for finding in findings)
+    return [
+        f"GitHub shows only {_MAX_ANNOTATIONS} of the {count} {severity} annotations. "
+        "--format markdown lists them all."
+        for severity, count in counts.items()
+        if count > _MAX_ANNOTATIONS
+    ]
 
 
 def _escaped(text: str) -> str:

@@ -17,13 +17,17 @@ _LEVELS = {"breaking": "error", "silent": "warning", "info": "note"}
 _PROPERTIES = ("severity", "name", "param", "old", "new", "keep", "cell", "cell_line")
 
 
-def to_sarif(findings: Sequence[ImpactFinding], problems: Sequence[str]) -> str:
-    """Render findings and warnings as a SARIF log."""
+def to_sarif(
+    findings: Sequence[ImpactFinding], problems: Sequence[str], is_complete: bool = True
+) -> str:
+    """Render findings and warnings as a SARIF log. `is_complete` if every library was checked."""
     kinds = sorted({finding.change for finding in findings})
     notifications = [{"level": "warning", "message": _message(problem)} for problem in problems]
     run = {
         "tool": {"driver": {"name": "sigmart", "rules": list(map(_rule, kinds))}},
-        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
+        "invocations": [
+            {"executionSuccessful": is_complete, "toolExecutionNotifications": notifications}
+        ],
         "results": [_result(finding, kinds.index(finding.change)) for finding in findings],
     }
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2)

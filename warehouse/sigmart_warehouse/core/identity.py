@@ -54,9 +54,14 @@ def distinct_project(library: str, distribution: str | None) -> str | None:
     return None if project == normalize_name(library) else project
 
 
+def has_stub_name(distribution: str) -> bool:
+    """Whether a normalized distribution name follows a convention for stub packages."""
+    return bool(_STUB_NAME.search(distribution))
+
+
 def is_stub_package(library: str, distribution: str | None) -> bool:
     """Whether the distribution only holds type stubs for the library, as types-requests does."""
-    return bool(_STUB_NAME.search(distinct_project(library, distribution) or ""))
+    return has_stub_name(distinct_project(library, distribution) or "")
 
 
 def display_name(library: str, distribution: str | None) -> str:

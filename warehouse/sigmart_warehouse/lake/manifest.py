@@ -93,6 +93,8 @@ class InputSpec:
     version: str | None = None
     # True if sigmart.toml lists it. Such an input does not reload what the user has removed.
     from_config: bool = field(default=False, compare=False, repr=False)
+    # The lock file's entry that `location` was taken from, with its hashes and index. Not stored.
+    pin: object = field(default=None, compare=False, repr=False)
 
     def as_configured(self) -> "InputSpec":
         """Return the same input, marked as coming from sigmart.toml."""

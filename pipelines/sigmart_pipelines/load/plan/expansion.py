@@ -75,8 +75,10 @@ def _expand(spec: InputSpec) -> Expansion:
 
 
 def _of_requirement(spec: InputSpec) -> Expansion:
-    from sigmart_pipelines.sources.pins import exact_pin, parse_requirement
+    from sigmart_pipelines.sources.pins import Pin, exact_pin, parse_requirement
 
+    if isinstance(spec.pin, Pin):
+        return _of_pins(spec, [spec.pin])
     requirement = parse_requirement(spec.location)
     if spec.version and not requirement.specifier:
         requirement = parse_requirement(f"{requirement.name}=={spec.version}")

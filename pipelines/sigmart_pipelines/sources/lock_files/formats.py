@@ -13,12 +13,19 @@ from packaging.version import Version
 
 from sigmart_pipelines.sources.index.links import FileLink, local_path, release_files
 from sigmart_pipelines.sources.lock_files.text import read_text
-from sigmart_pipelines.sources.pins import PASS_LOCAL_COPY, PYPI, IndexOptions, Pin, PinFile
+from sigmart_pipelines.sources.pins import (
+    NOT_FROM_INDEX,
+    PASS_LOCAL_COPY,
+    PYPI,
+    IndexOptions,
+    Pin,
+    PinFile,
+)
 from sigmart_warehouse.core.errors import InputError
 from sigmart_warehouse.core.libraries import normalize_name
 
 _Table = dict[str, Any]
-_NOT_FROM_INDEX = {"git", "hg", "svn", "bzr", "path", "url", "file"}  # PDM's and Pipenv's keys
+_DIRECT_KEYS = {"git", "hg", "svn", "bzr", "path", "url", "file"}  # PDM's and Pipenv's keys
 _REMEDY = "Regenerate it with the tool that created it."
 
 
@@ -46,6 +53,7 @@ def _read(path: Path, packages: Callable[[str], Iterable[_LockedPackage]]) -> Pi
             if package.version is None:
                 reason = "is not from a package index, so it is not fetched. " + PASS_LOCAL_COPY
                 found.skip(str(path), f"{package.name} {reason}")
+                found.unpinned[normalize_name(package.name)] = NOT_FROM_INDEX
                 continue
             hashes = frozenset(map(str.lower, package.hashes))
             version = str(Version(package.version))
@@ -138,7 +146,7 @@ def _poetry_packages(lock: _Table) -> Iterator[_LockedPackage]:
     older_files = lock["metadata"].get("files", {})
     for package in lock.get("package", []):
         name, source = package["name"], package.get("source", {})
-        if source.get("type", "legacy") != "legacy" or package.keys() & _NOT_FROM_INDEX:
+        if source.get("type", "legacy") != "legacy" or package.keys() & _DIRECT_KEYS:
             yield _LockedPackage(name, None)
         else:
             older = older_files.get(name) or older_files.get(f"{name} {package['version']}", [])
@@ -155,7 +163,7 @@ def _pipenv_packages(lock: _Table) -> Iterator[_LockedPackage]:
     first = next(iter(indexes.values()), None)
     for group in lock.values():
         for name, package in group.items():
-            is_direct = package.keys() & _NOT_FROM_INDEX
+            is_direct = package.keys() & _DIRECT_KEYS
             version = None if is_direct else package.get("version", "").lstrip("=") or None
             index = indexes.get(package.get("index"), first)
             yield _LockedPackage(name, version, package.get("hashes", []), index)

@@ -9,18 +9,26 @@ from pathlib import Path
 from packaging.requirements import InvalidRequirement, Requirement
 
 from sigmart_pipelines.sources.lock_files.text import read_text
-from sigmart_pipelines.sources.pins import PASS_LOCAL_COPY, IndexOptions, PinFile, exact_pin
+from sigmart_pipelines.sources.pins import (
+    NOT_FROM_INDEX,
+    PASS_LOCAL_COPY,
+    IndexOptions,
+    PinFile,
+    exact_pin,
+)
 from sigmart_warehouse.core.errors import InputError
+from sigmart_warehouse.core.libraries import normalize_name
 
 _COMMENT = re.compile(r"(^|\s)#.*")
 _OPTION = re.compile(r"""(?:^|\s)(--[\w-]+|-\w)[=\s]*("[^"]*"|'[^']*'|[^\s-]\S*)?""")
 _HASH = re.compile(r"--hash[=\s]+(\w+:[0-9a-fA-F]+)")
 _NOT_A_NAME = re.compile(r"[/\\@]|^\.|\.(whl|zip|tgz|tar(\.\w+)?)(\[.*\])?\s*$")
+_DIRECT_NAME = re.compile(r"^([\w.-]+)(?:\[.*\])?\s*@|#egg=([\w.-]+)|([\w.]+)-\d[^/]*\.whl")
 _LONG_OPTIONS = (
     *("--requirement", "--editable", "--index-url", "--pypi-url", "--extra-index-url"),
     *("--find-links", "--no-index"),
 )
-_NOT_FROM_INDEX = f"a folder, repository or URL is not fetched. {PASS_LOCAL_COPY}"
+_NOT_FETCHED = f"{NOT_FROM_INDEX} is not fetched. {PASS_LOCAL_COPY}"
 
 
 def read(path: Path) -> PinFile:
@@ -29,7 +37,7 @@ def read(path: Path) -> PinFile:
     parser.add_file(path)
     # As in pip, an index option applies to the whole file, wherever it appears.
     pins = [replace(pin, index_options=parser.index_options) for pin in parser.found.pins]
-    return PinFile(list(dict.fromkeys(pins)), parser.found.skipped)
+    return replace(parser.found, pins=list(dict.fromkeys(pins)))
 
 
 @dataclass
@@ -53,7 +61,7 @@ class _Parser:
         if option in ("-r", "--requirement"):
             self._include(value, folder, place)
         elif option in ("-e", "--editable"):
-            self.found.skip(place, _NOT_FROM_INDEX)
+            self._skip_direct(value, place)
         elif option in ("-i", "--index-url", "--pypi-url"):
             self.index_options = replace(index_options, index=value)
         elif option == "--extra-index-url":
@@ -69,6 +77,11 @@ class _Parser:
         elif option == "--no-index":
             self.index_options = replace(index_options, no_index=True)
 
+    def _skip_direct(self, text: str, place: str) -> None:
+        self.found.skip(place, _NOT_FETCHED)
+        if named := _DIRECT_NAME.search(text):
+            self.found.unpinned[normalize_name(named[1] or named[2] or named[3])] = NOT_FROM_INDEX
+
     def _include(self, name: str, folder: Path, place: str) -> None:
         if "://" in name:
             self.found.skip(place, "URLs are not supported after -r. Download the file first.")
@@ -82,7 +95,7 @@ class _Parser:
         # Messages never quote the line, because it may contain a password.
         text = re.split(r"\s-(?:-|C)", line, maxsplit=1)[0]
         if _NOT_A_NAME.search(text.partition(";")[0]):
-            self.found.skip(place, _NOT_FROM_INDEX)
+            self._skip_direct(text, place)
             return
         try:
             requirement = Requirement(text)
@@ -94,6 +107,7 @@ class _Parser:
             self.found.pins.append(replace(pin, hashes=hashes))
         else:
             wanted = f"{requirement.name}{requirement.specifier}"
+            self.found.unpinned[normalize_name(requirement.name)] = wanted
             self.found.skip(
                 place, f"{wanted} is not pinned. Pin it with ==, or load it separately."
             )
