@@ -66,6 +66,7 @@ def _materialize(
         from sigmart_pipelines.defs.assets.ingest import ingest_config
         from sigmart_pipelines.defs.naming import Names
 
+        writer.pins = {spec.location: spec.pin for spec in specs if spec.pin}
         _execute(writer, "refresh", ingest_config(Names(), specs, is_tick=not specs), specs)
     return writer.summary
 

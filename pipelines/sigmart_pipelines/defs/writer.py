@@ -26,6 +26,8 @@ class WarehouseWriter:
     progress: Progress | None = None  # None sends it to Dagster's log
     early_copy: EarlyCopy | None = None
     is_recorded: bool = True  # the run's metadata is kept where someone can see it
+    # Not part of the run's configuration, which is stored: an index URL may hold a password.
+    pins: dict[str, object] = field(default_factory=dict)
     summary: RunSummary = field(default_factory=RunSummary)  # for the CLI to print
 
 

@@ -146,7 +146,13 @@ def _load(
 
     before, force = writer.lake.manifest(), False
     specs = [
-        InputSpec(item.location, item.library, item.version, item.is_standing)
+        InputSpec(
+            item.location,
+            item.library,
+            item.version,
+            item.is_standing,
+            writer.pins.get(item.location),
+        )
         for item in config.inputs
     ]
     if not specs and not config.is_tick:
