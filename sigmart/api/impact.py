@@ -24,10 +24,16 @@ def impact(
     """List the lines under `paths` that break or behave differently after an upgrade.
 
     Give `upgrade` as (library, old, new) or a list of those, or `lock` as two lock or requirements
-    files. `all` adds the `info` rows. The `accepted` column has the accepted file's reason. A file
-    or library that could not be checked gives a warning. Your code is not stored in the warehouse.
+    files. Each row is one cause, and those of one call share a `finding` number. Of the `info`
+    rows, only the likely breaks are listed without `all`. The `accepted` column has the accepted
+    file's reason. A file or library that could not be checked gives a warning. Your code is not
+    stored in the warehouse.
     """
     assessment = assess(configured_home(home), paths, upgrade, lock, read_accepted(accepted))
     warn_caller(assessment.problems)
-    findings = [finding for finding in assessment.findings if all or finding.severity != "info"]
-    return to_frame(to_rows(findings, COLUMNS), int32=["line", "end_line", "cell", "cell_line"])
+    findings = [finding for finding in assessment.findings if all or finding.section != "info"]
+    return to_frame(
+        to_rows(findings, COLUMNS),
+        int32=["line", "end_line", "cell", "cell_line", "finding"],
+        booleans=["is_likely"],
+    )

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from sigmart.workflows.impact_messages import describe
 from sigmart.workflows.upgrades import Upgrade, UpgradePlan, UpgradeRequest, plan_upgrades
 from sigmart_pipelines.load.summary import Progress, no_progress
 from sigmart_warehouse.analysis.findings import ImpactFinding
@@ -13,27 +14,19 @@ from sigmart_warehouse.core.formats import Rows
 from sigmart_warehouse.core.home import Home, StrPath
 
 if TYPE_CHECKING:
+    from sigmart_pipelines.impact.fixes.planning import FixPlan
+    from sigmart_pipelines.impact.model.library import Library
     from sigmart_pipelines.impact.scanner.scan import Scan
 
 COLUMNS = (
     *("file", "line", "end_line", "severity", "name", "param", "old", "new"),
     *("cell", "cell_line", "library", "change", "keep", "doubt", "message", "code", "accepted"),
+    *("finding", "is_likely", "replacement"),
 )
+_UNREAD = "nothing that the code does with the result reads it"
 _QUERY = (
     "FROM call_impact('', {}, {}, site_table := 'sites_now', argument_table := 'arguments_now')"
 )
-_MESSAGES = {
-    "name_removed": "{name} is gone.",
-    "param_removed": "{name} no longer takes {param}.",
-    "param_renamed": "{name}: {old} is now called {new}.",
-    "param_added": "{name} now requires {param}.",
-    "default_removed": "{name} now requires {param}.",
-    "param_moved": "{name}: {param} has another position. Pass it by keyword.",
-    "param_kind_changed": "{name}: {param} is now {kind}.",
-    "default_changed": "{name}: the default of {param} changes from {old} to {new}.",
-    "kind_changed": "{name} was a {old} and is now a {new}.",
-    "async_changed": "{name} changes from {old} to {new}.",
-}
 
 
 @dataclass
@@ -44,11 +37,36 @@ class Assessment:
     scan: "Scan"
     findings: list[ImpactFinding]  # in the order of the code
     ignored: int  # findings that a comment turned off
+    library: "Library | None" = None  # None if no library was checked
 
     @property
     def problems(self) -> list[str]:
         """Everything that could not be checked."""
-        return [*self.plan.failures, *self.plan.warnings, *map(str, self.scan.skipped)]
+        unread = self.library.code_problems() if self.library else []
+        return [*self.plan.failures, *self.plan.warnings, *unread, *map(str, self.scan.skipped)]
+
+    def plan_fixes(self, paths: Iterable[StrPath]) -> "FixPlan":
+        """Plan the edits that keep today's behaviour, within the paths that were scanned."""
+        from sigmart_pipelines.impact.fixes.planning import FixPlan, plan_fixes
+
+        if self.library is None:
+            return FixPlan()
+        return plan_fixes(
+            self.library, self.scan, self.findings, [os.fspath(path) for path in paths]
+        )
+
+    def unresolved_calls(self) -> Rows:
+        """List the calls whose target is unknown, and which were therefore not checked."""
+        from sigmart_pipelines.impact.model.sites import node_lines
+
+        values = []
+        for document, call in self.scan.unresolved:
+            first, _ = node_lines(call)
+            code = document.lines[first - 1].strip()
+            callee = getattr(call.func, "attr", None) or getattr(call.func, "id", None)
+            values.append((document.file, *document.place(first), callee, code))
+        values.sort(key=lambda row: (row[0], row[1], row[3] or 0))
+        return Rows(["file", "line", "cell", "cell_line", "callee", "code"], values)
 
 
 def assess(
@@ -68,7 +86,9 @@ def assess(
     files = find_files([os.fspath(path) for path in paths])
     plan = plan_upgrades(home, upgrade, lock, files, progress)
     if not plan.upgrades:
-        return Assessment(plan, Scan(len(files)), mark_accepted(plan.findings, accepted), 0)
+        return Assessment(
+            plan, Scan(len(files)), mark_accepted(_number(plan.findings, 0), accepted), 0
+        )
     progress("Scanning", 0, 0)
     olds, news = (
         [snapshot.snapshot_id for snapshot in side] for side in zip(*plan.upgrades, strict=True)
@@ -77,15 +97,18 @@ def assess(
     scanned = scan(files, library)
     plan.warn_if_unused({site.candidates[0].name.partition(".")[0] for _, site in scanned.sites})
     progress("Comparing", 0, 0)
-    findings = [
-        _add_message_and_code(finding, scanned)
-        for finding in _match_changes_to_calls(home, scanned, plan.upgrades)
-    ]
+    matched = _match_changes_to_calls(home, scanned, plan.upgrades)
+    findings = _complete(library, scanned, matched + _run_checks(library, scanned, plan.upgrades))
     kept = [finding for finding in findings if not _is_ignored(finding, scanned)]
     ignored = sum(
-        finding.severity != "info" and _is_ignored(finding, scanned) for finding in findings
+        finding.section != "info" and _is_ignored(finding, scanned) for finding in findings
     )
-    return Assessment(plan, scanned, mark_accepted(kept + plan.findings, accepted), ignored)
+    kept += _number(plan.findings, len(findings))
+    return Assessment(plan, scanned, mark_accepted(kept, accepted), ignored, library)
+
+
+def _number(findings: list[ImpactFinding], after: int) -> list[ImpactFinding]:
+    return [replace(finding, finding=number) for number, finding in enumerate(findings, after + 1)]
 
 
 def _match_changes_to_calls(
@@ -107,33 +130,68 @@ def _match_changes_to_calls(
             found = connection.sql(_QUERY.format(*ids))
             rows = Rows(found.columns, found.fetchall()).records()
             findings += [ImpactFinding.from_record({**row, "library": old.library}) for row in rows]
-    return sorted(findings, key=lambda finding: finding.site_id)
+    return findings
 
 
-def _add_message_and_code(finding: ImpactFinding, scan: "Scan") -> ImpactFinding:
-    document, site = scan.sites[finding.site_id]
-    code = document.lines[site.lines[0] - 1].strip()
-    return replace(finding, message=_message(finding), code=code)
+def _run_checks(
+    library: "Library", scan: "Scan", upgrades: Sequence[Upgrade]
+) -> list[ImpactFinding]:
+    """Find the causes that are not rows of the diff."""
+    from sigmart_pipelines.impact.checks.runner import run_checks
+    from sigmart_pipelines.impact.model.sites import VERSION_CHECK
+
+    findings = []
+    for site_id, cause in run_checks(library, scan):
+        document, site = scan.sites[site_id]
+        first, last = map(document.place, site.lines)
+        is_guarded = VERSION_CHECK in site.guards
+        doubt = (
+            "the code checks the library version before this line" if is_guarded else cause.doubt
+        )
+        record = {
+            **cause._asdict(),
+            **first._asdict(),
+            "site_id": site_id,
+            "library": _library_of(cause.name, upgrades),
+            "names": [cause.name],
+            "file": document.file,
+            "end_line": last.line,
+            "keep": None,
+            "doubt": doubt,
+            "severity": "info" if doubt else cause.severity,
+            "is_likely": bool(doubt) and not is_guarded and cause.severity == "breaking",
+        }
+        findings.append(ImpactFinding.from_record(record))
+    return findings
 
 
-def _message(finding: ImpactFinding) -> str:
-    change, new = finding.change, finding.new
-    if change == "newly_deprecated":
-        subject = ": ".join(filter(None, [finding.name, finding.param]))
-        return f"{subject} is now deprecated. {new or ''}".strip()
-    known = {
-        key: "an unknown value" if value is None else value for key, value in vars(finding).items()
-    }
-    sentences = [_MESSAGES[change].format(**known, kind=str(new).replace("_", "-"))]
-    if change == "name_removed" and new:
-        sentences.append(f"Try {new}.")
-    if change == "param_removed" and finding.severity == "silent":
-        sentences.append("The argument now goes to another parameter.")
-    if keep := finding.keep:
-        sentences.append(f"Pass {keep} to keep today's behaviour.")
-    if finding.doubt:
-        sentences.append(f"Not certain: {finding.doubt}.")
-    return " ".join(sentences)
+def _library_of(name: str, upgrades: Sequence[Upgrade]) -> str:
+    """Name the library that has a name. Only the standard library's names do not start with it."""
+    root = name.partition(".")[0]
+    return root if any(upgrade.old.library == root for upgrade in upgrades) else "stdlib"
+
+
+def _complete(library: "Library", scan: "Scan", found: list[ImpactFinding]) -> list[ImpactFinding]:
+    """Sort the causes, number their calls, weigh them against the code, and put them into words."""
+    from sigmart_pipelines.impact.checks.relevance import Relevance
+
+    relevance, findings = Relevance(library), []
+    numbers: dict[object, int] = {}
+    for finding in sorted(found, key=lambda finding: finding.site_id):
+        document, site = scan.sites[finding.site_id]
+        name, param = finding.name, finding.param
+        if finding.change == "default_changed" and finding.severity == "silent" and param:
+            if relevance.is_unread(document, site, name, param):
+                finding = replace(finding, severity="info", doubt=_UNREAD)
+        if finding.is_likely and site.kind == "unresolved":
+            finding = replace(finding, is_likely=scan.may_be_library_method(finding.site_id))
+        if finding.change in ("name_removed", "param_removed"):
+            notice = library.deprecation(name, param)
+            finding = replace(finding, replacement=notice["replacement"] if notice else None)
+        number = numbers.setdefault(site.node, len(numbers) + 1)
+        code = document.lines[site.lines[0] - 1].strip()
+        findings.append(replace(finding, finding=number, message=describe(finding), code=code))
+    return findings
 
 
 def _is_ignored(finding: ImpactFinding, scan: "Scan") -> bool:

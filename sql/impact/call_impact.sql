@@ -1,14 +1,25 @@
 -- The sites (calls, imports and other uses) in a scanned project that are affected by the changes
 -- between two snapshots. By default it reads a stored scan; `sigmart impact` passes in-memory
 -- tables instead. A row with a `doubt` has the severity info, and a person should check it. `keep`
--- is the argument that preserves the old behaviour, if one is known.
+-- is the argument that preserves the old behaviour, if one is known. `is_likely` marks the rows
+-- with a doubt that probably break.
 -- grain: site, change and parameter.
 CREATE OR REPLACE MACRO call_impact(
     scan_id, old_id, new_id, site_table := 'call_sites', argument_table := 'call_arguments'
 ) AS TABLE
-WITH changes AS MATERIALIZED (
-    SELECT used_name, name, names, change, param, params, old, new, stated_severity, affects, doubt
-    FROM changes_by_name(old_id, new_id)
+WITH diff AS MATERIALIZED (
+    SELECT
+        row_number() OVER () AS change_id, name, names, change, param, params, old, new,
+        stated_severity, affects, doubt
+    FROM affecting_changes(old_id, new_id)
+),
+
+-- A removed module has thousands of names, so the list must not be repeated for each of them.
+changes AS MATERIALIZED (
+    SELECT
+        unnest(names) AS used_name, change_id, name, change, param, params, old, new,
+        stated_severity, affects, doubt
+    FROM diff
 ),
 
 sites AS (FROM query_table(site_table) WHERE snapshot_id = scan_id),
@@ -16,16 +27,23 @@ sites AS (FROM query_table(site_table) WHERE snapshot_id = scan_id),
 arguments AS (FROM query_table(argument_table) WHERE snapshot_id = scan_id),
 
 old_params AS (
-    SELECT public_name, overload, param, kind, preferred_name FROM api WHERE snapshot_id = old_id
+    SELECT public_name, overload, param, kind, preferred_name, effective_from
+    FROM api
+    WHERE snapshot_id = old_id AND public_name IN (SELECT public_name FROM sites)
 ),
 
 new_params AS (
-    SELECT public_name, param, position, kind, annotation FROM api WHERE snapshot_id = new_id
+    SELECT public_name, param, position, kind, annotation
+    FROM api
+    WHERE snapshot_id = new_id AND public_name IN (
+        SELECT unnest([public_name, preferred_name]) FROM old_params
+        UNION SELECT name FROM sites
+    )
 ),
 
 -- Parameters for which passing None in the new release may not restore the old behaviour.
 unpassable_nones AS (
-    SELECT public_name, param FROM api WHERE snapshot_id = old_id AND effective_from = 'computed'
+    SELECT public_name, param FROM old_params WHERE effective_from = 'computed'
     UNION
     SELECT public_name, param FROM new_params WHERE annotation IN ('bool', 'int', 'float', 'str')
 ),
@@ -78,12 +96,35 @@ overflows AS (
         AND new_params.position < given
 ),
 
+-- A property that is reported as removed although it is still defined raises when it is set.
+remaining_properties AS (
+    SELECT public_name AS name
+    FROM names
+    WHERE snapshot_id = old_id
+        AND public_name IN (SELECT name FROM sites WHERE kind = 'assignment')
+        AND target IN (
+            SELECT full_name FROM callables WHERE snapshot_id = new_id AND kind = 'property'
+        )
+),
+
 uses AS (
-    SELECT site_id, candidate, changes AS cause, changes.param, stated_severity AS severity, doubt
+    SELECT
+        site_id, candidate, changes AS cause, changes.param,
+        -- Assigning to a removed attribute still works, but no longer has an effect.
+        CASE
+            WHEN sites.kind = 'assignment' AND change = 'name_removed'
+                AND sites.name NOT IN (SELECT name FROM remaining_properties) THEN 'silent'
+            ELSE stated_severity
+        END AS severity,
+        doubt
     FROM sites
     JOIN changes ON changes.used_name = sites.name
-    WHERE (affects = 'any_use' OR affects = 'call' AND sites.kind = 'call')
-        AND sites.kind <> 'forwarded'
+    WHERE CASE sites.kind
+        WHEN 'assignment' THEN affects = 'assign' OR change IN ('name_removed', 'newly_deprecated')
+        WHEN 'string' THEN change = 'name_removed'
+        WHEN 'forwarded' THEN false
+        ELSE affects = 'any_use' OR affects = 'call' AND sites.kind = 'call'
+    END
         -- Report only the first removed part of a dotted name.
         AND (change <> 'name_removed' OR is_lookup AND parent_name(sites.name) NOT IN (
             SELECT used_name FROM changes WHERE change = 'name_removed'
@@ -112,7 +153,7 @@ by_keyword AS (
     FROM calls
     JOIN changes ON changes.used_name = calls.subject
     JOIN arguments USING (site_id, candidate)
-    WHERE NOT is_extra AND keyword IS NOT NULL
+    WHERE keyword IS NOT NULL
         AND (
             affects IN ('pass', 'pass_by_keyword')
                 OR change = 'param_removed' AND affects = 'pass_by_position'
@@ -149,7 +190,7 @@ by_position AS (
     WHERE NOT is_extra AND passed_by = 'position' AND affects IN ('pass', 'pass_by_position')
         AND list_contains(changes.params, arguments.param)
     QUALIFY arguments.position = min(arguments.position) OVER (
-        PARTITION BY site_id, candidate, changes
+        PARTITION BY site_id, candidate, change_id
     )
 ),
 
@@ -189,6 +230,14 @@ omitted AS (
         AND arguments.param = changes.param
     WHERE calls.kind <> 'forwarded' AND coalesce(arguments.passed_by, 'maybe') = 'maybe'
         AND (old_params.param IS NOT NULL OR change = 'param_added')
+        -- A new parameter may receive an argument that used to go to *args or to another name.
+        AND NOT (change = 'param_added' AND EXISTS (
+            FROM new_params AS added
+            JOIN positional_counts AS counts ON added.position < counts.given
+            WHERE added.public_name = calls.subject AND added.param = changes.param
+                AND added.kind LIKE 'positional%'
+                AND counts.site_id = calls.site_id AND counts.candidate = calls.candidate
+        ))
 ),
 
 matches AS (
@@ -218,23 +267,34 @@ with_doubts AS (
             WHEN kind = 'forwarded' OR change = 'name_removed' THEN sites.name
             ELSE coalesce(public_name, sites.name)
         END AS name,
-        cause.names AS names, cause.doubt IS NULL AS is_proven, change, param, old, new, severity,
+        cause.change_id AS change_id, cause.doubt IS NULL AS is_proven, change, param, old, new,
+        severity,
+        list_contains(guards, 'release') AS is_checked,
+        list_contains(guards, CASE
+            WHEN kind = 'import' THEN 'ImportError'
+            WHEN change = 'name_removed' THEN 'AttributeError'
+            ELSE 'TypeError'
+        END) AS is_handled,
+        -- Whether the line fails if the change is real, and nothing suggests that it is not.
+        NOT is_checked AND NOT is_handled AND agreeing = candidates AND CASE
+            WHEN change = 'name_removed' THEN is_proven OR new IS NULL
+            WHEN cause.affects = 'omit' THEN false
+            WHEN change IN ('param_removed', 'param_renamed') THEN severity <> 'silent'
+                AND public_name IN (SELECT public_name FROM new_params WHERE kind NOT LIKE 'var%')
+            ELSE severity = 'breaking'
+        END AS would_fail,
         CASE
-            WHEN change = 'newly_deprecated' THEN NULL
-            WHEN list_contains(guards, 'release')
-                THEN 'the code checks the library version before this line'
-            WHEN severity = 'breaking' AND list_contains(guards, CASE
-                WHEN kind = 'import' THEN 'ImportError'
-                WHEN change = 'name_removed' THEN 'AttributeError'
-                ELSE 'TypeError'
-            END) THEN 'the code handles the error'
+            WHEN change IN ('newly_deprecated', 'value_changed') THEN NULL
+            WHEN is_checked THEN 'the code checks the library version before this line'
+            WHEN severity = 'breaking' AND is_handled THEN 'the code handles the error'
+            WHEN kind = 'string' THEN 'the string may not be used as an import path'
             WHEN kind = 'unresolved' THEN 'the class of the object is unknown'
             WHEN agreeing < candidates THEN 'the object may belong to a class that did not change'
             ELSE doubt
         END AS doubt
     FROM per_site
     JOIN sites USING (site_id, candidate)
-    WHERE change <> 'newly_deprecated'
+    WHERE change NOT IN ('newly_deprecated', 'value_changed')
         OR agreeing = candidates AND kind NOT IN ('import', 'unresolved')
 )
 
@@ -250,8 +310,11 @@ SELECT
                     OR (name, param) NOT IN (SELECT (public_name, param) FROM unpassable_nones)
             )
             THEN param || '=' || old
-    END AS keep
+    END AS keep,
+    doubt IS NOT NULL AND coalesce(would_fail, false)
+    AND (SELECT source = 'source' FROM snapshots WHERE snapshot_id = new_id) AS is_likely
 FROM with_doubts
+JOIN (SELECT change_id, names FROM diff) USING (change_id)
 -- If a removed name is reported at its import, do not report its uses in the same file.
 WHERE change <> 'name_removed' OR kind = 'import' OR (file, used_name) NOT IN (
     SELECT (file, used_name) FROM with_doubts WHERE change = 'name_removed' AND kind = 'import'

@@ -8,6 +8,7 @@ import polars as pl
 
 from sigmart_pipelines.impact.model.binding import BoundArgument
 from sigmart_pipelines.impact.model.library import Library
+from sigmart_pipelines.impact.model.sites import STORED_KINDS
 from sigmart_pipelines.impact.model.values import External, Symbol
 from sigmart_pipelines.impact.scanner.scan import Scan
 from sigmart_pipelines.readers.syntax.values import default_from_node
@@ -50,6 +51,8 @@ def with_scan_columns(frames: Frames, facts: Mapping[str, str | None]) -> Frames
 
 def _site_rows(scan: Scan) -> Iterator[tuple[Any, ...]]:
     for site_id, (document, site) in enumerate(scan.sites):
+        if site.kind not in STORED_KINDS:
+            continue
         first, last = map(document.place, site.lines)
         place = (document.file, first.line, last.line, first.cell, first.cell_line)
         shape = (site.more_positional, site.more_keywords, sorted(site.guards))

@@ -1,6 +1,9 @@
 """sigmart impact, sigmart usage"""
 
+import sys
 from collections import Counter
+from contextlib import redirect_stdout
+from dataclasses import replace
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -45,7 +48,8 @@ def impact(
     all: Annotated[
         bool,
         typer.Option(
-            "--all", help="Also list findings of severity info: deprecations and unproven breaks."
+            "--all",
+            help="Also list the info findings: deprecations, and what is unlikely to matter.",
         ),
     ] = False,
     accepted: options.Accepted = None,
@@ -53,6 +57,17 @@ def impact(
     format: Annotated[
         ImpactFormat, typer.Option(help="How to print the rows.")
     ] = ImpactFormat.table,
+    diff: Annotated[
+        bool,
+        typer.Option("--diff", help="Print the edits that keep today's behaviour, as a patch."),
+    ] = False,
+    fix: Annotated[
+        bool, typer.Option("--fix", help="Apply those edits, and list the findings that remain.")
+    ] = False,
+    unresolved: Annotated[
+        bool,
+        typer.Option("--unresolved", help="List the calls that could not be resolved instead."),
+    ] = False,
 ) -> None:
     """List your lines that an upgrade breaks or silently changes.
 
@@ -62,20 +77,32 @@ def impact(
     from sigmart.workflows.impact import assess
     from sigmart_pipelines.config.settings import configured_home
     from sigmart_warehouse.analysis.diff import change_kinds
+    from sigmart_warehouse.analysis.findings import IMPACT_CHANGES
     from sigmart_warehouse.analysis.policy import Threshold, read_accepted
 
-    threshold = Threshold.parse(fail_on, change_kinds())
+    if diff + fix + unresolved > 1:
+        raise typer.BadParameter("Pass only one of --diff, --fix and --unresolved.")
+    if unresolved and format in (ImpactFormat.sarif, ImpactFormat.github):
+        raise typer.BadParameter("--unresolved is printed as table, csv, json or markdown.")
+    threshold = Threshold.parse(fail_on, [*change_kinds(), *IMPACT_CHANGES])
     entries, home = read_accepted(accepted), configured_home(context.obj.root)
     with progress_bar() as progress:
         result = assess(home, paths, upgrade, lock, entries, progress)
-    found = result.findings
+    found = remaining = result.findings
+    summary = _summary(result, all)
+    if diff or fix:
+        remaining = _edit(result, paths, summary, writes=fix)
+        found = remaining if fix else found
     shown = [
         finding
-        for finding in found
-        if all or finding.severity != "info" or threshold.is_met_by(finding)
+        for finding in remaining
+        if all or finding.section != "info" or threshold.is_met_by(finding)
     ]
-    summary = _summary(result, all)
-    _print(shown, format, summary, result.problems, not result.plan.failures)
+    if unresolved:
+        print_rows(result.unresolved_calls(), Format(format))
+    else:
+        with redirect_stdout(sys.stderr if diff else sys.stdout):  # the patch must stand alone
+            _print(shown, format, summary, result.problems, not result.plan.failures)
     warn(result.problems, "--format sarif lists them all")
     for line in summary:
         say(line)
@@ -84,6 +111,30 @@ def impact(
     exit_if_failed(threshold, found)
     if result.plan.failures:
         raise typer.Exit(1)
+
+
+def _edit(
+    result: "Assessment", paths: list[str], summary: list[str], *, writes: bool
+) -> "list[ImpactFinding]":
+    """Print or apply the edits, add them to the summary, and return the findings that remain."""
+    plan = result.plan_fixes(paths)
+    if writes:
+        plan.write()
+    else:
+        sys.stdout.buffer.write(b"".join(change.diff() for change, _ in plan.changes))
+        sys.stdout.buffer.flush()
+    fixed, refusals = plan.fixed, plan.refusals
+    summary.append(
+        f"{'Fixed' if writes else 'The patch fixes'} {pluralize(len(fixed), 'finding')} in "
+        f"{pluralize(len(plan.changes), 'file')}. Left for you: {len(refusals):,}."
+    )
+    return [
+        replace(finding, message=f"{finding.message} Not fixed: {refusals[finding.finding]}.")
+        if finding.finding in refusals and finding.section != "info"
+        else finding
+        for finding in result.findings
+        if finding.finding not in fixed or finding.section == "info" or finding.accepted
+    ]
 
 
 def _print(
@@ -112,6 +163,8 @@ def _print(
 
 
 def _summary(result: "Assessment", shows_info: bool) -> list[str]:
+    from sigmart.cli.output.impact_reports import merge_causes
+
     plan, calls, found = result.plan, result.scan.calls, result.findings
     lines = [f"Compared {upgrade.old.label} with {upgrade.new.label}." for upgrade in plan.upgrades]
     if plan.unused:
@@ -123,14 +176,18 @@ def _summary(result: "Assessment", shows_info: bool) -> list[str]:
     libraries = ", ".join(upgrade.old.library for upgrade in plan.upgrades)
     if plan.upgrades:
         lines.append(_coverage(result.scan.files, libraries, {str(k): n for k, n in calls.items()}))
-    counts = Counter("accepted" if finding.accepted else finding.severity for finding in found)
-    parts = [f"{counts['breaking']} breaking", f"{counts['silent']} silent"]
-    parts += [f"{counts['accepted']} accepted"] * bool(counts["accepted"])
+    unaccepted = merge_causes([finding for finding in found if not finding.accepted])
+    counts = Counter(finding.section for finding in unaccepted)
+    parts = [f"{counts['breaking']} breaking"]
+    parts += [f"{counts['likely']} likely to break"] * bool(counts["likely"])
+    parts.append(f"{counts['silent']} silent")
+    accepted = sum(bool(finding.accepted) for finding in found)
+    parts += [f"{accepted} accepted"] * bool(accepted)
     parts += [f"{result.ignored} ignored by a comment"] * bool(result.ignored)
     lines.append(f"{', '.join(parts)}.")
-    if doubtful := sum(bool(finding.doubt) and not finding.accepted for finding in found):
+    if doubtful := sum(bool(finding.doubt) and finding.section == "info" for finding in unaccepted):
         hint = "" if shows_info else "; --all lists them"
-        lines[-1] += f" {doubtful} more could not be proven and should be checked{hint}."
+        lines[-1] += f" {doubtful} more could not be proven, or may not matter{hint}."
     return lines
 
 

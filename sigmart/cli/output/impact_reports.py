@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
-from sigmart_warehouse.analysis.findings import SEVERITIES, ImpactFinding
+from sigmart_warehouse.analysis.findings import SECTIONS, ImpactFinding
 from sigmart_warehouse.core.formats import Rows, markdown_text, printable, to_markdown
 
 _MAX_CODE = 160
 _MAX_COMMENT = 60_000  # GitHub refuses a comment of more than 65,536 characters
 _MAX_PROBLEMS = 10
 _MAX_ANNOTATIONS = 10  # of each level, in one step
-_COMMANDS = {"breaking": "error", "silent": "warning", "info": "notice"}
+_COMMANDS = {"breaking": "error", "likely": "warning", "silent": "warning", "info": "notice"}
 
 
 def place(finding: ImpactFinding) -> str:
@@ -34,16 +35,32 @@ def _code(finding: ImpactFinding) -> str:
 def _rank(finding: ImpactFinding) -> tuple[int, int]:
     """Within a severity, what may raise comes before a default, and that before a deprecation."""
     mildness = {"default_changed": 1, "newly_deprecated": 2}.get(finding.change, 0)
-    return SEVERITIES.index(finding.severity), mildness
+    return SECTIONS.index(finding.section), mildness
+
+
+def group_by_call(findings: Sequence[ImpactFinding]) -> list[list[ImpactFinding]]:
+    """Collect the causes of each call, the most severe first."""
+    calls: dict[int, list[ImpactFinding]] = {}
+    for finding in findings:
+        calls.setdefault(finding.finding, []).append(finding)
+    return [sorted(causes, key=_rank) for causes in calls.values()]
+
+
+def merge_causes(findings: Sequence[ImpactFinding]) -> list[ImpactFinding]:
+    """Reduce each call to its most severe cause, with the messages of all its causes."""
+    return [
+        replace(causes[0], message=" ".join(dict.fromkeys(cause.message for cause in causes)))
+        for causes in group_by_call(findings)
+    ]
 
 
 def to_text(findings: Sequence[ImpactFinding]) -> str:
-    """Render each change once, followed by its lines, since a person decides on it once."""
-    places: dict[str, dict[str, None]] = {}
-    for finding in sorted(findings, key=_rank):
-        heading = f"{finding.severity}: {finding.message}"
-        places.setdefault(heading, {})[f"  {place(finding)}: {_code(finding)}"] = None
-    lines = [line for heading, group in places.items() for line in (heading, *group, "")]
+    """Render each set of causes once, followed by its lines, since a person decides on it once."""
+    places: dict[tuple[str, ...], dict[str, None]] = {}
+    for causes in sorted(group_by_call(findings), key=lambda causes: _rank(causes[0])):
+        heading = tuple(dict.fromkeys(f"{cause.section}: {cause.message}" for cause in causes))
+        places.setdefault(heading, {})[f"  {place(causes[0])}: {_code(causes[0])}"] = None
+    lines = [line for heading, group in places.items() for line in (*heading, *group, "")]
     return "".join(f"{printable(line)}\n" for line in lines)
 
 
@@ -57,9 +74,9 @@ def to_comment(
     text = "### Upgrade impact\n\n" + "".join(f"- {markdown_text(note)}\n" for note in notes)
     if not findings:
         return text
-    ordered = sorted(findings, key=_rank)
+    ordered = sorted(merge_causes(findings), key=_rank)
     values = [
-        (finding.severity, place(finding), _code(finding), finding.message) for finding in ordered
+        (finding.section, place(finding), _code(finding), finding.message) for finding in ordered
     ]
     lines = to_markdown(Rows(["Severity", "Where", "Code", "Change"], values)).splitlines(True)
     text += "\n"
@@ -73,12 +90,12 @@ def to_comment(
 def to_annotations(findings: Sequence[ImpactFinding]) -> str:
     """Render the workflow commands that GitHub Actions shows on the lines of a pull request."""
     lines = []
-    for finding in findings:
-        title = f"{finding.severity}: {finding.name}"
+    for finding in merge_causes(findings):
+        title = f"{finding.section}: {finding.name}"
         facts = {"file": finding.file, "line": finding.line, "endLine": finding.end_line}
         properties = ",".join(f"{k}={_property(v)}" for k, v in {**facts, "title": title}.items())
         message = _escaped(located_message(finding))
-        lines.append(f"::{_COMMANDS[finding.severity]} {properties}::{message}\n")
+        lines.append(f"::{_COMMANDS[finding.section]} {properties}::{message}\n")
     return "".join(lines)
 
 

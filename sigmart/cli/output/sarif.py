@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from sigmart.cli.output.impact_reports import located_message
-from sigmart_warehouse.analysis.findings import ImpactFinding
+from sigmart.cli.output.impact_reports import located_message, merge_causes
+from sigmart_warehouse.analysis.findings import IMPACT_CHANGES, ImpactFinding
 from sigmart_warehouse.schema.sql_catalog import sql_files
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
-_LEVELS = {"breaking": "error", "silent": "warning", "info": "note"}
+_LEVELS = {"breaking": "error", "likely": "warning", "silent": "warning", "info": "note"}
 _PROPERTIES = ("severity", "name", "param", "old", "new", "keep", "cell", "cell_line")
 
 
@@ -21,6 +21,7 @@ def to_sarif(
     findings: Sequence[ImpactFinding], problems: Sequence[str], is_complete: bool = True
 ) -> str:
     """Render findings and warnings as a SARIF log. `is_complete` if every library was checked."""
+    findings = merge_causes(findings)
     kinds = sorted({finding.change for finding in findings})
     notifications = [{"level": "warning", "message": _message(problem)} for problem in problems]
     run = {
@@ -34,7 +35,9 @@ def to_sarif(
 
 
 def _rule(kind: str) -> dict[str, Any]:
-    summary = next(file.summary for file in sql_files().values() if file.fields.get("rule") == kind)
+    summary = IMPACT_CHANGES.get(kind) or next(
+        file.summary for file in sql_files().values() if file.fields.get("rule") == kind
+    )
     short, full = _message(summary.partition(". ")[0].rstrip(".") + "."), _message(summary)
     # GitHub's code scanning requires all three.
     return {"id": kind, "shortDescription": short, "fullDescription": full, "help": full}
@@ -51,7 +54,7 @@ def _result(finding: ImpactFinding, rule_index: int) -> dict[str, Any]:
     return {
         "ruleId": finding.change,
         "ruleIndex": rule_index,
-        "level": _LEVELS[finding.severity],
+        "level": _LEVELS[finding.section],
         "message": _message(located_message(finding)),
         "locations": [{"physicalLocation": location}],
         "properties": {

@@ -7,6 +7,14 @@ from typing import Any, Self
 from sigmart_warehouse.core.formats import Rows
 
 SEVERITIES = ("breaking", "silent", "info")  # the most severe first
+SECTIONS = ("breaking", "likely", "silent", "info")  # of the report of `impact`
+# The kinds of change that only `impact` reports. The others are the rules in sql/changes.
+IMPACT_CHANGES = {
+    "override_mismatch": "The library calls a method with arguments that your override rejects.",
+    "return_changed": "A call returns another class, which lacks a member that the code uses.",
+    "type_refused": "A parameter no longer accepts the type of the value that is passed.",
+    "value_refused": "A parameter no longer accepts the value that is passed.",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,7 +81,7 @@ class AuditFinding(Finding):
 
 @dataclass(frozen=True, kw_only=True)
 class ImpactFinding(Finding):
-    """A line of a user's code that a change affects: a row of `call_impact`, with its text."""
+    """One cause that affects a line of a user's code: a row of `call_impact`, with its text."""
 
     site_id: int
     library: str
@@ -87,8 +95,16 @@ class ImpactFinding(Finding):
     cell_line: int | None
     keep: str | None  # the argument to pass to keep the old behaviour
     doubt: str | None  # why the finding is not certain
+    is_likely: bool = False  # it has a doubt, but probably breaks
+    replacement: str | None = None  # what the old release's deprecation notice says to use
+    finding: int = 0  # the causes that affect one call share this number
     message: str = ""
     code: str = ""
+
+    @property
+    def section(self) -> str:
+        """The part of a report that it belongs in: one of SECTIONS."""
+        return "likely" if self.is_likely else self.severity
 
     @property
     def kind(self) -> str:

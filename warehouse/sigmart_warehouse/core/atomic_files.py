@@ -2,6 +2,8 @@
 
 import errno
 import os
+import stat
+from contextlib import suppress
 from pathlib import Path
 
 TEMPORARY_PREFIX = ".tmp-"
@@ -23,15 +25,22 @@ def sync(path: Path) -> None:
         os.close(descriptor)
 
 
-def write_atomically(target: Path, data: bytes, *, overwrite: bool = True) -> None:
+def write_atomically(
+    target: Path, data: bytes, *, overwrite: bool = True, like: os.stat_result | None = None
+) -> None:
     """Write a whole file or nothing.
 
-    Without `overwrite`, raise FileExistsError if the target is already there.
+    Without `overwrite`, raise FileExistsError if the target is already there. The file takes its
+    permissions from `like`, and its owner too if that is allowed.
     """
     temporary = temporary_path_beside(target)
     try:
         temporary.write_bytes(data)
         sync(temporary)
+        if like:
+            with suppress(AttributeError, OSError):  # Windows has no chown
+                os.chown(temporary, like.st_uid, like.st_gid)
+            temporary.chmod(stat.S_IMODE(like.st_mode))
         if overwrite:
             os.replace(temporary, target)
         else:

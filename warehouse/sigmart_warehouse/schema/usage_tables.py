@@ -55,7 +55,8 @@ CALL_SITES = Table(
             "kind",
             "VARCHAR",
             "call, partial (a functools.partial that is never called), forwarded (the keywords "
-            "that a constructor's **kwargs forwards to a base class), reference, import, or "
+            "that a constructor's **kwargs forwards to a base class), reference, import, "
+            "assignment (to an attribute), string (a dotted name in a string), or "
             "unresolved (a method call on an object of unknown type, where the library has such "
             "a method).",
         ),

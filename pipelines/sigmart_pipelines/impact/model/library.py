@@ -1,22 +1,39 @@
 """An in-memory index of the library snapshots that a project is scanned against."""
 
+import ast
 from collections import defaultdict
-from collections.abc import Collection, Iterable
-from functools import cache
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
+from functools import cache, cached_property
+from operator import itemgetter
+from typing import Any
 
 import polars as pl
 
 from sigmart_pipelines.impact.model.binding import CallSignature, Parameter
+from sigmart_pipelines.impact.model.factories import find_created_class
+from sigmart_pipelines.impact.model.source_code import SourceCode
 from sigmart_pipelines.impact.model.tuple_types import evaluate_tuple_type
 from sigmart_pipelines.impact.model.values import UNKNOWN, Instance, SequenceValue, Value, join_all
 from sigmart_pipelines.readers.syntax.naming import last_part, library_of
 from sigmart_pipelines.transform.frames import Frames
 from sigmart_pipelines.transform.scopes import Alias, Definition, Scopes
 from sigmart_warehouse.lake.lake import Lake
+from sigmart_warehouse.lake.manifest import Snapshot
 
-_TABLES = ("modules", "classes", "callables", "variables", "cross_refs", "names", "api")
+_TABLES = (
+    "modules",
+    "classes",
+    "callables",
+    "variables",
+    "cross_refs",
+    "names",
+    "api",
+    "deprecations",
+)
 _API_COLUMNS = ("overload", "position", "param", "kind", "has_default", "former_name")
 _MAX_SIBLINGS = 4
+_MEMBERLESS_BASES = ("builtins.object", "abc.ABC", "typing.Generic", "typing.Protocol")
 
 
 class Library:
@@ -25,10 +42,20 @@ class Library:
     The first part of a dotted name says which library it belongs to.
     """
 
-    def __init__(self, frames: Frames, later: Frames | None = None) -> None:
+    def __init__(
+        self,
+        snapshots: Iterable[Snapshot],
+        frames: Frames,
+        later: Frames | None = None,
+        read_later: "Callable[[], Library] | None" = None,
+    ) -> None:
         """Index the frames. A `later` release supplies return types that this one lacks."""
         self.scopes = Scopes(frames)
+        self.code = SourceCode(snapshots, _to_dict(frames["modules"], "module", "file"))
+        self.is_upgraded = read_later is not None
+        self._read_later = read_later
         self.roots = {library_of(module) for module in self.scopes.is_read}
+        self.prefixes = tuple(f"{root}{separator}" for root in self.roots for separator in ".:")
         names, callables = frames["names"], frames["callables"]
         self.public = set(names["public_name"])
         best_last = names.sort(~pl.col("is_inherited"), "is_primary", maintain_order=True)
@@ -38,21 +65,72 @@ class Library:
         self.removed_members = _member_names(frames) - _member_names(later) if later else set()
         self.accessors = self._unique_accessors()
         self.pipe_methods = _pipe_methods(frames)
-        self._types = (_declared_types(later) if later else {}) | _declared_types(frames)
+        self.abstract = set(callables.filter("is_abstract")["full_name"])
+        self._later_types = _declared_types(later) if later else {}
+        self._types = self._later_types | _declared_types(frames)
+        self._annotated = set(callables.drop_nulls("return_type")["full_name"])
         self._tuples = _tuple_annotations(callables)
-        self._api = frames["api"].select(_API_COLUMNS)
+        self.names, self._deprecations = names, frames["deprecations"]
+        self.deprecation = cache(self._find_deprecation)
+        self._api = frames["api"]
         runs = frames["api"]["public_name"].rle().struct.unnest()
         spans = zip(runs["len"].cum_sum() - runs["len"], runs["len"], strict=True)
         self._api_rows = dict(zip(runs["value"], spans, strict=True))
         self.signatures = cache(self._signatures)
+        self._params = cache(self._read_params)
+        self._created = cache(self._find_created)
         self.member = cache(self._member)
         self.sibling_classes = cache(self._sibling_classes)
 
     @classmethod
     def read(cls, lake: Lake, ids: Collection[str], later_ids: Collection[str] = ()) -> "Library":
         """Build the index from the given snapshots in the lake."""
-        later = _read_frames(lake, later_ids, ("callables", "variables")) if later_ids else None
-        return cls(_read_frames(lake, ids, _TABLES), later)
+        snapshots = [
+            snapshot for snapshot in lake.manifest().snapshots if snapshot.snapshot_id in ids
+        ]
+        frames = _read_frames(lake, ids, _TABLES)
+        if not later_ids:
+            return cls(snapshots, frames)
+        later = _read_frames(lake, later_ids, ("callables", "variables"))
+        return cls(snapshots, frames, later, lambda: cls.read(lake, later_ids))
+
+    @cached_property
+    def later(self) -> "Library":
+        """The releases that are upgraded to, or this library itself if there is no upgrade."""
+        return self._read_later() if self._read_later else self
+
+    def code_problems(self) -> list[str]:
+        """Say which releases' code a check needed and could not get."""
+        later = self.__dict__.get("later", self)  # it is not indexed just for this
+        return list(dict.fromkeys(self.code.problems + later.code.problems))
+
+    def params(self, public_name: str, param: str | None = None) -> list[dict[str, Any]]:
+        """Return a callable's rows of the `api` table, or only those of one parameter."""
+        rows = self._params(public_name)
+        return rows if param is None else [row for row in rows if row["param"] == param]
+
+    def _read_params(self, public_name: str) -> list[dict[str, Any]]:
+        span = self._api_rows.get(public_name)
+        return self._api.slice(*span).to_dicts() if span else []
+
+    def _find_deprecation(self, public_name: str, param: str | None) -> dict[str, Any] | None:
+        is_param = pl.col("param").eq_missing(pl.lit(param, pl.String))
+        return next(
+            iter(self._deprecations.filter(is_param, public_name=public_name).to_dicts()), None
+        )
+
+    def modules_of(self, class_name: str) -> list[str]:
+        """List the modules that define a class and its bases within the library."""
+        mro = self.scopes.mro
+        return [self.code.module_of(base) for base in mro.get(class_name, ()) if base in mro]
+
+    def may_have_more(self, class_name: str) -> bool:
+        """Check whether a class may have members that the snapshot does not list."""
+        is_open = any(
+            base not in self.scopes.mro and not base.startswith(_MEMBERLESS_BASES)
+            for base in self.scopes.mro[class_name]
+        )
+        return is_open or self.member(class_name, "__getattr__") is not None
 
     def _unique_accessors(self) -> dict[str, Instance]:
         """Find the accessor names that lead to the same class throughout the library."""
@@ -76,7 +154,7 @@ class Library:
 
     def _signatures(self, public_name: str) -> dict[int, CallSignature]:
         overloads: dict[int, list[Parameter]] = defaultdict(list)
-        rows = self._api.slice(*self._api_rows[public_name]).rows()
+        rows = map(itemgetter(*_API_COLUMNS), self.params(public_name))
         for overload, position, param, kind, has_default, former_name in rows:
             is_required = has_default is False and kind not in ("var_positional", "var_keyword")
             parameter = Parameter(param, kind, is_required, former_name)
@@ -101,8 +179,28 @@ class Library:
         """Infer what a callable returns or an attribute holds from the library's types."""
         if not (declared := self._types.get(full_name)):
             annotation = self._tuples.get(full_name)
-            return evaluate_tuple_type(self.scopes, *annotation) if annotation else UNKNOWN
-        return join_all(self._value_of(alternative, receiver) for alternative in declared)
+            return (
+                evaluate_tuple_type(self.scopes, *annotation)
+                if annotation
+                else self._created(full_name)
+            )
+        value = join_all(self._value_of(alternative, receiver) for alternative in declared)
+        later = self._later_types.get(full_name, declared)
+        if isinstance(value, Instance) and later != declared and "Self" not in later:
+            return replace(value, later_classes=tuple(dict.fromkeys(later)))
+        return value
+
+    def _find_created(self, full_name: str) -> Value:
+        if self.kinds.get(full_name) != "function" or full_name in self._annotated:
+            return UNKNOWN
+        function = self.code.definition(full_name)
+        module = self.code.module_of(full_name.rpartition(".")[0])
+        is_function = isinstance(function, ast.FunctionDef)
+        return (
+            find_created_class(self.scopes, module, function)
+            if function and is_function
+            else UNKNOWN
+        )
 
     def _value_of(self, declared: str, receiver: "Value | None") -> Value:
         if declared == "Self":

@@ -2,11 +2,20 @@
 
 import ast
 from enum import StrEnum
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from sigmart_pipelines.impact.model.binding import BoundArgument
 
-SiteKind = Literal["call", "partial", "forwarded", "reference", "import", "unresolved"]
+if TYPE_CHECKING:
+    from sigmart_pipelines.impact.model.units import ProjectClass
+
+StoredKind = Literal[
+    "call", "partial", "forwarded", "reference", "import", "unresolved", "assignment", "string"
+]
+# These are recorded only for an upgrade, and are examined in `checks` rather than in SQL.
+CheckedKind = Literal["subclass", "member", "option", "key", "result"]
+SiteKind = StoredKind | CheckedKind
+STORED_KINDS = frozenset(get_args(StoredKind))
 # A guard is code that protects a site from an upgrade: a version check, which has this name, or an
 # exception handler, which has the name of the exception.
 VERSION_CHECK = "release"
@@ -39,11 +48,21 @@ class Site(NamedTuple):
     guards: frozenset[str]
     more_positional: bool = False
     more_keywords: bool = False
+    is_certain: bool = True  # false if the callee may not be the library's at all
+    cls: "ProjectClass | None" = None  # the subclass, for a `subclass` or `member` site
+    # The key of a `key` site, the nested class of an `option`, or the new classes of a `result`.
+    details: tuple[str, ...] = ()
 
     @property
     def lines(self) -> tuple[int, int]:
-        """The first and last line. A call in a method chain starts at the method's name."""
-        node = self.node
-        named = node.func if isinstance(node, ast.Call) else node
-        first = named.end_lineno if isinstance(named, ast.Attribute) else None
-        return first or node.lineno, node.end_lineno or node.lineno
+        """The first and last line."""
+        return node_lines(self.node)
+
+
+def node_lines(node: ast.expr | ast.alias | ast.stmt) -> tuple[int, int]:
+    """Find a use's lines. A call in a chain starts at its method, and a definition has one line."""
+    if isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
+        return node.lineno, node.lineno
+    named = node.func if isinstance(node, ast.Call) else node
+    first = named.end_lineno if isinstance(named, ast.Attribute) else None
+    return first or node.lineno, node.end_lineno or node.lineno

@@ -67,7 +67,7 @@ class Unit:
         self.document = document
         self.parent = parent
         self.variables: dict[str, Fact] = defaultdict(Fact)  # as seen from other units
-        self.sites: dict[tuple[ast.AST, str], Site] = {}
+        self.sites: dict[tuple[ast.AST, str, str], Site] = {}
         self.calls: dict[ast.Call, CallOutcome] = {}
         self.late_locals: set[str] = set()  # read before they are first assigned
         self.walks = 0
@@ -99,6 +99,7 @@ class ProjectFunction(Unit):
         self.positional = [arg.arg for arg in node.args.posonlyargs + node.args.args]
         self.arguments: dict[str, Fact] = defaultdict(Fact)
         self.returned = Fact()
+        self.is_fixture = False
         self.declared_result: Value | None = None
         self.guards: frozenset[str] = frozenset()  # the guards around its definition
 
@@ -110,11 +111,15 @@ class ProjectClass:
     is_decorated: bool
     attributes: dict[str, Fact] = field(default_factory=lambda: defaultdict(Fact))
     mro: list[Value] = field(default_factory=list)  # starts with the class itself
+    is_instantiated: bool = False
+    has_subclass: bool = False
 
     def set_bases(self, bases: list[Value]) -> None:
         """Compute the method resolution order from the base classes."""
         order: list[Value] = []
         for base in bases:
+            if isinstance(base, ProjectClass):
+                base.has_subclass = True
             if not (isinstance(base, External) and base.name in _EMPTY_BASES):
                 inherited = base.mro if isinstance(base, ProjectClass) else [base]
                 # A base that two parents share comes after both of them.

@@ -7,7 +7,7 @@ import ast
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:
     from sigmart_pipelines.impact.model.units import (
@@ -27,10 +27,19 @@ class Sentinel(Enum):
     UNKNOWN = auto()  # it could be anything
     MIXED = auto()  # it is known to be different things on different paths
     OTHER = auto()  # it is known not to come from the library
-    VERSION_DEPENDENT = auto()  # it depends on which release is installed
 
 
-NOTHING, UNKNOWN, MIXED, OTHER, VERSION_DEPENDENT = Sentinel
+NOTHING, UNKNOWN, MIXED, OTHER = Sentinel
+
+
+@dataclass(slots=True)
+class VersionDependent:
+    """A value that depends on which release is installed, such as the result of a version check."""
+
+    outcomes: tuple[Any, Any] | None = None  # under the old and the new release, if known
+
+
+VERSION_DEPENDENT = VersionDependent()
 
 
 @dataclass(slots=True)
@@ -49,6 +58,7 @@ class Symbol:
     full_name: str
     receiver: "Value | None" = None
     is_recorded: bool = False  # an earlier site looked it up, and will report its removal
+    is_certain: bool = True  # if false, it is something unknown on other code paths
 
 
 @dataclass(slots=True)
@@ -59,6 +69,7 @@ class Instance:
     is_certain: bool = True  # if false, it may also be something else, such as a list
     parent: "Instance | None" = None  # the instance that it is an attribute of
     access_path: str | None = None  # that attribute's name, if it is an accessor
+    later_classes: tuple[str, ...] = ()  # what the new release declares instead, if that differs
 
 
 @dataclass(slots=True)
@@ -149,7 +160,7 @@ class Partial:
 
 Value: TypeAlias = (
     "Sentinel | ast.expr | External | Symbol | Instance | BoundMethod | Partial | Super"
-    " | SequenceValue | DictValue | BoundFunction"
+    " | SequenceValue | DictValue | BoundFunction | VersionDependent"
     " | ProjectModule | ProjectClass | ProjectFunction | ProjectInstance"
 )
 
@@ -158,7 +169,7 @@ def is_informative(value: Value) -> bool:
     """Check whether the value could change what is found in the code that uses it."""
     if isinstance(value, SequenceValue):
         return any(map(is_informative, value.values))
-    return value is VERSION_DEPENDENT or not isinstance(value, Sentinel | ast.expr)
+    return not isinstance(value, Sentinel | ast.expr)
 
 
 def generalize(value: Value) -> Value:
@@ -194,7 +205,7 @@ def join(one: Value, other: Value) -> Value:
         return one
     if one is NOTHING or one == other:
         return other
-    if one is VERSION_DEPENDENT or other is VERSION_DEPENDENT:
+    if isinstance(one, VersionDependent) or isinstance(other, VersionDependent):
         return VERSION_DEPENDENT
     if one is MIXED or other is MIXED:
         return MIXED
@@ -214,7 +225,7 @@ def join(one: Value, other: Value) -> Value:
 
 def _mark_uncertain(value: Value) -> Value:
     """Join a value with UNKNOWN: keep it, but mark it as uncertain."""
-    if isinstance(value, Instance | BoundMethod):
+    if isinstance(value, Instance | BoundMethod | Symbol):
         return replace(value, is_certain=False)
     if isinstance(value, DictValue):
         return replace(value, is_open=True)
@@ -233,7 +244,7 @@ def _join_same_type(one: Value, other: Value) -> "Value | None":
                 else None
             )
         case Symbol() as left, Symbol() as right if left.full_name == right.full_name:
-            return left
+            return right if left.is_certain and not right.is_certain else left
         case SequenceValue() as left, SequenceValue() as right:
             if left.is_exact and right.is_exact and len(left.values) == len(right.values):
                 return SequenceValue(tuple(map(join, left.values, right.values)), is_exact=True)

@@ -60,6 +60,7 @@ class Document:
     file: str
     lines: list[str] = field(default_factory=list)
     body: list[ast.stmt] = field(default_factory=list)
+    parsed_lines: list[str] = field(default_factory=list)  # in a notebook, without the magics
     places: list[Position] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
 
@@ -107,14 +108,25 @@ def read_document(path: Path, file: str) -> Document:
     """Read and parse a file. Failures are listed in `skipped` and never raised."""
     document = Document(file)
     try:
-        text = _decode(path.read_bytes())
+        data = path.read_bytes()
     except OSError as error:
         document.skip(f"the file cannot be read ({error.strerror})")
         return document
-    if path.suffix.lower() == ".ipynb":
+    return parse_document(data, path, file)
+
+
+def is_notebook(path: Path) -> bool:
+    """Check whether a file is read as a notebook."""
+    return path.suffix.lower() == ".ipynb"
+
+
+def parse_document(data: bytes, path: Path, file: str) -> Document:
+    """Parse the content of the file at `path`."""
+    document, text = Document(file), _decode(data)
+    if is_notebook(path):
         _read_notebook(document, text)
         return document
-    document.lines = text.split("\n")
+    document.lines = document.parsed_lines = text.split("\n")
     try:
         document.body = ast.parse(text).body
     except _UNPARSABLE as error:
@@ -149,13 +161,15 @@ def _read_notebook(document: Document, text: str) -> None:
     except (ValueError, RecursionError) as error:
         document.skip(f"the file is not a Python notebook ({error})")
         return
-    for number, lines, file_lines in cells:
-        before = len(document.lines)
+    for number, lines, file_lines, _ in cells:
+        before, parsed = len(document.lines), lines
         try:
-            document.body += notebooks.parse_cell(lines, before)
+            body, parsed = notebooks.parse_cell(lines, before)
+            document.body += body
         except _UNPARSABLE as error:
             document.skip(_describe_parse_error(error, before), number)
         document.lines += lines
+        document.parsed_lines += parsed
         document.places += [Position(line, number, at) for at, line in enumerate(file_lines, 1)]
 
 

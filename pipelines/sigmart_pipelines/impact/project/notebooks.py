@@ -27,6 +27,7 @@ class Cell(NamedTuple):
     number: int  # starts at 1 and includes markdown cells
     lines: list[str]
     file_lines: list[int]
+    offsets: list[int]  # where each JSON string of its source starts in the file's text
 
 
 def code_cells(text: str) -> Iterator[Cell]:
@@ -37,9 +38,10 @@ def code_cells(text: str) -> Iterator[Cell]:
         parts = [source] if isinstance(source, str) else source
         if not isinstance(parts, list) or not all(isinstance(part, str) for part in parts):
             continue
+        cursor.offsets = []
         start_lines = cursor.lines_of(source)
         if cell.get("cell_type") == "code":
-            yield _split(number, parts, start_lines)
+            yield Cell(number, *_split(parts, start_lines), cursor.offsets)
 
 
 def _cells(notebook: Any) -> list[Any]:
@@ -61,6 +63,7 @@ class _Cursor:
         self.decode = json.JSONDecoder().raw_decode
         self.offset = 0
         self.line = 1
+        self.offsets: list[int] = []  # of the strings that have been passed
 
     def lines_of(self, source: Any) -> list[int]:
         """Find the line on which each of the source's strings starts."""
@@ -73,12 +76,14 @@ class _Cursor:
         else:
             return [self.line] * max(len(source), 1)
         if isinstance(source, str):
+            self.offsets.append(key.end())
             return [self._move_to(key.end())]
         lines, offset = [], key.end() + 1
         self._move_to(offset)
         for _ in source:
             gap = _BETWEEN_ITEMS.match(self.text, offset)
             lines.append(self._move_to(gap.end() if gap else offset))
+            self.offsets.append(self.offset)
             offset = self.decode(self.text, self.offset)[1]
         return lines
 
@@ -88,7 +93,7 @@ class _Cursor:
         return self.line
 
 
-def _split(number: int, parts: list[str], start_lines: list[int]) -> Cell:
+def _split(parts: list[str], start_lines: list[int]) -> tuple[list[str], list[int]]:
     lines, file_lines = [""], [0]
     for part, start_line in zip(parts, start_lines, strict=False):
         first, *rest = re.split(r"\r\n?|\n", part)
@@ -97,23 +102,26 @@ def _split(number: int, parts: list[str], start_lines: list[int]) -> Cell:
         lines[-1] += first
         lines += rest
         file_lines += [start_line] * len(rest)
-    return Cell(number, lines, file_lines)
+    return lines, file_lines
 
 
-def parse_cell(lines: list[str], lines_before: int) -> list[ast.stmt]:
-    """Parse a cell, continuing the line numbers of earlier cells. May raise SyntaxError."""
+def parse_cell(lines: list[str], lines_before: int) -> tuple[list[ast.stmt], list[str]]:
+    """Parse a cell, continuing the line numbers of earlier cells. May raise SyntaxError.
+
+    Also return the lines that were parsed, which lack the cell's indentation and magics.
+    """
     lines = textwrap.dedent("\n".join(lines)).split("\n")
     for index, line in enumerate(lines):
         if magic := _CELL_MAGIC.match(line):
             if magic[1] not in _RUNS_PYTHON:
-                return []
+                return [], lines
             lines[index] = ""
         elif line.strip() and not line.startswith("#"):
             break
     # A line counts as a magic only if parsing fails: `% 2` can also continue an expression.
     while True:
         try:
-            return ast.parse("\n" * lines_before + "\n".join(lines)).body
+            return ast.parse("\n" * lines_before + "\n".join(lines)).body, lines
         except SyntaxError as error:
             if not _replace_magic(lines, (error.lineno or 0) - lines_before):
                 raise

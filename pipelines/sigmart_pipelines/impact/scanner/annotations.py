@@ -2,6 +2,7 @@
 
 import ast
 
+from sigmart_pipelines.impact.model.units import ProjectClass
 from sigmart_pipelines.impact.model.values import (
     MIXED,
     NOTHING,
@@ -9,7 +10,9 @@ from sigmart_pipelines.impact.model.values import (
     DictValue,
     External,
     Instance,
+    ProjectInstance,
     SequenceValue,
+    Symbol,
     Value,
     join,
     join_all,
@@ -61,6 +64,8 @@ def _evaluate_generic(frame: Frame, generic: ast.expr, inside: ast.expr) -> Valu
     nodes = inside.elts if isinstance(inside, ast.Tuple) and inside.elts else [inside]
     if name in _WRAPPERS:
         return _evaluate_type(frame, nodes[0])
+    if name == "type":
+        return _subclass_of(frame, _evaluate_type(frame, nodes[0]))
     if name in ("optional", "union"):
         return _join_union([_evaluate_type(frame, argument) for argument in nodes])
     is_variable_length = isinstance(nodes[-1], ast.Constant) and nodes[-1].value is Ellipsis
@@ -74,6 +79,18 @@ def _evaluate_generic(frame: Frame, generic: ast.expr, inside: ast.expr) -> Valu
         changed = frame.program.dictionaries[generic]
         return DictValue(changed, {}, is_open=True, rest=_evaluate_type(frame, nodes[-1]))
     return instance_of(head)
+
+
+def _subclass_of(frame: Frame, instance: Value) -> Value:
+    """Build the value of `type[Base]`: a subclass, whose constructor is unknown."""
+    if isinstance(instance, ProjectInstance):
+        return instance.cls
+    if not isinstance(instance, Instance) or len(instance.classes) > 1:
+        return UNKNOWN
+    [base] = instance.classes
+    cls = frame.program.subclass_types.setdefault(base, ProjectClass(is_decorated=True))
+    cls.set_bases([Symbol(frame.library.preferred(base), "class", base, is_recorded=True)])
+    return cls
 
 
 def _join_union(values: list[Value]) -> Value:

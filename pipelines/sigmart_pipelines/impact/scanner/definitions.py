@@ -9,6 +9,9 @@ from sigmart_pipelines.impact.model.values import (
     NOTHING,
     OTHER,
     UNKNOWN,
+    Argument,
+    Arguments,
+    BoundMethod,
     DictValue,
     Instance,
     Partial,
@@ -20,7 +23,10 @@ from sigmart_pipelines.impact.model.values import (
 )
 from sigmart_pipelines.impact.scanner.annotations import evaluate_annotation
 from sigmart_pipelines.impact.scanner.expressions import evaluate, list_parameters
+from sigmart_pipelines.impact.scanner.fixtures import infer_fixture, register_fixture
 from sigmart_pipelines.impact.scanner.frame import Frame
+from sigmart_pipelines.impact.scanner.indirect_uses import record_subclass
+from sigmart_pipelines.impact.scanner.invocation import invoke
 from sigmart_pipelines.impact.scanner.program import Program
 from sigmart_pipelines.impact.scanner.statements import HANDLERS, walk_block
 from sigmart_pipelines.readers.syntax.naming import last_part
@@ -66,6 +72,8 @@ def _infer_parameters(frame: Frame, function: ProjectFunction) -> dict[str, Valu
             value = replace(given, rest=value)
         elif value is UNKNOWN or isinstance(value, DictValue):
             given = function.arguments[param.arg].read(function)
+            if given is NOTHING and value is UNKNOWN:
+                given = infer_fixture(frame, function, param.arg)
             value = value if given is NOTHING else given
         values[param.arg] = value
     if function.cls and function.positional and function.role != "staticmethod":
@@ -91,6 +99,7 @@ def _define_function(frame: Frame, node: ast.FunctionDef | ast.AsyncFunctionDef)
     elif any(name.endswith("property") for name in decorators):
         function.role = "property"
     frame.share()
+    register_fixture(frame, function)
     if decorators.isdisjoint(_NOT_THE_DEFINITION):
         frame.store(node.name, function, node)
 
@@ -107,19 +116,27 @@ def _record_defaults(frame: Frame, function: ProjectFunction) -> None:
 
 
 def _evaluate_decorator(frame: Frame, node: ast.expr) -> str:
-    evaluate(frame, node)
+    decorator = evaluate(frame, node)
+    if isinstance(
+        decorator, Symbol | BoundMethod
+    ):  # a bare decorator is called with the definition
+        call = ast.copy_location(ast.Call(node, [], []), node)
+        invoke(frame, decorator, Arguments([Argument(OTHER)]), call)
     return last_part(dotted_name(node) or "")
 
 
 def _define_class(frame: Frame, node: ast.ClassDef) -> None:
     cls = frame.program.classes.setdefault(node, ProjectClass(bool(node.decorator_list)))
-    for expression in [*node.decorator_list, *(keyword.value for keyword in node.keywords)]:
-        evaluate(frame, expression)
+    for decorator in node.decorator_list:
+        _evaluate_decorator(frame, decorator)
+    for keyword in node.keywords:
+        evaluate(frame, keyword.value)
     cls.set_bases([evaluate(frame, base) for base in node.bases])
     frame.share()
     body = frame.inner()
     body.cls, body.shared = cls, cls.attributes
     walk_block(body, node.body)
+    record_subclass(frame, cls, node)
     frame.store(node.name, cls, node)
 
 

@@ -18,15 +18,23 @@ from sigmart_pipelines.impact.model.values import (
     ProjectInstance,
     SequenceValue,
     Value,
+    VersionDependent,
     constant_string,
     generalize,
     join,
     join_all,
 )
-from sigmart_pipelines.impact.scanner import callbacks, dictionaries, members
+from sigmart_pipelines.impact.scanner import (
+    callbacks,
+    dictionaries,
+    indirect_uses,
+    members,
+    versions,
+)
 from sigmart_pipelines.impact.scanner.conditions import narrow
 from sigmart_pipelines.impact.scanner.frame import Frame
 from sigmart_pipelines.impact.scanner.invocation import invoke
+from sigmart_pipelines.readers.syntax.values import dotted_name
 
 _MAX_ITEMS = 16  # a longer literal is data, not arguments
 _OPERATORS: dict[type, str] = {
@@ -53,8 +61,15 @@ def evaluate(frame: Frame, node: ast.expr) -> Value:
     if kind is ast.Name:
         return frame.look_up(node.id)  # type: ignore[attr-defined]
     if kind is ast.Constant:
+        text = node.value  # type: ignore[attr-defined]
+        if type(text) is str and text.startswith(frame.library.prefixes):
+            indirect_uses.record_string(frame, node)  # type: ignore[arg-type]
         return node
-    return _EVALUATORS.get(kind, _evaluate_children)(frame, node)
+    value = _EVALUATORS.get(kind, _evaluate_children)(frame, node)
+    # While a check is being decided, its parts are evaluated without recording.
+    if value is VERSION_DEPENDENT and frame.is_recording:
+        return versions.decide(frame, node, evaluate)
+    return value
 
 
 def _evaluate_children(frame: Frame, node: ast.expr) -> Value:
@@ -84,6 +99,9 @@ def _evaluate_call(frame: Frame, node: ast.Call) -> Value:
             return dictionaries.call_method(
                 frame, owner, node.func, _evaluate_arguments(frame, node)
             )
+        if node.func.attr in ("update", "setdefault"):
+            for key, at in _updated_keys(node):
+                _record_key(frame, node.func.value, key, at)
         callee = _evaluate_member(frame, owner, node.func, is_called=True)
         if isinstance(callee, BoundMethod):
             return _evaluate_method_call(frame, owner, callee, node)
@@ -91,6 +109,22 @@ def _evaluate_call(frame: Frame, node: ast.Call) -> Value:
         callee = evaluate(frame, node.func)
     arguments = _evaluate_arguments(frame, node)
     return _propagate_version(invoke(frame, callee, arguments, node), arguments)
+
+
+def _updated_keys(node: ast.Call) -> list[tuple[str, ast.expr]]:
+    """List the constant keys in a call of `update` or `setdefault`, each with its node."""
+    keys = [(keyword.arg, keyword.value) for keyword in node.keywords if keyword.arg]
+    for first in node.args[:1]:
+        for key in filter(None, first.keys if isinstance(first, ast.Dict) else [first]):
+            if text := constant_string(key):
+                keys.append((text, key))
+    return keys
+
+
+def _record_key(frame: Frame, table: ast.expr, key: str, node: ast.expr) -> None:
+    # Only a dotted name is evaluated again, since that has no side effects.
+    if isinstance(table, ast.Attribute) and dotted_name(table):
+        indirect_uses.record_key(frame, evaluate(frame, table.value), table.attr, key, node)
 
 
 def _evaluate_method_call(frame: Frame, owner: Value, method: BoundMethod, node: ast.Call) -> Value:
@@ -110,7 +144,9 @@ def _evaluate_method_call(frame: Frame, owner: Value, method: BoundMethod, node:
 def _propagate_version(result: Value, arguments: Arguments) -> Value:
     """Mark a result as version-dependent if an argument is, as in `parse(lib.__version__)`."""
     for value, _ in arguments.positional:
-        if value is VERSION_DEPENDENT and not isinstance(result, Instance | ProjectInstance):
+        if isinstance(value, VersionDependent) and not isinstance(
+            result, Instance | ProjectInstance
+        ):
             return VERSION_DEPENDENT
     return result
 
@@ -186,7 +222,7 @@ def evaluate_operator(
     if isinstance(left, DictValue) and name == "or":
         both = Arguments([Argument(left), Argument(right)])
         return dictionaries.build_dict(frame, node, dictionaries.collect_entries(frame, both))
-    if left is VERSION_DEPENDENT or right is VERSION_DEPENDENT:
+    if isinstance(left, VersionDependent) or isinstance(right, VersionDependent):
         return VERSION_DEPENDENT
     return OTHER if constant_string(left) is not None else UNKNOWN
 
@@ -197,12 +233,16 @@ def _evaluate_unary(frame: Frame, node: ast.UnaryOp) -> Value:
         return members.apply_operator(frame, value, f"__{_OPERATORS[type(node.op)]}__")
     if value is node.operand:
         return node
-    return VERSION_DEPENDENT if value is VERSION_DEPENDENT else UNKNOWN
+    return VERSION_DEPENDENT if isinstance(value, VersionDependent) else UNKNOWN
 
 
 def _evaluate_compare(frame: Frame, node: ast.Compare) -> Value:
     values = [evaluate(frame, operand) for operand in (node.left, *node.comparators)]
-    return VERSION_DEPENDENT if any(value is VERSION_DEPENDENT for value in values) else UNKNOWN
+    return (
+        VERSION_DEPENDENT
+        if any(isinstance(value, VersionDependent) for value in values)
+        else UNKNOWN
+    )
 
 
 def _evaluate_boolean(frame: Frame, node: ast.BoolOp) -> Value:
@@ -211,24 +251,27 @@ def _evaluate_boolean(frame: Frame, node: ast.BoolOp) -> Value:
     previous: dict[str, Value] = {}
     for operand in node.values:
         values.append(evaluate(frame, operand))
-        if values[-1] is VERSION_DEPENDENT:
+        if versions.is_guard(values[-1], isinstance(node.op, ast.And)):
             frame.guards |= {VERSION_CHECK}
         previous = narrow(frame, operand, isinstance(node.op, ast.And), evaluate) | previous
     frame.guards = guards
     frame.names.update(previous)
-    return join_all(values)
+    value = join_all(values)
+    return VERSION_DEPENDENT if isinstance(value, VersionDependent) else value
 
 
 def _evaluate_conditional(frame: Frame, node: ast.IfExp) -> Value:
     guards, values = frame.guards, []
-    if is_version_check := evaluate(frame, node.test) is VERSION_DEPENDENT:
-        frame.guards |= {VERSION_CHECK}
+    test = evaluate(frame, node.test)
     for outcome, branch in ((True, node.body), (False, node.orelse)):
+        frame.guards = guards | {VERSION_CHECK} if versions.is_guard(test, outcome) else guards
         previous = narrow(frame, node.test, outcome, evaluate)
         values.append(evaluate(frame, branch))
         frame.names.update(previous)
     frame.guards = guards
-    value = join(*values)
+    if (taken := versions.common_outcome(test)) is not None:
+        return values[0] if taken else values[1]
+    value, is_version_check = join(*values), isinstance(test, VersionDependent)
     return VERSION_DEPENDENT if is_version_check and not isinstance(value, Instance) else value
 
 
@@ -249,7 +292,7 @@ def _evaluate_comprehension(
     value = evaluate(inner, node.elt)
     return (
         VERSION_DEPENDENT
-        if source is VERSION_DEPENDENT
+        if isinstance(source, VersionDependent)
         else SequenceValue((value,), is_exact=False)
     )
 
@@ -305,16 +348,17 @@ def assign(frame: Frame, target: ast.expr, value: Value, source: ast.expr | None
                 and len(value.values) == len(targets)
             ):
                 values = value.values
+            elif isinstance(value, VersionDependent):
+                values = versions.unpack(value, len(targets))
             else:
-                values = (VERSION_DEPENDENT if value is VERSION_DEPENDENT else UNKNOWN,) * len(
-                    targets
-                )
+                values = (UNKNOWN,) * len(targets)
             for inner_target, item in zip(targets, values, strict=True):
                 assign(frame, inner_target, item)
         case ast.Starred(inner):
             assign(frame, inner, OTHER)
         case ast.Attribute(container, name):
             owner = evaluate(frame, container)
+            indirect_uses.record_assignment(frame, owner, target)
             if isinstance(owner, ProjectInstance | ProjectClass):
                 cls = owner.cls if isinstance(owner, ProjectInstance) else owner
                 cls.attributes[name].write(frame.program, target, generalize(value))
@@ -324,6 +368,8 @@ def assign(frame: Frame, target: ast.expr, value: Value, source: ast.expr | None
             owner, key = evaluate(frame, container), evaluate(frame, index)
             if isinstance(owner, DictValue):
                 dictionaries.set_item(frame, owner, key, Argument(value, source), container)
+            elif text := constant_string(key):
+                _record_key(frame, container, text, target)
 
 
 _EVALUATORS: dict[type, Callable[[Frame, Any], Value]] = {

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+from typing import Any
 
 from sigmart_pipelines.impact.model.sites import Candidate, Site, SiteKind
 from sigmart_pipelines.impact.model.units import Fact, ProjectClass, Unit
@@ -95,9 +96,14 @@ class Frame:
         node: ast.expr | ast.alias | ast.stmt,
         candidates: list[Candidate],
         arguments: Arguments | None = None,
+        **fields: Any,
     ) -> None:
-        """Record a use of the library at `node`."""
+        """Record a use of the library at `node`. `fields` are further fields of the `Site`."""
         if self.is_recording:
-            more = (arguments.more_positional, arguments.more_keywords) if arguments else ()
-            site = Site(kind, node, tuple(candidates), self.guards, *more)
-            self.unit.sites[node, candidates[0].public_name or candidates[0].name] = site
+            more = (
+                (arguments.more_positional, arguments.more_keywords)
+                if arguments
+                else (False, False)
+            )
+            site = Site(kind, node, tuple(candidates), self.guards, *more, **fields)
+            self.unit.sites[node, kind, candidates[0].public_name or candidates[0].name] = site

@@ -23,12 +23,13 @@ from sigmart_pipelines.impact.model.values import (
     Super,
     Symbol,
     Value,
+    VersionDependent,
     constant_string,
     generalize,
     join,
     join_all,
 )
-from sigmart_pipelines.impact.scanner import dictionaries
+from sigmart_pipelines.impact.scanner import dictionaries, indirect_uses
 from sigmart_pipelines.impact.scanner.frame import Frame
 from sigmart_pipelines.impact.scanner.members import get_attribute, infer_element, infer_return
 from sigmart_pipelines.readers.syntax.naming import last_part, parent_of
@@ -62,6 +63,7 @@ def invoke(
         case BoundFunction(function):
             return call_function(frame, function, arguments, node, 1)
         case ProjectClass():
+            callee.is_instantiated = True
             _construct(frame, callee, arguments, node, kind)
             return ProjectInstance(callee)
         case Partial():
@@ -72,15 +74,17 @@ def invoke(
             method = get_attribute(frame, callee, "__call__", node, is_called=True)
             if isinstance(method, Symbol | BoundMethod | BoundFunction):
                 return invoke(frame, method, arguments, node, kind)
-    if callee is not OTHER and callee is not VERSION_DEPENDENT:
+    if callee is not OTHER and not isinstance(callee, VersionDependent):
         _record_unresolved(frame, arguments, node)
-    return VERSION_DEPENDENT if callee is VERSION_DEPENDENT else UNKNOWN
+    return VERSION_DEPENDENT if isinstance(callee, VersionDependent) else UNKNOWN
 
 
 def _record_unresolved(frame: Frame, arguments: Arguments, node: ast.Call) -> None:
     frame.unit.calls[node] = CallOutcome.unresolved
     if not isinstance(node.func, ast.Attribute):
         return
+    if patcher := indirect_uses.patcher_of(node):
+        indirect_uses.record_named_target(frame, patcher, arguments, node)
     name = node.func.attr
     if method := _resolve_through_accessor(frame, node.func):
         frame.record(
@@ -119,8 +123,9 @@ def _call_library(
     if is_uncertain and not callee.is_certain:
         frame.unit.calls[node] = CallOutcome.unresolved
         return join(result, UNKNOWN)
+    is_certain = callee.is_certain and all(option.is_certain for option in callee.options)
     distinct = {symbol.full_name: candidate for symbol, candidate in reversed(matching or options)}
-    frame.record(kind, node, [*reversed(distinct.values())], arguments)
+    frame.record(kind, node, [*reversed(distinct.values())], arguments, is_certain=is_certain)
     frame.unit.calls[node] = CallOutcome.library
     if len(matching) == 1:
         _record_forwarded(frame, matching[0][1], arguments, node)
@@ -234,6 +239,8 @@ def _extra_keywords(frame: Frame, function: ProjectFunction, arguments: Argument
 
 def _call_external(frame: Frame, name: str, arguments: Arguments, node: ast.Call) -> Value:
     values = [argument.value for argument in arguments.positional]
+    if name.endswith(indirect_uses.NAMING_FUNCTIONS):
+        indirect_uses.record_named_target(frame, name, arguments, node)
     if name.startswith("builtins."):
         return _call_builtin(frame, name.removeprefix("builtins."), values, arguments, node)
     rest = replace(arguments, positional=arguments.positional[1:])
@@ -241,6 +248,9 @@ def _call_external(frame: Frame, name: str, arguments: Arguments, node: ast.Call
         # Record it now, in case the partial is only called by code that is not scanned.
         invoke(frame, values[0], rest, node, "partial")
         return Partial(values[0], rest, node)
+    if name.endswith(".TypeVar") and "bound" in arguments.keywords:
+        bound = arguments.keywords["bound"].value
+        return bound if isinstance(bound, Symbol | ProjectClass) else UNKNOWN
     if name in ("copy.copy", "copy.deepcopy") and values and isinstance(values[0], Instance):
         return values[0]
     return VERSION_DEPENDENT if name.endswith(_VERSION_LOOKUPS) else UNKNOWN

@@ -20,11 +20,14 @@ from sigmart_pipelines.impact.model.values import (
     Super,
     Symbol,
     Value,
+    VersionDependent,
     constant_string,
     join,
     join_all,
 )
 from sigmart_pipelines.impact.scanner.frame import Frame
+from sigmart_pipelines.impact.scanner.versions import look_up_version
+from sigmart_pipelines.readers.syntax.naming import library_of
 from sigmart_pipelines.transform.scopes import Definition
 
 _VERSION_NAMES = ("__version__", "__version_info__", "version_info", "VERSION")
@@ -41,11 +44,13 @@ def get_attribute(
     """
     if owner is UNKNOWN and not is_called and name in frame.library.removed_members:
         frame.record("unresolved", node, [Candidate(name)])
-    if owner is UNKNOWN or owner is VERSION_DEPENDENT:
+    if owner is UNKNOWN:
         return owner
     match owner:
         case ProjectInstance(cls):
             return _class_attribute(frame, owner, cls.mro, name, node, is_called)
+        case VersionDependent():
+            return VERSION_DEPENDENT
         case External():
             return External(f"{owner.name}.{name}")
         case Symbol():
@@ -79,7 +84,8 @@ def get_symbol_attribute(
 ) -> Value:
     """Look up a name in a library module or class. `use` is the kind of site to record."""
     if owner.kind == "module" and name in _VERSION_NAMES:
-        return VERSION_DEPENDENT
+        is_text = name == "__version__"
+        return look_up_version(frame, library_of(owner.name)) if is_text else VERSION_DEPENDENT
     found = frame.library.scopes.resolve(f"{owner.full_name}.{name}")
     access_path = f"{owner.name}.{name}"
     if found.kind is None and found.full_name == f"{owner.full_name}.{name}":
@@ -124,6 +130,8 @@ def _instance_attribute(
     if not found:
         is_dynamic = any(library.member(cls, "__getattr__") for cls in owner.classes)
         return _sibling_instance(frame, owner) if is_dynamic and not is_called else UNKNOWN
+    if owner.later_classes:
+        frame.record("result", node, [Candidate(next(iter(found)))], details=owner.later_classes)
     methods = tuple(member for member in found.values() if isinstance(member, Symbol))
     if not (methods and is_called) and (owner.is_certain or not methods):
         frame.record("reference", node, [Candidate(access_path) for access_path in found])
@@ -219,7 +227,7 @@ def get_item(frame: Frame, owner: Value, key: Value, node: ast.expr) -> Value:
             return infer_element(frame, owner)
         case ProjectClass() | Symbol(kind="class") | External("typing.Generic" | "typing.Protocol"):
             return owner  # a generic class with its type arguments
-    return VERSION_DEPENDENT if owner is VERSION_DEPENDENT else UNKNOWN
+    return VERSION_DEPENDENT if isinstance(owner, VersionDependent) else UNKNOWN
 
 
 def _index_instance(frame: Frame, owner: Instance, key: Value, node: ast.expr) -> Value:
@@ -269,4 +277,4 @@ def infer_element(frame: Frame, owner: Value) -> Value:
         else:
             value = call_special_method(frame, owner, "__next__") or UNKNOWN
         return value if len(owner.classes) == 1 else join(value, UNKNOWN)
-    return VERSION_DEPENDENT if owner is VERSION_DEPENDENT else UNKNOWN
+    return VERSION_DEPENDENT if isinstance(owner, VersionDependent) else UNKNOWN

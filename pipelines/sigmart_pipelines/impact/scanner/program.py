@@ -34,6 +34,7 @@ class Program:
         self.functions: dict[ast.AST, ProjectFunction] = {}
         self.classes: dict[ast.AST, ProjectClass] = {}
         self.dictionaries: dict[ast.AST, Fact] = defaultdict(Fact)
+        self.subclass_types: dict[str, ProjectClass] = {}  # what `type[Base]` stands for
         self.called_partials: set[ast.AST] = set()
 
     def ensure_walked(self, unit: Unit) -> None:

@@ -12,7 +12,6 @@ from sigmart_pipelines.impact.model.units import ProjectFunction
 from sigmart_pipelines.impact.model.values import (
     OTHER,
     UNKNOWN,
-    VERSION_DEPENDENT,
     Argument,
     Arguments,
     DictValue,
@@ -26,7 +25,7 @@ from sigmart_pipelines.impact.model.values import (
     is_informative,
     is_none,
 )
-from sigmart_pipelines.impact.scanner import dictionaries, imports, members
+from sigmart_pipelines.impact.scanner import dictionaries, imports, members, versions
 from sigmart_pipelines.impact.scanner.annotations import evaluate_annotation
 from sigmart_pipelines.impact.scanner.conditions import narrow
 from sigmart_pipelines.impact.scanner.expressions import assign, evaluate, evaluate_operator
@@ -125,12 +124,13 @@ def _walk_if(frame: Frame, node: ast.If) -> bool:
     guards, before, paths = frame.guards, frame.names, []
     test = evaluate(frame, node.test)
     never_runs = isinstance(test, External) and test.name.endswith(".TYPE_CHECKING")
+    taken = versions.common_outcome(test)
     for outcome, body in ((True, node.body), (False, node.orelse)):
-        is_guarded = test is VERSION_DEPENDENT or (never_runs and outcome)
+        is_guarded = versions.is_guard(test, outcome) or (never_runs and outcome)
         frame.guards = guards | {VERSION_CHECK} if is_guarded else guards
         frame.names = dict(before) if outcome else before
         narrow(frame, node.test, outcome, evaluate)
-        if not walk_block(frame, body):
+        if not walk_block(frame, body) and taken in (None, outcome):
             paths.append(frame.names)
     # After `if old: return`, the rest of the block is the other branch.
     if not isinstance(node.body[-1], ast.Return):
