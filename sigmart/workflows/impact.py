@@ -180,9 +180,9 @@ def _complete(library: "Library", scan: "Scan", found: list[ImpactFinding]) -> l
     for finding in sorted(found, key=lambda finding: finding.site_id):
         document, site = scan.sites[finding.site_id]
         name, param = finding.name, finding.param
-        if finding.change == "default_changed" and finding.severity == "silent" and param:
-            if relevance.is_unread(document, site, name, param):
-                finding = replace(finding, severity="info", doubt=_UNREAD)
+        is_default = finding.change == "default_changed" and finding.severity == "silent"
+        if is_default and param and relevance.is_unread(document, site, name, param):
+            finding = replace(finding, severity="info", doubt=_UNREAD)
         if finding.is_likely and site.kind == "unresolved":
             finding = replace(finding, is_likely=scan.may_be_library_method(finding.site_id))
         if finding.change in ("name_removed", "param_removed"):

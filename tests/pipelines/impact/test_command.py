@@ -136,7 +136,8 @@ def test_annotations_cannot_be_broken_out_of(findings):
 
 
 def test_a_comment_has_the_worst_first_and_fits_a_pull_request(findings):
-    text = impact_reports.to_comment(findings * 1000, ["Summary."], [])
+    many = [replace(finding, finding=number) for number, finding in enumerate(findings * 1000)]
+    text = impact_reports.to_comment(many, ["Summary."], [])
     first = next(line for line in text.splitlines() if "a,b.py" in line)
     assert first.startswith(r'| breaking | my app/a,b.py:3 | shop.read("\<b\>\|"')
     assert len(text) < 65_536

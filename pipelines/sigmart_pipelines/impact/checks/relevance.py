@@ -112,9 +112,10 @@ class Relevance:
     def _resolve_class(self, full_name: str, function: ast.AST, name: str) -> str:
         module = self.library.code.module_of(parent_of(full_name))
         for node in ast.walk(function):  # it may be imported locally, to avoid a cycle
-            if isinstance(node, ast.ImportFrom) and not node.level:
-                if any((alias.asname or alias.name) == name for alias in node.names):
-                    module = node.module or module
+            match node:
+                case ast.ImportFrom(str(source), aliases, 0):
+                    if any((alias.asname or alias.name) == name for alias in aliases):
+                        module = source
         return self.library.scopes.resolve(f"{module}.{name}").full_name
 
     def _find_in_constructor(self, cls: str, param: str, depth: int) -> _Stored | None:

@@ -118,10 +118,11 @@ def _find_uses(definition: Statement, param: str, placeholder: str) -> list[str]
     uses = []
     for statement in ast.walk(definition):
         node = statement.test if isinstance(statement, ast.If | ast.While) else statement
-        if isinstance(statement, ast.stmt) and not isinstance(getattr(node, "body", None), list):
-            if any(isinstance(part, ast.Name) and part.id == param for part in ast.walk(node)):
-                # What a condition does lies in its branches, so they count as part of the use.
-                uses.append(re.sub(rf"\b{re.escape(param)}\b", placeholder, ast.unparse(statement)))
+        if not isinstance(statement, ast.stmt) or isinstance(getattr(node, "body", None), list):
+            continue
+        if any(isinstance(part, ast.Name) and part.id == param for part in ast.walk(node)):
+            # What a condition does lies in its branches, so they count as part of the use.
+            uses.append(re.sub(rf"\b{re.escape(param)}\b", placeholder, ast.unparse(statement)))
     return uses
 
 

@@ -80,7 +80,7 @@ def fix_dotted_name(library: Library, code: Code, site: Site) -> list[Edit]:
     owner: ast.expr = node
     while isinstance(owner, ast.Attribute):
         owner, name = owner.value, parent_of(name)
-        if name == parent_of(new_name) and code.text[code.end(owner)] == ".":
-            if "#" not in code.text[code.end(owner) : code.end(node)]:
-                return [Edit(code.end(owner), code.end(node), f".{last_part(new_name)}")]
+        replaced = code.text[code.end(owner) : code.end(node)]
+        if name == parent_of(new_name) and replaced.startswith(".") and "#" not in replaced:
+            return [Edit(code.end(owner), code.end(node), f".{last_part(new_name)}")]
     raise NotFixable(f"it is now {new_name}, which needs another import")

@@ -102,7 +102,7 @@ class _Planner:
             raise NotFixable("no edit is known to keep the behaviour")
         if self.callees[node] > 1:
             raise NotFixable("the line calls more than one callable")
-        if isinstance(node.func, ast.Attribute) and node.func.attr in self.overridden:
-            if not ast.unparse(node.func.value).startswith("super("):
-                raise NotFixable("the project overrides this method")
+        is_overridden = isinstance(node.func, ast.Attribute) and node.func.attr in self.overridden
+        if is_overridden and not ast.unparse(node.func).startswith("super("):
+            raise NotFixable("the project overrides this method")
         return edits + calls.fix_call(self.library, code, sites[0], others)
