@@ -14,7 +14,17 @@ ParamKind = Literal[
 CallableKind = Literal["function", "method", "classmethod", "staticmethod", "property", "class"]
 Role = Literal["def", "overload", "implementation", "getter", "setter", "deleter", "variable"]
 ExportedBy = Literal["all", "package", "star", "alias", "private_module", "private_target"]
-Origin = Literal["signature", "constant", "body", "docstring", "passed_on", "computed", "kept"]
+Origin = Literal[
+    "signature",
+    "constant",
+    "body",
+    "attribute",
+    "docstring",
+    "passed_on",
+    "computed",
+    "kept",
+    "sentinel",
+]
 ChoicesEvidence = Literal["validation", "constraints", "literal", "enum", "docstring"]
 DeprecationEvidence = Literal["decorator", "warning", "module_getattr", "docstring", "sentinel"]
 OtherKeywords = Literal["rejected", "ignored"]
@@ -119,6 +129,7 @@ class CrossRef(NamedTuple):
     name: str
     target: str
     exported_by: ExportedBy | None
+    is_own_use: bool | None = None
 
 
 class Deprecation(NamedTuple):

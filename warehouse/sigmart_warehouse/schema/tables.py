@@ -72,10 +72,12 @@ DEFAULT_VALUE = (
     nullable(
         "effective_from",
         "VARCHAR",
-        "Where the effective value was found: signature, constant, body or docstring; "
+        "Where the effective value was found: signature, constant, body, attribute (the initial "
+        "value of the attribute that the body falls back to) or docstring (only documented); "
         "or, for a default of None, what the function does with it: passed_on (only forwards "
         "it or tests whether it is true), computed (replaces it with a value that is not "
-        "constant) or kept (stores or ignores it).",
+        "constant) or kept (stores or ignores it). sentinel, with no effective value, is an "
+        "object that means not given and that the function never replaces.",
     ),
     nullable(
         "resolved",
@@ -372,6 +374,11 @@ CROSS_REFS = Table(
             "__init__), star (import *), alias (import x as x), private_module (imported from a "
             "private module), or "
             "private_target (defined in a private module). NULL if it is only imported.",
+        ),
+        nullable(
+            "is_own_use",
+            "BOOLEAN",
+            "True if the name is reachable, but the module evidently imports it for its own code.",
         ),
     ),
 )

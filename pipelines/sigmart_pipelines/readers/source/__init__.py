@@ -14,6 +14,7 @@ from sigmart_pipelines.readers.interface import Bundle, Context, Reader, Sharded
 from sigmart_pipelines.readers.records import Diagnostic, Extract
 from sigmart_pipelines.readers.source.discover.enclosing import find_enclosing_package
 from sigmart_pipelines.readers.source.discover.packages import ModuleFiles, Package, claim
+from sigmart_pipelines.readers.source.model import TARGET_PYTHON
 from sigmart_pipelines.readers.source.shards import build_shards
 from sigmart_pipelines.readers.syntax.naming import library_of
 from sigmart_warehouse.core.errors import InputError
@@ -27,10 +28,15 @@ def read(bundle: Bundle, context: Context) -> list[Extract]:
         raise InputError(bundle.entries[0].path, cause, "Pass the package's folder instead.")
     distribution, version = bundle.package_metadata
     libraries = _group_by_library(bundle)
+    python = "{}.{}".format(*TARGET_PYTHON)
     extracts = []
     for library in libraries:
-        modules = ShardedModules(partial(build_shards, library, libraries, bundle.origin, context))
-        extracts.append(Extract(library, modules, True, version, distribution, True))
+        modules = ShardedModules(
+            partial(build_shards, library, libraries, bundle.origin, context, TARGET_PYTHON)
+        )
+        extracts.append(
+            Extract(library, modules, True, version, distribution, True, python_version=python)
+        )
     for extract in extracts:
         extract.diagnostics += _inner_package_warning(bundle.origin, extract.library)
     return extracts

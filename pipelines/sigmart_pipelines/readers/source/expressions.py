@@ -36,3 +36,20 @@ def string_value(node: ast.AST | None) -> str | None:
 def keyword_arguments(call: ast.Call | None) -> dict[str, ast.expr]:
     """Return a call's keyword arguments by name, without any `**mapping`."""
     return {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg} if call else {}
+
+
+def word_of(node: ast.AST) -> str | None:
+    """Return a variable's name, an attribute's name, or the value of a string literal."""
+    if isinstance(node, ast.Name):
+        return node.id
+    return node.attr if isinstance(node, ast.Attribute) else string_value(node)
+
+
+def find_strings(node: ast.AST | None) -> list[str]:
+    """List the string literals in an expression or statement."""
+    return list(filter(None, map(string_value, ast.walk(node)))) if node else []
+
+
+def called_name(call: ast.Call) -> str:
+    """Return `c` for `a.b().c()`, and an empty string if the callee has no name."""
+    return word_of(call.func) or ""

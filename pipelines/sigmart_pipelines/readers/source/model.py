@@ -13,8 +13,23 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from sigmart_pipelines.readers.records import Diagnostic, ParamKind
+from sigmart_pipelines.readers.source.expressions import string_value, word_of
+from sigmart_pipelines.readers.syntax.new_syntax import rewrite_new_syntax
+from sigmart_pipelines.readers.syntax.values import parse_expression
 
-_DOCSTRING = re.compile(r"""(?:\s|#[^\n]*)*+[rRuU]?("{3}|'{3}|"|')""")
+# What may stand between two tokens. A search that skips bodies must allow for it.
+GAP = r"(?:[\s\\]|#[^\n]*+)*+"
+STRING = (
+    r'"""(?:[^"\\]++|\\.|"(?!""))*+"""'
+    r"|'''(?:[^'\\]++|\\.|'(?!''))*+'''"
+    r'|"(?:[^"\\\n]++|\\.)*+"'
+    r"|'(?:[^'\\\n]++|\\.)*+'"
+)
+_DOCSTRING = re.compile(
+    rf"{GAP}(?P<literal>[rRuU]?(?P<quoted>{STRING}))(?=[ \t]*(?:[#;\n]|$))", re.DOTALL
+)
+# The version for which tests of `sys.version_info` are decided, whichever Python runs sigmart.
+TARGET_PYTHON = (3, 11)
 
 
 class Certainty(IntEnum):
@@ -54,6 +69,7 @@ class Binding:
     line: int
     scope: "Scope"
     certainty: Certainty
+    is_fallback: bool = field(default=False, kw_only=True)  # somewhere in an `else` or `except`
 
     @property
     def full_name(self) -> str:
@@ -104,23 +120,45 @@ class FunctionBinding(Binding):
         if self.external_doc:
             return self.external_doc
         text, line = self.body
-        if not (opening := _DOCSTRING.match(text)):
+        if not (found := _DOCSTRING.match(text)):
             return NO_TEXT
-        start = opening.end()
-        return SourceText(
-            text[start : text.find(opening[1], start)], line + text.count("\n", 0, start)
-        )
+        quoted = found["quoted"]
+        width = 3 if quoted[:3] == quoted[0] * 3 else 1
+        content = quoted[width:-width]
+        if "\\" in content:
+            content = string_value(parse_expression(found["literal"])) or content
+        return SourceText(content, line + text.count("\n", 0, found.start("literal")))
+
+    @cached_property
+    def params(self) -> dict[str, Arg]:
+        """The parameters by name."""
+        return {arg.name: arg for arg in self.args}
+
+    @cached_property
+    def _code_start(self) -> int:
+        found = _DOCSTRING.match(self.body.text)
+        return found.end() if found else 0
 
     @property
     def code(self) -> str:
-        """The body's text without the docstring, for searching without parsing."""
-        text = self.body.text
-        opening = _DOCSTRING.match(text)
-        return text[text.find(opening[1], opening.end()) + len(opening[1]) :] if opening else text
+        """The body's text after the docstring.
+
+        It includes comments and strings, so search it only to avoid parsing a body that cannot
+        matter. Never decide a fact from it.
+        """
+        return self.body.text[self._code_start :]
+
+    def walk(self) -> Iterator[ast.AST]:
+        """Yield every node of the body, including those of inner functions."""
+        return (node for statement in self.statements() for node in ast.walk(statement))
+
+    def mentions(self, word: str) -> bool:
+        """Return whether the code has this word as a name, an attribute or a whole string."""
+        return word in self.code and word in map(word_of, self.walk())
 
     def statements(self) -> list[ast.stmt]:
         """Parse the body. The result is cached, so do not modify it. Empty on a syntax error."""
-        return _parse_body(self.body.text)
+        return parse_body(self.body.text)
 
     def line_of(self, node: ast.stmt | ast.expr) -> int:
         """Return the line in the file of a node from `statements`."""
@@ -163,7 +201,10 @@ class Outline:
     skipped_names: set[str] = field(default_factory=set)  # in a branch that does not run
     # Module-level loops and calls, each as a nameless function.
     executed_statements: list[FunctionBinding] = field(default_factory=list)
-    mentions_async: bool = False
+    mentions_async: bool = False  # it defines a coroutine, or imports something named async
+    is_compiled: bool = False
+    imported_modules: set[str] = field(default_factory=set)  # full names that may be modules
+    missing_targets: set[str] = field(default_factory=set)  # lazy names that lead nowhere
     diagnostics: list[Diagnostic] = field(default_factory=list)
 
     @property
@@ -206,10 +247,15 @@ def iter_classes(scope: Scope) -> Iterator[ClassBinding]:
 
 
 @lru_cache(maxsize=256)
-def _parse_body(text: str) -> list[ast.stmt]:
+def parse_body(text: str) -> list[ast.stmt]:
+    """Parse the text after the colon of a `def`. Empty on a syntax error."""
+    source = f"if 1:{text}\n"
     try:
         with warnings.catch_warnings(action="ignore"):
-            holder = ast.parse(f"if 1:{text}\n").body[0]
+            try:
+                holder = ast.parse(source).body[0]
+            except SyntaxError:
+                holder = ast.parse(rewrite_new_syntax(source) or source).body[0]
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []
     return holder.body if isinstance(holder, ast.If) else []

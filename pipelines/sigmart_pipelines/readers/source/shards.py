@@ -20,18 +20,22 @@ _COST_RELATIVE_TO_JSON = 4
 
 
 def build_shards(
-    library: str, libraries: dict[str, list[ModuleFiles]], origin: str, context: Context
+    library: str,
+    libraries: dict[str, list[ModuleFiles]],
+    origin: str,
+    context: Context,
+    python: tuple[int, int],
 ) -> list[Shard]:
     """Parse a library, and split the rest of the work into shards that can run in parallel."""
     files = libraries[library]
-    outlines = _parse_modules(files, context)
+    outlines = _parse_modules(files, context, python)
     # A library may re-export another one in the same wheel, as `attrs` does with `attr`.
     imported = set(map(library_of, outlines[library].imports)) - {library}
     sibling_files = [
         member for name in sorted(imported & libraries.keys()) for member in libraries[name]
     ]
     siblings = _parse_modules(
-        sibling_files if _total_size(sibling_files) < _SMALL_LIBRARY_BYTES else [], context
+        sibling_files if _total_size(sibling_files) < _SMALL_LIBRARY_BYTES else [], context, python
     )
     is_large = (
         _total_size(module for module in files if module.module in outlines) > _LARGE_LIBRARY_BYTES
@@ -44,12 +48,14 @@ def build_shards(
     ]
 
 
-def _parse_modules(files: list[ModuleFiles], context: Context) -> dict[str, PackedOutline]:
+def _parse_modules(
+    files: list[ModuleFiles], context: Context, python: tuple[int, int]
+) -> dict[str, PackedOutline]:
     """Parse the modules that are not test code."""
     tests = find_test_modules([module.module for module in files])
     wanted = [module for module in files if module.module not in tests]
     size = _total_size(wanted)
-    parse = partial(parse_module, check_bodies=size < _SMALL_LIBRARY_BYTES)
+    parse = partial(parse_module, check_bodies=size < _SMALL_LIBRARY_BYTES, python=python)
     outlines = {
         outline.module: outline
         for outline in context.map(parse, wanted, size * _COST_RELATIVE_TO_JSON)

@@ -1,13 +1,9 @@
 """Recognizes common decorators and base classes by name."""
 
-import re
-
+from sigmart_pipelines.readers.syntax.conventions import follows
 from sigmart_pipelines.readers.syntax.naming import last_part
 
 _ABSTRACT = {"abstractmethod", "abstractproperty", "abstractclassmethod", "abstractstaticmethod"}
-_PROPERTY = re.compile(
-    r"(property|cache_?readonly|reify|lazy_?attr\w*|memoized_attribute)$", re.IGNORECASE
-)
 _KEEP_CALL = {
     *_ABSTRACT,
     *("classmethod", "staticmethod", "property", "setter", "getter", "deleter"),
@@ -22,7 +18,7 @@ def marks_abstract(decorator: str) -> bool:
 
 def makes_property(decorator: str) -> bool:
     """Return whether the decorator turns a method into a property."""
-    return _PROPERTY.search(decorator) is not None
+    return follows("property", decorator)
 
 
 def preserves_call_result(decorator: str) -> bool:

@@ -1,8 +1,16 @@
 """Splits and classifies dotted names."""
 
 import re
+import sys
 from collections.abc import Collection
 
+# The modules that Python 3.12 to 3.15 added or removed, so that the set is the same on each.
+_NOT_IN_EVERY_PYTHON = """
+aifc annotationlib asynchat asyncore audioop cgi cgitb chunk compression crypt distutils imghdr imp
+lib2to3 mailcap msilib nis nntplib ossaudiodev pipes profiling smtpd sndhdr spwd sunau telnetlib uu
+xdrlib
+"""
+STDLIB_MODULES = sys.stdlib_module_names | set(_NOT_IN_EVERY_PYTHON.split())
 _TEST_PART = re.compile(r"tests|conftest|test_\w+|\w+_test")
 
 

@@ -7,9 +7,8 @@ import warnings
 from functools import lru_cache
 
 from sigmart_pipelines.readers.records import Default
+from sigmart_pipelines.readers.syntax.conventions import follows
 
-# Strings that libraries put in a signature to mean "decided later, with a warning".
-_SENTINEL_STRING = re.compile(r"'(\w+_)?(warn|deprecated)'")
 _NOT_FINITE = {"inf": math.inf, "nan": math.nan}
 _FLOAT_HOLDERS = {"math", "np", "numpy"}
 _CONTAINERS = {ast.Tuple: "tuple", ast.List: "list", ast.Set: "set", ast.Dict: "dict"}
@@ -75,7 +74,7 @@ def default_from_node(node: ast.expr, text: str | None = None) -> Default:
 
 def is_sentinel_string(value: str) -> bool:
     """Return whether the value is a string such as `'warn'` that is used as a sentinel."""
-    return _SENTINEL_STRING.fullmatch(value) is not None
+    return value.islower() and follows("sentinel_string", value)
 
 
 def is_required_marker(text: str) -> bool:

@@ -3,12 +3,28 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sigmart_pipelines.readers.records import Class, CrossRef, Diagnostic, Module, Variable
+from sigmart_pipelines.readers.records import (
+    Class,
+    CrossRef,
+    DeadName,
+    Deprecation,
+    Diagnostic,
+    Module,
+    Variable,
+)
 from sigmart_pipelines.readers.source.caches import clear_library_caches
 from sigmart_pipelines.readers.source.emit.signatures import SignatureBuilder
 from sigmart_pipelines.readers.source.infer.constructors import infer_constructor
+from sigmart_pipelines.readers.source.infer.dead_names import find_dead_class, find_dead_proxy
 from sigmart_pipelines.readers.source.infer.defaults import evaluate_variable
-from sigmart_pipelines.readers.source.infer.deprecations import find_deprecation
+from sigmart_pipelines.readers.source.infer.deprecations import (
+    find_deprecations,
+    find_module_deprecation,
+    message_for,
+)
+from sigmart_pipelines.readers.source.infer.descriptions import find_summary
+from sigmart_pipelines.readers.source.infer.module_getattr import analyze_getattr
+from sigmart_pipelines.readers.source.infer.own_use import is_own_use
 from sigmart_pipelines.readers.source.model import (
     Assignment,
     Binding,
@@ -28,7 +44,7 @@ from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.source.resolve.patches import add_delegated_members, apply_patches
 from sigmart_pipelines.readers.source.resolve.reachability import find_unreachable_modules
 from sigmart_pipelines.readers.syntax.annotations import modernize_annotation
-from sigmart_pipelines.readers.syntax.naming import is_dunder
+from sigmart_pipelines.readers.syntax.naming import is_dunder, last_part
 
 _CLASS_SETTINGS = {"__slots__", "__doc__", "__module__", "__match_args__"}
 
@@ -97,7 +113,10 @@ class _ModuleBuilder:
             )
         for name in [*outline.bindings | exports.expand_stars(outline)]:
             self._add_name(outline, name)
-        for name in sorted(exports.resolve_all(outline).known):
+        handled = self._add_getattr_facts(outline)
+        if notice := find_module_deprecation(self.linker, outline):
+            self.module.deprecations.append(notice._replace(full_name=outline.full_name))
+        for name in sorted(exports.resolve_all(outline).known - handled):
             full_name = f"{outline.full_name}.{name}"
             is_known = self.linker.list_bindings(outline, name) or full_name in self.linker.modules
             if is_known or not name.isidentifier():
@@ -106,6 +125,31 @@ class _ModuleBuilder:
                 self.module.variables.append(Variable(full_name, name, None))
             else:
                 self._report_undefined(full_name, "listed in __all__, but not defined")
+
+    def _add_getattr_facts(self, outline: Outline) -> set[str]:
+        """Add what `__getattr__` deprecates or cannot provide, and return those names."""
+        deprecations, refused = analyze_getattr(self.linker, outline)
+        missing = [
+            DeadName(f"{outline.full_name}.{name}", "missing_target")
+            for name in sorted(outline.missing_targets)
+        ]
+        found: dict[str, DeadName | Deprecation] = {}
+        facts: list[DeadName | Deprecation] = [*refused, *deprecations, *missing]
+        for fact in facts:
+            name = last_part(fact.full_name)
+            bindings = self.linker.list_bindings(outline, name)
+            # Python calls the hook only for a name that the module lacks.
+            if all(binding.certainty >= Certainty.TYPE_CHECKING for binding in bindings):
+                found.setdefault(name, fact)
+        for name, fact in found.items():
+            is_module = fact.full_name in self.linker.modules
+            if isinstance(fact, Deprecation):
+                self.module.deprecations.append(fact)
+                if not is_module and not self.linker.list_bindings(outline, name):
+                    self.module.variables.append(Variable(fact.full_name, name, None))
+            elif not is_module:
+                self.module.dead_names.append(fact)
+        return set(found)
 
     def _may_have(self, module: Outline, name: str) -> bool:
         """Return whether the module may have the name although no statement binds it."""
@@ -146,7 +190,7 @@ class _ModuleBuilder:
         ):
             binding = target
         if isinstance(binding, FunctionBinding):
-            self.module.signatures += self.signatures.build_signatures(binding, scope, name)
+            self.signatures.add_function(self.module, binding, scope, name)
         elif isinstance(binding, ClassBinding):
             self._add_class(binding, scope, name)
         elif isinstance(binding, Import) and isinstance(scope, Outline):
@@ -161,11 +205,13 @@ class _ModuleBuilder:
                 message = f"imports {target.full_name}, which is not defined"
                 self._report_undefined(f"{scope.full_name}.{name}", message)
                 reason = None
+            is_analyzed = scope not in self.signatures.unreachable
+            own_use = is_analyzed and is_own_use(self.linker, scope, binding, reason)
             self.module.cross_refs.append(
-                CrossRef(name, self._import_target_name(binding, target), reason)
+                CrossRef(name, self._import_target_name(binding, target), reason, own_use or None)
             )
         elif isinstance(target, FunctionBinding) and _owner(scope) and not _owner(target.scope):
-            self.module.signatures += self.signatures.build_signatures(target, scope, name)
+            self.signatures.add_function(self.module, target, scope, name)
         elif isinstance(binding, Assignment) and not isinstance(
             target, FunctionBinding | ClassBinding | Outline
         ):
@@ -218,14 +264,34 @@ class _ModuleBuilder:
         bases = [base.full_name for base in self.linker.resolve_bases(class_)]
         ancestors = [base.full_name for base in self.linker.mro(class_)[1:]]
         mro = list(dict.fromkeys([full_name, *ancestors]))
-        notice = find_deprecation(class_)
+        notices = find_deprecations(self.linker, class_)
         line = class_.line if class_.outline.file == self.module.file else None
-        self.module.classes.append(Class(full_name, name, _owner(scope), bases, mro, line, notice))
+        position, first_notice = len(self.module.classes), len(self.module.deprecations)
         self.module.diagnostics += self.dynamic_names.build_diagnostics(class_, full_name)
         for member in class_.bindings:
             self._add_name(named, member)
         if constructor := infer_constructor(self.linker, class_):
-            self.module.signatures.append(self.signatures.build_constructor(named, constructor))
+            self.module.signatures.append(
+                self.signatures.build_constructor(named, constructor, notices)
+            )
+        # A class is deprecated if its own constructor is.
+        constructors = (f"{full_name}.__init__", f"{full_name}.__new__")
+        inherited = [
+            notice
+            for notice in self.module.deprecations[first_notice:]
+            if notice.full_name in constructors
+        ]
+        fields = {field.arg.name for field in constructor.fields} if constructor else set()
+        self.module.deprecations += [
+            notice._replace(full_name=full_name)
+            for notice in notices
+            if notice.param is None or notice.param in fields or notice.evidence == "decorator"
+        ]
+        message, summary = message_for(notices + inherited), find_summary(self.linker, class_)
+        record = Class(full_name, name, _owner(scope), bases, mro, line, message, summary)
+        self.module.classes.insert(position, record)
+        if dead := find_dead_class(self.linker, class_, full_name):
+            self.module.dead_names.append(dead)
 
     def _is_module_function(self, function: FunctionBinding, holder: Assignment) -> bool:
         """Return whether the assignment is just `staticmethod(function)`, and so an alias."""
@@ -246,10 +312,12 @@ class _ModuleBuilder:
                 alias = Variable(f"{scope.full_name}.{name}", name, _owner(scope))
                 self.module.variables.append(alias._replace(alias_of=function.full_name))
                 return
-            self.module.signatures += self.signatures.build_signatures(function, scope, name, kind)
+            self.signatures.add_function(self.module, function, scope, name, kind)
             return
         if is_dunder(name) and (_owner(scope) is None or name in _CLASS_SETTINGS):
             return
+        if dead := find_dead_proxy(self.linker, holder, f"{scope.full_name}.{name}"):
+            self.module.dead_names.append(dead)
         accessor = returns.find_accessor_class(holder)
         self.module.variables.append(
             Variable(

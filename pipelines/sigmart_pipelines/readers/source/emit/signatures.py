@@ -1,17 +1,31 @@
 """Builds the signature records of functions and generated constructors."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 
-from sigmart_pipelines.readers.records import CallableKind, Default, Param, Role, Signature
+from sigmart_pipelines.readers.records import (
+    CallableKind,
+    Default,
+    Deprecation,
+    Module,
+    Param,
+    Role,
+    Signature,
+)
 from sigmart_pipelines.readers.source.expressions import callee_text
 from sigmart_pipelines.readers.source.infer.added_keywords import AddedKeywords
+from sigmart_pipelines.readers.source.infer.choices import ChoiceFinder
 from sigmart_pipelines.readers.source.infer.constructors import Constructor
+from sigmart_pipelines.readers.source.infer.dead_names import find_dead_function
 from sigmart_pipelines.readers.source.infer.defaults import infer_default
-from sigmart_pipelines.readers.source.infer.deprecations import (
-    apply_param_deprecations,
-    find_deprecation,
+from sigmart_pipelines.readers.source.infer.deprecations import find_deprecations, message_for
+from sigmart_pipelines.readers.source.infer.deprecations.decorators import mark_old_calling_styles
+from sigmart_pipelines.readers.source.infer.descriptions import (
+    describe,
+    find_param_docs,
+    find_summary,
 )
 from sigmart_pipelines.readers.source.infer.injected_arguments import InjectedArguments
+from sigmart_pipelines.readers.source.infer.keywords import KeywordFinder, KeywordUse
 from sigmart_pipelines.readers.source.infer.traits import is_abstract, is_async
 from sigmart_pipelines.readers.source.infer.types import TypeInference
 from sigmart_pipelines.readers.source.model import (
@@ -44,11 +58,17 @@ class SignatureBuilder:
         self.returns = TypeInference(linker)
         self.added = AddedKeywords(linker)
         self.injected = InjectedArguments(linker)
+        self.keywords = KeywordFinder(linker)
 
-    def build_signatures(
-        self, function: FunctionBinding, scope: Scope, name: str, kind: CallableKind | None = None
-    ) -> Iterator[Signature]:
-        """Yield a record for the function and for each of its overloads or accessors.
+    def add_function(
+        self,
+        module: Module,
+        function: FunctionBinding,
+        scope: Scope,
+        name: str,
+        kind: CallableKind | None = None,
+    ) -> None:
+        """Add the records of the function and of each of its overloads or accessors.
 
         They are recorded as `name` in `scope`, which may differ from where they are defined.
         """
@@ -56,60 +76,116 @@ class SignatureBuilder:
         full_name = f"{scope.full_name}.{name}"
         is_own = function.full_name == full_name and not function.is_assigned
         kind = (kind or self.classify_method(function, name)) if owner else "function"
-        is_unreachable = scope.outline in self.unreachable
-        for variant in (*function.earlier, function):
-            has_receiver = kind not in ("function", "staticmethod")
-            params = [
-                self._build_param(
-                    arg,
-                    variant,
-                    None if is_unreachable else function,
-                    has_receiver and position == 0,
+        is_analyzed = scope.outline not in self.unreachable
+        variants = (*function.earlier, function)
+        main = variants[0] if kind == "property" else function
+        summary = find_summary(self.linker, main) if is_analyzed else None
+        notices = {
+            variant: find_deprecations(self.linker, variant, is_analyzed) for variant in variants
+        }
+        for variant in variants:
+            params = self._build_params(variant, function if is_analyzed else None, kind)
+            use = self.keywords.find(variant) if is_analyzed else KeywordUse()
+            module.signatures.append(
+                Signature(
+                    full_name,
+                    name,
+                    owner,
+                    kind,
+                    _classify_role(variant, kind, is_own),
+                    self._mark_deprecated(params, variant, notices[variant]),
+                    modernize_annotation(variant.returns) if variant.returns else None,
+                    variant.line if variant.outline is scope.outline else None,
+                    message_for(notices[variant]),
+                    self.returns.infer_return_type(variant)
+                    if is_analyzed or variant.returns
+                    else None,
+                    is_async(self.linker, variant),
+                    is_abstract(self.linker, function),
+                    summary,
+                    *use,
                 )
-                for position, arg in enumerate(self.added.extend_args(variant))
-            ]
-            if (
-                variant.decorators
-                and not is_unreachable
-                and (injected := self.injected.find_injected_params(variant))
-            ):
-                params = [
-                    _mark_maybe_optional(param) if param.name in injected else param
-                    for param in params
-                ]
-            params = apply_private_names(params, _mangling_class(variant))
-            yield Signature(
-                full_name,
-                name,
-                owner,
-                kind,
-                _classify_role(variant, kind, is_own),
-                apply_param_deprecations(params, variant),
-                modernize_annotation(variant.returns) if variant.returns else None,
-                variant.line if variant.outline is scope.outline else None,
-                find_deprecation(variant),
-                None
-                if is_unreachable and not variant.returns
-                else self.returns.infer_return_type(variant),
-                is_async(self.linker, variant),
-                is_abstract(self.linker, function),
             )
+        # One deprecated overload does not deprecate the callable.
+        if not is_overload(main) or all(map(message_for, notices.values())):
+            module.deprecations += [
+                notice._replace(full_name=full_name) for notice in notices[main]
+            ]
+        if is_analyzed and (dead := find_dead_function(self.linker, main, full_name)):
+            module.dead_names.append(dead)
 
-    def build_constructor(self, class_: ClassBinding, constructor: Constructor) -> Signature:
+    def _build_params(
+        self, variant: FunctionBinding, analyzed: FunctionBinding | None, kind: CallableKind
+    ) -> list[Param]:
+        has_receiver = kind not in ("function", "staticmethod")
+        args = self.added.extend_args(variant)
+        params = [
+            self._build_param(arg, variant, analyzed, has_receiver and position == 0)
+            for position, arg in enumerate(args)
+        ]
+        if analyzed and len(params) > has_receiver:
+            params = self._add_meaning(params, [(arg, variant) for arg in args], analyzed, variant)
+        if (
+            variant.decorators
+            and analyzed
+            and (injected := self.injected.find_injected_params(variant))
+        ):
+            params = [
+                _mark_maybe_optional(param) if param.name in injected else param for param in params
+            ]
+        return apply_private_names(params, _mangling_class(variant))
+
+    def _add_meaning(
+        self,
+        params: list[Param],
+        args: Sequence[tuple[Arg, Binding]],
+        documented: FunctionBinding | ClassBinding,
+        checked: FunctionBinding | ClassBinding,
+    ) -> list[Param]:
+        """Add each parameter's description and choices."""
+        docs = find_param_docs(self.linker, documented)
+        finder = ChoiceFinder(self.linker, checked)
+        found = []
+        for param, (arg, site) in zip(params, args, strict=True):
+            if entry := docs.get(arg.name):
+                param = param._replace(description=describe(entry))
+            if choices := finder.find(param, arg, site, entry):
+                param = param._replace(
+                    choices=choices.values,
+                    choices_evidence=choices.evidence,
+                    choices_enforced=choices.is_enforced,
+                )
+            found.append(param)
+        return found
+
+    @staticmethod
+    def _mark_deprecated(
+        params: list[Param], definition: FunctionBinding | ClassBinding, notices: list[Deprecation]
+    ) -> list[Param]:
+        messages = {notice.param: notice.message for notice in notices}
+        return [
+            param._replace(deprecated=messages[param.name]) if param.name in messages else param
+            for param in mark_old_calling_styles(params, definition)
+        ]
+
+    def build_constructor(
+        self, class_: ClassBinding, constructor: Constructor, notices: list[Deprecation]
+    ) -> Signature:
         """Build the record of a constructor that is generated from the class's fields."""
         is_new = constructor.name == "__new__"
         receiver = Param("cls" if is_new else "self", "positional_or_keyword", None, False)
+        args = [(field.arg, field.site) for field in constructor.fields]
         params = [
-            _mark_factory_default(self._build_param(field.arg, field.site, class_, False))
-            for field in constructor.fields
+            _mark_factory_default(self._build_param(arg, site, class_, False)) for arg, site in args
         ]
+        params = self._add_meaning(params, args, class_, class_)
         return Signature(
             f"{class_.full_name}.{constructor.name}",
             constructor.name,
             class_.full_name,
             "classmethod" if is_new else "method",
             "def",
-            [receiver._replace(is_receiver=True), *apply_param_deprecations(params, class_)],
+            [receiver._replace(is_receiver=True), *self._mark_deprecated(params, class_, notices)],
             line=class_.line,
             is_async=False,
             is_abstract=False,

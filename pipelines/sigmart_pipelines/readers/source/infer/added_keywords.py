@@ -1,7 +1,6 @@
 """Finds keyword parameters that a decorator adds through its wrapper's `__signature__`."""
 
 import ast
-import re
 from collections.abc import Iterator
 
 from sigmart_pipelines.readers.source.expressions import (
@@ -11,6 +10,7 @@ from sigmart_pipelines.readers.source.expressions import (
     parse_call,
     short_name,
     string_value,
+    word_of,
 )
 from sigmart_pipelines.readers.source.model import (
     Arg,
@@ -73,16 +73,15 @@ class AddedKeywords:
             else []
         )
         for builder in parts or [decorator]:
-            if (
-                type(builder) is not FunctionBinding
-                or "__signature__" not in builder.name + builder.code
+            if type(builder) is not FunctionBinding or not (
+                builder.name == "__signature__" or builder.mentions("__signature__")
             ):
                 continue
             own = builder.outline.bindings
             named = [
                 own[word][-1]
-                for word in dict.fromkeys(re.findall(r"\w+", builder.code))
-                if word in own
+                for word in dict.fromkeys(map(word_of, builder.walk()))
+                if word and word in own
             ]
             for site in dict.fromkeys([builder, *named]):
                 for node in _collect_nodes(site):
@@ -104,7 +103,7 @@ class AddedKeywords:
 
 def _collect_nodes(site: Binding) -> list[ast.AST]:
     roots: list[ast.AST | None] = []
-    if isinstance(site, FunctionBinding) and "Parameter(" in site.code:
+    if isinstance(site, FunctionBinding) and "Parameter" in site.code:
         roots += site.statements()
     elif isinstance(site, Assignment):
         roots.append(parse_call(site.value))

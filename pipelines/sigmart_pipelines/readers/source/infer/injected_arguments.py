@@ -55,7 +55,7 @@ class InjectedArguments:
 def _analyze_decorator(decorator: FunctionBinding) -> _Injection:
     positions: set[int] = set()
     keywords: list[ast.expr] = []
-    statements = decorator.statements() if "def " in decorator.code else []
+    statements = decorator.statements() if "def" in decorator.code else []
     inner = [
         node for statement in statements for node in ast.walk(statement) if isinstance(node, _Def)
     ]

@@ -1,8 +1,11 @@
 """Infers whether a function is asynchronous, and whether it is abstract."""
 
+import ast
 import re
+from functools import partial
 
 from sigmart_pipelines.readers.source.expressions import callee_text
+from sigmart_pipelines.readers.source.infer.flow import flow_of, guess_returned_names
 from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding
 from sigmart_pipelines.readers.source.resolve.dynamic_names.class_hooks import resolve_metaclass
 from sigmart_pipelines.readers.source.resolve.linker import Linker
@@ -11,8 +14,8 @@ from sigmart_pipelines.readers.syntax.decorators import (
     marks_abstract,
     preserves_call_result,
 )
+from sigmart_pipelines.readers.syntax.values import dotted_name
 
-_RETURNED_CALL = re.compile(r"return ([\w.]+)\(")
 _MAKES_AWAITABLE = re.compile(r"^asyncio\.|(?:future|task|executor)$", re.IGNORECASE)
 
 
@@ -33,22 +36,24 @@ def is_async(linker: Linker, function: FunctionBinding) -> bool | None:
 
 def _returns_awaitable(linker: Linker, function: FunctionBinding) -> bool:
     """Detect `def get(): return self._fetch()`, which callers await like an `async def`."""
-    for name in _RETURNED_CALL.findall(function.code):
-        holder, _, member = name.partition(".")
-        if holder == "self" and isinstance(function.scope, ClassBinding):
-            callee = linker.resolve_member(function.scope, member)
-        else:
-            callee = linker.resolve(function.outline, name)
-        if isinstance(callee, ClassBinding):
-            callee = linker.resolve_member(callee, "__await__")
-            if callee:
-                return True
-        elif isinstance(callee, FunctionBinding):
-            if callee.is_async:
-                return True
-        elif _MAKES_AWAITABLE.search(callee.full_name if callee else name):
-            return True
-    return False
+    is_awaitable = partial(_makes_awaitable, linker, function)
+    if not any(map(is_awaitable, guess_returned_names(function))):
+        return False
+    calls = (value for value in flow_of(function).results if isinstance(value, ast.Call))
+    return any(is_awaitable(name) for call in calls if (name := dotted_name(call.func)))
+
+
+def _makes_awaitable(linker: Linker, function: FunctionBinding, name: str) -> bool:
+    holder, _, member = name.partition(".")
+    if holder == "self" and isinstance(function.scope, ClassBinding):
+        callee = linker.resolve_member(function.scope, member)
+    else:
+        callee = linker.resolve(function.outline, name)
+    if isinstance(callee, ClassBinding):
+        return linker.resolve_member(callee, "__await__") is not None
+    if isinstance(callee, FunctionBinding):
+        return callee.is_async
+    return _MAKES_AWAITABLE.search(callee.full_name if callee else name) is not None
 
 
 def is_abstract(linker: Linker, function: FunctionBinding) -> bool | None:

@@ -14,6 +14,7 @@ from sigmart_pipelines.readers.source.expressions import (
     parse_call,
     short_name,
 )
+from sigmart_pipelines.readers.source.infer.flow import flow_of, guess_returned_names
 from sigmart_pipelines.readers.source.model import (
     Assignment,
     ClassBinding,
@@ -29,7 +30,6 @@ from sigmart_pipelines.readers.syntax.values import dotted_name
 _SELF, _OTHER = "Self", "?"
 _SEQUENCES = {"list", "List", "Sequence", "Iterator", "Iterable", "Generator"}
 _WRAPPERS = {"Final", "ClassVar", "Annotated"}
-_RETURN = re.compile(r"return +([\w.]*)(.?)")
 _MARKUP = re.compile(r":\w+:|[`~]")
 _LINKED_RETURN = re.compile(r":returns?:\s+(?:(?:an?|the|new) )*(?::py)?:class:`~?([\w.]+)`", re.I)
 _CAST = re.compile(r"""(?:\w+\.)?cast\(\s*([\w.'"]+),""")
@@ -129,19 +129,29 @@ class TypeInference:
 
     def _infer_from_body(self, function: FunctionBinding, is_method: bool) -> str | None:
         """Infer the class if every `return` gives `self`, or an instance of the same class."""
-        code = function.code
-        results = set(_RETURN.findall(code))
-        if len(results) != 1 or "def " in code or "yield" in code:
+        receiver = function.args[0].name if is_method else None
+        guesses = guess_returned_names(function)
+        if not any(name == receiver or self._resolve_class(function, name) for name in guesses):
             return None
-        name, after = results.pop()
-        if is_method and name == function.args[0].name:
-            is_classmethod = "classmethod" in function.decorators
-            return _SELF if after == ("(" if is_classmethod else "") else None
-        is_local = any(arg.name == name for arg in function.args)
-        found = (
-            self._resolve_class(function, name) if after == "(" and name and not is_local else None
+        flow = flow_of(function)
+        results = {
+            (dotted_name(value.func), True)
+            if type(value) is ast.Call
+            else (dotted_name(value), False)
+            for value in flow.results
+        }
+        is_generator = "yield" in function.code and any(
+            isinstance(node, ast.Yield | ast.YieldFrom) for node in function.walk()
         )
-        return found.full_name if found and ")." not in code[code.find("return ") :] else None
+        if len(results) != 1 or is_generator:
+            return None
+        name, is_called = results.pop()
+        if name and name == receiver:
+            return _SELF if is_called == ("classmethod" in function.decorators) else None
+        if not name or not is_called or name in function.params:
+            return None
+        found = self._resolve_class(function, name)
+        return found.full_name if found else None
 
     def _infer_from_docstring(self, function: FunctionBinding, is_method: bool) -> str | None:
         doc = function.doc.text

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from sigmart_pipelines.readers.source.expressions import (
+    called_name,
     callee_text,
     keyword_arguments,
     parse_cached,
@@ -12,6 +13,7 @@ from sigmart_pipelines.readers.source.expressions import (
     string_value,
 )
 from sigmart_pipelines.readers.source.model import (
+    GAP,
     Assignment,
     Certainty,
     ClassBinding,
@@ -20,10 +22,8 @@ from sigmart_pipelines.readers.source.model import (
 )
 from sigmart_pipelines.readers.syntax.naming import last_part
 
-_SET_ON = r"{}\.([^\W\d]\w*)(?=(?:, *[\w.]+)*(?:,?[)\]])? *(?::[^=\n]+)?=[^=])"
-_SET_ON_SELF = re.compile(_SET_ON.format("self"))
-_SET_ON_ANY = re.compile(_SET_ON.format(r"\w"))
-_SET_BY_NAME = re.compile(r"""setattr(?:__)?\(\s*self, *["'](\w+)["']""")
+# Finds every attribute that may be assigned, and some that are not.
+_MAY_BE_SET = re.compile(rf"self{GAP}\.{GAP}([^\W\d_]\w*+)(?={GAP}(?:=[^=]|[:,)\]]))")
 
 
 def add_instance_attributes(class_: ClassBinding) -> None:
@@ -34,16 +34,44 @@ def add_instance_attributes(class_: ClassBinding) -> None:
 
 
 def _find_set_in_methods(class_: ClassBinding) -> Iterator[tuple[str, int]]:
+    seen = set(class_.bindings)
     for known in class_.bindings.values():
         for method in (binding for binding in known if isinstance(binding, FunctionBinding)):
-            pattern = _SET_ON_SELF
-            if method.name == "__new__":  # the instance is not called `self` here
-                pattern = _SET_ON_ANY
-            elif method.name == "__init__" and method.args and method.args[0].name != "self":
-                pattern = re.compile(_SET_ON.format(rf"\b(?:self|{method.args[0].name})"))
             code = method.code
-            for name in pattern.findall(code) + _SET_BY_NAME.findall(code):
-                yield name, method.line
+            if method.name in ("__init__", "__new__"):
+                may_set = "." in code
+            else:
+                may_set = not seen.issuperset(_MAY_BE_SET.findall(code))
+            if may_set or "setattr" in code:
+                for name in _find_assigned(method):
+                    seen.add(name)
+                    yield name, method.line
+
+
+def _find_assigned(method: FunctionBinding) -> Iterator[str]:
+    """Yield the attributes that a method assigns to its instance."""
+    receivers = {"self", *(arg.name for arg in method.args[:1] if method.name == "__init__")}
+    waiting: list[ast.AST] = method.statements()[::-1]  # type: ignore[assignment]
+    while waiting:
+        match node := waiting.pop():
+            case ast.Attribute(ast.Name(holder), name):
+                # In `__new__` the instance is a local variable with any name.
+                if holder in receivers or method.name == "__new__":
+                    yield name
+            case ast.Assign(parts) | ast.Tuple(parts) | ast.List(parts):
+                waiting += parts[::-1]
+            case ast.AnnAssign(target, _, ast.expr()) | ast.Starred(target):
+                waiting.append(target)
+            case ast.Expr(ast.Call(_, [ast.Name(holder), ast.Constant(str(name)), _]) as call):
+                if holder in receivers and called_name(call).strip("_").endswith("setattr"):
+                    yield name
+            case ast.ClassDef():
+                pass  # its methods have another `self`
+            case _:
+                for block in ("cases", "finalbody", "orelse", "handlers", "body"):
+                    waiting += (
+                        getattr(node, block, [])[::-1] if not isinstance(node, ast.expr) else []
+                    )
 
 
 def _find_declared(class_: ClassBinding) -> Iterator[tuple[str, int]]:

@@ -2,21 +2,15 @@
 
 import ast
 import operator
-import sys
 from collections.abc import Callable
 from typing import Any
 
 from sigmart_pipelines.readers.source.expressions import short_name
 from sigmart_pipelines.readers.syntax.values import dotted_name
 
-_FACTS: dict[str, object] = {
-    "sys.version_info": tuple(sys.version_info[:3]),
-    "sys.version_info.major": sys.version_info.major,
-    "sys.version_info.minor": sys.version_info.minor,
-    "__name__": "",  # anything but __main__
-}
 # Definitions for other platforms are kept too. These values only choose the preferred one.
-_LINUX_FACTS = _FACTS | {"sys.platform": "linux", "os.name": "posix"}
+_LINUX_FACTS = {"sys.platform": "linux", "os.name": "posix"}
+_LAST_PATCH = 99
 _FLAGS = {"PY2": False, "PY3": True}
 _COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
     ast.Eq: operator.eq,
@@ -35,14 +29,23 @@ def is_type_checking(test: ast.expr) -> bool:
     return short_name(test).lstrip("_") in ("TYPE_CHECKING", "MYPY")
 
 
-def evaluate(test: ast.expr) -> bool | None:
-    """Evaluate the condition for this Python version. None if the result is unknown."""
-    return _evaluate_test(test, _FACTS)
+def evaluate(test: ast.expr, python: tuple[int, int]) -> bool | None:
+    """Evaluate the condition for a Python version. None if the result is unknown."""
+    return _evaluate_test(test, _version_facts(python))
 
 
-def evaluate_on_linux(test: ast.expr) -> bool | None:
+def evaluate_on_linux(test: ast.expr, python: tuple[int, int]) -> bool | None:
     """Evaluate the condition as if the platform were Linux. None if the result is unknown."""
-    return _evaluate_test(test, _LINUX_FACTS)
+    return _evaluate_test(test, _version_facts(python) | _LINUX_FACTS)
+
+
+def _version_facts(python: tuple[int, int]) -> dict[str, object]:
+    return {
+        "sys.version_info": (*python, _LAST_PATCH),
+        "sys.version_info.major": python[0],
+        "sys.version_info.minor": python[1],
+        "__name__": "",  # anything but __main__
+    }
 
 
 def _evaluate_test(test: ast.expr, facts: dict[str, object]) -> bool | None:

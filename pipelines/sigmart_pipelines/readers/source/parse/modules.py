@@ -13,7 +13,7 @@ from sigmart_pipelines.readers.source.parse.outline import build_outline
 from sigmart_pipelines.sources.files.entry import Entry
 from sigmart_warehouse.core.errors import InputError
 
-_REMEDY = "Fix the file, or run sigmart on a newer Python if it uses newer syntax."
+_REMEDY = "Fix the file, or upgrade sigmart if it uses the syntax of a very new Python."
 
 
 class PackedOutline(NamedTuple):
@@ -29,17 +29,22 @@ class PackedOutline(NamedTuple):
         return outline
 
 
-def parse_module(files: ModuleFiles, check_bodies: bool) -> PackedOutline:
+def parse_module(files: ModuleFiles, check_bodies: bool, python: tuple[int, int]) -> PackedOutline:
     """Parse a module's files. With `check_bodies`, also report syntax errors inside functions."""
-    outline = _read_source_and_stub(files, check_bodies)
+    outline = _read_source_and_stub(files, check_bodies, python)
+    outline.is_compiled = files.compiled is not None
     bindings = chain(outline.stars, *outline.bindings.values())
     imports = {binding.module for binding in bindings if isinstance(binding, Import)}
     return PackedOutline(files.module, imports, pickle.dumps(outline, pickle.HIGHEST_PROTOCOL))
 
 
-def _read_source_and_stub(files: ModuleFiles, check_bodies: bool) -> Outline:
+def _read_source_and_stub(
+    files: ModuleFiles, check_bodies: bool, python: tuple[int, int]
+) -> Outline:
     found = [
-        _read_file(files, entry, check_bodies) for entry in (files.source, files.stub) if entry
+        _read_file(files, entry, check_bodies, python)
+        for entry in (files.source, files.stub)
+        if entry
     ]
     if not found:
         return _outline_without_source(files)
@@ -61,7 +66,9 @@ def _outline_without_source(files: ModuleFiles) -> Outline:
     return Outline(files.module, is_package=files.is_package, is_read=False, diagnostics=[note])
 
 
-def _read_file(files: ModuleFiles, entry: Entry, check_bodies: bool) -> Outline:
+def _read_file(
+    files: ModuleFiles, entry: Entry, check_bodies: bool, python: tuple[int, int]
+) -> Outline:
     is_stub = entry is files.stub
     file = files.module.replace(".", "/") + ("/__init__" if files.is_package else "")
     module_fields = (
@@ -74,7 +81,7 @@ def _read_file(files: ModuleFiles, entry: Entry, check_bodies: bool) -> Outline:
     try:
         source = decode_source(entry.read())
         parsed = skeleton.parse(source, check_bodies)
-        build_outline(outline, parsed, source)
+        build_outline(outline, parsed, python)
     except InputError as error:
         message = error.explanation
     except (*skeleton.PARSE_ERRORS, LookupError) as error:

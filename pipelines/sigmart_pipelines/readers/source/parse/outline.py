@@ -1,7 +1,6 @@
 """Builds a module's outline from the statements outside its function bodies."""
 
 import ast
-import re
 
 from sigmart_pipelines.readers.source.expressions import callee_text, short_name, string_value
 from sigmart_pipelines.readers.source.model import (
@@ -17,6 +16,7 @@ from sigmart_pipelines.readers.source.model import (
 )
 from sigmart_pipelines.readers.source.parse import conditions
 from sigmart_pipelines.readers.source.parse.attributes import add_instance_attributes
+from sigmart_pipelines.readers.source.parse.namespace import record_namespace_access
 from sigmart_pipelines.readers.source.parse.parameters import parse_args, parse_docstring_signature
 from sigmart_pipelines.readers.source.parse.side_effects import (
     find_bound_names,
@@ -32,59 +32,14 @@ from sigmart_pipelines.readers.source.parse.skeleton import (
 )
 from sigmart_pipelines.readers.syntax.values import dotted_name
 
-_WRITE = r"\(\)(?:\[[^\n]*\] *=[^=]|\.update|\.setdefault)"
-_WRITES_GLOBALS = re.compile(f"globals{_WRITE}")
-_WRITES_LOCALS = re.compile(f"(?:locals|vars){_WRITE}")
-_CHANGES_MODULE = re.compile(r"modules\[__name__\](?: *=[^=]|\.__class__ *=|\.__dict__)")
-_CALLS_EXEC = re.compile(r"^[ \t]*exec\(", re.MULTILINE)
-_PASSES_NAME = re.compile(r"(?<![lL]ogger)(?:\(\s*|,\s*|\w=)__name__\b")
-_NAMESPACE_ACCESS = ("locals()", "vars()", "global_enum")
-_GLOBAL = re.compile(r"global +(\w+(?: *, *\w+)*) *(?:[#;\n]|$)")
-_WALRUS = re.compile(r"(\w+) *:=")
 _ACCESSORS = (".setter", ".deleter", ".getter")
 
 
-def build_outline(outline: Outline, skeleton: Skeleton, source: str) -> None:
+def build_outline(outline: Outline, skeleton: Skeleton, python: tuple[int, int]) -> None:
     """Add the bindings of a parsed module to its empty outline."""
-    _OutlineBuilder(outline, skeleton).visit_block(
-        skeleton.tree.body, outline, Certainty.UNCONDITIONAL
-    )
-    outside_functions = "\n".join(skeleton.lines)
-    outline.is_dynamic = _is_dynamic(source, outside_functions)
-    outline.shares_namespace = _shares_namespace(source, outside_functions)
-    outline.mentions_async = "async" in source
-    if "__all__.append(" in source and any(
-        "__all__." in body.text for body in skeleton.bodies.values()
-    ):
-        outline.all_edits.append(("+", "..."))
-    for found in _GLOBAL.finditer(source):
-        before = source[source.rfind("\n", 0, found.start()) + 1 : found.start()].rstrip()
-        # Otherwise it is in a comment or string.
-        if not before or (before.endswith((":", ";")) and "#" not in before):
-            outline.global_names.update(found[1].replace(",", " ").split())
-    outline.indirect_names |= outline.global_names
-    if ":=" in outside_functions:
-        outline.indirect_names.update(_WALRUS.findall(outside_functions))
-
-
-def _is_dynamic(source: str, outside_functions: str) -> bool:
-    if "modules[__name__]" in source and ("setattr(" in source or _CHANGES_MODULE.search(source)):
-        return True
-    if "exec(" in outside_functions and _CALLS_EXEC.search(outside_functions):
-        return True
-    may_write_locals = "locals()" in outside_functions or "vars()" in outside_functions
-    return bool(
-        _WRITES_GLOBALS.search(source)
-        or (may_write_locals and _WRITES_LOCALS.search(outside_functions))
-    )
-
-
-def _shares_namespace(source: str, outside_functions: str) -> bool:
-    if "globals()" in source or "modules[" in source:
-        return True
-    if "__name__" in outside_functions and _PASSES_NAME.search(outside_functions):
-        return True
-    return any(marker in outside_functions for marker in _NAMESPACE_ACCESS)
+    builder = _OutlineBuilder(outline, skeleton, python)
+    builder.visit_block(skeleton.tree.body, outline, Certainty.UNCONDITIONAL)
+    record_namespace_access(outline, skeleton)
 
 
 def is_overload(function: FunctionBinding) -> bool:
@@ -97,8 +52,10 @@ def is_overload(function: FunctionBinding) -> bool:
 class _OutlineBuilder:
     """Visits statements and adds what they bind to an outline."""
 
-    def __init__(self, outline: Outline, skeleton: Skeleton) -> None:
+    def __init__(self, outline: Outline, skeleton: Skeleton, python: tuple[int, int]) -> None:
         self.outline = outline
+        self.python = python
+        self.in_fallback = False
         self.skeleton = skeleton
         self.text_of = skeleton.text_of
 
@@ -109,8 +66,7 @@ class _OutlineBuilder:
                 case ast.FunctionDef() | ast.AsyncFunctionDef():
                     self._visit_function(node, scope, certainty)
                 case ast.Import() | ast.ImportFrom():
-                    for import_ in build_imports(node, scope, certainty):
-                        self.outline.stars.append(import_) if import_.name == "*" else bind(import_)
+                    self._visit_import(node, scope, certainty)
                 case ast.Assign(targets, value):
                     self._assign_all(targets, value, scope, certainty)
                 case ast.AnnAssign(ast.Name() as target, annotation, value):
@@ -124,7 +80,7 @@ class _OutlineBuilder:
                         node.body + node.orelse, scope, max(certainty, Certainty.CONDITIONAL)
                     )
                     for handler in node.handlers:
-                        self.visit_block(handler.body, scope, max(certainty, Certainty.FALLBACK))
+                        self._visit_fallback(handler.body, scope, certainty)
                     self.visit_block(node.finalbody, scope, certainty)
                 case ast.Match(_, cases):
                     for each_case in cases:
@@ -134,8 +90,27 @@ class _OutlineBuilder:
                     for item in items:
                         self._record_indirect_names(item, scope)
                     self.visit_block(node.body, scope, certainty)
+                case _ if type(node).__name__ == "TypeAlias":  # a node of Python 3.12
+                    self._assign(vars(node)["name"], vars(node)["value"], scope, certainty)
                 case _:
                     self._visit_other(node, scope, certainty)
+
+    def _visit_fallback(
+        self, statements: list[ast.stmt], scope: Scope, certainty: Certainty
+    ) -> None:
+        outer, self.in_fallback = self.in_fallback, True
+        self.visit_block(statements, scope, max(certainty, Certainty.FALLBACK))
+        self.in_fallback = outer
+
+    def _visit_import(
+        self, node: ast.Import | ast.ImportFrom, scope: Scope, certainty: Certainty
+    ) -> None:
+        for alias, import_ in zip(node.names, build_imports(node, scope, certainty), strict=True):
+            import_.is_fallback = self.in_fallback
+            self.outline.stars.append(import_) if import_.name == "*" else bind(import_)
+            full_name = f"{import_.module}.{alias.name}" if import_.attribute else alias.name
+            self.outline.imported_modules.add(full_name)
+            self.outline.mentions_async |= "async" in full_name.lower()
 
     def _visit_if(self, node: ast.If, scope: Scope, certainty: Certainty) -> None:
         test, first, second = node.test, node.body, node.orelse
@@ -146,15 +121,15 @@ class _OutlineBuilder:
                 first, scope, certainty if self.outline.is_stub else Certainty.TYPE_CHECKING
             )
             self.visit_block(second, scope, certainty)
-        elif (truth := conditions.evaluate(test)) is not None:
+        elif (truth := conditions.evaluate(test, self.python)) is not None:
             self.visit_block(first if truth else second, scope, certainty)
             for statement in second if truth else first:
                 scope.skipped_names.update(find_bound_names(statement))
         else:
-            if conditions.evaluate_on_linux(test) is False:
+            if conditions.evaluate_on_linux(test, self.python) is False:
                 first, second = second, first
             self.visit_block(first, scope, max(certainty, Certainty.CONDITIONAL))
-            self.visit_block(second, scope, max(certainty, Certainty.FALLBACK))
+            self._visit_fallback(second, scope, certainty)
             if scope.deleted:
                 restore_definitions(scope, find_deleted_names(first) ^ find_deleted_names(second))
 
@@ -223,6 +198,7 @@ class _OutlineBuilder:
             self.skeleton.body_of(node),
             is_async=isinstance(node, ast.AsyncFunctionDef),
         )
+        self.outline.mentions_async |= function.is_async
         known = scope.bindings.get(node.name)
         if known and isinstance(last := known[-1], FunctionBinding):
             if any(
@@ -299,6 +275,8 @@ class _OutlineBuilder:
         if name == "__all__":
             is_first = certainty is Certainty.UNCONDITIONAL
             self.outline.all_edits.append(("=" if is_first else "+", text or "..."))
+        elif _keeps_definition(name, value, scope):
+            return
         elif isinstance(value, ast.Lambda) and not annotation:
             args = parse_args(value.args, self.text_of)
             bind(FunctionBinding(name, line, scope, certainty, args, is_assigned=True))
@@ -330,6 +308,19 @@ class _OutlineBuilder:
                 bind(function)
                 return True
         return False
+
+
+def _keeps_definition(name: str, value: ast.expr | None, scope: Scope) -> bool:
+    """Detect `parse = _fast_parse or parse`, which swaps in an equivalent if there is one."""
+    match value:
+        case ast.BoolOp(ast.Or(), options):
+            pass
+        case ast.IfExp(_, first, second):
+            options = [first, second]
+        case _:
+            return False
+    last = scope.bindings.get(name, [None])[-1]
+    return isinstance(last, FunctionBinding | ClassBinding) and name in map(dotted_name, options)
 
 
 def _innermost_argument(node: ast.expr) -> str | None:

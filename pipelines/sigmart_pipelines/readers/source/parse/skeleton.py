@@ -10,15 +10,10 @@ import re
 import warnings
 from typing import NamedTuple
 
-from sigmart_pipelines.readers.source.model import SourceText
+from sigmart_pipelines.readers.source.model import STRING, SourceText
+from sigmart_pipelines.readers.syntax.new_syntax import rewrite_new_syntax
 
-_STRING = (
-    r'"""(?:[^"\\]++|\\.|"(?!""))*+"""'
-    r"|'''(?:[^'\\]++|\\.|'(?!''))*+'''"
-    r'|"(?:[^"\\\n]++|\\.)*+"'
-    r"|'(?:[^'\\\n]++|\\.)*+'"
-)
-_STRING_OR_COMMENT = rf"{_STRING}|#[^\n]*+"
+_STRING_OR_COMMENT = rf"{STRING}|#[^\n]*+"
 _LINE = rf"""(?:[^"'#\\\n]++|{_STRING_OR_COMMENT}|\\.)*+"""
 _DEF = r"(?:async[ \t]+)?def[ \t]"
 
@@ -31,17 +26,16 @@ def _bracketed(depth: int) -> str:
 _BRACKETS = _bracketed(6)
 _UP_TO_NEXT_BODY = re.compile(
     rf"""(?:[^"'#\n]++|{_STRING_OR_COMMENT}|\n(?![ \t]*+{_DEF}))*+"""
-    rf"""\n(?P<indent>[ \t]*+)(?P<header>{_DEF}(?:[^"'#:(\[{{\n]++|{_STRING}|{_BRACKETS})*+:)"""
+    rf"""\n(?P<indent>[ \t]*+)(?P<header>{_DEF}(?:[^"'#:(\[{{\n]++|{STRING}|{_BRACKETS})*+:)"""
     rf"(?P<body>{_LINE}(?:\n(?:(?P=indent)[ \t]{_LINE}|[ \t]*+(?:#[^\n]*+)?(?=\n)))*+)",
     re.DOTALL,
 )
-_TYPE_PARAMETERS = rf"^([ \t]*(?:{_DEF}|class[ \t]|type[ \t])[ \t]*\w+)(?=\[)({_BRACKETS})"
-_SOFT_KEYWORD = r"^([ \t]*)(?:type[ \t]+(?=\w+[ \t]*[=(])|lazy[ \t]+(?=import |from ))"
 _LITERAL = re.compile(
     rf"{_STRING_OR_COMMENT}|"
     rf"^(?P<target>(?!__all__)\w++(?::[^=\n]++|[ ]*+)=[ ]*+)(?P<literal>{_BRACKETS})$",
     re.MULTILINE | re.DOTALL,
 )
+_LINE_BREAK = re.compile(rf"({STRING})|[ \t]*+(?:(?:#[^\n]*+|\\)?\n\s*+)++", re.DOTALL)
 MAX_VALUE_LENGTH = 100_000  # characters; longer ones are data, not API
 DATA_PLACEHOLDER = "__sigmart_data__"  # the placeholder for such a value in the tree
 PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
@@ -56,13 +50,15 @@ class Skeleton(NamedTuple):
     syntax_error: Exception | None = None  # why the file as a whole does not parse
 
     def text_of(self, node: ast.expr | ast.stmt) -> str:
-        """Return the source text of a node."""
+        """Return the source text of a node, without its comments and line breaks."""
         first, last = node.lineno - 1, (node.end_lineno or node.lineno) - 1
         if first == last:
             return _slice_columns(self.lines[first], node.col_offset, node.end_col_offset)
         start = _slice_columns(self.lines[first], node.col_offset, None)
         end = _slice_columns(self.lines[last], 0, node.end_col_offset)
-        return "\n".join([start, *self.lines[first + 1 : last], end])
+        text = "\n".join([start, *self.lines[first + 1 : last], end])
+        text = _LINE_BREAK.sub(_join_lines, text)
+        return f"{text[:-2]})" if isinstance(node, ast.Call) and text.endswith(",)") else text
 
     def body_of(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> SourceText:
         """Return the text of a function's body."""
@@ -78,23 +74,34 @@ class Skeleton(NamedTuple):
         return SourceText("\n".join(["", *self.lines[start : node.end_lineno]]), start)
 
 
+def _join_lines(found: re.Match[str]) -> str:
+    if found[1]:
+        return found[1]
+    is_tight = found.string[found.start() - 1] in "([{." or found.string[found.end()] in ")]}.,"
+    return "" if is_tight else " "
+
+
 def parse(source: str, check_bodies: bool) -> Skeleton:
     """Parse a module. Raise one of `PARSE_ERRORS` if not even the signatures can be read."""
+    try:
+        skeleton = _parse_as_written(source, check_bodies)
+    except SyntaxError:
+        if rewritten := rewrite_new_syntax(source):
+            return _parse_as_written(rewritten, check_bodies)
+        raise
+    if skeleton.syntax_error and (rewritten := rewrite_new_syntax(source)):
+        return _parse_as_written(rewritten, check_bodies)
+    return skeleton
+
+
+def _parse_as_written(source: str, check_bodies: bool) -> Skeleton:
     text, bodies = _cut_bodies(source)
     if len(text) > MAX_VALUE_LENGTH:
         text = _LITERAL.sub(_replace_large_literal, text)
     try:
         skeleton = _parse_text(text, bodies)
     except PARSE_ERRORS:
-        try:
-            return _parse_text(source, {})
-        except PARSE_ERRORS as syntax_error:
-            try:
-                return _parse_text(_strip_new_syntax(text), bodies)._replace(
-                    syntax_error=syntax_error
-                )
-            except PARSE_ERRORS:
-                raise syntax_error from None
+        return _parse_text(source, {})
     if check_bodies and bodies:
         try:
             _parse_text(source, {})
@@ -129,16 +136,6 @@ def _replace_large_literal(found: re.Match[str]) -> str:
     if not literal or len(literal) < MAX_VALUE_LENGTH:
         return found[0]
     return found["target"] + f"({DATA_PLACEHOLDER}" + "\n" * literal.count("\n") + ")"
-
-
-def _strip_new_syntax(text: str) -> str:
-    """Remove type parameters and the keywords `type` and `lazy`, keeping the line numbers."""
-
-    def without_parameters(found: re.Match[str]) -> str:
-        return found[1] + "\\\n" * found[2].count("\n")
-
-    text = re.sub(_TYPE_PARAMETERS, without_parameters, text, flags=re.MULTILINE | re.DOTALL)
-    return re.sub(_SOFT_KEYWORD, r"\1", text, flags=re.MULTILINE)
 
 
 def _slice_columns(line: str, start: int, end: int | None) -> str:

@@ -156,8 +156,9 @@ class Exports:
             for star in module.stars:
                 source = self.linker.modules.get(star.module)
                 for name in sorted(self._names_exported_by_star(source)) if source else ():
-                    each = StarImport(name, star.line, module, star.certainty, star.module, name)
-                    found.setdefault(name, []).append(each)
+                    bound = StarImport(name, star.line, module, star.certainty, star.module, name)
+                    bound.is_fallback = star.is_fallback
+                    found.setdefault(name, []).append(bound)
         return self._star_bindings[module]
 
     def _names_exported_by_star(self, module: Outline) -> frozenset[str]:

@@ -30,9 +30,9 @@ def add_lazy_names(linker: Linker, module: Outline) -> bool:
         star.certainty < Certainty.TYPE_CHECKING for star in module.stars
     )
     if isinstance(hook, FunctionBinding) and hook.args:
-        lazy.add_tables(mentioned_in=hook.code)
+        lazy.add_tables(mentioned_in=hook)
         is_understood = lazy.add_branches(hook.statements(), hook.args[0].name)
-        caches = "globals()[" in hook.code  # it only caches the names that it resolves
+        caches = hook.mentions("globals")  # it only caches the names that it resolves
         is_open = (writes_unknown and not caches) or not is_understood or module.is_stub
     else:
         lazy.add_tables(mentioned_in=None)
@@ -50,29 +50,78 @@ class _LazyNames:
         # Maps `entry` to TABLE after `entry = TABLE.get(name)`.
         self.entries: dict[str, ast.expr] = {}
 
-    def add_tables(self, mentioned_in: str | None) -> None:
+    def add_tables(self, mentioned_in: FunctionBinding | None) -> None:
         """Bind the entries of each dict of strings that name existing modules and members."""
         for name, (*_, binding) in list(self.module.bindings.items()):
             value = binding.value if isinstance(binding, Assignment) else None
-            if value and "{" in value and (mentioned_in is None or name in mentioned_in):
-                for key, texts in _iter_dict_entries(parse_cached(value)):
-                    self._add_entry(key, texts)
+            if value and "{" in value and (mentioned_in is None or mentioned_in.mentions(name)):
+                entries = list(_iter_dict_entries(parse_cached(value)))
+                added = [self._add_entry(key, texts) for key, texts in entries]
+                # Only a table in which most entries resolve is known to list lazy imports.
+                if 2 * sum(added) >= len(added):
+                    for key, texts in entries:
+                        self.module.missing_targets.update(self._find_missing(key, texts))
 
-    def _add_entry(self, key: str, texts: list[str]) -> None:
+    def _find_missing(self, key: str, texts: list[str]) -> list[str]:
+        """List the names of an entry whose target does not exist."""
+        if source := self._find_module(key):
+            names = texts
+        elif texts:
+            path = texts[0].replace(":", ".")
+            source = self._find_module(path) or self._find_module(parent_of(path))
+            if source is None:
+                is_own = path.startswith(".") or self.linker.is_inside(path)
+                is_gone = is_own and path.strip(".") and not self._is_provided(key)
+                return (
+                    [key] if is_gone and key.isidentifier() and not self._names_self(path) else []
+                )
+            is_module = source.full_name.endswith(path.lstrip("."))
+            names = [] if is_module and source.full_name.endswith(f".{key}") else [key]
+        else:
+            return []
+        is_closed = (
+            source.is_read and not source.is_dynamic and "__getattr__" not in source.bindings
+        )
+        if not is_closed or self.linker.exports.has_unknown_star(source):
+            return []
+        return [
+            name
+            for name in names
+            if name.isidentifier()
+            and not self._is_provided(name)
+            and name not in source.indirect_names
+            and not any(
+                f"{source.full_name}.{text}" in self.linker.modules for text in [name, *texts]
+            )
+        ]
+
+    def _names_self(self, path: str) -> bool:
+        return self.module.full_name in (path, parent_of(path))
+
+    def _is_provided(self, name: str) -> bool:
+        """Return whether something other than a declaration for type checkers binds the name."""
+        return f"{self.module.full_name}.{name}" in self.linker.modules or any(
+            binding.certainty < Certainty.TYPE_CHECKING or binding.line == 0
+            for binding in self.linker.list_bindings(self.module, name)
+        )
+
+    def _add_entry(self, key: str, texts: list[str]) -> bool:
+        """Bind the names of one entry. Return whether there are any."""
         source = self._find_module(key)  # {"module": ["name", ...]}
         if source and [text for text in texts if self._bind_if_defined(text, source, text)]:
-            return
+            return True
         for text in texts:  # {"name": "module"}, ("module", "name") or "module:name"
             source = self._find_module(text)
             if source and any(
                 self._bind_if_defined(key, source, candidate) for candidate in [key, *texts]
             ):
-                return
+                return True
             path, _, attribute = text.replace(":", ".").rpartition(".")
             if (source := self._find_module(path)) and self._bind_if_defined(
                 key, source, attribute
             ):
-                return
+                return True
+        return False
 
     def _find_module(self, text: str) -> Outline | None:
         name = text.lstrip(".")
@@ -154,6 +203,8 @@ class _LazyNames:
         results = _find_returned_values(statements, statements)
         for name in names if results else ():
             if not name.isidentifier() or name in self.module.bindings:
+                continue
+            if name in self.module.missing_targets:
                 continue
             source = self._find_forwarding_target(results[-1], name_param)
             path = dotted_name(results[-1]) if len(results) == 1 else None

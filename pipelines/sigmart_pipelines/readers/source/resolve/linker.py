@@ -2,7 +2,6 @@
 
 import ast
 import builtins
-import sys
 from collections.abc import Iterator
 
 from sigmart_pipelines.readers.source.expressions import parse_cached, short_name
@@ -21,13 +20,13 @@ from sigmart_pipelines.readers.source.model import (
 )
 from sigmart_pipelines.readers.source.resolve.exports import Exports
 from sigmart_pipelines.readers.syntax.mro import merge_c3
-from sigmart_pipelines.readers.syntax.naming import is_private, library_of
+from sigmart_pipelines.readers.syntax.naming import STDLIB_MODULES, is_private, library_of
 from sigmart_pipelines.readers.syntax.values import dotted_name
 
 Base = ClassBinding | External
 OBJECT = External("builtins.object")
 UNKNOWN_BASE = External("typing.Any")
-_BUILTINS = frozenset(dir(builtins))
+_BUILTINS = frozenset(dir(builtins)) - {"_"} | {"PythonFinalizationError"}  # as in any Python
 _MAX_DEPTH = 60
 
 
@@ -289,7 +288,12 @@ def _sort_by_likelihood(candidates: list[Binding]) -> list[Binding]:
     tie = Certainty.UNCONDITIONAL if is_defined else Certainty.CONDITIONAL
     return sorted(
         live,
-        key=lambda binding: (max(binding.certainty, tie), not _has_value(binding), -binding.line),
+        key=lambda binding: (
+            max(binding.certainty, tie),
+            not _has_value(binding),
+            binding.is_fallback and binding.certainty is Certainty.TYPE_CHECKING,
+            -binding.line,
+        ),
     )
 
 
@@ -309,4 +313,4 @@ def _is_defined(target: Target) -> bool:
 
 
 def _is_stdlib(target: Target) -> bool:
-    return isinstance(target, External) and library_of(target.full_name) in sys.stdlib_module_names
+    return isinstance(target, External) and library_of(target.full_name) in STDLIB_MODULES

@@ -4,15 +4,16 @@ The effective default is the value that applies when the argument is omitted. It
 written one when that is a sentinel, such as None, which the function replaces.
 """
 
-import re
 from functools import lru_cache
 
 from sigmart_pipelines.readers.records import Default, Origin
 from sigmart_pipelines.readers.source.expressions import parse_cached
+from sigmart_pipelines.readers.source.infer.defaults.announcements import find_warned_defaults
+from sigmart_pipelines.readers.source.infer.defaults.assumption import FALSE_VALUES
 from sigmart_pipelines.readers.source.infer.defaults.bodies import (
+    classify_none,
     find_replacement,
-    is_forwarded,
-    is_stored_or_skipped,
+    is_opt_in,
     trace_sentinel,
 )
 from sigmart_pipelines.readers.source.infer.defaults.constants import (
@@ -21,12 +22,14 @@ from sigmart_pipelines.readers.source.infer.defaults.constants import (
     resolve_default,
 )
 from sigmart_pipelines.readers.source.infer.defaults.documented import (
+    DocumentedDefault,
     has_change_note,
     read_documented_default,
     read_template_default,
 )
 from sigmart_pipelines.readers.source.model import Arg, Binding, ClassBinding, FunctionBinding
 from sigmart_pipelines.readers.source.resolve.linker import Linker
+from sigmart_pipelines.readers.syntax.conventions import follows
 from sigmart_pipelines.readers.syntax.values import (
     default_from_node,
     default_from_text,
@@ -34,12 +37,6 @@ from sigmart_pipelines.readers.syntax.values import (
 )
 
 __all__ = ["evaluate_variable", "infer_default"]
-
-# These strings count as sentinels only if the body replaces them with a constant.
-_POSSIBLE_SENTINEL = re.compile(
-    r"'\W*(\w+[-_])?(legacy|deprecat\w+|default|un(set|defined)|not.?set)\W*'", re.I
-)
-_WARNING = re.compile(r"warn\(.*?\)\n", re.DOTALL)
 
 
 def infer_default(
@@ -61,14 +58,19 @@ def infer_default(
         outcome = trace_sentinel(linker, definition, arg.name, sentinel)
         value = (
             (outcome if isinstance(outcome, EffectiveValue) else None)
-            or documented.replacement_for(sentinel)
-            or read_template_default(linker, definition, arg.name).replacement_for(sentinel)
+            or _find_documented_value(linker, definition, arg.name, documented, sentinel)
             or (value if means_itself else None)
         )
+        if value is None and outcome is None and is_sentinel:
+            value = EffectiveValue("", "sentinel", None, None)
         if value and value.text == "None" and (value.origin == "signature" or sentinel != "None"):
             is_computed = outcome is not None and not isinstance(outcome, EffectiveValue)
             value = _classify_none(linker, definition, arg.name, value, is_computed)
-    elif value and _POSSIBLE_SENTINEL.fullmatch(value.text):
+    elif value and value.text in FALSE_VALUES and documented.default not in (None, value.text):
+        # The docstring may give what the body puts in place of an empty value.
+        replaced = find_replacement(linker, definition, arg.name, value.text)
+        value = replaced if replaced and replaced.text == documented.default else value
+    elif value and value.text[0] == "'" and follows("possible_sentinel_string", value.text.lower()):
         value = find_replacement(linker, definition, arg.name, value.text) or value
     elif value is None and written.value_type == "name" and resolved:
         value = find_replacement(linker, definition, arg.name, resolved)
@@ -87,6 +89,21 @@ def infer_default(
     )
 
 
+def _find_documented_value(
+    linker: Linker,
+    definition: FunctionBinding | ClassBinding,
+    param: str,
+    documented: DocumentedDefault,
+    sentinel: str,
+) -> EffectiveValue | None:
+    """Find the value that a docstring gives for a sentinel, unless the body contradicts it."""
+    found = documented.replacement_for(sentinel)
+    found = found or read_template_default(linker, definition, param).replacement_for(sentinel)
+    if found and isinstance(definition, FunctionBinding) and "." in sentinel:
+        return None if is_opt_in(linker, definition, param, sentinel) else found
+    return found
+
+
 def _classify_none(
     linker: Linker,
     definition: FunctionBinding | ClassBinding,
@@ -98,27 +115,19 @@ def _classify_none(
 
     The diff needs this, because such a None may behave exactly like some constant.
     """
-    origin: Origin
-    if is_computed:
-        origin = "computed"
-    elif none.origin == "body" or (
-        isinstance(definition, FunctionBinding) and is_forwarded(definition, param)
-    ):
-        origin = "passed_on"
-    elif isinstance(definition, ClassBinding) or is_stored_or_skipped(definition, param):
-        origin = "kept"
+    origin: Origin | None
+    if is_computed or none.origin == "body":
+        origin = "computed" if is_computed else "passed_on"
     else:
+        origin = (
+            "kept" if isinstance(definition, ClassBinding) else classify_none(definition, param)
+        )
+    if origin is None or has_change_note(linker, definition, param):
         return none
-    is_announced = _warns_of_default(definition, param) or has_change_note(
-        linker, definition, param
+    is_warned = isinstance(definition, FunctionBinding) and param in find_warned_defaults(
+        definition
     )
-    return none if is_announced else none._replace(origin=origin)
-
-
-def _warns_of_default(definition: FunctionBinding | ClassBinding, param: str) -> bool:
-    text = definition.body.text if isinstance(definition, FunctionBinding) else ""
-    warnings = _WARNING.findall(text) if "warn(" in text else ()
-    return any("default" in warning and re.search(rf"\b{param}\b", warning) for warning in warnings)
+    return none if is_warned else none._replace(origin=origin)
 
 
 @lru_cache(maxsize=8192)

@@ -6,6 +6,8 @@ from sigmart_pipelines.readers.source.infer.defaults.constants import ConstantFo
 from sigmart_pipelines.readers.source.model import FunctionBinding
 from sigmart_pipelines.readers.syntax.values import dotted_name
 
+FALSE_VALUES = ("None", "''", "0", "()", "[]", "{}")
+
 
 class Assumption:
     """Tracks the variables that hold an omitted argument's sentinel, and evaluates tests."""
@@ -34,7 +36,9 @@ class Assumption:
                 )
             case ast.Compare(left, [op], [right]) if dotted_name(left) in self.aliases:
                 return self._evaluate_comparison(op, right)
-        return False if self.sentinel == "None" and dotted_name(test) in self.aliases else None
+        return (
+            False if self.sentinel in FALSE_VALUES and dotted_name(test) in self.aliases else None
+        )
 
     def find_omitted_together(self, test: ast.expr) -> set[str]:
         """Find the optional parameters in a test such as `a is None and b is None`.
@@ -43,11 +47,15 @@ class Assumption:
         """
         if not isinstance(test, ast.BoolOp) or isinstance(test.op, ast.Or):
             return set()
-        optional = {
-            f"{arg.name} is None": arg.name for arg in self.function.args if arg.default == "None"
-        }
-        names = {optional.get(ast.unparse(operand), "") for operand in test.values}
+        names = set(map(self._find_omitted, test.values))
         return names if "" not in names and names & self.aliases else set()
+
+    def _find_omitted(self, test: ast.expr) -> str:
+        match test:
+            case ast.Compare(ast.Name(name), [ast.Is()], [ast.Constant(None)]):
+                arg = self.function.params.get(name)
+                return name if arg and arg.default == "None" else ""
+        return ""
 
     def select_branch(self, value: ast.expr) -> ast.expr:
         """Return the part of `a if test else b`, or of `a or b`, that becomes its value."""

@@ -5,24 +5,23 @@ other variables, into attributes of `self`, and into calls of the library's own 
 """
 
 import ast
-import re
 from collections.abc import Iterator
 from enum import Enum
-from functools import lru_cache
-from typing import cast
 
-from sigmart_pipelines.readers.source.caches import cached_for_library
+from sigmart_pipelines.readers.records import Origin
+from sigmart_pipelines.readers.source.expressions import short_name
+from sigmart_pipelines.readers.source.infer.calls import find_forwardings, owner_of
 from sigmart_pipelines.readers.source.infer.defaults.announcements import find_announced_default
 from sigmart_pipelines.readers.source.infer.defaults.assumption import Assumption
+from sigmart_pipelines.readers.source.infer.defaults.class_constants import find_initial_value
 from sigmart_pipelines.readers.source.infer.defaults.constants import ConstantFolder, EffectiveValue
-from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding, Target
+from sigmart_pipelines.readers.source.infer.flow import Flow, flow_of
+from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding
 from sigmart_pipelines.readers.source.resolve.linker import Linker
-from sigmart_pipelines.readers.syntax.values import dotted_name
+from sigmart_pipelines.readers.syntax.naming import last_part
+from sigmart_pipelines.readers.syntax.values import dotted_name, is_sentinel_string
 
 _MAX_CALLS = 5
-_TEST_AFTER = re.compile(r" +(?:is|or|[=!]=|in|not in)\b| [=!]= ")
-_COMPARISON = re.compile(r" (?:is|[=!]=|in|not in) ")
-_ASSIGNED = re.compile(r"(?:^[ \t]*+|for )([\w., ]+?)(?:(?::[^=\n]+)? *[-+*/|]?= | in )", re.M)
 
 
 class _Unresolved(Enum):
@@ -46,29 +45,54 @@ def trace_sentinel(
     """Find whether the sentinel is replaced by a constant, by a computed value, or not at all."""
     if isinstance(definition, ClassBinding):  # a generated constructor stores each of its arguments
         return _trace_in_methods(linker, definition, f"self.{param}", sentinel)
-    owner = definition.scope if isinstance(definition.scope, ClassBinding) else None
-    return _trace_in_function(linker, definition, param, sentinel, owner, 0)
+    return _trace_in_function(linker, definition, param, sentinel, owner_of(definition), 0)
 
 
-def is_forwarded(function: FunctionBinding, param: str) -> bool:
-    """Return whether the body forwards the argument or tests its truth, but never for None."""
-    code = function.code
-    rests = [code[start + len(param) :][:16] for start in _find_mentions(code, param)]
-    if any(_COMPARISON.match(rest) for rest in rests):
-        return False
-    return any(rest.startswith((",", ")")) for rest in rests) or _is_tested(code, param)
+def classify_none(function: FunctionBinding, param: str) -> Origin | None:
+    """Say what the body does with a None that it does not replace, if it gives it no meaning."""
+    if param not in function.code:
+        return None
+    flow = flow_of(function)
+    comparisons = [type(test.ops[0]) for test in flow.comparisons_of(param)]
+    if not comparisons and (flow.is_passed(param) or flow.is_tested(param)):
+        return "passed_on"
+    only_skips = set(comparisons) <= {ast.IsNot, ast.NotEq, ast.NotIn}
+    return "kept" if only_skips and (ast.IsNot in comparisons or flow.is_stored(param)) else None
 
 
-def is_stored_or_skipped(function: FunctionBinding, param: str) -> bool:
-    """Return whether the body only stores the argument, or skips a step when it is None."""
-    code = function.code
-    sides = [
-        (code[:start][-3:], code[start + len(param) :][:12])
-        for start in _find_mentions(code, param)
+def is_opt_in(linker: Linker, function: FunctionBinding, param: str, sentinel: str) -> bool:
+    """Detect `if x is not MISSING: ...` with no `else`, here or in a function that gets `x`.
+
+    Omitting such an argument differs from passing any value, whatever the docstring says.
+    """
+    forwardings = find_forwardings(linker, function, param, owner_of(function))
+    places = [(function, param), *((found.callee.function, found.param) for found in forwardings)]
+    tests = [
+        (flow_of(place), test)
+        for place, name in places
+        for test in flow_of(place).comparisons_of(name)
+        if short_name(test.comparators[0]) == last_part(sentinel)
     ]
-    if any(after.startswith((" is None", " == None", " in ")) for _, after in sides):
+    return bool(tests) and all(_only_checks(flow, test) for flow, test in tests)
+
+
+def _only_checks(flow: Flow, test: ast.Compare) -> bool:
+    statement = flow.parent_of(test)
+    if not isinstance(statement, ast.If) or statement.orelse or type(test.ops[0]) is not ast.IsNot:
         return False
-    return any(before == " = " or after == " is not None" for before, after in sides)
+    # A deprecated parameter warns when it is passed, and otherwise acts as documented.
+    return not any(guard.test is test for _, step in flow.warnings for guard in step.guards)
+
+
+def _may_replace(function: FunctionBinding, name: str, sentinel: str) -> bool:
+    """Return False if the variable's uses show that nothing replaces the sentinel, as is usual."""
+    if last_part(name) not in function.code:
+        return False
+    flow = flow_of(function)
+    uses = len(flow.uses_of(name))
+    if uses < 2 or sentinel != "None" or function.name == "__init__":
+        return uses > 0
+    return flow.is_tested(name) or bool(flow.writes_of(name)) or flow.is_stored(name)
 
 
 def _trace_in_function(
@@ -79,11 +103,11 @@ def _trace_in_function(
     owner: ClassBinding | None,
     depth: int,
 ) -> Outcome:
-    if depth > _MAX_CALLS or not _is_worth_parsing(function, name, sentinel):
+    if depth > _MAX_CALLS or not _may_replace(function, name, sentinel):
         return None
     tracer = _BodyTracer(linker, function, name, sentinel, owner, depth)
-    outcome = tracer.trace_block(function.statements()) or tracer.interim_none
-    if not isinstance(outcome, EffectiveValue) and _is_tested(function.code, name):
+    outcome = tracer.trace_block(tracer.flow.steps[0].block) or tracer.interim_none
+    if not isinstance(outcome, EffectiveValue) and tracer.flow.is_tested(name):
         announced = find_announced_default(function, name.removeprefix("self."))
         outcome = announced if announced and announced.text != sentinel else outcome
     # A constructor that one of the methods calls is not followed into its own methods.
@@ -98,12 +122,17 @@ def _trace_in_methods(
     linker: Linker, class_: ClassBinding, attribute: str, sentinel: str
 ) -> Outcome:
     """Find what the class's methods use in place of a stored sentinel, if they all agree."""
-    users = [method for method in _iter_methods(linker, class_) if attribute in method.body.text]
-    users = [method for method in users if _find_mentions(method.code, attribute)]
+    word = last_part(attribute)
+    users = [method for method in _iter_methods(linker, class_) if f".{word}" in method.body.text]
+    users = [
+        method
+        for method in users
+        if f".{word}" in method.code and flow_of(method).uses_of(attribute)
+    ]
     depth = _MAX_CALLS - 1
     if sentinel == "None" and len(users) > 1:  # follow calls only if None goes nowhere else
         users, depth = (
-            [method for method in users if _is_tested(method.code, attribute)],
+            [method for method in users if flow_of(method).is_tested(attribute)],
             _MAX_CALLS,
         )
     found = [
@@ -125,39 +154,6 @@ def _iter_methods(linker: Linker, class_: ClassBinding) -> Iterator[FunctionBind
                 yield bindings[-1]
 
 
-def _find_mentions(code: str, name: str) -> list[int]:
-    """Find where the variable is used. A keyword or attribute of the same name does not count."""
-    found, start = [], code.find(name)
-    while start >= 0:
-        end = start + len(name)
-        before, after = code[start - 1 : start], code[end : end + 1]
-        is_keyword = after == "=" and not code.startswith("==", end)
-        if not (
-            is_keyword
-            or before == "."
-            or any(char.isalnum() or char == "_" for char in before + after)
-        ):
-            found.append(start)
-        start = code.find(name, end)
-    return found
-
-
-def _is_tested(code: str, name: str) -> bool:
-    return any(
-        _TEST_AFTER.match(code, start + len(name)) or code.endswith(("if ", "not "), 0, start)
-        for start in _find_mentions(code, name)
-    )
-
-
-def _is_worth_parsing(function: FunctionBinding, name: str, sentinel: str) -> bool:
-    """Return False if the text alone shows that nothing replaces the sentinel, as is usual."""
-    code = function.code
-    uses = len(_find_mentions(code, name))
-    if uses < 2 or sentinel != "None" or function.name == "__init__":
-        return uses > 0
-    return _is_tested(code, name) or f"{name} = " in code or f" = {name}\n" in code
-
-
 class _BodyTracer:
     """Follows a sentinel through one function body."""
 
@@ -175,7 +171,8 @@ class _BodyTracer:
         self.name = name
         self.owner = owner  # the class of `self`, which may be a subclass
         self.depth = depth
-        self.params = {arg.name for arg in function.args}
+        self.flow = flow_of(function)
+        self.params = function.params
         self.constants = ConstantFolder(linker, function, self.params)
         self.assumption = Assumption(self.constants, function, name, sentinel)
         # A None that replaced the sentinel, and may itself be replaced.
@@ -183,17 +180,12 @@ class _BodyTracer:
 
     def trace_block(self, statements: list[ast.stmt]) -> Outcome:
         """Follow the sentinel through the statements, until one of them replaces it."""
-        for node in statements:
-            if self._may_concern(node) and (outcome := self._trace_statement(node)):
+        position: int | None = -1
+        while position is not None:
+            if position >= 0 and (outcome := self._trace_statement(statements[position])):
                 return outcome
+            position = self.flow.next_mention(self.assumption.aliases, statements, position)
         return None
-
-    def _text(self, node: ast.stmt) -> str:
-        return "\n".join(_lines(self.function)[node.lineno - 1 : node.end_lineno])
-
-    def _may_concern(self, node: ast.stmt) -> bool:
-        text = self._text(node)
-        return any(alias in text for alias in self.assumption.aliases)
 
     def _trace_statement(self, node: ast.stmt) -> Outcome:
         match node:
@@ -205,10 +197,10 @@ class _BodyTracer:
                 for target, value in _iter_assignments(node):
                     if outcome := self._trace_assignment(
                         target, value
-                    ) or self._trace_inline_fallback(value):
+                    ) or self._trace_inline_fallback(node):
                         return outcome
             case ast.Return(ast.expr() as value) | ast.Expr(value):
-                return self._trace_inline_fallback(value) or self._trace_call(
+                return self._trace_inline_fallback(node) or self._trace_call(
                     value, is_rebound=False
                 )
             case ast.For() | ast.While() | ast.AugAssign() if self._rebinds(node):
@@ -221,8 +213,10 @@ class _BodyTracer:
             return _Unresolved.COMPUTED if self._rebinds(node) else None
         taken, other = (node.body, node.orelse) if truth else (node.orelse, node.body)
         assigned = {target for statement in taken for target, _ in _iter_assignments(statement)}
-        if assigned & self.params - self.assumption.aliases - self.assumption.find_omitted_together(
-            node.test
+        if (
+            (self.params.keys() & assigned)
+            - self.assumption.aliases
+            - self.assumption.find_omitted_together(node.test)
         ):
             # `if axis is None: x, axis = x.ravel(), 0` does more than choose a default.
             return _Unresolved.COMPUTED
@@ -244,7 +238,8 @@ class _BodyTracer:
             return self._trace_call(value, is_rebound=False)
         text = self.constants.fold_to_text(chosen)
         if text is None or self._uses_locals(chosen):
-            return self._trace_call(chosen, is_rebound=True) or _Unresolved.COMPUTED
+            replaced = self._trace_call(chosen, is_rebound=True) or self._trace_attribute(chosen)
+            return replaced or _Unresolved.COMPUTED
         if text == self.assumption.sentinel:
             return None
         found = EffectiveValue(
@@ -255,24 +250,26 @@ class _BodyTracer:
         self.interim_none, self.assumption.sentinel, self.assumption.aliases = found, text, {target}
         return None
 
-    def _trace_inline_fallback(self, value: ast.expr) -> Outcome:
+    def _trace_inline_fallback(self, statement: ast.stmt) -> Outcome:
         """Find the fallback in `run(n or 3)`, if that is the argument's only use."""
-        uses = len(_find_mentions(self.function.code, self.name))
-        for node in ast.walk(value) if uses <= 2 else ():
-            is_choice = isinstance(node, ast.IfExp | ast.BoolOp) and self.assumption.falls_back(
-                node
-            )
-            if is_choice and len(_find_mentions(ast.unparse(node), self.name)) == uses:
-                return self._trace_assignment(self.name, cast(ast.expr, node))
+        uses = self.flow.uses_of(self.name)
+        if not uses or len(uses) > 2 or any(use.step.node is not statement for use in uses):
+            return None
+        for use in uses:
+            choice = self.flow.parent_of(use.node)
+            if isinstance(choice, ast.IfExp | ast.BoolOp) and self.assumption.falls_back(choice):
+                inside = set(ast.walk(choice))
+                if all(other.node in inside for other in uses):
+                    return self._trace_assignment(self.name, choice)
         return None
 
     def _uses_locals(self, node: ast.expr) -> bool:
         """Return whether the expression uses a local variable, which may shadow a constant."""
-        names = {child.id for child in ast.walk(node) if isinstance(child, ast.Name)}
-        return bool(names and names & _assigned_in(self.function.code))
+        names = (child.id for child in ast.walk(node) if isinstance(child, ast.Name))
+        return any(map(self.flow.writes_of, names))
 
     def _rebinds(self, node: ast.stmt) -> bool:
-        return bool(self.assumption.aliases & _assigned_in(self._text(node)))
+        return self.flow.is_assigned_in(self.assumption.aliases, node)
 
     def _trace_call(self, node: ast.expr, is_rebound: bool) -> Outcome:
         """Follow the sentinel into the function to which a call forwards it."""
@@ -280,55 +277,32 @@ class _BodyTracer:
             return None
         # None has many meanings, so a callee's replacement counts only if this is the only use.
         must_be_only = self.assumption.sentinel == "None" and not is_rebound
-        if must_be_only and len(_find_mentions(self.function.code, self.name)) > 1:
+        if must_be_only and len(self.flow.uses_of(self.name)) > 1:
             return None
-        aliases = self.assumption.aliases
-        keys: list[int | str | None] = [
-            *(
-                index
-                for index, argument in enumerate(node.args)
-                if dotted_name(argument) in aliases
-            ),
-            *(keyword.arg for keyword in node.keywords if dotted_name(keyword.value) in aliases),
+        found = [
+            forwarding
+            for alias in self.assumption.aliases
+            for forwarding in find_forwardings(self.linker, self.function, alias, self.owner)
+            if forwarding.call is node
         ]
-        if len(keys) != 1 or any(isinstance(argument, ast.Starred) for argument in node.args):
+        if len(found) != 1:
             return None
-        callee, skipped, owner = self._resolve_callee(node.func)
-        if not isinstance(callee, FunctionBinding):
-            return None
-        for position, arg in enumerate(callee.args, start=-skipped):
-            if keys[0] in (position, arg.name) and not arg.kind.startswith("var"):
-                sentinel, depth = self.assumption.sentinel, self.depth + 1
-                return _trace_in_function(self.linker, callee, arg.name, sentinel, owner, depth)
-        return None
+        (callee, _, owner), param = found[0].callee, found[0].param
+        sentinel = self.assumption.sentinel
+        return _trace_in_function(self.linker, callee, param, sentinel, owner, self.depth + 1)
 
-    def _resolve_callee(self, node: ast.expr) -> tuple[Target | None, int, ClassBinding | None]:
-        """Return the callee, the number of its bound parameters, and the class of `self`."""
-        own = self.function.scope
+    def _trace_attribute(self, node: ast.expr) -> EffectiveValue | None:
+        """Find the initial value of `self.size`, for a body that falls back to that attribute."""
         match node:
-            case ast.Attribute(ast.Call(ast.Name("super")), name) if isinstance(own, ClassBinding):
-                for base in self.linker.mro(own)[1:]:
-                    if isinstance(base, ClassBinding) and name in base.bindings:
-                        return self.linker.resolve_member(base, name), 1, self.owner
-            case ast.Attribute(ast.Name("self" | "cls"), name) if self.owner:
-                method = self.linker.resolve_member(self.owner, name)
-                return method, "staticmethod" not in getattr(method, "decorators", ()), self.owner
-        target = self.constants.resolve_name(node)
-        if isinstance(target, ClassBinding):
-            return self.linker.resolve_member(target, "__init__"), 1, target
-        is_method = isinstance(target, FunctionBinding) and isinstance(target.scope, ClassBinding)
-        is_bound = "classmethod" in getattr(target, "decorators", ())
-        return target, is_bound, self.owner if is_method else None
-
-
-@cached_for_library
-def _lines(function: FunctionBinding) -> list[str]:
-    return function.body.text.split("\n")
-
-
-@lru_cache(maxsize=256)
-def _assigned_in(code: str) -> set[str]:
-    return {name.strip() for names in _ASSIGNED.findall(code) for name in names.split(",")}
+            case ast.Attribute(ast.Name("self"), name) if self.owner:
+                if (found := find_initial_value(self.linker, self.owner, name)) is None:
+                    return None
+                constructor, value = found
+                text = ConstantFolder(self.linker, constructor).fold_to_text(value)
+                if text not in (None, "None") and not is_sentinel_string(text or ""):
+                    place = (constructor.outline.file, constructor.line)
+                    return EffectiveValue(text or "", "attribute", *place)
+        return None
 
 
 def _branch_statements(statements: list[ast.stmt]) -> Iterator[ast.stmt]:

@@ -1,7 +1,10 @@
-"""Finds class attributes that have the same value for every instance."""
+"""Finds the attributes whose value is known for every new instance of a class."""
 
+import ast
 import re
 
+from sigmart_pipelines.readers.source.expressions import parse_cached
+from sigmart_pipelines.readers.source.infer.flow import flow_of
 from sigmart_pipelines.readers.source.model import Assignment, ClassBinding, FunctionBinding
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 
@@ -14,7 +17,6 @@ def find_class_constant(linker: Linker, class_: ClassBinding, name: str) -> Assi
     family = [class_, *linker.find_subclasses(class_)]
     if any(linker.resolve_member(relative, name) is not found for relative in family):
         return None
-    assigns = re.compile(rf"\.{name}\b(?:, *[\w.]+)* *(?::[^=\n]+)?[-+*/|]?=[^=]")
     for base in {
         base
         for relative in family
@@ -23,10 +25,8 @@ def find_class_constant(linker: Linker, class_: ClassBinding, name: str) -> Assi
     }:
         if any(patch.name.endswith(f".{name}") for patch in base.outline.patches):
             return None
-        for method in (binding for known in base.bindings.values() for binding in known):
-            text = method.body.text if isinstance(method, FunctionBinding) else ""
-            if name in text and assigns.search(text):
-                return None
+        if any(_assigns(method, name) for method in _methods(base)):
+            return None
         # A dataclass field, or an attribute that `setattr` may set, can differ between instances.
         is_field = found.annotation and not re.search("ClassVar|Final", found.annotation)
         if not name.isupper() and (is_field or _sets_by_name(base)):
@@ -34,13 +34,47 @@ def find_class_constant(linker: Linker, class_: ClassBinding, name: str) -> Assi
     return found
 
 
-def _sets_by_name(class_: ClassBinding) -> bool:
-    methods = (
-        binding
-        for known in class_.bindings.values()
-        for binding in known
-        if isinstance(binding, FunctionBinding)
+def find_initial_value(
+    linker: Linker, class_: ClassBinding, name: str
+) -> tuple[FunctionBinding, ast.expr] | None:
+    """Find what `self.NAME` holds if the constructor got no arguments, and only it assigns that."""
+    bases = [base for base in linker.mro(class_) if isinstance(base, ClassBinding)]
+    constructor = linker.resolve_member(class_, "__init__")
+    if not isinstance(constructor, FunctionBinding) or name not in constructor.code:
+        return None
+    flow = flow_of(constructor)
+    writes = flow.writes_of(f"self.{name}")
+    statement = flow.parent_of(writes[0].node) if len(writes) == 1 else None
+    if not isinstance(statement, ast.Assign | ast.AnnAssign) or writes[0].step.guards:
+        return None
+    others = (method for base in bases for method in _methods(base) if method is not constructor)
+    if any(_assigns(method, name) for method in others):
+        return None
+    value = statement.value
+    if isinstance(value, ast.Name) and value.id in flow.params and not flow.writes_of(value.id):
+        value = parse_cached(flow.params[value.id].default or "")
+    elif value and any(
+        isinstance(node, ast.Name) and (node.id in flow.params or flow.writes_of(node.id))
+        for node in ast.walk(value)
+    ):
+        return None
+    is_container = isinstance(value, ast.List | ast.Dict | ast.Set | ast.Call)  # filled later
+    return (constructor, value) if value and not is_container else None
+
+
+def _methods(class_: ClassBinding) -> list[FunctionBinding]:
+    bindings = (binding for known in class_.bindings.values() for binding in known)
+    return [binding for binding in bindings if isinstance(binding, FunctionBinding)]
+
+
+def _assigns(method: FunctionBinding, name: str) -> bool:
+    return f".{name}" in method.code and any(
+        isinstance(node, ast.Attribute) and node.attr == name and isinstance(node.ctx, ast.Store)
+        for node in method.walk()
     )
+
+
+def _sets_by_name(class_: ClassBinding) -> bool:
     return any(
-        "setattr(" in method.body.text or "__dict__" in method.body.text for method in methods
+        method.mentions("setattr") or method.mentions("__dict__") for method in _methods(class_)
     )

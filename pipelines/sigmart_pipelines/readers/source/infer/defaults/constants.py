@@ -4,7 +4,7 @@ import ast
 import math
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 from sigmart_pipelines.readers.records import Default, Origin
@@ -18,14 +18,10 @@ from sigmart_pipelines.readers.source.model import (
     Target,
 )
 from sigmart_pipelines.readers.source.resolve.linker import Linker
+from sigmart_pipelines.readers.syntax.conventions import follows, to_snake_case
 from sigmart_pipelines.readers.syntax.naming import last_part
 from sigmart_pipelines.readers.syntax.values import default_from_node, dotted_name
 
-_SENTINEL_NAME = re.compile(
-    r"(^|_)(no_?(default|value|arg|change)|not_?(set|given|provided|specified|passed)|sentinel"
-    r"|un(set|defined|specified|changed)|missing|nothing|omit(ted)?|marker)(_?type)?(_|$)",
-    re.IGNORECASE,
-)
 _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -52,6 +48,7 @@ _OS_ERRORS = {
 _OWN_ATTRIBUTE = re.compile(r"(?:self|cls|self\.__class__|type\(self\))\.(\w+)")
 _MAX_DEPTH = 12
 _MAX_LENGTH = 400  # characters; the limit also prevents computing `9**9**9`
+_MAX_SOURCE_LENGTH = 4 * _MAX_LENGTH  # generous, so that spacing does not decide
 
 
 class EffectiveValue(NamedTuple):
@@ -97,7 +94,7 @@ def evaluate_variable(linker: Linker, variable: Assignment) -> str | None:
     """Return the value of a module or class attribute, if it is a short constant."""
     if (
         not variable.value
-        or len(variable.value) > _MAX_LENGTH
+        or len(variable.value) > _MAX_SOURCE_LENGTH
         or not linker.has_fixed_value(variable)
     ):
         return None
@@ -114,17 +111,30 @@ def is_sentinel(target: Target) -> bool:
     """Return whether the object exists only to signal that no argument was passed."""
     if isinstance(target, Assignment) and target.value:
         maker = last_part(callee_text(target.value)) if target.value.endswith(")") else ""
-        if maker == "object" or _SENTINEL_NAME.search(maker):
+        if maker == "object" or _has_sentinel_name(maker):
             return True
     name = last_part(target.full_name)
-    return bool(_SENTINEL_NAME.search(name)) or target.full_name.endswith("Parameter.empty")
+    return _has_sentinel_name(name) or target.full_name.endswith("Parameter.empty")
+
+
+def _has_sentinel_name(name: str) -> bool:
+    # In a class's name only the ending counts: `PydanticUndefined`, but not `MarkerStyle`.
+    ending = "_".join(to_snake_case(name).removesuffix("_type").split("_")[-2:])
+    is_ending = follows("sentinel_name", ending) and not follows(
+        "sentinel_name", ending.split("_")[0]
+    )
+    return follows("sentinel_name", name.lower()) or is_ending
 
 
 class ConstantFolder:
     """Folds expressions as seen from one statement, or from inside one function."""
 
     def __init__(
-        self, linker: Linker, site: Binding, local_names: set[str] | None = None, depth: int = 0
+        self,
+        linker: Linker,
+        site: Binding,
+        local_names: Collection[str] | None = None,
+        depth: int = 0,
     ) -> None:
         self.linker = linker
         self.site = site
@@ -192,7 +202,7 @@ class ConstantFolder:
             return None
         if isinstance(target, Assignment) and not self._is_named_object(target):
             is_rebound = self.local_names is not None and target.name in target.outline.global_names
-            if not target.value or len(target.value) > _MAX_LENGTH or is_rebound:
+            if not target.value or len(target.value) > _MAX_SOURCE_LENGTH or is_rebound:
                 return None
             node = parse_cached(target.value) if self.linker.has_fixed_value(target) else None
             if node is None or _is_filled_later(node):

@@ -223,7 +223,7 @@ def _canonicalize(
         return repr(name), repr(name)  # one of the listed strings, without its quotes
     if "." not in name and not mention.is_code:
         return None
-    params = {arg.name for arg in getattr(definition, "args", ())}
+    params = getattr(definition, "params", {})
     value = ConstantFolder(linker, definition, params).fold_to_text(node)
     if value is None or (isinstance(node, ast.Name) and _is_plain_word(name, value)):
         return None

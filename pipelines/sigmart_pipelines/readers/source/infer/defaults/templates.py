@@ -6,6 +6,7 @@ import re
 from sigmart_pipelines.readers.source.caches import cached_for_library
 from sigmart_pipelines.readers.source.expressions import (
     callee_text,
+    find_strings,
     parse_cached,
     parse_call,
     string_value,
@@ -20,9 +21,9 @@ from sigmart_pipelines.readers.source.model import (
     Target,
 )
 from sigmart_pipelines.readers.source.resolve.linker import Linker
+from sigmart_pipelines.readers.syntax.conventions import follows
 from sigmart_pipelines.readers.syntax.values import dotted_name
 
-_ATTACHES_DOCSTRING = re.compile(r"doc|append", re.IGNORECASE)
 _DEPRECATED_NONE = re.compile(r"\b(\w+)=None`*\s+is\s+deprecated")
 
 
@@ -32,7 +33,9 @@ def find_template_docstrings(
     """Find the definition's templates, each with its file. Placeholders are not filled in."""
     found = []
     for decorator in definition.decorators:
-        call = parse_call(decorator) if _ATTACHES_DOCSTRING.search(callee_text(decorator)) else None
+        call = (
+            parse_call(decorator) if follows("docstring_template", callee_text(decorator)) else None
+        )
         name = _template_name(call.args[0]) if call and call.args else None
         provider = _resolve_template(linker, definition, name) if name else None
         if isinstance(provider, Binding) and (doc := _read_template(provider)).text:
@@ -47,7 +50,8 @@ def find_deprecated_nones(module: Outline) -> set[str]:
     The whole module is searched, because code can attach a template without a decorator.
     """
     values = (getattr(bindings[-1], "value", None) for bindings in module.bindings.values())
-    texts = (value for value in values if value and "deprecated" in value)
+    nodes = (parse_cached(value) for value in values if value and "deprecated" in value)
+    texts = (text for node in nodes for text in find_strings(node))
     return {name for text in texts for name in _DEPRECATED_NONE.findall(text)}
 
 

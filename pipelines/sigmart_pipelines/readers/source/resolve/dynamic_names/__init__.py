@@ -4,6 +4,7 @@ Such names are not recorded as members, since that would be a guess. Each is rec
 diagnostic whose name is a glob pattern, so that the diff does not report its absence as a removal.
 """
 
+import ast
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ from fnmatch import fnmatchcase
 from functools import partial
 
 from sigmart_pipelines.readers.records import Diagnostic
-from sigmart_pipelines.readers.source.expressions import callee_text
+from sigmart_pipelines.readers.source.expressions import called_name, callee_text
 from sigmart_pipelines.readers.source.model import (
     ClassBinding,
     FunctionBinding,
@@ -33,9 +34,6 @@ from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.naming import is_dunder
 
 _PATTERN = re.compile(r"[\w*]+")
-_SETS_BY_NAME = re.compile(
-    r"setattr(?:__)?\(\s*self, *[^\s'\"]|(?:self\.__dict__|vars\(self\))[.\[]"
-)
 _NOT_METHODS = re.compile(
     r"__(doc|module|name|qualname|all|slots|signature|annotations|dict|class|init|new|version)__"
 )
@@ -95,6 +93,10 @@ class DynamicNames:
             return True
         if module.is_dynamic or module.shares_namespace or "__getattr__" in module.bindings:
             return True
+        # Compiled code can add names to a module that imports it, and nothing shows which.
+        imported = filter(None, map(self.linker.modules.get, module.imported_modules))
+        if any(other.is_compiled for other in imported):
+            return True
         patches = (patch.name for other in self.linker.modules.values() for patch in other.patches)
         if any(patched.endswith(f".{name}") for patched in patches):
             return True
@@ -126,6 +128,20 @@ class DynamicNames:
 
 def _sets_attributes_by_name(class_: ClassBinding) -> bool:
     constructor = class_.bindings.get("__init__", [None])[-1]
-    text = constructor.body.text if isinstance(constructor, FunctionBinding) else ""
-    may_set = "setattr" in text or "__dict__" in text or "vars(" in text
-    return may_set and _SETS_BY_NAME.search(text) is not None
+    if not isinstance(constructor, FunctionBinding):
+        return False
+    may_set = any(word in constructor.code for word in ("setattr", "__dict__", "vars"))
+    return may_set and any(map(_sets_computed_attribute, constructor.walk()))
+
+
+def _sets_computed_attribute(node: ast.AST) -> bool:
+    match node:
+        case ast.Call(_, [ast.Name("self"), name, *_]) if "setattr" in called_name(node):
+            return not isinstance(name, ast.Constant)
+        case ast.Attribute(holder) | ast.Subscript(holder):
+            match holder:
+                case ast.Attribute(ast.Name("self"), "__dict__"):
+                    return True
+                case ast.Call(ast.Name("vars"), [ast.Name("self")]):
+                    return True
+    return False

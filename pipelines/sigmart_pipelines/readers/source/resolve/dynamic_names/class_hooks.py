@@ -2,7 +2,6 @@
 
 import ast
 import re
-import sys
 from collections.abc import Iterator
 
 from sigmart_pipelines.readers.source.expressions import callee_text, parse_call
@@ -15,14 +14,13 @@ from sigmart_pipelines.readers.source.resolve.dynamic_names.tracing import (
     trace_writes,
 )
 from sigmart_pipelines.readers.source.resolve.linker import Linker
-from sigmart_pipelines.readers.syntax.naming import last_part, library_of
+from sigmart_pipelines.readers.syntax.naming import STDLIB_MODULES, last_part, library_of
 
 _ORDERING = frozenset(["__lt__", "__le__", "__gt__", "__ge__"])
 _ASKS_FOR_ORDER = re.compile(r"\b(?:order|cmp) *= *True")
 # The decorators and metaclasses of these libraries add only special methods.
-_PLAIN_LIBRARIES = {*sys.stdlib_module_names, "attr", "attrs", "six", "typing_extensions", "zope"}
+_PLAIN_LIBRARIES = {*STDLIB_MODULES, "attr", "attrs", "six", "typing_extensions", "zope"}
 _METACLASS_IN_CALL = re.compile(r"(?:with|add)_metaclass\(\s*([\w.]+)")
-_INNER_FIRST_PARAM = re.compile(r"\bdef \w+\(\s*(?!self\b)(\w+)")
 
 
 def find_generated_members(linker: Linker, class_: ClassBinding) -> Iterator[Write]:
@@ -81,7 +79,13 @@ def _bind_decorator_arguments(
     linker: Linker, decorator: FunctionBinding, class_: ClassBinding, text: str
 ) -> KnownArguments:
     """Bind the class to the parameter that receives it, which may be an inner function's."""
-    receivers = _INNER_FIRST_PARAM.findall(decorator.code)
+    receivers = [
+        arg.arg
+        for node in decorator.walk()
+        if isinstance(node, ast.FunctionDef)
+        for arg in [*node.args.posonlyargs, *node.args.args][:1]
+        if arg.arg != "self"
+    ]
     known_arguments = KnownArguments({}, {})
     if isinstance(call := parse_call(text), ast.Call):
         site = FunctionBinding("", class_.line, class_.scope, class_.certainty, [])

@@ -1,7 +1,6 @@
 """Follows a class or module through the library's code, to find the attributes set on it."""
 
 import ast
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -30,8 +29,6 @@ from sigmart_pipelines.readers.syntax.values import dotted_name
 Write = tuple[Scope, Patterns]
 ScopesByName = dict[str, list[Scope]]  # by variable; a `__dict__` counts as its owner
 
-# Signs that a function may change a class even if it is not passed one.
-_MAY_WRITE = re.compile(r"setattr\(|^[ \t]*(?:_?[A-Z]\w*\.\w+ *=[^=]|\w+\(\)$)", re.MULTILINE)
 _LISTS_MEMBERS = {"vars", "dir", "getmembers"}
 _MAX_CALLS = 3
 
@@ -55,7 +52,14 @@ def trace_writes(
 
 @cached_for_library
 def _may_write(function: FunctionBinding) -> bool:
-    return _MAY_WRITE.search(function.code) is not None
+    """Return whether the function may change a class even if it is not passed one."""
+    for node in function.walk():
+        match node:
+            case ast.Call(ast.Name("setattr")) | ast.Expr(ast.Call(ast.Name(), [], [])):
+                return True
+            case ast.Attribute(ast.Name(name), _, ast.Store()) if name.lstrip("_")[:1].isupper():
+                return True
+    return False
 
 
 class WriteTracer:

@@ -1,0 +1,103 @@
+"""Finds what is deprecated, from decorators, warnings, docstrings and sentinel defaults."""
+
+import ast
+import inspect
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from sigmart_pipelines.readers.records import (
+    ChoicesEvidence,
+    DeadName,
+    Deprecation,
+    DeprecationEvidence,
+    Keyword,
+    OtherKeywords,
+    Param,
+)
+from sigmart_pipelines.readers.source.caches import cached_for_library
+from sigmart_pipelines.readers.source.expressions import (
+    called_name,
+    callee_text,
+    find_strings,
+    keyword_arguments,
+    parse_cached,
+    parse_call,
+    short_name,
+    string_value,
+    word_of,
+)
+from sigmart_pipelines.readers.source.infer.deprecations.decorators import find_decorated
+from sigmart_pipelines.readers.source.infer.deprecations.details import combine
+from sigmart_pipelines.readers.source.infer.deprecations.docstrings import (
+    find_documented,
+    find_marked_by_default,
+)
+from sigmart_pipelines.readers.source.infer.deprecations.warnings import (
+    find_warned,
+    may_warn,
+    read_warning,
+)
+from sigmart_pipelines.readers.source.infer.flow import Flow, Guard, Step, Use, enclosing, flow_of
+from sigmart_pipelines.readers.source.model import (
+    GAP,
+    Arg,
+    Assignment,
+    Binding,
+    Certainty,
+    ClassBinding,
+    External,
+    FunctionBinding,
+    Import,
+    Outline,
+    SourceText,
+    Target,
+)
+from sigmart_pipelines.readers.source.parse.docstrings import (
+    ParamDoc,
+    collect_docstrings,
+    parse_param_docs,
+)
+from sigmart_pipelines.readers.source.resolve.linker import Linker
+from sigmart_pipelines.readers.syntax.annotations import split_union
+from sigmart_pipelines.readers.syntax.conventions import follows, to_snake_case
+from sigmart_pipelines.readers.syntax.naming import is_dunder, last_part, parent_of
+from sigmart_pipelines.readers.syntax.values import default_from_node, dotted_name
+
+
+def find_deprecations(
+    linker: Linker, definition: FunctionBinding | ClassBinding, reads_body: bool = True
+) -> list[Deprecation]:
+    """List the deprecation of the definition itself, if any, and those of its parameters."""
+    notices = list(find_decorated(linker, definition)) if definition.decorators else []
+    if isinstance(definition, FunctionBinding) and reads_body:
+        notices += find_warned(linker, definition)
+    documented = list(find_documented(definition))
+    if isinstance(definition, FunctionBinding):
+        # A class's docstring also describes attributes, which are no parameters.
+        takes_any = any(arg.kind == "var_keyword" for arg in definition.args[-1:])
+        documented = [
+            notice
+            for notice in documented
+            if takes_any or notice.param is None or notice.param in definition.params
+        ]
+        documented += find_marked_by_default(definition)
+    return combine(notices + documented) if notices or documented else []
+
+
+def find_module_deprecation(linker: Linker, module: Outline) -> Deprecation | None:
+    """Find the warning that importing the module always gives."""
+    for statement in module.executed_statements:
+        is_certain = statement.scope is module and statement.certainty is Certainty.UNCONDITIONAL
+        if is_certain and may_warn(statement):
+            for call, step in flow_of(statement).warnings:
+                # A helper that is called at import time more often registers a deprecated name.
+                if called_name(call) == "warn" and not step.guards:
+                    return read_warning(linker, statement, call, step)
+    return None
+
+
+def message_for(notices: list[Deprecation], param: str | None = None) -> str | None:
+    """Return the message for a parameter, or for the definition itself."""
+    return next((notice.message for notice in notices if notice.param == param), None)

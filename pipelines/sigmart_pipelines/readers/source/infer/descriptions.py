@@ -1,0 +1,80 @@
+"""Extracts the summary and the descriptions of parameters from docstrings, as plain text."""
+
+import re
+
+from sigmart_pipelines.readers.source.infer.defaults.templates import find_template_docstrings
+from sigmart_pipelines.readers.source.model import (
+    ClassBinding,
+    FunctionBinding,
+)
+from sigmart_pipelines.readers.source.parse.docstrings import (
+    ParamDoc,
+    collect_docstrings,
+    parse_param_docs,
+)
+from sigmart_pipelines.readers.source.resolve.linker import Linker
+
+_MARKUP = re.compile(
+    r"(?::[\w:]+:)?`(?:`(?P<code>.+?)``|(?P<label>[^`<]+?) <[^`]*>`_*|[~!]?\.?(?P<name>[^`]+)`_*)"
+    r"|\*\*(?P<strong>\w[^*]*)\*\*|\[(?P<link>[^][]+)\](?:\([a-z.]+[:/][^)]*\)|\[[\w.]*\.\w*\])"
+    r"|\.\. (?P<directive>[\w-]+)::"
+)
+_DIRECTIVES = {
+    "versionadded": "Added in version",
+    "versionchanged": "Changed in version",
+    "deprecated": "Deprecated since version",
+}
+_PARAGRAPH_BREAK = re.compile(r"\n[ \t]*\n")
+_SECTION_START = re.compile(
+    r"^[ \t]*(?:\w[\w ]*\n[ \t]*-{3,}|[:@](?:param|type|return|rtype|raise|arg)|>>>|\.\. "
+    r"|(?:Args|Arguments|Parameters|Returns?|Raises|Yields|Examples?|Attributes):)",
+    re.MULTILINE,
+)
+_SIGNATURE_LINE = re.compile(r"[\w.]+\(.*\)(?:\s*->.*)?", re.DOTALL)
+_PLACEHOLDER = re.compile(r"%\(\w+\)s|\{\w*\}|%s")
+
+
+def to_plain_text(text: str) -> str:
+    """Remove reStructuredText and Markdown markup, and join the lines."""
+    text = " ".join(text.split())
+    has_markup = "`" in text or "**" in text or "::" in text or "](" in text or "][" in text
+    return _MARKUP.sub(_without_markup, text) if has_markup else text
+
+
+def _without_markup(found: re.Match[str]) -> str:
+    text = found[found.lastgroup or 0]
+    if found.lastgroup == "directive":
+        return _DIRECTIVES.get(text, f"{text.capitalize()}:")
+    return text
+
+
+def find_summary(linker: Linker, definition: FunctionBinding | ClassBinding) -> str | None:
+    """Return the docstring's first paragraph, after any signature line."""
+    doc = definition.doc.text
+    if not doc and definition.decorators:
+        doc = next((text for (text, _), _ in find_template_docstrings(linker, definition)), "")
+    for paragraph in _PARAGRAPH_BREAK.split(doc.strip(), maxsplit=2)[:2]:
+        if not _SIGNATURE_LINE.fullmatch(paragraph.strip()):
+            section = _SECTION_START.search(paragraph)
+            text = to_plain_text(paragraph[: section.start()] if section else paragraph)
+            return text if text and not _PLACEHOLDER.fullmatch(text) else None
+    return None
+
+
+def find_param_docs(
+    linker: Linker, definition: FunctionBinding | ClassBinding
+) -> dict[str, ParamDoc]:
+    """Collect each parameter's entry. The definition's own docstring wins over a template."""
+    docs = collect_docstrings(definition)
+    if definition.decorators:
+        docs += [doc for doc, _ in find_template_docstrings(linker, definition)]
+    found: dict[str, ParamDoc] = {}
+    for doc in docs:
+        found = parse_param_docs(doc) | found
+    return found
+
+
+def describe(entry: ParamDoc | None) -> str | None:
+    """Return an entry's description. None if it is empty, or only a template's placeholder."""
+    text = to_plain_text(entry.description) if entry else ""
+    return text if text and not _PLACEHOLDER.fullmatch(text) else None

@@ -1,0 +1,137 @@
+"""Detects code that changes a module's namespace other than by plain statements."""
+
+import ast
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from sigmart_pipelines.readers.source.expressions import called_name, word_of
+from sigmart_pipelines.readers.source.model import GAP, Outline, parse_body
+from sigmart_pipelines.readers.source.parse.skeleton import Skeleton
+
+# Code without one of these words cannot matter, and is not visited.
+_WORDS = ("global", "locals", "vars", "exec", "modules", "__name__", ":=")
+_BODY_WORDS = ("global", "modules", "__all__")
+_MAY_MATTER = re.compile(
+    rf"globals{GAP}\(|modules{GAP}\[|__all__{GAP}\.|global[ \t\\\n]+\w+[ \t]*[,;#\\\n]"
+)
+_WRITERS = ("update", "setdefault")
+
+
+def record_namespace_access(outline: Outline, skeleton: Skeleton) -> None:
+    """Set the outline's facts about `global`, `globals()`, `sys.modules` and the like."""
+    text = "\n".join(skeleton.lines)
+    words = [word for word in _WORDS if word in text]
+    lines = [
+        number for word in words for number, line in enumerate(skeleton.lines, 1) if word in line
+    ]
+    nodes = list(_walk_lines(skeleton.tree, sorted(lines))) if lines else []
+    for node in nodes:
+        _record_at_module_level(outline, node)
+    # Bodies are still in the tree if the skeleton could not cut them out.
+    bodies = [*skeleton.bodies.values()] or list(map(skeleton.body_of, _functions(skeleton.tree)))
+    for body, _ in bodies:
+        if any(word in body for word in _BODY_WORDS) and _MAY_MATTER.search(f"{body}\n"):
+            inside = [node for statement in parse_body(body) for node in ast.walk(statement)]
+            nodes += inside
+            if any(_appends_to_all(node) for node in inside):
+                outline.all_edits.append(("+", "..."))
+    for node in nodes:
+        _record_anywhere(outline, node)
+    if not outline.is_dynamic and any(map(_is_own_module, nodes)):
+        trees = [skeleton.tree] + [
+            statement for body, _ in bodies if "setattr" in body for statement in parse_body(body)
+        ]
+        outline.is_dynamic = any(
+            word_of(node) == "setattr" for tree in trees for node in ast.walk(tree)
+        )
+    outline.indirect_names |= outline.global_names
+
+
+def _walk_lines(node: ast.AST, lines: list[int]) -> Iterator[ast.AST]:
+    """Yield the nodes of the simple statements that touch these lines, outside function bodies."""
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.expr):
+            if _touches(child.lineno, child.end_lineno, lines):
+                yield from ast.walk(child)
+        elif isinstance(child, ast.stmt):
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+                continue
+            first = min(part.lineno for part in [child, *getattr(child, "decorator_list", ())])
+            if _touches(first, child.end_lineno, lines):
+                is_simple = not hasattr(child, "body") and not isinstance(child, ast.Match)
+                yield from ast.walk(child) if is_simple else _walk_lines(child, lines)
+        else:
+            yield from _walk_lines(child, lines)
+
+
+def _touches(first: int, last: int | None, lines: list[int]) -> bool:
+    index = bisect_left(lines, first)
+    return index < len(lines) and lines[index] <= (last or first)
+
+
+def _functions(tree: ast.AST) -> Iterator[ast.FunctionDef | ast.AsyncFunctionDef]:
+    for child in ast.iter_child_nodes(tree):
+        if isinstance(child, ast.FunctionDef | ast.AsyncFunctionDef):
+            yield child
+        elif not isinstance(child, ast.expr | ast.Assign | ast.Import | ast.ImportFrom):
+            yield from _functions(child)
+
+
+def _record_at_module_level(outline: Outline, node: ast.AST) -> None:
+    match node:
+        case ast.NamedExpr(ast.Name(name)):
+            outline.indirect_names.add(name)
+        case ast.Expr(ast.Call(ast.Name("exec"))):
+            outline.is_dynamic = True
+        case ast.Call(ast.Name("locals" | "vars"), []):
+            outline.shares_namespace = True
+        case ast.Call(_, arguments, keywords) if not called_name(node).lower().endswith("logger"):
+            passed = [*arguments, *(keyword.value for keyword in keywords)]
+            outline.shares_namespace |= any(map(_is_own_name, passed))
+    outline.is_dynamic |= _written_namespace(node) in ("locals", "vars")
+    outline.shares_namespace |= word_of(node) == "global_enum"
+
+
+def _record_anywhere(outline: Outline, node: ast.AST) -> None:
+    match node:
+        case ast.Global(names):
+            outline.global_names.update(names)
+        case ast.Call(ast.Name("globals"), []):
+            outline.shares_namespace = True
+        case ast.Subscript(table, _, context) if word_of(table) == "modules":
+            outline.shares_namespace = True
+            outline.is_dynamic |= isinstance(context, ast.Store) and _is_own_module(node)
+        case ast.Attribute(holder, "__class__", ast.Store()) | ast.Attribute(holder, "__dict__"):
+            outline.is_dynamic |= _is_own_module(holder)
+    outline.is_dynamic |= _written_namespace(node) == "globals"
+
+
+def _written_namespace(node: ast.AST) -> str | None:
+    """Return `globals` for `globals()[key] = value` or `globals().update`."""
+    match node:
+        case ast.Subscript(ast.Call(ast.Name(name), []), _, ast.Store()):
+            return name
+        case ast.Attribute(ast.Call(ast.Name(name), []), method) if method in _WRITERS:
+            return name
+    return None
+
+
+def _appends_to_all(node: ast.AST) -> bool:
+    match node:
+        case ast.Attribute(holder, "append" | "extend"):
+            return word_of(holder) == "__all__"
+    return False
+
+
+def _is_own_name(node: ast.AST) -> bool:
+    return isinstance(node, ast.Name) and node.id == "__name__"
+
+
+def _is_own_module(node: ast.AST) -> bool:
+    """Detect `sys.modules[__name__]`."""
+    return (
+        isinstance(node, ast.Subscript)
+        and word_of(node.value) == "modules"
+        and _is_own_name(node.slice)
+    )
