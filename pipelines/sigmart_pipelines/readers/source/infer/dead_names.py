@@ -4,13 +4,8 @@ import ast
 import re
 from typing import NamedTuple
 
-from sigmart_pipelines.readers.records import (
-    DeadName,
-)
-from sigmart_pipelines.readers.source.expressions import (
-    callee_text,
-    short_name,
-)
+from sigmart_pipelines.readers.records import DeadName
+from sigmart_pipelines.readers.source.expressions import callee_text, short_name
 from sigmart_pipelines.readers.source.infer.flow import flow_of
 from sigmart_pipelines.readers.source.infer.messages import MessageReader
 from sigmart_pipelines.readers.source.model import (

@@ -3,10 +3,7 @@
 import re
 
 from sigmart_pipelines.readers.source.infer.defaults.templates import find_template_docstrings
-from sigmart_pipelines.readers.source.model import (
-    ClassBinding,
-    FunctionBinding,
-)
+from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding
 from sigmart_pipelines.readers.source.parse.docstrings import (
     ParamDoc,
     collect_docstrings,

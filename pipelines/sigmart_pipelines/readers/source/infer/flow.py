@@ -100,7 +100,7 @@ class Flow:
                     continue
                 if type(node) is ast.Attribute and type(node.value) is ast.Name:
                     uses[f"{node.value.id}.{node.attr}"].append(Use(node, step))
-                for field in _expression_fields(type(node)):
+                for field in _expression_fields(node.__class__):  # type: ignore[arg-type]
                     value = getattr(node, field)
                     for child in value if type(value) is list else (value,):
                         if isinstance(child, ast.AST) and type(child) is not ast.Constant:
@@ -187,9 +187,9 @@ class Flow:
             for step in self.steps
             if isinstance(step.node, ast.Expr)
             and isinstance(step.node.value, ast.Call)
-            and any(
-                follows(meaning, called_name(step.node.value))  # type: ignore[arg-type]
-                for meaning in ("warns", "deprecates")
+            and (
+                follows("warns", name := called_name(step.node.value))
+                or follows("deprecates", name)
             )
         ]
 

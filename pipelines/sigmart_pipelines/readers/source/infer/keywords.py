@@ -4,21 +4,12 @@ import ast
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sigmart_pipelines.readers.records import (
-    Keyword,
-    OtherKeywords,
-)
-from sigmart_pipelines.readers.source.expressions import (
-    callee_text,
-    keyword_arguments,
-    word_of,
-)
+from sigmart_pipelines.readers.records import Keyword, OtherKeywords
+from sigmart_pipelines.readers.source.expressions import callee_text, keyword_arguments, word_of
 from sigmart_pipelines.readers.source.infer.calls import owner_of, resolve_callee
 from sigmart_pipelines.readers.source.infer.defaults.constants import ConstantFolder
 from sigmart_pipelines.readers.source.infer.flow import Step, Use, flow_of
-from sigmart_pipelines.readers.source.model import (
-    FunctionBinding,
-)
+from sigmart_pipelines.readers.source.model import FunctionBinding
 from sigmart_pipelines.readers.source.parse.outline import is_overload
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.decorators import preserves_call_result
@@ -135,7 +126,7 @@ class KeywordFinder:
 
     def _fold(self, function: FunctionBinding, node: ast.expr | None) -> str | None:
         if node is None or isinstance(node, ast.Constant):
-            return node and repr(node.value)
+            return repr(node.value) if node else None
         is_local = any(
             flow_of(function).writes_of(word or "") for word in map(word_of, ast.walk(node))
         )

@@ -9,11 +9,7 @@ from sigmart_pipelines.readers.source.expressions import (
     parse_cached,
 )
 from sigmart_pipelines.readers.source.infer.flow import Flow, Step, enclosing, flow_of
-from sigmart_pipelines.readers.source.model import (
-    Assignment,
-    Binding,
-    FunctionBinding,
-)
+from sigmart_pipelines.readers.source.model import Assignment, Binding, FunctionBinding
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.values import dotted_name
 
@@ -76,8 +72,8 @@ class MessageReader:
                 return inner(first)
             case ast.Subscript() if ast.unparse(node) in self.known:
                 return self.known[ast.unparse(node)]
-            case ast.Name() | ast.Attribute() if text := self._look_up(node, depth + 1):
-                return text
+            case ast.Name() | ast.Attribute() if found := self._look_up(node, depth + 1):
+                return found
         return "{" + re.sub("[{}]", "", ast.unparse(node)) + "}"
 
     def _look_up(self, node: ast.expr, depth: int) -> str | None:

@@ -6,15 +6,8 @@ from dataclasses import replace
 from textwrap import indent
 from typing import NamedTuple
 
-from sigmart_pipelines.readers.records import (
-    DeadName,
-    Deprecation,
-)
-from sigmart_pipelines.readers.source.expressions import (
-    callee_text,
-    parse_cached,
-    string_value,
-)
+from sigmart_pipelines.readers.records import DeadName, Deprecation
+from sigmart_pipelines.readers.source.expressions import callee_text, parse_cached, string_value
 from sigmart_pipelines.readers.source.infer.deprecations.warnings import read_warning
 from sigmart_pipelines.readers.source.infer.flow import Guard, Step, enclosing, flow_of
 from sigmart_pipelines.readers.source.infer.messages import MessageReader
@@ -106,8 +99,6 @@ class _NameMatcher:
                 entries = {name: value for name, value in entries.items() if name not in opposite}
             elif is_exact and not found and guard in step.guards and guard.truth:
                 return
-            elif is_exact and guard.test is None and guard in step.guards:
-                return
         for name, value in entries.items():
             if name.isidentifier() and not is_dunder(name):
                 yield name, {self.param: name, **self._bind_entry(value)}
@@ -121,7 +112,7 @@ class _NameMatcher:
 
     def _bind_entry(self, value: ast.expr | None) -> dict[str, str]:
         """Give the entry's text to each variable that is looked up by the name."""
-        known = {}
+        known: dict[str, str] = {}
         for node in self.hook.walk() if value else ():
             if isinstance(node, ast.Assign) and self._find_table(node.value):
                 target = node.targets[0]

@@ -10,6 +10,7 @@ from sigmart_pipelines.readers.source.model import (
     FunctionBinding,
     Import,
     Outline,
+    Scope,
     iter_classes,
 )
 from sigmart_pipelines.readers.source.resolve.linker import Linker
@@ -32,7 +33,7 @@ def is_own_use(
     )
     if not (is_foreign or is_helper or is_sibling or (is_unlisted and module.is_package)):
         return False
-    scopes = [module, *iter_classes(module)]
+    scopes: list[Scope] = [module, *iter_classes(module)]
     bindings = (known[-1] for scope in scopes for known in scope.bindings.values())
     return any(_uses(binding, statement.name) for binding in bindings)
 

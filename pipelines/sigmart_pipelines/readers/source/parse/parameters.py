@@ -5,9 +5,7 @@ import re
 from collections.abc import Callable
 
 from sigmart_pipelines.readers.records import ParamKind
-from sigmart_pipelines.readers.source.model import (
-    Arg,
-)
+from sigmart_pipelines.readers.source.model import Arg
 from sigmart_pipelines.readers.syntax.signature_text import parse_signature
 from sigmart_pipelines.readers.syntax.values import parse_expression
 

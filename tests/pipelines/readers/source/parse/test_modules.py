@@ -4,7 +4,6 @@ import argparse
 import ast
 import dataclasses
 import inspect
-import sys
 import typing
 
 import pytest
@@ -106,7 +105,7 @@ class Box[
     assert [(signature.full_name, signature.line) for signature in module.signatures] == [
         ("kit.Box.put", 6)
     ]
-    assert bool(module.diagnostics) == (sys.version_info < (3, 12))
+    assert module.diagnostics == []
 
 
 def test_nothing_is_run(tmp_path):

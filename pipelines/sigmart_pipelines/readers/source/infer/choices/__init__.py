@@ -1,62 +1,13 @@
 """Finds the values that a parameter accepts, if they can all be listed."""
 
-import ast
-import inspect
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from typing import NamedTuple
-
-from sigmart_pipelines.readers.records import (
-    ChoicesEvidence,
-    DeadName,
-    Deprecation,
-    DeprecationEvidence,
-    Keyword,
-    OtherKeywords,
-    Param,
-)
-from sigmart_pipelines.readers.source.caches import cached_for_library
-from sigmart_pipelines.readers.source.expressions import (
-    called_name,
-    callee_text,
-    find_strings,
-    keyword_arguments,
-    parse_cached,
-    parse_call,
-    short_name,
-    string_value,
-    word_of,
-)
+from sigmart_pipelines.readers.records import Param
 from sigmart_pipelines.readers.source.infer.choices.declared import find_annotated, find_constraints
 from sigmart_pipelines.readers.source.infer.choices.documented import find_documented
 from sigmart_pipelines.readers.source.infer.choices.validated import find_validated
 from sigmart_pipelines.readers.source.infer.choices.values import Choices
-from sigmart_pipelines.readers.source.infer.flow import Flow, Guard, Step, Use, enclosing, flow_of
-from sigmart_pipelines.readers.source.model import (
-    GAP,
-    Arg,
-    Assignment,
-    Binding,
-    Certainty,
-    ClassBinding,
-    External,
-    FunctionBinding,
-    Import,
-    Outline,
-    SourceText,
-    Target,
-)
-from sigmart_pipelines.readers.source.parse.docstrings import (
-    ParamDoc,
-    collect_docstrings,
-    parse_param_docs,
-)
+from sigmart_pipelines.readers.source.model import Arg, Binding, ClassBinding, FunctionBinding
+from sigmart_pipelines.readers.source.parse.docstrings import ParamDoc
 from sigmart_pipelines.readers.source.resolve.linker import Linker
-from sigmart_pipelines.readers.syntax.annotations import split_union
-from sigmart_pipelines.readers.syntax.conventions import follows, to_snake_case
-from sigmart_pipelines.readers.syntax.naming import is_dunder, last_part, parent_of
-from sigmart_pipelines.readers.syntax.values import default_from_node, dotted_name
 
 
 class ChoiceFinder:

@@ -3,9 +3,7 @@
 import ast
 from collections.abc import Iterator, Sequence
 
-from sigmart_pipelines.readers.records import (
-    ChoicesEvidence,
-)
+from sigmart_pipelines.readers.records import ChoicesEvidence
 from sigmart_pipelines.readers.source.caches import cached_for_library
 from sigmart_pipelines.readers.source.expressions import (
     called_name,
@@ -15,11 +13,7 @@ from sigmart_pipelines.readers.source.expressions import (
     short_name,
     string_value,
 )
-from sigmart_pipelines.readers.source.infer.choices.values import (
-    Choices,
-    build_choices,
-    list_items,
-)
+from sigmart_pipelines.readers.source.infer.choices.values import Choices, build_choices, list_items
 from sigmart_pipelines.readers.source.model import (
     Assignment,
     Binding,

@@ -15,11 +15,14 @@ _LIST = rf"{_VALUE}{_MARK}(?:(?:,? or |,? and |, ?| ?\| ?){_VALUE}{_MARK})+"
 _TYPE_NOTES = re.compile(r",? *\(?\b(?:optional|required|default\b.*)\)?", re.IGNORECASE)
 # The whole type is a list, as in `{'a', 'b'} or None`.
 _TYPE = re.compile(
-    rf"(?:str(?:ing)?,? (?:in )?)?(?:None or )?(?:[{{\[(] ?(?:{_LIST}|{_VALUE}),? ?[}}\])]|{_LIST})(?:,? or None|, None| \| None)?[,.]?"
+    rf"(?:str(?:ing)?,? (?:in )?)?(?:None or )?"
+    rf"(?:[{{\[(] ?(?:{_LIST}|{_VALUE}),? ?[}}\])]|{_LIST})"
+    r"(?:,? or None|, None| \| None)?[,.]?"
 )
 _SENTENCE = re.compile(
     r"(?:\b(?i:one of(?: the following)?|(?:must|can|should|may) be(?: either)?|^either|choose from"
-    r"|(?:options|choices|(?:valid|possible|allowed|supported|accepted) values)(?: are|:)):? |: (?=\S+ \|))"
+    r"|(?:options|choices|(?:valid|possible|allowed|supported|accepted) values)(?: are|:)):? "
+    r"|: (?=\S+ \|))"
     rf"[{{\[(]?(?P<list>{_LIST})[}}\])]?(?:\.(?: |$)|$|[,;] (?i:default))"
 )
 _PLAIN_TYPES = {"", "str", "string", "int", "None", "or", "Optional", "optional"}

@@ -4,11 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from sigmart_pipelines.readers.source.expressions import (
-    called_name,
-    keyword_arguments,
-    word_of,
-)
+from sigmart_pipelines.readers.source.expressions import called_name, keyword_arguments, word_of
 from sigmart_pipelines.readers.source.infer.choices.values import (
     Choices,
     build_choices,
@@ -16,10 +12,7 @@ from sigmart_pipelines.readers.source.infer.choices.values import (
     list_items,
 )
 from sigmart_pipelines.readers.source.infer.flow import Guard, Step, enclosing, flow_of
-from sigmart_pipelines.readers.source.model import (
-    GAP,
-    FunctionBinding,
-)
+from sigmart_pipelines.readers.source.model import GAP, FunctionBinding
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.conventions import follows
 

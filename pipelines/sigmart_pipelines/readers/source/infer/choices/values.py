@@ -4,14 +4,9 @@ import ast
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sigmart_pipelines.readers.records import (
-    ChoicesEvidence,
-)
+from sigmart_pipelines.readers.records import ChoicesEvidence
 from sigmart_pipelines.readers.source.caches import cached_for_library
-from sigmart_pipelines.readers.source.expressions import (
-    parse_cached,
-    word_of,
-)
+from sigmart_pipelines.readers.source.expressions import parse_cached, word_of
 from sigmart_pipelines.readers.source.infer.defaults.class_constants import find_class_constant
 from sigmart_pipelines.readers.source.infer.defaults.constants import ConstantFolder
 from sigmart_pipelines.readers.source.infer.flow import flow_of
@@ -20,6 +15,7 @@ from sigmart_pipelines.readers.source.model import (
     Binding,
     ClassBinding,
     FunctionBinding,
+    Scope,
     Target,
     iter_classes,
 )
@@ -126,7 +122,7 @@ def _is_registry(table: Assignment) -> bool:
     """Return whether a function of the table's module adds to it."""
     if table.name in table.outline.global_names:
         return True
-    scopes = [table.outline, *iter_classes(table.outline)]
+    scopes: list[Scope] = [table.outline, *iter_classes(table.outline)]
     bindings = (known[-1] for scope in scopes for known in scope.bindings.values())
     for function in bindings if not (table.value or "").startswith("(") else ():
         if isinstance(function, FunctionBinding) and table.name in function.body.text:

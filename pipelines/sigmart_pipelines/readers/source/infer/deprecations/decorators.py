@@ -3,10 +3,7 @@
 import ast
 from collections.abc import Iterator, Sequence
 
-from sigmart_pipelines.readers.records import (
-    Deprecation,
-    Param,
-)
+from sigmart_pipelines.readers.records import Deprecation, Param
 from sigmart_pipelines.readers.source.expressions import (
     callee_text,
     find_strings,
@@ -16,12 +13,7 @@ from sigmart_pipelines.readers.source.expressions import (
 )
 from sigmart_pipelines.readers.source.infer.deprecations.details import NO_MESSAGE, read_call
 from sigmart_pipelines.readers.source.infer.messages import MessageReader
-from sigmart_pipelines.readers.source.model import (
-    Binding,
-    ClassBinding,
-    FunctionBinding,
-    Import,
-)
+from sigmart_pipelines.readers.source.model import Binding, ClassBinding, FunctionBinding, Import
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.conventions import follows
 from sigmart_pipelines.readers.syntax.naming import last_part

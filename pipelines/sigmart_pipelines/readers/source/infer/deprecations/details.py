@@ -4,23 +4,21 @@ import ast
 import re
 from collections.abc import Iterable
 
-from sigmart_pipelines.readers.records import (
-    Deprecation,
-    DeprecationEvidence,
-)
-from sigmart_pipelines.readers.source.expressions import (
-    keyword_arguments,
-    string_value,
-)
+from sigmart_pipelines.readers.records import Deprecation, DeprecationEvidence
+from sigmart_pipelines.readers.source.expressions import keyword_arguments, string_value
 from sigmart_pipelines.readers.source.infer.messages import MessageReader
 from sigmart_pipelines.readers.syntax.conventions import Meaning, follows
 from sigmart_pipelines.readers.syntax.values import dotted_name
 
 NO_MESSAGE = "Deprecated."
-_VERSION = r"v?(\d+(?:\.\d+)+(?:[a-z]+\d+)?|\d{1,4}(?![\w-]|\.\d| (?:minor|major|release|month|year|version)))"
+_VERSION = (
+    r"v?(\d+(?:\.\d+)+(?:[a-z]+\d+)?"
+    r"|\d{1,4}(?![\w-]|\.\d| (?:minor|major|release|month|year|version)))"
+)
 _RELEASE = rf"(?:(?!and\b|or\b|will\b|[Pp]ython\b)[A-Za-z][\w-]*[ =-]+){{0,2}}?[`'\"]*{_VERSION}"
 _SINCE = re.compile(
-    rf"(?:deprecated,? \(?(?:\w+ )?(?:in|since|from|as of|starting \w+)|\bsince|deprecated:|^As of) {_RELEASE}",
+    rf"(?:deprecated,? \(?(?:\w+ )?(?:in|since|from|as of|starting \w+)"
+    rf"|\bsince|deprecated:|^As of) {_RELEASE}",
     re.IGNORECASE,
 )
 _REMOVAL = re.compile(
@@ -34,7 +32,8 @@ _CODE = (
     r"""|(?P<bare>[@.]?[^\W\d](?:[\w.]*\w)?(?:\((?:[^()]|\([^()]*\))*\))?(?:=\w+)?))"""
 )
 _REPLACEMENT = re.compile(
-    r"(?:(?<!not )(?<!n't )\buse|\bconsider using|\bin favou?r of|\b(?:renamed|moved|switch|migrate) (?:\w+ )??to"
+    r"(?:(?<!not )(?<!n't )\buse|\bconsider using|\bin favou?r of"
+    r"|\b(?:renamed|moved|switch|migrate) (?:\w+ )??to"
     rf"|\b(?:replaced|superseded) (?:by|with)|\bprefer)(?: instead)?:? {_CODE}"
     r"(?P<end>(?: \w+)? instead|\s*$|[.,;] |\.$)?",
     re.IGNORECASE,

@@ -5,9 +5,7 @@ import re
 from collections.abc import Iterator
 
 from sigmart_pipelines.readers.records import Deprecation
-from sigmart_pipelines.readers.source.expressions import (
-    callee_text,
-)
+from sigmart_pipelines.readers.source.expressions import callee_text
 from sigmart_pipelines.readers.source.infer.deprecations.details import build_deprecation
 from sigmart_pipelines.readers.source.infer.descriptions import to_plain_text
 from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding, SourceText
@@ -22,7 +20,8 @@ from sigmart_pipelines.readers.syntax.naming import last_part
 _DIRECTIVE = re.compile(r"^\.\. deprecated::(.*(?:\n+[ \t]+.*)*)", re.MULTILINE)
 _PARAM_DIRECTIVE = re.compile(r"\.\. deprecated::(.*(?:\n\n?.+)?(?:\n.+)*)")
 _OPENS_WITH_NOTICE = re.compile(
-    r"[\s*(\[]*(this \w+ is |is )?deprecated\b(?! \w+s\b| (name|version|form|behaviou?r) (to|that)).*(\n.*\S.*)*",
+    r"[\s*(\[]*(this \w+ is |is )?deprecated\b"
+    r"(?! \w+s\b| (name|version|form|behaviou?r) (to|that)).*(\n.*\S.*)*",
     re.I,
 )
 # A notice such as "Passing a list is deprecated" does not deprecate the callable itself.
@@ -36,8 +35,10 @@ _ABOUT_A_VALUE = re.compile(
 )
 
 _SAYS_DEPRECATED = (
-    r"(?:^|(?<=[.:!] ))(?:The )?(?:This (?:function|method|class|property|API)|(?:\w+\.)*NAME(?:\(\))?)"
-    r"(?: function| method| class)? (?:is|has been) (?:now )?deprecated\b(?! (?:for|when|if|on)\b).*"
+    r"(?:^|(?<=[.:!] ))(?:The )?"
+    r"(?:This (?:function|method|class|property|API)|(?:\w+\.)*NAME(?:\(\))?)"
+    r"(?: function| method| class)? (?:is|has been) (?:now )?deprecated\b"
+    r"(?! (?:for|when|if|on)\b).*"
 )
 _SAYS_PARAM_DEPRECATED = re.compile(
     r"\bThis (?:parameter|argument|option|keyword) (?:is|has been) (?:now )?deprecated\b.*"

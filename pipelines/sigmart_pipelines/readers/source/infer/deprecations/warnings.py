@@ -4,9 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from sigmart_pipelines.readers.records import (
-    Deprecation,
-)
+from sigmart_pipelines.readers.records import Deprecation
 from sigmart_pipelines.readers.source.expressions import (
     called_name,
     keyword_arguments,
@@ -21,17 +19,15 @@ from sigmart_pipelines.readers.source.infer.deprecations.details import (
 )
 from sigmart_pipelines.readers.source.infer.flow import Flow, Step, enclosing, flow_of
 from sigmart_pipelines.readers.source.infer.messages import MessageReader
-from sigmart_pipelines.readers.source.model import (
-    ClassBinding,
-    FunctionBinding,
-)
+from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.conventions import follows
 from sigmart_pipelines.readers.syntax.naming import last_part
 from sigmart_pipelines.readers.syntax.values import default_from_node, dotted_name
 
 _SAYS_DEPRECATED = re.compile(
-    r"deprecated|(?:will|to) be removed|(?:been|was|is) (?:renamed|moved)|will (?:go away|be renamed)",
+    r"deprecated|(?:will|to) be removed|(?:been|was|is) (?:renamed|moved)"
+    r"|will (?:go away|be renamed)",
     re.IGNORECASE,
 )
 _ABOUT_A_DEFAULT = re.compile(r"\bdefault\b[^.]*\b(?:chang|will be)", re.IGNORECASE)
@@ -52,8 +48,9 @@ def find_warned(linker: Linker, function: FunctionBinding) -> Iterator[Deprecati
     for call, step in flow.warnings:
         if (notice := read_warning(linker, function, call, step)) is None:
             continue
+        name = re.escape(_callable_name(function))
         names_function = re.search(
-            rf"(?<![\w=]){re.escape(_callable_name(function))}\W*(?:\w+ )?(?:is|has been) deprecated",
+            rf"(?<![\w=]){name}\W*(?:\w+ )?(?:is|has been) deprecated",
             notice.message,
         )
         if not step.guards and (not step.exits or names_function):
