@@ -3,6 +3,7 @@
 import re
 
 STDLIB = "stdlib"
+PYTHON = "python"  # the distribution of the standard library
 
 # Catalogs and caches do not state their distribution. These well-known ones differ from their
 # import name by more than spelling.
@@ -19,6 +20,7 @@ _DISTRIBUTIONS = {
     "jwt": "pyjwt",
     "skimage": "scikit-image",
     "sklearn": "scikit-learn",
+    STDLIB: PYTHON,
     "yaml": "pyyaml",
     "zmq": "pyzmq",
 }

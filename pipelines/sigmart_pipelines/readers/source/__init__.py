@@ -6,6 +6,7 @@ names across modules. `infer` derives facts such as effective defaults. `emit` b
 `model` holds the types that the phases share.
 """
 
+import re
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
@@ -18,6 +19,7 @@ from sigmart_pipelines.readers.source.model import TARGET_PYTHON
 from sigmart_pipelines.readers.source.shards import build_shards
 from sigmart_pipelines.readers.syntax.naming import library_of
 from sigmart_warehouse.core.errors import InputError
+from sigmart_warehouse.core.libraries import PYTHON, STDLIB
 
 
 def read(bundle: Bundle, context: Context) -> list[Extract]:
@@ -27,12 +29,14 @@ def read(bundle: Bundle, context: Context) -> list[Extract]:
         cause = "this file is only the __init__ module of a package"
         raise InputError(bundle.entries[0].path, cause, "Pass the package's folder instead.")
     distribution, version = bundle.package_metadata
-    libraries = _group_by_library(bundle)
-    python = "{}.{}".format(*TARGET_PYTHON)
+    minor = re.match(r"3\.(\d+)", version or "") if distribution == PYTHON else None
+    libraries = {STDLIB: list(bundle.modules)} if minor else _group_by_library(bundle)
+    target = (3, int(minor[1])) if minor else TARGET_PYTHON
+    python = "{}.{}".format(*target)
     extracts = []
     for library in libraries:
         modules = ShardedModules(
-            partial(build_shards, library, libraries, bundle.origin, context, TARGET_PYTHON)
+            partial(build_shards, library, libraries, bundle.origin, context, target)
         )
         extracts.append(
             Extract(library, modules, True, version, distribution, True, python_version=python)

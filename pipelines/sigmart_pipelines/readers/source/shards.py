@@ -30,7 +30,8 @@ def build_shards(
     files = libraries[library]
     outlines = _parse_modules(files, context, python)
     # A library may re-export another one in the same wheel, as `attrs` does with `attr`.
-    imported = set(map(library_of, outlines[library].imports)) - {library}
+    root = outlines.get(library)  # the standard library has no root module
+    imported = set(map(library_of, root.imports if root else ())) - {library}
     sibling_files = [
         member for name in sorted(imported & libraries.keys()) for member in libraries[name]
     ]

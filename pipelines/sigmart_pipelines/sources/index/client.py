@@ -15,7 +15,7 @@ from packaging.utils import canonicalize_version
 from packaging.version import Version
 
 from sigmart_pipelines.config.limits import Limits
-from sigmart_pipelines.sources.index import links, selection
+from sigmart_pipelines.sources.index import links, selection, standard_library
 from sigmart_pipelines.sources.index.bodies import read_chunks
 from sigmart_pipelines.sources.index.downloads import Download, cached_links, obtain
 from sigmart_pipelines.sources.index.errors import IndexUnreachable
@@ -30,7 +30,7 @@ from sigmart_pipelines.sources.index.transport import (
 )
 from sigmart_pipelines.sources.pins import IndexOptions, Pin
 from sigmart_warehouse.core.errors import InputError
-from sigmart_warehouse.core.libraries import normalize_name
+from sigmart_warehouse.core.libraries import PYTHON, normalize_name
 
 
 @dataclass
@@ -74,6 +74,8 @@ class Index:
     def pins(self, requirement: Requirement) -> list[Pin]:
         """Resolve a bare project name or a version range to exact releases."""
         name = normalize_name(requirement.name)
+        if name == PYTHON:
+            return standard_library.list_pins(requirement)
         project = self._project(name, self._urls_for(name, IndexOptions()))
         versions = selection.wanted_versions(
             project.files, requirement.specifier, self._settings.allows_prereleases
@@ -87,6 +89,8 @@ class Index:
 
     def locate(self, pin: Pin) -> Download:
         """Choose the file to read for a release. A cached file needs no request to the index."""
+        if pin.name == PYTHON:
+            return standard_library.locate_wheel(pin)
         urls, version = self._urls_for(pin.name, pin.index_options), Version(pin.version)
         # The key includes the indexes, because two may host different projects of the same name.
         indexes = hashlib.sha256(ascii([without_login(url) for url in urls.all]).encode())
@@ -117,6 +121,8 @@ class Index:
         report: Callable[[str], None] = lambda activity: None,
     ) -> Path:
         """Return the local path of a located file, downloading it if necessary."""
+        if download.pin.name == PYTHON:
+            return standard_library.build_wheel(download)
         return obtain(download, self._transport, limits, report)
 
     def _urls_for(self, name: str, index_options: IndexOptions) -> IndexUrls:

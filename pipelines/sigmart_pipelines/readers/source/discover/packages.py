@@ -12,7 +12,7 @@ from sigmart_pipelines.readers.source.discover import metadata
 from sigmart_pipelines.readers.source.discover.metadata import PackageMetadata
 from sigmart_pipelines.readers.syntax.naming import library_of, parent_of
 from sigmart_pipelines.sources.files.entry import Entry
-from sigmart_warehouse.core.libraries import normalize_name
+from sigmart_warehouse.core.libraries import PYTHON, normalize_name
 
 FileTree = dict[str, Entry]  # by path, relative to some folder
 
@@ -246,10 +246,13 @@ def _select_top_names(tree: FileTree, names: set[str]) -> FileTree:
 
 
 def _select_shipped(names: Iterable[str], package_metadata: PackageMetadata) -> set[str]:
+    is_stdlib = package_metadata.distribution == PYTHON
     return {
         name
         for name in names
-        if _matches_distribution(name, package_metadata) or not _NOT_SHIPPED.fullmatch(name)
+        if is_stdlib
+        or _matches_distribution(name, package_metadata)
+        or not _NOT_SHIPPED.fullmatch(name)
     }
 
 

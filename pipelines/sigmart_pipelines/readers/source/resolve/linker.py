@@ -168,7 +168,13 @@ class Linker:
         if found:
             return found[1]
         if name in _BUILTINS:
-            return External(f"builtins.{name}")
+            stub = self.modules.get("builtins")  # only when the standard library itself is read
+            is_read = stub and stub.is_stub and stub is not module and name != "object"
+            return (
+                self.resolve_full_name(f"builtins.{name}")
+                if is_read
+                else External(f"builtins.{name}")
+            )
         return self.modules.get(f"{module.full_name}.{name}")
 
     def _choose(self, candidates: list[Binding]) -> tuple[Binding, Target] | None:
