@@ -3,8 +3,7 @@
 -- grain: release, callable and parameter name, without *args and **kwargs.
 -- column library: Top-level import name of the library.
 -- column version: Version of the release. NULL if unknown.
--- column source: Type of input that the release was read from: source, griffe, mypy or catalog.
--- Where partial dumps add up, it lists their types: catalog+mypy.
+-- column source: Type of input that has the signature: source, griffe, mypy or catalog.
 -- column standing: 'current' for the release that represents the library in statistics, and 'other'
 -- for the rest.
 -- column distribution: Name on the package index. NULL if unknown.
@@ -19,14 +18,17 @@
 -- column default_label: The default as canonical Python, or else 'no default' or 'value unknown'.
 -- column number: The default as a number, if it is an int or a float. Otherwise NULL.
 -- column effective: The value that applies when the argument is omitted. NULL if unknown.
+-- column is_exported: Whether the library's entry points export the callable. False inside a module
+-- that only implements them, such as pandas.core. NULL if an earlier sigmart read the input.
+-- column resolved_annotation: The annotation, with the library's type aliases resolved.
 SELECT
-    library, version, source,
+    library, version, origin_source AS source,
     CASE
         WHEN snapshot_id IN (SELECT counted_id FROM chosen_snapshots()) THEN 'current' ELSE 'other'
     END AS standing,
     module, public_name, param, kind, annotation,
     state AS default_kind,
     coalesce(value, state) AS default_label,
-    number, effective, distribution
+    number, effective, distribution, is_exported, resolved_annotation
 FROM chosen_params(NULL, 'all', NULL, NULL, NULL, 'values')
 JOIN counted_releases USING (snapshot_id)

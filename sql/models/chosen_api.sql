@@ -1,10 +1,20 @@
 -- The rows of `api` that statistics count: one public name per callable, without properties.
--- `for_module` keeps the callables that are defined in, or publicly named under, that module or its
--- submodules. `snapshot_id` is a key of counted_releases, and `origin_id` one of `snapshots`.
+-- `for_module` keeps the callables that are defined in, or exported by, that module or its
+-- submodules. `for_subclass_of` keeps a class, its subclasses and their methods. `api_only` keeps
+-- what the library's entry points export. `snapshot_id` is a key of counted_releases, and
+-- `origin_id` one of `snapshots`.
 -- grain: parameter of a signature.
 CREATE OR REPLACE MACRO chosen_api(
-    for_library, for_version, for_source, for_module, for_snapshot, needs
+    for_library, for_version, for_source, for_module, for_snapshot, needs,
+    for_subclass_of := NULL, api_only := false
 ) AS TABLE
+WITH exported_by_module AS (
+    SELECT snapshot_id || full_name AS definition
+    FROM names
+    WHERE for_module IS NOT NULL AND is_under(public_name, for_module)
+        AND is_exported IS NOT false AND NOT is_inherited AND full_name IS NOT NULL
+)
+
 SELECT *
 FROM (SELECT *, snapshot_id AS origin_id FROM api UNION ALL BY NAME FROM merged_api)
 SEMI JOIN (
@@ -16,4 +26,14 @@ SEMI JOIN (
 ) USING (snapshot_id)
 WHERE is_primary
     AND callable_kind IS DISTINCT FROM 'property'
-    AND (for_module IS NULL OR is_under(module, for_module) OR is_under(public_name, for_module))
+    AND (is_exported IS NOT false OR NOT api_only::BOOLEAN)
+    AND (
+        for_module IS NULL OR is_under(module, for_module) OR is_under(public_name, for_module)
+        OR origin_id || full_name IN (FROM exported_by_module)
+    )
+    AND (
+        for_subclass_of IS NULL
+        OR origin_id || full_name IN (
+            SELECT snapshot_id || full_name FROM subclass_members(for_subclass_of)
+        )
+    )

@@ -2,7 +2,8 @@
 -- a snapshot lacks is filled in from the same callable in the others. `is_primary` is true in only
 -- one of the snapshots that have a callable, and never in a stub package. `origin_id` is the
 -- snapshot that has the signature. `match` is 'inferred' if the name follows a re-export from one
--- snapshot into another, or if two names were linked by the rule of name_matches.
+-- snapshot into another, or if two names were linked by the rule of name_matches. `same_as` lists
+-- the callable in the other snapshots.
 -- grain: group, snapshot, definition and parameter of a signature.
 -- stored: Matching the callables takes longer than any statistic.
 WITH member_rows AS MATERIALIZED (
@@ -12,7 +13,8 @@ WITH member_rows AS MATERIALIZED (
     -- A class's inherited members are matched where they are defined.
     WHERE is_primary OR NOT is_inherited OR callable_kind = 'class'
     UNION ALL BY NAME
-    SELECT linked_api.*, priority, is_stub, true AS is_linked, false AS is_primary
+    SELECT linked_api.*, priority, is_stub, true AS is_linked, false AS is_primary,
+        true AS is_exported
     FROM linked_api
     JOIN group_members USING (counted_id, snapshot_id)
     ANTI JOIN api USING (snapshot_id, public_name)
@@ -21,7 +23,7 @@ WITH member_rows AS MATERIALIZED (
 signatures AS MATERIALIZED (
     SELECT
         counted_id, snapshot_id, public_name, full_name, is_stub, is_linked, is_primary,
-        is_inherited,
+        is_inherited, is_exported,
         regexp_extract(public_name, '(\.[A-Z].*|\.[^.]*)$') AS ending,
         left(public_name, length(public_name) - length(ending)) AS package,
         list(param ORDER BY position) FILTER (overload = 0) AS all_params,
@@ -32,7 +34,7 @@ signatures AS MATERIALIZED (
     FROM member_rows
     GROUP BY
         counted_id, snapshot_id, public_name, full_name, priority, is_stub, is_linked, is_primary,
-        is_inherited
+        is_inherited, is_exported
 ),
 
 definitions AS MATERIALIZED (
@@ -40,7 +42,9 @@ definitions AS MATERIALIZED (
     WHERE is_primary OR is_linked
     QUALIFY row_number() OVER (
         PARTITION BY counted_id, snapshot_id, full_name
-        ORDER BY is_inherited, len(string_split(public_name, '.')), is_linked, public_name
+        ORDER BY
+            is_exported IS false, is_inherited, len(string_split(public_name, '.')), is_linked,
+            public_name
     ) = 1
 ),
 
@@ -104,6 +108,7 @@ other_sources AS (
         matches.counted_id, matches.snapshot_id, matches.full_name, param,
         min(match) AS other_match,
         arg_min(annotation, (priority, overload)) AS other_annotation,
+        arg_min(coalesce(resolved_annotation, annotation), (priority, overload)) AS other_resolved,
         arg_min(kind, (priority, overload)) AS other_kind,
         bool_or(has_default) AS other_has_default,
         arg_min(
@@ -117,10 +122,18 @@ other_sources AS (
     GROUP BY matches.counted_id, matches.snapshot_id, matches.full_name, param
 ),
 
+counterparts AS (
+    SELECT
+        counted_id, snapshot_id, full_name,
+        list({'snapshot_id': other_id, 'full_name': other_name}) AS same_as
+    FROM matches
+    GROUP BY counted_id, snapshot_id, full_name
+),
+
 filled AS (
     SELECT
-        kept_rows.*, other_match, other_annotation, other_kind, other_has_default,
-        is_outranked IS NULL AND NOT is_stub AS is_kept,
+        kept_rows.*, other_match, other_annotation, other_resolved, other_kind, other_has_default,
+        same_as, is_outranked IS NULL AND NOT is_stub AS is_kept,
         CASE WHEN value IS NULL AND has_default IS NOT false THEN other_default END AS fill,
         row_number() OVER (
             PARTITION BY counted_id, snapshot_id, full_name, param
@@ -128,16 +141,18 @@ filled AS (
         ) = 1 AS is_first
     FROM kept_rows
     LEFT JOIN other_sources USING (counted_id, snapshot_id, full_name, param)
+    LEFT JOIN counterparts USING (counted_id, snapshot_id, full_name)
     LEFT JOIN outranked USING (counted_id, snapshot_id, full_name)
 )
 
 SELECT
     filled.* EXCLUDE (
         counted_id, priority, is_stub, is_linked, other_match, other_annotation, other_kind,
-        other_has_default, is_kept, fill, is_first
+        other_resolved, other_has_default, is_kept, fill, is_first
     ) REPLACE (
         counted_id AS snapshot_id,
         coalesce(annotation, other_annotation) AS annotation,
+        coalesce(resolved_annotation, annotation, other_resolved) AS resolved_annotation,
         coalesce(kind, other_kind) AS kind,
         coalesce(has_default, other_has_default) AS has_default,
         coalesce(fill.value, value) AS value,

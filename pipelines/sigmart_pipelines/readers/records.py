@@ -121,6 +121,7 @@ class Variable(NamedTuple):
     alias_of: str | None = None
     instance_of: str | None = None
     is_accessor: bool = False
+    aliased_type: str | None = None
 
 
 class CrossRef(NamedTuple):

@@ -43,7 +43,9 @@ def select_signatures(frames: Frames) -> pl.DataFrame:
     )
 
 
-def api_rows(frames: Frames, names: pl.DataFrame, shown: pl.DataFrame) -> pl.LazyFrame:
+def api_rows(
+    frames: Frames, names: pl.DataFrame, shown: pl.DataFrame, annotations: pl.DataFrame
+) -> pl.LazyFrame:
     """Build the `api` table, in the order of `names`.
 
     The result is lazy, because it is several times the size of all the other tables and only needs
@@ -55,6 +57,7 @@ def api_rows(frames: Frames, names: pl.DataFrame, shown: pl.DataFrame) -> pl.Laz
         .filter(~pl.col("is_receiver"))
         .rename({"name": "param"})
         .join(frames["defaults"].drop("param"), on=param_key, how="left", maintain_order="left")
+        .join(annotations, on=["module", "annotation"], how="left", maintain_order="left")
         .with_columns(position=pl.int_range(pl.len(), dtype=pl.Int32).over(SIGNATURE_KEY))
     )
     signatures = shown.join(params, on=SIGNATURE_KEY, how="left", maintain_order="left_right")

@@ -12,6 +12,7 @@ def deprecation_rows(frames: Frames, names: pl.DataFrame, is_dump: bool) -> pl.D
         notices = pl.concat([notices, _notices_from_dumps(frames)], how="diagonal")
     naming = names.select(
         "public_name", "target", "full_name", "preferred_name", "is_inherited", "is_primary",
+        "is_exported",
         export=pl.col("via_module") + "." + pl.col("public_name").str.extract(r"([^.]*)$"),
         is_member=pl.col("via_class").is_not_null(),
     )  # fmt: skip

@@ -43,7 +43,7 @@ _MODULE_CHILDREN = {
 _CALLABLE = ("module", "full_name")
 # The columns that the digest covers. The others are derived, and would dominate its cost.
 _DIGEST_COLUMNS = {
-    "names": pl.col("public_name", "is_primary"),
+    "names": pl.col("public_name", "is_primary", "is_exported"),
     "params": pl.exclude("module"),
     "defaults": pl.exclude("module"),
     "diagnostics": pl.col("code", "name"),

@@ -12,7 +12,8 @@ from sigmart_pipelines.readers.syntax.naming import (
     last_part,
     library_of,
 )
-from sigmart_pipelines.transform.frames import Frames, own_schema
+from sigmart_pipelines.transform.entry_points import find_entry_points
+from sigmart_pipelines.transform.frames import own_schema
 from sigmart_pipelines.transform.members import DESCRIPTION, Description, Members
 from sigmart_pipelines.transform.scopes import Alias, Definition, Scopes
 from sigmart_warehouse.schema.tables import NAMES
@@ -28,27 +29,29 @@ class _Export(NamedTuple):
     via_module: str
     definition: Definition
     exported_by: str | None
+    is_exported: bool  # reached through an entry point
 
-    def rank(self) -> tuple[bool, bool, int, int, str]:
+    def rank(self) -> tuple[bool, bool, bool, int, int, str]:
         """Compute the sort key. It is lowest for the name that the library's authors would use."""
         parts, defined_parts = self.public_name.split("."), self.definition.full_name.split(".")
         shared = sum(a == b for a, b in zip(parts, defined_parts, strict=False))
         is_weak = self.exported_by in _WEAK_EXPORTS
-        return (is_weak, parts[-1] != defined_parts[-1], len(parts), -shared, self.public_name)
+        is_renamed = parts[-1] != defined_parts[-1]
+        return (not self.is_exported, is_weak, is_renamed, len(parts), -shared, self.public_name)
 
 
-def public_names(frames: Frames, catch_alls: set[str], has_tests: bool = True) -> pl.DataFrame:
+def public_names(scopes: Scopes, catch_alls: set[str], has_tests: bool = True) -> pl.DataFrame:
     """Build the rows of the `names` table.
 
     `catch_alls` names the callables that take only `*args, **kwargs`. `has_tests` is false if the
     reader has already excluded test code.
     """
-    finder = _ExportFinder(Scopes(frames), catch_alls, has_tests)
+    finder = _ExportFinder(scopes, catch_alls, has_tests)
     ranked = sorted((export.rank(), export) for export in finder.exports())  # no two have one rank
     members = Members(finder.scopes, finder.describe)
     preferred: dict[str, str] = {}
     rows = []
-    for rank, (_, (public_name, via_module, definition, _)) in enumerate(ranked):
+    for rank, (_, (public_name, via_module, definition, *_)) in enumerate(ranked):
         best = preferred.setdefault(definition.full_name, public_name)
         rows.append((public_name, via_module, best, rank, *finder.describe(definition)))
         members.add(public_name, via_module, definition, rank)
@@ -56,14 +59,19 @@ def public_names(frames: Frames, catch_alls: set[str], has_tests: bool = True) -
     at_module_level = pl.DataFrame(
         rows, {**schema, "rank": pl.Int64(), **DESCRIPTION}, orient="row"
     )
-    names = pl.concat([at_module_level, members.names()], how="diagonal")
-    # A definition's primary name is its best name that is not inherited, preferring module-level
-    # names to class attributes. Among subclasses with equally good names, the one nearest to the
-    # defining class wins. The bit fields pack that order into one integer.
-    tiers = groupby(key[:3] for key, _ in ranked)
+    exported_ranks = sum(export.is_exported for _, export in ranked)  # they come first
+    names = pl.concat([at_module_level, members.names()], how="diagonal").with_columns(
+        is_exported=pl.col("rank") < exported_ranks
+    )
+    # A definition's primary name is exported if possible, and then its best name that is not
+    # inherited, preferring module-level names to class attributes. Among subclasses with equally
+    # good names, the one nearest to the defining class wins. The bit fields pack that order into
+    # one integer.
+    tiers = groupby(key[:4] for key, _ in ranked)
     tier_of_rank = pl.Series([n for n, (_, tier) in enumerate(tiers) for _ in tier], dtype=pl.Int64)
     order = (
-        pl.col("is_inherited").cast(pl.Int64) * 2**60
+        (~pl.col("is_exported")).cast(pl.Int64) * 2**61
+        + pl.col("is_inherited").cast(pl.Int64) * 2**60
         + pl.col("via_class").is_not_null().cast(pl.Int64) * 2**59
         + pl.lit(tier_of_rank).gather(pl.col("rank")).clip(0, 127) * 2**52
         + pl.col("distance").fill_null(0).clip(0, 63) * 2**46
@@ -101,14 +109,17 @@ class _ExportFinder:
         # A catalog lists what is documented, so nothing in it is test code.
         read = [name for name, is_read in scopes.is_read.items() if is_read is not None]
         self.tests = find_test_modules(read) if has_tests else set()
+        self.modules = [
+            name for name in scopes.is_read if not is_private(name) and name not in self.tests
+        ]
+        self.entry_points = find_entry_points(scopes, set(self.modules))
 
     def exports(self) -> list[_Export]:
         found: dict[str, _Export] = {}
-        roots = [name for name in self.scopes.is_read if not is_private(name)]
-        for module in roots:
-            if module not in self.tests:
-                found[module] = _Export(module, module, Definition("module", module, module), None)
-        for module in list(found):
+        for module in self.modules:
+            definition = Definition("module", module, module)
+            found[module] = _Export(module, module, definition, None, module in self.entry_points)
+        for module in self.modules:
             found.update(
                 (export.public_name, export) for export in self._module_exports(module, [module])
             )
@@ -129,7 +140,7 @@ class _ExportFinder:
 
     def _module_exports(self, prefix: str, path: list[str]) -> Iterator[_Export]:
         """Yield the names of the last module in `path`, which users reach as `prefix`."""
-        module = path[-1]
+        module, is_exported = path[-1], path[0] in self.entry_points
         for name, member in self.scopes.of_module.get(module, {}).items():
             exported_by = member.exported_by if isinstance(member, Alias) else "definition"
             if exported_by is None or name.startswith("_"):
@@ -139,11 +150,11 @@ class _ExportFinder:
             if len(path) > 1 and not is_private(module) and exported_by != "private_target":
                 exported_by = "private_module"  # the module also has its own public name
             if definition.kind != "module":
-                yield _Export(public_name, module, definition, exported_by)
+                yield _Export(public_name, module, definition, exported_by, is_exported)
             elif target not in self.tests and not any(
                 f"{parent}.".startswith(f"{target}.") for parent in path
             ):
-                yield _Export(public_name, module, definition, exported_by)
+                yield _Export(public_name, module, definition, exported_by, is_exported)
                 if _is_public_alias(public_name, target, exported_by, path):
                     yield from self._module_exports(public_name, [*path, target])
 

@@ -58,6 +58,8 @@ class Scopes:
         for table, kind in kinds.items():
             rows = frames[table].select("module", "owner", "name", "full_name")
             for module, owner, name, full_name in rows.iter_rows():
+                if "@" in name:  # mypy's name for a class that cannot be imported
+                    continue
                 scope = self.of_class[owner] if owner else self.of_module[module]
                 scope[name] = Definition(kind, full_name, module)
         aliases = frames["variables"].select("module", "owner", "name", "alias_of")

@@ -10,6 +10,8 @@ from sigmart_pipelines.transform.api import api_rows, select_signatures
 from sigmart_pipelines.transform.deprecations import deprecation_rows
 from sigmart_pipelines.transform.frames import READ_TABLES, SIGNATURE_KEY, Frames, content_digest
 from sigmart_pipelines.transform.public_names import public_names
+from sigmart_pipelines.transform.scopes import Scopes
+from sigmart_pipelines.transform.type_aliases import resolve_annotations
 from sigmart_warehouse.core.errors import InputError
 from sigmart_warehouse.core.identity import distinct_project
 from sigmart_warehouse.core.versions import version_key
@@ -44,7 +46,8 @@ def write_snapshot(lake: Lake, info: SnapshotInfo, frames: Frames) -> Snapshot:
     _check_unique_keys(info, frames)
     shown = select_signatures(frames)
     catch_alls = set(shown.filter("is_catch_all")["full_name"])
-    names = public_names(frames, catch_alls, has_tests=info.source != "source")
+    scopes = Scopes(frames)
+    names = public_names(scopes, catch_alls, has_tests=info.source != "source")
     frames = frames | {"names": names}
     digest = content_digest(info.library, info.source, frames)
     release = version_key(info.version) if info.version else None
@@ -59,7 +62,7 @@ def write_snapshot(lake: Lake, info: SnapshotInfo, frames: Frames) -> Snapshot:
         *SIGNATURE_KEY, callable_id=pl.format("{}:{}", pl.lit(snapshot_id), number)
     )
     frames["deprecations"] = deprecation_rows(frames, names, is_dump=not info.python_version)
-    api = api_rows(frames, names, _with_ids(shown, ids))
+    api = api_rows(frames, names, _with_ids(shown, ids), resolve_annotations(frames, scopes))
     for name in ("callables", "params", "defaults", "keywords"):
         frames[name] = _with_ids(frames[name], ids)
     all_frames: _Tables = {"api": api, "snapshots": pl.DataFrame({"row": [0]}), **frames}

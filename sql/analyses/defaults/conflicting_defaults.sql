@@ -3,11 +3,16 @@
 -- needs: values
 CREATE OR REPLACE MACRO conflicting_defaults(
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
-    for_snapshot := NULL
+    for_snapshot := NULL,
+    for_subclass_of := NULL, api_only := false, by_effective := false, merge_numbers := false
 ) AS TABLE
 WITH value_counts AS (
     SELECT snapshot_id, param, value, count(*) AS uses
-    FROM chosen_params(for_library, for_version, for_source, for_module, for_snapshot, 'values')
+    FROM chosen_params(
+        for_library, for_version, for_source, for_module, for_snapshot, 'values',
+        for_subclass_of := for_subclass_of, api_only := api_only,
+        by_effective := by_effective, merge_numbers := merge_numbers
+    )
     WHERE state = 'value'
     GROUP BY snapshot_id, param, value
     QUALIFY count(*) OVER (PARTITION BY snapshot_id, param) > 1

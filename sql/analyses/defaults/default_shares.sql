@@ -4,7 +4,8 @@
 -- `params`. It is NULL if no value is known, and a lower bound if `value_unknown` is not 0.
 CREATE OR REPLACE MACRO default_shares(
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
-    for_snapshot := NULL, per_module := false
+    for_snapshot := NULL, per_module := false,
+    for_subclass_of := NULL, api_only := false, by_effective := false
 ) AS TABLE
 WITH counts AS (
     SELECT
@@ -16,7 +17,11 @@ WITH counts AS (
         count(*) FILTER (state = 'None') AS default_none,
         count(*) FILTER (state = 'value') AS default_other,
         count(*) FILTER (state = 'value unknown') AS value_unknown
-    FROM chosen_params(for_library, for_version, for_source, for_module, for_snapshot, 'values')
+    FROM chosen_params(
+        for_library, for_version, for_source, for_module, for_snapshot, 'values',
+        for_subclass_of := for_subclass_of, api_only := api_only,
+        by_effective := by_effective
+    )
     GROUP BY snapshot_id, scope
 )
 

@@ -9,14 +9,18 @@
 -- grain: library and finding. The top finding of each kind comes first, from different libraries
 -- where possible.
 CREATE OR REPLACE MACRO headline_findings(
-    for_library := NULL, for_version := NULL, for_source := NULL
+    for_library := NULL, for_version := NULL, for_source := NULL,
+    for_subclass_of := NULL, api_only := false
 ) AS TABLE
 WITH value_counts AS MATERIALIZED (
     SELECT
         snapshot_id, param, value, count(*) AS uses, min(number) AS number,
         bool_and(value_type = 'bool') AS is_bool, bool_and(value_type = 'str') AS is_text,
         any_value(public_name) AS example  -- used only if there is exactly one
-    FROM chosen_params(for_library, for_version, for_source, NULL, NULL, 'values')
+    FROM chosen_params(
+        for_library, for_version, for_source, NULL, NULL, 'values',
+        for_subclass_of := for_subclass_of, api_only := api_only
+    )
     WHERE value IS NOT NULL
     GROUP BY snapshot_id, param, value
 ),
@@ -70,7 +74,10 @@ lengths AS MATERIALIZED (
         snapshot_id, max(position) AS position,
         count(*) FILTER (overload = 0 AND coalesce(position, 0) = 0) AS callables,
         round(count(position) FILTER (overload = 0) / callables, 1) AS mean_params
-    FROM chosen_api(for_library, for_version, for_source, NULL, NULL, 'values')
+    FROM chosen_api(
+        for_library, for_version, for_source, NULL, NULL, 'values',
+        for_subclass_of := for_subclass_of, api_only := api_only
+    )
     GROUP BY snapshot_id
 ),
 
@@ -116,7 +123,10 @@ candidates AS (
         min(public_name) AS public_name, position + 1 AS n, callables AS of_n, mean_params AS mean,
         n AS score
     FROM lengths
-    JOIN chosen_api(for_library, for_version, for_source, NULL, NULL, 'values')
+    JOIN chosen_api(
+        for_library, for_version, for_source, NULL, NULL, 'values',
+        for_subclass_of := for_subclass_of, api_only := api_only
+    )
         USING (snapshot_id, position)
     WHERE position + 1 >= headline_thresholds().min_signature_length
     GROUP BY snapshot_id, position, callables, mean_params

@@ -5,11 +5,16 @@
 -- needs: values
 CREATE OR REPLACE MACRO numeric_ranges(
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
-    for_snapshot := NULL, for_param := NULL
+    for_snapshot := NULL, for_param := NULL,
+    for_subclass_of := NULL, api_only := false, by_effective := false
 ) AS TABLE
 WITH numbers AS (
     SELECT snapshot_id, param, CASE WHEN NOT isnan(number) THEN number END AS number
-    FROM chosen_params(for_library, for_version, for_source, for_module, for_snapshot, 'values')
+    FROM chosen_params(
+        for_library, for_version, for_source, for_module, for_snapshot, 'values',
+        for_subclass_of := for_subclass_of, api_only := api_only,
+        by_effective := by_effective
+    )
     WHERE for_param IS NULL OR param = for_param
 ),
 

@@ -4,7 +4,8 @@
 -- needs: signatures
 CREATE OR REPLACE MACRO annotation_coverage(
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
-    for_snapshot := NULL, per_module := true
+    for_snapshot := NULL, per_module := true,
+    for_subclass_of := NULL, api_only := false
 ) AS TABLE
 WITH counts AS (
     SELECT
@@ -12,7 +13,10 @@ WITH counts AS (
         CASE WHEN per_module::BOOLEAN THEN module END AS scope,
         count(*) AS params,
         count(annotation) AS annotated
-    FROM chosen_params(for_library, for_version, for_source, for_module, for_snapshot, 'signatures')
+    FROM chosen_params(
+        for_library, for_version, for_source, for_module, for_snapshot, 'signatures',
+        for_subclass_of := for_subclass_of, api_only := api_only
+    )
     GROUP BY snapshot_id, scope
 )
 

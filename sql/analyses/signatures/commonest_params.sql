@@ -2,7 +2,8 @@
 -- grain: library and parameter name. `share` is the fraction of all public callables that take it.
 CREATE OR REPLACE MACRO commonest_params(
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
-    for_snapshot := NULL
+    for_snapshot := NULL,
+    for_subclass_of := NULL, api_only := false
 ) AS TABLE
 WITH uses AS (
     SELECT
@@ -13,13 +14,19 @@ WITH uses AS (
         count(*) FILTER (state = 'None') AS default_none,
         count(*) FILTER (state = 'value') AS default_other,
         count(*) FILTER (state = 'value unknown') AS value_unknown
-    FROM chosen_params(for_library, for_version, for_source, for_module, for_snapshot, 'values')
+    FROM chosen_params(
+        for_library, for_version, for_source, for_module, for_snapshot, 'values',
+        for_subclass_of := for_subclass_of, api_only := api_only
+    )
     GROUP BY snapshot_id, param
 ),
 
 totals AS (
     SELECT snapshot_id, count(*) AS of_callables
-    FROM chosen_api(for_library, for_version, for_source, for_module, for_snapshot, 'values')
+    FROM chosen_api(
+        for_library, for_version, for_source, for_module, for_snapshot, 'values',
+        for_subclass_of := for_subclass_of, api_only := api_only
+    )
     WHERE overload = 0 AND coalesce(position, 0) = 0
     GROUP BY snapshot_id
 )

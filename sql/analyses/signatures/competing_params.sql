@@ -4,7 +4,8 @@
 CREATE OR REPLACE MACRO competing_params(
     for_param, for_rival,
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
-    for_snapshot := NULL, per_module := false
+    for_snapshot := NULL, per_module := false,
+    for_subclass_of := NULL, api_only := false
 ) AS TABLE
 WITH callables_with_either AS (
     SELECT
@@ -13,7 +14,10 @@ WITH callables_with_either AS (
         CASE WHEN per_module::BOOLEAN THEN module END AS scope,
         bool_or(param = for_param) AS takes_param,
         bool_or(param = for_rival) AS takes_other
-    FROM chosen_params(for_library, for_version, for_source, for_module, for_snapshot, 'values')
+    FROM chosen_params(
+        for_library, for_version, for_source, for_module, for_snapshot, 'values',
+        for_subclass_of := for_subclass_of, api_only := api_only
+    )
     WHERE param IN (for_param, for_rival)
     GROUP BY snapshot_id, public_name, scope
 ),

@@ -4,7 +4,8 @@
 -- needs: signatures
 CREATE OR REPLACE MACRO keyword_only_share(
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
-    for_snapshot := NULL, per_module := false
+    for_snapshot := NULL, per_module := false,
+    for_subclass_of := NULL, api_only := false
 ) AS TABLE
 WITH counts AS (
     SELECT
@@ -13,7 +14,10 @@ WITH counts AS (
         count(*) AS params,
         count(*) FILTER (kind = 'positional_only') AS positional_only,
         count(*) FILTER (kind = 'keyword_only') AS keyword_only
-    FROM chosen_params(for_library, for_version, for_source, for_module, for_snapshot, 'signatures')
+    FROM chosen_params(
+        for_library, for_version, for_source, for_module, for_snapshot, 'signatures',
+        for_subclass_of := for_subclass_of, api_only := api_only
+    )
     WHERE kind IS NOT NULL
     GROUP BY snapshot_id, scope
 )

@@ -4,7 +4,8 @@
 CREATE OR REPLACE MACRO param_callables(
     for_param,
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
-    for_snapshot := NULL, for_value := NULL
+    for_snapshot := NULL, for_value := NULL,
+    for_subclass_of := NULL, api_only := false, by_effective := false, merge_numbers := false
 ) AS TABLE
 WITH uses AS (
     SELECT
@@ -14,7 +15,11 @@ WITH uses AS (
         -- Accept 1e-5 for 1e-05, and mean for 'mean' because a shell removes the quotes.
         number = try_cast(for_value AS DOUBLE) OR value = concat('''', for_value, '''')
             OR value IS NULL AND state = for_value::VARCHAR AS is_equivalent
-    FROM chosen_params(for_library, for_version, for_source, for_module, for_snapshot, 'values')
+    FROM chosen_params(
+        for_library, for_version, for_source, for_module, for_snapshot, 'values',
+        for_subclass_of := for_subclass_of, api_only := api_only,
+        by_effective := by_effective, merge_numbers := merge_numbers
+    )
     WHERE param = for_param
 )
 

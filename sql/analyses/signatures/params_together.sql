@@ -4,11 +4,15 @@
 -- callables that take `param`, and `overlap` is a fraction of those that take either name.
 CREATE OR REPLACE MACRO params_together(
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
-    for_snapshot := NULL, for_param := NULL
+    for_snapshot := NULL, for_param := NULL,
+    for_subclass_of := NULL, api_only := false
 ) AS TABLE
 WITH uses AS MATERIALIZED (
     SELECT snapshot_id, public_name, param
-    FROM chosen_params(for_library, for_version, for_source, for_module, for_snapshot, 'values')
+    FROM chosen_params(
+        for_library, for_version, for_source, for_module, for_snapshot, 'values',
+        for_subclass_of := for_subclass_of, api_only := api_only
+    )
 ),
 
 totals AS (

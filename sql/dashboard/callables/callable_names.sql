@@ -8,7 +8,7 @@ SELECT
         WHEN is_inherited THEN 'inherited'
         ELSE 'alias'
     END AS relation
-FROM names
+FROM reachable_names AS names
 JOIN callable_snapshot(for_name, for_version := for_version, for_source := for_source)
         AS found USING (snapshot_id)
 WHERE coalesce(names.full_name, names.target) = coalesce(found.full_name, found.target)

@@ -4,18 +4,23 @@
 -- take a parameter with this name. `effective` and `documented` are NULL unless they differ from
 -- the written default.
 CREATE OR REPLACE MACRO callable_params(for_name, for_version := NULL, for_source := NULL) AS TABLE
-WITH own AS MATERIALIZED (
+WITH found AS MATERIALIZED (
+    SELECT snapshot_id AS found_id
+    FROM callable_snapshot(for_name, for_version := for_version, for_source := for_source)
+),
+
+own AS MATERIALIZED (
     SELECT
-        api.*,
+        *,
         CASE
             WHEN kind IN ('var_positional', 'var_keyword') THEN NULL
             WHEN NOT has_default THEN 'no default'
             ELSE coalesce(value, 'value unknown')
         END AS "default"
-    FROM api
-    SEMI JOIN callable_snapshot(for_name, for_version := for_version, for_source := for_source)
-        USING (snapshot_id)
-    WHERE public_name = for_name
+    FROM known_signatures(
+        for_name, (SELECT found_id FROM found),
+        alone := coalesce(NOT contains(for_source::VARCHAR, '+'), false)
+    )
 ),
 
 default_counts AS (

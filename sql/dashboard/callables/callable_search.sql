@@ -13,7 +13,7 @@ WITH searched AS (
 )
 
 SELECT library, public_name, max(kind) AS kind
-FROM names
+FROM reachable_names
 SEMI JOIN searched USING (snapshot_id)
 WHERE kind IN ('class', 'callable') AND contains(lower(public_name), lower(for_q))
 GROUP BY library, public_name

@@ -4,7 +4,7 @@ CREATE OR REPLACE MACRO callable_snapshot(
     for_name, for_version := NULL, for_source := NULL
 ) AS TABLE
 SELECT snapshot_id, names.library AS found_library, names.full_name, names.target
-FROM names
+FROM reachable_names AS names
 JOIN snapshot_identity AS snapshots USING (snapshot_id)
 WHERE public_name = for_name
     AND (for_version IS NULL OR plain_version(snapshots.version) = plain_version(for_version))

@@ -9,7 +9,8 @@ SELECT
     coalesce(value, state) AS "default",
     number,
     nullif(effective, value) AS effective,
-    CASE WHEN source <> 'catalog' THEN coalesce(annotation, 'not annotated') END AS annotation,
+    CASE WHEN source <> 'catalog' THEN coalesce(resolved_annotation, 'not annotated') END
+        AS annotation,
     kind,
     array_to_string(shared_with, ', ') AS shared_with,
     array_to_string(string_split(public_name, '.')[:-2][:2], '.') AS area

@@ -354,6 +354,7 @@ VARIABLES = Table(
             "Whether it is a namespace of methods, such as pandas.Series.str. Those of its "
             "class then have public names under it.",
         ),
+        nullable("aliased_type", "VARCHAR", "The type that it stands for, if it is a type alias."),
     ),
 )
 
@@ -427,6 +428,13 @@ NAMING = (
     ),
 )
 
+IS_EXPORTED = nullable(
+    "is_exported",
+    "BOOLEAN",
+    "Whether the name is reached through the library's entry points. False inside a module that "
+    "only implements them, such as pandas.core. NULL if an earlier sigmart read the input.",
+)
+
 NAMES = Table(
     "names",
     grain="public name",
@@ -459,6 +467,7 @@ NAMES = Table(
             "The callable that a call runs: for a class, its constructor. NULL if unknown.",
         ),
         *NAMING,
+        IS_EXPORTED,
     ),
 )
 
@@ -505,6 +514,13 @@ API = Table(
             "VARCHAR",
             "The deprecation message of the callable or class itself. NULL if there is none.",
         ),
+        IS_EXPORTED,
+        nullable(
+            "resolved_annotation",
+            "VARCHAR",
+            "The annotation with the library's type aliases replaced by what they stand for. NULL "
+            "if there is none, or if an earlier sigmart read the input.",
+        ),
     ),
 )
 
@@ -513,7 +529,7 @@ DEPRECATIONS = Table(
     grain="deprecated public name, or deprecated parameter of a public name",
     key=("snapshot_id", "public_name", "param"),
     references=(IN_SNAPSHOT,),
-    columns=(*SNAPSHOT_COLUMNS, PUBLIC_NAME, *DEPRECATION_DETAILS, *NAMING),
+    columns=(*SNAPSHOT_COLUMNS, PUBLIC_NAME, *DEPRECATION_DETAILS, *NAMING, IS_EXPORTED),
 )
 
 DIAGNOSTICS = Table(

@@ -3,7 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from sigmart_pipelines.readers.catalog.repairs import find_doubled_roots, repair_record
+from sigmart_pipelines.readers.catalog.repairs import (
+    SKIPPED_PARAM,
+    find_doubled_roots,
+    repair_record,
+)
 from sigmart_pipelines.readers.catalog.scopes import group_into_modules
 from sigmart_pipelines.readers.catalog.shapes import Listing, looks_like_catalog, parse_listing
 from sigmart_pipelines.readers.interface import Bundle, Context, Reader
@@ -69,7 +73,10 @@ def _repair_records(listing: Listing, origin: str) -> tuple[list[Signature], lis
             repairs = [("repeated_record", "a duplicate of this record was dropped")]
         else:
             known[name].append(signature)
-        notes += [Diagnostic(origin, "info", code, message, name) for code, message in repairs]
+        notes += [
+            Diagnostic(origin, "warning" if code == SKIPPED_PARAM else "info", code, message, name)
+            for code, message in repairs
+        ]
     return [signature for signatures in known.values() for signature in signatures], notes
 
 

@@ -20,7 +20,11 @@ Repairs = list[tuple[str, str]]  # code and message
 
 _RETURN_ARROW = re.compile(r"\)\s*(?:->|→)")
 _SPACED_MINUS = re.compile(r"(?:^|[(\[,])\s*-\s+[\w.]")
-_TYPED_NAME = re.compile(r".*[\w\])?]\s+(\*{0,2}\w+)")
+# One type and a name, as in `const Tensor? bias` or `tuple[int, int] | None size`. Any other run of
+# words is prose.
+_TYPE = r"[\w.:]+(?:[\[(<].*[\])>])?\??"
+_TYPED_NAME = re.compile(rf"(?:(?:const|unsigned)\s+)*{_TYPE}(?:\s*\|\s*{_TYPE})*\s+(\*{{0,2}}\w+)")
+SKIPPED_PARAM = "bad_param"
 
 
 def find_doubled_roots(full_names: Collection[str]) -> set[str]:
@@ -98,6 +102,8 @@ def _repair_params(items: list[RawParam], is_sorted: bool, repairs: Repairs) -> 
         elif name == "*":
             repairs.append(("star_marker", f"read the parameters after {item.key} as keyword-only"))
             later_kind = "keyword_only"
+        elif len(name.lstrip("* ").split()) > 1:
+            repairs.append((SKIPPED_PARAM, f"skipped {name[:80]!r}, which is no parameter's name"))
         elif name.startswith("*"):
             kind: ParamKind = "var_keyword" if name.startswith("**") else "var_positional"
             params.append(Param(name.lstrip("*"), kind, None, False))

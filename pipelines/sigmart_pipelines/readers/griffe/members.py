@@ -31,6 +31,7 @@ from sigmart_pipelines.readers.syntax.decorators import (
 )
 from sigmart_pipelines.readers.syntax.hidden_params import apply_private_names
 from sigmart_pipelines.readers.syntax.naming import is_private, last_part, library_of, parent_of
+from sigmart_pipelines.readers.syntax.type_aliases import find_aliased_type
 from sigmart_pipelines.readers.syntax.values import default_from_text
 
 _KINDS: dict[str, ParamKind] = {
@@ -152,7 +153,9 @@ class ModuleReader:
         found = (target := dotted_path(node["value"])) and self.tree.resolve(target, scope)
         if found and found[1] and found[1]["kind"] in ("function", "class", "module"):
             return variable._replace(alias_of=found[0])
-        return variable._replace(value=_literal(node["value"]))
+        stated = "TypeAlias" if node["kind"] == "type alias" else annotation
+        aliased = find_aliased_type(_render_if_possible(node["value"]), stated)
+        return variable._replace(value=_literal(node["value"]), aliased_type=aliased)
 
     def _build_signatures(
         self, node: Node, scope: str, name: str, owner: str | None

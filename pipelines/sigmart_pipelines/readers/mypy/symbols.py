@@ -52,7 +52,9 @@ def _find_export_reason(module: Module, record: Node, symbol: Node) -> ExportedB
 
 def _read_scope(module: Module, symbols: Node, scope: str, owner: str | None) -> None:
     for name, symbol in symbols.items():
-        if not name.isidentifier() or name in _IMPLICIT:  # such as x-redefinition
+        # A class inside a function, or a namedtuple() among the bases, is stored as Name@LINE.
+        is_class = "@" in name and (symbol.get("node") or {}).get(".class") == "TypeInfo"
+        if not (name.isidentifier() or is_class) or name in _IMPLICIT:  # such as x-redefinition
             continue
         node = symbol.get("node")
         if node is None:
@@ -67,7 +69,8 @@ def _read_scope(module: Module, symbols: Node, scope: str, owner: str | None) ->
             _read_variable(module, node, scope, name, owner)
         elif node[".class"] == "TypeAlias":
             target = _class_name(node["target"]) if node.get("no_args") else None
-            module.variables.append(Variable(f"{scope}.{name}", name, owner, alias_of=target))
+            alias = Variable(f"{scope}.{name}", name, owner, alias_of=target)
+            module.variables.append(alias._replace(aliased_type=render_annotation(node["target"])))
 
 
 def _read_class(module: Module, node: Node, full_name: str, name: str, owner: str | None) -> None:

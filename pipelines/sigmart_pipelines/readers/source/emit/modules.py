@@ -45,6 +45,7 @@ from sigmart_pipelines.readers.source.resolve.patches import add_delegated_membe
 from sigmart_pipelines.readers.source.resolve.reachability import find_unreachable_modules
 from sigmart_pipelines.readers.syntax.annotations import modernize_annotation
 from sigmart_pipelines.readers.syntax.naming import is_dunder, last_part
+from sigmart_pipelines.readers.syntax.type_aliases import find_aliased_type
 
 _CLASS_SETTINGS = {"__slots__", "__doc__", "__module__", "__match_args__"}
 
@@ -329,6 +330,7 @@ class _ModuleBuilder:
                 target.full_name if isinstance(target, External) else None,
                 accessor.full_name if accessor else returns.infer_variable_type(holder),
                 accessor is not None,
+                find_aliased_type(variable.value, variable.annotation),
             )
         )
 
