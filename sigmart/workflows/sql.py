@@ -2,10 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import cast
 
+from sigmart_warehouse.analysis.scope import Scope, describe_scope
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home, StrPath
 from sigmart_warehouse.core.text import decode_text
@@ -51,10 +52,18 @@ def user_query(query: StrPath, arguments: Mapping[str, Argument], allow_files: b
     return Query(text, allow_files)
 
 
-def why_empty(home: Home, query: StrPath, arguments: Mapping[str, Argument]) -> list[str]:
-    """Explain why a shipped analysis returned no rows, if a mistake is the likely cause."""
-    if not (text := os.fspath(query).strip()).isidentifier():
-        return []
-    from sigmart_warehouse.analysis.empty_results import explain_empty_result
+def explain(
+    home: Home, query: StrPath, arguments: Mapping[str, Argument], answered: Collection[object]
+) -> Scope:
+    """Say why a shipped analysis has no rows, and which loaded data it left out.
 
-    return explain_empty_result(home, text, arguments)
+    `answered` has the `library` of each row, or None for each if there is no such column.
+    """
+    if not (text := os.fspath(query).strip()).isidentifier():
+        return Scope([], [])
+    if not answered:
+        from sigmart_warehouse.analysis.empty_results import explain_empty_result
+
+        if mistakes := explain_empty_result(home, text, arguments):
+            return Scope(mistakes, [])
+    return describe_scope(home, text, arguments, answered)

@@ -1,5 +1,6 @@
 -- Public callables as the statistics count them, for BI tools. Filter on `standing` or `version`;
 -- otherwise a callable is counted once for every loaded release.
+-- release: distribution
 -- grain: release and callable.
 -- column library: Top-level import name of the library.
 -- column version: Version of the release. NULL if unknown.

@@ -1,5 +1,6 @@
 -- The direct base classes of each class, for BI tools that cannot read the list columns of
 -- `classes`.
+-- release: snapshot_id
 -- grain: snapshot, class and base.
 -- column snapshot_id: ID of the snapshot, which is one library as described by one input.
 -- column library: Top-level import name of the library.

@@ -1,5 +1,6 @@
 -- Public parameters as the statistics count them, for BI tools. Filter on `standing` or `version`;
 -- otherwise a parameter is counted once for every loaded release.
+-- release: distribution
 -- grain: release, callable and parameter name, without *args and **kwargs.
 -- column library: Top-level import name of the library.
 -- column version: Version of the release. NULL if unknown.

@@ -2,6 +2,7 @@
 -- overloads or subclasses it has. If overloads differ, the first one that shows a default is used.
 -- A callable that is in several partial dumps of one release is listed under only one of them.
 -- `has_default` is NULL for *args and **kwargs, which are neither required nor have a default.
+-- release: snapshot_id
 -- grain: snapshot, callable and parameter name.
 WITH merged AS (
     SELECT counted_id, own_ids FROM snapshot_groups WHERE scope = 'any' AND len(member_ids) > 1

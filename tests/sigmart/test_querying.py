@@ -39,6 +39,7 @@ def test_a_query_from_a_file(cli, sample_home, tmp_path):
         (["DELETE FROM api"], "read"),
         (["COPY api TO 'leak.csv'"], "disabled"),
         (["param_default"], "Did you mean param_defaults?"),
+        (["commonest_params", "module=sklearn.clustr"], "Did you mean sklearn.cluster?"),
         (["param_defaults"], "needs param=VALUE"),
         (["FROM param_defaults"], "Write param_defaults(param)"),
     ],
@@ -68,7 +69,6 @@ def test_a_missing_warehouse_says_what_to_do(cli):
         ("param_defaults param=n_int", "has this parameter. Did you mean n_init?"),
         ("api param=TOL", "Did you mean tol?"),
         ("default_history name=sklearn.cluster.KMean", "Did you mean sklearn.cluster.KMeans?"),
-        ("commonest_params module=sklearn.clustr", "Did you mean sklearn.cluster?"),
         ("param_usage library=sklearn", "Load one with `sigmart usage`"),
     ],
 )

@@ -133,3 +133,33 @@ def test_the_five_dumps_add_up(torch_home):
     )
     slopes = "SELECT count(*) FROM bi_params WHERE public_name LIKE '%.LeakyReLU'"
     assert rows(torch_home, slopes) == [(2,)]
+
+
+@pytest.mark.parametrize("relation", ["bi_params", "api", "counted_params"])
+def test_a_distributions_rows_exclude_the_rest_of_its_namespace(mixed, relation):
+    assert ask(mixed, relation, "public_name", library="google-auth") == [("google.auth.login",)]
+    assert len(ask(mixed, relation, "public_name", library="google")) == 3
+
+
+def test_show_takes_values_from_the_library_and_annotations_from_its_stubs(mixed):
+    shown = sigmart.show("kit.get", home=mixed).row(0, named=True)
+    assert shown["version"] == "1.0"
+    assert shown["signatures"] == ["kit.get(url: str, timeout=5, *args, **kwargs)"]
+
+
+def test_stubs_make_no_news_and_do_not_stop_it(cli, tmp_path, service, monkeypatch):
+    monkeypatch.setenv("SIGMART_WEBHOOK", service.address)
+    wheels = [write_wheel(tmp_path, *wheel) for wheel in WHEELS if "kit" in wheel[0]]
+    assert cli("run", *wheels).status == 0
+    assert [(post["old_version"], post["new_version"]) for post in service.posts] == [
+        ("0.9", "1.0")
+    ]
+
+
+def test_wheels_with_unusual_layouts_get_their_import_names(tmp_path, home):
+    code = "def f(x=1): ..."
+    moved = {"sdk.pth": "import os\nSdk\\lib\n", "sdk/lib/viewer/__init__.py": code}
+    stray = {"__init__.py": "", "stray/__init__.py": code}
+    wheels = write_wheel(tmp_path, "sdk", "1", moved), write_wheel(tmp_path, "stray", "1", stray)
+    sigmart.run(*wheels, home=home)
+    assert ask(home, "api", "public_name") == [("stray.f",), ("viewer.f",)]

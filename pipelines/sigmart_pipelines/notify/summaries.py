@@ -1,11 +1,11 @@
 """Compares each new release with the one before it, and posts the summary to the webhook."""
 
-import html
 from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
 from sigmart_pipelines.config.settings import Settings
+from sigmart_pipelines.notify.payloads import build_payload
 from sigmart_pipelines.notify.webhook import post
 from sigmart_warehouse.analysis.diff import changes_between
 from sigmart_warehouse.analysis.findings import Change, to_rows
@@ -119,9 +119,8 @@ def _summarize(home: Home, release: NewRelease, settings: Settings) -> ReleaseSu
 
 
 def _post(address: str, summary: ReleaseSummary) -> None:
-    # Chat services read <...> as a link or a mention, and a default's text comes from a stranger.
-    text = html.escape(summary.text, quote=False)
+    payload = build_payload(address, summary.text, summary.payload())
     release = f"{summary.release.name} {summary.release.version}"
-    if reason := post(address, {"text": text, **summary.payload()}, key=f"sigmart {release}"):
+    if reason := post(address, payload, key=f"sigmart {release}"):
         cause = f"the summary of {release} could not be delivered ({reason})"
         raise SigmartError("the webhook", cause, "Check its address; the next run tries again.")

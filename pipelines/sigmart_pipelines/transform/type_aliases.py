@@ -1,11 +1,13 @@
 """Replaces a library's type aliases in annotations, so that `_float` counts as `float`."""
 
+import ast
 import re
 
 import polars as pl
 
-from sigmart_pipelines.readers.syntax.annotations import modernize_annotation
+from sigmart_pipelines.readers.syntax.annotations import modernize_annotation, split_union
 from sigmart_pipelines.readers.syntax.naming import last_part, library_of
+from sigmart_pipelines.readers.syntax.values import parse_expression
 from sigmart_pipelines.transform.frames import Frames
 from sigmart_pipelines.transform.scopes import Definition, Scopes
 
@@ -34,7 +36,12 @@ class _Resolver:
 
     def resolve(self, module: str, annotation: str) -> str:
         text = _TOKEN.sub(lambda token: self._replace(module, token), annotation)
-        return annotation if text == annotation else modernize_annotation(text)
+        if text == annotation:
+            return annotation
+        # `OptionalSize | int` must not put None in the middle of the union.
+        node = parse_expression(text)
+        members = map(ast.unparse, split_union(node)) if node else [text]
+        return modernize_annotation(" | ".join(sorted(members, key=lambda name: name == "None")))
 
     def _replace(self, module: str, token: re.Match[str]) -> str:
         name, bracket = token.groups()

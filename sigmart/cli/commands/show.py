@@ -38,6 +38,8 @@ def show(
 
     found = describe(context.obj, name, version, source)
     say(f"From {found.release.label}")
+    if found.note:
+        say(found.note)
     rows = history_rows(found)
     if format is not Format.table:
         print_rows(rows, format)

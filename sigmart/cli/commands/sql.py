@@ -11,6 +11,7 @@ from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.formats import Rows
 
 _SCOPE = ("library", "version", "source", "module", "snapshot")
+_FILTER = ("subclass_of", "api_only")
 
 
 def sql(
@@ -38,11 +39,12 @@ def sql(
 
     Example: sigmart sql param_defaults param=eps
     """
-    from sigmart.workflows.sql import per_library, user_query, why_empty
+    from sigmart.workflows.sql import explain, per_library, user_query
 
     if query is None:
         print_rows(_analyses(), format)
         say(f"SCOPE is any of: {' '.join(f'{argument}=' for argument in _SCOPE)}")
+        say(f"FILTER is any of: {' '.join(f'{argument}=' for argument in _FILTER)}")
         return
     named: dict[str, list[str]] = {}
     for name, equals, value in (argument.partition("=") for argument in arguments or ()):
@@ -51,17 +53,21 @@ def sql(
         named.setdefault(name, []).append(value)
     text = sys.stdin.read().removeprefix("\ufeff") if query == "-" else query
     rows = Rows([], [])
-    hints: list[str] = []
+    warnings: list[str] = []
+    notes: list[str] = []
     for one_library in per_library(named):
         part = user_query(text, one_library, allow_files).rows(context.obj)
         rows = Rows(part.columns, [*rows.values, *part.values])
-        if not part.values:
-            hints += [
-                hint for hint in why_empty(context.obj, text, one_library) if hint not in hints
-            ]
+        place = part.columns.index("library") if "library" in part.columns else None
+        answered = [None if place is None else row[place] for row in part.values]
+        scope = explain(context.obj, text, one_library, answered)
+        warnings += scope.warnings
+        notes += scope.notes
     if rows.columns:
         print_rows(rows, format)
-    warn(hints)
+    warn(list(dict.fromkeys(warnings)))
+    for note in notes:
+        say(note)
 
 
 def status(context: typer.Context, format: options.RowFormat = Format.table) -> None:
@@ -81,7 +87,8 @@ def _analyses() -> Rows:
             f"{argument}=" if argument in required else f"[{argument}=]"
             for argument in file.plain_arguments
         )
-        usage = usage.replace(" ".join(f"[{argument}=]" for argument in _SCOPE), "[SCOPE]")
+        for label, group in (("[SCOPE]", _SCOPE), ("[FILTER]", _FILTER)):
+            usage = usage.replace(" ".join(f"[{argument}=]" for argument in group), label)
         answers = file.summary.partition(". ")[0].removesuffix(".")
         values.append((file.name, "[COLUMN=]" if file.arguments is None else usage, answers))
     return Rows(["analysis", "arguments", "answers"], values)

@@ -101,11 +101,11 @@ def to_annotations(findings: Sequence[ImpactFinding]) -> str:
 
 def hidden_annotations(findings: Sequence[ImpactFinding]) -> list[str]:
     """Warn if there are more annotations of one level than GitHub shows."""
-    counts = Counter(finding.severity for finding in findings)
+    counts = Counter(_COMMANDS[finding.section] for finding in merge_causes(findings))
     return [
-        f"GitHub shows only {_MAX_ANNOTATIONS} of the {count} {severity} annotations. "
+        f"GitHub shows only {_MAX_ANNOTATIONS} of the {count} {level} annotations. "
         "--format markdown lists them all."
-        for severity, count in counts.items()
+        for level, count in counts.items()
         if count > _MAX_ANNOTATIONS
     ]
 

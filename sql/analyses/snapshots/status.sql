@@ -1,4 +1,5 @@
 -- The loaded snapshots, with counts of their callables, parameters, defaults and warnings.
+-- release: snapshot_id
 -- grain: snapshot.
 WITH counts AS (
     SELECT snapshot_id, 'callables' AS what, count(*) AS n FROM callables GROUP BY snapshot_id

@@ -4,6 +4,7 @@ import pytest
 
 from sigmart_pipelines.config.input_specs import input_spec
 from sigmart_pipelines.config.settings import Settings
+from sigmart_pipelines.notify.payloads import build_payload
 from sigmart_warehouse.lake.manifest import Manifest, Snapshot
 from sigmart_warehouse.lake.new_releases import announcement_key, new_releases
 from tests.operations.helpers import contents, materialize
@@ -62,3 +63,18 @@ def test_news_waits_for_the_webhook_and_is_posted_once(
     assert (post["changes"][0]["new"], "&lt;!all&gt;" in post["text"]) == ("'<!all>'", True)
     assert "s3cret" not in failed.err + posted.err + caplog.text
     assert not any(b"s3cret" in data for data in contents(loaded).values())
+
+
+@pytest.mark.parametrize(
+    ("address", "keys"),
+    [
+        ("https://hooks.slack.com/services/x", "text library"),
+        ("https://discord.com/api/webhooks/1/x", "content allowed_mentions"),
+        ("https://discord.com/api/webhooks/1/x/slack", "text library"),
+        ("https://notdiscord.com/x", "text library"),
+        ("https://chat.googleapis.com/v1/spaces/x/messages?key=y", "text"),
+        ("https://prod-1.westus.logic.azure.com:443/workflows/x", "text type attachments library"),
+    ],
+)
+def test_each_service_gets_the_shape_that_it_accepts(address, keys):
+    assert list(build_payload(address, "kit 2.0", {"library": "kit"})) == keys.split()

@@ -124,3 +124,16 @@ def test_without_the_extra_the_message_names_it(store, monkeypatch):
     monkeypatch.setitem(sys.modules, "obstore.exceptions", None)
     with pytest.raises(SigmartError, match=r"sigmart\[s3\]"):
         store.keys("manifests")
+
+
+def test_a_profiles_services_give_the_endpoint_and_its_name_is_checked(tmp_path, monkeypatch):
+    config = "[profile work]\nservices = own\n[services own]\ns3 =\n  endpoint_url = http://s3.test"
+    (tmp_path / "config").write_text(config)
+    monkeypatch.setenv("AWS_CONFIG_FILE", str(tmp_path / "config"))
+    monkeypatch.setenv("AWS_SHARED_CREDENTIALS_FILE", str(tmp_path / "none"))
+    monkeypatch.delenv("AWS_ACCESS_KEY_ID", raising=False)
+    monkeypatch.setenv("AWS_PROFILE", "work")
+    assert s3_module._profile()["endpoint_url"] == "http://s3.test"
+    monkeypatch.setenv("AWS_PROFILE", "wrok")
+    with pytest.raises(SigmartError, match="no AWS profile has this name"):
+        s3_module._profile()

@@ -12,21 +12,24 @@ from sigmart_warehouse.schema.sql_catalog import sql_files
 
 _SCOPE = ("library", "version", "source", "snapshot")
 _PARAMS = "SELECT name FROM params"
-_NAMES = "SELECT public_name FROM names"
+_NAMES = "SELECT public_name FROM reachable_names"
 # For each argument, what it names and the query for all that it could name.
 _KNOWN = {
     "param": ("parameter", _PARAMS),
     "rival": ("parameter", _PARAMS),
     "name": ("public name", _NAMES),
     "public_name": ("public name", _NAMES),
-    "module": ("module", f"SELECT module FROM modules UNION ALL {_NAMES}"),
 }
 
 
 def explain_empty_result(home: Home, analysis: str, arguments: Mapping[str, Argument]) -> list[str]:
-    """Return warnings for arguments that match nothing. An unknown snapshot is an error."""
+    """Return warnings for arguments that match nothing. An unknown snapshot or module fails."""
     given = {key: str(value) for key, value in arguments.items() if value is not None}
     _check_scope(home, {key: given[key] for key in _SCOPE if key in given})
+    if "module" in given:
+        _check_module(home, given["module"], given.get("library"))
+    if "subclass_of" in given:
+        _check_class(home, given["subclass_of"])
     file = sql_files().get(analysis)
     if file is None or file.arguments is None:
         given.pop("name", None)  # as a column, it means something else in each table
@@ -57,6 +60,33 @@ def _check_scope(home: Home, scope: Mapping[str, str]) -> None:
         "no such snapshot is loaded",
         f"{remedy} Loaded: {', '.join(names) or 'nothing'}.",
     )
+
+
+def _check_module(home: Home, module: str, library: str | None) -> None:
+    is_named = f"is_library_named({literal(library)}, library, distribution)" if library else "true"
+    known = f"""
+        SELECT word FROM (
+            SELECT snapshot_id, module AS word FROM modules
+            UNION ALL SELECT snapshot_id, public_name FROM reachable_names
+        ) WHERE snapshot_id IN (SELECT snapshot_id FROM snapshots WHERE {is_named})
+    """
+    # A catalog may list a module without its packages.
+    if Query(f"{known} AND is_under(word, {literal(module)})", max_rows=1).rows(home).values:
+        return
+    cause = f"{library} has no such module" if library else "no loaded library has this module"
+    remedy = _suggestion(module, _nearest(home, known, module))
+    raise SigmartError(module, cause, remedy or "`sigmart sql modules` lists them.")
+
+
+def _check_class(home: Home, name: str) -> None:
+    known = """
+        SELECT unnest(mro) FROM classes
+        UNION ALL SELECT public_name FROM reachable_names WHERE kind = 'class'
+        UNION ALL SELECT public_name FROM names WHERE target IN (SELECT unnest(mro) FROM classes)
+    """
+    if name not in (near := _nearest(home, known, name)):
+        remedy = _suggestion(name, near) or "Give a dotted name. A catalog has no base classes."
+        raise SigmartError(name, "no loaded library has or extends this class", remedy)
 
 
 def _unknown(home: Home, key: str, value: str) -> str | None:

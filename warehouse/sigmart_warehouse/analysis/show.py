@@ -12,46 +12,56 @@ from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.core.suggestions import similarity
 from sigmart_warehouse.core.versions import version_key
 from sigmart_warehouse.query.connection import connect
-from sigmart_warehouse.query.selection import SOURCE_PREFERENCE, LoadedSnapshot, check_source
+from sigmart_warehouse.query.selection import LoadedSnapshot, check_source
 
 # A public name, else the place of a definition, or the constructor of a class.
 _MATCHES = """
 SELECT
     snapshot_id, library, snapshots.version, snapshots.source, origin, distribution,
-    public_name, preferred_name, kind, target
-FROM names
-JOIN snapshots USING (snapshot_id, library)
+    public_name, preferred_name, kind, target, is_linked
+FROM reachable_names
+JOIN snapshot_identity AS snapshots USING (snapshot_id, library)
 WHERE public_name = $name OR is_primary AND $name IN (target, full_name)
     OR kind = 'class' AND public_name || '.__init__' = $name
 QUALIFY row_number() OVER (PARTITION BY snapshot_id ORDER BY public_name <> $name, public_name) = 1
 ORDER BY
-    kind IS NULL, version_key DESC NULLS LAST, knows_defaults DESC,
-    list_position($sources, snapshots.source), loaded_at DESC
+    kind IS NULL, is_supplement, version_key DESC NULLS LAST, knows_defaults DESC,
+    source_rank(snapshots.source), loaded_at DESC
 """
 _NAMES = """
-SELECT public_name FROM names WHERE snapshot_id = $id AND preferred_name = $name
+SELECT public_name FROM reachable_names WHERE snapshot_id = $id AND preferred_name = $name
 ORDER BY public_name <> preferred_name, length(public_name), public_name
 """
 _PARAMS = """
 SELECT
     overload, param, api.kind, annotation, has_default, value, effective, return_type,
     callable_kind, notice
-FROM api
+FROM known_signatures($name, $id, alone := $alone) AS api
 LEFT JOIN (
     SELECT callable_id, return_type, deprecated AS notice FROM callables WHERE snapshot_id = $id
 ) USING (callable_id)
-WHERE api.snapshot_id = $id AND public_name = $name
 ORDER BY overload, position
 """
 _NEAR = """
 WITH candidates AS (
-    SELECT DISTINCT public_name FROM names
+    SELECT DISTINCT public_name FROM reachable_names
     WHERE kind IN ('callable', 'class') AND (public_name = preferred_name OR via_class IS NULL)
 )
 SELECT public_name FROM candidates
 ORDER BY jaro_similarity(lower(split_part(public_name, '.', -1)), lower($last))
     + jaro_winkler_similarity(lower(public_name), lower($name)) DESC, public_name
 LIMIT 300
+"""
+# The nearest module above a name, or above what a public name refers to, that could not be read.
+_UNREAD = """
+SELECT module, code, message
+FROM diagnostics
+SEMI JOIN (FROM modules WHERE is_read = false) USING (snapshot_id, module)
+WHERE starts_with($name, module || '.') OR module IN (
+    SELECT parent_name(target) FROM names WHERE kind IS NULL AND is_under($name, public_name)
+)
+ORDER BY length(module) DESC
+LIMIT 1
 """
 
 
@@ -66,6 +76,7 @@ class CallableDetails:
     spans: list[Record]  # rows of the three history analyses
     param_spans: list[Record]
     default_spans: list[Record]
+    note: str | None = None  # how the name was found, or why its signature is unknown
 
     @property
     def signatures(self) -> list[str]:
@@ -82,22 +93,30 @@ def describe(home: Home, name: str, version: str | None, source: str | None) -> 
         release = LoadedSnapshot(*(match[field] for field in LoadedSnapshot._fields))
         preferred, asked = match["preferred_name"], match["public_name"]
         names = _records(connection, _NAMES, id=release.snapshot_id, name=preferred)
-        params = _records(connection, _PARAMS, id=release.snapshot_id, name=asked)
+        is_alone = source is not None
+        params = _records(connection, _PARAMS, id=release.snapshot_id, name=asked, alone=is_alone)
+        note = None if match["kind"] else _why_unread(connection, asked)
+        if match["is_linked"]:
+            note = f"Inferred: another dump exports this name, which leads to {match['target']}."
         histories = [
             _records(
                 connection, f"FROM {subject}_history($name) WHERE public_name = $name", name=asked
             )
             for subject in ("callable", "param", "default")
         ]
+    spans, param_spans, default_spans = histories
+    all_names = [row["public_name"] for row in names]
     return CallableDetails(
-        release, asked, [row["public_name"] for row in names], params, *histories
+        release, asked, all_names, params, spans, param_spans, default_spans, note
     )
 
 
 def _best_match(
     connection: duckdb.DuckDBPyConnection, name: str, version: str | None, source: str | None
 ) -> Record:
-    matches = _records(connection, _MATCHES, name=name, sources=list(SOURCE_PREFERENCE))
+    matches = _records(connection, _MATCHES, name=name)
+    if not matches and (reason := _why_unread(connection, name)):
+        raise SigmartError(name, "it is unknown whether this name exists", reason)
     if not matches:
         raise SigmartError(name, "no loaded library has this name", _suggestion(connection, name))
     if source is not None:
@@ -118,6 +137,14 @@ def _best_match(
         remedy = f"`sigmart sql callable_history name={name}` lists what it holds."
         raise SigmartError(name, "a module, not a callable", remedy)
     return matches[0]
+
+
+def _why_unread(connection: duckdb.DuckDBPyConnection, name: str) -> str | None:
+    for row in _records(connection, _UNREAD, name=name):
+        if row["code"] == "compiled_module":
+            return f"The module {row['module']} is compiled and has no stub."
+        return f"The module {row['module']} could not be read: {row['message']}"
+    return None
 
 
 def _suggestion(connection: duckdb.DuckDBPyConnection, name: str) -> str:

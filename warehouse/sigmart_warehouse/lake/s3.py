@@ -169,17 +169,26 @@ def _configuration() -> dict[str, str]:
 
 def _profile() -> dict[str, str]:
     name = os.environ.get("AWS_PROFILE") or "default"
-    options: dict[str, str] = {}
-    for variable, file in [
-        ("AWS_CONFIG_FILE", "config"),
-        ("AWS_SHARED_CREDENTIALS_FILE", "credentials"),
-    ]:
-        path = os.path.expanduser(os.environ.get(variable) or f"~/.aws/{file}")
-        parser = configparser.RawConfigParser(strict=False)
-        try:
-            parser.read(path, encoding="utf-8-sig")
-        except (configparser.Error, UnicodeDecodeError):
-            raise SigmartError(path, "not a valid AWS settings file", "Correct it.") from None
-        for section in filter(parser.has_section, (name, f"profile {name}")):
-            options |= parser[section]
+    files = [
+        _read_settings("AWS_CONFIG_FILE", "config"),
+        _read_settings("AWS_SHARED_CREDENTIALS_FILE", "credentials"),
+    ]
+    sections = [file[key] for file in files for key in (name, f"profile {name}") if key in file]
+    # Going on without keys would use the machine's role, which may belong to another account.
+    if not sections and name != "default" and "AWS_ACCESS_KEY_ID" not in os.environ:
+        raise SigmartError(name, "no AWS profile has this name", "Correct or unset AWS_PROFILE.")
+    options = {key: value for section in sections for key, value in section.items()}
+    service = files[0].get(f"services {options.get('services')}", "s3", fallback="")
+    if endpoint := re.search(r"^\s*endpoint_url\s*=\s*(\S+)", service, re.MULTILINE):
+        options["endpoint_url"] = endpoint[1]
     return options
+
+
+def _read_settings(variable: str, name: str) -> configparser.RawConfigParser:
+    path = os.path.expanduser(os.environ.get(variable) or f"~/.aws/{name}")
+    parser = configparser.RawConfigParser(strict=False)
+    try:
+        parser.read(path, encoding="utf-8-sig")
+    except (configparser.Error, UnicodeDecodeError):
+        raise SigmartError(path, "not a valid AWS settings file", "Correct it.") from None
+    return parser

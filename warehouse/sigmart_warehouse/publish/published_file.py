@@ -94,7 +94,9 @@ class PublishedFile:
             log.rename(f"{staged}{_PARKED}{self._suffix(log)}")
         if sys.platform == "win32":  # which cannot replace an open file
             self.release()
-        os.replace(staged, database)
+            _replace_when_closed(staged, database)
+        else:
+            os.replace(staged, database)
         sync(self.home.root)
 
     def release(self) -> None:
@@ -114,6 +116,20 @@ class PublishedFile:
                 os.link(path, kept)
             except OSError:
                 shutil.copyfile(path, kept)
+
+
+def _replace_when_closed(staged: Path, database: Path) -> None:
+    """Replace the file on Windows, where even a reader prevents that while it is connected."""
+    deadline = time.monotonic() + WRITER_WAIT_SECONDS
+    while True:
+        try:
+            os.replace(staged, database)
+            return
+        except PermissionError as error:
+            if time.monotonic() >= deadline:
+                cause = "cannot be replaced while another program has it open"
+                raise SigmartError(database, cause, "Close it there, then run again.") from error
+            time.sleep(0.25)
 
 
 def _copy(source: BinaryIO, target: BinaryIO) -> None:

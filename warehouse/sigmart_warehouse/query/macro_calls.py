@@ -9,6 +9,7 @@ from sigmart_warehouse.core.suggestions import did_you_mean
 from sigmart_warehouse.schema.declarations import quote_name, quote_text
 from sigmart_warehouse.schema.sql_catalog import SqlFile, sql_files
 from sigmart_warehouse.schema.tables import TABLES
+from sigmart_warehouse.schema.usage_tables import USAGE_TABLES
 
 Argument = str | int | float | bool | None
 
@@ -20,6 +21,11 @@ def literal(value: Argument) -> str:
     if isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)):
         return str(value)
     return quote_text(str(value))
+
+
+def is_true(value: Argument) -> bool:
+    """Read a switch as DuckDB's cast to BOOLEAN does."""
+    return str(value).lower() in ("true", "t", "yes", "y", "1")
 
 
 def call(name: str, arguments: Mapping[str, Any]) -> str:
@@ -35,14 +41,34 @@ def call(name: str, arguments: Mapping[str, Any]) -> str:
     if name not in relations:
         hint = did_you_mean(name, [*macros, *relations]) or "`sigmart sql` lists them."
         raise SigmartError(name, "no analysis has this name", hint)
-    filters = [_filter(column, value) for column, value in arguments.items() if value is not None]
+    filters = [
+        _library_filter(name, value) if column == "library" else _filter(column, value)
+        for column, value in arguments.items()
+        if value is not None
+    ]
     return f"{name} WHERE {' AND '.join(filters)}" if filters else name
 
 
+def _library_filter(relation: str, name: Argument) -> str:
+    """Keep a library's rows, without those of other distributions that share its import name."""
+    is_named = f"is_library_named({literal(name)}, library, distribution)"
+    named = f"FROM snapshot_identity WHERE {is_named}"
+    same_project = f"FROM snapshot_identity SEMI JOIN ({named}) USING (library, project)"
+    in_library = f"library IN (SELECT library {named})"
+    if (key := _release_column(relation)) is None:
+        return in_library
+    return f"{in_library} AND ({key} IS NULL OR {key} IN (SELECT {key} {same_project}))"
+
+
+def _release_column(relation: str) -> str | None:
+    """Name the column, if any, that tells which distribution a row describes."""
+    if relation in sql_files():
+        return sql_files()[relation].fields.get("release")
+    is_usage = any(table.name == relation for table in USAGE_TABLES)  # its snapshots are scans
+    return None if is_usage else "snapshot_id"
+
+
 def _filter(column: str, value: Argument) -> str:
-    if column == "library":
-        is_named = f"is_library_named({literal(value)}, library, distribution)"
-        return f"library IN (SELECT library FROM snapshots WHERE {is_named})"
     if column == "version":
         # Normalize each distinct spelling, not each row.
         is_equal = f"plain_version(version) = plain_version({literal(value)})"

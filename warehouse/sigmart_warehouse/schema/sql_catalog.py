@@ -5,7 +5,8 @@ cases the file's name is the object's name, so it must be unique across all fold
 comes from its top-level folder, such as `analyses` or `audits`. Subfolders only group by topic.
 
 The leading comments are the header: a summary, followed by `field: text` lines. The field
-`column NAME` documents a column of a view.
+`column NAME` documents a column of a view. `release` names the view's column, `snapshot_id` or
+`distribution`, by which `library=` tells apart distributions that share an import name.
 
 A SELECT whose header has `stored: REASON` becomes a table instead of a view. It is computed again
 whenever snapshots are loaded, so that queries do not pay for it.

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 _SOURCE_KEY = re.compile(r'"(?:source|input)"\s*:\s*')
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)")
-_RUNS_PYTHON = {"time", "timeit", "capture", "prun", "debug", "memit"}
+_RUNS_PYTHON = {"time", "timeit", "capture", "prun", "debug", "memit", "pyspark"}
+_TIMEIT_SETUP = re.compile(r"\s*%%timeit\s+(?:-[nrpv]\s*\w+\s*|-[a-z]+\s*)*+(?P<code>[^-\s].*)")
 _MAGIC_WITH_CODE = re.compile(
     r"(?P<before>\s*(?:[\w, ]+=\s*)?)%(?:time|timeit|prun|memit)\s+"
     r"(?:-[nrpls]\s*\w+\s+|-\w\s+)*(?P<code>.+)"
@@ -115,7 +116,9 @@ def parse_cell(lines: list[str], lines_before: int) -> tuple[list[ast.stmt], lis
         if magic := _CELL_MAGIC.match(line):
             if magic[1] not in _RUNS_PYTHON:
                 return [], lines
-            lines[index] = ""
+            # What follows the options of %%timeit is setup code.
+            setup = _TIMEIT_SETUP.fullmatch(line)
+            lines[index] = setup["code"] if setup else ""
         elif line.strip() and not line.startswith("#"):
             break
     # A line counts as a magic only if parsing fails: `% 2` can also continue an expression.

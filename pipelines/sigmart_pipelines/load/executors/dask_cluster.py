@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from sigmart_pipelines.config.settings import Settings
@@ -175,6 +175,9 @@ class _Dispatch:
             return RemoteTask(task, limits, lake)
         assert self.index
         path = self.index.obtain(task.download, limits)
+        if task.download.alternatives:  # the worker names the file after the link
+            link = replace(task.download.link, filename=path.name)
+            task = replace(task, download=replace(task.download, link=link))
         is_small = path.stat().st_size <= _MAX_TASK_BYTES
         return RemoteTask(task, limits, lake, path.read_bytes()) if is_small else None
 

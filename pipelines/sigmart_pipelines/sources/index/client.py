@@ -108,11 +108,15 @@ class Index:
                     )
                 raise self._not_found_error(pin, pin.name, project, version)
         best = selection.best_file(files, self._fetch_size)
-        self._transport.learn_logins([best.link.url])
-        link = replace(best.link, url=without_login(best.link.url))
-        return Download(
-            replace(pin, index_options=IndexOptions()), str(best.version), link, cache_key
-        )
+        candidates = [best.link]
+        if pin.hashes and not best.link.hashes & pin.hashes:
+            # A lock may list only some of the files, and this index does not say which those are.
+            others = sorted(files, key=lambda file: (not file.python, file.link.size or 0))
+            candidates += [file.link for file in others if file.link.url != best.link.url]
+        self._transport.learn_logins(link.url for link in candidates)
+        link, *rest = (replace(link, url=without_login(link.url)) for link in candidates)
+        public_pin = replace(pin, index_options=IndexOptions())
+        return Download(public_pin, str(best.version), link, cache_key, tuple(rest))
 
     def obtain(
         self,

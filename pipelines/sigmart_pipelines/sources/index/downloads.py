@@ -6,7 +6,7 @@ import tarfile
 import time
 import zipfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -37,6 +37,12 @@ class Download:
     version: str  # as spelled in the file name
     link: FileLink
     cache_key: str  # its folder within the cache
+    # The release's other files, if only a download can tell which of them has a pinned hash.
+    alternatives: tuple[FileLink, ...] = ()
+
+
+class _NotPinned(InputError):
+    """The file has none of the pin's hashes."""
 
 
 def cache_folder() -> Path:
@@ -64,6 +70,22 @@ def obtain(
     download: Download, transport: Transport, limits: Limits, report: Callable[[str], None]
 ) -> Path:
     """Return the local path of a verified file, downloading it unless it is local or cached."""
+    for link in (download.link, *download.alternatives):
+        try:
+            return _obtain_link(replace(download, link=link), transport, limits, report)
+        except _NotPinned:
+            if not download.alternatives:
+                raise
+    raise InputError(
+        download.pin,
+        "no file of this release has a hash that the pin states",
+        "Regenerate the lock file. If it is right, a file was changed: tell the index's operator.",
+    )
+
+
+def _obtain_link(
+    download: Download, transport: Transport, limits: Limits, report: Callable[[str], None]
+) -> Path:
     try:
         if path := download.link.local_path:
             _verify(path, download)
@@ -128,7 +150,7 @@ def _verify(path: Path, download: Download) -> None:
     for stated_by, hashes in (("index", download.link.hashes), ("pin", download.pin.hashes)):
         algorithms = [name for name in _ALGORITHMS if any(h.startswith(f"{name}:") for h in hashes)]
         if algorithms and not any(f"{name}:{_digest(path, name)}" in hashes for name in algorithms):
-            raise InputError(
+            raise (_NotPinned if stated_by == "pin" else InputError)(
                 download.pin,
                 f"{download.link.filename} does not have the hash that the {stated_by} states",
                 "Try again. If it fails again, the file was changed: contact the index's operator.",

@@ -52,7 +52,8 @@ class IndexSettings:
     certificates: str | None = None
     client_certificate: str | None = None
     insecure_hosts: tuple[str, ...] = ()
-    proxy: str | None = None
+    proxies: dict[str, str] = field(default_factory=dict)  # by URL scheme
+    no_proxy: str | None = None  # hosts, separated by commas
     timeout: float = 30
     retries: int = 3
     allows_prereleases: bool = False
@@ -75,7 +76,9 @@ class IndexSettings:
 
     def project_url(self, name: str, index: str) -> str:
         """Build the URL of the page that lists a project's files."""
-        return index if _normalize_url(index) in self.flat else f"{index.rstrip('/')}/{name}/"
+        # Poetry takes a source that ends in .html for a single page of links.
+        is_flat = _normalize_url(index) in self.flat or index.endswith((".html", ".htm"))
+        return index if is_flat else f"{index.rstrip('/')}/{name}/"
 
     def means_missing(self, status: int | None, index: str) -> bool:
         """Check whether uv would move on to the next index after this HTTP status."""
@@ -99,7 +102,8 @@ def as_url(location: str, base: Path = Path()) -> str:
 def read_settings() -> IndexSettings:
     """Read and merge pip's and uv's configuration files and environment variables."""
     try:
-        return _merge_settings(pip_options(), [_uv_variables(), *uv_tables()], uv_projects())
+        tables, projects = uv_tables(), uv_projects()
+        return _merge_settings(pip_options(), [_uv_variables(tables + projects), *tables], projects)
     except (ValueError, TypeError, KeyError, AttributeError):
         raise InputError(
             "index settings",
@@ -138,7 +142,12 @@ def _merge_settings(pip: dict[str, str], uv: list[_Layer], projects: list[_Layer
         or variable("SSL_CERT_FILE"),
         client_certificate=pip_path("client-cert") or variable("SSL_CLIENT_CERT"),
         insecure_hosts=(*pip.get("trusted-host", "").split(), *_collect(uv, "allow-insecure-host")),
-        proxy=pip.get("proxy"),
+        proxies={
+            scheme: proxy
+            for scheme in ("http", "https")
+            if (proxy := pip.get("proxy") or first(f"{scheme}-proxy"))
+        },
+        no_proxy=None if pip.get("proxy") else ",".join(_collect(uv, "no-proxy")) or None,
         timeout=float(pip.get("timeout") or variable("UV_HTTP_TIMEOUT") or IndexSettings.timeout),
         retries=int(pip.get("retries") or variable("UV_HTTP_RETRIES") or IndexSettings.retries),
         allows_prereleases=is_true(pip.get("pre")) or first("prerelease") == "allow",
@@ -195,13 +204,16 @@ def _default_urls(
     return IndexUrls((), _unique(extra + pooled), _unique(links))
 
 
-def _uv_variables() -> _Layer:
+def _uv_variables(files: list[_Layer]) -> _Layer:
     """Read uv's environment variables into the same structure as uv.toml."""
+    named = {index.get("name"): index for index in _merge_indexes(files)}
 
     def variable(name: str) -> str:
         return os.environ.get(f"UV_{name}", "")
 
     def index(text: str, is_default: bool) -> dict[str, Any]:
+        if text in named:  # the name of an index that a file declares
+            return named[text] | {"default": is_default, "explicit": False}
         name = re.match(r"(?:([\w.-]+)=)?", text)
         assert name
         return {"name": name[1], "url": text[name.end() :], "default": is_default}

@@ -13,7 +13,7 @@ from urllib.parse import unquote, urlsplit
 
 import requests
 from requests.adapters import HTTPAdapter
-from requests.utils import get_netrc_auth
+from requests.utils import get_netrc_auth, should_bypass_proxies
 from urllib3 import BaseHTTPResponse, exceptions
 from urllib3.util import Retry
 
@@ -182,6 +182,7 @@ class Transport:
         insecure = {host.rpartition("://")[2] for host in settings.insecure_hosts}
         if is_insecure := bool(insecure & {host_of(url), urlsplit(url).hostname}):
             warnings.simplefilter("ignore", exceptions.InsecureRequestWarning)
+        is_direct = settings.no_proxy and should_bypass_proxies(url, settings.no_proxy)
         # Ask for files without content encoding, which would change their hashes.
         headers = {"Accept": accept} if accept else {"Accept-Encoding": "identity"}
         try:
@@ -192,7 +193,7 @@ class Transport:
                 auth=self._login_for(url),  # without one, requests looks in .netrc
                 verify=not is_insecure and (settings.certificates or True),
                 cert=settings.client_certificate,
-                proxies=dict.fromkeys(("http", "https"), settings.proxy) if settings.proxy else {},
+                proxies={} if is_direct else dict(settings.proxies),
                 timeout=(min(settings.timeout, _CONNECT_SECONDS), settings.timeout),
                 stream=True,
             )

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from sigmart_pipelines.impact.project.files import find_files
+from sigmart_pipelines.impact.project.notebooks import parse_cell
 from sigmart_pipelines.impact.scanner.scan import scan
 from sigmart_pipelines.impact.tables import call_frames
 from sigmart_warehouse.core.errors import SigmartError
@@ -135,3 +136,16 @@ def test_every_call_is_counted_once(old_shop):
     code = "import shop\ndef f(x):\n    len(x)\n    x.y()\n    return shop.Model()\nf(z).train()\n"
     Path("a.py").write_text(code)
     assert scan(find_files(["a.py"]), old_shop).calls == {"library": 2, "other": 2, "unresolved": 1}
+
+
+@pytest.mark.parametrize(
+    ("magic", "statements"),
+    [
+        ("%%timeit -n 1 -q setup()", 2),
+        ("%%timeit -n 10", 1),
+        ("%%timeit -r3", 1),
+        ("%%pyspark", 1),
+    ],
+)
+def test_the_python_in_a_cell_magic_is_read(magic, statements):
+    assert len(parse_cell([magic, "work()"], 0)[0]) == statements

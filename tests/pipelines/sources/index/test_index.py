@@ -300,3 +300,24 @@ def test_a_pinned_hash_may_be_that_of_a_local_build(index):
 def test_a_variable_in_place_of_an_index_is_explained(index):
     with pytest.raises(InputError, match="has a variable"):
         fetch(replace(KIT, index_options=IndexOptions(index="${INDEX}")))
+
+
+def test_a_lock_may_list_the_hash_of_only_one_file(tmp_path):
+    files = dict([wheel("kit", "1.0"), wheel("kit", "1.0", tag="cp312-none-any", padding=9)])
+    for name, data in files.items():
+        (tmp_path / name).write_bytes(data)
+    pin = replace(KIT, index_options=IndexOptions(find_links=(str(tmp_path),), no_index=True))
+    for name, data in files.items():
+        assert fetch(replace(pin, hashes=frozenset([f"sha256:{sha256(data)}"]))).name == name
+    with pytest.raises(InputError, match="no file of this release has a hash"):
+        fetch(replace(pin, hashes=frozenset(["sha256:00"])))
+
+
+def test_uvs_proxy_is_used_except_for_the_hosts_it_lists(index, other_index, tmp_path, monkeypatch):
+    index.release("kit", "1.0")
+    other_index.release("kit", "2.0")
+    monkeypatch.setenv("UV_CONFIG_FILE", str(config := tmp_path / "uv.toml"))
+    proxy = f'http-proxy = "http://{other_index.host}"\n'
+    for text, version in ((proxy, "2.0"), (proxy + 'no-proxy = ["127.0.0.1"]', "1.0")):
+        config.write_text(text)
+        assert Index().pins(Requirement("kit")) == [Pin("kit", version)]

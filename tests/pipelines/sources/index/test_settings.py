@@ -112,3 +112,14 @@ def test_a_broken_file_is_named_but_not_quoted(configure):
     with pytest.raises(InputError, match=r"pip\.conf: not a valid") as raised:
         read_settings()
     assert "secret" not in str(raised.value)
+
+
+def test_a_variable_may_name_an_index_of_a_file(configure, monkeypatch):
+    configure({"pyproject.toml": OWN + "explicit = true"})
+    monkeypatch.setenv("UV_DEFAULT_INDEX", "own")
+    assert read_settings().urls.all == ("http://own.test",)
+
+
+def test_a_source_that_ends_in_html_is_one_page(configure):
+    page = "http://own.test/links.html"
+    assert read_settings().project_url("kit", page) == page

@@ -74,7 +74,8 @@ def _find_distributions(files: FileTree) -> Iterator[Package]:
         if path.endswith(".dist-info/METADATA"):
             infos[path.rsplit("/", 2)[0]].append(posixpath.dirname(path))
     for root, folders in sorted(infos.items()):
-        if f"{root}/__init__.py" in files or f"{folders[0]}/METADATA" not in files:
+        is_package = f"{root}/__init__.py" in files and not root.endswith(".whl")
+        if is_package or f"{folders[0]}/METADATA" not in files:
             continue  # vendored inside another package
         tree, is_wheel = _subtree(root, files), not os.path.isdir(root) and len(folders) == 1
         for folder in folders:
@@ -88,7 +89,7 @@ def _find_distributions(files: FileTree) -> Iterator[Package]:
                 )
                 if listed or len(folders) > 1:
                     own = {path: tree[path] for path in sorted(listed) if path in tree}
-            code = {_WHEEL_DATA.sub("", path): entry for path, entry in own.items()}
+            code = _apply_pth_files({_WHEEL_DATA.sub("", path): own[path] for path in own})
             if modules := _map_modules(
                 _select_top_names(code, _select_shipped(_top_names(code), package_metadata))
             ):
@@ -96,6 +97,23 @@ def _find_distributions(files: FileTree) -> Iterator[Package]:
                 yield Package(
                     origin, tuple(own.values()), package_metadata=package_metadata, modules=modules
                 )
+
+
+def _apply_pth_files(tree: FileTree) -> FileTree:
+    """Move the contents of the folders that a `.pth` file puts on sys.path to the import root."""
+    folders = {
+        posixpath.normpath(line.strip().replace("\\", "/")).lower()  # as on Windows
+        for path, entry in tree.items()
+        if path.endswith(".pth") and "/" not in path
+        for line in metadata.read_text(entry).splitlines()
+    }
+    prefixes = sorted((f"{folder}/" for folder in folders), key=len, reverse=True)
+
+    def move(path: str) -> str:
+        prefix = next((prefix for prefix in prefixes if path.lower().startswith(prefix)), "")
+        return path[len(prefix) :]
+
+    return {move(path): entry for path, entry in tree.items()} if prefixes else tree
 
 
 def _find_projects(files: FileTree) -> Iterator[Package]:
