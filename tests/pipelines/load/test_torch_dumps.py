@@ -67,7 +67,7 @@ def test_a_constructor_from_a_missing_base_is_unknown_not_empty(torch_home):
 
 
 def test_eps_defaults(torch_home):
-    found = sigmart.sql("param_defaults", param="eps", home=torch_home)
+    found = sigmart.sql("param_defaults", param="eps", source="catalog", home=torch_home)
     assert dict(found.select("value", "callables").rows()) == {
         "1e-05": 19,
         "1e-08": 12,
@@ -80,8 +80,8 @@ def test_eps_defaults(torch_home):
 
 
 def test_commonest_parameters(torch_home):
-    found = sigmart.sql("commonest_params", home=torch_home).select("param", "callables").rows()
-    assert found[:5] == [
+    found = sigmart.sql("commonest_params", source="catalog", home=torch_home)
+    assert found.select("param", "callables").rows()[:5] == [
         ("input", 414),
         ("out", 274),
         ("device", 110),
