@@ -27,7 +27,7 @@ demo: .venv/.runtime
 	$(BIN)/sigmart run --sample
 	$(BIN)/sigmart sql "SELECT param, different_values, commonest FROM conflicting_defaults() LIMIT 5"
 	$(BIN)/sigmart sql param_defaults param=tol
-	$(BIN)/sigmart sql default_history name=sklearn.cluster.KMeans param=n_init
+	$(BIN)/sigmart sql default_changes name=sklearn.cluster.KMeans
 	@echo "Open the dashboard with: $(BIN)/sigmart dashboard"
 
 test: install

@@ -136,6 +136,18 @@ def _add_small_snapshot(home: Path) -> Timing:
         return _run(folder / "small.json", home)
 
 
+def stored_diff(options: Options) -> Iterator[Row]:
+    with _scratch() as home:
+        command = [SIGMART, "--home", home]
+        timed([*command, "run", "--sample"])
+        diff, select = in_turn(
+            5 * options.repeats,
+            lambda: timed([*command, "diff", "sklearn", "1.3.2", "1.5.2"]),
+            lambda: timed([*command, "sql", "select 1"]),
+        )
+    yield Row("`sigmart diff` of a stored pair", "`sigmart sql 'select 1'`", 2, diff, select)
+
+
 def tenfold(options: Options) -> Iterator[Row]:
     for work, make in (
         ("Ten libraries in one cache", inputs.cache_of_copies),
@@ -145,4 +157,7 @@ def tenfold(options: Options) -> Iterator[Row]:
         yield Row(work, "one of them", 12, ten, one)
 
 
-ROWS = {row.__name__: row for row in (cache, script, binary, wheel, idle, start, append, tenfold)}
+ROWS = {
+    row.__name__: row
+    for row in (cache, script, binary, wheel, idle, start, append, stored_diff, tenfold)
+}

@@ -4,6 +4,7 @@ import duckdb
 
 from sigmart_warehouse.publish.table_loader import create_objects
 from sigmart_warehouse.schema.declarations import Column, markdown_columns
+from sigmart_warehouse.schema.derived_tables import DERIVED_TABLES
 from sigmart_warehouse.schema.sql_catalog import SqlFile, in_folder, sql_files
 from sigmart_warehouse.schema.tables import SNAPSHOT_COLUMNS, TABLES
 
@@ -24,7 +25,7 @@ The other tables hold what the inputs contain, with each definition in the modul
 written. NULL means unknown or not applicable; a default of `None` is the text `None`. The
 [glossary](../glossary.md) explains the terms.
 
-Every table has these columns, so most questions need no join:
+Every table from `snapshots` to the usage tables has these columns, so most questions need no join:
 """  # noqa: E501
 
 
@@ -41,6 +42,7 @@ def _view_section(view: SqlFile, connection: duckdb.DuckDBPyConnection) -> str:
 def data_dictionary() -> str:
     """Write the whole page."""
     sections = [table.markdown(leave_out=SNAPSHOT_COLUMNS) for table in TABLES]
+    sections += [table.markdown() for table in DERIVED_TABLES]
     views = [sql_files()["counted_params"], sql_files()["current_snapshots"], *in_folder("bi")]
     with duckdb.connect() as connection:
         create_objects(connection)

@@ -17,7 +17,7 @@ import typer
 
 import sigmart
 from sigmart.cli import app
-from sigmart.workflows import audit, diff, export, impact, load, maintenance
+from sigmart.workflows import audit, diff, exact_history, export, impact, load, maintenance
 from sigmart_dashboards.pages import all_pages
 from sigmart_pipelines.config.file_model import ConfigFile
 from sigmart_pipelines.load.summary import RunSummary
@@ -26,6 +26,7 @@ from sigmart_warehouse.analysis.audit import audit_rules
 from sigmart_warehouse.analysis.diff import change_kinds
 from sigmart_warehouse.analysis.policy import Acceptance
 from sigmart_warehouse.core.toml_file import keys_by_table
+from sigmart_warehouse.schema.derived_tables import DERIVED_TABLES
 from sigmart_warehouse.schema.sql_catalog import in_folder, sql_files
 from sigmart_warehouse.schema.tables import TABLES
 
@@ -107,6 +108,7 @@ def _results() -> Iterator[str]:
         "remove": snapshots,
         "run": load.outcome_rows(RunSummary()).columns,
         "show": history.COLUMNS,
+        "show --exact": exact_history.COLUMNS,
         "verify": maintenance.problem_rows([]).columns,
     }
     yield from (f"row {name}.{column}" for name, columns in results.items() for column in columns)
@@ -119,7 +121,7 @@ def _sql(home: Path) -> Iterator[str]:
     def described(source: str) -> list[tuple[str, str]]:
         return sigmart.sql(f"DESCRIBE FROM {source}", home=home)[:, :2].rows()
 
-    for name in {"api", *(table.name for table in TABLES)}:
+    for name in {"api", *(table.name for table in (*TABLES, *DERIVED_TABLES))}:
         yield from (f"table {name}.{column} {type}" for column, type in described(name))
     yield _requires("sql is_under", sql_files()["is_under"].required_arguments)  # in the cookbook
     for file in public_sql():

@@ -3,10 +3,15 @@
 from typing import TYPE_CHECKING
 
 from sigmart.workflows.arguments import OneOrMany, as_list, exclude_patterns
-from sigmart.workflows.audit import COLUMNS, obtain_audited
-from sigmart.workflows.results import to_frame
+from sigmart.workflows.audit import COLUMNS, install_user_sql, obtain_audited
+from sigmart.workflows.results import to_frame, warn_caller
 from sigmart_pipelines.config.settings import configured_home
-from sigmart_warehouse.analysis.audit import audit_snapshot, require_stored_rules, select_rules
+from sigmart_warehouse.analysis.audit import (
+    audit_snapshot,
+    failed_rule_warnings,
+    require_stored_rules,
+    select_rules,
+)
 from sigmart_warehouse.analysis.findings import to_rows
 from sigmart_warehouse.analysis.policy import mark_accepted, read_accepted
 from sigmart_warehouse.core.home import StrPath
@@ -30,9 +35,11 @@ def audit(
     `version` takes the same forms as in `diff`. Without it, the newest loaded release is audited,
     or else the latest one is fetched. The `accepted` column has the accepted file's reason.
     """
-    rules, entries = select_rules(as_list(rule)), read_accepted(accepted)
     located = configured_home(home)
+    install_user_sql(located)
+    rules, entries = select_rules(located, as_list(rule)), read_accepted(accepted)
     snapshot = obtain_audited(located, library, version, source)
+    warn_caller(failed_rule_warnings(located))
     require_stored_rules(located, as_list(rule))
     findings = audit_snapshot(located, snapshot.snapshot_id, exclude_patterns(located, exclude))
     findings = mark_accepted((finding for finding in findings if finding.rule in rules), entries)

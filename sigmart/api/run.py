@@ -1,6 +1,7 @@
 """`sigmart.run`"""
 
 from dataclasses import dataclass
+from datetime import date
 from typing import TYPE_CHECKING
 
 from sigmart.workflows.load import COUNT_COLUMNS, fetch_notices, load, outcome_rows, warnings_of
@@ -49,6 +50,7 @@ def run(
     *inputs: StrPath,
     library: str | None = None,
     version: str | None = None,
+    released: date | str | None = None,
     sample: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -58,7 +60,8 @@ def run(
 
     Text such as `pandas==2.2.3` or `pandas>=2.0` is fetched from the package index; a `Path` never
     is. A bad input does not raise: the others are published, and the result lists it. The result
-    has `changed`, `snapshots` (a frame), `rejected` and `warnings`.
+    has `changed`, `snapshots` (a frame), `rejected` and `warnings`. `released` is the release date
+    to record for an input that is not fetched.
     """
     warn_caller(notice for notice, is_doubtful in fetch_notices(inputs) if is_doubtful)
     summary = load(
@@ -66,6 +69,7 @@ def run(
         inputs,
         library=library,
         version=version,
+        released=[released] if released else [],
         sample=sample,
         workers=workers,
         scheduler=scheduler,

@@ -1,12 +1,11 @@
 """`sigmart.sql`"""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sigmart.workflows.results import warn_caller
-from sigmart.workflows.sql import per_library, user_query, why_empty
+from sigmart.workflows.sql import analysis_query, is_analysis, per_library, text_query, why_empty
+from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home, StrPath
-from sigmart_warehouse.query.macro_calls import Argument
 
 if TYPE_CHECKING:
     import polars as pl
@@ -15,12 +14,15 @@ if TYPE_CHECKING:
 def sql(
     query: StrPath,
     /,
-    *,
+    *values: object,
     allow_files: bool = False,
     home: StrPath | None = None,
-    **arguments: Argument | Sequence[str],
+    **arguments: Any,
 ) -> "pl.DataFrame":
-    """Run SQL text, a .sql file, or a shipped analysis by name with its arguments.
+    """Run SQL text, a .sql file, or an analysis by name with its arguments.
+
+    In SQL, `values` fill each `?`, and a keyword argument fills its `$name`. A polars, pandas or
+    Arrow frame that is passed by keyword is a table of that name.
 
     The query cannot change the warehouse, and cannot touch files without `allow_files`. A library
     or release that is not loaded is an error; any other argument that matches nothing gives a
@@ -29,9 +31,13 @@ def sql(
     import polars as pl
 
     located = Home.locate(home)
+    if not is_analysis(query):
+        return text_query(query, values, arguments, allow_files).frame(located)
+    if values:
+        raise SigmartError(query, "an analysis takes only keyword arguments", "Pass NAME=VALUE.")
     frames = []
     for one_library in per_library(arguments):
-        frames.append(user_query(query, one_library, allow_files).frame(located))
+        frames.append(analysis_query(located, query, one_library).frame(located))
         if frames[-1].is_empty():
             warn_caller(why_empty(located, query, one_library))
     return frames[0] if len(frames) == 1 else pl.concat(frames)

@@ -31,7 +31,7 @@ class Command(TyperCommand):
         """Refuse a repeated option such as --lock, whose earlier values would be dropped."""
         for param in self.params:
             if param.nargs > 1 and not param.multiple and args.count(param.opts[0]) > 1:
-                raise typer.BadParameter("it can be given only once.", ctx, param)
+                raise typer.BadParameter("it can be given only once.", ctx, param_hint=param.opts)
         return super().parse_args(ctx, args)
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:

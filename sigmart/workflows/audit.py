@@ -1,12 +1,28 @@
 """Chooses the snapshot to audit."""
 
+from dataclasses import replace
+
 from sigmart.workflows.releases import obtain
+from sigmart_pipelines.config.settings import Settings
+from sigmart_pipelines.config.user_files import wanted_user_files
 from sigmart_pipelines.load.summary import Progress, no_progress
 from sigmart_warehouse.core.home import Home, StrPath
+from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.query.query import Query
 from sigmart_warehouse.query.selection import LoadedSnapshot
 
 COLUMNS = ("rule", "severity", "name", "param", "evidence", "file", "line", "names", "accepted")
+
+
+def install_user_sql(home: Home, progress: Progress = no_progress) -> None:
+    """Publish the users' SQL if it has changed, so that a check in CI runs their latest rules."""
+    settings = Settings.find(home)
+    if settings.sql:
+        manifest = Lake.of(home).manifest()
+        if wanted_user_files(settings, manifest) != manifest.user_files:
+            from sigmart_pipelines.defs import runner
+
+            runner.run(home, [], replace(settings, inputs=()), progress)
 
 
 def obtain_audited(

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from sigmart_pipelines.config.input_specs import input_spec, is_bare_word, similar_path
+from sigmart_pipelines.config.release_dates import parse_release_dates
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs import runner
 from sigmart_pipelines.load.summary import Progress, RunSummary, no_progress
@@ -35,6 +36,7 @@ def load(
     *,
     library: str | None = None,
     version: str | None = None,
+    released: Sequence[object] = (),
     sample: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -45,14 +47,20 @@ def load(
     specs = [input_spec(location) for location in inputs]
     if sample:
         specs += [replace(spec, from_config=False) for spec in Settings.read(SAMPLE).inputs]
-    if not (specs := specs or list(settings.inputs)):
+    if not (specs := specs or list(settings.inputs)) and not (settings.sql or settings.concepts):
         raise SigmartError(
             "run",
             "no input was given, and no sigmart.toml lists any",
             "Name a file, a folder or a release, or try `sigmart run --sample`.",
         )
+    dates = parse_release_dates(released)
     specs = [
-        replace(spec, library=library or spec.library, version=spec.version or version)
+        replace(
+            spec,
+            library=library or spec.library,
+            version=spec.version or version,
+            released=spec.released or dates,
+        )
         for spec in specs
     ]
     for label in filter(None, (spec.version for spec in specs)):

@@ -17,6 +17,7 @@ def to_frame(
     int64: Sequence[str] = (),
     booleans: Sequence[str] = (),
     lists: Sequence[str] = (),
+    times: Sequence[str] = (),
 ) -> "pl.DataFrame":
     """Build a polars frame. Columns are text unless they are listed under another type."""
     import polars as pl
@@ -24,6 +25,7 @@ def to_frame(
     schema: dict[str, pl.DataType] = dict.fromkeys(rows.columns, pl.String())
     schema |= dict.fromkeys(int32, pl.Int32()) | dict.fromkeys(int64, pl.Int64())
     schema |= dict.fromkeys(booleans, pl.Boolean()) | dict.fromkeys(lists, pl.List(pl.String))
+    schema |= dict.fromkeys(times, pl.Datetime("us"))
     return pl.DataFrame(rows.values, schema=schema, orient="row")
 
 

@@ -9,8 +9,10 @@ from typing import cast
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home, StrPath
 from sigmart_warehouse.core.text import decode_text
-from sigmart_warehouse.query.macro_calls import Argument
+from sigmart_warehouse.query.macro_calls import Argument, call
 from sigmart_warehouse.query.query import Query
+from sigmart_warehouse.query.user_sql import user_sql
+from sigmart_warehouse.schema.sql_catalog import sql_files
 
 
 def per_library(arguments: Mapping[str, Argument | Sequence[str]]) -> list[dict[str, Argument]]:
@@ -31,24 +33,33 @@ def per_library(arguments: Mapping[str, Argument | Sequence[str]]) -> list[dict[
     return [{**single, "library": library} for library in libraries] or [single]
 
 
-def user_query(query: StrPath, arguments: Mapping[str, Argument], allow_files: bool) -> Query:
-    """Build the query for SQL text, a .sql file, or the name of an analysis."""
+def is_analysis(query: StrPath) -> bool:
+    """Whether the query is the name of an analysis, a view or a table."""
+    return os.fspath(query).strip().isidentifier()
+
+
+def analysis_query(home: Home, name: StrPath, arguments: Mapping[str, Argument]) -> Query:
+    """Build the query for an analysis, which is a shipped one or the user's own."""
+    name = os.fspath(name).strip()
+    if name in sql_files():
+        return Query.named(name, **arguments)
+    own = user_sql(home)
+    own.raise_if_failed(name)
+    return Query(f"SELECT * FROM {call(name, arguments, own.files.values())}")
+
+
+def text_query(
+    query: StrPath, values: Sequence[object], named: Mapping[str, object], allow_files: bool
+) -> Query:
+    """Build the query for SQL text or a .sql file, with its bound values and frames."""
     text = os.fspath(query).strip()
-    if text.isidentifier():
-        return Query.named(text, **arguments)
-    if arguments:
-        raise SigmartError(
-            "query",
-            "only a shipped analysis takes arguments",
-            "Write the values into the SQL. In a shell, quote the whole query.",
-        )
     if os.path.isfile(text) or re.fullmatch(r"\S+\.sql", text):
         try:
             text = decode_text(Path(text).read_bytes())
         except (OSError, UnicodeDecodeError) as error:
             reason = getattr(error, "strerror", "not UTF-8 text")
             raise SigmartError(text, f"cannot be read ({reason})", "Check the file.") from error
-    return Query(text, allow_files)
+    return Query(text, allow_files, values=values, named_values=named)
 
 
 def why_empty(home: Home, query: StrPath, arguments: Mapping[str, Argument]) -> list[str]:

@@ -1,6 +1,6 @@
 """The keys of sigmart.toml, with their types and defaults."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 
@@ -19,6 +19,7 @@ class InputEntry(_Table, frozen=True):
     requirement: NonBlankText | None = None
     library: NonBlankText | None = None
     version: NonBlankText | None = None  # never a number, because TOML reads 1.10 as 1.1
+    released: Any = None  # a date, or a table of dates by version
 
 
 class Schedule(_Table, frozen=True):
@@ -49,6 +50,8 @@ class ConfigFile(_Table, frozen=True):
     workers: PositiveInt | None = None
     scheduler: NonBlankText | None = None
     lake: NonBlankText | None = None
+    sql: NonBlankText | None = None
+    concepts: NonBlankText | None = None
     schedule: Schedule = Schedule()
     sensor: Sensor = Sensor()
     news: News = News()

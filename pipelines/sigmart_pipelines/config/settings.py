@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from sigmart_pipelines.config.file_model import ConfigFile, InputEntry, Schedule, Sensor
 from sigmart_pipelines.config.input_specs import input_spec, is_requirement
 from sigmart_pipelines.config.limits import Limits
+from sigmart_pipelines.config.release_dates import parse_release_dates
 from sigmart_warehouse.core.atomic_files import write_atomically
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home, StrPath
@@ -32,6 +33,8 @@ class Settings:
     workers: int | None = None  # None means one for each core
     scheduler: str | None = None  # address of a Dask scheduler
     lake: str | None = None  # s3://bucket/prefix; otherwise the lake is in the home
+    sql: Path | None = None  # the folder of the users' own analyses and audit rules
+    concepts: Path | None = None  # their CSV file of names that mean the same
     schedule: Schedule = field(default_factory=Schedule)
     sensor: Sensor = field(default_factory=Sensor)
     webhook: str | None = field(default=None, repr=False)
@@ -62,6 +65,8 @@ class Settings:
             workers=file.workers,
             scheduler=_strip(file.scheduler),
             lake=_lake_address(path, _strip(file.lake)),
+            sql=_beside(path, file.sql),
+            concepts=_beside(path, file.concepts),
             schedule=Schedule(
                 " ".join(file.schedule.cron.split()),
                 _timezone(path, file.schedule.timezone.strip()),
@@ -102,12 +107,21 @@ def _strip(text: str | None) -> str | None:
     return text and text.strip()
 
 
+def _beside(path: Path, location: str | None) -> Path | None:
+    return path.parent / os.path.expanduser(location.strip()) if location else None
+
+
 def _input_spec(path: Path, key: str, entry: str | InputEntry) -> InputSpec:
     location: StrPath
     base, library, version, must_be_requirement = path.parent, None, None, False
+    dates: list[object] = []
     if isinstance(entry, str):
         location = entry.strip()
     else:
+        if isinstance(entry.released, dict):
+            dates = [f"{dated}={date}" for dated, date in entry.released.items()]
+        elif entry.released is not None:
+            dates = [entry.released]
         library, version = _strip(entry.library), _strip(entry.version)
         if entry.path and not entry.requirement:
             location = Path(entry.path.strip())  # a Path is never fetched
@@ -120,7 +134,9 @@ def _input_spec(path: Path, key: str, entry: str | InputEntry) -> InputSpec:
     try:
         if version:
             version_key(version)
-        spec = input_spec(location, library, version, base)
+        spec = replace(
+            input_spec(location, library, version, base), released=parse_release_dates(dates)
+        )
     except SigmartError as error:
         cause = f"{key} is not valid: {error.subject}: {error.cause}"
         raise SigmartError(path, cause, error.remedy) from error

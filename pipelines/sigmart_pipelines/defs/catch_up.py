@@ -1,5 +1,7 @@
 """Tells a Dagster instance what was loaded or removed outside its runs."""
 
+from typing import Any
+
 import dagster as dg
 
 from sigmart_pipelines.config.settings import Settings
@@ -12,6 +14,7 @@ from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.manifest import Manifest
 from sigmart_warehouse.publish.stamp import is_published
+from sigmart_warehouse.schema.derived_tables import HISTORY_TABLES
 from sigmart_warehouse.schema.tables import TABLES
 
 
@@ -20,7 +23,7 @@ def catch_up(instance: dg.DagsterInstance, names: Names, home: Home, settings: S
     manifest = Lake.of(home).manifest()
     _update_partitions(instance, names, home, settings, manifest)
     if is_published(home, manifest):
-        _update_tables(instance, names, manifest)
+        _update_tables(instance, names, home, manifest)
 
 
 def _update_partitions(
@@ -44,16 +47,29 @@ def _update_partitions(
             instance.report_runless_asset_event(event)
 
 
-def _update_tables(instance: dg.DagsterInstance, names: Names, manifest: Manifest) -> None:
+def _update_tables(
+    instance: dg.DagsterInstance, names: Names, home: Home, manifest: Manifest
+) -> None:
     for table in TABLES:
-        tags = tables.version_tags(tables.data_version(manifest, table))
-        keys = [names.table(table.name)]
-        if table not in tables.INPUT_TABLES:
-            keys.insert(0, names.lake_table(table.name))  # it has no partitions to report
-        for key in keys:
-            event = instance.get_latest_materialization_event(key)
-            last = event and event.asset_materialization and event.asset_materialization.tags
-            if not (last and tags.items() <= last.items()):
-                metadata = tables.table_metadata(manifest, table)
-                report = dg.AssetMaterialization(key, metadata=metadata, tags=tags)
-                instance.report_runless_asset_event(report)
+        version = tables.data_version(manifest, table)
+        metadata = tables.table_metadata(manifest, table)
+        if table not in tables.INPUT_TABLES:  # its files have no partitions to report
+            _report_if_changed(instance, names.lake_table(table.name), version, metadata)
+        _report_if_changed(instance, names.table(table.name), version, metadata)
+    for table in HISTORY_TABLES:
+        row_count, version = tables.history_state(home, table)
+        _report_if_changed(
+            instance, names.table(table.name), version, {"dagster/row_count": row_count}
+        )
+
+
+def _report_if_changed(
+    instance: dg.DagsterInstance, key: dg.AssetKey, version: str, metadata: dict[str, Any]
+) -> None:
+    tags = tables.version_tags(version)
+    event = instance.get_latest_materialization_event(key)
+    last = event and event.asset_materialization and event.asset_materialization.tags
+    if not (last and tags.items() <= last.items()):
+        instance.report_runless_asset_event(
+            dg.AssetMaterialization(key, metadata=metadata, tags=tags)
+        )

@@ -121,7 +121,9 @@ def _locate(pins: "dict[InputSpec, Pin]", index: "Index", settings: Settings) ->
             inputs.append(PlannedInput(spec, problems=[fetch_problem(download)]))
             continue
         key = release_fingerprint(spec, settings.limits, pins[spec].has_own_index)
-        found = PlannedInput(spec, key, {key: ReleaseTask(download, spec.library)})
+        found = PlannedInput(
+            spec, key, {key: ReleaseTask(download, spec.library, released=spec.released)}
+        )
         if download.link.is_yanked:
             message = (
                 "this release has been yanked from the index. It is loaded because it is pinned."
@@ -141,7 +143,7 @@ def group_tasks(batch: Batch) -> list[tuple[Task, list[tuple[PlannedInput, str]]
         for key, task in planned.tasks.items():
             group: object = key
             if isinstance(task, FileTask):
-                group = (task.source, task.bundle.origin, task.library, task.version)
+                group = (task.source, task.bundle.origin, task.library, task.version, task.released)
             groups.setdefault(group, []).append((planned, key))
     return [
         (_merge_tasks([planned.tasks[key] for planned, key in members]), members)

@@ -32,6 +32,8 @@ class SnapshotInfo:
     is_complete: bool
     knows_defaults: bool
     python_version: str | None = None
+    released_at: str | None = None
+    previous_version: str | None = None
 
 
 def read_snapshot(lake: Lake, snapshot: Snapshot) -> Frames:
@@ -54,6 +56,7 @@ def write_snapshot(lake: Lake, info: SnapshotInfo, frames: Frames) -> Snapshot:
     now = datetime.now(UTC).replace(tzinfo=None, microsecond=0)
 
     facts = vars(info) | {"snapshot_id": snapshot_id, "loaded_at": now, "version_key": release}
+    facts["released_at"] = info.released_at and datetime.fromisoformat(info.released_at)
     number = pl.int_range(pl.len())
     ids = frames["callables"].select(
         *SIGNATURE_KEY, callable_id=pl.format("{}:{}", pl.lit(snapshot_id), number)
@@ -75,6 +78,7 @@ def write_snapshot(lake: Lake, info: SnapshotInfo, frames: Frames) -> Snapshot:
         digest=digest,
         folder=folder,
         files=files,
+        released_at=info.released_at,
     )
 
 

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sigmart.cli import options
-from sigmart.cli.output.terminal import Format, pluralize, print_rows, progress_bar, say
+from sigmart.cli.output.terminal import Format, pluralize, print_rows, progress_bar, say, warn
 
 if TYPE_CHECKING:
     from sigmart_warehouse.analysis.findings import AuditFinding
+    from sigmart_warehouse.schema.sql_catalog import SqlFile
 
 _SOURCE_LIMITATIONS = {
     "mypy": "A mypy cache does not contain default values, so most rules cannot run.",
@@ -46,21 +47,23 @@ def audit(
     """
     from sigmart.cli import checks
     from sigmart.workflows.arguments import exclude_patterns
-    from sigmart.workflows.audit import COLUMNS, obtain_audited
+    from sigmart.workflows.audit import COLUMNS, install_user_sql, obtain_audited
     from sigmart_pipelines.config.settings import configured_home
     from sigmart_warehouse.analysis.audit import (
         audit_rules,
         audit_snapshot,
+        failed_rule_warnings,
         require_stored_rules,
         select_rules,
     )
     from sigmart_warehouse.analysis.findings import to_rows
     from sigmart_warehouse.analysis.policy import Threshold, mark_accepted, read_accepted
 
-    rules = select_rules(rule or ())
-    threshold = Threshold.parse(fail_on, [*audit_rules(), checks.UNREADABLE])
     entries, home = read_accepted(accepted), configured_home(context.obj.root)
     with progress_bar() as progress:
+        install_user_sql(home, progress)
+        rules = select_rules(home, rule or ())
+        threshold = Threshold.parse(fail_on, [*audit_rules(home), checks.UNREADABLE])
         snapshot = obtain_audited(home, library, version, source, progress)
     require_stored_rules(home, rule or ())
     everything = audit_snapshot(home, snapshot.snapshot_id, exclude_patterns(home, exclude))
@@ -74,7 +77,8 @@ def audit(
         rows = to_rows(findings, COLUMNS)
     if rows.values or format is not Format.table:
         print_rows(rows, format)
-    _summarize(snapshot.label, findings)
+    _summarize(snapshot.label, findings, audit_rules(home))
+    warn(failed_rule_warnings(home))
     if snapshot.source in _SOURCE_LIMITATIONS:
         say(_SOURCE_LIMITATIONS[snapshot.source])
     checks.warn_of_unread(home, snapshot)
@@ -83,15 +87,13 @@ def audit(
     checks.exit_if_unread(home, threshold, snapshot, exclude)
 
 
-def _summarize(label: str, findings: "list[AuditFinding]") -> None:
-    from sigmart_warehouse.analysis.audit import audit_rules
-
+def _summarize(label: str, findings: "list[AuditFinding]", rules: "dict[str, SqlFile]") -> None:
     counts = Counter(finding.rule for finding in findings if not finding.accepted)
     total = counts.total()
     accepted = f", and {len(findings) - total} accepted" if len(findings) > total else ""
     say(f"{label}: {pluralize(total, 'finding')}{accepted}.")
     for rule, count in counts.items():
-        say(f"{count:5} {rule}: {audit_rules()[rule].fields['remedy']}")
+        say(f"{count:5} {rule}: {rules[rule].fields.get('remedy', rules[rule].summary)}")
 
 
 COMMANDS = [audit]

@@ -31,6 +31,14 @@ def run(
         str | None,
         typer.Option("--version", metavar="VERSION", help="Version to record for the input."),
     ] = None,
+    released: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--released",
+            metavar="[VERSION=]DATE",
+            help="Release date to record for the input, such as 2024-09-11. Repeatable.",
+        ),
+    ] = None,
     sample: Annotated[bool, typer.Option("--sample", help="Load the bundled sample.")] = False,
     workers: Annotated[
         int | None,
@@ -60,6 +68,7 @@ def run(
             inputs or (),
             library=library,
             version=version,
+            released=released or (),
             sample=sample,
             workers=workers,
             scheduler=scheduler,

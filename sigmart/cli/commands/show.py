@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sigmart.cli import options
-from sigmart.cli.output.terminal import Format, print_rows, say
+from sigmart.cli.output.terminal import Format, print_rows, progress_bar, say
 from sigmart_warehouse.core.formats import Rows, printable
 
 if TYPE_CHECKING:
@@ -27,6 +27,17 @@ def show(
         ),
     ] = None,
     source: options.Source = None,
+    param: Annotated[
+        str | None, typer.Option("--param", metavar="PARAM", help="Show only this parameter.")
+    ] = None,
+    exact: Annotated[
+        bool,
+        typer.Option(
+            "--exact",
+            help="Find the exact releases in which it was added, changed or removed, by fetching "
+            "releases from the package index.",
+        ),
+    ] = False,
     format: options.RowFormat = Format.table,
 ) -> None:
     """Show one callable: its signatures, names, defaults and history.
@@ -37,8 +48,15 @@ def show(
     from sigmart_warehouse.analysis.show import describe
 
     found = describe(context.obj, name, version, source)
+    if exact:
+        from sigmart.workflows.exact_history import exact_history
+
+        with progress_bar() as progress:
+            events = exact_history(context.obj, found.release, found.name, param, progress)
+        print_rows(events, format)
+        return
     say(f"From {found.release.label}")
-    rows = history_rows(found)
+    rows = history_rows(found, param)
     if format is not Format.table:
         print_rows(rows, format)
         return
@@ -52,7 +70,7 @@ def _heading(found: "CallableDetails") -> list[str]:
     notice = next((row["notice"] for row in found.params if row["notice"]), None)
     facts = {
         "Names": ", ".join(found.names),
-        "Releases": "; ".join(map(_releases, found.spans)),
+        "Releases": ". Then ".join(map(_releases, found.spans)),
         "Deprecated": notice,
     }
     signatures = found.signatures or [f"{found.name} has no known signature."]
@@ -71,13 +89,17 @@ def _table_row(row: "Record") -> tuple[str, ...]:
 
 
 def _releases(span: "Record") -> str:
-    first, last = span["first_seen"], span["last_seen"]
+    first, last = (
+        f"{span[end]} ({span[f'{end}_at']:%Y-%m-%d})" if span[f"{end}_at"] else span[end]
+        for end in ("first_seen", "last_seen")
+    )
     parts = [
         first if first == last else f"{first} to {last}",
-        span["added_in"] and f"new in {span['added_in']}",
-        span["removed_in"] and f"gone in {span['removed_in']}",
+        span["added"] and f"added {span['added']}",
+        span.get("replaced") and f"changed {span['replaced']}",
+        span["removed"] and f"removed {span['removed']}",
     ]
-    return ", ".join(filter(None, parts))
+    return "; ".join(filter(None, parts))
 
 
 COMMANDS = [show]

@@ -9,6 +9,7 @@ from sigmart.cli import options
 from sigmart.cli.output.terminal import Format, print_rows, say, warn
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.formats import Rows
+from sigmart_warehouse.core.home import Home
 
 _SCOPE = ("library", "version", "source", "module", "snapshot")
 
@@ -26,7 +27,9 @@ def sql(
     arguments: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[NAME=VALUE]...", help="The arguments of an analysis. library= is repeatable."
+            metavar="[NAME=VALUE]...",
+            help="The arguments of an analysis, of which library= is repeatable, or the value "
+            "for each $NAME in the SQL.",
         ),
     ] = None,
     allow_files: Annotated[
@@ -34,14 +37,20 @@ def sql(
     ] = False,
     format: options.RowFormat = Format.table,
 ) -> None:
-    """Run a read-only query or a shipped analysis.
+    """Run a read-only query or an analysis.
 
     Example: sigmart sql param_defaults param=eps
     """
-    from sigmart.workflows.sql import per_library, user_query, why_empty
+    from sigmart.workflows.sql import (
+        analysis_query,
+        is_analysis,
+        per_library,
+        text_query,
+        why_empty,
+    )
 
     if query is None:
-        print_rows(_analyses(), format)
+        print_rows(_analyses(context.obj), format)
         say(f"SCOPE is any of: {' '.join(f'{argument}=' for argument in _SCOPE)}")
         return
     named: dict[str, list[str]] = {}
@@ -53,7 +62,10 @@ def sql(
     rows = Rows([], [])
     hints: list[str] = []
     for one_library in per_library(named):
-        part = user_query(text, one_library, allow_files).rows(context.obj)
+        if is_analysis(text):
+            part = analysis_query(context.obj, text, one_library).rows(context.obj)
+        else:
+            part = text_query(text, (), one_library, allow_files).rows(context.obj)
         rows = Rows(part.columns, [*rows.values, *part.values])
         if not part.values:
             hints += [
@@ -71,11 +83,13 @@ def status(context: typer.Context, format: options.RowFormat = Format.table) -> 
     print_rows(Query.named("status").rows(context.obj), format)
 
 
-def _analyses() -> Rows:
+def _analyses(home: Home) -> Rows:
+    from sigmart_warehouse.query.user_sql import user_sql
     from sigmart_warehouse.schema.sql_catalog import in_folder
 
     values = []
-    for file in in_folder("analyses"):
+    own = [file for file in user_sql(home).files.values() if file.folder == "analyses"]
+    for file in [*in_folder("analyses"), *own]:
         required = file.required_arguments
         usage = " ".join(
             f"{argument}=" if argument in required else f"[{argument}=]"

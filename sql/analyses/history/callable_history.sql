@@ -1,6 +1,6 @@
 -- When a callable or class was added and removed. Given a class, module or package, it lists
 -- everything inside. added_in and removed_in are loaded releases, and are NULL unless another
--- loaded release proves the change.
+-- loaded release proves the change. `added` and `removed` say how exactly the release is known.
 -- grain: public name and run of consecutive releases that have it.
 CREATE OR REPLACE MACRO callable_history(for_name) AS TABLE
 WITH releases AS (
@@ -127,6 +127,10 @@ observations AS (
     GROUP BY public_name, version_key
 )
 
-SELECT public_name, first_seen, last_seen, began_in AS added_in, ended_in AS removed_in
-FROM history_spans('observations')
+SELECT
+    public_name, first_seen, last_seen, began_in AS added_in, ended_in AS removed_in,
+    describe_interval(began_after, first_seen, before_first, NULL) AS added,
+    describe_interval(last_seen, ended_in, before_end, NULL) AS removed,
+    first_seen_at, last_seen_at
+FROM dated_spans('observations', for_name)
 ORDER BY public_name, run

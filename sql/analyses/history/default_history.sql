@@ -1,5 +1,6 @@
 -- Each written and effective value that the defaults of a callable have had. A snapshot in which
--- the value is unknown, such as a mypy cache, is ignored.
+-- the value is unknown, such as a mypy cache, is ignored. `replaced_in` is a loaded release;
+-- `replaced` says how exactly the release is known.
 -- grain: public name, parameter and run of consecutive releases with the same default, or with no
 -- default.
 CREATE OR REPLACE MACRO default_history(for_name, for_param := NULL) AS TABLE
@@ -15,10 +16,24 @@ WITH observations AS (
     QUALIFY row_number() OVER (
         PARTITION BY public_name, param, version_key ORDER BY priority, value IS NULL, overload
     ) = 1
+),
+
+notes AS (
+    SELECT
+        public_name, param, flatten(list(version_notes(description, 'Changed', 'default'))) AS noted
+    FROM api
+    SEMI JOIN history_snapshots(for_name) USING (snapshot_id)
+    WHERE is_under(public_name, for_name) AND contains(description, 'Changed in version')
+    GROUP BY public_name, param
 )
 
 SELECT
     public_name, param, state.has_default AS has_default, state.value AS value,
-    state.effective AS effective, first_seen, last_seen, ended_in AS replaced_in
-FROM history_spans('observations')
+    state.effective AS effective, first_seen, last_seen, ended_in AS replaced_in,
+    describe_interval(
+        last_seen, ended_in, before_end, noted_version(noted, last_seen, ended_in)
+    ) AS replaced,
+    first_seen_at, last_seen_at
+FROM dated_spans('observations', for_name)
+LEFT JOIN notes USING (public_name, param)
 ORDER BY public_name, param, run

@@ -7,6 +7,7 @@ from sigmart_warehouse.analysis.policy import drop_excluded
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.query.query import Query
+from sigmart_warehouse.query.user_sql import user_sql
 from sigmart_warehouse.schema.sql_catalog import SqlFile, in_folder
 
 
@@ -16,21 +17,32 @@ def audit_snapshot(home: Home, snapshot_id: str, exclude: Sequence[str]) -> list
     return drop_excluded(map(AuditFinding.from_record, rows.records()), exclude)
 
 
-def audit_rules() -> dict[str, SqlFile]:
-    """Map the name of each audit rule to its SQL file."""
-    return {file.fields["rule"]: file for file in in_folder("audits") if "rule" in file.fields}
+def audit_rules(home: Home | None = None) -> dict[str, SqlFile]:
+    """Map the name of each audit rule to its SQL file. A home adds its users' rules."""
+    files = [*in_folder("audits"), *(user_sql(home).files.values() if home else ())]
+    return {file.fields["rule"]: file for file in files if "rule" in file.fields}
 
 
-def select_rules(names: Sequence[str]) -> list[str]:
+def failed_rule_warnings(home: Home) -> list[str]:
+    """Name the users' files that could not be installed, and may hold rules that did not run."""
+    return [
+        f"{file.path} did not run: {error}"
+        for file, error in user_sql(home).failed
+        if file.folder == "audits" or not file.text
+    ]
+
+
+def select_rules(home: Home, names: Sequence[str]) -> list[str]:
     """Validate the names of rules. No name at all selects every rule."""
-    rules = audit_rules()
+    rules = audit_rules(home)
     for name in names:
         if name not in rules:
+            user_sql(home).raise_if_failed(name)
             raise SigmartError(name, "not an audit rule", f"Choose from: {', '.join(rules)}.")
     return list(names or rules)
 
 
 def require_stored_rules(home: Home, names: Sequence[str]) -> None:
     """Raise an error if the warehouse lacks a rule, which would seem to find nothing."""
-    for name in names:
+    for name in audit_rules().keys() & names:
         Query(f"DESCRIBE FROM {audit_rules()[name].name}('')").rows(home)

@@ -1,15 +1,18 @@
 """Lays out the history of one callable as the rows of `sigmart show`."""
 
 from sigmart_warehouse.analysis.show import CallableDetails
+from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.formats import Record, Rows
+from sigmart_warehouse.core.suggestions import did_you_mean
 
 COLUMNS = [
     *("name", "names", "signatures", "version", "source", "param", "has_default", "value"),
     *("effective", "first_seen", "last_seen", "added_in", "removed_in"),
+    *("added", "removed", "replaced", "first_seen_at", "last_seen_at"),
 ]
 
 
-def history_rows(found: CallableDetails) -> Rows:
+def history_rows(found: CallableDetails, only_param: str | None = None) -> Rows:
     """Build one row for each period of the callable and each default of its parameters."""
     shared = {
         "name": found.name,
@@ -19,6 +22,14 @@ def history_rows(found: CallableDetails) -> Rows:
         "source": found.release.source,
     }
     params = dict.fromkeys(row["param"] for row in found.params + found.param_spans)
+    if only_param is not None:
+        if only_param not in params:
+            known = list(filter(None, params))
+            remedy = did_you_mean(only_param, known) or f"It has: {', '.join(known) or 'none'}."
+            raise SigmartError(
+                found.name, f"has no parameter {only_param} in any loaded release", remedy
+            )
+        params = {only_param: None}
     records = (found.spans or [{}]) + [
         row for param in filter(None, params) for row in _param_rows(found, param)
     ]
@@ -37,6 +48,6 @@ def _param_rows(found: CallableDetails, param: str) -> list[Record]:
     for span in spans:
         starts = [row for row in rows if row["first_seen"] == span["first_seen"]]
         ends = [row for row in rows if row["last_seen"] == span["last_seen"]]
-        (starts or rows)[0]["added_in"] = span["added_in"]
-        (ends or rows)[-1]["removed_in"] = span["removed_in"]
+        (starts or rows)[0].update(added_in=span["added_in"], added=span["added"])
+        (ends or rows)[-1].update(removed_in=span["removed_in"], removed=span["removed"])
     return rows

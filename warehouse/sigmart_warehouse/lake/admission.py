@@ -62,6 +62,9 @@ def _admit_one(
         if snapshot.digest == new.digest and snapshot.may_be_same_project(new)
     ]
     for duplicate in duplicates:
+        if duplicate.key == new.key and new.released_at not in (None, duplicate.released_at):
+            live[new.key] = new
+            return Admission("labelled", new, duplicate)
         if new.version is None or duplicate.key == new.key:
             if earlier is None or earlier is duplicate:
                 return Admission("unchanged", duplicate)

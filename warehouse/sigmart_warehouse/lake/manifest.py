@@ -39,6 +39,7 @@ class Snapshot:
     digest: str  # of the rows, so it is equal however the input was saved
     folder: str  # never reused, so a file in the lake never changes
     files: dict[str, TableFile]
+    released_at: str | None = None
 
     @property
     def key(self) -> tuple[str, str, str]:
@@ -95,6 +96,8 @@ class InputSpec:
     from_config: bool = field(default=False, compare=False, repr=False)
     # The lock file's entry that `location` was taken from, with its hashes and index. Not stored.
     pin: object = field(default=None, compare=False, repr=False)
+    # The dates that the user supplied, as config.release_dates writes them.
+    released: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     def as_configured(self) -> "InputSpec":
         """Return the same input, marked as coming from sigmart.toml."""
@@ -143,6 +146,8 @@ class Manifest:
     records: list[IngestRecord] = field(default_factory=list)
     removed: list[Snapshot] = field(default_factory=list)  # by the user; not loaded again
     announced: list[str] = field(default_factory=list)  # releases already announced
+    # The text of each file of the users' own SQL and concepts, by path. None if it is unreadable.
+    user_files: dict[str, str | None] = field(default_factory=dict)
     format_version: int = field(default_factory=format_version)  # of the Parquet files
 
     def satisfied_ids(self, spec: InputSpec) -> set[str]:

@@ -34,6 +34,7 @@ def encode_manifest(manifest: Manifest) -> bytes:
         "removed": list(map(_encode_snapshot, manifest.removed)),
         "announced": manifest.announced,
         "format_version": manifest.format_version,
+        **_unless_empty("user_files", manifest.user_files),
     }
     return _close_with_checksum(json.dumps(document, separators=(",", ":")).encode()[:-1])
 
@@ -56,6 +57,7 @@ def decode_manifest(data: bytes, subject: object) -> Manifest:
         records=list(map(_decode_record, document["receipts"])),
         removed=list(map(_decode_snapshot, document["removed"])),
         announced=document["announced"],
+        user_files=document.get("user_files", {}),
         format_version=stored_format,
     )
 
@@ -76,6 +78,10 @@ def _close_with_checksum(unclosed_object: bytes) -> bytes:
     return unclosed_object + _CHECKSUM + checksum + b'"}'
 
 
+def _unless_empty(key: str, value: object) -> Document:
+    return {key: value} if value else {}
+
+
 def _encode_snapshot(snapshot: Snapshot) -> Document:
     return {
         "snapshot_id": snapshot.snapshot_id,
@@ -91,6 +97,7 @@ def _encode_snapshot(snapshot: Snapshot) -> Document:
             table: {"rows": file.rows, "size": file.size, "sha256": file.sha256}
             for table, file in snapshot.files.items()
         },
+        **_unless_empty("released_at", snapshot.released_at),
     }
 
 
@@ -109,6 +116,7 @@ def _decode_snapshot(stored: Document) -> Snapshot:
             table: TableFile(file["rows"], file["size"], file["sha256"])
             for table, file in stored["files"].items()
         },
+        released_at=stored.get("released_at"),
     )
 
 
@@ -119,6 +127,7 @@ def _encode_record(record: IngestRecord) -> Document:
             "library": record.input.library,
             "version": record.input.version,
             "is_standing": record.input.from_config,
+            **_unless_empty("released", record.input.released),
         },
         "fingerprint": record.fingerprint,
         "jobs": record.tasks,
@@ -137,7 +146,13 @@ def _encode_record(record: IngestRecord) -> Document:
 def _decode_record(stored: Document) -> IngestRecord:
     spec = stored["input"]
     return IngestRecord(
-        InputSpec(spec["location"], spec["library"], spec["version"], spec["is_standing"]),
+        InputSpec(
+            spec["location"],
+            spec["library"],
+            spec["version"],
+            spec["is_standing"],
+            released=tuple(spec.get("released", ())),
+        ),
         stored["fingerprint"],
         stored["jobs"],
         [

@@ -11,6 +11,7 @@ from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.manifest import Manifest, Problem, Snapshot
 from sigmart_warehouse.publish import table_loader
+from sigmart_warehouse.publish.changes import DiffProgress
 from sigmart_warehouse.publish.early_copy import EarlyCopy
 from sigmart_warehouse.publish.published_file import PublishedFile, delete_temporary_files
 from sigmart_warehouse.publish.staging_connection import (
@@ -38,6 +39,7 @@ class StagedWarehouse:
     connection: Connection
     published: PublishedFile
     added: list[Snapshot]  # the others were checked when they were added
+    diffs: int  # the pairs of releases that were compared
     warnings: list[Problem] = field(default_factory=list)  # to report once it is published
 
     def publish(self) -> None:
@@ -77,6 +79,7 @@ def stage(
     manifest: Manifest,
     early_copy: EarlyCopy | None = None,
     *,
+    progress: DiffProgress = lambda done, total: None,
     from_scratch: bool = False,
 ) -> StagedWarehouse:
     """Copy the published file and load the manifest into the copy. The caller holds the lock.
@@ -97,10 +100,12 @@ def stage(
             undo.callback(connection.close)
         else:
             path, connection, saved = _open_copy_or_new(published, from_scratch, undo)
-        added = table_loader.load(connection, lake, manifest)
+        loaded = table_loader.load(connection, lake, manifest, progress)
         undo.pop_all()
-    warnings = _warnings(published, saved)
-    return StagedWarehouse(home, manifest, path, connection, published, added, warnings)
+    warnings = _warnings(published, saved) + loaded.warnings
+    return StagedWarehouse(
+        home, manifest, path, connection, published, loaded.added, loaded.diffs, warnings
+    )
 
 
 def _open_copy_or_new(

@@ -11,6 +11,7 @@ from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.manifest import Manifest
 from sigmart_warehouse.lake.manifest_format import refuse_newer_format
 from sigmart_warehouse.lake.migrations import format_version
+from sigmart_warehouse.schema.derived_tables import DERIVED_TABLES
 from sigmart_warehouse.schema.sql_catalog import sql_files
 from sigmart_warehouse.schema.tables import TABLES
 
@@ -23,7 +24,7 @@ def digest_of(value: object) -> str:
 @cache
 def tables_digest() -> str:
     """Hash the declarations of the tables."""
-    return digest_of([table.ddl() for table in TABLES])
+    return digest_of([table.ddl() for table in (*TABLES, *DERIVED_TABLES)])
 
 
 @cache
@@ -79,7 +80,7 @@ def refuse_newer_warehouse(home: Home) -> None:
 def _content(manifest: Manifest) -> str:
     folders = sorted(snapshot.folder for snapshot in manifest.snapshots)
     versions = [manifest.format_version, tables_digest(), sql_digest()]
-    return digest_of([folders, manifest.problems, versions])
+    return digest_of([folders, manifest.problems, manifest.user_files, versions])
 
 
 def _read(home: Home) -> dict[str, Any]:

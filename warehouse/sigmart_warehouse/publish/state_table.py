@@ -1,10 +1,12 @@
 """The table in which sigmart records what the DuckDB file holds."""
 
+from contextlib import suppress
+
 import duckdb
 
 from sigmart_warehouse.lake.manifest import Manifest
 from sigmart_warehouse.lake.manifest_format import decode_manifest, encode_manifest
-from sigmart_warehouse.schema.declarations import Column, Table
+from sigmart_warehouse.schema.declarations import Column, Table, quote_name
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -16,7 +18,7 @@ STATE = Table(
         Column(
             "topic",
             "VARCHAR",
-            "meta, manifest, snapshot, or table and object for what sigmart created.",
+            "meta, manifest, snapshot, or table, object and user_sql for what sigmart created.",
         ),
         Column("name", "VARCHAR", "The setting, snapshot id or object."),
         Column("value", "VARCHAR", "Its value, folder in the lake, or type."),
@@ -47,6 +49,14 @@ def write_state(connection: Connection, topic: str, facts: dict[str, str]) -> No
         f"INSERT INTO {STATE.name} SELECT ?, unnest(?::VARCHAR[]), unnest(?::VARCHAR[])",
         [topic, list(facts), list(facts.values())],
     )
+
+
+def drop_recorded(connection: Connection, topic: str) -> None:
+    """Drop the tables, views or macros that a topic lists."""
+    for name, kind in read_state(connection, topic).items():
+        # If it is now of another kind, it is a user's, and its name is found to be taken.
+        with suppress(duckdb.CatalogException):
+            connection.execute(f"DROP {kind} IF EXISTS {quote_name(name)}")
 
 
 def write_manifest(connection: Connection, manifest: Manifest) -> None:

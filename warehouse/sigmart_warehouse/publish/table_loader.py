@@ -2,25 +2,45 @@
 
 import glob
 from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import dataclass
 
 import duckdb
 
 from sigmart_warehouse.lake.lake import Lake
-from sigmart_warehouse.lake.manifest import Manifest, Snapshot
+from sigmart_warehouse.lake.manifest import Manifest, Problem, Snapshot
+from sigmart_warehouse.publish.changes import (
+    DiffProgress,
+    forget_changes,
+    has_all_changes,
+    update_changes,
+)
 from sigmart_warehouse.publish.parallel import execute_parallel
 from sigmart_warehouse.publish.stamp import sql_digest, tables_digest
 from sigmart_warehouse.publish.state_table import (
     Connection,
     create_state,
+    drop_recorded,
     read_state,
     write_manifest,
     write_state,
 )
+from sigmart_warehouse.publish.user_files import drop_user_sql, install_user_files
 from sigmart_warehouse.publish.user_objects import names_in_use, refuse_taken_names
-from sigmart_warehouse.schema.declarations import Table, quote_name, quote_text
+from sigmart_warehouse.schema.declarations import Table, quote_text
+from sigmart_warehouse.schema.derived_tables import DERIVED_TABLES
 from sigmart_warehouse.schema.sql_catalog import installable
 from sigmart_warehouse.schema.tables import TABLES
+
+_ALL_TABLES = (*TABLES, *DERIVED_TABLES)
+
+
+@dataclass
+class LoadResult:
+    """What loading a manifest did."""
+
+    added: list[Snapshot]
+    diffs: int  # the pairs of releases that were compared
+    warnings: list[Problem]
 
 
 def create_objects(connection: Connection) -> None:
@@ -38,25 +58,27 @@ def update_objects(connection: Connection, subject: object, *, from_scratch: boo
     if not new_tables and meta.get("sql") == sql_digest():
         return
     names = {file.name for file in installable()}
-    _drop_own(connection, "object")
+    drop_user_sql(connection)
+    drop_recorded(connection, "object")
     if new_tables:
-        names |= {table.name for table in TABLES}
-        _drop_own(connection, "table")
+        names |= {table.name for table in _ALL_TABLES}
+        drop_recorded(connection, "table")
         connection.execute("CHECKPOINT")  # frees the old tables' blocks for the new ones
     refuse_taken_names(connection, names, subject)
     if new_tables:
         _create_tables(connection)
+    forget_changes(connection)
     _install_sql(connection)
 
 
-def load(connection: Connection, lake: Lake, manifest: Manifest) -> list[Snapshot]:
-    """Delete and insert rows until the tables match the manifest. Returns the added snapshots."""
+def load(
+    connection: Connection, lake: Lake, manifest: Manifest, progress: DiffProgress
+) -> LoadResult:
+    """Delete and insert rows until the tables match the manifest."""
     loaded = read_state(connection, "snapshot")
     wanted = {snapshot.snapshot_id: snapshot.folder for snapshot in manifest.snapshots}
     gone = [
-        quote_text(snapshot_id)
-        for snapshot_id, folder in loaded.items()
-        if wanted.get(snapshot_id) != folder
+        snapshot_id for snapshot_id, folder in loaded.items() if wanted.get(snapshot_id) != folder
     ]
     added = [
         snapshot
@@ -64,7 +86,8 @@ def load(connection: Connection, lake: Lake, manifest: Manifest) -> list[Snapsho
         if loaded.get(snapshot.snapshot_id) != snapshot.folder
     ]
     for table in TABLES if gone else ():
-        connection.execute(f"DELETE FROM {table.name} WHERE snapshot_id IN ({','.join(gone)})")
+        ids = ", ".join(map(quote_text, gone))
+        connection.execute(f"DELETE FROM {table.name} WHERE snapshot_id IN ({ids})")
     largest_first = sorted(
         TABLES, key=lambda table: -sum(snapshot.rows(table.name) for snapshot in added)
     )
@@ -77,7 +100,8 @@ def load(connection: Connection, lake: Lake, manifest: Manifest) -> list[Snapsho
     write_state(connection, "snapshot", wanted)
     write_manifest(connection, manifest)
     _write_problems(connection, manifest)
-    return added
+    diffs = update_changes(connection, gone, progress)
+    return LoadResult(added, diffs, install_user_files(connection, manifest.user_files))
 
 
 def lake_rows(lake: Lake, table: Table, snapshots: Sequence[Snapshot]) -> str | None:
@@ -107,7 +131,10 @@ def matches_manifest(connection: Connection, manifest: Manifest) -> bool:
         }
         if list(columns) != table.column_names or counts != listed:
             return False
-    return not missing_objects(connection)
+    try:
+        return has_all_changes(connection) and not missing_objects(connection)
+    except duckdb.ProgrammingError:
+        return False
 
 
 def missing_objects(connection: Connection) -> list[str]:
@@ -116,8 +143,8 @@ def missing_objects(connection: Connection) -> list[str]:
 
 
 def _create_tables(connection: Connection) -> None:
-    connection.execute(";\n".join(["BEGIN", *(table.ddl() for table in TABLES), "COMMIT"]))
-    write_state(connection, "table", {table.name: "TABLE" for table in TABLES})
+    connection.execute(";\n".join(["BEGIN", *(table.ddl() for table in _ALL_TABLES), "COMMIT"]))
+    write_state(connection, "table", {table.name: "TABLE" for table in _ALL_TABLES})
     write_state(connection, "snapshot", {})
 
 
@@ -126,13 +153,6 @@ def _install_sql(connection: Connection) -> None:
     connection.execute(";\n".join(["BEGIN", *(file.ddl() for file in files), "COMMIT"]))
     write_state(connection, "object", {file.name: file.object_type for file in files})
     write_state(connection, "meta", {"tables": tables_digest(), "sql": sql_digest()})
-
-
-def _drop_own(connection: Connection, topic: str) -> None:
-    for name, kind in read_state(connection, topic).items():
-        # If it is now of another kind, it is a user's, and its name is found to be taken.
-        with suppress(duckdb.CatalogException):
-            connection.execute(f"DROP {kind} IF EXISTS {quote_name(name)}")
 
 
 def _write_problems(connection: Connection, manifest: Manifest) -> None:

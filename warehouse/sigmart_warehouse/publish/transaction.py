@@ -11,6 +11,7 @@ from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake, LakeDamage
 from sigmart_warehouse.lake.manifest import Manifest, Problem
 from sigmart_warehouse.lake.migrations import format_version, migrations_from
+from sigmart_warehouse.publish.changes import DiffProgress
 from sigmart_warehouse.publish.checks import CheckResult, ChecksFailed, check_warehouse
 from sigmart_warehouse.publish.crash_marker import mark_finished, mark_unfinished, unfinished_since
 from sigmart_warehouse.publish.early_copy import EarlyCopy
@@ -109,6 +110,7 @@ class Publication:
 
     checks: list[CheckResult]
     is_new_file: bool
+    diffs: int = 0  # the pairs of releases that were compared
     warnings: list[Problem] = field(default_factory=list)
 
 
@@ -122,6 +124,7 @@ def publish(
     from_scratch: bool = False,
     checked_folders: Collection[str] = (),
     thorough: bool = False,
+    progress: DiffProgress = lambda done, total: None,
 ) -> Publication:
     """Stage a DuckDB file for the manifest, check it, and swap it in. The caller holds the lock.
 
@@ -132,7 +135,7 @@ def publish(
         with translate_write_errors(home), attach_read_only(home.database) as connection:
             results = check_warehouse(connection, manifest, [], thorough=thorough)
         return Publication(_require_passed(home, results), is_new_file=False)
-    staged = stage(home, lake, manifest, early_copy, from_scratch=from_scratch)
+    staged = stage(home, lake, manifest, early_copy, progress=progress, from_scratch=from_scratch)
     try:
         unchecked = [added for added in staged.added if added.folder not in checked_folders]
         with translate_write_errors(home):
@@ -145,7 +148,7 @@ def publish(
         staged.publish()
     finally:
         staged.discard()
-    return Publication(results, is_new_file=True, warnings=staged.warnings)
+    return Publication(results, is_new_file=True, diffs=staged.diffs, warnings=staged.warnings)
 
 
 def check_and_commit(

@@ -55,6 +55,8 @@ def salvage(connection: Connection, damaged: Path) -> list[str]:
     with suppress(duckdb.Error):
         connection.execute(f"ATTACH {quote_text(str(damaged))} AS damaged (READ_ONLY); USE damaged")
         relations = connection.sql(_RELATIONS).fetchall()
+        from_files = read_state(connection, "user_sql")  # these are installed again
+        relations = [relation for relation in relations if relation[1] not in from_files]
     connection.execute(f"USE {quote_name(target)}")
     own = read_state(connection, "table").keys() | read_state(connection, "object").keys()
     saved = []

@@ -1,12 +1,13 @@
 """Writes the SQL that calls a shipped view or macro with a user's arguments."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.suggestions import did_you_mean
 from sigmart_warehouse.schema.declarations import quote_name, quote_text
+from sigmart_warehouse.schema.derived_tables import DERIVED_TABLES
 from sigmart_warehouse.schema.sql_catalog import SqlFile, sql_files
 from sigmart_warehouse.schema.tables import TABLES
 
@@ -22,16 +23,17 @@ def literal(value: Argument) -> str:
     return quote_text(str(value))
 
 
-def call(name: str, arguments: Mapping[str, Any]) -> str:
+def call(name: str, arguments: Mapping[str, Any], user_files: Iterable[SqlFile] = ()) -> str:
     """Write what follows FROM to read a table, view or table macro.
 
     A table or a view has no arguments, so there each one names a column and the value to keep.
     """
-    macros = {file.name: file for file in sql_files().values() if file.object_type == "MACRO TABLE"}
+    files = [*sql_files().values(), *user_files]
+    macros = {file.name: file for file in files if file.object_type == "MACRO TABLE"}
     if name in macros:
         return _macro_call(macros[name], arguments)
-    views = [file.name for file in sql_files().values() if file.object_type == "VIEW"]
-    relations = [*views, *(table.name for table in TABLES)]
+    views = [file.name for file in files if file.object_type == "VIEW"]
+    relations = [*views, *(table.name for table in (*TABLES, *DERIVED_TABLES))]
     if name not in relations:
         hint = did_you_mean(name, [*macros, *relations]) or "`sigmart sql` lists them."
         raise SigmartError(name, "no analysis has this name", hint)

@@ -1,13 +1,14 @@
 """Read-only queries against the published warehouse."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, count
 from typing import TYPE_CHECKING
 
 import duckdb
 
+from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.formats import Rows
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.query.connection import connect, time_limit
@@ -26,6 +27,9 @@ class Query:
     allow_files: bool = False
     max_seconds: float | None = None
     max_rows: int | None = None
+    values: Sequence[object] = ()  # for each ? in the text
+    # For each $name in the text, and frames to read as tables.
+    named_values: Mapping[str, object] = field(default_factory=dict, hash=False)
 
     @classmethod
     def named(cls, name: str, /, **arguments: Argument) -> "Query":
@@ -64,9 +68,24 @@ class Query:
             try:
                 statements = connection.extract_statements(self.text)
                 check_statements(statements, self.allow_files)
-                yield connection.sql(self.text)
+                yield connection.sql(self.text, params=self._bind(connection, statements[-1]))
             except duckdb.Error as error:
                 raise translate_query_error(error, self.max_seconds) from error
+
+    def _bind(self, connection: duckdb.DuckDBPyConnection, statement: duckdb.Statement) -> object:
+        """Register the frames as views, and return the values of the placeholders."""
+        bound = {}
+        for name, value in self.named_values.items():
+            if name in statement.named_parameters:
+                bound[name] = value
+            elif hasattr(value, "__arrow_c_stream__") or hasattr(value, "__dataframe__"):
+                connection.register(name, value)
+            else:
+                remedy = f"Write ${name} where its value goes. In a shell, quote the whole query."
+                raise SigmartError("query", f"does not use the argument {name}", remedy)
+        if bound and self.values:
+            raise SigmartError("query", "mixes ? and $name", "Use one kind of placeholder.")
+        return bound or list(self.values) or None
 
 
 def _distinct(columns: list[str]) -> list[str]:

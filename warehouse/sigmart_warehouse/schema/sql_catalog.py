@@ -18,6 +18,7 @@ arguments. The generated macro `all_FOLDER` returns the rows of all of them, wit
 """
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from graphlib import TopologicalSorter
@@ -87,7 +88,8 @@ class SqlFile:
         return f"One row per {self.fields['grain']}" if "grain" in self.fields else None
 
 
-def _parse(path: PurePath, text: str) -> SqlFile:
+def parse_sql_file(path: PurePath, text: str) -> SqlFile:
+    """Parse a file, given its path relative to sql/."""
     text = text.rstrip().removesuffix(";")
     fields = {"summary": ""}
     current = "summary"
@@ -113,14 +115,14 @@ def _build_all_rules_macro(folder: str, rules: list[SqlFile], files: list[SqlFil
     body = build_union_query(macros, arguments, {file.name: file.text for file in files})
     header = f"-- The rows of every rule in sql/{folder}.\n"
     create = f"CREATE OR REPLACE MACRO all_{folder}({', '.join(arguments)}) AS TABLE\n"
-    return _parse(PurePath(f"all_{folder}.sql"), header + create + body)
+    return parse_sql_file(PurePath(f"all_{folder}.sql"), header + create + body)
 
 
 @cache
 def sql_files() -> dict[str, SqlFile]:
     """Return every view and macro by name, including the generated `all_FOLDER` macros."""
     files = [
-        _parse(path.relative_to(SQL_ROOT), path.read_text(encoding="utf-8"))
+        parse_sql_file(path.relative_to(SQL_ROOT), path.read_text(encoding="utf-8"))
         for path in SQL_ROOT.rglob("*.sql")
     ]
     files.sort(key=lambda file: (file.folder, file.name))
@@ -140,10 +142,14 @@ def in_folder(folder: str) -> list[SqlFile]:
 @cache
 def installable() -> list[SqlFile]:
     """Return the views and macros in dependency order, so that they can be created in turn."""
-    files = sql_files()
+    return in_dependency_order(sql_files())
+
+
+def in_dependency_order(files: Mapping[str, SqlFile]) -> list[SqlFile]:
+    """Sort files so that each follows those that it uses. Raises CycleError if none can."""
     uses = {}
     for name, file in files.items():
         code = _NOT_CODE.sub("", file.text)
-        found = re.findall(r"\b(?:FROM|JOIN)\s+(\w+)|(\w+)\(", code)
+        found = re.findall(r"\b(?:FROM|JOIN)\s+(\w+)|(\w+)\(", code, re.IGNORECASE)
         uses[name] = sorted({source or call for source, call in found} & files.keys() - {name})
     return [files[name] for name in TopologicalSorter(uses).static_order()]

@@ -151,6 +151,18 @@ SNAPSHOTS = Table(
         nullable("version_key", "VARCHAR", "Text for ORDER BY that sorts versions by PEP 440."),
         Column("knows_defaults", "BOOLEAN", "Whether the input contains default values."),
         nullable(
+            "released_at",
+            "TIMESTAMP",
+            "When the release was first uploaded to the package index, in UTC, or the date that "
+            "was given with the input. NULL if unknown.",
+        ),
+        nullable(
+            "previous_version",
+            "VARCHAR",
+            "The final release before this one on the package index, whether or not it is loaded. "
+            "NULL if unknown.",
+        ),
+        nullable(
             "python_version",
             "VARCHAR",
             "The Python version for which tests of sys.version_info were decided. NULL for a "

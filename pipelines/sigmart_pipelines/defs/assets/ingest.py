@@ -5,6 +5,7 @@ from typing import Any
 
 import dagster as dg
 
+from sigmart_pipelines.config.release_dates import parse_release_dates
 from sigmart_pipelines.defs import partitions
 from sigmart_pipelines.defs.assets import tables
 from sigmart_pipelines.defs.naming import Names
@@ -22,6 +23,7 @@ class InputConfig(dg.Config):
     library: str | None = None
     version: str | None = None
     is_standing: bool = False  # listed in sigmart.toml; stored run configurations use this name
+    released: list[str] = []  # noqa: RUF012 (pydantic copies it)
 
 
 class IngestConfig(dg.Config):
@@ -49,6 +51,7 @@ def ingest_config(
             library=spec.library,
             version=spec.version,
             is_standing=spec.from_config,
+            released=list(spec.released),
         ).model_dump(exclude_defaults=True)
         for spec in specs
     ]
@@ -152,6 +155,7 @@ def _load(
             item.version,
             item.is_standing,
             writer.pins.get(item.location),
+            parse_release_dates(item.released),
         )
         for item in config.inputs
     ]

@@ -1,16 +1,21 @@
 """The step that loads the lake into DuckDB, checks every table, and swaps the file in."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import dagster as dg
 
+from sigmart_pipelines.config.user_files import wanted_user_files
 from sigmart_pipelines.defs.assets import tables
 from sigmart_pipelines.defs.naming import Names
 from sigmart_pipelines.defs.writer import WarehouseWriter
+from sigmart_pipelines.load.summary import no_progress
 from sigmart_warehouse.lake.manifest import Manifest, format_problems
 from sigmart_warehouse.publish.checks import CheckResult, ChecksFailed, checks_of
 from sigmart_warehouse.publish.transaction import Publication, publish
+from sigmart_warehouse.schema.derived_tables import HISTORY_TABLES
 from sigmart_warehouse.schema.tables import TABLES
 
 
@@ -28,7 +33,10 @@ def publish_assets(names: Names) -> dg.AssetsDefinition:
 
     @dg.multi_asset(
         name=names.op("warehouse"),
-        specs=[*(tables.table_spec(names, table) for table in TABLES), *_file_specs(names)],
+        specs=[
+            *(tables.table_spec(names, table) for table in (*TABLES, *HISTORY_TABLES)),
+            *_file_specs(names),
+        ],
         check_specs=[*check_specs, inputs_accepted],
         required_resource_keys={names.resource},
         can_subset=True,
@@ -38,7 +46,7 @@ def publish_assets(names: Names) -> dg.AssetsDefinition:
     ) -> Iterator[dg.MaterializeResult[None] | dg.AssetCheckResult]:
         """Load the lake into a copy of the DuckDB file, check it, and swap it in."""
         writer: WarehouseWriter = getattr(context.resources, names.resource).writer
-        manifest = writer.lake.manifest()
+        manifest = _with_user_files(writer)
         try:
             publication = _publish(writer, manifest)
         except ChecksFailed as failure:
@@ -72,7 +80,7 @@ def _file_specs(names: Names) -> list[dg.AssetSpec]:
     specs = [staged] if names.standalone else []
     warehouse = dg.AssetSpec(
         names.asset("warehouse"),
-        deps=[*specs, *(names.table(table.name) for table in TABLES)],
+        deps=[*specs, *(names.table(table.name) for table in (*TABLES, *HISTORY_TABLES))],
         description="The DuckDB file that people query, with all its tables, views and macros.",
         group_name=names.group,
         kinds={"duckdb"},
@@ -80,9 +88,18 @@ def _file_specs(names: Names) -> list[dg.AssetSpec]:
     return [*specs, warehouse]
 
 
+def _with_user_files(writer: WarehouseWriter) -> Manifest:
+    """Commit the users' SQL and concepts, so that later runs and rebuilds have them too."""
+    manifest = writer.lake.manifest()
+    if (files := wanted_user_files(writer.settings, manifest)) == manifest.user_files:
+        return manifest
+    writer.lake.commit(lambda latest: replace(latest, user_files=files))
+    return writer.lake.manifest()
+
+
 def _publish(writer: WarehouseWriter, manifest: Manifest) -> Publication:
-    if writer.progress:
-        writer.progress("Loading DuckDB", 0, 0)
+    progress = writer.progress or no_progress
+    progress("Loading DuckDB", 0, 0)
     # Snapshots are checked before they are committed. A second check only serves the record.
     checked = [] if writer.is_recorded else writer.summary.changes
     publication = publish(
@@ -92,6 +109,7 @@ def _publish(writer: WarehouseWriter, manifest: Manifest) -> Publication:
         early_copy=writer.early_copy,
         checked_folders={admission.snapshot.folder for admission in checked},
         thorough=writer.is_recorded,
+        progress=partial(progress, "Comparing releases"),
     )
     writer.summary.is_published = publication.is_new_file
     writer.summary.problems += publication.warnings
@@ -108,6 +126,13 @@ def _results(
         version = dg.DataVersion(tables.data_version(manifest, table))
         yield dg.MaterializeResult(
             asset_key=names.table(table.name), metadata=metadata, data_version=version
+        )
+    for table in HISTORY_TABLES if writer.is_recorded else ():
+        row_count, version_text = tables.history_state(writer.home, table)
+        yield dg.MaterializeResult(
+            asset_key=names.table(table.name),
+            metadata={"dagster/row_count": row_count, "diffs_computed": publication.diffs},
+            data_version=dg.DataVersion(version_text),
         )
     totals: dict[str, Any] = {"dagster/row_count": sum(rows.values()), **rows}
     if names.standalone:

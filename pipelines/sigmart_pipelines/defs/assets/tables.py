@@ -8,9 +8,12 @@ import dagster as dg
 
 from sigmart_pipelines.defs.naming import Names
 from sigmart_pipelines.readers.versions import reader_versions
+from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.manifest import Manifest, Snapshot
 from sigmart_warehouse.publish.stamp import digest_of
+from sigmart_warehouse.query.query import Query
 from sigmart_warehouse.schema.declarations import Table
+from sigmart_warehouse.schema.derived_tables import HISTORY_TABLES
 from sigmart_warehouse.schema.tables import DIAGNOSTICS, TABLES
 from sigmart_warehouse.schema.usage_tables import USAGE_TABLES
 
@@ -37,7 +40,9 @@ def table_spec(names: Names, table: Table) -> dg.AssetSpec:
     """Describe a published table."""
     return dg.AssetSpec(
         names.table(table.name),
-        deps=[names.lake_table(table.name)],
+        deps=[names.table(name) for name in table.derived_from]
+        if table in HISTORY_TABLES
+        else [names.lake_table(table.name)],
         description=table.comment,
         metadata={"dagster/column_schema": _column_schema(table), "dagster/table_name": table.name},
         code_version=digest_of(_shape(table))[:12],
@@ -55,6 +60,13 @@ def data_version(manifest: Manifest, table: Table) -> str:
     )
     problems = sorted(map(repr, manifest.problems)) if table is DIAGNOSTICS else []
     return digest_of([_shape(table), hashes, problems])[:16]
+
+
+def history_state(home: Home, table: Table) -> tuple[int, str]:
+    """Return the row count and the data version of a table that only DuckDB holds."""
+    query = Query(f"SELECT count(*), sum(hash(stored))::VARCHAR FROM {table.name} AS stored")
+    [(row_count, checksum)] = query.rows(home).values
+    return row_count, digest_of([_shape(table), checksum])[:16]
 
 
 def version_tags(version: str) -> dict[str, str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from sigmart_pipelines.config.input_specs import is_requirement
 from sigmart_pipelines.config.settings import Settings
+from sigmart_pipelines.config.user_files import wanted_user_files
 from sigmart_pipelines.load.plan.ingest_cache import outdated_inputs
 from sigmart_warehouse.core.home import LOCK_NAME, Home
 from sigmart_warehouse.lake.manifest import InputSpec, Manifest
@@ -69,6 +70,8 @@ def pending_run_reason(home: Home, manifest: Manifest, settings: Settings) -> st
         return "the warehouse is behind the lake"
     if unfinished_since(home):
         return "a run was interrupted"
+    if wanted_user_files(settings, manifest) != manifest.user_files:
+        return "your SQL or concepts have changed"
     if settings.webhook and new_releases(manifest):
         return "a release summary is waiting to be posted"
     return None

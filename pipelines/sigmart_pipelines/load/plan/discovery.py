@@ -26,17 +26,18 @@ _ARCHIVE_SUFFIXES = (".zip", ".whl", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".ta
 
 @dataclass(frozen=True)
 class FileTask:
-    """A bundle of files for one reader, with the user's --library and --version."""
+    """A bundle of files for one reader, with the user's --library, --version and --released."""
 
     source: str
     bundle: Bundle
     library: str | None
     version: str | None
+    released: tuple[str, ...] = ()
 
     @property
     def fingerprint(self) -> str:
         """The reader's version, and a hash of the options and the files' names, sizes and times."""
-        options = InputSpec(self.bundle.origin, self.library, self.version)
+        options = InputSpec(self.bundle.origin, self.library, self.version, released=self.released)
         return f"{reader_versions([self.source])} {fingerprint(options, self.bundle.entries)}"
 
 
@@ -72,7 +73,7 @@ def find_tasks(
                 )
         files = members
     tasks = [
-        FileTask(source, _as_part(bundle, spec), spec.library, spec.version)
+        FileTask(source, _as_part(bundle, spec), spec.library, spec.version, spec.released)
         for (source, _), bundle in bundles.items()
     ]
     if not tasks and not any(problem.severity == "error" for problem in problems):

@@ -21,7 +21,7 @@ def fingerprint(spec: InputSpec, entries: Iterable[Entry]) -> str:
     listing = [(entry.path, entry.size, entry.modified) for entry in entries]
     # Stored fingerprints were made from this exact text, so it must not follow a rename.
     options = f"location={spec.location!a}, library={spec.library!a}, version={spec.version!a}"
-    text = f"[InputSpec({options}), {listing!a}]"
+    text = f"[InputSpec({options}), {listing!a}]" + "".join(spec.released)
     return hashlib.sha256(text.encode()).hexdigest()[:24]
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
+from sigmart_pipelines.config.release_dates import supplied_date
 from sigmart_pipelines.load.gc_tuning import collect_between_tasks, gc_paused
 from sigmart_pipelines.load.plan.discovery import FileTask, rejection
 from sigmart_pipelines.readers.interface import Context
@@ -38,6 +39,8 @@ class FetchedFile:
     distribution: str
     version: str
     file: Path
+    released_at: str | None
+    previous_version: str | None
 
     @property
     def folder(self) -> str:
@@ -134,10 +137,17 @@ def _run_extract(
     if label:
         distribution = extract.distribution or label.distribution
         heading = replace(
-            heading, version=label.version, distribution=distribution, origin=label.file.name
+            heading,
+            version=label.version,
+            distribution=distribution,
+            origin=label.file.name,
+            released_at=label.released_at,
+            previous_version=label.previous_version,
         )
         shortened = pl.col("origin").str.strip_prefix(label.folder)
         frames["diagnostics"] = frames["diagnostics"].with_columns(shortened)
+    if heading.library != STDLIB and (date := supplied_date(task.released, heading.version)):
+        heading = replace(heading, released_at=date)
     if task.bundle.is_part:
         result.candidates.append(_add_to_earlier_parts(lake, live, heading, frames))
     else:
@@ -152,7 +162,8 @@ def _add_to_earlier_parts(
 
     def added_to(earlier: Snapshot) -> Candidate:
         whole = merge_partial(read_snapshot(lake, earlier), frames)
-        return Candidate(write_snapshot(lake, heading, whole), extends=earlier.snapshot_id)
+        dated = replace(heading, released_at=heading.released_at or earlier.released_at)
+        return Candidate(write_snapshot(lake, dated, whole), extends=earlier.snapshot_id)
 
     place = (heading.library, heading.source, heading.origin)
     siblings = {

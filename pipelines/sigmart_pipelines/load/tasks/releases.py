@@ -25,18 +25,26 @@ class ReleaseTask:
     download: "Download"
     library: str | None
     path: Path | None = None  # None until it is downloaded
+    released: tuple[str, ...] = ()
 
 
 def run_release_task(release: ReleaseTask, lake: Lake, context: Context) -> TaskResult:
     """Read a downloaded wheel or source archive and write Parquet."""
     assert release.path
-    label = FetchedFile(release.download.pin.name, release.download.version, release.path)
+    download = release.download
+    label = FetchedFile(
+        download.pin.name,
+        download.version,
+        release.path,
+        download.history.released_at,
+        download.history.previous_version,
+    )
     try:
         tasks, result = _source_tasks(release.path, release.library, context.limits), TaskResult()
     except InputError as error:
         tasks, result = [], TaskResult(problems=[rejection(error)])
     for task in tasks:
-        read = run_file_task(task, lake, (), context, label)
+        read = run_file_task(replace(task, released=release.released), lake, (), context, label)
         result.candidates += read.candidates
         result.problems += read.problems
         result.warnings += read.warnings

@@ -17,9 +17,15 @@ from packaging.version import Version
 from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.sources.index import links, selection, standard_library
 from sigmart_pipelines.sources.index.bodies import read_chunks
-from sigmart_pipelines.sources.index.downloads import Download, cached_links, obtain
+from sigmart_pipelines.sources.index.downloads import Download, cache_folder, cached_links, obtain
 from sigmart_pipelines.sources.index.errors import IndexUnreachable
 from sigmart_pipelines.sources.index.links import FileLink, ReleaseFile
+from sigmart_pipelines.sources.index.release_history import (
+    ReleaseHistory,
+    cached_history,
+    final_versions,
+    history_of,
+)
 from sigmart_pipelines.sources.index.settings import IndexSettings, IndexUrls, read_settings
 from sigmart_pipelines.sources.index.transport import (
     Refused,
@@ -110,9 +116,19 @@ class Index:
         best = selection.best_file(files, self._fetch_size)
         self._transport.learn_logins([best.link.url])
         link = replace(best.link, url=without_login(best.link.url))
+        history = self._history(pin.name, urls, version, cache_folder() / cache_key)
         return Download(
-            replace(pin, index_options=IndexOptions()), str(best.version), link, cache_key
+            replace(pin, index_options=IndexOptions()), str(best.version), link, cache_key, history
         )
+
+    def versions(self, name: str) -> list[Version]:
+        """List a project's final releases, the oldest first."""
+        name = normalize_name(name)
+        project = self._project(name, self._urls_for(name, IndexOptions()))
+        project.raise_failure(name)
+        if not project.files:
+            raise self._not_found_error(f"the releases of {name}", name, project, None)
+        return final_versions(project.files)
 
     def obtain(
         self,
@@ -124,6 +140,17 @@ class Index:
         if download.pin.name == PYTHON:
             return standard_library.build_wheel(download)
         return obtain(download, self._transport, limits, report)
+
+    def _history(
+        self, name: str, urls: IndexUrls, version: Version, folder: Path
+    ) -> ReleaseHistory:
+        if (name, urls) not in self._projects and (cached := cached_history(folder)):
+            return cached
+        project = self._project(name, urls)
+        history = history_of(project.files, version)
+        if project.files and not project.failures:
+            history.save(folder)
+        return history
 
     def _urls_for(self, name: str, index_options: IndexOptions) -> IndexUrls:
         try:

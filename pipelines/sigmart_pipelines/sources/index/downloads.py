@@ -14,6 +14,7 @@ from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.sources.index.bodies import read_chunks
 from sigmart_pipelines.sources.index.errors import IndexUnreachable
 from sigmart_pipelines.sources.index.links import FileLink
+from sigmart_pipelines.sources.index.release_history import ReleaseHistory
 from sigmart_pipelines.sources.index.transport import Transport, Unavailable, host_of
 from sigmart_pipelines.sources.pins import Pin
 from sigmart_warehouse.core.atomic_files import temporary_path_beside
@@ -37,6 +38,7 @@ class Download:
     version: str  # as spelled in the file name
     link: FileLink
     cache_key: str  # its folder within the cache
+    history: ReleaseHistory
 
 
 def cache_folder() -> Path:

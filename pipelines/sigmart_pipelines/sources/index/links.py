@@ -11,6 +11,7 @@ from urllib.request import url2pathname
 
 from packaging.version import InvalidVersion, Version
 
+from sigmart_pipelines.config.release_dates import utc_time
 from sigmart_warehouse.core.text import decode_text
 
 ACCEPT = (
@@ -35,6 +36,7 @@ class FileLink:
     hashes: frozenset[str] = frozenset()  # such as sha256:1f…
     size: int | None = None
     is_yanked: bool = False
+    uploaded_at: str | None = None  # in UTC
 
     @property
     def local_path(self) -> Path | None:
@@ -103,6 +105,7 @@ def _json_links(text: str, url: str) -> list[FileLink]:
                 frozenset(f"{k}:{v}".lower() for k, v in (file.get("hashes") or {}).items()),
                 size if isinstance(size := file.get("size"), int) else None,
                 bool(file.get("yanked")),
+                _upload_time(file.get("upload-time")),
             )
             for file in document["files"]
         ]
@@ -114,6 +117,13 @@ def _html_links(text: str, url: str) -> list[FileLink]:
     page = _PageParser(url)
     page.feed(text)
     return page.links
+
+
+def _upload_time(text: object) -> str | None:
+    try:
+        return utc_time(text) if isinstance(text, str) else None
+    except (ValueError, OverflowError):
+        return None
 
 
 def _check_api_version(version: str) -> None:
@@ -152,5 +162,6 @@ class _PageParser(HTMLParser):
                     url,
                     frozenset(map(":".join, hashes)),
                     is_yanked="data-yanked" in attributes,
+                    uploaded_at=_upload_time(attributes.get("data-upload-time")),
                 )
             )

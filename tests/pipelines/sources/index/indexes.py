@@ -56,6 +56,7 @@ class FakeIndex(ThreadingHTTPServer):
         self.host = f"127.0.0.1:{self.server_port}"
         self.url = f"http://{self.host}/simple"
         self.files = {}  # name: (project, bytes, hash, yanked)
+        self.upload_times = {}  # by the file's name
         self.requests = []
         self.is_html = False
         self.login = None
@@ -64,7 +65,8 @@ class FakeIndex(ThreadingHTTPServer):
         self.cut_downloads = 0  # so many break off
         self.on_download = lambda: None
 
-    def add(self, project, file, yanked=False):
+    def add(self, project, file, yanked=False, uploaded=None):
+        self.upload_times[file[0]] = uploaded
         self.files[file[0]] = (canonicalize_name(project), file[1], sha256(file[1]), yanked)
 
     def release(self, project, *versions):
@@ -91,6 +93,7 @@ class FakeIndex(ThreadingHTTPServer):
                 "hashes": {"sha256": digest},
                 "size": len(data),
                 "yanked": yanked and "broken",
+                "upload-time": self.upload_times.get(name),
             }
             for name, data, digest, yanked in files
         ]

@@ -33,12 +33,13 @@ runs AS (
 bounded AS (
     SELECT
         public_name, param, run, state, first_seen, last_seen,
-        lead(first_seen) OVER (PARTITION BY public_name, param ORDER BY run) AS ended_in
+        lead(first_seen) OVER (PARTITION BY public_name, param ORDER BY run) AS ended_in,
+        lag(last_seen) OVER (PARTITION BY public_name, param ORDER BY run) AS began_after
     FROM runs
 )
 
 SELECT
     public_name, param, run, state, first_seen, last_seen,
-    CASE WHEN run > 1 THEN first_seen END AS began_in, ended_in
+    CASE WHEN run > 1 THEN first_seen END AS began_in, ended_in, began_after
 FROM bounded
 WHERE state IS NOT NULL

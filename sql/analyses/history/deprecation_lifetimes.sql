@@ -1,0 +1,66 @@
+-- Each proven removal of a name or parameter, and how long it was deprecated before. `was_deprecated`
+-- is NULL if the input does not record deprecations, or if no notice was seen and a minor release in
+-- between is not loaded. `days` runs from the first loaded release with the notice to the first
+-- without the name. It `is_lower_bound` if the notice is older than the loaded releases.
+-- grain: removed definition.
+CREATE OR REPLACE MACRO deprecation_lifetimes(for_library := NULL) AS TABLE
+WITH removals AS (
+    SELECT
+        pairs.*, position, name, param,
+        -- A notice on an enclosing class covers its members, but not the other way round.
+        list_filter(names, lambda alias: NOT list_contains(names, parent_name(alias))) AS outermost
+    FROM chosen_pairs(for_library) AS pairs
+    JOIN changes USING (old_id, new_id)
+    WHERE severity = 'breaking' AND change IN ('name_removed', 'param_removed', 'param_renamed')
+),
+
+subjects AS (
+    SELECT
+        library, project, version_key, old_id, position, param,
+        unnest(outermost || list_transform(outermost, lambda alias: parent_name(alias)))
+            AS public_name
+    FROM removals
+),
+
+notices AS (
+    SELECT
+        subjects.old_id, subjects.position,
+        arg_min_null(releases, releases.version_key) AS first_release,
+        arg_max(since, releases.version_key) AS since
+    FROM subjects
+    JOIN deprecations
+        ON deprecations.public_name = subjects.public_name
+        AND (deprecations.param IS NULL OR deprecations.param = subjects.param)
+    JOIN snapshot_identity AS releases
+        ON releases.snapshot_id = deprecations.snapshot_id
+        AND releases.library = subjects.library AND releases.project = subjects.project
+        AND releases.version_key < subjects.version_key
+    GROUP BY subjects.old_id, subjects.position
+    HAVING bool_or(releases.snapshot_id = subjects.old_id)
+)
+
+SELECT
+    removals.library, name, param,
+    CASE
+        WHEN first_release IS NOT NULL THEN true
+        WHEN old_snapshot.python_version IS NOT NULL AND release_numbers(new_version)[2]
+            <= CASE WHEN step = 'major' THEN 0 ELSE release_numbers(old_version)[2] + 1 END
+            THEN false
+    END AS was_deprecated,
+    since, first_release.version AS first_notice, old_version AS last_seen,
+    new_version AS removed_by,
+    date_diff('day', first_release.released_at, removals.released_at) AS days,
+    CASE
+        WHEN first_release IS NOT NULL THEN coalesce(
+            CASE
+                WHEN since IS NOT NULL
+                    THEN release_numbers(since)[:2] < release_numbers(first_release.version)[:2]
+            END,
+            first_release.snapshot_id NOT IN (SELECT new_id FROM release_pairs)
+        )
+    END AS is_lower_bound,
+    removals.distribution
+FROM removals
+JOIN snapshots AS old_snapshot ON old_snapshot.snapshot_id = old_id
+LEFT JOIN notices USING (old_id, position)
+ORDER BY removals.library, removals.version_key, name, param

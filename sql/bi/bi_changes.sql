@@ -1,0 +1,22 @@
+-- The changes between consecutive loaded releases, for BI tools that cannot read the list columns
+-- of `changes`.
+-- grain: change to one definition.
+-- column library: Top-level import name of the library.
+-- column distribution: Name on the package index. NULL if unknown.
+-- column old_version: The loaded release before new_version.
+-- column new_version: The first loaded release that has the change.
+-- column released_at: When new_version was released, in UTC. NULL if unknown.
+-- column step: The first number of the version that differs: major, minor or patch.
+-- column name: The preferred public name of what changed.
+-- column param: The parameter that changed. NULL if the whole object did.
+-- column change: Kind of change, such as default_changed or name_removed.
+-- column severity: breaking (raises an error), silent (does not), or info.
+-- column old: The value, name or type before the change.
+-- column new: The value, name or type after the change.
+-- column is_proven: False if the change is only likely. Its severity is then info.
+-- column note: Further details, or the reason for doubt.
+SELECT
+    library, distribution, old_version, new_version, released_at, step, name, param, change,
+    severity, old, new, is_proven, note
+FROM changes
+JOIN (SELECT old_id, new_id, step FROM release_pairs) USING (old_id, new_id)

@@ -1,0 +1,101 @@
+"""The users' own SQL and concepts, and values and frames in queries."""
+
+import shutil
+
+import duckdb
+import polars as pl
+import pytest
+
+import sigmart
+from tests.support import rows, write_files, write_wheel
+
+SQL = {
+    "long/takers.sql": "\ufeff-- Who takes a parameter.\r\n"
+    "create macro takers(for_param) as table\r\n"
+    "select public_name from own_params where param = for_param order by all;\r\n",
+    "own_params.sql": "SELECT public_name, param FROM counted_params",
+    "short_name.sql": "-- A name is too short.\n-- rule: short_name\n"
+    "SELECT snapshot_id, 'info' AS severity, public_name AS name, param, 'short' AS evidence\n"
+    "FROM counted_params WHERE length(param) = 2",
+    "typo.sql": "SELECT no_such_column FROM api",
+    "destroy.sql": "DROP TABLE api",
+    "api.sql": "SELECT 1",
+    "bad_rule.sql": "-- rule: bad_rule\nSELECT snapshot_id FROM api",
+}
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("user-files")
+    write_files(folder / "sql", SQL)
+    write_files(
+        folder,
+        {
+            "sigmart.toml": 'inputs = ["./wheels"]\nsql = "sql"\nconcepts = "concepts.csv"',
+            "concepts.csv": "Concept;Name\r\nfit;kit.train\r\nfit;rod.learn\r\n",
+        },
+    )
+    libraries = {
+        "kit": "def train(lr=0.1): ...\ndef other(lr=1): ...",
+        "rod": "def learn(learning_rate=0.2): ...",
+    }
+    for name, code in libraries.items():
+        write_wheel(folder / "wheels", name, "1", {f"{name}/__init__.py": code})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SIGMART_CONFIG", str(folder / "sigmart.toml"))
+        return folder, sigmart.run(home=folder / "home")
+
+
+@pytest.fixture
+def own_home(project):
+    return project[0] / "home"
+
+
+def test_an_analysis_works_in_the_cli_and_in_a_bare_client(own_home, cli):
+    assert "takers" in cli("sql", home=own_home).out
+    found = cli("sql", "takers", "param=learning_rate", "--format", "json", home=own_home)
+    assert found.json() == [{"public_name": "rod.learn"}]
+    with duckdb.connect(own_home / "warehouse.duckdb", read_only=True) as client:
+        assert client.sql("FROM takers('lr')").fetchall() == [("kit.other",), ("kit.train",)]
+
+
+def test_a_file_that_fails_is_named_and_stops_nothing(project, own_home, cli):
+    failed = ["api.sql", "bad_rule.sql", "destroy.sql", "typo.sql"]
+    query = "SELECT parse_filename(path) FROM user_files WHERE error IS NOT NULL ORDER BY ALL"
+    assert rows(own_home, query) == [(name,) for name in failed]
+    assert all(name in "\n".join(project[1].warnings) for name in failed)
+    assert "no_such_column" in cli("sql", "typo", home=own_home).err
+
+
+def test_an_audit_runs_the_users_rules_and_names_those_that_did_not_run(own_home, cli):
+    result = cli("audit", "kit", "--fail-on", "short_name", "--format", "json", home=own_home)
+    assert result.status == 1
+    assert sorted(row["name"] for row in result.json()) == ["kit.other", "kit.train"]
+    assert "bad_rule.sql did not run" in result.err
+
+
+def test_the_files_survive_a_rebuild_without_the_configuration(own_home, home, cli):
+    shutil.copytree(own_home, home)
+    (home / "warehouse.duckdb").unlink()
+    assert cli("rebuild").status == 0
+    assert rows(home, "FROM takers('learning_rate')") == [("rod.learn",)]
+
+
+def test_the_users_concepts_add_to_the_starter_map(own_home):
+    found = sigmart.sql("compare_concept", param="lr", callable="fit", home=own_home)
+    assert found.select("public_name", "param", "value").rows() == [
+        ("kit.train", "lr", "0.1"),
+        ("rod.learn", "learning_rate", "0.2"),
+    ]
+
+
+def test_values_are_bound_and_frames_are_tables(own_home):
+    hostile = "lr' OR true --"
+    count = "SELECT count(*) FROM api WHERE param = "
+    assert sigmart.sql(f"{count}?", "lr", home=own_home).item() == 2
+    assert sigmart.sql(f"{count}$name", name=hostile, home=own_home).item() == 0
+    mine = pl.DataFrame({"param": ["learning_rate"]})
+    joined = "SELECT public_name FROM api JOIN mine USING (param)"
+    assert sigmart.sql(joined, mine=mine, home=own_home).rows() == [("rod.learn",)]
+    with pytest.raises(sigmart.SigmartError, match="does not use the argument name"):
+        sigmart.sql("SELECT 1", name="x", home=own_home)

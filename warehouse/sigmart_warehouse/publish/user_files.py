@@ -1,0 +1,144 @@
+"""Installs the users' own analyses, audit rules and concepts. A file that fails is left out."""
+
+import re
+from collections.abc import Mapping
+from graphlib import CycleError
+
+import duckdb
+
+from sigmart_warehouse.core.errors import SigmartError, first_line
+from sigmart_warehouse.lake.manifest import Problem
+from sigmart_warehouse.publish.state_table import Connection, drop_recorded, read_state, write_state
+from sigmart_warehouse.publish.user_objects import names_in_use
+from sigmart_warehouse.schema.concepts import STARTER_MAP, parse_concepts
+from sigmart_warehouse.schema.declarations import quote_text
+from sigmart_warehouse.schema.sql_catalog import SqlFile, in_dependency_order, sql_files
+from sigmart_warehouse.schema.user_sql import is_sql_path, parse_user_sql
+
+_REMEDY = "Correct it, and run `sigmart run` again."
+_UNREADABLE = "is missing, or is not UTF-8 text. Check its path in sigmart.toml and its encoding."
+_REQUIRED_RULE_COLUMNS = {"severity", "name", "evidence"}
+_OPTIONAL_RULE_COLUMNS = {"param": "VARCHAR", "callable_id": "VARCHAR", "weight": "DOUBLE"}
+
+
+def install_user_files(connection: Connection, texts: Mapping[str, str | None]) -> list[Problem]:
+    """Replace what was installed before with these files, and return a warning for each failure."""
+    files = {path: text for path, text in texts.items() if text is not None}
+    errors = {path: _UNREADABLE for path in texts if path not in files}
+    errors |= _install_concepts(
+        connection, {path: text for path, text in files.items() if not is_sql_path(path)}
+    )
+    parsed = [parse_user_sql(path, text) for path, text in files.items() if is_sql_path(path)]
+    if parsed or read_state(connection, "user_sql"):
+        errors |= _install_sql(connection, parsed)
+    _replace_rows(
+        connection, "user_files", [(*file, errors.get(file[0])) for file in texts.items()]
+    )
+    return [Problem(path, "warning", "invalid_user_file", text) for path, text in errors.items()]
+
+
+def drop_user_sql(connection: Connection) -> None:
+    """Drop the views and macros that were installed from users' files."""
+    drop_recorded(connection, "user_sql")
+    write_state(connection, "user_sql", {})
+
+
+def _replace_rows(connection: Connection, table: str, rows: list[tuple[str | None, ...]]) -> None:
+    connection.execute(f"TRUNCATE {table}")
+    literals = (["NULL" if cell is None else quote_text(cell) for cell in row] for row in rows)
+    if values := ", ".join(f"({', '.join(row)})" for row in literals):
+        connection.execute(f"INSERT INTO {table} VALUES {values}")
+
+
+def _install_concepts(connection: Connection, files: Mapping[str, str]) -> dict[str, str]:
+    concepts, errors = parse_concepts(STARTER_MAP, STARTER_MAP.read_text(encoding="utf-8")), {}
+    for path, text in files.items():
+        try:
+            own = parse_concepts(path, text)
+        except SigmartError as error:
+            errors[path] = error.explanation
+            continue
+        redefined = {(concept.name, concept.library) for concept in own}
+        concepts = [row for row in concepts if (row.name, row.library) not in redefined] + own
+    _replace_rows(connection, "concepts", list(dict.fromkeys(concepts)))
+    return errors
+
+
+def _install_sql(connection: Connection, files: list[SqlFile]) -> dict[str, str]:
+    drop_user_sql(connection)
+    by_name = {file.name: file for file in reversed(files)}
+    try:
+        ordered = in_dependency_order(by_name)
+    except CycleError:
+        ordered = list(by_name.values())  # those in the cycle then fail on each other
+    ordered += [file for file in files if file not in ordered]
+    taken = {name.lower() for name in names_in_use(connection)}
+    rules = {file.fields.get("rule") for file in sql_files().values() if file.folder == "audits"}
+    installed, errors, audits = {}, {}, sql_files()["all_audits"].text
+    for file in ordered:
+        connection.execute("BEGIN")
+        try:
+            _check_form(connection, file, taken)
+            connection.execute(file.ddl())
+            if rule := file.fields.get("rule"):
+                if rule in rules:
+                    raise SigmartError(file.path, f"a rule named {rule} exists", "Rename the rule.")
+                audits += f"\nUNION ALL BY NAME\n{_checked_rule_query(connection, file)}"
+                rules.add(rule)
+            elif file.object_type == "MACRO TABLE":
+                # DuckDB looks at the body of a table macro only when it is called.
+                arguments = ", ".join("NULL" for _ in file.required_arguments)
+                connection.execute(f"DESCRIBE FROM {file.name}({arguments})")
+        except (SigmartError, duckdb.Error) as error:
+            connection.execute("ROLLBACK")
+            errors[file.path] = (
+                error.explanation
+                if isinstance(error, SigmartError)
+                else f"{first_line(error).rstrip('.!')}. {_REMEDY}"
+            )
+            continue
+        connection.execute("COMMIT")
+        installed[file.name] = file.object_type
+        taken.add(file.name.lower())
+    connection.execute(audits)
+    write_state(connection, "user_sql", installed)
+    return errors
+
+
+def _check_form(connection: Connection, file: SqlFile, taken: set[str]) -> None:
+    """Accept only one statement that creates the file's own object, and so changes nothing else."""
+    if not re.fullmatch(r"[A-Za-z_]\w*", file.name, re.ASCII):
+        remedy = "Rename the file, using only letters, digits and underscores."
+        raise SigmartError(file.path, f"{file.name} cannot be the name of an analysis", remedy)
+    if file.name.lower() in taken:
+        raise SigmartError(file.path, f"the name {file.name} is already in use", "Rename the file.")
+    kinds = [statement.type.name for statement in connection.extract_statements(file.text)]
+    code = re.sub(r"\A(\s|--[^\n]*)*", "", file.text)
+    is_macro = kinds == ["CREATE"] and code.startswith(f"CREATE OR REPLACE MACRO {file.name}(")
+    if not (kinds == ["SELECT"] if file.arguments is None else is_macro):
+        cause = f"must hold one SELECT, or one CREATE MACRO named {file.name}"
+        raise SigmartError(file.path, cause, _REMEDY)
+
+
+def _checked_rule_query(connection: Connection, file: SqlFile) -> str:
+    """Write the rule's part of `all_audits`, and try it, since a failure would end every audit."""
+
+    def source(snapshot: str) -> str:
+        if file.arguments is None:
+            return f"{file.name} WHERE snapshot_id = {snapshot}"
+        return f"{file.name}({snapshot})"
+
+    present = set(connection.sql(f"FROM {source('NULL')}").columns)
+    if missing := sorted(_REQUIRED_RULE_COLUMNS - present):
+        cause = f"an audit rule must also return the columns {', '.join(missing)}"
+        raise SigmartError(file.path, cause, _REMEDY)
+    types = dict.fromkeys(sorted(_REQUIRED_RULE_COLUMNS), "VARCHAR") | _OPTIONAL_RULE_COLUMNS
+    columns = [f"{name}::{kind} AS {name}" for name, kind in types.items() if name in present]
+    select = f"SELECT {quote_text(file.fields['rule'])} AS rule, {', '.join(columns)} FROM"
+    newest = "SELECT snapshot_id FROM snapshots ORDER BY loaded_at DESC LIMIT 1"
+    for (snapshot_id,) in connection.execute(newest).fetchall():
+        found = connection.execute(f"{select} {source(quote_text(snapshot_id))}").fetchall()
+        severity = 1 + sorted(_REQUIRED_RULE_COLUMNS).index("severity")
+        if {row[severity] for row in found} - {"breaking", "silent", "info"}:
+            raise SigmartError(file.path, "severity must be breaking, silent or info", _REMEDY)
+    return f"{select} {source('id')}"

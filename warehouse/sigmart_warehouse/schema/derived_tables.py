@@ -1,0 +1,106 @@
+"""The tables that are filled while publishing. They have no files in the lake."""
+
+from sigmart_warehouse.schema.declarations import Column, Table
+from sigmart_warehouse.schema.tables import nullable
+
+PAIR_COLUMNS = (
+    Column("library", "VARCHAR", "Top-level import name, such as sklearn."),
+    nullable("distribution", "VARCHAR", "Name on the package index. NULL if unknown."),
+    Column("old_version", "VARCHAR", "The loaded release before new_version."),
+    Column(
+        "new_version",
+        "VARCHAR",
+        "The first loaded release after old_version. A change may have come in any release "
+        "between the two that is not loaded.",
+    ),
+    nullable("released_at", "TIMESTAMP", "When new_version was released. NULL if unknown."),
+    Column("old_id", "VARCHAR", "The snapshot of old_version that was compared."),
+    Column("new_id", "VARCHAR", "The snapshot of new_version that was compared."),
+)
+
+RELEASE_PAIRS = Table(
+    "release_pairs",
+    grain="two consecutive loaded releases, also if nothing changed between them",
+    key=("old_id", "new_id"),
+    derived_from=("snapshots", "api"),
+    columns=(
+        *PAIR_COLUMNS,
+        Column("project", "VARCHAR", "The line of releases. Versions compare only within it."),
+        Column("version_key", "VARCHAR", "Text for ORDER BY that sorts new_version by PEP 440."),
+        nullable("old_released_at", "TIMESTAMP", "When old_version was released. NULL if unknown."),
+        Column(
+            "step",
+            "VARCHAR",
+            "The first number of the version that differs: major, minor, or patch for any other.",
+        ),
+        Column("callables", "INTEGER", "Public callables in old_version, each counted once."),
+        nullable(
+            "defaults",
+            "INTEGER",
+            "Known default values in old_version, each counted once. NULL if either snapshot "
+            "lacks default values, so that no change to one can be seen.",
+        ),
+        Column("changes", "INTEGER", "Number of its rows in the changes table."),
+        Column("breaking", "INTEGER", "Number of its proven breaking changes."),
+        Column("silent", "INTEGER", "Number of its proven changes that raise no error."),
+        nullable(
+            "default_changes",
+            "INTEGER",
+            "Number of its proven changes to a default. NULL where defaults is.",
+        ),
+    ),
+)
+
+DIFF_COLUMNS = (
+    Column("name", "VARCHAR", "The preferred public name of what changed."),
+    Column("names", "VARCHAR[]", "Every affected public name, the preferred one first."),
+    Column("change", "VARCHAR", "Kind of change, such as default_changed or name_removed."),
+    Column("severity", "VARCHAR", "breaking (raises an error), silent (does not), or info."),
+    nullable("param", "VARCHAR", "The parameter that changed. NULL if the whole object did."),
+    nullable("old", "VARCHAR", "The value, name or type before the change."),
+    nullable("new", "VARCHAR", "The value, name or type after the change."),
+    Column("params", "VARCHAR[]", "Every affected parameter."),
+    nullable("old_written", "VARCHAR", "The old default as the signature has it."),
+    nullable("new_written", "VARCHAR", "The new default as the signature has it."),
+    nullable("affects", "VARCHAR", "Which uses the change affects."),
+    Column(
+        "is_proven", "BOOLEAN", "False if the change is only likely. Its severity is then info."
+    ),
+    nullable("note", "VARCHAR", "Further details, or the reason for doubt."),
+)
+
+CHANGES = Table(
+    "changes",
+    grain="change between two consecutive loaded releases, as `sigmart diff --all` lists it",
+    key=("old_id", "new_id", "position"),
+    derived_from=("snapshots", "names", "api", "deprecations"),
+    columns=(
+        *PAIR_COLUMNS,
+        *DIFF_COLUMNS,
+        Column("position", "INTEGER", "Place in the diff, from 1. The most severe come first."),
+    ),
+)
+
+CONCEPTS = Table(
+    "concepts",
+    grain="name that stands for a concept, from the starter map and from your own CSV file",
+    columns=(
+        Column("concept", "VARCHAR", "The shared idea, such as learning_rate or adam."),
+        Column("name", "VARCHAR", "The name of a parameter, or the dotted name of a callable."),
+        nullable("library", "VARCHAR", "The only library where it means that. NULL for all."),
+        Column("kind", "VARCHAR", "parameter or callable."),
+    ),
+)
+
+USER_FILES = Table(
+    "user_files",
+    grain="SQL or concepts file of your own that sigmart.toml names",
+    columns=(
+        Column("path", "VARCHAR", "Where the file was read from."),
+        nullable("text", "VARCHAR", "Its content. NULL if it cannot be read."),
+        nullable("error", "VARCHAR", "Why it is not in use. NULL if it is."),
+    ),
+)
+
+HISTORY_TABLES = (CHANGES, RELEASE_PAIRS)
+DERIVED_TABLES = (*HISTORY_TABLES, CONCEPTS, USER_FILES)
