@@ -11,7 +11,8 @@
 -- column name: The name as that module binds it.
 -- column target: Full name of what it refers to.
 -- column target_library: Top-level import name of the target.
--- column is_exported: True if the module offers the name to its users, and false if it only uses it.
+-- column is_exported: True if the module offers the name to its users, and false if it only uses
+-- it.
 WITH releases AS (
     SELECT
         unnest(own_ids) AS snapshot_id,

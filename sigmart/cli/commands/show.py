@@ -70,7 +70,7 @@ def _heading(found: "CallableDetails") -> list[str]:
     notice = next((row["notice"] for row in found.params if row["notice"]), None)
     facts = {
         "Names": ", ".join(found.names),
-        "Releases": ". Then ".join(map(_releases, found.spans)),
+        "Releases": ". Then ".join(_releases(span, is_always_dated=True) for span in found.spans),
         "Deprecated": notice,
     }
     signatures = found.signatures or [f"{found.name} has no known signature."]
@@ -88,18 +88,16 @@ def _table_row(row: "Record") -> tuple[str, ...]:
     return (row["param"], row["value"], row["effective"] or "(unknown)", _releases(row))
 
 
-def _releases(span: "Record") -> str:
+def _releases(span: "Record", is_always_dated: bool = False) -> str:
+    verbs = {"added": "added", "replaced": "changed", "removed": "removed"}
+    events = [f"{verb} {span[column]}" for column, verb in verbs.items() if span.get(column)]
     first, last = (
-        f"{span[end]} ({span[f'{end}_at']:%Y-%m-%d})" if span[f"{end}_at"] else span[end]
+        f"{span[end]} ({span[f'{end}_at']:%Y-%m-%d})"
+        if span[f"{end}_at"] and (events or is_always_dated)
+        else span[end]
         for end in ("first_seen", "last_seen")
     )
-    parts = [
-        first if first == last else f"{first} to {last}",
-        span["added"] and f"added {span['added']}",
-        span.get("replaced") and f"changed {span['replaced']}",
-        span["removed"] and f"removed {span['removed']}",
-    ]
-    return "; ".join(filter(None, parts))
+    return "; ".join(filter(None, [first if first == last else f"{first} to {last}", *events]))
 
 
 COMMANDS = [show]

@@ -1,6 +1,6 @@
 -- One parameter side by side in several libraries, under whichever name each gives it. `param` and
--- `callable` are each a concept, or one of the names that the `concepts` table maps to a concept, or
--- else a plain name.
+-- `callable` are each a concept, or one of the names that the `concepts` table maps to a concept,
+-- or else a plain name.
 -- grain: library, callable and parameter.
 CREATE OR REPLACE MACRO compare_concept(
     for_param, for_callable := NULL, for_library := NULL, for_version := NULL, for_source := NULL

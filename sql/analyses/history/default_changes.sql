@@ -1,6 +1,6 @@
 -- When the defaults of a callable changed. Given a class, module or package, it lists everything
--- inside. `old` and `new` are the values that apply, where those are known. `changed` says how exactly
--- the release is known, and the change was released between the two dates.
+-- inside. `old` and `new` are the values that apply, where those are known. `changed` says how
+-- exactly the release is known, and the change was released between the two dates.
 -- grain: proven change to one default, between two consecutive loaded releases.
 CREATE OR REPLACE MACRO default_changes(for_name, for_param := NULL) AS TABLE
 WITH found AS (

@@ -1,7 +1,8 @@
--- Each proven removal of a name or parameter, and how long it was deprecated before. `was_deprecated`
--- is NULL if the input does not record deprecations, or if no notice was seen and a minor release in
--- between is not loaded. `days` runs from the first loaded release with the notice to the first
--- without the name. It `is_lower_bound` if the notice is older than the loaded releases.
+-- Each proven removal of a name or parameter, and how long it was deprecated before.
+-- `was_deprecated` is NULL if the input does not record deprecations, or if no notice was seen and
+-- a minor release in between is not loaded. `days` runs from the first loaded release with the
+-- notice to the first without the name. It `is_lower_bound` if the notice is older than the loaded
+-- releases.
 -- grain: removed definition.
 CREATE OR REPLACE MACRO deprecation_lifetimes(for_library := NULL) AS TABLE
 WITH removals AS (

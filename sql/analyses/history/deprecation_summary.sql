@@ -1,5 +1,5 @@
--- How many removals were announced by a deprecation, and for how long. See deprecation_lifetimes for
--- each of them.
+-- How many removals were announced by a deprecation, and for how long. See deprecation_lifetimes
+-- for each of them.
 -- grain: library. `share_without_notice` is a fraction of `deprecated` + `without_notice`.
 -- `median_days` is over the `timed` removals, whose first notice is in a loaded, dated release.
 CREATE OR REPLACE MACRO deprecation_summary(for_library := NULL) AS TABLE

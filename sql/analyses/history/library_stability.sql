@@ -1,5 +1,5 @@
--- Which libraries change their defaults and break their API most per year. The yearly rates use only
--- the pairs of releases that both have a date, and are NULL if those span no time.
+-- Which libraries change their defaults and break their API most per year. The yearly rates use
+-- only the pairs of releases that both have a date, and are NULL if those span no time.
 -- grain: library. `years` is the time that those pairs span, and `undated` counts the other pairs.
 -- The rates per 1,000 are per year too, and refer to the mean number of `defaults` or `callables`.
 CREATE OR REPLACE MACRO library_stability(for_library := NULL) AS TABLE

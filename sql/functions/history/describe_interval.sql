@@ -1,6 +1,6 @@
 -- Says when something happened that is absent in the release `after` and present in `by_release`.
--- `previous` is the release before `by_release` on the package index, and `noted` the version that a
--- docstring gives. Either may be NULL.
+-- `previous` is the release before `by_release` on the package index, and `noted` the version that
+-- a docstring gives. Either may be NULL.
 CREATE OR REPLACE MACRO describe_interval(after, by_release, previous, noted) AS
 CASE
     WHEN plain_version(previous) = plain_version(after)

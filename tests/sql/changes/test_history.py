@@ -27,7 +27,7 @@ def shop(tmp_path_factory):
 
 
 def test_names_are_added_removed_and_restored_but_a_partial_cache_proves_nothing(shop):
-    assert rows(shop, "FROM callable_history('shop.till')") == [
+    assert [row[:5] for row in rows(shop, "FROM callable_history('shop.till')")] == [
         ("shop.till.Till", "1.10", "2.0", "1.10", None),
         ("shop.till.Till.open", "1.10", "1.10", "1.10", "2.0"),
         ("shop.till.pay", "1.9", "2.0", None, None),
@@ -70,8 +70,8 @@ def test_show_prints_signature_names_and_history(cli, shop):
     lines = [" ".join(line.split()) for line in outcome.out.splitlines()]
     assert lines[0] == "shop.pay(amount: int, /, tip=0, *, note=None) -> bool"
     assert "Names: shop.pay, shop.till.pay" in lines
-    assert "tip 5 5 1.10" in lines
-    assert "cash True True 1.9, gone in 1.10" in lines
+    assert "tip 5 5 1.10; changed after 1.10, by 2.0" in lines
+    assert "cash True True 1.9; removed after 1.9, by 1.10" in lines
     assert "shop 2.0 (source)" in outcome.err
 
 
@@ -82,7 +82,10 @@ def test_show_takes_a_release_and_gives_rows(shop):
 
 
 def test_show_finds_what_is_gone(cli, shop):
-    assert "new in 1.10, gone in 2.0" in cli("show", "shop.till.Till.open", home=shop).out
+    assert (
+        "added after 1.9, by 1.10; removed after 1.10, by 2.0"
+        in cli("show", "shop.till.Till.open", home=shop).out
+    )
 
 
 @pytest.mark.parametrize(
