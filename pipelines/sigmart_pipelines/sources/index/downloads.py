@@ -38,7 +38,7 @@ class Download:
     version: str  # as spelled in the file name
     link: FileLink
     cache_key: str  # its folder within the cache
-    history: ReleaseHistory
+    history: ReleaseHistory = ReleaseHistory()  # noqa: RUF009 (it is frozen)
 
 
 def cache_folder() -> Path:
