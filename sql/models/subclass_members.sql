@@ -7,7 +7,10 @@ WITH own AS (
     FROM classes
     WHERE for_class IS NOT NULL AND list_has_any(
         mro,
-        (SELECT list_append(list(target), for_class::VARCHAR) FROM names WHERE public_name = for_class)
+        (
+            SELECT list_append(list(target), for_class::VARCHAR) FROM names
+            WHERE public_name = for_class
+        )
     )
 ),
 
@@ -51,7 +54,8 @@ UNION ALL
 -- A catalog has no classes, so its callables qualify through the same ones in another dump.
 SELECT origin_id, full_name
 FROM (
-    SELECT origin_id, full_name, unnest(same_as) AS other FROM merged_api WHERE for_class IS NOT NULL
+    SELECT origin_id, full_name, unnest(same_as) AS other FROM merged_api
+    WHERE for_class IS NOT NULL
 ) AS merged
 SEMI JOIN members
     ON members.snapshot_id = merged.other.snapshot_id AND members.full_name = merged.other.full_name

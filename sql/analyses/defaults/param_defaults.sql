@@ -1,5 +1,5 @@
--- How often each default is used for one parameter name. `by_effective` counts the value that really
--- applies instead of the written one, and `merge_numbers` counts 1 and 1.0 together.
+-- How often each default is used for one parameter name. `by_effective` counts the value that
+-- really applies instead of the written one, and `merge_numbers` counts 1 and 1.0 together.
 -- grain: library and default; "no default" and "value unknown" have their own rows. `share`
 -- is a fraction of the callables that take the parameter.
 CREATE OR REPLACE MACRO param_defaults(
