@@ -1,0 +1,152 @@
+"""Reads lock files that are not on disk: from a pipe, or as they were at a git ref."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from sigmart_pipelines.impact.dependencies.version_files import (
+    find_version_files,
+    read_version_file,
+)
+from sigmart_pipelines.sources.lock_files.detection import read_pins
+from sigmart_pipelines.sources.lock_files.text import read_text
+from sigmart_pipelines.sources.pins import IndexOptions, PinFile
+from sigmart_warehouse.core.errors import InputError, SigmartError, first_line
+from sigmart_warehouse.core.home import StrPath
+
+STDIN = "-"
+# Version files, and the files that they may include.
+_COPIED_SUFFIXES = (".lock", ".toml", ".txt", ".in", ".pip", ".yml", ".yaml", ".cfg", "setup.py")
+
+
+def is_stream(path: StrPath) -> bool:
+    """Check for standard input or a pipe, which can be read only once."""
+    return path == STDIN or (os.path.exists(path) and not Path(path).is_file() and not os.path.isdir(path))
+
+
+def read_stream(path: StrPath) -> PinFile | None:
+    """Read a lock or requirements file from a stream. Its paths start at the working folder."""
+    text = read_text(sys.stdin.buffer if path == STDIN else Path(path))
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, "piped")
+        copy.write_text(text, encoding="utf-8")
+        try:
+            listed = read_pins(copy)
+        except InputError as error:
+            raise InputError(path, error.cause, error.remedy) from error
+    if listed is None:
+        return None
+    listed.skipped = [
+        replace(problem, origin=problem.origin.replace(str(copy), os.fspath(path)))
+        for problem in listed.skipped
+    ]
+    return _relocate(listed, Path(folder), Path.cwd(), Path.cwd())
+
+
+def read_changes_since(ref: str, folders: Sequence[Path]) -> tuple[PinFile, PinFile]:
+    """Read the folders' version files at a git ref and in the working tree, which is untouched."""
+    top = _git(folders[0], "rev-parse", "--show-toplevel", remedy="Use --lock instead.")
+    root = Path(os.fsdecode(top.rstrip(b"\n"))).resolve()
+    inside = [folder.relative_to(root) for folder in folders if folder.is_relative_to(root)]
+    news = {
+        path.relative_to(root): read_version_file(path)
+        for path in find_version_files(root / folder for folder in inside)
+    }
+    with tempfile.TemporaryDirectory() as temporary:
+        copy = Path(temporary).resolve()
+        _copy_files(root, ref, copy)
+        olds = {
+            path.relative_to(copy): _read_copy(path, copy, root, ref)
+            for path in find_version_files(copy / folder for folder in inside)
+        }
+    for side, where in ((olds, f"at {ref}"), (news, "in the working tree")):
+        if not any(listed.pins or listed.unpinned for listed in side.values()):
+            cause = f"the project has no lock or requirements file {where}"
+            raise SigmartError("--base", cause, "Commit one, or use --lock or --upgrade.")
+    same = [path for path in news if path in olds and _entries(olds[path]) == _entries(news[path])]
+    unchanged = _merge(news[path] for path in same)
+    old, new = (_merge(side[path] for path in side if path not in same) for side in (olds, news))
+    # A file that did not change must not hide a bump in another, but it does keep a package there.
+    for side in (old, new):
+        pinned = {pin.name for pin in side.pins}
+        side.pins += [pin for pin in unchanged.pins if pin.name not in pinned]
+        side.unpinned = unchanged.unpinned | side.unpinned
+    return old, new
+
+
+def _entries(listed: PinFile) -> tuple[set[str], dict[str, str]]:
+    return set(map(str, listed.pins)), listed.unpinned
+
+
+def _merge(files: Iterable[PinFile]) -> PinFile:
+    merged = PinFile()
+    for listed in files:
+        merged.pins += listed.pins
+        merged.skipped += [problem for problem in listed.skipped if problem.severity == "error"]
+        merged.unpinned = listed.unpinned | merged.unpinned
+    return merged
+
+
+def _read_copy(path: Path, copy: Path, root: Path, ref: str) -> PinFile:
+    try:
+        listed = read_version_file(path)
+    except InputError as error:
+        raise InputError(f"{ref}:{path.relative_to(copy)}", error.cause, error.remedy) from error
+    listed.skipped = [
+        replace(problem, origin=problem.origin.replace(f"{copy}{os.sep}", f"{ref}:"))
+        for problem in listed.skipped
+    ]
+    return _relocate(listed, copy, root, root / path.parent.relative_to(copy))
+
+
+def _relocate(listed: PinFile, copy: Path, original: Path, folder: Path) -> PinFile:
+    """Point the folders of wheels that a copied file names back at the real ones."""
+
+    def locate(place: str) -> str:
+        place = place.replace(str(copy), str(original), 1)
+        return str(folder / place) if os.path.exists(folder / place) else place
+
+    def move(options: IndexOptions) -> IndexOptions:
+        index = options.index and locate(options.index)
+        return replace(options, index=index, find_links=tuple(map(locate, options.find_links)))
+
+    pins = [replace(pin, index_options=move(pin.index_options)) for pin in listed.pins]
+    return replace(listed, pins=pins)
+
+
+def _copy_files(root: Path, ref: str, copy: Path) -> None:
+    remedy = "Name a branch, tag or commit. A shallow clone must fetch it first."
+    tree = _git(root, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{tree}}", remedy=remedy)
+    blobs = {}
+    for entry in _git(root, "ls-tree", "-rz", tree.decode().strip(), remedy=remedy).split(b"\0"):
+        details, _, name = os.fsdecode(entry).partition("\t")
+        is_wanted = details.startswith("100") and name.endswith(_COPIED_SUFFIXES)
+        if is_wanted and (copy / name).resolve().is_relative_to(copy):
+            blobs[copy / name] = details.split()[2]
+    wanted = "".join(f"{blob}\n" for blob in blobs.values()).encode()
+    contents, position = _git(root, "cat-file", "--batch", remedy=remedy, given=wanted), 0
+    for path in blobs:
+        start = contents.index(b"\n", position) + 1
+        size = contents[position:start].split()[-1]
+        if not size.isdigit():
+            raise SigmartError(f"{ref}:{path.relative_to(copy)}", "git lacks this file", remedy)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(contents[start : start + int(size)])
+        position = start + int(size) + 1
+
+
+def _git(folder: Path, *arguments: str, remedy: str, given: bytes = b"") -> bytes:
+    try:
+        done = subprocess.run(["git", *arguments], cwd=folder, input=given, capture_output=True)
+    except (OSError, ValueError) as error:
+        raise SigmartError("--base", f"git cannot be run ({first_line(error)})", remedy) from error
+    if done.returncode:
+        said = done.stderr.decode(errors="replace").partition("\n")[0].removeprefix("fatal: ")
+        is_unknown = "--verify" in arguments
+        cause = f"git knows no {arguments[-1].removesuffix('^{tree}')}" if is_unknown else said
+        raise SigmartError("--base", cause, remedy)
+    return done.stdout
