@@ -38,8 +38,8 @@ def isolated(request, tmp_path, monkeypatch):
     if not request.node.get_closest_marker("slow"):
         monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv("SIGMART_HOME", raising=False)
-    monkeypatch.delenv("SIGMART_CONFIG", raising=False)
+    for name in ("SIGMART_HOME", "SIGMART_CONFIG", "VIRTUAL_ENV", "CONDA_PREFIX"):
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture

@@ -1,19 +1,23 @@
 """Finds the lines of a project that an upgrade affects."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sigmart.workflows.impact_messages import describe
-from sigmart.workflows.upgrades import Upgrade, UpgradePlan, UpgradeRequest, plan_upgrades
+from sigmart.workflows.arguments import OneOrMany, as_list
+from sigmart.workflows.upgrades import UpgradePlan, UpgradeRequest, plan_upgrades
+from sigmart_pipelines.impact.messages import describe_outcome
 from sigmart_pipelines.load.summary import Progress, no_progress
 from sigmart_warehouse.analysis.findings import ImpactFinding
 from sigmart_warehouse.analysis.policy import Acceptance, mark_accepted
+from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.formats import Rows
 from sigmart_warehouse.core.home import Home, StrPath
 
 if TYPE_CHECKING:
+    from sigmart.workflows.lock_changes import Lock
     from sigmart_pipelines.impact.fixes.planning import FixPlan
     from sigmart_pipelines.impact.model.library import Library
     from sigmart_pipelines.impact.scanner.scan import Scan
@@ -22,10 +26,6 @@ COLUMNS = (
     *("file", "line", "end_line", "severity", "name", "param", "old", "new"),
     *("cell", "cell_line", "library", "change", "keep", "doubt", "message", "code", "accepted"),
     *("finding", "is_likely", "replacement"),
-)
-_UNREAD = "nothing that the code does with the result reads it"
-_QUERY = (
-    "FROM call_impact('', {}, {}, site_table := 'sites_now', argument_table := 'arguments_now')"
 )
 
 
@@ -45,15 +45,44 @@ class Assessment:
         unread = self.library.code_problems() if self.library else []
         return [*self.plan.failures, *self.plan.warnings, *unread, *map(str, self.scan.skipped)]
 
+    def describe_libraries(self) -> list[str]:
+        """Write one line for each library that the code imports, if they were found for it."""
+        uses = self.scan.count_uses(self.library) if self.library else {}
+        lines = []
+        for library in self.plan.libraries:
+            ids = {upgrade.old.snapshot_id for upgrade in library.upgrades}
+            found = [finding for finding in self.findings if finding.snapshot_id in ids]
+            is_upgraded = any(old != new for old, new in library.upgrades)
+            verdict = library.verdict or describe_outcome(
+                found, sum(uses[snapshot_id] for snapshot_id in ids), is_upgraded=is_upgraded
+            )
+            lines.append(f"{library.label}: {verdict.rstrip('.')}.")
+        return lines
+
     def plan_fixes(self, paths: Iterable[StrPath]) -> "FixPlan":
         """Plan the edits that keep today's behaviour, within the paths that were scanned."""
         from sigmart_pipelines.impact.fixes.planning import FixPlan, plan_fixes
 
-        if self.library is None:
-            return FixPlan()
-        return plan_fixes(
-            self.library, self.scan, self.findings, [os.fspath(path) for path in paths]
-        )
+        guessed = {
+            upgrade.old.snapshot_id
+            for library in self.plan.libraries
+            for upgrade in library.upgrades
+            if library.is_guess
+        }
+        refusals = {
+            finding.finding: "the release in use is unknown"
+            if finding.snapshot_id
+            else "the package must be installed again, or replaced"
+            for finding in self.findings
+            if finding.section != "info" and not finding.accepted
+            if finding.snapshot_id is None or finding.snapshot_id in guessed
+        }
+        fixable = [finding for finding in self.findings if finding.finding not in refusals]
+        plan = FixPlan()
+        if self.library:
+            plan = plan_fixes(self.library, self.scan, fixable, [os.fspath(path) for path in paths])
+        plan.refusals |= refusals
+        return plan
 
     def unresolved_calls(self) -> Rows:
         """List the calls whose target is unknown, and which were therefore not checked."""
@@ -76,122 +105,83 @@ def assess(
     lock: tuple[StrPath, StrPath] | None,
     accepted: Sequence[Acceptance],
     progress: Progress = no_progress,
+    *,
+    base: str | None = None,
+    deprecated: bool = False,
+    exclude: OneOrMany = None,
 ) -> Assessment:
-    """Load the releases, scan the code, and match its calls to the changes."""
-    from sigmart_pipelines.impact.model.library import Library
+    """Load the releases, scan the code, and match its calls to the changes.
+
+    Without `upgrade`, `lock` or `base`, the releases in use are compared with the latest ones, or
+    with nothing if only their `deprecated` names are wanted.
+    """
+    from sigmart_pipelines.impact.project.exclusions import Exclusions
     from sigmart_pipelines.impact.project.files import find_files
-    from sigmart_pipelines.impact.scanner.scan import Scan, scan
+    from sigmart_pipelines.impact.scanner.scan import Scan
+
+    if sum(map(bool, (upgrade, lock, base is not None))) > 1:
+        cause = "the upgrade is given in more than one way"
+        raise SigmartError("impact", cause, "Give either --upgrade, --lock or --base.")
+    named, exclusions = [os.fspath(path) for path in paths], Exclusions(as_list(exclude))
+    files = exclusions.filter_files(find_files(named), named)
+    locks = _read_locks(lock, base, named, files)
+    plan = plan_upgrades(home, upgrade, locks, files, progress)
+    if not (upgrade or locks):
+        from sigmart.workflows.current_releases import plan_current_releases
+
+        plan_current_releases(
+            plan, home, named, files, exclusions, progress, upgrades=not deprecated
+        )
+    result = Assessment(plan, Scan(len(files), skipped=plan.skipped), [], 0)
+    if plan.upgrades:
+        result = _check_upgrades(home, plan, files, progress)
+    last = max((finding.finding for finding in result.findings), default=0)
+    dropped = [replace(finding, finding=n) for n, finding in enumerate(plan.findings, last + 1)]
+    found = [item for item in result.findings + dropped if not exclusions.covers_name(item.name)]
+    return replace(result, findings=mark_accepted(found, accepted))
+
+
+def _read_locks(
+    lock: tuple[StrPath, StrPath] | None,
+    base: str | None,
+    paths: Sequence[str],
+    files: Mapping[Path, str],
+) -> "tuple[Lock, Lock] | None":
+    if lock is None and base is None:
+        return None
+    from sigmart_pipelines.impact.dependencies import copies, version_files
+
+    if lock is None:
+        return copies.read_changes_since(str(base), version_files.project_folders(paths, files))
+    old, new = (copies.read_stream(path) if copies.is_stream(path) else path for path in lock)
+    return old, new
+
+
+def _check_upgrades(
+    home: Home, plan: UpgradePlan, files: Mapping[Path, str], progress: Progress
+) -> Assessment:
+    from sigmart_pipelines.impact.findings import list_findings
+    from sigmart_pipelines.impact.model.library import Library
+    from sigmart_pipelines.impact.scanner.scan import scan
     from sigmart_warehouse.lake.lake import Lake
 
-    files = find_files([os.fspath(path) for path in paths])
-    plan = plan_upgrades(home, upgrade, lock, files, progress)
-    if not plan.upgrades:
-        return Assessment(
-            plan, Scan(len(files)), mark_accepted(_number(plan.findings, 0), accepted), 0
-        )
     progress("Scanning", 0, 0)
     olds, news = (
         [snapshot.snapshot_id for snapshot in side] for side in zip(*plan.upgrades, strict=True)
     )
     library = Library.read(Lake.of(home), olds, news)
     scanned = scan(files, library)
-    plan.warn_if_unused({site.candidates[0].name.partition(".")[0] for _, site in scanned.sites})
+    uses = scanned.count_uses(library)
+    plan.warn_if_unused({old.library for old, _ in plan.upgrades if uses[old.snapshot_id]})
     progress("Comparing", 0, 0)
-    matched = _match_changes_to_calls(home, scanned, plan.upgrades)
-    findings = _complete(library, scanned, matched + _run_checks(library, scanned, plan.upgrades))
+    findings = list_findings(home, library, scanned, plan.upgrades)
     kept = [finding for finding in findings if not _is_ignored(finding, scanned)]
-    ignored = sum(
-        finding.section != "info" and _is_ignored(finding, scanned) for finding in findings
-    )
-    kept += _number(plan.findings, len(findings))
-    return Assessment(plan, scanned, mark_accepted(kept, accepted), ignored, library)
-
-
-def _number(findings: list[ImpactFinding], after: int) -> list[ImpactFinding]:
-    return [replace(finding, finding=number) for number, finding in enumerate(findings, after + 1)]
-
-
-def _match_changes_to_calls(
-    home: Home, scan: "Scan", upgrades: Sequence[Upgrade]
-) -> list[ImpactFinding]:
-    """Run `call_impact` on the scan's tables, which stay in memory and are never stored."""
-    from sigmart_pipelines.impact.tables import call_frames, with_scan_columns
-    from sigmart_warehouse.query.connection import connect
-    from sigmart_warehouse.query.macro_calls import literal
-
-    frames = with_scan_columns(call_frames(scan), {"snapshot_id": ""})
-    used = {site.candidates[0].name.partition(".")[0] for _, site in scan.sites}
-    findings: list[ImpactFinding] = []
-    with connect(home) as connection:
-        connection.register("sites_now", frames["call_sites"].to_arrow())
-        connection.register("arguments_now", frames["call_arguments"].to_arrow())
-        for old, new in (upgrade for upgrade in upgrades if upgrade.old.library in used):
-            ids = map(literal, (old.snapshot_id, new.snapshot_id))
-            found = connection.sql(_QUERY.format(*ids))
-            rows = Rows(found.columns, found.fetchall()).records()
-            findings += [ImpactFinding.from_record({**row, "library": old.library}) for row in rows]
-    return findings
-
-
-def _run_checks(
-    library: "Library", scan: "Scan", upgrades: Sequence[Upgrade]
-) -> list[ImpactFinding]:
-    """Find the causes that are not rows of the diff."""
-    from sigmart_pipelines.impact.checks.runner import run_checks
-    from sigmart_pipelines.impact.model.sites import VERSION_CHECK
-
-    findings = []
-    for site_id, cause in run_checks(library, scan):
-        document, site = scan.sites[site_id]
-        first, last = map(document.place, site.lines)
-        is_guarded = VERSION_CHECK in site.guards
-        doubt = (
-            "the code checks the library version before this line" if is_guarded else cause.doubt
-        )
-        record = {
-            **cause._asdict(),
-            **first._asdict(),
-            "site_id": site_id,
-            "library": _library_of(cause.name, upgrades),
-            "names": [cause.name],
-            "file": document.file,
-            "end_line": last.line,
-            "keep": None,
-            "doubt": doubt,
-            "severity": "info" if doubt else cause.severity,
-            "is_likely": bool(doubt) and not is_guarded and cause.severity == "breaking",
-        }
-        findings.append(ImpactFinding.from_record(record))
-    return findings
-
-
-def _library_of(name: str, upgrades: Sequence[Upgrade]) -> str:
-    """Name the library that has a name. Only the standard library's names do not start with it."""
-    root = name.partition(".")[0]
-    return root if any(upgrade.old.library == root for upgrade in upgrades) else "stdlib"
-
-
-def _complete(library: "Library", scan: "Scan", found: list[ImpactFinding]) -> list[ImpactFinding]:
-    """Sort the causes, number their calls, weigh them against the code, and put them into words."""
-    from sigmart_pipelines.impact.checks.relevance import Relevance
-
-    relevance, findings = Relevance(library), []
-    numbers: dict[object, int] = {}
-    for finding in sorted(found, key=lambda finding: finding.site_id):
-        document, site = scan.sites[finding.site_id]
-        name, param = finding.name, finding.param
-        is_default = finding.change == "default_changed" and finding.severity == "silent"
-        if is_default and param and relevance.is_unread(document, site, name, param):
-            finding = replace(finding, severity="info", doubt=_UNREAD)
-        if finding.is_likely and site.kind == "unresolved":
-            finding = replace(finding, is_likely=scan.may_be_library_method(finding.site_id))
-        if finding.change in ("name_removed", "param_removed"):
-            notice = library.deprecation(name, param)
-            finding = replace(finding, replacement=notice["replacement"] if notice else None)
-        number = numbers.setdefault(site.node, len(numbers) + 1)
-        code = document.lines[site.lines[0] - 1].strip()
-        findings.append(replace(finding, finding=number, message=describe(finding), code=code))
-    return findings
+    ignored = {
+        finding.finding
+        for finding in findings
+        if finding.section != "info" and _is_ignored(finding, scanned)
+    }
+    return Assessment(plan, scanned, kept, len(ignored), library)
 
 
 def _is_ignored(finding: ImpactFinding, scan: "Scan") -> bool:

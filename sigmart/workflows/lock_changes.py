@@ -20,6 +20,8 @@ from sigmart_warehouse.query.macro_calls import literal
 from sigmart_warehouse.query.query import Query
 from sigmart_warehouse.query.selection import LoadedSnapshot, loaded_snapshots, snapshots_of_release
 
+Lock = StrPath | PinFile  # a lock or requirements file, or its content
+
 
 @dataclass
 class LockChanges:
@@ -34,7 +36,7 @@ class LockChanges:
     failures: list[str] = field(default_factory=list)  # changes that cannot be checked
 
 
-def compare_locks(old_path: StrPath, new_path: StrPath) -> LockChanges:
+def compare_locks(old_path: Lock, new_path: Lock) -> LockChanges:
     """Find the changes. If a lock pins several versions, compare the newest dropped and added."""
     old, new = _read(old_path), _read(new_path)
     changes = LockChanges(new.pins)
@@ -66,7 +68,9 @@ def compare_locks(old_path: StrPath, new_path: StrPath) -> LockChanges:
     return changes
 
 
-def _read(path: StrPath) -> PinFile:
+def _read(path: Lock) -> PinFile:
+    if isinstance(path, PinFile):
+        return path
     read_text(Path(path))  # says why, if the file cannot be read
     if (listed := read_pins(path)) is None:
         raise SigmartError(
@@ -136,6 +140,10 @@ class PinnedReleases:
     def libraries(self, name: str) -> set[str]:
         """List the libraries that any loaded release of a distribution installs."""
         return {snapshot.library for snapshot in self._of_distribution(name)}
+
+    def newest_version(self, name: str) -> str | None:
+        """Find the newest loaded version of a distribution."""
+        return next(filter(None, (loaded.version for loaded in self._of_distribution(name))), None)
 
     def likely_libraries(self, pin: Pin) -> set[str]:
         """List a distribution's libraries, or else guess its import name."""

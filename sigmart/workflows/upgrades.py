@@ -21,7 +21,8 @@ from sigmart_warehouse.query.selection import (
 )
 
 if TYPE_CHECKING:
-    from sigmart.workflows.lock_changes import LockChanges, PinnedReleases
+    from sigmart.workflows.lock_changes import Lock, LockChanges, PinnedReleases
+    from sigmart_pipelines.impact.project.documents import Skipped
     from sigmart_pipelines.sources.pins import Pin
 
 _USING_DUMP = "Using the loaded dump instead, so results may be incomplete."
@@ -36,6 +37,15 @@ class Upgrade(NamedTuple):
     new: LoadedSnapshot
 
 
+class LibraryPlan(NamedTuple):
+    """A library that the code was found to import."""
+
+    label: str
+    verdict: str | None = None  # if it is known without a scan
+    upgrades: tuple[Upgrade, ...] = ()
+    is_guess: bool = False  # only the lower bound of a range suggests the release in use
+
+
 @dataclass
 class UpgradePlan:
     """The upgrades to check, and what happened to the other bumped libraries."""
@@ -45,6 +55,21 @@ class UpgradePlan:
     warnings: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)  # bumped, but could not be checked
     findings: list[ImpactFinding] = field(default_factory=list)  # imports of dropped libraries
+    is_discovered: bool = False  # no upgrade was named; the remaining fields are only for that case
+    libraries: list[LibraryPlan] = field(default_factory=list)
+    up_to_date: list[str] = field(default_factory=list)
+    unknown_imports: list[str] = field(default_factory=list)  # a warning for each
+    skipped: "list[Skipped]" = field(default_factory=list)  # files whose imports are unknown
+
+    @property
+    def has_checked(self) -> bool:
+        """Whether any library was compared, or was found to need no comparison."""
+        return bool(self.upgrades or self.unused or self.up_to_date)
+
+    def add_failure(self, library: LibraryPlan, reason: str) -> None:
+        """Record a library of the project that could not be checked."""
+        self.libraries.append(library._replace(verdict=f"not checked: {reason}"))
+        self.failures.append(f"{library.label} was not checked: {reason}")
 
     def warn_if_unused(self, used: set[str]) -> None:
         """Warn about each upgraded library in which the scanner found no use to check."""
@@ -71,25 +96,19 @@ def prefer_source(obtain: Callable[[str | None], Found], warnings: list[str]) ->
 def plan_upgrades(
     home: Home,
     upgrade: UpgradeRequest | Sequence[UpgradeRequest] | None,
-    lock: tuple[StrPath, StrPath] | None,
+    lock: "tuple[Lock, Lock] | None",
     files: Mapping[Path, str],
     progress: Progress,
 ) -> UpgradePlan:
     """Load the releases that --upgrade or --lock names."""
     plan = UpgradePlan()
     _publish_if_behind(home, progress, plan.warnings)  # first, since it may replace snapshots
-    if upgrade and not lock:
+    if upgrade:
         requests = [upgrade] if isinstance(upgrade[0], str) else upgrade
         for request in dict.fromkeys(map(tuple, cast("Sequence[UpgradeRequest]", requests))):
             _add(plan, home, *cast("UpgradeRequest", request), progress)
-    elif lock and not upgrade:
+    elif lock:
         _add_lock_changes(plan, home, lock, files, progress)
-    else:
-        raise SigmartError(
-            "impact",
-            "needs exactly one of --upgrade and --lock",
-            "Give either --upgrade LIBRARY OLD NEW or --lock OLD_FILE NEW_FILE.",
-        )
     return plan
 
 
@@ -119,7 +138,7 @@ def _add(
 def _add_lock_changes(
     plan: UpgradePlan,
     home: Home,
-    lock: tuple[StrPath, StrPath],
+    lock: "tuple[Lock, Lock]",
     files: Mapping[Path, str],
     progress: Progress,
 ) -> None:

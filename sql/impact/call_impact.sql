@@ -287,6 +287,8 @@ with_doubts AS (
             WHEN change IN ('newly_deprecated', 'value_changed') THEN NULL
             WHEN is_checked THEN 'the code checks the library version before this line'
             WHEN severity = 'breaking' AND is_handled THEN 'the code handles the error'
+            WHEN list_contains(guards, 'reassigned')
+                THEN 'the name was assigned again, and may hold another class'
             WHEN kind = 'string' THEN 'the string may not be used as an import path'
             WHEN kind = 'unresolved' THEN 'the class of the object is unknown'
             WHEN agreeing < candidates THEN 'the object may belong to a class that did not change'

@@ -50,6 +50,7 @@ class PinFile:
     pins: list[Pin] = field(default_factory=list)
     skipped: list[Problem] = field(default_factory=list)
     unpinned: dict[str, str] = field(default_factory=dict)  # a range, or NOT_FROM_INDEX, by name
+    index_options: IndexOptions = field(default_factory=IndexOptions)  # for the unpinned ones
 
     def skip(self, place: str, reason: str, severity: str = "warning") -> None:
         """Record an entry that cannot be fetched."""

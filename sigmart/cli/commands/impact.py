@@ -42,7 +42,31 @@ def impact(
         tuple[str, str] | None,
         typer.Option(
             metavar="OLD_FILE NEW_FILE",
-            help="Two lock or requirements files: check every library whose version differs.",
+            help="Two lock or requirements files: check every library whose version differs. "
+            "One may be a pipe, or - for standard input.",
+        ),
+    ] = None,
+    base: Annotated[
+        str | None,
+        typer.Option(
+            metavar="REF",
+            help="Check the versions that changed since this git branch, tag or commit.",
+        ),
+    ] = None,
+    deprecated: Annotated[
+        bool,
+        typer.Option(
+            "--deprecated",
+            help="List the uses of what is deprecated: in the releases in use, or in the target "
+            "of --upgrade, --lock or --base.",
+        ),
+    ] = False,
+    exclude: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="PATTERN",
+            help="Leave out files (tests, '*_pb2.py') or a library's names (torch, "
+            "'pandas.io*'). Repeatable.",
         ),
     ] = None,
     all: Annotated[
@@ -71,13 +95,15 @@ def impact(
 ) -> None:
     """List your lines that an upgrade breaks or silently changes.
 
+    With only a path, it compares each library that the code imports with its latest release.
+
     Example: sigmart impact src --upgrade pandas 1.5.3 2.2.3
     """
     from sigmart.cli.checks import exit_if_failed
     from sigmart.workflows.impact import assess
     from sigmart_pipelines.config.settings import configured_home
     from sigmart_warehouse.analysis.diff import change_kinds
-    from sigmart_warehouse.analysis.findings import IMPACT_CHANGES
+    from sigmart_warehouse.analysis.findings import DEPRECATIONS, IMPACT_CHANGES
     from sigmart_warehouse.analysis.policy import Threshold, read_accepted
 
     if diff + fix + unresolved > 1:
@@ -85,28 +111,45 @@ def impact(
     if unresolved and format in (ImpactFormat.sarif, ImpactFormat.github):
         raise typer.BadParameter("--unresolved is printed as table, csv, json or markdown.")
     threshold = Threshold.parse(fail_on, [*change_kinds(), *IMPACT_CHANGES])
+    if "deprecated" in threshold.kinds:
+        threshold = replace(threshold, kinds=threshold.kinds.union(DEPRECATIONS))
     entries, home = read_accepted(accepted), configured_home(context.obj.root)
     with progress_bar() as progress:
-        result = assess(home, paths, upgrade, lock, entries, progress)
+        result = assess(
+            home,
+            paths,
+            upgrade,
+            lock,
+            entries,
+            progress,
+            base=base,
+            deprecated=deprecated,
+            exclude=exclude,
+        )
     found = remaining = result.findings
-    summary = _summary(result, all)
+    summary = _summary(result, all, deprecated)
+    libraries = result.describe_libraries()
     if diff or fix:
         remaining = _edit(result, paths, summary, writes=fix)
         found = remaining if fix else found
     shown = [
         finding
         for finding in remaining
-        if all or finding.section != "info" or threshold.is_met_by(finding)
+        if finding.is_shown(all, deprecated) or threshold.is_met_by(finding)
     ]
     if unresolved:
         print_rows(result.unresolved_calls(), Format(format))
     else:
         with redirect_stdout(sys.stderr if diff else sys.stdout):  # the patch must stand alone
-            _print(shown, format, summary, result.problems, not result.plan.failures)
-    warn(result.problems, "--format sarif lists them all")
-    for line in summary:
+            _print(shown, format, libraries, summary, result)
+    # The lines for the libraries already say which were not checked.
+    repeated = {line.replace(": not checked:", " was not checked:", 1) for line in libraries}
+    warn(
+        [line for line in result.problems if line not in repeated], "--format sarif lists them all"
+    )
+    for line in [*libraries * (unresolved or format is not ImpactFormat.table), *summary]:
         say(line)
-    if result.plan.failures and not (result.plan.upgrades or result.plan.unused or found):
+    if result.plan.failures and not (result.plan.has_checked or found):
         raise typer.Exit(2)
     exit_if_failed(threshold, found)
     if result.plan.failures:
@@ -140,9 +183,9 @@ def _edit(
 def _print(
     found: "list[ImpactFinding]",
     format: ImpactFormat,
+    libraries: list[str],
     summary: list[str],
-    problems: list[str],
-    is_complete: bool,
+    result: "Assessment",
 ) -> None:
     from sigmart.cli.output import impact_reports, sarif
     from sigmart.workflows.impact import COLUMNS
@@ -150,30 +193,38 @@ def _print(
 
     open_findings = [finding for finding in found if not finding.accepted]
     if format is ImpactFormat.table:
-        print(impact_reports.to_text(open_findings), end="")
+        print(impact_reports.to_text(open_findings, libraries), end="")
     elif format is ImpactFormat.markdown:
-        print(impact_reports.to_comment(open_findings, summary, problems), end="")
+        print(
+            impact_reports.to_comment(open_findings, libraries + summary, result.problems), end=""
+        )
     elif format is ImpactFormat.github:
         print(impact_reports.to_annotations(open_findings), end="")
         warn(impact_reports.hidden_annotations(open_findings))
     elif format is ImpactFormat.sarif:
-        print(sarif.to_sarif(open_findings, problems, is_complete))
+        problems = [*result.problems, *result.plan.unknown_imports]
+        print(sarif.to_sarif(open_findings, problems, not result.plan.failures))
     else:
         print_rows(to_rows(found, COLUMNS), Format(format))
 
 
-def _summary(result: "Assessment", shows_info: bool) -> list[str]:
+def _summary(result: "Assessment", shows_info: bool, shows_deprecated: bool) -> list[str]:
     from sigmart.cli.output.impact_reports import merge_causes
+    from sigmart_warehouse.analysis.findings import DEPRECATIONS
 
     plan, calls, found = result.plan, result.scan.calls, result.findings
     lines = [f"Compared {upgrade.old.label} with {upgrade.new.label}." for upgrade in plan.upgrades]
+    if plan.libraries:
+        lines = []  # each has its own line
     if plan.unused:
         lines.append(f"Upgraded, but not used in this code: {', '.join(plan.unused)}.")
     if not plan.upgrades and not found:
-        return lines or [
-            "No library was checked." if plan.failures else "No library changes its version."
-        ]
-    libraries = ", ".join(upgrade.old.library for upgrade in plan.upgrades)
+        if plan.failures:
+            return lines or ["No library was checked."] * (not plan.has_checked)
+        if plan.is_discovered and not plan.libraries:
+            return ["The code imports nothing but itself and the standard library."]
+        return lines or ["No library changes its version."]
+    libraries = ", ".join(dict.fromkeys(upgrade.old.library for upgrade in plan.upgrades))
     if plan.upgrades:
         lines.append(_coverage(result.scan.files, libraries, {str(k): n for k, n in calls.items()}))
     unaccepted = merge_causes([finding for finding in found if not finding.accepted])
@@ -181,6 +232,12 @@ def _summary(result: "Assessment", shows_info: bool) -> list[str]:
     parts = [f"{counts['breaking']} breaking"]
     parts += [f"{counts['likely']} likely to break"] * bool(counts["likely"])
     parts.append(f"{counts['silent']} silent")
+    warned = {
+        finding.finding
+        for finding in found
+        if finding.change in DEPRECATIONS and not finding.accepted
+    }
+    parts += [f"{len(warned)} deprecated"] * shows_deprecated
     accepted = sum(bool(finding.accepted) for finding in found)
     parts += [f"{accepted} accepted"] * bool(accepted)
     parts += [f"{result.ignored} ignored by a comment"] * bool(result.ignored)

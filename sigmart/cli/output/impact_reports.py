@@ -34,7 +34,7 @@ def _code(finding: ImpactFinding) -> str:
 
 def _rank(finding: ImpactFinding) -> tuple[int, int]:
     """Within a severity, what may raise comes before a default, and that before a deprecation."""
-    mildness = {"default_changed": 1, "newly_deprecated": 2}.get(finding.change, 0)
+    mildness = {"default_changed": 1, "newly_deprecated": 2, "deprecated": 2}.get(finding.change, 0)
     return SECTIONS.index(finding.section), mildness
 
 
@@ -54,13 +54,14 @@ def merge_causes(findings: Sequence[ImpactFinding]) -> list[ImpactFinding]:
     ]
 
 
-def to_text(findings: Sequence[ImpactFinding]) -> str:
+def to_text(findings: Sequence[ImpactFinding], libraries: Sequence[str] = ()) -> str:
     """Render each set of causes once, followed by its lines, since a person decides on it once."""
     places: dict[tuple[str, ...], dict[str, None]] = {}
     for causes in sorted(group_by_call(findings), key=lambda causes: _rank(causes[0])):
         heading = tuple(dict.fromkeys(f"{cause.section}: {cause.message}" for cause in causes))
         places.setdefault(heading, {})[f"  {place(causes[0])}: {_code(causes[0])}"] = None
-    lines = [line for heading, group in places.items() for line in (*heading, *group, "")]
+    lines = [*libraries, ""] if libraries else []
+    lines += [line for heading, group in places.items() for line in (*heading, *group, "")]
     return "".join(f"{printable(line)}\n" for line in lines)
 
 
@@ -101,7 +102,8 @@ def to_annotations(findings: Sequence[ImpactFinding]) -> str:
 
 def hidden_annotations(findings: Sequence[ImpactFinding]) -> list[str]:
     """Warn if there are more annotations of one level than GitHub shows."""
-    counts = Counter(finding.severity for finding in findings)
+    levels = (finding.section.replace("likely", "silent") for finding in merge_causes(findings))
+    counts = Counter(levels)
     return [
         f"GitHub shows only {_MAX_ANNOTATIONS} of the {count} {severity} annotations. "
         "--format markdown lists them all."

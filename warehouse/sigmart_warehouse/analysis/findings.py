@@ -8,12 +8,15 @@ from sigmart_warehouse.core.formats import Rows
 
 SEVERITIES = ("breaking", "silent", "info")  # the most severe first
 SECTIONS = ("breaking", "likely", "silent", "info")  # of the report of `impact`
+DEPRECATIONS = ("deprecated", "newly_deprecated")
 # The kinds of change that only `impact` reports. The others are the rules in sql/changes.
 IMPACT_CHANGES = {
+    "deprecated": "The code uses something that was already deprecated before the upgrade.",
     "override_mismatch": "The library calls a method with arguments that your override rejects.",
     "return_changed": "A call returns another class, which lacks a member that the code uses.",
     "type_refused": "A parameter no longer accepts the type of the value that is passed.",
-    "value_refused": "A parameter no longer accepts the value that is passed.",
+    "choice_removed": "A parameter no longer accepts the value that is passed.",
+    "keyword_removed": "A keyword that went through **kwargs is no longer taken.",
 }
 
 
@@ -97,6 +100,7 @@ class ImpactFinding(Finding):
     doubt: str | None  # why the finding is not certain
     is_likely: bool = False  # it has a doubt, but probably breaks
     replacement: str | None = None  # what the old release's deprecation notice says to use
+    snapshot_id: str | None = None  # of the old release; None for a package that was dropped
     finding: int = 0  # the causes that affect one call share this number
     message: str = ""
     code: str = ""
@@ -105,6 +109,11 @@ class ImpactFinding(Finding):
     def section(self) -> str:
         """The part of a report that it belongs in: one of SECTIONS."""
         return "likely" if self.is_likely else self.severity
+
+    def is_shown(self, shows_all: bool, shows_deprecated: bool) -> bool:
+        """Whether `impact` lists it with these options."""
+        is_asked_for = shows_deprecated and self.change in DEPRECATIONS
+        return shows_all or is_asked_for or self.section != "info"
 
     @property
     def kind(self) -> str:

@@ -81,7 +81,8 @@ CALL_SITES = Table(
             "guards",
             "VARCHAR[]",
             "The exceptions that an enclosing try catches, and the word release if it runs only "
-            "after a check of the library's version or features.",
+            "after a check of the library's version or features. The word reassigned means that "
+            "the receiver's class is only assumed from an earlier annotation.",
         ),
     ),
 )

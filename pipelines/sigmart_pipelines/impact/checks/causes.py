@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 class Cause(NamedTuple):
     """One way in which an upgrade affects a site."""
 
-    severity: Literal["breaking", "silent"]  # what it is if the doubt turns out to be unfounded
+    severity: Literal["breaking", "silent", "info"]  # if the doubt turns out to be unfounded
     change: str
     name: str
     message: str
@@ -14,3 +14,4 @@ class Cause(NamedTuple):
     old: str | None = None
     new: str | None = None
     doubt: str | None = None
+    replacement: str | None = None

@@ -36,13 +36,11 @@ def check_key(library: Library, site: Site) -> Iterator[Cause]:
     table, [key] = site.candidates[0].name, site.details
     if not (pair := find_class_pair(library, parent_of(table))):
         return
-    old_nodes = library.code.find_nodes(key, library.modules_of(pair[0]))
-    if not any(_declares(node, key) for node in old_nodes or ()):
+    if not library.code.contains(key, library.modules_of(pair[0]), _declares):
         return
     code = library.later.code
     modules = code.readable_modules(library_of(table))
-    new_nodes = code.find_nodes(key, modules) if modules else None
-    if new_nodes is not None and not any(_mentions(node, key) for node in new_nodes):
+    if modules and code.contains(key, modules, _mentions) is False:
         message = f"{table}: the key {key} is gone, so the library no longer reads this value."
         yield Cause("silent", "name_removed", table, message, key)
 

@@ -83,14 +83,10 @@ def check_member(library: Library, site: Site) -> Iterator[Cause]:
 def _is_read(library: Library, cls: str, name: str, *, anywhere: bool) -> bool | None:
     """Check whether the library looks the member up. None if its code is not available."""
     code, own = library.code, library.modules_of(cls)
-    if (nodes := code.find_nodes(name, own)) is None:
-        return None
-    if any(_looks_up(node, name) for node in nodes):
-        return True
-    if not anywhere:
-        return False
-    nodes = code.find_nodes(name, code.readable_modules(library_of(cls)))
-    return None if nodes is None else any(_looks_up(node, name) for node in nodes)
+    is_read = code.contains(name, own, _looks_up)
+    if is_read is False and anywhere:
+        return code.contains(name, code.readable_modules(library_of(cls)), _looks_up)
+    return is_read
 
 
 def _looks_up(node: ast.AST, name: str) -> bool:

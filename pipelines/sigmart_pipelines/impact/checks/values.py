@@ -7,8 +7,9 @@ from typing import Any
 from sigmart_pipelines.impact.checks.causes import Cause
 from sigmart_pipelines.impact.model.library import Library
 from sigmart_pipelines.impact.model.sites import Site
+from sigmart_pipelines.impact.model.source_code import compares, quotes
 from sigmart_pipelines.readers.syntax.annotations import split_union
-from sigmart_pipelines.readers.syntax.naming import last_part, parent_of
+from sigmart_pipelines.readers.syntax.naming import last_part, library_of, parent_of
 from sigmart_pipelines.readers.syntax.values import default_from_node, dotted_name, parse_expression
 
 _MAX_LISTED = 8
@@ -53,7 +54,12 @@ def check_arguments(library: Library, site: Site) -> Iterator[Cause]:
                 doubt = "the values that the old release accepts are unknown"
             message = f"{subject} {value}. It takes {listed}."
             yield Cause(
-                "breaking", "value_refused", name, message, passed.param, value, doubt=doubt
+                "breaking", "choice_removed", name, message, passed.param, value, doubt=doubt
+            )
+        elif isinstance(text := passed.value.value, str) and _is_forgotten(library, name, old, new, text):
+            doubt = "the old release handles this value, and the new one never mentions it"
+            yield Cause(
+                "breaking", "choice_removed", name, f"{subject} {value}.", passed.param, value, doubt=doubt
             )
         elif isinstance(passed.value.value, str) and _became_classes_only(library, old, new):
             annotation = new[-1]["annotation"]
@@ -75,6 +81,22 @@ def lost_choices(old: Rows, new: Rows, value: str) -> list[str] | None:
         return choices if any(value in row["choices"] for row in old) else None
     # Without the old choices, a value that is merely undocumented now is no evidence.
     return choices if all(row["choices_enforced"] for row in new) else None
+
+
+def _is_forgotten(library: Library, name: str, old: Rows, new: Rows, text: str) -> bool:
+    """Check for an option, such as "auto", that only the old release's code and docstring know."""
+    was, now = old[-1], new[-1]
+    if not text.isidentifier() or now["choices"] or quotes(now["description"], text):
+        return False
+    later, code = library.later, library.later.code
+    if not library.code.has_string(text, library.modules_behind(name)):
+        return False
+    if code.has_string(text, later.modules_behind(name)) is not False:
+        return False
+    is_option = quotes(was["description"], text) or repr(text) in (was["choices"] or ())
+    if not (is_option or compares(library.code.definition(was["full_name"]), text)):
+        return False
+    return code.has_string(text, code.readable_modules(library_of(name))) is False
 
 
 def _became_classes_only(library: Library, old: Rows, new: Rows) -> bool:

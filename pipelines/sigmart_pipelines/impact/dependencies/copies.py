@@ -25,10 +25,10 @@ _COPIED_SUFFIXES = (".lock", ".toml", ".txt", ".in", ".pip", ".yml", ".yaml", ".
 
 def is_stream(path: StrPath) -> bool:
     """Check for standard input or a pipe, which can be read only once."""
-    return path == STDIN or (os.path.exists(path) and not Path(path).is_file() and not os.path.isdir(path))
+    return path == STDIN or Path(path).is_fifo() or Path(path).is_char_device()
 
 
-def read_stream(path: StrPath) -> PinFile | None:
+def read_stream(path: StrPath) -> PinFile:
     """Read a lock or requirements file from a stream. Its paths start at the working folder."""
     text = read_text(sys.stdin.buffer if path == STDIN else Path(path))
     with tempfile.TemporaryDirectory() as folder:
@@ -38,8 +38,9 @@ def read_stream(path: StrPath) -> PinFile | None:
             listed = read_pins(copy)
         except InputError as error:
             raise InputError(path, error.cause, error.remedy) from error
-    if listed is None:
-        return None
+    if listed is None or not listed.pins:
+        cause = "not a lock or requirements file that pins releases" if text else "it is empty"
+        raise InputError(path, cause, "Check the command that writes to the pipe.")
     listed.skipped = [
         replace(problem, origin=problem.origin.replace(str(copy), os.fspath(path)))
         for problem in listed.skipped
@@ -71,10 +72,10 @@ def read_changes_since(ref: str, folders: Sequence[Path]) -> tuple[PinFile, PinF
     unchanged = _merge(news[path] for path in same)
     old, new = (_merge(side[path] for path in side if path not in same) for side in (olds, news))
     # A file that did not change must not hide a bump in another, but it does keep a package there.
-    for side in (old, new):
-        pinned = {pin.name for pin in side.pins}
-        side.pins += [pin for pin in unchanged.pins if pin.name not in pinned]
-        side.unpinned = unchanged.unpinned | side.unpinned
+    for merged in (old, new):
+        pinned = {pin.name for pin in merged.pins}
+        merged.pins += [pin for pin in unchanged.pins if pin.name not in pinned]
+        merged.unpinned = unchanged.unpinned | merged.unpinned
     return old, new
 
 

@@ -68,7 +68,9 @@ def _words(used: str) -> set[str]:
 
 
 def _is_named_after(name: str, used: str) -> bool:
-    return name in map(normalize_name, [*_prefixes(used), known_distribution(library_of(used)) or used])
+    return name in map(
+        normalize_name, [*_prefixes(used), known_distribution(library_of(used)) or used]
+    )
 
 
 def _resembles(name: str, libraries: set[str]) -> bool:

@@ -46,7 +46,7 @@ class Dependencies:
     errors: list[str] = field(default_factory=list)
 
     def add(self, file: str, listed: PinFile) -> None:
-        """Add a file's entries. The first pin counts, or else the first range that says anything."""
+        """Add a file's entries. The first pin counts, or else the first range with a bound."""
         for pin in sorted(listed.pins, key=lambda pin: Version(pin.version), reverse=True):
             known = self.by_name.get(pin.name)
             if not (known and known.pin):
@@ -86,13 +86,16 @@ def project_folders(paths: Sequence[str], files: Iterable[Path]) -> list[Path]:
 
 def _enclosing_folders(start: Path) -> list[Path]:
     """Go up to the repository's root, or else to the first folder that looks like a project."""
-    folders = [start, *(parent for parent in start.parents if not Path.home().is_relative_to(parent))]
+    folders = [
+        start,
+        *(parent for parent in start.parents if not Path.home().is_relative_to(parent)),
+    ]
     for is_root in (
         lambda folder: os.path.exists(folder / ".git"),
         lambda folder: find_version_files([folder]) or environments.find_own_environment([folder]),
     ):
         for count, folder in enumerate(folders, 1):
-            if is_root(folder):  # type: ignore[no-untyped-call]
+            if is_root(folder):
                 return folders[:count]
     return [start]
 

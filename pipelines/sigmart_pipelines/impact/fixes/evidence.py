@@ -10,7 +10,7 @@ import polars as pl
 
 from sigmart_pipelines.impact.fixes.edits import NotFixable
 from sigmart_pipelines.impact.model.library import Library
-from sigmart_pipelines.impact.model.source_code import Statement
+from sigmart_pipelines.impact.model.source_code import Statement, compares, quotes
 from sigmart_pipelines.readers.syntax.naming import last_part, library_of, parent_of
 from sigmart_pipelines.readers.syntax.values import is_sentinel_string
 
@@ -65,22 +65,11 @@ def _accepts_none(library: Library, row: Row) -> bool:
 
 def _handles(library: Library, row: Row, text: str) -> bool:
     """Check whether the parameter's description, or the code around it, mentions a string."""
-    if description := row["description"]:
-        return re.search(rf"""["'`]{re.escape(text)}["'`]""", description) is not None or _compares(
-            library.code.definition(row["full_name"]), text
-        )
+    if quotes(row["description"], text):
+        return True
     is_constructor = row["callable_kind"] == "class"
     scope = parent_of(row["full_name"]) if is_constructor else row["full_name"]
-    return _compares(library.code.definition(scope), text)
-
-
-def _compares(definition: Statement | None, text: str) -> bool:
-    return definition is not None and any(
-        isinstance(part, ast.Constant) and part.value == text
-        for node in ast.walk(definition)
-        if isinstance(node, ast.Compare | ast.Dict | ast.Set | ast.MatchValue)
-        for part in ast.walk(node)
-    )
+    return compares(library.code.definition(scope), text)
 
 
 def find_declared_rename(library: Library, name: str, keyword: str) -> str | None:

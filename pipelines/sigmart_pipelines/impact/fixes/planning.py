@@ -42,7 +42,7 @@ def plan_fixes(
     """Plan the edits for the findings that need attention, within the scanned `paths`."""
     by_file: dict[str, list[ImpactFinding]] = defaultdict(list)
     for finding in findings:
-        if finding.section != "info" and not finding.accepted and finding.site_id >= 0:
+        if finding.section != "info" and not finding.accepted:
             by_file[finding.file].append(finding)
     planner = _Planner(library, scan)
     for file, causes in by_file.items():

@@ -1,12 +1,13 @@
 """An in-memory index of the library snapshots that a project is scanned against."""
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from functools import cache, cached_property
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -15,7 +16,7 @@ from sigmart_pipelines.impact.model.factories import find_created_class
 from sigmart_pipelines.impact.model.source_code import SourceCode
 from sigmart_pipelines.impact.model.tuple_types import evaluate_tuple_type
 from sigmart_pipelines.impact.model.values import UNKNOWN, Instance, SequenceValue, Value, join_all
-from sigmart_pipelines.readers.syntax.naming import last_part, library_of
+from sigmart_pipelines.readers.syntax.naming import last_part, library_of, parent_of
 from sigmart_pipelines.transform.frames import Frames
 from sigmart_pipelines.transform.scopes import Alias, Definition, Scopes
 from sigmart_warehouse.lake.lake import Lake
@@ -30,10 +31,20 @@ _TABLES = (
     "names",
     "api",
     "deprecations",
+    "keywords",
+    "dead_names",
 )
 _API_COLUMNS = ("overload", "position", "param", "kind", "has_default", "former_name")
+_NOTICE_COLUMNS = ("message", "replacement", "evidence")
 _MAX_SIBLINGS = 4
 _MEMBERLESS_BASES = ("builtins.object", "abc.ABC", "typing.Generic", "typing.Protocol")
+
+
+class KeywordUse(NamedTuple):
+    """What a callable does with its **kwargs."""
+
+    keywords: frozenset[str]  # those that it is known to take
+    others: str | None  # rejected or ignored, if that is known
 
 
 class Library:
@@ -51,7 +62,7 @@ class Library:
     ) -> None:
         """Index the frames. A `later` release supplies return types that this one lacks."""
         self.scopes = Scopes(frames)
-        self.code = SourceCode(snapshots, _to_dict(frames["modules"], "module", "file"))
+        self.code = SourceCode(snapshots, frames["modules"])
         self.is_upgraded = read_later is not None
         self._read_later = read_later
         self.roots = {library_of(module) for module in self.scopes.is_read}
@@ -70,8 +81,14 @@ class Library:
         self._types = self._later_types | _declared_types(frames)
         self._annotated = set(callables.drop_nulls("return_type")["full_name"])
         self._tuples = _tuple_annotations(callables)
-        self.names, self._deprecations = names, frames["deprecations"]
-        self.deprecation = cache(self._find_deprecation)
+        self.names = names
+        notices = frames["deprecations"].select("public_name", "param", *_NOTICE_COLUMNS).to_dicts()
+        self._deprecations = {(row["public_name"], row["param"]): row for row in notices}
+        self._keywords = frames["keywords"].select("full_name", "name")
+        self._errors = _to_dict(frames["dead_names"], "full_name", "message")
+        self._other_keywords = _to_dict(callables, "full_name", "other_keywords")
+        self._forwards_to = _to_dict(callables, "full_name", "forwards_to")
+        self.keyword_use = cache(self._find_keyword_use)
         self._api = frames["api"]
         runs = frames["api"]["public_name"].rle().struct.unnest()
         spans = zip(runs["len"].cum_sum() - runs["len"], runs["len"], strict=True)
@@ -89,7 +106,7 @@ class Library:
             snapshot for snapshot in lake.manifest().snapshots if snapshot.snapshot_id in ids
         ]
         frames = _read_frames(lake, ids, _TABLES)
-        if not later_ids:
+        if set(later_ids) in (set(), set(ids)):
             return cls(snapshots, frames)
         later = _read_frames(lake, later_ids, ("callables", "variables"))
         return cls(snapshots, frames, later, lambda: cls.read(lake, later_ids))
@@ -113,11 +130,33 @@ class Library:
         span = self._api_rows.get(public_name)
         return self._api.slice(*span).to_dicts() if span else []
 
-    def _find_deprecation(self, public_name: str, param: str | None) -> dict[str, Any] | None:
-        is_param = pl.col("param").eq_missing(pl.lit(param, pl.String))
-        return next(
-            iter(self._deprecations.filter(is_param, public_name=public_name).to_dicts()), None
-        )
+    def deprecation(self, public_name: str, param: str | None) -> dict[str, Any] | None:
+        """Find the deprecation notice of a name, or of one of its parameters."""
+        return self._deprecations.get((public_name, param))
+
+    def error_of(self, name: str) -> str | None:
+        """Find the message of the error that a name raises whenever it is used."""
+        message = self._errors.get(name) or self._errors.get(self.scopes.resolve(name).full_name)
+        # A part that is computed at run time is in braces, and is nearly always the name.
+        return message and re.sub(r"\{[^{}]*\}", "...", message)
+
+    def _find_keyword_use(self, public_name: str) -> KeywordUse:
+        full_name = self.params(public_name)[-1]["full_name"]
+        names = self._keywords.filter(full_name=full_name)["name"]
+        return KeywordUse(frozenset(names), self._other_keywords.get(full_name))
+
+    def definitions_behind(self, public_name: str) -> list[str]:
+        """List a callable, those that get its **kwargs, and their classes with their bases."""
+        names = [self.params(public_name)[-1]["full_name"]]
+        while (target := self._forwards_to.get(names[-1])) and target not in names:
+            names.append(target)
+        classes = [self.scopes.resolve(public_name).full_name, *map(parent_of, names)]
+        mro = self.scopes.mro
+        return [*names, *(base for cls in classes for base in mro.get(cls, ()) if base in mro)]
+
+    def modules_behind(self, public_name: str) -> list[str]:
+        """List the modules of `definitions_behind`."""
+        return list(dict.fromkeys(map(self.code.module_of, self.definitions_behind(public_name))))
 
     def modules_of(self, class_name: str) -> list[str]:
         """List the modules that define a class and its bases within the library."""
@@ -232,7 +271,14 @@ class Library:
 def _read_frames(lake: Lake, ids: Collection[str], tables: Iterable[str]) -> Frames:
     snapshots = [snapshot for snapshot in lake.manifest().snapshots if snapshot.snapshot_id in ids]
     return {
-        name: pl.concat([lake.read_table(snapshot, name) for snapshot in snapshots])
+        name: pl.concat(
+            [
+                lake.read_table(snapshot, name).with_columns(
+                    snapshot_id=pl.lit(snapshot.snapshot_id)
+                )
+                for snapshot in snapshots
+            ]
+        )
         for name in tables
     }
 

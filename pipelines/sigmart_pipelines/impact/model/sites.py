@@ -13,12 +13,14 @@ StoredKind = Literal[
     "call", "partial", "forwarded", "reference", "import", "unresolved", "assignment", "string"
 ]
 # These are recorded only for an upgrade, and are examined in `checks` rather than in SQL.
-CheckedKind = Literal["subclass", "member", "option", "key", "result"]
+CheckedKind = Literal["subclass", "member", "option", "key", "result", "dunder"]
 SiteKind = StoredKind | CheckedKind
 STORED_KINDS = frozenset(get_args(StoredKind))
 # A guard is code that protects a site from an upgrade: a version check, which has this name, or an
 # exception handler, which has the name of the exception.
 VERSION_CHECK = "release"
+# Listed with the guards: only an annotation from before an assignment gives the receiver's class.
+REASSIGNED = "reassigned"
 
 
 class CallOutcome(StrEnum):
@@ -50,7 +52,8 @@ class Site(NamedTuple):
     more_keywords: bool = False
     is_certain: bool = True  # false if the callee may not be the library's at all
     cls: "ProjectClass | None" = None  # the subclass, for a `subclass` or `member` site
-    # The key of a `key` site, the nested class of an `option`, or the new classes of a `result`.
+    # The key of a `key` site, the nested class of an `option`, the new classes of a `result`, or
+    # the module of a `dunder` or of an `import` that needs one.
     details: tuple[str, ...] = ()
 
     @property

@@ -6,9 +6,13 @@ None and `problems` says why.
 
 import ast
 import os
+import re
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+
+import polars as pl
 
 from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.readers.syntax.naming import library_of, parent_of
@@ -20,40 +24,49 @@ from sigmart_warehouse.lake.manifest import Snapshot
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Statement = Function | ast.ClassDef
+Test = Callable[[ast.AST, str], bool]
 
 
 class SourceCode:
     """The syntax trees of the modules of some snapshots."""
 
-    def __init__(self, snapshots: Iterable[Snapshot], files: Mapping[str, str | None]) -> None:
-        """`files` maps each module to its path below the import root."""
-        self._snapshots = [snapshot for snapshot in snapshots if snapshot.source == "source"]
-        self._files = files
+    def __init__(self, snapshots: Iterable[Snapshot], modules: pl.DataFrame) -> None:
+        by_id = {snapshot.snapshot_id: snapshot for snapshot in snapshots}
+        self._files: dict[str, str | None] = {}  # each module's path below the import root
+        self._owners: dict[str, Snapshot] = {}
+        for module, file, snapshot_id in modules.select("module", "file", "snapshot_id").rows():
+            self._files[module], self._owners[module] = file, by_id[snapshot_id]
+            self._owners.setdefault(library_of(module), by_id[snapshot_id])
+        self._by_id = by_id
         self.problems: list[str] = []
         self._entries = cache(self._list_entries)
         self._text = cache(self._read)
         self.module = cache(self._parse)
         self.definition = cache(self._find_definition)
         self.method_calls = cache(_index_method_calls)
-        self.nodes = cache(self._list_nodes)
+        self._spelling = cache(self._find_spelling)
 
-    def _list_entries(self, library: str) -> dict[str, list[Entry]]:
+    def snapshot_of(self, name: str) -> Snapshot:
+        """Find the snapshot that a name of one of the libraries belongs to."""
+        return self._owners[self.module_of(name) or library_of(name)]
+
+    def _list_entries(self, snapshot_id: str) -> dict[str, list[Entry]]:
+        snapshot = self._by_id[snapshot_id]
         by_name: dict[str, list[Entry]] = {}
-        for snapshot in self._snapshots:
-            try:
-                for entry in _list_release(snapshot) if snapshot.library == library else ():
-                    by_name.setdefault(entry.path.rpartition("/")[2], []).append(entry)
-            except SigmartError as error:
-                self.problems.append(
-                    f"{snapshot.label}: its code is not available ({error.cause}), so overrides, "
-                    "settings and the use of defaults were checked by their signatures only."
-                )
+        try:
+            for entry in _list_release(snapshot) if snapshot.source == "source" else ():
+                by_name.setdefault(entry.path.rpartition("/")[2], []).append(entry)
+        except SigmartError as error:
+            self.problems.append(
+                f"{snapshot.label}: its code is not available ({error.cause}), so overrides, "
+                "settings and the use of defaults were checked by their signatures only."
+            )
         return by_name
 
     def _read(self, module: str) -> bytes | None:
         if not (file := self._files.get(module)):
             return None
-        named = self._entries(library_of(module)).get(file.rpartition("/")[2], [])
+        named = self._entries(self._owners[module].snapshot_id).get(file.rpartition("/")[2], [])
         matching = [entry for entry in named if entry.path.endswith(f"/{file}")]
         try:
             return min(matching, key=lambda entry: len(entry.path)).read() if matching else None
@@ -84,21 +97,40 @@ class SourceCode:
             found = named[-1] if named else None
         return None if isinstance(found, ast.Module) else found
 
-    def _list_nodes(self, module: str) -> list[ast.AST] | None:
-        tree = self.module(module)
-        return list(ast.walk(tree)) if tree else None
-
-    def find_nodes(self, word: str, modules: Iterable[str]) -> list[ast.AST] | None:
-        """List the nodes of those modules that contain a word. None if one cannot be read."""
-        found: list[ast.AST] = []
+    def contains(self, word: str, modules: Iterable[str], test: Test) -> bool | None:
+        """Check whether a node that spells the word passes a test. None if that is unknown."""
+        outcome: bool | None = False
         for module in dict.fromkeys(modules):
-            text = self._text(module)
-            if text is not None and word.encode(errors="replace") not in text:
-                continue
-            if (nodes := self.nodes(module)) is None:
-                return None
-            found += nodes
+            if (nodes := self._spelling(module, word)) is None:
+                outcome = None
+            elif any(test(node, word) for node in nodes):
+                return True
+        return outcome
+
+    def _find_spelling(self, module: str, word: str) -> list[ast.AST] | None:
+        """List the nodes on the lines that have the word. The text only saves a walk of the rest."""
+        if (text := self._text(module)) is None:
+            return None
+        wanted = word.encode(errors="replace")
+        if wanted not in text:
+            return []
+        if (tree := self.module(module)) is None:
+            return None
+        lines = [number for number, line in enumerate(text.splitlines(), 1) if wanted in line]
+        found: list[ast.AST] = []
+        pending: list[ast.AST] = [tree]
+        while pending:
+            found.append(node := pending.pop())
+            pending += (child for child in ast.iter_child_nodes(node) if _may_span(child, lines))
         return found
+
+    def takes_keyword(self, keyword: str, modules: Iterable[str]) -> bool | None:
+        """Check whether the modules have a parameter, a setter or a string of this name."""
+        return self.contains(keyword, modules, _names_keyword)
+
+    def has_string(self, text: str, modules: Iterable[str]) -> bool | None:
+        """Check whether the modules have this string as a constant."""
+        return self.contains(text, modules, is_string)
 
     def readable_modules(self, library: str) -> list[str]:
         """List the library's modules whose files are available."""
@@ -106,9 +138,8 @@ class SourceCode:
 
     def version(self, library: str) -> str | None:
         """Find the library's version. That of a checkout is taken from its `__version__`."""
-        for snapshot in self._snapshots:
-            if snapshot.library == library and snapshot.version:
-                return snapshot.version
+        if (snapshot := self._owners.get(library)) and snapshot.version:
+            return snapshot.version
         tree = self.module(library)
         for statement in tree.body if tree else ():
             match statement:
@@ -124,6 +155,43 @@ def definitions_in(scope: ast.AST) -> Iterator[Statement]:
             yield child
         elif isinstance(child, ast.stmt | ast.ExceptHandler):
             yield from definitions_in(child)
+
+
+def is_string(node: ast.AST, text: str) -> bool:
+    """Check whether a node is this string constant."""
+    return isinstance(node, ast.Constant) and node.value == text
+
+
+def _may_span(node: ast.AST, lines: list[int]) -> bool:
+    if not isinstance(node, ast.stmt | ast.expr):
+        return True
+    first = min(part.lineno for part in [node, *getattr(node, "decorator_list", ())])
+    following = bisect_left(lines, first)
+    return following < len(lines) and lines[following] <= (node.end_lineno or first)
+
+
+def compares(definition: Statement | None, text: str) -> bool:
+    """Check whether a definition compares something with a string, or has it in a table."""
+    return definition is not None and any(
+        isinstance(part, ast.Constant) and part.value == text
+        for node in ast.walk(definition)
+        if isinstance(node, ast.Compare | ast.Dict | ast.Set | ast.MatchValue)
+        for part in ast.walk(node)
+    )
+
+
+def quotes(description: str | None, text: str) -> bool:
+    """Check whether a parameter's description has a string in quotes."""
+    return re.search(rf"""["'`]{re.escape(text)}["'`]""", description or "") is not None
+
+
+def _names_keyword(node: ast.AST, keyword: str) -> bool:
+    match node:
+        case ast.arg(name) | ast.Constant(str(name)) | ast.AnnAssign(ast.Name(name)):
+            return name == keyword
+        case ast.FunctionDef(name):
+            return name in (keyword, f"set_{keyword}")
+    return False
 
 
 def _index_method_calls(definition: Statement) -> dict[str, list[ast.Call]]:

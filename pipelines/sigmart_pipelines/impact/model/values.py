@@ -70,6 +70,7 @@ class Instance:
     parent: "Instance | None" = None  # the instance that it is an attribute of
     access_path: str | None = None  # that attribute's name, if it is an accessor
     later_classes: tuple[str, ...] = ()  # what the new release declares instead, if that differs
+    is_assumed: bool = False  # the name was declared as this, and then assigned something unknown
 
 
 @dataclass(slots=True)
@@ -78,6 +79,7 @@ class BoundMethod:
 
     options: tuple[Symbol, ...]
     is_certain: bool = True
+    is_assumed: bool = False  # as in `Instance`
 
 
 @dataclass(slots=True)
@@ -239,7 +241,7 @@ def _join_same_type(one: Value, other: Value) -> "Value | None":
         case Instance() as left, Instance() as right:
             classes = tuple(dict.fromkeys(left.classes + right.classes))
             return (
-                Instance(classes, left.is_certain and right.is_certain)
+                Instance(classes, left.is_certain and right.is_certain, is_assumed=left.is_assumed and right.is_assumed)
                 if classes[_MAX_CLASSES:] == ()
                 else None
             )

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable, Container
+from dataclasses import replace
 from typing import Any
 
 from sigmart_pipelines.impact.model.sites import VERSION_CHECK, CallOutcome
@@ -339,7 +340,7 @@ def assign(frame: Frame, target: ast.expr, value: Value, source: ast.expr | None
         case ast.Name(name):
             # The name may be reused for another type.
             if value is UNKNOWN and name in frame.declared:
-                value = join(frame.declared[name], UNKNOWN)
+                value = replace(frame.declared[name], is_certain=False, is_assumed=True)
             frame.store(name, value, target)
         case ast.Tuple(targets) | ast.List(targets):
             if (

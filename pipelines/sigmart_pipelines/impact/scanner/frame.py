@@ -6,7 +6,7 @@ from typing import Any
 
 from sigmart_pipelines.impact.model.sites import Candidate, Site, SiteKind
 from sigmart_pipelines.impact.model.units import Fact, ProjectClass, Unit
-from sigmart_pipelines.impact.model.values import NOTHING, UNKNOWN, Arguments, External, Value, join
+from sigmart_pipelines.impact.model.values import NOTHING, UNKNOWN, Arguments, External, Instance, Value, join
 from sigmart_pipelines.impact.scanner.program import Program
 
 Names = dict[str, Value]
@@ -28,7 +28,7 @@ class Frame:
         # True if an outer loop is walked several times. Inner loops are then walked only once.
         self.is_repeating = False
         self.discarded: ast.expr | None = None  # the expression whose value is not used
-        self.declared: dict[str, Value] = {}  # types declared by annotations
+        self.declared: dict[str, Instance] = {}  # types declared by annotations
         self.nonlocals: dict[str, Fact] = {}  # declared `global` or `nonlocal`
         self.exits: list[Names] = []  # the names at each `break` and `continue`
         self._outer: Names = {}
@@ -96,6 +96,7 @@ class Frame:
         node: ast.expr | ast.alias | ast.stmt,
         candidates: list[Candidate],
         arguments: Arguments | None = None,
+        guards: frozenset[str] | None = None,
         **fields: Any,
     ) -> None:
         """Record a use of the library at `node`. `fields` are further fields of the `Site`."""
@@ -105,5 +106,5 @@ class Frame:
                 if arguments
                 else (False, False)
             )
-            site = Site(kind, node, tuple(candidates), self.guards, *more, **fields)
+            site = Site(kind, node, tuple(candidates), guards or self.guards, *more, **fields)
             self.unit.sites[node, kind, candidates[0].public_name or candidates[0].name] = site

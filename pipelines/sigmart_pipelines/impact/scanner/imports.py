@@ -58,7 +58,7 @@ def _resolve_module(
         return UNKNOWN
     if node:  # importing a.b also imports a, and either may have been removed
         for step in accumulate(name.split("."), "{}.{}".format):
-            frame.record("import", node, [Candidate(step)])
+            frame.record("import", node, [Candidate(step)], details=(step,))
     return Symbol(name, "module", full_name)
 
 

@@ -3,7 +3,7 @@
 import ast
 from dataclasses import replace
 
-from sigmart_pipelines.impact.model.sites import CallOutcome, Candidate, SiteKind
+from sigmart_pipelines.impact.model.sites import REASSIGNED, CallOutcome, Candidate, SiteKind
 from sigmart_pipelines.impact.model.units import EXTRA_KEYWORDS, ProjectClass, ProjectFunction
 from sigmart_pipelines.impact.model.values import (
     NOTHING,
@@ -71,12 +71,23 @@ def invoke(
                 frame.program.called_partials.add(callee.node)
             return invoke(frame, callee.callee, callee.arguments.then(arguments), node, kind)
         case Instance() | ProjectInstance():
-            method = get_attribute(frame, callee, "__call__", node, is_called=True)
+            method = get_attribute(frame, callee, _call_hook(frame, callee), node, is_called=True)
             if isinstance(method, Symbol | BoundMethod | BoundFunction):
                 return invoke(frame, method, arguments, node, kind)
     if callee is not OTHER and not isinstance(callee, VersionDependent):
         _record_unresolved(frame, arguments, node)
     return VERSION_DEPENDENT if isinstance(callee, VersionDependent) else UNKNOWN
+
+
+def _call_hook(frame: Frame, callee: Instance | ProjectInstance) -> str:
+    """Name the method that gets the arguments when an instance is called."""
+    library = frame.library
+    for cls in callee.classes if isinstance(callee, Instance) else ():
+        # PyTorch's base class forwards the call, and is not part of the libraries built on it.
+        is_layer = any(base.startswith("torch.nn.") for base in library.scopes.mro[cls])
+        if is_layer and not library.member(cls, "__call__"):
+            return "forward"
+    return "__call__"
 
 
 def _record_unresolved(frame: Frame, arguments: Arguments, node: ast.Call) -> None:
@@ -124,8 +135,9 @@ def _call_library(
         frame.unit.calls[node] = CallOutcome.unresolved
         return join(result, UNKNOWN)
     is_certain = callee.is_certain and all(option.is_certain for option in callee.options)
+    guards = frame.guards | {REASSIGNED} if callee.is_assumed else frame.guards
     distinct = {symbol.full_name: candidate for symbol, candidate in reversed(matching or options)}
-    frame.record(kind, node, [*reversed(distinct.values())], arguments, is_certain=is_certain)
+    frame.record(kind, node, [*reversed(distinct.values())], arguments, guards, is_certain=is_certain)
     frame.unit.calls[node] = CallOutcome.library
     if len(matching) == 1:
         _record_forwarded(frame, matching[0][1], arguments, node)

@@ -3,7 +3,7 @@
 import ast
 from dataclasses import replace
 
-from sigmart_pipelines.impact.model.sites import Candidate, SiteKind
+from sigmart_pipelines.impact.model.sites import REASSIGNED, Candidate, SiteKind
 from sigmart_pipelines.impact.model.units import ProjectClass, ProjectFunction, ProjectModule
 from sigmart_pipelines.impact.model.values import (
     NOTHING,
@@ -27,10 +27,16 @@ from sigmart_pipelines.impact.model.values import (
 )
 from sigmart_pipelines.impact.scanner.frame import Frame
 from sigmart_pipelines.impact.scanner.versions import look_up_version
-from sigmart_pipelines.readers.syntax.naming import library_of
+from sigmart_pipelines.readers.syntax.naming import is_dunder, library_of
 from sigmart_pipelines.transform.scopes import Definition
 
 _VERSION_NAMES = ("__version__", "__version_info__", "version_info", "VERSION")
+# The scanner knows what these mean, which it must not forget when Python itself is upgraded.
+_INTERPRETED = (
+    *("typing.", "functools.partial", "copy.copy", "copy.deepcopy", "unittest.mock.patch"),
+    *("importlib.import_module", "importlib.metadata.version", "pkgutil.resolve_name"),
+    *("logging.getLogger", "collections.abc."),
+)
 _SELECTIONS = (ast.Slice, ast.Compare, ast.List, ast.ListComp)
 Node = ast.expr | ast.alias | ast.stmt
 
@@ -83,11 +89,12 @@ def get_symbol_attribute(
     frame: Frame, owner: Symbol, name: str, node: Node, use: SiteKind | None
 ) -> Value:
     """Look up a name in a library module or class. `use` is the kind of site to record."""
-    if owner.kind == "module" and name in _VERSION_NAMES:
-        is_text = name == "__version__"
-        return look_up_version(frame, library_of(owner.name)) if is_text else VERSION_DEPENDENT
-    found = frame.library.scopes.resolve(f"{owner.full_name}.{name}")
     access_path = f"{owner.name}.{name}"
+    if owner.kind == "module" and use and is_dunder(name) and frame.library.is_upgraded:
+        frame.record("dunder", node, [Candidate(access_path)], details=(owner.full_name,))
+    if owner.kind == "module" and name in _VERSION_NAMES:
+        return look_up_version(frame, library_of(owner.name), name)
+    found = frame.library.scopes.resolve(f"{owner.full_name}.{name}")
     if found.kind is None and found.full_name == f"{owner.full_name}.{name}":
         return UNKNOWN
     value = _definition_value(frame, access_path, found, None, use not in (None, "call"))
@@ -104,6 +111,8 @@ def _definition_value(
     library = frame.library
     if found.kind is None:
         return UNKNOWN
+    if access_path.startswith(_INTERPRETED):
+        return External(access_path)
     if found.kind == "variable" or library.kinds.get(found.full_name) == "property":
         value = library.result(found.full_name, receiver)
         if isinstance(value, Instance) and isinstance(receiver, Instance):
@@ -123,20 +132,21 @@ def _instance_attribute(
     for cls in owner.classes:
         if definition := library.member(cls, name):
             access_path = f"{owner.access_path or library.preferred(cls)}.{name}"
-            receiver = owner if len(owner.classes) == 1 else Instance((cls,), owner.is_certain)
+            receiver = owner if len(owner.classes) == 1 else Instance((cls,), owner.is_certain, is_assumed=owner.is_assumed)
             found[access_path] = _definition_value(
                 frame, access_path, definition, receiver, not is_called
             )
     if not found:
         is_dynamic = any(library.member(cls, "__getattr__") for cls in owner.classes)
         return _sibling_instance(frame, owner) if is_dynamic and not is_called else UNKNOWN
+    guards = frame.guards | {REASSIGNED} if owner.is_assumed else frame.guards
     if owner.later_classes:
         frame.record("result", node, [Candidate(next(iter(found)))], details=owner.later_classes)
     methods = tuple(member for member in found.values() if isinstance(member, Symbol))
     if not (methods and is_called) and (owner.is_certain or not methods):
-        frame.record("reference", node, [Candidate(access_path) for access_path in found])
+        frame.record("reference", node, [Candidate(access_path) for access_path in found], guards=guards)
     return (
-        BoundMethod(methods, owner.is_certain)
+        BoundMethod(methods, owner.is_certain, owner.is_assumed)
         if len(methods) == len(found)
         else join_all(found.values())
     )

@@ -31,6 +31,18 @@ class Scan:
     own_members: set[str] = field(default_factory=set)  # the names that its classes define
     paths: dict[str, Path] = field(default_factory=dict)  # the real path of each document's file
 
+    def count_uses(self, library: Library) -> Counter[str]:
+        """Count the resolved sites by the snapshot that they use."""
+        names = Counter(
+            site.candidates[0].name
+            for _, site in self.sites
+            if site.kind != "unresolved" or site.candidates[0].public_name
+        )
+        uses: Counter[str] = Counter()
+        for name, count in names.items():
+            uses[library.code.snapshot_of(name).snapshot_id] += count
+        return uses
+
     def may_be_library_method(self, site_id: int) -> bool:
         """Check an unresolved site: is it a call, of a method that the project does not define?
 

@@ -82,7 +82,7 @@ def _walk_annotated_assignment(frame: Frame, node: ast.AnnAssign) -> None:
     value = evaluate(frame, node.value) if node.value else UNKNOWN
     if isinstance(declared, Instance | ProjectInstance):
         value = declared
-        if isinstance(node.target, ast.Name):
+        if isinstance(node.target, ast.Name) and isinstance(declared, Instance):
             frame.declared[node.target.id] = declared
     elif not is_informative(value) and (is_informative(declared) or value is UNKNOWN):
         value = declared

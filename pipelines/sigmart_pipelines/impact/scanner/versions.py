@@ -3,7 +3,7 @@
 import ast
 import operator
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from packaging.version import Version
 
@@ -43,12 +43,28 @@ class _Undecided(Exception):
     """The expression is not one of the simple forms that version checks take."""
 
 
-def look_up_version(frame: Frame, library: str) -> VersionDependent:
-    """Build the value of a library's `__version__`."""
-    if not frame.library.is_upgraded:
+class _PythonVersion(NamedTuple):
+    major: int
+    minor: int
+    micro: int
+
+
+def look_up_version(frame: Frame, library: str, name: str = "__version__") -> VersionDependent:
+    """Build the value of a library's `__version__`, or of `sys.version_info`."""
+    is_python = (library, name) == ("sys", "version_info")
+    if not (frame.library.is_upgraded and (is_python or name == "__version__")):
         return VERSION_DEPENDENT
     old, new = (side.code.version(library) for side in (frame.library, frame.library.later))
-    return VersionDependent((old, new)) if old and new else VERSION_DEPENDENT
+    if not (old and new):
+        return VERSION_DEPENDENT
+    if is_python:
+        return VersionDependent((_python_version(old), _python_version(new)))
+    return VersionDependent((old, new))
+
+
+def _python_version(text: str) -> _PythonVersion:
+    version = Version(text)
+    return _PythonVersion(version.major, version.minor, version.micro)
 
 
 def decide_hasattr(frame: Frame, owner: Value, name: Value) -> VersionDependent:
@@ -88,7 +104,7 @@ def decide(frame: Frame, node: ast.expr, evaluate: Evaluate) -> VersionDependent
     try:
         old, new = (_Folder(frame, evaluate, side).fold(node) for side in (0, 1))
         return VersionDependent((old, new))
-    except (_Undecided, TypeError, ValueError, LookupError, OverflowError):
+    except (_Undecided, AttributeError, TypeError, ValueError, LookupError, OverflowError):
         return VERSION_DEPENDENT
     finally:
         frame.is_recording = was_recording
@@ -128,11 +144,11 @@ class _Folder:
             case ast.GeneratorExp() | ast.ListComp():
                 return self._fold_conversion_loop(node)
             case ast.Attribute(owner, field) if field in _VERSION_FIELDS:
-                if isinstance(version := self.fold(owner), Version):
+                if isinstance(version := self.fold(owner), Version | _PythonVersion):
                     return getattr(version, field)
-            case ast.Attribute(owner, "__version__"):
+            case ast.Attribute(owner, "__version__" | "version_info" as name):
                 if isinstance(module := self.evaluate(self.frame, owner), Symbol):
-                    return self._select(look_up_version(self.frame, library_of(module.name)))
+                    return self._select(look_up_version(self.frame, library_of(module.name), name))
             case ast.Name(name):
                 return self._select(self.frame.look_up(name))
         raise _Undecided

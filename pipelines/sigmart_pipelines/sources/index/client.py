@@ -77,12 +77,12 @@ class Index:
     def _shared_transport(self) -> Transport:
         return Transport(self._settings)
 
-    def pins(self, requirement: Requirement) -> list[Pin]:
+    def pins(self, requirement: Requirement, options: IndexOptions | None = None) -> list[Pin]:
         """Resolve a bare project name or a version range to exact releases."""
-        name = normalize_name(requirement.name)
+        name, options = normalize_name(requirement.name), options or IndexOptions()
         if name == PYTHON:
             return standard_library.list_pins(requirement)
-        project = self._project(name, self._urls_for(name, IndexOptions()))
+        project = self._project(name, self._urls_for(name, options))
         versions = selection.wanted_versions(
             project.files, requirement.specifier, self._settings.allows_prereleases
         )
@@ -91,7 +91,7 @@ class Index:
             project.raise_failure(requirement)
         if not versions:
             raise self._not_found_error(requirement, name, project, None)
-        return [Pin(name, str(version)) for version in versions]
+        return [Pin(name, str(version), index_options=options) for version in versions]
 
     def locate(self, pin: Pin) -> Download:
         """Choose the file to read for a release. A cached file needs no request to the index."""

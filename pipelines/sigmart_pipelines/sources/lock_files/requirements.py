@@ -37,7 +37,7 @@ def read(path: Path) -> PinFile:
     parser.add_file(path)
     # As in pip, an index option applies to the whole file, wherever it appears.
     pins = [replace(pin, index_options=parser.index_options) for pin in parser.found.pins]
-    return replace(parser.found, pins=list(dict.fromkeys(pins)))
+    return replace(parser.found, pins=list(dict.fromkeys(pins)), index_options=parser.index_options)
 
 
 @dataclass

@@ -1,8 +1,12 @@
 """Puts the findings of `impact` into words."""
 
-from sigmart_warehouse.analysis.findings import ImpactFinding
+from collections.abc import Sequence
 
+from sigmart_warehouse.analysis.findings import DEPRECATIONS, ImpactFinding
+
+_MAX_NAME_WORDS = 6  # a longer replacement is a sentence of the notice
 _MESSAGES = {
+    "keyword_removed": "{name} no longer takes {param}.",
     "name_removed": "{name} is gone.",
     "param_removed": "{name} no longer takes {param}.",
     "param_renamed": "{name}: {old} is now called {new}.",
@@ -24,8 +28,9 @@ def describe(finding: ImpactFinding) -> str:
         subject = ": ".join(filter(None, [finding.name, finding.param]))
         return f"{subject} is now deprecated. {new or ''}".strip()
     sentences = [finding.message or _describe_change(finding)]
-    if finding.replacement:
-        sentences.append(f"Use {finding.replacement} instead.")
+    if (advice := finding.replacement) and advice not in finding.message:
+        is_sentence = len(advice.split()) > _MAX_NAME_WORDS
+        sentences.append(f"{advice.rstrip('.')}." if is_sentence else f"Use {advice} instead.")
     elif change == "name_removed" and new:
         sentences.append(f"Try {new}.")
     if keep := finding.keep:
@@ -33,6 +38,26 @@ def describe(finding: ImpactFinding) -> str:
     if finding.doubt:
         sentences.append(f"Not certain: {finding.doubt}.")
     return " ".join(sentences)
+
+
+def describe_outcome(findings: Sequence[ImpactFinding], uses: int, *, is_upgraded: bool) -> str:
+    """Sum up the findings for one library, of which the scan found `uses` uses."""
+    if not uses:
+        return "not checked: no call or import in this code resolves to it"
+    lines: dict[str, set[object]] = {"attention": set(), "deprecated": set(), "other": set()}
+    for finding in findings:
+        kind = "deprecated" if finding.change in DEPRECATIONS else "other"
+        if not finding.accepted:
+            place = (finding.file, finding.line, finding.cell, finding.cell_line)
+            lines[kind if finding.section == "info" else "attention"].add(place)
+    if count := len(lines["attention" if is_upgraded else "deprecated"]):
+        verb = "need" if is_upgraded else "use"
+        subject = f"1 line {verb}s" if count == 1 else f"{count:,} lines {verb}"
+        return f"{subject} {'attention' if is_upgraded else 'something deprecated'}"
+    notes = [f"{uses:,} use{'s' * (uses != 1)} checked"]
+    notes += [f"{len(lines['deprecated'])} deprecated"] * bool(lines["deprecated"])
+    notes += [f"{len(lines['other'])} more with --all"] * bool(lines["other"])
+    return f"safe ({', '.join(notes)})"
 
 
 def _describe_change(finding: ImpactFinding) -> str:
@@ -43,6 +68,8 @@ def _describe_change(finding: ImpactFinding) -> str:
     text = template.format(**known, kind=str(finding.new).replace("_", "-"))
     if finding.severity == "silent" and finding.change == "param_removed":
         return f"{text} The argument now goes to another parameter."
+    if finding.severity == "silent" and finding.change == "keyword_removed":
+        return f"{finding.name} now ignores {finding.param}."
     if finding.severity == "silent" and finding.change == "name_removed":
         return f"{text} Assigning to it no longer has an effect."
     return text

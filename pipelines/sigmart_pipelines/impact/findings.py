@@ -1,0 +1,127 @@
+"""Turns a scan into findings: joins it to the diff, runs the checks, and weighs the results."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from sigmart_pipelines.impact.checks.relevance import Relevance
+from sigmart_pipelines.impact.checks.runner import run_checks
+from sigmart_pipelines.impact.messages import describe
+from sigmart_pipelines.impact.model.library import Library
+from sigmart_pipelines.impact.model.sites import REASSIGNED, VERSION_CHECK
+from sigmart_pipelines.impact.scanner.scan import Scan
+from sigmart_pipelines.impact.tables import call_frames, with_scan_columns
+from sigmart_warehouse.analysis.findings import ImpactFinding
+from sigmart_warehouse.core.formats import Rows
+from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.query.connection import connect
+from sigmart_warehouse.query.macro_calls import literal
+from sigmart_warehouse.query.selection import LoadedSnapshot
+
+_UNREAD = "nothing that the code does with the result reads it"
+_GUARDED = "the code checks the library version before this line"
+_REASSIGNED = "the name was assigned again, and may hold another class"
+_SAME_KIND = {"newly_deprecated": "deprecated", "keyword_removed": "param_removed", "param_renamed": "param_removed"}
+_QUERY = (
+    "FROM call_impact('', {}, {}, site_table := 'sites_now', argument_table := 'arguments_now')"
+)
+Upgrades = Iterable[tuple[LoadedSnapshot, LoadedSnapshot]]
+
+
+def list_findings(
+    home: Home, library: Library, scan: Scan, upgrades: Upgrades
+) -> list[ImpactFinding]:
+    """List every cause that affects a site, in the order of the code."""
+    found = _match_changes(home, library, scan, upgrades) + _run_checks(library, scan)
+    relevance, findings = Relevance(library), []
+    numbers: dict[object, int] = {}
+    for finding in sorted(_drop_repeats(found, scan), key=lambda finding: finding.site_id):
+        document, site = scan.sites[finding.site_id]
+        name, param = finding.name, finding.param
+        is_default = finding.change == "default_changed" and finding.severity == "silent"
+        if is_default and param and relevance.is_unread(document, site, name, param):
+            finding = replace(finding, severity="info", doubt=_UNREAD)
+        if finding.is_likely and site.kind == "unresolved":
+            finding = replace(finding, is_likely=scan.may_be_library_method(finding.site_id))
+        if finding.change == "default_changed" and finding.doubt and library.later.deprecation(name, param):
+            continue  # the new default only marks the parameter as deprecated
+        if finding.change in ("name_removed", "param_removed", "keyword_removed", "choice_removed"):
+            finding = _add_advice(library, finding)
+        number = numbers.setdefault(site.node, len(numbers) + 1)
+        code = document.lines[site.lines[0] - 1].strip()
+        findings.append(replace(finding, finding=number, message=describe(finding), code=code))
+    return findings
+
+
+def _add_advice(library: Library, finding: ImpactFinding) -> ImpactFinding:
+    """Add what the old release's notice, or the error that the new one raises, says to use."""
+    name, param = finding.name, finding.param
+    renamed = [row["param"] for row in library.params(name) if row["former_name"] == param]
+    notice = library.deprecation(name, param)
+    replacement = renamed[0] if param and renamed else notice and notice["replacement"]
+    error = None if param else library.later.error_of(name)
+    message = f"{name} now only raises an error: {error.rstrip('.')}." if error else finding.message
+    return replace(finding, replacement=replacement or None, message=message)
+
+
+def _match_changes(
+    home: Home, library: Library, scan: Scan, upgrades: Upgrades
+) -> list[ImpactFinding]:
+    """Run `call_impact` on the scan's tables, which stay in memory and are never stored."""
+    used = scan.count_uses(library)
+    changed = [(old, new) for old, new in upgrades if old != new and used[old.snapshot_id]]
+    if not changed:
+        return []
+    frames = with_scan_columns(call_frames(scan), {"snapshot_id": ""})
+    findings: list[ImpactFinding] = []
+    with connect(home) as connection:
+        connection.register("sites_now", frames["call_sites"].to_arrow())
+        connection.register("arguments_now", frames["call_arguments"].to_arrow())
+        for old, new in changed:
+            found = connection.sql(_QUERY.format(*map(literal, (old.snapshot_id, new.snapshot_id))))
+            origin = {"library": old.library, "snapshot_id": old.snapshot_id}
+            rows = Rows(found.columns, found.fetchall()).records()
+            findings += [ImpactFinding.from_record(row | origin) for row in rows]
+    return findings
+
+
+def _run_checks(library: Library, scan: Scan) -> list[ImpactFinding]:
+    """Find the causes that are not rows of the diff."""
+    findings = []
+    for site_id, cause in run_checks(library, scan):
+        document, site = scan.sites[site_id]
+        first, last = map(document.place, site.lines)
+        is_guarded = VERSION_CHECK in site.guards
+        doubt = _GUARDED if is_guarded else _REASSIGNED if REASSIGNED in site.guards else cause.doubt
+        is_likely = bool(doubt) and not is_guarded and cause.severity == "breaking"
+        snapshot = library.code.snapshot_of(site.candidates[0].name)
+        record = {
+            **cause._asdict(),
+            **first._asdict(),
+            "site_id": site_id,
+            "library": snapshot.library,
+            "snapshot_id": snapshot.snapshot_id,
+            "names": [cause.name],
+            "file": document.file,
+            "end_line": last.line,
+            "keep": None,
+            "doubt": doubt,
+            "severity": "info" if doubt else cause.severity,
+            "is_likely": is_likely,
+        }
+        findings.append(ImpactFinding.from_record(record))
+    return findings
+
+
+def _drop_repeats(findings: list[ImpactFinding], scan: Scan) -> list[ImpactFinding]:
+    """Keep the most certain row where the diff and a check report the same thing at one call."""
+    best: dict[object, ImpactFinding] = {}
+    for finding in findings:
+        kind = _SAME_KIND.get(finding.change, finding.change)
+        key = (scan.sites[finding.site_id][1].node, finding.name, kind, finding.param)
+        if key not in best or _certainty(finding) > _certainty(best[key]):
+            best[key] = finding
+    return list(best.values())
+
+
+def _certainty(finding: ImpactFinding) -> tuple[bool, bool]:
+    return finding.doubt is None, finding.is_likely
