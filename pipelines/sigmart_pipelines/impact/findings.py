@@ -20,7 +20,11 @@ from sigmart_warehouse.query.selection import LoadedSnapshot
 _UNREAD = "nothing that the code does with the result reads it"
 _GUARDED = "the code checks the library version before this line"
 _REASSIGNED = "the name was assigned again, and may hold another class"
-_SAME_KIND = {"newly_deprecated": "deprecated", "keyword_removed": "param_removed", "param_renamed": "param_removed"}
+_SAME_KIND = {
+    "newly_deprecated": "deprecated",
+    "keyword_removed": "param_removed",
+    "param_renamed": "param_removed",
+}
 _QUERY = (
     "FROM call_impact('', {}, {}, site_table := 'sites_now', argument_table := 'arguments_now')"
 )
@@ -42,7 +46,11 @@ def list_findings(
             finding = replace(finding, severity="info", doubt=_UNREAD)
         if finding.is_likely and site.kind == "unresolved":
             finding = replace(finding, is_likely=scan.may_be_library_method(finding.site_id))
-        if finding.change == "default_changed" and finding.doubt and library.later.deprecation(name, param):
+        if (
+            finding.change == "default_changed"
+            and finding.doubt
+            and library.later.deprecation(name, param)
+        ):
             continue  # the new default only marks the parameter as deprecated
         if finding.change in ("name_removed", "param_removed", "keyword_removed", "choice_removed"):
             finding = _add_advice(library, finding)
@@ -91,7 +99,9 @@ def _run_checks(library: Library, scan: Scan) -> list[ImpactFinding]:
         document, site = scan.sites[site_id]
         first, last = map(document.place, site.lines)
         is_guarded = VERSION_CHECK in site.guards
-        doubt = _GUARDED if is_guarded else _REASSIGNED if REASSIGNED in site.guards else cause.doubt
+        doubt = (
+            _GUARDED if is_guarded else _REASSIGNED if REASSIGNED in site.guards else cause.doubt
+        )
         is_likely = bool(doubt) and not is_guarded and cause.severity == "breaking"
         snapshot = library.code.snapshot_of(site.candidates[0].name)
         record = {

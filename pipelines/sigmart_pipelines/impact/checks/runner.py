@@ -2,7 +2,14 @@
 
 from collections.abc import Callable, Iterator
 
-from sigmart_pipelines.impact.checks import deprecations, keywords, modules, settings, subclasses, values
+from sigmart_pipelines.impact.checks import (
+    deprecations,
+    keywords,
+    modules,
+    settings,
+    subclasses,
+    values,
+)
 from sigmart_pipelines.impact.checks.causes import Cause
 from sigmart_pipelines.impact.model.library import Library
 from sigmart_pipelines.impact.model.sites import Site

@@ -56,10 +56,18 @@ def check_arguments(library: Library, site: Site) -> Iterator[Cause]:
             yield Cause(
                 "breaking", "choice_removed", name, message, passed.param, value, doubt=doubt
             )
-        elif isinstance(text := passed.value.value, str) and _is_forgotten(library, name, old, new, text):
+        elif isinstance(text := passed.value.value, str) and _is_forgotten(
+            library, name, old, new, text
+        ):
             doubt = "the old release handles this value, and the new one never mentions it"
             yield Cause(
-                "breaking", "choice_removed", name, f"{subject} {value}.", passed.param, value, doubt=doubt
+                "breaking",
+                "choice_removed",
+                name,
+                f"{subject} {value}.",
+                passed.param,
+                value,
+                doubt=doubt,
             )
         elif isinstance(passed.value.value, str) and _became_classes_only(library, old, new):
             annotation = new[-1]["annotation"]

@@ -108,7 +108,7 @@ class SourceCode:
         return outcome
 
     def _find_spelling(self, module: str, word: str) -> list[ast.AST] | None:
-        """List the nodes on the lines that have the word. The text only saves a walk of the rest."""
+        """List the nodes on the lines that have the word, which saves a walk of the others."""
         if (text := self._text(module)) is None:
             return None
         wanted = word.encode(errors="replace")

@@ -241,7 +241,11 @@ def _join_same_type(one: Value, other: Value) -> "Value | None":
         case Instance() as left, Instance() as right:
             classes = tuple(dict.fromkeys(left.classes + right.classes))
             return (
-                Instance(classes, left.is_certain and right.is_certain, is_assumed=left.is_assumed and right.is_assumed)
+                Instance(
+                    classes,
+                    left.is_certain and right.is_certain,
+                    is_assumed=left.is_assumed and right.is_assumed,
+                )
                 if classes[_MAX_CLASSES:] == ()
                 else None
             )

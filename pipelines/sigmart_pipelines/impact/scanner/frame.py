@@ -6,7 +6,15 @@ from typing import Any
 
 from sigmart_pipelines.impact.model.sites import Candidate, Site, SiteKind
 from sigmart_pipelines.impact.model.units import Fact, ProjectClass, Unit
-from sigmart_pipelines.impact.model.values import NOTHING, UNKNOWN, Arguments, External, Instance, Value, join
+from sigmart_pipelines.impact.model.values import (
+    NOTHING,
+    UNKNOWN,
+    Arguments,
+    External,
+    Instance,
+    Value,
+    join,
+)
 from sigmart_pipelines.impact.scanner.program import Program
 
 Names = dict[str, Value]

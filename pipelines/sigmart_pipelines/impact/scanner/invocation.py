@@ -137,7 +137,9 @@ def _call_library(
     is_certain = callee.is_certain and all(option.is_certain for option in callee.options)
     guards = frame.guards | {REASSIGNED} if callee.is_assumed else frame.guards
     distinct = {symbol.full_name: candidate for symbol, candidate in reversed(matching or options)}
-    frame.record(kind, node, [*reversed(distinct.values())], arguments, guards, is_certain=is_certain)
+    frame.record(
+        kind, node, [*reversed(distinct.values())], arguments, guards, is_certain=is_certain
+    )
     frame.unit.calls[node] = CallOutcome.library
     if len(matching) == 1:
         _record_forwarded(frame, matching[0][1], arguments, node)

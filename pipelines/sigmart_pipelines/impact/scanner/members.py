@@ -132,7 +132,11 @@ def _instance_attribute(
     for cls in owner.classes:
         if definition := library.member(cls, name):
             access_path = f"{owner.access_path or library.preferred(cls)}.{name}"
-            receiver = owner if len(owner.classes) == 1 else Instance((cls,), owner.is_certain, is_assumed=owner.is_assumed)
+            receiver = (
+                owner
+                if len(owner.classes) == 1
+                else Instance((cls,), owner.is_certain, is_assumed=owner.is_assumed)
+            )
             found[access_path] = _definition_value(
                 frame, access_path, definition, receiver, not is_called
             )
@@ -144,7 +148,9 @@ def _instance_attribute(
         frame.record("result", node, [Candidate(next(iter(found)))], details=owner.later_classes)
     methods = tuple(member for member in found.values() if isinstance(member, Symbol))
     if not (methods and is_called) and (owner.is_certain or not methods):
-        frame.record("reference", node, [Candidate(access_path) for access_path in found], guards=guards)
+        frame.record(
+            "reference", node, [Candidate(access_path) for access_path in found], guards=guards
+        )
     return (
         BoundMethod(methods, owner.is_certain, owner.is_assumed)
         if len(methods) == len(found)
