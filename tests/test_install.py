@@ -46,7 +46,7 @@ for source in sys.argv[2:]:
 """
 
 
-def test_duckdb_1_4_reads_every_view_and_analysis(tmp_path, sample_home):
+def test_the_oldest_supported_duckdb_reads_every_view_and_analysis(tmp_path, sample_home):
     ids = "SELECT snapshot_id FROM snapshots WHERE source = 'source' ORDER BY version_key"
     (old,), (new,) = rows(sample_home, ids)
     examples = {"param": "tol", "library": "sklearn", "name": "sklearn.cluster.KMeans"}
@@ -55,7 +55,7 @@ def test_duckdb_1_4_reads_every_view_and_analysis(tmp_path, sample_home):
         call(file.name, {name: examples.get(name, "") for name in file.required_arguments})
         for file in public_sql()
     ]
-    python = environment(tmp_path / "env", "duckdb==1.4.*") / "python"
+    python = environment(tmp_path / "env", "duckdb==1.4.2") / "python"
     command = [python, "-c", OLD_CLIENT, sample_home / "warehouse.duckdb", *sources]
     counts = [int(line) for line in subprocess.check_output(command).split()]
     assert counts == [len(rows(sample_home, f"FROM {source}")) for source in sources]

@@ -1,5 +1,6 @@
 -- The changes between consecutive loaded releases, for BI tools that cannot read the list columns
 -- of `changes`.
+-- release: distribution
 -- grain: change to one definition.
 -- column library: Top-level import name of the library.
 -- column distribution: Name on the package index. NULL if unknown.

@@ -1,5 +1,6 @@
 -- The names that modules import from elsewhere, for BI tools. Filter on `standing` or `version`;
 -- otherwise a name is counted once for every loaded release.
+-- release: distribution
 -- grain: snapshot, module and imported name.
 -- column library: Top-level import name of the library.
 -- column distribution: Name on the package index. NULL if unknown.

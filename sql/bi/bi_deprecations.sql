@@ -1,5 +1,6 @@
 -- What is deprecated in each release, once per definition, for BI tools. Filter on `standing` or
 -- `version`; otherwise a notice is counted once for every loaded release.
+-- release: distribution
 -- grain: release and deprecated object or parameter.
 -- column library: Top-level import name of the library.
 -- column distribution: Name on the package index. NULL if unknown.
