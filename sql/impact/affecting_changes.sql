@@ -6,7 +6,9 @@ SELECT
     name, names, change, param, params, old, new,
     -- Removing a name that was public only by accident still breaks the code that uses it.
     CASE WHEN change = 'name_removed' THEN 'breaking' ELSE severity END AS stated_severity,
-    if(change = 'value_changed', 'any_use', coalesce(affects, warns_on)) AS affects,
+    CASE
+        WHEN change = 'value_changed' THEN 'any_use' ELSE coalesce(affects, warns_on)
+    END AS affects,
     doubt
 FROM diff_changes(old_id, new_id)
 WHERE coalesce(affects, warns_on) IS NOT NULL OR change = 'value_changed'
