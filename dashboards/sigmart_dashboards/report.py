@@ -16,6 +16,7 @@ from sigmart_dashboards.pages import all_pages, resolve_url
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.formats import printable
 from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.core.libraries import normalize_name
 
 _STYLES = (Path(__file__).with_name("assets") / "base.css", Path(__file__).with_name("report.css"))
 _TABLE_ROWS = 25
@@ -71,7 +72,8 @@ def _scope(session: QuerySession, library: str | None) -> State:
     if library is None:
         return {}
     for row in fetch_records(session, Analysis("snapshot_choices"), {"library": library})[:1]:
-        return row_to_state({"library": row["library"]})
+        is_distribution = row["choice"] == normalize_name(library)
+        return row_to_state({"library": row["choice" if is_distribution else "library"]})
     raise SigmartError(
         library, "no such library is loaded", "Run `sigmart status` to list the loaded libraries."
     )

@@ -9,7 +9,8 @@ from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.core.identity import identify
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.new_releases import new_releases
-from sigmart_warehouse.query.selection import loaded_snapshots
+from sigmart_warehouse.query.selection import SOURCE_PREFERENCE, loaded_snapshots
+from tests.dashboards.support import bars, find, grid, visit
 from tests.support import rows, write_catalog, write_mypy_module, write_wheel
 
 SAME = {"twin/__init__.py": "def run(speed=1): ..."}
@@ -163,3 +164,19 @@ def test_wheels_with_unusual_layouts_get_their_import_names(tmp_path, home):
     wheels = write_wheel(tmp_path, "sdk", "1", moved), write_wheel(tmp_path, "stray", "1", stray)
     sigmart.run(*wheels, home=home)
     assert ask(home, "api", "public_name") == [("stray.f",), ("viewer.f",)]
+
+
+def test_the_dashboard_offers_each_distribution_of_a_namespace(mixed):
+    overview = visit(mixed, "/")
+    assert not find(overview, "failure")
+    assert {"protobuf", "google-auth", "kit"} <= bars(overview, "libraries").keys()
+    assert list(bars(visit(mixed, "/parameter?param=timeout&library=protobuf"), "defaults")) == [
+        "1"
+    ]
+    [loaded] = grid(visit(mixed, "/?library=google-auth"), "loaded")
+    assert "2.0" in loaded.values()
+
+
+def test_python_and_sql_prefer_sources_alike(mixed):
+    ranks = ", ".join(f"source_rank('{source}')" for source in SOURCE_PREFERENCE)
+    assert rows(mixed, f"SELECT {ranks}") == [tuple(range(1, len(SOURCE_PREFERENCE) + 1))]

@@ -8,7 +8,9 @@ from sigmart_dashboards.framework.links import PageLink
 from sigmart_dashboards.framework.queries import Analysis
 from sigmart_warehouse.schema.sql_catalog import in_folder
 
-SNAPSHOTS = Analysis("snapshot_choices")
+# Columns for an analysis whose rows link to a library's pages.
+BY_CHOICE = "* REPLACE (library_choice(library, distribution) AS library)"
+SNAPSHOTS = Analysis("snapshot_choices", columns="* REPLACE (choice AS library)")
 LIBRARY = Dropdown(
     "library", "Library", SNAPSHOTS, "library", "{library}", resets=("version", "source")
 )

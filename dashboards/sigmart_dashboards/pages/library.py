@@ -102,6 +102,12 @@ PAGE = Page(
             ),
             empty=None,
         ),
-        Panel("findings", "Highlights", Analysis("headline_findings"), common.FINDINGS, empty=None),
+        Panel(
+            "findings",
+            "Highlights",
+            Analysis("headline_findings", columns=common.BY_CHOICE),
+            common.FINDINGS,
+            empty=None,
+        ),
     ),
 )

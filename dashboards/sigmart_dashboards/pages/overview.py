@@ -40,7 +40,7 @@ PAGE = Page(
         Panel(
             "findings",
             "Highlights",
-            Analysis("headline_findings"),
+            Analysis("headline_findings", columns=common.BY_CHOICE),
             common.FINDINGS,
             empty=f"There is too little data for any highlights. {common.NEEDS_VALUES}",
         ),
@@ -68,7 +68,7 @@ PAGE = Page(
         Panel(
             "conflicts",
             "Parameters with the most different defaults",
-            Analysis("conflicting_defaults"),
+            Analysis("conflicting_defaults", columns=common.BY_CHOICE),
             Bars(
                 "param",
                 "different_values",
@@ -84,7 +84,7 @@ PAGE = Page(
         Panel(
             "commonest",
             "Most common parameters",
-            Analysis("commonest_params"),
+            Analysis("commonest_params", columns=common.BY_CHOICE),
             StackedBars(
                 "param",
                 common.KINDS_OF_DEFAULT,
@@ -100,7 +100,7 @@ PAGE = Page(
         Panel(
             "libraries",
             "Required or optional?",
-            Analysis("default_shares", order_by="params DESC, library"),
+            Analysis("default_shares", columns=common.BY_CHOICE, order_by="params DESC, library"),
             StackedBars(
                 "library", common.KINDS_OF_DEFAULT, "of {params}", common.TO_LIBRARY, as_shares=True
             ),
@@ -110,7 +110,7 @@ PAGE = Page(
         Panel(
             "loaded",
             "What is loaded",
-            Analysis("status", filters=("library",), columns=f"*, {_INPUT} AS file"),
+            Analysis("snapshot_status", columns=f"*, {_INPUT} AS file"),
             DataTable(
                 (
                     "library",

@@ -7,7 +7,8 @@ CREATE OR REPLACE MACRO competing_param_counts(
     for_library := NULL, for_version := NULL, for_source := NULL, per_module := false
 ) AS TABLE
 SELECT
-    library, version, source, module, with_param, with_rival, with_both,
+    library_choice(library, distribution) AS library,
+    version, source, module, with_param, with_rival, with_both,
     with_param - with_both AS only_param, with_rival - with_both AS only_rival
 FROM competing_params(
     for_param, for_rival, for_library := for_library, for_version := for_version,

@@ -3,7 +3,8 @@
 -- counts.
 CREATE OR REPLACE MACRO param_libraries(for_param) AS TABLE
 WITH counts AS (
-    SELECT library, state, value, callables AS uses FROM param_defaults(for_param)
+    SELECT library_choice(library, distribution) AS library, state, value, callables AS uses
+    FROM param_defaults(for_param)
 )
 
 SELECT

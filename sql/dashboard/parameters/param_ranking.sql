@@ -10,7 +10,8 @@ WITH was AS (
 )
 
 SELECT
-    library, version, source, param, now.callables, of_callables, now.share,
+    library_choice(library, distribution) AS library,
+    version, source, param, now.callables, of_callables, now.share,
     (SELECT version FROM snapshots WHERE snapshot_id = for_earlier) AS compared_with,
     CASE WHEN for_earlier IS NOT NULL THEN now.callables - coalesce(was.callables, 0) END
         AS callables_change,

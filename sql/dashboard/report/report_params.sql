@@ -1,7 +1,7 @@
 -- The parameters of the top headline findings, which get their own sections in the report.
 -- grain: library and parameter name.
 CREATE OR REPLACE MACRO report_params(for_library := NULL) AS TABLE
-SELECT DISTINCT library, param
-FROM (SELECT library, param FROM headline_findings(for_library := for_library) LIMIT 6)
+SELECT DISTINCT library_choice(library, distribution) AS library, param
+FROM (FROM headline_findings(for_library := for_library) LIMIT 6)
 WHERE param IS NOT NULL
 ORDER BY library, param

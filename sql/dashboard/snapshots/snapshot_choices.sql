@@ -8,6 +8,7 @@ WITH sizes AS (
 
 SELECT
     snapshot_id, library, version, source, version_key, knows_defaults, size, project, is_stub,
+    library_choice(library, distribution) AS choice,
     CASE WHEN is_shared THEN project ELSE library END
         || coalesce(' ' || version, '') || ' (' || source
         || CASE
