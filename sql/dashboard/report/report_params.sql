@@ -2,6 +2,6 @@
 -- grain: library and parameter name.
 CREATE OR REPLACE MACRO report_params(for_library := NULL) AS TABLE
 SELECT DISTINCT library_choice(library, distribution) AS library, param
-FROM (FROM headline_findings(for_library := for_library) LIMIT 6)
+FROM (SELECT * FROM headline_findings(for_library := for_library) LIMIT 6)
 WHERE param IS NOT NULL
 ORDER BY library, param
