@@ -8,7 +8,8 @@ import sigmart
 from tests.support import rows, write_catalog, write_mypy_module, write_wheel
 
 NET = {
-    "net/__init__.py": "from net.api import optim\nfrom net.api import Base",
+    "net/__init__.py": "from net.api import optim\nfrom net.api import Base\n"
+    "from net.extras import Extra",
     "net/api/__init__.py": "from net.api import optim\nfrom net.src.base import Base",
     "net/api/optim/__init__.py": "from net.src.optim.adam import Adam\n"
     "from net.src.optim.adam import Lion",
@@ -41,7 +42,8 @@ _int = int
 Size = Optional[Union[_int, List[_int]]]
 Tree = Union[int, List["Tree"]]
 """,
-    "net/extras.py": "def tune(rate=3): ...",
+    "net/extras/__init__.py": "class Extra: ...",
+    "net/extras/knobs.py": "def tune(rate=3): ...\ndef reset(): ...",
     "net/fast.cpython-311-x86_64-linux-gnu.so": "",
     "net/_speed.cpython-311-x86_64-linux-gnu.so": "",
     "net/quick/__init__.py": "from net._speed import dash",
@@ -71,7 +73,7 @@ def names(home, **arguments):
 
 def test_the_name_that_an_entry_point_exports_wins(net):
     assert names(net, module="net.optim") == ["net.optim.Adam", "net.optim.Lion"]
-    exported = ["net.Base.fit", "net.extras.tune", "net.optim.Adam", "net.optim.Lion"]
+    exported = ["net.Base.fit", "net.extras.knobs.tune", "net.optim.Adam", "net.optim.Lion"]
     assert names(net, library="net", api_only=True) == exported
     assert names(net, library="net") == [*exported, "net.src.base.Pump", "net.src.base.plumbing"]
     internal = "SELECT public_name FROM bi_params WHERE NOT is_exported ORDER BY ALL"

@@ -65,10 +65,11 @@ class _Finder:
         if isinstance(member, Alias) and member.exported_by in _EXPLICIT:
             return False
         contents, above = self._contents[module], self._contents[parent].reexported
-        if _half_of(contents.own | contents.reexported, above):
-            return True
         if module not in self._children:
-            return False
+            return _half_of(contents.own | contents.reexported, above)
+        # What a package defines itself, such as a base class, says nothing about its modules.
+        if _half_of(contents.reexported, above):
+            return True
         siblings = (self._contents[name] for name in self._children[parent] if name != module)
         around = above.union(*(sibling.explicit for sibling in siblings))
         return (
