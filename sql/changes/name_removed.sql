@@ -1,11 +1,12 @@
--- A public name no longer resolves. If the object still exists, `new` is another name for it. A
--- removed module is one row, whose `names` include its contents. Removing an import that a module
--- made for its own use is only info, because the name was public by accident and the object has a
--- better name.
+-- A public name no longer resolves, or now fails whenever it is used. If the object still exists,
+-- `new` is another name for it. A removed module is one row, whose `names` include its contents.
+-- Removing an import that a module made for its own use is only info, because the name was public
+-- by accident.
 -- rule: name_removed
 CREATE OR REPLACE MACRO name_removed(old_id, new_id) AS TABLE
 WITH removals AS (
-    SELECT public_name, preferred_name, via_module, via_class, old_kind, old_target, doubt
+    SELECT
+        public_name, preferred_name, via_module, via_class, old_kind, old_target, doubt, dead_reason
     FROM diff_removals(old_id, new_id)
     -- An attribute that was removed with the constructor parameter of the same name is reported
     -- only as a removed parameter.
@@ -30,6 +31,7 @@ other_names AS (
     JOIN names AS kept ON kept.snapshot_id = new_id AND kept.public_name = old_names.public_name
     WHERE old_names.via_class IS NULL
         AND kept.preferred_name NOT IN (FROM incidental_imports(new_id))
+        AND kept.preferred_name NOT IN (SELECT public_name FROM dead_public_names(new_id))
     GROUP BY old_names.target
 ),
 
@@ -43,11 +45,13 @@ added_names AS (
 ),
 
 internal_imports AS (
-    SELECT module || '.' || name AS public_name
+    SELECT module || '.' || name AS public_name, is_own_use
     FROM cross_refs
     WHERE snapshot_id = old_id
-        AND exported_by NOT IN ('all', 'alias')
-        AND NOT (exported_by IN ('package', 'star') AND starts_with(target, module || '.'))
+        AND (
+            is_own_use OR exported_by NOT IN ('all', 'alias')
+            AND NOT (exported_by IN ('package', 'star') AND starts_with(target, module || '.'))
+        )
 ),
 
 contents AS (
@@ -62,13 +66,15 @@ SELECT
     removals.public_name,
     CASE
         WHEN internal_imports.public_name IS NOT NULL
-            AND removals.public_name <> removals.preferred_name THEN 'info'
+            AND (internal_imports.is_own_use OR removals.public_name <> removals.preferred_name)
+            THEN 'info'
         ELSE 'breaking'
     END AS severity,
     CASE WHEN removals.via_class IS NULL THEN other_names.public_name END AS new,
     'any_use' AS affects,
     CASE
         WHEN severity = 'info' THEN 'was only imported here'
+        WHEN removals.dead_reason IS NOT NULL THEN removals.dead_reason
         WHEN removals.via_class IS NULL AND new IS NULL AND added_names.public_name IS NOT NULL
             THEN 'perhaps now ' || added_names.public_name
         WHEN removals.old_kind IN ('module', 'class', 'variable') THEN 'a ' || removals.old_kind

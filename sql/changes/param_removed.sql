@@ -31,7 +31,7 @@ SELECT
     END AS affects,
     CASE
         WHEN was.slot IN ('*', '**') THEN 'was ' || was.slot || param
-        WHEN fails_by_position AND new_call.has_kwargs AND was.by_keyword
+        WHEN fails_by_position AND NOT fails_by_keyword AND was.by_keyword
             THEN 'only positional use fails; **kwargs may accept the keyword'
         WHEN was.by_position THEN successor || ' now has its position'
     END AS note,
@@ -41,6 +41,8 @@ SELECT
             THEN 'one signature does not name its parameters'
         WHEN was.slot IN ('*', '**')
             THEN CASE
+                WHEN was.slot = '**' AND NOT old_call.has_kwargs
+                    THEN 'it accepted only particular keywords'
                 WHEN has_additions THEN 'the new parameters may cover everything that it accepted'
             END
         WHEN NOT fails_by_keyword AND NOT fails_by_position THEN '*args or **kwargs may accept it'

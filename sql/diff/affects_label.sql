@@ -11,6 +11,7 @@ CASE
     WHEN affects_code = 'isinstance' THEN 'isinstance'
     WHEN affects_code = 'omit' THEN 'leaving out'
     WHEN affects_code = 'pass' THEN 'passing'
+    WHEN affects_code = 'pass_value' THEN 'passing that value'
     WHEN affects_code = 'pass_by_position' THEN 'passing by position'
     WHEN affects_code = 'pass_by_keyword' THEN 'passing by keyword'
     WHEN affects_code = 'extra_positional' THEN 'extra positional arguments'

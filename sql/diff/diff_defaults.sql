@@ -70,13 +70,20 @@ compared AS (
             -- Docstrings often do not distinguish 0 from 0.0.
             WHEN list_contains(origins, 'docstring')
                 AND try_cast(was.effective AS DOUBLE) = try_cast(now.effective AS DOUBLE) THEN true
+            -- None and a sentinel that is never replaced both mean that no argument was given.
+            WHEN list_contains(origins, 'sentinel') AND list_contains(effects, 'None') THEN true
             ELSE false
         END AS is_equivalent,
         -- Both defaults are None, and only one snapshot shows which value replaces it.
         was.value = 'None' AND now.value = 'None'
             AND list_contains(effects, 'None') AS is_one_sided,
-        list_has_all(['None', '[]', '{}', '()', 'set()'], effects)
-        AND list_contains(effects, 'None') AND was.effective <> now.effective AS is_empty_in_both
+        -- The function gives None no meaning of its own.
+        list_has_any(origins, ['passed_on', 'kept']) AS is_plain_none,
+        is_false_value(was.effective) AND is_false_value(now.effective)
+        AND was.effective <> now.effective AND (
+            is_plain_none OR list_has_all(['''''', 'b'''''], effects)
+            OR list_contains(effects, 'None') AND list_has_any(effects, ['[]', '{}', '()', 'set()'])
+        ) AS is_empty_in_both
     FROM with_targets
     CROSS JOIN (SELECT library FROM snapshots WHERE snapshot_id = new_id)
     LEFT JOIN members AS old_member
@@ -97,14 +104,9 @@ SELECT
             THEN 'the docstring gives the same default in both releases'
         WHEN is_deprecated AND now.effective = 'None'
             THEN 'None may only mean that the deprecated argument was omitted'
-        WHEN is_empty_in_both THEN 'None and an empty container usually have the same effect'
-        WHEN list_contains(origins, 'passed_on')
-            AND list_has_any(['False', 'True', '0', ''''''], effects)
-            THEN 'the function only forwards None, which may have the same effect as this value'
-        WHEN list_contains(origins, 'kept') AND list_has_any(['False', '0', '0.0', ''''''], effects)
-            THEN 'the function may treat None like this value'
-        WHEN origins[1] = 'computed' AND now.effective IN ('0', '''''')
-            THEN 'the function replaced None with a computed value, which may have been the same'
+        WHEN is_empty_in_both THEN 'both values are false, and may have the same effect'
+        WHEN list_contains(origins, 'passed_on') AND list_contains(effects, 'True')
+            THEN 'the function only forwards None, which may have the same effect as True'
         WHEN is_old_foreign AND is_constant(now.effective)
             OR is_new_foreign AND is_constant(was.effective)
             THEN 'the name from another library may have the same value'

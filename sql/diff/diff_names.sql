@@ -1,16 +1,20 @@
 -- Each public name of the old snapshot, with the definition that it resolves to in the new one. A
 -- name that is no longer public but can still be imported, for example after a move, is followed to
--- its target.
+-- its target. A name that only raises an error counts as absent.
 -- grain: public name of the old snapshot. new_name is NULL if it no longer resolves.
 CREATE OR REPLACE MACRO diff_names(old_id, new_id) AS TABLE
 WITH old_names AS (
     SELECT public_name, preferred_name, kind, target, via_module, via_class, full_name
     FROM names
+    ANTI JOIN dead_public_names(old_id) USING (public_name)
     WHERE snapshot_id = old_id
 ),
 
 new_names AS (
-    SELECT public_name, kind, target, full_name FROM names WHERE snapshot_id = new_id
+    SELECT public_name, kind, target, full_name
+    FROM names
+    ANTI JOIN dead_public_names(new_id) USING (public_name)
+    WHERE snapshot_id = new_id
 ),
 
 missing AS (
@@ -22,7 +26,9 @@ imports AS (
     FROM cross_refs
     WHERE snapshot_id = new_id AND module || '.' || name NOT IN (
         SELECT name FROM diagnostics WHERE snapshot_id = new_id AND code = 'undefined_export'
-    )
+        UNION ALL
+        SELECT public_name FROM dead_public_names(new_id)
+    ) AND target NOT IN (SELECT full_name FROM dead_names WHERE snapshot_id = new_id)
 ),
 
 still_imported AS (

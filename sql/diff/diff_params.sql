@@ -8,13 +8,14 @@
 CREATE OR REPLACE MACRO diff_params(old_id, new_id) AS TABLE
 WITH sides AS (
     SELECT
-        subject, names, is_new, source, slot, position,
+        subject, names, is_new, source, slot, position, other_keywords, extra_keywords,
         {
             slot: slot, param: param, position: position, positions: positions, kind: kind,
             by_position: by_position, by_keyword: by_keyword, is_required: is_required,
             annotation: annotation, default_info: default_info, overloads: overloads,
             former_name: former_name, notice: notice, deprecates_position: deprecates_position,
-            is_injected: is_injected
+            is_injected: is_injected, choices: choices, choices_evidence: choices_evidence,
+            choices_enforced: choices_enforced
         } AS side
     FROM diff_signatures(old_id, new_id)
 ),
@@ -24,14 +25,22 @@ calls AS (
         subject, any_value(names) AS names, is_new,
         {
             has_args: bool_or(slot IS NOT DISTINCT FROM '*'),
-            keywords: list(slot) || list(side.former_name),
-            has_kwargs: bool_or(slot IS NOT DISTINCT FROM '**'),
+            keywords: list(slot) || list(side.former_name) || list_transform(
+                coalesce(any_value(extra_keywords), []), lambda extra: extra.name
+            ),
+            extra_keywords: any_value(extra_keywords),
+            -- A **kwargs that only exists to raise an error accepts nothing.
+            has_kwargs: bool_or(
+                slot IS NOT DISTINCT FROM '**' AND other_keywords IS DISTINCT FROM 'rejected'
+            ),
+            ignores_keywords: bool_or(other_keywords IS NOT DISTINCT FROM 'ignored'),
             has_injected: bool_or(side.is_injected),
             source: any_value(source),
             -- The accepted parameters are unknown: there are only *args and **kwargs, or a
             -- parameter's name is missing, or a catalog lists no parameters (which it also does
             -- when the documentation shows no signature).
             has_unknown_params: count(*) FILTER (slot IN ('*', '**')) = count(*)
+                AND min(other_keywords) IS DISTINCT FROM 'rejected'
                 OR bool_or(slot IS NULL AND (position IS NOT NULL OR source = 'catalog'))
         } AS call
     FROM sides

@@ -1,5 +1,6 @@
 -- Public names that no longer resolve. `doubt` says why a removal is not proven, and is NULL if it
--- is proven. If a whole class or module was removed, its members are not listed separately.
+-- is proven. `dead_reason` is set for a name that remains but always fails. If a whole class or
+-- module was removed, its members are not listed separately.
 -- grain: public name of the old snapshot.
 CREATE OR REPLACE MACRO diff_removals(old_id, new_id) AS TABLE
 WITH pairs AS (
@@ -119,8 +120,13 @@ maybe_inherited AS (
 
 SELECT
     removed.public_name, removed.preferred_name, removed.via_module, removed.via_class,
-    removed.old_kind, removed.old_target,
+    removed.old_kind, removed.old_target, dead.reason AS dead_reason,
     CASE
+        WHEN dead.reason IS NOT NULL
+            THEN CASE
+                WHEN (SELECT python_version IS NULL FROM snapshots WHERE snapshot_id = old_id)
+                    THEN 'the old snapshot does not show whether it already failed'
+            END
         WHEN parent_name(removed.public_name) IN (SELECT getattr_owner FROM new_getattr_owners)
             AND removed.name[1] <> '_'
             THEN 'a new __getattr__ may provide it'
@@ -154,7 +160,9 @@ FROM removed
 CROSS JOIN new_snapshot
 LEFT JOIN new_modules ON new_modules.module = removed.container
 LEFT JOIN maybe_inherited USING (public_name)
-WHERE (removed.via_class IS NULL OR NOT is_object_method(removed.name))
+LEFT JOIN dead_public_names(new_id) AS dead USING (public_name)
+WHERE dead.reason IS NOT NULL
+    OR (removed.via_class IS NULL OR NOT is_object_method(removed.name))
     AND (
         removed.container = parent_name(removed.public_name)
         OR removed.container || '.' || removed.name NOT IN (SELECT member FROM new_members)

@@ -22,17 +22,48 @@ WITH subjects AS (
     GROUP BY old_callable, new_callable, old_kind, new_kind
 ),
 
-sides AS (
-    SELECT subject, names, false AS is_new, old_id AS snapshot_id, subject AS public_name
-    FROM subjects
+-- A callable that only forwards `*args, **kwargs` has the signature of the one that gets them.
+wrappers AS (
+    SELECT wrapper.snapshot_id, wrapper.public_name, min(wrapped.public_name) AS wrapped_name
+    FROM callables
+    JOIN names AS wrapper USING (snapshot_id, full_name)
+    JOIN names AS wrapped
+        ON wrapped.snapshot_id = callables.snapshot_id AND wrapped.full_name = callables.wraps
+    WHERE callables.snapshot_id IN (old_id, new_id) AND callables.wraps IS NOT NULL
+        AND wrapped.is_primary
+    GROUP BY wrapper.snapshot_id, wrapper.public_name
+),
+
+named_sides AS (
+    SELECT subject, false AS is_new, old_id AS snapshot_id, subject AS public_name FROM subjects
     UNION ALL
-    SELECT subject, names, true, new_id, new_name FROM subjects
+    SELECT subject, true, new_id, new_name FROM subjects
+),
+
+sides AS (
+    SELECT subject, is_new, snapshot_id, coalesce(wrapped_name, public_name) AS public_name
+    FROM named_sides
+    LEFT JOIN wrappers USING (snapshot_id, public_name)
+),
+
+keyword_uses AS (
+    SELECT
+        callable_id, other_keywords,
+        list({name: keywords.name, evidence: evidence, taken_by: taken_by} ORDER BY keywords.name)
+        FILTER (keywords.name IS NOT NULL) AS extra_keywords
+    FROM (SELECT callable_id, other_keywords FROM callables WHERE snapshot_id IN (old_id, new_id))
+    LEFT JOIN (FROM keywords WHERE snapshot_id IN (old_id, new_id)) AS keywords USING (callable_id)
+    WHERE other_keywords IS NOT NULL OR keywords.name IS NOT NULL
+    GROUP BY callable_id, other_keywords
 ),
 
 shown AS (
     SELECT
         subject, is_new, source, overload, position, param, annotation, has_default, value,
         value_type, effective, effective_from, documented, resolved, former_name,
+        choices, choices_evidence, choices_enforced,
+        CASE WHEN api.kind = 'var_keyword' THEN other_keywords END AS others,
+        CASE WHEN api.kind = 'var_keyword' THEN extra_keywords END AS extras,
         coalesce(deprecated, CASE
             WHEN warns_if_positional THEN 'passing it by position'
         END) AS notice,
@@ -45,10 +76,11 @@ shown AS (
         END AS kind,
         hash(
             overload, position, param, api.kind, annotation, has_default, value, effective,
-            former_name, notice
+            former_name, notice, choices, others, list_transform(extras, lambda extra: extra.name)
         ) AS digest
     FROM api
     JOIN sides USING (snapshot_id, public_name)
+    LEFT JOIN keyword_uses USING (callable_id)
     WHERE api.snapshot_id IN (old_id, new_id) AND callable_kind IS DISTINCT FROM 'property'
 ),
 
@@ -62,7 +94,8 @@ changed AS (
 slots AS (
     SELECT
         subject, is_new, source, overload, position, param, kind, annotation, has_default, value,
-        former_name, notice, deprecates_position,
+        former_name, notice, deprecates_position, choices, choices_evidence, choices_enforced,
+        others, extras,
         CASE kind
             WHEN 'var_positional' THEN '*'
             WHEN 'var_keyword' THEN '**'
@@ -102,7 +135,16 @@ merged AS (
         CASE
             WHEN min(value) = max(value)
                 THEN arg_min(default_info, overload) FILTER (value IS NOT NULL)
-        END AS default_info
+        END AS default_info,
+        -- A value is accepted if any overload accepts it.
+        CASE
+            WHEN count(slots.choices) = count(*) AND count(*) = 1 THEN any_value(slots.choices)
+            WHEN count(slots.choices) = count(*)
+                THEN list_sort(list_distinct(flatten(list(slots.choices))))
+        END AS choices,
+        min(choices_evidence) AS choices_evidence, bool_and(choices_enforced) AS choices_enforced,
+        CASE WHEN overloads = 1 THEN min(others) END AS other_keywords,
+        CASE WHEN overloads = 1 THEN any_value(extras) END AS extra_keywords
     FROM slots
     GROUP BY subject, is_new, source, slot, overloads
 )
@@ -110,6 +152,6 @@ merged AS (
 SELECT
     subject, names, is_new, source, slot, overloads, param, position, kind, by_position, by_keyword,
     positions, is_required, is_injected, annotation, default_info, former_name, notice,
-    deprecates_position
+    deprecates_position, choices, choices_evidence, choices_enforced, other_keywords, extra_keywords
 FROM merged
 JOIN subjects USING (subject)

@@ -95,6 +95,8 @@ class Signature(NamedTuple):
     keywords: Sequence[Keyword] = ()
     other_keywords: OtherKeywords | None = None
     forwards_to: str | None = None
+    wraps: str | None = None
+    stray_docs: Sequence[str] | None = None
 
 
 class Class(NamedTuple):

@@ -6,6 +6,7 @@ CREATE OR REPLACE MACRO audit_weights() AS
     documented_bool: 1,
     documented_value: 0.9,
     documented_none: 0.75,
+    documented_parameter: 0.5,
     disallowed_value: 0.8,
     disallowed_none: 0.25,
     mutable_empty: 0.55,

@@ -179,7 +179,7 @@ CASES = {
     "alias_of_an_error": Case(f("(IOError,)"), f("(OSError,)"), respelled("(OSError,)")),
     "none_handed_on_for_a_number": Case(f(None, "run(n)"), f(5, "run(n)"), changed(None, 5)),
     "none_worked_out": Case(f(None, "if n is None: n = pick()"), f(5), changed(None, 5)),
-    "none_worked_out_for_zero": Case(f(None, "if n is None: n = pick()"), f(0), unproven(None, 0)),
+    "none_worked_out_for_zero": Case(f(None, "if n is None: n = pick()"), f(0), changed(None, 0)),
     "none_now_worked_out": Case(f(5), f(None, "if n is None: n = pick()"), changed(5, None)),
     "none_passed_over": Case(
         f(None, "if n is not None: go()"), f(False, "if n: go()"), unproven(None, False)

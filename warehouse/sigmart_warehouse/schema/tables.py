@@ -276,6 +276,17 @@ CALLABLES = Table(
             "VARCHAR",
             "Full name of the library's callable that receives its **kwargs, if there is one.",
         ),
+        nullable(
+            "wraps",
+            "VARCHAR",
+            "If it takes only *args and **kwargs, and always forwards both unchanged: the full name "
+            "of the callable that gets them.",
+        ),
+        nullable(
+            "stray_docs",
+            "VARCHAR[]",
+            "Parameters that its docstring describes, but that it does not accept. NULL if none.",
+        ),
     ),
 )
 

@@ -196,6 +196,8 @@ class Outline:
     stars: list[Import] = field(default_factory=list)
     all_edits: list[tuple[str, str]] = field(default_factory=list)  # "=", "+" or "-", and a value
     patches: list[Assignment] = field(default_factory=list)  # `a.b = c`, under the name `a.b`
+    # Each `table["key"] = value` or `table["key"].extend(value)`, as the text of a dict.
+    table_edits: dict[str, list[str]] = field(default_factory=dict)
     global_names: set[str] = field(default_factory=set)  # declared `global` in some function
     indirect_names: set[str] = field(default_factory=set)  # by `global`, `for`, `with`, `:=`
     skipped_names: set[str] = field(default_factory=set)  # in a branch that does not run

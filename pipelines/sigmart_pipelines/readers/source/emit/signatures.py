@@ -22,6 +22,7 @@ from sigmart_pipelines.readers.source.infer.deprecations.decorators import mark_
 from sigmart_pipelines.readers.source.infer.descriptions import (
     describe,
     find_param_docs,
+    find_stray_docs,
     find_summary,
 )
 from sigmart_pipelines.readers.source.infer.injected_arguments import InjectedArguments
@@ -104,6 +105,7 @@ class SignatureBuilder:
                     is_abstract(self.linker, function),
                     summary,
                     *use,
+                    find_stray_docs(variant, params) if is_analyzed else None,
                 )
             )
         # One deprecated overload does not deprecate the callable.

@@ -1,7 +1,10 @@
 """Extracts the summary and the descriptions of parameters from docstrings, as plain text."""
 
 import re
+from collections.abc import Sequence
 
+from sigmart_pipelines.readers.records import Param
+from sigmart_pipelines.readers.source.expressions import callee_text
 from sigmart_pipelines.readers.source.infer.defaults.templates import find_template_docstrings
 from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding
 from sigmart_pipelines.readers.source.parse.docstrings import (
@@ -10,6 +13,7 @@ from sigmart_pipelines.readers.source.parse.docstrings import (
     parse_param_docs,
 )
 from sigmart_pipelines.readers.source.resolve.linker import Linker
+from sigmart_pipelines.readers.syntax.decorators import preserves_call_result
 
 _MARKUP = re.compile(
     r"(?::[\w:]+:)?`(?:`(?P<code>.+?)``|(?P<label>[^`<]+?) <[^`]*>`_*|[~!]?\.?(?P<name>[^`]+)`_*)"
@@ -69,6 +73,23 @@ def find_param_docs(
     for doc in docs:
         found = parse_param_docs(doc) | found
     return found
+
+
+def find_stray_docs(function: FunctionBinding, params: Sequence[Param]) -> list[str] | None:
+    """List the parameters that the function's own docstring describes, but that it lacks."""
+    is_wrapped = not all(preserves_call_result(callee_text(text)) for text in function.decorators)
+    takes_any = any(arg.kind.startswith("var") for arg in function.args)
+    doc = function.doc
+    if not doc.text or is_wrapped or takes_any or function.external_doc or "Attributes" in doc.text:
+        return None
+    names = {param.name for param in params} | {"self", "cls", "None"}
+    # A line of prose in the section can look like an entry, but has no description below it.
+    entries = parse_param_docs(doc).items()
+    return [
+        name
+        for name, entry in entries
+        if name not in names and entry.description and name.islower()
+    ] or None
 
 
 def describe(entry: ParamDoc | None) -> str | None:

@@ -25,6 +25,7 @@ class KeywordUse(NamedTuple):
     keywords: Sequence[Keyword] = ()
     others: OtherKeywords | None = None
     forwards_to: str | None = None
+    wraps: str | None = None
 
 
 _UNKNOWN = KeywordUse()
@@ -77,7 +78,26 @@ class KeywordFinder:
         elif rejects:
             others, keywords = "rejected", read
         listed = [keyword for key, keyword in keywords.items() if key not in function.params]
-        return KeywordUse(listed, others, found.forwards_to)
+        return KeywordUse(listed, others, found.forwards_to, self._find_wrapped(function, calls))
+
+    def _find_wrapped(
+        self, function: FunctionBinding, calls: list[tuple[ast.Call, Step]]
+    ) -> str | None:
+        """Name the callable that always gets all of the function's arguments, and no others."""
+        flow, owner = flow_of(function), owner_of(function)
+        stars = [arg.name for arg in function.args if arg.kind.startswith("var")]
+        if len(calls) != 1 or len(stars) != 2 or len(function.args) != 2 + bool(owner):
+            return None
+        call, step = calls[0]
+        match call:
+            case ast.Call(_, [ast.Starred(ast.Name(name))], [_]) if name == stars[0]:
+                callee = resolve_callee(self.linker, function, call.func, owner)
+            case _:
+                return None
+        is_plain = all(len(flow.uses_of(name)) == 1 for name in stars) and _is_unwrapped(function)
+        if not callee or not is_plain or step.guards or step.exits or step.is_nested:
+            return None
+        return self.find(callee.function).wraps or callee.function.full_name
 
     def _follow(
         self, function: FunctionBinding, calls: list[tuple[ast.Call, Step]], depth: int

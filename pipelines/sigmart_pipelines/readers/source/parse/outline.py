@@ -147,6 +147,10 @@ class _OutlineBuilder:
                 text = self.text_of(value)
                 names = text if method in ("extend", "update") else f"[{text}]"
                 self.outline.all_edits.append(("-" if method == "remove" else "+", names))
+            case ast.Expr(
+                ast.Call(ast.Attribute(ast.Subscript() as entry, "append" | "extend"), [value])
+            ):
+                self._record_table_edit(entry, value, scope)
             case ast.AugAssign(ast.Name(name)):
                 bind(Assignment(name, node.lineno, scope, certainty))
             case ast.Expr(ast.Call(ast.Name("setattr"), [holder, name, value])) if string_value(
@@ -250,9 +254,18 @@ class _OutlineBuilder:
                     self._assign_all([inner], None, scope, certainty)
                 case ast.Subscript(holder), _:
                     mark_mutations(target, scope)
+                    self._record_table_edit(target, value, scope)
                     # `locals()[name] = value` in a class body binds a member.
                     if isinstance(holder, ast.Call) and isinstance(scope, ClassBinding):
                         scope.indirect_names.add(string_value(target.slice) or "*")
+
+    def _record_table_edit(
+        self, entry: ast.Subscript, value: ast.expr | None, scope: Scope
+    ) -> None:
+        name, key = dotted_name(entry.value), string_value(entry.slice)
+        if name and key and scope is self.outline and isinstance(value, ast.List | ast.Constant):
+            items = self.text_of(value)
+            self.outline.table_edits.setdefault(name, []).append(f"{{{key!r}: {items}}}")
 
     def _record_patch(
         self, target: ast.expr, value: ast.expr, scope: Scope, certainty: Certainty

@@ -1,7 +1,6 @@
 """Resolves callables made by assignment: wrappers, partials, bound methods and factory results."""
 
 import ast
-import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -19,7 +18,6 @@ from sigmart_pipelines.readers.source.model import (
     ClassBinding,
     External,
     FunctionBinding,
-    Outline,
 )
 from sigmart_pipelines.readers.source.parse.parameters import parse_args
 from sigmart_pipelines.readers.source.resolve.linker import Linker
@@ -53,7 +51,8 @@ def resolve_callable(
 ) -> AssignedCallable | None:
     """Find the callable that an assignment creates. None if it is not known to be one."""
     if assignment.annotation and not assignment.value:
-        return _resolve_declared_instance(linker, assignment)
+        call = linker.find_declared_call(assignment)
+        return call and _drop_receiver(call)
     value = assignment.value or ""
     callee = callee_text(value)
     if not callee.replace(".", "").isidentifier() or not (depth or "." in value or "(" in value):
@@ -61,16 +60,6 @@ def resolve_callable(
     if value != callee and isinstance(linker.resolve_at(assignment, callee), ClassBinding):
         return None
     return _resolve_expression(linker, assignment, parse_cached(value), depth)
-
-
-def _resolve_declared_instance(linker: Linker, variable: Assignment) -> AssignedCallable | None:
-    """Resolve `add: Ufunc[int]` in a stub, where the class `Ufunc` has a `__call__` method."""
-    if not isinstance(variable.scope, Outline) or not variable.outline.is_stub:
-        return None
-    class_name = re.sub(r"^(\w+\.)?Final\[", "", variable.annotation or "").partition("[")[0]
-    class_ = linker.resolve_at(variable, class_name.rstrip("]"))
-    call = linker.resolve_member(class_, "__call__") if isinstance(class_, ClassBinding) else None
-    return _drop_receiver(call) if isinstance(call, FunctionBinding) else None
 
 
 def _resolve_expression(

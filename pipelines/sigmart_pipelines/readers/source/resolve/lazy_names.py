@@ -57,6 +57,9 @@ class _LazyNames:
             if value and "{" in value and (mentioned_in is None or mentioned_in.mentions(name)):
                 entries = list(_iter_dict_entries(parse_cached(value)))
                 added = [self._add_entry(key, texts) for key, texts in entries]
+                for edit in self.module.table_edits.get(name, ()):
+                    for key, texts in _iter_dict_entries(parse_cached(edit)):
+                        self._add_entry(key, texts)
                 # Only a table in which most entries resolve is known to list lazy imports.
                 if 2 * sum(added) >= len(added):
                     for key, texts in entries:

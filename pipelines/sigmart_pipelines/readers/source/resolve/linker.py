@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import re
 from collections.abc import Iterator
 
 from sigmart_pipelines.readers.source.expressions import parse_cached, short_name
@@ -184,8 +185,30 @@ class Linker:
             if target := self._follow(binding):
                 if _is_defined(target) or (first is None and _is_stdlib(target)):
                     return binding, target
+                # The source imports it from compiled code, and only the stub describes it.
+                is_unknown = first and isinstance(first[1], External)
+                if (
+                    is_unknown
+                    and isinstance(target, Assignment)
+                    and self.find_declared_call(target)
+                ):
+                    return binding, target
                 first = first or (binding, target)
         return first
+
+    def find_declared_call(self, variable: Assignment) -> FunctionBinding | None:
+        """Find `Ufunc.__call__` for a declaration such as `add: Ufunc[int]` in a stub."""
+        is_declared = isinstance(variable.scope, Outline) and variable.outline.is_stub
+        if not is_declared or not variable.annotation or variable in self._following:
+            return None
+        name = re.sub(r"^(\w+\.)?Final\[", "", variable.annotation).partition("[")[0].rstrip("]")
+        self._following.add(variable)
+        try:
+            class_ = self.resolve_at(variable, name)
+        finally:
+            self._following.discard(variable)
+        call = self.resolve_member(class_, "__call__") if isinstance(class_, ClassBinding) else None
+        return call if isinstance(call, FunctionBinding) else None
 
     def _follow(self, binding: Binding) -> Target | None:
         if isinstance(binding, FunctionBinding | ClassBinding):

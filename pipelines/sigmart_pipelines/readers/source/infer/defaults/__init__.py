@@ -56,6 +56,10 @@ def infer_default(
             documented.default == sentinel and documented.is_choice
         )
         outcome = trace_sentinel(linker, definition, arg.name, sentinel)
+        if is_sentinel and documented.default is None:
+            documented = documented._replace(
+                default=read_template_default(linker, definition, arg.name).default
+            )
         value = (
             (outcome if isinstance(outcome, EffectiveValue) else None)
             or _find_documented_value(linker, definition, arg.name, documented, sentinel)

@@ -22,6 +22,7 @@ from sigmart_pipelines.readers.syntax.naming import last_part
 from sigmart_pipelines.readers.syntax.values import dotted_name, is_sentinel_string
 
 _MAX_CALLS = 5
+_MAX_OPT_IN_CALLS = 2
 
 
 class _Unresolved(Enum):
@@ -65,8 +66,13 @@ def is_opt_in(linker: Linker, function: FunctionBinding, param: str, sentinel: s
 
     Omitting such an argument differs from passing any value, whatever the docstring says.
     """
-    forwardings = find_forwardings(linker, function, param, owner_of(function))
-    places = [(function, param), *((found.callee.function, found.param) for found in forwardings)]
+    places = {(function, param)}
+    for _ in range(_MAX_OPT_IN_CALLS):
+        places |= {
+            (found.callee.function, found.param)
+            for place, name in places
+            for found in find_forwardings(linker, place, name, owner_of(place))
+        }
     tests = [
         (flow_of(place), test)
         for place, name in places

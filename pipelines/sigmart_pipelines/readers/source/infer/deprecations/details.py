@@ -46,7 +46,9 @@ def build_deprecation(message: str | None, evidence: DeprecationEvidence) -> Dep
     text = " ".join((message or "").split()) or NO_MESSAGE
     since, removal = _SINCE.search(text), _REMOVAL.search(text)
     if evidence == "docstring":  # the argument of `.. deprecated::`
-        since = re.match(_VERSION, text) or since
+        if stated := re.match(rf"{_VERSION}(?: |$)", text):
+            since, rest = stated, text[stated.end() :]
+            text = f"Deprecated since version {stated[1]}{': ' if rest else '.'}{rest}"
     return Deprecation(
         text, evidence, since and since[1], removal and removal[1], _find_replacement(text)
     )

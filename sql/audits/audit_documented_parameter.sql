@@ -1,0 +1,22 @@
+-- The docstring describes a parameter that the function does not have.
+-- rule: documented_parameter
+-- why: A caller who passes the documented keyword gets a TypeError.
+-- remedy: Rename or remove the entry in the docstring.
+CREATE OR REPLACE MACRO audit_documented_parameter(id) AS TABLE
+WITH entries AS (
+    SELECT callable_id, unnest(stray_docs) AS param FROM callables WHERE snapshot_id = id
+),
+
+public_callables AS (
+    SELECT callable_id, min(public_name) AS name
+    FROM api
+    WHERE snapshot_id = id AND is_primary AND callable_deprecated IS NULL
+    GROUP BY callable_id
+)
+
+SELECT
+    'info' AS severity, name, param, callable_id,
+    'documented, but not in the signature' AS evidence,
+    audit_weights().documented_parameter AS weight
+FROM entries
+JOIN public_callables USING (callable_id)

@@ -1,0 +1,23 @@
+# ruff: noqa
+# fmt: off
+def load(path):  # expect: documented_parameter filename
+    """Load a file.
+
+    Args:
+        filename (str): Where it is.
+    """
+
+def save(path, **options):  # near miss: it takes any keyword
+    """Save a file.
+
+    Args:
+        mode (str): How to open it.
+    """
+
+class Store:
+    """A store.
+
+    Attributes:
+        size (int): Not a parameter.
+    """
+    def __init__(self): ...

@@ -1,0 +1,127 @@
+"""Changes that only function bodies show: lost values and keywords, dead names and warnings."""
+
+import pytest
+
+from tests.sql.changes.cases import Case, summarize
+
+CHECKED = "def f(mode='a'):\n if mode not in {}:\n  raise ValueError(mode)\n"
+LITERAL = "from typing import Literal\ndef f(mode: Literal[{}] = 'a'): ...\n"
+DOCUMENTED = 'def f(mode="a"):\n """Do.\n\n Parameters\n ----------\n mode : {}\n     How.\n """\n'
+POPS = "def f(**kw):\n a = kw.pop('a', 1)\n"
+REJECTS = "def f(**kw):\n if kw:\n  raise TypeError(kw)\n"
+REMOVED = "def f(x):\n raise RuntimeError('f was removed')\n"
+HOOK = """
+import warnings
+def __getattr__(name):
+    if name == "X":
+        {}
+    raise AttributeError(name)
+"""
+PROXY = """
+class _Gone:
+    def __call__(self, *args, **kwargs):
+        raise TypeError("this function was removed")
+f = _Gone()
+"""
+LAZY = """
+import importlib
+_LAZY = {"f": "._impl", "g": "._impl"}
+def __getattr__(name):
+    return getattr(importlib.import_module(_LAZY[name], __name__), name)
+"""
+FALLS_BACK = """
+class A:
+    def __init__(self):
+        self.size = 3
+    def f(self, n=None):
+        n = self.size if n is None else n
+"""
+CASES = {
+    "checked_value": Case(
+        CHECKED.format(("a", "b")), CHECKED.format(("a", "c")),
+        ["breaking choice_removed f mode 'b' 'a', 'c'"],
+    ),
+    "added_value": Case(CHECKED.format(("a", "b")), CHECKED.format(("a", "b", "c")), []),
+    "check_dropped": Case(CHECKED.format(("a", "b")), "def f(mode='a'): ...", []),
+    "literal_value": Case(
+        LITERAL.format("'a', 'b'"), LITERAL.format("'a'"),
+        [
+            "breaking choice_removed f mode 'b' 'a'",
+            "info annotation_changed f mode Literal['a', 'b'] Literal['a']",
+        ],
+    ),
+    "documented_value": Case(
+        DOCUMENTED.format("{'a', 'b'}"), DOCUMENTED.format("{'a', 'c'}"),
+        ["info? choice_removed f mode 'b' 'a', 'c'"],
+    ),
+    "keyword_rejected": Case(POPS, REJECTS, ["breaking keyword_removed f a"]),
+    "keyword_ignored": Case(POPS, "def f(**kw):\n return 1", ["silent keyword_removed f a"]),
+    "keyword_sent_elsewhere": Case(POPS, "def f(**kw):\n run(**kw)", ["info? keyword_removed f a"]),
+    "keyword_became_a_parameter": Case(
+        POPS, "def f(a=1, **kw):\n return a", ["info param_added f a 1"]
+    ),
+    "kwargs_only_to_reject": Case(
+        "def f(*, a=1): ...", REJECTS, ["breaking param_removed f a", "info param_added f kw"]
+    ),
+    "forwarding_subclass": Case(
+        "class A:\n def __init__(self, n=1): ...",
+        "class B:\n def __init__(self, *, n=1): ...\n"
+        "class A(B):\n def __init__(self, *args, **kwargs):\n  super().__init__(*args, **kwargs)",
+        ["breaking param_kind_changed A n positional_or_keyword keyword_only", "info name_added B"],
+    ),
+    "only_raises": Case("def f(x): return x", REMOVED, ["breaking name_removed f"]),
+    "still_only_raises": Case(REMOVED, REMOVED, []),
+    "dead_name_deleted": Case(REMOVED, "", []),
+    "property_only_raises": Case(
+        "class A:\n @property\n def p(self): return 1",
+        "class A:\n @property\n def p(self): raise AttributeError('use q')",
+        ["breaking name_removed A.p"],
+    ),
+    "hook_for_subclasses": Case(
+        "class A:\n def f(self): pass", "class A:\n def f(self): raise NotImplementedError", []
+    ),
+    "proxy": Case("def f(): ...", PROXY, ["breaking name_removed f"]),
+    "refused": Case("X = 1", HOOK.format("raise ImportError('gone')"), ["breaking name_removed X"]),
+    "lazy_target_gone": Case(
+        {"__init__": LAZY, "_impl": "def f(): ...\ndef g(): ..."},
+        {"__init__": LAZY, "_impl": "def g(): ..."},
+        ["breaking name_removed f"],
+    ),
+    "variable_deprecated": Case(
+        "X = 1", HOOK.format("warnings.warn('Use Y.', DeprecationWarning); return 1"),
+        ["info newly_deprecated X Use Y."],
+    ),
+    "own_use_import": Case(
+        {"__init__": "from ._compat import items\ndef f(d): items(d)", "_compat": "def items(d): ..."},
+        "def f(d): ...",
+        ["info name_removed items"],
+    ),
+    "method_that_a_standard_base_lacks": Case(
+        "from collections import UserDict\nclass A(UserDict):\n def find(self): ...\n def get(self): ...",
+        "from collections import UserDict\nclass A(UserDict): ...",
+        ["breaking name_removed A.find", "info? name_removed A.get"],
+    ),
+    "foreign_sentinel": Case(
+        "def f(n=None): run(n)", "from core import NotGiven\ndef f(n=NotGiven): run(n)",
+        ["info default_respelled f n None NotGiven"],
+    ),
+    "falls_back_to_an_attribute": Case(
+        "class A:\n def __init__(self):\n  self.size = 3\n def f(self, n=3): ...", FALLS_BACK,
+        ["info default_respelled A.f n 3 3"],
+    ),
+    "commented_out_attribute": Case(
+        "class A:\n def __init__(self):\n  # self.legacy = 1\n  pass",
+        "class A:\n def __init__(self):\n  pass",
+        [],
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_case(found, case):
+    assert summarize(found[case]) == sorted(CASES[case].expected)
+
+
+def test_a_dead_name_comes_with_its_error(found):
+    [row] = found["only_raises"]
+    assert row["note"] == "it only raises an error: f was removed"
