@@ -2,14 +2,16 @@
 
 Usage: python -m scripts.stdlib_members
 
-The facts come from typeshed, for every Python version that it covers.
+The facts come from typeshed, for every Python version that it covers, and from the running Python.
 """
 
+import pkgutil
 import tempfile
 import textwrap
 import typing
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import sigmart
@@ -55,11 +57,13 @@ def main() -> None:
     by_name = _group(
         (name, member) for target, name in classes for member in members[target] | {""}
     )
+    for name, found in by_name.items():  # typeshed omits a few, such as OSError.characters_written
+        with suppress(ImportError, AttributeError):
+            found.update(member for member in dir(pkgutil.resolve_name(name)) if member[0] != "_")
     for alias, value in vars(typing).items():  # typeshed does not show that Dict stands for dict
-        if alias.istitle() or alias in ("DefaultDict", "FrozenSet", "OrderedDict", "ChainMap"):
-            origin = typing.get_origin(value)
-            if isinstance(origin, type):
-                by_name[f"typing.{alias}"] |= by_name[f"{origin.__module__}.{origin.__name__}"]
+        origin = typing.get_origin(value)
+        if isinstance(origin, type) and alias in typing.__all__:
+            by_name[f"typing.{alias}"] |= by_name[f"{origin.__module__}.{origin.__name__}"]
     _write(
         "stdlib_members",
         "The public members that a common class of the standard library has in any Python "

@@ -2,6 +2,7 @@
 
 import builtins
 import pkgutil
+import typing
 
 import duckdb
 import pytest
@@ -29,7 +30,8 @@ def connection():
 
 @pytest.mark.parametrize("base", BASES)
 def test_a_known_base_has_its_members_and_no_others(connection, base):
-    members = [name for name in dir(pkgutil.resolve_name(base)) if name[0] != "_"]
+    class_ = pkgutil.resolve_name(base)
+    members = [name for name in dir(typing.get_origin(class_) or class_) if name[0] != "_"]
     query = "SELECT member FROM unnest(?) AS given(member) WHERE NOT may_have_member(?, member)"
     assert connection.execute(query, [[*members, "honk"], base]).fetchall() == [("honk",)]
 

@@ -13,7 +13,7 @@ class Disk(_Store):
     def load(self, key): ...  # expect: override_default key
 
 class FastDisk(Disk):
-    def save(self, sync=False): ...  # near miss: it agrees with its nearest base
+    def save(self, sync=False, **more): ...  # near miss: it agrees with its nearest base
 
 class Unrelated:
     def load(self, key): ...

@@ -53,7 +53,9 @@ CASES = {
     ),
     "renamed_positional_only": signatures("a, /", "b, /", "info param_renamed f a a b"),
     "renamed_with_a_decorator": Case(
-        "def f(size): ...", f"{RENAMING}def f(count): ...", ["info param_renamed f size size count"]
+        "def f(size): ...",
+        f"{RENAMING}def f(count): ...",
+        ["info param_renamed f size size count", "info newly_deprecated f size Use count instead."],
     ),
     "former_name_dropped": Case(
         f"{RENAMING}def f(count): ...", "def f(count): ...", ["breaking param_removed f size"]

@@ -13,7 +13,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from sigmart_pipelines.readers.records import Diagnostic, ParamKind
-from sigmart_pipelines.readers.source.expressions import string_value, word_of
+from sigmart_pipelines.readers.source.expressions import string_value, walk, word_of
 from sigmart_pipelines.readers.syntax.new_syntax import rewrite_new_syntax
 from sigmart_pipelines.readers.syntax.values import parse_expression
 
@@ -150,7 +150,7 @@ class FunctionBinding(Binding):
 
     def walk(self) -> Iterator[ast.AST]:
         """Yield every node of the body, including those of inner functions."""
-        return (node for statement in self.statements() for node in ast.walk(statement))
+        return (node for statement in self.statements() for node in walk(statement))
 
     def mentions(self, word: str) -> bool:
         """Return whether the code has this word as a name, an attribute or a whole string."""

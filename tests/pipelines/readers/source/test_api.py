@@ -115,7 +115,10 @@ def test_a_stub_adds_annotations_in_modern_form(loaded):
 
 def test_deprecated_callables(loaded):
     query = "SELECT name, deprecated FROM callables WHERE deprecated IS NOT NULL ORDER BY name"
-    assert rows(loaded, query) == [("old", "Use new instead."), ("older", "1.2 Use new.")]
+    assert rows(loaded, query) == [
+        ("old", "Use new instead."),
+        ("older", "Deprecated since version 1.2: Use new."),
+    ]
 
 
 def test_deprecated_ways_to_pass_an_argument(loaded):
@@ -126,7 +129,7 @@ def test_deprecated_ways_to_pass_an_argument(loaded):
     assert rows(loaded, query) == [
         ("aging.drop", "subset", None, "cols", None),
         ("aging.fit", "rate", None, None, True),
-        ("aging.older", "y", "1.1 It has no effect.", None, None),
+        ("aging.older", "y", "Deprecated since version 1.1: It has no effect.", None, None),
         ("aging.save", "sep", None, None, True),
     ]
 

@@ -34,18 +34,22 @@ def is_own_use(
     if not (is_foreign or is_helper or is_sibling or (is_unlisted and module.is_package)):
         return False
     scopes: list[Scope] = [module, *iter_classes(module)]
-    bindings = (known[-1] for scope in scopes for known in scope.bindings.values())
-    return any(_uses(binding, statement.name) for binding in bindings)
+    name = statement.name
+    bindings = [known[-1] for scope in scopes for known in scope.bindings.values()]
+    if any(_is_in_heading(binding, name) for binding in bindings):
+        return True
+    functions = (binding for binding in bindings if isinstance(binding, FunctionBinding))
+    candidates = [function for function in functions if name in function.body.text]
+    candidates.sort(key=lambda function: len(function.body.text))  # the cheapest to parse first
+    word = re.compile(rf"\b{name}\b")
+    return any(
+        word.search(function.code) and flow_of(function).uses_of(name) for function in candidates
+    )
 
 
-def _uses(binding: Binding, name: str) -> bool:
+def _is_in_heading(binding: Binding, name: str) -> bool:
+    """Return whether a decorator or a base class of the definition starts with the name."""
     if not isinstance(binding, FunctionBinding | ClassBinding):
         return False
-    texts = [*binding.decorators, *getattr(binding, "bases", ())]
-    if any(re.match(rf"{name}\b", text) for text in texts if name in text):
-        return True
-    return (
-        isinstance(binding, FunctionBinding)
-        and name in binding.code
-        and bool(flow_of(binding).uses_of(name))
-    )
+    texts = (*binding.decorators, *getattr(binding, "bases", ()))
+    return any(re.match(rf"{name}\b", text) for text in texts if name in text)

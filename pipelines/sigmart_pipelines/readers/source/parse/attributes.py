@@ -23,7 +23,11 @@ from sigmart_pipelines.readers.source.model import (
 from sigmart_pipelines.readers.syntax.naming import last_part
 
 # Finds every attribute that may be assigned, and some that are not.
-_MAY_BE_SET = re.compile(rf"self{GAP}\.{GAP}([^\W\d_]\w*+)(?={GAP}(?:=[^=]|[:,)\]]))")
+_NEXT_TARGET = rf",(?:{GAP}[*(\[])*+{GAP}(?:\w++(?:{GAP}\.{GAP}\w++)*+)?"
+_MAY_BE_SET = re.compile(
+    rf"self{GAP}\.{GAP}([^\W\d_]\w*+)"
+    rf"(?={GAP}:|(?:{GAP}(?:[)\]]|{_NEXT_TARGET}(?:{GAP}\[[^=]*+(?==))?)){{0,40}}+{GAP}=[^=])"
+)
 
 
 def add_instance_attributes(class_: ClassBinding) -> None:
@@ -38,10 +42,11 @@ def _find_set_in_methods(class_: ClassBinding) -> Iterator[tuple[str, int]]:
     for known in class_.bindings.values():
         for method in (binding for binding in known if isinstance(binding, FunctionBinding)):
             code = method.code
-            if method.name in ("__init__", "__new__"):
+            has_other_receiver = method.args[:1] and method.args[0].name != "self"
+            if method.name == "__new__" or (method.name == "__init__" and has_other_receiver):
                 may_set = "." in code
             else:
-                may_set = not seen.issuperset(_MAY_BE_SET.findall(code))
+                may_set = "=" in code and not seen.issuperset(_MAY_BE_SET.findall(code))
             if may_set or "setattr" in code:
                 for name in _find_assigned(method):
                     seen.add(name)

@@ -3,9 +3,9 @@
 import ast
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from sigmart_pipelines.readers.source.expressions import called_name, word_of
+from sigmart_pipelines.readers.source.expressions import called_name, walk, word_of
 from sigmart_pipelines.readers.source.model import GAP, Outline, parse_body
 from sigmart_pipelines.readers.source.parse.skeleton import Skeleton
 
@@ -13,26 +13,23 @@ from sigmart_pipelines.readers.source.parse.skeleton import Skeleton
 _WORDS = ("global", "locals", "vars", "exec", "modules", "__name__", ":=")
 _BODY_WORDS = ("global", "modules", "__all__")
 _MAY_MATTER = re.compile(
-    rf"globals{GAP}\(|modules{GAP}\[|__all__{GAP}\.|global[ \t\\\n]+\w+[ \t]*[,;#\\\n]"
+    rf"globals{GAP}\(|\bmodules{GAP}\[|__all__{GAP}\.|global[ \t\\\n]+\w+[ \t]*[,;#\\\n]"
 )
 _WRITERS = ("update", "setdefault")
 
 
 def record_namespace_access(outline: Outline, skeleton: Skeleton) -> None:
     """Set the outline's facts about `global`, `globals()`, `sys.modules` and the like."""
-    text = "\n".join(skeleton.lines)
-    words = [word for word in _WORDS if word in text]
-    lines = [
-        number for word in words for number, line in enumerate(skeleton.lines, 1) if word in line
-    ]
-    nodes = list(_walk_lines(skeleton.tree, sorted(lines))) if lines else []
+    lines = _find_lines("\n".join(skeleton.lines), _WORDS)
+    nodes = list(_walk_lines(skeleton.tree.body, lines)) if lines else []
     for node in nodes:
         _record_at_module_level(outline, node)
     # Bodies are still in the tree if the skeleton could not cut them out.
     bodies = [*skeleton.bodies.values()] or list(map(skeleton.body_of, _functions(skeleton.tree)))
     for body, _ in bodies:
-        if any(word in body for word in _BODY_WORDS) and _MAY_MATTER.search(f"{body}\n"):
-            inside = [node for statement in parse_body(body) for node in ast.walk(statement)]
+        has_word = "global" in body or "modules" in body or "__all__" in body
+        if has_word and _MAY_MATTER.search(f"{body}\n"):
+            inside = list(_walk_lines(parse_body(body), _find_lines(body, _BODY_WORDS), True))
             nodes += inside
             if any(_appends_to_all(node) for node in inside):
                 outline.all_edits.append(("+", "..."))
@@ -42,27 +39,37 @@ def record_namespace_access(outline: Outline, skeleton: Skeleton) -> None:
         trees = [skeleton.tree] + [
             statement for body, _ in bodies if "setattr" in body for statement in parse_body(body)
         ]
-        outline.is_dynamic = any(
-            word_of(node) == "setattr" for tree in trees for node in ast.walk(tree)
-        )
+        outline.is_dynamic = any(word_of(node) == "setattr" for node in walk(*trees))
     outline.indirect_names |= outline.global_names
 
 
-def _walk_lines(node: ast.AST, lines: list[int]) -> Iterator[ast.AST]:
-    """Yield the nodes of the simple statements that touch these lines, outside function bodies."""
-    for child in ast.iter_child_nodes(node):
-        if isinstance(child, ast.expr):
-            if _touches(child.lineno, child.end_lineno, lines):
-                yield from ast.walk(child)
-        elif isinstance(child, ast.stmt):
-            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+def _find_lines(text: str, words: tuple[str, ...]) -> list[int]:
+    """List the numbers of the lines that have one of the words, in order."""
+    numbers = set()
+    for word in words:
+        number = 1
+        for before in text.split(word)[:-1]:
+            number += before.count("\n")
+            numbers.add(number)
+    return sorted(numbers)
+
+
+def _walk_lines(
+    nodes: Iterable[ast.AST], lines: list[int], enters_functions: bool = False
+) -> Iterator[ast.AST]:
+    """Yield the nodes of the simple statements and the headers that touch these lines."""
+    for node in nodes:
+        if isinstance(node, ast.expr | ast.stmt):
+            decorators = getattr(node, "decorator_list", None)
+            if not _touches((decorators[0] if decorators else node).lineno, node.end_lineno, lines):
                 continue
-            first = min(part.lineno for part in [child, *getattr(child, "decorator_list", ())])
-            if _touches(first, child.end_lineno, lines):
-                is_simple = not hasattr(child, "body") and not isinstance(child, ast.Match)
-                yield from ast.walk(child) if is_simple else _walk_lines(child, lines)
-        else:
-            yield from _walk_lines(child, lines)
+            if isinstance(node, ast.expr) or not (hasattr(node, "body") or hasattr(node, "cases")):
+                yield from walk(node)
+                continue
+        children = ast.iter_child_nodes(node)
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and not enters_functions:
+            children = (child for child in children if not isinstance(child, ast.stmt))
+        yield from _walk_lines(children, lines, enters_functions)
 
 
 def _touches(first: int, last: int | None, lines: list[int]) -> bool:

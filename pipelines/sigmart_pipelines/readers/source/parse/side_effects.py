@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from sigmart_pipelines.readers.source.expressions import string_value
+from sigmart_pipelines.readers.source.expressions import string_value, walk
 from sigmart_pipelines.readers.source.model import (
     Assignment,
     Certainty,
@@ -71,7 +71,7 @@ def restore_definitions(scope: Scope, names: set[str]) -> None:
 
 def mark_mutations(statement: ast.AST, scope: Scope) -> None:
     """Mark the variables that a statement mutates, as `names.append(x)` or `table[k] = x` do."""
-    for node in ast.walk(statement):
+    for node in walk(statement):
         match node:
             case ast.Subscript(holder, _, ast.Store() | ast.Del()):
                 pass

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from sigmart_pipelines.readers.records import Deprecation, DeprecationEvidence
 from sigmart_pipelines.readers.source.expressions import keyword_arguments, string_value
+from sigmart_pipelines.readers.source.infer.descriptions import to_plain_text
 from sigmart_pipelines.readers.source.infer.messages import MessageReader
 from sigmart_pipelines.readers.syntax.conventions import Meaning, follows
 from sigmart_pipelines.readers.syntax.values import dotted_name
@@ -38,6 +39,7 @@ _REPLACEMENT = re.compile(
     r"(?P<end>(?: \w+)? instead|\s*$|[.,;] |\.$)?",
     re.IGNORECASE,
 )
+_TO_BE_USED = re.compile(r"""[,.;] [`'"]*([\w.]+(?:\(\))?)[`'"]* should be used instead""")
 _PROSE = {"it", "this", "that", "them", "instead", "of", "is", "a", "an", "the", "with", "either"}
 
 
@@ -49,9 +51,9 @@ def build_deprecation(message: str | None, evidence: DeprecationEvidence) -> Dep
         if stated := re.match(rf"{_VERSION}(?: |$)", text):
             since, rest = stated, text[stated.end() :]
             text = f"Deprecated since version {stated[1]}{': ' if rest else '.'}{rest}"
-    return Deprecation(
-        text, evidence, since and since[1], removal and removal[1], _find_replacement(text)
-    )
+    replacement = _find_replacement(text)
+    text = to_plain_text(text) if evidence == "docstring" else text
+    return Deprecation(text, evidence, since and since[1], removal and removal[1], replacement)
 
 
 def _find_replacement(text: str) -> str | None:
@@ -66,7 +68,8 @@ def _find_replacement(text: str) -> str | None:
         )
         if bare and bare.lower() not in _PROSE and (looks_like_code or is_whole or is_named):
             return bare
-    return None
+    passive = _TO_BE_USED.search(text)
+    return passive[1] if passive else None
 
 
 def read_call(

@@ -19,7 +19,7 @@ from sigmart_pipelines.readers.source.infer.deprecations.details import (
 )
 from sigmart_pipelines.readers.source.infer.flow import Flow, Step, enclosing, flow_of
 from sigmart_pipelines.readers.source.infer.messages import MessageReader
-from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding
+from sigmart_pipelines.readers.source.model import GAP, ClassBinding, FunctionBinding
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.conventions import follows
 from sigmart_pipelines.readers.syntax.naming import last_part
@@ -31,13 +31,14 @@ _SAYS_DEPRECATED = re.compile(
     re.IGNORECASE,
 )
 _ABOUT_A_DEFAULT = re.compile(r"\bdefault\b[^.]*\b(?:chang|will be)", re.IGNORECASE)
+_MAY_CALL_WARNING = re.compile(rf"(?:warn|deprecat)\w*+{GAP}[()]")
 _FALSE_DEFAULTS = ("None", "False", "0", "''", "()", "[]", "{}")
 
 
 def may_warn(function: FunctionBinding) -> bool:
     """Return False if the text alone shows that the body has no deprecation warning."""
     code = function.code.lower()
-    return "warn" in code or "deprecat" in code
+    return ("warn" in code or "deprecat" in code) and _MAY_CALL_WARNING.search(code) is not None
 
 
 def find_warned(linker: Linker, function: FunctionBinding) -> Iterator[Deprecation]:

@@ -28,7 +28,7 @@ class Effects:
 def collect_effects(function: FunctionBinding) -> Effects:
     """Collect the effects of a function's body."""
     found = Effects()
-    for node in (node for statement in function.statements() for node in ast.walk(statement)):
+    for node in function.walk():
         match node:
             case ast.Attribute(holder, name, ast.Store()):
                 found.attributes.append((holder, ast.Constant(name)))
