@@ -45,11 +45,11 @@ def _time_out(*_: object) -> None:
     raise TimeoutError
 
 
-def _notices(action: Callable[[], object]) -> set[str]:
+def _notices(action: Callable[[], object], seconds: int = 2) -> set[str]:
     """Run the action, and return its deprecation messages, whether or not it then fails."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        signal.alarm(3)
+        signal.alarm(seconds)
         with contextlib.suppress(BaseException), contextlib.redirect_stdout(io.StringIO()):
             action()
         signal.alarm(0)
@@ -59,8 +59,8 @@ def _notices(action: Callable[[], object]) -> set[str]:
 def _observe(name: str) -> Iterator[tuple[str | None, str]]:
     """Yield each message, with the parameter that causes it."""
     parent = name.rpartition(".")[0]
-    _notices(partial(pkgutil.resolve_name, parent))  # what the container warns of is its own
-    yield from ((None, text) for text in _notices(partial(pkgutil.resolve_name, name)))
+    _notices(partial(pkgutil.resolve_name, parent), 60)  # the container's warnings are its own
+    yield from ((None, text) for text in _notices(partial(pkgutil.resolve_name, name), 60))
     try:
         value = pkgutil.resolve_name(name)
         value = value.fget if isinstance(value, property) else value

@@ -86,7 +86,7 @@ def _group(pairs: Iterable[tuple[str, ...]]) -> dict[str, set[str]]:
 
 
 def _write(macro: str, summary: str, words: dict[str, set[str]]) -> None:
-    """Write a macro that gives a list of words for a class. Classes with one list share a branch."""
+    """Write a macro that lists words for a class. Classes with the same list share a branch."""
     branches = _group((" ".join(sorted(listed)), name) for name, listed in words.items())
     lines = [
         _wrap(summary, "-- "),

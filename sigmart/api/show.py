@@ -36,7 +36,7 @@ def show(
         return to_frame(events, booleans=["is_exact"], times=["released_at"])
     return to_frame(
         history_rows(found, param),
-        lists=["names", "signatures"],
+        lists=["names", "signatures", "choices"],
         booleans=["has_default"],
         times=["first_seen_at", "last_seen_at"],
     )

@@ -1,5 +1,6 @@
 """sigmart show"""
 
+import textwrap
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -40,7 +41,7 @@ def show(
     ] = False,
     format: options.RowFormat = Format.table,
 ) -> None:
-    """Show one callable: its signatures, names, defaults and history.
+    """Show one callable: its signatures, names, defaults, accepted values and history.
 
     Example: sigmart show sklearn.cluster.KMeans
     """
@@ -63,23 +64,54 @@ def show(
         print_rows(rows, format)
         return
     print(*map(printable, _heading(found)), sep="\n")
-    if params := [_table_row(row) for row in rows.records() if row["param"]]:
+    if params := [_table_row(row, found) for row in rows.records() if row["param"]]:
         print()
         print_rows(Rows(["param", "default", "effective", "releases"], params))
+    for key, meaning in found.meanings.items():
+        if key and param in (None, key) and (lines := _explain(meaning)):
+            print(f"\n{printable(key)}")
+            for line in lines:
+                print(
+                    textwrap.fill(printable(line), 100, initial_indent="  ", subsequent_indent="  ")
+                )
+
+
+def _explain(meaning: "Record") -> list[str]:
+    lines = [meaning["description"]]
+    if meaning["choices"]:
+        label = "Documented values" if meaning["choices_evidence"] == "docstring" else "Accepts"
+        lines.append(f"{label}: {', '.join(meaning['choices'])}")
+    if meaning["deprecated"]:
+        lines.append(f"Deprecated: {_deprecation(meaning)}")
+    return list(filter(None, lines))
+
+
+def _deprecation(meaning: "Record") -> str:
+    """Return the message, followed by the details that it does not state."""
+    message: str = meaning["deprecated"]
+    labels = {"since": "since", "removal": "to be removed in", "replacement": "use"}
+    details = [
+        f"{label} {meaning[column]}"
+        for column, label in labels.items()
+        if meaning[column] and meaning[column] not in message
+    ]
+    return f"{message} ({', '.join(details)})" if details else message
 
 
 def _heading(found: "CallableDetails") -> list[str]:
     notice = next((row["notice"] for row in found.params if row["notice"]), None)
+    own = found.meanings.get(None, {})
     facts = {
+        "Summary": own.get("description"),
         "Names": ", ".join(found.names),
         "Releases": ". Then ".join(_releases(span, is_always_dated=True) for span in found.spans),
-        "Deprecated": notice,
+        "Deprecated": _deprecation(own) if own.get("deprecated") else notice,
     }
     signatures = found.signatures or [f"{found.name} has no known signature."]
     return [*signatures, "", *(f"{label}: {text}" for label, text in facts.items() if text)]
 
 
-def _table_row(row: "Record") -> tuple[str, ...]:
+def _table_row(row: "Record", found: "CallableDetails") -> tuple[str, ...]:
     if row["value"] is None:
         return (
             row["param"],
@@ -87,7 +119,13 @@ def _table_row(row: "Record") -> tuple[str, ...]:
             "",
             _releases(row),
         )
-    return (row["param"], row["value"], row["effective"] or "(unknown)", _releases(row))
+    is_current = any(
+        (shown["param"], shown["effective"]) == (row["param"], row["effective"])
+        for shown in found.params
+    )
+    origin = found.meanings.get(row["param"], {}).get("effective_from")
+    mark = " (documented)" if is_current and origin == "docstring" else ""
+    return (row["param"], row["value"], (row["effective"] or "(unknown)") + mark, _releases(row))
 
 
 def _releases(span: "Record", is_always_dated: bool = False) -> str:

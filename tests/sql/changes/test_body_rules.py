@@ -92,12 +92,13 @@ CASES = {
         ["info newly_deprecated X Use Y."],
     ),
     "own_use_import": Case(
-        {"__init__": "from ._compat import items\ndef f(d): items(d)", "_compat": "def items(d): ..."},
+        {"__init__": "from ._compat import items\ndef f(d): items(d)", "_compat": "items = list"},
         "def f(d): ...",
         ["info name_removed items"],
     ),
     "method_that_a_standard_base_lacks": Case(
-        "from collections import UserDict\nclass A(UserDict):\n def find(self): ...\n def get(self): ...",
+        "from collections import UserDict\nclass A(UserDict):\n"
+        " def find(self): ...\n def get(self): ...",
         "from collections import UserDict\nclass A(UserDict): ...",
         ["breaking name_removed A.find", "info? name_removed A.get"],
     ),

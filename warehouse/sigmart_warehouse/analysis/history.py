@@ -5,10 +5,12 @@ from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.formats import Record, Rows
 from sigmart_warehouse.core.suggestions import did_you_mean
 
+_MEANING = ("description", "choices", "deprecated")  # as they are in the release that is shown
 COLUMNS = [
     *("name", "names", "signatures", "version", "source", "param", "has_default", "value"),
     *("effective", "first_seen", "last_seen", "added_in", "removed_in"),
     *("added", "removed", "replaced", "first_seen_at", "last_seen_at"),
+    *_MEANING,
 ]
 
 
@@ -33,6 +35,9 @@ def history_rows(found: CallableDetails, only_param: str | None = None) -> Rows:
     records = (found.spans or [{}]) + [
         row for param in filter(None, params) for row in _param_rows(found, param)
     ]
+    for number, row in enumerate(records):
+        meaning = found.meanings.get(row.get("param"), {})
+        records[number] = {**row, **{column: meaning.get(column) for column in _MEANING}}
     return Rows(COLUMNS, [tuple(map({**row, **shared}.get, COLUMNS)) for row in records])
 
 

@@ -1,6 +1,6 @@
 """Looks up everything that the warehouse knows about one callable."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 
 import duckdb
@@ -42,6 +42,32 @@ LEFT JOIN (
 ) USING (callable_id)
 ORDER BY overload, position
 """
+# One row for the callable itself, and one for each parameter or deprecated keyword.
+_MEANINGS = """
+WITH own AS (SELECT target, full_name FROM names WHERE snapshot_id = $id AND public_name = $name),
+shown AS (FROM api WHERE snapshot_id = $id AND public_name = $name),
+described AS (
+    SELECT NULL AS param, coalesce(
+        (SELECT min(summary) FROM classes WHERE snapshot_id = $id AND full_name = own.target),
+        (SELECT min(summary) FROM callables WHERE snapshot_id = $id AND full_name = own.full_name)
+    ) AS description, NULL AS choices, NULL AS choices_evidence, NULL AS effective_from,
+    -1 AS position
+    FROM own
+    UNION ALL
+    SELECT
+        param, min(description),
+        CASE WHEN count(choices) = count(*) THEN flatten(list(choices ORDER BY overload)) END,
+        min(choices_evidence), min(effective_from), min(position)
+    FROM shown WHERE param IS NOT NULL GROUP BY param
+),
+notices AS (FROM deprecations WHERE snapshot_id = $id AND public_name = $name)
+SELECT
+    coalesce(described.param, notices.param) AS param, description, choices, choices_evidence,
+    effective_from, message AS deprecated, since, removal, replacement
+FROM described
+FULL JOIN notices ON coalesce(described.param, '') = coalesce(notices.param, '')
+ORDER BY position, param
+"""
 _NEAR = """
 WITH candidates AS (
     SELECT DISTINCT public_name FROM reachable_names
@@ -77,6 +103,8 @@ class CallableDetails:
     param_spans: list[Record]
     default_spans: list[Record]
     note: str | None = None  # how the name was found, or why its signature is unknown
+    # The description, choices and deprecation of each parameter, and under None of the callable.
+    meanings: dict[str | None, Record] = field(default_factory=dict)
 
     @property
     def signatures(self) -> list[str]:
@@ -90,11 +118,12 @@ def describe(home: Home, name: str, version: str | None, source: str | None) -> 
     check_source(home, source)
     with connect(home) as connection:
         match = _best_match(connection, name.strip().removesuffix("()"), version, source)
-        release = LoadedSnapshot(*(match[field] for field in LoadedSnapshot._fields))
+        release = LoadedSnapshot(*(match[column] for column in LoadedSnapshot._fields))
         preferred, asked = match["preferred_name"], match["public_name"]
         names = _records(connection, _NAMES, id=release.snapshot_id, name=preferred)
         is_alone = source is not None
         params = _records(connection, _PARAMS, id=release.snapshot_id, name=asked, alone=is_alone)
+        meanings = _records(connection, _MEANINGS, id=release.snapshot_id, name=asked)
         note = None if match["kind"] else _why_unread(connection, asked)
         if match["is_linked"]:
             note = f"Inferred: another dump exports this name, which leads to {match['target']}."
@@ -106,8 +135,12 @@ def describe(home: Home, name: str, version: str | None, source: str | None) -> 
         ]
     spans, param_spans, default_spans = histories
     all_names = [row["public_name"] for row in names]
+    by_param = {
+        row["param"]: {**row, "choices": row["choices"] and [*dict.fromkeys(row["choices"])]}
+        for row in meanings
+    }
     return CallableDetails(
-        release, asked, all_names, params, spans, param_spans, default_spans, note
+        release, asked, all_names, params, spans, param_spans, default_spans, note, by_param
     )
 
 

@@ -279,8 +279,8 @@ CALLABLES = Table(
         nullable(
             "wraps",
             "VARCHAR",
-            "If it takes only *args and **kwargs, and always forwards both unchanged: the full name "
-            "of the callable that gets them.",
+            "If it takes only *args and **kwargs, and always forwards both unchanged: the full "
+            "name of the callable that gets them.",
         ),
         nullable(
             "stray_docs",

@@ -47,10 +47,10 @@ def build_deprecation(message: str | None, evidence: DeprecationEvidence) -> Dep
     """Build the record of a message, with the details that its wording gives."""
     text = " ".join((message or "").split()) or NO_MESSAGE
     since, removal = _SINCE.search(text), _REMOVAL.search(text)
-    if evidence == "docstring":  # the argument of `.. deprecated::`
-        if stated := re.match(rf"{_VERSION}(?: |$)", text):
-            since, rest = stated, text[stated.end() :]
-            text = f"Deprecated since version {stated[1]}{': ' if rest else '.'}{rest}"
+    # The argument of `.. deprecated::` comes first.
+    if evidence == "docstring" and (stated := re.match(rf"{_VERSION}(?: |$)", text)):
+        since, rest = stated, text[stated.end() :]
+        text = f"Deprecated since version {stated[1]}{': ' if rest else '.'}{rest}"
     replacement = _find_replacement(text)
     text = to_plain_text(text) if evidence == "docstring" else text
     return Deprecation(text, evidence, since and since[1], removal and removal[1], replacement)

@@ -1,0 +1,242 @@
+"""Choices, descriptions, deprecations and keywords, read from one small library."""
+
+import sys
+
+import pytest
+
+import sigmart
+from tests.pipelines.readers.source.packages import read, write_code
+from tests.support import rows
+
+FILES = {
+    "kit/__init__.py": '''
+        import enum
+        import warnings
+        from typing import Literal
+        from kit._api import _copy_docstring_and_deprecators, deprecated, deprecated_target
+        from kit._umath import add
+
+        UNSET = object()
+        _SOLVERS = {"lbfgs": 1, "saga": 2}
+
+        class Colour(enum.Enum):
+            RED = 1
+            BLUE = 2
+
+        def fit(solver="saga", loss: Literal["l1", "l2"] = "l2", colour: Colour = Colour.RED,
+                order="C", metric="cosine", method=None):
+            """Fit a ``model`` to
+            the data.
+
+            Parameters
+            ----------
+            order : {'C', 'F'}
+                Memory layout of the :class:`~kit.Table`.
+
+                .. versionadded:: 1.2
+            metric : {'cosine', 'l1'} or callable
+                The distance.
+            """
+            if solver not in _SOLVERS:
+                raise ValueError(solver)
+            if method is not None:
+                warnings.warn(
+                    "'method' is deprecated since 1.1 and will be removed in 2.0. "
+                    "Use `solver` instead.", FutureWarning)
+
+        class Model:
+            _parameter_constraints = {"penalty": [StrOptions({"l1"}), None], "tol": [Interval()]}
+            def __init__(self, penalty=None, tol=0.1): ...
+
+        @_copy_docstring_and_deprecators(Model)
+        def plot(): ...
+
+        @deprecated_target("Use g now.")
+        def f(): ...
+
+        @deprecated("`norm` is deprecated. Please use `kit.fit` instead.", category=FutureWarning)
+        def norm(): ...
+
+        class autocast:
+            @deprecated("`autocast` is deprecated.")
+            def __init__(self): ...
+
+        def sometimes(x):
+            if len(x) > 3:
+                warnings.warn("long input is deprecated", DeprecationWarning)
+
+        def _check(backend):
+            if backend is not UNSET:
+                print(backend)
+
+        def _refine(backend):
+            _check(backend)
+
+        def load(backend=UNSET):
+            """Load.
+
+            Parameters
+            ----------
+            backend : str, default 'arrow'
+                Which one.
+            """
+            _refine(backend)
+
+        def draw(x, width=1, **style):
+            alpha = style.pop("alpha", 0.5)
+            if style:
+                raise TypeError(style)
+
+        def sketch(**options):
+            return draw(0, **options)
+
+        def __getattr__(name):
+            if name == "Old":
+                warnings.warn(f"{name} is deprecated, use Model instead.", DeprecationWarning)
+                return Model
+            raise AttributeError(name)
+    ''',
+    "kit/__init__.pyi": """
+        class _Ufunc:
+            def __call__(self, x1, x2, /, out=None): ...
+        add: _Ufunc
+    """,
+    "kit/_umath.py": "from kit._compiled import *\n__all__ = ['add']",
+    "kit/_compiled.so": "",
+    "kit/_api.py": "",
+    "kit/cuda.py": "import kit._compiled\n__all__ = ['FloatTensor']",
+    "kit/models/__init__.py": """
+        import sys
+        from typing import TYPE_CHECKING
+        _structure = {"config": ["Config"]}
+        if is_available():
+            _structure["real"] = ["Bert"]
+            _structure["real"].append("Gpt")
+        if TYPE_CHECKING:
+            if is_available():
+                from .real import Bert
+                from .config import Gpt
+            else:
+                from ._dummies import Bert, Gpt
+        else:
+            sys.modules[__name__] = Lazy(__name__, _structure)
+    """,
+    "kit/models/config.py": "class Config: ...",
+    "kit/models/real.py": "class Bert: ...\nclass Gpt: ...",
+    "kit/models/_dummies.py": "class Bert: ...\nclass Gpt: ...",
+}
+
+
+@pytest.fixture(scope="module")
+def kit(tmp_path_factory):
+    folder = write_code(tmp_path_factory.mktemp("facts"), FILES)
+    sigmart.run(folder / "kit", version="1.5", home=folder / "home")
+    return folder / "home"
+
+
+def test_choices_are_listed_only_if_they_are_complete(kit):
+    query = (
+        "SELECT param, choices, choices_evidence, choices_enforced FROM api WHERE choices NOTNULL"
+    )
+    assert sorted(rows(kit, f"{query} AND is_counted")) == [
+        ("colour", ["kit.Colour.RED", "kit.Colour.BLUE"], "enum", False),
+        ("loss", ["'l1'", "'l2'"], "literal", False),
+        ("order", ["'C'", "'F'"], "docstring", False),
+        ("penalty", ["'l1'", "None"], "constraints", True),
+        ("solver", ["'lbfgs'", "'saga'"], "validation", True),
+    ]
+
+
+def test_deprecations_have_their_details_and_no_near_miss(kit):
+    query = "SELECT public_name, param, evidence, since, removal, replacement FROM deprecations"
+    assert rows(kit, f"{query} ORDER BY 1") == [
+        ("kit.Old", None, "module_getattr", None, None, "Model"),
+        ("kit.autocast", None, "decorator", None, None, None),
+        ("kit.f", None, "decorator", None, None, None),
+        ("kit.fit", "method", "warning", "1.1", "2.0", "solver"),
+        ("kit.norm", None, "decorator", None, None, "kit.fit"),
+    ]
+    query = "SELECT callable_deprecated FROM api WHERE public_name = 'kit.autocast'"
+    assert rows(kit, query) == [("`autocast` is deprecated.",)]
+
+
+def test_keywords_are_followed_through_calls(kit):
+    query = "SELECT full_name, name, value, evidence FROM keywords ORDER BY ALL"
+    assert rows(kit, query) == [
+        ("kit.draw", "alpha", "0.5", "read"),
+        ("kit.sketch", "alpha", "0.5", "forwarded"),
+        ("kit.sketch", "width", "1", "forwarded"),
+    ]
+    query = "SELECT other_keywords, forwards_to FROM callables WHERE name = 'sketch'"
+    assert rows(kit, query) == [("rejected", "kit.draw")]
+
+
+def test_a_documented_value_that_the_body_never_applies_is_not_effective(kit):
+    query = "SELECT documented, effective FROM api WHERE param = 'backend'"
+    assert rows(kit, query) == [("'arrow'", None)]
+
+
+def test_a_lazy_name_is_the_real_class_and_not_its_fallback(kit):
+    query = "SELECT target FROM names WHERE public_name IN ('kit.models.Bert', 'kit.models.Gpt')"
+    assert sorted(rows(kit, query)) == [("kit.models.real.Bert",), ("kit.models.real.Gpt",)]
+
+
+def test_a_compiled_callable_is_found_in_its_stub(kit):
+    query = "SELECT param FROM api WHERE public_name = 'kit.add' ORDER BY position"
+    assert rows(kit, query) == [("x1",), ("x2",), ("out",)]
+
+
+def test_compiled_code_may_bind_an_exported_name(kit):
+    assert rows(kit, "SELECT name FROM diagnostics WHERE code = 'undefined_export'") == []
+
+
+def test_descriptions_are_plain_text_and_can_be_searched(kit):
+    found = sigmart.sql("search_docs", text="LAYOUT memory", home=kit)
+    assert found.select("public_name", "param", "description").rows() == [
+        ("kit.fit", "order", "Memory layout of the kit.Table. Added in version 1.2")
+    ]
+    found = sigmart.sql("search_docs", text="model data", home=kit)
+    assert found.select("param", "description").rows() == [(None, "Fit a model to the data.")]
+
+
+def test_show_prints_them(cli, kit):
+    lines = [line.strip() for line in cli("show", "kit.fit", home=kit).out.splitlines()]
+    assert "Summary: Fit a model to the data." in lines
+    assert lines[lines.index("solver") + 1] == "Accepts: 'lbfgs', 'saga'"
+    assert "Documented values: 'C', 'F'" in lines
+    assert lines[lines.index("method") + 1].startswith("Deprecated: 'method' is deprecated")
+    frame = sigmart.show("kit.fit", param="loss", home=kit)
+    assert frame["choices"].to_list() == [None, ["'l1'", "'l2'"]]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "{tests}\n    return 1",
+        "return run({names})",
+        "{stores}",
+    ],
+)
+def test_work_grows_linearly_with_the_parameters(tmp_path, body):
+    def count_calls(size):
+        names = [f"p{number}" for number in range(size)]
+        code = f"def run(*values): ...\ndef f({'=None, '.join(names)}=None):\n    " + body.format(
+            tests="\n    ".join(f"if {name} is None: {name} = 1" for name in names),
+            names=", ".join(names),
+            stores="\n    ".join(f"it.{name} = {name}" for name in names),
+        )
+        folder = write_code(tmp_path / str(size), {"kit/__init__.py": code})
+        calls = 0
+
+        def count(*_):
+            nonlocal calls
+            calls += 1
+
+        sys.setprofile(count)
+        try:
+            read(folder / "kit")
+        finally:
+            sys.setprofile(None)
+        return calls
+
+    assert count_calls(400) < 4.5 * count_calls(100)
