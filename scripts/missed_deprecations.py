@@ -27,7 +27,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-_REFUSED = re.compile(r"socket\.|subprocess\.|shutil\.|webbrowser\.|os\.(?!listdir|scandir|putenv)")
+_REFUSED = re.compile(r"socket\.|subprocess\.|shutil\.|webbrowser\.|os\.(?!listdir|scandir|\w+env)")
 _NOTICE = re.compile(r"deprecat|will be removed", re.IGNORECASE)
 
 
@@ -84,6 +84,8 @@ def main() -> None:
     recorded = set(rows)
     signal.signal(signal.SIGALRM, _time_out)
     warnings.simplefilter("ignore")
+    for library in {name.partition(".")[0] for name, _ in rows}:
+        pkgutil.resolve_name(library)  # an import may need what the hook refuses
     sys.addaudithook(_refuse)
     for name in sorted(name for name, param in rows if param == "?" and "." in name):
         for param, message in dict(_observe(name)).items():

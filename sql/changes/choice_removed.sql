@@ -8,7 +8,8 @@ WITH lost AS (
         now.choices_evidence AS new_evidence, was.choices_enforced AS was_enforced,
         now.choices_enforced AS is_enforced,
         unnest(list_filter(
-            was.choices, lambda choice: is_constant(choice) AND NOT list_contains(now.choices, choice)
+            was.choices,
+            lambda choice: is_constant(choice) AND NOT list_contains(now.choices, choice)
         )) AS value
     FROM diff_params(old_id, new_id)
     WHERE was.choices IS NOT NULL AND now.choices IS NOT NULL AND replacement IS NULL

@@ -37,7 +37,7 @@ SELECT
 FROM notices
 -- Sources differ in which deprecations they record, as do snapshots from before the table existed.
 WHERE (
-    SELECT count(DISTINCT (source, python_version IS NULL)) = 1
+    SELECT count(DISTINCT source) = 1 AND count(python_version) IN (0, count(*))
     FROM snapshots WHERE snapshot_id IN (old_id, new_id)
 )
 GROUP BY public_name, new, notices.param IS NULL

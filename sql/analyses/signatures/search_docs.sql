@@ -9,7 +9,8 @@ WITH chosen AS (
 ),
 
 summaries AS (
-    SELECT snapshot_id, full_name AS target, summary FROM callables SEMI JOIN chosen USING (snapshot_id)
+    SELECT snapshot_id, full_name AS target, summary
+    FROM callables SEMI JOIN chosen USING (snapshot_id)
     UNION
     SELECT snapshot_id, full_name, summary FROM classes SEMI JOIN chosen USING (snapshot_id)
 ),

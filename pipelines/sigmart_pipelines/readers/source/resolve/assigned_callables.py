@@ -52,7 +52,7 @@ def resolve_callable(
     """Find the callable that an assignment creates. None if it is not known to be one."""
     if assignment.annotation and not assignment.value:
         call = linker.find_declared_call(assignment)
-        return call and _drop_receiver(call)
+        return _drop_receiver(call) if call else None
     value = assignment.value or ""
     callee = callee_text(value)
     if not callee.replace(".", "").isidentifier() or not (depth or "." in value or "(" in value):
