@@ -92,7 +92,10 @@ CASES = {
         ["info newly_deprecated X Use Y."],
     ),
     "own_use_import": Case(
-        {"__init__": "from ._compat import items\ndef f(d): items(d)", "_compat": "items = list"},
+        {
+            "__init__": "from ._compat import items\ndef f(d): items(d)",
+            "_compat": "def items(d): ...",
+        },
         "def f(d): ...",
         ["info name_removed items"],
     ),
