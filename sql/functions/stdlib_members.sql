@@ -16,14 +16,10 @@ regexp_extract_all(CASE
         'contextlib.AbstractAsyncContextManager', 'contextlib.AbstractContextManager',
         'contextlib.AsyncContextDecorator', 'contextlib.ContextDecorator', 'contextlib.aclosing',
         'contextlib.closing', 'contextlib.redirect_stderr', 'contextlib.redirect_stdout',
-        'contextlib.suppress', 'enum.verify', 'threading.local', 'typing.Any',
-        'typing.AsyncContextManager', 'typing.AsyncIterable', 'typing.AsyncIterator',
-        'typing.Awaitable', 'typing.Collection', 'typing.Container', 'typing.ContextManager',
-        'typing.Hashable', 'typing.Iterable', 'typing.Iterator', 'typing.MappingView',
-        'typing.NewType', 'typing.ParamSpecArgs', 'typing.ParamSpecKwargs', 'typing.Reversible',
-        'typing.Sized', 'typing.SupportsAbs', 'typing.SupportsBytes', 'typing.SupportsComplex',
-        'typing.SupportsFloat', 'typing.SupportsIndex', 'typing.SupportsInt',
-        'typing.SupportsRound', 'typing.ValuesView'
+        'contextlib.suppress', 'enum.verify', 'threading.local', 'typing.Any', 'typing.NewType',
+        'typing.ParamSpecArgs', 'typing.ParamSpecKwargs', 'typing.SupportsAbs',
+        'typing.SupportsBytes', 'typing.SupportsComplex', 'typing.SupportsFloat',
+        'typing.SupportsIndex', 'typing.SupportsInt', 'typing.SupportsRound'
     ) THEN
         ''
     WHEN class_name IN (
@@ -82,7 +78,7 @@ regexp_extract_all(CASE
         'builtins.TypeError', 'builtins.UnicodeError', 'builtins.UnicodeWarning',
         'builtins.UserWarning', 'builtins.ValueError', 'builtins.Warning',
         'builtins.ZeroDivisionError', 'queue.Empty', 'queue.Full', 'queue.ShutDown',
-        'shutil.ExecError', 'threading.BrokenBarrierError', 'threading.ThreadError'
+        'threading.BrokenBarrierError', 'threading.ThreadError'
     ) THEN
         'add_note args with_traceback'
     WHEN class_name IN (
@@ -161,18 +157,18 @@ regexp_extract_all(CASE
         'connection_lost connection_made pause_writing pipe_connection_lost pipe_data_received
         process_exited resume_writing'
     WHEN class_name IN (
-        'asyncio.TimeoutError', 'asyncio.exceptions.TimeoutError', 'builtins.BrokenPipeError',
-        'builtins.ChildProcessError', 'builtins.ConnectionAbortedError', 'builtins.ConnectionError',
-        'builtins.ConnectionRefusedError', 'builtins.ConnectionResetError',
-        'builtins.EnvironmentError', 'builtins.FileExistsError', 'builtins.FileNotFoundError',
-        'builtins.IOError', 'builtins.InterruptedError', 'builtins.IsADirectoryError',
-        'builtins.NotADirectoryError', 'builtins.OSError', 'builtins.PermissionError',
-        'builtins.ProcessLookupError', 'builtins.TimeoutError', 'builtins.WindowsError',
-        'concurrent.futures.TimeoutError', 'dbm.dumb.error', 'io.UnsupportedOperation', 'nt.error',
-        'os.error', 'posix.error', 'resource.error', 'select.error', 'socket.error',
-        'socket.timeout', 'ssl.socket_error', 'winreg.error'
+        'asyncio.TimeoutError', 'asyncio.exceptions.TimeoutError', 'builtins.BlockingIOError',
+        'builtins.BrokenPipeError', 'builtins.ChildProcessError', 'builtins.ConnectionAbortedError',
+        'builtins.ConnectionError', 'builtins.ConnectionRefusedError',
+        'builtins.ConnectionResetError', 'builtins.EnvironmentError', 'builtins.FileExistsError',
+        'builtins.FileNotFoundError', 'builtins.IOError', 'builtins.InterruptedError',
+        'builtins.IsADirectoryError', 'builtins.NotADirectoryError', 'builtins.OSError',
+        'builtins.PermissionError', 'builtins.ProcessLookupError', 'builtins.TimeoutError',
+        'concurrent.futures.TimeoutError', 'dbm.dumb.error', 'io.BlockingIOError',
+        'io.UnsupportedOperation', 'os.error', 'posix.error', 'resource.error', 'select.error',
+        'socket.error', 'socket.timeout', 'ssl.socket_error'
     ) THEN
-        'add_note args errno filename filename2 strerror winerror with_traceback'
+        'add_note args characters_written errno filename filename2 strerror winerror with_traceback'
     WHEN class_name IN (
         'builtins.AttributeError'
     ) THEN
@@ -181,10 +177,6 @@ regexp_extract_all(CASE
         'builtins.BaseExceptionGroup', 'builtins.ExceptionGroup'
     ) THEN
         'add_note args derive exceptions message split subgroup with_traceback'
-    WHEN class_name IN (
-        'builtins.BlockingIOError', 'io.BlockingIOError'
-    ) THEN
-        'add_note args characters_written errno filename filename2 strerror winerror with_traceback'
     WHEN class_name IN (
         'builtins.ImportCycleError', 'builtins.ImportError', 'builtins.ModuleNotFoundError'
     ) THEN
@@ -211,6 +203,10 @@ regexp_extract_all(CASE
         'builtins.UnicodeTranslateError'
     ) THEN
         'add_note args encoding end object reason start with_traceback'
+    WHEN class_name IN (
+        'builtins.WindowsError', 'nt.error', 'winreg.error'
+    ) THEN
+        'add_note args errno filename filename2 strerror winerror with_traceback'
     WHEN class_name IN (
         'builtins.bool', 'builtins.int', 'tkinter.getint', 'xmlrpc.client.Boolean',
         'xmlrpc.client.boolean'
@@ -284,8 +280,7 @@ regexp_extract_all(CASE
         replace rfind rindex rjust rpartition rsplit rstrip split splitlines startswith strip
         swapcase title translate upper zfill'
     WHEN class_name IN (
-        'builtins.tuple', 'collections.abc.Sequence', 'typing.NamedTuple', 'typing.Sequence',
-        'typing.Tuple'
+        'builtins.tuple', 'collections.abc.Sequence', 'typing.NamedTuple', 'typing.Tuple'
     ) THEN
         'count index'
     WHEN class_name IN (
@@ -323,33 +318,32 @@ regexp_extract_all(CASE
         removesuffix replace rfind rindex rjust rpartition rsplit rstrip split splitlines startswith
         strip swapcase title translate upper zfill'
     WHEN class_name IN (
-        'collections.abc.AsyncGenerator', 'typing.AsyncGenerator'
+        'collections.abc.AsyncGenerator'
     ) THEN
         'aclose asend athrow'
     WHEN class_name IN (
         'collections.abc.Coroutine', 'collections.abc.Generator', 'threading.serialize_iterator',
-        'typing.AwaitableGenerator', 'typing.Coroutine', 'typing.Generator'
+        'typing.AwaitableGenerator'
     ) THEN
         'close send throw'
     WHEN class_name IN (
-        'collections.abc.ItemsView', 'collections.abc.KeysView', 'collections.abc.Set',
-        'typing.AbstractSet', 'typing.ItemsView', 'typing.KeysView'
+        'collections.abc.ItemsView', 'collections.abc.KeysView', 'collections.abc.Set'
     ) THEN
         'isdisjoint'
     WHEN class_name IN (
-        'collections.abc.Mapping', 'typing.Mapping'
+        'collections.abc.Mapping'
     ) THEN
         'get items keys values'
     WHEN class_name IN (
-        'collections.abc.MutableMapping', 'typing.MutableMapping'
+        'collections.abc.MutableMapping'
     ) THEN
         'clear get items keys pop popitem setdefault update values'
     WHEN class_name IN (
-        'collections.abc.MutableSequence', 'typing.MutableSequence'
+        'collections.abc.MutableSequence'
     ) THEN
         'append clear count extend index insert pop remove reverse'
     WHEN class_name IN (
-        'collections.abc.MutableSet', 'typing.MutableSet'
+        'collections.abc.MutableSet'
     ) THEN
         'add clear discard isdisjoint pop remove'
     WHEN class_name IN (
@@ -598,14 +592,18 @@ regexp_extract_all(CASE
         'all_tasks_done empty full get get_nowait is_shutdown join maxsize mutex not_empty not_full
         put put_nowait qsize queue shutdown task_done unfinished_tasks'
     WHEN class_name IN (
-        're.Match', 'typing.Match'
+        're.Match'
     ) THEN
         'end endpos expand group groupdict groups lastgroup lastindex pos re regs span start string'
     WHEN class_name IN (
-        're.Pattern', 'typing.Pattern'
+        're.Pattern'
     ) THEN
-        'findall finditer flags fullmatch groupindex groups match pattern prefixmatch search split
-        sub subn'
+        'findall finditer flags fullmatch groupindex groups match pattern prefixmatch scanner search
+        split sub subn'
+    WHEN class_name IN (
+        'shutil.ExecError'
+    ) THEN
+        'add_note args characters_written errno filename filename2 strerror with_traceback'
     WHEN class_name IN (
         'string.Formatter'
     ) THEN
@@ -625,14 +623,63 @@ regexp_extract_all(CASE
         'args cancel daemon finished function getName ident interval isDaemon is_alive join kwargs
         name native_id run setDaemon setName start'
     WHEN class_name IN (
+        'typing.AbstractSet', 'typing.ItemsView', 'typing.KeysView'
+    ) THEN
+        'copy_with isdisjoint'
+    WHEN class_name IN (
+        'typing.AsyncContextManager', 'typing.AsyncIterable', 'typing.AsyncIterator',
+        'typing.Awaitable', 'typing.Collection', 'typing.Container', 'typing.ContextManager',
+        'typing.Hashable', 'typing.Iterable', 'typing.Iterator', 'typing.MappingView',
+        'typing.Reversible', 'typing.Sized', 'typing.ValuesView'
+    ) THEN
+        'copy_with'
+    WHEN class_name IN (
+        'typing.AsyncGenerator'
+    ) THEN
+        'aclose asend athrow copy_with'
+    WHEN class_name IN (
         'typing.BinaryIO', 'typing.IO'
     ) THEN
         'close closed fileno flush isatty mode name read readable readline readlines seek seekable
         tell truncate writable write writelines'
     WHEN class_name IN (
+        'typing.Coroutine', 'typing.Generator'
+    ) THEN
+        'close copy_with send throw'
+    WHEN class_name IN (
+        'typing.Mapping'
+    ) THEN
+        'copy_with get items keys values'
+    WHEN class_name IN (
+        'typing.Match'
+    ) THEN
+        'copy_with end endpos expand group groupdict groups lastgroup lastindex pos re regs span
+        start string'
+    WHEN class_name IN (
+        'typing.MutableMapping'
+    ) THEN
+        'clear copy_with get items keys pop popitem setdefault update values'
+    WHEN class_name IN (
+        'typing.MutableSequence'
+    ) THEN
+        'append clear copy_with count extend index insert pop remove reverse'
+    WHEN class_name IN (
+        'typing.MutableSet'
+    ) THEN
+        'add clear copy_with discard isdisjoint pop remove'
+    WHEN class_name IN (
         'typing.ParamSpec'
     ) THEN
         'args evaluate_default has_default kwargs'
+    WHEN class_name IN (
+        'typing.Pattern'
+    ) THEN
+        'copy_with findall finditer flags fullmatch groupindex groups match pattern prefixmatch
+        scanner search split sub subn'
+    WHEN class_name IN (
+        'typing.Sequence'
+    ) THEN
+        'copy_with count index'
     WHEN class_name IN (
         'typing.TextIO'
     ) THEN
