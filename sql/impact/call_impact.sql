@@ -33,7 +33,7 @@ old_params AS (
 ),
 
 new_params AS (
-    SELECT public_name, param, position, kind, annotation
+    SELECT public_name, param, position, kind, annotation, has_default
     FROM api
     WHERE snapshot_id = new_id AND public_name IN (
         SELECT unnest([public_name, preferred_name]) FROM old_params
@@ -165,6 +165,15 @@ by_keyword AS (
         )
 ),
 
+-- The positions that a new parameter has taken.
+possible_renames AS (
+    SELECT (public_name, position, change)
+    FROM new_params
+    ANTI JOIN old_params USING (public_name, param)
+    CROSS JOIN (VALUES ('param_kind_changed'), ('param_removed')) AS kinds (change)
+    WHERE kind LIKE 'positional%' AND (change = 'param_kind_changed' OR NOT has_default)
+),
+
 by_position AS (
     SELECT
         site_id, candidate, changes, arguments.param,
@@ -174,13 +183,8 @@ by_position AS (
             ELSE 'silent'  -- the argument still binds, but to a different parameter
         END,
         coalesce(doubt, CASE
-            WHEN change = 'param_kind_changed' AND overflows.site_id IS NULL
-                AND (subject, arguments.position) IN (
-                    SELECT (public_name, position)
-                    FROM new_params
-                    ANTI JOIN old_params USING (public_name, param)
-                    WHERE kind LIKE 'positional%'
-                )
+            WHEN overflows.site_id IS NULL
+                AND (subject, arguments.position, change) IN (FROM possible_renames)
                 THEN 'a new parameter has its position, and may mean the same'
         END)
     FROM calls

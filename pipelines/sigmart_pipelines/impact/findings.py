@@ -25,6 +25,11 @@ _SAME_KIND = {
     "keyword_removed": "param_removed",
     "param_renamed": "param_removed",
 }
+# A temporary table hides the warehouse's table of the same name from the rules of the diff.
+_NARROW_NAMES = (
+    "DROP TABLE IF EXISTS temp.names; "
+    "CREATE TEMP TABLE names AS FROM names_in_reach({}, {}, 'sites_now')"
+)
 _QUERY = (
     "FROM call_impact('', {}, {}, site_table := 'sites_now', argument_table := 'arguments_now')"
 )
@@ -85,7 +90,9 @@ def _match_changes(
         connection.register("sites_now", frames["call_sites"].to_arrow())
         connection.register("arguments_now", frames["call_arguments"].to_arrow())
         for old, new in changed:
-            found = connection.sql(_QUERY.format(*map(literal, (old.snapshot_id, new.snapshot_id))))
+            ids = [literal(old.snapshot_id), literal(new.snapshot_id)]
+            connection.execute(_NARROW_NAMES.format(*ids))
+            found = connection.sql(_QUERY.format(*ids))
             origin = {"library": old.library, "snapshot_id": old.snapshot_id}
             rows = Rows(found.columns, found.fetchall()).records()
             findings += [ImpactFinding.from_record(row | origin) for row in rows]
