@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache, partial
 
+from sigmart_pipelines.impact.checks import same_defaults
+from sigmart_pipelines.impact.checks.leftovers import is_still_handled
 from sigmart_pipelines.impact.checks.relevance import Relevance
 from sigmart_pipelines.impact.checks.runner import run_checks
 from sigmart_pipelines.impact.messages import describe
@@ -42,15 +45,25 @@ def list_findings(
     """List every cause that affects a site, in the order of the code."""
     found = _match_changes(home, library, scan, upgrades) + _run_checks(library, scan)
     relevance, findings = Relevance(library), []
+    find_doubt = cache(partial(same_defaults.find_doubt, library))
     numbers: dict[object, int] = {}
     for finding in sorted(_drop_repeats(found, scan), key=lambda finding: finding.site_id):
         document, site = scan.sites[finding.site_id]
         name, param = finding.name, finding.param
-        is_default = finding.change == "default_changed" and finding.severity == "silent"
-        if is_default and param and relevance.is_unread(document, site, name, param):
-            finding = replace(finding, severity="info", doubt=_UNREAD)
+        if finding.change == "default_changed" and finding.severity == "silent" and param:
+            # The receiver may be of several classes, and the change must matter for all of them.
+            names = [candidate.public_name or name for candidate in site.candidates]
+            doubts = [
+                find_doubt(other, param, str(finding.old), str(finding.new)) for other in names
+            ]
+            if all(relevance.is_unread(document, site, other, param) for other in names):
+                doubts.insert(0, _UNREAD)
+            if doubt := next(filter(None, doubts), None):
+                finding = replace(finding, severity="info", doubt=doubt)
         if finding.is_likely and site.kind == "unresolved":
             finding = replace(finding, is_likely=scan.may_be_library_method(finding.site_id))
+        if finding.is_likely and is_still_handled(library, finding):
+            finding = replace(finding, is_likely=False)
         if (
             finding.change == "default_changed"
             and finding.doubt

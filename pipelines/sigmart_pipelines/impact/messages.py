@@ -1,9 +1,11 @@
 """Puts the findings of `impact` into words."""
 
+import re
 from collections.abc import Sequence
 
 from sigmart_warehouse.analysis.findings import DEPRECATIONS, ImpactFinding
 
+_MARKUP = re.compile(r":\w+:`[~.]*|`")  # of reStructuredText
 _MAX_NAME_WORDS = 6  # a longer replacement is a sentence of the notice
 _MESSAGES = {
     "keyword_removed": "{name} no longer takes {param}.",
@@ -30,7 +32,8 @@ def describe(finding: ImpactFinding) -> str:
     sentences = [finding.message or _describe_change(finding)]
     if (advice := finding.replacement) and advice not in finding.message:
         is_sentence = len(advice.split()) > _MAX_NAME_WORDS
-        sentences.append(f"{advice.rstrip('.')}." if is_sentence else f"Use {advice} instead.")
+        advice = _MARKUP.sub("", advice.partition(". ")[0]).rstrip(".")
+        sentences.append(f"{advice}." if is_sentence else f"Use {advice} instead.")
     elif change == "name_removed" and new:
         sentences.append(f"Try {new}.")
     if keep := finding.keep:

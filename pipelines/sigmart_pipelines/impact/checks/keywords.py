@@ -4,8 +4,10 @@ import ast
 from collections.abc import Iterator
 
 from sigmart_pipelines.impact.checks.causes import Cause
+from sigmart_pipelines.impact.model.binding import BoundArgument
 from sigmart_pipelines.impact.model.library import Library
 from sigmart_pipelines.impact.model.sites import Site
+from sigmart_pipelines.impact.model.source_code import Function
 from sigmart_pipelines.readers.syntax.naming import library_of
 
 
@@ -17,10 +19,17 @@ def check_keywords(library: Library, site: Site) -> Iterator[Cause]:
         return
     old, new = library.keyword_use(name), later.keyword_use(name)
     signatures = later.signatures(name).values()
-    if not any(signature.takes_any_keyword for signature in signatures):
-        return  # the diff reports it
+    is_open = any(signature.takes_any_keyword for signature in signatures)
     for passed in candidate.passed:
         keyword = passed.keyword
+        if keyword and passed.passed_by == "keyword" and _is_newly_refused(library, name, passed):
+            change = "keyword_removed" if passed.is_extra else "param_removed"
+            yield Cause(
+                "breaking", change, name, f"{name} now raises an error for {keyword}.", keyword
+            )
+            continue
+        if not is_open:
+            continue  # the diff reports it
         if passed.passed_by != "keyword" or keyword is None or keyword in new.keywords:
             continue
         if any(keyword in signature.keywords for signature in signatures):
@@ -38,6 +47,54 @@ def check_keywords(library: Library, site: Site) -> Iterator[Cause]:
             yield Cause("breaking", change, name, message, keyword, doubt=doubt)
 
 
+def _is_newly_refused(library: Library, name: str, passed: BoundArgument) -> bool:
+    """Check for a keyword that the new release still takes, but only to raise an error."""
+    if not isinstance(passed.value, ast.Constant) or not passed.value.value:
+        return False
+    keyword = passed.keyword or ""
+    return keyword in _refused(library.later, name) and _accepted_before(library, name, keyword)
+
+
+def _accepted_before(library: Library, name: str, keyword: str) -> bool:
+    is_readable = library.code.definition(library.params(name)[-1]["full_name"]) is not None
+    return is_readable and keyword not in _refused(library, name)
+
+
+def _refused(library: Library, name: str) -> set[str]:
+    """List the keywords in a body's unconditional `if keyword is not None: raise`."""
+    function = library.code.definition(library.params(name)[-1]["full_name"])
+    if not isinstance(function, Function):
+        return set()
+    holders = {row["param"]: row["param"] for row in library.params(name) if row["value"] == "None"}
+    refused = set()
+    for statement in function.body:
+        match statement:
+            case ast.If(
+                ast.Compare(tested, [ast.IsNot()], [ast.Constant(None)]) | tested, [ast.Raise()]
+            ):
+                refused.add(_keyword_in(tested, holders))
+            case ast.Assign([ast.Name(local)], value):
+                holders[local] = _keyword_in(value, holders)
+            case _ if any(isinstance(node, ast.Return) for node in ast.walk(statement)):
+                break
+            case _:
+                for node in ast.walk(statement):
+                    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                        holders.pop(node.id, None)
+    return refused - {""}
+
+
+def _keyword_in(node: ast.expr, holders: dict[str, str]) -> str:
+    match node:
+        case ast.Name(local):
+            return holders.get(local, "")
+        case ast.Call(ast.Attribute(ast.Name(), "pop" | "get"), [ast.Constant(str(key)), *_]):
+            return key
+        case ast.Compare(ast.Constant(str(key)), [ast.In()], [ast.Name()]):
+            return key
+    return ""
+
+
 def _is_forgotten(library: Library, name: str, keyword: str) -> bool:
     """Check whether the old release's code takes a keyword, and the new one's never names it."""
     code, later = library.code, library.later
@@ -53,9 +110,4 @@ def _is_forgotten(library: Library, name: str, keyword: str) -> bool:
 
 
 def _reads_key(node: ast.AST, keyword: str) -> bool:
-    match node:
-        case ast.Call(ast.Attribute(ast.Name(), "pop" | "get"), [ast.Constant(key), *_]):
-            return key == keyword
-        case ast.Compare(ast.Constant(key), [ast.In()], [ast.Name()]):
-            return key == keyword
-    return False
+    return isinstance(node, ast.expr) and _keyword_in(node, {}) == keyword

@@ -11,12 +11,18 @@ from typing import NamedTuple
 
 from sigmart_pipelines.impact.model.library import Library
 from sigmart_pipelines.impact.model.sites import Site
-from sigmart_pipelines.impact.model.source_code import Function, definitions_in
+from sigmart_pipelines.impact.model.source_code import (
+    Function,
+    Parents,
+    definitions_in,
+    find_loads,
+    map_parents,
+    receiving_param,
+)
 from sigmart_pipelines.impact.project.documents import Document
 from sigmart_pipelines.readers.syntax.naming import last_part, parent_of
 from sigmart_pipelines.readers.syntax.values import dotted_name
 
-Parents = dict[ast.AST, ast.AST]
 _MAX_DEPTH = 4
 _INSPECTORS = ("type", "isinstance", "super", "id")  # they read no attribute of their argument
 
@@ -34,7 +40,7 @@ class Relevance:
 
     def __init__(self, library: Library) -> None:
         self._upgraded = library
-        self._parents = cache(_map_parents)
+        self._parents = cache(map_parents)
         self._stored = cache(self._find_stored)
         self._reads = cache(self._may_read)
 
@@ -45,9 +51,7 @@ class Relevance:
 
     def is_unread(self, document: Document, site: Site, name: str, param: str) -> bool:
         """Check whether nothing that the code does with this call's result reads the parameter."""
-        if site.kind != "call" or len(site.candidates) > 1:
-            return False
-        if not (stored := self._stored(name, param)):
+        if site.kind != "call" or not (stored := self._stored(name, param)):
             return False
         line = site.node.lineno
         statement = next(node for node in document.body if line <= (node.end_lineno or line))
@@ -76,10 +80,14 @@ class Relevance:
                     self._is_only_used_safely(parent, stored, parents, other)
                     for other in related or [cls]
                 )
+            case ast.For(iter=source) | ast.comprehension(iter=source) if source is node:
+                return not self._reads(stored, cls, "__iter__", False)
+            case ast.Call(ast.Name("len")):
+                return not self._reads(stored, cls, "__len__", False)
             case ast.Assign([ast.Name(name)]):
                 uses = _find_local_uses(parent, name, parents)
                 return bool(uses) and all(
-                    not isinstance(parents[use], ast.Assign | ast.Subscript)
+                    not isinstance(parents[use], ast.Assign)
                     and self._is_only_used_safely(use, stored, parents, cls)
                     for use in uses
                 )
@@ -93,7 +101,7 @@ class Relevance:
             return self._find_in_constructor(self.library.scopes.resolve(name).full_name, param, 0)
         full_name = rows[0]["full_name"]
         function = self.library.code.definition(full_name)
-        uses = _find_loads(function, param) if isinstance(function, Function) else []
+        uses = find_loads(function, param) if isinstance(function, Function) else []
         if function is None or len(uses) != 1:
             return None
         parents = self._parents(function)
@@ -106,7 +114,7 @@ class Relevance:
             return None
         cls = self._resolve_class(full_name, function, dotted_name(call.func) or "")
         constructor = self._find_methods(cls, "__init__")[:1]
-        received = constructor and _receiving_param(call, uses[0], constructor[0][1])
+        received = constructor and receiving_param(call, uses[0], constructor[0][1])
         return self._find_in_constructor(cls, received, 0) if received else None
 
     def _resolve_class(self, full_name: str, function: ast.AST, name: str) -> str:
@@ -123,7 +131,7 @@ class Relevance:
         if not constructors or depth > _MAX_DEPTH:
             return None
         owner, constructor = constructors[0]
-        if len(uses := _find_loads(constructor, param)) != 1:
+        if len(uses := find_loads(constructor, param)) != 1:
             return None
         parents = self._parents(constructor)
         holder = parents[uses[0]]
@@ -134,7 +142,7 @@ class Relevance:
                 stored = _Stored(cls, owner, name)
                 return None if self._reads(stored, cls, "__init__", False) else stored
             case ast.Call(ast.Attribute(ast.Call(ast.Name("super")), "__init__")) as call:
-                received = constructors[1:] and _receiving_param(call, uses[0], constructors[1][1])
+                received = constructors[1:] and receiving_param(call, uses[0], constructors[1][1])
                 return self._find_in_constructor(cls, received, depth + 1) if received else None
         return None
 
@@ -192,22 +200,18 @@ class Relevance:
                     yield "__getitem__"
                 case ast.Call(ast.Name(callee)) if callee in _INSPECTORS:
                     pass
-                case ast.Call(ast.Name("getattr" | "hasattr"), [_, ast.Constant(str(name)), *_]):
-                    yield name
+                case ast.Call(_, [first, ast.Constant(str(name)), *_]) if (
+                    first is node and name.isidentifier()
+                ):
+                    yield name  # getattr, or a helper like it
+                case ast.Call() if isinstance(parents[parent], ast.Raise):
+                    pass
+                case ast.Call(ast.Attribute(attr="__getattribute__")) if (
+                    method.name == "__getattr__"
+                ):
+                    pass  # it looks up the name that the project's code wrote
                 case _:
                     yield None
-
-
-def _map_parents(root: ast.AST) -> Parents:
-    return {child: node for node in ast.walk(root) for child in ast.iter_child_nodes(node)}
-
-
-def _find_loads(scope: ast.AST, name: str) -> list[ast.Name]:
-    return [
-        node
-        for node in ast.walk(scope)
-        if isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Load)
-    ]
 
 
 def _find_local_uses(assignment: ast.AST, name: str, parents: Parents) -> list[ast.Name]:
@@ -218,15 +222,4 @@ def _find_local_uses(assignment: ast.AST, name: str, parents: Parents) -> list[a
     if not isinstance(scope, Function):
         return []
     is_shared = any(isinstance(node, ast.Global | ast.Nonlocal) for node in ast.walk(scope))
-    return [] if is_shared else _find_loads(scope, name)
-
-
-def _receiving_param(call: ast.Call, argument: ast.expr, method: Function) -> str | None:
-    """Name the parameter of a method that receives one argument of a call."""
-    names = [arg.arg for arg in method.args.posonlyargs + method.args.args][1:]
-    for name, passed in zip(names, call.args, strict=False):
-        if isinstance(passed, ast.Starred):
-            break
-        if passed is argument:
-            return name
-    return next((keyword.arg for keyword in call.keywords if keyword.value is argument), None)
+    return [] if is_shared else find_loads(scope, name)

@@ -24,6 +24,7 @@ from sigmart_warehouse.lake.manifest import Snapshot
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Statement = Function | ast.ClassDef
+Parents = dict[ast.AST, ast.AST]
 Test = Callable[[ast.AST, str], bool]
 
 
@@ -168,6 +169,31 @@ def _may_span(node: ast.AST, lines: list[int]) -> bool:
     first = min(part.lineno for part in [node, *getattr(node, "decorator_list", ())])
     following = bisect_left(lines, first)
     return following < len(lines) and lines[following] <= (node.end_lineno or first)
+
+
+def map_parents(root: ast.AST) -> Parents:
+    """Map each node under `root` to the node that contains it."""
+    return {child: node for node in ast.walk(root) for child in ast.iter_child_nodes(node)}
+
+
+def find_loads(scope: ast.AST, name: str) -> list[ast.Name]:
+    """List the places where a variable is read."""
+    return [
+        node
+        for node in ast.walk(scope)
+        if isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Load)
+    ]
+
+
+def receiving_param(call: ast.Call, argument: ast.expr, method: Function) -> str | None:
+    """Name the parameter of a method that receives one argument of a call."""
+    names = [arg.arg for arg in method.args.posonlyargs + method.args.args][1:]
+    for name, passed in zip(names, call.args, strict=False):
+        if isinstance(passed, ast.Starred):
+            break
+        if passed is argument:
+            return name
+    return next((keyword.arg for keyword in call.keywords if keyword.value is argument), None)
 
 
 def compares(definition: Statement | None, text: str) -> bool:
