@@ -42,6 +42,9 @@ def update_changes(
     if connection.execute(_DELETE_OUTDATED, [list(replaced_ids)]).fetchall() != [(0,)]:
         connection.execute(_DELETE_UNPAIRED)
     pairs = connection.execute(_MISSING).fetchall()
+    if pairs:
+        # The diff of a large library builds lists, which cannot spill to the disk as loading does.
+        connection.execute("RESET memory_limit")
     for done, (old_id, new_id) in enumerate(pairs):
         progress(done, len(pairs))
         old, new = quote_text(old_id), quote_text(new_id)

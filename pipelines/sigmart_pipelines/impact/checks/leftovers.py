@@ -14,7 +14,7 @@ def is_still_handled(library: Library, finding: ImpactFinding) -> bool:
     if finding.change in ("param_removed", "param_renamed", "keyword_removed") and finding.param:
         rows = later.params(name)
         function = later.code.definition(rows[-1]["full_name"]) if rows else None
-        return bool(function) and any(is_string(node, finding.param) for node in ast.walk(function))
+        return any(is_string(node, finding.param) for node in ast.walk(function or ast.Pass()))
     if finding.change != "name_removed" or parent_of(name) not in later.scopes.is_read:
         return False
     modules = later.code.readable_modules(library_of(name))

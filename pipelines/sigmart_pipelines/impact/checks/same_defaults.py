@@ -35,7 +35,7 @@ def find_doubt(library: Library, name: str, param: str, old: str, new: str) -> s
 def _classify_uses(
     library: Library, cls: str, full_name: str, param: str, seen: set[tuple[str, str]]
 ) -> Iterator[str]:
-    """Yield "truth" or "other" for each use, following the methods of `cls` that it is passed to."""
+    """Yield "truth" or "other" for each use, also in the methods of `cls` that receive it."""
     function = library.code.definition(full_name)
     if (full_name, param) in seen or not isinstance(function, Function):
         return

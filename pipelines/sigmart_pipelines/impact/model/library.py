@@ -19,6 +19,7 @@ from sigmart_pipelines.impact.model.values import UNKNOWN, Instance, SequenceVal
 from sigmart_pipelines.readers.syntax.naming import last_part, library_of, parent_of
 from sigmart_pipelines.transform.frames import Frames
 from sigmart_pipelines.transform.scopes import Alias, Definition, Scopes
+from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.manifest import Snapshot
 
@@ -105,6 +106,12 @@ class Library:
         snapshots = [
             snapshot for snapshot in lake.manifest().snapshots if snapshot.snapshot_id in ids
         ]
+        if not {snapshot.snapshot_id for snapshot in lake.manifest().snapshots} >= {
+            *ids,
+            *later_ids,
+        }:
+            cause = "a release was replaced in the lake, and the warehouse does not have it yet"
+            raise SigmartError("impact", cause, "Run it again, or run `sigmart rebuild`.")
         frames = _read_frames(lake, ids, _TABLES)
         if set(later_ids) in (set(), set(ids)):
             return cls(snapshots, frames)
