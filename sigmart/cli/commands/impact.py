@@ -103,14 +103,16 @@ def impact(
     from sigmart.workflows.impact import assess
     from sigmart_pipelines.config.settings import configured_home
     from sigmart_warehouse.analysis.diff import change_kinds
-    from sigmart_warehouse.analysis.findings import DEPRECATIONS, IMPACT_CHANGES
+    from sigmart_warehouse.analysis.findings import DEPRECATIONS, IMPACT_CHANGES, LIKELY
     from sigmart_warehouse.analysis.policy import Threshold, read_accepted
 
     if diff + fix + unresolved > 1:
         raise typer.BadParameter("Pass only one of --diff, --fix and --unresolved.")
     if unresolved and format in (ImpactFormat.sarif, ImpactFormat.github):
         raise typer.BadParameter("--unresolved is printed as table, csv, json or markdown.")
-    threshold = Threshold.parse(fail_on, [*change_kinds(), *IMPACT_CHANGES])
+    threshold = Threshold.parse(fail_on, [*change_kinds(), *IMPACT_CHANGES, LIKELY])
+    if LIKELY in threshold.kinds:
+        threshold = replace(threshold, severities=threshold.severities | {"breaking"})
     if "deprecated" in threshold.kinds:
         threshold = replace(threshold, kinds=threshold.kinds.union(DEPRECATIONS))
     entries, home = read_accepted(accepted), configured_home(context.obj.root)

@@ -6,8 +6,8 @@ import sigmart
 from sigmart_pipelines.impact.model.library import Library
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake
-from tests.pipelines.impact.releases import write_release
-from tests.support import rows
+from tests.pipelines.impact.releases import MILL, write_release
+from tests.support import rows, write_wheel
 
 
 @pytest.fixture(scope="session")
@@ -28,3 +28,22 @@ def old_shop(shop_home):
 @pytest.fixture
 def home(shop_home, tmp_path):
     return shutil.copytree(shop_home, tmp_path / "home")
+
+
+@pytest.fixture(scope="session")
+def mill_wheels(tmp_path_factory):
+    """mill 1.0 and 2.0, under a distribution name that does not give the import name away."""
+    folder = tmp_path_factory.mktemp("mill")
+    for version in ("1.0", "2.0"):
+        paths = (MILL / version).rglob("*.py")
+        files = {path.relative_to(MILL / version).as_posix(): path.read_text() for path in paths}
+        write_wheel(folder, "flour-works", version, files)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def mill_home(mill_wheels, tmp_path_factory):
+    """Shared, so only for reading."""
+    home = tmp_path_factory.mktemp("mill-home")
+    sigmart.run(*mill_wheels.iterdir(), home=home)
+    return home

@@ -1,6 +1,10 @@
 """Two releases of a small library, with one change of each kind."""
 
+from pathlib import Path
+
 from tests.support import write_files
+
+MILL = Path(__file__).with_name("mill")  # two releases that can be run, and code that uses them
 
 _INIT = """
 from shop.models import Model, fit, load, merge

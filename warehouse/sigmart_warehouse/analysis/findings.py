@@ -7,7 +7,8 @@ from typing import Any, Self
 from sigmart_warehouse.core.formats import Rows
 
 SEVERITIES = ("breaking", "silent", "info")  # the most severe first
-SECTIONS = ("breaking", "likely", "silent", "info")  # of the report of `impact`
+LIKELY = "likely"  # the info findings of `impact` that probably break
+SECTIONS = ("breaking", LIKELY, "silent", "info")  # of the report of `impact`
 DEPRECATIONS = ("deprecated", "newly_deprecated")
 # The kinds of change that only `impact` reports. The others are the rules in sql/changes.
 IMPACT_CHANGES = {
@@ -108,7 +109,7 @@ class ImpactFinding(Finding):
     @property
     def section(self) -> str:
         """The part of a report that it belongs in: one of SECTIONS."""
-        return "likely" if self.is_likely else self.severity
+        return LIKELY if self.is_likely else self.severity
 
     def is_shown(self, shows_all: bool, shows_deprecated: bool) -> bool:
         """Whether `impact` lists it with these options."""

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import msgspec
 
-from sigmart_warehouse.analysis.findings import SEVERITIES, Finding
+from sigmart_warehouse.analysis.findings import LIKELY, SEVERITIES, Finding
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import StrPath
 from sigmart_warehouse.core.toml_file import NonBlankText, read_toml
@@ -98,6 +98,7 @@ class Threshold:
     def is_met_by(self, finding: Finding) -> bool:
         """Whether this finding fails the check."""
         is_listed = finding.severity in self.severities or finding.kind in self.kinds
+        is_listed |= LIKELY in self.kinds and getattr(finding, "is_likely", False)
         return is_listed and not finding.accepted
 
 

@@ -76,6 +76,13 @@ def fix_dotted_name(library: Library, code: Code, site: Site) -> list[Edit]:
         raise NotFixable("no edit is known to keep the behaviour")
     if any(isinstance(parent, ast.JoinedStr) for parent in code.ancestors(node)):
         raise NotFixable("the name is inside an f-string")
+    # If a whole module is gone, it is the name taken from it that has moved.
+    while library.scopes.resolve(name).kind == "module":
+        if not isinstance(parent := code.parents[node], ast.Attribute):
+            raise NotFixable("no edit is known to keep the behaviour")
+        node, name = parent, f"{name}.{parent.attr}"
+    if not isinstance(node.ctx, ast.Load):
+        raise NotFixable("no edit is known to keep the behaviour")
     new_name = find_new_name(library, name)
     owner: ast.expr = node
     while isinstance(owner, ast.Attribute):

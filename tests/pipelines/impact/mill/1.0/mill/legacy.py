@@ -1,0 +1,3 @@
+from mill.tools import weigh
+
+__all__ = ["weigh"]

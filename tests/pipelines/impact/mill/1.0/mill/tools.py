@@ -1,0 +1,6 @@
+def sift(flour):
+    return flour
+
+
+def weigh(flour, unit="kg"):
+    return (flour, unit)

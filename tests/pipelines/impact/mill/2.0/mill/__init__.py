@@ -1,0 +1,83 @@
+"""The new release."""
+
+import warnings
+from typing import Literal
+
+from mill.parts import Batch, Bin, Recipe, Sack, Stone, Wheel, open_sack
+from mill.scales import weigh
+
+__version__ = "2.0"
+tools = 0
+
+
+def grind(grain, passes=3, *, fine=False):
+    return (grain, passes, fine)
+
+
+def label(text, color="red"):
+    return (text, color)
+
+
+def blend(first, second, *, ratio=0.5, dry=True):
+    return (first, second, ratio, dry)
+
+
+def soak(grain, hours: int = 12):
+    return (grain, hours + 0)
+
+
+def wait(milliseconds=1000):
+    return milliseconds
+
+
+def roast(level: Literal["light", "dark"] = "light"):
+    return level
+
+
+def store(place):
+    return "damp"
+
+
+def pack(**options):
+    size = options.pop("size", 1)
+    if options:
+        raise TypeError(options)
+    return (False, size)
+
+
+def stamp(text, **more):
+    return (text, None)
+
+
+def tag(text, **more):
+    if more.pop("pattern", None) is not None:
+        raise ValueError("patterns are not supported")
+    shortest = more.pop("shortest", None)
+    return (text, None, shortest)
+
+
+def batch(grain, keep_order=True) -> Batch:
+    return Batch(grain, keep_order)
+
+
+def collect() -> Bin:
+    return Bin()
+
+
+def on_start(*, early=False):
+    return lambda function: function
+
+
+def dust():
+    warnings.warn("dust is deprecated.", DeprecationWarning)
+
+
+def turn(motor=None):
+    """Turn the wheel.
+
+    Parameters
+    ----------
+    motor : str
+        With None it uses 'water', unless the wheel has an engine.
+    """
+    return _find(motor)

@@ -1,0 +1,51 @@
+from abc import ABC, abstractmethod
+
+
+class Batch:
+    def __init__(self, grain, keep_order):
+        self.grain = grain
+        self.keep_order = keep_order
+
+    def __iter__(self):
+        return iter(self.grain)
+
+    def count(self):
+        return len(self.grain)
+
+    def pour(self):
+        return self.grain if self.keep_order else sorted(self.grain)
+
+
+class Bin:
+    pass
+
+
+def open_sack(path):
+    return Sack()
+
+
+class Sack:
+    def shake(self): ...
+
+
+class Options:
+    title = None
+
+
+class Recipe:
+    Options = Options
+
+
+class Stone(ABC):
+    @abstractmethod
+    def dress(self): ...
+
+
+class Wheel:
+    def __init__(self):
+        self.config = {"SPEED": 1}
+
+    def on_turn(self, angle, speed): ...
+    def run(self):
+        self.on_turn(1, 2)
+        return self.config

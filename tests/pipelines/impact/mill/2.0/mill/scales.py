@@ -1,0 +1,2 @@
+def weigh(flour, unit="kg"):
+    return (flour, unit)
