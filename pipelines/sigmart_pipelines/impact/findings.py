@@ -52,7 +52,7 @@ def list_findings(
         name, param = finding.name, finding.param
         if finding.change == "default_changed" and finding.severity == "silent" and param:
             # The receiver may be of several classes, and the change must matter for all of them.
-            names = [candidate.public_name or name for candidate in site.candidates]
+            names = site.details or (name,)
             doubts = [
                 find_doubt(other, param, str(finding.old), str(finding.new)) for other in names
             ]

@@ -16,8 +16,6 @@ IMPACT_CHANGES = {
     "override_mismatch": "The library calls a method with arguments that your override rejects.",
     "return_changed": "A call returns another class, which lacks a member that the code uses.",
     "type_refused": "A parameter no longer accepts the type of the value that is passed.",
-    "choice_removed": "A parameter no longer accepts the value that is passed.",
-    "keyword_removed": "A keyword that went through **kwargs is no longer taken.",
 }
 
 

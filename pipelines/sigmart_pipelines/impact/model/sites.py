@@ -52,8 +52,8 @@ class Site(NamedTuple):
     more_keywords: bool = False
     is_certain: bool = True  # false if the callee may not be the library's at all
     cls: "ProjectClass | None" = None  # the subclass, for a `subclass` or `member` site
-    # The key of a `key` site, the nested class of an `option`, the new classes of a `result`, or
-    # the module of a `dunder` or of an `import` that needs one.
+    # The key of a `key` site, the nested class of an `option`, the new classes of a `result`, the
+    # module of a `dunder` or `import`, or a called method's name in each class of its receiver.
     details: tuple[str, ...] = ()
 
     @property

@@ -137,9 +137,9 @@ def _call_library(
     is_certain = callee.is_certain and all(option.is_certain for option in callee.options)
     guards = frame.guards | {REASSIGNED} if callee.is_assumed else frame.guards
     distinct = {symbol.full_name: candidate for symbol, candidate in reversed(matching or options)}
-    frame.record(
-        kind, node, [*reversed(distinct.values())], arguments, guards, is_certain=is_certain
-    )
+    names = tuple(candidate.public_name or candidate.name for _, candidate in matching or options)
+    candidates = [*reversed(distinct.values())]
+    frame.record(kind, node, candidates, arguments, guards, is_certain=is_certain, details=names)
     frame.unit.calls[node] = CallOutcome.library
     if len(matching) == 1:
         _record_forwarded(frame, matching[0][1], arguments, node)
