@@ -87,3 +87,12 @@ def test_a_changed_reader_reads_again_what_is_still_there(tmp_path, first, cli, 
     monkeypatch.setitem(VERSIONS, "catalog", -1)
     assert "Reading pen.json" in cli("run").err
     assert rows(first, "SELECT count(*) FROM api") == [(len(RELEASED) + 1,)]
+
+
+def test_a_released_home_answers_todays_queries_without_being_changed(first, cli):
+    before = contents(first)
+    [row] = cli("sql", "param_defaults", "param=teeth", "library=kit", "--format", "json").json()
+    assert (row["version"], row["value"]) == ("2.0", "9")
+    assert "kit.saw(teeth=9)" in cli("show", "kit.saw").out
+    assert "Run `sigmart rebuild`" in cli("sql", "changes").err
+    assert contents(first) == before

@@ -14,12 +14,18 @@ from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.publish.crash_marker import unfinished_since
 from sigmart_warehouse.publish.stamp import refuse_newer_warehouse
 from sigmart_warehouse.query.guard import one_line
+from sigmart_warehouse.query.older_file import overlay_current_sql
 from sigmart_warehouse.schema.declarations import quote_text
 
 
 @contextmanager
-def connect(home: Home, *, allow_files: bool = False) -> Iterator[duckdb.DuckDBPyConnection]:
-    """Open a connection that cannot write, and cannot reach files unless allowed to."""
+def connect(
+    home: Home, *, allow_files: bool = False, query: str | None = None
+) -> Iterator[duckdb.DuckDBPyConnection]:
+    """Open a connection that cannot write, and cannot reach files unless allowed to.
+
+    `query` is the only SQL that it will run, if that is known.
+    """
     refuse_newer_warehouse(home)
     if not home.database.is_file():
         has_snapshots = any(home.lake.glob("snapshots/*"))
@@ -56,6 +62,7 @@ def connect(home: Home, *, allow_files: bool = False) -> Iterator[duckdb.DuckDBP
             f"SET temp_directory = {spill}; SET enable_progress_bar = false;"
             "SET python_enable_replacements = false"
         )
+        overlay_current_sql(connection, query)
         if not allow_files:
             connection.execute("SET enable_external_access = false")
         connection.execute("SET lock_configuration = true")

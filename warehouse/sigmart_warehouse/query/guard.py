@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import duckdb
 
 from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.schema.derived_tables import DERIVED_TABLES
 from sigmart_warehouse.schema.sql_catalog import sql_files
 
 _QUERIES = {"SELECT", "EXPLAIN", "CALL", "PRAGMA"}
@@ -50,10 +51,12 @@ def translate_query_error(error: duckdb.Error, max_seconds: float | None) -> Sig
         return _no_files()
     if "read-only mode" in message or "configuration has been locked" in message:
         return _read_only("the statement")
-    if (missing := _MISSING.search(message)) and (file := sql_files().get(missing[2])):
+    missing = _MISSING.search(message)
+    if missing and any(table.name == missing[2] for table in DERIVED_TABLES):
+        return _built_earlier(missing[2])
+    if missing and (file := sql_files().get(missing[2])):
         if file.object_type in (("MACRO TABLE",) if missing[1] else ("VIEW", "TABLE")):
-            cause = "is missing, because an older sigmart built the warehouse"
-            return SigmartError(file.name, cause, "Run `sigmart rebuild`.")
+            return _built_earlier(file.name)
         if file.object_type == "MACRO TABLE":
             remedy = f"Write {file.name}({', '.join(file.required_arguments)})."
             return SigmartError(file.name, "is a macro, not a table", remedy)
@@ -65,6 +68,11 @@ def translate_query_error(error: duckdb.Error, max_seconds: float | None) -> Sig
 def one_line(error: duckdb.Error) -> str:
     """Return DuckDB's message on one line, without its copy of the query."""
     return " ".join(str(error).partition("\n\nLINE ")[0].split())
+
+
+def _built_earlier(name: str) -> SigmartError:
+    cause = "is missing, because an older sigmart built the warehouse"
+    return SigmartError(name, cause, "Run `sigmart rebuild`.")
 
 
 def _read_only(what: str) -> SigmartError:
