@@ -3,7 +3,8 @@
     python scripts/check_superset.py HOME WORK_FOLDER
 
 Superset is installed into WORK_FOLDER/superset (about 700 MB) unless it is there already. It
-listens on loopback only. The screenshot is left in WORK_FOLDER.
+listens on loopback only. The screenshot is left in WORK_FOLDER. HOME needs two dated releases of
+each library, as the sample has.
 """
 
 import os
@@ -127,6 +128,14 @@ def compare(page: Page, home: Path) -> None:
             f"{count:,}"
         )
     print(counts)
+
+    pairs = sigmart.sql("release_changes", library=library, home=home)
+    changed = {
+        row["new_version"]: f"{row['breaking']:,}" for row in pairs.to_dicts() if row["changes"]
+    }
+    listed = {row[1]: row[2] for row in read_table(page, "Changes in each release")}
+    assert listed == changed, f"Superset shows {listed}, sigmart {changed}"
+    print(f"breaking changes: {listed}")
     expect(page.locator(".slice_container").locator("img, td b")).to_have_count(0)
 
 

@@ -94,11 +94,11 @@ def free_port():
 
 
 @contextmanager
-def server(home, command, cwd=None):
+def server(home, command, cwd=None, options=()):
     """Runs `sigmart dashboard` or `sigmart serve`, and gives its address."""
     port = free_port()
     address = f"http://127.0.0.1:{port}"
-    arguments = [*SIGMART, "--home", str(home), command, "--port", str(port)]
+    arguments = [*SIGMART, "--home", str(home), command, "--port", str(port), *options]
     process = subprocess.Popen(arguments, cwd=cwd, start_new_session=True)
 
     def answers():

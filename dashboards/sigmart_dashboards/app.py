@@ -1,5 +1,6 @@
 """The Dash app: one callback that renders the page for a URL, and the download routes."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,27 +18,33 @@ from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
 
 _INDEX = """<!DOCTYPE html>
-<html lang="en">
-<head>{%metas%}<title>{%title%}</title><link rel="icon" href="/assets/icon.svg">{%css%}</head>
-<body>{%app_entry%}{%config%}{%scripts%}{%renderer%}</body>
+<html lang="en" data-prefix="PREFIX">
+<head>{%metas%}<title>{%title%}</title><link rel="icon" href="PREFIX/assets/icon.svg">{%css%}</head>
+<body>{%app_entry%}
+<p id="offline" class="notice" role="alert" hidden>The dashboard's server does not answer.
+Start it again with <code>sigmart dashboard</code>, and then reload this page.</p>
+{%config%}{%scripts%}{%renderer%}</body>
 </html>"""
 _DOWNLOADS = {"csv": (formats.to_csv, "text/csv"), "json": (formats.to_json, "application/json")}
 
 
-def create_app(home: Home) -> Dash:
-    """Create the Dash app that serves the pages of one home."""
+def create_app(home: Home, prefix: str = "", allowed_hosts: Sequence[str] = ()) -> Dash:
+    """Create the Dash app that serves the pages of one home, at a path such as /sigmart."""
     query_cache = QueryCache(home)
     app = Dash(
         __name__,
         title="sigmart",
         update_title="",
-        index_string=_INDEX,
+        index_string=_INDEX.replace("PREFIX", prefix),
+        requests_pathname_prefix=f"{prefix}/",
+        routes_pathname_prefix="/",
         assets_folder=str(Path(__file__).with_name("assets")),
         add_log_handler=False,
     )
     server: flask.Flask = app.server
     # Reject other host names, so that a website cannot read the pages through DNS rebinding.
-    server.config["TRUSTED_HOSTS"] = ["127.0.0.1", "localhost"]
+    server.config["TRUSTED_HOSTS"] = ["127.0.0.1", "localhost", *allowed_hosts]
+    _accept_prefix(server, prefix)
     app.layout = html.Div(
         [dcc.Location(id="address", refresh=False), dcc.Store(id="prepared"), html.Div(id="screen")]
     )
@@ -49,15 +56,14 @@ def create_app(home: Home) -> Dash:
         Input("prepared", "data"),
     )
     def show(path: str | None, search: str | None, _prepared: object) -> Any:
-        url = f"{path or '/'}{search or ''}"
-        return to_dash(
-            render_screen(query_cache, url, wait=ctx.triggered_id == "prepared"), key=url
-        )
+        url = _without_prefix(path or "/", prefix) + (search or "")
+        screen = render_screen(query_cache, url, wait=ctx.triggered_id == "prepared")
+        return to_dash(screen, url, prefix)
 
     @server.get("/prepare")
     def prepare() -> str:
         """Run a page's slow queries. `navigation.js` calls this, then has the page re-rendered."""
-        render_screen(query_cache, flask.request.args["address"])
+        render_screen(query_cache, flask.request.args["address"].removeprefix(prefix))
         return ""
 
     @server.get("/download/<panel>.<any(csv, json):kind>")
@@ -78,6 +84,21 @@ def create_app(home: Home) -> Dash:
     return app
 
 
+def _without_prefix(path: str, prefix: str) -> str:
+    return path.removeprefix(prefix) or "/" if f"{path}/".startswith(f"{prefix}/") else path
+
+
+def _accept_prefix(server: flask.Flask, prefix: str) -> None:
+    """Answer with or without the prefix, since some proxies remove it and others do not."""
+    answer = server.wsgi_app
+
+    def strip_and_answer(environ: dict[str, Any], start_response: Any) -> Any:
+        environ["PATH_INFO"] = _without_prefix(environ["PATH_INFO"], prefix)
+        return answer(environ, start_response)
+
+    server.wsgi_app = strip_and_answer  # type: ignore[method-assign]
+
+
 def _download(
     query_cache: QueryCache, name: str, kind: str, state: dict[str, str]
 ) -> flask.Response:
@@ -91,7 +112,8 @@ def _download(
     except SigmartError as error:
         return flask.Response(str(error), status=400, mimetype="text/plain")
     write, mimetype = _DOWNLOADS[kind]
-    disposition = f'attachment; filename="{page.path or "overview"}-{panel.name}.{kind}"'
+    cut = f"-first-{len(rows.values)}-rows" if rows.is_cut else ""
+    disposition = f'attachment; filename="{page.path or "overview"}-{panel.name}{cut}.{kind}"'
     return flask.Response(
         write(rows), mimetype=mimetype, headers={"Content-Disposition": disposition}
     )

@@ -1,15 +1,16 @@
 """The layout of the interactive app: the menu, the controls and each panel's search and footer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from sigmart_dashboards.charts import DataTable
-from sigmart_dashboards.framework.declarations import Dropdown, Page, TextInput
+from sigmart_dashboards.charts import DataTable, PagedChart
+from sigmart_dashboards.framework.declarations import ONE_RELEASE, Dropdown, Page, TextInput
 from sigmart_dashboards.framework.formatting import format_cell, render_template
 from sigmart_dashboards.framework.links import build_url
 from sigmart_dashboards.framework.markup import Element, Node, tag
 from sigmart_dashboards.framework.panels import LoadedPanel, render_error
-from sigmart_dashboards.framework.queries import State
+from sigmart_dashboards.framework.queries import SCOPE, State
 from sigmart_dashboards.framework.query_cache import QueryCache, QuerySession, ResultPage
+from sigmart_dashboards.framework.scope import NotLoaded
 from sigmart_dashboards.framework.views import PageView, require_snapshots
 from sigmart_dashboards.pages import all_pages, resolve_url
 from sigmart_warehouse.core.errors import SigmartError
@@ -22,19 +23,22 @@ def render_screen(query_cache: QueryCache, url: str, *, wait: bool = True) -> El
     """
     page, state = resolve_url(url)
     if page is None:
-        body = _message("Page not found", ["Choose a page from the menu."])
+        body, state = _message("Page not found", ["Choose a page from the menu."]), {}
     else:
         with query_cache.session() as session:
-            body = _page_or_error(page, state, session, wait)
+            body, state = _page_or_error(page, state, session, wait)
     main = tag("main", body, id="main", tabindex="-1", data_address=url)
     return tag("", _header(page, state), main)
 
 
-def _page_or_error(page: Page, state: State, session: QuerySession, wait: bool) -> list[Node]:
+def _page_or_error(
+    page: Page, state: State, session: QuerySession, wait: bool
+) -> tuple[list[Node], State]:
+    """Return the content, and the state that the menu's links keep."""
     try:
         require_snapshots(session)
         view = PageView(page, state, session, build_url).with_defaults()
-        return [
+        body: list[Node] = [
             tag("h1", view.heading()),
             tag("p.lead", render_template(page.lead, view.full_state)),
             _controls(view),
@@ -43,8 +47,12 @@ def _page_or_error(page: Page, state: State, session: QuerySession, wait: bool) 
                 (panel.render(_search(panel), _footer(panel)) for panel in view.panels(wait=wait)),
             ),
         ]
+    except NotLoaded as error:
+        return _message("Not loaded", [tag("span.notice.unknown-scope", render_error(error))]), {}
     except SigmartError as error:
-        return _message("Nothing to show yet", [*render_error(error), " Then reload this page."])
+        text = [*render_error(error), " Then reload this page."]
+        return _message("Nothing to show yet", text), {}
+    return body, {**view.implied, **view.state} if page.parent else view.state
 
 
 def _message(title: str, text: list[Node]) -> list[Node]:
@@ -57,18 +65,35 @@ def _header(current: Page | None, state: State) -> Element:
         tag(
             "a",
             page.menu[1],
-            href=build_url(path, {"library": state.get("library")}),
+            href=build_url(path, {key: state.get(key) for key in _kept_keys(current, page)}),
             aria_current="page" if path == selected else None,
         )
         for path, page in all_pages().items()
         if page.menu
     )
+    is_results = current is not None and current.path == "search"
+    box = tag(
+        "input",
+        name="q",
+        id="search",
+        value=state.get("q", "") if is_results else "",
+        placeholder="Search names and descriptions",
+    )
+    search = tag("label", tag("span.unseen", "Search all libraries"), box)
     return tag(
         "header.masthead",
         tag("a.skip", "Skip to the content", href="#main"),
         tag("a.brand", "sigmart", tag("span", "(*)", aria_hidden="true"), href="/"),
         tag("nav", links, aria_label="Pages"),
+        tag("form.search", search, action="/search", role="search"),
     )
+
+
+def _kept_keys(current: Page | None, target: Page) -> Sequence[str]:
+    """A menu link keeps the library, and the release too if both pages show one release."""
+    if target.scope == ONE_RELEASE and current and current.scope == ONE_RELEASE:
+        return SCOPE
+    return () if "library" in target.ignores else ("library",)
 
 
 def _controls(view: PageView) -> Element:
@@ -105,7 +130,9 @@ def _dropdown(view: PageView, dropdown: Dropdown) -> Element | None:
         ),
         name=dropdown.key,
         id=f"control-{dropdown.key}",
-        data_resets=" ".join([*dropdown.resets, *view.page.filters]),
+        data_resets=" ".join(
+            key for key in (*dropdown.resets, *view.page.filters) if key != dropdown.key
+        ),
     )
     return tag("label", tag("span", dropdown.label), select)
 
@@ -123,7 +150,7 @@ def _text(view: PageView, text: TextInput) -> Element:
 
 def _chips(page: Page, state: State) -> Iterator[Element]:
     for key in page.filters:
-        if key in state:
+        if key in state and key not in {control.key for control in page.controls}:
             others = {k: v for k, v in state.items() if k != key and not k.endswith(".page")}
             value = format_cell(key, state[key])
             yield tag(
@@ -137,24 +164,24 @@ def _chips(page: Page, state: State) -> Iterator[Element]:
 
 
 def _search(loaded: LoadedPanel) -> Element | None:
-    """Render the active filters and the search box above a table."""
+    """Render the active filters and the search box above a chart."""
     chart, context = loaded.panel.chart, loaded.context
-    if not isinstance(chart, DataTable) or not chart.columns:
+    if not isinstance(chart, PagedChart) or not chart.searched:
         return None
-    chips = (
-        list(_chips(all_pages()[context.path], context.state)) if context.panel == "rows" else []
-    )
+    is_rows = isinstance(chart, DataTable) and context.panel == "rows"
+    chips = list(_chips(all_pages()[context.path], context.state)) if is_rows else []
     total = loaded.outcome.total if isinstance(loaded.outcome, ResultPage) else 0
     field = None
     if total > chart.max_rows or context.setting("find"):
+        label = "Find in these rows" if isinstance(chart, DataTable) else "Find in this chart"
         box = tag(
             "input",
             name=f"{context.panel}.find",
             id=f"{context.panel}-find",
             value=context.setting("find") or "",
-            placeholder="Find in these rows",
+            placeholder=label,
         )
-        field = tag("label", tag("span.unseen", "Find in these rows"), box)
+        field = tag("label", tag("span.unseen", label), box)
     return tag("form.tools", chips, field)
 
 
@@ -174,5 +201,6 @@ def _footer(loaded: LoadedPanel) -> Element | None:
         )
         for kind in ("csv", "json")
     )
+    cut = f"The first {loaded.outcome.total:,} rows only:" if loaded.outcome.rows.is_cut else None
     console = tag("a", "Open in the console", href=build_url("sql", {"q": loaded.statement.text}))
-    return tag("footer", loaded.render_sql(console), tag("span.downloads", downloads))
+    return tag("footer", loaded.render_sql(console), tag("span.downloads", cut, downloads))

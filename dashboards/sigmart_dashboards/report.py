@@ -11,12 +11,12 @@ from sigmart_dashboards.framework.links import build_url
 from sigmart_dashboards.framework.markup import Element, tag, to_html
 from sigmart_dashboards.framework.queries import Analysis, State
 from sigmart_dashboards.framework.query_cache import QueryCache, QuerySession
+from sigmart_dashboards.framework.scope import with_known_library
 from sigmart_dashboards.framework.views import PageView, fetch_records, row_to_state
 from sigmart_dashboards.pages import all_pages, resolve_url
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.formats import printable
 from sigmart_warehouse.core.home import Home
-from sigmart_warehouse.core.libraries import normalize_name
 
 _STYLES = (Path(__file__).with_name("assets") / "base.css", Path(__file__).with_name("report.css"))
 _TABLE_ROWS = 25
@@ -35,20 +35,20 @@ def render_report(home: Home, library: str | None = None, addresses: Sequence[st
             session, scope
         )
         sections = {_key(page.path, state): (page, state) for page, state in wanted}.values()
-        anchors = {
-            _key(page.path, state): f"part-{number}"
-            for number, (page, state) in enumerate(sections, 1)
-        }
+        anchors: dict[str, str] = {}
 
         def make_href(path: str, state: State) -> str | None:
             anchor = anchors.get(_key(path, state))
             return anchor and f"#{anchor}"
 
-        views = [
-            PageView(_adapt_to_report(page), state, session, make_href).with_defaults()
-            for page, state in sections
-        ]
-        parts = dict(zip(anchors.values(), views, strict=True))
+        parts = {}
+        for number, (page, state) in enumerate(sections, 1):
+            view = PageView(_adapt_to_report(page), state, session, make_href).with_defaults()
+            parts[f"part-{number}"] = view
+            # A link names the release in view, which the section's own address may leave out.
+            for version in (None, view.full_state.get("version")):
+                named = {"version": version} if version else {}
+                anchors.setdefault(_key(page.path, {**named, **state}), f"part-{number}")
         contents = (
             tag("li", tag("a", view.heading(), href=f"#{anchor}")) for anchor, view in parts.items()
         )
@@ -69,14 +69,7 @@ def render_report(home: Home, library: str | None = None, addresses: Sequence[st
 
 
 def _scope(session: QuerySession, library: str | None) -> State:
-    if library is None:
-        return {}
-    for row in fetch_records(session, Analysis("snapshot_choices"), {"library": library})[:1]:
-        is_distribution = row["choice"] == normalize_name(library)
-        return row_to_state({"library": row["choice" if is_distribution else "library"]})
-    raise SigmartError(
-        library, "no such library is loaded", "Run `sigmart status` to list the loaded libraries."
-    )
+    return with_known_library(session, {"library": library} if library else {})
 
 
 def _sections(session: QuerySession, scope: State) -> Iterator[tuple[Page, State]]:
@@ -133,7 +126,7 @@ def _articles(parts: dict[str, PageView]) -> Iterator[Element]:
 
 def _describe_filters(view: PageView) -> Iterator[Element]:
     """Render the active filters as text, so that a filtered page is not mistaken for all data."""
-    labels = {key: key for key in ("version", "source", *view.page.filters)}
+    labels = {key: key for key in ("version", "source", "snapshot", *view.page.filters)}
     labels |= {f"{panel.name}.find": "rows containing" for panel in view.page.panels}
     for control in view.page.controls:
         if isinstance(control, TextInput) and control.key in view.state:

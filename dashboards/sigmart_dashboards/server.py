@@ -1,9 +1,10 @@
 """Runs the app's web server on the loopback interface."""
 
 import logging
+import re
 import signal
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from werkzeug.serving import make_server
@@ -15,8 +16,20 @@ from sigmart_warehouse.core.home import Home
 _HOST = "127.0.0.1"
 
 
-def serve(home: Home, port: int, on_ready: Callable[[str], None]) -> None:
+def serve(
+    home: Home,
+    port: int,
+    on_ready: Callable[[str], None],
+    prefix: str = "",
+    allowed_hosts: Sequence[str] = (),
+) -> None:
     """Serve the dashboard until interrupted. Call `on_ready` with its URL once it listens."""
+    prefix = f"/{prefix.strip('/')}".rstrip("/")
+    if not re.fullmatch(r"(/[\w-][\w.-]*)*", prefix, re.ASCII):
+        raise SigmartError(prefix, "not a path prefix", "Write it like /sigmart.")
+    for host in allowed_hosts:
+        if not re.fullmatch(r"[\w.-]+(:\d+)?", host):
+            raise SigmartError(host, "not a host name", "Write it like apis.example.com.")
     # Bind the socket here, because Werkzeug exits the process if the port is in use.
     try:
         listener = socket.create_server((_HOST, port))
@@ -27,9 +40,8 @@ def serve(home: Home, port: int, on_ready: Callable[[str], None]) -> None:
         ) from error
     logging.getLogger("werkzeug").setLevel(logging.ERROR)  # do not log every request
     with listener, suppress(KeyboardInterrupt):
-        server = make_server(
-            _HOST, port, create_app(home).server, threaded=True, fd=listener.fileno()
-        )
+        app = create_app(home, prefix, [host.lower() for host in allowed_hosts])
+        server = make_server(_HOST, port, app.server, threaded=True, fd=listener.fileno())
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        on_ready(f"http://{_HOST}:{port}/")
+        on_ready(f"http://{_HOST}:{port}{prefix}/")
         server.serve_forever()

@@ -22,6 +22,11 @@
 -- column is_exported: Whether the library's entry points export the callable. False inside a module
 -- that only implements them, such as pandas.core. NULL if an earlier sigmart read the input.
 -- column resolved_annotation: The annotation, with the library's type aliases resolved.
+-- column released_at: When the version was released, in UTC. NULL if unknown.
+-- column choices: The accepted values as canonical Python, separated by commas. NULL if unknown.
+-- column description: The parameter's docstring text. NULL if there is none or it is unknown.
+-- column deprecated: The deprecation message of the parameter or its callable. NULL if none is
+-- known.
 SELECT
     library, version, origin_source AS source,
     CASE
@@ -30,6 +35,8 @@ SELECT
     module, public_name, param, kind, annotation,
     state AS default_kind,
     coalesce(value, state) AS default_label,
-    number, effective, distribution, is_exported, resolved_annotation
+    number, effective, distribution, is_exported, resolved_annotation, released_at,
+    array_to_string(choices, ', ') AS choices, description, deprecated
 FROM chosen_params(NULL, 'all', NULL, NULL, NULL, 'values')
 JOIN counted_releases USING (snapshot_id)
+JOIN (SELECT snapshot_id AS origin_id, released_at FROM snapshots) USING (origin_id)

@@ -32,7 +32,8 @@ SELECT
             THEN regexp_replace(chosen_value, '\.0$', '')
         ELSE chosen_value
     END AS value,
-    value_type, chosen_number AS number, effective, match, is_exported,
+    value_type, chosen_number AS number, effective, match, is_exported, choices, description,
+    coalesce(deprecated, callable_deprecated) AS deprecated,
     CASE
         WHEN NOT has_default THEN 'no default'
         WHEN chosen_value IS NULL THEN 'value unknown'

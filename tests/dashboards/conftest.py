@@ -1,6 +1,7 @@
 import pytest
 
 import sigmart
+from tests.dashboards.mixed import load_mixed
 from tests.dashboards.support import NEW, OLD, OTHER
 from tests.support import write_catalog, write_mypy_module
 
@@ -15,3 +16,9 @@ def kit_home(tmp_path_factory):
     write_mypy_module(folder / ".mypy_cache", "lean", {"lift": ["tol", "load"]})
     sigmart.run(write_catalog(folder / "shed.json", OTHER), folder / ".mypy_cache", home=home)
     return home
+
+
+@pytest.fixture(scope="session")
+def mixed_home(tmp_path_factory):
+    """Only for reading."""
+    return load_mixed(tmp_path_factory.mktemp("mixed"))

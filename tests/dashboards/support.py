@@ -1,5 +1,6 @@
 """Small example libraries, and helpers that read a rendered page."""
 
+import re
 from functools import cache
 
 from sigmart_dashboards.framework.markup import Element, Grid
@@ -29,7 +30,12 @@ NEW = {
 }
 OTHER = {"shed.rake": {"tol": "0.5"}, "shed.hoe": {"tol": "0.5"}}
 
-_ENTITIES = {"parameter": "?param=tol", "callable": "?name=kit.file", "sql": "?q=FROM+api"}
+_ENTITIES = {
+    "parameter": "?param=tol",
+    "callable": "?name=kit.file",
+    "search": "?q=saw",
+    "sql": "?q=FROM+api",
+}
 ADDRESSES = [f"/{path}{_ENTITIES.get(path, '')}" for path in all_pages()]
 
 
@@ -79,3 +85,10 @@ def grid(page, name):
     [found] = [node for node in walk(panel(page, name)) if isinstance(node, Grid)]
     headings = [column.heading for column in found.columns]
     return [dict(zip(headings, (cell.text for cell in row), strict=True)) for row in found.rows]
+
+
+def row_count(page, name):
+    """The number of rows that a table has on all its pages."""
+    pagers = find(panel(page, name), "pager")
+    found = pagers and re.search(r"of ([\d,]+)|^([\d,]+) row", text(pagers[0]))
+    return int((found[1] or found[2]).replace(",", "")) if found else 0

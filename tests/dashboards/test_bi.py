@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import zipfile
+from datetime import datetime
 
 import pytest
 import sqlalchemy
@@ -41,7 +42,7 @@ def test_a_bi_view_is_flat_and_commented(engine, view):
     assert columns
     for column in columns:
         assert column["comment"], column["name"]
-        assert column["type"].python_type in (str, int, float, bool), column["name"]
+        assert column["type"].python_type in (str, int, float, bool, datetime), column["name"]
 
 
 def test_the_views_count_as_the_analyses_do(kit_home):

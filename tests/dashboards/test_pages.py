@@ -111,7 +111,7 @@ def test_the_address_holds_a_grids_order_search_and_page(kit_home):
         return [row["Callable"] for row in grid(page, "rows")]
 
     pages = [names(f"rows.sort=-default&rows.page={number}") for number in (1, 2, 99)]
-    assert pages[0][:2] == ["kit.clamp", "kit.level"]
+    assert pages[1][-2:] == ["kit.clamp", "kit.level"]  # text comes after the numbers
     assert len({*pages[0], *pages[1]}) == 30
     assert pages[2] == pages[1]
     assert names("rows.find=DRILL3") == ["kit.drills.drill3"]
@@ -238,8 +238,8 @@ def test_a_library_is_not_mixed_with_the_others_in_its_wheel(home, tmp_path):
     assert sigmart.sql("param_defaults", param="tol", library="KIT", home=home).height == 1
     assert set(sigmart.sql("api", library="kit", home=home)["library"]) == {"kit"}
     page = visit(home, "/library?library=kit")
-    assert "2named public parameters in kit 1.0" in text(panel(page, "totals"))
-    assert "Best for each panel" in text(page)
+    assert "kit 1.0 (source)2named public parameters" in text(panel(page, "totals"))
+    assert "Best available" in text(page)
     assert "helper" not in text(find(page, "panels")[0])
 
 

@@ -75,7 +75,7 @@ def test_no_output_replaces_the_warehouse(cli, kit_home):
 
 def test_the_asset_follows_the_warehouse(kit_home, home):
     shutil.copytree(kit_home, home)
-    asset = report_asset(Home(home))
+    asset = report_asset(Home(home), dg.AssetKey("report"), dg.AssetKey("warehouse"), "sigmart")
     assert asset.dependency_keys == {dg.AssetKey("warehouse")}
     assert dg.materialize([asset]).success
     assert "Conventions in shed" in Parsed(home / "report.html").text

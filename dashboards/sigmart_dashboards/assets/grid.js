@@ -1,11 +1,16 @@
 // Grid cells and headings. React sets their content as text, never as markup.
 window.dashAgGridComponentFunctions = {
-  Cell: ({ value }) =>
+  // On a narrow screen, the style sheet shows each cell's heading beside it.
+  Cell: ({ value, colDef }) =>
     React.createElement(
-      value.href ? "a" : "span",
-      { className: value.style, href: value.href ?? undefined, tabIndex: value.href ? -1 : undefined },
-      // A long name may wrap after a dot.
-      ...value.text.split(/(?<=\.)(?=\D)/).flatMap((part) => [part, React.createElement("wbr")]),
+      "div",
+      { "data-heading": colDef.headerName },
+      React.createElement(
+        value.href ? "a" : "span",
+        { className: value.style, href: value.href ?? undefined, tabIndex: value.href ? -1 : undefined },
+        // A long name may wrap after a dot.
+        ...value.text.split(/(?<=\.)(?=\D)/).flatMap((part) => [part, React.createElement("wbr")]),
+      ),
     ),
 
   Heading: ({ heading, sort, sort_href }) =>

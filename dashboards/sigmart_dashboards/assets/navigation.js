@@ -4,8 +4,11 @@
   let shown = null; // the URL of the page that is displayed
   let preparing = null; // the URL whose slow panels have been requested
   let arrival = null; // where to scroll and put the focus after the next render
+  let checking = false; // whether the server has been asked if it still runs
 
+  const prefix = document.documentElement.dataset.prefix;
   const here = () => location.pathname + location.search;
+  if (location.pathname === prefix) history.replaceState(null, "", `${prefix}/${location.search}`);
 
   function go(url, focus) {
     const isSame = url.pathname + url.search === here();
@@ -37,14 +40,16 @@
   }
 
   function submit(form, changed) {
-    const url = new URL(here(), location.origin);
+    const url = new URL(form.getAttribute("action") ?? here(), location.origin);
     for (const [key, value] of new FormData(form)) {
       if (value.trim()) url.searchParams.set(key, value);
       else url.searchParams.delete(key);
     }
     const resets = changed?.dataset.resets.split(" ") ?? [];
+    // The page's own controls choose other rows, to which a search in the old ones does not apply.
+    const stale = form.matches(".controls") ? /\.(page|find)$/ : /\.page$/;
     for (const key of [...url.searchParams.keys()]) {
-      if (key.endsWith(".page") || resets.includes(key)) url.searchParams.delete(key);
+      if (stale.test(key) || resets.includes(key)) url.searchParams.delete(key);
     }
     go(url, focusOf(document.activeElement));
   }
@@ -62,16 +67,41 @@
   document.addEventListener("change", (event) => {
     if (event.target.matches("form select")) submit(event.target.form, event.target);
   });
+  // The cross in a search box empties it without submitting the form.
+  for (const type of ["input", "search", "change"]) {
+    document.addEventListener(type, ({ target, inputType }) => {
+      if (!target.matches("form input") || target.value || inputType) return;
+      const isApplied = new URLSearchParams(location.search).has(target.name);
+      if (isApplied && !target.form.hasAttribute("action")) submit(target.form);
+    });
+  }
   document.addEventListener("keydown", (event) => {
     const isRun = event.key === "Enter" && (event.ctrlKey || event.metaKey);
     if (isRun && event.target.matches("form textarea")) submit(event.target.form);
   });
 
+  // Without the server, the rows on screen would seem to belong to the new address.
+  async function isAnswered(path) {
+    const isUp = await fetch(prefix + path, { cache: "no-store" }).then((reply) => reply.ok, () => false);
+    document.getElementById("offline").hidden = isUp;
+    document.body.classList.toggle("offline", !isUp);
+    return isUp;
+  }
+
+  // Dash does not report a failed request, so ask while a page is overdue.
+  async function checkServer() {
+    if (checking) return;
+    checking = true;
+    do await new Promise((resume) => setTimeout(resume, 1000));
+    while (document.body.getAttribute("aria-busy") === "true" && (await isAnswered("/assets/icon.svg")));
+    checking = false;
+  }
+
   // This uses fetch, because a slow Dash callback could overwrite a page that was opened later.
   async function prepare(address) {
     preparing = address;
-    await fetch(`/prepare?${new URLSearchParams({ address })}`);
-    if (address !== here()) return;
+    const isPrepared = await isAnswered(`/prepare?${new URLSearchParams({ address })}`);
+    if (!isPrepared || address !== here()) return;
     arrival = { focus: focusOf(document.activeElement) };
     dash_clientside.set_props("prepared", { data: Date.now() });
   }
@@ -80,10 +110,12 @@
     const drawn = document.getElementById("main")?.dataset.address;
     const isCurrent = drawn === here();
     document.body.setAttribute("aria-busy", !isCurrent);
-    if (!isCurrent) return;
+    if (!isCurrent) return checkServer();
     const isPending = document.querySelector(".pending") !== null;
     if (drawn !== shown || (preparing && !isPending)) {
       preparing = null;
+      document.getElementById("offline").hidden = true;
+      document.body.classList.remove("offline");
       arrive();
     }
     if (isPending && !preparing) prepare(drawn);

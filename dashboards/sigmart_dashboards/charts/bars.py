@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sigmart_dashboards.charts.marks import render_mark, render_truncation_note
-from sigmart_dashboards.framework.declarations import Chart
+from sigmart_dashboards.charts.marks import render_mark
+from sigmart_dashboards.charts.paging import PagedChart
 from sigmart_dashboards.framework.formatting import (
     NO_DEFAULT,
     VALUE_UNKNOWN,
@@ -35,16 +35,17 @@ def _detail(template: str, row: Row) -> Element:
     )
 
 
-def _label(column: str, row: Row, rows: list[dict[str, object]]) -> Element:
+def _label(column: str, row: Row, rows: list[dict[str, object]], context: PanelContext) -> Element:
     """Render a bar's label. It includes the library if the rows are from several libraries."""
-    is_mixed = column != "library" and len({other.get("library") for other in rows}) > 1
-    label = format_cell(column, row[column])
-    library = tag("small", fill_template("{library}", row)) if is_mixed else None
+    is_mixed = column != "library" and len(set(map(context.library_of, rows))) > 1
+    library_name = format_cell("library", context.library_of(row))
+    label = library_name if column == "library" else format_cell(column, row[column])
+    library = tag("small", library_name.text) if is_mixed else None
     return tag("span.label", render_cell(label), library, title=label.text)
 
 
 @dataclass
-class Bars(Chart):
+class Bars(PagedChart):
     """A bar chart whose labels and lengths come from two columns."""
 
     label: str  # column
@@ -56,16 +57,24 @@ class Bars(Chart):
     glossary: Mapping[str, str] = field(default_factory=dict)  # a line under the bar, by label
     max_rows: int = 12
 
+    @property
+    def headings(self) -> dict[str, str]:
+        return {self.size: "share" if self.full else "size", self.label: "name"}
+
+    @property
+    def searched(self) -> list[str]:
+        return [self.label]
+
     def draw(self, result: ResultPage, context: PanelContext) -> Node:
         rows = result.records
-        full = self.full or max(row[self.size] or 0 for row in rows) or 1
+        full = self.full or max(size or 0 for size in result.column(self.size)) or 1
         bars = (
             render_mark(
                 "bar",
                 self.link,
                 row,
                 context,
-                _label(self.label, row, rows),
+                _label(self.label, row, rows, context),
                 tag(
                     "span.track",
                     tag(
@@ -79,7 +88,9 @@ class Bars(Chart):
             for row in rows
         )
         return tag(
-            "", tag(".bars.gauges" if self.full else ".bars", bars), render_truncation_note(result)
+            "",
+            tag(".bars.gauges" if self.full else ".bars", bars),
+            self.render_controls(result, context),
         )
 
     def _detail(self, row: Row) -> Element | None:
@@ -98,7 +109,7 @@ class Segment(NamedTuple):
 
 
 @dataclass
-class StackedBars(Chart):
+class StackedBars(PagedChart):
     """A bar chart whose bars are divided into segments, each with a colour and a pattern."""
 
     label: str
@@ -108,10 +119,20 @@ class StackedBars(Chart):
     as_shares: bool = False  # draw every bar at full length, with percentages
     detail: str | None = None  # column for a line of code under the bar
     max_rows: int = 12
+    size: str | None = None  # the column with the sum of the parts, to sort by
+
+    @property
+    def headings(self) -> dict[str, str]:
+        return ({self.size: "size"} if self.size else {}) | {self.label: "name"}
+
+    @property
+    def searched(self) -> list[str]:
+        return [self.label]
 
     def draw(self, result: ResultPage, context: PanelContext) -> Node:
         rows = result.records
-        longest = max(map(self._total, rows))
+        every_bar = zip(*(result.column(part.column) for part in self.parts), strict=True)
+        longest = max(sum(filter(None, sizes)) for sizes in every_bar)
         present = [
             part._replace(name=fill_template(part.name, context.full_state))
             for part in self.parts
@@ -124,7 +145,7 @@ class StackedBars(Chart):
                 self.link,
                 row,
                 context,
-                _label(self.label, row, rows),
+                _label(self.label, row, rows, context),
                 self._track(row, present, (self._total(row) if self.as_shares else longest) or 1),
                 tag("span.amount", fill_template(self.text, {**context.full_state, **row})),
                 _detail(f"`{{{self.detail}}}`", row) if self.detail and row[self.detail] else None,
@@ -132,7 +153,9 @@ class StackedBars(Chart):
             for row in rows
         )
         style = ".bars.shares" if self.as_shares else ".bars"
-        return tag("", tag("ul.legend", legend), tag(style, bars), render_truncation_note(result))
+        return tag(
+            "", tag("ul.legend", legend), tag(style, bars), self.render_controls(result, context)
+        )
 
     def _total(self, row: Row) -> int:
         return sum(row[part.column] or 0 for part in self.parts)

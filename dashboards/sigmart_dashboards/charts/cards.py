@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sigmart_dashboards.charts.marks import render_mark
+from sigmart_dashboards.charts.paging import PagedChart
 from sigmart_dashboards.framework.declarations import Chart
 from sigmart_dashboards.framework.formatting import Row, format_cell, render_template
 from sigmart_dashboards.framework.links import PanelContext, RowLink
@@ -52,7 +53,7 @@ class Card(NamedTuple):
 
 
 @dataclass
-class Cards(Chart):
+class Cards(PagedChart):
     """Shows each row as a card. The column named by `kind` selects the template in `cards`."""
 
     kind: str
@@ -60,16 +61,19 @@ class Cards(Chart):
     max_rows: int = 6
 
     def draw(self, result: ResultPage, context: PanelContext) -> Node:
-        return tag(".cards", (self._card(row, context) for row in result.records))
+        cards = tag(".cards", (self._card(row, context) for row in result.records))
+        pager = self.render_pager(result, context) if result.total > self.max_rows else None
+        return tag("", cards, pager)
 
     def _card(self, row: Row, context: PanelContext) -> Element:
         card = self.cards[row[self.kind]]
+        shown = {**row, "library": context.library_of(row)}
         return render_mark(
             "card",
             card.link,
             row,
             context,
-            tag("span.topic", render_template(card.topic, row)),
+            tag("span.topic", render_template(card.topic, shown)),
             tag("strong", render_template(card.headline, row)),
             tag("span", render_template(card.body, row)),
         )

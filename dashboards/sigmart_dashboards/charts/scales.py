@@ -3,7 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from sigmart_dashboards.charts.marks import render_mark, render_truncation_note
+from sigmart_dashboards.charts.marks import render_mark
+from sigmart_dashboards.charts.paging import PagedChart
 from sigmart_dashboards.framework.declarations import Chart
 from sigmart_dashboards.framework.formatting import Row, fill_template
 from sigmart_dashboards.framework.links import PanelContext, RowLink
@@ -15,7 +16,7 @@ _MAX_TICKS = 6
 
 @dataclass
 class Histogram(Chart):
-    """Vertical bars, in the order of the rows."""
+    """Vertical bars, in the order of the rows, of which there must be few."""
 
     label: str
     size: str
@@ -39,11 +40,11 @@ class Histogram(Chart):
             )
             for row in rows
         )
-        return tag("", tag(".scroller", tag(".histogram", columns)), render_truncation_note(result))
+        return tag(".scroller", tag(".histogram", columns))
 
 
 @dataclass
-class LogScale(Chart):
+class LogScale(PagedChart):
     """A dot plot of positive numbers on a log scale. A dot's area shows the `size` column."""
 
     label: str
@@ -53,17 +54,25 @@ class LogScale(Chart):
     max_rows: int = 16
     min_rows: int = 2
 
+    @property
+    def headings(self) -> dict[str, str]:
+        return {self.size: "size", self.number: "value"}
+
+    @property
+    def searched(self) -> list[str]:
+        return []  # one match would be too few to draw
+
     def draw(self, result: ResultPage, context: PanelContext) -> Node:
-        rows = sorted(result.records, key=lambda row: row[self.number])
-        low = math.floor(math.log10(rows[0][self.number]))
-        high = max(math.ceil(math.log10(rows[-1][self.number])), low + 1)
+        rows, numbers = result.records, result.column(self.number)
+        low = math.floor(math.log10(min(numbers)))
+        high = max(math.ceil(math.log10(max(numbers))), low + 1)
         step = math.ceil((high - low) / _MAX_TICKS)
         ticks = range(low, high + step, step)
-        largest = max(row[self.size] for row in rows)
+        largest = max(result.column(self.size))
         lines = (self._line(row, context, ticks, largest) for row in rows)
         labels = (tag("span", _power(tick), style=f"left:{_offset(tick, ticks)}") for tick in ticks)
         axis = tag(".bar.axis", tag("span"), tag("span.ticks", labels), aria_hidden="true")
-        return tag("", tag(".bars.dots", lines, axis), render_truncation_note(result))
+        return tag("", tag(".bars.dots", lines, axis), self.render_controls(result, context))
 
     def _line(self, row: Row, context: PanelContext, ticks: range, largest: int) -> Element:
         width = f"{max(1.4 * math.sqrt(row[self.size] / largest), 0.35):.2f}rem"

@@ -72,17 +72,20 @@ class Timeline(Chart):
 
     def draw(self, result: ResultPage, context: PanelContext) -> Node:
         releases = list(dict.fromkeys(row["release"] for row in result.records))
-        cells: list[Node] = [tag("span"), *(tag("span.release", release) for release in releases)]
+        cells: list[Node] = [
+            tag("span.name"),
+            *(tag("span.release", release) for release in releases),
+        ]
         for _, group in groupby(result.records, key=lambda row: row["param"]):
             rows = list(group)
             cells.append(
                 link_or_span(
-                    "code", self.link.href(rows[0], context), fill_template("{param}", rows[0])
+                    "code.name", self.link.href(rows[0], context), fill_template("{param}", rows[0])
                 )
             )
             cells += (_span(list(run)) for _, run in groupby(rows, key=_default_of))
-        columns = f"grid-template-columns:max-content repeat({len(releases)}, minmax(7rem, 1fr))"
-        return tag(".scroller", tag(".timeline", cells, style=columns), tabindex="0")
+        columns = f"grid-template-columns:max-content repeat({len(releases)}, minmax(4.5rem, 1fr))"
+        return tag(".scroller.from-end", tag(".timeline", cells, style=columns), tabindex="0")
 
 
 def _default_of(row: Row) -> object:
@@ -92,6 +95,7 @@ def _default_of(row: Row) -> object:
 def _span(rows: list[dict[str, object]]) -> Element:
     """Render one cell that spans consecutive releases with the same default."""
     first = rows[0]
+    releases = " to ".join(dict.fromkeys([first["release"], rows[-1]["release"]]))
     return tag(
         "span.span.changed" if first["is_change"] else "span.span",
         "\N{RIGHTWARDS ARROW} " if first["is_change"] else None,
@@ -100,4 +104,5 @@ def _span(rows: list[dict[str, object]]) -> Element:
         if first["effective"]
         else None,
         style=f"grid-column:span {len(rows)}",
+        data_releases=releases,  # a narrow screen shows this in place of the columns
     )

@@ -1,34 +1,33 @@
-"""The table chart. Paging, sorting and searching change the URL, so they run on the server."""
+"""The table chart."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from sigmart_dashboards.framework.declarations import Chart
+from sigmart_dashboards.charts.paging import PagedChart
 from sigmart_dashboards.framework.formatting import Row, format_cell, is_number
 from sigmart_dashboards.framework.links import PanelContext, RowLink
 from sigmart_dashboards.framework.markup import (
-    Element,
     Grid,
     GridCell,
     GridColumn,
     Node,
-    link_or_span,
     tag,
 )
-from sigmart_dashboards.framework.queries import build_contains_sql
-from sigmart_dashboards.framework.query_cache import ResultPage, SelectStatement
+from sigmart_dashboards.framework.query_cache import ResultPage
 from sigmart_warehouse.core.formats import as_text, printable
-from sigmart_warehouse.schema.declarations import quote_name
+
+_QUERY_PLAN = ["explain_key", "explain_value"]  # the columns that EXPLAIN returns
 
 
 @dataclass
-class DataTable(Chart):
+class DataTable(PagedChart):
     """Shows rows in a table that the user can page through, sort and search."""
 
     # Each item is `column` or `column:Heading`. If empty, all columns are shown unformatted.
     columns: tuple[str, ...] = ()
     links: Mapping[str, RowLink] = field(default_factory=dict)  # by column
     max_rows: int = 15
+    also_searched: tuple[str, ...] = ()  # columns that are not shown
 
     @property
     def headings(self) -> dict[str, str]:
@@ -36,34 +35,20 @@ class DataTable(Chart):
         pairs = (column.partition(":") for column in self.columns)
         return {name: heading or name.replace("_", " ").capitalize() for name, _, heading in pairs}
 
-    def apply_controls(self, selection: SelectStatement, context: PanelContext) -> SelectStatement:
-        names = ", ".join(map(quote_name, self.headings))
-        if names and (text := context.setting("find")):
-            found = build_contains_sql(f"concat_ws(' ', {names})", text)
-            selection = replace(selection, where=(*selection.where, found))
-        column, direction = self._order(context)
-        if column:
-            # The other columns break ties, so that no row is on two pages.
-            order = f"{quote_name(column)} {direction.upper()} NULLS LAST, {names}"
-            selection = replace(selection, order_by=order)
-        return selection
-
-    def page(self, context: PanelContext) -> int:
-        page = context.setting("page") or ""
-        return int(page) if page.isdecimal() and len(page) < 10 else 1
+    @property
+    def searched(self) -> list[str]:
+        return [*self.headings, *self.also_searched] if self.columns else []
 
     def draw(self, result: ResultPage, context: PanelContext) -> Node:
+        if result.rows.columns == _QUERY_PLAN:
+            lines = (line for _, plan in result.rows.values for line in str(plan).splitlines())
+            return tag("pre.plan", "\n".join(map(printable, lines)), tabindex="0")
         grid = self._formatted_grid(result, context) if self.columns else _raw_grid(result, context)
-        return tag("", grid, self._pager(result, context))
-
-    def _order(self, context: PanelContext) -> tuple[str | None, str]:
-        sort = context.setting("sort") or ""
-        column = sort.removeprefix("-")
-        return column if column in self.headings else None, "asc" if sort == column else "desc"
+        return tag("", grid, self.render_pager(result, context))
 
     def _formatted_grid(self, result: ResultPage, context: PanelContext) -> Grid:
         rows = result.records
-        sorted_by, direction = self._order(context)
+        sorted_by, direction = self.order(context)
         # Hide a column that is NULL in every row of this page.
         names = [
             name
@@ -73,17 +58,12 @@ class DataTable(Chart):
         columns = []
         for name in names:
             is_numeric = any(is_number(row[name]) for row in rows)
-            descends_next = direction == "asc" if name == sorted_by else is_numeric
-            sort = {
-                f"{context.panel}.sort": "-" * descends_next + name,
-                f"{context.panel}.page": None,
-            }
             columns.append(
                 GridColumn(
                     self.headings[name],
                     is_numeric,
                     direction if name == sorted_by else None,
-                    context.url_with(**sort),
+                    self.sort_href(name, context, descends_first=is_numeric),
                 )
             )
         return Grid(
@@ -94,28 +74,8 @@ class DataTable(Chart):
 
     def _cell(self, name: str, row: Row, context: PanelContext) -> GridCell:
         link = self.links.get(name)
-        return format_cell(name, row[name], link.href(row, context) if link else None)
-
-    def _pager(self, result: ResultPage, context: PanelContext) -> Element:
-        end = result.start + len(result.rows.values)
-        count = f"Rows {result.start + 1:,} to {end:,} of {result.total:,}"
-        if result.rows.is_cut:
-            count += ". The query has more rows, but the row limit was reached."
-        if result.total <= self.max_rows:
-            return tag(
-                ".pager", tag("span", f"{result.total:,} {'row' if result.total == 1 else 'rows'}")
-            )
-        page = result.start // self.max_rows + 1
-        key = f"{context.panel}.page"
-        steps = {
-            "Previous": context.url_with(**{key: str(page - 1)}) if page > 1 else None,
-            "Next": context.url_with(**{key: str(page + 1)}) if end < result.total else None,
-        }
-        buttons = (
-            link_or_span("button", href, text, id=f"{context.panel}-{text.lower()}")
-            for text, href in steps.items()
-        )
-        return tag(".pager", tag("span", count), buttons if any(steps.values()) else None)
+        value = context.library_of(row) if name == "library" else row[name]
+        return format_cell(name, value, link.href(row, context) if link else None)
 
 
 def _raw_grid(result: ResultPage, context: PanelContext) -> Grid:

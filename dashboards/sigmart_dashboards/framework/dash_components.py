@@ -10,6 +10,7 @@ from dash_ag_grid import AgGrid
 from sigmart_dashboards.framework.markup import Element, Grid, GridCell, GridColumn, Node
 
 _PROPERTIES = {"class": "className", "tabindex": "tabIndex"}
+_URL_PROPERTIES = {"href", "sort_href", "action", "data-address"}
 _ROW_PIXELS = 34
 _CHARACTER_PIXELS = 7.9
 _MAX_COLUMN_CHARACTERS = 60  # longer text wraps
@@ -17,28 +18,34 @@ _MIN_COLUMN_CHARACTERS = 22  # on a narrow screen, text wraps at this width
 _MAX_SHRINKABLE_COLUMNS = 8  # a grid with more columns scrolls sideways anyway
 
 
-def to_dash(node: Node, key: str) -> Any:
-    """Convert a tree to Dash components.
-
-    `key` must change with the URL, so that React resets form fields that the user has edited.
-    """
+def to_dash(node: Node, url: str, prefix: str = "") -> Any:
+    """Convert the tree of the page at `url` to Dash components, with `prefix` before each link."""
     if isinstance(node, str):
         return node
     if isinstance(node, Grid):
-        return _grid(node)
-    properties = _properties(node)
+        return _grid(node, prefix)
+    properties = _with_prefix(_properties(node), prefix)
+    # Dash keeps what the user typed on this page until the URL gives the field another value.
+    draft: dict[str, Any] = {"persistence": url.partition("?")[0], "persistence_type": "memory"}
     if node.tag == "input":
-        return dcc.Input(type="search", autoComplete="off", spellCheck=False, **properties)
+        return dcc.Input(type="search", autoComplete="off", spellCheck=False, **draft, **properties)
     if node.tag == "textarea":
-        return dcc.Textarea(spellCheck=False, rows=7, **properties)
+        return dcc.Textarea(spellCheck=False, rows=7, **draft, **properties)
     if node.tag == "form":
-        properties["key"] = key
+        properties["key"] = url  # so that React resets a drop-down list that the user has changed
     if node.tag == "wbr":
         return html.Wbr()
-    children = [to_dash(child, key) for child in node.children]
+    children = [to_dash(child, url, prefix) for child in node.children]
     return getattr(html, node.tag.capitalize())(
         children[0] if len(children) == 1 else children, **properties
     )
+
+
+def _with_prefix(properties: dict[str, Any], prefix: str) -> dict[str, Any]:
+    return {
+        key: prefix + value if key in _URL_PROPERTIES and value and value[0] == "/" else value
+        for key, value in properties.items()
+    }
 
 
 def _properties(element: Element) -> dict[str, Any]:
@@ -49,7 +56,7 @@ def _properties(element: Element) -> dict[str, Any]:
     return properties
 
 
-def _grid(grid: Grid) -> Any:
+def _grid(grid: Grid, prefix: str) -> Any:
     """Build an AG Grid whose cells `assets/grid.js` renders as plain text."""
     columns = [
         _column(
@@ -57,6 +64,7 @@ def _grid(grid: Grid) -> Any:
             column,
             [row[index] for row in grid.rows],
             len(grid.columns) <= _MAX_SHRINKABLE_COLUMNS,
+            prefix,
         )
         for index, column in enumerate(grid.columns)
     ]
@@ -64,7 +72,8 @@ def _grid(grid: Grid) -> Any:
         id=f"grid-{grid.name}",
         columnDefs=columns,
         rowData=[
-            {f"c{index}": asdict(cell) for index, cell in enumerate(row)} for row in grid.rows
+            {f"c{index}": _with_prefix(asdict(cell), prefix) for index, cell in enumerate(row)}
+            for row in grid.rows
         ],
         style={"height": None},
         dashGridOptions={
@@ -81,7 +90,7 @@ def _grid(grid: Grid) -> Any:
 
 
 def _column(
-    index: int, column: GridColumn, cells: list[GridCell], may_shrink: bool
+    index: int, column: GridColumn, cells: list[GridCell], may_shrink: bool, prefix: str
 ) -> dict[str, Any]:
     longest = max(len(cell.text) for cell in cells)
     is_prose = all(cell.style != "code" for cell in cells)  # prose wraps better than names
@@ -91,7 +100,7 @@ def _column(
         "field": f"c{index}",
         "headerName": column.heading,
         "headerComponent": "Heading",
-        "headerComponentParams": asdict(column),
+        "headerComponentParams": _with_prefix(asdict(column), prefix),
         "cellRenderer": "Cell",
         "cellDataType": False,
         "type": "rightAligned" if column.is_numeric else None,

@@ -7,6 +7,8 @@ from sigmart_dashboards.framework.markup import Node
 from sigmart_dashboards.framework.queries import Analysis, PanelQuery
 from sigmart_dashboards.framework.query_cache import ResultPage, SelectStatement
 
+ONE_RELEASE = "{release}"
+
 
 class Chart:
     """The base class for the ways to display a panel's rows. The subclasses are in `charts/`."""
@@ -40,7 +42,9 @@ class Panel:
     query: PanelQuery
     chart: Chart
     note: str = ""  # explains what is counted, and what a share is a fraction of
-    empty: str | None = "No rows match."  # None hides the panel if it is empty
+    # None hides the panel if it is empty, unless a filter or a search made it so.
+    empty: str | None = "No rows match."
+    scope: str | None = None  # says which data it shows, if that differs from the page's scope
     is_wide: bool = True
     is_slow: bool = False  # the app shows the rest of the page first
     is_help: bool = False  # explains how to use the app, so the report omits it
@@ -82,6 +86,10 @@ class Page:
     lead: str
     panels: tuple[Panel, ...]
     controls: tuple[Dropdown | TextInput, ...] = ()
+    # The template that says which data the panels show. With the default, the state's library,
+    # version, source and snapshot are checked, and choose one release of each library.
+    scope: str = ONE_RELEASE
+    ignores: tuple[str, ...] = ()  # state keys that a link may bring along, but that do not apply
     filters: tuple[str, ...] = ()  # state keys that clicks set, shown as removable chips
     menu: tuple[int, str] | None = None  # sort position and label of the menu entry
     parent: str | None = None  # the path of the parent page, if this one has no menu entry

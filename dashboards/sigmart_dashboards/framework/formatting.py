@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
@@ -13,10 +14,18 @@ Row = Mapping[str, Any]
 NO_DEFAULT = "no default"
 VALUE_UNKNOWN = "value unknown"
 # Text shown in place of a value. It is styled differently from real values, such as None.
-_PLACEHOLDERS = {NO_DEFAULT, VALUE_UNKNOWN, "not annotated", "absent"}
+_PLACEHOLDERS = {
+    NO_DEFAULT,
+    VALUE_UNKNOWN,
+    "not annotated",
+    "annotation unknown",
+    "not stated",
+    "absent",
+}
 _CODE_COLUMN = re.compile(
     r"(.*_)?(name|names|param|value|default|effective|annotation|module|target|old|new|callable"
-    r"|commonest|shared_with|origin|file|documented|area|one|other|expression)"
+    r"|commonest|shared_with|origin|file|documented|area|one|other|expression"
+    r"|choices|replacement|also)"
 )
 _KEYWORD_COLUMNS = {"rule", "change", "code", "kind", "aspect"}
 _FIELD = re.compile(r"\{(\w+)(?::(\w+)(?:/(\w+))?)?\}")
@@ -40,16 +49,18 @@ def format_value(column: str, value: Any) -> str:
     """Format a value according to the name of its column.
 
     A number is a percentage if the name contains `share`, and has a sign if the name ends in
-    `change`.
+    `change`. A rate, whose name contains `per_`, has one decimal.
     """
+    if isinstance(value, datetime):
+        return f"{value:%Y-%m-%d}"
     if not is_number(value):
         return printable(as_text(value))
     sign = "+" if column.endswith("change") and value else ""
     if "share" in column:
         return f"{value * 100:+z.1f} pt" if column.endswith("change") else format_percent(value)
     if isinstance(value, float):
-        return f"{value:{sign}.4g}"
-    return str(value) if column.endswith("line") else f"{value:{sign},}"
+        return f"{value:,.1f}" if "per_" in column or column == "years" else f"{value:{sign}.4g}"
+    return str(value) if column.endswith(("line", "year")) else f"{value:{sign},}"
 
 
 def format_cell(column: str, value: Any, href: str | None = None) -> GridCell:

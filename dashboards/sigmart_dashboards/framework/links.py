@@ -6,11 +6,8 @@ from typing import Protocol
 from urllib.parse import urlencode
 
 from sigmart_dashboards.framework.formatting import Row
-from sigmart_dashboards.framework.queries import State
+from sigmart_dashboards.framework.queries import SCOPE, State
 from sigmart_warehouse.core.formats import as_text
-
-# The state keys that select snapshots. Links preserve them from one page to the next.
-SCOPE = ("library", "version", "source")
 
 
 def build_url(path: str, state: Mapping[str, str | None]) -> str:
@@ -29,6 +26,12 @@ class PanelContext:
     panel: str
     # Returns the href for a path and state, or None if the report does not include that page.
     make_href: Callable[[str, State], str | None]
+    shared_libraries: frozenset[str] = frozenset()  # import names that several projects use
+
+    def library_of(self, row: Row) -> str | None:
+        """Name a row's library, or its distribution if the import name does not tell it apart."""
+        library: str | None = row.get("library")
+        return row.get("distribution") or library if library in self.shared_libraries else library
 
     def url_with(self, **changes: str | None) -> str | None:
         """Return the href of this page with some state keys changed. None removes a key."""
@@ -51,48 +54,61 @@ class RowLink(Protocol):
 
 
 class PageLink:
-    """A link to another page.
+    """A link to another page, or to the panel after a # in `path`.
 
-    `PageLink("callable", name="public_name")` sets `?name=` to the row's `public_name`.
+    `PageLink("callable", name="public_name")` sets `?name=` to the row's `public_name`. The link
+    keeps the page's scope, unless the row belongs to another library.
     """
 
-    def __init__(self, path: str, /, **columns: str) -> None:
-        self.path, self.columns = path, columns
+    def __init__(self, path: str, fixed: State | None = None, /, **columns: str) -> None:
+        self.path, _, self.panel = path.partition("#")
+        self.fixed, self.columns = fixed or {}, columns
 
     def href(self, row: Row, context: PanelContext) -> str | None:
         known = {**context.full_state, **row}
         target = {key: as_text(known.get(column)) for key, column in self.columns.items()}
         if not all(value for key, value in target.items() if key not in SCOPE):
             return None
-        library = target.get("library") or known.get("library")
-        is_same_library = context.state.get("library") in (library, None)
-        scope = {key: context.state.get(key) for key in SCOPE if is_same_library}
-        state = {**scope, **target, "library": library}
-        return context.make_href(self.path, {key: value for key, value in state.items() if value})
+        library = target.get("library") or context.library_of(known)
+        keeps_scope = context.full_state.get("library") in (library, None) and (
+            "version" not in target or target["version"] == context.full_state.get("version", "")
+        )
+        scope = {key: context.full_state.get(key) for key in SCOPE if keeps_scope}
+        state = {**scope, **target, **self.fixed, "library": library}
+        href = context.make_href(self.path, {key: value for key, value in state.items() if value})
+        return _at_panel(href, self.panel)
 
     def is_selected(self, row: Row, context: PanelContext) -> bool:
         return False
 
 
 class FilterLink:
-    """A link that filters the current page to the row's values and scrolls to the `rows` panel.
+    """A link that filters the current page to the row's values, and scrolls to the panel of rows.
 
-    If the page already has that filter, the link removes it.
+    If the page already has that filter, the link removes it. It never changes the page's scope.
     """
 
-    def __init__(self, **columns: str) -> None:
-        self.columns = columns
+    def __init__(self, panel: str = "rows", /, **columns: str) -> None:
+        self.panel, self.columns = panel, columns
 
     def href(self, row: Row, context: PanelContext) -> str | None:
-        first_pages = {key: None for key in context.state if key.endswith(".page")}
+        # A search in the rows would hide some of those that the bar counts.
+        resets = {
+            key: None
+            for key in context.state
+            if key == f"{self.panel}.find"
+            or (key.endswith(".page") and key != f"{context.panel}.page")
+        }
         if self.is_selected(row, context):
-            return context.url_with(**first_pages, **dict.fromkeys(self.columns.keys() - SCOPE))
-        href = context.url_with(**first_pages, **self._row_state(row))
-        return href and f"{href}#rows"
+            return context.url_with(**resets, **dict.fromkeys(self.columns))
+        return _at_panel(context.url_with(**resets, **self._row_state(row)), self.panel)
 
     def is_selected(self, row: Row, context: PanelContext) -> bool:
-        row_state = self._row_state(row).items()
-        return all(context.state.get(key) == value for key, value in row_state if key not in SCOPE)
+        return self._row_state(row).items() <= context.state.items()
 
     def _row_state(self, row: Row) -> dict[str, str]:
         return {key: as_text(row.get(column)) for key, column in self.columns.items()}
+
+
+def _at_panel(href: str | None, panel: str) -> str | None:
+    return f"{href}#{panel}" if href and panel and "#" not in href else href

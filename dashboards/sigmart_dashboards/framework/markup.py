@@ -113,8 +113,8 @@ def _plain_table(grid: Grid) -> Element:
         tag(
             "tr",
             (
-                tag(f"td.{style}", render_cell(cell))
-                for style, cell in zip(styles, row, strict=True)
+                tag(f"td.{style}", render_cell(cell), data_heading=column.heading)
+                for style, column, cell in zip(styles, grid.columns, row, strict=True)
             ),
         )
         for row in grid.rows

@@ -19,6 +19,8 @@ class LoadedPanel:
     context: PanelContext
     statement: Statement
     outcome: ResultPage | SigmartError | None  # None while the query is still running
+    scope: str = ""  # says which data the panel shows
+    is_filtered_out: bool = False  # it would have rows without the page's filters
 
     @property
     def has_rows(self) -> bool:
@@ -47,6 +49,8 @@ class LoadedPanel:
             body = self.panel.chart.draw(self.outcome, self.context)
         elif text := self.context.setting("find"):
             body = tag("p.notice", render_template("No row contains `{text}`.", {"text": text}))
+        elif self.is_filtered_out:
+            body = tag("p.notice", "The filters leave nothing to show here. Remove one.")
         else:
             body = tag("p.notice", render_template(self.panel.empty or "", values))
         note = (
@@ -54,9 +58,9 @@ class LoadedPanel:
             if self.has_rows and self.panel.note
             else None
         )
-        heading = tag(
-            "header", tag("", tag("h2", render_template(self.panel.title, values)), note), tools
-        )
+        title = tag("h2", render_template(self.panel.title, values))
+        scope = tag("p.scope", self.scope) if self.scope else None
+        heading = tag("header", tag("", title, scope, note), tools)
         style = f"panel.{type(self.panel.chart).__name__.lower()}-panel"
         return tag(
             f"section.{style}.{'wide' * self.panel.is_wide}",

@@ -16,6 +16,9 @@ from sigmart_warehouse.schema.sql_catalog import sql_files
 
 State = Mapping[str, str]
 
+# The state keys that select snapshots. They hold for every panel, link and download of a page.
+SCOPE = ("library", "version", "source", "snapshot")
+
 
 class PanelQuery(Protocol):
     """Anything that builds a SQL statement from a page's state."""
@@ -35,15 +38,19 @@ class Analysis:
     columns: str = "*"
     where: str | None = None
     order_by: str | None = None
+    otherwise: str | None = None  # the macro to use if the state lacks an argument of this one
 
     def statement(self, state: State) -> SelectStatement | None:
         file = sql_files()[self.name]
         given = {**{name: state.get(name) for name in file.plain_arguments}, **self.fixed}
         arguments = {name: value for name, value in given.items() if value is not None}
         if not arguments.keys() >= set(file.required_arguments):
-            return None
+            other = self.otherwise and replace(self, name=self.otherwise, otherwise=None)
+            return other.statement(state) if other else None
         where = [
-            f"{quote_name(key)} = {literal(state[key])}" for key in self.filters if key in state
+            f"{quote_name(key)}::VARCHAR = {literal(state[key])}"
+            for key in self.filters
+            if key in state
         ]
         if self.search and "q" in state:
             where.append(build_contains_sql(quote_name(self.search), state["q"]))
@@ -59,31 +66,23 @@ class GroupCounts:
     """Counts the rows of an analysis by some columns, as `n`, `of_n` and `share`, largest first.
 
     Filters on the grouping columns are ignored, so a chart still shows the bars that were not
-    clicked.
+    clicked. A bar counts the very rows that its click shows, so the two cannot disagree.
     """
 
     analysis: Analysis
     by: tuple[str, ...]
+    more: str = ""  # further aggregates
+    order_by: str = "n DESC"
 
     def statement(self, state: State) -> SelectStatement | None:
-        selection = self.analysis.statement({k: v for k, v in state.items() if k not in self.by})
+        others = tuple(key for key in self.analysis.filters if key not in self.by)
+        selection = replace(self.analysis, filters=others).statement(state)
         by = ", ".join(map(quote_name, self.by))
         counts = "count(*) AS n, (sum(n) OVER ())::BIGINT AS of_n, n / of_n AS share"
+        columns = ", ".join(filter(None, [by, counts, self.more]))
         return selection and replace(
-            selection, columns=f"{by}, {counts}", group_by=by, order_by=f"n DESC, {by}"
+            selection, columns=columns, group_by=by, order_by=f"{self.order_by}, {by}"
         )
-
-
-@dataclass(frozen=True)
-class Conditional:
-    """Uses the query `filtered` if the state has any of the keys in `when`, else `default`."""
-
-    default: PanelQuery
-    filtered: PanelQuery
-    when: tuple[str, ...]
-
-    def statement(self, state: State) -> Statement | None:
-        return (self.filtered if state.keys() & self.when else self.default).statement(state)
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import duckdb
 import pyarrow as pa
@@ -24,6 +24,9 @@ from sigmart_warehouse.query.query import Query
 
 _MAX_CACHE_BYTES = 256 << 20
 _MAX_CACHE_ENTRIES = 500
+_BYTES_PER_PYTHON_CELL = 100
+
+_Result = TypeVar("_Result", pa.Table, Rows)
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class SelectStatement:
     columns: str = "*"
     where: tuple[str, ...] = ()
     group_by: str | None = None
+    qualify: str | None = None
     order_by: str | None = None
 
     @property
@@ -48,6 +52,7 @@ class SelectStatement:
             "FROM": relation,
             "WHERE": " AND ".join(self.where),
             "GROUP BY": self.group_by,
+            "QUALIFY": self.qualify,
             "ORDER BY": self.order_by,
         }
         return "\n".join(f"{keyword} {text}" for keyword, text in clauses.items() if text)
@@ -63,6 +68,12 @@ class ResultPage:
     rows: Rows  # only the rows of this page
     start: int
     total: int
+    table: pa.Table | None = field(default=None, compare=False)  # the rows of all pages
+
+    def column(self, name: str) -> list[Any]:
+        """Return a column's values on all pages, so that every page can use one scale."""
+        assert self.table is not None
+        return list(self.table[name].to_pylist())
 
     @cached_property
     def records(self) -> list[dict[str, Any]]:
@@ -78,7 +89,7 @@ class QueryCache:
 
     def __init__(self, home: Home) -> None:
         self.home = home
-        self._tables: OrderedDict[object, pa.Table] = OrderedDict()
+        self._tables: OrderedDict[object, pa.Table | Rows] = OrderedDict()
         self._lock = threading.Lock()
 
     @contextmanager
@@ -95,12 +106,12 @@ class QueryCache:
             return None
         return status.st_ino, status.st_size, status.st_mtime_ns
 
-    def get_or_compute(self, key: object, compute: Callable[[], pa.Table]) -> pa.Table:
-        """Return the cached table for a key, computing and storing it if it is missing."""
+    def get_or_compute(self, key: object, compute: Callable[[], _Result]) -> _Result:
+        """Return the cached result for a key, computing and storing it if it is missing."""
         with self._lock:
             if key in self._tables:
                 self._tables.move_to_end(key)
-                return self._tables[key]
+                return cast(_Result, self._tables[key])
         table = compute()
         with self._lock:
             self._tables[key] = table
@@ -112,7 +123,12 @@ class QueryCache:
         return key in self._tables
 
     def _bytes(self) -> int:
-        return sum(table.get_total_buffer_size() for table in self._tables.values())
+        return sum(
+            len(result.values) * len(result.columns) * _BYTES_PER_PYTHON_CELL
+            if isinstance(result, Rows)
+            else result.get_total_buffer_size()
+            for result in self._tables.values()
+        )
 
 
 class QuerySession:
@@ -134,7 +150,9 @@ class QuerySession:
         A page number past the end returns the last page.
         """
         if isinstance(statement, Query):
-            rows = statement.rows(self.home)
+            # A query without ORDER BY may give another order each time that it runs.
+            key = (self._file_version, statement)
+            rows = self._cache.get_or_compute(key, lambda: statement.rows(self.home))
             window = _window(len(rows.values), page, size)
             return ResultPage(
                 rows._replace(values=rows.values[window]), window.start, len(rows.values)
@@ -142,7 +160,7 @@ class QuerySession:
         table = self._table(statement)
         window = _window(table.num_rows, page, size)
         values = list(zip(*(column.to_pylist() for column in table[window].columns), strict=True))
-        return ResultPage(Rows(table.column_names, values), window.start, table.num_rows)
+        return ResultPage(Rows(table.column_names, values), window.start, table.num_rows, table)
 
     def is_cached(self, statement: Statement) -> bool:
         """Return whether a statement can be answered without querying the warehouse."""

@@ -1,5 +1,7 @@
 """Inconsistencies within a release."""
 
+from dataclasses import replace
+
 from sigmart_dashboards.charts import Bars, DataTable
 from sigmart_dashboards.framework.declarations import Page, Panel
 from sigmart_dashboards.framework.links import FilterLink, PageLink
@@ -15,7 +17,7 @@ PAGE = Page(
     lead="These are the findings of `sigmart audit`, each with its evidence. Some of the "
     "inconsistencies will be deliberate.",
     menu=(50, "Audit"),
-    controls=(common.LIBRARY, common.RELEASE, common.SOURCE),
+    controls=(common.LIBRARY, *common.RELEASE_CONTROLS),
     filters=_FILTERS,
     in_report=Analysis("report_libraries"),
     panels=(
@@ -38,7 +40,7 @@ PAGE = Page(
         Panel(
             "params",
             "By parameter",
-            GroupCounts(_FINDINGS, ("param",)),
+            GroupCounts(replace(_FINDINGS, where="param IS NOT NULL"), ("param",)),
             Bars("param", "n", link=FilterLink(param="param"), max_rows=10),
             empty=None,
             is_wide=False,

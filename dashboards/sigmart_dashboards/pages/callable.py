@@ -1,9 +1,22 @@
 """The signature, default history and public names of one callable."""
 
-from sigmart_dashboards.charts import DataTable, Signatures, Timeline
+from sigmart_dashboards.charts import Card, Cards, DataTable, Signatures, Timeline
 from sigmart_dashboards.framework.declarations import Page, Panel
+from sigmart_dashboards.framework.links import PageLink
 from sigmart_dashboards.framework.queries import Analysis
 from sigmart_dashboards.pages import common
+
+_TO_PARAMETER = PageLink("parameter", param="param", version="version")
+_NOTICES = Cards(
+    "kind",
+    {
+        "removed": Card(
+            "Removed", "It was removed {text}", "Its last loaded release is {version}."
+        ),
+        "deprecated": Card("Deprecated", "It is deprecated in {version}", "{text}"),
+        "summary": Card("What it does", "{text}", ""),
+    },
+)
 
 PAGE = Page(
     path="callable",
@@ -12,23 +25,28 @@ PAGE = Page(
     parent="parameters",
     required_key="name",
     controls=(common.RELEASE, common.SOURCE),
-    implied=Analysis("callable_snapshot", columns="found_library AS library"),
+    scope="{found_release}",
+    ignores=("library",),  # the name says which library it is
+    implied=Analysis("callable_release"),
     panels=(
+        Panel("notices", "About", Analysis("callable_notices"), _NOTICES, empty=None),
         Panel(
             "signatures",
             "Signature",
             Analysis("callable_params"),
-            Signatures(common.TO_PARAMETER),
-            note=f"It is defined in `{{module}}`. {common.FROM_SNAPSHOT}",
+            Signatures(_TO_PARAMETER),
+            note="It is defined in `{module}`.",
             empty="No signature is loaded under this name. It may be a module or a variable, "
-            "or belong to another release. The Parameters page searches all names.",
+            "or belong to another release. The search box looks in all releases.",
         ),
         Panel(
             "timeline",
             "Defaults by release",
             Analysis("default_timeline"),
-            Timeline(common.TO_PARAMETER),
-            note="An arrow marks a change. Parameters that changed come first.",
+            Timeline(PageLink("parameter", param="param", version="last_release")),
+            note="An arrow marks a change that a caller can notice, and such parameters come "
+            "first. A parameter links to the last release that has it.",
+            scope=common.ALL_RELEASES,
             empty="There is no timeline, because this callable has no parameters or is in fewer "
             "than two loaded releases. Load another release with `sigmart run NAME==VERSION`.",
         ),
@@ -39,15 +57,16 @@ PAGE = Page(
             DataTable(
                 (
                     "param:Parameter",
+                    "signature:Overload",
                     "default",
                     "effective:Effective default",
                     "documented",
                     "annotation",
-                    "kind",
+                    "choices:Accepts",
+                    "description",
                     "share_alike:Same default",
-                    "of_callables:Of callables",
                 ),
-                {"param": common.TO_PARAMETER},
+                {"param": _TO_PARAMETER},
                 max_rows=25,
             ),
             note="Same default is the share of the library's callables with this parameter that "

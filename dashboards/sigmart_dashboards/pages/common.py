@@ -2,26 +2,27 @@
 
 from dataclasses import replace
 
-from sigmart_dashboards.charts import Card, Cards, Segment
-from sigmart_dashboards.framework.declarations import Dropdown
+from sigmart_dashboards.charts import Card, Cards, DataTable, ReleaseMatrix, Segment
+from sigmart_dashboards.framework.declarations import Dropdown, Panel
 from sigmart_dashboards.framework.links import PageLink
-from sigmart_dashboards.framework.queries import Analysis
+from sigmart_dashboards.framework.queries import SCOPE, Analysis
 from sigmart_warehouse.schema.sql_catalog import in_folder
 
-# Columns for an analysis whose rows link to a library's pages.
-BY_CHOICE = "* REPLACE (library_choice(library, distribution) AS library)"
-SNAPSHOTS = Analysis("snapshot_choices", columns="* REPLACE (choice AS library)")
-LIBRARY = Dropdown(
-    "library", "Library", SNAPSHOTS, "library", "{library}", resets=("version", "source")
-)
+SNAPSHOTS = Analysis("snapshot_choices")
+LIBRARY = Dropdown("library", "Library", SNAPSHOTS, "choice", "{choice}", resets=SCOPE[1:])
 ANY_LIBRARY = replace(LIBRARY, empty_label="All libraries")
 _OF_LIBRARY = Analysis("library_releases")
 RELEASE = Dropdown(
-    "version", "Release", _OF_LIBRARY, "version", "{version}", "Newest", resets=("source",)
+    "version", "Release", _OF_LIBRARY, "version", "{version}", "Newest", resets=SCOPE[2:]
 )
-SOURCE = Dropdown("source", "Source", _OF_LIBRARY, "source", "{source}", "Best for each panel")
+SOURCE = Dropdown(
+    "source", "Source", _OF_LIBRARY, "source", "{source}", "Best available", resets=SCOPE[3:]
+)
+INPUT = Dropdown("snapshot", "Input", _OF_LIBRARY, "snapshot_id", "{input}", "All that add up")
+RELEASE_CONTROLS = (RELEASE, SOURCE, INPUT)
+ALL_RELEASES = "{library}, all loaded releases"
 
-TO_LIBRARY = PageLink("library", library="library")
+TO_LIBRARY = PageLink("library")
 TO_PARAMETER = PageLink("parameter", param="param")
 TO_CALLABLE = PageLink("callable", name="public_name")
 
@@ -31,7 +32,6 @@ KINDS_OF_DEFAULT = (
     Segment("default_other", "defaults to a value", "value"),
     Segment("value_unknown", "value unknown", "unknown"),
 )
-FROM_SNAPSHOT = "The data is from {library} {version} ({source})."
 NEEDS_VALUES = (
     "A mypy cache does not contain the values of defaults. "
     "To get them, load a release with `sigmart run NAME==VERSION`."
@@ -82,6 +82,23 @@ FINDINGS = Cards(
             TO_LIBRARY,
         ),
     },
+)
+
+FOUND_CALLABLES = DataTable(
+    ("public_name:Callable", "kind", "library", "version:Last seen in", "summary"),
+    {"public_name": PageLink("callable", name="public_name", version="version")},
+    max_rows=10,
+)
+DEFAULTS_OVER_TIME = Panel(
+    "over_time",
+    "Defaults of `{param}` over time",
+    Analysis("param_trend"),
+    ReleaseMatrix(
+        "default", PageLink("parameter", param="param", version="version", default="default")
+    ),
+    note="Each cell counts the callables with that default in one release.",
+    empty=None,
+    scope=ALL_RELEASES,
 )
 
 

@@ -9,8 +9,9 @@ from sigmart_dashboards.pages import common
 _SNAPSHOTS = Analysis("snapshot_choices", {"library": None})
 _FILTERS = ("severity", "change")
 # snapshot_pair provides old_id and new_id only within one library, so two libraries get no diff.
-_CHANGES = Analysis("snapshot_changes", filters=_FILTERS)
-_TO_PARAMETER = PageLink("parameter", param="param", version="version", source="source")
+_CHANGES = Analysis("stored_changes", filters=_FILTERS, otherwise="computed_changes")
+_RELEASE = {"version": "version", "source": "source", "snapshot": "snapshot_id"}
+_TO_PARAMETER = PageLink("parameter", param="param", **_RELEASE)
 _DIFFER = "comparable_value(old_default) <> comparable_value(new_default)"
 
 PAGE = Page(
@@ -23,6 +24,7 @@ PAGE = Page(
         Dropdown("old", "From", _SNAPSHOTS, "snapshot_id", "{label}"),
         Dropdown("new", "To", _SNAPSHOTS, "snapshot_id", "{label}"),
     ),
+    scope="{old_label} to {new_label}",
     filters=_FILTERS,
     implied=Analysis("snapshot_pair"),
     in_report=Analysis("snapshot_pair", columns="old, new", where="is_upgrade"),
@@ -69,8 +71,12 @@ PAGE = Page(
             "Changes, most severe first",
             _CHANGES,
             DataTable(
-                ("severity", "name", "change", "param:Parameter", "old:Was", "new:Now", "note"),
-                {"name": PageLink("callable", name="name")},
+                (
+                    *("severity", "name", "change", "param:Parameter", "old:Was", "new:Now"),
+                    *("note", "also:Also named"),
+                ),
+                {"name": PageLink("callable", name="name", **_RELEASE)},
+                also_searched=("names", "params"),
             ),
             empty=None,
             is_slow=True,

@@ -23,6 +23,8 @@ PAGE = Page(
     lead=f"Queries are read-only and limited to {MAX_SECONDS} seconds and {MAX_ROWS:,} rows. "
     "The URL contains the query, so you can bookmark it.",
     menu=(80, "SQL"),
+    scope="",
+    ignores=("library",),
     controls=(
         TextInput(
             "q",

@@ -1,10 +1,26 @@
 """The conventions of one library."""
 
+from dataclasses import replace
+
 from sigmart_dashboards.charts import Bars, DataTable, Figure, Figures, Histogram, StackedBars
 from sigmart_dashboards.framework.declarations import Page, Panel
 from sigmart_dashboards.framework.links import FilterLink
-from sigmart_dashboards.framework.queries import Analysis
+from sigmart_dashboards.framework.queries import Analysis, GroupCounts
 from sigmart_dashboards.pages import common
+
+_FILTERS = ("length", "module", "annotations")
+_PARAMS = Analysis("library_params", filters=_FILTERS)
+_TO_PARAMS = FilterLink(module="module")
+_BY_KIND_OF_DEFAULT = (
+    "count(*) FILTER (state = 'no default') AS required, "
+    "count(*) FILTER (state = 'None') AS default_none, "
+    "count(*) FILTER (state = 'value') AS default_other, "
+    "count(*) FILTER (state = 'value unknown') AS value_unknown"
+)
+_ANNOTATED = (
+    "count(*) FILTER (annotation <> 'not annotated') AS annotated, "
+    "annotated / n AS share_annotated, 'known' AS annotations"
+)
 
 PAGE = Page(
     path="library",
@@ -12,8 +28,8 @@ PAGE = Page(
     lead="This page shows how many parameters the library requires, how many are annotated, and "
     "where its re-exported names are defined.",
     menu=(30, "Library"),
-    controls=(common.LIBRARY, common.RELEASE, common.SOURCE),
-    filters=("length", "module"),
+    controls=(common.LIBRARY, *common.RELEASE_CONTROLS),
+    filters=_FILTERS,
     in_report=Analysis("report_libraries"),
     panels=(
         Panel(
@@ -22,13 +38,13 @@ PAGE = Page(
             Analysis("default_shares", {"module": None}),
             Figures(
                 (
-                    Figure("params", "named public parameters in {library} {version} ({source})"),
+                    Figure("params", "named public parameters"),
                     Figure("share_required", "of them are required"),
                     Figure("share_optional", "are optional"),
                     Figure("share_none", "are known to default to `None`"),
                 )
             ),
-            empty="This snapshot has no public parameters. Choose another library or release.",
+            empty="This release has no public parameters. Choose another library or release.",
         ),
         Panel(
             "lengths",
@@ -38,7 +54,7 @@ PAGE = Page(
                 "length",
                 "callables",
                 "Parameter count {length}: {callables:callable} ({share})",
-                FilterLink(length="length"),
+                FilterLink("callables", length="length"),
             ),
             note="The {of_callables} public callables are grouped by their number of parameters.",
             empty=None,
@@ -47,14 +63,8 @@ PAGE = Page(
         Panel(
             "modules",
             "Defaults by module",
-            Analysis("default_shares", {"per_module": True, "module": None}),
-            StackedBars(
-                "module",
-                common.KINDS_OF_DEFAULT,
-                "{params}",
-                FilterLink(module="module"),
-                max_rows=8,
-            ),
+            GroupCounts(_PARAMS, ("module",), _BY_KIND_OF_DEFAULT),
+            StackedBars("module", common.KINDS_OF_DEFAULT, "{n}", _TO_PARAMS, max_rows=8, size="n"),
             note="Named public parameters are grouped by the module that defines them.",
             empty=None,
             is_wide=False,
@@ -62,18 +72,16 @@ PAGE = Page(
         Panel(
             "annotations",
             "Annotation coverage by module",
-            Analysis("annotation_coverage", {"module": None}),
-            # Annotations may come from another snapshot, so the link selects that snapshot.
+            GroupCounts(replace(_PARAMS, where="annotations = 'known'"), ("module",), _ANNOTATED),
             Bars(
                 "module",
-                "share",
-                "{annotated} of {params} · {share}",
-                FilterLink(module="module", version="version", source="source"),
+                "share_annotated",
+                "{annotated} of {n} · {share_annotated}",
+                FilterLink(module="module", annotations="annotations"),
                 full=1,
             ),
-            note="Each bar is the share of named public parameters that have an annotation. "
-            f"{common.FROM_SNAPSHOT}",
-            empty=f"Annotations are unknown in this snapshot. {common.NEEDS_CODE}",
+            note="Each bar is the share of named public parameters that have an annotation.",
+            empty=f"Annotations are unknown in this release. {common.NEEDS_CODE}",
             is_wide=False,
         ),
         Panel(
@@ -87,12 +95,12 @@ PAGE = Page(
                 detail="{share} of the re-exports of `{module}`",
                 max_rows=6,
             ),
-            note=f"Re-exported names are grouped by where they are defined. {common.FROM_SNAPSHOT}",
-            empty=f"No re-exports are known in this snapshot. {common.NEEDS_CODE}",
+            note="Re-exported names are grouped by where they are defined.",
+            empty=f"No re-exports are known in this release. {common.NEEDS_CODE}",
             is_wide=False,
         ),
         Panel(
-            "rows",
+            "callables",
             "Callables, longest signature first",
             Analysis("library_callables", filters=("length", "module")),
             DataTable(
@@ -103,11 +111,16 @@ PAGE = Page(
             empty=None,
         ),
         Panel(
-            "findings",
-            "Highlights",
-            Analysis("headline_findings", columns=common.BY_CHOICE),
-            common.FINDINGS,
+            "rows",
+            "Parameters",
+            _PARAMS,
+            DataTable(
+                ("public_name:Callable", "param:Parameter", "default", "annotation", "module"),
+                {"public_name": common.TO_CALLABLE, "param": common.TO_PARAMETER},
+                max_rows=10,
+            ),
             empty=None,
         ),
+        Panel("findings", "Highlights", Analysis("headline_findings"), common.FINDINGS, empty=None),
     ),
 )

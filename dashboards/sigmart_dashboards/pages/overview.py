@@ -6,19 +6,19 @@ from sigmart_dashboards.framework.links import PageLink
 from sigmart_dashboards.framework.queries import Analysis
 from sigmart_dashboards.pages import common
 
-# Every mypy cache is named .mypy_cache, so show its parent folder too.
-_INPUT = r"regexp_extract(origin, '([^/\\]+[/\\]\.)?[^/\\]*$')"
+_NEW = {"library": "new_library", "version": "new_version", "source": "new_source"}
+_TO_INPUT = PageLink("library", version="version", source="source", snapshot="snapshot_id")
 
 PAGE = Page(
     path="",
     title="What happens when you leave an argument out?",
-    lead="These findings come from all loaded public signatures. Click one to see the rows behind "
-    "it.",
+    lead="sigmart has read the functions, classes and methods (callables) of the libraries below, "
+    "with their parameters and default values. Click any finding or bar to see the rows behind it.",
     menu=(10, "Overview"),
     controls=(common.ANY_LIBRARY,),
     implied=Analysis(
         "snapshot_pair",
-        columns="old_id, new_id, old_label, new_label, new_library",
+        columns="* EXCLUDE (old, new)",
         # Without values on both sides, "no default changed" would be true of any two releases.
         where="is_upgrade AND knows_values",
     ),
@@ -30,7 +30,8 @@ PAGE = Page(
             Analysis("warehouse_totals"),
             Figures(
                 (
-                    Figure("snapshots", "snapshots of {libraries:library/libraries}"),
+                    Figure("libraries", "loaded: {names}"),
+                    Figure("releases", "releases in all, read from {snapshots:input}"),
                     Figure("callables", "public callables"),
                     Figure("params", "named parameters"),
                     Figure("share_optional", "of them have a default"),
@@ -40,40 +41,42 @@ PAGE = Page(
         Panel(
             "findings",
             "Highlights",
-            Analysis("headline_findings", columns=common.BY_CHOICE),
+            Analysis("headline_findings"),
             common.FINDINGS,
             empty=f"There is too little data for any highlights. {common.NEEDS_VALUES}",
         ),
         Panel(
             "changed",
-            "Defaults that changed from {old_label} to {new_label}",
+            "Defaults that changed",
             Analysis(
-                "snapshot_changes",
+                "stored_changes",
+                otherwise="computed_changes",
                 columns="name, param, old, new, note",
                 where="change = 'default_changed' AND severity = 'silent'",
             ),
             DataTable(
                 ("name:Callable", "param:Parameter", "old:Was", "new:Now", "note"),
                 {
-                    "name": PageLink("callable", name="name"),
-                    "param": PageLink("parameter", param="param", library="new_library"),
+                    "name": PageLink("callable", name="name", **_NEW),
+                    "param": PageLink("parameter", param="param", **_NEW),
                 },
                 max_rows=6,
             ),
             note="Code that omits these arguments still runs, but may behave differently. "
             "These are the two newest releases of one library. Use the Compare page for others.",
             empty="No default is known to have changed. The Compare page lists other changes.",
+            scope="{old_label} to {new_label}",
             is_slow=True,
         ),
         Panel(
             "conflicts",
             "Parameters with the most different defaults",
-            Analysis("conflicting_defaults", columns=common.BY_CHOICE),
+            Analysis("conflicting_defaults"),
             Bars(
                 "param",
                 "different_values",
                 "{different_values} values",
-                common.TO_PARAMETER,
+                PageLink("parameter", {"default_kind": "value"}, param="param"),
                 detail="in {callables:callable}: `{commonest}`",
                 max_rows=8,
             ),
@@ -84,13 +87,14 @@ PAGE = Page(
         Panel(
             "commonest",
             "Most common parameters",
-            Analysis("commonest_params", columns=common.BY_CHOICE),
+            Analysis("commonest_params"),
             StackedBars(
                 "param",
                 common.KINDS_OF_DEFAULT,
                 "{callables} · {share}",
                 common.TO_PARAMETER,
                 max_rows=13,
+                size="callables",
             ),
             note="Each bar counts the callables that take the parameter. The percentage is their "
             "share of the library's public callables.",
@@ -100,9 +104,14 @@ PAGE = Page(
         Panel(
             "libraries",
             "Required or optional?",
-            Analysis("default_shares", columns=common.BY_CHOICE, order_by="params DESC, library"),
+            Analysis("default_shares", order_by="params DESC, library"),
             StackedBars(
-                "library", common.KINDS_OF_DEFAULT, "of {params}", common.TO_LIBRARY, as_shares=True
+                "library",
+                common.KINDS_OF_DEFAULT,
+                "of {params}",
+                common.TO_LIBRARY,
+                as_shares=True,
+                size="params",
             ),
             note="Each bar divides the named public parameters of one library by kind of default.",
             empty=None,
@@ -110,27 +119,25 @@ PAGE = Page(
         Panel(
             "loaded",
             "What is loaded",
-            Analysis("snapshot_status", columns=f"*, {_INPUT} AS file"),
+            Analysis("loaded_inputs"),
             DataTable(
                 (
                     "library",
                     "version",
-                    "source",
+                    "released_at:Released",
+                    "kind_of_input:Read from",
                     "callables:Signatures",
                     "params:Parameters",
                     "defaults",
                     "warnings",
                     "file:Input",
                 ),
-                {
-                    "library": PageLink(
-                        "library", library="library", version="version", source="source"
-                    )
-                },
+                {"library": _TO_INPUT, "file": _TO_INPUT},
             ),
-            note="These counts include private callables and overloads. Each statistic uses the "
-            "newest snapshot of a library that contains the data it needs.",
-            empty="No library has this name. Choose one above.",
+            note="Each row is one library as one input describes it. Python code gives every fact. "
+            "A catalog lacks annotations, and a mypy cache lacks the values of defaults, so "
+            "partial inputs of one release are added up. These counts include private callables.",
+            scope=common.ALL_RELEASES,
         ),
     ),
 )

@@ -5,31 +5,22 @@ from dataclasses import replace
 from sigmart_dashboards.charts import Bars, DataTable, LogScale, Segment, StackedBars
 from sigmart_dashboards.framework.declarations import Page, Panel, TextInput
 from sigmart_dashboards.framework.links import FilterLink, PageLink
-from sigmart_dashboards.framework.queries import Analysis, Conditional, GroupCounts, RemappedKey
+from sigmart_dashboards.framework.queries import SCOPE, Analysis, GroupCounts, RemappedKey
 from sigmart_dashboards.pages import common
 
-_FILTERS = ("default", "annotation", "area")
+_FILTERS = ("default", "default_kind", "annotation", "area")
 _USES = Analysis("param_uses", filters=_FILTERS)
-_SNAPSHOT = ("library", "version", "source")
-_COUNTS = "callables AS n, of_callables AS of_n, share"
-_DEFAULTS = Analysis(
-    "param_defaults",
-    columns=f'library, version, source, coalesce(value, state) AS "default", number, {_COUNTS}',
-)
-_ANNOTATIONS = Analysis(
-    "param_annotations",
-    columns=f"library, version, source, coalesce(annotation, 'not annotated') AS annotation, "
-    f"{_COUNTS}",
-)
 _POSITIVE = "number > 0 AND isfinite(number)"
-_LIBRARIES = Analysis("param_libraries")
+_ALL_LIBRARIES = Analysis("param_libraries", dict.fromkeys(SCOPE))
+_EVERY_LIBRARY = "{release}, and the newest release of each other library"
 _CALLABLES = DataTable(
     (
         "public_name:Callable",
         "default",
         "effective:Effective default",
         "annotation",
-        "kind",
+        "choices:Accepts",
+        "description",
         "shared_with:Same constructor",
     ),
     {"public_name": common.TO_CALLABLE},
@@ -44,24 +35,26 @@ _ALTERNATIVE_NAME_PANELS = (
     Panel(
         "rival_libraries",
         "`{param}` or `{rival}`, in every library",
-        Analysis("competing_param_counts", dict.fromkeys(_SNAPSHOT)),
+        Analysis("rival_libraries"),
         StackedBars(
             "library",
             _NAME_SEGMENTS,
             _SCORE,
             PageLink("parameter", param="param", rival="rival"),
             as_shares=True,
+            size="of_callables",
         ),
         note="Each bar counts the callables of one library that take either name.",
+        scope=_EVERY_LIBRARY,
         empty=None,
         is_wide=False,
     ),
     Panel(
         "rival_modules",
         "`{param}` or `{rival}`, within {library}",
-        Analysis("competing_param_counts", {"per_module": True}),
-        StackedBars("module", _NAME_SEGMENTS, _SCORE, max_rows=8),
-        note=f"Modules that use both names most often come first. {common.FROM_SNAPSHOT}",
+        Analysis("rival_modules"),
+        StackedBars("module", _NAME_SEGMENTS, _SCORE, max_rows=8, size="of_callables"),
+        note="Modules that use both names most often come first.",
         empty=None,
         is_wide=False,
     ),
@@ -70,7 +63,7 @@ _ALTERNATIVE_NAME_PANELS = (
         "Callables that take `{rival}`",
         RemappedKey(Analysis("param_uses"), "param", by="rival"),
         replace(_CALLABLES, max_rows=8),
-        empty="No public callable takes `{rival}` in this snapshot.",
+        empty="No public callable takes `{rival}` in this release.",
     ),
 )
 
@@ -82,9 +75,8 @@ PAGE = Page(
     parent="parameters",
     required_key="param",
     controls=(
-        replace(common.LIBRARY, options=_LIBRARIES),
-        common.RELEASE,
-        common.SOURCE,
+        replace(common.LIBRARY, options=_ALL_LIBRARIES, value="library", text="{library}"),
+        *common.RELEASE_CONTROLS,
         TextInput("rival", "Alternative name", "such as axis for dim", "Compare"),
     ),
     filters=_FILTERS,
@@ -94,24 +86,16 @@ PAGE = Page(
         Panel(
             "defaults",
             "Defaults",
-            Conditional(
-                _DEFAULTS, GroupCounts(_USES, (*_SNAPSHOT, "default")), ("annotation", "area")
-            ),
+            GroupCounts(_USES, ("default",)),
             Bars("default", "n", "{n} · {share}", FilterLink(default="default")),
-            note=f"The shares are of the {{of_n:callable}} with this parameter. "
-            f"{common.FROM_SNAPSHOT}",
-            empty="No public callable takes `{param}` in this selection. Remove a filter, or "
-            "search on the Parameters page.",
+            note="The shares are of the {of_n:callable} with this parameter.",
+            empty="No public callable takes `{param}` in this release. Try another, or search.",
             is_wide=False,
         ),
         Panel(
             "numbers",
             "Numbers, on a log scale",
-            Conditional(
-                replace(_DEFAULTS, where=_POSITIVE),
-                GroupCounts(replace(_USES, where=_POSITIVE), ("default", "number")),
-                ("annotation", "area"),
-            ),
+            GroupCounts(replace(_USES, where=_POSITIVE), ("default", "number"), order_by="number"),
             LogScale("default", "number", "n", FilterLink(default="default")),
             note="The area of a dot shows the number of callables. Zero and negative values are "
             "not shown.",
@@ -130,39 +114,31 @@ PAGE = Page(
         Panel(
             "annotations",
             "Annotations",
-            Conditional(
-                _ANNOTATIONS,
-                GroupCounts(
-                    replace(_USES, where="annotation IS NOT NULL"), (*_SNAPSHOT, "annotation")
-                ),
-                ("default", "area"),
-            ),
-            # Annotations may come from another snapshot, so the link selects that snapshot.
+            GroupCounts(replace(_USES, where="annotation IS NOT NULL"), ("annotation",)),
             Bars(
-                "annotation",
-                "n",
-                "{n} · {share}",
-                FilterLink(annotation="annotation", version="version", source="source"),
-                max_rows=8,
+                "annotation", "n", "{n} · {share}", FilterLink(annotation="annotation"), max_rows=8
             ),
-            note=f"The shares are of {{of_n:callable}}. {common.FROM_SNAPSHOT}",
+            note="The shares are of the {of_n:callable} whose input records annotations.",
             empty=f"No annotation is known for these callables. {common.NEEDS_CODE}",
             is_wide=False,
         ),
         Panel("rows", "Callables that take `{param}`", _USES, _CALLABLES, empty=None),
+        common.DEFAULTS_OVER_TIME,
         Panel(
             "libraries",
             "In every library",
-            replace(_LIBRARIES, where="libraries > 1"),
+            Analysis("param_libraries", where="libraries > 1"),
             StackedBars(
                 "library",
                 common.KINDS_OF_DEFAULT,
                 "{callables}",
                 PageLink("parameter", param="param"),
                 detail="commonest",
+                size="callables",
             ),
             note="Each bar counts the callables that take `{param}`. The most common defaults are "
             "listed below it.",
+            scope=_EVERY_LIBRARY,
             empty=None,
         ),
     ),

@@ -2,7 +2,7 @@
 
 from sigmart_dashboards.charts import DataTable, StackedBars
 from sigmart_dashboards.framework.declarations import Page, Panel, TextInput
-from sigmart_dashboards.framework.queries import Analysis
+from sigmart_dashboards.framework.queries import SCOPE, Analysis
 from sigmart_dashboards.pages import common
 
 _RANKING = Analysis("param_ranking", search="param")
@@ -15,8 +15,7 @@ PAGE = Page(
     menu=(20, "Parameters"),
     controls=(
         common.ANY_LIBRARY,
-        common.RELEASE,
-        common.SOURCE,
+        *common.RELEASE_CONTROLS,
         TextInput("q", "Name contains", "a parameter or a callable"),
     ),
     implied=Analysis("earlier_release"),
@@ -31,6 +30,7 @@ PAGE = Page(
                 "{callables} · {share}",
                 common.TO_PARAMETER,
                 max_rows=15,
+                size="callables",
             ),
             note="Each bar counts the callables that take the parameter. The percentage is their "
             "share of the library's public callables.",
@@ -58,16 +58,15 @@ PAGE = Page(
             ),
             note="If one library is selected and an earlier release of it is loaded, the table "
             "also shows the change since that release.",
-            empty=None,
+            empty="No parameter name contains this text.",
         ),
         Panel(
             "callables",
             "Callables with `{q}` in their name",
-            Analysis("callable_search"),
-            DataTable(
-                ("public_name:Callable", "kind", "library"), {"public_name": common.TO_CALLABLE}
-            ),
+            Analysis("callable_search", dict.fromkeys(SCOPE[1:])),
+            common.FOUND_CALLABLES,
             empty=None,
+            scope=common.ALL_RELEASES,
         ),
     ),
 )

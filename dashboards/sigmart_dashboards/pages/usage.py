@@ -36,6 +36,8 @@ PAGE = Page(
         ),
         Dropdown("project", "Project", _SCANS, "project", "{project}", "All projects"),
     ),
+    scope="{library} {version} {project}",
+    implied=Analysis("scanned_releases"),
     filters=_FILTERS,
     in_report=Analysis("scanned_releases"),
     panels=(
@@ -58,7 +60,7 @@ PAGE = Page(
             "callables",
             "Most called",
             Analysis("callable_usage"),
-            Bars("name", "calls", link=FilterLink(name="name"), max_rows=10),
+            Bars("name", "calls", link=FilterLink("calls", name="name"), max_rows=10),
             empty=None,
             is_wide=False,
         ),
@@ -95,6 +97,13 @@ PAGE = Page(
                 ("name:Callable", "param:Parameter", "default_value:Default", "calls"), _LINKS, 10
             ),
             note="Every one of these calls relies on the default.",
+            empty=None,
+        ),
+        Panel(
+            "calls",
+            "Calls",
+            Analysis("counted_calls", filters=("name",), order_by="project, file, line, site_id"),
+            DataTable(("name:Callable", "project", "file", "cell", "line"), _LINKS, max_rows=10),
             empty=None,
         ),
         Panel(

@@ -99,6 +99,7 @@ def _dataset(session: QuerySession, view: SqlFile, database_uuid: str) -> Json:
             "column_name": (name := column["column_name"]),
             "type": column["column_type"],
             "description": view.fields.get(f"column {name}"),
+            "is_dttm": column["column_type"] == "TIMESTAMP",
             "groupby": True,
             "filterable": True,
         }

@@ -13,6 +13,7 @@ class SupersetChart(NamedTuple):
     params: Json
     width: int  # in grid columns, out of 12
     uses_param_filter: bool = False  # whether the Parameter filter applies to this chart
+    spans_releases: bool = False  # whether it ignores the filters that choose a release
 
 
 def _total(caption: str) -> Json:
@@ -41,6 +42,20 @@ def _bars(by: str, **more: object) -> Json:
         "show_legend": False,
         "y_axis_format": ",d",
         **more,
+    }
+
+
+def _per_year(metric: str) -> Json:
+    return {
+        "viz_type": "echarts_timeseries_bar",
+        "x_axis": "released_at",
+        "time_grain_sqla": "P1Y",
+        "x_axis_time_format": "%Y",
+        "metrics": [metric],
+        "groupby": ["library"],
+        "row_limit": 10000,
+        "show_value": True,
+        "y_axis_format": ",d",
     }
 
 
@@ -128,9 +143,48 @@ ROWS = (
             5,
         ),
     ),
+    (
+        SupersetChart(
+            "Breaking changes per year", "bi_changes", _per_year("breaking"), 4, spans_releases=True
+        ),
+        SupersetChart(
+            "Changed defaults per year",
+            "bi_changes",
+            _per_year("default_changes"),
+            4,
+            spans_releases=True,
+        ),
+        SupersetChart(
+            "Changes in each release",
+            "bi_changes",
+            _table("library", "new_version", metrics=("breaking", "default_changes")),
+            4,
+            spans_releases=True,
+        ),
+    ),
+    (
+        SupersetChart(
+            "Defaults of the chosen parameter over time",
+            "bi_params",
+            _per_year("count")
+            | {"time_grain_sqla": None, "x_axis_time_format": "%Y-%m"}
+            | {"groupby": ["default_label"], "stack": "Stack", "limit": 8, "show_value": False},
+            12,
+            uses_param_filter=True,
+            spans_releases=True,
+        ),
+    ),
 )
 
 METRICS = {
+    "bi_changes": {
+        "count": ("Changes", "count(*)"),
+        "breaking": ("Breaking changes", "count(CASE WHEN severity = 'breaking' THEN 1 END)"),
+        "default_changes": (
+            "Changed defaults",
+            "count(CASE WHEN severity = 'silent' AND change = 'default_changed' THEN 1 END)",
+        ),
+    },
     "bi_callables": {"count": ("Callables", "count(*)")},
     "bi_params": {
         "count": ("Uses", "count(*)"),

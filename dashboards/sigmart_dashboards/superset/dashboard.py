@@ -45,10 +45,11 @@ def _cell(chart: SupersetChart, uuid: str, row: str) -> Json:
 def build_filters(dataset_uuid: str, library: str | None, param: str | None) -> list[Json]:
     """Build the filters. They default to one library's current release, to avoid double counts."""
     others = [_NUMBERS[chart.title] for row in ROWS for chart in row if not chart.uses_param_filter]
+    over_time = [_NUMBERS[chart.title] for row in ROWS for chart in row if chart.spans_releases]
     return [
         _filter(dataset_uuid, "library", "Library", library, after=[]),
-        _filter(dataset_uuid, "standing", "Release: current or other", "current", after=[]),
-        _filter(dataset_uuid, "version", "Version", None, after=["library", "standing"]),
+        _filter(dataset_uuid, "standing", "Release: current or other", "current", [], over_time),
+        _filter(dataset_uuid, "version", "Version", None, ["library", "standing"], over_time),
         _filter(dataset_uuid, "param", "Parameter", param, after=["library"], excluded=others),
     ]
 

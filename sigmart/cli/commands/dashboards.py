@@ -10,14 +10,31 @@ from sigmart.cli import options
 from sigmart.cli.output.terminal import say
 
 
-def dashboard(context: typer.Context, port: options.Port = 8050) -> None:
+def dashboard(
+    context: typer.Context,
+    port: options.Port = 8050,
+    prefix: Annotated[
+        str | None,
+        typer.Option(metavar="PATH", help="Serve the pages under this path, behind a proxy."),
+    ] = None,
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="Also answer to this host name, which a proxy passes on. Repeatable.",
+        ),
+    ] = None,
+) -> None:
     """Explore the warehouse in a browser.
 
     Example: sigmart dashboard --port 8051
     """
     from sigmart_dashboards.server import serve
 
-    serve(context.obj, port, lambda url: say(f"The dashboard is at {url} (Ctrl-C stops it)"))
+    def announce(url: str) -> None:
+        say(f"The dashboard is at {url} (Ctrl-C stops it)")
+
+    serve(context.obj, port, announce, prefix or "", allow_host or ())
 
 
 def report(

@@ -28,7 +28,9 @@ matching AS (
     END
 )
 
-SELECT library, version, public_name, param, value, effective, number, description, distribution
+SELECT
+    library, version, public_name, param, value, effective, description, has_default, number,
+    distribution
 FROM matching
 QUALIFY row_number() OVER (
     PARTITION BY snapshot_id, public_name, param ORDER BY value IS NULL, overload

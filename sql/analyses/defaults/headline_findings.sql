@@ -10,7 +10,7 @@
 -- where possible.
 CREATE OR REPLACE MACRO headline_findings(
     for_library := NULL, for_version := NULL, for_source := NULL,
-    for_subclass_of := NULL, api_only := false
+    for_subclass_of := NULL, api_only := false, for_snapshot := NULL
 ) AS TABLE
 WITH value_counts AS MATERIALIZED (
     SELECT
@@ -18,7 +18,7 @@ WITH value_counts AS MATERIALIZED (
         bool_and(value_type = 'bool') AS is_bool, bool_and(value_type = 'str') AS is_text,
         any_value(public_name) AS example  -- used only if there is exactly one
     FROM chosen_params(
-        for_library, for_version, for_source, NULL, NULL, 'values',
+        for_library, for_version, for_source, NULL, for_snapshot, 'values',
         for_subclass_of := for_subclass_of, api_only := api_only
     )
     WHERE value IS NOT NULL
@@ -75,7 +75,7 @@ lengths AS MATERIALIZED (
         count(*) FILTER (overload = 0 AND coalesce(position, 0) = 0) AS callables,
         round(count(position) FILTER (overload = 0) / callables, 1) AS mean_params
     FROM chosen_api(
-        for_library, for_version, for_source, NULL, NULL, 'values',
+        for_library, for_version, for_source, NULL, for_snapshot, 'values',
         for_subclass_of := for_subclass_of, api_only := api_only
     )
     GROUP BY snapshot_id
@@ -124,7 +124,7 @@ candidates AS (
         n AS score
     FROM lengths
     JOIN chosen_api(
-        for_library, for_version, for_source, NULL, NULL, 'values',
+        for_library, for_version, for_source, NULL, for_snapshot, 'values',
         for_subclass_of := for_subclass_of, api_only := api_only
     )
         USING (snapshot_id, position)

@@ -3,8 +3,8 @@
 -- a minor release in between is not loaded. `days` runs from the first loaded release with the
 -- notice to the first without the name. It `is_lower_bound` if the notice is older than the loaded
 -- releases.
--- grain: removed definition.
-CREATE OR REPLACE MACRO deprecation_lifetimes(for_library := NULL) AS TABLE
+-- grain: removed definition. With `api_only`, only those that the library's entry points exported.
+CREATE OR REPLACE MACRO deprecation_lifetimes(for_library := NULL, api_only := true) AS TABLE
 WITH removals AS (
     SELECT
         pairs.*, position, name, param,
@@ -13,6 +13,10 @@ WITH removals AS (
     FROM chosen_pairs(for_library) AS pairs
     JOIN changes USING (old_id, new_id)
     WHERE severity = 'breaking' AND change IN ('name_removed', 'param_removed', 'param_renamed')
+        AND NOT (api_only::BOOLEAN AND EXISTS (
+            FROM names AS old_names
+            WHERE snapshot_id = old_id AND public_name = changes.name AND NOT is_exported
+        ))
 ),
 
 subjects AS (

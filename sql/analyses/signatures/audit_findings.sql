@@ -1,12 +1,13 @@
 -- The inconsistencies within a library, strongest evidence first, as `sigmart audit` lists them.
 -- grain: rule, callable and parameter.
 CREATE OR REPLACE MACRO audit_findings(
-    for_library, for_version := NULL, for_source := NULL
+    for_library, for_version := NULL, for_source := NULL, for_snapshot := NULL
 ) AS TABLE
 WITH audited AS MATERIALIZED (
     SELECT snapshot_id AS audited_id
     FROM chosen_snapshots(
-        for_library := for_library, for_version := for_version, for_source := for_source
+        for_library := for_library, for_version := for_version, for_source := for_source,
+        for_snapshot := for_snapshot
     )
     ORDER BY version_key DESC, library
     LIMIT 1

@@ -1,6 +1,8 @@
 -- Every public name that resolves to the same signature as the given name.
 -- grain: public name.
-CREATE OR REPLACE MACRO callable_names(for_name, for_version := NULL, for_source := NULL) AS TABLE
+CREATE OR REPLACE MACRO callable_names(
+    for_name, for_version := NULL, for_source := NULL, for_snapshot := NULL
+) AS TABLE
 SELECT
     library, public_name,
     CASE
@@ -9,7 +11,6 @@ SELECT
         ELSE 'alias'
     END AS relation
 FROM reachable_names AS names
-JOIN callable_snapshot(for_name, for_version := for_version, for_source := for_source)
-        AS found USING (snapshot_id)
+JOIN callable_snapshot(for_name, for_version, for_source, for_snapshot) AS found USING (snapshot_id)
 WHERE coalesce(names.full_name, names.target) = coalesce(found.full_name, found.target)
 ORDER BY is_primary DESC, is_inherited, length(public_name), public_name

@@ -2,11 +2,13 @@
 -- default.
 -- grain: signature and parameter. `share_alike` is a fraction of `of_callables`, the callables that
 -- take a parameter with this name. `effective` and `documented` are NULL unless they differ from
--- the written default.
-CREATE OR REPLACE MACRO callable_params(for_name, for_version := NULL, for_source := NULL) AS TABLE
+-- the written default. `signature` numbers the overloads, and is NULL if there is only one.
+CREATE OR REPLACE MACRO callable_params(
+    for_name, for_version := NULL, for_source := NULL, for_snapshot := NULL
+) AS TABLE
 WITH found AS MATERIALIZED (
     SELECT snapshot_id AS found_id
-    FROM callable_snapshot(for_name, for_version := for_version, for_source := for_source)
+    FROM callable_snapshot(for_name, for_version, for_source, for_snapshot)
 ),
 
 own AS MATERIALIZED (
@@ -19,7 +21,7 @@ own AS MATERIALIZED (
         END AS "default"
     FROM known_signatures(
         for_name, (SELECT found_id FROM found),
-        alone := coalesce(NOT contains(for_source::VARCHAR, '+'), false)
+        alone := coalesce(NOT contains(for_source::VARCHAR, '+'), for_snapshot IS NOT NULL)
     )
 ),
 
@@ -43,7 +45,8 @@ SELECT
     nullif(documented, value) AS documented,
     CASE WHEN (callable_kind IS DISTINCT FROM 'class') THEN return_type END AS return_type,
     CASE WHEN "default" <> 'value unknown' THEN alike / of_callables END AS share_alike,
-    of_callables
+    of_callables, choices, description,
+    CASE WHEN max(overload) OVER () > 0 THEN overload + 1 END AS signature
 FROM own
 LEFT JOIN default_counts USING (param, "default")
 LEFT JOIN returned USING (callable_id)

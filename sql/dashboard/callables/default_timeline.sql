@@ -1,8 +1,8 @@
 -- The defaults of one callable in each release that has it. It is empty unless there are at least
 -- two such releases.
--- grain: parameter and release. `is_change` is true if the default differs from the previous
--- release and both values are known. `effective` is NULL unless it differs from the written
--- default.
+-- grain: parameter and release. `is_change` is true if the parameter or its default came or went,
+-- or if the `changes` table proves that the default changed. `effective` is NULL unless it differs
+-- from the written default.
 CREATE OR REPLACE MACRO default_timeline(for_name, for_source := NULL) AS TABLE
 WITH own AS MATERIALIZED (
     SELECT
@@ -37,20 +37,41 @@ cells AS (
         library, version, version_key, param, position, effective,
         coalesce(written, 'absent') AS "default",
         lag("default") OVER by_release AS earlier,
-        lag(effective) OVER by_release AS earlier_effective
+        lag(version_key) OVER by_release AS earlier_key,
+        arg_max(version, version_key) FILTER (written IS NOT NULL) OVER (PARTITION BY param)
+            AS last_release
     FROM releases
     CROSS JOIN (SELECT DISTINCT param FROM stated)
     LEFT JOIN stated USING (version_key, param)
     WINDOW by_release AS (PARTITION BY param ORDER BY version_key)
+),
+
+-- A new spelling or docstring is no change, and only the rules of the diff can tell.
+proven AS (
+    SELECT version_key AS changed_key, unnest(params) AS changed_param
+    FROM changes
+    JOIN release_pairs USING (old_id, new_id)
+    WHERE change = 'default_changed' AND severity <> 'info' AND list_contains(names, for_name)
+),
+
+marked AS (
+    SELECT
+        *,
+        coalesce(
+            "default" <> earlier AND list_has_any(["default", earlier], ['absent', 'no default'])
+            AND 'value unknown' NOT IN ("default", earlier),
+            false
+        ) OR EXISTS (
+            FROM proven
+            WHERE changed_param = param AND changed_key > earlier_key AND changed_key <= version_key
+        ) AS is_change
+    FROM cells
 )
 
 SELECT
     library, param, version AS release, "default", nullif(effective, "default") AS effective,
-    (
-        "default" <> earlier AND 'value unknown' NOT IN ("default", earlier)
-        OR cells.effective <> earlier_effective
-    ) IS true AS is_change
-FROM cells
+    is_change, last_release
+FROM marked
 WHERE (SELECT count(*) FROM releases) > 1
 ORDER BY
     bool_or(is_change) OVER (PARTITION BY param) DESC, min(position) OVER (PARTITION BY param),

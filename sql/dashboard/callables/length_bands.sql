@@ -2,11 +2,11 @@
 -- grain: bin, including empty ones. `share` is a fraction of all public callables or, if a module
 -- is given, of the callables defined directly in it.
 CREATE OR REPLACE MACRO length_bands(
-    for_library, for_version := NULL, for_source := NULL, for_module := NULL
+    for_library, for_version := NULL, for_source := NULL, for_snapshot := NULL, for_module := NULL
 ) AS TABLE
 WITH counts AS (
     SELECT least(params, 20) AS capped, count(*) AS callables
-    FROM library_callables(for_library, for_version := for_version, for_source := for_source)
+    FROM library_callables(for_library, for_version, for_source, for_snapshot)
     WHERE for_module IS NULL OR module = for_module
     GROUP BY capped
 ),

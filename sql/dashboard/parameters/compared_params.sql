@@ -52,7 +52,8 @@ SELECT
     coalesce(now.callables, 0) AS new_callables, coalesce(now.share, 0) AS new_share,
     new_share - old_share AS share_change,
     was.usual AS old_default, was.agreeing AS old_agreeing,
-    now.usual AS new_default, now.agreeing AS new_agreeing
+    now.usual AS new_default, now.agreeing AS new_agreeing, distribution,
+    snapshots.snapshot_id
 FROM (FROM sides WHERE snapshot_id = for_old) AS was
 FULL JOIN (FROM sides WHERE snapshot_id = for_new) AS now USING (param)
 JOIN snapshots ON snapshots.snapshot_id = coalesce(now.snapshot_id, was.snapshot_id)

@@ -1,10 +1,13 @@
 -- The libraries that use a parameter name, ordered by how many callables take it.
 -- grain: library. `commonest` lists the most common known defaults other than None, with their
 -- counts.
-CREATE OR REPLACE MACRO param_libraries(for_param) AS TABLE
+CREATE OR REPLACE MACRO param_libraries(
+    for_param, for_library := NULL, for_version := NULL, for_source := NULL, for_snapshot := NULL
+) AS TABLE
 WITH counts AS (
-    SELECT library_choice(library, distribution) AS library, state, value, callables AS uses
-    FROM param_defaults(for_param)
+    SELECT choice AS library, state, value, count(*) AS uses
+    FROM params_of_libraries(for_param, NULL, for_library, for_version, for_source, for_snapshot)
+    GROUP BY choice, state, value
 )
 
 SELECT

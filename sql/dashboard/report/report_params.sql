@@ -1,7 +1,10 @@
 -- The parameters of the top headline findings, which get their own sections in the report.
 -- grain: library and parameter name.
 CREATE OR REPLACE MACRO report_params(for_library := NULL) AS TABLE
-SELECT DISTINCT library_choice(library, distribution) AS library, param
-FROM (SELECT * FROM headline_findings(for_library := for_library) LIMIT 6)
+SELECT DISTINCT choice AS library, param
+FROM (SELECT * FROM headline_findings(for_library := for_library) LIMIT 6) AS findings
+JOIN snapshot_choices() AS choices
+    ON choices.library = findings.library
+    AND choice IN (findings.library, findings.distribution)
 WHERE param IS NOT NULL
-ORDER BY library, param
+ORDER BY choice, param

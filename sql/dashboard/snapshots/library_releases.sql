@@ -1,14 +1,23 @@
--- The loaded releases and sources of a library. The library may be omitted if only one is loaded.
+-- The loaded releases, sources and inputs of a library. The library may be omitted if only one is
+-- loaded.
 -- grain: snapshot.
-CREATE OR REPLACE MACRO library_releases(for_library := NULL, for_version := NULL) AS TABLE
+CREATE OR REPLACE MACRO library_releases(
+    for_library := NULL, for_version := NULL, for_source := NULL
+) AS TABLE
 WITH of_library AS (
-    SELECT library, version, source, version_key
-    FROM snapshots
-    WHERE for_library IS NULL OR is_library_named(for_library, library, distribution)
+    SELECT snapshot_id, library, version, source, version_key
+    FROM snapshot_identity
+    WHERE NOT is_supplement AND (
+        for_library IS NULL
+        OR is_library_named(for_library, library, coalesce(distribution, project))
+    )
     QUALIFY min(library) OVER () = max(library) OVER ()
 )
 
-SELECT library, version, source
+SELECT snapshot_id, library, version, source, input
 FROM of_library
-WHERE for_version IS NULL OR plain_version(version) = plain_version(for_version)
-ORDER BY version_key DESC NULLS LAST, source
+JOIN input_labels USING (snapshot_id)
+-- A dump without a version may be counted with the release.
+WHERE coalesce(plain_version(version) = plain_version(for_version), true)
+    AND source IN string_split(coalesce(for_source, source), '+')
+ORDER BY version_key DESC NULLS LAST, source, input

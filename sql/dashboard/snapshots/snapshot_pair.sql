@@ -3,7 +3,7 @@
 -- the same source. The second choice is two different libraries, and the last is the two largest
 -- snapshots.
 -- grain: call of this macro. `old_id` and `new_id` are NULL unless both snapshots are of the same
--- library.
+-- library. `stored_old` is `old_id` if the `changes` table has the pair.
 CREATE OR REPLACE MACRO snapshot_pair(
     for_library := NULL, for_old := NULL, for_new := NULL
 ) AS TABLE
@@ -40,14 +40,19 @@ pairs AS (
     WHERE was.snapshot_id <> now.snapshot_id
         AND was.snapshot_id = coalesce(for_old, was.snapshot_id)
         AND now.snapshot_id = coalesce(for_new, now.snapshot_id)
-        AND (for_library IS NULL OR for_new IS NOT NULL OR now.library = for_library)
+        AND (for_library IS NULL OR for_new IS NOT NULL OR for_library IN (now.library, now.choice))
 )
 
 SELECT
     was.snapshot_id AS old, now.snapshot_id AS new,
-    was.label AS old_label, now.label AS new_label, now.library AS new_library,
+    was.label AS old_label, now.label AS new_label, now.choice AS new_library,
+    now.version AS new_version, now.source AS new_source,
     CASE WHEN is_one_library THEN was.snapshot_id END AS old_id,
     CASE WHEN is_one_library THEN now.snapshot_id END AS new_id,
+    (
+        SELECT min(old_id) FROM release_pairs
+        WHERE old_id = was.snapshot_id AND new_id = now.snapshot_id
+    ) AS stored_old,
     is_upgrade, was.knows_defaults AND now.knows_defaults AS knows_values
 FROM pairs
 ORDER BY

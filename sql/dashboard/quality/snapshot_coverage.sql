@@ -12,7 +12,7 @@ unread AS (
 )
 
 SELECT
-    label,
+    label, input,
     CASE WHEN is_complete THEN 'whole package' ELSE 'may be partial' END AS extent,
     coalesce(unread.modules, 0) AS unread_modules,
     coalesce(total, 0) AS defaults,

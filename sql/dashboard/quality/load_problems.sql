@@ -9,9 +9,11 @@ SELECT
         WHEN 'warning' THEN 'skipped'
         ELSE 'rejected'
     END AS outcome,
-    coalesce(name, module, origin) AS name, message, origin
+    coalesce(name, module, origin) AS name, message, origin, coalesce(input, origin) AS input
 FROM diagnostics
-WHERE (for_library IS NULL OR library = for_library)
+LEFT JOIN (SELECT snapshot_id, input FROM snapshot_choices(for_library := for_library)) AS chosen
+    USING (snapshot_id)
+WHERE (for_library IS NULL OR chosen.input IS NOT NULL)
     AND code NOT IN ('run_time_name', 'run_time_attribute', 'skipped_name')
 ORDER BY
     list_position(['error', 'warning', 'info'], severity), library, version, code, name, message

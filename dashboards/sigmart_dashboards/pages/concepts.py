@@ -1,0 +1,63 @@
+"""One idea across libraries, under whichever name each gives it."""
+
+from sigmart_dashboards.charts import Bars, DataTable
+from sigmart_dashboards.framework.declarations import Dropdown, Page, Panel
+from sigmart_dashboards.framework.links import FilterLink, PageLink
+from sigmart_dashboards.framework.queries import SCOPE, Analysis, GroupCounts
+from sigmart_dashboards.pages import common
+
+_FILTERS = ("used_in", "param", "default")
+_USES = Analysis("concept_uses", filters=_FILTERS)
+_PARAMS = Analysis("concept_choices", where="kind = 'parameter'")
+_CALLABLES = Analysis("concept_choices", where="kind = 'callable' AND libraries > 0")
+
+PAGE = Page(
+    path="concepts",
+    title="`{concept}` across libraries",
+    lead="Libraries give one idea different names, such as `eps` and `epsilon`. Add your own "
+    "concepts with the key `concepts` in sigmart.toml.",
+    menu=(46, "Concepts"),
+    controls=(
+        Dropdown("concept", "Concept", _PARAMS, "concept", "{concept}"),
+        Dropdown("callable", "Of", _CALLABLES, "concept", "{concept}", "All callables"),
+    ),
+    ignores=SCOPE,
+    filters=_FILTERS,
+    in_report=(),
+    panels=(
+        Panel(
+            "names",
+            "What each library calls it",
+            GroupCounts(_USES, ("used_in", "param"), "used_in AS library"),
+            Bars("param", "n", link=FilterLink(used_in="used_in", param="param")),
+            note="Each bar counts the callables of one library that take the name.",
+            empty="No loaded library has a parameter of this concept here. Choose another above.",
+            is_wide=False,
+        ),
+        Panel(
+            "defaults",
+            "Defaults in each library",
+            GroupCounts(_USES, ("used_in", "default"), "used_in AS library"),
+            Bars("default", "n", link=FilterLink(used_in="used_in", default="default")),
+            empty=None,
+            is_wide=False,
+        ),
+        Panel(
+            "rows",
+            "Side by side",
+            _USES,
+            DataTable(
+                (
+                    *("used_in:Library", "public_name:Callable", "param:Parameter", "default"),
+                    *("effective:Effective default", "description"),
+                ),
+                {
+                    "public_name": PageLink("callable", name="public_name", version="version"),
+                    "param": common.TO_PARAMETER,
+                },
+            ),
+            note="A shared name can hide another meaning, so read the descriptions.",
+            empty=None,
+        ),
+    ),
+)

@@ -1,0 +1,79 @@
+"""What a release deprecates, since when, and what replaces it."""
+
+from sigmart_dashboards.charts import Bars, DataTable, Figure, Figures
+from sigmart_dashboards.framework.declarations import Page, Panel
+from sigmart_dashboards.framework.links import FilterLink
+from sigmart_dashboards.framework.queries import Analysis, GroupCounts
+from sigmart_dashboards.pages import common
+
+_FILTERS = ("since", "removal")
+_NOTICES = Analysis("release_deprecations", filters=_FILTERS)
+
+PAGE = Page(
+    path="deprecations",
+    title="Deprecations in {library}",
+    lead="These names and parameters still work, but the library means to remove them.",
+    menu=(44, "Deprecations"),
+    controls=(common.LIBRARY, *common.RELEASE_CONTROLS),
+    filters=_FILTERS,
+    in_report=Analysis("report_libraries"),
+    panels=(
+        Panel(
+            "since",
+            "Deprecated since",
+            GroupCounts(_NOTICES, ("since",), order_by="release_numbers(since) DESC"),
+            Bars("since", "n", link=FilterLink(since="since"), max_rows=8),
+            note="The version is the one that the notice states.",
+            empty=None,
+            is_wide=False,
+        ),
+        Panel(
+            "removal",
+            "To be removed in",
+            GroupCounts(_NOTICES, ("removal",), order_by="release_numbers(removal)"),
+            Bars("removal", "n", link=FilterLink(removal="removal"), max_rows=8),
+            empty=None,
+            is_wide=False,
+        ),
+        Panel(
+            "rows",
+            "What is deprecated",
+            _NOTICES,
+            DataTable(
+                (
+                    *(
+                        "public_name:Name",
+                        "param:Parameter",
+                        "since",
+                        "first_version:First seen in",
+                    ),
+                    *("removal", "replacement:Use instead", "message"),
+                ),
+                {"public_name": common.TO_CALLABLE},
+                max_rows=10,
+                also_searched=("names",),
+            ),
+            note="First seen in is the oldest loaded release that has the notice.",
+            empty="No deprecation is known in this release. A catalog records none, and a mypy "
+            "cache only a few, so load the code with `sigmart run NAME==VERSION`.",
+        ),
+        Panel(
+            "lifetimes",
+            "Past removals",
+            Analysis("deprecation_summary"),
+            Figures(
+                (
+                    Figure("removals", "past removals"),
+                    Figure("deprecated", "were deprecated first"),
+                    Figure(
+                        "without_notice",
+                        "had no notice that sigmart can read; {unknown} are unknown",
+                    ),
+                    Figure("median_days", "days from notice to removal: the median of {timed}"),
+                )
+            ),
+            empty=None,
+            scope=common.ALL_RELEASES,
+        ),
+    ),
+)
