@@ -92,7 +92,7 @@ def _default_of(row: Row) -> object:
     return row["default"], row["effective"]
 
 
-def _span(rows: list[dict[str, object]]) -> Element:
+def _span(rows: list[Row]) -> Element:
     """Render one cell that spans consecutive releases with the same default."""
     first = rows[0]
     releases = " to ".join(dict.fromkeys([first["release"], rows[-1]["release"]]))

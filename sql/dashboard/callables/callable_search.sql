@@ -6,8 +6,8 @@ CREATE OR REPLACE MACRO callable_search(for_q, for_library := NULL) AS TABLE
 WITH releases AS MATERIALIZED (
     SELECT
         snapshot_id, choice, version_key, is_stub,
-        version_key IS NOT DISTINCT FROM max(version_key) OVER (PARTITION BY library, project)
-            OR version_key IS NULL AS is_newest
+        coalesce(version_key = max(version_key) OVER (PARTITION BY library, project), true)
+            AS is_newest
     FROM snapshot_choices(for_library := for_library)
 ),
 

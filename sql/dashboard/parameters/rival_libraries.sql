@@ -14,7 +14,8 @@ WITH takers AS (
 
 SELECT
     choice AS library, count(*) FILTER (has_param) AS with_param,
-    count(*) FILTER (has_rival) AS with_rival, count(*) FILTER (has_param AND has_rival) AS with_both,
+    count(*) FILTER (has_rival) AS with_rival,
+    count(*) FILTER (has_param AND has_rival) AS with_both,
     with_param - with_both AS only_param, with_rival - with_both AS only_rival,
     count(*) AS of_callables
 FROM takers
