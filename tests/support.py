@@ -93,6 +93,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 @contextmanager
 def server(home, command, cwd=None, options=()):
     """Runs `sigmart dashboard` or `sigmart serve`, and gives its address."""

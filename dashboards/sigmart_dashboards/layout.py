@@ -77,7 +77,7 @@ def _header(current: Page | None, state: State) -> Element:
         name="q",
         id="search",
         value=state.get("q", "") if is_results else "",
-        placeholder="Search names and descriptions",
+        placeholder="Search all libraries",
     )
     search = tag("label", tag("span.unseen", "Search all libraries"), box)
     return tag(

@@ -155,7 +155,7 @@ def test_an_old_search_is_cleared(page):
     box = page.get_by_label("Find in these rows")
     box.hover()
     box.click(
-        position={"x": box.bounding_box()["width"] - 8, "y": box.bounding_box()["height"] / 2}
+        position={"x": box.bounding_box()["width"] - 16, "y": box.bounding_box()["height"] / 2}
     )
     expect(column(page)).to_have_count(15)
     page.goto(searched)
@@ -198,4 +198,7 @@ def test_a_phone_shows_the_newest_release_and_both_values(page):
         page.goto(url)
         expect(page.locator(selector).first).to_be_visible()
         box = page.locator(selector).first.bounding_box()
+        for grid in page.locator(".ag-root-wrapper").all():
+            whole, last = grid.bounding_box(), grid.locator(".ag-cell").last.bounding_box()
+            assert last["y"] + last["height"] <= whole["y"] + whole["height"]
         assert 0 <= box["x"] <= box["x"] + box["width"] <= 360

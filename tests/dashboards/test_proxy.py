@@ -2,13 +2,12 @@
 
 import re
 import shutil
-import socket
 import subprocess
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support import ROOT, free_port, needs_browser, server, wait_for
+from tests.support import ROOT, free_port, is_listening, needs_browser, server, wait_for
 
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 HOST = "apis.example.com"
@@ -33,15 +32,10 @@ def proxy_port(kit_home, tmp_path):
         )
         with subprocess.Popen([NGINX, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]) as nginx:
             try:
-                wait_for(lambda: _is_listening(port), 30)
+                wait_for(lambda: is_listening(port), 30)
                 yield port
             finally:
                 nginx.terminate()
-
-
-def _is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def test_a_login_a_prefix_and_a_host_name(proxy_port):

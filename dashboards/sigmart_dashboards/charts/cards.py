@@ -18,6 +18,7 @@ class Figure(NamedTuple):
 
     column: str
     caption: str  # template
+    caption_of_one: str | None = None  # if the number 1 needs another
 
 
 @dataclass
@@ -35,9 +36,12 @@ class Figures(Chart):
                 tag(
                     "p",
                     tag("strong", format_cell(column, row[column]).text),
-                    tag("span", render_template(caption, row)),
+                    tag(
+                        "span",
+                        render_template((of_one if row[column] == 1 else None) or caption, row),
+                    ),
                 )
-                for column, caption in self.figures
+                for column, caption, of_one in self.figures
                 if row[column] is not None
             ),
         )

@@ -7,6 +7,7 @@ from sigmart_dashboards.framework.queries import Analysis
 from sigmart_dashboards.pages import common
 
 _NEW = {"library": "new_library", "version": "new_version", "source": "new_source"}
+_READ = "read from {snapshots:input}"
 _TO_INPUT = PageLink("library", version="version", source="source", snapshot="snapshot_id")
 
 PAGE = Page(
@@ -30,8 +31,8 @@ PAGE = Page(
             Analysis("warehouse_totals"),
             Figures(
                 (
-                    Figure("libraries", "loaded: {names}"),
-                    Figure("releases", "releases in all, read from {snapshots:input}"),
+                    Figure("libraries", "libraries: {names}", "library: {names}"),
+                    Figure("releases", f"releases in all, {_READ}", f"release, {_READ}"),
                     Figure("callables", "public callables"),
                     Figure("params", "named parameters"),
                     Figure("share_optional", "of them have a default"),
