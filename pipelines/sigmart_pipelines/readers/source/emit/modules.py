@@ -42,9 +42,9 @@ from sigmart_pipelines.readers.source.resolve.dynamic_names import DynamicNames
 from sigmart_pipelines.readers.source.resolve.lazy_names import add_lazy_names
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.source.resolve.patches import add_delegated_members, apply_patches
-from sigmart_pipelines.readers.source.resolve.reachability import find_unreachable_modules
+from sigmart_pipelines.readers.source.resolve.reachability import Reachability, find_reachable
 from sigmart_pipelines.readers.syntax.annotations import modernize_annotation
-from sigmart_pipelines.readers.syntax.naming import is_dunder, last_part
+from sigmart_pipelines.readers.syntax.naming import is_dunder, is_private, last_part
 from sigmart_pipelines.readers.syntax.type_aliases import find_aliased_type
 
 _CLASS_SETTINGS = {"__slots__", "__doc__", "__module__", "__match_args__"}
@@ -70,8 +70,8 @@ def emit_modules(
             if isinstance(binding, ClassBinding) and binding.decorators:
                 add_delegated_members(linker, binding)
     linker.clear_caches()
-    signatures = SignatureBuilder(linker, find_unreachable_modules(linker) if is_large else set())
-    dynamic_names = DynamicNames(linker, origin, signatures.unreachable)
+    signatures = SignatureBuilder(linker, find_reachable(linker) if is_large else Reachability())
+    dynamic_names = DynamicNames(linker, origin, signatures.reachability.unreachable_modules)
     for name in names:
         outline = outlines[name]
         module = Module(name, outline.is_read, outline.is_package, outline.file)
@@ -206,8 +206,9 @@ class _ModuleBuilder:
                 message = f"imports {target.full_name}, which is not defined"
                 self._report_undefined(f"{scope.full_name}.{name}", message)
                 reason = None
-            is_analyzed = scope not in self.signatures.unreachable
-            own_use = is_analyzed and is_own_use(self.linker, scope, binding, reason)
+            own_use = not is_private(scope.full_name) and is_own_use(
+                self.linker, scope, binding, reason
+            )
             self.module.cross_refs.append(
                 CrossRef(name, self._import_target_name(binding, target), reason, own_use or None)
             )

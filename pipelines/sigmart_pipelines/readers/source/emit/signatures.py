@@ -34,11 +34,11 @@ from sigmart_pipelines.readers.source.model import (
     Binding,
     ClassBinding,
     FunctionBinding,
-    Outline,
     Scope,
 )
 from sigmart_pipelines.readers.source.parse.outline import is_overload
 from sigmart_pipelines.readers.source.resolve.linker import Linker
+from sigmart_pipelines.readers.source.resolve.reachability import Reachability
 from sigmart_pipelines.readers.syntax.annotations import modernize_annotation
 from sigmart_pipelines.readers.syntax.decorators import makes_property
 from sigmart_pipelines.readers.syntax.hidden_params import apply_private_names
@@ -53,9 +53,9 @@ _ACCESSOR_ROLES: dict[str, Role] = {"setter": "setter", "deleter": "deleter", "g
 class SignatureBuilder:
     """Builds the signature records of one library."""
 
-    def __init__(self, linker: Linker, unreachable: set[Outline]) -> None:
+    def __init__(self, linker: Linker, reachability: Reachability) -> None:
         self.linker = linker
-        self.unreachable = unreachable  # modules whose bodies and docstrings are skipped
+        self.reachability = reachability  # the bodies and docstrings of the rest are skipped
         self.returns = TypeInference(linker)
         self.added = AddedKeywords(linker)
         self.injected = InjectedArguments(linker)
@@ -77,7 +77,7 @@ class SignatureBuilder:
         full_name = f"{scope.full_name}.{name}"
         is_own = function.full_name == full_name and not function.is_assigned
         kind = (kind or self.classify_method(function, name)) if owner else "function"
-        is_analyzed = scope.outline not in self.unreachable
+        is_analyzed = self.reachability.reaches(function, scope.outline, name)
         variants = (*function.earlier, function)
         main = variants[0] if kind == "property" else function
         summary = find_summary(self.linker, main) if is_analyzed else None
@@ -105,7 +105,9 @@ class SignatureBuilder:
                     is_abstract(self.linker, function),
                     summary,
                     *use,
-                    find_stray_docs(variant, params) if is_analyzed else None,
+                    find_stray_docs(variant, params)
+                    if is_analyzed and kind != "property"
+                    else None,
                 )
             )
         # One deprecated overload does not deprecate the callable.

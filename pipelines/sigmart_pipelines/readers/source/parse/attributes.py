@@ -41,7 +41,7 @@ def _find_set_in_methods(class_: ClassBinding) -> Iterator[tuple[str, int]]:
     seen = set(class_.bindings)
     for known in class_.bindings.values():
         for method in (binding for binding in known if isinstance(binding, FunctionBinding)):
-            code = method.code
+            code = method.body.text
             has_other_receiver = method.args[:1] and method.args[0].name != "self"
             if method.name == "__new__" or (method.name == "__init__" and has_other_receiver):
                 may_set = "." in code

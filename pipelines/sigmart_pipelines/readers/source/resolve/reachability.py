@@ -1,14 +1,30 @@
-"""Finds the private modules that no public name leads to."""
+"""Finds the private modules and functions that no public name leads to."""
+
+from typing import NamedTuple
 
 from sigmart_pipelines.readers.source.model import ClassBinding, External, Outline, Scope, Target
 from sigmart_pipelines.readers.source.resolve.linker import Linker
-from sigmart_pipelines.readers.syntax.naming import is_private
+from sigmart_pipelines.readers.syntax.naming import is_dunder, is_private
 
 _EXPORT_REASONS = ("all", "alias", "package", "star")
 
 
-def find_unreachable_modules(linker: Linker) -> set[Outline]:
-    """Find the private modules whose definitions are neither exported nor inherited publicly."""
+class Reachability(NamedTuple):
+    """What the public names lead to. The default value takes everything for reachable."""
+
+    unreachable_modules: frozenset[Outline] = frozenset()
+    targets: frozenset[Target] | None = None
+
+    def reaches(self, function: Target, module: Outline, name: str) -> bool:
+        """Return whether users may call a function that has this name in the module."""
+        is_public = not name.startswith("_") or is_dunder(name)
+        return module not in self.unreachable_modules and (
+            is_public or self.targets is None or function in self.targets
+        )
+
+
+def find_reachable(linker: Linker) -> Reachability:
+    """Find the definitions that are exported or inherited publicly."""
     unreachable = {module for name, module in linker.modules.items() if is_private(name)}
     waiting: list[Target] = [
         module for module in linker.modules.values() if module not in unreachable
@@ -27,7 +43,7 @@ def find_unreachable_modules(linker: Linker) -> set[Outline]:
             ]
             seen.update(found)
             waiting += found
-    return unreachable
+    return Reachability(frozenset(unreachable), frozenset(seen))
 
 
 def _list_public_targets(linker: Linker, scope: Scope) -> list[Target]:

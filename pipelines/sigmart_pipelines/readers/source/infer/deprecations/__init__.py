@@ -25,7 +25,7 @@ def find_deprecations(
     notices = list(find_decorated(linker, definition)) if definition.decorators else []
     if isinstance(definition, FunctionBinding) and reads_body:
         notices += find_warned(linker, definition)
-    documented = list(find_documented(definition))
+    documented = list(find_documented(definition)) if _may_be_documented(definition) else []
     if isinstance(definition, FunctionBinding):
         # A class's docstring also describes attributes, which are no parameters.
         takes_any = any(arg.kind == "var_keyword" for arg in definition.args[-1:])
@@ -36,6 +36,14 @@ def find_deprecations(
         ]
         documented += find_marked_by_default(definition)
     return combine(notices + documented) if notices or documented else []
+
+
+def _may_be_documented(definition: FunctionBinding | ClassBinding) -> bool:
+    """Return False if the text alone shows that no docstring can mention a deprecation."""
+    if isinstance(definition, ClassBinding) or definition.external_doc:
+        return True
+    text = definition.body.text
+    return definition.name in ("__init__", "__new__") or "eprecated" in text or "DEPRECATED" in text
 
 
 def find_module_deprecation(linker: Linker, module: Outline) -> Deprecation | None:

@@ -44,7 +44,7 @@ _MESSAGE = "a matching name may be created at run time, so its absence is not pr
 class DynamicNames:
     """The patterns of the dynamic names in each module and class of a library."""
 
-    def __init__(self, linker: Linker, origin: str, unreachable: set[Outline]) -> None:
+    def __init__(self, linker: Linker, origin: str, unreachable: frozenset[Outline]) -> None:
         self.origin = origin
         self.linker = linker
         self._patterns: dict[Scope, set[str]] = defaultdict(set)
