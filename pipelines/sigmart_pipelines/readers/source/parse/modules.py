@@ -32,7 +32,8 @@ class PackedOutline(NamedTuple):
 def parse_module(files: ModuleFiles, check_bodies: bool, python: tuple[int, int]) -> PackedOutline:
     """Parse a module's files. With `check_bodies`, also report syntax errors inside functions."""
     outline = _read_source_and_stub(files, check_bodies, python)
-    outline.is_compiled = files.compiled is not None
+    # A stub without a source file describes compiled code.
+    outline.is_compiled = bool(files.compiled or (files.stub and not files.source))
     bindings = chain(outline.stars, *outline.bindings.values())
     imports = {binding.module for binding in bindings if isinstance(binding, Import)}
     return PackedOutline(files.module, imports, pickle.dumps(outline, pickle.HIGHEST_PROTOCOL))

@@ -105,6 +105,8 @@ FILES = {
     "kit/_compiled.so": "",
     "kit/_api.py": "",
     "kit/cuda.py": "import kit._compiled\n__all__ = ['FloatTensor']",
+    "kit/_C/__init__.pyi": "",
+    "kit/xpu.py": "import kit._C\n__all__ = ['FloatTensor']",
     "kit/models/__init__.py": """
         import sys
         from typing import TYPE_CHECKING
