@@ -25,18 +25,20 @@ from sigmart_dashboards.pages import all_pages
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.query.connection import connect
 from sigmart_warehouse.query.query import Query
+from sigmart_warehouse.schema.derived_tables import HISTORY_TABLES
+from sigmart_warehouse.schema.sql_catalog import installable
 from sigmart_warehouse.schema.tables import TABLES
 
 PARAMS = 1_000_000
 BASELINE = "SELECT name, count(*) FROM params GROUP BY name"
-_RENAMED = ("snapshot_id", "callable_id", "library", "distribution")
+_RENAMED = ("snapshot_id", "callable_id", "library", "distribution", "project", "old_id", "new_id")
 
 
 def grow(home: Home) -> None:
     """Copy the libraries under new names until the warehouse has PARAMS parameters."""
     [(count,)] = Query("SELECT count(*) FROM params").rows(home).values
     with duckdb.connect(home.database) as connection:
-        for table in TABLES:
+        for table in (*TABLES, *HISTORY_TABLES):
             connection.execute(f"CREATE OR REPLACE TEMP TABLE original AS FROM {table.name}")
             names = [column.name for column in table.columns if column.name in _RENAMED]
             for copy in range(1, math.ceil(PARAMS / count)) if names else ():
@@ -44,6 +46,9 @@ def grow(home: Home) -> None:
                 connection.execute(
                     f"INSERT INTO {table.name} SELECT * REPLACE ({renamed}) FROM original"
                 )
+        for file in installable():
+            if file.object_type == "TABLE":
+                connection.execute(file.ddl())
 
 
 def page_urls(home: Home) -> list[str]:
@@ -54,6 +59,7 @@ def page_urls(home: Home) -> list[str]:
 
     entities = {
         "param": first("param", "commonest_params()"),
+        "q": "fit",
         "name": first("public_name", "longest_signatures()"),
     }
     return [

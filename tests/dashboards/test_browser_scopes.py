@@ -81,6 +81,7 @@ def test_a_change_is_found_by_any_name_and_links_to_the_release_in_view(page, mi
     for name in ("Frame.to_csv", "Series.to_csv"):
         page.goto(f"{pair}&rows.find={name}")
         expect(column(page, number=3)).to_have_text(["eol"])
+        expect(column(page, number=1)).to_have_text([f"tool.{name}"])
     page.goto(pair)
     column(page, number=1).get_by_text("tool.Frame.append").click()
     expect(panel(page, "signatures").locator(".scope")).to_have_text("tool 1.0 (source)")

@@ -13,6 +13,7 @@ from sigmart_dashboards.framework.markup import (
     Node,
     tag,
 )
+from sigmart_dashboards.framework.queries import contains
 from sigmart_dashboards.framework.query_cache import ResultPage
 from sigmart_warehouse.core.formats import as_text, printable
 
@@ -27,7 +28,8 @@ class DataTable(PagedChart):
     columns: tuple[str, ...] = ()
     links: Mapping[str, RowLink] = field(default_factory=dict)  # by column
     max_rows: int = 15
-    also_searched: tuple[str, ...] = ()  # columns that are not shown
+    # Maps a column to the one that lists its other values. A search shows the one that it found.
+    aliases: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def headings(self) -> dict[str, str]:
@@ -37,7 +39,7 @@ class DataTable(PagedChart):
 
     @property
     def searched(self) -> list[str]:
-        return [*self.headings, *self.also_searched] if self.columns else []
+        return [*self.headings, *self.aliases.values()] if self.columns else []
 
     def draw(self, result: ResultPage, context: PanelContext) -> Node:
         if result.rows.columns == _QUERY_PLAN:
@@ -47,7 +49,7 @@ class DataTable(PagedChart):
         return tag("", grid, self.render_pager(result, context))
 
     def _formatted_grid(self, result: ResultPage, context: PanelContext) -> Grid:
-        rows = result.records
+        rows = [self._with_found_aliases(row, context) for row in result.records]
         sorted_by, direction = self.order(context)
         # Hide a column that is NULL in every row of this page.
         names = [
@@ -71,6 +73,15 @@ class DataTable(PagedChart):
             columns,
             [[self._cell(name, row, context) for name in names] for row in rows],
         )
+
+    def _with_found_aliases(self, row: Row, context: PanelContext) -> Row:
+        if not (text := context.setting("find")):
+            return row
+        found = {
+            column: next((alias for alias in row[others] or () if contains(alias, text)), None)
+            for column, others in self.aliases.items()
+        }
+        return {**row, **{column: alias for column, alias in found.items() if alias}}
 
     def _cell(self, name: str, row: Row, context: PanelContext) -> GridCell:
         link = self.links.get(name)

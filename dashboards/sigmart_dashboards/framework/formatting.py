@@ -25,7 +25,7 @@ _PLACEHOLDERS = {
 _CODE_COLUMN = re.compile(
     r"(.*_)?(name|names|param|value|default|effective|annotation|module|target|old|new|callable"
     r"|commonest|shared_with|origin|file|documented|area|one|other|expression"
-    r"|choices|replacement|also)"
+    r"|choices|replacement)"
 )
 _KEYWORD_COLUMNS = {"rule", "change", "code", "kind", "aspect"}
 _FIELD = re.compile(r"\{(\w+)(?::(\w+)(?:/(\w+))?)?\}")

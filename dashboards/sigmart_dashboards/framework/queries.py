@@ -106,3 +106,8 @@ def build_contains_sql(expression: str, text: str) -> str:
     """Build a SQL condition for a text search that ignores case and treats _ as a space."""
     wanted = literal(text.replace("_", " "))
     return f"contains(lower(replace({expression}, '_', ' ')), lower({wanted}))"
+
+
+def contains(value: str, text: str) -> bool:
+    """Search as the condition of `build_contains_sql` does."""
+    return text.replace("_", " ").lower() in value.replace("_", " ").lower()

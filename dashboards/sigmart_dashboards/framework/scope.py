@@ -13,16 +13,19 @@ class NotLoaded(SigmartError):
     """The address names a library or release that the warehouse lacks."""
 
 
-def with_known_library(session: QuerySession, state: State) -> State:
-    """Spell the state's library as the drop-down list does. Raises NotLoaded if it is unknown."""
+def with_known_library(session: QuerySession, state: State, *, only_one: bool = False) -> State:
+    """Spell the state's library as the drop-down list does. Raises NotLoaded if it is unknown.
+
+    With `only_one`, an import name that several distributions share becomes the first of them.
+    """
     if "library" not in state:
         return state
-    choices = {row["choice"] for row in _records(session, _CHOICES, state)}
+    choices = [row["choice"] for row in _records(session, _CHOICES, state)]
     if not choices:
         loaded = (row["choice"] for row in _records(session, _CHOICES, {}))
         remedy = did_you_mean(state["library"], loaded) or "Load it with `sigmart run NAME`."
         raise NotLoaded(state["library"], "no such library is loaded", remedy)
-    return {**state, "library": choices.pop()} if len(choices) == 1 else state
+    return {**state, "library": choices[0]} if only_one or len(set(choices)) == 1 else state
 
 
 def release_in_scope(session: QuerySession, state: State) -> State:

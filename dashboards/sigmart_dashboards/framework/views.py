@@ -48,7 +48,11 @@ class PageView:
         Raises NotLoaded if the URL names a library or release that is not loaded.
         """
         state = {key: value for key, value in self.state.items() if key not in self.page.ignores}
-        view = replace(self, state=with_known_library(self.session, state))
+        only_one = any(
+            isinstance(control, Dropdown) and control.key == "library" and not control.empty_label
+            for control in self.page.controls
+        )
+        view = replace(self, state=with_known_library(self.session, state, only_one=only_one))
         if self.page.implied:
             for row in fetch_records(self.session, self.page.implied, view.state)[:1]:
                 view = replace(view, implied=row_to_state(row))

@@ -71,12 +71,9 @@ PAGE = Page(
             "Changes, most severe first",
             _CHANGES,
             DataTable(
-                (
-                    *("severity", "name", "change", "param:Parameter", "old:Was", "new:Now"),
-                    *("note", "also:Also named"),
-                ),
+                ("severity", "name", "change", "param:Parameter", "old:Was", "new:Now", "note"),
                 {"name": PageLink("callable", name="name", **_RELEASE)},
-                also_searched=("names", "params"),
+                aliases={"name": "names", "param": "params"},
             ),
             empty=None,
             is_slow=True,

@@ -51,7 +51,7 @@ PAGE = Page(
                 ),
                 {"public_name": common.TO_CALLABLE},
                 max_rows=10,
-                also_searched=("names",),
+                aliases={"public_name": "names"},
             ),
             note="First seen in is the oldest loaded release that has the notice.",
             empty="No deprecation is known in this release. A catalog records none, and a mypy "

@@ -111,7 +111,7 @@ PAGE = Page(
                 ),
                 {"name": PageLink("callable", name="name", version="version")},
                 max_rows=10,
-                also_searched=("names",),
+                aliases={"name": "names"},
             ),
             empty=None,
         ),

@@ -1,12 +1,10 @@
 -- Adds to a diff the snapshot that has each name, which is the old one if the name is removed.
 -- `listed` names a table with the columns of snapshot_changes, and `position`.
--- grain: change to one definition. `also` lists some of its other names.
+-- grain: change to one definition.
 CREATE OR REPLACE MACRO linked_changes(listed, for_old_id, for_new_id) AS TABLE
 SELECT
     name, names, change, severity, param, old, new, params, old_written, new_written, affects,
     is_proven, note,
-    nullif(array_to_string(names[2:3], ', '), '')
-        || CASE WHEN len(names) > 3 THEN ' and ' || len(names) - 3 || ' more' ELSE '' END AS also,
     snapshots.library, snapshots.distribution, version, source, snapshot_id
 FROM query_table(listed)
 JOIN snapshots

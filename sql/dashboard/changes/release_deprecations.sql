@@ -14,7 +14,10 @@ WITH chosen AS MATERIALIZED (
 
 notices AS (
     SELECT
-        library, version, param, message, min(since) AS since, min(removal) AS removal,
+        library, version, param, message,
+        -- 2.1.0 and 2.1 are one release.
+        regexp_replace(min(since), '^(\d+\.\d+)\.0$', '\1') AS since,
+        regexp_replace(min(removal), '^(\d+\.\d+)\.0$', '\1') AS removal,
         min(replacement) AS replacement,
         list(public_name ORDER BY is_primary DESC, length(public_name), public_name) AS names,
         names[1] AS public_name
