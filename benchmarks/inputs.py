@@ -7,6 +7,7 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+import zipfile
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
@@ -82,6 +83,19 @@ def wheel(name: str, version: str) -> Path:
         shutil.copy(index.obtain(index.locate(Pin(name, version)), Limits()), folder)
 
     return next(kept(f"{name}-{version}", make).iterdir())
+
+
+def lines_of_code(name: str, version: str, lines: int) -> Path:
+    """The first Python files of a wheel, in the order of their paths, up to so many lines."""
+
+    def make(folder: Path) -> None:
+        count = 0
+        with zipfile.ZipFile(wheel(name, version)) as archive:
+            for member in sorted(archive.namelist()):
+                if member.endswith(".py") and count < lines:
+                    count += Path(archive.extract(member, folder)).read_bytes().count(b"\n")
+
+    return kept(f"{name}-{version}-{lines}-lines", make)
 
 
 def cache_of_copies(copies: int) -> Path:

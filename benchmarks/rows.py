@@ -8,6 +8,7 @@ import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ from benchmarks.timing import Timing, in_turn, timed
 
 PYTHON = sys.executable
 SIGMART = Path(PYTHON).with_name("sigmart")
+_PARSE = """import ast, pathlib, sys
+trees = [ast.parse(path.read_bytes()) for path in pathlib.Path(sys.argv[1]).rglob("*.py")]"""
 
 
 @dataclass(frozen=True)
@@ -157,7 +160,22 @@ def tenfold(options: Options) -> Iterator[Row]:
         yield Row(work, "one of them", 12, ten, one)
 
 
+def impact(options: Options) -> Iterator[Row]:
+    for project, (library, old, new) in (
+        (("sktime", "0.16.1"), ("pandas", "1.5.3", "2.2.3")),
+        (("apache-airflow", "2.4.3"), ("sqlalchemy", "1.4.46", "2.0.6")),
+    ):
+        code, home = inputs.lines_of_code(*project, 100_000), inputs.FOLDER / f"home-{library}"
+        command = [SIGMART, "--home", home, "impact", code, "--upgrade", library, old, new]
+        timed(command)  # not counted: it loads the releases
+        ours, floor = in_turn(
+            options.repeats, partial(timed, command), partial(timed, [PYTHON, "-c", _PARSE, code])
+        )
+        work = f"`impact` on 100,000 lines, {library} {old} to {new}, whole process"
+        yield Row(work, "`ast.parse`", 5, ours, floor)
+
+
 ROWS = {
     row.__name__: row
-    for row in (cache, script, binary, wheel, idle, start, append, stored_diff, tenfold)
+    for row in (cache, script, binary, wheel, idle, start, append, stored_diff, tenfold, impact)
 }
