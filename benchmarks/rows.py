@@ -19,7 +19,7 @@ from benchmarks.timing import Timing, in_turn, timed
 PYTHON = sys.executable
 SIGMART = Path(PYTHON).with_name("sigmart")
 _PARSE = """import ast, pathlib, sys
-trees = [ast.parse(path.read_bytes()) for path in pathlib.Path(sys.argv[1]).rglob("*.py")]"""
+for path in pathlib.Path(sys.argv[1]).rglob("*.py"): ast.parse(path.read_bytes())"""
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from sigmart.workflows.arguments import OneOrMany, as_list
 from sigmart.workflows.upgrades import UpgradePlan, UpgradeRequest, plan_upgrades
 from sigmart_pipelines.impact.messages import describe_outcome
+from sigmart_pipelines.load.gc_tuning import gc_paused, promote_to_old_generation
 from sigmart_pipelines.load.summary import Progress, no_progress
 from sigmart_warehouse.analysis.findings import ImpactFinding
 from sigmart_warehouse.analysis.policy import Acceptance, mark_accepted
@@ -134,7 +135,9 @@ def assess(
         )
     result = Assessment(plan, Scan(len(files), skipped=plan.skipped), [], 0)
     if plan.upgrades:
-        result = _check_upgrades(home, plan, files, progress)
+        with gc_paused():
+            result = _check_upgrades(home, plan, files, progress)
+            promote_to_old_generation()
     last = max((finding.finding for finding in result.findings), default=0)
     dropped = [replace(finding, finding=n) for n, finding in enumerate(plan.findings, last + 1)]
     found = [item for item in result.findings + dropped if not exclusions.covers_name(item.name)]

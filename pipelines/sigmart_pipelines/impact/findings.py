@@ -1,6 +1,7 @@
 """Turns a scan into findings: joins it to the diff, runs the checks, and weighs the results."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache, partial
 
@@ -43,7 +44,10 @@ def list_findings(
     home: Home, library: Library, scan: Scan, upgrades: Upgrades
 ) -> list[ImpactFinding]:
     """List every cause that affects a site, in the order of the code."""
-    found = _match_changes(home, library, scan, upgrades) + _run_checks(library, scan)
+    with ThreadPoolExecutor(1) as pool:  # DuckDB works on another core while Python checks
+        matched = pool.submit(_match_changes, home, library, scan, upgrades)
+        checked = _run_checks(library, scan)
+        found = matched.result() + checked
     relevance, findings = Relevance(library), []
     find_doubt = cache(partial(same_defaults.find_doubt, library))
     numbers: dict[object, int] = {}

@@ -51,7 +51,11 @@ def _is_newly_refused(library: Library, name: str, passed: BoundArgument) -> boo
     """Check for a keyword that the new release still takes, but only to raise an error."""
     if not isinstance(passed.value, ast.Constant) or not passed.value.value:
         return False
-    keyword = passed.keyword or ""
+    keyword, rows = passed.keyword or "", library.later.params(name)
+    tested = rf"if {keyword}(?: is not None)?:(?:\s|#.*\n)+raise"
+    test = rf"{tested}|(?:(?:pop|get)\(\s*|if )[\"']{keyword}[\"']"
+    if not library.later.code.count_matches(test, rows[-1]["full_name"]):
+        return False
     return keyword in _refused(library.later, name) and _accepted_before(library, name, keyword)
 
 

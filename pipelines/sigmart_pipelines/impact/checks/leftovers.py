@@ -17,9 +17,16 @@ def is_still_handled(library: Library, finding: ImpactFinding) -> bool:
         return any(is_string(node, finding.param) for node in ast.walk(function or ast.Pass()))
     if finding.change != "name_removed" or parent_of(name) not in later.scopes.is_read:
         return False
+    # As when a module copies the members of an enum into its own namespace.
+    if later.code.contains(last_part(name), [parent_of(name)], _assigns):
+        return True
     modules = later.code.readable_modules(library_of(name))
     spellings = (name, f"{parent_of(name)}:{last_part(name)}")
     return any(later.code.contains(text, modules, _redirects) for text in spellings)
+
+
+def _assigns(node: ast.AST, name: str) -> bool:
+    return isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Store)
 
 
 def _redirects(node: ast.AST, text: str) -> bool:

@@ -27,6 +27,15 @@ def find_doubt(library: Library, name: str, param: str, old: str, new: str) -> s
         cls = library.scopes.resolve(parent_of(name)).full_name
         if set(_classify_uses(library, cls, old_rows[-1]["full_name"], param, set())) == {"truth"}:
             return "the old release is only seen to test whether it is true"
+    if (
+        old == "None"
+        and new in ("0", "''")
+        and old_rows
+        and old_rows[-1]["effective_from"] == "computed"
+    ):
+        return "the old release replaced None with a computed value, which may have been the same"
+    if {old, new} in ({"0", "False"}, {"1", "True"}):
+        return "the two values are equal"
     if _gains_only_dunders(old, new):
         return "it only gains attributes that Python itself defines"
     return None

@@ -97,12 +97,19 @@ def _is_forgotten(library: Library, name: str, old: Rows, new: Rows, text: str) 
     if not text.isidentifier() or now["choices"] or quotes(now["description"], text):
         return False
     later, code = library.later, library.later.code
-    if not library.code.has_string(text, library.modules_behind(name)):
+    quoted = f"[\"']{text}[\"']"
+    count = code.count_matches(quoted, now["full_name"])
+    if count and count >= library.code.count_matches(quoted, was["full_name"]):
+        return False
+    is_option = quotes(was["description"], text) or repr(text) in (was["choices"] or ())
+    if not is_option and not (
+        library.code.count_matches(quoted, was["full_name"])
+        and compares(library.code.definition(was["full_name"]), text)
+    ):
         return False
     if code.has_string(text, later.modules_behind(name)) is not False:
         return False
-    is_option = quotes(was["description"], text) or repr(text) in (was["choices"] or ())
-    if not (is_option or compares(library.code.definition(was["full_name"]), text)):
+    if not library.code.has_string(text, library.modules_behind(name)):
         return False
     return code.has_string(text, code.readable_modules(library_of(name))) is False
 

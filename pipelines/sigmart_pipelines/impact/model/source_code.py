@@ -129,6 +129,11 @@ class SourceCode:
         """Check whether the modules have a parameter, a setter or a string of this name."""
         return self.contains(keyword, modules, _names_keyword)
 
+    def count_matches(self, pattern: str, full_name: str) -> int:
+        """Count a pattern in the text of a definition's module, to learn if parsing is worth it."""
+        text = self._text(self.module_of(full_name)) or b""
+        return len(re.findall(pattern.encode(errors="replace"), text))
+
     def has_string(self, text: str, modules: Iterable[str]) -> bool | None:
         """Check whether the modules have this string as a constant."""
         return self.contains(text, modules, is_string)
