@@ -13,6 +13,7 @@ from sigmart_warehouse.analysis.findings import ImpactFinding
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home, StrPath
 from sigmart_warehouse.core.identity import project_name
+from sigmart_warehouse.core.libraries import STDLIB
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.publish.stamp import is_published
 from sigmart_warehouse.query.selection import (
@@ -153,6 +154,7 @@ def _add_lock_changes(
     olds = [*(old for old, _ in changes.bumps), *changes.dropped]
     releases.load(pin for pin in olds if not releases.libraries(pin.name))
     used = find_words(files, {name for pin in olds for name in releases.likely_libraries(pin)})
+    used.add(STDLIB)  # environment.yml also pins Python itself
     # One run for all, since each run copies the warehouse.
     releases.load(
         pin

@@ -108,7 +108,7 @@ def _match_changes(
         connection.register("arguments_now", frames["call_arguments"].to_arrow())
         for old, new in changed:
             ids = [literal(old.snapshot_id), literal(new.snapshot_id)]
-            connection.execute(_NARROW_NAMES.format(*ids))
+            connection.execute(_NARROW_NAMES.format(*ids)).fetchall()
             found = connection.sql(_QUERY.format(*ids))
             origin = {"library": old.library, "snapshot_id": old.snapshot_id}
             rows = Rows(found.columns, found.fetchall()).records()

@@ -24,9 +24,9 @@ def check_keywords(library: Library, site: Site) -> Iterator[Cause]:
         keyword = passed.keyword
         if keyword and passed.passed_by == "keyword" and _is_newly_refused(library, name, passed):
             change = "keyword_removed" if passed.is_extra else "param_removed"
-            yield Cause(
-                "breaking", change, name, f"{name} now raises an error for {keyword}.", keyword
-            )
+            doubt = None if isinstance(passed.value, ast.Constant) else "its value may be None"
+            message = f"{name} now raises an error for {keyword}."
+            yield Cause("breaking", change, name, message, keyword, doubt=doubt)
             continue
         if not is_open:
             continue  # the diff reports it
@@ -49,7 +49,7 @@ def check_keywords(library: Library, site: Site) -> Iterator[Cause]:
 
 def _is_newly_refused(library: Library, name: str, passed: BoundArgument) -> bool:
     """Check for a keyword that the new release still takes, but only to raise an error."""
-    if not isinstance(passed.value, ast.Constant) or not passed.value.value:
+    if isinstance(passed.value, ast.Constant) and not passed.value.value:
         return False
     keyword, rows = passed.keyword or "", library.later.params(name)
     tested = rf"if {keyword}(?: is not None)?:(?:\s|#.*\n)+raise"

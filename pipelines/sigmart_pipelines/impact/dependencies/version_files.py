@@ -1,8 +1,10 @@
 """Finds the files in which a project states its versions, and decides which one counts."""
 
 import os
+import stat
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +18,7 @@ from sigmart_pipelines.sources.lock_files.detection import read_pins
 from sigmart_pipelines.sources.pins import NOT_FROM_INDEX, IndexOptions, Pin, PinFile
 from sigmart_warehouse.core.errors import InputError
 from sigmart_warehouse.core.identity import has_stub_name
+from sigmart_warehouse.core.libraries import PYTHON
 from sigmart_warehouse.lake.manifest import format_problems
 
 _LOCKS = ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml", "pylock.*.toml", "Pipfile.lock")
@@ -86,10 +89,7 @@ def project_folders(paths: Sequence[str], files: Iterable[Path]) -> list[Path]:
 
 def _enclosing_folders(start: Path) -> list[Path]:
     """Go up to the repository's root, or else to the first folder that looks like a project."""
-    folders = [
-        start,
-        *(parent for parent in start.parents if not Path.home().is_relative_to(parent)),
-    ]
+    folders = [start, *takewhile(_may_be_project, start.parents)]
     for is_root in (
         lambda folder: os.path.exists(folder / ".git"),
         lambda folder: find_version_files([folder]) or environments.find_own_environment([folder]),
@@ -98,6 +98,11 @@ def _enclosing_folders(start: Path) -> list[Path]:
             if is_root(folder):
                 return folders[:count]
     return [start]
+
+
+def _may_be_project(folder: Path) -> bool:
+    """Rule out the user's home and shared folders such as /tmp, whose files belong to anything."""
+    return not (Path.home().is_relative_to(folder) or folder.stat().st_mode & stat.S_ISVTX)
 
 
 def find_version_files(folders: Iterable[Path]) -> list[Path]:
@@ -128,7 +133,8 @@ def find_dependencies(folders: Sequence[Path]) -> Dependencies:
         installed.pins = [pin for pin in installed.pins if own or found.admits(pin)]
         found.add(display_path(environment), installed)
         found.installed_files = {pin.name: files.get(pin.name, []) for pin in installed.pins}
-    found.by_name = {name: found.by_name[name] for name in found.by_name if not has_stub_name(name)}
+    for name in [*filter(has_stub_name, found.by_name), PYTHON]:  # no import comes from these
+        found.by_name.pop(name, None)
     return found
 
 
