@@ -3,12 +3,9 @@
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import cache, partial
 
-from sigmart_pipelines.impact.checks import same_defaults
-from sigmart_pipelines.impact.checks.leftovers import is_still_handled
-from sigmart_pipelines.impact.checks.relevance import Relevance
 from sigmart_pipelines.impact.checks.runner import run_checks
+from sigmart_pipelines.impact.checks.weighing import Weigher
 from sigmart_pipelines.impact.messages import describe
 from sigmart_pipelines.impact.model.library import Library
 from sigmart_pipelines.impact.model.sites import REASSIGNED, VERSION_CHECK
@@ -21,7 +18,6 @@ from sigmart_warehouse.query.connection import connect
 from sigmart_warehouse.query.macro_calls import literal
 from sigmart_warehouse.query.selection import LoadedSnapshot
 
-_UNREAD = "nothing that the code does with the result reads it"
 _GUARDED = "the code checks the library version before this line"
 _REASSIGNED = "the name was assigned again, and may hold another class"
 _SAME_KIND = {
@@ -48,49 +44,15 @@ def list_findings(
         matched = pool.submit(_match_changes, home, library, scan, upgrades)
         checked = _run_checks(library, scan)
         found = matched.result() + checked
-    relevance, findings = Relevance(library), []
-    find_doubt = cache(partial(same_defaults.find_doubt, library))
+    weigher, findings = Weigher(library, scan), []
     numbers: dict[object, int] = {}
-    for finding in sorted(_drop_repeats(found, scan), key=lambda finding: finding.site_id):
-        document, site = scan.sites[finding.site_id]
-        name, param = finding.name, finding.param
-        if finding.change == "default_changed" and finding.severity == "silent" and param:
-            # The receiver may be of several classes, and the change must matter for all of them.
-            names = site.details or (name,)
-            doubts = [
-                find_doubt(other, param, str(finding.old), str(finding.new)) for other in names
-            ]
-            if all(relevance.is_unread(document, site, other, param) for other in names):
-                doubts.insert(0, _UNREAD)
-            if doubt := next(filter(None, doubts), None):
-                finding = replace(finding, severity="info", doubt=doubt)
-        if finding.is_likely and site.kind == "unresolved":
-            finding = replace(finding, is_likely=scan.may_be_library_method(finding.site_id))
-        if finding.is_likely and is_still_handled(library, finding):
-            finding = replace(finding, is_likely=False)
-        if (
-            finding.change == "default_changed"
-            and finding.doubt
-            and library.later.deprecation(name, param)
-        ):
-            continue  # the new default only marks the parameter as deprecated
-        if finding.change in ("name_removed", "param_removed", "keyword_removed", "choice_removed"):
-            finding = _add_advice(library, finding)
-        number = numbers.setdefault(site.node, len(numbers) + 1)
-        code = document.lines[site.lines[0] - 1].strip()
-        findings.append(replace(finding, finding=number, message=describe(finding), code=code))
+    for cause in sorted(_drop_repeats(found, scan), key=lambda finding: finding.site_id):
+        if finding := weigher.weigh(cause):
+            document, site = scan.sites[finding.site_id]
+            number = numbers.setdefault(site.node, len(numbers) + 1)
+            code = document.lines[site.lines[0] - 1].strip()
+            findings.append(replace(finding, finding=number, message=describe(finding), code=code))
     return findings
-
-
-def _add_advice(library: Library, finding: ImpactFinding) -> ImpactFinding:
-    """Add what the old release's notice, or the error that the new one raises, says to use."""
-    name, param = finding.name, finding.param
-    renamed = [row["param"] for row in library.params(name) if row["former_name"] == param]
-    notice = library.deprecation(name, param)
-    replacement = renamed[0] if param and renamed else notice and notice["replacement"]
-    error = None if param else library.later.error_of(name)
-    message = f"{name} now only raises an error: {error.rstrip('.')}." if error else finding.message
-    return replace(finding, replacement=replacement or None, message=message)
 
 
 def _match_changes(

@@ -1,4 +1,4 @@
-"""Finds the unproven removals for which the new release still has code, so they are not likely."""
+"""Settles unproven removals by what the new release's code still says about the removed name."""
 
 import ast
 
@@ -21,8 +21,37 @@ def is_still_handled(library: Library, finding: ImpactFinding) -> bool:
     if later.code.contains(last_part(name), [parent_of(name)], _assigns):
         return True
     modules = later.code.readable_modules(library_of(name))
-    spellings = (name, f"{parent_of(name)}:{last_part(name)}")
-    return any(later.code.contains(text, modules, _redirects) for text in spellings)
+    return any(later.code.contains(text, modules, _redirects) for text in _spellings(name))
+
+
+def is_refused(library: Library, finding: ImpactFinding) -> bool:
+    """Check whether the new release looks for a removed name's whole path, to raise an error."""
+    later, name = library.later, finding.name
+    if finding.change != "name_removed" or parent_of(name) not in later.scopes.is_read:
+        return False
+    return any(
+        later.code.contains(text, [module], is_string) and _refuses(later.code.module(module), text)
+        for module in later.code.readable_modules(library_of(name))
+        for text in _spellings(name)
+    )
+
+
+def _spellings(name: str) -> tuple[str, str]:
+    return name, f"{parent_of(name)}:{last_part(name)}"
+
+
+def _refuses(module: ast.Module | None, text: str) -> bool:
+    """Check for `if path == TEXT: raise`, or `if path in NAMES: raise` where NAMES has the text."""
+    tables = set()
+    for node in ast.walk(module or ast.Pass()):  # breadth first, so the module's tables come first
+        match node:
+            case ast.Assign([ast.Name(table)], ast.Set(items) | ast.Tuple(items) | ast.List(items)):
+                if any(is_string(item, text) for item in items):
+                    tables.add(table)
+            case ast.If(ast.Compare(ast.Name(), [ast.Eq() | ast.In()], [other]), [ast.Raise()]):
+                if is_string(other, text) or (isinstance(other, ast.Name) and other.id in tables):
+                    return True
+    return False
 
 
 def _assigns(node: ast.AST, name: str) -> bool:

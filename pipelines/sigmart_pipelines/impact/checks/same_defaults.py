@@ -34,6 +34,8 @@ def find_doubt(library: Library, name: str, param: str, old: str, new: str) -> s
         and old_rows[-1]["effective_from"] == "computed"
     ):
         return "the old release replaced None with a computed value, which may have been the same"
+    if rows and all(row["choices"] == [new] for row in rows):
+        return "the parameter now takes no other value, so there is nothing to choose"
     if {old, new} in ({"0", "False"}, {"1", "True"}):
         return "the two values are equal"
     if _gains_only_dunders(old, new):

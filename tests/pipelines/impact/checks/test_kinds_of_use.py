@@ -24,6 +24,10 @@ def test_exactly_the_marked_lines_are_found(findings):
     assert sorted(found) == expected
 
 
+def test_an_old_default_that_is_no_longer_accepted_is_not_advised(findings):
+    assert [row["keep"] for row in findings if row["name"] == "mill.sieve"] == [None]
+
+
 def test_a_removal_names_the_replacement_from_the_old_notice(findings):
     [found] = [row for row in findings if row["code"].startswith("mill.crush(1)  # breaking")]
     assert found["message"] == "mill.crush is gone. Use grind instead."

@@ -98,3 +98,9 @@ mill.batch([1]).count()  # info default_changed
 print(mill.batch([1]))  # silent default_changed
 mill.turn()  # info default_changed
 mill.dust()  # info deprecated
+mill.sieve()  # info default_changed
+mill.total()  # info default_changed
+
+from mill.animals import donkey  # breaking name_removed
+from mill.animals import horse  # info name_removed
+from mill.animals import ox  # likely name_removed

@@ -77,5 +77,13 @@ def dust():
     warnings.warn("dust is deprecated.", DeprecationWarning)
 
 
+def sieve(modern=False):
+    return modern
+
+
+def total(strict=None):
+    return 1 if strict else 0
+
+
 def turn(motor="water"):
     return motor

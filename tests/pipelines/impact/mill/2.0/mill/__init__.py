@@ -72,6 +72,14 @@ def dust():
     warnings.warn("dust is deprecated.", DeprecationWarning)
 
 
+def sieve(modern: Literal[True] = True):
+    return modern
+
+
+def total(strict=False):
+    return 1 if strict else 0
+
+
 def turn(motor=None):
     """Turn the wheel.
 

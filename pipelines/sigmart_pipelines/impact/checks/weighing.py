@@ -1,0 +1,71 @@
+"""Weighs a finding against the code of the project and of both releases, and adds advice."""
+
+from dataclasses import replace
+from functools import cache, partial
+
+from sigmart_pipelines.impact.checks import leftovers, same_defaults
+from sigmart_pipelines.impact.checks.relevance import Relevance
+from sigmart_pipelines.impact.model.library import Library
+from sigmart_pipelines.impact.scanner.scan import Scan
+from sigmart_warehouse.analysis.findings import ImpactFinding
+
+_UNREAD = "nothing that the code does with the result reads it"
+_REMOVALS = ("name_removed", "param_removed", "keyword_removed")
+
+
+class Weigher:
+    """Raises or lowers the findings of one scan."""
+
+    def __init__(self, library: Library, scan: Scan) -> None:
+        self._library, self._scan, self._relevance = library, scan, Relevance(library)
+        self._find_doubt = cache(partial(same_defaults.find_doubt, library))
+
+    def weigh(self, finding: ImpactFinding) -> ImpactFinding | None:
+        """Return the finding as it should be reported, or None if it says nothing."""
+        if finding.change == "default_changed" and finding.param:
+            return self._weigh_default(finding, finding.param)
+        if finding.is_likely:
+            finding = self._weigh_likely(finding)
+        return self._add_advice(finding) if finding.change in _REMOVALS else finding
+
+    def _weigh_default(self, finding: ImpactFinding, param: str) -> ImpactFinding | None:
+        later = self._library.later
+        if finding.doubt and later.deprecation(finding.name, param):
+            return None  # the new default only marks the parameter as deprecated
+        rows = later.params(finding.name, param)
+        if rows and all(row["choices"] and finding.old not in row["choices"] for row in rows):
+            finding = replace(finding, keep=None)
+        if finding.severity != "silent":
+            return finding
+        document, site = self._scan.sites[finding.site_id]
+        # The receiver may be of several classes, and the change must matter for each of them.
+        names = site.details or (finding.name,)
+        if all(self._relevance.is_unread(document, site, name, param) for name in names):
+            return replace(finding, severity="info", doubt=_UNREAD)
+        doubts = (
+            self._find_doubt(name, param, str(finding.old), str(finding.new)) for name in names
+        )
+        doubt = next(filter(None, doubts), None)
+        return replace(finding, severity="info", doubt=doubt) if doubt else finding
+
+    def _weigh_likely(self, finding: ImpactFinding) -> ImpactFinding:
+        kind = self._scan.sites[finding.site_id][1].kind
+        if kind == "unresolved":
+            return replace(finding, is_likely=self._scan.may_be_library_method(finding.site_id))
+        if leftovers.is_still_handled(self._library, finding):
+            return replace(finding, is_likely=False)
+        if kind != "string" and leftovers.is_refused(self._library, finding):
+            return replace(finding, severity="breaking", doubt=None, is_likely=False)
+        return finding
+
+    def _add_advice(self, finding: ImpactFinding) -> ImpactFinding:
+        """Add what the old release's notice, or the error that the new one raises, says to use."""
+        library, name, param = self._library, finding.name, finding.param
+        renamed = [row["param"] for row in library.params(name) if row["former_name"] == param]
+        notice = library.deprecation(name, param)
+        replacement = renamed[0] if param and renamed else notice and notice["replacement"]
+        if not param and (error := library.later.error_of(name)):
+            finding = replace(
+                finding, message=f"{name} now only raises an error: {error.rstrip('.')}."
+            )
+        return replace(finding, replacement=replacement or None)
