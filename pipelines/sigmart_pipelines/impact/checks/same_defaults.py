@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from typing import Literal
 
 from sigmart_pipelines.impact.model.library import Library
 from sigmart_pipelines.impact.model.source_code import (
@@ -11,9 +12,10 @@ from sigmart_pipelines.impact.model.source_code import (
     map_parents,
     receiving_param,
 )
-from sigmart_pipelines.readers.syntax.naming import is_dunder, parent_of
+from sigmart_pipelines.readers.syntax.naming import is_dunder, last_part, parent_of
 from sigmart_pipelines.readers.syntax.values import parse_expression
 
+Use = Literal["check", "truth", "other"]  # a test that only raises, any other test, or no test
 _MEANS = r"\bNone\b[^.]{{0,40}}\b(?:[Dd]efaults? to|same as|equivalent to|uses?) `*{}`*(?!\w)"
 
 
@@ -23,16 +25,14 @@ def find_doubt(library: Library, name: str, param: str, old: str, new: str) -> s
     description = rows[-1]["description"] if rows else None
     if new == "None" and re.search(_MEANS.format(re.escape(old)), description or ""):
         return f"the docstring says that None means {old}"
+    if new == "False" and rows and _find_uses(library.later, name, param) == {"check"}:
+        return "for this class, the parameter only turns on an error"
     if (old, new) == ("None", "False") and old_rows:
-        cls = library.scopes.resolve(parent_of(name)).full_name
-        if set(_classify_uses(library, cls, old_rows[-1]["full_name"], param, set())) == {"truth"}:
+        uses = _find_uses(library, name, param)
+        if uses and "other" not in uses:
             return "the old release is only seen to test whether it is true"
-    if (
-        old == "None"
-        and new in ("0", "''")
-        and old_rows
-        and old_rows[-1]["effective_from"] == "computed"
-    ):
+    is_computed = bool(old_rows) and old_rows[-1]["effective_from"] == "computed"
+    if old == "None" and new in ("0", "''") and is_computed:
         return "the old release replaced None with a computed value, which may have been the same"
     if rows and all(row["choices"] == [new] for row in rows):
         return "the parameter now takes no other value, so there is nothing to choose"
@@ -43,10 +43,15 @@ def find_doubt(library: Library, name: str, param: str, old: str, new: str) -> s
     return None
 
 
+def _find_uses(library: Library, name: str, param: str) -> set[Use]:
+    cls = library.scopes.resolve(parent_of(name)).full_name
+    return set(_classify_uses(library, cls, library.params(name)[-1]["full_name"], param, set()))
+
+
 def _classify_uses(
     library: Library, cls: str, full_name: str, param: str, seen: set[tuple[str, str]]
-) -> Iterator[str]:
-    """Yield "truth" or "other" for each use, also in the methods of `cls` that receive it."""
+) -> Iterator[Use]:
+    """Classify each use of a parameter, also in the methods of `cls` that receive it."""
     function = library.code.definition(full_name)
     if (full_name, param) in seen or not isinstance(function, Function):
         return
@@ -57,18 +62,38 @@ def _classify_uses(
         while isinstance(parents[node], ast.BoolOp | ast.keyword):
             node = parents[node]
         match parents[node]:
+            case ast.If(test, [*_, ast.Raise()], []) if test is node:
+                yield "check"
             case ast.If(test) | ast.IfExp(test) | ast.UnaryOp(ast.Not(), test) if test is node:
                 yield "truth"
             case ast.Compare(_, _, [ast.Name() | ast.Attribute()]) | ast.FormattedValue():
                 pass  # a test for a sentinel, or a message
-            case ast.Call(ast.Attribute(ast.Name("self"), method)) as call:
-                member = library.member(cls, method)
-                target = member and library.code.definition(member.full_name)
-                received = isinstance(target, Function) and receiving_param(call, use, target)
-                if member and received:
-                    yield from _classify_uses(library, cls, member.full_name, received, seen)
+            case ast.Call() as call if isinstance(parents[call], ast.Lambda):
+                pass  # a fallback that forwards it
+            case ast.Call() as call if target := _find_receiver(library, cls, call, use):
+                yield from _classify_uses(library, cls, *target, seen)
             case _:
                 yield "other"
+
+
+def _find_receiver(
+    library: Library, cls: str, call: ast.Call, use: ast.Name
+) -> tuple[str, str] | None:
+    """Find the method and parameter that get a value in `self.f(x)` or `Base.f(self, x)`."""
+    match call:
+        case ast.Call(ast.Attribute(ast.Name("self"), method)):
+            member = library.member(cls, method)
+        case ast.Call(ast.Attribute(ast.Name(base), method), [ast.Name("self"), *rest]):
+            bases = (name for name in library.scopes.mro.get(cls, ()) if last_part(name) == base)
+            member, call = (
+                library.member(next(bases, ""), method),
+                ast.Call(call.func, rest, call.keywords),
+            )
+        case _:
+            return None
+    target = member and library.code.definition(member.full_name)
+    received = isinstance(target, Function) and receiving_param(call, use, target)
+    return (member.full_name, received) if member and received else None
 
 
 def _gains_only_dunders(old: str, new: str) -> bool:

@@ -5,6 +5,7 @@ from functools import cache, partial
 
 from sigmart_pipelines.impact.checks import leftovers, same_defaults
 from sigmart_pipelines.impact.checks.relevance import Relevance
+from sigmart_pipelines.impact.checks.values import is_dropped_option
 from sigmart_pipelines.impact.model.library import Library
 from sigmart_pipelines.impact.scanner.scan import Scan
 from sigmart_warehouse.analysis.findings import ImpactFinding
@@ -19,6 +20,11 @@ class Weigher:
     def __init__(self, library: Library, scan: Scan) -> None:
         self._library, self._scan, self._relevance = library, scan, Relevance(library)
         self._find_doubt = cache(partial(same_defaults.find_doubt, library))
+        self._is_dropped = cache(self._find_dropped)
+
+    def _find_dropped(self, name: str, param: str, value: str) -> bool:
+        old, new = (side.params(name, param) for side in (self._library, self._library.later))
+        return bool(old and new) and is_dropped_option(self._library, old, new, value)
 
     def weigh(self, finding: ImpactFinding) -> ImpactFinding | None:
         """Return the finding as it should be reported, or None if it says nothing."""
@@ -32,8 +38,7 @@ class Weigher:
         later = self._library.later
         if finding.doubt and later.deprecation(finding.name, param):
             return None  # the new default only marks the parameter as deprecated
-        rows = later.params(finding.name, param)
-        if rows and all(row["choices"] and finding.old not in row["choices"] for row in rows):
+        if finding.keep and finding.old and self._is_dropped(finding.name, param, finding.old):
             finding = replace(finding, keep=None)
         if finding.severity != "silent":
             return finding

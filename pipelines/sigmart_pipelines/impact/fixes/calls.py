@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Sequence
 
-from sigmart_pipelines.impact.fixes import evidence
+from sigmart_pipelines.impact.fixes import evidence, sentinels
 from sigmart_pipelines.impact.fixes.edits import Code, Edit, NotFixable
 from sigmart_pipelines.impact.model.library import Library
 from sigmart_pipelines.impact.model.sites import Candidate, Site
@@ -90,6 +90,7 @@ class _CallPlan:
             raise NotFixable("the finding is not certain")
         elif cause.change in ("default_changed", "default_removed") and cause.keep and cause.old:
             evidence.require_passable(self.library, self.name, self.new_name, param, cause.old)
+            sentinels.require_one_meaning(self.library, self.name, param, cause.old, self.passed)
             self.pins[param] = cause.old
         elif cause.change in ("param_moved", "param_kind_changed") and passed and not is_named:
             for later in self.passed:

@@ -8,9 +8,10 @@ from typing import Any
 
 import polars as pl
 
+from sigmart_pipelines.impact.checks.values import is_dropped_option
 from sigmart_pipelines.impact.fixes.edits import NotFixable
 from sigmart_pipelines.impact.model.library import Library
-from sigmart_pipelines.impact.model.source_code import Statement, compares, quotes
+from sigmart_pipelines.impact.model.source_code import Statement
 from sigmart_pipelines.readers.syntax.naming import last_part, library_of, parent_of
 from sigmart_pipelines.readers.syntax.values import is_sentinel_string
 
@@ -34,24 +35,19 @@ def require_passable(library: Library, name: str, new_name: str, param: str, val
     old, new = library.params(name, param), library.later.params(new_name, param)
     if not (old and new):
         raise NotFixable(f"the new release does not list {param}")
+    if is_dropped_option(library, old, new, value):
+        raise NotFixable(f"the new release may not accept {param}={value}")
     if all(row["choices"] for row in new):
-        if not any(value in row["choices"] for row in new):
-            raise NotFixable(f"the new release does not accept {param}={value}")
-    elif constant is None and not _accepts_none(library.later, new[-1]):
+        return
+    if constant is None and not _accepts_none(library.later, new[-1]):
         raise NotFixable(f"the new release may not accept {param}=None")
-    elif isinstance(constant, str):
-        is_dropped = _handles(library, old[-1], constant) and not _handles(
-            library.later, new[-1], constant
-        )
-        if is_dropped or is_sentinel_string(constant):
-            raise NotFixable(f"the new release may not accept {param}={value}")
+    if isinstance(constant, str) and is_sentinel_string(constant):
+        raise NotFixable(f"the new release may not accept {param}={value}")
 
 
 def _accepts_none(library: Library, row: Row) -> bool:
     if stated := row["annotation"]:
         return "None" in stated or stated == "Any"
-    if re.search(r"\bNone\b", row["description"] or ""):
-        return True
     definition = library.code.definition(row["full_name"])
     uses = _find_uses(definition, row["param"], row["param"]) if definition else None
     # A body that only returns or stores the argument cannot reject it.
@@ -61,15 +57,6 @@ def _accepts_none(library: Library, row: Row) -> bool:
         )
         or all(use.startswith("return (") or use == f"return {row['param']}" for use in uses)
     )
-
-
-def _handles(library: Library, row: Row, text: str) -> bool:
-    """Check whether the parameter's description, or the code around it, mentions a string."""
-    if quotes(row["description"], text):
-        return True
-    is_constructor = row["callable_kind"] == "class"
-    scope = parent_of(row["full_name"]) if is_constructor else row["full_name"]
-    return compares(library.code.definition(scope), text)
 
 
 def find_declared_rename(library: Library, name: str, keyword: str) -> str | None:

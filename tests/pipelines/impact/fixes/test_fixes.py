@@ -21,7 +21,7 @@ print(mill.blend(1, 2, (0.25), False))
 print(mill.grind(
     "oats",  # a comment, with a ) in it
 ))
-print(weigh(1), mill.legacy.weigh(2, unit="g"))
+print(mill.strike("a+"), weigh(1), mill.legacy.weigh(2, unit="g"))
 """
 AFTER = """\
 import mill
@@ -33,7 +33,7 @@ print(mill.grind(
     "oats",  # a comment, with a ) in it
     passes=1,
 ))
-print(weigh(1), mill.weigh(2, unit="g"))
+print(mill.strike("a+", is_pattern=True), weigh(1), mill.weigh(2, unit="g"))
 """
 UNCERTAIN = """\
 import mill
@@ -41,6 +41,8 @@ mill.wait(seconds=2)
 mill.soak("rye")
 mill.grind(*arguments)
 mill.crush("rye")
+mill.strike("+")
+mill.feed()
 mill.grind("rye")  # sigmart: ignore
 """
 SAVED = {
@@ -86,7 +88,7 @@ def test_the_fixed_program_gives_the_old_results(fixed):
 def test_what_is_uncertain_is_left_with_a_reason(fixed):
     folder, plan = fixed
     assert (folder / "uncertain.py").read_text() == UNCERTAIN
-    assert len(plan.refusals) == 3
+    assert len(plan.refusals) == 5
     assert "milliseconds may not mean the same as seconds" in plan.refusals.values()
 
 
@@ -106,6 +108,6 @@ def test_the_patch_stands_alone_and_applies(cli, mill_home, tmp_path):
     write_files(tmp_path, {"my app/a.py": BEFORE, "b.py": UNCERTAIN})
     status, out, err = cli("impact", ".", "--upgrade", *UPGRADE, "--diff", home=mill_home)
     assert (status, (tmp_path / "my app/a.py").read_text()) == (0, BEFORE)
-    assert "The patch fixes 6 findings in 1 file. Left for you: 3." in err
+    assert "The patch fixes 7 findings in 1 file. Left for you: 5." in err
     subprocess.run(["git", "apply"], input=out.encode(), check=True)
     assert (tmp_path / "my app/a.py").read_text() == AFTER

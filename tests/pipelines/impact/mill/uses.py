@@ -104,3 +104,6 @@ mill.total()  # info default_changed
 from mill.animals import donkey  # breaking name_removed
 from mill.animals import horse  # info name_removed
 from mill.animals import ox  # likely name_removed
+
+mill.parts.Heap().weight()  # silent default_changed
+mill.parts.Grain().weight()  # info default_changed

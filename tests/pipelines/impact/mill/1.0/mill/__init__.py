@@ -85,5 +85,26 @@ def total(strict=None):
     return 1 if strict else 0
 
 
+def strike(word, is_pattern=None):
+    if is_pattern is None:
+        warnings.warn("The default of is_pattern will change from True to False.", FutureWarning)
+        if isinstance(word, str) and len(word) == 1:
+            is_pattern = False
+        else:
+            is_pattern = True
+    return (word, is_pattern)
+
+
+def feed(rate="auto"):
+    """Feed the hopper.
+
+    Parameters
+    ----------
+    rate : int or str
+        A number, or "auto".
+    """
+    return _hopper(rate)
+
+
 def turn(motor="water"):
     return motor

@@ -58,3 +58,18 @@ class Wheel:
         self.prepare()
         self.on_turn(1)
         return self.brake, self.config
+
+
+class Heap:
+    def weight(self, dry_only=True):
+        return self._select(dry_only)
+
+    def _select(self, dry_only):
+        return 1 if dry_only else 2
+
+
+class Grain(Heap):
+    def _select(self, dry_only):
+        if dry_only and self.is_wet:
+            raise TypeError("it is wet")
+        return 1

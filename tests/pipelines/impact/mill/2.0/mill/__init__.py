@@ -80,6 +80,24 @@ def total(strict=False):
     return 1 if strict else 0
 
 
+def strike(word, is_pattern=False):
+    return (word, is_pattern)
+
+
+def feed(rate=1):
+    """Feed the hopper.
+
+    Parameters
+    ----------
+    rate : int
+        A number.
+
+        .. versionchanged:: 2.0
+           The default changed from "auto" to 1.
+    """
+    return _hopper(rate)
+
+
 def turn(motor=None):
     """Turn the wheel.
 

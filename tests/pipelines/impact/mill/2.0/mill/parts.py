@@ -49,3 +49,18 @@ class Wheel:
     def run(self):
         self.on_turn(1, 2)
         return self.config
+
+
+class Heap:
+    def weight(self, dry_only=False):
+        return self._select(dry_only)
+
+    def _select(self, dry_only):
+        return 1 if dry_only else 2
+
+
+class Grain(Heap):
+    def _select(self, dry_only):
+        if dry_only and self.is_wet:
+            raise TypeError("it is wet")
+        return 1
