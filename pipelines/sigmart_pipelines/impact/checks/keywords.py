@@ -10,6 +10,12 @@ from sigmart_pipelines.impact.model.sites import Site
 from sigmart_pipelines.impact.model.source_code import Function
 from sigmart_pipelines.readers.syntax.naming import library_of
 
+_MAY_REFUSE = (
+    r"if (\w+)(?: is not None)?:(?:\s|#.*\n)+raise",
+    r"""\.(?:pop|get)\(\s*["'](\w+)""",
+    r"""if ["'](\w+)["'] in""",
+)
+
 
 def check_keywords(library: Library, site: Site) -> Iterator[Cause]:
     """Find the keywords that the old release used and the new one rejects or ignores."""
@@ -52,9 +58,8 @@ def _is_newly_refused(library: Library, name: str, passed: BoundArgument) -> boo
     if isinstance(passed.value, ast.Constant) and not passed.value.value:
         return False
     keyword, rows = passed.keyword or "", library.later.params(name)
-    tested = rf"if {keyword}(?: is not None)?:(?:\s|#.*\n)+raise"
-    test = rf"{tested}|(?:(?:pop|get)\(\s*|if )[\"']{keyword}[\"']"
-    if not library.later.code.count_matches(test, rows[-1]["full_name"]):
+    code, full_name = library.later.code, rows[-1]["full_name"]
+    if not any(code.count_matches(pattern, full_name)[keyword] for pattern in _MAY_REFUSE):
         return False
     return keyword in _refused(library.later, name) and _accepted_before(library, name, keyword)
 
@@ -67,7 +72,7 @@ def _accepted_before(library: Library, name: str, keyword: str) -> bool:
 def _refused(library: Library, name: str) -> set[str]:
     """List the keywords in a body's unconditional `if keyword is not None: raise`."""
     function = library.code.definition(library.params(name)[-1]["full_name"])
-    if not isinstance(function, Function):
+    if not isinstance(function, Function) or not any(map(_only_raises, function.body)):
         return set()
     holders = {row["param"]: row["param"] for row in library.params(name) if row["value"] == "None"}
     refused = set()
@@ -86,6 +91,10 @@ def _refused(library: Library, name: str) -> set[str]:
                     if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
                         holders.pop(node.id, None)
     return refused - {""}
+
+
+def _only_raises(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.If) and isinstance(statement.body[0], ast.Raise)
 
 
 def _keyword_in(node: ast.expr, holders: dict[str, str]) -> str:

@@ -8,8 +8,6 @@ from typing import Literal
 from sigmart_pipelines.impact.model.library import Library
 from sigmart_pipelines.impact.model.source_code import (
     Function,
-    find_loads,
-    map_parents,
     receiving_param,
 )
 from sigmart_pipelines.readers.syntax.naming import is_dunder, last_part, parent_of
@@ -56,8 +54,10 @@ def _classify_uses(
     if (full_name, param) in seen or not isinstance(function, Function):
         return
     seen.add((full_name, param))
-    parents = map_parents(function)
-    for use in find_loads(function, param):
+    parents = library.code.parents(function)
+    for use in parents:
+        if not (isinstance(use, ast.Name) and use.id == param and type(use.ctx) is ast.Load):
+            continue
         node: ast.AST = use
         while isinstance(parents[node], ast.BoolOp | ast.keyword):
             node = parents[node]

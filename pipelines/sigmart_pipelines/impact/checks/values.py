@@ -15,6 +15,7 @@ from sigmart_pipelines.readers.syntax.naming import last_part, library_of, paren
 from sigmart_pipelines.readers.syntax.values import default_from_node, dotted_name, parse_expression
 
 _MAX_LISTED = 8
+_QUOTED_WORD = r"""["'](\w+)["']"""
 _HISTORY = re.compile(r"(?i)\b(?:changed|added|removed|new|deprecated) (?:in|since) v(?:ersion)?\b")
 Rows = list[dict[str, Any]]
 
@@ -133,15 +134,11 @@ def _is_forgotten(library: Library, name: str, old: Rows, new: Rows, text: str) 
     if not text.isidentifier() or now["choices"] or quotes(now["description"], text):
         return False
     later, code = library.later, library.later.code
-    quoted = f"[\"']{text}[\"']"
-    count = code.count_matches(quoted, now["full_name"])
-    if count and count >= library.code.count_matches(quoted, was["full_name"]):
+    old_count = library.code.count_matches(_QUOTED_WORD, was["full_name"])[text]
+    if code.count_matches(_QUOTED_WORD, now["full_name"])[text] >= max(old_count, 1):
         return False
     is_option = quotes(was["description"], text) or repr(text) in (was["choices"] or ())
-    if not is_option and not (
-        library.code.count_matches(quoted, was["full_name"])
-        and compares(library.code.definition(was["full_name"]), text)
-    ):
+    if not (is_option or (old_count and compares(library.code.definition(was["full_name"]), text))):
         return False
     if code.has_string(text, later.modules_behind(name)) is not False:
         return False

@@ -9,6 +9,7 @@ import os
 import re
 import warnings
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
@@ -45,6 +46,8 @@ class SourceCode:
         self.module = cache(self._parse)
         self.definition = cache(self._find_definition)
         self.method_calls = cache(_index_method_calls)
+        self._matches = cache(self._find_matches)
+        self.parents = cache(map_parents)
         self._spelling = cache(self._find_spelling)
 
     def snapshot_of(self, name: str) -> Snapshot:
@@ -129,10 +132,12 @@ class SourceCode:
         """Check whether the modules have a parameter, a setter or a string of this name."""
         return self.contains(keyword, modules, _names_keyword)
 
-    def count_matches(self, pattern: str, full_name: str) -> int:
-        """Count a pattern in the text of a definition's module, to learn if parsing is worth it."""
-        text = self._text(self.module_of(full_name)) or b""
-        return len(re.findall(pattern.encode(errors="replace"), text))
+    def count_matches(self, pattern: str, full_name: str) -> Counter[str]:
+        """Count a pattern's matches in a definition's module, to learn if parsing is worth it."""
+        return self._matches(pattern, self.module_of(full_name))
+
+    def _find_matches(self, pattern: str, module: str) -> Counter[str]:
+        return Counter(re.findall(pattern, (self._text(module) or b"").decode(errors="replace")))
 
     def has_string(self, text: str, modules: Iterable[str]) -> bool | None:
         """Check whether the modules have this string as a constant."""
