@@ -15,7 +15,7 @@ from tests.support import ROOT
 COMMANDS = typer.main.get_command(app).commands
 # A function returns the rows, so how they are printed and the exit status are not its concern.
 ONLY_FOR_A_SHELL = {"format", "fail_on"}
-SPELT_OTHERWISE = {"remove": {"version"}, "export": {"format"}}
+SPELT_OTHERWISE = {"remove": {"version"}, "export": {"format"}, "sql": {"values"}}
 
 
 @pytest.mark.parametrize("name", sorted(COMMANDS.keys() - {"dashboard", "init", "serve"}))

@@ -41,7 +41,7 @@ def show(
     ] = False,
     format: options.RowFormat = Format.table,
 ) -> None:
-    """Show one callable: its signatures, names, defaults, accepted values and history.
+    """Show one callable: its signatures, defaults and history.
 
     Example: sigmart show sklearn.cluster.KMeans
     """

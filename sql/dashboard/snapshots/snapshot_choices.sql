@@ -3,7 +3,7 @@
 -- grain: snapshot. The label includes the input only if there is no version.
 CREATE OR REPLACE MACRO snapshot_choices(for_library := NULL) AS TABLE
 WITH sizes AS (
-    SELECT snapshot_id, count(*) AS size FROM names GROUP BY snapshot_id
+    SELECT snapshot_id, count(*) AS size FROM callables GROUP BY snapshot_id
 ),
 
 sized AS (

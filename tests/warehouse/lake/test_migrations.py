@@ -96,3 +96,10 @@ def test_a_released_home_answers_todays_queries_without_being_changed(first, cli
     assert "kit.saw(teeth=9)" in cli("show", "kit.saw").out
     assert "Run `sigmart rebuild`" in cli("sql", "changes").err
     assert contents(first) == before
+
+
+def test_a_home_of_format_2_keeps_its_dates_and_the_users_sql(tmp_path, home, cli):
+    unpack(2, tmp_path)
+    assert cli("rebuild").status == 0
+    assert rows(home, "SELECT released_at::VARCHAR FROM changes") == [("2024-05-01 00:00:00",)]
+    assert sorted(rows(home, "FROM teeth")) == [("8",), ("9",)]

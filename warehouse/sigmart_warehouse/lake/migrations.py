@@ -23,7 +23,11 @@ class Migration:
     tables: "Callable[[dict[str, pl.DataFrame]], dict[str, pl.DataFrame]] | None" = None
 
 
-MIGRATIONS: list[Migration] = []  # the first leads from format 1 to 2
+MIGRATIONS = [
+    # To format 2, which only adds tables and manifest keys. It has a number of its own because an
+    # older sigmart would drop those keys, with the users' SQL and release dates, when it writes.
+    Migration(),
+]
 
 
 def format_version() -> int:
