@@ -30,7 +30,7 @@ def audit(
     accepted: StrPath | None = None,
     home: StrPath | None = None,
 ) -> "pl.DataFrame":
-    """List the inconsistencies within a release, with the strongest evidence first.
+    """List the inconsistencies within a release, the most likely to be fixed first.
 
     `version` takes the same forms as in `diff`. Without it, the newest loaded release is audited,
     or else the latest one is fetched. The `accepted` column has the accepted file's reason.

@@ -28,10 +28,16 @@ def diff(
     """List what changed between two releases, one row per change, the most severe first.
 
     `old` and `new` are each a version (fetched if it is not loaded), "latest" for the newest
-    release on the package index, a snapshot id, or the path of a checkout or wheel. `all` adds the
-    `info` rows and those that the `accepted` file lists.
+    release on the package index, a snapshot id, the path of a checkout or wheel, or "git:REF" for a
+    ref of the current repository. `all` adds the `info` rows and those that the `accepted` file
+    lists.
     """
     entries = read_accepted(accepted)
     comparison = compare(configured_home(home), library, old, new, source, exclude, entries)
     changes = [change for change in comparison.changes if all or change.is_shown_by_default]
-    return to_frame(to_rows(changes, COLUMNS), lists=["names", "params"], booleans=["is_proven"])
+    return to_frame(
+        to_rows(changes, COLUMNS),
+        int32=["line"],
+        lists=["names", "params"],
+        booleans=["is_proven", "was_deprecated"],
+    )

@@ -1,6 +1,8 @@
 """The warnings and exit statuses that `diff`, `audit` and `impact` share as CI checks."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
 import typer
 
@@ -8,11 +10,53 @@ from sigmart.cli.output.terminal import pluralize, say, warn
 from sigmart.workflows.arguments import OneOrMany, exclude_patterns
 from sigmart_warehouse.analysis.diagnostics import load_warnings, unreadable_modules
 from sigmart_warehouse.analysis.findings import Finding
-from sigmart_warehouse.analysis.policy import Acceptance, Threshold, is_excluded, unused_entries
+from sigmart_warehouse.analysis.policy import (
+    Acceptance,
+    AnyFinding,
+    Threshold,
+    is_excluded,
+    mark_accepted,
+    read_accepted,
+    unused_entries,
+)
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.query.selection import LoadedSnapshot
 
 UNREADABLE = "unreadable_module"  # --fail-on takes this as well as the names of rules
+_DEFAULT_REASON = "Accepted in bulk, and not reviewed yet."
+
+
+@dataclass(frozen=True)
+class AcceptedFile:
+    """The file that --accepted names, with what --update-accepted asks to write to it."""
+
+    entries: list[Acceptance]
+    path: Path | None = None  # None if it is only read
+    reason: str = _DEFAULT_REASON
+
+    @classmethod
+    def from_options(cls, path: Path | None, updates: bool, reason: str | None) -> "AcceptedFile":
+        """Check the options and read the file, which need not exist if it is to be written."""
+        if reason is not None and not (updates and reason.strip()):
+            raise typer.BadParameter("--reason needs --update-accepted, and cannot be empty.")
+        if not updates:
+            return cls(read_accepted(path))
+        if path is None:
+            raise typer.BadParameter("--update-accepted needs --accepted FILE.")
+        entries = read_accepted(path) if path.expanduser().exists() else []
+        return cls(entries, path, reason or _DEFAULT_REASON)
+
+    def update(
+        self, findings: list[AnyFinding], is_listed: Callable[[AnyFinding], bool]
+    ) -> list[AnyFinding]:
+        """Add the listed findings to the file if that was asked for, and mark them as accepted."""
+        if self.path is None:
+            return findings
+        from sigmart_warehouse.analysis.accepted_file import append_accepted
+
+        added = append_accepted(self.path, filter(is_listed, findings), self.reason)
+        say(f"Entries in {self.path}: {len(added)} added, {len(self.entries)} kept.")
+        return mark_accepted(findings, [*self.entries, *added])
 
 
 def warn_of_unused(entries: Sequence[Acceptance], findings: Sequence[Finding]) -> None:

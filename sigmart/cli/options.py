@@ -7,7 +7,7 @@ import typer
 
 from sigmart.cli.output.terminal import Format
 
-RELEASE_HELP = "A version, latest, a snapshot id, or the path of a checkout or wheel."
+RELEASE_HELP = "A version, latest, git:REF, a snapshot id, or the path of a checkout or wheel."
 
 Library = Annotated[str, typer.Argument(metavar="LIBRARY", help="Import or distribution name.")]
 Paths = Annotated[
@@ -33,6 +33,17 @@ Exclude = Annotated[
 Accepted = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="TOML file that lists the findings you have accepted."),
+]
+UpdateAccepted = Annotated[
+    bool,
+    typer.Option(
+        "--update-accepted",
+        help="Add the findings that would be listed to the --accepted file, or create it.",
+    ),
+]
+Reason = Annotated[
+    str | None,
+    typer.Option(metavar="TEXT", help="The reason that --update-accepted gives each new entry."),
 ]
 FailOn = Annotated[
     list[str] | None,

@@ -4,25 +4,25 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sigmart.workflows.arguments import OneOrMany, exclude_patterns
-from sigmart.workflows.releases import obtain_pair
+from sigmart.workflows.releases import Release, obtain_pair
 from sigmart_pipelines.load.summary import Progress, no_progress
 from sigmart_warehouse.analysis.diff import changes_between
 from sigmart_warehouse.analysis.findings import Change
 from sigmart_warehouse.analysis.policy import Acceptance, mark_accepted
 from sigmart_warehouse.core.home import Home, StrPath
-from sigmart_warehouse.query.selection import LoadedSnapshot
 
 COLUMNS = (
     *("name", "names", "change", "severity", "param", "old", "new", "params"),
     *("old_written", "new_written", "affects", "is_proven", "note", "accepted"),
+    *("file", "line", "was_deprecated", "bump"),
 )
 
 
 class Comparison(NamedTuple):
-    """Two snapshots and the changes between them."""
+    """Two releases and the changes between them."""
 
-    old: LoadedSnapshot
-    new: LoadedSnapshot
+    old: Release
+    new: Release
     changes: list[Change]
 
 
@@ -41,4 +41,4 @@ def compare(
     changes = changes_between(
         home, before.snapshot_id, after.snapshot_id, exclude_patterns(home, exclude)
     )
-    return Comparison(before, after, mark_accepted(changes, accepted))
+    return Comparison(Release(before, old), Release(after, new), mark_accepted(changes, accepted))

@@ -1,8 +1,10 @@
-"""Resolves a version, a path or a snapshot id to a loaded snapshot, fetching it if necessary."""
+"""Resolves a version, a path, a git ref or a snapshot id to a snapshot, loading it if needed."""
 
 import os
 import re
 from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
 
 from sigmart_pipelines.load.summary import Progress, RunSummary, no_progress
 from sigmart_warehouse.core.errors import SigmartError
@@ -23,6 +25,48 @@ from sigmart_warehouse.query.selection import (
 
 _LATEST = "latest"  # the newest release on the index
 _BUILT_FILE = re.compile(r"-(\d[^-]*?)(?:-.*\.whl|\.tar\.gz|\.zip)$")
+_GIT = "git:"  # git:REF, or git:REF:FOLDER
+_TAGGED_VERSION = re.compile(r"(?:[\w./-]*?[-/_])??v?(\d+\.\d[\w.]*)")
+_IMPORT_ROOTS = ("", "src", "lib", "python", "source")
+
+
+class Release(NamedTuple):
+    """A snapshot, with the argument by which the user named it."""
+
+    snapshot: LoadedSnapshot
+    reference: StrPath | None
+
+    @property
+    def git_reference(self) -> str | None:
+        """The argument, if it is a git ref."""
+        return str(self.reference) if _is_git(self.reference) else None
+
+    @property
+    def label(self) -> str:
+        """Its name in messages."""
+        if self.git_reference:
+            return f"{self.snapshot.library} ({self.git_reference})"
+        return self.snapshot.label
+
+    @property
+    def version(self) -> str | None:
+        """The version of the snapshot, or the one in the name of a git tag."""
+        if not self.git_reference:
+            return self.snapshot.version
+        tagged = _TAGGED_VERSION.fullmatch(self.git_reference.split(":")[1])
+        return tagged[1] if tagged and is_version(tagged[1]) else None
+
+    def locate(self, file: str | None, line: int | None) -> str:
+        """Write `file:line`. For a checkout, the path starts at the working folder if it can."""
+        if file is None:
+            return ""
+        folders = [Path()] if self.git_reference else []
+        if self.reference and not self.git_reference and _is_path(self.reference):
+            given = Path(self.reference).expanduser()
+            folders = [given, given.parent] if given.is_dir() else []
+        roots = (folder / name for folder in folders for name in _IMPORT_ROOTS)
+        root = next((root for root in roots if (root / file.partition("/")[0]).exists()), Path())
+        return (root / file).as_posix() + f":{line}" * (line is not None)
 
 
 def obtain(
@@ -69,7 +113,7 @@ def _obtain_all(
     # Paths go first, since they may show which distribution the other side is fetched from.
     wanted = [
         _load_path(home, library, reference, _LATEST in references, progress)
-        if _is_path(reference)
+        if _is_git(reference) or _is_path(reference)
         else [os.fspath(reference)]
         for reference in references
     ]
@@ -124,6 +168,22 @@ def _is_path(reference: StrPath) -> bool:
     return not _names_release(reference) and os.path.exists(os.path.expanduser(reference))
 
 
+def _is_git(reference: StrPath | None) -> bool:
+    return isinstance(reference, str) and reference.startswith(_GIT)
+
+
+def _archive_git_ref(reference: str) -> Path:
+    from sigmart_pipelines.sources.git import Repository, archive_code
+    from sigmart_pipelines.sources.index.downloads import cache_folder
+
+    ref, _, folder = reference.removeprefix(_GIT).partition(":")
+    if not ref:
+        raise SigmartError(reference, "names no ref", "Write it like git:v1.2 or git:HEAD.")
+    remedy = "Run sigmart inside the repository, with git installed."
+    repository = Repository.containing(Path.cwd(), reference, remedy)
+    return archive_code(repository, ref, folder, cache_folder() / "git")
+
+
 def _names_release(text: str) -> bool:
     return text == _LATEST or is_version(text)
 
@@ -143,14 +203,18 @@ def _load(
 def _load_path(
     home: Home, library: str, path: StrPath, is_compared_with_latest: bool, progress: Progress
 ) -> list[str]:
-    """Load a path, and return the ids of its snapshots."""
-    location = os.path.abspath(os.path.expanduser(path))
+    """Load a path or a git ref, and return the ids of its snapshots."""
+    found = _archive_git_ref(str(path)) if _is_git(path) else path
+    location = os.path.abspath(os.path.expanduser(found))
     # A checkout often states the last release's version, and would replace that release.
-    version = NO_VERSION if is_compared_with_latest or os.path.isdir(location) else None
+    is_checkout = _is_git(path) or os.path.isdir(location)
+    version = NO_VERSION if is_compared_with_latest or is_checkout else None
     summary = _load(home, [location], library, progress, version)
     if summary.admissions:
         return [admission.snapshot.snapshot_id for admission in summary.admissions]
     remedy = " ".join(problem.message for problem in summary.problems[:1]) or "Check the path."
+    if _is_git(path):
+        remedy = "Give its import name, or name its folder as in git:HEAD:src/shop."
     raise SigmartError(path, f"contains no library named {library}", remedy)
 
 
@@ -197,7 +261,7 @@ def _refuse_shared_version(old: StrPath, new: StrPath) -> None:
 
 
 def _stated_version(reference: StrPath) -> str | None:
-    text = os.fspath(reference)
+    text = "" if _is_git(reference) else os.fspath(reference)
     if built := _BUILT_FILE.search(os.path.basename(text)):
         text = built[1]
     return version_key(text) if is_version(text) else None
@@ -213,11 +277,13 @@ def _not_found(
     text = os.fspath(reference)
     if is_version(text) and failure:
         cause = f"not loaded, and could not be fetched: {failure.rstrip('.')}"
-    elif _names_release(text) or _is_path(reference):
+    elif _names_release(text) or _is_git(reference) or _is_path(reference):
         cause = f"no {source or 'such'} snapshot is loaded"
     else:
         cause = "not a version, an existing path or a snapshot id"
     remedy = _what_is_loaded(loaded) or "A wheel or a checkout can be given by its path."
+    if os.path.exists(".git") and not (_is_git(reference) or _is_path(reference)):
+        remedy += f" For a branch or a tag, write git:{text}."
     return SigmartError(f"{library} {text}", cause, remedy)
 
 

@@ -28,7 +28,7 @@ SELECT
     'breaking' AS severity,
     public_methods.name, base.name AS param, overrides.callable_id,
     'missing here, but accepted by ' || overrides.base_name AS evidence,
-    audit_weights().override_breaking AS weight
+    audit_weights().override_parameter AS weight
 FROM overridden_methods(id) AS overrides
 JOIN public_methods USING (callable_id)
 JOIN signatures USING (callable_id)

@@ -124,6 +124,7 @@ class Variable(NamedTuple):
     instance_of: str | None = None
     is_accessor: bool = False
     aliased_type: str | None = None
+    line: int | None = None
 
 
 class CrossRef(NamedTuple):

@@ -1,15 +1,16 @@
 """sigmart audit"""
 
 from collections import Counter
-from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sigmart.cli import options
 from sigmart.cli.output.terminal import Format, pluralize, print_rows, progress_bar, say, warn
+from sigmart_warehouse.core.formats import Rows
 
 if TYPE_CHECKING:
+    from sigmart.workflows.releases import Release
     from sigmart_warehouse.analysis.findings import AuditFinding
     from sigmart_warehouse.schema.sql_catalog import SqlFile
 
@@ -36,18 +37,21 @@ def audit(
     source: options.Source = None,
     exclude: options.Exclude = None,
     accepted: options.Accepted = None,
+    update_accepted: options.UpdateAccepted = False,
+    reason: options.Reason = None,
     fail_on: options.FailOn = None,
     format: options.RowFormat = Format.table,
 ) -> None:
     """List the inconsistencies within a release.
 
-    The findings with the strongest evidence come first.
+    What a maintainer is most likely to fix comes first.
 
     Example: sigmart audit scikit-learn 1.5.2
     """
     from sigmart.cli import checks
     from sigmart.workflows.arguments import exclude_patterns
     from sigmart.workflows.audit import COLUMNS, install_user_sql, obtain_audited
+    from sigmart.workflows.releases import Release
     from sigmart_pipelines.config.settings import configured_home
     from sigmart_warehouse.analysis.audit import (
         audit_rules,
@@ -57,9 +61,10 @@ def audit(
         select_rules,
     )
     from sigmart_warehouse.analysis.findings import to_rows
-    from sigmart_warehouse.analysis.policy import Threshold, mark_accepted, read_accepted
+    from sigmart_warehouse.analysis.policy import Threshold, mark_accepted
 
-    entries, home = read_accepted(accepted), configured_home(context.obj.root)
+    accepted_file = checks.AcceptedFile.from_options(accepted, update_accepted, reason)
+    entries, home = accepted_file.entries, configured_home(context.obj.root)
     with progress_bar() as progress:
         install_user_sql(home, progress)
         rules = select_rules(home, rule or ())
@@ -68,16 +73,18 @@ def audit(
     require_stored_rules(home, rule or ())
     everything = audit_snapshot(home, snapshot.snapshot_id, exclude_patterns(home, exclude))
     everything = mark_accepted(everything, entries)
+    everything = accepted_file.update(everything, lambda finding: finding.rule in rules)
+    release = Release(snapshot, version)
     findings = [finding for finding in everything if finding.rule in rules]
 
     if format in (Format.table, Format.markdown):
         unaccepted = [finding for finding in findings if not finding.accepted]
-        rows = to_rows((replace(one, param=one.param or "") for one in unaccepted), COLUMNS[:5])
+        rows = Rows([*COLUMNS[:5], "location"], [_table_row(row, release) for row in unaccepted])
     else:
         rows = to_rows(findings, COLUMNS)
     if rows.values or format is not Format.table:
         print_rows(rows, format)
-    _summarize(snapshot.label, findings, audit_rules(home))
+    _summarize(release.label, findings, audit_rules(home))
     warn(failed_rule_warnings(home))
     if snapshot.source in _SOURCE_LIMITATIONS:
         say(_SOURCE_LIMITATIONS[snapshot.source])
@@ -85,6 +92,11 @@ def audit(
     checks.warn_of_unused([entry for entry in entries if not entry.change], everything)
     checks.exit_if_failed(threshold, findings)
     checks.exit_if_unread(home, threshold, snapshot, exclude)
+
+
+def _table_row(finding: "AuditFinding", release: "Release") -> tuple[str, ...]:
+    cells = finding.rule, finding.severity, finding.name, finding.param or "", finding.evidence
+    return *cells, release.locate(finding.file, finding.line)
 
 
 def _summarize(label: str, findings: "list[AuditFinding]", rules: "dict[str, SqlFile]") -> None:

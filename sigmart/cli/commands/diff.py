@@ -6,14 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sigmart.cli import options
-from sigmart.cli.output.terminal import Format, pluralize, print_rows, progress_bar, say
-from sigmart_warehouse.core.formats import Rows
+from sigmart.cli.output.terminal import Format, print_rows, progress_bar, say
 
 if TYPE_CHECKING:
     from sigmart.workflows.diff import Comparison
     from sigmart_warehouse.analysis.findings import Change
-
-_TABLE_COLUMNS = ["severity", "change", "name", "param", "old", "new", "note"]
 
 
 def diff(
@@ -32,9 +29,15 @@ def diff(
         bool,
         typer.Option("--all", help="Also list the changes of severity info, and accepted ones."),
     ] = False,
+    group: Annotated[
+        bool,
+        typer.Option(help="In a table or Markdown, show the changes with one cause as one row."),
+    ] = True,
     source: options.Source = None,
     exclude: options.Exclude = None,
     accepted: options.Accepted = None,
+    update_accepted: options.UpdateAccepted = False,
+    reason: options.Reason = None,
     fail_on: options.FailOn = None,
     format: options.RowFormat = Format.table,
 ) -> None:
@@ -43,52 +46,51 @@ def diff(
     Example: sigmart diff scikit-learn 1.3.2 1.5.2
     """
     from sigmart.cli import checks
+    from sigmart.cli.output.diff_reports import to_table_rows
     from sigmart.workflows.diff import COLUMNS, compare
     from sigmart_pipelines.config.settings import configured_home
     from sigmart_warehouse.analysis.diagnostics import unreadable_modules
     from sigmart_warehouse.analysis.diff import change_kinds
     from sigmart_warehouse.analysis.findings import to_rows
-    from sigmart_warehouse.analysis.policy import Threshold, read_accepted
+    from sigmart_warehouse.analysis.policy import Threshold
+    from sigmart_warehouse.analysis.release_advice import group_by_cause
 
     threshold = Threshold.parse(fail_on, [*change_kinds(), checks.UNREADABLE])
-    entries, home = read_accepted(accepted), configured_home(context.obj.root)
+    accepted_file = checks.AcceptedFile.from_options(accepted, update_accepted, reason)
+    entries, home = accepted_file.entries, configured_home(context.obj.root)
     with progress_bar() as progress:
         comparison = compare(home, library, old, new, source, exclude, entries, progress)
-    if comparison.old == comparison.new:
+    before, after = comparison.old.snapshot, comparison.new.snapshot
+    if before == after:
         say(f"Both sides have the content of {comparison.old.label}")
     else:
         say(f"Comparing {comparison.old.label} with {comparison.new.label}")
-    # A row that fails the check is shown, whatever its severity.
-    shown = [
-        change
-        for change in comparison.changes
-        if all or change.is_shown_by_default or threshold.is_met_by(change)
-    ]
+
+    def is_shown(change: "Change") -> bool:
+        # A row that fails the check is shown, whatever its severity.
+        return all or change.is_shown_by_default or threshold.is_met_by(change)
+
+    comparison = comparison._replace(changes=accepted_file.update(comparison.changes, is_shown))
+    shown = list(filter(is_shown, comparison.changes))
     if format in (Format.csv, Format.json):
         print_rows(to_rows(shown, COLUMNS), format)
     elif shown:
-        print_rows(Rows(_TABLE_COLUMNS, [_table_row(finding) for finding in shown]), format)
-    unread = unreadable_modules(home, [comparison.old.snapshot_id, comparison.new.snapshot_id])
+        groups = group_by_cause(shown) if group else [[change] for change in shown]
+        print_rows(to_table_rows(groups, comparison), format)
+        if len(groups) < len(shown):
+            say(f"{len(shown)} changes are grouped by cause. --no-group lists each with its line.")
+    unread = unreadable_modules(home, [before.snapshot_id, after.snapshot_id])
     _summarize(comparison, all, unread)
-    checks.warn_of_unread(home, comparison.old, comparison.new)
+    checks.warn_of_unread(home, before, after)
     checks.warn_of_unused([entry for entry in entries if not entry.rule], comparison.changes)
     checks.exit_if_failed(threshold, comparison.changes)
-    checks.exit_if_unread(home, threshold, comparison.new, exclude)
-
-
-def _table_row(finding: "Change") -> tuple[str, ...]:
-    others = len(finding.names) - 1
-    notes = [
-        finding.note,
-        pluralize(others, "more name") if others else None,
-        finding.accepted and f"accepted: {finding.accepted}",
-    ]
-    cells = {**vars(finding), "note": "; ".join(filter(None, notes))}
-    return tuple(cells[key] or "" for key in _TABLE_COLUMNS)
+    checks.exit_if_unread(home, threshold, after, exclude)
 
 
 def _summarize(comparison: "Comparison", everything: bool, unread: list[str]) -> None:
-    old, new, findings = comparison
+    from sigmart.cli.output.diff_reports import describe_bump, describe_removals
+
+    old, new, findings = comparison.old.snapshot, comparison.new.snapshot, comparison.changes
     open_findings = [finding for finding in findings if not finding.accepted]
     counts = Counter(finding.severity for finding in open_findings)
     counts["accepted"] = len(findings) - len(open_findings)
@@ -110,6 +112,14 @@ def _summarize(comparison: "Comparison", everything: bool, unread: list[str]) ->
         say("A mypy cache does not contain default values, so they were not compared.")
     if old.source != new.source:
         say("The sources differ, so annotations and deprecations were not compared.")
+    if removals := describe_removals(findings, comparison.old):
+        say(removals)
+    if findings:
+        say(
+            describe_bump(
+                comparison, is_complete=not unread and old.source == new.source == "source"
+            )
+        )
 
 
 COMMANDS = [diff]

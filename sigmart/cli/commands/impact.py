@@ -77,6 +77,8 @@ def impact(
         ),
     ] = False,
     accepted: options.Accepted = None,
+    update_accepted: options.UpdateAccepted = False,
+    reason: options.Reason = None,
     fail_on: options.FailOn = None,
     format: Annotated[
         ImpactFormat, typer.Option(help="How to print the rows.")
@@ -99,15 +101,17 @@ def impact(
 
     Example: sigmart impact src --upgrade pandas 1.5.3 2.2.3
     """
-    from sigmart.cli.checks import exit_if_failed
+    from sigmart.cli.checks import AcceptedFile, exit_if_failed
     from sigmart.workflows.impact import assess
     from sigmart_pipelines.config.settings import configured_home
     from sigmart_warehouse.analysis.diff import change_kinds
     from sigmart_warehouse.analysis.findings import DEPRECATIONS, IMPACT_CHANGES, LIKELY
-    from sigmart_warehouse.analysis.policy import Threshold, read_accepted
+    from sigmart_warehouse.analysis.policy import Threshold
 
     if diff + fix + unresolved > 1:
         raise typer.BadParameter("Pass only one of --diff, --fix and --unresolved.")
+    if update_accepted and (diff or fix or unresolved):
+        raise typer.BadParameter("Pass --update-accepted without --diff, --fix or --unresolved.")
     if unresolved and format in (ImpactFormat.sarif, ImpactFormat.github):
         raise typer.BadParameter("--unresolved is printed as table, csv, json or markdown.")
     threshold = Threshold.parse(fail_on, [*change_kinds(), *IMPACT_CHANGES, LIKELY])
@@ -115,7 +119,8 @@ def impact(
         threshold = replace(threshold, severities=threshold.severities | {"breaking"})
     if "deprecated" in threshold.kinds:
         threshold = replace(threshold, kinds=threshold.kinds.union(DEPRECATIONS))
-    entries, home = read_accepted(accepted), configured_home(context.obj.root)
+    accepted_file = AcceptedFile.from_options(accepted, update_accepted, reason)
+    entries, home = accepted_file.entries, configured_home(context.obj.root)
     with progress_bar() as progress:
         result = assess(
             home,
@@ -128,17 +133,17 @@ def impact(
             deprecated=deprecated,
             exclude=exclude,
         )
-    found = remaining = result.findings
+
+    def is_shown(finding: "ImpactFinding") -> bool:
+        return finding.is_shown(all, deprecated) or threshold.is_met_by(finding)
+
+    found = remaining = result.findings = accepted_file.update(result.findings, is_shown)
     summary = _summary(result, all, deprecated)
     libraries = result.describe_libraries()
     if diff or fix:
         remaining = _edit(result, paths, summary, writes=fix)
         found = remaining if fix else found
-    shown = [
-        finding
-        for finding in remaining
-        if finding.is_shown(all, deprecated) or threshold.is_met_by(finding)
-    ]
+    shown = list(filter(is_shown, remaining))
     if unresolved:
         print_rows(result.unresolved_calls(), Format(format))
     else:

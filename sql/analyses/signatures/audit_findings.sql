@@ -1,4 +1,4 @@
--- The inconsistencies within a library, strongest evidence first, as `sigmart audit` lists them.
+-- The inconsistencies within a library, in the order to fix them, as `sigmart audit` lists them.
 -- grain: rule, callable and parameter.
 CREATE OR REPLACE MACRO audit_findings(
     for_library, for_version := NULL, for_source := NULL, for_snapshot := NULL

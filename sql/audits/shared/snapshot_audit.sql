@@ -1,4 +1,4 @@
--- The inconsistencies within one snapshot, strongest evidence first. Each rule gives its findings a
+-- The inconsistencies within one snapshot, in the order to fix them. Each rule gives its findings a
 -- `weight` from 0 to 1, which estimates how likely a maintainer is to want to fix them.
 -- grain: rule, callable and parameter.
 CREATE OR REPLACE MACRO snapshot_audit(id) AS TABLE
@@ -9,7 +9,9 @@ WITH locations AS (
 ),
 
 aliases AS (
-    SELECT preferred_name, list(public_name ORDER BY public_name) AS all_names
+    SELECT
+        preferred_name, list(public_name ORDER BY public_name) AS all_names,
+        bool_or(is_exported) AS is_exported
     FROM names
     WHERE snapshot_id = id
     GROUP BY preferred_name
@@ -25,5 +27,7 @@ LEFT JOIN (SELECT module, file FROM modules WHERE snapshot_id = id) AS container
 LEFT JOIN aliases ON preferred_name = name
 ORDER BY
     -- Rank names with fewer dots higher, because more people use them.
-    weight * pow(audit_weights().name_part_factor, len(string_split(name, '.'))) DESC,
+    weight * pow(audit_weights().name_part_factor, len(string_split(name, '.')))
+        * CASE WHEN NOT is_exported THEN audit_weights().internal_factor ELSE 1 END
+        * pow(count(*) OVER (PARTITION BY rule, name), audit_weights().repetition_exponent) DESC,
     rule, name, param

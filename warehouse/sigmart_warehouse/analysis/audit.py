@@ -12,7 +12,7 @@ from sigmart_warehouse.schema.sql_catalog import SqlFile, in_folder
 
 
 def audit_snapshot(home: Home, snapshot_id: str, exclude: Sequence[str]) -> list[AuditFinding]:
-    """Run every audit rule on a snapshot. The strongest evidence comes first."""
+    """Run every audit rule on a snapshot. The likeliest to be fixed comes first."""
     rows = Query.named("snapshot_audit", id=snapshot_id).rows(home)
     return drop_excluded(map(AuditFinding.from_record, rows.records()), exclude)
 

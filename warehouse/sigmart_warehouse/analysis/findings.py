@@ -10,6 +10,7 @@ SEVERITIES = ("breaking", "silent", "info")  # the most severe first
 LIKELY = "likely"  # the info findings of `impact` that probably break
 SECTIONS = ("breaking", LIKELY, "silent", "info")  # of the report of `impact`
 DEPRECATIONS = ("deprecated", "newly_deprecated")
+_REMOVALS = ("name_removed", "param_removed", "param_renamed", "keyword_removed", "choice_removed")
 # The kinds of change that only `impact` reports. The others are the rules in sql/changes.
 IMPACT_CHANGES = {
     "deprecated": "The code uses something that was already deprecated before the upgrade.",
@@ -54,6 +55,17 @@ class Change(Finding):
     affects: str | None
     is_proven: bool
     note: str | None
+    # A warehouse that an earlier sigmart published lacks these.
+    file: str | None = None
+    line: int | None = None
+    was_deprecated: bool | None = None
+    bump: str | None = None
+
+    @property
+    def is_removal(self) -> bool:
+        """Whether it takes away something that could have been deprecated first."""
+        is_restricted = self.change == "param_kind_changed" and self.affects is not None
+        return is_restricted or self.change in _REMOVALS
 
     @property
     def kind(self) -> str:

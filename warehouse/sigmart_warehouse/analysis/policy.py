@@ -49,7 +49,7 @@ class Acceptance(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return (
             all(getattr(self, key) in (None, getattr(finding, key, None)) for key in keys)
             and self.param in (None, finding.param, *getattr(finding, "params", ()))
-            and any(fnmatchcase(name, self.name) for name in _outermost_names(finding))
+            and any(fnmatchcase(name, self.name) for name in outermost_names(finding))
         )
 
 
@@ -106,7 +106,7 @@ def _all_names(finding: Finding) -> list[str]:
     return finding.names or [finding.name]
 
 
-def _outermost_names(finding: Finding) -> list[str]:
+def outermost_names(finding: Finding) -> list[str]:
     """Leave out the members of a removed module: accepting one must not accept the others."""
     names = _all_names(finding)
     known = set(names)

@@ -67,6 +67,25 @@ DIFF_COLUMNS = (
         "is_proven", "BOOLEAN", "False if the change is only likely. Its severity is then info."
     ),
     nullable("note", "VARCHAR", "Further details, or the reason for doubt."),
+    nullable(
+        "file",
+        "VARCHAR",
+        "File of the definition, relative to the import root: in the old release for name_removed, "
+        "and otherwise in the new one. NULL if unknown.",
+    ),
+    nullable("line", "INTEGER", "Line of the definition in that file. NULL if unknown."),
+    nullable(
+        "was_deprecated",
+        "BOOLEAN",
+        "Whether the old release had deprecated what is removed. NULL if that is unknown, or if "
+        "the change removes nothing.",
+    ),
+    nullable(
+        "bump",
+        "VARCHAR",
+        "The release that the change needs by semantic versioning: major, minor or patch. NULL if "
+        "the change is not proven.",
+    ),
 )
 
 CHANGES = Table(

@@ -378,6 +378,7 @@ VARIABLES = Table(
             "class then have public names under it.",
         ),
         nullable("aliased_type", "VARCHAR", "The type that it stands for, if it is a type alias."),
+        LINE,
     ),
 )
 

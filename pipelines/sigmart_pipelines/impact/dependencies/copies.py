@@ -1,7 +1,6 @@
 """Reads lock files that are not on disk: from a pipe, or as they were at a git ref."""
 
 import os
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable, Sequence
@@ -12,10 +11,11 @@ from sigmart_pipelines.impact.dependencies.version_files import (
     find_version_files,
     read_version_file,
 )
+from sigmart_pipelines.sources.git import Repository
 from sigmart_pipelines.sources.lock_files.detection import read_pins
 from sigmart_pipelines.sources.lock_files.text import read_text
 from sigmart_pipelines.sources.pins import IndexOptions, PinFile
-from sigmart_warehouse.core.errors import InputError, SigmartError, first_line
+from sigmart_warehouse.core.errors import InputError, SigmartError
 from sigmart_warehouse.core.home import StrPath
 
 STDIN = "-"
@@ -50,8 +50,8 @@ def read_stream(path: StrPath) -> PinFile:
 
 def read_changes_since(ref: str, folders: Sequence[Path]) -> tuple[PinFile, PinFile]:
     """Read the folders' version files at a git ref and in the working tree, which is untouched."""
-    top = _git(folders[0], "rev-parse", "--show-toplevel", remedy="Use --lock instead.")
-    root = Path(os.fsdecode(top.rstrip(b"\n"))).resolve()
+    repository = Repository.containing(folders[0], "--base", "Use --lock instead.")
+    root = repository.root
     inside = [folder.relative_to(root) for folder in folders if folder.is_relative_to(root)]
     news = {
         path.relative_to(root): read_version_file(path)
@@ -59,7 +59,7 @@ def read_changes_since(ref: str, folders: Sequence[Path]) -> tuple[PinFile, PinF
     }
     with tempfile.TemporaryDirectory() as temporary:
         copy = Path(temporary).resolve()
-        _copy_files(root, ref, copy)
+        _copy_files(repository, ref, copy)
         olds = {
             path.relative_to(copy): _read_copy(path, copy, root, ref)
             for path in find_version_files(copy / folder for folder in inside)
@@ -119,35 +119,13 @@ def _relocate(listed: PinFile, copy: Path, original: Path, folder: Path) -> PinF
     return replace(listed, pins=pins)
 
 
-def _copy_files(root: Path, ref: str, copy: Path) -> None:
-    remedy = "Name a branch, tag or commit. A shallow clone must fetch it first."
-    tree = _git(root, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{tree}}", remedy=remedy)
-    blobs = {}
-    for entry in _git(root, "ls-tree", "-rz", tree.decode().strip(), remedy=remedy).split(b"\0"):
-        details, _, name = os.fsdecode(entry).partition("\t")
-        is_wanted = details.startswith("100") and name.endswith(_COPIED_SUFFIXES)
-        if is_wanted and (copy / name).resolve().is_relative_to(copy):
-            blobs[copy / name] = details.split()[2]
-    wanted = "".join(f"{blob}\n" for blob in blobs.values()).encode()
-    contents, position = _git(root, "cat-file", "--batch", remedy=remedy, given=wanted), 0
-    for path in blobs:
-        start = contents.index(b"\n", position) + 1
-        size = contents[position:start].split()[-1]
-        if not size.isdigit():
-            raise SigmartError(f"{ref}:{path.relative_to(copy)}", "git lacks this file", remedy)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(contents[start : start + int(size)])
-        position = start + int(size) + 1
-
-
-def _git(folder: Path, *arguments: str, remedy: str, given: bytes = b"") -> bytes:
-    try:
-        done = subprocess.run(["git", *arguments], cwd=folder, input=given, capture_output=True)
-    except (OSError, ValueError) as error:
-        raise SigmartError("--base", f"git cannot be run ({first_line(error)})", remedy) from error
-    if done.returncode:
-        said = done.stderr.decode(errors="replace").partition("\n")[0].removeprefix("fatal: ")
-        is_unknown = "--verify" in arguments
-        cause = f"git knows no {arguments[-1].removesuffix('^{tree}')}" if is_unknown else said
-        raise SigmartError("--base", cause, remedy)
-    return done.stdout
+def _copy_files(repository: Repository, ref: str, copy: Path) -> None:
+    wanted = {
+        name: entry
+        for name, entry in repository.list_tree(repository.find_tree(ref)).items()
+        if entry.mode.startswith("100") and name.endswith(_COPIED_SUFFIXES)
+        if (copy / name).resolve().is_relative_to(copy)
+    }
+    for name, data in repository.read_files(wanted):
+        (copy / name).parent.mkdir(parents=True, exist_ok=True)
+        (copy / name).write_bytes(data)

@@ -332,6 +332,7 @@ class _ModuleBuilder:
                 accessor.full_name if accessor else returns.infer_variable_type(holder),
                 accessor is not None,
                 find_aliased_type(variable.value, variable.annotation),
+                variable.line if variable.outline is scope.outline else None,
             )
         )
 

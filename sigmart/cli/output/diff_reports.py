@@ -1,0 +1,85 @@
+"""A diff for people: one row for each cause, and advice on the release."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from sigmart.cli.output.terminal import pluralize
+from sigmart.workflows.diff import Comparison
+from sigmart.workflows.releases import Release
+from sigmart_warehouse.analysis.findings import Change
+from sigmart_warehouse.analysis.release_advice import needed_bump, next_version
+from sigmart_warehouse.core.formats import Rows
+from sigmart_warehouse.core.versions import version_key
+
+_COLUMNS = ["severity", "change", "name", "param", "old", "new", "note", "location"]
+_EXAMPLES = 3
+_NOTICES = {True: "deprecated first", False: "not deprecated first", None: "deprecation unknown"}
+_REASONS = {
+    "major": "existing code may fail or behave differently",
+    "minor": "the interface has additions or new deprecations",
+    "patch": "no proven change affects callers",
+}
+
+
+def to_table_rows(groups: Sequence[Sequence[Change]], comparison: Comparison) -> Rows:
+    """Lay out each group of changes as one row."""
+    return Rows(_COLUMNS, [_row(group, comparison) for group in groups])
+
+
+def _row(group: Sequence[Change], comparison: Comparison) -> tuple[str, ...]:
+    first = group[0]
+    notices = Counter(_NOTICES[change.was_deprecated] for change in group if change.is_removal)
+    cells = vars(first).copy()
+    if len(group) == 1:
+        others = len(first.names) - 1
+        notes = [first.note, pluralize(others, "more name") if others else None, *notices]
+        side = comparison.old if first.change == "name_removed" else comparison.new
+        cells["location"] = side.locate(first.file, first.line)
+    else:
+        names = ", ".join(change.name for change in group[:_EXAMPLES])
+        more = f" and {len(group) - _EXAMPLES} more" * (len(group) > _EXAMPLES)
+        shared_note = first.note if all(change.note == first.note for change in group) else None
+        notes = [names + more, shared_note, *(f"{n} {notice}" for notice, n in notices.items())]
+        files = {change.file for change in group}
+        cells["name"] = f"{len(group)} definitions"
+        cells["param"] = first.param if len({change.param for change in group}) == 1 else "(many)"
+        cells["location"] = (
+            comparison.new.locate(first.file, None) if len(files) == 1 else f"{len(files)} files"
+        )
+    notes.append(first.accepted and f"accepted: {first.accepted}")
+    cells["note"] = "; ".join(filter(None, notes))
+    return tuple(cells[key] or "" for key in _COLUMNS)
+
+
+def describe_removals(changes: Sequence[Change], old: Release) -> str | None:
+    """Count the removals that were deprecated first. None if nothing was removed."""
+    counts = Counter(
+        change.was_deprecated
+        for change in changes
+        if change.is_removal and change.severity != "info"
+    )
+    if not counts:
+        return None
+    unknown = f", {counts[None]} unknown" * bool(counts[None])
+    where = old.git_reference or old.version or "the old release"
+    return f"Removals: {counts[True]} deprecated in {where}, {counts[False]} not{unknown}."
+
+
+def describe_bump(comparison: Comparison, *, is_complete: bool) -> str:
+    """Say which version the changes need, and whether the new version is high enough."""
+    old, new, changes = comparison
+    bump = needed_bump(changes)
+    is_certain = bump == "major" or (is_complete and all(change.bump for change in changes))
+    text = f"Version bump needed: {'at least ' * (not is_certain)}{bump}, as {_REASONS[bump]}."
+    if not old.version or not (wanted := next_version(old.version, bump)):
+        return text
+    if new.version and version_key(new.version) <= version_key(old.version):
+        return text
+    early = " (before 1.0, each bump is one step smaller)" * (
+        wanted.startswith("0.") and bump != "patch"
+    )
+    text += f" After {old.version}, that is {wanted}{early}."
+    # A pre-release of the wanted version is high enough.
+    if new.version and version_key(new.version) < version_key(f"{wanted}.dev0"):
+        text += f" {new.version} is too low."
+    return text
