@@ -54,7 +54,8 @@ class AcceptedFile:
             return findings
         from sigmart_warehouse.analysis.accepted_file import append_accepted
 
-        added = append_accepted(self.path, filter(is_listed, findings), self.reason)
+        listed = [finding for finding in findings if is_listed(finding)]
+        added = append_accepted(self.path, listed, self.reason)
         say(f"Entries in {self.path}: {len(added)} added, {len(self.entries)} kept.")
         return mark_accepted(findings, [*self.entries, *added])
 

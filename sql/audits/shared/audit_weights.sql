@@ -1,6 +1,6 @@
 -- The weights that rank audit findings, from 0 to 1. Each estimates how likely a maintainer is to
--- want to fix that kind of finding. A fix that breaks no caller, such as one to a docstring, is likelier
--- than one that needs a deprecation. Read one as audit_weights().undefined_export.
+-- want to fix that kind of finding. A fix that breaks no caller, such as one to a docstring, is
+-- likelier than one that needs a deprecation. Read one as audit_weights().undefined_export.
 CREATE OR REPLACE MACRO audit_weights() AS
 {
     undefined_export: 1.0,
