@@ -6,6 +6,7 @@ from sigmart.workflows.results import warn_caller
 from sigmart.workflows.sql import analysis_query, explain, is_analysis, per_library, text_query
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home, StrPath
+from sigmart_warehouse.query.connection import one_connection
 
 if TYPE_CHECKING:
     import polars as pl
@@ -36,8 +37,9 @@ def sql(
     if values:
         raise SigmartError(query, "an analysis takes only keyword arguments", "Pass NAME=VALUE.")
     frames = []
-    for one_library in per_library(arguments):
-        frames.append(frame := analysis_query(located, query, one_library).frame(located))
-        answered = frame["library"] if "library" in frame.columns else [None] * frame.height
-        warn_caller(explain(located, query, one_library, list(answered)).warnings)
+    with one_connection():
+        for one_library in per_library(arguments):
+            frames.append(frame := analysis_query(located, query, one_library).frame(located))
+            answered = frame["library"] if "library" in frame.columns else [None] * frame.height
+            warn_caller(explain(located, query, one_library, list(answered)).warnings)
     return frames[0] if len(frames) == 1 else pl.concat(frames)

@@ -2,6 +2,7 @@
 -- defines. `snapshot_id` is the snapshot that has the definition.
 -- grain: group of snapshots, public name and parameter of a signature.
 -- stored: `show` and merged_api both read it.
+-- members: group_members
 WITH members AS (
     SELECT counted_id, snapshot_id, priority FROM group_members
     WHERE NOT is_stub

@@ -6,6 +6,7 @@
 -- the callable in the other snapshots.
 -- grain: group, snapshot, definition and parameter of a signature.
 -- stored: Matching the callables takes longer than any statistic.
+-- members: group_members
 WITH member_rows AS MATERIALIZED (
     SELECT api.*, counted_id, priority, is_stub, false AS is_linked
     FROM api

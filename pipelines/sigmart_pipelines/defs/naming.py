@@ -11,10 +11,14 @@ class Names:
 
     The code location `sigmart.definitions` is `standalone`. It also has assets for the stages of a
     run, and those and its ops have names without the prefix.
+
+    With `stages_only`, the steps are the same, but no table has an asset or a check. That saves
+    time where Dagster keeps no history.
     """
 
     prefix: tuple[str, ...] = ("sigmart",)
     standalone: bool = True
+    stages_only: bool = False
 
     def table(self, name: str) -> dg.AssetKey:
         """Return the key of a published DuckDB table."""

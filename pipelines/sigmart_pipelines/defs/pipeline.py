@@ -13,34 +13,19 @@ from sigmart_pipelines.defs.resources import SigmartResource
 
 
 def build_pipeline(
-    names: Names,
-    resource: SigmartResource,
-    downstream: Sequence[dg.AssetsDefinition] = (),
-    *,
-    stages_only: bool = False,
+    names: Names, resource: SigmartResource, downstream: Sequence[dg.AssetsDefinition] = ()
 ) -> dg.Definitions:
-    """Define the assets and jobs. The refresh job also materializes `downstream`.
-
-    With `stages_only`, the jobs run the same steps but record no event for each table and check.
-    That saves time where Dagster keeps no history.
-    """
+    """Define the assets and jobs. The refresh job also materializes `downstream`."""
     ingest, usage, publish = ingest_assets(names), usage_assets(names), publish_assets(names)
     outputs = [news_asset(names), *downstream]
-
-    def select(*steps: dg.AssetsDefinition) -> dg.AssetSelection:
-        selection = dg.AssetSelection.assets(*steps)
-        if stages_only:
-            return (selection - dg.AssetSelection.key_prefixes(names.prefix)).without_checks()
-        return selection
-
     refresh_job = dg.define_asset_job(
         names.prefixed("refresh"),
-        selection=select(ingest, publish, *outputs),
+        selection=dg.AssetSelection.assets(ingest, publish, *outputs),
         description="Reads the inputs and publishes the warehouse.",
     )
     usage_job = dg.define_asset_job(
         names.prefixed("usage"),
-        selection=select(usage, publish),
+        selection=dg.AssetSelection.assets(usage, publish),
         description="Scans a project's calls and publishes the warehouse.",
     )
     return dg.Definitions(

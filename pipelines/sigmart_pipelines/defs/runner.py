@@ -96,14 +96,15 @@ def _execute(
     from sigmart_pipelines.defs.pipeline import build_pipeline
     from sigmart_pipelines.defs.resources import SigmartResource
 
-    names, tags = Names(), {COMMAND_TAG: job}
+    tags = {COMMAND_TAG: job}
     with open_instance(writer.home) as instance:
         writer.is_recorded = not instance.is_ephemeral
+        names = Names(stages_only=not writer.is_recorded)
         if writer.is_recorded:
             keys = [partition_key(writer.home, spec) for spec in specs]
             tags |= request_partitions(instance, names, keys)
         resource = SigmartResource(home=str(writer.home.root))
-        pipeline = build_pipeline(names, resource, stages_only=not writer.is_recorded)
+        pipeline = build_pipeline(names, resource)
         # No step returns a value, and the default IO manager is slow to import.
         in_memory = dg.Definitions(resources={"io_manager": dg.mem_io_manager})
         definition = dg.Definitions.merge(pipeline, in_memory).resolve_job_def(names.prefixed(job))

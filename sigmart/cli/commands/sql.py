@@ -43,6 +43,7 @@ def sql(
     Example: sigmart sql param_defaults param=eps
     """
     from sigmart.workflows.sql import analysis_query, explain, is_analysis, per_library, text_query
+    from sigmart_warehouse.query.connection import one_connection
 
     if query is None:
         print_rows(_analyses(context.obj), format)
@@ -59,14 +60,15 @@ def sql(
     warnings: list[str] = []
     notes: list[str] = []
     for one_library in per_library(named):
-        if is_analysis(text):
-            part = analysis_query(context.obj, text, one_library).rows(context.obj)
-        else:
-            part = text_query(text, (), one_library, allow_files).rows(context.obj)
+        with one_connection():
+            if is_analysis(text):
+                part = analysis_query(context.obj, text, one_library).rows(context.obj)
+            else:
+                part = text_query(text, (), one_library, allow_files).rows(context.obj)
+            place = part.columns.index("library") if "library" in part.columns else None
+            answered = [None if place is None else row[place] for row in part.values]
+            scope = explain(context.obj, text, one_library, answered)
         rows = Rows(part.columns, [*rows.values, *part.values])
-        place = part.columns.index("library") if "library" in part.columns else None
-        answered = [None if place is None else row[place] for row in part.values]
-        scope = explain(context.obj, text, one_library, answered)
         warnings += scope.warnings
         notes += scope.notes
     if rows.columns:

@@ -10,6 +10,7 @@ from sigmart_warehouse.core.atomic_files import sync, temporary_path_beside
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.publish import table_loader
+from sigmart_warehouse.publish.empty_file import create_empty_file
 from sigmart_warehouse.publish.published_file import PublishedFile
 from sigmart_warehouse.publish.staging_connection import connect_for_loading
 from sigmart_warehouse.publish.stamp import file_state, is_unmodified, write_ahead_logs
@@ -36,12 +37,11 @@ class EarlyCopy:
                 if write_ahead_logs(self._home.database) or not is_unmodified(self._home):
                     return
                 self._copy()
-            connection = connect_for_loading(self._path)
-            undo.callback(connection.close)
-            if self._file_state:
+                connection = connect_for_loading(self._path)
+                undo.callback(connection.close)
                 table_loader.update_objects(connection, self._home.database, from_scratch=False)
             else:
-                table_loader.create_objects(connection)
+                connection = create_empty_file(self._path)
             self._connection = connection
             undo.pop_all()
 

@@ -13,9 +13,9 @@ from sigmart_warehouse.lake.manifest import Manifest, Problem, Snapshot
 from sigmart_warehouse.publish import table_loader
 from sigmart_warehouse.publish.changes import DiffProgress
 from sigmart_warehouse.publish.early_copy import EarlyCopy
+from sigmart_warehouse.publish.empty_file import create_empty_file
 from sigmart_warehouse.publish.published_file import PublishedFile, delete_temporary_files
 from sigmart_warehouse.publish.staging_connection import (
-    connect_for_loading,
     open_if_intact,
     translate_write_errors,
 )
@@ -121,9 +121,8 @@ def _open_copy_or_new(
         table_loader.update_objects(connection, home.database, from_scratch=from_scratch)
         return copy, connection, []
     path = temporary_path_beside(home.database)
-    connection = connect_for_loading(path)
+    connection = create_empty_file(path)
     undo.callback(connection.close)
-    table_loader.create_objects(connection)
     return path, connection, salvage(connection, copy) if published.exists else []
 
 

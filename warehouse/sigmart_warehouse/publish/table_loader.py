@@ -94,9 +94,8 @@ def load(
     sources = {table.name: lake_rows(lake, table, added) for table in largest_first}
     inserts = [f"INSERT INTO {table} BY NAME {rows}" for table, rows in sources.items() if rows]
     execute_parallel(connection, inserts)
-    for file in installable() if added or gone else ():
-        if file.object_type == "TABLE":
-            connection.execute(file.ddl())
+    if added or gone:
+        _refresh_stored_models(connection, gone)
     write_state(connection, "snapshot", wanted)
     write_manifest(connection, manifest)
     _write_problems(connection, manifest)
@@ -140,6 +139,23 @@ def matches_manifest(connection: Connection, manifest: Manifest) -> bool:
 def missing_objects(connection: Connection) -> list[str]:
     """List sigmart's views and macros that someone has dropped."""
     return sorted(read_state(connection, "object").keys() - names_in_use(connection))
+
+
+def _refresh_stored_models(connection: Connection, replaced_ids: Sequence[str]) -> None:
+    """Compute the stored models again, except those whose `members` are the same as before."""
+    stored = [file for file in installable() if file.object_type == "TABLE"]
+
+    def rows_of(view: str) -> set[tuple[object, ...]]:
+        return set(connection.execute(f"SELECT snapshot_id, * FROM {view}").fetchall())
+
+    views = {file.fields["members"] for file in stored if "members" in file.fields}
+    before = {view: rows_of(view) for view in views}
+    for file in stored:
+        if view := file.fields.get("members"):
+            is_replaced = not {row[0] for row in before[view]}.isdisjoint(replaced_ids)
+            if not is_replaced and rows_of(view) == before[view]:
+                continue
+        connection.execute(file.ddl())
 
 
 def _create_tables(connection: Connection) -> None:

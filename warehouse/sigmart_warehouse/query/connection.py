@@ -3,7 +3,8 @@
 import tempfile
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from uuid import uuid4
 
@@ -17,6 +18,22 @@ from sigmart_warehouse.query.guard import one_line
 from sigmart_warehouse.query.older_file import overlay_current_sql
 from sigmart_warehouse.schema.declarations import quote_text
 
+# In `one_connection`: what closes the connections at its end, and the connection to each file.
+_shared: ContextVar[tuple[ExitStack, dict[Path, duckdb.DuckDBPyConnection]] | None] = ContextVar(
+    "shared_connections", default=None
+)
+
+
+@contextmanager
+def one_connection() -> Iterator[None]:
+    """Let the block's queries share a connection, since opening one takes longer than most queries.
+
+    The block must not publish a warehouse, or run SQL that leaves temporary objects behind.
+    """
+    with ExitStack() as stack:
+        stack.callback(_shared.reset, _shared.set((stack, {})))
+        yield
+
 
 @contextmanager
 def connect(
@@ -26,6 +43,24 @@ def connect(
 
     `query` is the only SQL that it will run, if that is known.
     """
+    if allow_files or not (shared := _shared.get()):
+        with _open(home, allow_files, query) as (connection, _):
+            yield connection
+        return
+    stack, connections = shared
+    if home.database in connections:
+        connection = connections[home.database]
+    else:
+        connection, has_overlay = stack.enter_context(_open(home, False, query))
+        if not has_overlay:  # an overlay has only the objects that its own query needs
+            connections[home.database] = connection
+    yield connection
+
+
+@contextmanager
+def _open(
+    home: Home, allow_files: bool, query: str | None
+) -> Iterator[tuple[duckdb.DuckDBPyConnection, bool]]:
     refuse_newer_warehouse(home)
     if not home.database.is_file():
         has_snapshots = any(home.lake.glob("snapshots/*"))
@@ -62,11 +97,11 @@ def connect(
             f"SET temp_directory = {spill}; SET enable_progress_bar = false;"
             "SET python_enable_replacements = false"
         )
-        overlay_current_sql(connection, query)
+        has_overlay = overlay_current_sql(connection, query)
         if not allow_files:
             connection.execute("SET enable_external_access = false")
         connection.execute("SET lock_configuration = true")
-        yield connection
+        yield connection, has_overlay
 
 
 @contextmanager

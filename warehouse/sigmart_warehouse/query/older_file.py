@@ -15,14 +15,15 @@ from sigmart_warehouse.schema.sql_catalog import installable, sql_files
 from sigmart_warehouse.schema.tables import TABLES
 
 
-def overlay_current_sql(connection: duckdb.DuckDBPyConnection, query: str | None) -> None:
+def overlay_current_sql(connection: duckdb.DuckDBPyConnection, query: str | None) -> bool:
     """Put today's objects in front of those of the attached `warehouse`, if they differ.
 
     Creating all of them takes about a second, so with `query` only those that it needs are made.
+    Returns whether they differed.
     """
     meta = read_state(connection, "meta")
     if not meta or (meta.get("sql"), meta.get("tables")) == (sql_digest(), tables_digest()):
-        return
+        return False
     present = {name for (name,) in connection.execute("SHOW TABLES").fetchall()}
     connection.execute("SET search_path = 'memory.main,warehouse.main'")
     needed = None if query is None else _words_reached(query)
@@ -39,6 +40,7 @@ def overlay_current_sql(connection: duckdb.DuckDBPyConnection, query: str | None
         # What needs a table that only a run can fill stays missing, and its use asks for a rebuild.
         with suppress(duckdb.CatalogException, duckdb.BinderException):
             connection.execute(file.ddl())
+    return True
 
 
 def _words_reached(query: str) -> set[str]:

@@ -9,7 +9,8 @@ The leading comments are the header: a summary, followed by `field: text` lines.
 `distribution`, by which `library=` tells apart distributions that share an import name.
 
 A SELECT whose header has `stored: REASON` becomes a table instead of a view. It is computed again
-whenever snapshots are loaded, so that queries do not pay for it.
+whenever snapshots are loaded, so that queries do not pay for it. With `members: VIEW`, it reads
+only the snapshots that the view lists, and is left alone unless they or the view's rows change.
 
 DuckDB rejects a macro argument that has the same name as a column, so such an argument is written
 with a prefix, as in `for_library`. The CLI and the Python API accept it as `library`.

@@ -61,7 +61,8 @@ def ingest_config(
 def partitioned_assets(names: Names) -> dict[dg.AssetKey, Table | None]:
     """Map the key of each asset of this step to its table, in the order of their dependencies."""
     assets: dict[dg.AssetKey, Table | None] = {
-        names.lake_table(table.name): table for table in tables.INPUT_TABLES
+        names.lake_table(table.name): table
+        for table in tables.with_assets(names, tables.INPUT_TABLES)
     }
     if names.standalone:
         return {names.asset("api_records"): None, names.asset("parquet_lake"): None, **assets}
@@ -70,7 +71,10 @@ def partitioned_assets(names: Names) -> dict[dg.AssetKey, Table | None]:
 
 def ingest_assets(names: Names) -> dg.AssetsDefinition:
     """Define the step. It covers all tables, since one reading of an input fills them all."""
-    specs = [tables.lake_spec(names, table, []) for table in tables.INPUT_TABLES]
+    specs = [
+        tables.lake_spec(names, table, [])
+        for table in tables.with_assets(names, tables.INPUT_TABLES)
+    ]
     outputs = {"__".join(spec.key.path): spec for spec in specs + _stage_specs(names)}
 
     @dg.op(

@@ -27,17 +27,16 @@ def publish_assets(names: Names) -> dg.AssetsDefinition:
     )
     check_specs = [
         dg.AssetCheckSpec(name, asset=names.table(table.name), description=text, blocking=True)
-        for table in TABLES
+        for table in tables.with_assets(names, TABLES)
         for name, text in checks_of(table).items()
     ]
+    published = tables.with_assets(names, (*TABLES, *HISTORY_TABLES))
+    table_specs = [tables.table_spec(names, table) for table in published]
 
     @dg.multi_asset(
         name=names.op("warehouse"),
-        specs=[
-            *(tables.table_spec(names, table) for table in (*TABLES, *HISTORY_TABLES)),
-            *_file_specs(names),
-        ],
-        check_specs=[*check_specs, inputs_accepted],
+        specs=[*table_specs, *_file_specs(names, table_specs)],
+        check_specs=[] if names.stages_only else [*check_specs, inputs_accepted],
         required_resource_keys={names.resource},
         can_subset=True,
     )
@@ -69,7 +68,7 @@ def publish_assets(names: Names) -> dg.AssetsDefinition:
     return publish_step
 
 
-def _file_specs(names: Names) -> list[dg.AssetSpec]:
+def _file_specs(names: Names, table_specs: Sequence[dg.AssetSpec]) -> list[dg.AssetSpec]:
     staged = dg.AssetSpec(
         "staged_warehouse",
         deps=["parquet_lake", "call_sites"],
@@ -80,7 +79,7 @@ def _file_specs(names: Names) -> list[dg.AssetSpec]:
     specs = [staged] if names.standalone else []
     warehouse = dg.AssetSpec(
         names.asset("warehouse"),
-        deps=[*specs, *(names.table(table.name) for table in (*TABLES, *HISTORY_TABLES))],
+        deps=[*specs, *table_specs],
         description="The DuckDB file that people query, with all its tables, views and macros.",
         group_name=names.group,
         kinds={"duckdb"},

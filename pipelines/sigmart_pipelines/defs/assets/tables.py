@@ -23,6 +23,11 @@ _ORDER = TopologicalSorter({table.name: table.derived_from for table in TABLES})
 INPUT_TABLES = [_BY_NAME[name] for name in _ORDER if _BY_NAME[name] not in USAGE_TABLES]
 
 
+def with_assets(names: Names, tables: Sequence[Table]) -> Sequence[Table]:
+    """Return those of the tables that have assets: all of them, or none."""
+    return () if names.stages_only else tables
+
+
 def lake_spec(names: Names, table: Table, upstream: Sequence[dg.AssetKey]) -> dg.AssetSpec:
     """Describe a table's Parquet files. `upstream` is what the table is filled from."""
     return dg.AssetSpec(

@@ -20,7 +20,10 @@ class UsageConfig(dg.Config):
 
 def usage_assets(names: Names) -> dg.AssetsDefinition:
     """Define the step."""
-    specs = [tables.lake_spec(names, table, [names.lake_table("api")]) for table in USAGE_TABLES]
+    specs = [
+        tables.lake_spec(names, table, [names.lake_table("api")])
+        for table in tables.with_assets(names, USAGE_TABLES)
+    ]
     scan = dg.AssetSpec(
         "call_sites",
         deps=["parquet_lake"],
