@@ -5,10 +5,12 @@ import os
 import platform
 import re
 from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
 
 from benchmarks.inputs import ROOT
-from benchmarks.rows import ROWS, Options, Row
-from benchmarks.timing import Timing
+from benchmarks.rows import CHECKOUT_ROWS, ROWS, Checkout, Options, Row
+from benchmarks.timing import Timing, median_of
 
 _PAGE = ROOT / "docs/internals/performance.md"
 _TABLE = re.compile(r"(?<=<!-- table -->\n).*(?=<!-- end of table -->)", re.DOTALL)
@@ -18,16 +20,28 @@ _CORES = 2
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of: {', '.join(ROWS)}")
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--parameters", type=int, default=20_000_000, help="for the row append")
+    parser.add_argument("--releases", type=int, default=200, help="for the row many")
+    parser.add_argument(
+        "--against",
+        type=Path,
+        metavar="CHECKOUT",
+        help=f"another checkout, with its .venv, for the rows {' and '.join(CHECKOUT_ROWS)}",
+    )
     parser.add_argument("--write", action="store_true", help=f"put the table in {_PAGE.name}")
     arguments = parser.parse_args()
     if unknown := set(arguments.rows) - ROWS.keys():
         parser.error(f"no such row: {', '.join(unknown)}")
+    other = arguments.against and Checkout(arguments.against.absolute())
+    if other and not other.sigmart.exists():
+        parser.error(f"{other.sigmart} is missing; run `make install` in that checkout")
+    if not other and (needy := set(arguments.rows) & set(CHECKOUT_ROWS)):
+        parser.error(f"--against is needed for: {', '.join(needy)}")
+    names = arguments.rows or [name for name in ROWS if other or name not in CHECKOUT_ROWS]
+    options = Options(arguments.repeats, arguments.parameters, arguments.releases, other)
     lines = []
-    for line in _table(
-        arguments.rows or list(ROWS), Options(arguments.repeats, arguments.parameters)
-    ):
+    for line in _table(names, options):
         print(line, flush=True)
         lines.append(f"{line}\n")
     if arguments.write:
@@ -36,13 +50,13 @@ def main() -> None:
 
 def _table(names: list[str], options: Options) -> Iterator[str]:
     cores = _keep_to_two_cores()
-    yield "| Work | Time (CPU), peak memory | Against | Its figures | Ratio | Target |"
+    yield "| Work | Time (CPU), peak memory | Against | Its figures | Ratio (range) | Target |"
     yield "|---|---|---|---|---|---|"
     for name in names:
         yield from map(_line, ROWS[name](options))
     yield ""
     machine = f"{platform.system()} {platform.machine()}, {cores} cores"
-    yield f"{machine}, Python {platform.python_version()}; medians of {options.repeats}."
+    yield f"{machine}, Python {platform.python_version()}; medians of {options.repeats} pairs."
 
 
 def _keep_to_two_cores() -> int | None:
@@ -54,13 +68,20 @@ def _keep_to_two_cores() -> int | None:
 
 
 def _line(row: Row) -> str:
-    ratio = row.ours.seconds / row.theirs.seconds
+    pairs = zip(row.ours, row.theirs, strict=True)
+    ratios = [
+        ours.cpu_seconds / theirs.cpu_seconds if row.by_cpu else ours.seconds / theirs.seconds
+        for ours, theirs in pairs
+    ]
+    ratio = median(ratios)
+    spread = f"{ratio:.2f} ({min(ratios):.2f} to {max(ratios):.2f}){' of CPU time' * row.by_cpu}"
     verdict = f"{row.target:g}: {'met' if ratio <= row.target else '**missed**'}"
-    cells = (row.work, _cell(row.ours), row.against, _cell(row.theirs), f"{ratio:.2f}", verdict)
+    cells = (row.work, _cell(row.ours), row.against, _cell(row.theirs), spread, verdict)
     return f"| {' | '.join(cells)} |"
 
 
-def _cell(timing: Timing) -> str:
+def _cell(timings: list[Timing]) -> str:
+    timing = median_of(timings)
     return f"{timing.seconds:.2f} s ({timing.cpu_seconds:.1f}), {timing.peak_mb:,.0f} MB"
 
 

@@ -10,7 +10,11 @@ import tempfile
 import zipfile
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
+from itertools import chain, islice, zip_longest
 from pathlib import Path
+
+from packaging.version import Version
 
 import sigmart
 from sigmart_pipelines.config.limits import Limits
@@ -33,6 +37,24 @@ _CHECKED = {
     "matplotlib.pyplot": "matplotlib==3.9.2",
     "scipy.stats": "scipy==1.14.1",
     "jinja2": "Jinja2==3.1.5",
+}
+_FOLLOWED = {  # each with its newest release that is used
+    "attrs": "24.3.0",
+    "click": "8.1.8",
+    "django": "5.1.4",
+    "fastapi": "0.115.6",
+    "flask": "3.1.0",
+    "httpx": "0.28.1",
+    "jinja2": "3.1.5",
+    "networkx": "3.4.2",
+    "packaging": "24.2",
+    "pandas": "2.2.3",
+    "pydantic": "2.10.4",
+    "pytest": "8.3.4",
+    "requests": "2.32.3",
+    "rich": "13.9.4",
+    "sqlalchemy": "2.0.36",
+    "urllib3": "2.3.0",
 }
 
 
@@ -83,6 +105,31 @@ def wheel(name: str, version: str) -> Path:
         shutil.copy(index.obtain(index.locate(Pin(name, version)), Limits()), folder)
 
     return next(kept(f"{name}-{version}", make).iterdir())
+
+
+def unpacked(name: str, version: str) -> Path:
+    return kept(
+        f"{name}-{version}-unpacked",
+        partial(shutil.unpack_archive, wheel(name, version), format="zip"),
+    )
+
+
+def many_wheels(count: int) -> Path:
+    """Wheels of the `_FOLLOWED` projects, which take turns to give their next older release."""
+
+    def releases(index: Index, name: str, newest: str) -> list[Pin]:
+        versions = [version for version in index.versions(name) if version <= Version(newest)]
+        return [Pin(name, str(version)) for version in reversed(versions)]
+
+    def make(folder: Path) -> None:
+        index = Index()
+        turns = zip_longest(*(releases(index, *project) for project in _FOLLOWED.items()))
+        downloads = map(index.locate, filter(None, chain.from_iterable(turns)))
+        wheels = (download for download in downloads if download.link.filename.endswith(".whl"))
+        for download in islice(wheels, count):
+            shutil.copy(index.obtain(download, Limits()), folder)
+
+    return kept(f"wheels-{count}", make)
 
 
 def lines_of_code(name: str, version: str, lines: int) -> Path:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 import sys
 import tempfile
 import uuid
@@ -23,17 +24,37 @@ for path in pathlib.Path(sys.argv[1]).rglob("*.py"): ast.parse(path.read_bytes()
 
 
 @dataclass(frozen=True)
+class Checkout:
+    """Another version of sigmart, to compare with."""
+
+    folder: Path
+
+    @property
+    def sigmart(self) -> Path:
+        return self.folder / ".venv" / "bin" / "sigmart"
+
+    @property
+    def label(self) -> str:
+        command = ["git", "-C", str(self.folder), "rev-parse", "--short", "HEAD"]
+        commit = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+        return f"sigmart at {commit.strip() or self.folder.name}"
+
+
+@dataclass(frozen=True)
 class Options:
     repeats: int
     parameters: int  # in the large warehouse
+    releases: int  # in the row `many`
+    other: Checkout | None
 
 
 class Row(NamedTuple):
     work: str
     against: str
     target: float  # the highest ratio of the two times
-    ours: Timing
-    theirs: Timing
+    ours: list[Timing]
+    theirs: list[Timing]  # each is paired with the one at the same place in `ours`
+    by_cpu: bool = False  # the ratio is of CPU times, and not of wall times
 
 
 @contextmanager
@@ -53,14 +74,14 @@ def _in_scratch(*command: object) -> Callable[[], Timing]:
     return measure
 
 
-def _run(location: Path, home: Path) -> Timing:
-    return timed([SIGMART, "--home", home, "run", location])
+def _run(location: Path, home: Path, sigmart: Path = SIGMART) -> Timing:
+    return timed([sigmart, "--home", home, "run", location])
 
 
-def _first_run(location: Path) -> Callable[[], Timing]:
+def _first_run(location: Path, sigmart: Path = SIGMART) -> Callable[[], Timing]:
     def measure() -> Timing:
         with _scratch() as home:
-            return _run(location, home)
+            return _run(location, home, sigmart)
 
     return measure
 
@@ -89,20 +110,24 @@ def binary(options: Options) -> Iterator[Row]:
 
 def wheel(options: Options) -> Iterator[Row]:
     installed = inputs.site_packages(inputs.environment())
-    griffe = [PYTHON, "-m", "griffe", "dump", "--no-inspection"]
     ours, theirs = in_turn(
         options.repeats,
         _first_run(inputs.wheel("torch", "2.6.0")),
-        lambda: timed([*griffe, "torch", "-s", installed, "-o", os.devnull]),
+        partial(_griffe_dump, "torch", installed),
     )
     yield Row("torch 2.6.0 wheel, whole process", "`griffe dump`", 0.25, ours, theirs)
+
+
+def _griffe_dump(library: str, folder: Path) -> Timing:
+    griffe = [PYTHON, "-m", "griffe", "dump", "--no-inspection"]
+    return timed([*griffe, library, "-s", folder, "-o", os.devnull])
 
 
 def idle(options: Options) -> Iterator[Row]:
     with _scratch() as home:
         first = _run(inputs.json_cache(), home)
         (again,) = in_turn(options.repeats, lambda: _run(inputs.json_cache(), home))
-    yield Row("JSON cache again, unchanged", "the first run", 0.1, again, first)
+    yield Row("JSON cache again, unchanged", "the first run", 0.1, again, [first] * len(again))
 
 
 def start(options: Options) -> Iterator[Row]:
@@ -128,15 +153,19 @@ def append(options: Options) -> Iterator[Row]:
     ours, empty = in_turn(options.repeats, lambda: _add_small_snapshot(large), into_empty)
     gigabytes = (large / "warehouse.duckdb").stat().st_size / 1e9
     work = f"Small snapshot at {options.parameters / 1e6:g} million parameters ({gigabytes:.1f} GB)"
-    yield Row(work, "empty warehouse", 2, ours, empty)
+    yield Row(work, "empty warehouse", 1.5, ours, empty)
 
 
-def _add_small_snapshot(home: Path) -> Timing:
+def _add_small_snapshot(home: Path, sigmart: Path = SIGMART) -> Timing:
+    with _scratch() as folder:
+        return _run(_small_catalog(folder), home, sigmart)
+
+
+def _small_catalog(folder: Path) -> Path:
     library = f"kit_{uuid.uuid4().hex[:8]}"
     records = [{"full_name": f"{library}.f{n}", "params": {"x": str(n)}} for n in range(100)]
-    with _scratch() as folder:
-        (folder / "small.json").write_text(json.dumps(records))
-        return _run(folder / "small.json", home)
+    (folder / "small.json").write_text(json.dumps(records))
+    return folder / "small.json"
 
 
 def stored_diff(options: Options) -> Iterator[Row]:
@@ -175,7 +204,58 @@ def impact(options: Options) -> Iterator[Row]:
         yield Row(work, "`ast.parse`", 5, ours, floor)
 
 
+def new_pair(options: Options) -> Iterator[Row]:
+    code = inputs.ROOT / "benchmarks/impact/second/pandas_1.3.5_2.1.4"
+    versions = ("1.5.3", "2.2.3")
+    folders = [inputs.unpacked("pandas", version) for version in versions]
+
+    def check_upgrade() -> Timing:
+        with _scratch() as home:
+            command = [SIGMART, "--home", home, "impact", code, "--upgrade", "pandas", *versions]
+            return timed(command)
+
+    def dump_both() -> Timing:
+        seconds, cpu_seconds, peaks = zip(
+            *(_griffe_dump("pandas", folder) for folder in folders), strict=True
+        )
+        return Timing(sum(seconds), sum(cpu_seconds), max(peaks))
+
+    check_upgrade()  # not counted: it fills the download cache
+    work = f"`impact` on one file, pandas {' to '.join(versions)}, neither loaded"
+    yield Row(
+        work, "two `griffe dump` runs", 0.33, *in_turn(options.repeats, check_upgrade, dump_both)
+    )
+
+
+def small(options: Options) -> Iterator[Row]:
+    assert options.other
+    programs, against = (SIGMART, options.other.sigmart), options.other.label
+    with _scratch() as folder:
+        catalog = _small_catalog(folder)
+        homes = {program: folder / f"home-{number}" for number, program in enumerate(programs)}
+        again = [partial(_run, catalog, home, program) for program, home in homes.items()]
+        in_turn(1, *again)  # not counted: it fills the homes
+        first = [_first_run(catalog, program) for program in programs]
+        yield Row("A small run, new home", against, 1.1, *in_turn(options.repeats, *first))
+        yield Row("An idle run", against, 1.1, *in_turn(5 * options.repeats, *again))
+        added = [partial(_add_small_snapshot, home, program) for program, home in homes.items()]
+        yield Row("A small run, existing home", against, 1.1, *in_turn(options.repeats, *added))
+
+
+def many(options: Options) -> Iterator[Row]:
+    assert options.other
+    wheels = inputs.many_wheels(options.releases)
+    runs = [_first_run(wheels, program) for program in (SIGMART, options.other.sigmart)]
+    work = f"{len(list(wheels.iterdir()))} releases in one run"
+    ours, theirs = in_turn(options.repeats, *runs)
+    yield Row(work, options.other.label, 0.5, ours, theirs, by_cpu=True)
+
+
 ROWS = {
     row.__name__: row
-    for row in (cache, script, binary, wheel, idle, start, append, stored_diff, tenfold, impact)
+    for row in (
+        *(cache, script, binary, wheel, idle, start, append, stored_diff, tenfold),
+        *(impact, new_pair, small, many),
+    )
 }
+CHECKOUT_ROWS = ("small", "many")  # these need `Options.other`

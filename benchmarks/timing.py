@@ -55,7 +55,11 @@ def _sample(process: int, samples: list[int], ended: threading.Event) -> None:
                 samples.append(sum(process.memory_info().rss for process in family))
 
 
-def in_turn(repeats: int, *measures: Callable[[], Timing]) -> list[Timing]:
-    """The median of each. They take turns, so that a change in the machine's load hits all."""
+def in_turn(repeats: int, *measures: Callable[[], Timing]) -> list[list[Timing]]:
+    """The timings of each. They take turns, so that a change in the machine's load hits all."""
     rounds = [[measure() for measure in measures] for _ in range(repeats)]
-    return [Timing(*map(median, zip(*own, strict=True))) for own in zip(*rounds, strict=True)]
+    return [list(own) for own in zip(*rounds, strict=True)]
+
+
+def median_of(timings: Sequence[Timing]) -> Timing:
+    return Timing(*map(median, zip(*timings, strict=True)))
