@@ -16,7 +16,7 @@ from pathlib import Path
 
 import sigmart
 
-FUNCTIONS = Path(__file__).parents[1] / "sql" / "functions"
+FUNCTIONS = Path(__file__).parents[1] / "sql" / "functions" / "classes"
 # The modules whose classes libraries often subclass. A class of any other may have any member.
 MODULES = (
     *("abc", "argparse", "asyncio.protocols", "builtins", "collections", "collections.abc"),

@@ -29,7 +29,7 @@ class PanelContext:
     shared_libraries: frozenset[str] = frozenset()  # import names that several projects use
 
     def library_of(self, row: Row) -> str | None:
-        """Name a row's library, or its distribution if the import name does not tell it apart."""
+        """Name a row's library, or its distribution if several share the import name."""
         library: str | None = row.get("library")
         return row.get("distribution") or library if library in self.shared_libraries else library
 
