@@ -10,6 +10,7 @@ from sigmart_pipelines.defs.assets import tables
 from sigmart_pipelines.defs.assets.ingest import partition_events, partitioned_assets
 from sigmart_pipelines.defs.naming import Names
 from sigmart_pipelines.load.plan.configured_inputs import expand_globs
+from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.manifest import Manifest
@@ -57,7 +58,10 @@ def _update_tables(
             _report_if_changed(instance, names.lake_table(table.name), version, metadata)
         _report_if_changed(instance, names.table(table.name), version, metadata)
     for table in HISTORY_TABLES:
-        row_count, version = tables.history_state(home, table)
+        try:
+            row_count, version = tables.history_state(home, table)
+        except SigmartError:
+            return  # another program is writing to the file, so a later call reports these
         _report_if_changed(
             instance, names.table(table.name), version, {"dagster/row_count": row_count}
         )
