@@ -110,13 +110,20 @@ def _obtain_all(
     home: Home, library: str, references: Sequence[StrPath], source: str | None, progress: Progress
 ) -> list[list[LoadedSnapshot]]:
     check_source(home, source)
+
+    def resolve(reference: StrPath) -> list[str]:
+        if _is_git(reference) or _is_path(reference):
+            return _load_path(home, library, reference, _LATEST in references, progress)
+        return [os.fspath(reference)]
+
     # Paths go first, since they may show which distribution the other side is fetched from.
-    wanted = [
-        _load_path(home, library, reference, _LATEST in references, progress)
-        if _is_git(reference) or _is_path(reference)
-        else [os.fspath(reference)]
-        for reference in references
-    ]
+    wanted = list(map(resolve, references))
+    # Equal code shares one snapshot. If the first side shared the second's earlier one, as
+    # git:HEAD does with a checkout that was edited since, loading the second has replaced it.
+    if len(references) > 1 and (_is_git(references[0]) or _is_path(references[0])):
+        live = {snapshot.snapshot_id for snapshot in loaded_snapshots(home)}
+        if live.isdisjoint(wanted[0]):
+            wanted[0] = resolve(references[0])
     wanted = [
         _load_latest(home, library, progress) if candidates == [_LATEST] else candidates
         for candidates in wanted

@@ -12,7 +12,7 @@ from sigmart_warehouse.core.formats import Rows
 from sigmart_warehouse.core.versions import version_key
 
 _COLUMNS = ["severity", "change", "name", "param", "old", "new", "note", "location"]
-_EXAMPLES = 3
+_MOST_NAMES, _EXAMPLES = 6, 3  # a larger group is shown by its first few names
 _NOTICES = {True: "deprecated first", False: "not deprecated first", None: "deprecation unknown"}
 _REASONS = {
     "major": "existing code may fail or behave differently",
@@ -36,8 +36,9 @@ def _row(group: Sequence[Change], comparison: Comparison) -> tuple[str, ...]:
         side = comparison.old if first.change == "name_removed" else comparison.new
         cells["location"] = side.locate(first.file, first.line)
     else:
-        names = ", ".join(change.name for change in group[:_EXAMPLES])
-        more = f" and {len(group) - _EXAMPLES} more" * (len(group) > _EXAMPLES)
+        named = group if len(group) <= _MOST_NAMES else group[:_EXAMPLES]
+        names = ", ".join(change.name for change in named)
+        more = f" and {len(group) - len(named)} more" * (len(group) > len(named))
         shared_note = first.note if all(change.note == first.note for change in group) else None
         notes = [names + more, shared_note, *(f"{n} {notice}" for notice, n in notices.items())]
         files = {change.file for change in group}

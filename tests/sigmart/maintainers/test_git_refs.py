@@ -134,6 +134,16 @@ def test_bad_arguments(run, arguments, message):
     assert (outcome.status, message in outcome.err) == (2, True)
 
 
+@pytest.mark.slow
+def test_an_edited_checkout_does_not_replace_the_commit_that_it_equalled(cli, tmp_path):
+    create_shop(tmp_path)
+    assert cli("audit", "shop", ".").status == 0
+    write_files(tmp_path, {"src/shop/fast.pyi": "def run(): ..."})
+    outcome = cli("diff", "shop", "git:HEAD", ".", "--all", "--format", "json")
+    assert [row["name"] for row in outcome.json()] == ["shop.fast.run"]
+    assert "needed: minor" in outcome.err
+
+
 def test_a_shallow_clone_is_told_to_fetch(shared, tmp_path):
     git(tmp_path, "clone", "--depth=1", shared[0].as_uri(), "clone")
     with pytest.raises(SigmartError, match="fetch-depth: 0"):
