@@ -27,8 +27,8 @@ def test_diff_finds_the_announced_default_changes(home):
 @pytest.mark.parametrize(
     ("corpus", "labelled_lines", "min_found", "max_false_alarms"),
     [
-        pytest.param(PROGRAMS / "first", 94, 88, 5, id="first"),
-        pytest.param(PROGRAMS / "second", 55, 46, 1, id="second"),
+        pytest.param(PROGRAMS / "first", 94, 88, 4, id="first"),
+        pytest.param(PROGRAMS / "second", 55, 47, 1, id="second"),
         pytest.param(CORPUS / "upgrades", 28, 28, 0, id="development", marks=needs_corpus),
     ],
 )

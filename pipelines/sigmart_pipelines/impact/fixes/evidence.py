@@ -98,7 +98,9 @@ def _find_uses(definition: Statement, param: str, placeholder: str) -> list[str]
             continue
         if any(isinstance(part, ast.Name) and part.id == param for part in ast.walk(node)):
             # What a condition does lies in its branches, so they count as part of the use.
-            uses.append(re.sub(rf"\b{re.escape(param)}\b", placeholder, ast.unparse(statement)))
+            # An attribute or keyword of the same name stays: it is what tells two meanings apart.
+            variable = rf"(?<![\w.]){re.escape(param)}\b(?!=)"
+            uses.append(re.sub(variable, placeholder, ast.unparse(statement)))
     return uses
 
 

@@ -73,3 +73,8 @@ class Grain(Heap):
         if dry_only and self.is_wet:
             raise TypeError("it is wet")
         return 1
+
+
+class Hopper:
+    def __init__(self, is_covered=True):
+        self.is_covered = is_covered

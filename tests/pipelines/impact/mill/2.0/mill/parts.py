@@ -64,3 +64,8 @@ class Grain(Heap):
         if dry_only and self.is_wet:
             raise TypeError("it is wet")
         return 1
+
+
+class Hopper:
+    def __init__(self, rings_bell=True):
+        self.rings_bell = rings_bell
