@@ -50,12 +50,12 @@ def _accepts_none(library: Library, row: Row) -> bool:
         return "None" in stated or stated == "Any"
     definition = library.code.definition(row["full_name"])
     uses = _find_uses(definition, row["param"], row["param"]) if definition else None
-    # A body that only returns or stores the argument cannot reject it.
-    return uses is not None and (
-        any(
-            f"{row['param']} is None" in use or f"{row['param']} is not None" in use for use in uses
-        )
-        or all(use.startswith("return (") or use == f"return {row['param']}" for use in uses)
+    if not uses:
+        return False  # a decorator or compiled code takes the argument
+    is_tested = any(re.search(rf"\b{row['param']} is (not )?None", use) for use in uses)
+    # A body that only returns the argument cannot reject it.
+    return is_tested or all(
+        use.startswith("return (") or use == f"return {row['param']}" for use in uses
     )
 
 

@@ -106,5 +106,9 @@ def feed(rate="auto"):
     return _hopper(rate)
 
 
+def stack(flat=None):
+    return "legacy" if flat is None else flat
+
+
 def turn(motor="water"):
     return motor

@@ -10,6 +10,10 @@ __version__ = "2.0"
 tools = 0
 
 
+def _with_shape(function):
+    return function
+
+
 def grind(grain, passes=3, *, fine=False):
     return (grain, passes, fine)
 
@@ -96,6 +100,11 @@ def feed(rate=1):
            The default changed from "auto" to 1.
     """
     return _hopper(rate)
+
+
+@_with_shape
+def stack(flat=True):
+    return 1
 
 
 def turn(motor=None):
