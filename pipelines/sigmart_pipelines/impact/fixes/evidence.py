@@ -39,10 +39,22 @@ def require_passable(library: Library, name: str, new_name: str, param: str, val
         raise NotFixable(f"the new release may not accept {param}={value}")
     if all(row["choices"] for row in new):
         return
+    is_number = type(constant) in (int, float)
+    if is_number and _singles_out(library.later, new[-1], value) > _singles_out(
+        library, old[-1], value
+    ):
+        raise NotFixable(f"the new release gives {param}={value} a meaning of its own")
     if constant is None and not _accepts_none(library.later, new[-1]):
         raise NotFixable(f"the new release may not accept {param}=None")
     if isinstance(constant, str) and is_sentinel_string(constant):
         raise NotFixable(f"the new release may not accept {param}={value}")
+
+
+def _singles_out(library: Library, row: Row, value: str) -> bool:
+    """Check whether the body tests the parameter for being equal to this value."""
+    tests = (f"{row['param']} == {value}", f"{row['param']} != {value}")
+    nodes = ast.walk(library.code.definition(row["full_name"]) or ast.Pass())
+    return any(isinstance(node, ast.Compare) and ast.unparse(node) in tests for node in nodes)
 
 
 def _accepts_none(library: Library, row: Row) -> bool:

@@ -43,6 +43,7 @@ mill.grind(*arguments)
 mill.crush("rye")
 mill.strike("+")
 mill.feed()
+mill.outline()
 mill.stack()
 mill.parts.Hopper(is_covered=False)
 mill.grind("rye")  # sigmart: ignore
@@ -90,7 +91,7 @@ def test_the_fixed_program_gives_the_old_results(fixed):
 def test_what_is_uncertain_is_left_with_a_reason(fixed):
     folder, plan = fixed
     assert (folder / "uncertain.py").read_text() == UNCERTAIN
-    assert len(plan.refusals) == 7
+    assert len(plan.refusals) == 8
     assert "milliseconds may not mean the same as seconds" in plan.refusals.values()
 
 
@@ -110,6 +111,6 @@ def test_the_patch_stands_alone_and_applies(cli, mill_home, tmp_path):
     write_files(tmp_path, {"my app/a.py": BEFORE, "b.py": UNCERTAIN})
     status, out, err = cli("impact", ".", "--upgrade", *UPGRADE, "--diff", home=mill_home)
     assert (status, (tmp_path / "my app/a.py").read_text()) == (0, BEFORE)
-    assert "The patch fixes 7 findings in 1 file. Left for you: 7." in err
+    assert "The patch fixes 7 findings in 1 file. Left for you: 8." in err
     subprocess.run(["git", "apply"], input=out.encode(), check=True)
     assert (tmp_path / "my app/a.py").read_text() == AFTER

@@ -110,5 +110,9 @@ def stack(flat=None):
     return "legacy" if flat is None else flat
 
 
+def outline(width=0):
+    return max(width, 1)
+
+
 def turn(motor="water"):
     return motor

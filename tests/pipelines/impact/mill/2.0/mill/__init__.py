@@ -107,6 +107,10 @@ def stack(flat=True):
     return 1
 
 
+def outline(width=1):
+    return width if width != 0 else None
+
+
 def turn(motor=None):
     """Turn the wheel.
 
