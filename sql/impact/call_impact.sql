@@ -107,6 +107,24 @@ remaining_properties AS (
         )
 ),
 
+-- These can still be imported. They fail only where they are used.
+raising_names AS (
+    SELECT public_name
+    FROM names
+    WHERE snapshot_id = new_id AND target IN (
+        SELECT full_name FROM dead_names WHERE snapshot_id = new_id AND evidence = 'only_raises'
+    )
+),
+
+-- These forward *args to a callable with a stricter signature, which the diff has compared.
+wrappers AS (
+    SELECT public_name
+    FROM names
+    WHERE snapshot_id = new_id AND full_name IN (
+        SELECT full_name FROM callables WHERE snapshot_id = new_id AND wraps IS NOT NULL
+    )
+),
+
 uses AS (
     SELECT
         site_id, candidate, changes AS cause, changes.param,
@@ -126,9 +144,12 @@ uses AS (
         ELSE affects = 'any_use' OR affects = 'call' AND sites.kind = 'call'
     END
         -- Report only the first removed part of a dotted name.
-        AND (change <> 'name_removed' OR is_lookup AND parent_name(sites.name) NOT IN (
-            SELECT used_name FROM changes WHERE change = 'name_removed'
-        ))
+        AND (change <> 'name_removed' OR CASE
+            WHEN sites.name IN (FROM raising_names) THEN sites.kind <> 'import'
+            ELSE is_lookup AND parent_name(sites.name) NOT IN (
+                SELECT used_name FROM changes WHERE change = 'name_removed'
+            )
+        END)
         AND (change <> 'kind_changed' OR 'property' IN (old, new) AND sites.kind <> 'import')
 ),
 
@@ -180,6 +201,7 @@ by_position AS (
         CASE
             WHEN change = 'newly_deprecated' THEN stated_severity
             WHEN overflows.site_id IS NOT NULL THEN 'breaking'
+            WHEN change = 'param_kind_changed' AND subject IN (FROM wrappers) THEN 'breaking'
             ELSE 'silent'  -- the argument still binds, but to a different parameter
         END,
         coalesce(doubt, CASE

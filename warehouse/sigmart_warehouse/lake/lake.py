@@ -151,13 +151,20 @@ class Lake:
 
         return pl.read_parquet(self.read_checked(snapshot, table))
 
-    def read_table(self, snapshot: Snapshot, table: str) -> "pl.DataFrame":
+    def read_table(
+        self, snapshot: Snapshot, table: str, columns: Sequence[str] = ()
+    ) -> "pl.DataFrame":
         """Read a table with today's columns, which are NULL if the snapshot predates them."""
         import polars as pl
 
         [declared] = [candidate for candidate in TABLES if candidate.name == table]
         parts = [pl.DataFrame(schema=declared.polars_schema())]
-        parts += [self.read_frame(snapshot, table)] if table in snapshot.files else []
+        if table in snapshot.files:
+            data = self.read_checked(snapshot, table)
+            stored = [name for name in pl.read_parquet_schema(data) if name in columns]
+            parts.append(pl.read_parquet(data, columns=stored or None))
+        if columns:
+            parts[0] = parts[0].select(columns)
         return pl.concat(parts, how="diagonal")
 
     def read_checked(self, snapshot: Snapshot, table: str) -> bytes:

@@ -36,6 +36,15 @@ _TABLES = (
     "dead_names",
 )
 _API_COLUMNS = ("overload", "position", "param", "kind", "has_default", "former_name")
+# These two tables have a row for every inherited name, and would fill most of the memory.
+_READ_COLUMNS = {
+    "api": (
+        *("public_name", "full_name", "module", "callable_kind", *_API_COLUMNS, "annotation"),
+        *("value", "value_type", "effective_from", "description", "warns_if_positional"),
+        *("choices", "choices_evidence", "choices_enforced"),
+    ),
+    "names": ("public_name", "preferred_name", "target", "via_class", "is_inherited", "is_primary"),
+}
 _NOTICE_COLUMNS = ("message", "replacement", "evidence")
 _MAX_SIBLINGS = 4
 _MEMBERLESS_BASES = ("builtins.object", "abc.ABC", "typing.Generic", "typing.Protocol")
@@ -280,7 +289,7 @@ def _read_frames(lake: Lake, ids: Collection[str], tables: Iterable[str]) -> Fra
     return {
         name: pl.concat(
             [
-                lake.read_table(snapshot, name).with_columns(
+                lake.read_table(snapshot, name, _READ_COLUMNS.get(name, ())).with_columns(
                     snapshot_id=pl.lit(snapshot.snapshot_id)
                 )
                 for snapshot in snapshots

@@ -107,3 +107,9 @@ from mill.animals import ox  # likely name_removed
 
 mill.parts.Heap().weight()  # silent default_changed
 mill.parts.Grain().weight()  # info default_changed
+
+from mill.parts import Jam, oil
+
+oil()  # breaking name_removed
+Jam("a stone")  # breaking param_kind_changed
+Jam(cause="a stone")

@@ -78,3 +78,12 @@ class Grain(Heap):
 class Hopper:
     def __init__(self, is_covered=True):
         self.is_covered = is_covered
+
+
+class Jam:
+    def __init__(self, cause=None):
+        self.cause = cause
+
+
+def oil():
+    return 1

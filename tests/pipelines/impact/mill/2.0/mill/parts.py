@@ -69,3 +69,17 @@ class Grain(Heap):
 class Hopper:
     def __init__(self, rings_bell=True):
         self.rings_bell = rings_bell
+
+
+class Fault:
+    def __init__(self, *, cause=None):
+        self.cause = cause
+
+
+class Jam(Fault):
+    def __init__(self, *args, **kwargs):
+        super().__init__(*args, **kwargs)
+
+
+def oil():
+    raise RuntimeError("oil was removed")
