@@ -82,7 +82,8 @@ def test_a_file_with_another_hash_is_refused_and_not_kept(index, tmp_path):
     index.files[name] = ("kit", data + b"!", sha256(data), False)
     with pytest.raises(InputError, match="does not have the hash that the index states"):
         fetch()
-    assert not [path for path in (tmp_path / "cache").rglob("*") if path.is_file()]
+    kept = [path.name for path in (tmp_path / "cache").rglob("*") if path.is_file()]
+    assert kept == ["release.json"]  # only its date
 
 
 def test_a_page_sent_in_place_of_a_file_is_not_kept(index):
