@@ -31,6 +31,11 @@ FULL JOIN (SELECT old_id, new_id, count(*) AS found FROM changes GROUP BY ALL)
     USING (old_id, new_id)
 WHERE changes IS DISTINCT FROM coalesce(found, 0)
 """
+# A diff's plan is so large that these passes of the optimizer cost more time than they save.
+_SLOW_PASSES = """
+SELECT string_agg(name, ',') FROM duckdb_optimizers()
+WHERE name IN ('projection_pullup', 'statistics_propagation')
+"""
 
 DiffProgress = Callable[[int, int], None]  # receives the numbers of finished and of all diffs
 
@@ -45,6 +50,8 @@ def update_changes(
     if pairs:
         # The diff of a large library builds lists, which cannot spill to the disk as loading does.
         connection.execute("RESET memory_limit")
+        [(passes,)] = connection.execute(_SLOW_PASSES).fetchall()
+        connection.execute(f"SET disabled_optimizers = {quote_text(passes or '')}")
     for done, (old_id, new_id) in enumerate(pairs):
         progress(done, len(pairs))
         old, new = quote_text(old_id), quote_text(new_id)
@@ -55,6 +62,7 @@ def update_changes(
             f"(FROM consecutive_releases WHERE old_id = {old} AND new_id = {new})"
         )
     if pairs:
+        connection.execute("RESET disabled_optimizers")
         connection.execute("INSERT INTO release_pairs BY NAME FROM summarized_pairs")
     return len(pairs)
 

@@ -7,7 +7,7 @@ from sigmart_pipelines.readers.interface import Context, Shard
 from sigmart_pipelines.readers.records import Module
 from sigmart_pipelines.readers.source.discover.packages import ModuleFiles
 from sigmart_pipelines.readers.source.emit.modules import emit_modules
-from sigmart_pipelines.readers.source.parse.modules import PackedOutline, parse_module
+from sigmart_pipelines.readers.source.parse.modules import ParsedModule, parse_module
 from sigmart_pipelines.readers.syntax.naming import find_test_modules, library_of, parent_of
 
 # Above this size a library is not parsed a second time, either to check the syntax of its function
@@ -43,6 +43,9 @@ def build_shards(
     )
     # The split depends on the library alone, so that any number of workers gives the same rows.
     count = 2 if is_large else 1
+    if is_large:  # each shard links a copy of its own
+        outlines = {name: parsed.packed() for name, parsed in outlines.items()}
+        siblings = {name: parsed.packed() for name, parsed in siblings.items()}
     return [
         partial(_read_shard, {**outlines}, siblings, origin, is_large, [*outlines][start::count])
         for start in range(count)
@@ -51,16 +54,16 @@ def build_shards(
 
 def _parse_modules(
     files: list[ModuleFiles], context: Context, python: tuple[int, int]
-) -> dict[str, PackedOutline]:
+) -> dict[str, ParsedModule]:
     """Parse the modules that are not test code."""
     tests = find_test_modules([module.module for module in files])
     wanted = [module for module in files if module.module not in tests]
     size = _total_size(wanted)
     parse = partial(parse_module, check_bodies=size < _SMALL_LIBRARY_BYTES, python=python)
-    outlines = {
-        outline.module: outline
-        for outline in context.map(parse, wanted, size * _COST_RELATIVE_TO_JSON)
-    }
+    parsed = context.map(parse, wanted, size * _COST_RELATIVE_TO_JSON)
+    if size > _LARGE_LIBRARY_BYTES:  # it will be packed anyway, and then takes far less memory
+        parsed = map(ParsedModule.packed, parsed)
+    outlines = {outline.module: outline for outline in parsed}
     # A module that the library imports from is not test code, whatever it is called.
     needed = tests & {name for outline in outlines.values() for name in outline.imports}
     for module in files:
@@ -74,15 +77,15 @@ def _parse_modules(
 
 
 def _read_shard(
-    own: dict[str, PackedOutline],
-    siblings: dict[str, PackedOutline],
+    own: dict[str, ParsedModule],
+    siblings: dict[str, ParsedModule],
     origin: str,
     is_large: bool,
     names: list[str],
 ) -> Iterator[Module]:
     """Unpack the library's outlines and build the records of the modules in `names`."""
     outlines = {name: own.pop(name).unpack() for name in [*own]}  # pop frees the packed copies
-    sibling_outlines = {name: packed.unpack() for name, packed in siblings.items()}
+    sibling_outlines = {name: parsed.unpack() for name, parsed in siblings.items()}
     return emit_modules(outlines, sibling_outlines, origin, names, is_large)
 
 

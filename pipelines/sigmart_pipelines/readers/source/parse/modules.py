@@ -16,27 +16,37 @@ from sigmart_warehouse.core.errors import InputError
 _REMEDY = "Fix the file, or upgrade sigmart if it uses the syntax of a very new Python."
 
 
-class PackedOutline(NamedTuple):
-    """A pickled outline, for sending from the parsing process to the linking processes."""
+class ParsedModule(NamedTuple):
+    """A module's outline. It is pickled only if it goes to another process, or must be copied."""
 
     module: str
     imports: set[str]  # the modules that it imports from
-    data: bytes
+    data: Outline | bytes
+
+    def packed(self) -> "ParsedModule":
+        """Return a version whose `unpack` gives a new copy each time, as linking changes it."""
+        if isinstance(self.data, bytes):
+            return self
+        return self._replace(data=pickle.dumps(self.data, pickle.HIGHEST_PROTOCOL))
 
     def unpack(self) -> Outline:
-        """Return a new copy of the outline."""
-        outline: Outline = pickle.loads(self.data)
+        """Return the outline."""
+        outline: Outline = pickle.loads(self.data) if isinstance(self.data, bytes) else self.data
         return outline
 
+    def __reduce__(self) -> tuple[type["ParsedModule"], tuple[object, ...]]:
+        """Travel as bytes, so that a process that only forwards it need not unpickle it."""
+        return ParsedModule, tuple(self.packed())
 
-def parse_module(files: ModuleFiles, check_bodies: bool, python: tuple[int, int]) -> PackedOutline:
+
+def parse_module(files: ModuleFiles, check_bodies: bool, python: tuple[int, int]) -> ParsedModule:
     """Parse a module's files. With `check_bodies`, also report syntax errors inside functions."""
     outline = _read_source_and_stub(files, check_bodies, python)
     # A stub without a source file describes compiled code.
     outline.is_compiled = bool(files.compiled or (files.stub and not files.source))
     bindings = chain(outline.stars, *outline.bindings.values())
     imports = {binding.module for binding in bindings if isinstance(binding, Import)}
-    return PackedOutline(files.module, imports, pickle.dumps(outline, pickle.HIGHEST_PROTOCOL))
+    return ParsedModule(files.module, imports, outline)
 
 
 def _read_source_and_stub(

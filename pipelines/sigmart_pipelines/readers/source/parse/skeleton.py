@@ -7,6 +7,7 @@ instead.
 
 import ast
 import re
+import symtable
 import warnings
 from typing import NamedTuple
 
@@ -102,12 +103,22 @@ def _parse_as_written(source: str, check_bodies: bool) -> Skeleton:
         skeleton = _parse_text(text, bodies)
     except PARSE_ERRORS:
         return _parse_text(source, {})
-    if check_bodies and bodies:
+    if check_bodies and bodies and not _is_valid(source):
         try:
             _parse_text(source, {})
         except PARSE_ERRORS as syntax_error:
             return skeleton._replace(syntax_error=syntax_error)
     return skeleton
+
+
+def _is_valid(source: str) -> bool:
+    """Check the syntax without building a tree of Python objects. It is stricter than `ast`."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            symtable.symtable(source, "<module>", "exec")
+    except PARSE_ERRORS:
+        return False
+    return True
 
 
 def _parse_text(text: str, bodies: dict[int, SourceText]) -> Skeleton:
