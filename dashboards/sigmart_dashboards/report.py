@@ -1,5 +1,6 @@
 """Renders the pages as one HTML file that needs no script, server or network."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -20,6 +21,7 @@ from sigmart_warehouse.core.home import Home
 
 _STYLES = (Path(__file__).with_name("assets") / "base.css", Path(__file__).with_name("report.css"))
 _TABLE_ROWS = 25
+_PREFIX = re.compile(r"^(?:\w+://[\w.:-]+)?(?:/[^/?#]+)+/")
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
@@ -84,6 +86,8 @@ def _sections(session: QuerySession, scope: State) -> Iterator[tuple[Page, State
 
 def _section_at(session: QuerySession, url: str, scope: State) -> tuple[Page, State]:
     page, state = resolve_url(url)
+    if page is None:  # the address may come from an app that runs with --prefix
+        page, state = resolve_url(_PREFIX.sub("/", url))
     if page is None:
         raise SigmartError(
             url, "the dashboard has no such page", "Copy an address from `sigmart dashboard`."

@@ -79,3 +79,9 @@ def test_the_asset_follows_the_warehouse(kit_home, home):
     assert asset.dependency_keys == {dg.AssetKey("warehouse")}
     assert dg.materialize([asset]).success
     assert "Conventions in shed" in Parsed(home / "report.html").text
+
+
+def test_an_address_may_have_the_prefix_of_a_shared_app(cli, kit_home, tmp_path):
+    address = "https://apis.example.com/team/apis/sql?q=SELECT 84/2 AS answer"
+    assert cli("report", "-o", tmp_path / "r.html", "--page", address, home=kit_home).status == 0
+    assert "SELECT 84/2 AS answer" in Parsed(tmp_path / "r.html").text
