@@ -73,7 +73,21 @@ def load(
 
 def warnings_of(summary: RunSummary) -> list[str]:
     """List a run's warnings as text."""
-    return format_problems(problem for problem in summary.problems if problem.severity == "warning")
+    problems = (problem for problem in summary.problems if problem.severity == "warning")
+    return [*_conflict_warnings(summary), *format_problems(problems)]
+
+
+def _conflict_warnings(summary: RunSummary) -> list[str]:
+    """Name the inputs that were dropped because a later one of the run is the same release."""
+    last = {admission.snapshot.key: admission for admission in summary.admissions}
+    return [
+        f"{dropped.origin} is not loaded, because {kept.snapshot.origin} is also {dropped.label}. "
+        "To keep both, give them different versions, or load one without a version."
+        for dropped in (admission.snapshot for admission in summary.admissions)
+        if (kept := last[dropped.key]).outcome == "superseded"
+        and kept.snapshot.origin != dropped.origin
+        and kept.snapshot.digest != dropped.digest
+    ]
 
 
 def outcome_rows(summary: RunSummary) -> Rows:

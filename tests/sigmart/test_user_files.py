@@ -7,6 +7,8 @@ import polars as pl
 import pytest
 
 import sigmart
+from sigmart_warehouse.schema.concepts import parse_concepts
+from sigmart_warehouse.schema.user_sql import parse_user_sql
 from tests.support import rows, write_files, write_wheel
 
 SQL = {
@@ -65,6 +67,7 @@ def test_a_file_that_fails_is_named_and_stops_nothing(project, own_home, cli):
     assert rows(own_home, query) == [(name,) for name in failed]
     assert all(name in "\n".join(project[1].warnings) for name in failed)
     assert "no_such_column" in cli("sql", "typo", home=own_home).err
+    assert "Candidate bindings" in "\n".join(project[1].warnings)
 
 
 def test_an_audit_runs_the_users_rules_and_names_those_that_did_not_run(own_home, cli):
@@ -97,5 +100,60 @@ def test_values_are_bound_and_frames_are_tables(own_home):
     mine = pl.DataFrame({"param": ["learning_rate"]})
     joined = "SELECT public_name FROM api JOIN mine USING (param)"
     assert sigmart.sql(joined, mine=mine, home=own_home).rows() == [("rod.learn",)]
+    assert sigmart.sql(joined, mine=mine.lazy(), home=own_home).rows() == [("rod.learn",)]
     with pytest.raises(sigmart.SigmartError, match="does not use the argument name"):
         sigmart.sql("SELECT 1", name="x", home=own_home)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "-- Too short.\n-- Rule: short\n-- Remedy: Rename it.\n",
+        "--Too short.\n\n  --rule:short\n--remedy : Rename it.\n\n",
+        "/* Too short.\n * rule: short\n * remedy: Rename it.\n */ ",
+    ],
+)
+def test_a_rule_is_recognized_however_its_header_is_typed(header):
+    file = parse_user_sql("short.sql", f"{header}SELECT 1 /* one */")
+    assert (file.folder, file.summary) == ("audits", "Too short.")
+    assert file.fields == {"rule": "short", "remedy": "Rename it."}
+    assert file.text.endswith("\nSELECT 1 /* one */")
+
+
+def test_an_unknown_severity_does_not_pass_a_check(own_home, home, cli):
+    shutil.copytree(own_home, home)
+    with duckdb.connect(home / "warehouse.duckdb") as client:
+        client.execute(
+            f"CREATE OR REPLACE VIEW short_name AS\n{SQL['short_name.sql']}".replace("info", "high")
+        )
+    result = cli("audit", "kit", "--fail-on", "info")
+    assert result.status == 2
+    assert "short_name.sql: the rule short_name returned the severity high" in result.err
+
+
+@pytest.mark.parametrize("above", ["sep=;\n", "Our names, 2025\n;;\n"])
+def test_lines_above_the_header_of_concepts_are_skipped(above):
+    found = parse_concepts("c.csv", f"{above}Concept;Name;Library;Note\nrate;lr;kit;Ours\n;;\n")
+    assert found == [("rate", "lr", "kit", "parameter")]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("concept,name,libary\nrate,lr,kit", "column named libary"),
+        ("concept,name,lib\nrate,lr,kit", "column named lib"),
+        ("concept,name\n\nrate,lr,kit", "line 3 .* more cells"),
+        ("concept,name\nrate,learning rate", "line 2 .* no valid Python name"),
+    ],
+)
+def test_concepts_that_would_be_misread_are_refused(text, cause):
+    with pytest.raises(sigmart.SigmartError, match=cause):
+        parse_concepts("c.csv", text)
+
+
+def test_a_run_warns_of_an_input_that_another_replaces(tmp_path, home):
+    dumps = {f"{name}.json": f'[{{"full_name": "kit.{name}", "params": {{}}}}]' for name in "ab"}
+    write_files(tmp_path / "dumps", dumps)
+    (warning,) = sigmart.run(tmp_path / "dumps", version="1", home=home).warnings
+    assert "a.json is not loaded, because" in warning
+    assert "b.json is also kit 1 (catalog)" in warning

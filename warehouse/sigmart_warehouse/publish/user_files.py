@@ -6,7 +6,7 @@ from graphlib import CycleError
 
 import duckdb
 
-from sigmart_warehouse.core.errors import SigmartError, first_line
+from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.lake.manifest import Problem
 from sigmart_warehouse.publish.state_table import Connection, drop_recorded, read_state, write_state
 from sigmart_warehouse.publish.user_objects import names_in_use
@@ -92,9 +92,7 @@ def _install_sql(connection: Connection, files: list[SqlFile]) -> dict[str, str]
         except (SigmartError, duckdb.Error) as error:
             connection.execute("ROLLBACK")
             errors[file.path] = (
-                error.explanation
-                if isinstance(error, SigmartError)
-                else f"{first_line(error).rstrip('.!')}. {_REMEDY}"
+                error.explanation if isinstance(error, SigmartError) else _explain(error)
             )
             continue
         connection.execute("COMMIT")
@@ -103,6 +101,12 @@ def _install_sql(connection: Connection, files: list[SqlFile]) -> dict[str, str]
     connection.execute(audits)
     write_state(connection, "user_sql", installed)
     return errors
+
+
+def _explain(error: duckdb.Error) -> str:
+    """Keep DuckDB's suggestions, but not its line number, which counts the generated statement."""
+    message = " ".join(str(error).partition("\n\nLINE ")[0].split()).rstrip(".!")
+    return f"{message}{'' if message.endswith('?') else '.'} {_REMEDY}"
 
 
 def _check_form(connection: Connection, file: SqlFile, taken: set[str]) -> None:

@@ -18,6 +18,9 @@ from sigmart_warehouse.query.macro_calls import Argument, call
 if TYPE_CHECKING:
     import polars as pl
 
+# The last one identifies a polars LazyFrame.
+_FRAME_ATTRIBUTES = ("__arrow_c_stream__", "__dataframe__", "collect_schema")
+
 
 @dataclass(frozen=True)
 class Query:
@@ -78,7 +81,7 @@ class Query:
         for name, value in self.named_values.items():
             if name in statement.named_parameters:
                 bound[name] = value
-            elif hasattr(value, "__arrow_c_stream__") or hasattr(value, "__dataframe__"):
+            elif any(hasattr(value, attribute) for attribute in _FRAME_ATTRIBUTES):
                 connection.register(name, value)
             else:
                 remedy = f"Write ${name} where its value goes. In a shell, quote the whole query."

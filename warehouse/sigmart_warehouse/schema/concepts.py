@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.suggestions import closest_match
 
 STARTER_MAP = Path(__file__).with_name("concepts.csv")
 _REMEDY = "Start the file with the line concept,name,library. The library is optional."
@@ -21,25 +22,41 @@ class Concept(NamedTuple):
 
 def parse_concepts(path: object, text: str) -> list[Concept]:
     """Parse the file. Spreadsheets separate columns with a comma, a semicolon or a tab."""
-    lines = [line for line in text.splitlines() if line.strip(" ,;\t")]
-    if not lines:
+    lines = text.splitlines()
+    if not any(line.strip(" ,;\t") for line in lines):
         return []
     try:
-        header, *rows = csv.reader(
-            lines, delimiter=max(",;\t", key=lines[0].count), skipinitialspace=True
-        )
+        start, delimiter, columns = _find_header(path, lines)
+        reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
+        rows = [(start + reader.line_num, [cell.strip() for cell in row]) for row in reader]
     except csv.Error as error:
         raise SigmartError(path, f"not valid CSV ({error})", _REMEDY) from None
-    columns = [column.strip().lower() for column in header]
-    if not {"concept", "name"} <= set(columns):
-        raise SigmartError(path, "has no columns named concept and name", _REMEDY)
-    concepts = []
-    for row in rows:
-        cells = dict(zip(columns, map(str.strip, row), strict=False))
-        concept, name = cells.get("concept"), cells.get("name", "")
-        if not (concept and all(part.isidentifier() for part in name.split("."))):
-            cause = f"the row {','.join(row)} lacks a concept, or its name is not a Python name"
-            raise SigmartError(path, cause, "Give each row one concept and one name.")
-        kind = "callable" if "." in name else "parameter"
-        concepts.append(Concept(concept, name, cells.get("library") or None, kind))
-    return concepts
+    return [_parse_row(path, number, columns, row) for number, row in rows if any(row)]
+
+
+def _find_header(path: object, lines: list[str]) -> tuple[int, str, list[str]]:
+    """Return the header's line number, delimiter and columns. A title may stand above it."""
+    for number, line in enumerate(lines, 1):
+        delimiter = max(",;\t", key=line.count)
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+        columns = [cell.strip().lower() for cell in cells]
+        if {"concept", "name"} <= set(columns):
+            # Other columns may hold notes, but ignoring this one would widen each row's scope.
+            if "library" not in columns and (near := closest_match("library", columns, 0.6)):
+                raise SigmartError(path, f"has a column named {near}", "Rename it to library.")
+            return number, delimiter, columns
+    raise SigmartError(path, "has no columns named concept and name", _REMEDY)
+
+
+def _parse_row(path: object, number: int, columns: list[str], row: list[str]) -> Concept:
+    cells = dict(zip(columns, row, strict=False))
+    concept, name = cells.get("concept"), cells.get("name", "")
+    line, remedy = f"line {number} ({','.join(row)})", "Give each row one concept and one name."
+    if any(row[len(columns) :]):
+        raise SigmartError(path, f"{line} has more cells than the header", remedy)
+    if not concept:
+        raise SigmartError(path, f"{line} has no concept", remedy)
+    if not all(part.isidentifier() for part in name.split(".")):
+        raise SigmartError(path, f"{line} has no valid Python name", remedy)
+    kind = "callable" if "." in name else "parameter"
+    return Concept(concept, name, cells.get("library") or None, kind)
