@@ -31,8 +31,10 @@ def large_home(parameters: int) -> Path:
 
 def _numbered(lake: Lake, real: Snapshot, frames: dict[str, pl.DataFrame], number: int) -> Snapshot:
     id_, version = f"{number:012x}", f"2.{number}"
+    distribution = f"learn-{number}"  # a project of its own, or the first run compares every pair
     changes = {
         "snapshot_id": pl.lit(id_),
+        "distribution": pl.lit(distribution),
         "version": pl.lit(version),
         "version_key": pl.lit(version_key(version)),
         "callable_id": pl.col("callable_id").str.replace(real.snapshot_id, id_, literal=True),
@@ -41,4 +43,6 @@ def _numbered(lake: Lake, real: Snapshot, frames: dict[str, pl.DataFrame], numbe
         table: frame.with_columns(**{name: changes[name] for name in changes if name in frame})
         for table, frame in frames.items()
     }
-    return lake.rewrite(replace(real, snapshot_id=id_, version=version), copies)
+    return lake.rewrite(
+        replace(real, snapshot_id=id_, version=version, distribution=distribution), copies
+    )
