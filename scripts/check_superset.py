@@ -152,7 +152,7 @@ def main(home: Path, work: Path) -> None:
         bundle = superset(Path(folder, "bundle.zip"), home=home)
         with run_superset(program, Path(folder), bundle, password) as address:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            page = browser.new_page(viewport={"width": 1500, "height": 2200})
+            page = browser.new_page(viewport={"width": 1500, "height": 3200})
             page.set_default_timeout(120_000)
             page.route(re.compile(f"^(?!{re.escape(address)}/)"), refuse)
             try:

@@ -274,7 +274,7 @@ def test_the_overview_does_not_look_for_changed_values_in_a_cache(home, tmp_path
     )
     page = visit(home, "/")
     assert "Defaults that changed" not in text(page)
-    assert [row["Input"] for row in grid(page, "loaded")] == ["a.json", "work/.mypy_cache"]
+    assert [row["Input"] for row in grid(page, "loaded")] == ["work/.mypy_cache", "a.json"]
 
 
 def test_two_spellings_of_a_number_are_not_two_conventions(home, tmp_path):

@@ -14,9 +14,9 @@ WITH totals AS (
 
 SELECT
     library, year, releases, breaking, callables,
-    1000 * breaking / nullif(callables, 0) AS breaking_per_1000,
+    round(1000 * breaking / nullif(callables, 0), 2) AS breaking_per_1000,
     default_changes, defaults,
-    1000 * default_changes / nullif(defaults, 0) AS default_changes_per_1000,
+    round(1000 * default_changes / nullif(defaults, 0), 2) AS default_changes_per_1000,
     distribution
 FROM totals
 ORDER BY library, distribution, year

@@ -26,10 +26,12 @@ totals AS (
 )
 
 SELECT
-    library, releases, years, default_changes,
-    default_changes / years_with_defaults AS default_changes_per_year, defaults,
-    1000 * default_changes_per_year / nullif(defaults, 0) AS per_1000_defaults,
-    breaking, breaking / years AS breaking_per_year, callables,
-    1000 * breaking_per_year / nullif(callables, 0) AS per_1000_callables, undated, distribution
+    library, releases, round(totals.years, 2) AS years, default_changes,
+    round(default_changes / years_with_defaults, 2) AS default_changes_per_year, defaults,
+    round(1000 * default_changes / years_with_defaults / nullif(defaults, 0), 2)
+        AS per_1000_defaults,
+    breaking, round(breaking / totals.years, 2) AS breaking_per_year, callables,
+    round(1000 * breaking / totals.years / nullif(callables, 0), 2) AS per_1000_callables,
+    undated, distribution
 FROM totals
 ORDER BY default_changes_per_year DESC NULLS LAST, library, distribution

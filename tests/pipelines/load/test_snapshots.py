@@ -96,3 +96,11 @@ def test_library_means_the_import_name_before_the_distribution(tmp_path, home, p
         archive.writestr(f"{project}-1.0.dist-info/METADATA", f"Name: {project}\nVersion: 1.0\n")
         archive.writestr(f"{project}-1.0.dist-info/WHEEL", "Wheel-Version: 1.0\n")
     assert sorted(sigmart.run(wheel, library=project, home=home).snapshots["library"]) == kept
+
+
+def test_two_caches_of_one_release_are_both_kept_and_a_copy_is_not(tmp_path, home):
+    for folder, module in [("a", "kit.a"), ("b", "kit.b"), ("copy", "kit.b")]:
+        write_mypy_module(tmp_path / folder, module, {"f": ["x"]})
+    sigmart.run(*(tmp_path / name for name in ("a", "b", "copy")), version="1", home=home)
+    assert rows(home, "SELECT count(*) FROM snapshots") == [(2,)]
+    assert rows(home, "SELECT version, callables FROM commonest_params()") == [("1", 2)]

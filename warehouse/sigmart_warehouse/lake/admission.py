@@ -62,10 +62,12 @@ def _admit_one(
         if snapshot.digest == new.digest and snapshot.may_be_same_project(new)
     ]
     for duplicate in duplicates:
-        if duplicate.key == new.key and new.released_at not in (None, duplicate.released_at):
+        is_same_release = duplicate.release_key == new.release_key
+        if is_same_release and new.released_at not in (None, duplicate.released_at):
+            del live[duplicate.key]
             live[new.key] = new
             return Admission("labelled", new, duplicate)
-        if new.version is None or duplicate.key == new.key:
+        if new.version is None or is_same_release:
             if earlier is None or earlier is duplicate:
                 return Admission("unchanged", duplicate)
             live.pop(earlier.key, None)

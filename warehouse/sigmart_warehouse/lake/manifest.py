@@ -43,7 +43,15 @@ class Snapshot:
 
     @property
     def key(self) -> tuple[str, str, str]:
-        """What the snapshot describes. A new snapshot supersedes one with the same key."""
+        """A new snapshot supersedes one with the same key."""
+        library, source, release = self.release_key
+        if source == "mypy" and self.version:  # each cache holds only what one project imports
+            release += f" at {self.origin}"
+        return (library, source, release)
+
+    @property
+    def release_key(self) -> tuple[str, str, str]:
+        """What the snapshot describes, wholly or in part."""
         release = version_key(self.version) if self.version else f"at {self.origin}"
         if self.source == USAGE:  # many projects use one release
             release += f" at {self.origin}"

@@ -66,3 +66,17 @@ def find_strings(node: ast.AST | None) -> list[str]:
 def called_name(call: ast.Call) -> str:
     """Return `c` for `a.b().c()`, and an empty string if the callee has no name."""
     return word_of(call.func) or ""
+
+
+def join_literals(node: ast.expr) -> str:
+    """Join the text of strings that are added up or dedented. An f-string keeps its braces."""
+    match node:
+        case ast.BinOp(left, ast.Add(), right):
+            return join_literals(left) + join_literals(right)
+        case ast.JoinedStr(parts):
+            return "".join(map(join_literals, parts))
+        case ast.FormattedValue(value):
+            return f"{{{word_of(value) or '...'}}}"
+        case ast.Call(ast.Name("dedent") | ast.Attribute(_, "dedent"), [text]):
+            return join_literals(text)
+    return string_value(node) or ""

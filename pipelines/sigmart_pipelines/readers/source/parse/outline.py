@@ -2,7 +2,12 @@
 
 import ast
 
-from sigmart_pipelines.readers.source.expressions import callee_text, short_name, string_value
+from sigmart_pipelines.readers.source.expressions import (
+    callee_text,
+    join_literals,
+    short_name,
+    string_value,
+)
 from sigmart_pipelines.readers.source.model import (
     Assignment,
     Certainty,
@@ -271,6 +276,10 @@ class _OutlineBuilder:
         self, target: ast.expr, value: ast.expr, scope: Scope, certainty: Certainty
     ) -> None:
         name = dotted_name(target)
+        if name and name.endswith(".__doc__"):
+            for owner in scope.bindings.get(name.removesuffix(".__doc__"), [])[-1:]:
+                if isinstance(owner, ClassBinding) and not owner.doc.text:
+                    owner.doc = SourceText(join_literals(value), value.lineno)
         if name and scope is self.outline and not name.endswith(("__doc__", "__module__")):
             patch = Assignment(name, value.lineno, scope, certainty, self.text_of(value))
             self.outline.patches.append(patch)

@@ -242,3 +242,20 @@ def test_work_grows_linearly_with_the_parameters(tmp_path, body):
         return calls
 
     assert count_calls(400) < 4.5 * count_calls(100)
+
+
+def test_a_docstring_that_is_assigned_after_the_class_describes_it(tmp_path, home):
+    code = '''
+        class Adam:
+            def __init__(self, params, eps=1e-8, fused=None): ...
+        Adam.__doc__ = r"""Implements Adam.
+            """ + rf"""
+            Args:
+                {_params_doc}
+                eps (float): added to the denominator
+                {_fused_doc}
+            """
+    '''
+    sigmart.run(write_code(tmp_path, {"opt/__init__.py": code}) / "opt", home=home)
+    found = rows(home, "SELECT param, description FROM api WHERE description IS NOT NULL")
+    assert found == [("eps", "added to the denominator")]

@@ -7,9 +7,9 @@ from sigmart_pipelines.readers.source.caches import cached_for_library
 from sigmart_pipelines.readers.source.expressions import (
     callee_text,
     find_strings,
+    join_literals,
     parse_cached,
     parse_call,
-    string_value,
 )
 from sigmart_pipelines.readers.source.model import (
     Assignment,
@@ -80,13 +80,4 @@ def _read_template(provider: Binding) -> SourceText:
         if isinstance(provider, Assignment) and provider.value
         else None
     )
-    return SourceText(_concatenate(node) if node else "", provider.line)
-
-
-def _concatenate(node: ast.expr) -> str:
-    match node:
-        case ast.BinOp(left, ast.Add(), right):
-            return _concatenate(left) + _concatenate(right)
-        case ast.Call(ast.Name("dedent") | ast.Attribute(_, "dedent"), [text]):
-            return _concatenate(text)
-    return string_value(node) or ""
+    return SourceText(join_literals(node) if node else "", provider.line)
