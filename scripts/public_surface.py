@@ -17,7 +17,8 @@ import typer
 
 import sigmart
 from sigmart.cli import app
-from sigmart.workflows import audit, diff, exact_history, export, impact, load, maintenance
+from sigmart.workflows import audit, diff, exact_history, export, load, maintenance
+from sigmart.workflows.upgrade import impact
 from sigmart_dashboards.pages import all_pages
 from sigmart_pipelines.config.file_model import ConfigFile
 from sigmart_pipelines.load.summary import RunSummary

@@ -34,8 +34,8 @@ from sigmart.workflows.load import load
 from sigmart_pipelines.load import ingest
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake import migrations
-from sigmart_warehouse.publish import maintenance, verify
 from sigmart_warehouse.publish.published_file import attach_read_only
+from sigmart_warehouse.repair import maintenance, verify
 from sigmart_warehouse.schema.sql_catalog import installable
 from sigmart_warehouse.schema.tables import TABLES
 

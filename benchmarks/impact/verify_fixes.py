@@ -17,7 +17,7 @@ from pathlib import Path
 
 from benchmarks.impact.label import create_environment, find_marked_lines, run_checks
 from benchmarks.impact.score import read_csv
-from sigmart.workflows.impact import assess
+from sigmart.workflows.upgrade.impact import assess
 from sigmart_warehouse.core.home import Home
 
 

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from sigmart.workflows.impact import COLUMNS, assess
 from sigmart.workflows.results import to_frame, warn_caller
+from sigmart.workflows.upgrade.impact import COLUMNS, assess
 from sigmart_pipelines.config.settings import configured_home
 from sigmart_warehouse.analysis.findings import to_rows
 from sigmart_warehouse.analysis.policy import read_accepted

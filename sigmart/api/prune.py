@@ -6,7 +6,7 @@ from sigmart.workflows.maintenance import prunable_rows
 from sigmart.workflows.results import to_frame
 from sigmart_pipelines.config.settings import configured_home
 from sigmart_warehouse.core.home import StrPath
-from sigmart_warehouse.publish import maintenance
+from sigmart_warehouse.repair import maintenance
 
 if TYPE_CHECKING:
     import polars as pl

@@ -7,7 +7,7 @@ from sigmart.workflows.results import to_frame, warn_caller
 from sigmart_pipelines.config.settings import configured_home
 from sigmart_warehouse.core.home import StrPath
 from sigmart_warehouse.lake.manifest import format_problems
-from sigmart_warehouse.publish.rebuild import rebuild_warehouse
+from sigmart_warehouse.repair.rebuild import rebuild_warehouse
 
 if TYPE_CHECKING:
     import polars as pl

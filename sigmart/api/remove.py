@@ -7,7 +7,7 @@ from sigmart.workflows.results import to_frame, warn_caller
 from sigmart_pipelines.config.settings import configured_home
 from sigmart_warehouse.core.home import StrPath
 from sigmart_warehouse.lake.manifest import format_problems
-from sigmart_warehouse.publish import maintenance
+from sigmart_warehouse.repair import maintenance
 
 if TYPE_CHECKING:
     import polars as pl

@@ -6,7 +6,7 @@ from sigmart.workflows.maintenance import problem_rows
 from sigmart.workflows.results import to_frame
 from sigmart_pipelines.config.settings import configured_home
 from sigmart_warehouse.core.home import StrPath
-from sigmart_warehouse.publish.verify import verify_home
+from sigmart_warehouse.repair.verify import verify_home
 
 if TYPE_CHECKING:
     import polars as pl

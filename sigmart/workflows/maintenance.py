@@ -2,8 +2,8 @@
 
 from sigmart_warehouse.core.formats import Rows
 from sigmart_warehouse.lake.manifest import Snapshot
-from sigmart_warehouse.publish import maintenance
-from sigmart_warehouse.publish.verify import HomeProblem
+from sigmart_warehouse.repair import maintenance
+from sigmart_warehouse.repair.verify import HomeProblem
 
 _SNAPSHOT_COLUMNS = ["library", "version", "source", "origin", "snapshot_id"]
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 
 from sigmart.workflows.releases import obtain
-from sigmart.workflows.upgrades import prefer_source
+from sigmart.workflows.upgrade.plans import prefer_source
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs import runner
 from sigmart_pipelines.load.summary import Progress, no_progress

@@ -11,7 +11,7 @@ from sigmart_pipelines.defs.pipeline import build_pipeline
 from sigmart_pipelines.defs.resources import SigmartResource
 from sigmart_pipelines.defs.writer import open_writer
 from sigmart_warehouse.core.home import Home
-from sigmart_warehouse.publish.verify import verify_home
+from sigmart_warehouse.repair.verify import verify_home
 from tests.support import rows
 
 OLD = [("ink", "size", "2"), ("kit", "teeth", "8")]

@@ -13,7 +13,7 @@ from sigmart.cli import options
 from sigmart.cli.output.terminal import Format, pluralize, print_rows, progress_bar, say, warn
 
 if TYPE_CHECKING:
-    from sigmart.workflows.impact import Assessment
+    from sigmart.workflows.upgrade.impact import Assessment
     from sigmart_warehouse.analysis.findings import ImpactFinding
 
 
@@ -102,7 +102,7 @@ def impact(
     Example: sigmart impact src --upgrade pandas 1.5.3 2.2.3
     """
     from sigmart.cli.checks import AcceptedFile, exit_if_failed
-    from sigmart.workflows.impact import assess
+    from sigmart.workflows.upgrade.impact import assess
     from sigmart_pipelines.config.settings import configured_home
     from sigmart_warehouse.analysis.diff import change_kinds
     from sigmart_warehouse.analysis.findings import DEPRECATIONS, IMPACT_CHANGES, LIKELY
@@ -195,7 +195,7 @@ def _print(
     result: "Assessment",
 ) -> None:
     from sigmart.cli.output import impact_reports, sarif
-    from sigmart.workflows.impact import COLUMNS
+    from sigmart.workflows.upgrade.impact import COLUMNS
     from sigmart_warehouse.analysis.findings import to_rows
 
     open_findings = [finding for finding in found if not finding.accepted]

@@ -16,7 +16,7 @@ def verify(context: typer.Context, format: options.RowFormat = Format.table) -> 
     """
     from sigmart.workflows.maintenance import problem_rows
     from sigmart_pipelines.config.settings import configured_home
-    from sigmart_warehouse.publish.verify import verify_home
+    from sigmart_warehouse.repair.verify import verify_home
 
     findings = verify_home(configured_home(context.obj.root), say)
     if format is Format.table:  # as lines, since a remedy must not be cut off
@@ -40,7 +40,7 @@ def rebuild(context: typer.Context) -> None:
     """
     from sigmart_pipelines.config.settings import configured_home
     from sigmart_warehouse.lake.manifest import format_problems
-    from sigmart_warehouse.publish.rebuild import rebuild_warehouse
+    from sigmart_warehouse.repair.rebuild import rebuild_warehouse
 
     home = configured_home(context.obj.root)
     result = rebuild_warehouse(home, say)
@@ -80,7 +80,7 @@ def remove(
     """
     from sigmart_pipelines.config.settings import configured_home
     from sigmart_warehouse.lake.manifest import format_problems
-    from sigmart_warehouse.publish import maintenance
+    from sigmart_warehouse.repair import maintenance
 
     selection = maintenance.Selection(library, source, all)
     removed, problems = maintenance.remove(configured_home(context.obj.root), selection, say)
@@ -100,7 +100,7 @@ def prune(
     """Delete the files of removed and superseded snapshots."""
     from sigmart.workflows.maintenance import prunable_rows
     from sigmart_pipelines.config.settings import configured_home
-    from sigmart_warehouse.publish import maintenance
+    from sigmart_warehouse.repair import maintenance
 
     prunable = maintenance.prune(
         configured_home(context.obj.root), dry_run=dry_run, report_status=say

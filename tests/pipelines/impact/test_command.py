@@ -12,7 +12,7 @@ import pytest
 
 from sigmart import impact
 from sigmart.cli.output import impact_reports, sarif
-from sigmart.workflows.impact import assess
+from sigmart.workflows.upgrade.impact import assess
 from sigmart_warehouse.core.home import Home
 from tests.support import write_catalog, write_files
 

@@ -1,1 +1,1 @@
-"""Builds the DuckDB file from the lake, checks it, swaps it in, and repairs either of them."""
+"""Builds the DuckDB file from the lake, checks it, and swaps it in."""

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from sigmart.workflows.impact import assess
+from sigmart.workflows.upgrade.impact import assess
 from sigmart_warehouse.core.home import Home
 from tests.pipelines.impact.releases import MILL
 from tests.support import write_files

@@ -7,8 +7,8 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.version import Version
 
-from sigmart.workflows.lock_changes import PinnedReleases
-from sigmart.workflows.upgrades import LibraryPlan, Upgrade, UpgradePlan
+from sigmart.workflows.upgrade.lock_changes import PinnedReleases
+from sigmart.workflows.upgrade.plans import LibraryPlan, Upgrade, UpgradePlan
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.impact.dependencies.imports import find_imports, find_own_modules
 from sigmart_pipelines.impact.dependencies.providers import find_providers, top_modules

@@ -22,7 +22,7 @@ from sigmart_warehouse.query.selection import (
 )
 
 if TYPE_CHECKING:
-    from sigmart.workflows.lock_changes import Lock, LockChanges, PinnedReleases
+    from sigmart.workflows.upgrade.lock_changes import Lock, LockChanges, PinnedReleases
     from sigmart_pipelines.impact.project.documents import Skipped
     from sigmart_pipelines.sources.pins import Pin
 
@@ -144,7 +144,7 @@ def _add_lock_changes(
     progress: Progress,
 ) -> None:
     """Load every old release, to learn its import names, and the new ones that the code uses."""
-    from sigmart.workflows.lock_changes import PinnedReleases, compare_locks
+    from sigmart.workflows.upgrade.lock_changes import PinnedReleases, compare_locks
     from sigmart_pipelines.impact.project.documents import find_words
 
     changes, releases = compare_locks(*lock), PinnedReleases(home, progress)
@@ -197,7 +197,7 @@ def _add_dropped(
     files: Mapping[Path, str],
 ) -> None:
     """Report the imports of libraries that the old lock installs and the new one does not."""
-    from sigmart.workflows.dropped_imports import find_dropped_imports
+    from sigmart.workflows.upgrade.dropped_imports import find_dropped_imports
 
     gone: dict[str, Pin] = {}
     for pin in changes.dropped:

@@ -13,7 +13,6 @@ from sigmart_warehouse.lake.manifest import Manifest, Snapshot
 from sigmart_warehouse.lake.migrations import format_version
 from sigmart_warehouse.publish.crash_marker import unfinished_since
 from sigmart_warehouse.publish.published_file import attach_read_only
-from sigmart_warehouse.publish.rebuild import unrecoverable_remedy
 from sigmart_warehouse.publish.stamp import sql_digest, tables_digest, write_ahead_logs
 from sigmart_warehouse.publish.state_table import Connection, read_manifest, read_state
 from sigmart_warehouse.publish.table_loader import lake_rows, missing_objects
@@ -25,6 +24,7 @@ from sigmart_warehouse.publish.transaction import (
     require_home,
 )
 from sigmart_warehouse.publish.user_objects import read_every_table
+from sigmart_warehouse.repair.rebuild import unrecoverable_remedy
 from sigmart_warehouse.schema.declarations import Table, quote_name
 from sigmart_warehouse.schema.tables import TABLES
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sigmart.workflows.arguments import OneOrMany, as_list
-from sigmart.workflows.upgrades import UpgradePlan, UpgradeRequest, plan_upgrades
+from sigmart.workflows.upgrade.plans import UpgradePlan, UpgradeRequest, plan_upgrades
 from sigmart_pipelines.impact.messages import describe_outcome
 from sigmart_pipelines.load.gc_tuning import gc_paused, promote_to_old_generation
 from sigmart_pipelines.load.summary import Progress, no_progress
@@ -18,7 +18,7 @@ from sigmart_warehouse.core.formats import Rows
 from sigmart_warehouse.core.home import Home, StrPath
 
 if TYPE_CHECKING:
-    from sigmart.workflows.lock_changes import Lock
+    from sigmart.workflows.upgrade.lock_changes import Lock
     from sigmart_pipelines.impact.fixes.planning import FixPlan
     from sigmart_pipelines.impact.model.library import Library
     from sigmart_pipelines.impact.scanner.scan import Scan
@@ -128,7 +128,7 @@ def assess(
     locks = _read_locks(lock, base, named, files)
     plan = plan_upgrades(home, upgrade, locks, files, progress)
     if not (upgrade or locks):
-        from sigmart.workflows.current_releases import plan_current_releases
+        from sigmart.workflows.upgrade.current_releases import plan_current_releases
 
         plan_current_releases(
             plan, home, named, files, exclusions, progress, upgrades=not deprecated

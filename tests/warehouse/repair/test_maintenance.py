@@ -9,7 +9,7 @@ from sigmart_pipelines.defs.runner import idle_summary
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.manifest import USAGE, Manifest, Snapshot
-from sigmart_warehouse.publish.maintenance import Selection
+from sigmart_warehouse.repair.maintenance import Selection
 from tests.operations.helpers import NEW, OLD, assert_sound, contents, defaults
 from tests.support import rows, write_catalog
 

@@ -1,0 +1,1 @@
+"""What `sigmart impact` does: choose the upgrades to check, and check them."""

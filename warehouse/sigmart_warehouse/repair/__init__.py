@@ -1,0 +1,1 @@
+"""Verifies, rebuilds and prunes a home, and removes snapshots from it."""
