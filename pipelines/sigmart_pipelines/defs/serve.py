@@ -48,28 +48,44 @@ def serve_dagster(
         catch_up(instance, Names(), home, settings)
         if not home.is_locked():
             fail_dead_runs(instance, home, silent_since=time.time())
-        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-            if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
-                signal.signal(getattr(signal, name), signal.default_int_handler)
+        signals = _record_stop_signals()
         address = f"http://{_HOST}:{port}/"
         run_log = RunLog(home, instance, address)
         say(f"Dagster is starting at {address} (Ctrl-C stops it)")
         children = _start(home, settings, module, port)
         try:
-            while not (
-                ended := [name for name, process in children.items() if process.poll() is not None]
-            ):
+            while not signals:
+                for name, process in children.items():
+                    if process.poll() is not None and not signals:
+                        remedy = "See its messages above, and serve again."
+                        raise SigmartError(name, "stopped", remedy)
                 for line in run_log.lines():
                     say(f"{time.strftime('%F %T')} {line}")
                 time.sleep(_POLL_SECONDS)
-            raise SigmartError(ended[0], "stopped", "See its messages above, and serve again.")
-        except KeyboardInterrupt:
             say("Stopping")
         finally:
             with suppress(KeyboardInterrupt):  # a second Ctrl-C skips the wait
                 _stop(children, instance)
             for child in children.values():
                 child.kill()
+
+
+def _record_stop_signals() -> list[int]:
+    """Return a list that gets the first signal to stop. A second one raises KeyboardInterrupt.
+
+    The first is no exception, because one that is raised in a finalizer is silently dropped.
+    """
+    received: list[int] = []
+
+    def record(number: int, frame: object) -> None:
+        if received:
+            raise KeyboardInterrupt
+        received.append(number)
+
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), record)
+    return received
 
 
 def _refuse_busy_port(port: int) -> None:

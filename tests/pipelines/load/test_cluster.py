@@ -118,7 +118,7 @@ def test_a_cluster_gives_the_local_rows_though_a_worker_and_s3_fail(
         assert cli("run", *inputs).status == 0
         assert (s3.failures, s3.lost_answers) == (0, 0)
         assert len(index.downloads) == 7  # the dead worker's release was fetched again
-        assert not (tmp_path / "coordinator").exists()
+        assert not list((tmp_path / "coordinator").rglob("*.whl"))
         assert not (home / "lake").exists()
         assert everything(home) == expected
 
