@@ -14,7 +14,11 @@ from tests.support import ROOT
 
 COMMANDS = typer.main.get_command(app).commands
 # A function returns the rows, so how they are printed and the exit status are not its concern.
-ONLY_FOR_A_SHELL = {"format", "fail_on"}
+# Nor does it edit the user's files.
+ONLY_FOR_A_SHELL = {
+    *("format", "fail_on", "group", "unresolved", "diff"),
+    *("fix", "update_accepted", "reason"),
+}
 SPELT_OTHERWISE = {"remove": {"version"}, "export": {"format"}, "sql": {"values"}}
 
 

@@ -89,6 +89,7 @@ def test_a_user_supplies_the_date_of_a_dump_and_can_correct_it(tmp_path, cli, ho
     assert refused.status == 2 and "not a release date" in refused.err
 
 
+@pytest.mark.slow
 def test_changes_equal_fresh_diffs_as_releases_come_and_go(kit, home, tmp_path, monkeypatch):
     shutil.copytree(kit, home)
     assert_equal_to_fresh_diffs(home, list(pairwise(LOADED)))

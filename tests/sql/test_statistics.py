@@ -100,6 +100,7 @@ def test_competing_names_are_counted_apart_and_together(shop):
     ("value", "count"),
     [("0.5", 3), ("5e-1", 3), (2.0, 1), ("None", 1), (7, 0), ("no default", 1), ("value", 0)],
 )
+@pytest.mark.filterwarnings("ignore:Not counted")
 def test_a_default_is_found_however_its_number_is_spelled(shop, value, count):
     assert len(ask(shop, "param_callables", "public_name", param="tip", value=value)) == count
 

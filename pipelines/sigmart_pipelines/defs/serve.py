@@ -82,7 +82,8 @@ def _record_stop_signals() -> list[int]:
             raise KeyboardInterrupt
         received.append(number)
 
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+    signal.signal(signal.SIGTERM, record)
+    for name in ("SIGINT", "SIGHUP"):  # a shell or nohup ignores these on purpose
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
             signal.signal(getattr(signal, name), record)
     return received

@@ -62,6 +62,7 @@ def test_two_homes_merge_into_a_project_without_collisions(tmp_path):
         sigmart.dagster_definitions(key_prefix="my apis")
 
 
+@pytest.mark.slow
 def test_partitions_drive_the_work_and_versions_follow_the_rows(tmp_path, home, caplog):
     kit = write_catalog(tmp_path / "kit.json", {"kit.saw": {"a": "1", "b": None}})
     ink = write_catalog(tmp_path / "ink.json", {"ink.blot": {}})
@@ -92,6 +93,7 @@ def test_partitions_drive_the_work_and_versions_follow_the_rows(tmp_path, home, 
     assert version(instance, "callables") != before["callables"]
 
 
+@pytest.mark.slow
 def test_a_command_records_its_inputs_as_one_range(tmp_path, loaded, cli):
     paths = [write_catalog(tmp_path / f"{name}.json", {f"{name}.f": {}}) for name in "abc"]
     with create_instance(Home(loaded)) as instance:

@@ -76,6 +76,7 @@ def test_the_daemon_keeps_a_home_current(tmp_path, loaded, service, capfd):
     assert not any(b"s3cret" in data for data in contents(loaded).values())
 
 
+@pytest.mark.slow
 def test_the_terminal_is_told_what_each_run_did(home, service, cli):
     service.release("saw", "1.0", "def cut(depth=1): ...")
     service.release("saw", "1.1", "def cut(depth=2): ...")

@@ -214,6 +214,7 @@ def kill_at(*points):
     return dict(line.split(": ") for line in result.stdout.splitlines())
 
 
+@pytest.mark.slow
 def test_kills_around_the_swap():
     expected = {"before-swap": "old", "before-stamp": "new"}
     assert kill_at(*expected) == expected
