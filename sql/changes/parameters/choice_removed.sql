@@ -7,6 +7,10 @@ WITH lost AS (
         public_name, param, was.choices_evidence AS old_evidence, now.choices,
         now.choices_evidence AS new_evidence, was.choices_enforced AS was_enforced,
         now.choices_enforced AS is_enforced,
+        -- A default that the function replaces, such as 'warn', is not meant for callers.
+        CASE
+            WHEN was.default_info.effective <> was.default_info.value THEN was.default_info.value
+        END AS placeholder,
         unnest(list_filter(
             was.choices,
             lambda choice: is_constant(choice) AND NOT list_contains(now.choices, choice)
@@ -25,6 +29,7 @@ SELECT
             THEN 'one of the named values may be equal to it'
         WHEN NOT is_enforced AND old_evidence <> new_evidence
             THEN 'the annotation may list fewer values than the code accepts'
+        WHEN value = placeholder AND value <> 'None' THEN 'it only stood in for the default'
         WHEN value = 'None' AND NOT was_enforced THEN 'None may only have been the default'
     END AS doubt
 FROM lost
