@@ -41,6 +41,7 @@ def test_the_sample_loads_in_a_clean_environment(tmp_path, route):
 OLD_CLIENT = """
 import duckdb, sys
 db = duckdb.connect(sys.argv[1], read_only=True, config={"autoinstall_known_extensions": False})
+db.execute("SET enable_progress_bar = false")
 for source in sys.argv[2:]:
     print(db.sql(f"SELECT count(*) FROM (SELECT * FROM {source})").fetchall()[0][0])
 """
