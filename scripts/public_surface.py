@@ -27,9 +27,8 @@ from sigmart_warehouse.analysis.audit import audit_rules
 from sigmart_warehouse.analysis.diff import change_kinds
 from sigmart_warehouse.analysis.policy import Acceptance
 from sigmart_warehouse.core.toml_file import keys_by_table
-from sigmart_warehouse.schema.derived_tables import DERIVED_TABLES
+from sigmart_warehouse.schema.derived_tables import ALL_TABLES
 from sigmart_warehouse.schema.sql_catalog import in_folder, sql_files
-from sigmart_warehouse.schema.tables import TABLES
 
 ROOT = Path(__file__).parents[1]
 PINNED = ROOT / "tests" / "public_surface.txt"
@@ -122,7 +121,7 @@ def _sql(home: Path) -> Iterator[str]:
     def described(source: str) -> list[tuple[str, str]]:
         return sigmart.sql(f"DESCRIBE FROM {source}", home=home)[:, :2].rows()
 
-    for name in {"api", *(table.name for table in (*TABLES, *DERIVED_TABLES))}:
+    for name in {"api", *(table.name for table in ALL_TABLES)}:
         yield from (f"table {name}.{column} {type}" for column, type in described(name))
     yield _requires("sql is_under", sql_files()["is_under"].required_arguments)  # in the cookbook
     for file in public_sql():

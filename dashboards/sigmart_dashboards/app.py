@@ -63,7 +63,7 @@ def create_app(home: Home, prefix: str = "", allowed_hosts: Sequence[str] = ()) 
     @server.get("/prepare")
     def prepare() -> str:
         """Run a page's slow queries. `navigation.js` calls this, then has the page re-rendered."""
-        render_screen(query_cache, flask.request.args["address"].removeprefix(prefix))
+        render_screen(query_cache, _without_prefix(flask.request.args["address"], prefix))
         return ""
 
     @server.get("/download/<panel>.<any(csv, json):kind>")

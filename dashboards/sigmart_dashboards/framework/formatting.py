@@ -14,14 +14,7 @@ Row = Mapping[str, Any]
 NO_DEFAULT = "no default"
 VALUE_UNKNOWN = "value unknown"
 # Text shown in place of a value. It is styled differently from real values, such as None.
-_PLACEHOLDERS = {
-    NO_DEFAULT,
-    VALUE_UNKNOWN,
-    "not annotated",
-    "annotation unknown",
-    "not stated",
-    "absent",
-}
+_PLACEHOLDERS = {NO_DEFAULT, VALUE_UNKNOWN, "not annotated", "not stated", "absent"}
 _CODE_COLUMN = re.compile(
     r"(.*_)?(name|names|param|value|default|effective|annotation|module|target|old|new|callable"
     r"|commonest|shared_with|origin|file|documented|area|one|other|expression"
@@ -60,7 +53,7 @@ def format_value(column: str, value: Any) -> str:
         return f"{value * 100:+z.1f} pt" if column.endswith("change") else format_percent(value)
     if isinstance(value, float):
         return f"{value:,.1f}" if "per_" in column or column == "years" else f"{value:{sign}.4g}"
-    return str(value) if column.endswith(("line", "year")) else f"{value:{sign},}"
+    return str(value) if column.endswith("line") else f"{value:{sign},}"
 
 
 def format_cell(column: str, value: Any, href: str | None = None) -> GridCell:

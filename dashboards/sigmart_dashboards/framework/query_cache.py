@@ -15,11 +15,10 @@ from typing import Any, TypeVar, cast
 import duckdb
 import pyarrow as pa
 
-from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.errors import SigmartError, one_line
 from sigmart_warehouse.core.formats import Rows
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.query.connection import connect
-from sigmart_warehouse.query.guard import one_line
 from sigmart_warehouse.query.query import Query
 
 _MAX_CACHE_BYTES = 256 << 20

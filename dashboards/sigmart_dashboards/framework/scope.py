@@ -42,9 +42,8 @@ def release_in_scope(session: QuerySession, state: State) -> State:
         source = f" ({state['source']})" if "source" in state else ""
         return {"release": f"{len(releases):,} libraries, {which} of each{source}"}
     [release] = releases
-    return {"release": release["label"]} | {
-        key: release[key] for key in ("version",) if release[key]
-    }
+    version = {"version": release["version"]} if release["version"] else {}
+    return {"release": release["label"], **version}
 
 
 def shared_libraries(session: QuerySession) -> frozenset[str]:

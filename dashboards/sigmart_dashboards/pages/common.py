@@ -25,6 +25,9 @@ ALL_RELEASES = "{library}, all loaded releases"
 TO_LIBRARY = PageLink("library")
 TO_PARAMETER = PageLink("parameter", param="param")
 TO_CALLABLE = PageLink("callable", name="public_name")
+TO_CALLABLE_IN_RELEASE = PageLink(
+    "callable", name="public_name", version="version"
+)  # the row's own
 
 KINDS_OF_DEFAULT = (
     Segment("required", "required: no default", "required"),
@@ -86,7 +89,7 @@ FINDINGS = Cards(
 
 FOUND_CALLABLES = DataTable(
     ("public_name:Callable", "kind", "library", "version:Last seen in", "summary"),
-    {"public_name": PageLink("callable", name="public_name", version="version")},
+    {"public_name": TO_CALLABLE_IN_RELEASE},
     max_rows=10,
 )
 DEFAULTS_OVER_TIME = Panel(

@@ -2,7 +2,7 @@
 
 from sigmart_dashboards.charts import Bars, DataTable
 from sigmart_dashboards.framework.declarations import Dropdown, Page, Panel
-from sigmart_dashboards.framework.links import FilterLink, PageLink
+from sigmart_dashboards.framework.links import FilterLink
 from sigmart_dashboards.framework.queries import SCOPE, Analysis, GroupCounts
 from sigmart_dashboards.pages import common
 
@@ -52,7 +52,7 @@ PAGE = Page(
                     *("effective:Effective default", "description"),
                 ),
                 {
-                    "public_name": PageLink("callable", name="public_name", version="version"),
+                    "public_name": common.TO_CALLABLE_IN_RELEASE,
                     "param": common.TO_PARAMETER,
                 },
             ),

@@ -2,7 +2,7 @@
 
 from sigmart_dashboards.charts import DataTable, StackedBars
 from sigmart_dashboards.framework.declarations import Page, Panel, TextInput
-from sigmart_dashboards.framework.queries import SCOPE, Analysis
+from sigmart_dashboards.framework.queries import Analysis
 from sigmart_dashboards.pages import common
 
 _RANKING = Analysis("param_ranking", search="param")
@@ -63,7 +63,7 @@ PAGE = Page(
         Panel(
             "callables",
             "Callables with `{q}` in their name",
-            Analysis("callable_search", dict.fromkeys(SCOPE[1:])),
+            Analysis("callable_search"),
             common.FOUND_CALLABLES,
             empty=None,
             scope=common.ALL_RELEASES,

@@ -2,7 +2,6 @@
 
 from sigmart_dashboards.charts import DataTable
 from sigmart_dashboards.framework.declarations import Page, Panel
-from sigmart_dashboards.framework.links import PageLink
 from sigmart_dashboards.framework.queries import SCOPE, Analysis, RemappedKey
 from sigmart_dashboards.pages import common
 
@@ -40,7 +39,7 @@ PAGE = Page(
             RemappedKey(Analysis("search_docs"), "text", by="q"),
             DataTable(
                 ("public_name:Callable", "param:Parameter", "description"),
-                {"public_name": PageLink("callable", name="public_name", version="version")},
+                {"public_name": common.TO_CALLABLE_IN_RELEASE},
                 max_rows=10,
             ),
             empty="No description has all of these words. Only Python code has descriptions.",

@@ -45,7 +45,7 @@ def _bars(by: str, **more: object) -> Json:
     }
 
 
-def _per_year(metric: str) -> Json:
+def _over_time(metric: str, **more: object) -> Json:
     return {
         "viz_type": "echarts_timeseries_bar",
         "x_axis": "released_at",
@@ -56,6 +56,7 @@ def _per_year(metric: str) -> Json:
         "row_limit": 10000,
         "show_value": True,
         "y_axis_format": ",d",
+        **more,
     }
 
 
@@ -145,12 +146,16 @@ ROWS = (
     ),
     (
         SupersetChart(
-            "Breaking changes per year", "bi_changes", _per_year("breaking"), 4, spans_releases=True
+            "Breaking changes per year",
+            "bi_changes",
+            _over_time("breaking"),
+            4,
+            spans_releases=True,
         ),
         SupersetChart(
             "Changed defaults per year",
             "bi_changes",
-            _per_year("default_changes"),
+            _over_time("default_changes"),
             4,
             spans_releases=True,
         ),
@@ -166,9 +171,15 @@ ROWS = (
         SupersetChart(
             "Defaults of the chosen parameter over time",
             "bi_params",
-            _per_year("count")
-            | {"time_grain_sqla": None, "x_axis_time_format": "%Y-%m"}
-            | {"groupby": ["default_label"], "stack": "Stack", "limit": 8, "show_value": False},
+            _over_time(
+                "count",
+                time_grain_sqla=None,
+                x_axis_time_format="%Y-%m",
+                groupby=["default_label"],
+                stack="Stack",
+                limit=8,
+                show_value=False,
+            ),
             12,
             uses_param_filter=True,
             spans_releases=True,

@@ -15,7 +15,7 @@ WITH releases AS (
 matching AS (
     SELECT
         releases.*, public_name, param, has_default, value, effective, number, description,
-        is_primary, overload
+        overload
     FROM (FROM api UNION ALL BY NAME FROM merged_api) AS params
     JOIN releases USING (snapshot_id)
     JOIN concept_names(for_param, 'parameter') AS wanted

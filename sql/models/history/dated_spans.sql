@@ -13,7 +13,6 @@ WITH releases AS (
 
 SELECT
     spans.*, first_release.released_at AS first_seen_at, last_release.released_at AS last_seen_at,
-    next_release.released_at AS ended_at,
     first_release.previous_version AS before_first, next_release.previous_version AS before_end
 FROM history_spans(observed) AS spans
 LEFT JOIN releases AS first_release ON first_release.version = first_seen

@@ -30,12 +30,15 @@ def _stored_changes(home: Home, old_id: str, new_id: str) -> Rows | None:
     columns = [column.name for column in DIFF_COLUMNS]
     # Not bound, since DuckDB imports pandas and NumPy to look at a bound value.
     pair = f"WHERE old_id = {quote_text(old_id)} AND new_id = {quote_text(new_id)}"
-    # A warehouse that an older sigmart published lacks these tables, or some columns.
-    with connect(home) as connection, suppress(duckdb.CatalogException, duckdb.BinderException):
-        if connection.execute(f"SELECT 1 FROM release_pairs {pair}").fetchall():
-            listed = ", ".join(map(quote_name, columns))
-            query = f"SELECT {listed} FROM changes {pair} ORDER BY position"
-            return Rows(columns, connection.execute(query).fetchall())
+    is_stored = f"SELECT 1 FROM release_pairs {pair}"
+    stored = f"SELECT {', '.join(map(quote_name, columns))} FROM changes {pair} ORDER BY position"
+    with (
+        connect(home, query=f"{is_stored}; {stored}") as connection,
+        # A warehouse that an older sigmart published lacks these tables, or some columns.
+        suppress(duckdb.CatalogException, duckdb.BinderException),
+    ):
+        if connection.execute(is_stored).fetchall():
+            return Rows(columns, connection.execute(stored).fetchall())
     return None
 
 

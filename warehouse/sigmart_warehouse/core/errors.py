@@ -28,6 +28,11 @@ def first_line(error: BaseException) -> str:
     return str(error).partition("\n")[0]
 
 
+def one_line(error: BaseException) -> str:
+    """Return DuckDB's message on one line, without its copy of the query."""
+    return " ".join(str(error).partition("\n\nLINE ")[0].split())
+
+
 def is_interruption(error: BaseException) -> bool:
     """Whether the error is what DuckDB raises for Ctrl-C during a query."""
     return isinstance(error, RuntimeError) and str(error) == "Query interrupted"

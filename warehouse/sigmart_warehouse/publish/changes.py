@@ -47,11 +47,12 @@ def update_changes(
     if connection.execute(_DELETE_OUTDATED, [list(replaced_ids)]).fetchall() != [(0,)]:
         connection.execute(_DELETE_UNPAIRED)
     pairs = connection.execute(_MISSING).fetchall()
-    if pairs:
-        # The diff of a large library builds lists, which cannot spill to the disk as loading does.
-        connection.execute("RESET memory_limit")
-        [(passes,)] = connection.execute(_SLOW_PASSES).fetchall()
-        connection.execute(f"SET disabled_optimizers = {quote_text(passes or '')}")
+    if not pairs:
+        return 0
+    # The diff of a large library builds lists, which cannot spill to the disk as loading does.
+    connection.execute("RESET memory_limit")
+    [(passes,)] = connection.execute(_SLOW_PASSES).fetchall()
+    connection.execute(f"SET disabled_optimizers = {quote_text(passes or '')}")
     for done, (old_id, new_id) in enumerate(pairs):
         progress(done, len(pairs))
         old, new = quote_text(old_id), quote_text(new_id)
@@ -61,9 +62,8 @@ def update_changes(
             f"FROM (SELECT *, row_number() OVER () AS position FROM {diff}), "
             f"(FROM consecutive_releases WHERE old_id = {old} AND new_id = {new})"
         )
-    if pairs:
-        connection.execute("RESET disabled_optimizers")
-        connection.execute("INSERT INTO release_pairs BY NAME FROM summarized_pairs")
+    connection.execute("RESET disabled_optimizers")
+    connection.execute("INSERT INTO release_pairs BY NAME FROM summarized_pairs")
     return len(pairs)
 
 

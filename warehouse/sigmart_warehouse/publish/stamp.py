@@ -11,9 +11,8 @@ from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.manifest import Manifest
 from sigmart_warehouse.lake.manifest_format import refuse_newer_format
 from sigmart_warehouse.lake.migrations import format_version
-from sigmart_warehouse.schema.derived_tables import DERIVED_TABLES
+from sigmart_warehouse.schema.derived_tables import ALL_TABLES
 from sigmart_warehouse.schema.sql_catalog import sql_files
-from sigmart_warehouse.schema.tables import TABLES
 
 
 def digest_of(value: object) -> str:
@@ -24,7 +23,7 @@ def digest_of(value: object) -> str:
 @cache
 def tables_digest() -> str:
     """Hash the declarations of the tables."""
-    return digest_of([table.ddl() for table in (*TABLES, *DERIVED_TABLES)])
+    return digest_of([table.ddl() for table in ALL_TABLES])
 
 
 @cache

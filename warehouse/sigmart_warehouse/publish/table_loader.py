@@ -27,11 +27,9 @@ from sigmart_warehouse.publish.state_table import (
 from sigmart_warehouse.publish.user_files import drop_user_sql, install_user_files
 from sigmart_warehouse.publish.user_objects import names_in_use, refuse_taken_names
 from sigmart_warehouse.schema.declarations import Table, quote_text
-from sigmart_warehouse.schema.derived_tables import DERIVED_TABLES
+from sigmart_warehouse.schema.derived_tables import ALL_TABLES
 from sigmart_warehouse.schema.sql_catalog import installable
 from sigmart_warehouse.schema.tables import TABLES
-
-_ALL_TABLES = (*TABLES, *DERIVED_TABLES)
 
 
 @dataclass
@@ -61,7 +59,7 @@ def update_objects(connection: Connection, subject: object, *, from_scratch: boo
     drop_user_sql(connection)
     drop_recorded(connection, "object")
     if new_tables:
-        names |= {table.name for table in _ALL_TABLES}
+        names |= {table.name for table in ALL_TABLES}
         drop_recorded(connection, "table")
         connection.execute("CHECKPOINT")  # frees the old tables' blocks for the new ones
     refuse_taken_names(connection, names, subject)
@@ -159,8 +157,8 @@ def _refresh_stored_models(connection: Connection, replaced_ids: Sequence[str]) 
 
 
 def _create_tables(connection: Connection) -> None:
-    connection.execute(";\n".join(["BEGIN", *(table.ddl() for table in _ALL_TABLES), "COMMIT"]))
-    write_state(connection, "table", {table.name: "TABLE" for table in _ALL_TABLES})
+    connection.execute(";\n".join(["BEGIN", *(table.ddl() for table in ALL_TABLES), "COMMIT"]))
+    write_state(connection, "table", {table.name: "TABLE" for table in ALL_TABLES})
     write_state(connection, "snapshot", {})
 
 

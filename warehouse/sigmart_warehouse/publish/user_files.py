@@ -6,7 +6,7 @@ from graphlib import CycleError
 
 import duckdb
 
-from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.errors import SigmartError, one_line
 from sigmart_warehouse.lake.manifest import Problem
 from sigmart_warehouse.publish.state_table import Connection, drop_recorded, read_state, write_state
 from sigmart_warehouse.publish.user_objects import names_in_use
@@ -105,7 +105,7 @@ def _install_sql(connection: Connection, files: list[SqlFile]) -> dict[str, str]
 
 def _explain(error: duckdb.Error) -> str:
     """Keep DuckDB's suggestions, but not its line number, which counts the generated statement."""
-    message = " ".join(str(error).partition("\n\nLINE ")[0].split()).rstrip(".!")
+    message = one_line(error).rstrip(".!")
     return f"{message}{'' if message.endswith('?') else '.'} {_REMEDY}"
 
 

@@ -10,11 +10,10 @@ from uuid import uuid4
 
 import duckdb
 
-from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.errors import SigmartError, one_line
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.publish.crash_marker import unfinished_since
 from sigmart_warehouse.publish.stamp import refuse_newer_warehouse
-from sigmart_warehouse.query.guard import one_line
 from sigmart_warehouse.query.older_file import overlay_current_sql
 from sigmart_warehouse.schema.declarations import quote_text
 

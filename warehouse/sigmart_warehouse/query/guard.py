@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import duckdb
 
-from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.errors import SigmartError, one_line
 from sigmart_warehouse.schema.derived_tables import DERIVED_TABLES
 from sigmart_warehouse.schema.sql_catalog import sql_files
 
@@ -63,11 +63,6 @@ def translate_query_error(error: duckdb.Error, max_seconds: float | None) -> Sig
     return SigmartError(
         "query", message, "`SHOW TABLES` lists the tables, and `DESCRIBE api` the columns of one."
     )
-
-
-def one_line(error: duckdb.Error) -> str:
-    """Return DuckDB's message on one line, without its copy of the query."""
-    return " ".join(str(error).partition("\n\nLINE ")[0].split())
 
 
 def _built_earlier(name: str) -> SigmartError:

@@ -7,9 +7,8 @@ from typing import Any
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.suggestions import did_you_mean
 from sigmart_warehouse.schema.declarations import quote_name, quote_text
-from sigmart_warehouse.schema.derived_tables import DERIVED_TABLES
+from sigmart_warehouse.schema.derived_tables import ALL_TABLES
 from sigmart_warehouse.schema.sql_catalog import SqlFile, sql_files
-from sigmart_warehouse.schema.tables import TABLES
 from sigmart_warehouse.schema.usage_tables import USAGE_TABLES
 
 Argument = str | int | float | bool | None
@@ -39,7 +38,7 @@ def call(name: str, arguments: Mapping[str, Any], user_files: Iterable[SqlFile] 
     if name in macros:
         return _macro_call(macros[name], arguments)
     views = [file.name for file in files if file.object_type == "VIEW"]
-    relations = [*views, *(table.name for table in (*TABLES, *DERIVED_TABLES))]
+    relations = [*views, *(table.name for table in ALL_TABLES)]
     if name not in relations:
         hint = did_you_mean(name, [*macros, *relations]) or "`sigmart sql` lists them."
         raise SigmartError(name, "no analysis has this name", hint)
@@ -67,7 +66,7 @@ def _release_column(relation: str) -> str | None:
     if relation in sql_files():
         return sql_files()[relation].fields.get("release")
     # The snapshots of the usage tables are scans, not releases.
-    tables = [table for table in (*TABLES, *DERIVED_TABLES) if table not in USAGE_TABLES]
+    tables = [table for table in ALL_TABLES if table not in USAGE_TABLES]
     columns = next((table.column_names for table in tables if table.name == relation), ())
     return next((key for key in ("distribution", "snapshot_id") if key in columns), None)
 

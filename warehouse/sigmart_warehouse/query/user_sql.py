@@ -11,6 +11,8 @@ from sigmart_warehouse.query.connection import connect
 from sigmart_warehouse.schema.sql_catalog import SqlFile
 from sigmart_warehouse.schema.user_sql import is_sql_path, parse_user_sql
 
+_FILES = "SELECT path, text, error FROM user_files"
+
 
 @dataclass
 class UserSql:
@@ -31,8 +33,8 @@ def user_sql(home: Home) -> UserSql:
     found, rows = UserSql(), []
     if home.database.is_file():
         # A warehouse that an older sigmart published has no such table.
-        with connect(home) as connection, suppress(duckdb.CatalogException):
-            rows = connection.execute("SELECT path, text, error FROM user_files").fetchall()
+        with connect(home, query=_FILES) as connection, suppress(duckdb.CatalogException):
+            rows = connection.execute(_FILES).fetchall()
     for path, text, error in rows:
         if is_sql_path(path):
             file = parse_user_sql(path, text or "")

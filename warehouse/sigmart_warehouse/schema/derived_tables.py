@@ -1,7 +1,7 @@
 """The tables that are filled while publishing. They have no files in the lake."""
 
 from sigmart_warehouse.schema.declarations import Column, Table
-from sigmart_warehouse.schema.tables import nullable
+from sigmart_warehouse.schema.tables import TABLES, nullable
 
 PAIR_COLUMNS = (
     Column("library", "VARCHAR", "Top-level import name, such as sklearn."),
@@ -123,3 +123,4 @@ USER_FILES = Table(
 
 HISTORY_TABLES = (CHANGES, RELEASE_PAIRS)
 DERIVED_TABLES = (*HISTORY_TABLES, CONCEPTS, USER_FILES)
+ALL_TABLES = (*TABLES, *DERIVED_TABLES)

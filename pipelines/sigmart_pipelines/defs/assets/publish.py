@@ -92,8 +92,7 @@ def _with_user_files(writer: WarehouseWriter) -> Manifest:
     manifest = writer.lake.manifest()
     if (files := wanted_user_files(writer.settings, manifest)) == manifest.user_files:
         return manifest
-    writer.lake.commit(lambda latest: replace(latest, user_files=files))
-    return writer.lake.manifest()
+    return writer.lake.commit(lambda latest: replace(latest, user_files=files))
 
 
 def _publish(writer: WarehouseWriter, manifest: Manifest) -> Publication:

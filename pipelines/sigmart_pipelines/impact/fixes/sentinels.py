@@ -8,7 +8,7 @@ from typing import Any
 from sigmart_pipelines.impact.fixes.edits import NotFixable
 from sigmart_pipelines.impact.model.binding import BoundArgument
 from sigmart_pipelines.impact.model.library import Library
-from sigmart_pipelines.impact.model.source_code import Function, map_parents
+from sigmart_pipelines.impact.model.source_code import Function
 from sigmart_pipelines.readers.syntax.values import parse_expression
 
 _UNKNOWN = object()
@@ -29,7 +29,7 @@ def require_one_meaning(
     function = library.code.definition(row["full_name"])
     if row["value"] == value or not isinstance(function, Function):
         return
-    parents = map_parents(function)
+    parents = library.code.parents(function)
     known = {
         other["param"]: parse_expression(other["value"] or "") for other in library.params(name)
     }

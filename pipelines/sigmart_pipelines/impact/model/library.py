@@ -15,6 +15,7 @@ from sigmart_pipelines.impact.model.binding import CallSignature, Parameter
 from sigmart_pipelines.impact.model.factories import find_created_class
 from sigmart_pipelines.impact.model.source_code import SourceCode
 from sigmart_pipelines.impact.model.tuple_types import evaluate_tuple_type
+from sigmart_pipelines.impact.model.units import EMPTY_BASES
 from sigmart_pipelines.impact.model.values import UNKNOWN, Instance, SequenceValue, Value, join_all
 from sigmart_pipelines.readers.syntax.naming import last_part, library_of, parent_of
 from sigmart_pipelines.transform.frames import Frames
@@ -47,7 +48,6 @@ _READ_COLUMNS = {
 }
 _NOTICE_COLUMNS = ("message", "replacement", "evidence")
 _MAX_SIBLINGS = 4
-_MEMBERLESS_BASES = ("builtins.object", "abc.ABC", "typing.Generic", "typing.Protocol")
 
 
 class KeywordUse(NamedTuple):
@@ -112,19 +112,16 @@ class Library:
     @classmethod
     def read(cls, lake: Lake, ids: Collection[str], later_ids: Collection[str] = ()) -> "Library":
         """Build the index from the given snapshots in the lake."""
-        snapshots = [
-            snapshot for snapshot in lake.manifest().snapshots if snapshot.snapshot_id in ids
-        ]
-        if not {snapshot.snapshot_id for snapshot in lake.manifest().snapshots} >= {
-            *ids,
-            *later_ids,
-        }:
+        live = lake.manifest().snapshots
+        snapshots = [snapshot for snapshot in live if snapshot.snapshot_id in ids]
+        later_snapshots = [snapshot for snapshot in live if snapshot.snapshot_id in later_ids]
+        if not {snapshot.snapshot_id for snapshot in live} >= {*ids, *later_ids}:
             cause = "a release was replaced in the lake, and the warehouse does not have it yet"
             raise SigmartError("impact", cause, "Run it again, or run `sigmart rebuild`.")
-        frames = _read_frames(lake, ids, _TABLES)
+        frames = _read_frames(lake, snapshots, _TABLES)
         if set(later_ids) in (set(), set(ids)):
             return cls(snapshots, frames)
-        later = _read_frames(lake, later_ids, ("callables", "variables"))
+        later = _read_frames(lake, later_snapshots, ("callables", "variables"))
         return cls(snapshots, frames, later, lambda: cls.read(lake, later_ids))
 
     @cached_property
@@ -182,7 +179,7 @@ class Library:
     def may_have_more(self, class_name: str) -> bool:
         """Check whether a class may have members that the snapshot does not list."""
         is_open = any(
-            base not in self.scopes.mro and not base.startswith(_MEMBERLESS_BASES)
+            base not in self.scopes.mro and not base.startswith(EMPTY_BASES)
             for base in self.scopes.mro[class_name]
         )
         return is_open or self.member(class_name, "__getattr__") is not None
@@ -284,8 +281,7 @@ class Library:
         return next((base for base in bases if self.member(base, "__getitem__")), None)
 
 
-def _read_frames(lake: Lake, ids: Collection[str], tables: Iterable[str]) -> Frames:
-    snapshots = [snapshot for snapshot in lake.manifest().snapshots if snapshot.snapshot_id in ids]
+def _read_frames(lake: Lake, snapshots: list[Snapshot], tables: Iterable[str]) -> Frames:
     return {
         name: pl.concat(
             [

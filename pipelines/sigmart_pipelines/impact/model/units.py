@@ -24,7 +24,7 @@ from sigmart_pipelines.impact.model.values import (
 from sigmart_pipelines.impact.project.documents import Document
 
 EXTRA_KEYWORDS = "**"  # the key for **kwargs in `ProjectFunction.arguments`
-_EMPTY_BASES = ("builtins.object", "abc.ABC", "typing.Generic", "typing.Protocol")
+EMPTY_BASES = ("builtins.object", "abc.ABC", "typing.Generic", "typing.Protocol")
 
 
 class Scheduler(Protocol):
@@ -120,7 +120,7 @@ class ProjectClass:
         for base in bases:
             if isinstance(base, ProjectClass):
                 base.has_subclass = True
-            if not (isinstance(base, External) and base.name in _EMPTY_BASES):
+            if not (isinstance(base, External) and base.name in EMPTY_BASES):
                 inherited = base.mro if isinstance(base, ProjectClass) else [base]
                 # A base that two parents share comes after both of them.
                 shared = [

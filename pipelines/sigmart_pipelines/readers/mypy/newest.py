@@ -1,23 +1,20 @@
 """Selects the current records of a cache, from which mypy never deletes the outdated ones."""
 
 import re
-import sys
 from collections import defaultdict
 
 from sigmart_pipelines.readers.mypy.store import CacheRecord
-from sigmart_pipelines.readers.syntax.naming import library_of
+from sigmart_pipelines.readers.syntax.naming import STDLIB_MODULES, library_of
 from sigmart_warehouse.core.libraries import STDLIB
 
-# Modules that exist only in mypy's stubs or in some Python versions. A cache may be for a different
-# version than the one that runs sigmart.
-_NOT_IN_EVERY_PYTHON = """
+# Further modules that exist only in mypy's stubs or in some Python versions. A cache may be for a
+# different version than the one that runs sigmart.
+_ONLY_IN_SOME_CACHES = """
     __main__ _colorize _compression _importlib_modulespec _interpchannels _interpqueues
-    _interpreters _msi _remote_debugging _typeshed _zstd aifc annotationlib asynchat asyncore
-    audioop binhex cgi cgitb chunk compression crypt distutils imghdr imp lib2to3 macpath mailcap
-    msilib nis nntplib ossaudiodev pipes profiling smtpd sndhdr spwd sre_compile sre_constants
-    sre_parse sunau telnetlib uu xdrlib xxlimited
+    _interpreters _msi _remote_debugging _typeshed _zstd binhex macpath sre_compile sre_constants
+    sre_parse xxlimited
 """
-_STDLIB_ROOTS = sys.stdlib_module_names | set(_NOT_IN_EVERY_PYTHON.split())
+_STDLIB_ROOTS = STDLIB_MODULES | set(_ONLY_IN_SOME_CACHES.split())
 _SHIPPED_WITH_STDLIB_STUBS = {"typing_extensions", "mypy_extensions"}
 _PYTHON_FOLDER = re.compile(r".*/([23])\.(\d+)/")
 

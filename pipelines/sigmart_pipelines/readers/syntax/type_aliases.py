@@ -19,7 +19,8 @@ def find_aliased_type(value: str | None, annotation: str | None) -> str | None:
     if annotation:
         is_alias = last_part(annotation.strip("'\"")).lstrip("_") == "TypeAlias"
     else:
-        may_be_type = "[" in value or "|" in value or value in _BUILT_IN_TYPES
+        is_table = value.startswith(("[", "{"))  # these can be very long
+        may_be_type = not is_table and ("[" in value or "|" in value or value in _BUILT_IN_TYPES)
         node = parse_expression(f"({value}\n)") if may_be_type else None
         is_alias = node is not None and not isinstance(node, ast.Constant) and _is_type(node)
     return modernize_annotation(value) if is_alias else None

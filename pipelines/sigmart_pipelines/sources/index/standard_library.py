@@ -5,7 +5,6 @@ cache, so that every later step treats it like any other release.
 """
 
 import io
-import os
 import re
 import zipfile
 from functools import cache
@@ -18,7 +17,7 @@ from packaging.version import Version
 from sigmart_pipelines.sources.index.downloads import Download, cache_folder
 from sigmart_pipelines.sources.index.links import FileLink
 from sigmart_pipelines.sources.pins import Pin
-from sigmart_warehouse.core.atomic_files import temporary_path_beside
+from sigmart_warehouse.core.atomic_files import write_atomically
 from sigmart_warehouse.core.errors import InputError
 from sigmart_warehouse.core.libraries import PYTHON
 
@@ -58,9 +57,7 @@ def build_wheel(download: Download) -> Path:
     path = cache_folder() / download.cache_key / download.link.filename
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        temporary = temporary_path_beside(path)
-        temporary.write_bytes(content.getvalue())
-        os.replace(temporary, path)
+        write_atomically(path, content.getvalue())
     except OSError as error:
         raise InputError(
             download.pin,

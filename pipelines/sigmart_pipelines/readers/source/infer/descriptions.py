@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from sigmart_pipelines.readers.records import Param
-from sigmart_pipelines.readers.source.expressions import callee_text
 from sigmart_pipelines.readers.source.infer.defaults.templates import find_template_docstrings
+from sigmart_pipelines.readers.source.infer.traits import is_unwrapped
 from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding
 from sigmart_pipelines.readers.source.parse.docstrings import (
     ParamDoc,
@@ -13,7 +13,6 @@ from sigmart_pipelines.readers.source.parse.docstrings import (
     parse_param_docs,
 )
 from sigmart_pipelines.readers.source.resolve.linker import Linker
-from sigmart_pipelines.readers.syntax.decorators import preserves_call_result
 
 _MARKUP = re.compile(
     r"(?::[\w:]+:)?`(?:`(?P<code>.+?)``|(?P<label>[^`<]+?) <[^`]*>`_*|[~!]?\.?(?P<name>[^`]+)`_*)"
@@ -77,7 +76,7 @@ def find_param_docs(
 
 def find_stray_docs(function: FunctionBinding, params: Sequence[Param]) -> list[str] | None:
     """List the parameters that the function's own docstring describes, but that it lacks."""
-    is_wrapped = not all(preserves_call_result(callee_text(text)) for text in function.decorators)
+    is_wrapped = not is_unwrapped(function)
     takes_any = any(arg.kind.startswith("var") for arg in function.args)
     doc = function.doc
     if not doc.text or is_wrapped or takes_any or function.external_doc or "Attributes" in doc.text:

@@ -231,3 +231,9 @@ def _expression_fields(kind: type[ast.AST]) -> tuple[str, ...]:
     """List the fields of a type of node that may hold expressions, but no statements."""
     skipped = {*_NOT_EXPRESSIONS, "attr", "arg", *(_BLOCKS if issubclass(kind, ast.stmt) else ())}
     return tuple(field for field in kind._fields if field not in skipped)
+
+
+def only_raises(block: list[ast.stmt]) -> bool:
+    """Return whether a block ends in `raise`, after nothing but assignments and expressions."""
+    is_plain = all(isinstance(node, ast.Assign | ast.Expr) for node in block[:-1])
+    return is_plain and bool(block) and isinstance(block[-1], ast.Raise)

@@ -4,7 +4,12 @@ import ast
 import re
 from typing import NamedTuple
 
-from sigmart_pipelines.readers.source.expressions import callee_text, parse_call, string_value
+from sigmart_pipelines.readers.source.expressions import (
+    callee_text,
+    find_strings,
+    parse_call,
+    string_value,
+)
 from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.values import dotted_name
@@ -47,8 +52,7 @@ class InjectedArguments:
             found |= keywords
             # A decorator that renames a keyword only forwards the caller's own argument.
             if has_computed_keyword and not re.search("deprecat|renam|alias", callee_text(text)):
-                call = parse_call(text)
-                found.update(filter(None, map(string_value, ast.walk(call))) if call else ())
+                found.update(find_strings(parse_call(text)))
         return found
 
 

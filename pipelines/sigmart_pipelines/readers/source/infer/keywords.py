@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sigmart_pipelines.readers.records import Keyword, OtherKeywords
-from sigmart_pipelines.readers.source.expressions import callee_text, keyword_arguments, word_of
+from sigmart_pipelines.readers.source.expressions import keyword_arguments, word_of
 from sigmart_pipelines.readers.source.infer.calls import owner_of, resolve_callee
 from sigmart_pipelines.readers.source.infer.defaults.constants import ConstantFolder
-from sigmart_pipelines.readers.source.infer.flow import Step, Use, flow_of
+from sigmart_pipelines.readers.source.infer.flow import Step, Use, flow_of, only_raises
+from sigmart_pipelines.readers.source.infer.traits import is_unwrapped
 from sigmart_pipelines.readers.source.model import FunctionBinding
 from sigmart_pipelines.readers.source.parse.outline import is_overload
 from sigmart_pipelines.readers.source.resolve.linker import Linker
-from sigmart_pipelines.readers.syntax.decorators import preserves_call_result
 from sigmart_pipelines.readers.syntax.values import default_from_text, dotted_name
 
 _MAX_CALLS = 8
@@ -51,7 +51,7 @@ class KeywordFinder:
         flow, name = flow_of(function), function.args[-1].name
         if not flow.uses_of(name):
             is_ignored = (
-                _has_code(function) and "locals" not in flow.uses and _is_unwrapped(function)
+                _has_code(function) and "locals" not in flow.uses and is_unwrapped(function)
             )
             return KeywordUse(others="ignored" if is_ignored else None)
         read: dict[str, Keyword] = {}
@@ -73,7 +73,7 @@ class KeywordFinder:
         found = self._follow(function, calls, depth)
         keywords = {keyword.name: keyword for keyword in found.keywords} | read
         others = found.others if calls else "ignored"
-        if not _is_unwrapped(function) or (escapes and not rejects):
+        if not is_unwrapped(function) or (escapes and not rejects):
             others = None
         elif rejects:
             others, keywords = "rejected", read
@@ -94,7 +94,7 @@ class KeywordFinder:
                 callee = resolve_callee(self.linker, function, call.func, owner)
             case _:
                 return None
-        is_plain = all(len(flow.uses_of(name)) == 1 for name in stars) and _is_unwrapped(function)
+        is_plain = all(len(flow.uses_of(name)) == 1 for name in stars) and is_unwrapped(function)
         if not callee or not is_plain or step.guards or step.exits or step.is_nested:
             return None
         return self.find(callee.function).wraps or callee.function.full_name
@@ -132,7 +132,7 @@ class KeywordFinder:
                     keywords.setdefault(keyword.name, keyword._replace(evidence="forwarded"))
             is_closed = not target.args or target.args[-1].kind != "var_keyword"
             # A subclass may override a method, and a decorator may accept more keywords.
-            is_known = _is_unwrapped(target) and not (dotted_name(call.func) or "").startswith(
+            is_known = is_unwrapped(target) and not (dotted_name(call.func) or "").startswith(
                 ("self.", "cls.")
             )
             is_certain = is_known and (len(calls) > 1 or not (step.guards or step.is_nested))
@@ -178,9 +178,8 @@ def _rejects_any(use: Use, name: str) -> bool:
         return False
     nonempty = (name, f"len({name})", f"len({name}) > 0", f"len({name}) != 0", f"{name} != {{}}")
     match use.step.node:
-        case ast.If(test, [*before, ast.Raise()]):
-            is_plain = all(isinstance(node, ast.Assign | ast.Expr) for node in before)
-            return is_plain and ast.unparse(test) in nonempty
+        case ast.If(test, body) if only_raises(body):
+            return ast.unparse(test) in nonempty
         case ast.For(_, keys, [ast.Raise()]):
             return keys is use.node
         case ast.Assert(test):
@@ -204,8 +203,3 @@ def _has_code(function: FunctionBinding) -> bool:
         and not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
         for node in function.statements()
     )
-
-
-def _is_unwrapped(function: FunctionBinding) -> bool:
-    """Return whether no decorator can take a keyword before the body gets it."""
-    return all(preserves_call_result(callee_text(text)) for text in function.decorators)

@@ -19,6 +19,11 @@ from sigmart_pipelines.readers.syntax.values import dotted_name
 _MAKES_AWAITABLE = re.compile(r"^asyncio\.|(?:future|task|executor)$", re.IGNORECASE)
 
 
+def is_unwrapped(function: FunctionBinding) -> bool:
+    """Return whether no decorator can change what the body gets, or what a call returns."""
+    return all(preserves_call_result(callee_text(text)) for text in function.decorators)
+
+
 def is_async(linker: Linker, function: FunctionBinding) -> bool | None:
     """Return whether the function is asynchronous.
 
@@ -26,7 +31,7 @@ def is_async(linker: Linker, function: FunctionBinding) -> bool | None:
     """
     if function.is_assigned or not function.name:
         return None
-    if not all(preserves_call_result(callee_text(decorator)) for decorator in function.decorators):
+    if not is_unwrapped(function):
         return None
     if function.is_async:
         return True

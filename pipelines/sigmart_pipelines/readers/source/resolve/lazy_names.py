@@ -3,7 +3,12 @@
 import ast
 from collections.abc import Iterator
 
-from sigmart_pipelines.readers.source.expressions import parse_cached, short_name, string_value
+from sigmart_pipelines.readers.source.expressions import (
+    find_strings,
+    parse_cached,
+    short_name,
+    string_value,
+)
 from sigmart_pipelines.readers.source.model import (
     Assignment,
     Certainty,
@@ -287,4 +292,4 @@ def _iter_dict_entries(node: ast.expr | None) -> Iterator[tuple[str, list[str]]]
         if isinstance(table, ast.Dict):
             for key, value in zip(table.keys, table.values, strict=True):
                 if name := string_value(key):
-                    yield name, list(filter(None, map(string_value, ast.walk(value))))
+                    yield name, find_strings(value)

@@ -11,7 +11,7 @@ from sigmart_pipelines.readers.source.infer.choices.values import (
     fold_value,
     list_items,
 )
-from sigmart_pipelines.readers.source.infer.flow import Guard, Step, enclosing, flow_of
+from sigmart_pipelines.readers.source.infer.flow import Guard, Step, enclosing, flow_of, only_raises
 from sigmart_pipelines.readers.source.model import GAP, FunctionBinding
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.conventions import follows
@@ -54,7 +54,7 @@ def _find_checks(
         case ast.Assert(test):
             if found := _read_test(linker, function, test, True):
                 yield found
-        case ast.If(test, body) if _raises(body):
+        case ast.If(test, body) if only_raises(body):
             if found := _read_test(linker, function, test, False):
                 yield found
         case ast.If() as chain if not _is_elif(step):
@@ -73,11 +73,6 @@ def _is_elif(step: Step) -> bool:
     return isinstance(outer, ast.If) and outer.orelse == [step.node]
 
 
-def _raises(block: list[ast.stmt]) -> bool:
-    plain = all(isinstance(node, ast.Assign | ast.Expr) for node in block[:-1])
-    return plain and bool(block) and isinstance(block[-1], ast.Raise)
-
-
 def _read_chain(
     linker: Linker, function: FunctionBinding, node: ast.If
 ) -> tuple[str, list[str | None]] | None:
@@ -85,13 +80,13 @@ def _read_chain(
     branches = [node]
     while len(rest := branches[-1].orelse) == 1 and isinstance(rest[0], ast.If):
         branches.append(rest[0])
-    if not _raises(rest):
+    if not only_raises(rest):
         return None
     tests = [_read_test(linker, function, branch.test, True) for branch in branches]
     if len({test and test[0] for test in tests}) != 1 or tests[0] is None:
         return None
     accepted = [
-        test for test, branch in zip(tests, branches, strict=True) if not _raises(branch.body)
+        test for test, branch in zip(tests, branches, strict=True) if not only_raises(branch.body)
     ]
     return tests[0][0], [value for test in accepted if test for value in test[1]]
 
