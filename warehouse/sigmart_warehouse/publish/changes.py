@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from sigmart_warehouse.publish.parallel import AT_ONCE, execute_parallel
 from sigmart_warehouse.publish.state_table import Connection
 from sigmart_warehouse.schema.declarations import quote_name, quote_text
 from sigmart_warehouse.schema.derived_tables import DIFF_COLUMNS, PAIR_COLUMNS
@@ -53,18 +54,24 @@ def update_changes(
     connection.execute("RESET memory_limit")
     [(passes,)] = connection.execute(_SLOW_PASSES).fetchall()
     connection.execute(f"SET disabled_optimizers = {quote_text(passes or '')}")
-    for done, (old_id, new_id) in enumerate(pairs):
-        progress(done, len(pairs))
-        old, new = quote_text(old_id), quote_text(new_id)
-        diff = f"snapshot_changes({old}, {new})"
-        connection.execute(
-            f"INSERT INTO changes BY NAME SELECT {_PAIR}, {_DIFF}, position "
-            f"FROM (SELECT *, row_number() OVER () AS position FROM {diff}), "
-            f"(FROM consecutive_releases WHERE old_id = {old} AND new_id = {new})"
-        )
-    connection.execute("RESET disabled_optimizers")
+    if len(pairs) >= AT_ONCE:
+        # A diff is thousands of small steps, and sharing those between threads wastes CPU time.
+        connection.execute("SET threads = 1")
+    progress(0, len(pairs))
+    statements = [_insert_statement(old_id, new_id) for old_id, new_id in pairs]
+    execute_parallel(connection, statements, lambda done: progress(done, len(pairs)))
+    connection.execute("RESET disabled_optimizers; RESET threads")
     connection.execute("INSERT INTO release_pairs BY NAME FROM summarized_pairs")
     return len(pairs)
+
+
+def _insert_statement(old_id: str, new_id: str) -> str:
+    old, new = quote_text(old_id), quote_text(new_id)
+    return (
+        f"INSERT INTO changes BY NAME SELECT {_PAIR}, {_DIFF}, position "
+        f"FROM (SELECT *, row_number() OVER () AS position FROM snapshot_changes({old}, {new})), "
+        f"(FROM consecutive_releases WHERE old_id = {old} AND new_id = {new})"
+    )
 
 
 def forget_changes(connection: Connection) -> None:

@@ -1,18 +1,21 @@
 """Runs SQL statements in parallel, since DuckDB gives a small statement only one core."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from sigmart_warehouse.publish.state_table import Connection
 from sigmart_warehouse.schema.declarations import quote_name
 
-_MOST_AT_ONCE = 4  # each holds its own row groups or hash table in memory
+# No more than four, since each statement holds its own row groups or hash tables in memory.
+AT_ONCE = min(os.cpu_count() or 1, 4)
 
 
 def execute_parallel(
-    connection: Connection, statements: Sequence[str]
+    connection: Connection,
+    statements: Sequence[str],
+    report_finished: Callable[[int], None] = lambda count: None,
 ) -> list[list[tuple[Any, ...]]]:
     """Run each statement in a transaction of its own, and return the rows of each."""
     [(database,)] = connection.sql("SELECT current_database()").fetchall()
@@ -22,9 +25,13 @@ def execute_parallel(
         return cursor.execute(statement).fetchall()
 
     cursors = [connection.cursor() for _ in statements]
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_AT_ONCE))
+    pool = ThreadPoolExecutor(AT_ONCE)
     try:
-        return list(pool.map(rows_of, cursors, statements))
+        results = []
+        for rows in pool.map(rows_of, cursors, statements):
+            results.append(rows)
+            report_finished(len(results))
+        return results
     finally:
         # After an error or Ctrl-C, some are still running.
         pool.shutdown(wait=False, cancel_futures=True)
