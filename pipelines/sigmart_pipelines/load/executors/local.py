@@ -4,7 +4,7 @@ import os
 import re
 import zipfile
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
@@ -84,35 +84,74 @@ def run_locally(
     progress: Progress,
 ) -> Results:
     """Run the tasks, and yield the number and result of each as it finishes."""
-    ready = dict(enumerate(tasks))
-    if index:
-        for number, got in _download_releases(tasks, index, settings.limits, progress):
-            if isinstance(got, InputError):
-                del ready[number]
-                yield number, TaskResult(problems=[fetch_problem(got)])
-            else:
-                ready[number] = got
-    with closing(Workers(settings.limits, settings.workers)) as workers:
-        work = {number: _estimate_work(task) for number, task in ready.items()}
-        parallel = set(_tasks_to_run_in_parallel(work, workers.count))
-        serial = [number for number in ready if number not in parallel]
-        for done, number in enumerate(serial):
-            progress(f"Reading {task_name(ready[number])}", done, len(ready))
-            yield number, run_task(ready[number], lake, live, workers)
-        # Only a part of a cache looks at what is loaded, and the list is long to send.
-        origins = {
-            task.bundle.origin
-            for task in tasks
-            if isinstance(task, FileTask) and task.bundle.is_part
-        }
-        siblings = [snapshot for snapshot in live if snapshot.origin in origins]
-        run = partial(run_in_worker, lake, siblings, settings.limits)
-        # The largest go first, so that the cores finish together.
-        ordered = sorted(parallel, key=lambda number: (-work[number], number))
-        finished = _run_in_pool(run, {number: ready[number] for number in ordered}, workers)
-        for done, (number, result) in enumerate(finished, start=len(serial)):
-            progress(f"Read {task_name(ready[number])}", done, len(ready))
-            yield number, result
+    done = 0
+
+    def report(activity: str) -> None:
+        progress(activity, done, len(tasks))
+
+    with (
+        closing(Workers(settings.limits, settings.workers)) as workers,
+        closing(_ready_batches(tasks, index, workers, report)) as batches,
+    ):
+        for batch in batches:
+            for finished in _run_batch(batch, lake, live, workers, report):
+                done += 1
+                yield finished
+
+
+def _ready_batches(
+    tasks: Sequence[Task], index: "Index | None", workers: Workers, report: Callable[[str], None]
+) -> Generator[Mapping[int, Task | InputError], None, None]:
+    """Yield the tasks whose files are here, so that reading need not wait for every download."""
+    numbered = dict(enumerate(tasks))
+    if index is None:
+        yield numbered
+        return
+    from sigmart_pipelines.sources.index.threads import map_in_batches
+
+    def with_file(task: Task) -> Task:
+        if isinstance(task, FileTask):
+            return task
+        if not task.download.link.local_path:
+            report(f"Fetching {task.download.link.filename}")
+        return replace(task, path=index.obtain(task.download, workers.limits, report))
+
+    # A smaller batch would leave cores idle until its largest task ends.
+    yield from map_in_batches(with_file, numbered, smallest=2 * workers.count)
+
+
+def _run_batch(
+    batch: Mapping[int, Task | InputError],
+    lake: Lake,
+    live: Sequence[Snapshot],
+    workers: Workers,
+    report: Callable[[str], None],
+) -> Results:
+    tasks = {}
+    for number, task in batch.items():
+        if isinstance(task, InputError):
+            yield number, TaskResult(problems=[fetch_problem(task)])
+        else:
+            tasks[number] = task
+    work = {number: _estimate_work(task) for number, task in tasks.items()}
+    parallel = set(_tasks_to_run_in_parallel(work, workers.count))
+    for number, task in tasks.items():
+        if number not in parallel:
+            report(f"Reading {task_name(task)}")
+            yield number, run_task(task, lake, live, workers)
+    # Only a part of a cache looks at what is loaded, and the list is long to send.
+    origins = {
+        task.bundle.origin
+        for task in tasks.values()
+        if isinstance(task, FileTask) and task.bundle.is_part
+    }
+    siblings = [snapshot for snapshot in live if snapshot.origin in origins]
+    run = partial(run_in_worker, lake, siblings, workers.limits)
+    # The largest go first, so that the cores finish together.
+    ordered = sorted(parallel, key=lambda number: (-work[number], number))
+    for number, result in _run_in_pool(run, {number: tasks[number] for number in ordered}, workers):
+        report(f"Read {task_name(tasks[number])}")
+        yield number, result
 
 
 def _run_in_pool(
@@ -139,27 +178,6 @@ def _run_in_pool(
                 yield number, TaskResult(problems=[worker_death(task_origin(tasks[number]))])
             else:
                 suspects.append(number)
-
-
-def _download_releases(
-    tasks: Sequence[Task], index: "Index", limits: Limits, progress: Progress
-) -> Iterator[tuple[int, ReleaseTask | InputError]]:
-    from sigmart_pipelines.sources.index.threads import map_in_threads
-
-    done = 0
-
-    def report(activity: str) -> None:
-        progress(activity, done, len(releases))
-
-    def download(release: ReleaseTask) -> ReleaseTask:
-        return replace(release, path=index.obtain(release.download, limits, report))
-
-    releases = {number: task for number, task in enumerate(tasks) if isinstance(task, ReleaseTask)}
-    finished = map_in_threads(download, list(releases.values()))
-    for done, (number, release) in enumerate(releases.items()):
-        if not release.download.link.local_path:
-            progress(f"Fetching {release.download.link.filename}", done, len(releases))
-        yield number, next(finished)
 
 
 def _tasks_to_run_in_parallel(work: dict[int, int], cores: int) -> list[int]:
