@@ -57,8 +57,11 @@ internal_imports AS (
 contents AS (
     SELECT removals.public_name, list(old_names.public_name) AS contained_names
     FROM removals
-    JOIN old_names ON starts_with(old_names.public_name, removals.public_name || '.')
-    WHERE removals.old_kind = 'module' AND old_names.via_class IS NULL
+    JOIN (
+        SELECT public_name, unnest(name_prefixes(parent_name(public_name))) AS container
+        FROM old_names WHERE via_class IS NULL
+    ) AS old_names ON old_names.container = removals.public_name
+    WHERE removals.old_kind = 'module'
     GROUP BY removals.public_name
 )
 

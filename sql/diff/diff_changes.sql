@@ -11,8 +11,7 @@
 CREATE OR REPLACE MACRO diff_changes(old_id, new_id) AS TABLE
 WITH known_names AS (
     SELECT
-        public_name, snapshot_id = new_id AS is_new, coalesce(full_name, target) AS callable,
-        target,
+        public_name, coalesce(full_name, target) AS callable, target,
         -- Prefer the name in the defining class, unless a subclass has a much shorter name.
         {
             is_alias: public_name <> preferred_name,
@@ -21,16 +20,17 @@ WITH known_names AS (
             name_length: length(public_name)
         } AS rank
     FROM names
-    WHERE snapshot_id IN (old_id, new_id)
+    WHERE snapshot_id IN (old_id, new_id) AND (
+        snapshot_id = old_id
+        OR public_name NOT IN (SELECT public_name FROM names WHERE snapshot_id = old_id)
+    )
 ),
 
 found AS (FROM all_changes(old_id, new_id)),
 
 prefixes AS (
-    SELECT public_name, unnest(list_transform(
-        range(2, len(parts) + 1), lambda depth: array_to_string(parts[:depth], '.')
-    )) AS prefix
-    FROM (SELECT DISTINCT public_name, string_split(public_name, '.') AS parts FROM found)
+    SELECT public_name, unnest(name_prefixes(public_name)) AS prefix
+    FROM (SELECT DISTINCT public_name FROM found)
 ),
 
 incidental AS (
@@ -60,7 +60,6 @@ findings AS (
     FROM found
     JOIN known_names USING (public_name)
     LEFT JOIN incidental USING (public_name)
-    QUALIFY known_names.is_new = min(known_names.is_new) OVER (PARTITION BY public_name)
 ),
 
 merged AS (

@@ -44,8 +44,8 @@ rerouted AS (
         missing.public_name,
         min(via.new_name || missing.public_name[length(via.public_name) + 1:]) AS new_name,
         bool_or(missing.public_name = via.public_name) AS is_imported
-    FROM missing
-    JOIN still_imported AS via ON starts_with(missing.public_name || '.', via.public_name || '.')
+    FROM (SELECT public_name, unnest(name_prefixes(public_name)) AS prefix FROM missing) AS missing
+    JOIN still_imported AS via ON via.public_name = missing.prefix
     GROUP BY missing.public_name
 )
 

@@ -5,9 +5,11 @@ CREATE OR REPLACE MACRO annotation_changed(old_id, new_id) AS TABLE
 WITH annotations AS (
     SELECT public_name, param, was.annotation AS old, now.annotation AS new
     FROM diff_params(old_id, new_id)
+    WHERE was.annotation <> now.annotation
     UNION ALL
     SELECT public_name, NULL, was.return_type, now.return_type
     FROM diff_definitions(old_id, new_id)
+    WHERE was.return_type <> now.return_type
 )
 
 SELECT

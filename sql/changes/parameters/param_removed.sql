@@ -3,21 +3,28 @@
 -- rule: param_removed
 CREATE OR REPLACE MACRO param_removed(old_id, new_id) AS TABLE
 WITH pairs AS (
-    SELECT
-        public_name, param, was, now, old_call, new_call,
-        bool_or(was IS NULL) OVER (PARTITION BY public_name) AS has_additions,
-        list(CASE WHEN now.by_position THEN now END) OVER (PARTITION BY public_name) AS positionals
-    FROM diff_params(old_id, new_id)
+    SELECT public_name, param, was, now, old_call, new_call FROM diff_params(old_id, new_id)
+),
+
+additions AS (SELECT public_name FROM pairs WHERE was IS NULL),
+
+positionals AS (
+    SELECT public_name, now.position, min(now.param) AS successor
+    FROM pairs
+    WHERE now.by_position
+    GROUP BY public_name, now.position
 ),
 
 removed AS (
     SELECT
-        public_name, param, was, has_additions, old_call, new_call,
-        list_filter(positionals, lambda other: other.position = was.position)[1].param AS successor,
+        pairs.public_name, param, was, old_call, new_call, successor,
+        pairs.public_name IN (FROM additions) AS has_additions,
         was.by_keyword IS NOT false AND NOT new_call.has_kwargs
         AND NOT list_contains(new_call.keywords, param) AS fails_by_keyword,
         coalesce(was.by_position, false) AND NOT new_call.has_args AS fails_by_position
     FROM pairs
+    LEFT JOIN positionals
+        ON positionals.public_name = pairs.public_name AND positionals.position = was.position
     WHERE now IS NULL
 )
 

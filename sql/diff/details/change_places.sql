@@ -36,5 +36,6 @@ candidates AS (
 SELECT change_id, file, CASE WHEN choice < 4 AND file IS NOT NULL THEN line END AS line
 FROM candidates
 JOIN definitions USING (snapshot_id, defined_as)
-JOIN modules USING (snapshot_id, module)
+-- As an inner join, DuckDB would do this one first, and pair each change with every module.
+LEFT JOIN (FROM modules WHERE snapshot_id IN (old_id, new_id)) USING (snapshot_id, module)
 QUALIFY row_number() OVER (PARTITION BY change_id ORDER BY choice, rank, line, module) = 1

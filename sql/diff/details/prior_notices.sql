@@ -23,12 +23,7 @@ notices AS (
 whole_notices AS (SELECT public_name FROM notices WHERE param IS NULL),
 
 -- The notice of a class or a module covers what it contains.
-containers AS (
-    SELECT change_id, unnest(list_transform(
-        range(1, len(parts) + 1), lambda depth: array_to_string(parts[:depth], '.')
-    )) AS public_name
-    FROM (SELECT change_id, string_split(name, '.') AS parts FROM removals)
-),
+containers AS (SELECT change_id, unnest(name_prefixes(name)) AS public_name FROM removals),
 
 members AS (
     SELECT change_id, unnest(names) AS public_name FROM removals WHERE change = 'name_removed'
