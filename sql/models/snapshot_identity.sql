@@ -2,7 +2,7 @@
 -- and `project`. The project is the distribution, or the library for another build of it such as
 -- psycopg2-binary. A snapshot without a distribution joins its library's only project. A stub
 -- package is a project of its own, and `is_supplement` if the library itself is loaded too. The
--- same rules are in core/identity.py.
+-- same rules are in core/identity.py. `released_at` is known if any snapshot of the release has it.
 -- grain: snapshot.
 -- stored: Every selection of snapshots starts here.
 WITH named AS (
@@ -32,8 +32,11 @@ libraries AS (
 )
 
 SELECT
-    named.* EXCLUDE (stated),
+    named.* EXCLUDE (stated, released_at),
     coalesce(stated, only_project, plain_name(library)) AS project,
+    min(released_at) OVER (
+        PARTITION BY library, project, coalesce(version_key, snapshot_id)
+    ) AS released_at,
     is_stub AND has_release AS is_supplement
 FROM named
 JOIN libraries USING (library)

@@ -155,6 +155,31 @@ def test_how_long_a_deprecation_lasted(kit):
     assert rows(kit, query) == [("kit.file", False, None, None), ("kit.saw", True, "1.1.0", 549)]
 
 
+def test_lifetimes_and_dates_agree_with_the_other_tables(tmp_path, home):
+    renamed = "@deprecate_kwarg('old', 'size')\ndef cut(size=1): ..."
+    first = {"pen/__init__.py": renamed, "pen/fast.pyi": "def go(): ..."}
+    second = {"pen/__init__.py": "def cut(size=2): ...", "pen/fast.pyi": ""}
+    write_wheel(tmp_path, "pen", "1.0", first)
+    write_wheel(tmp_path, "pen", "1.1", second)
+    write_catalog(tmp_path / "pen.json", {"pen.cut": {"size": "2"}})
+    (tmp_path / "sigmart.toml").write_text(
+        '[[inputs]]\npath = "pen-1.0-py3-none-any.whl"\n'
+        '[[inputs]]\npath = "pen-1.1-py3-none-any.whl"\n'
+        '[[inputs]]\npath = "pen.json"\nversion = "1.1"\nreleased = "2021-03-01"\n'
+    )
+    sigmart.run(home=home)
+    removals = "SELECT name, was_deprecated FROM {} ORDER BY name"
+    expected = [("pen.cut", True), ("pen.fast.go", None)]  # a stub cannot show a warning
+    assert rows(home, removals.format("changes WHERE severity = 'breaking'")) == expected
+    assert rows(home, removals.format("deprecation_lifetimes()")) == expected
+    # Only the catalog has the date, but the wheel is counted.
+    day = [(datetime(2021, 3, 1),)]
+    assert rows(home, "SELECT DISTINCT releases[2].released_at FROM param_trend('size')") == day
+    assert (
+        rows(home, "SELECT released_at FROM exact_states('pen.cut') WHERE version = '1.1'") == day
+    )
+
+
 def test_growth_of_the_api(kit):
     query = "SELECT callables, growth, share_annotated, share_keyword_only FROM api_growth"
     assert rows(kit, f"{query}(for_library := 'kit')")[-2:] == [(2, -1, 0, 0), (1, -1, 0.5, 0.5)]

@@ -5,15 +5,12 @@
 -- needs: signatures
 CREATE OR REPLACE MACRO api_growth(for_library := NULL, for_module := NULL) AS TABLE
 WITH releases AS (
-    SELECT counted_id AS snapshot_id, library, project, distribution, version, version_key, source
+    SELECT
+        counted_id AS snapshot_id, library, project, distribution, version, version_key, source,
+        released_at
     FROM chosen_snapshots(for_library := for_library, for_version := 'all', needs := 'signatures')
+    JOIN (SELECT snapshot_id, released_at FROM snapshot_identity) USING (snapshot_id)
     WHERE version IS NOT NULL
-),
-
-dates AS (
-    SELECT library, project, version_key, min(released_at) AS released_at
-    FROM snapshot_identity
-    GROUP BY library, project, version_key
 ),
 
 counted AS (
@@ -40,5 +37,4 @@ SELECT
     keyword_only / nullif(with_kind, 0) AS share_keyword_only, source, distribution
 FROM releases
 JOIN sizes USING (snapshot_id)
-LEFT JOIN dates USING (library, project, version_key)
 ORDER BY library, project, version_key

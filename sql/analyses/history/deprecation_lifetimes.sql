@@ -1,13 +1,12 @@
 -- Each proven removal of a name or parameter, and how long it was deprecated before.
--- `was_deprecated` is NULL if the input does not record deprecations, or if no notice was seen and
--- a minor release in between is not loaded. `days` runs from the first loaded release with the
--- notice to the first without the name. It `is_lower_bound` if the notice is older than the loaded
--- releases.
+-- `was_deprecated` is that of `changes`, but NULL if no notice was seen and a minor release in
+-- between is not loaded. `days` runs from the first loaded release with the notice to the first
+-- without the name. It `is_lower_bound` if the notice is older than the loaded releases.
 -- grain: removed definition. With `api_only`, only those that the library's entry points exported.
 CREATE OR REPLACE MACRO deprecation_lifetimes(for_library := NULL, api_only := true) AS TABLE
 WITH removals AS (
     SELECT
-        pairs.*, position, name, param,
+        pairs.*, position, name, param, was_deprecated AS had_notice,
         -- A notice on an enclosing class covers its members, but not the other way round.
         list_filter(names, lambda alias: NOT list_contains(names, parent_name(alias))) AS outermost
     FROM chosen_pairs(for_library) AS pairs
@@ -22,9 +21,9 @@ WITH removals AS (
 subjects AS (
     SELECT
         library, project, version_key, old_id, position, param,
-        unnest(outermost || list_transform(outermost, lambda alias: parent_name(alias)))
-            AS public_name
+        unnest(outermost || name_prefixes(name)) AS public_name
     FROM removals
+    WHERE had_notice
 ),
 
 notices AS (
@@ -47,10 +46,9 @@ notices AS (
 SELECT
     removals.library, name, param,
     CASE
-        WHEN first_release IS NOT NULL THEN true
-        WHEN old_snapshot.python_version IS NOT NULL AND release_numbers(new_version)[2]
+        WHEN had_notice OR release_numbers(new_version)[2]
             <= CASE WHEN step = 'major' THEN 0 ELSE release_numbers(old_version)[2] + 1 END
-            THEN false
+            THEN had_notice
     END AS was_deprecated,
     since, first_release.version AS first_notice, old_version AS last_seen,
     new_version AS removed_by,
@@ -66,6 +64,5 @@ SELECT
     END AS is_lower_bound,
     removals.distribution
 FROM removals
-JOIN snapshots AS old_snapshot ON old_snapshot.snapshot_id = old_id
 LEFT JOIN notices USING (old_id, position)
 ORDER BY removals.library, removals.version_key, name, param

@@ -7,7 +7,7 @@ WITH releases AS MATERIALIZED (
     FROM chosen_snapshots(
         for_library := for_library, for_version := 'all', for_source := for_source
     )
-    JOIN (SELECT snapshot_id, released_at FROM snapshots) USING (snapshot_id)
+    JOIN (SELECT snapshot_id, released_at FROM snapshot_identity) USING (snapshot_id)
     WHERE version IS NOT NULL
     QUALIFY count(*) OVER (PARTITION BY library, project) > 1
 ),

@@ -4,7 +4,7 @@
 WITH numbered AS (
     SELECT
         snapshot_id, library, project, distribution, version, version_key, source, loaded_at,
-        min(released_at) OVER (PARTITION BY library, project, version_key) AS released_at,
+        released_at,
         dense_rank() OVER (PARTITION BY library, project ORDER BY version_key) AS number
     FROM snapshot_identity
     WHERE version IS NOT NULL AND NOT is_supplement

@@ -4,11 +4,10 @@
 CREATE OR REPLACE MACRO dated_spans(observed, for_name) AS TABLE
 WITH releases AS (
     SELECT
-        version, version_key, min(released_at) OVER by_release AS released_at,
-        min(previous_version) OVER by_release AS previous_version
+        version, min(released_at) AS released_at,
+        min(min(previous_version)) OVER (PARTITION BY version_key) AS previous_version
     FROM history_snapshots(for_name)
-    WINDOW by_release AS (PARTITION BY version_key)
-    QUALIFY row_number() OVER (PARTITION BY version) = 1
+    GROUP BY version, version_key
 )
 
 SELECT
