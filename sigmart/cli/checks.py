@@ -1,5 +1,6 @@
 """The warnings and exit statuses that `diff`, `audit` and `impact` share as CI checks."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,7 @@ from sigmart_warehouse.analysis.policy import (
     read_accepted,
     unused_entries,
 )
+from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.query.selection import LoadedSnapshot
 
@@ -39,12 +41,16 @@ class AcceptedFile:
         """Check the options and read the file, which need not exist if it is to be written."""
         if reason is not None and not (updates and reason.strip()):
             raise typer.BadParameter("--reason needs --update-accepted, and cannot be empty.")
-        if not updates:
-            return cls(read_accepted(path))
         if path is None:
-            raise typer.BadParameter("--update-accepted needs --accepted FILE.")
-        entries = read_accepted(path) if path.expanduser().exists() else []
-        return cls(entries, path, reason or _DEFAULT_REASON)
+            if updates:
+                raise typer.BadParameter("--update-accepted needs --accepted FILE.")
+            return cls([])
+        is_missing = not os.path.exists(path.expanduser())
+        if is_missing and not updates:
+            remedy = "Check the path, or create the file with --update-accepted."
+            raise SigmartError(path, "cannot be read (no such file)", remedy)
+        entries = [] if is_missing else read_accepted(path)
+        return cls(entries, path if updates else None, reason or _DEFAULT_REASON)
 
     def update(
         self, findings: list[AnyFinding], is_listed: Callable[[AnyFinding], bool]

@@ -116,6 +116,10 @@ def _obtain_all(
             return _load_path(home, library, reference, _LATEST in references, progress)
         return [os.fspath(reference)]
 
+    # A mistyped side fails before the other one is loaded.
+    for text in map(os.fspath, filter(_can_only_be_id, references)):
+        if not snapshots_of_release(loaded_snapshots(home), text):
+            raise _not_found(library, text, source, library_snapshots(home, library), None)
     # Paths go first, since they may show which distribution the other side is fetched from.
     wanted = list(map(resolve, references))
     # Equal code shares one snapshot. If the first side shared the second's earlier one, as
@@ -175,6 +179,10 @@ def _is_path(reference: StrPath) -> bool:
     return not _names_release(reference) and os.path.exists(os.path.expanduser(reference))
 
 
+def _can_only_be_id(reference: StrPath) -> bool:
+    return not (_is_git(reference) or _is_path(reference) or _names_release(str(reference)))
+
+
 def _is_git(reference: StrPath | None) -> bool:
     return isinstance(reference, str) and reference.startswith(_GIT)
 
@@ -185,7 +193,11 @@ def _archive_git_ref(reference: str) -> Path:
 
     ref, _, folder = reference.removeprefix(_GIT).partition(":")
     if not ref:
-        raise SigmartError(reference, "names no ref", "Write it like git:v1.2 or git:HEAD.")
+        remedy = (
+            "Write it like git:v1.2 or git:HEAD. If `git describe` found no tag, as in a shallow "
+            "clone, run `git fetch --unshallow --tags`."
+        )
+        raise SigmartError(f'"{reference}"', "names no ref", remedy)
     remedy = "Run sigmart inside the repository, with git installed."
     repository = Repository.containing(Path.cwd(), reference, remedy)
     return archive_code(repository, ref, folder, cache_folder() / "git")
@@ -219,7 +231,9 @@ def _load_path(
     summary = _load(home, [location], library, progress, version)
     if summary.admissions:
         return [admission.snapshot.snapshot_id for admission in summary.admissions]
-    remedy = " ".join(problem.message for problem in summary.problems[:1]) or "Check the path."
+    # The run's own advice for a missing library is about an option that only `sigmart run` has.
+    causes = (problem.message for problem in summary.problems if "--library" not in problem.message)
+    remedy = next(causes, "Give the name by which it is imported, and check the path.")
     if _is_git(path):
         remedy = "Give its import name, or name its folder as in git:HEAD:src/shop."
     raise SigmartError(path, f"contains no library named {library}", remedy)
@@ -284,7 +298,7 @@ def _not_found(
     text = os.fspath(reference)
     if is_version(text) and failure:
         cause = f"not loaded, and could not be fetched: {failure.rstrip('.')}"
-    elif _names_release(text) or _is_git(reference) or _is_path(reference):
+    elif not _can_only_be_id(reference):
         cause = f"no {source or 'such'} snapshot is loaded"
     else:
         cause = "not a version, an existing path or a snapshot id"

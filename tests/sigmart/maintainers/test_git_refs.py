@@ -124,7 +124,8 @@ def test_impact_writes_the_accepted_file(cli, tmp_path):
     [
         ("git:v9 .", "git knows no v9"),
         ("git:--help .", "The newest tags are v1."),
-        ("git: .", "names no ref"),
+        ("git: .", "names no ref. Write it like git:v1.2 or git:HEAD. If `git describe`"),
+        ("git:HEAD . --accepted none.toml", "create the file with --update-accepted"),
         ("git:HEAD:docs .", "contains no Python code"),
         ("git:HEAD . --update-accepted", "needs --accepted"),
     ],
@@ -132,6 +133,17 @@ def test_impact_writes_the_accepted_file(cli, tmp_path):
 def test_bad_arguments(run, arguments, message):
     outcome = run("diff", "shop", *arguments.split())
     assert (outcome.status, message in outcome.err) == (2, True)
+
+
+def test_a_mistyped_side_fails_before_anything_is_loaded(cli, tmp_path, home):
+    write_files(tmp_path, {"shop/__init__.py": "def pay(): ..."})
+    outcome = cli("diff", "shop", "main", tmp_path / "shop")
+    assert (outcome.status, "not a version" in outcome.err, home.exists()) == (2, True, False)
+
+
+def test_a_wrong_library_name_gets_advice_for_this_command(run):
+    outcome = run("audit", "shob", ".")
+    assert "no library named shob. Give the name by which it is imported" in outcome.err
 
 
 @pytest.mark.slow
