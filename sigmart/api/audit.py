@@ -7,7 +7,7 @@ from sigmart.workflows.audit import COLUMNS, install_user_sql, obtain_audited
 from sigmart.workflows.results import to_frame, warn_caller
 from sigmart_pipelines.config.settings import configured_home
 from sigmart_warehouse.analysis.audit import (
-    audit_snapshot,
+    audit_snapshots,
     failed_rule_warnings,
     require_stored_rules,
     select_rules,
@@ -38,9 +38,9 @@ def audit(
     located = configured_home(home)
     install_user_sql(located)
     rules, entries = select_rules(located, as_list(rule)), read_accepted(accepted)
-    snapshot = obtain_audited(located, library, version, source)
+    ids = [snapshot.snapshot_id for snapshot in obtain_audited(located, library, version, source)]
     warn_caller(failed_rule_warnings(located))
     require_stored_rules(located, as_list(rule))
-    findings = audit_snapshot(located, snapshot.snapshot_id, exclude_patterns(located, exclude))
+    findings = audit_snapshots(located, ids, exclude_patterns(located, exclude))
     findings = mark_accepted((finding for finding in findings if finding.rule in rules), entries)
     return to_frame(to_rows(findings, COLUMNS), int32=["line"], lists=["names"])

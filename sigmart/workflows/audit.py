@@ -1,4 +1,4 @@
-"""Chooses the snapshot to audit."""
+"""Chooses the snapshots to audit."""
 
 from dataclasses import replace
 
@@ -9,7 +9,7 @@ from sigmart_pipelines.load.summary import Progress, no_progress
 from sigmart_warehouse.core.home import Home, StrPath
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.query.query import Query
-from sigmart_warehouse.query.selection import LoadedSnapshot
+from sigmart_warehouse.query.selection import LoadedSnapshot, is_version, loaded_snapshots
 
 COLUMNS = ("rule", "severity", "name", "param", "evidence", "file", "line", "names", "accepted")
 
@@ -31,11 +31,18 @@ def obtain_audited(
     version: StrPath | None,
     source: str | None,
     progress: Progress = no_progress,
-) -> LoadedSnapshot:
-    """Find or fetch the snapshot to audit."""
+) -> list[LoadedSnapshot]:
+    """Find or fetch the snapshots to audit: one, or the partial dumps that add up to a release."""
     snapshot = obtain(home, library, version, source, progress)
-    if version is not None or snapshot.version is not None:
-        return snapshot
-    # Without versions there is no newest snapshot, so take one that has default values.
-    chosen = Query.named("chosen_snapshots", library=snapshot.library, source=source).rows(home)
-    return obtain(home, snapshot.library, chosen.records()[0]["snapshot_id"])
+    if version is not None and not (isinstance(version, str) and is_version(version)):
+        return [snapshot]
+    chosen = Query.named(
+        "chosen_snapshots", library=snapshot.library, version=snapshot.version, source=source
+    )
+    # A warehouse that an earlier sigmart published has no groups.
+    groups = [row.get("own_ids") or [row["snapshot_id"]] for row in chosen.rows(home).records()]
+    # Without versions there is no newest snapshot, so take the one that statistics count.
+    fallback = [snapshot.snapshot_id] if snapshot.version else groups[0]
+    ids = next((group for group in groups if snapshot.snapshot_id in group), fallback)
+    by_id = {loaded.snapshot_id: loaded for loaded in loaded_snapshots(home)}
+    return [by_id[snapshot_id] for snapshot_id in ids]

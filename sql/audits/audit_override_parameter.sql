@@ -34,11 +34,7 @@ JOIN public_methods USING (callable_id)
 JOIN signatures USING (callable_id)
 JOIN own_params AS base ON base.callable_id = overrides.base_id
 WHERE NOT signatures.takes_any AND NOT list_contains(signatures.names, base.name)
-    AND base.name[1] <> '_' AND overrides.callable_id NOT IN (
-        SELECT callable_id FROM callables
-        SEMI JOIN dead_names USING (snapshot_id, full_name)
-        WHERE snapshot_id = id
-    )
+    AND base.name[1] <> '_'
     AND (
         base.kind = 'keyword_only'
         OR base.kind = 'positional_or_keyword' AND base.position >= signatures.positionals

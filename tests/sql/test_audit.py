@@ -13,13 +13,20 @@ from tests.support import write_catalog, write_files
 
 FIXTURES = {path.stem: path.read_text() for path in Path(__file__).with_name("audits").glob("*.py")}
 ACCEPT = '[[accept]]\nname = "{}"\nrule = "override_default"\nreason = "on purpose"\n'
+USUAL = {f"pipe.step{number}": {"pipe": None, "size": "1"} for number in range(9)}
+SLIP = {"pipe": None, "size": "2"}
 
 
 @pytest.fixture(scope="module")
 def audited(tmp_path_factory):
     folder = tmp_path_factory.mktemp("audits")
     write_files(folder, {f"{name}/__init__.py": text for name, text in FIXTURES.items()})
-    sigmart.run(*(folder / name for name in FIXTURES), home=folder / "home")
+    # Two catalogs of one library. Each has a slip of its own, and both have that of `bend`.
+    catalogs = [
+        write_catalog(folder / f"{own}.json", {**USUAL, f"pipe.{own}": SLIP, "pipe.bend": SLIP})
+        for own in ("cut", "weld")
+    ]
+    sigmart.run(*(folder / name for name in FIXTURES), *catalogs, home=folder / "home")
     return folder / "home"
 
 
@@ -95,3 +102,9 @@ def test_the_analysis_agrees_with_the_command(audited):
     columns = ["rule", "name", "param", "evidence"]
     analysis = sigmart.sql("audit_findings", library="rival-name", home=audited)
     assert analysis.select(columns).equals(audit("rival_name", home=audited).select(columns))
+
+
+def test_every_partial_dump_is_audited_and_a_shared_finding_is_listed_once(audited):
+    names = audit("pipe", home=audited)["name"].to_list()
+    assert sorted(names) == ["pipe.bend", "pipe.cut", "pipe.weld"]
+    assert sigmart.sql("audit_findings", library="pipe", home=audited)["name"].to_list() == names

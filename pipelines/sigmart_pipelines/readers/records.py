@@ -97,6 +97,7 @@ class Signature(NamedTuple):
     forwards_to: str | None = None
     wraps: str | None = None
     stray_docs: Sequence[str] | None = None
+    only_raises: bool | None = None
 
 
 class Class(NamedTuple):

@@ -55,7 +55,7 @@ def audit(
     from sigmart_pipelines.config.settings import configured_home
     from sigmart_warehouse.analysis.audit import (
         audit_rules,
-        audit_snapshot,
+        audit_snapshots,
         failed_rule_warnings,
         require_stored_rules,
         select_rules,
@@ -69,12 +69,13 @@ def audit(
         install_user_sql(home, progress)
         rules = select_rules(home, rule or ())
         threshold = Threshold.parse(fail_on, [*audit_rules(home), checks.UNREADABLE])
-        snapshot = obtain_audited(home, library, version, source, progress)
+        snapshots = obtain_audited(home, library, version, source, progress)
     require_stored_rules(home, rule or ())
-    everything = audit_snapshot(home, snapshot.snapshot_id, exclude_patterns(home, exclude))
+    ids = [snapshot.snapshot_id for snapshot in snapshots]
+    everything = audit_snapshots(home, ids, exclude_patterns(home, exclude))
     everything = mark_accepted(everything, entries)
     everything = accepted_file.update(everything, lambda finding: finding.rule in rules)
-    release = Release(snapshot, version)
+    release = Release(snapshots[0], version)
     findings = [finding for finding in everything if finding.rule in rules]
 
     if format in (Format.table, Format.markdown):
@@ -84,14 +85,16 @@ def audit(
         rows = to_rows(findings, COLUMNS)
     if rows.values or format is not Format.table:
         print_rows(rows, format)
-    _summarize(release.label, findings, audit_rules(home))
+    others = [snapshot.label for snapshot in snapshots[1:]]
+    _summarize(" and ".join([release.label, *others]), findings, audit_rules(home))
     warn(failed_rule_warnings(home))
-    if snapshot.source in _SOURCE_LIMITATIONS:
-        say(_SOURCE_LIMITATIONS[snapshot.source])
-    checks.warn_of_unread(home, snapshot)
+    for limited in sorted(_SOURCE_LIMITATIONS.keys() & {snapshot.source for snapshot in snapshots}):
+        say(_SOURCE_LIMITATIONS[limited])
+    checks.warn_of_unread(home, *snapshots)
     checks.warn_of_unused([entry for entry in entries if not entry.change], everything)
     checks.exit_if_failed(threshold, findings)
-    checks.exit_if_unread(home, threshold, snapshot, exclude)
+    for snapshot in snapshots:
+        checks.exit_if_unread(home, threshold, snapshot, exclude)
 
 
 def _table_row(finding: "AuditFinding", release: "Release") -> tuple[str, ...]:

@@ -4,7 +4,7 @@ CREATE OR REPLACE MACRO audit_findings(
     for_library, for_version := NULL, for_source := NULL, for_snapshot := NULL
 ) AS TABLE
 WITH audited AS MATERIALIZED (
-    SELECT snapshot_id AS audited_id
+    SELECT own_ids
     FROM chosen_snapshots(
         for_library := for_library, for_version := for_version, for_source := for_source,
         for_snapshot := for_snapshot
@@ -14,4 +14,4 @@ WITH audited AS MATERIALIZED (
 )
 
 SELECT rule, severity, name, param, evidence, file, line
-FROM snapshot_audit((SELECT audited_id FROM audited))
+FROM release_audit((SELECT own_ids FROM audited))

@@ -1,9 +1,10 @@
 -- Each method that overrides another, with the nearest method that it overrides. Constructors are
--- excluded, because a subclass often exists to choose different settings.
+-- excluded, because a subclass often exists to choose different settings. So is an override that
+-- only raises, which fails whatever its parameters are.
 -- grain: overriding method.
 CREATE OR REPLACE MACRO overridden_methods(id) AS TABLE
 WITH methods AS (
-    SELECT callable_id, full_name, owner, name AS method
+    SELECT callable_id, full_name, owner, name AS method, only_raises
     FROM callables
     WHERE snapshot_id = id
         AND owner IS NOT NULL
@@ -23,4 +24,5 @@ SELECT
 FROM methods AS own
 JOIN ancestors USING (owner)
 JOIN methods AS inherited ON inherited.owner = base AND inherited.method = own.method
+WHERE own.only_raises IS NOT true
 GROUP BY own.callable_id

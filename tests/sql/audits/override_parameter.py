@@ -12,3 +12,13 @@ class Disk(Store):
 
 class Proxy(Store):
     def read(self, **options): ...  # near miss: it takes any keyword
+
+class ReadOnly(Store):
+    def write(self, data):  # near miss: it fails with any arguments
+        """Not available."""
+        raise NotImplementedError
+
+class Checked(Store):
+    def write(self, data):  # expect: override_parameter sync
+        if not data:
+            raise ValueError(data)

@@ -1,4 +1,4 @@
-"""Inconsistencies within one snapshot, as the rules in sql/audits find them."""
+"""Inconsistencies within one release, as the rules in sql/audits find them."""
 
 from collections.abc import Sequence
 
@@ -6,14 +6,20 @@ from sigmart_warehouse.analysis.findings import SEVERITIES, AuditFinding
 from sigmart_warehouse.analysis.policy import drop_excluded
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.query.macro_calls import literal
 from sigmart_warehouse.query.query import Query
 from sigmart_warehouse.query.user_sql import user_sql
 from sigmart_warehouse.schema.sql_catalog import SqlFile, in_folder
 
 
-def audit_snapshot(home: Home, snapshot_id: str, exclude: Sequence[str]) -> list[AuditFinding]:
-    """Run every audit rule on a snapshot. The likeliest to be fixed comes first."""
-    rows = Query.named("snapshot_audit", id=snapshot_id).rows(home)
+def audit_snapshots(
+    home: Home, snapshot_ids: Sequence[str], exclude: Sequence[str]
+) -> list[AuditFinding]:
+    """Run every rule on the snapshots of one release. The likeliest to be fixed comes first."""
+    if len(snapshot_ids) == 1:
+        rows = Query.named("snapshot_audit", id=snapshot_ids[0]).rows(home)
+    else:
+        rows = Query(f"FROM release_audit([{', '.join(map(literal, snapshot_ids))}])").rows(home)
     findings = [AuditFinding.from_record(record) for record in rows.records()]
     for finding in findings:
         # A user's rule is tried on only one snapshot when it is installed, and --fail-on would

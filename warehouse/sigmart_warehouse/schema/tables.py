@@ -287,6 +287,7 @@ CALLABLES = Table(
             "VARCHAR[]",
             "Parameters that its docstring describes, but that it does not accept. NULL if none.",
         ),
+        nullable("only_raises", "BOOLEAN", "True if its body is known to do nothing but raise."),
     ),
 )
 

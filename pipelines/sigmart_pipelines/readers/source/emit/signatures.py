@@ -15,7 +15,7 @@ from sigmart_pipelines.readers.source.expressions import callee_text
 from sigmart_pipelines.readers.source.infer.added_keywords import AddedKeywords
 from sigmart_pipelines.readers.source.infer.choices import ChoiceFinder
 from sigmart_pipelines.readers.source.infer.constructors import Constructor
-from sigmart_pipelines.readers.source.infer.dead_names import find_dead_function
+from sigmart_pipelines.readers.source.infer.dead_names import find_dead_function, find_only_error
 from sigmart_pipelines.readers.source.infer.defaults import infer_default
 from sigmart_pipelines.readers.source.infer.deprecations import find_deprecations, message_for
 from sigmart_pipelines.readers.source.infer.deprecations.decorators import mark_old_calling_styles
@@ -81,6 +81,7 @@ class SignatureBuilder:
         variants = (*function.earlier, function)
         main = variants[0] if kind == "property" else function
         summary = find_summary(self.linker, main) if is_analyzed else None
+        error = find_only_error(self.linker, main) if is_analyzed else None
         notices = {
             variant: find_deprecations(self.linker, variant, is_analyzed) for variant in variants
         }
@@ -108,6 +109,7 @@ class SignatureBuilder:
                     find_stray_docs(variant, params)
                     if is_analyzed and kind != "property"
                     else None,
+                    True if error and variant is main else None,
                 )
             )
         # One deprecated overload does not deprecate the callable.
@@ -115,7 +117,7 @@ class SignatureBuilder:
             module.deprecations += [
                 notice._replace(full_name=full_name) for notice in notices[main]
             ]
-        if is_analyzed and (dead := find_dead_function(self.linker, main, full_name)):
+        if error and (dead := find_dead_function(self.linker, main, error, full_name)):
             module.dead_names.append(dead)
 
     def _build_params(

@@ -32,22 +32,24 @@ _EXISTS_TO_RAISE = re.compile(
 _PROXY_METHODS = ("__call__", "__getattr__", "__getattribute__", "__get__")
 
 
-class _Error(NamedTuple):
+class RaisedError(NamedTuple):
+    """The error that a body raises whenever it is called."""
+
     kind: str
     message: str | None
     uses_arguments: bool
 
     @property
     def says_removed(self) -> bool:
+        """Whether its class or message speaks of a removal."""
         return bool(_SAYS_REMOVED.search(f"{self.kind} {self.message}"))
 
 
 def find_dead_function(
-    linker: Linker, function: FunctionBinding, full_name: str
+    linker: Linker, function: FunctionBinding, error: RaisedError, full_name: str
 ) -> DeadName | None:
-    """Detect a function that only raises, and that is neither a hook nor meant to raise."""
-    error = _find_only_error(linker, function)
-    if error is None or function.certainty is not Certainty.UNCONDITIONAL:
+    """Report a function that only raises, unless it is a hook or is meant to raise."""
+    if function.certainty is not Certainty.UNCONDITIONAL:
         return None
     name, owner = function.name, function.scope
     if not error.says_removed:
@@ -71,7 +73,7 @@ def find_dead_class(linker: Linker, class_: ClassBinding, full_name: str) -> Dea
     """Detect a class whose constructor only says that the class was removed."""
     for name in ("__new__", "__init__"):
         method = class_.bindings.get(name, [None])[-1]
-        error = _find_only_error(linker, method) if isinstance(method, FunctionBinding) else None
+        error = find_only_error(linker, method) if isinstance(method, FunctionBinding) else None
         if error and error.says_removed and class_.certainty is Certainty.UNCONDITIONAL:
             return DeadName(full_name, "only_raises", error.message)
     return None
@@ -88,13 +90,14 @@ def find_dead_proxy(linker: Linker, variable: Assignment, full_name: str) -> Dea
         return None
     for name in _PROXY_METHODS:
         method = linker.resolve_member(class_, name)
-        error = _find_only_error(linker, method) if isinstance(method, FunctionBinding) else None
+        error = find_only_error(linker, method) if isinstance(method, FunctionBinding) else None
         if error and (error.says_removed or _SAYS_REMOVED.search(f"{class_.name} {value}")):
             return DeadName(full_name, "proxy", error.message)
     return None
 
 
-def _find_only_error(linker: Linker, function: FunctionBinding) -> _Error | None:
+def find_only_error(linker: Linker, function: FunctionBinding) -> RaisedError | None:
+    """Find the error of a body that does nothing but raise it."""
     code = function.code
     if "raise" not in code or not _MAY_ONLY_RAISE.match(code):
         return None
@@ -115,6 +118,6 @@ def _find_only_error(linker: Linker, function: FunctionBinding) -> _Error | None
     uses_arguments = any(
         flow.uses_of(name) for name in function.params if name not in ("self", "cls")
     )
-    return _Error(
+    return RaisedError(
         short_name(error.func if isinstance(error, ast.Call) else error), message, uses_arguments
     )
