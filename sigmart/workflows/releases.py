@@ -117,7 +117,7 @@ def _obtain_all(
         return [os.fspath(reference)]
 
     # A mistyped side fails before the other one is loaded.
-    for text in map(os.fspath, filter(_can_only_be_id, references)):
+    for text in (os.fspath(side) for side in references if _can_only_be_id(side)):
         if not snapshots_of_release(loaded_snapshots(home), text):
             raise _not_found(library, text, source, library_snapshots(home, library), None)
     # Paths go first, since they may show which distribution the other side is fetched from.
