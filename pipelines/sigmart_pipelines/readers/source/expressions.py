@@ -1,9 +1,13 @@
 """Parses and inspects the expressions that an outline keeps as source text."""
 
 import ast
+from collections.abc import Iterable
 from functools import lru_cache
 
 from sigmart_pipelines.readers.syntax.values import dotted_name, parse_expression
+
+# Calls that give the items of their one argument.
+COPYING_CALLS = ("list", "tuple", "set", "frozenset", "sorted")
 
 
 @lru_cache(maxsize=4096)
@@ -36,6 +40,16 @@ def string_value(node: ast.AST | None) -> str | None:
 def keyword_arguments(call: ast.Call | None) -> dict[str, ast.expr]:
     """Return a call's keyword arguments by name, without any `**mapping`."""
     return {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg} if call else {}
+
+
+def bind_arguments(call: ast.Call | None, positional: Iterable[str]) -> dict[str, ast.expr]:
+    """Return a call's arguments by parameter, given the names of the positional parameters."""
+    return dict(zip(positional, call.args if call else (), strict=False)) | keyword_arguments(call)
+
+
+def is_namedtuple(name: str) -> bool:
+    """Return whether a dotted name is `namedtuple` or `NamedTuple`, perhaps imported privately."""
+    return name.rpartition(".")[2].lstrip("_").lower() == "namedtuple"
 
 
 def word_of(node: ast.AST) -> str | None:

@@ -134,6 +134,11 @@ class FunctionBinding(Binding):
         """The parameters by name."""
         return {arg.name: arg for arg in self.args}
 
+    @property
+    def takes_kwargs(self) -> bool:
+        """Whether it has a `**` parameter."""
+        return bool(self.args) and self.args[-1].kind == "var_keyword"
+
     @cached_property
     def _code_start(self) -> int:
         found = _DOCSTRING.match(self.body.text)
@@ -246,6 +251,17 @@ def iter_classes(scope: Scope) -> Iterator[ClassBinding]:
             if isinstance(binding, ClassBinding):
                 yield binding
                 yield from iter_classes(binding)
+
+
+def constructed_class(definition: FunctionBinding | ClassBinding) -> ClassBinding | None:
+    """Return the class of an `__init__` or `__new__`. None for any other definition."""
+    is_constructor = definition.name in ("__init__", "__new__")
+    return definition.scope if is_constructor and type(definition.scope) is ClassBinding else None
+
+
+def name_in_calls(definition: FunctionBinding | ClassBinding) -> str:
+    """Return the name that callers write, which for a constructor is that of its class."""
+    return (constructed_class(definition) or definition).name
 
 
 @lru_cache(maxsize=256)

@@ -41,3 +41,8 @@ def format_signatures(home):
     return {
         name: " | ".join(map(", ".join, overloads.values())) for name, overloads in found.items()
     }
+
+
+def module_of(folder, code):
+    write_code(folder, {"kit/__init__.py": code})
+    return read(folder / "kit")["kit"].modules["kit"]

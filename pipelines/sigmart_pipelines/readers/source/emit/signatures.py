@@ -88,6 +88,8 @@ class SignatureBuilder:
         for variant in variants:
             params = self._build_params(variant, function if is_analyzed else None, kind)
             use = self.keywords.find(variant) if is_analyzed else KeywordUse()
+            has_result = is_analyzed or variant.returns
+            has_param_docs = is_analyzed and kind != "property"
             module.signatures.append(
                 Signature(
                     full_name,
@@ -96,20 +98,19 @@ class SignatureBuilder:
                     kind,
                     _classify_role(variant, kind, is_own),
                     self._mark_deprecated(params, variant, notices[variant]),
-                    modernize_annotation(variant.returns) if variant.returns else None,
-                    variant.line if variant.outline is scope.outline else None,
-                    message_for(notices[variant]),
-                    self.returns.infer_return_type(variant)
-                    if is_analyzed or variant.returns
-                    else None,
-                    is_async(self.linker, variant),
-                    is_abstract(self.linker, function),
-                    summary,
-                    *use,
-                    find_stray_docs(variant, params)
-                    if is_analyzed and kind != "property"
-                    else None,
-                    True if error and variant is main else None,
+                    return_type=modernize_annotation(variant.returns) if variant.returns else None,
+                    line=variant.line if variant.outline is scope.outline else None,
+                    deprecated=message_for(notices[variant]),
+                    returns=self.returns.infer_return_type(variant) if has_result else None,
+                    is_async=is_async(self.linker, variant),
+                    is_abstract=is_abstract(self.linker, function),
+                    summary=summary,
+                    keywords=use.keywords,
+                    other_keywords=use.others,
+                    forwards_to=use.forwards_to,
+                    wraps=use.wraps,
+                    stray_docs=find_stray_docs(variant, params) if has_param_docs else None,
+                    only_raises=True if error and variant is main else None,
                 )
             )
         # One deprecated overload does not deprecate the callable.

@@ -4,8 +4,8 @@ import ast
 from collections.abc import Iterator
 
 from sigmart_pipelines.readers.source.expressions import (
+    bind_arguments,
     callee_text,
-    keyword_arguments,
     parse_cached,
     parse_call,
     short_name,
@@ -49,8 +49,8 @@ class AddedKeywords:
         if decorator not in self._calls:
             self._calls[decorator] = list(self._find_parameter_calls(decorator))
         for site, call in self._calls[decorator]:
-            stated = _bind_arguments(call, ["name", "kind"])
-            options = _bind_arguments(
+            stated = bind_arguments(call, ["name", "kind"])
+            options = bind_arguments(
                 parse_call(text), [arg.name for arg in getattr(site, "args", ())]
             )
             name = self._resolve_string(
@@ -108,7 +108,3 @@ def _collect_nodes(site: Binding) -> list[ast.AST]:
     elif isinstance(site, Assignment):
         roots.append(parse_call(site.value))
     return [node for root in roots if root for node in ast.walk(root)]
-
-
-def _bind_arguments(call: ast.Call | None, names: list[str]) -> dict[str, ast.expr]:
-    return dict(zip(names, call.args if call else (), strict=False)) | keyword_arguments(call)

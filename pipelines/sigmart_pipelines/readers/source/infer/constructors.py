@@ -5,8 +5,11 @@ import re
 from typing import NamedTuple
 
 from sigmart_pipelines.readers.source.expressions import (
+    bind_arguments,
     callee_text,
+    is_namedtuple,
     keyword_arguments,
+    parse_cached,
     parse_call,
     short_name,
     string_value,
@@ -53,7 +56,7 @@ class _Style(NamedTuple):
 
 def infer_constructor(linker: Linker, class_: ClassBinding) -> Constructor | None:
     """Infer the constructor that is generated from a class's fields. None if there is none."""
-    if (fields := _find_tuple_fields(linker, class_)) is not None:
+    if (fields := _find_tuple_fields(class_)) is not None:
         written = class_.bindings.get("__new__") or class_.bindings.get("__init__")
         return None if written else Constructor("__new__", fields)
     style = _detect_style(linker, class_)
@@ -74,12 +77,12 @@ def infer_constructor(linker: Linker, class_: ClassBinding) -> Constructor | Non
     )
 
 
-def _find_tuple_fields(linker: Linker, class_: ClassBinding) -> list[Field] | None:
+def _find_tuple_fields(class_: ClassBinding) -> list[Field] | None:
     for text in class_.bases:
-        if last_part(callee_text(text)).lstrip("_").lower() != "namedtuple":
+        if not is_namedtuple(callee_text(text)):
             continue
         if call := parse_call(text):
-            return _parse_tuple_call(linker, class_, call)
+            return _parse_tuple_call(class_, call)
         return [
             Field(
                 Arg(
@@ -96,12 +99,11 @@ def _find_tuple_fields(linker: Linker, class_: ClassBinding) -> list[Field] | No
     return None
 
 
-def _parse_tuple_call(linker: Linker, class_: ClassBinding, call: ast.Call) -> list[Field] | None:
+def _parse_tuple_call(class_: ClassBinding, call: ast.Call) -> list[Field] | None:
     """Read the fields of `namedtuple("P", "x y")` or `NamedTuple("P", [("x", int)])`."""
-    options = keyword_arguments(call)
-    listing = call.args[1] if len(call.args) > 1 else options.get("field_names")
+    options = bind_arguments(call, ["typename", "field_names"])
     pairs: list[tuple[str | None, str | None]]
-    match listing:
+    match options.get("field_names"):
         case ast.Constant(str(text)):
             pairs = [(name, None) for name in text.replace(",", " ").split()]
         case ast.List(items) | ast.Tuple(items):
@@ -128,9 +130,7 @@ def _detect_style(linker: Linker, class_: ClassBinding) -> _Style | None:
         target = linker.resolve_at(class_, callee_text(text))
         full_name = target.full_name if target else callee_text(text)
         name = last_part(full_name)
-        options = {
-            key: ast.unparse(value) for key, value in keyword_arguments(parse_call(text)).items()
-        }
+        options = _keyword_texts(parse_call(text))
         if library_of(full_name) in ("attr", "attrs") and name in _ATTRS_CLASSIC | _ATTRS_MODERN:
             return _Style("attrs", {"auto_attribs": str(name in _ATTRS_MODERN)} | options)
         if name == "dataclass":
@@ -158,6 +158,10 @@ def _read_preset_options(decorator: Target | None) -> dict[str, str] | None:
     maker = call.args[0] if short_name(call.func) == "partial" and call.args else call.func
     if short_name(maker) != "dataclass":
         return None
+    return _keyword_texts(call)
+
+
+def _keyword_texts(call: ast.Call | None) -> dict[str, str]:
     return {key: ast.unparse(value) for key, value in keyword_arguments(call).items()}
 
 
@@ -216,8 +220,12 @@ def _find_field_call(assignment: Assignment, style: _Style) -> ast.Call | None:
 
 def _build_field(linker: Linker, assignment: Assignment, style: _Style) -> Field:
     call = _find_field_call(assignment, style)
-    options = {key: ast.unparse(value) for key, value in keyword_arguments(call).items()}
-    default = _read_field_default(call, options) if call else assignment.value
+    default = _read_field_default(call) if call else assignment.value
+    keywords = keyword_arguments(call)
+    for annotated in _find_annotated_field_calls(assignment) if style.maker == "model" else ():
+        default = default or _read_field_default(annotated)
+        keywords = keyword_arguments(annotated) | keywords
+    options = {key: ast.unparse(value) for key, value in keywords.items()}
     site: Binding = assignment
     if default is None and style.maker == "attrs" and _has_default_method(assignment):
         default = "..."
@@ -235,7 +243,7 @@ def _build_field(linker: Linker, assignment: Assignment, style: _Style) -> Field
                 default, site = _build_field(linker, found, style).arg.default, found
                 break
     name = assignment.name.lstrip("_") if style.maker == "attrs" else assignment.name
-    alias = string_value(keyword_arguments(call).get("alias"))
+    alias = string_value(keywords.get("alias"))
     is_keyword = options.get("kw_only", style.options.get("kw_only")) == "True"
     annotation = assignment.annotation or options.get("type")
     if annotation and (init_only := _INIT_ONLY.fullmatch(annotation)):
@@ -249,7 +257,17 @@ def _build_field(linker: Linker, assignment: Assignment, style: _Style) -> Field
     return Field(arg, site, options.get("init") != "False")
 
 
-def _read_field_default(call: ast.Call, options: dict[str, str]) -> str | None:
+def _find_annotated_field_calls(assignment: Assignment) -> list[ast.Call]:
+    """Find the calls in `x: Annotated[int, Field(...)]`, the last and decisive one first."""
+    match parse_cached(assignment.annotation or ""):
+        case ast.Subscript(form, ast.Tuple([_, *notes])) if short_name(form) == "Annotated":
+            calls = (note for note in reversed(notes) if isinstance(note, ast.Call))
+            return [call for call in calls if short_name(call.func) == "Field"]
+    return []
+
+
+def _read_field_default(call: ast.Call) -> str | None:
+    options = _keyword_texts(call)
     if factory := options.get("default_factory") or options.get("factory"):
         return f"({factory})()" if factory.startswith("lambda") else f"{factory}()"
     default = options.get("default") or (ast.unparse(call.args[0]) if call.args else None)

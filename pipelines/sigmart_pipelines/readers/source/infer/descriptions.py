@@ -91,7 +91,7 @@ def find_stray_docs(function: FunctionBinding, params: Sequence[Param]) -> list[
     ] or None
 
 
-def describe(entry: ParamDoc | None) -> str | None:
+def describe(entry: ParamDoc) -> str | None:
     """Return an entry's description. None if it is empty, or only a template's placeholder."""
-    text = to_plain_text(entry.description) if entry else ""
+    text = to_plain_text(entry.description)
     return text if text and not _PLACEHOLDER.fullmatch(text) else None

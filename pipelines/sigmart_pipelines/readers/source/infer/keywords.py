@@ -40,7 +40,7 @@ class KeywordFinder:
 
     def find(self, function: FunctionBinding, depth: int = 0) -> KeywordUse:
         """Find what the function does with its `**kwargs`, if it has any."""
-        if not function.args or function.args[-1].kind != "var_keyword" or depth > _MAX_CALLS:
+        if not function.takes_kwargs or depth > _MAX_CALLS:
             return _UNKNOWN
         if function not in self._found:
             self._found[function] = _UNKNOWN  # stops recursion
@@ -130,13 +130,13 @@ class KeywordFinder:
             for keyword in [*named, *rest.keywords]:
                 if keyword.name not in supplied:
                     keywords.setdefault(keyword.name, keyword._replace(evidence="forwarded"))
-            is_closed = not target.args or target.args[-1].kind != "var_keyword"
             # A subclass may override a method, and a decorator may accept more keywords.
             is_known = is_unwrapped(target) and not (dotted_name(call.func) or "").startswith(
                 ("self.", "cls.")
             )
             is_certain = is_known and (len(calls) > 1 or not (step.guards or step.is_nested))
-            outcomes.add(("rejected" if is_closed else rest.others) if is_certain else None)
+            others = rest.others if target.takes_kwargs else "rejected"
+            outcomes.add(others if is_certain else None)
             targets.add(target.full_name)
         return KeywordUse(
             list(keywords.values()),

@@ -29,9 +29,7 @@ def is_async(linker: Linker, function: FunctionBinding) -> bool | None:
 
     The answer is None if an unknown decorator wraps it, or if it returns an awaitable.
     """
-    if function.is_assigned or not function.name:
-        return None
-    if not is_unwrapped(function):
+    if function.is_assigned or not function.name or not is_unwrapped(function):
         return None
     if function.is_async:
         return True

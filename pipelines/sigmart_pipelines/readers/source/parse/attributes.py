@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 
 from sigmart_pipelines.readers.source.expressions import (
+    bind_arguments,
     called_name,
     callee_text,
-    keyword_arguments,
+    is_namedtuple,
     parse_cached,
     parse_call,
     string_value,
@@ -20,7 +21,6 @@ from sigmart_pipelines.readers.source.model import (
     FunctionBinding,
     bind,
 )
-from sigmart_pipelines.readers.syntax.naming import last_part
 
 # Finds every attribute that may be assigned, and some that are not.
 _NEXT_TARGET = rf",(?:{GAP}[*(\[])*+{GAP}(?:\w++(?:{GAP}\.{GAP}\w++)*+)?"
@@ -85,10 +85,10 @@ def _find_declared(class_: ClassBinding) -> Iterator[tuple[str, int]]:
         if isinstance(slots, Assignment) and slots.value:
             yield from ((name, slots.line) for name in _parse_name_list(parse_cached(slots.value)))
     for text in class_.bases:
-        if last_part(callee_text(text)).lstrip("_").lower() == "namedtuple" and (
-            call := parse_call(text)
-        ):
-            listing = call.args[1] if call.args[1:] else keyword_arguments(call).get("field_names")
+        if is_namedtuple(callee_text(text)):
+            listing = bind_arguments(parse_call(text), ["typename", "field_names"]).get(
+                "field_names"
+            )
             yield from ((name, class_.line) for name in _parse_name_list(listing))
 
 

@@ -5,7 +5,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding, SourceText
+from sigmart_pipelines.readers.source.model import (
+    ClassBinding,
+    FunctionBinding,
+    SourceText,
+    constructed_class,
+)
 
 _TITLES = r"(?:(?:Other|Keyword|Optional) )?(?:Param(?:eter)?s|Arg(?:ument)?s|Kwargs)|Attributes"
 _SECTION = re.compile(
@@ -38,8 +43,8 @@ class ParamDoc(NamedTuple):
 def collect_docstrings(definition: FunctionBinding | ClassBinding) -> list[SourceText]:
     """List the docstrings that describe the parameters. A constructor also has its class's."""
     docs = [definition.doc]
-    if definition.name in ("__init__", "__new__") and isinstance(definition.scope, ClassBinding):
-        docs.append(definition.scope.doc)
+    if class_ := constructed_class(definition):
+        docs.append(class_.doc)
     return [doc for doc in docs if doc.text]
 
 

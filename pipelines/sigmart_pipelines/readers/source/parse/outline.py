@@ -4,6 +4,7 @@ import ast
 
 from sigmart_pipelines.readers.source.expressions import (
     callee_text,
+    is_namedtuple,
     join_literals,
     short_name,
     string_value,
@@ -112,7 +113,10 @@ class _OutlineBuilder:
     ) -> None:
         for alias, import_ in zip(node.names, build_imports(node, scope, certainty), strict=True):
             import_.is_fallback = self.in_fallback
-            self.outline.stars.append(import_) if import_.name == "*" else bind(import_)
+            if import_.name == "*":
+                self.outline.stars.append(import_)
+            else:
+                bind(import_)
             full_name = f"{import_.module}.{alias.name}" if import_.attribute else alias.name
             self.outline.imported_modules.add(full_name)
             self.outline.mentions_async |= "async" in full_name.lower()
@@ -314,7 +318,7 @@ class _OutlineBuilder:
         if isinstance(last, FunctionBinding | ClassBinding) and _innermost_argument(call) == name:
             last.decorators = (self.text_of(call.func), *last.decorators)  # f = decorate(f)
             return True
-        if short_name(call.func).lstrip("_").lower() == "namedtuple":
+        if is_namedtuple(short_name(call.func)):
             class_ = ClassBinding(name, call.lineno, scope, certainty, [self.text_of(call)])
             add_instance_attributes(class_)
             bind(class_)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sigmart_pipelines.readers.records import CallableKind
 from sigmart_pipelines.readers.source.expressions import (
+    bind_arguments,
     callee_text,
     keyword_arguments,
     parse_cached,
@@ -172,8 +173,7 @@ def _resolve_factory_result(
             return None
         statements, args = result.body, parse_args(result.args)
         result = _find_final_return(statements)
-    names = [arg.name for arg in args]
-    arguments = dict(zip(names, call.args, strict=False)) | keyword_arguments(call)
+    arguments = bind_arguments(call, (arg.name for arg in args))
     if isinstance(result, ast.Name):
         return _resolve_expression(linker, site, arguments.get(result.id), depth)
     if not isinstance(result, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):

@@ -4,7 +4,7 @@ import ast
 from typing import NamedTuple, Protocol
 
 from sigmart_pipelines.readers.records import ExportedBy
-from sigmart_pipelines.readers.source.expressions import parse_cached
+from sigmart_pipelines.readers.source.expressions import COPYING_CALLS, parse_cached
 from sigmart_pipelines.readers.source.model import (
     Assignment,
     Binding,
@@ -17,7 +17,6 @@ from sigmart_pipelines.readers.source.model import (
 from sigmart_pipelines.readers.syntax.naming import is_private
 from sigmart_pipelines.readers.syntax.values import dotted_name
 
-_COPIES = {"list", "tuple", "set", "frozenset", "sorted"}
 _MAX_DEPTH = 12
 
 
@@ -113,7 +112,7 @@ class Exports:
                 return self.evaluate_strings(scope, left, depth).combine(inner(right))
             case ast.BinOp(left, ast.Sub(), right):
                 return inner(left).subtract(inner(right))
-            case ast.Call(ast.Name(function), [whole]) if function in _COPIES:
+            case ast.Call(ast.Name(function), [whole]) if function in COPYING_CALLS:
                 return inner(whole)
             case ast.Call(ast.Attribute(whole, "copy" | "keys"), []):
                 return inner(whole)

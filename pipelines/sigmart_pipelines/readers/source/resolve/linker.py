@@ -5,7 +5,7 @@ import builtins
 import re
 from collections.abc import Iterator
 
-from sigmart_pipelines.readers.source.expressions import parse_cached, short_name
+from sigmart_pipelines.readers.source.expressions import is_namedtuple, parse_cached, short_name
 from sigmart_pipelines.readers.source.model import (
     Assignment,
     Binding,
@@ -261,7 +261,7 @@ class Linker:
             for argument in node.args[1:]:
                 yield from self._resolve_base_expression(class_, argument)
         elif isinstance(node, ast.Call):
-            is_tuple = short_name(node.func).lstrip("_").lower() == "namedtuple"
+            is_tuple = is_namedtuple(short_name(node.func))
             yield External("builtins.tuple") if is_tuple else UNKNOWN_BASE
         else:
             name = node and dotted_name(node)

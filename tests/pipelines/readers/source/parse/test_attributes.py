@@ -3,13 +3,8 @@
 import pytest
 
 import sigmart
-from tests.pipelines.readers.source.packages import read, write_code
+from tests.pipelines.readers.source.packages import module_of, write_code
 from tests.support import rows
-
-
-def module_of(folder, code):
-    write_code(folder, {"kit/__init__.py": code})
-    return read(folder / "kit")["kit"].modules["kit"]
 
 
 @pytest.mark.parametrize(

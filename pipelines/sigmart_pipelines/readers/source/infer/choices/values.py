@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sigmart_pipelines.readers.records import ChoicesEvidence
 from sigmart_pipelines.readers.source.caches import cached_for_library
-from sigmart_pipelines.readers.source.expressions import parse_cached, word_of
+from sigmart_pipelines.readers.source.expressions import COPYING_CALLS, parse_cached, word_of
 from sigmart_pipelines.readers.source.infer.defaults.class_constants import find_class_constant
 from sigmart_pipelines.readers.source.infer.defaults.constants import ConstantFolder
 from sigmart_pipelines.readers.source.infer.flow import flow_of
@@ -22,7 +22,6 @@ from sigmart_pipelines.readers.source.model import (
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.values import dotted_name
 
-_COPIES = ("list", "tuple", "set", "frozenset", "sorted")
 _MAX_DEPTH = 6
 MAX_CHOICES = 500
 
@@ -78,7 +77,7 @@ def list_items(
             ]
         case ast.BinOp(left, ast.Add() | ast.BitOr(), right):
             return inner(left) + inner(right)
-        case ast.Call(ast.Name(name), [whole]) if name in _COPIES:
+        case ast.Call(ast.Name(name), [whole]) if name in COPYING_CALLS:
             return inner(whole)
         case ast.Call(ast.Attribute(whole, "keys"), []):
             return inner(whole)

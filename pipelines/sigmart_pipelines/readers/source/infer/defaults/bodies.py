@@ -117,9 +117,11 @@ def _trace_in_function(
         announced = find_announced_default(function, name.removeprefix("self."))
         outcome = announced if announced and announced.text != sentinel else outcome
     # A constructor that one of the methods calls is not followed into its own methods.
-    is_stored = function.name == "__init__" and name[:5] != "self." and depth < _MAX_CALLS
+    is_stored = function.name == "__init__" and not name.startswith("self.") and depth < _MAX_CALLS
     if outcome is None and owner and is_stored:
-        for stored in sorted(alias for alias in tracer.assumption.aliases if alias[:5] == "self."):
+        for stored in sorted(
+            alias for alias in tracer.assumption.aliases if alias.startswith("self.")
+        ):
             outcome = outcome or _trace_in_methods(linker, owner, stored, sentinel)
     return outcome
 

@@ -11,7 +11,12 @@ from sigmart_pipelines.readers.source.infer.defaults.templates import (
     find_deprecated_nones,
     find_template_docstrings,
 )
-from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding, SourceText
+from sigmart_pipelines.readers.source.model import (
+    ClassBinding,
+    FunctionBinding,
+    SourceText,
+    name_in_calls,
+)
 from sigmart_pipelines.readers.source.parse.docstrings import (
     ParamDoc,
     collect_docstrings,
@@ -127,7 +132,7 @@ def _read_docstring(
     entry = parse_param_docs(doc).get(param)
     mentions = _find_default_mentions(entry) if entry else []
     line = entry.line if entry and mentions else doc.line
-    if not mentions and (text := _read_signature_line(doc, _callable_name(definition)).get(param)):
+    if not mentions and (text := _read_signature_line(doc, name_in_calls(definition)).get(param)):
         mentions = [_Mention(text, is_code=True)]
     values = {_canonicalize(linker, definition, mention, entry) for mention in mentions} - {None}
     default, effective = (values.pop() if len(values) == 1 else None) or (None, None)
@@ -148,12 +153,6 @@ def _read_docstring(
 class _Mention(NamedTuple):
     text: str
     is_code: bool  # formatted as code, so a bare word is a name rather than prose
-
-
-def _callable_name(definition: FunctionBinding | ClassBinding) -> str:
-    if definition.name in ("__init__", "__new__") and isinstance(definition.scope, ClassBinding):
-        return definition.scope.name
-    return definition.name
 
 
 @lru_cache(maxsize=8)

@@ -28,11 +28,10 @@ def find_deprecations(
     documented = list(find_documented(definition)) if _may_be_documented(definition) else []
     if isinstance(definition, FunctionBinding):
         # A class's docstring also describes attributes, which are no parameters.
-        takes_any = any(arg.kind == "var_keyword" for arg in definition.args[-1:])
         documented = [
             notice
             for notice in documented
-            if takes_any or notice.param is None or notice.param in definition.params
+            if definition.takes_kwargs or notice.param is None or notice.param in definition.params
         ]
         documented += find_marked_by_default(definition)
     return combine(notices + documented) if notices or documented else []

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from sigmart_pipelines.readers.records import Deprecation
 from sigmart_pipelines.readers.source.expressions import (
+    bind_arguments,
     called_name,
     keyword_arguments,
     parse_cached,
@@ -19,7 +20,7 @@ from sigmart_pipelines.readers.source.infer.deprecations.details import (
 )
 from sigmart_pipelines.readers.source.infer.flow import Flow, Step, enclosing, flow_of
 from sigmart_pipelines.readers.source.infer.messages import MessageReader
-from sigmart_pipelines.readers.source.model import GAP, ClassBinding, FunctionBinding
+from sigmart_pipelines.readers.source.model import GAP, ClassBinding, FunctionBinding, name_in_calls
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.conventions import follows
 from sigmart_pipelines.readers.syntax.naming import last_part
@@ -49,7 +50,7 @@ def find_warned(linker: Linker, function: FunctionBinding) -> Iterator[Deprecati
     for call, step in flow.warnings:
         if (notice := read_warning(linker, function, call, step)) is None:
             continue
-        name = re.escape(_callable_name(function))
+        name = re.escape(name_in_calls(function))
         names_function = re.search(
             rf"(?<![\w=]){name}\W*(?:\w+ )?(?:is|has been) deprecated",
             notice.message,
@@ -89,8 +90,7 @@ def _read_helper(
 ) -> Deprecation | None:
     """Read a call of the library's own function that issues the warning."""
     flow = flow_of(helper)
-    names = [arg.name for arg in helper.args[bound:]]
-    arguments = dict(zip(names, call.args, strict=False)) | keyword_arguments(call)
+    arguments = bind_arguments(call, (arg.name for arg in helper.args[bound:]))
     known = {
         name: str(node.value)
         for name, node in arguments.items()
@@ -127,11 +127,6 @@ def _is_deprecation_category(linker: Linker, function: FunctionBinding, node: as
         [base.full_name for base in linker.mro(found)] if isinstance(found, ClassBinding) else []
     )
     return any(follows("deprecation_category", last_part(base)) for base in [name, *bases])
-
-
-def _callable_name(function: FunctionBinding) -> str:
-    is_constructor = function.name in ("__init__", "__new__")
-    return last_part(function.scope.full_name) if is_constructor else function.name
 
 
 def _is_warning_helper(function: FunctionBinding) -> bool:

@@ -5,7 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sigmart_pipelines.readers.source.caches import cached_for_library
-from sigmart_pipelines.readers.source.expressions import keyword_arguments, parse_cached, short_name
+from sigmart_pipelines.readers.source.expressions import (
+    bind_arguments,
+    parse_cached,
+    short_name,
+)
 from sigmart_pipelines.readers.source.model import (
     Assignment,
     ClassBinding,
@@ -202,7 +206,7 @@ class WriteTracer:
 
 def _bind_arguments(callee: FunctionBinding, call: ast.Call, skipped: int) -> dict[str, ast.expr]:
     names = [arg.name for arg in callee.args[skipped:] if arg.kind.startswith("positional")]
-    return dict(zip(names, call.args, strict=False)) | keyword_arguments(call)
+    return bind_arguments(call, names)
 
 
 def _is_own_namespace(node: ast.expr) -> bool:
