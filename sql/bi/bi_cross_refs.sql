@@ -30,4 +30,4 @@ SELECT
     split_part(target, '.', 1) AS target_library, exported_by IS NOT NULL AS is_exported
 FROM cross_refs
 JOIN releases USING (snapshot_id)
-JOIN (SELECT snapshot_id, distribution, released_at FROM snapshots) USING (snapshot_id)
+JOIN (SELECT snapshot_id, distribution, released_at FROM snapshot_identity) USING (snapshot_id)

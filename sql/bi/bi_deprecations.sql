@@ -30,7 +30,7 @@ SELECT
     removal, replacement, evidence
 FROM deprecations
 JOIN releases USING (snapshot_id)
-JOIN (SELECT snapshot_id, distribution, released_at FROM snapshots) USING (snapshot_id)
+JOIN (SELECT snapshot_id, distribution, released_at FROM snapshot_identity) USING (snapshot_id)
 -- A deprecated alias is not the primary name of its definition, but must not be lost.
 QUALIFY row_number() OVER (
     PARTITION BY snapshot_id, preferred_name, param, message

@@ -39,4 +39,4 @@ SELECT
     array_to_string(choices, ', ') AS choices, description, deprecated
 FROM chosen_params(NULL, 'all', NULL, NULL, NULL, 'values')
 JOIN counted_releases USING (snapshot_id)
-JOIN (SELECT snapshot_id AS origin_id, released_at FROM snapshots) USING (origin_id)
+JOIN (SELECT snapshot_id AS origin_id, released_at FROM snapshot_identity) USING (origin_id)

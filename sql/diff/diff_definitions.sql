@@ -32,7 +32,7 @@ unique_definitions AS (
     QUALIFY row_number() OVER (PARTITION BY snapshot_id, full_name ORDER BY kind, deprecated) = 1
 )
 
-SELECT pair.public_name, pair.via_class IS NOT NULL AS is_member, was, now
+SELECT pair.public_name, was, now
 FROM diff_names(old_id, new_id) AS pair
 JOIN unique_definitions AS was ON was.snapshot_id = old_id AND was.full_name = pair.old_target
 JOIN unique_definitions AS now ON now.snapshot_id = new_id AND now.full_name = pair.new_target

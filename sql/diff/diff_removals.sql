@@ -137,14 +137,10 @@ SELECT
             THEN removed.container || ' may create it at run time'
         WHEN removed.via_class IS NOT NULL THEN 'it may be inherited from ' || maybe_inherited.base
         WHEN removed.old_kind = 'module' AND removed.old_target = removed.public_name
+            OR new_modules.module IS NULL
             THEN CASE
-                WHEN new_snapshot.is_complete THEN NULL
-                ELSE 'the new snapshot may not cover the whole package'
-            END
-        WHEN new_modules.module IS NULL
-            THEN CASE
-                WHEN new_snapshot.is_complete THEN NULL
-                ELSE 'the new snapshot may not cover the whole package'
+                WHEN NOT new_snapshot.is_complete
+                    THEN 'the new snapshot may not cover the whole package'
             END
         WHEN new_modules.is_read IS NULL THEN 'a catalog lists only some names'
         WHEN NOT new_modules.is_read THEN removed.container || ' could not be read'

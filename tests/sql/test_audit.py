@@ -9,7 +9,7 @@ import pytest
 import sigmart
 from sigmart import audit
 from sigmart_warehouse.analysis.audit import audit_rules
-from tests.support import write_catalog, write_files
+from tests.support import write_catalog, write_files, write_wheel
 
 FIXTURES = {path.stem: path.read_text() for path in Path(__file__).with_name("audits").glob("*.py")}
 ACCEPT = '[[accept]]\nname = "{}"\nrule = "override_default"\nreason = "on purpose"\n'
@@ -26,7 +26,12 @@ def audited(tmp_path_factory):
         write_catalog(folder / f"{own}.json", {**USUAL, f"pipe.{own}": SLIP, "pipe.bend": SLIP})
         for own in ("cut", "weld")
     ]
-    sigmart.run(*(folder / name for name in FIXTURES), *catalogs, home=folder / "home")
+    # Two distributions that share an import name.
+    wheels = [
+        write_wheel(folder, f"tap_{own}", "1.0", {f"tap/{own}.py": "def pour(cups=[]): ..."})
+        for own in ("cold", "hot")
+    ]
+    sigmart.run(*(folder / name for name in FIXTURES), *catalogs, *wheels, home=folder / "home")
     return folder / "home"
 
 
@@ -108,3 +113,8 @@ def test_every_partial_dump_is_audited_and_a_shared_finding_is_listed_once(audit
     names = audit("pipe", home=audited)["name"].to_list()
     assert sorted(names) == ["pipe.bend", "pipe.cut", "pipe.weld"]
     assert sigmart.sql("audit_findings", library="pipe", home=audited)["name"].to_list() == names
+
+
+def test_the_analysis_audits_every_distribution_that_shares_the_name(audited):
+    names = sigmart.sql("audit_findings", library="tap", home=audited)["name"]
+    assert names.to_list() == ["tap.cold.pour", "tap.hot.pour"]

@@ -1,5 +1,5 @@
--- The inconsistencies within the partial snapshots of one release. Each is audited apart, and a
--- finding that several of them have is listed for the first.
+-- The inconsistencies within several snapshots, such as the partial dumps of one release. Each is
+-- audited apart, and a finding that several of them have is listed for the first.
 -- grain: rule, callable and parameter.
 CREATE OR REPLACE MACRO release_audit(ids) AS TABLE
 -- Recursion audits one snapshot at a time. A lateral join would scan every loaded snapshot.

@@ -126,7 +126,7 @@ def _unsuitable_sources(home: Home, analysis: str, arguments: Mapping[str, Argum
     needs = "values" if arguments.get("value") is not None else file.fields.get("needs")
     if needs is None:
         return []
-    scope = {key: arguments.get(key) for key in ("library", "version", "source", "snapshot")}
+    scope = {key: arguments.get(key) for key in _SCOPE}
     chosen = Query.named("chosen_snapshots", **scope).rows(home).records()
     if needs == "values":
         able = [row for row in chosen if row["knows_defaults"]]
