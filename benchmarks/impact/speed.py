@@ -14,6 +14,7 @@ from contextlib import suppress
 
 from sigmart.workflows.releases import obtain
 from sigmart_pipelines.impact.model.library import Library
+from sigmart_pipelines.impact.project.documents import Project
 from sigmart_pipelines.impact.project.files import find_files
 from sigmart_pipelines.impact.scanner.scan import scan
 from sigmart_pipelines.impact.tables import call_frames
@@ -46,7 +47,7 @@ def main(project, library, version, home):
     parsing = least_seconds(lambda: parse_all(sources))
     indexing = least_seconds(lambda: Library.read(Lake.of(home), ids))
     indexed = Library.read(Lake.of(home), ids)
-    scanning = least_seconds(lambda: call_frames(scan(find_files([project]), indexed)))
+    scanning = least_seconds(lambda: call_frames(scan(Project(find_files([project])), indexed)))
     lines = sum(source.count(b"\n") for source in sources)
     print(f"{len(sources):,} files, {lines:,} lines")
     print(f"ast.parse {parsing:.2f} s; scan {scanning:.2f} s, {scanning / parsing:.1f} times that")

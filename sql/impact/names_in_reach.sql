@@ -39,7 +39,12 @@ wrapped AS (
 wanted AS (
     SELECT DISTINCT string_split(public_name, '.') AS parts
     FROM both_sides
-    WHERE kind = 'module' OR target IN (FROM targets) OR full_name IN (FROM wrapped)
+    WHERE kind = 'module' OR full_name IN (FROM wrapped)
+        -- A method can have thousands of inherited names. One is enough for each unused subclass.
+        OR target IN (FROM targets) AND (
+            via_class IS NULL OR NOT is_inherited OR public_name = preferred_name
+                OR via_class IN (FROM targets)
+        )
         OR split_part(public_name, '.', -1) IN (FROM vanished)
         OR snapshot_id = new_id AND NOT is_inherited
         AND split_part(public_name, '.', -1) IN (FROM missing)

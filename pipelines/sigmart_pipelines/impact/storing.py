@@ -10,7 +10,7 @@ import polars as pl
 
 from sigmart_pipelines.impact.model.library import Library
 from sigmart_pipelines.impact.model.sites import CallOutcome
-from sigmart_pipelines.impact.project.documents import Skipped
+from sigmart_pipelines.impact.project.documents import Project, Skipped
 from sigmart_pipelines.impact.project.files import find_files, printable_path
 from sigmart_pipelines.impact.scanner.scan import Scan, scan
 from sigmart_pipelines.impact.tables import call_frames, with_scan_columns
@@ -42,7 +42,7 @@ def store_usage(
         )
     library = Library.read(lake, [against_id])
     # Use absolute paths, so that a file shared by two projects can be counted once.
-    scanned = scan({path: printable_path(path) for path in find_files(paths)}, library)
+    scanned = scan(Project({path: printable_path(path) for path in find_files(paths)}), library)
     project = ", ".join(
         sorted({printable_path(os.path.realpath(os.path.expanduser(path))) for path in paths})
     )

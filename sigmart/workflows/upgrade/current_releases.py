@@ -1,6 +1,6 @@
 """Plans `impact` without options: each imported library's release in use, against its latest."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from sigmart_pipelines.impact.dependencies.version_files import (
     find_dependencies,
     project_folders,
 )
+from sigmart_pipelines.impact.project.documents import Project
 from sigmart_pipelines.impact.project.exclusions import Exclusions
 from sigmart_pipelines.load.summary import Progress
 from sigmart_pipelines.readers.syntax.naming import library_of
@@ -38,7 +39,7 @@ def plan_current_releases(
     plan: UpgradePlan,
     home: Home,
     paths: Sequence[str],
-    files: Mapping[Path, str],
+    project: Project,
     exclusions: Exclusions,
     progress: Progress,
     *,
@@ -47,8 +48,10 @@ def plan_current_releases(
     """Add every imported library. Without `upgrades`, its release in use is its own target."""
     progress("Finding the releases in use", 0, 0)
     plan.is_discovered = True
-    folders = project_folders(paths, files)
-    (imports, plan.skipped), own = find_imports(files), find_own_modules(folders)
+    folders = project_folders(paths, project.files)
+    documents = project.documents.values()
+    plan.skipped = [skipped for document in documents for skipped in document.skipped]
+    imports, own = find_imports(documents), find_own_modules(folders)
     planner = _Planner(home, folders, progress)
     dependencies = planner.dependencies
     plan.failures += dependencies.errors

@@ -3,9 +3,9 @@
 import ast
 import sys
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 
-from sigmart_pipelines.impact.project.documents import Document, read_document
+from sigmart_pipelines.impact.model.sites import node_lines
+from sigmart_pipelines.impact.project.documents import Document, Project
 from sigmart_pipelines.readers.syntax.naming import library_of
 from sigmart_pipelines.sources.pins import Pin
 from sigmart_warehouse.analysis.findings import ImpactFinding
@@ -15,14 +15,13 @@ _NO_SITE = -1  # these findings do not come from the scanner's call sites
 
 
 def find_dropped_imports(
-    files: Mapping[Path, str], gone: Mapping[str, Pin], doubt: str | None
+    project: Project, gone: Mapping[str, Pin], doubt: str | None
 ) -> Iterator[ImpactFinding]:
     """Yield a finding for each import of a module in `gone`, which maps it to its old pin."""
-    own = {path.parent.name if path.stem == "__init__" else path.stem for path in files}
-    for path, file in files.items():
-        document = read_document(path, file)
+    own = {path.parent.name if path.stem == "__init__" else path.stem for path in project.files}
+    for document in project.documents.values():
         for node, is_guarded in _imports(ast.Module(document.body, []), False):
-            if {"*", "name_removed"}.intersection(document.ignores(*_lines(node))):
+            if {"*", "name_removed"}.intersection(document.ignores(*node_lines(node))):
                 continue
             for module in _imported_modules(node, gone):
                 reason = doubt
@@ -64,14 +63,10 @@ def _imported_modules(node: ast.Import | ast.ImportFrom, gone: Mapping[str, Pin]
     ]
 
 
-def _lines(node: ast.stmt) -> tuple[int, int]:
-    return node.lineno, node.end_lineno or node.lineno
-
-
 def _finding(
     document: Document, node: ast.stmt, module: str, pin: Pin, doubt: str | None
 ) -> ImpactFinding:
-    start, end = map(document.place, _lines(node))
+    start, end = map(document.place, node_lines(node))
     message = f"{module} is gone: it came with {pin}, and nothing in the new lock provides it."
     return ImpactFinding(
         name=module,

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from sigmart.workflows.upgrade.lock_changes import Lock
     from sigmart_pipelines.impact.fixes.planning import FixPlan
     from sigmart_pipelines.impact.model.library import Library
+    from sigmart_pipelines.impact.project.documents import Project
     from sigmart_pipelines.impact.scanner.scan import Scan
 
 COLUMNS = (
@@ -116,6 +117,7 @@ def assess(
     Without `upgrade`, `lock` or `base`, the releases in use are compared with the latest ones, or
     with nothing if only their `deprecated` names are wanted.
     """
+    from sigmart_pipelines.impact.project.documents import Project
     from sigmart_pipelines.impact.project.exclusions import Exclusions
     from sigmart_pipelines.impact.project.files import find_files
     from sigmart_pipelines.impact.scanner.scan import Scan
@@ -126,17 +128,18 @@ def assess(
     named, exclusions = [os.fspath(path) for path in paths], Exclusions(as_list(exclude))
     files = exclusions.filter_files(find_files(named), named)
     locks = _read_locks(lock, base, named, files)
-    plan = plan_upgrades(home, upgrade, locks, files, progress)
+    project = Project(files)
+    plan = plan_upgrades(home, upgrade, locks, project, progress)
     if not (upgrade or locks):
         from sigmart.workflows.upgrade.current_releases import plan_current_releases
 
         plan_current_releases(
-            plan, home, named, files, exclusions, progress, upgrades=not deprecated
+            plan, home, named, project, exclusions, progress, upgrades=not deprecated
         )
     result = Assessment(plan, Scan(len(files), skipped=plan.skipped), [], 0)
     if plan.upgrades:
         with gc_paused():
-            result = _check_upgrades(home, plan, files, progress)
+            result = _check_upgrades(home, plan, project, progress)
             promote_to_old_generation()
     last = max((finding.finding for finding in result.findings), default=0)
     dropped = [replace(finding, finding=n) for n, finding in enumerate(plan.findings, last + 1)]
@@ -161,7 +164,7 @@ def _read_locks(
 
 
 def _check_upgrades(
-    home: Home, plan: UpgradePlan, files: Mapping[Path, str], progress: Progress
+    home: Home, plan: UpgradePlan, project: "Project", progress: Progress
 ) -> Assessment:
     from sigmart_pipelines.impact.findings import list_findings
     from sigmart_pipelines.impact.model.library import Library
@@ -173,7 +176,7 @@ def _check_upgrades(
         [snapshot.snapshot_id for snapshot in side] for side in zip(*plan.upgrades, strict=True)
     )
     library = Library.read(Lake.of(home), olds, news)
-    scanned = scan(files, library)
+    scanned = scan(project, library)
     uses = scanned.count_uses(library)
     plan.warn_if_unused({old.library for old, _ in plan.upgrades if uses[old.snapshot_id]})
     progress("Comparing", 0, 0)

@@ -1,8 +1,7 @@
 """Decides which releases `impact` compares: those that are named, or those of two lock files."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 
 from sigmart.workflows.releases import obtain_pair
@@ -16,14 +15,11 @@ from sigmart_warehouse.core.identity import project_name
 from sigmart_warehouse.core.libraries import STDLIB
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.publish.stamp import is_published
-from sigmart_warehouse.query.selection import (
-    LoadedSnapshot,
-    best_pair,
-)
+from sigmart_warehouse.query.selection import LoadedSnapshot, best_pair
 
 if TYPE_CHECKING:
     from sigmart.workflows.upgrade.lock_changes import Lock, LockChanges, PinnedReleases
-    from sigmart_pipelines.impact.project.documents import Skipped
+    from sigmart_pipelines.impact.project.documents import Project, Skipped
     from sigmart_pipelines.sources.pins import Pin
 
 _USING_DUMP = "Using the loaded dump instead, so results may be incomplete."
@@ -98,7 +94,7 @@ def plan_upgrades(
     home: Home,
     upgrade: UpgradeRequest | Sequence[UpgradeRequest] | None,
     lock: "tuple[Lock, Lock] | None",
-    files: Mapping[Path, str],
+    project: "Project",
     progress: Progress,
 ) -> UpgradePlan:
     """Load the releases that --upgrade or --lock names."""
@@ -109,7 +105,7 @@ def plan_upgrades(
         for request in dict.fromkeys(map(tuple, cast("Sequence[UpgradeRequest]", requests))):
             _add(plan, home, *cast("UpgradeRequest", request), progress)
     elif lock:
-        _add_lock_changes(plan, home, lock, files, progress)
+        _add_lock_changes(plan, home, lock, project, progress)
     return plan
 
 
@@ -140,7 +136,7 @@ def _add_lock_changes(
     plan: UpgradePlan,
     home: Home,
     lock: "tuple[Lock, Lock]",
-    files: Mapping[Path, str],
+    project: "Project",
     progress: Progress,
 ) -> None:
     """Load every old release, to learn its import names, and the new ones that the code uses."""
@@ -153,7 +149,9 @@ def _add_lock_changes(
     plan.unused += changes.stubs
     olds = [*(old for old, _ in changes.bumps), *changes.dropped]
     releases.load(pin for pin in olds if not releases.libraries(pin.name))
-    used = find_words(files, {name for pin in olds for name in releases.likely_libraries(pin)})
+    used = find_words(
+        project.files, {name for pin in olds for name in releases.likely_libraries(pin)}
+    )
     used.add(STDLIB)  # environment.yml also pins Python itself
     # One run for all, since each run copies the warehouse.
     releases.load(
@@ -164,7 +162,7 @@ def _add_lock_changes(
     )
     for old, new in changes.bumps:
         _add_bump(plan, releases, old, new, used)
-    _add_dropped(plan, releases, changes, used, files)
+    _add_dropped(plan, releases, changes, used, project)
 
 
 def _add_bump(
@@ -194,7 +192,7 @@ def _add_dropped(
     releases: "PinnedReleases",
     changes: "LockChanges",
     used: set[str],
-    files: Mapping[Path, str],
+    project: "Project",
 ) -> None:
     """Report the imports of libraries that the old lock installs and the new one does not."""
     from sigmart.workflows.upgrade.dropped_imports import find_dropped_imports
@@ -219,4 +217,4 @@ def _add_dropped(
                 gone.pop(module, None)
     unknown = next((pin for pin in changes.added if releases.failure(pin)), None)
     doubt = f"{unknown} could not be read, and may provide it" if unknown else None
-    plan.findings += find_dropped_imports(files, gone, doubt)
+    plan.findings += find_dropped_imports(project, gone, doubt)

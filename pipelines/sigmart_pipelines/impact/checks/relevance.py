@@ -16,7 +16,6 @@ from sigmart_pipelines.impact.model.source_code import (
     Parents,
     definitions_in,
     find_loads,
-    map_parents,
     receiving_param,
 )
 from sigmart_pipelines.impact.project.documents import Document
@@ -40,7 +39,7 @@ class Relevance:
 
     def __init__(self, library: Library) -> None:
         self._upgraded = library
-        self._parents = cache(map_parents)
+        self._parents = library.code.parents
         self._stored = cache(self._find_stored)
         self._reads = cache(self._may_read)
 

@@ -6,10 +6,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from sigmart_pipelines.impact.model.library import Library
-from sigmart_pipelines.impact.model.source_code import (
-    Function,
-    receiving_param,
-)
+from sigmart_pipelines.impact.model.source_code import Function, find_loads, receiving_param
 from sigmart_pipelines.readers.syntax.naming import is_dunder, last_part, parent_of
 from sigmart_pipelines.readers.syntax.values import parse_expression
 
@@ -55,9 +52,7 @@ def _classify_uses(
         return
     seen.add((full_name, param))
     parents = library.code.parents(function)
-    for use in parents:
-        if not (isinstance(use, ast.Name) and use.id == param and type(use.ctx) is ast.Load):
-            continue
+    for use in find_loads(function, param):
         node: ast.AST = use
         while isinstance(parents[node], ast.BoolOp | ast.keyword):
             node = parents[node]

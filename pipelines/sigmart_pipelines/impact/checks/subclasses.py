@@ -7,9 +7,10 @@ from sigmart_pipelines.impact.checks.causes import Cause
 from sigmart_pipelines.impact.model.binding import CallSignature, Parameter
 from sigmart_pipelines.impact.model.library import Library
 from sigmart_pipelines.impact.model.sites import Site
-from sigmart_pipelines.impact.model.source_code import Function
+from sigmart_pipelines.impact.model.source_code import Function, is_string
 from sigmart_pipelines.impact.model.units import ProjectClass
 from sigmart_pipelines.impact.model.values import UNKNOWN, Argument, Arguments, Symbol
+from sigmart_pipelines.readers.source.parse.parameters import parse_args
 from sigmart_pipelines.readers.syntax.naming import is_dunder, last_part, library_of
 from sigmart_pipelines.readers.syntax.values import dotted_name
 
@@ -96,7 +97,7 @@ def _looks_up(node: ast.AST, name: str) -> bool:
         case ast.Call(
             ast.Name("getattr" | "hasattr") | ast.Attribute(attr="get" | "pop"), arguments
         ):
-            return any(isinstance(text, ast.Constant) and text.value == name for text in arguments)
+            return any(is_string(text, name) for text in arguments)
     return False
 
 
@@ -171,18 +172,9 @@ def _find_calls(library: Library, cls: str, name: str) -> Iterator[Arguments]:
 
 
 def _read_signature(function: Function, *, skips_first: bool) -> CallSignature:
-    args = function.args
-    positional = [(arg, "positional_only") for arg in args.posonlyargs]
-    positional += [(arg, "positional_or_keyword") for arg in args.args]
-    required = len(positional) - len(args.defaults)
     parameters = [
-        Parameter(arg.arg, kind, position < required)
-        for position, (arg, kind) in enumerate(positional)
-    ][skips_first:]
-    parameters += [
-        Parameter(arg.arg, "keyword_only", default is None)
-        for arg, default in zip(args.kwonlyargs, args.kw_defaults, strict=True)
+        Parameter(arg.name, arg.kind, arg.default is None and not arg.kind.startswith("var_"))
+        for arg in parse_args(function.args)
     ]
-    for star, kind in ((args.vararg, "var_positional"), (args.kwarg, "var_keyword")):
-        parameters += [Parameter(star.arg, kind, False)] if star else []
-    return CallSignature(parameters)
+    has_receiver = skips_first and bool(function.args.posonlyargs or function.args.args)
+    return CallSignature(parameters[has_receiver:])

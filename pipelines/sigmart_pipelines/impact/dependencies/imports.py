@@ -1,24 +1,17 @@
 """Lists the modules that a project imports from other packages."""
 
 import ast
-import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from sigmart_pipelines.impact.project.documents import Skipped, read_document
+from sigmart_pipelines.impact.project.documents import Document
 from sigmart_pipelines.readers.syntax.naming import STDLIB_MODULES, library_of
 
 
-def find_imports(files: Mapping[Path, str]) -> tuple[set[str], list[Skipped]]:
-    """List the dotted names imported from outside the standard library, and the unparsed files."""
-    names: set[str] = set()
-    skipped: list[Skipped] = []
-    with warnings.catch_warnings(action="ignore"):
-        for path, file in files.items():
-            document = read_document(path, file)
-            names.update(_imported_names(document.body))
-            skipped += document.skipped
-    return {name for name in names if library_of(name) not in STDLIB_MODULES}, skipped
+def find_imports(documents: Iterable[Document]) -> set[str]:
+    """List the dotted names imported from outside the standard library."""
+    names = {name for document in documents for name in _imported_names(document.body)}
+    return {name for name in names if library_of(name) not in STDLIB_MODULES}
 
 
 def _imported_names(body: list[ast.stmt]) -> Iterator[str]:

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from sigmart_pipelines.impact.model.source_code import Parents, map_parents
 from sigmart_pipelines.impact.project.documents import Document
 
 Node = ast.expr | ast.stmt | ast.alias | ast.keyword
@@ -48,14 +49,9 @@ class Code:
         self.line_starts = [0, *accumulate(len(line) + 1 for line in document.lines)]
 
     @cached_property
-    def parents(self) -> dict[ast.AST, ast.AST]:
+    def parents(self) -> Parents:
         """The node that contains each node."""
-        return {
-            child: node
-            for statement in self.document.body
-            for node in ast.walk(statement)
-            for child in ast.iter_child_nodes(node)
-        }
+        return map_parents(ast.Module(self.document.body, []))
 
     @cached_property
     def prefers_double_quotes(self) -> bool:

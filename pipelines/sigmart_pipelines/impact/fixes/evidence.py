@@ -138,7 +138,7 @@ def find_new_name(library: Library, name: str) -> str:
     """Find the name under which the new release has the same object, or raise NotFixable."""
     later, old = library.later, library.scopes.resolve(name)
     preferred = library.preferred(old.full_name)
-    if preferred != name and preferred in later.public:
+    if preferred != name and later.is_public(preferred):
         return preferred  # the scan has checked the calls under this name
     aliases = library.names.filter(pl.col("via_class").is_null(), target=old.full_name)
     top_level = later.names.filter(pl.col("via_class").is_null())

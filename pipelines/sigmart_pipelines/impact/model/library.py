@@ -78,14 +78,12 @@ class Library:
         self.roots = {library_of(module) for module in self.scopes.is_read}
         self.prefixes = tuple(f"{root}{separator}" for root in self.roots for separator in ".:")
         names, callables = frames["names"], frames["callables"]
-        self.public = set(names["public_name"])
-        best_last = names.sort(~pl.col("is_inherited"), "is_primary", maintain_order=True)
-        self._preferred = _to_dict(best_last, "target", "preferred_name")
+        self.is_public = cache(lambda name: (names["public_name"] == name).any())
+        self._preferred = _preferred_names(names)
         self.kinds = _to_dict(callables, "full_name", "kind")
         self.member_names = set(callables.drop_nulls("owner")["name"])
         self.removed_members = _member_names(frames) - _member_names(later) if later else set()
         self.accessors = self._unique_accessors()
-        self.pipe_methods = _pipe_methods(frames)
         self.abstract = set(callables.filter("is_abstract")["full_name"])
         self._later_types = _declared_types(later) if later else {}
         self._types = self._later_types | _declared_types(frames)
@@ -94,15 +92,17 @@ class Library:
         self.names = names
         notices = frames["deprecations"].select("public_name", "param", *_NOTICE_COLUMNS).to_dicts()
         self._deprecations = {(row["public_name"], row["param"]): row for row in notices}
-        self._keywords = frames["keywords"].select("full_name", "name")
+        self._keywords = dict(frames["keywords"].group_by("full_name").agg("name").iter_rows())
         self._errors = _to_dict(frames["dead_names"], "full_name", "message")
         self._other_keywords = _to_dict(callables, "full_name", "other_keywords")
         self._forwards_to = _to_dict(callables, "full_name", "forwards_to")
         self.keyword_use = cache(self._find_keyword_use)
-        self._api = frames["api"]
+        self._api, self._callables = frames["api"], callables
+        # A large library has 100,000 names of callables, so they are searched where they are.
         runs = frames["api"]["public_name"].rle().struct.unnest()
-        spans = zip(runs["len"].cum_sum() - runs["len"], runs["len"], strict=True)
-        self._api_rows = dict(zip(runs["value"], spans, strict=True))
+        self._api_runs = runs.with_columns(end=pl.col("len").cum_sum()).sort(
+            "value", maintain_order=True
+        )
         self.signatures = cache(self._signatures)
         self._params = cache(self._read_params)
         self._created = cache(self._find_created)
@@ -129,6 +129,15 @@ class Library:
         """The releases that are upgraded to, or this library itself if there is no upgrade."""
         return self._read_later() if self._read_later else self
 
+    @cached_property
+    def pipe_methods(self) -> set[str]:
+        """The methods like `pipe`, of the form `(self, f: Callable[..., T], *args) -> T`."""
+        result = pl.col("annotation").str.extract(r"^Callable\[\.\.\., (\w+)\]")
+        first = pl.col("position").eq(0) & pl.col("annotation").str.starts_with("Callable")
+        takers = self._api.filter(first).select("full_name", return_type=result)
+        methods = self._callables.filter(kind="method")
+        return set(methods.join(takers, on=["full_name", "return_type"], how="semi")["full_name"])
+
     def code_problems(self) -> list[str]:
         """Say which releases' code a check needed and could not get."""
         later = self.__dict__.get("later", self)  # it is not indexed just for this
@@ -140,8 +149,9 @@ class Library:
         return rows if param is None else [row for row in rows if row["param"] == param]
 
     def _read_params(self, public_name: str) -> list[dict[str, Any]]:
-        span = self._api_rows.get(public_name)
-        return self._api.slice(*span).to_dicts() if span else []
+        after = self._api_runs["value"].search_sorted(public_name, side="right")
+        length, found, end = self._api_runs.row(after - 1) if after else (0, None, 0)
+        return self._api.slice(end - length, length).to_dicts() if found == public_name else []
 
     def deprecation(self, public_name: str, param: str | None) -> dict[str, Any] | None:
         """Find the deprecation notice of a name, or of one of its parameters."""
@@ -155,7 +165,7 @@ class Library:
 
     def _find_keyword_use(self, public_name: str) -> KeywordUse:
         full_name = self.params(public_name)[-1]["full_name"]
-        names = self._keywords.filter(full_name=full_name)["name"]
+        names = self._keywords.get(full_name, ())
         return KeywordUse(frozenset(names), self._other_keywords.get(full_name))
 
     def definitions_behind(self, public_name: str) -> list[str]:
@@ -200,9 +210,7 @@ class Library:
 
     def api_name(self, name: str, full_name: str) -> str | None:
         """Find the `api` table's name for the callable that the code reached as `name`."""
-        return next(
-            (alias for alias in (name, self.preferred(full_name)) if alias in self._api_rows), None
-        )
+        return next(filter(self._params, (name, self.preferred(full_name))), None)
 
     def _signatures(self, public_name: str) -> dict[int, CallSignature]:
         overloads: dict[int, list[Parameter]] = defaultdict(list)
@@ -299,19 +307,16 @@ def _to_dict(frame: pl.DataFrame, key: str, value: str) -> dict[str, str]:
     return dict(zip(frame[key].to_list(), frame[value].to_list(), strict=True))
 
 
+def _preferred_names(names: pl.DataFrame) -> dict[str, str]:
+    """Map each definition to its best name, which is not an inherited one if it has another."""
+    kinds = names.group_by("target", "is_inherited", "is_primary").agg(pl.last("preferred_name"))
+    best_last = kinds.sort(~pl.col("is_inherited"), "is_primary")
+    return _to_dict(best_last, "target", "preferred_name")
+
+
 def _member_names(frames: Frames) -> set[str]:
     tables = (frames["callables"], frames["variables"])
     return {name for table in tables for name in table.drop_nulls("owner")["name"]}
-
-
-def _pipe_methods(frames: Frames) -> set[str]:
-    """Find methods like `pipe`, of the form `(self, f: Callable[..., T], *args) -> T`."""
-    result = pl.col("annotation").str.extract(r"^Callable\[\.\.\., (\w+)\]")
-    takes_callback = frames["api"].filter(position=0).select("full_name", return_type=result)
-    methods = frames["callables"].filter(kind="method")
-    return set(
-        methods.join(takes_callback, on=["full_name", "return_type"], how="semi")["full_name"]
-    )
 
 
 def _tuple_annotations(callables: pl.DataFrame) -> dict[str, tuple[str, str]]:

@@ -12,11 +12,13 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from importlib.util import decode_source
 
 import polars as pl
 
 from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.readers.syntax.naming import library_of, parent_of
+from sigmart_pipelines.readers.syntax.new_syntax import rewrite_new_syntax
 from sigmart_pipelines.sources.files.archives import expand, is_archive
 from sigmart_pipelines.sources.files.entry import Entry
 from sigmart_pipelines.sources.files.walk import list_files
@@ -82,7 +84,10 @@ class SourceCode:
             return None
         try:
             with warnings.catch_warnings(action="ignore"):
-                return ast.parse(text)
+                try:
+                    return ast.parse(text)
+                except SyntaxError:
+                    return ast.parse(rewrite_new_syntax(decode_source(text)) or text)
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             return None
 
@@ -209,7 +214,7 @@ def receiving_param(call: ast.Call, argument: ast.expr, method: Function) -> str
 def compares(definition: Statement | None, text: str) -> bool:
     """Check whether a definition compares something with a string, or has it in a table."""
     return definition is not None and any(
-        isinstance(part, ast.Constant) and part.value == text
+        is_string(part, text)
         for node in ast.walk(definition)
         if isinstance(node, ast.Compare | ast.Dict | ast.Set | ast.MatchValue)
         for part in ast.walk(node)

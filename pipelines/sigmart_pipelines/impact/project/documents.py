@@ -6,7 +6,8 @@ import json
 import re
 import sys
 import tokenize
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sigmart_pipelines.impact.project import notebooks
+from sigmart_pipelines.load.gc_tuning import gc_paused, promote_to_old_generation
 from sigmart_warehouse.core.text import decode_text
 
 _IGNORE = re.compile(r"#\s*sigmart:\s*ignore\b(?:\[([^\]]*)\])?")
@@ -115,6 +117,21 @@ def read_document(path: Path, file: str) -> Document:
     return parse_document(data, path, file)
 
 
+@dataclass
+class Project:
+    """The files to scan, which are parsed once, and only if a step needs them."""
+
+    files: Mapping[Path, str]  # the result of `find_files`
+
+    @cached_property
+    def documents(self) -> dict[Path, Document]:
+        """The parsed files."""
+        with gc_paused():
+            documents = {path: read_document(path, file) for path, file in self.files.items()}
+            promote_to_old_generation()
+        return documents
+
+
 def is_notebook(path: Path) -> bool:
     """Check whether a file is read as a notebook."""
     return path.suffix.lower() == ".ipynb"
@@ -123,14 +140,8 @@ def is_notebook(path: Path) -> bool:
 def parse_document(data: bytes, path: Path, file: str) -> Document:
     """Parse the content of the file at `path`."""
     document, text = Document(file), _decode(data)
-    if is_notebook(path):
-        _read_notebook(document, text)
-        return document
-    document.lines = document.parsed_lines = text.split("\n")
-    try:
-        document.body = ast.parse(text).body
-    except _UNPARSABLE as error:
-        document.skip(_describe_parse_error(error, 0))
+    with warnings.catch_warnings(action="ignore"):  # such as those for invalid escape sequences
+        (_read_notebook if is_notebook(path) else _read_script)(document, text)
     return document
 
 
@@ -153,6 +164,14 @@ def _decode(data: bytes) -> str:
     except (SyntaxError, UnicodeError, LookupError):
         text = data.decode("cp1252", errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _read_script(document: Document, text: str) -> None:
+    document.lines = document.parsed_lines = text.split("\n")
+    try:
+        document.body = ast.parse(text).body
+    except _UNPARSABLE as error:
+        document.skip(_describe_parse_error(error, 0))
 
 
 def _read_notebook(document: Document, text: str) -> None:

@@ -255,7 +255,7 @@ def _index_instance(frame: Frame, owner: Instance, key: Value, node: ast.expr) -
     if declared and declared is not UNKNOWN:
         return declared
     source = Instance(classes)
-    if owner.parent and library.preferred(classes[0]) not in library.public:
+    if owner.parent and not library.is_public(library.preferred(classes[0])):
         source = owner.parent  # a private helper, such as `.loc`, indexes its parent object
     is_selection = isinstance(node, _SELECTIONS) or (
         isinstance(key, Instance | SequenceValue) and not isinstance(node, ast.Tuple)

@@ -15,18 +15,16 @@ _INIT = "__init__.py"
 class Modules:
     """The scanned files, and the other project files that they import."""
 
-    def __init__(self, files: Mapping[Path, str], libraries: set[str]) -> None:
+    def __init__(self, documents: Mapping[Path, Document], libraries: set[str]) -> None:
         self._libraries = libraries
-        self.scanned = [
-            ProjectModule(path, read_document(path, name)) for path, name in files.items()
-        ]
+        self.scanned = [ProjectModule(path, document) for path, document in documents.items()]
         self._loaded = {module.path: module for module in self.scanned}
         self._listing = cache(_listing)
         self._import_root = cache(self._find_import_root)
         self._search_path = cache(self._build_search_path)
         self._find = cache(self._search)
         self._under = cache(self._module_under)
-        folders = dict.fromkeys(path.parent for path in files)
+        folders = dict.fromkeys(path.parent for path in documents)
         # Assume that a folder with packages, such as src/, is on every script's import path.
         packages = [folder for folder in folders if _INIT in self._listing(folder)]
         self._roots = list(dict.fromkeys(map(self._import_root, packages)))

@@ -3,7 +3,6 @@
 import ast
 import warnings
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +10,7 @@ from pathlib import Path
 from sigmart_pipelines.impact.model.library import Library
 from sigmart_pipelines.impact.model.sites import CallOutcome, Site
 from sigmart_pipelines.impact.model.units import ProjectModule, Unit
-from sigmart_pipelines.impact.project.documents import Document, Skipped
+from sigmart_pipelines.impact.project.documents import Document, Project, Skipped
 from sigmart_pipelines.impact.scanner.definitions import walk_unit
 from sigmart_pipelines.impact.scanner.modules import Modules
 from sigmart_pipelines.impact.scanner.program import Program
@@ -58,11 +57,11 @@ class Scan:
         return {document.file for document, site in self.sites if site.kind != "unresolved"}
 
 
-def scan(files: Mapping[Path, str], library: Library) -> Scan:
-    """Find every use of the library in `files`, which is the result of `find_files`."""
-    # Hide the parser's warnings about the project's code, such as invalid escape sequences.
+def scan(project: Project, library: Library) -> Scan:
+    """Find every use of the library in the project."""
+    # Hide the parser's warnings about the annotations that are written as strings.
     with gc_paused(), warnings.catch_warnings(action="ignore"):
-        modules = Modules(files, library.roots)
+        modules = Modules(project.documents, library.roots)
         program = Program(library, modules.find, walk_unit)
         for module in modules.scanned:
             program.ensure_walked(module)
@@ -70,7 +69,7 @@ def scan(files: Mapping[Path, str], library: Library) -> Scan:
         units: dict[ProjectModule, list[Unit]] = {module: [module] for module in modules.scanned}
         for function in program.functions.values():
             units.get(function.module, []).append(function)
-        found = Scan(len(files), paths={name: path for path, name in files.items()})
+        found = Scan(len(project.files), paths={name: path for path, name in project.files.items()})
         for module, parts in units.items():
             found.skipped += dict.fromkeys(module.document.skipped)
             found.sites += [(module.document, site) for site in _collect_sites(program, parts)]

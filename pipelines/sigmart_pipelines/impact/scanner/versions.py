@@ -72,7 +72,7 @@ def decide_hasattr(frame: Frame, owner: Value, name: Value) -> VersionDependent:
     text = constant_string(name)
     if text and isinstance(owner, Symbol) and frame.library.is_upgraded:
         sides = (frame.library, frame.library.later)
-        if all(f"{owner.name}.{text}" in side.public for side in sides):
+        if all(side.is_public(f"{owner.name}.{text}") for side in sides):
             return VersionDependent((True, True))
     return VERSION_DEPENDENT
 

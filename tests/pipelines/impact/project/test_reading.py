@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from sigmart_pipelines.impact.project.documents import Project
 from sigmart_pipelines.impact.project.files import find_files
 from sigmart_pipelines.impact.project.notebooks import parse_cell
 from sigmart_pipelines.impact.scanner.scan import scan
@@ -20,7 +21,7 @@ def calls(old_shop):
     """Each call to the library as (file, line, cell, cell_line), and what was skipped."""
 
     def read(*paths):
-        found = scan(find_files(paths), old_shop)
+        found = scan(Project(find_files(paths)), old_shop)
         sites = call_frames(found)["call_sites"].filter(kind="call")
         places = sites.select("file", "line", "cell", "cell_line").rows()
         return places, list(map(str, found.skipped))
@@ -135,7 +136,11 @@ def test_a_notebook_on_one_line_with_whole_sources(calls):
 def test_every_call_is_counted_once(old_shop):
     code = "import shop\ndef f(x):\n    len(x)\n    x.y()\n    return shop.Model()\nf(z).train()\n"
     Path("a.py").write_text(code)
-    assert scan(find_files(["a.py"]), old_shop).calls == {"library": 2, "other": 2, "unresolved": 1}
+    assert scan(Project(find_files(["a.py"])), old_shop).calls == {
+        "library": 2,
+        "other": 2,
+        "unresolved": 1,
+    }
 
 
 @pytest.mark.parametrize(
