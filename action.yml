@@ -85,13 +85,16 @@ runs:
 
         status=0
         messages="$RUNNER_TEMP/sigmart.log"
-        "$sigmart" "$COMMAND" "${options[@]}" --format markdown -- "${arguments[@]}" \
-          2> "$messages" | tee -a "$GITHUB_STEP_SUMMARY" || status=$?
+        if [ "$COMMAND" = impact ]; then
+          "$sigmart" impact "${options[@]}" --format github --summary "$GITHUB_STEP_SUMMARY" \
+            -- "${arguments[@]}" 2> "$messages" || status=$?
+        else
+          "$sigmart" "$COMMAND" "${options[@]}" --format markdown -- "${arguments[@]}" \
+            2> "$messages" | tee -a "$GITHUB_STEP_SUMMARY" || status=$?
+        fi
         cat "$messages" >&2
         if [ "$COMMAND" != impact ] || [ "$status" -gt 1 ]; then
           # The counts, the version bump and any error. The indent makes them a code block.
           { printf '\n'; sed 's/^/    /' "$messages"; } >> "$GITHUB_STEP_SUMMARY"
-        else
-          "$sigmart" impact "${options[@]}" --format github -- "${arguments[@]}" || status=$?
         fi
         exit "$status"

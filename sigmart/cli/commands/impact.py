@@ -5,6 +5,7 @@ from collections import Counter
 from contextlib import redirect_stdout
 from dataclasses import replace
 from enum import StrEnum
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -83,6 +84,12 @@ def impact(
     format: Annotated[
         ImpactFormat, typer.Option(help="How to print the rows.")
     ] = ImpactFormat.table,
+    summary_file: Annotated[
+        Path | None,
+        typer.Option(
+            "--summary", metavar="FILE", help="Also append the report to this file, as Markdown."
+        ),
+    ] = None,
     diff: Annotated[
         bool,
         typer.Option("--diff", help="Print the edits that keep today's behaviour, as a patch."),
@@ -144,6 +151,8 @@ def impact(
         remaining = _edit(result, paths, summary, writes=fix)
         found = remaining if fix else found
     shown = list(filter(is_shown, remaining))
+    if summary_file:
+        _append(summary_file, _to_comment(shown, libraries + summary, result))
     if unresolved:
         print_rows(result.unresolved_calls(), Format(format))
     else:
@@ -202,9 +211,7 @@ def _print(
     if format is ImpactFormat.table:
         print(impact_reports.to_text(open_findings, libraries), end="")
     elif format is ImpactFormat.markdown:
-        print(
-            impact_reports.to_comment(open_findings, libraries + summary, result.problems), end=""
-        )
+        print(_to_comment(found, libraries + summary, result), end="")
     elif format is ImpactFormat.github:
         print(impact_reports.to_annotations(open_findings), end="")
         warn(impact_reports.hidden_annotations(open_findings))
@@ -213,6 +220,24 @@ def _print(
         print(sarif.to_sarif(open_findings, problems, not result.plan.failures))
     else:
         print_rows(to_rows(found, COLUMNS), Format(format))
+
+
+def _to_comment(found: "list[ImpactFinding]", notes: list[str], result: "Assessment") -> str:
+    from sigmart.cli.output.impact_reports import to_comment
+
+    open_findings = [finding for finding in found if not finding.accepted]
+    return to_comment(open_findings, notes, result.problems)
+
+
+def _append(path: Path, text: str) -> None:
+    from sigmart_warehouse.core.errors import SigmartError
+
+    try:
+        with path.open("a", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        cause = f"cannot be written ({error.strerror})"
+        raise SigmartError(path, cause, "Give --summary another file.") from error
 
 
 def _summary(result: "Assessment", shows_info: bool, shows_deprecated: bool) -> list[str]:

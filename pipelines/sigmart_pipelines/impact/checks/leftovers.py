@@ -9,19 +9,35 @@ from sigmart_warehouse.analysis.findings import ImpactFinding
 
 
 def is_still_handled(library: Library, finding: ImpactFinding) -> bool:
-    """Check whether the new release redirects a removed name, or looks for a removed keyword."""
+    """Check whether the new release may still provide a removed name, or looks for the keyword."""
     later, name = library.later, finding.name
     if finding.change in ("param_removed", "param_renamed", "keyword_removed") and finding.param:
         rows = later.params(name)
         function = later.code.definition(rows[-1]["full_name"]) if rows else None
         return any(is_string(node, finding.param) for node in ast.walk(function or ast.Pass()))
-    if finding.change != "name_removed" or parent_of(name) not in later.scopes.is_read:
+    if finding.change != "name_removed":
         return False
+    if parent_of(name) not in later.scopes.is_read:
+        return _has_same_unread_base(library, name)
     # As when a module copies the members of an enum into its own namespace.
     if later.code.contains(last_part(name), [parent_of(name)], _assigns):
         return True
     modules = later.code.readable_modules(library_of(name))
     return any(later.code.contains(text, modules, _redirects) for text in _spellings(name))
+
+
+def _has_same_unread_base(library: Library, name: str) -> bool:
+    """Check whether a member came from a base that its class still has, but that was not read."""
+    owner, scopes = parent_of(library.scopes.resolve(name).full_name), library.later.scopes
+    bases = scopes.mro.get(scopes.resolve(parent_of(name)).full_name, ())
+    return owner in bases and owner not in scopes.mro
+
+
+def find_successor(library: Library, name: str) -> str | None:
+    """Find the public function of the new release to which a removed one only forwarded."""
+    target = library.forwarding_target(library.scopes.resolve(name).full_name)
+    successor = target and library.preferred(target)
+    return successor if successor != name and library.later.is_public(successor or "") else None
 
 
 def is_refused(library: Library, finding: ImpactFinding) -> bool:

@@ -1,5 +1,6 @@
 """Weighs a finding against the code of the project and of both releases, and adds advice."""
 
+import re
 from dataclasses import replace
 from functools import cache, partial
 
@@ -11,6 +12,11 @@ from sigmart_pipelines.impact.scanner.scan import Scan
 from sigmart_warehouse.analysis.findings import ImpactFinding
 
 _UNREAD = "nothing that the code does with the result reads it"
+_IGNORED = "the new release ignores the parameter"
+_SAYS_IGNORED = re.compile(
+    r"\b(?:is (?:now )?(?:ignored|unused)|has no effect)\b"
+    r"(?!,? (?:when|if|for|unless|on|with|in)\b)"  # only in some cases
+)
 _REMOVALS = ("name_removed", "param_removed", "keyword_removed")
 
 
@@ -36,8 +42,12 @@ class Weigher:
 
     def _weigh_default(self, finding: ImpactFinding, param: str) -> ImpactFinding | None:
         later = self._library.later
-        if finding.doubt and later.deprecation(finding.name, param):
+        notice = later.deprecation(finding.name, param)
+        if notice and finding.doubt:
             return None  # the new default only marks the parameter as deprecated
+        if notice and _SAYS_IGNORED.search(notice["message"]):
+            # Passing the old default would restore nothing, and would raise a warning.
+            return replace(finding, severity="info", keep=None, doubt=_IGNORED)
         if finding.keep and finding.old and self._is_dropped(finding.name, param, finding.old):
             finding = replace(finding, keep=None)
         if finding.severity != "silent":
@@ -69,6 +79,8 @@ class Weigher:
         renamed = [row["param"] for row in library.params(name) if row["former_name"] == param]
         notice = library.deprecation(name, param)
         replacement = renamed[0] if param and renamed else notice and notice["replacement"]
+        if not (param or replacement):
+            replacement = leftovers.find_successor(library, name)
         if not param and (error := library.later.error_of(name)):
             finding = replace(
                 finding, message=f"{name} now only raises an error: {error.rstrip('.')}."

@@ -12,7 +12,7 @@ from sigmart_pipelines.impact.checks.values import is_dropped_option
 from sigmart_pipelines.impact.fixes.edits import NotFixable
 from sigmart_pipelines.impact.model.library import Library
 from sigmart_pipelines.impact.model.source_code import Statement
-from sigmart_pipelines.readers.syntax.naming import last_part, library_of, parent_of
+from sigmart_pipelines.readers.syntax.naming import last_part, library_of
 from sigmart_pipelines.readers.syntax.values import is_sentinel_string
 
 Row = dict[str, Any]  # of the `api` table
@@ -167,25 +167,14 @@ def _is_same_definition(library: Library, old_name: str, new_name: str) -> bool:
     if _normalize(old) == _normalize(new):
         return True
     # The old name may have been a deprecated wrapper, which only forwarded to the new one.
-    match old.body[-1]:
-        case ast.Return(ast.Call(callee, arguments, keywords)) if isinstance(old, ast.FunctionDef):
-            module = library.code.module_of(parent_of(old_name))
-            target = library.scopes.resolve(f"{module}.{ast.unparse(callee)}").full_name
-            wrapped = library.code.definition(target)
-            names = [arg.arg for arg in old.args.args + old.args.kwonlyargs]
-            passed = [*map(ast.unparse, arguments)]
-            passed += [
-                keyword.arg for keyword in keywords if keyword.arg == ast.unparse(keyword.value)
-            ]
-            return (
-                isinstance(wrapped, ast.FunctionDef)
-                and all(isinstance(statement, ast.Expr) for statement in old.body[:-1])
-                and passed == names
-                and len(passed) == len(arguments) + len(keywords)
-                and ast.dump(wrapped.args) == ast.dump(old.args)
-                and _normalize(wrapped) == _normalize(new)
-            )
-    return False
+    target = library.forwarding_target(old_name)
+    wrapped = library.code.definition(target) if target else None
+    return (
+        isinstance(old, ast.FunctionDef)
+        and isinstance(wrapped, ast.FunctionDef)
+        and ast.dump(wrapped.args) == ast.dump(old.args)
+        and _normalize(wrapped) == _normalize(new)
+    )
 
 
 def _normalize(definition: Statement) -> str:

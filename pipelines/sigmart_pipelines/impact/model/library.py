@@ -168,6 +168,23 @@ class Library:
         names = self._keywords.get(full_name, ())
         return KeywordUse(frozenset(names), self._other_keywords.get(full_name))
 
+    def forwarding_target(self, full_name: str) -> str | None:
+        """Find the function to which a wrapper only passes its arguments on."""
+        is_function = self.kinds.get(full_name) == "function"
+        match is_function and self.code.definition(full_name):
+            case ast.FunctionDef(args=args, body=[*before, ast.Return(ast.Call() as call)]):
+                passed = [ast.unparse(argument) for argument in call.args]
+                passed += [
+                    keyword.arg if keyword.arg == ast.unparse(keyword.value) else "**"
+                    for keyword in call.keywords
+                ]
+                if passed == [arg.arg for arg in args.args + args.kwonlyargs] and all(
+                    isinstance(statement, ast.Expr) for statement in before
+                ):
+                    module = self.code.module_of(parent_of(full_name))
+                    return self.scopes.resolve(f"{module}.{ast.unparse(call.func)}").full_name
+        return None
+
     def definitions_behind(self, public_name: str) -> list[str]:
         """List a callable, those that get its **kwargs, and their classes with their bases."""
         names = [self.params(public_name)[-1]["full_name"]]

@@ -56,3 +56,15 @@ def test_unresolved_calls_can_be_listed(cli, mill_home, tmp_path):
     options = ("--upgrade", *UPGRADE, "--unresolved", "--format", "json")
     rows = cli("impact", "a.py", *options, home=mill_home).json()
     assert [(row["line"], row["callee"]) for row in rows] == [(3, "pour")]
+
+
+def test_the_summary_is_appended_beside_another_format(cli, mill_home, tmp_path):
+    (tmp_path / "a.py").write_text("import mill\nmill.crush(1)\n")
+    (tmp_path / "summary.md").write_text("Earlier\n")
+    command = ("impact", "a.py", "--upgrade", *UPGRADE, "--format")
+    _, out, _ = cli(*command, "github", "--summary", "summary.md", home=mill_home)
+    assert out.startswith("::error file=a.py")
+    _, comment, _ = cli(*command, "markdown", home=mill_home)
+    assert (tmp_path / "summary.md").read_text() == f"Earlier\n{comment}"
+    _, _, err = cli(*command, "github", "--summary", "missing/summary.md", home=mill_home)
+    assert "missing/summary.md: cannot be written" in err
