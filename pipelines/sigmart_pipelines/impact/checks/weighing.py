@@ -45,7 +45,8 @@ class Weigher:
         notice = later.deprecation(finding.name, param)
         if notice and finding.doubt:
             return None  # the new default only marks the parameter as deprecated
-        if notice and _SAYS_IGNORED.search(notice["message"]):
+        descriptions = [row["description"] or "" for row in later.params(finding.name, param)]
+        if notice and any(map(_SAYS_IGNORED.search, [notice["message"], *descriptions])):
             # Passing the old default would restore nothing, and would raise a warning.
             return replace(finding, severity="info", keep=None, doubt=_IGNORED)
         if finding.keep and finding.old and self._is_dropped(finding.name, param, finding.old):

@@ -307,17 +307,16 @@ class Library:
 
 
 def _read_frames(lake: Lake, snapshots: list[Snapshot], tables: Iterable[str]) -> Frames:
-    return {
-        name: pl.concat(
-            [
-                lake.read_table(snapshot, name, _READ_COLUMNS.get(name, ())).with_columns(
-                    snapshot_id=pl.lit(snapshot.snapshot_id)
-                )
-                for snapshot in snapshots
-            ]
+    def read(snapshot: Snapshot, name: str) -> pl.DataFrame:
+        frame = lake.read_table(snapshot, name, _READ_COLUMNS.get(name, ()))
+        is_owner_needed = name == "modules"
+        return (
+            frame.with_columns(snapshot_id=pl.lit(snapshot.snapshot_id))
+            if is_owner_needed
+            else frame
         )
-        for name in tables
-    }
+
+    return {name: pl.concat([read(snapshot, name) for snapshot in snapshots]) for name in tables}
 
 
 def _to_dict(frame: pl.DataFrame, key: str, value: str) -> dict[str, str]:

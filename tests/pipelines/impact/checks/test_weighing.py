@@ -29,8 +29,10 @@ def join(parts, copy=False, trim=False):
     Parameters
     ----------
     copy : bool
+        This keyword is now ignored.
+
         .. deprecated:: 2.0
-           This keyword is ignored and will be removed.
+           It will be removed.
     trim : bool
         .. deprecated:: 2.0
            This keyword is ignored when there is one part.
