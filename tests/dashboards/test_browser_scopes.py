@@ -193,13 +193,13 @@ def test_a_phone_shows_the_newest_release_and_both_values(page):
     page.set_viewport_size({"width": 360, "height": 800})
     for url, selector in [
         ("/callable?name=tool.cut", ".changed"),
-        ("/compare?library=tool", '[data-panel="rows"] [data-heading="Now"] > *'),
+        ("/compare?library=tool", '[data-panel="rows"] [data-heading="Now"]:not(.blank) > *'),
         ("/parameter?library=tool&param=tol", ".matrix .release >> nth=-1"),
     ]:
         page.goto(url)
         expect(page.locator(selector).first).to_be_visible()
         box = page.locator(selector).first.bounding_box()
         for grid in page.locator(".ag-root-wrapper").all():
-            whole, last = grid.bounding_box(), grid.locator(".ag-cell").last.bounding_box()
+            whole, last = grid.bounding_box(), grid.locator(".ag-cell:visible").last.bounding_box()
             assert last["y"] + last["height"] <= whole["y"] + whole["height"]
         assert 0 <= box["x"] <= box["x"] + box["width"] <= 360

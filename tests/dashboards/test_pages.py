@@ -1,17 +1,31 @@
 """What the pages say, without a browser."""
 
 import zipfile
+from collections import Counter
 from urllib.parse import urlencode
 
 import pytest
 
 import sigmart
+from sigmart_dashboards.charts import Bars
+from sigmart_dashboards.framework.declarations import Page, Panel
 from sigmart_dashboards.framework.formatting import format_percent
+from sigmart_dashboards.framework.queries import Analysis
 from sigmart_dashboards.framework.query_cache import QueryCache
 from sigmart_dashboards.layout import render_screen
 from sigmart_dashboards.pages import all_pages
 from sigmart_warehouse.core.home import Home
-from tests.dashboards.support import ADDRESSES, bar_link, bars, find, grid, panel, text, visit
+from tests.dashboards.support import (
+    ADDRESSES,
+    bar_link,
+    bars,
+    find,
+    grid,
+    panel,
+    row_count,
+    text,
+    visit,
+)
 from tests.support import ROOT, write_catalog, write_mypy_module
 
 EPS = {"1e-05": 19, "1e-08": 12, "1e-06": 9, "no default": 6, "1e-12": 3, "1e-10": 2, "None": 1}
@@ -283,3 +297,41 @@ def test_two_spellings_of_a_number_are_not_two_conventions(home, tmp_path):
         write_catalog(tmp_path / f"{library}.json", callables)
     sigmart.run(tmp_path / "kit.json", tmp_path / "shed.json", home=home)
     assert [row["Parameter"] for row in grid(visit(home, "/compare"), "usual")] == ["size"]
+
+
+def test_the_overview_says_first_what_is_loaded(mixed_home):
+    rows = {row["Library"]: row for row in grid(visit(mixed_home, "/"), "contents")}
+    assert list(rows["tool"].values())[1:] == [
+        *("3", "1.0", "2.0", "2024-03-01", "4", "Python code, catalog")
+    ]
+    assert (rows["shed"]["Releases"], rows["shed"]["Read from"]) == ("1", "catalog, mypy cache")
+    assert {"cloud-auth", "cloud-store"} < rows.keys()
+
+
+def test_compare_gives_the_place_the_notice_and_the_bump_as_the_diff_does(mixed_home):
+    page = visit(mixed_home, "/compare?library=tool")
+    changes = sigmart.diff("tool", "1.1", "2.0", all=True, home=mixed_home)
+    assert counts(page, "bumps") == Counter(changes["bump"].drop_nulls())
+    assert counts(page, "removals") == {"no": 2, "yes": 1}
+    [row] = grid(visit(mixed_home, bar_link(page, "removals", "yes").split("#")[0]), "rows")
+    [change] = changes.filter(was_deprecated=True).to_dicts()
+    assert (row["Name"], row["Deprecated"]) == ("tool.Frame.append", "yes")
+    assert row["Location"] == f"{change['file']}:{change['line']}"
+
+
+def test_a_bar_names_its_library_even_if_its_page_shows_only_one(kit_home, monkeypatch):
+    chart = Bars("param", "callables", max_rows=1)
+    page = Page("one", "", "", (Panel("top", "", Analysis("commonest_params"), chart),))
+    monkeypatch.setitem(all_pages(), "one", page)
+    assert bars(visit(kit_home, "/one"), "top") == {"tolkit": "30"}
+
+
+@pytest.mark.parametrize(("scope", "count"), [("", "19"), ("&source=catalog", "2")])
+def test_the_bar_of_the_pages_own_library_keeps_its_scope(mixed_home, scope, count):
+    page = visit(mixed_home, f"/parameter?param=tol&library=tool{scope}")
+    assert bars(page, "libraries")["tool"] == str(row_count(page, "rows")) == count
+
+
+def test_the_search_has_no_wildcards(kit_home):
+    found = [sigmart.sql("callable_search", q=q, home=kit_home).height for q in ("RAKE", "r_ke")]
+    assert found == [1, 0]

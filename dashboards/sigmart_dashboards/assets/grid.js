@@ -4,12 +4,12 @@ window.dashAgGridComponentFunctions = {
   Cell: ({ value, colDef }) =>
     React.createElement(
       "div",
-      { "data-heading": colDef.headerName },
+      { "data-heading": colDef.headerName, className: value.style === "absent" && value.text === "–" ? "blank" : undefined },
       React.createElement(
         value.href ? "a" : "span",
         { className: value.style, href: value.href ?? undefined, tabIndex: value.href ? -1 : undefined },
-        // A long name may wrap after a dot.
-        ...value.text.split(/(?<=\.)(?=\D)/).flatMap((part) => [part, React.createElement("wbr")]),
+        // A long name may wrap after a dot or a slash.
+        ...value.text.split(/(?<=[./])(?=\D)/).flatMap((part) => [part, React.createElement("wbr")]),
       ),
     ),
 

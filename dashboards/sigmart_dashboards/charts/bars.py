@@ -35,12 +35,19 @@ def _detail(template: str, row: Row) -> Element:
     )
 
 
-def _label(column: str, row: Row, rows: list[dict[str, object]], context: PanelContext) -> Element:
+def _is_mixed(result: ResultPage, context: PanelContext) -> bool:
+    """Return whether the rows, on any of their pages, are from several libraries."""
+    assert result.table is not None
+    names = [name for name in ("library", "distribution") if name in result.rows.columns]
+    distinct = result.table.group_by(names).aggregate([]).to_pylist() if names else []
+    return len(set(map(context.library_of, distinct))) > 1
+
+
+def _label(column: str, row: Row, is_mixed: bool, context: PanelContext) -> Element:
     """Render a bar's label. It includes the library if the rows are from several libraries."""
-    is_mixed = column != "library" and len(set(map(context.library_of, rows))) > 1
     library_name = format_cell("library", context.library_of(row))
     label = library_name if column == "library" else format_cell(column, row[column])
-    library = tag("small", library_name.text) if is_mixed else None
+    library = tag("small", library_name.text) if is_mixed and column != "library" else None
     return tag("span.label", render_cell(label), library, title=label.text)
 
 
@@ -66,7 +73,7 @@ class Bars(PagedChart):
         return [self.label]
 
     def draw(self, result: ResultPage, context: PanelContext) -> Node:
-        rows = result.records
+        rows, is_mixed = result.records, _is_mixed(result, context)
         full = self.full or max(size or 0 for size in result.column(self.size)) or 1
         bars = (
             render_mark(
@@ -74,7 +81,7 @@ class Bars(PagedChart):
                 self.link,
                 row,
                 context,
-                _label(self.label, row, rows, context),
+                _label(self.label, row, is_mixed, context),
                 tag(
                     "span.track",
                     tag(
@@ -130,7 +137,7 @@ class StackedBars(PagedChart):
         return [self.label]
 
     def draw(self, result: ResultPage, context: PanelContext) -> Node:
-        rows = result.records
+        rows, is_mixed = result.records, _is_mixed(result, context)
         every_bar = zip(*(result.column(part.column) for part in self.parts), strict=True)
         longest = max(sum(filter(None, sizes)) for sizes in every_bar)
         present = [
@@ -145,7 +152,7 @@ class StackedBars(PagedChart):
                 self.link,
                 row,
                 context,
-                _label(self.label, row, rows, context),
+                _label(self.label, row, is_mixed, context),
                 self._track(row, present, (self._total(row) if self.as_shares else longest) or 1),
                 tag("span.amount", fill_template(self.text, {**context.full_state, **row})),
                 _detail(f"`{{{self.detail}}}`", row) if self.detail and row[self.detail] else None,

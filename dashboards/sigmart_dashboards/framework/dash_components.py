@@ -14,8 +14,9 @@ _URL_PROPERTIES = {"href", "sort_href", "action", "data-address"}
 _ROW_PIXELS = 34
 _CHARACTER_PIXELS = 7.9
 _MAX_COLUMN_CHARACTERS = 60  # longer text wraps
-_MIN_COLUMN_CHARACTERS = 22  # on a narrow screen, text wraps at this width
-_MAX_SHRINKABLE_COLUMNS = 8  # a grid with more columns scrolls sideways anyway
+_MAX_PROSE_CHARACTERS = 200  # sentences get more of the spare width than names
+_MIN_COLUMN_CHARACTERS = 18  # if the columns do not fit, text wraps at this width
+_MAX_SHRINKABLE_COLUMNS = 11  # a grid with more columns scrolls sideways anyway
 
 
 def to_dash(node: Node, url: str, prefix: str = "") -> Any:
@@ -94,8 +95,10 @@ def _column(
 ) -> dict[str, Any]:
     longest = max(len(cell.text) for cell in cells)
     is_prose = all(cell.style != "code" for cell in cells)  # prose wraps better than names
-    characters = min(max(longest, len(column.heading) + 1), _MAX_COLUMN_CHARACTERS)
-    min_characters = min(characters, _MIN_COLUMN_CHARACTERS) if may_shrink else characters
+    wanted = max(longest, len(column.heading) + 1)
+    characters = min(wanted, _MAX_PROSE_CHARACTERS if is_prose else _MAX_COLUMN_CHARACTERS)
+    narrowest = max(_MIN_COLUMN_CHARACTERS, len(column.heading) + 1)
+    min_characters = min(characters, narrowest if may_shrink else _MAX_COLUMN_CHARACTERS)
     return {
         "field": f"c{index}",
         "headerName": column.heading,

@@ -18,7 +18,7 @@ _PLACEHOLDERS = {NO_DEFAULT, VALUE_UNKNOWN, "not annotated", "not stated", "abse
 _CODE_COLUMN = re.compile(
     r"(.*_)?(name|names|param|value|default|effective|annotation|module|target|old|new|callable"
     r"|commonest|shared_with|origin|file|documented|area|one|other|expression"
-    r"|choices|replacement)"
+    r"|choices|replacement|location)"
 )
 _KEYWORD_COLUMNS = {"rule", "change", "code", "kind", "aspect"}
 _FIELD = re.compile(r"\{(\w+)(?::(\w+)(?:/(\w+))?)?\}")

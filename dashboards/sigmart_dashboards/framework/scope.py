@@ -32,6 +32,7 @@ def release_in_scope(session: QuerySession, state: State) -> State:
     """Return the `release` label, and the `version` if only one is in scope.
 
     All panels get that version, so that none of them falls back on another release.
+    `is_newest` is set if the address leaves the choice of the release open.
     """
     releases = _records(session, Analysis("page_releases"), state)
     if not releases:
@@ -43,7 +44,8 @@ def release_in_scope(session: QuerySession, state: State) -> State:
         return {"release": f"{len(releases):,} libraries, {which} of each{source}"}
     [release] = releases
     version = {"version": release["version"]} if release["version"] else {}
-    return {"release": release["label"], **version}
+    newest = {} if state.keys() & SCOPE[1:] else {"is_newest": "true"}
+    return {"release": release["label"], **version, **newest}
 
 
 def shared_libraries(session: QuerySession) -> frozenset[str]:

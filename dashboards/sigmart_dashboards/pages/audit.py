@@ -51,7 +51,15 @@ PAGE = Page(
             "Findings, strongest evidence first",
             _FINDINGS,
             DataTable(
-                ("severity", "name:Callable", "param:Parameter", "rule", "evidence"),
+                (
+                    "severity",
+                    "name:Callable",
+                    "param:Parameter",
+                    "rule",
+                    "evidence",
+                    "file",
+                    "line",
+                ),
                 {"name": PageLink("callable", name="name"), "param": common.TO_PARAMETER},
                 max_rows=10,
             ),

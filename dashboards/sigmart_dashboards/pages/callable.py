@@ -65,6 +65,7 @@ PAGE = Page(
                     "choices:Accepts",
                     "description",
                     "share_alike:Same default",
+                    "of_callables:Of callables",
                 ),
                 {"param": _TO_PARAMETER},
                 max_rows=25,

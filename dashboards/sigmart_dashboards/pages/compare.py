@@ -1,5 +1,7 @@
 """A comparison of two releases of a library, or of two libraries."""
 
+from dataclasses import replace
+
 from sigmart_dashboards.charts import Bars, DataTable, StackedBars
 from sigmart_dashboards.framework.declarations import Dropdown, Page, Panel
 from sigmart_dashboards.framework.links import FilterLink, PageLink
@@ -7,7 +9,7 @@ from sigmart_dashboards.framework.queries import Analysis, GroupCounts
 from sigmart_dashboards.pages import common
 
 _SNAPSHOTS = Analysis("snapshot_choices", {"library": None})
-_FILTERS = ("severity", "change")
+_FILTERS = ("severity", "change", "deprecated_first", "bump")
 # snapshot_pair provides old_id and new_id only within one library, so two libraries get no diff.
 _CHANGES = Analysis("stored_changes", filters=_FILTERS, otherwise="computed_changes")
 _RELEASE = {"version": "version", "source": "source", "snapshot": "snapshot_id"}
@@ -67,14 +69,59 @@ PAGE = Page(
             is_slow=True,
         ),
         Panel(
+            "bumps",
+            "Version bump needed",
+            GroupCounts(replace(_CHANGES, where="bump IS NOT NULL"), ("bump",), order_by="bump"),
+            Bars(
+                "bump",
+                "n",
+                link=FilterLink(bump="bump"),
+                glossary={
+                    "major": "Existing code may fail or behave differently.",
+                    "minor": "Something was added or deprecated.",
+                    "patch": "Callers are not affected.",
+                },
+            ),
+            note="By semantic versioning, the new release needs at least the largest bump that a "
+            "change needs. Changes that are not proven are left out.",
+            empty=None,
+            is_wide=False,
+            is_slow=True,
+        ),
+        Panel(
+            "removals",
+            "Were removals deprecated first?",
+            GroupCounts(
+                replace(_CHANGES, where="deprecated_first IS NOT NULL"), ("deprecated_first",)
+            ),
+            Bars(
+                "deprecated_first",
+                "n",
+                link=FilterLink(deprecated_first="deprecated_first"),
+                glossary={
+                    "yes": "The old release has a deprecation notice.",
+                    "no": "The old release has no notice that sigmart can read.",
+                    "unknown": "The input does not show whether there was a notice.",
+                },
+            ),
+            empty=None,
+            is_wide=False,
+            is_slow=True,
+        ),
+        Panel(
             "rows",
             "Changes, most severe first",
             _CHANGES,
             DataTable(
-                ("severity", "name", "change", "param:Parameter", "old:Was", "new:Now", "note"),
+                (
+                    *("severity", "name", "change", "param:Parameter", "old:Was", "new:Now"),
+                    *("note", "deprecated_first:Deprecated", "location"),
+                ),
                 {"name": PageLink("callable", name="name", **_RELEASE)},
                 aliases={"name": "names", "param": "params"},
             ),
+            note="Deprecated says whether a removal was deprecated first. The location of a "
+            "removed name is in the old release.",
             empty=None,
             is_slow=True,
         ),

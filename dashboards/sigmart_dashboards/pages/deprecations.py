@@ -7,6 +7,7 @@ from sigmart_dashboards.framework.queries import Analysis, GroupCounts
 from sigmart_dashboards.pages import common
 
 _FILTERS = ("since", "removal")
+_NEWEST_FIRST = "since = 'not stated', release_numbers(since) DESC"
 _NOTICES = Analysis("release_deprecations", filters=_FILTERS)
 
 PAGE = Page(
@@ -21,7 +22,7 @@ PAGE = Page(
         Panel(
             "since",
             "Deprecated since",
-            GroupCounts(_NOTICES, ("since",), order_by="release_numbers(since) DESC"),
+            GroupCounts(_NOTICES, ("since",), order_by=_NEWEST_FIRST),
             Bars("since", "n", link=FilterLink(since="since"), max_rows=8),
             note="The version is the one that the notice states.",
             empty=None,
@@ -41,13 +42,9 @@ PAGE = Page(
             _NOTICES,
             DataTable(
                 (
-                    *(
-                        "public_name:Name",
-                        "param:Parameter",
-                        "since",
-                        "first_version:First seen in",
-                    ),
-                    *("removal", "replacement:Use instead", "message"),
+                    *("public_name:Name", "param:Parameter", "since"),
+                    *("first_version:First seen in", "removal", "replacement:Use instead"),
+                    "message",
                 ),
                 {"public_name": common.TO_CALLABLE},
                 max_rows=10,
@@ -69,7 +66,9 @@ PAGE = Page(
                         "without_notice",
                         "had no notice that sigmart can read; {unknown} are unknown",
                     ),
-                    Figure("median_days", "days from notice to removal: the median of {timed}"),
+                    Figure(
+                        "median_days", "days from notice to removal: the median of {timed:removal}"
+                    ),
                 )
             ),
             empty=None,

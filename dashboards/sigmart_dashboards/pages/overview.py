@@ -3,12 +3,18 @@
 from sigmart_dashboards.charts import Bars, DataTable, Figure, Figures, StackedBars
 from sigmart_dashboards.framework.declarations import Page, Panel
 from sigmart_dashboards.framework.links import PageLink
-from sigmart_dashboards.framework.queries import Analysis
+from sigmart_dashboards.framework.queries import Analysis, GroupCounts
 from sigmart_dashboards.pages import common
 
 _NEW = {"library": "new_library", "version": "new_version", "source": "new_source"}
 _READ = "read from {snapshots:input}"
 _TO_INPUT = PageLink("library", version="version", source="source", snapshot="snapshot_id")
+_CONTENTS = (
+    "choice AS library, greatest(count(DISTINCT release_key), 1) AS releases, "
+    "arg_min(version, release_key) AS oldest_version, "
+    "arg_max(version, release_key) AS newest_version, max(released_at) AS last_released, "
+    "string_agg(DISTINCT kind_of_input, ', ' ORDER BY kind_of_input) AS read_from"
+)
 
 PAGE = Page(
     path="",
@@ -38,6 +44,24 @@ PAGE = Page(
                     Figure("share_optional", "of them have a default"),
                 )
             ),
+        ),
+        Panel(
+            "contents",
+            "What is loaded",
+            GroupCounts(Analysis("loaded_inputs"), ("choice",), _CONTENTS, order_by="min(place)"),
+            DataTable(
+                (
+                    *("library", "releases", "oldest_version:Oldest", "newest_version:Newest"),
+                    *("last_released", "n:Inputs", "read_from"),
+                ),
+                {"library": common.TO_LIBRARY},
+                max_rows=5,
+            ),
+            note="An input is a file or folder that sigmart has read. Python code (`source`) gives "
+            "every fact. A `catalog` is a JSON list of signatures, without annotations. A `mypy` "
+            "cache is what that type checker saved, without the values of defaults. Partial "
+            "inputs of one release are added up, as in `catalog+mypy`.",
+            scope=common.ALL_RELEASES,
         ),
         Panel(
             "findings",
@@ -119,7 +143,7 @@ PAGE = Page(
         ),
         Panel(
             "loaded",
-            "What is loaded",
+            "Inputs",
             Analysis("loaded_inputs"),
             DataTable(
                 (
@@ -135,9 +159,8 @@ PAGE = Page(
                 ),
                 {"library": _TO_INPUT, "file": _TO_INPUT},
             ),
-            note="Each row is one library as one input describes it. Python code gives every fact. "
-            "A catalog lacks annotations, and a mypy cache lacks the values of defaults, so "
-            "partial inputs of one release are added up. These counts include private callables.",
+            note="Each row is one library as one input describes it. These counts include private "
+            "callables.",
             scope=common.ALL_RELEASES,
         ),
     ),

@@ -5,8 +5,19 @@ from dataclasses import replace
 from sigmart_dashboards.charts import Bars, DataTable, LogScale, Segment, StackedBars
 from sigmart_dashboards.framework.declarations import Page, Panel, TextInput
 from sigmart_dashboards.framework.links import FilterLink, PageLink
-from sigmart_dashboards.framework.queries import SCOPE, Analysis, GroupCounts, RemappedKey
+from sigmart_dashboards.framework.queries import SCOPE, Analysis, GroupCounts, RemappedKey, State
+from sigmart_dashboards.framework.query_cache import SelectStatement
 from sigmart_dashboards.pages import common
+
+
+class _InEveryLibrary(Analysis):
+    """Drops a scope that changes nothing, so that the panel shares the drop-down list's query."""
+
+    def statement(self, state: State) -> SelectStatement | None:
+        if "is_newest" in state:
+            state = {key: value for key, value in state.items() if key not in SCOPE}
+        return super().statement(state)
+
 
 _FILTERS = ("default", "default_kind", "annotation", "area")
 _USES = Analysis("param_uses", filters=_FILTERS)
@@ -127,7 +138,7 @@ PAGE = Page(
         Panel(
             "libraries",
             "In every library",
-            Analysis("param_libraries", where="libraries > 1"),
+            _InEveryLibrary("param_libraries", where="libraries > 1"),
             StackedBars(
                 "library",
                 common.KINDS_OF_DEFAULT,

@@ -53,7 +53,7 @@ PAGE = Page(
                     Figure("untouched", "optional parameters are never set"),
                 )
             ),
-            empty="No project is loaded for this library. "
+            empty="No project has been scanned for these calls yet. "
             "Load one with `sigmart usage PATH --against LIBRARY VERSION`.",
         ),
         Panel(

@@ -3,12 +3,14 @@
 -- grain: signature and parameter. `share_alike` is a fraction of `of_callables`, the callables that
 -- take a parameter with this name. `effective` and `documented` are NULL unless they differ from
 -- the written default. `signature` numbers the overloads, and is NULL if there is only one.
+-- `for_found_id` is as in callable_snapshot.
 CREATE OR REPLACE MACRO callable_params(
-    for_name, for_version := NULL, for_source := NULL, for_snapshot := NULL
+    for_name, for_version := NULL, for_source := NULL, for_snapshot := NULL, for_found_id := NULL
 ) AS TABLE
 WITH found AS MATERIALIZED (
     SELECT snapshot_id AS found_id
     FROM callable_snapshot(for_name, for_version, for_source, for_snapshot)
+    WHERE for_found_id IS NULL
 ),
 
 own AS MATERIALIZED (
@@ -20,7 +22,7 @@ own AS MATERIALIZED (
             ELSE coalesce(value, 'value unknown')
         END AS "default"
     FROM known_signatures(
-        for_name, (SELECT found_id FROM found),
+        for_name, coalesce(for_found_id, (SELECT found_id FROM found)),
         alone := coalesce(NOT contains(for_source::VARCHAR, '+'), for_snapshot IS NOT NULL)
     )
 ),
@@ -29,13 +31,15 @@ default_counts AS (
     SELECT
         param, coalesce(value, state) AS "default", count(*) AS alike,
         (sum(count(*)) OVER (PARTITION BY param))::BIGINT AS of_callables
-    FROM chosen_params(NULL, NULL, NULL, NULL, (SELECT min(snapshot_id) FROM own), 'values')
+    FROM chosen_params(
+        NULL, NULL, NULL, NULL, coalesce(for_found_id, (SELECT found_id FROM found)), 'values'
+    )
     WHERE param IN (SELECT param FROM own)
     GROUP BY param, "default"
 ),
 
 returned AS (
-    SELECT callable_id, return_type FROM callables SEMI JOIN own USING (callable_id)
+    SELECT callable_id, return_type FROM callables SEMI JOIN own USING (snapshot_id, callable_id)
 )
 
 SELECT

@@ -17,7 +17,12 @@ matches AS MATERIALIZED (
         CASE WHEN NOT is_stub THEN version END AS version
     FROM reachable_names
     JOIN releases USING (snapshot_id)
-    WHERE kind IN ('class', 'callable') AND contains(lower(public_name), lower(for_q))
+    WHERE kind IN ('class', 'callable')
+        -- ILIKE is faster than `lower`, but it takes _ and % as wildcards.
+        AND CASE
+            WHEN public_name ILIKE '%' || for_q || '%'
+                THEN contains(lower(public_name), lower(for_q))
+        END
     QUALIFY row_number() OVER (
         PARTITION BY choice, preferred_name
         ORDER BY is_stub, version_key DESC NULLS LAST, length(public_name), public_name, snapshot_id
@@ -40,4 +45,4 @@ FROM matches
 LEFT JOIN summaries USING (snapshot_id, target)
 ORDER BY
     NOT ends_with('.' || lower(public_name), '.' || lower(for_q)), NOT is_newest,
-    length(public_name), public_name
+    length(public_name), public_name, library

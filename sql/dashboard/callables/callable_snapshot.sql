@@ -1,7 +1,9 @@
 -- The preferred snapshot that has a public name: the newest of those that contain default values.
+-- A caller that already knows the answer passes it as `for_found_id`, so that DuckDB reads only
+-- that snapshot.
 -- grain: call of this macro, or no row if no snapshot has the name.
 CREATE OR REPLACE MACRO callable_snapshot(
-    for_name, for_version := NULL, for_source := NULL, for_snapshot := NULL
+    for_name, for_version := NULL, for_source := NULL, for_snapshot := NULL, for_found_id := NULL
 ) AS TABLE
 SELECT snapshot_id, names.library AS found_library, names.full_name, names.target
 FROM reachable_names AS names
@@ -13,7 +15,7 @@ WHERE public_name = for_name
             WHERE plain_version(snapshot_groups.version) = plain_version(for_version)
         )
     )
-    AND snapshot_id = coalesce(for_snapshot, snapshot_id)
+    AND snapshot_id = coalesce(for_found_id, for_snapshot, snapshot_id)
     AND (for_source IS NULL OR snapshots.source IN string_split(for_source, '+'))
 ORDER BY
     names.full_name IS NULL, is_supplement, knows_defaults DESC, version_key DESC NULLS LAST,

@@ -4,27 +4,23 @@
 -- and not None. `library`, `version` and `source` describe the new snapshot, unless only the old
 -- one has the name.
 CREATE OR REPLACE MACRO compared_params(for_old, for_new) AS TABLE
-WITH value_counts AS (
-    SELECT snapshot_id, param, CASE WHEN state = 'value' THEN value END AS chosen, count(*) AS uses
-    FROM (
-        FROM chosen_params(NULL, NULL, NULL, NULL, for_old, 'values')
-        UNION ALL
-        FROM chosen_params(NULL, NULL, NULL, NULL, for_new, 'values')
-    )
-    WHERE (SELECT count(*) FROM snapshots WHERE snapshot_id IN (for_old, for_new)) = 2
-    GROUP BY snapshot_id, param, chosen
-),
-
-totals AS (
-    SELECT snapshot_id, count(*) AS of_callables
+-- One pass over chosen_api counts both the callables and their parameters.
+WITH counts AS MATERIALIZED (
+    SELECT
+        snapshot_id, param,
+        CASE WHEN has_default IS NOT false THEN nullif(value, 'None') END AS chosen,
+        count(*) FILTER (is_counted AND coalesce(kind, '') NOT LIKE 'var%') AS uses,
+        count(*) FILTER (overload = 0 AND coalesce(position, 0) = 0) AS starts
     FROM (
         FROM chosen_api(NULL, NULL, NULL, NULL, for_old, 'values')
         UNION ALL
         FROM chosen_api(NULL, NULL, NULL, NULL, for_new, 'values')
     )
-    WHERE overload = 0 AND coalesce(position, 0) = 0
-    GROUP BY snapshot_id
+    WHERE (SELECT count(*) FROM snapshots WHERE snapshot_id IN (for_old, for_new)) = 2
+    GROUP BY snapshot_id, param, chosen
 ),
+
+totals AS (SELECT snapshot_id, sum(starts) AS of_callables FROM counts GROUP BY snapshot_id),
 
 usual_defaults AS (
     SELECT
@@ -34,7 +30,8 @@ usual_defaults AS (
         CASE
             WHEN 2 * most > with_value THEN arg_max(chosen, uses) FILTER (chosen IS NOT NULL)
         END AS usual
-    FROM value_counts
+    FROM counts
+    WHERE param IS NOT NULL AND uses > 0
     GROUP BY snapshot_id, param
 ),
 

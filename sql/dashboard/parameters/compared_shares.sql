@@ -9,6 +9,6 @@ WITH sides AS (
 
 SELECT label, params, required, default_none, default_other, value_unknown
 FROM sides
-JOIN snapshot_choices() USING (snapshot_id)
+JOIN labelled_snapshots USING (snapshot_id)
 WHERE (SELECT count(*) FROM snapshots WHERE snapshot_id IN (for_old, for_new)) = 2
 ORDER BY side

@@ -4,11 +4,7 @@
 CREATE OR REPLACE MACRO params_of_libraries(
     for_param, for_rival, for_library, for_version, for_source, for_snapshot
 ) AS TABLE
-WITH choices AS MATERIALIZED (
-    SELECT snapshot_id AS origin_id, choice FROM snapshot_choices()
-),
-
-uses AS (
+WITH uses AS (
     SELECT *, true AS is_in_scope
     FROM chosen_params(for_library, for_version, for_source, NULL, for_snapshot, 'values')
     WHERE param IN (for_param, for_rival) AND for_library IS NOT NULL
@@ -19,7 +15,7 @@ uses AS (
 
 SELECT choice, origin_id, public_name, param, state, value
 FROM uses
-JOIN choices USING (origin_id)
+JOIN labelled_snapshots ON labelled_snapshots.snapshot_id = origin_id
 WHERE is_in_scope OR choice NOT IN (
     SELECT choice FROM snapshot_choices(for_library := for_library) WHERE for_library IS NOT NULL
 )

@@ -3,7 +3,7 @@
 CREATE OR REPLACE MACRO report_params(for_library := NULL) AS TABLE
 SELECT DISTINCT choice AS library, param
 FROM (SELECT * FROM headline_findings(for_library := for_library) LIMIT 6) AS findings
-JOIN snapshot_choices() AS choices
+JOIN labelled_snapshots AS choices
     ON choices.library = findings.library
     AND choice IN (findings.library, findings.distribution)
 WHERE param IS NOT NULL

@@ -5,8 +5,7 @@ CREATE OR REPLACE MACRO library_releases(
     for_library := NULL, for_version := NULL, for_source := NULL
 ) AS TABLE
 WITH of_library AS (
-    SELECT snapshot_id, library, version, source, version_key
-    FROM snapshot_identity
+    FROM labelled_snapshots
     WHERE NOT is_supplement AND (
         for_library IS NULL
         OR is_library_named(for_library, library, coalesce(distribution, project))
@@ -16,7 +15,6 @@ WITH of_library AS (
 
 SELECT snapshot_id, library, version, source, input
 FROM of_library
-JOIN input_labels USING (snapshot_id)
 -- A dump without a version may be counted with the release.
 WHERE coalesce(plain_version(version) = plain_version(for_version), true)
     AND source IN string_split(coalesce(for_source, source), '+')

@@ -15,4 +15,4 @@ FROM chosen_snapshots(
     for_library := for_library, for_version := for_version, for_source := for_source,
     for_snapshot := for_snapshot
 )
-JOIN (SELECT snapshot_id, choice, input FROM snapshot_choices()) USING (snapshot_id)
+JOIN (SELECT snapshot_id, choice, input FROM labelled_snapshots) USING (snapshot_id)

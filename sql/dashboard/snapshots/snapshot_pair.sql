@@ -7,8 +7,11 @@
 CREATE OR REPLACE MACRO snapshot_pair(
     for_library := NULL, for_old := NULL, for_new := NULL
 ) AS TABLE
-WITH choices AS MATERIALIZED (
-    FROM snapshot_choices()
+WITH choices AS (
+    SELECT
+        snapshot_id, library, version, source, version_key, knows_defaults, size, project, is_stub,
+        choice, label, place
+    FROM labelled_snapshots
 ),
 
 -- Only the first two libraries, with and without default values, can be chosen. Keeping just those
