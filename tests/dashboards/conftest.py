@@ -3,7 +3,7 @@ import pytest
 import sigmart
 from tests.dashboards.mixed import load_mixed
 from tests.dashboards.support import NEW, OLD, OTHER
-from tests.support import write_catalog, write_mypy_module
+from tests.support import browser_page, write_catalog, write_mypy_module
 
 
 @pytest.fixture(scope="session")
@@ -22,3 +22,9 @@ def kit_home(tmp_path_factory):
 def mixed_home(tmp_path_factory):
     """Only for reading."""
     return load_mixed(tmp_path_factory.mktemp("mixed"))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with browser_page() as first:
+        yield first.context.browser

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from sigmart import report
 from tests.dashboards.support import ADDRESSES, MARKUP
-from tests.support import browser_page, needs_browser, rows, server
+from tests.support import needs_browser, rows, server
 
 pytestmark = [pytest.mark.slow, needs_browser]
 expect.set_options(timeout=60_000)
@@ -22,12 +22,6 @@ expect.set_options(timeout=60_000)
 def site(kit_home):
     with server(kit_home, "dashboard") as address:
         yield address
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with browser_page() as first:
-        yield first.context.browser
 
 
 @pytest.fixture

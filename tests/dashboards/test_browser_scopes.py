@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import browser_page, needs_browser, rows, server
+from tests.support import needs_browser, rows, server
 
 pytestmark = [pytest.mark.slow, needs_browser]
 expect.set_options(timeout=60_000)
@@ -17,12 +17,6 @@ expect.set_options(timeout=60_000)
 def site(mixed_home):
     with server(mixed_home, "dashboard") as address:
         yield address
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with browser_page() as first:
-        yield first.context.browser
 
 
 @pytest.fixture

@@ -36,6 +36,8 @@ class Tab:
     def open(self, url):
         self.send("browsingContext.navigate", context=self.context, url=url, wait="complete")
         wait_for(lambda: self.run("!!document.querySelector('.ag-cell, .panel .notice')"), 60)
+        # Leaving a page while its slow panels load would cancel a request, which Dash logs.
+        wait_for(lambda: self.run("!document.querySelector('.pending')"), 60)
 
     def run(self, script):
         target = {"context": self.context}

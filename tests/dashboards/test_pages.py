@@ -304,7 +304,10 @@ def test_the_overview_says_first_what_is_loaded(mixed_home):
     assert list(rows["tool"].values())[1:] == [
         *("3", "1.0", "2.0", "2024-03-01", "4", "Python code, catalog")
     ]
-    assert (rows["shed"]["Releases"], rows["shed"]["Read from"]) == ("1", "catalog, mypy cache")
+    assert (rows["shed"]["Releases"], rows["shed"]["Read from"]) == (
+        "\N{EN DASH}",
+        "catalog, mypy cache",
+    )
     assert {"cloud-auth", "cloud-store"} < rows.keys()
 
 
@@ -315,8 +318,10 @@ def test_compare_gives_the_place_the_notice_and_the_bump_as_the_diff_does(mixed_
     assert counts(page, "removals") == {"no": 2, "yes": 1}
     [row] = grid(visit(mixed_home, bar_link(page, "removals", "yes").split("#")[0]), "rows")
     [change] = changes.filter(was_deprecated=True).to_dicts()
-    assert (row["Name"], row["Deprecated"]) == ("tool.Frame.append", "yes")
+    assert row["Name"] == "tool.Frame.append"
+    assert row["Note"].split("; ")[-1] == "deprecated first"
     assert row["Location"] == f"{change['file']}:{change['line']}"
+    assert "Version bump" not in text(visit(mixed_home, "/compare?library=shed"))
 
 
 def test_a_bar_names_its_library_even_if_its_page_shows_only_one(kit_home, monkeypatch):

@@ -15,7 +15,8 @@ _ROW_PIXELS = 34
 _CHARACTER_PIXELS = 7.9
 _MAX_COLUMN_CHARACTERS = 60  # longer text wraps
 _MAX_PROSE_CHARACTERS = 200  # sentences get more of the spare width than names
-_MIN_COLUMN_CHARACTERS = 18  # if the columns do not fit, text wraps at this width
+_MIN_COLUMN_CHARACTERS = 12
+_MAX_WORD_CHARACTERS = 24  # if the columns do not fit, only a longer word is broken
 _MAX_SHRINKABLE_COLUMNS = 11  # a grid with more columns scrolls sideways anyway
 
 
@@ -97,7 +98,10 @@ def _column(
     is_prose = all(cell.style != "code" for cell in cells)  # prose wraps better than names
     wanted = max(longest, len(column.heading) + 1)
     characters = min(wanted, _MAX_PROSE_CHARACTERS if is_prose else _MAX_COLUMN_CHARACTERS)
-    narrowest = max(_MIN_COLUMN_CHARACTERS, len(column.heading) + 1)
+    word = max(len(word) + 1 for cell in cells for word in re.split("[ ./]", cell.text))
+    narrowest = max(
+        _MIN_COLUMN_CHARACTERS, len(column.heading) + 1, min(word, _MAX_WORD_CHARACTERS)
+    )
     min_characters = min(characters, narrowest if may_shrink else _MAX_COLUMN_CHARACTERS)
     return {
         "field": f"c{index}",

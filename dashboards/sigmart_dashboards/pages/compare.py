@@ -5,7 +5,8 @@ from dataclasses import replace
 from sigmart_dashboards.charts import Bars, DataTable, StackedBars
 from sigmart_dashboards.framework.declarations import Dropdown, Page, Panel
 from sigmart_dashboards.framework.links import FilterLink, PageLink
-from sigmart_dashboards.framework.queries import Analysis, GroupCounts
+from sigmart_dashboards.framework.queries import Analysis, GroupCounts, State
+from sigmart_dashboards.framework.query_cache import SelectStatement
 from sigmart_dashboards.pages import common
 
 _SNAPSHOTS = Analysis("snapshot_choices", {"library": None})
@@ -15,6 +16,14 @@ _CHANGES = Analysis("stored_changes", filters=_FILTERS, otherwise="computed_chan
 _RELEASE = {"version": "version", "source": "source", "snapshot": "snapshot_id"}
 _TO_PARAMETER = PageLink("parameter", param="param", **_RELEASE)
 _DIFFER = "comparable_value(old_default) <> comparable_value(new_default)"
+
+
+class _OfUpgrade(GroupCounts):
+    """Hides its panel unless the new snapshot is a later release than the old one."""
+
+    def statement(self, state: State) -> SelectStatement | None:
+        return super().statement(state) if state.get("is_upgrade") == "true" else None
+
 
 PAGE = Page(
     path="compare",
@@ -71,7 +80,7 @@ PAGE = Page(
         Panel(
             "bumps",
             "Version bump needed",
-            GroupCounts(replace(_CHANGES, where="bump IS NOT NULL"), ("bump",), order_by="bump"),
+            _OfUpgrade(replace(_CHANGES, where="bump IS NOT NULL"), ("bump",), order_by="bump"),
             Bars(
                 "bump",
                 "n",
@@ -104,6 +113,7 @@ PAGE = Page(
                     "unknown": "The input does not show whether there was a notice.",
                 },
             ),
+            note="Only the old release is checked, and not those between the two.",
             empty=None,
             is_wide=False,
             is_slow=True,
@@ -115,13 +125,12 @@ PAGE = Page(
             DataTable(
                 (
                     *("severity", "name", "change", "param:Parameter", "old:Was", "new:Now"),
-                    *("note", "deprecated_first:Deprecated", "location"),
+                    *("remarks:Note", "location"),
                 ),
                 {"name": PageLink("callable", name="name", **_RELEASE)},
                 aliases={"name": "names", "param": "params"},
             ),
-            note="Deprecated says whether a removal was deprecated first. The location of a "
-            "removed name is in the old release.",
+            note="The location of a removed name is in the old release.",
             empty=None,
             is_slow=True,
         ),

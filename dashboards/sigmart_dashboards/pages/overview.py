@@ -10,7 +10,7 @@ _NEW = {"library": "new_library", "version": "new_version", "source": "new_sourc
 _READ = "read from {snapshots:input}"
 _TO_INPUT = PageLink("library", version="version", source="source", snapshot="snapshot_id")
 _CONTENTS = (
-    "choice AS library, greatest(count(DISTINCT release_key), 1) AS releases, "
+    "choice AS library, nullif(count(DISTINCT release_key), 0) AS releases, "
     "arg_min(version, release_key) AS oldest_version, "
     "arg_max(version, release_key) AS newest_version, max(released_at) AS last_released, "
     "string_agg(DISTINCT kind_of_input, ', ' ORDER BY kind_of_input) AS read_from"
@@ -60,7 +60,7 @@ PAGE = Page(
             note="An input is a file or folder that sigmart has read. Python code (`source`) gives "
             "every fact. A `catalog` is a JSON list of signatures, without annotations. A `mypy` "
             "cache is what that type checker saved, without the values of defaults. Partial "
-            "inputs of one release are added up, as in `catalog+mypy`.",
+            "inputs are added up, as in `catalog+mypy`, unless they state different versions.",
             scope=common.ALL_RELEASES,
         ),
         Panel(

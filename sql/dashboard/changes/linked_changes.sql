@@ -15,6 +15,12 @@ SELECT
             OR change = 'param_kind_changed' AND affects IS NOT NULL
         ) THEN CASE was_deprecated WHEN true THEN 'yes' WHEN false THEN 'no' ELSE 'unknown' END
     END AS deprecated_first,
+    nullif(concat_ws(
+        '; ', note,
+        CASE deprecated_first
+            WHEN 'yes' THEN 'deprecated first' WHEN 'no' THEN 'not deprecated first'
+        END
+    ), '') AS remarks,
     snapshots.library, snapshots.distribution, version, source, snapshot_id
 FROM query_table(listed)
 JOIN snapshots
