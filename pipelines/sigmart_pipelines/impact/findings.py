@@ -1,7 +1,6 @@
 """Turns a scan into findings: joins it to the diff, runs the checks, and weighs the results."""
 
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from sigmart_pipelines.impact.checks.runner import run_checks
@@ -40,10 +39,8 @@ def list_findings(
     home: Home, library: Library, scan: Scan, upgrades: Upgrades
 ) -> list[ImpactFinding]:
     """List every cause that affects a site, in the order of the code."""
-    with ThreadPoolExecutor(1) as pool:  # DuckDB works on another core while Python checks
-        matched = pool.submit(_match_changes, home, library, scan, upgrades)
-        checked = _run_checks(library, scan)
-        found = matched.result() + checked
+    # In this order, DuckDB has freed its memory before the checks index the new releases.
+    found = _match_changes(home, library, scan, upgrades) + _run_checks(library, scan)
     weigher, findings = Weigher(library, scan), []
     numbers: dict[object, int] = {}
     for cause in sorted(_drop_repeats(found, scan), key=lambda finding: finding.site_id):
