@@ -31,7 +31,7 @@ _WRITERS = {
 
 def say(message: str) -> None:
     """Print a message to standard error."""
-    print(printable(message), file=sys.stderr)
+    sys.stderr.write(f"{printable(message)}\n")  # in one write, so that threads keep lines whole
 
 
 def warn(messages: Sequence[str], where_all: str | None = None) -> None:
@@ -65,7 +65,7 @@ def print_rows(rows: Rows, format: Format = Format.table, file: TextIO | None = 
 def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
     """Show progress: a bar on a terminal, and otherwise a line for each activity."""
     if not sys.stderr.isatty():
-        yield lambda activity, done, total: say(activity + (f" ({done + 1}/{total})" * bool(total)))
+        yield _say_progress
         return
     from rich import progress
     from rich.console import Console
@@ -81,3 +81,11 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
         yield lambda activity, done, total: bar.update(
             task, description=printable(activity), completed=done, total=total or None
         )
+
+
+def _say_progress(activity: str, done: int, total: int) -> None:
+    """Name the item that is under way. There is none once all are done."""
+    if not total:
+        say(activity)
+    elif done < total:
+        say(f"{activity} ({done + 1}/{total})")
