@@ -48,10 +48,10 @@ STUB = """
 from typing import type_check_only
 
 {decorator}
-class _Common:
+class Common:
     def flip(self) -> int: ...
 
-class Grid(_Common):
+class Grid(Common):
     def __init__(self) -> None: ...
 """
 CODE = """
@@ -95,8 +95,8 @@ def test_a_removed_wrapper_names_the_function_that_it_forwarded_to(findings):
 
 
 def test_a_member_of_a_base_that_is_no_longer_read_is_not_likely_to_break(findings):
-    row = findings.get(("kit.grids.Grid.flip", None))
-    assert row is None or (row["severity"], row["is_likely"]) == ("info", False)
+    row = findings["kit.grids.Grid.flip", None]
+    assert (row["severity"], row["is_likely"]) == ("info", False)
 
 
 def test_a_release_with_newer_syntax_is_read(findings):

@@ -31,6 +31,8 @@ def _merge_scope(source: Scope, stub: Scope) -> None:
         if (
             isinstance(typed, FunctionBinding | ClassBinding)
             and "type_check_only" in typed.decorators
+            # A private class is no public name anyway, and its subclasses need its members.
+            and not (isinstance(typed, ClassBinding) and name.startswith("_"))
         ):
             source.deleted.update(() if written else [name])
         if isinstance(written, ClassBinding) and isinstance(typed, ClassBinding):

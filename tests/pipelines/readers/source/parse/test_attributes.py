@@ -76,3 +76,14 @@ def test_a_method_of_a_private_base_counts_under_its_nearest_subclass(tmp_path):
     sigmart.run(write_code(tmp_path / "code", {"pen/__init__.py": code}), home=tmp_path / "home")
     query = "SELECT public_name FROM names WHERE is_primary AND kind = 'callable'"
     assert rows(tmp_path / "home", query) == [("pen.Tensor.sum",)]
+
+
+def test_a_base_class_that_only_a_stub_has_gives_its_members_but_no_name(tmp_path):
+    stub = (
+        "@type_check_only\nclass _Common:\n def flip(self): ...\n"
+        "@type_check_only\nclass Shape: ...\nclass Grid(_Common): ..."
+    )
+    files = {"pen/__init__.py": "from _compiled import *", "pen/__init__.pyi": stub}
+    sigmart.run(write_code(tmp_path / "code", files), home=tmp_path / "home")
+    names = rows(tmp_path / "home", "SELECT public_name FROM names ORDER BY ALL")
+    assert names == [("pen",), ("pen.Grid",), ("pen.Grid.flip",)]
