@@ -118,3 +118,12 @@ def test_every_partial_dump_is_audited_and_a_shared_finding_is_listed_once(audit
 def test_the_analysis_audits_every_distribution_that_shares_the_name(audited):
     names = sigmart.sql("audit_findings", library="tap", home=audited)["name"]
     assert names.to_list() == ["tap.cold.pour", "tap.hot.pour"]
+
+
+def test_an_entry_with_a_severity_accepts_nothing_worse(audited, tmp_path):
+    (tmp_path / "ok.toml").write_text(ACCEPT.format("*") + 'severity = "silent"\n')
+    found = audit("override_default", accepted=tmp_path / "ok.toml", home=audited)
+    outcomes = {
+        (severity, bool(reason)) for severity, reason in found["severity", "accepted"].rows()
+    }
+    assert outcomes - {("info", True)} == {("breaking", False), ("silent", True)}

@@ -14,7 +14,7 @@ from sigmart_warehouse.core.atomic_files import write_atomically
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.text import decode_text
 
-_KEYS = ("name", "change", "rule", "param", "old", "new", "reason")
+_KEYS = ("name", "change", "rule", "param", "old", "new", "severity", "reason")
 
 
 def append_accepted(file: Path, findings: Iterable[Finding], reason: str) -> list[Acceptance]:
@@ -37,7 +37,7 @@ def append_accepted(file: Path, findings: Iterable[Finding], reason: str) -> lis
 
 
 def _entry_for(finding: Finding, reason: str) -> Acceptance:
-    """Name the values too, so that a later change to the same parameter is reported."""
+    """Name the values or the severity too, so that a later change to the parameter is reported."""
     is_audit = isinstance(finding, AuditFinding)
     return Acceptance(
         name=glob.escape(outermost_names(finding)[0]),
@@ -47,6 +47,7 @@ def _entry_for(finding: Finding, reason: str) -> Acceptance:
         param=finding.param,
         old=getattr(finding, "old", None),
         new=getattr(finding, "new", None),
+        severity=finding.severity if is_audit else None,  # type: ignore[arg-type]
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import msgspec
 
@@ -42,12 +42,14 @@ class Acceptance(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     param: str | None = None
     old: str | None = None
     new: str | None = None
+    severity: Literal["breaking", "silent", "info"] | None = None  # the worst that it accepts
 
     def covers(self, finding: Finding) -> bool:
         """Whether the entry accepts this finding."""
         keys = ("change", "rule", "old", "new")
         return (
             all(getattr(self, key) in (None, getattr(finding, key, None)) for key in keys)
+            and finding.severity in SEVERITIES[SEVERITIES.index(self.severity or "breaking") :]
             and self.param in (None, finding.param, *getattr(finding, "params", ()))
             and any(fnmatchcase(name, self.name) for name in outermost_names(finding))
         )
