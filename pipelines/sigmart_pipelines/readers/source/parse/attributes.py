@@ -48,28 +48,28 @@ def _find_set_in_methods(class_: ClassBinding) -> Iterator[tuple[str, int]]:
             else:
                 may_set = "=" in code and not seen.issuperset(_MAY_BE_SET.findall(code))
             if may_set or "setattr" in code:
-                for name in _find_assigned(method):
+                for name, node in _find_assigned(method):
                     seen.add(name)
-                    yield name, method.line
+                    yield name, method.line_of(node)
 
 
-def _find_assigned(method: FunctionBinding) -> Iterator[str]:
-    """Yield the attributes that a method assigns to its instance."""
+def _find_assigned(method: FunctionBinding) -> Iterator[tuple[str, ast.expr]]:
+    """Yield the attributes that a method assigns to its instance, each with its place."""
     receivers = {"self", *(arg.name for arg in method.args[:1] if method.name == "__init__")}
     waiting: list[ast.AST] = method.statements()[::-1]  # type: ignore[assignment]
     while waiting:
         match node := waiting.pop():
-            case ast.Attribute(ast.Name(holder), name):
+            case ast.Attribute(ast.Name(holder), name) as attribute:
                 # In `__new__` the instance is a local variable with any name.
                 if holder in receivers or method.name == "__new__":
-                    yield name
+                    yield name, attribute
             case ast.Assign(parts) | ast.Tuple(parts) | ast.List(parts):
                 waiting += parts[::-1]
             case ast.AnnAssign(target, _, ast.expr()) | ast.Starred(target):
                 waiting.append(target)
             case ast.Expr(ast.Call(_, [ast.Name(holder), ast.Constant(str(name)), _]) as call):
                 if holder in receivers and called_name(call).strip("_").endswith("setattr"):
-                    yield name
+                    yield name, call
             case ast.ClassDef():
                 pass  # its methods have another `self`
             case _:

@@ -87,3 +87,12 @@ def test_a_base_class_that_only_a_stub_has_gives_its_members_but_no_name(tmp_pat
     sigmart.run(write_code(tmp_path / "code", files), home=tmp_path / "home")
     names = rows(tmp_path / "home", "SELECT public_name FROM names ORDER BY ALL")
     assert names == [("pen",), ("pen.Grid",), ("pen.Grid.flip",)]
+
+
+def test_an_instance_attribute_has_the_line_of_its_assignment(tmp_path):
+    code = "class Job:\n def __init__(self):\n  '''Start.'''\n  self.period = 1\n  self.unit = 2"
+    variables = module_of(tmp_path, code).variables
+    assert [(variable.name, variable.line) for variable in variables] == [
+        ("period", 4),
+        ("unit", 5),
+    ]
