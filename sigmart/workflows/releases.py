@@ -46,6 +46,11 @@ class Release(NamedTuple):
         """Its name in messages."""
         if self.git_reference:
             return f"{self.snapshot.library} ({self.git_reference})"
+        if self.reference and _is_path(self.reference):
+            # Equal code shares one snapshot, whose origin may be another folder or a git ref.
+            given = os.path.abspath(os.path.expanduser(self.reference))
+            if not Path(self.snapshot.origin).is_relative_to(given):
+                return self.snapshot._replace(origin=given).label
         return self.snapshot.label
 
     @property
@@ -231,6 +236,10 @@ def _load_path(
     summary = _load(home, [location], library, progress, version)
     if summary.admissions:
         return [admission.snapshot.snapshot_id for admission in summary.admissions]
+    for problem in summary.problems:
+        if problem.code == "unreadable_module":
+            cause = f"no module of {library} could be read"
+            raise SigmartError(path, cause, f"{problem.origin}: {problem.message}")
     # The run's own advice for a missing library is about an option that only `sigmart run` has.
     causes = (problem.message for problem in summary.problems if "--library" not in problem.message)
     remedy = next(causes, "Give the name by which it is imported, and check the path.")

@@ -104,6 +104,19 @@ def test_audit_takes_a_ref_and_creates_the_accepted_file(run, tmp_path):
     assert run(*audit, "--accepted", path, "--update-accepted", "--fail-on", "info").status == 0
     [entry] = tomllib.loads(path.read_text())["accept"]
     assert list(entry.values())[:3] == ["shop.Till", "mutable_default", "coins"]
+    assert entry["severity"] == "info"
+
+
+def test_an_unreadable_checkout_is_refused_with_the_file_and_line(cli, tmp_path):
+    write_files(tmp_path, {"shop/__init__.py": "def ("})
+    outcome = cli("audit", "shop", tmp_path / "shop")
+    assert outcome.status == 2
+    assert "__init__.py: the file was skipped because it does not parse at line 1" in outcome.err
+
+
+def test_a_folder_is_named_as_given_although_a_git_ref_has_the_same_code(run, shared):
+    run("audit", "shop", "git:HEAD")
+    assert f"shop (source, {shared[0]}" in run("audit", "shop", ".").err
 
 
 def test_impact_writes_the_accepted_file(cli, tmp_path):
