@@ -340,3 +340,9 @@ def test_the_bar_of_the_pages_own_library_keeps_its_scope(mixed_home, scope, cou
 def test_the_search_has_no_wildcards(kit_home):
     found = [sigmart.sql("callable_search", q=q, home=kit_home).height for q in ("RAKE", "r_ke")]
     assert found == [1, 0]
+
+
+def test_the_audit_page_lists_the_findings_of_the_audit(mixed_home):
+    findings = sigmart.sql("audit_findings", library="tool", version="1.0", home=mixed_home)
+    rows = grid(visit(mixed_home, "/audit?library=tool&version=1.0"), "rows")
+    assert [row["Evidence"] for row in rows] == findings["evidence"].to_list()

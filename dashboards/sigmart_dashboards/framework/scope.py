@@ -29,7 +29,7 @@ def with_known_library(session: QuerySession, state: State, *, only_one: bool = 
 
 
 def release_in_scope(session: QuerySession, state: State) -> State:
-    """Return the `release` label, and the `version` if only one is in scope.
+    """Return the `release` label, and its `version` and `only_id` if only one is in scope.
 
     All panels get that version, so that none of them falls back on another release.
     `is_newest` is set if the address leaves the choice of the release open.
@@ -43,9 +43,9 @@ def release_in_scope(session: QuerySession, state: State) -> State:
         source = f" ({state['source']})" if "source" in state else ""
         return {"release": f"{len(releases):,} libraries, {which} of each{source}"}
     [release] = releases
-    version = {"version": release["version"]} if release["version"] else {}
+    known = {key: release[key] for key in ("version", "only_id") if release[key]}
     newest = {} if state.keys() & SCOPE[1:] else {"is_newest": "true"}
-    return {"release": release["label"], **version, **newest}
+    return {"release": release["label"], **known, **newest}
 
 
 def shared_libraries(session: QuerySession) -> frozenset[str]:

@@ -9,7 +9,7 @@ from sigmart_dashboards.framework.queries import Analysis, GroupCounts
 from sigmart_dashboards.pages import common
 
 _FILTERS = ("rule", "param")
-_FINDINGS = Analysis("audit_findings", filters=_FILTERS)
+_FINDINGS = Analysis("single_audit", filters=_FILTERS, otherwise="audit_findings")
 
 PAGE = Page(
     path="audit",

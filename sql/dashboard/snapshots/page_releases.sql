@@ -1,10 +1,10 @@
 -- The releases that a page with this scope shows, each with a label.
--- grain: library and project.
+-- grain: library and project. `only_id` is NULL if several snapshots add up to the release.
 CREATE OR REPLACE MACRO page_releases(
     for_library := NULL, for_version := NULL, for_source := NULL, for_snapshot := NULL
 ) AS TABLE
 SELECT
-    version,
+    version, CASE WHEN len(own_ids) = 1 THEN snapshot_id END AS only_id,
     choice || coalesce(' ' || version, '') || ' (' || source
         || CASE
             WHEN len(own_ids) > 1 THEN ', ' || len(own_ids) || ' inputs'
