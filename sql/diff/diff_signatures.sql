@@ -30,6 +30,8 @@ wrappers AS (
     JOIN names AS wrapped
         ON wrapped.snapshot_id = callables.snapshot_id AND wrapped.full_name = callables.wraps
     WHERE callables.snapshot_id IN (old_id, new_id) AND callables.wraps IS NOT NULL
+        -- DuckDB does not carry that filter across the joins, and would read every snapshot.
+        AND wrapper.snapshot_id IN (old_id, new_id) AND wrapped.snapshot_id IN (old_id, new_id)
         AND wrapped.is_primary
     GROUP BY wrapper.snapshot_id, wrapper.public_name
 ),
