@@ -2,6 +2,7 @@ import json
 
 import sigmart
 from sigmart_warehouse.schema.sql_catalog import sql_files
+from tests.support import rows, write_files
 
 
 def test_merged_rows_follow_their_group_through_every_load(home, tmp_path, cli):
@@ -26,3 +27,19 @@ def test_merged_rows_follow_their_group_through_every_load(home, tmp_path, cli):
     assert merged() == {"kit.one.f": "1", "kit.two.g": "4"}
     assert cli("remove", "kit", "--all").status == 0
     assert merged() == {}
+
+
+def test_rows_that_are_stored_per_snapshot_follow_loads_and_removals(home, tmp_path):
+    def load(library, subclass):
+        code = f"class Saw:\n def __init__(self, teeth=1): ...\nclass {subclass}(Saw): ..."
+        sigmart.run(write_files(tmp_path / library, {"__init__.py": code}), home=home)
+
+    def shared():
+        return rows(home, "SELECT unnest(shared_with) FROM stored_constructors ORDER BY ALL")
+
+    load("kit", "Jigsaw")
+    load("box", "Hacksaw")
+    load("kit", "Fretsaw")
+    assert shared() == [("box.Hacksaw",), ("kit.Fretsaw",)]
+    sigmart.remove("box", home=home)
+    assert shared() == [("kit.Fretsaw",)]

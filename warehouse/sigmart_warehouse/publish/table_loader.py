@@ -28,7 +28,7 @@ from sigmart_warehouse.publish.user_files import drop_user_sql, install_user_fil
 from sigmart_warehouse.publish.user_objects import names_in_use, refuse_taken_names
 from sigmart_warehouse.schema.declarations import Table, quote_text
 from sigmart_warehouse.schema.derived_tables import ALL_TABLES
-from sigmart_warehouse.schema.sql_catalog import installable
+from sigmart_warehouse.schema.sql_catalog import SqlFile, installable
 from sigmart_warehouse.schema.tables import TABLES
 
 
@@ -84,8 +84,7 @@ def load(
         if loaded.get(snapshot.snapshot_id) != snapshot.folder
     ]
     for table in TABLES if gone else ():
-        ids = ", ".join(map(quote_text, gone))
-        connection.execute(f"DELETE FROM {table.name} WHERE snapshot_id IN ({ids})")
+        connection.execute(f"DELETE FROM {table.name} WHERE {_is_one_of(gone)}")
     largest_first = sorted(
         TABLES, key=lambda table: -sum(snapshot.rows(table.name) for snapshot in added)
     )
@@ -93,7 +92,7 @@ def load(
     inserts = [f"INSERT INTO {table} BY NAME {rows}" for table, rows in sources.items() if rows]
     execute_parallel(connection, inserts)
     if added or gone:
-        _refresh_stored_models(connection, gone)
+        _refresh_stored_models(connection, gone, [snapshot.snapshot_id for snapshot in added])
     write_state(connection, "snapshot", wanted)
     write_manifest(connection, manifest)
     _write_problems(connection, manifest)
@@ -103,9 +102,11 @@ def load(
 
 def lake_rows(lake: Lake, table: Table, snapshots: Sequence[Snapshot]) -> str | None:
     """Verify the snapshots' files of a table, and return a query that reads them, if any."""
-    if not (snapshots := [snapshot for snapshot in snapshots if snapshot.rows(table.name)]):
+    if not (filled := [snapshot for snapshot in snapshots if snapshot.rows(table.name)]):
         return None
-    paths = [glob.escape(str(path)) for path in lake.checked_paths(snapshots, table.name)]
+    # In the order of their ids, so that DuckDB can skip the row groups of other snapshots.
+    filled.sort(key=lambda snapshot: snapshot.snapshot_id)
+    paths = [glob.escape(str(path)) for path in lake.checked_paths(filled, table.name)]
     # By name, so that files written before a column was added still load.
     options = "union_by_name = true, hive_partitioning = false"
     return f"FROM read_parquet([{', '.join(map(quote_text, paths))}], {options})"
@@ -139,8 +140,10 @@ def missing_objects(connection: Connection) -> list[str]:
     return sorted(read_state(connection, "object").keys() - names_in_use(connection))
 
 
-def _refresh_stored_models(connection: Connection, replaced_ids: Sequence[str]) -> None:
-    """Compute the stored models again, except those whose `members` are the same as before."""
+def _refresh_stored_models(
+    connection: Connection, replaced_ids: Sequence[str], added_ids: Sequence[str]
+) -> None:
+    """Compute the stored models again, as far as their headers say that they may have changed."""
     stored = [file for file in installable() if file.object_type == "TABLE"]
 
     def rows_of(view: str) -> set[tuple[object, ...]]:
@@ -149,11 +152,28 @@ def _refresh_stored_models(connection: Connection, replaced_ids: Sequence[str]) 
     views = {file.fields["members"] for file in stored if "members" in file.fields}
     before = {view: rows_of(view) for view in views}
     for file in stored:
+        if file.fields.get("refresh") == "per snapshot":
+            _refresh_snapshots(connection, file, replaced_ids, added_ids)
+            continue
         if view := file.fields.get("members"):
             is_replaced = not {row[0] for row in before[view]}.isdisjoint(replaced_ids)
             if not is_replaced and rows_of(view) == before[view]:
                 continue
         connection.execute(file.ddl())
+
+
+def _refresh_snapshots(
+    connection: Connection, file: SqlFile, replaced_ids: Sequence[str], added_ids: Sequence[str]
+) -> None:
+    if replaced_ids:
+        connection.execute(f"DELETE FROM {file.name} WHERE {_is_one_of(replaced_ids)}")
+    if added_ids:
+        rows = f"FROM (\n{file.text}\n) WHERE {_is_one_of(added_ids)}"
+        connection.execute(f"INSERT INTO {file.name} {rows}")
+
+
+def _is_one_of(snapshot_ids: Sequence[str]) -> str:
+    return f"snapshot_id IN ({', '.join(map(quote_text, snapshot_ids))})"
 
 
 def _create_tables(connection: Connection) -> None:

@@ -11,6 +11,7 @@ The leading comments are the header: a summary, followed by `field: text` lines.
 A SELECT whose header has `stored: REASON` becomes a table instead of a view. It is computed again
 whenever snapshots are loaded, so that queries do not pay for it. With `members: VIEW`, it reads
 only the snapshots that the view lists, and is left alone unless they or the view's rows change.
+With `refresh: per snapshot`, each snapshot's rows depend on it alone, and are computed only once.
 
 DuckDB rejects a macro argument that has the same name as a column, so such an argument is written
 with a prefix, as in `for_library`. The CLI and the Python API accept it as `library`.
