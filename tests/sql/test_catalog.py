@@ -7,7 +7,7 @@ import pytest
 
 from sigmart_warehouse.schema.sql_catalog import SQL_ROOT, sql_files
 
-KNOWN_FIELD = re.compile(r"grain|release|stored|members|needs|rule|why|remedy|column \w+")
+KNOWN_FIELD = re.compile(r"grain|release|stored|members|refresh|needs|rule|why|remedy|column \w+")
 
 
 def test_every_file_is_in_the_catalog_under_its_top_level_folder():
