@@ -57,7 +57,7 @@ def tab(tmp_path):
             with connect(f"ws://127.0.0.1:{port}/session", proxy=None) as connection:
                 yield Tab(connection)
         finally:
-            firefox.terminate()
+            firefox.kill()  # it sometimes ignores SIGTERM, and its profile is thrown away
 
 
 def test_every_page_draws_and_a_bar_filters(kit_home, tab):
