@@ -10,7 +10,7 @@ from sigmart_warehouse.core.atomic_files import temporary_path_beside
 from sigmart_warehouse.core.errors import SigmartError, first_line
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.query.connection import connect
-from sigmart_warehouse.schema.declarations import Table, quote_text
+from sigmart_warehouse.schema.declarations import Table, in_snapshots, quote_text
 
 _MARKER = "_sigmart_dataset"  # engines skip files whose names start with an underscore
 # Not the version: engines infer a key's type from its text, and would read 1.10 as the number 1.1.
@@ -24,9 +24,7 @@ def write_dataset(
     folder = folder.resolve()
     _require_replaceable(home, folder)
     building, replaced = temporary_path_beside(folder), temporary_path_beside(folder)
-    where = ""
-    if snapshot_ids is not None:
-        where = f"WHERE snapshot_id IN ({', '.join(map(quote_text, snapshot_ids))})"
+    where = "" if snapshot_ids is None else f"WHERE {in_snapshots(snapshot_ids)}"
     try:
         with connect(home, allow_files=True) as connection:
             building.mkdir(parents=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.query.macro_calls import literal
 from sigmart_warehouse.query.query import Query
+from sigmart_warehouse.schema.declarations import in_snapshots
 
 
 def load_warnings(home: Home, snapshot_id: str) -> list[str]:
@@ -21,6 +22,6 @@ def unreadable_modules(home: Home, snapshot_ids: Iterable[str]) -> list[str]:
     query = Query(
         "SELECT DISTINCT module FROM diagnostics JOIN modules USING (snapshot_id, module) "
         "WHERE code = 'unreadable_module' AND NOT is_read "
-        f"AND snapshot_id IN ({', '.join(map(literal, snapshot_ids))}) ORDER BY module"
+        f"AND {in_snapshots(snapshot_ids)} ORDER BY module"
     )
     return [module for (module,) in query.rows(home).values]

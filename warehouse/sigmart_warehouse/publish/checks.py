@@ -14,7 +14,7 @@ from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.manifest import Manifest, Snapshot
 from sigmart_warehouse.publish.parallel import execute_parallel
 from sigmart_warehouse.publish.state_table import Connection
-from sigmart_warehouse.schema.declarations import Table, quote_name, quote_text
+from sigmart_warehouse.schema.declarations import Table, in_snapshots, quote_name, quote_text
 from sigmart_warehouse.schema.tables import TABLES
 
 UNIQUE_KEYS = "unique_keys"
@@ -98,8 +98,7 @@ def check_warehouse(
     """
 
     def rows(batch: Sequence[Snapshot], table: str) -> str:
-        ids = ", ".join(quote_text(snapshot.snapshot_id) for snapshot in batch)
-        return f"(FROM {table} WHERE snapshot_id IN ({ids}))"
+        return f"(FROM {table} WHERE {in_snapshots(snapshot.snapshot_id for snapshot in batch)})"
 
     changed = [table for table in TABLES if _count(unchecked, table)]
     results = _check_rows(connection, unchecked, changed, rows, _key_queries)

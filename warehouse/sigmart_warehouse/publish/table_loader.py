@@ -26,7 +26,7 @@ from sigmart_warehouse.publish.state_table import (
 )
 from sigmart_warehouse.publish.user_files import drop_user_sql, install_user_files
 from sigmart_warehouse.publish.user_objects import names_in_use, refuse_taken_names
-from sigmart_warehouse.schema.declarations import Table, quote_text
+from sigmart_warehouse.schema.declarations import Table, in_snapshots, quote_text
 from sigmart_warehouse.schema.derived_tables import ALL_TABLES
 from sigmart_warehouse.schema.sql_catalog import SqlFile, installable
 from sigmart_warehouse.schema.tables import TABLES
@@ -84,7 +84,7 @@ def load(
         if loaded.get(snapshot.snapshot_id) != snapshot.folder
     ]
     for table in TABLES if gone else ():
-        connection.execute(f"DELETE FROM {table.name} WHERE {_is_one_of(gone)}")
+        connection.execute(f"DELETE FROM {table.name} WHERE {in_snapshots(gone)}")
     largest_first = sorted(
         TABLES, key=lambda table: -sum(snapshot.rows(table.name) for snapshot in added)
     )
@@ -166,14 +166,10 @@ def _refresh_snapshots(
     connection: Connection, file: SqlFile, replaced_ids: Sequence[str], added_ids: Sequence[str]
 ) -> None:
     if replaced_ids:
-        connection.execute(f"DELETE FROM {file.name} WHERE {_is_one_of(replaced_ids)}")
+        connection.execute(f"DELETE FROM {file.name} WHERE {in_snapshots(replaced_ids)}")
     if added_ids:
-        rows = f"FROM (\n{file.text}\n) WHERE {_is_one_of(added_ids)}"
+        rows = f"FROM (\n{file.text}\n) WHERE {in_snapshots(added_ids)}"
         connection.execute(f"INSERT INTO {file.name} {rows}")
-
-
-def _is_one_of(snapshot_ids: Sequence[str]) -> str:
-    return f"snapshot_id IN ({', '.join(map(quote_text, snapshot_ids))})"
 
 
 def _create_tables(connection: Connection) -> None:

@@ -1,5 +1,6 @@
 """How a table is declared, and what derives from that: polars schema, DDL, documentation."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -17,6 +18,11 @@ def quote_text(text: str) -> str:
 def quote_name(name: str) -> str:
     """Quote a SQL identifier."""
     return '"' + name.replace('"', '""') + '"'
+
+
+def in_snapshots(snapshot_ids: Iterable[str]) -> str:
+    """The SQL condition that a row belongs to one of these snapshots."""
+    return f"snapshot_id IN ({', '.join(map(quote_text, snapshot_ids))})"
 
 
 @dataclass(frozen=True)
