@@ -15,7 +15,7 @@ $(UV):
 .venv/.runtime: pyproject.toml requirements.lock | $(UV)
 	$(UV) venv --quiet --allow-existing --python .tools/bin/python .venv
 	$(UV) pip install --quiet --compile-bytecode --python .venv -c requirements.lock -e .
-	$(BIN)/python -m compileall -q sigmart pipelines warehouse dashboards
+	$(BIN)/python -m compileall -q sigmart impact pipelines warehouse dashboards
 	touch $@
 
 # Also the extras and the development tools.

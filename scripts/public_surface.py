@@ -142,7 +142,7 @@ def _settings() -> Iterator[str]:
     for section, keys in sections.items():
         yield from (f"setting {'.'.join(filter(None, [section, key]))}" for key in keys)
     yield from (f"accept {key}" for key in Acceptance.__struct_fields__)
-    for folder in ("sigmart", "pipelines", "warehouse", "dashboards"):
+    for folder in ("sigmart", "impact", "pipelines", "warehouse", "dashboards"):
         for path in (ROOT / folder).rglob("*.py"):
             names = re.findall(r'"(SIGMART_\w+)"', path.read_text(encoding="utf-8"))
             yield from (f"environment {variable}" for variable in names)

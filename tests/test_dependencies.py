@@ -10,7 +10,7 @@ from tests.support import ROOT
 
 
 def imported_packages():
-    for folder in ("sigmart", "pipelines", "warehouse", "dashboards"):
+    for folder in ("sigmart", "impact", "pipelines", "warehouse", "dashboards"):
         for path in (ROOT / folder).rglob("*.py"):
             for node in ast.walk(ast.parse(path.read_bytes())):
                 if isinstance(node, ast.Import):

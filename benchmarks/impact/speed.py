@@ -13,11 +13,11 @@ import warnings
 from contextlib import suppress
 
 from sigmart.workflows.releases import obtain
-from sigmart_pipelines.impact.model.library import Library
-from sigmart_pipelines.impact.project.documents import Project
-from sigmart_pipelines.impact.project.files import find_files
-from sigmart_pipelines.impact.scanner.scan import scan
-from sigmart_pipelines.impact.tables import call_frames
+from sigmart_impact.model.library import Library
+from sigmart_impact.project.documents import Project
+from sigmart_impact.project.files import find_files
+from sigmart_impact.scanner.scan import scan
+from sigmart_impact.tables import call_frames
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake
 

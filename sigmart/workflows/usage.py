@@ -22,7 +22,7 @@ def load_usage(
     progress: Progress = no_progress,
 ) -> tuple[Query, list[str]]:
     """Scan and store the calls. Returns the query for the scan's totals, and the warnings."""
-    from sigmart_pipelines.impact.project.files import find_files
+    from sigmart_impact.project.files import find_files
 
     given = [os.fspath(path) for path in paths]
     find_files(given)  # refuses a wrong path before anything is fetched

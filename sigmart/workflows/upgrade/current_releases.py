@@ -9,16 +9,16 @@ from packaging.version import Version
 
 from sigmart.workflows.upgrade.lock_changes import PinnedReleases
 from sigmart.workflows.upgrade.plans import LibraryPlan, Upgrade, UpgradePlan
-from sigmart_pipelines.config.settings import Settings
-from sigmart_pipelines.impact.dependencies.imports import find_imports, find_own_modules
-from sigmart_pipelines.impact.dependencies.providers import find_providers, top_modules
-from sigmart_pipelines.impact.dependencies.version_files import (
+from sigmart_impact.dependencies.imports import find_imports, find_own_modules
+from sigmart_impact.dependencies.providers import find_providers, top_modules
+from sigmart_impact.dependencies.version_files import (
     Dependency,
     find_dependencies,
     project_folders,
 )
-from sigmart_pipelines.impact.project.documents import Project
-from sigmart_pipelines.impact.project.exclusions import Exclusions
+from sigmart_impact.project.documents import Project
+from sigmart_impact.project.exclusions import Exclusions
+from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.load.summary import Progress
 from sigmart_pipelines.readers.syntax.naming import library_of
 from sigmart_pipelines.sources.files.archives import expand

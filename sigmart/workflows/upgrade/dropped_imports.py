@@ -4,8 +4,8 @@ import ast
 import sys
 from collections.abc import Iterator, Mapping
 
-from sigmart_pipelines.impact.model.sites import node_lines
-from sigmart_pipelines.impact.project.documents import Document, Project
+from sigmart_impact.model.sites import node_lines
+from sigmart_impact.project.documents import Document, Project
 from sigmart_pipelines.readers.syntax.naming import library_of
 from sigmart_pipelines.sources.pins import Pin
 from sigmart_warehouse.analysis.findings import ImpactFinding

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from sigmart.workflows.arguments import OneOrMany, as_list
 from sigmart.workflows.upgrade.plans import UpgradePlan, UpgradeRequest, plan_upgrades
-from sigmart_pipelines.impact.messages import describe_outcome
+from sigmart_impact.messages import describe_outcome
 from sigmart_pipelines.load.gc_tuning import gc_paused, promote_to_old_generation
 from sigmart_pipelines.load.summary import Progress, no_progress
 from sigmart_warehouse.analysis.findings import ImpactFinding
@@ -19,10 +19,10 @@ from sigmart_warehouse.core.home import Home, StrPath
 
 if TYPE_CHECKING:
     from sigmart.workflows.upgrade.lock_changes import Lock
-    from sigmart_pipelines.impact.fixes.planning import FixPlan
-    from sigmart_pipelines.impact.model.library import Library
-    from sigmart_pipelines.impact.project.documents import Project
-    from sigmart_pipelines.impact.scanner.scan import Scan
+    from sigmart_impact.fixes.planning import FixPlan
+    from sigmart_impact.model.library import Library
+    from sigmart_impact.project.documents import Project
+    from sigmart_impact.scanner.scan import Scan
 
 COLUMNS = (
     *("file", "line", "end_line", "severity", "name", "param", "old", "new"),
@@ -63,7 +63,7 @@ class Assessment:
 
     def plan_fixes(self, paths: Iterable[StrPath]) -> "FixPlan":
         """Plan the edits that keep today's behaviour, within the paths that were scanned."""
-        from sigmart_pipelines.impact.fixes.planning import FixPlan, plan_fixes
+        from sigmart_impact.fixes.planning import FixPlan, plan_fixes
 
         guessed = {
             upgrade.old.snapshot_id
@@ -88,7 +88,7 @@ class Assessment:
 
     def unresolved_calls(self) -> Rows:
         """List the calls whose target is unknown, and which were therefore not checked."""
-        from sigmart_pipelines.impact.model.sites import node_lines
+        from sigmart_impact.model.sites import node_lines
 
         values = []
         for document, call in self.scan.unresolved:
@@ -117,10 +117,10 @@ def assess(
     Without `upgrade`, `lock` or `base`, the releases in use are compared with the latest ones, or
     with nothing if only their `deprecated` names are wanted.
     """
-    from sigmart_pipelines.impact.project.documents import Project
-    from sigmart_pipelines.impact.project.exclusions import Exclusions
-    from sigmart_pipelines.impact.project.files import find_files
-    from sigmart_pipelines.impact.scanner.scan import Scan
+    from sigmart_impact.project.documents import Project
+    from sigmart_impact.project.exclusions import Exclusions
+    from sigmart_impact.project.files import find_files
+    from sigmart_impact.scanner.scan import Scan
 
     if sum(map(bool, (upgrade, lock, base is not None))) > 1:
         cause = "the upgrade is given in more than one way"
@@ -155,7 +155,7 @@ def _read_locks(
 ) -> "tuple[Lock, Lock] | None":
     if lock is None and base is None:
         return None
-    from sigmart_pipelines.impact.dependencies import copies, version_files
+    from sigmart_impact.dependencies import copies, version_files
 
     if lock is None:
         return copies.read_changes_since(str(base), version_files.project_folders(paths, files))
@@ -166,9 +166,9 @@ def _read_locks(
 def _check_upgrades(
     home: Home, plan: UpgradePlan, project: "Project", progress: Progress
 ) -> Assessment:
-    from sigmart_pipelines.impact.findings import list_findings
-    from sigmart_pipelines.impact.model.library import Library
-    from sigmart_pipelines.impact.scanner.scan import scan
+    from sigmart_impact.findings import list_findings
+    from sigmart_impact.model.library import Library
+    from sigmart_impact.scanner.scan import scan
     from sigmart_warehouse.lake.lake import Lake
 
     progress("Scanning", 0, 0)

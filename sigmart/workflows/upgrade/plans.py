@@ -19,7 +19,7 @@ from sigmart_warehouse.query.selection import LoadedSnapshot, best_pair
 
 if TYPE_CHECKING:
     from sigmart.workflows.upgrade.lock_changes import Lock, LockChanges, PinnedReleases
-    from sigmart_pipelines.impact.project.documents import Project, Skipped
+    from sigmart_impact.project.documents import Project, Skipped
     from sigmart_pipelines.sources.pins import Pin
 
 _USING_DUMP = "Using the loaded dump instead, so results may be incomplete."
@@ -141,7 +141,7 @@ def _add_lock_changes(
 ) -> None:
     """Load every old release, to learn its import names, and the new ones that the code uses."""
     from sigmart.workflows.upgrade.lock_changes import PinnedReleases, compare_locks
-    from sigmart_pipelines.impact.project.documents import find_words
+    from sigmart_impact.project.documents import find_words
 
     changes, releases = compare_locks(*lock), PinnedReleases(home, progress)
     plan.warnings += changes.warnings

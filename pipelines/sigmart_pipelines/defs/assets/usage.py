@@ -60,7 +60,7 @@ def usage_assets(names: Names) -> dg.AssetsDefinition:
 
 
 def _scan(writer: WarehouseWriter, config: UsageConfig) -> dict[str, str | int]:
-    from sigmart_pipelines.impact.storing import store_usage
+    from sigmart_impact.storing import store_usage
 
     if writer.progress:
         writer.progress("Scanning", 0, 0)

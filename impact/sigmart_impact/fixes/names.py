@@ -1,0 +1,93 @@
+"""Updates a name that has moved, in an import or in a dotted expression."""
+
+import ast
+import re
+
+from sigmart_impact.fixes.edits import Code, Edit, NotFixable
+from sigmart_impact.fixes.evidence import find_new_name
+from sigmart_impact.model.library import Library
+from sigmart_impact.model.sites import Site
+from sigmart_pipelines.readers.syntax.naming import last_part, parent_of
+from sigmart_pipelines.readers.syntax.values import dotted_name
+
+_FROM = re.compile(r"from[\s\\]+([\w.]+)")
+
+
+def fix_import(
+    library: Library, code: Code, statement: ast.ImportFrom, gone: set[ast.AST]
+) -> list[Edit]:
+    """Import names from their new modules. `gone` has their aliases, or the whole statement."""
+    module = statement.module or ""
+    if not (written := _FROM.match(code.text, code.start(statement))) or written[1] != module:
+        raise NotFixable("the import is written in an unusual way")
+    groups: dict[str, dict[ast.alias, str]] = {}
+    for alias in statement.names:
+        name = f"{module}.{alias.name}"
+        if alias in gone or statement in gone:
+            name = find_new_name(library, name)
+        bound = alias.asname or alias.name
+        is_bare = last_part(name) == bound and not alias.asname
+        groups.setdefault(parent_of(name), {})[alias] = (
+            bound if is_bare else f"{last_part(name)} as {bound}"
+        )
+    if "" in groups:
+        raise NotFixable("the new name is a top-level module")
+    kept_module = module if module in groups else next(iter(groups))
+    kept = groups.pop(kept_module)
+    edits = [Edit(*written.span(1), kept_module)] * (kept_module != module)
+    for position, alias in enumerate(statement.names):
+        if alias not in kept:
+            is_followed = any(later in kept for later in statement.names[position:])
+            edits.append(_remove_alias(code, statement, position, is_followed))
+        elif kept[alias].split()[0] != alias.name:
+            edits.append(Edit(code.start(alias), code.end(alias), kept[alias]))
+    start = code.start(statement)
+    indent = code.indent_before(start)
+    separator = "; " if indent is None else f"\n{indent}"
+    added = [
+        f"from {new} import {', '.join(aliases.values())}{separator}"
+        for new, aliases in groups.items()
+    ]
+    return edits + [Edit(start, start, "".join(added))] * bool(added)
+
+
+def _remove_alias(code: Code, statement: ast.ImportFrom, position: int, is_followed: bool) -> Edit:
+    """Remove one name with the comma after it, or with the one before if no name remains after."""
+    aliases = statement.names
+    start, end = code.start(aliases[position]), code.end(aliases[position])
+    if is_followed:
+        removal = Edit(start, code.start(aliases[position + 1]), "")
+    else:
+        removal = Edit(code.end(aliases[position - 1]), end, "")
+    if "#" not in code.text[removal.start : removal.end]:
+        return removal
+    comma = re.compile(r" *, *").match(code.text, end)
+    return Edit(start, comma.end() if comma else end, "")
+
+
+def fix_dotted_name(library: Library, code: Code, site: Site) -> list[Edit]:
+    """Replace the end of a name such as `lib.old.load`, if that needs no further import."""
+    node = site.node.func if isinstance(site.node, ast.Call) else site.node
+    written = dotted_name(node) if isinstance(node, ast.Attribute) else None
+    name = site.candidates[0].name
+    if not (isinstance(node, ast.Attribute) and written) or site.kind not in ("call", "reference"):
+        raise NotFixable("no edit is known to keep the behaviour")
+    if library.scopes.resolve(parent_of(name)).kind != "module":
+        raise NotFixable("no edit is known to keep the behaviour")
+    if any(isinstance(parent, ast.JoinedStr) for parent in code.ancestors(node)):
+        raise NotFixable("the name is inside an f-string")
+    # If a whole module is gone, it is the name taken from it that has moved.
+    while library.scopes.resolve(name).kind == "module":
+        if not isinstance(parent := code.parents[node], ast.Attribute):
+            raise NotFixable("no edit is known to keep the behaviour")
+        node, name = parent, f"{name}.{parent.attr}"
+    if not isinstance(node.ctx, ast.Load):
+        raise NotFixable("no edit is known to keep the behaviour")
+    new_name = find_new_name(library, name)
+    owner: ast.expr = node
+    while isinstance(owner, ast.Attribute):
+        owner, name = owner.value, parent_of(name)
+        replaced = code.text[code.end(owner) : code.end(node)]
+        if name == parent_of(new_name) and replaced.startswith(".") and "#" not in replaced:
+            return [Edit(code.end(owner), code.end(node), f".{last_part(new_name)}")]
+    raise NotFixable(f"it is now {new_name}, which needs another import")

@@ -1,0 +1,108 @@
+"""Plans the edits for a project's findings, and says why the others get none."""
+
+import ast
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from sigmart_impact.fixes import calls, names
+from sigmart_impact.fixes.edits import Code, Edit, NotFixable, refuse_overlap
+from sigmart_impact.fixes.files import FileChange, edit_file, require_writable
+from sigmart_impact.model.library import Library
+from sigmart_impact.scanner.scan import Scan
+from sigmart_pipelines.readers.syntax.naming import last_part
+from sigmart_warehouse.analysis.findings import ImpactFinding
+
+
+@dataclass
+class FixPlan:
+    """The files to change. Findings are identified by their `finding` number."""
+
+    changes: list[tuple[FileChange, set[int]]] = field(default_factory=list)
+    refusals: dict[int, str] = field(default_factory=dict)  # why a finding gets no edit
+
+    @property
+    def fixed(self) -> set[int]:
+        """The findings that the changes deal with."""
+        return {number for _, numbers in self.changes for number in numbers}
+
+    def write(self) -> None:
+        """Write the files. One that cannot be written moves to `refusals`."""
+        for change, numbers in list(self.changes):
+            try:
+                change.write()
+            except NotFixable as reason:
+                self.changes.remove((change, numbers))
+                self.refusals.update(dict.fromkeys(numbers, str(reason)))
+
+
+def plan_fixes(
+    library: Library, scan: Scan, findings: Sequence[ImpactFinding], paths: Sequence[str]
+) -> FixPlan:
+    """Plan the edits for the findings that need attention, within the scanned `paths`."""
+    by_file: dict[str, list[ImpactFinding]] = defaultdict(list)
+    for finding in findings:
+        if finding.section != "info" and not finding.accepted:
+            by_file[finding.file].append(finding)
+    planner = _Planner(library, scan)
+    for file, causes in by_file.items():
+        code = Code(scan.sites[causes[0].site_id][0])
+        edits, fixed = planner.plan_document(code, causes)
+        if not fixed:
+            continue
+        try:
+            require_writable(scan.paths[file], paths)
+            planner.plan.changes.append((edit_file(scan.paths[file], code, edits), fixed))
+        except NotFixable as reason:
+            planner.plan.refusals.update(dict.fromkeys(fixed, str(reason)))
+    return planner.plan
+
+
+class _Planner:
+    def __init__(self, library: Library, scan: Scan) -> None:
+        self.library, self.scan, self.plan = library, scan, FixPlan()
+        sites = [site for _, site in scan.sites]
+        self.callees = Counter(site.node for site in sites if site.kind in ("call", "partial"))
+        self.overridden = {
+            last_part(site.candidates[0].name) for site in sites if site.kind == "member"
+        } - {"__init__"}
+
+    def plan_document(self, code: Code, causes: list[ImpactFinding]) -> tuple[list[Edit], set[int]]:
+        """Edit each call or import completely or not at all, since half an edit hides the rest."""
+        groups: dict[ast.AST, list[ImpactFinding]] = defaultdict(list)
+        for cause in causes:
+            node: ast.AST = self.scan.sites[cause.site_id][1].node
+            groups[code.parents[node] if isinstance(node, ast.alias) else node].append(cause)
+        edits: list[Edit] = []
+        fixed: set[int] = set()
+        for node, group in groups.items():
+            numbers = {cause.finding for cause in group}
+            try:
+                more = self._plan_node(code, node, group)
+                refuse_overlap(edits + more)
+            except NotFixable as reason:
+                self.plan.refusals.update(dict.fromkeys(numbers, str(reason)))
+            else:
+                edits += more
+                fixed |= numbers
+        return edits, fixed
+
+    def _plan_node(self, code: Code, node: ast.AST, causes: list[ImpactFinding]) -> list[Edit]:
+        sites = [self.scan.sites[cause.site_id][1] for cause in causes]
+        removals = [cause for cause in causes if cause.change == "name_removed"]
+        others = [cause for cause in causes if cause.change != "name_removed"]
+        if any(cause.doubt for cause in removals):
+            raise NotFixable("the finding is not certain")
+        if isinstance(node, ast.ImportFrom) and not others:
+            return names.fix_import(self.library, code, node, {site.node for site in sites})
+        edits = names.fix_dotted_name(self.library, code, sites[0]) if removals else []
+        if not others:
+            return edits
+        if not isinstance(node, ast.Call) or len({cause.site_id for cause in causes}) > 1:
+            raise NotFixable("no edit is known to keep the behaviour")
+        if self.callees[node] > 1:
+            raise NotFixable("the line calls more than one callable")
+        is_overridden = isinstance(node.func, ast.Attribute) and node.func.attr in self.overridden
+        if is_overridden and not ast.unparse(node.func).startswith("super("):
+            raise NotFixable("the project overrides this method")
+        return edits + calls.fix_call(self.library, code, sites[0], others)

@@ -1,0 +1,356 @@
+"""An in-memory index of the library snapshots that a project is scanned against."""
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
+from functools import cache, cached_property
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from sigmart_impact.model.binding import CallSignature, Parameter
+from sigmart_impact.model.factories import find_created_class
+from sigmart_impact.model.source_code import SourceCode
+from sigmart_impact.model.tuple_types import evaluate_tuple_type
+from sigmart_impact.model.units import EMPTY_BASES
+from sigmart_impact.model.values import UNKNOWN, Instance, SequenceValue, Value, join_all
+from sigmart_pipelines.readers.syntax.naming import last_part, library_of, parent_of
+from sigmart_pipelines.transform.frames import Frames
+from sigmart_pipelines.transform.scopes import Alias, Definition, Scopes
+from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.lake.lake import Lake
+from sigmart_warehouse.lake.manifest import Snapshot
+
+_TABLES = (
+    "modules",
+    "classes",
+    "callables",
+    "variables",
+    "cross_refs",
+    "names",
+    "api",
+    "deprecations",
+    "keywords",
+    "dead_names",
+)
+_API_COLUMNS = ("overload", "position", "param", "kind", "has_default", "former_name")
+# These two tables have a row for every inherited name, and would fill most of the memory.
+_READ_COLUMNS = {
+    "api": (
+        *("public_name", "full_name", "module", "callable_kind", *_API_COLUMNS, "annotation"),
+        *("value", "value_type", "effective_from", "description", "warns_if_positional"),
+        *("choices", "choices_evidence", "choices_enforced"),
+    ),
+    "names": ("public_name", "preferred_name", "target", "via_class", "is_inherited", "is_primary"),
+}
+_NOTICE_COLUMNS = ("message", "replacement", "evidence")
+_MAX_SIBLINGS = 4
+
+
+class KeywordUse(NamedTuple):
+    """What a callable does with its **kwargs."""
+
+    keywords: frozenset[str]  # those that it is known to take
+    others: str | None  # rejected or ignored, if that is known
+
+
+class Library:
+    """The API of one or more libraries, at one release each.
+
+    The first part of a dotted name says which library it belongs to.
+    """
+
+    def __init__(
+        self,
+        snapshots: Iterable[Snapshot],
+        frames: Frames,
+        later: Frames | None = None,
+        read_later: "Callable[[], Library] | None" = None,
+    ) -> None:
+        """Index the frames. A `later` release supplies return types that this one lacks."""
+        self.scopes = Scopes(frames)
+        self.code = SourceCode(snapshots, frames["modules"])
+        self.is_upgraded = read_later is not None
+        self._read_later = read_later
+        self.roots = {library_of(module) for module in self.scopes.is_read}
+        self.prefixes = tuple(f"{root}{separator}" for root in self.roots for separator in ".:")
+        names, callables = frames["names"], frames["callables"]
+        self.is_public = cache(lambda name: (names["public_name"] == name).any())
+        self._preferred = _preferred_names(names)
+        self.kinds = _to_dict(callables, "full_name", "kind")
+        self.member_names = set(callables.drop_nulls("owner")["name"])
+        self.removed_members = _member_names(frames) - _member_names(later) if later else set()
+        self.accessors = self._unique_accessors()
+        self.abstract = set(callables.filter("is_abstract")["full_name"])
+        self._later_types = _declared_types(later) if later else {}
+        self._types = self._later_types | _declared_types(frames)
+        self._annotated = set(callables.drop_nulls("return_type")["full_name"])
+        self._tuples = _tuple_annotations(callables)
+        self.names = names
+        notices = frames["deprecations"].select("public_name", "param", *_NOTICE_COLUMNS).to_dicts()
+        self._deprecations = {(row["public_name"], row["param"]): row for row in notices}
+        self._keywords = dict(frames["keywords"].group_by("full_name").agg("name").iter_rows())
+        self._errors = _to_dict(frames["dead_names"], "full_name", "message")
+        self._other_keywords = _to_dict(callables, "full_name", "other_keywords")
+        self._forwards_to = _to_dict(callables, "full_name", "forwards_to")
+        self.keyword_use = cache(self._find_keyword_use)
+        self._api, self._callables = frames["api"], callables
+        # A large library has 100,000 names of callables, so they are searched where they are.
+        runs = frames["api"]["public_name"].rle().struct.unnest()
+        self._api_runs = runs.with_columns(end=pl.col("len").cum_sum()).sort(
+            "value", maintain_order=True
+        )
+        self.signatures = cache(self._signatures)
+        self._params = cache(self._read_params)
+        self._created = cache(self._find_created)
+        self.member = cache(self._member)
+        self.sibling_classes = cache(self._sibling_classes)
+
+    @classmethod
+    def read(cls, lake: Lake, ids: Collection[str], later_ids: Collection[str] = ()) -> "Library":
+        """Build the index from the given snapshots in the lake."""
+        live = lake.manifest().snapshots
+        snapshots = [snapshot for snapshot in live if snapshot.snapshot_id in ids]
+        later_snapshots = [snapshot for snapshot in live if snapshot.snapshot_id in later_ids]
+        if not {snapshot.snapshot_id for snapshot in live} >= {*ids, *later_ids}:
+            cause = "a release was replaced in the lake, and the warehouse does not have it yet"
+            raise SigmartError("impact", cause, "Run it again, or run `sigmart rebuild`.")
+        frames = _read_frames(lake, snapshots, _TABLES)
+        if set(later_ids) in (set(), set(ids)):
+            return cls(snapshots, frames)
+        later = _read_frames(lake, later_snapshots, ("callables", "variables"))
+        return cls(snapshots, frames, later, lambda: cls.read(lake, later_ids))
+
+    @cached_property
+    def later(self) -> "Library":
+        """The releases that are upgraded to, or this library itself if there is no upgrade."""
+        return self._read_later() if self._read_later else self
+
+    @cached_property
+    def pipe_methods(self) -> set[str]:
+        """The methods like `pipe`, of the form `(self, f: Callable[..., T], *args) -> T`."""
+        result = pl.col("annotation").str.extract(r"^Callable\[\.\.\., (\w+)\]")
+        first = pl.col("position").eq(0) & pl.col("annotation").str.starts_with("Callable")
+        takers = self._api.filter(first).select("full_name", return_type=result)
+        methods = self._callables.filter(kind="method")
+        return set(methods.join(takers, on=["full_name", "return_type"], how="semi")["full_name"])
+
+    def code_problems(self) -> list[str]:
+        """Say which releases' code a check needed and could not get."""
+        later = self.__dict__.get("later", self)  # it is not indexed just for this
+        return list(dict.fromkeys(self.code.problems + later.code.problems))
+
+    def params(self, public_name: str, param: str | None = None) -> list[dict[str, Any]]:
+        """Return a callable's rows of the `api` table, or only those of one parameter."""
+        rows = self._params(public_name)
+        return rows if param is None else [row for row in rows if row["param"] == param]
+
+    def _read_params(self, public_name: str) -> list[dict[str, Any]]:
+        after = self._api_runs["value"].search_sorted(public_name, side="right")
+        length, found, end = self._api_runs.row(after - 1) if after else (0, None, 0)
+        return self._api.slice(end - length, length).to_dicts() if found == public_name else []
+
+    def deprecation(self, public_name: str, param: str | None) -> dict[str, Any] | None:
+        """Find the deprecation notice of a name, or of one of its parameters."""
+        return self._deprecations.get((public_name, param))
+
+    def error_of(self, name: str) -> str | None:
+        """Find the message of the error that a name raises whenever it is used."""
+        message = self._errors.get(name) or self._errors.get(self.scopes.resolve(name).full_name)
+        # A part that is computed at run time is in braces, and is nearly always the name.
+        return message and re.sub(r"\{[^{}]*\}", "...", message)
+
+    def _find_keyword_use(self, public_name: str) -> KeywordUse:
+        full_name = self.params(public_name)[-1]["full_name"]
+        names = self._keywords.get(full_name, ())
+        return KeywordUse(frozenset(names), self._other_keywords.get(full_name))
+
+    def forwarding_target(self, full_name: str) -> str | None:
+        """Find the function to which a wrapper only passes its arguments on."""
+        is_function = self.kinds.get(full_name) == "function"
+        match is_function and self.code.definition(full_name):
+            case ast.FunctionDef(args=args, body=[*before, ast.Return(ast.Call() as call)]):
+                passed = [ast.unparse(argument) for argument in call.args]
+                passed += [
+                    keyword.arg if keyword.arg == ast.unparse(keyword.value) else "**"
+                    for keyword in call.keywords
+                ]
+                if passed == [arg.arg for arg in args.args + args.kwonlyargs] and all(
+                    isinstance(statement, ast.Expr) for statement in before
+                ):
+                    module = self.code.module_of(parent_of(full_name))
+                    return self.scopes.resolve(f"{module}.{ast.unparse(call.func)}").full_name
+        return None
+
+    def definitions_behind(self, public_name: str) -> list[str]:
+        """List a callable, those that get its **kwargs, and their classes with their bases."""
+        names = [self.params(public_name)[-1]["full_name"]]
+        while (target := self._forwards_to.get(names[-1])) and target not in names:
+            names.append(target)
+        classes = [self.scopes.resolve(public_name).full_name, *map(parent_of, names)]
+        mro = self.scopes.mro
+        return [*names, *(base for cls in classes for base in mro.get(cls, ()) if base in mro)]
+
+    def modules_behind(self, public_name: str) -> list[str]:
+        """List the modules of `definitions_behind`."""
+        return list(dict.fromkeys(map(self.code.module_of, self.definitions_behind(public_name))))
+
+    def modules_of(self, class_name: str) -> list[str]:
+        """List the modules that define a class and its bases within the library."""
+        mro = self.scopes.mro
+        return [self.code.module_of(base) for base in mro.get(class_name, ()) if base in mro]
+
+    def may_have_more(self, class_name: str) -> bool:
+        """Check whether a class may have members that the snapshot does not list."""
+        is_open = any(
+            base not in self.scopes.mro and not base.startswith(EMPTY_BASES)
+            for base in self.scopes.mro[class_name]
+        )
+        return is_open or self.member(class_name, "__getattr__") is not None
+
+    def _unique_accessors(self) -> dict[str, Instance]:
+        """Find the accessor names that lead to the same class throughout the library."""
+        found: dict[str, dict[str, Instance]] = defaultdict(dict)
+        for full_name, cls in self.scopes.accessors.items():
+            accessor = Instance((cls,), access_path=self.preferred(full_name))
+            found[last_part(full_name)][cls] = accessor
+        return {
+            name: by_class.popitem()[1] for name, by_class in found.items() if len(by_class) == 1
+        }
+
+    def preferred(self, full_name: str) -> str:
+        """Return the preferred public name of a definition, or else its full name."""
+        return self._preferred.get(full_name, full_name)
+
+    def api_name(self, name: str, full_name: str) -> str | None:
+        """Find the `api` table's name for the callable that the code reached as `name`."""
+        return next(filter(self._params, (name, self.preferred(full_name))), None)
+
+    def _signatures(self, public_name: str) -> dict[int, CallSignature]:
+        overloads: dict[int, list[Parameter]] = defaultdict(list)
+        rows = map(itemgetter(*_API_COLUMNS), self.params(public_name))
+        for overload, position, param, kind, has_default, former_name in rows:
+            is_required = has_default is False and kind not in ("var_positional", "var_keyword")
+            parameter = Parameter(param, kind, is_required, former_name)
+            overloads[overload] += [] if position is None else [parameter]
+        return {overload: CallSignature(parameters) for overload, parameters in overloads.items()}
+
+    def _member(self, class_name: str, name: str) -> Definition | None:
+        for base in self.scopes.mro.get(class_name, ()):
+            if member := self.scopes.of_class.get(base, {}).get(name):
+                return self.scopes.follow(member)
+        return None
+
+    def star_exports(self, module: str) -> list[str]:
+        """List the names that `from module import *` binds."""
+        return [
+            name
+            for name, member in self.scopes.of_module.get(module, {}).items()
+            if not name.startswith("_") and (not isinstance(member, Alias) or member.exported_by)
+        ]
+
+    def result(self, full_name: str, receiver: "Value | None") -> Value:
+        """Infer what a callable returns or an attribute holds from the library's types."""
+        if not (declared := self._types.get(full_name)):
+            annotation = self._tuples.get(full_name)
+            return (
+                evaluate_tuple_type(self.scopes, *annotation)
+                if annotation
+                else self._created(full_name)
+            )
+        value = join_all(self._value_of(alternative, receiver) for alternative in declared)
+        later = self._later_types.get(full_name, declared)
+        if isinstance(value, Instance) and later != declared and "Self" not in later:
+            return replace(value, later_classes=tuple(dict.fromkeys(later)))
+        return value
+
+    def _find_created(self, full_name: str) -> Value:
+        if self.kinds.get(full_name) != "function" or full_name in self._annotated:
+            return UNKNOWN
+        function = self.code.definition(full_name)
+        module = self.code.module_of(full_name.rpartition(".")[0])
+        is_function = isinstance(function, ast.FunctionDef)
+        return (
+            find_created_class(self.scopes, module, function)
+            if function and is_function
+            else UNKNOWN
+        )
+
+    def _value_of(self, declared: str, receiver: "Value | None") -> Value:
+        if declared == "Self":
+            return receiver or UNKNOWN
+        if declared.startswith("list["):
+            return SequenceValue((self._value_of(declared[5:-1], receiver),), is_exact=False)
+        return Instance((declared,)) if declared in self.scopes.mro else UNKNOWN
+
+    def _sibling_classes(self, class_name: str) -> tuple[str, ...]:
+        """List the public classes that share this class's nearest indexable base.
+
+        If the library does not declare what indexing returns, it is taken to be one of these:
+        indexing a table gives a column or a table. The class itself comes last.
+        """
+        base = self._indexable_base(class_name)
+        subclasses = [
+            cls for cls, mro in self.scopes.mro.items() if base in mro and cls in self._preferred
+        ]
+        siblings = [cls for cls in subclasses if self._indexable_base(cls) == base]
+        if not 1 < len(siblings) <= _MAX_SIBLINGS:
+            return ()
+        return tuple(sorted(siblings, key=lambda cls: cls == class_name))
+
+    def _indexable_base(self, class_name: str) -> str | None:
+        bases = self.scopes.mro[class_name][1:]
+        return next((base for base in bases if self.member(base, "__getitem__")), None)
+
+
+def _read_frames(lake: Lake, snapshots: list[Snapshot], tables: Iterable[str]) -> Frames:
+    def read(snapshot: Snapshot, name: str) -> pl.DataFrame:
+        frame = lake.read_table(snapshot, name, _READ_COLUMNS.get(name, ()))
+        is_owner_needed = name == "modules"
+        return (
+            frame.with_columns(snapshot_id=pl.lit(snapshot.snapshot_id))
+            if is_owner_needed
+            else frame
+        )
+
+    return {name: pl.concat([read(snapshot, name) for snapshot in snapshots]) for name in tables}
+
+
+def _to_dict(frame: pl.DataFrame, key: str, value: str) -> dict[str, str]:
+    return dict(zip(frame[key].to_list(), frame[value].to_list(), strict=True))
+
+
+def _preferred_names(names: pl.DataFrame) -> dict[str, str]:
+    """Map each definition to its best name, which is not an inherited one if it has another."""
+    kinds = names.group_by("target", "is_inherited", "is_primary").agg(pl.last("preferred_name"))
+    best_last = kinds.sort(~pl.col("is_inherited"), "is_primary")
+    return _to_dict(best_last, "target", "preferred_name")
+
+
+def _member_names(frames: Frames) -> set[str]:
+    tables = (frames["callables"], frames["variables"])
+    return {name for table in tables for name in table.drop_nulls("owner")["name"]}
+
+
+def _tuple_annotations(callables: pl.DataFrame) -> dict[str, tuple[str, str]]:
+    """Map each callable that returns tuples, and has one signature, to (module, return type)."""
+    found = callables.filter(
+        pl.col("full_name").is_unique(), pl.col("return_type").str.contains("tuple[", literal=True)
+    )
+    rows = found.select("full_name", "module", "return_type").iter_rows()
+    return {full_name: (module, text) for full_name, module, text in rows}
+
+
+def _declared_types(frames: Frames) -> dict[str, list[str]]:
+    """Collect the declared types of every callable and variable.
+
+    The return types of all overloads are combined. The next attribute access narrows them.
+    """
+    types: dict[str, list[str]] = defaultdict(list)
+    for table, column in (("callables", "returns"), ("variables", "instance_of")):
+        for full_name, text in frames[table].select("full_name", column).drop_nulls().iter_rows():
+            types[full_name] += text.split(" | ")
+    return types

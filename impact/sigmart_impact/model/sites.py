@@ -1,0 +1,71 @@
+"""The scanner's results: the places in a project that use the library."""
+
+import ast
+from enum import StrEnum
+from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
+
+from sigmart_impact.model.binding import BoundArgument
+
+if TYPE_CHECKING:
+    from sigmart_impact.model.units import ProjectClass
+
+StoredKind = Literal[
+    "call", "partial", "forwarded", "reference", "import", "unresolved", "assignment", "string"
+]
+# These are recorded only for an upgrade, and are examined in `checks` rather than in SQL.
+CheckedKind = Literal["subclass", "member", "option", "key", "result", "dunder"]
+SiteKind = StoredKind | CheckedKind
+STORED_KINDS = frozenset(get_args(StoredKind))
+# A guard is code that protects a site from an upgrade: a version check, which has this name, or an
+# exception handler, which has the name of the exception.
+VERSION_CHECK = "release"
+# Listed with the guards: only an annotation from before an assignment gives the receiver's class.
+REASSIGNED = "reassigned"
+
+
+class CallOutcome(StrEnum):
+    """Whether a call resolved to the library, to other code, or not at all."""
+
+    library = "library"
+    other = "other"
+    unresolved = "unresolved"
+
+
+class Candidate(NamedTuple):
+    """One library name that a site may refer to."""
+
+    name: str  # the dotted name by which the code reached it
+    public_name: str | None = None  # the callable's name in the `api` table
+    overload: int | None = None  # None if the arguments fit no signature
+    is_lookup: bool = True  # false if an earlier site already looked the name up
+    passed: tuple[BoundArgument, ...] = ()
+
+
+class Site(NamedTuple):
+    """A call, import or reference that uses the library, or may do so."""
+
+    kind: SiteKind
+    node: ast.expr | ast.alias | ast.stmt
+    candidates: tuple[Candidate, ...]
+    guards: frozenset[str]
+    more_positional: bool = False
+    more_keywords: bool = False
+    is_certain: bool = True  # false if the callee may not be the library's at all
+    cls: "ProjectClass | None" = None  # the subclass, for a `subclass` or `member` site
+    # The key of a `key` site, the nested class of an `option`, the new classes of a `result`, the
+    # module of a `dunder` or `import`, or a called method's name in each class of its receiver.
+    details: tuple[str, ...] = ()
+
+    @property
+    def lines(self) -> tuple[int, int]:
+        """The first and last line."""
+        return node_lines(self.node)
+
+
+def node_lines(node: ast.expr | ast.alias | ast.stmt) -> tuple[int, int]:
+    """Find a use's lines. A call in a chain starts at its method, and a definition has one line."""
+    if isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
+        return node.lineno, node.lineno
+    named = node.func if isinstance(node, ast.Call) else node
+    first = named.end_lineno if isinstance(named, ast.Attribute) else None
+    return first or node.lineno, node.end_lineno or node.lineno

@@ -1,0 +1,200 @@
+"""Parses a Python file or notebook, and maps its lines back to positions in the file."""
+
+import ast
+import io
+import json
+import re
+import sys
+import tokenize
+import warnings
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from sigmart_impact.project import notebooks
+from sigmart_pipelines.load.gc_tuning import gc_paused, promote_to_old_generation
+from sigmart_warehouse.core.text import decode_text
+
+_IGNORE = re.compile(r"#\s*sigmart:\s*ignore\b(?:\[([^\]]*)\])?")
+_UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+_PYTHON = f"Python {sys.version_info.major}.{sys.version_info.minor}"
+
+
+class Skipped(NamedTuple):
+    """A file or a cell that was not scanned."""
+
+    file: str
+    cell: int | None
+    reason: str
+
+    @property
+    def place(self) -> str:
+        """The file, followed by the cell number for a notebook."""
+        return f"{self.file}, cell {self.cell}" if self.cell else self.file
+
+    @property
+    def message(self) -> str:
+        """The warning to show, without the file."""
+        return f"not scanned: {self.reason}"
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}"
+
+
+class Position(NamedTuple):
+    """A line in a file. For a notebook, also the cell and the line within that cell."""
+
+    line: int
+    cell: int | None = None
+    cell_line: int | None = None
+
+
+@dataclass
+class Document:
+    """A parsed Python file or notebook.
+
+    The lines of a notebook's code cells are numbered as if the cells were one file.
+    """
+
+    file: str
+    lines: list[str] = field(default_factory=list)
+    body: list[ast.stmt] = field(default_factory=list)
+    parsed_lines: list[str] = field(default_factory=list)  # in a notebook, without the magics
+    places: list[Position] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+
+    def place(self, line: int) -> Position:
+        """Map a line number of the parsed code to its position in the file."""
+        return self.places[line - 1] if self.places else Position(line)
+
+    def skip(self, reason: str, cell: int | None = None) -> None:
+        """Record that the file, or one cell, could not be scanned."""
+        self.skipped.append(Skipped(self.file, cell, reason))
+
+    def ignores(self, first: int, last: int) -> list[str]:
+        """List the names in `# sigmart: ignore` comments on or directly above these lines.
+
+        A comment that names nothing gives `*`, which ignores everything.
+        """
+        is_below_comment = first > 1 and self.lines[first - 2].lstrip().startswith("#")
+        lines = range(first - is_below_comment, last + 1)
+        return [name for line in lines for name in self._ignore_comments.get(line, ())]
+
+    @cached_property
+    def _ignore_comments(self) -> dict[int, list[str]]:
+        if "sigmart:" not in "".join(self.lines):
+            return {}
+        strings = [
+            node
+            for statement in self.body
+            for node in ast.walk(statement)
+            if isinstance(node, ast.Constant) and "sigmart:" in str(node.value)
+        ]
+        found = {}
+        for number, line in enumerate(self.lines, 1):
+            for match in _IGNORE.finditer(line):
+                at = (number, len(line[: match.start()].encode(errors="replace")))
+                if not any(_covers(node, at) for node in strings):
+                    found[number] = (match[1] or "*").replace(",", " ").split()
+        return found
+
+
+def _covers(node: ast.expr, at: tuple[int, int]) -> bool:
+    return (node.lineno, node.col_offset) <= at < (node.end_lineno or 0, node.end_col_offset or 0)
+
+
+def read_document(path: Path, file: str) -> Document:
+    """Read and parse a file. Failures are listed in `skipped` and never raised."""
+    document = Document(file)
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        document.skip(f"the file cannot be read ({error.strerror})")
+        return document
+    return parse_document(data, path, file)
+
+
+@dataclass
+class Project:
+    """The files to scan, which are parsed once, and only if a step needs them."""
+
+    files: Mapping[Path, str]  # the result of `find_files`
+
+    @cached_property
+    def documents(self) -> dict[Path, Document]:
+        """The parsed files."""
+        with gc_paused():
+            documents = {path: read_document(path, file) for path, file in self.files.items()}
+            promote_to_old_generation()
+        return documents
+
+
+def is_notebook(path: Path) -> bool:
+    """Check whether a file is read as a notebook."""
+    return path.suffix.lower() == ".ipynb"
+
+
+def parse_document(data: bytes, path: Path, file: str) -> Document:
+    """Parse the content of the file at `path`."""
+    document, text = Document(file), _decode(data)
+    with warnings.catch_warnings(action="ignore"):  # such as those for invalid escape sequences
+        (_read_notebook if is_notebook(path) else _read_script)(document, text)
+    return document
+
+
+def find_words(paths: Iterable[Path], words: set[str]) -> set[str]:
+    """Return those of `words` that occur anywhere in the files."""
+    found: set[str] = set()
+    for path in paths:
+        with suppress(OSError):  # the scan reports it
+            found |= words.intersection(re.findall(r"\w+", _decode(path.read_bytes())))
+    return found
+
+
+def _decode(data: bytes) -> str:
+    """Decode source code by its byte order mark or coding comment, or else as Windows-1252."""
+    try:
+        if json.detect_encoding(data) in ("utf-16", "utf-32"):  # it has a byte order mark
+            text = decode_text(data)
+        else:
+            text = data.decode(tokenize.detect_encoding(io.BytesIO(data).readline)[0])
+    except (SyntaxError, UnicodeError, LookupError):
+        text = data.decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _read_script(document: Document, text: str) -> None:
+    document.lines = document.parsed_lines = text.split("\n")
+    try:
+        document.body = ast.parse(text).body
+    except _UNPARSABLE as error:
+        document.skip(_describe_parse_error(error, 0))
+
+
+def _read_notebook(document: Document, text: str) -> None:
+    try:
+        cells = list(notebooks.code_cells(text))
+    except (ValueError, RecursionError) as error:
+        document.skip(f"the file is not a Python notebook ({error})")
+        return
+    for number, lines, file_lines, _ in cells:
+        before, parsed = len(document.lines), lines
+        try:
+            body, parsed = notebooks.parse_cell(lines, before)
+            document.body += body
+        except _UNPARSABLE as error:
+            document.skip(_describe_parse_error(error, before), number)
+        document.lines += lines
+        document.parsed_lines += parsed
+        document.places += [Position(line, number, at) for at, line in enumerate(file_lines, 1)]
+
+
+def _describe_parse_error(error: Exception, lines_before: int) -> str:
+    if isinstance(error, SyntaxError) and error.lineno:
+        return f"line {error.lineno - lines_before} is not valid {_PYTHON} ({error.msg})"
+    if isinstance(error, RecursionError | MemoryError):
+        return "the code is nested too deeply"
+    return f"the code is not valid Python ({error})"

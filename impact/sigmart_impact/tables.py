@@ -1,0 +1,87 @@
+"""Converts a scan to rows of the `call_sites` and `call_arguments` tables."""
+
+import ast
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import polars as pl
+
+from sigmart_impact.model.binding import BoundArgument
+from sigmart_impact.model.library import Library
+from sigmart_impact.model.sites import STORED_KINDS
+from sigmart_impact.model.values import External, Symbol
+from sigmart_impact.scanner.scan import Scan
+from sigmart_pipelines.readers.syntax.values import default_from_node
+from sigmart_pipelines.transform.frames import Frames
+from sigmart_warehouse.schema.declarations import Table
+from sigmart_warehouse.schema.usage_tables import CALL_ARGUMENTS, CALL_SITES, SCAN_COLUMNS
+
+_MAX_VALUE = 80  # a longer literal is data or text, not a setting
+_CONTAINERS = (ast.Tuple, ast.List, ast.Set, ast.Dict)
+
+
+def call_frames(scan: Scan, library: Library | None = None) -> Frames:
+    """Build both tables, without the columns that identify the scan.
+
+    The values of arguments are filled in only if `library` is given.
+    """
+    arguments = [
+        (site_id, number, *passed[:5], library and _format_value(passed, library))
+        for site_id, (_, site) in enumerate(scan.sites)
+        for number, candidate in enumerate(site.candidates)
+        for passed in candidate.passed
+    ]
+    return {
+        CALL_SITES.name: _build_frame(CALL_SITES, list(_site_rows(scan))),
+        CALL_ARGUMENTS.name: _build_frame(CALL_ARGUMENTS, arguments),
+    }
+
+
+def with_scan_columns(frames: Frames, facts: Mapping[str, str | None]) -> Frames:
+    """Prepend the columns that identify the scan, taking their values from `facts`."""
+    columns = [
+        pl.lit(facts.get(column.name), pl.String).alias(column.name) for column in SCAN_COLUMNS
+    ]
+    names = [column.name for column in SCAN_COLUMNS]
+    return {
+        name: frame.with_columns(columns).select(*names, *frame.columns)
+        for name, frame in frames.items()
+    }
+
+
+def _site_rows(scan: Scan) -> Iterator[tuple[Any, ...]]:
+    for site_id, (document, site) in enumerate(scan.sites):
+        if site.kind not in STORED_KINDS:
+            continue
+        first, last = map(document.place, site.lines)
+        place = (document.file, first.line, last.line, first.cell, first.cell_line)
+        shape = (site.more_positional, site.more_keywords, sorted(site.guards))
+        for number, candidate in enumerate(site.candidates):
+            yield (site_id, number, len(site.candidates), *place, site.kind, *candidate[:4], *shape)
+
+
+def _build_frame(table: Table, rows: list[tuple[Any, ...]]) -> pl.DataFrame:
+    schema = list(table.polars_schema().items())[len(SCAN_COLUMNS) :]
+    return pl.DataFrame(rows, schema=schema, orient="row")
+
+
+def _format_value(passed: BoundArgument, library: Library) -> str | None:
+    """Format an argument as canonical Python. None if it is not a short constant or a name."""
+    value = passed.value
+    if isinstance(value, Symbol) and value.receiver is None:
+        return library.preferred(value.full_name)
+    if isinstance(value, External) and not _is_number(passed.node):
+        return value.name.removeprefix("builtins.")
+    node = value if isinstance(value, ast.expr) else passed.node
+    if node is None or (isinstance(node, ast.Name) and not isinstance(value, External)):
+        return None
+    if not isinstance(node, (ast.Constant, ast.UnaryOp, ast.Attribute, *_CONTAINERS)):
+        return None
+    default = default_from_node(node)
+    text = default.value if isinstance(node, ast.Constant) else default.effective
+    return text if text and len(text) <= _MAX_VALUE else None
+
+
+def _is_number(node: ast.expr | None) -> bool:
+    """Check for a named float such as `np.nan`, which the `defaults` table spells `nan`."""
+    return node is not None and default_from_node(node).value_type == "float"
