@@ -12,12 +12,12 @@ import time
 import warnings
 from contextlib import suppress
 
-from sigmart.workflows.releases import obtain
 from sigmart_impact.model.library import Library
 from sigmart_impact.project.documents import Project
 from sigmart_impact.project.files import find_files
 from sigmart_impact.scanner.scan import scan
 from sigmart_impact.tables import call_frames
+from sigmart_pipelines.releases import obtain
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake
 

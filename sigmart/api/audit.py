@@ -8,7 +8,7 @@ from sigmart.workflows.results import to_frame, warn_caller
 from sigmart_pipelines.config.settings import configured_home
 from sigmart_warehouse.analysis.audit import (
     audit_snapshots,
-    failed_rule_warnings,
+    failed_rules,
     require_stored_rules,
     select_rules,
 )
@@ -38,8 +38,9 @@ def audit(
     located = configured_home(home)
     install_user_sql(located)
     rules, entries = select_rules(located, as_list(rule)), read_accepted(accepted)
-    ids = [snapshot.snapshot_id for snapshot in obtain_audited(located, library, version, source)]
-    warn_caller(failed_rule_warnings(located))
+    snapshots = obtain_audited(located, library, version, source)
+    ids = [snapshot.snapshot_id for snapshot in snapshots]
+    warn_caller(failed_rules(located))
     require_stored_rules(located, as_list(rule))
     findings = audit_snapshots(located, ids, exclude_patterns(located, exclude))
     findings = mark_accepted((finding for finding in findings if finding.rule in rules), entries)

@@ -8,23 +8,17 @@ from pathlib import Path
 import typer
 
 from sigmart.cli.output.terminal import pluralize, say, warn
-from sigmart.workflows.arguments import OneOrMany, exclude_patterns
-from sigmart_warehouse.analysis.diagnostics import load_warnings, unreadable_modules
 from sigmart_warehouse.analysis.findings import Finding
 from sigmart_warehouse.analysis.policy import (
     Acceptance,
     AnyFinding,
     Threshold,
-    is_excluded,
     mark_accepted,
     read_accepted,
     unused_entries,
 )
 from sigmart_warehouse.core.errors import SigmartError
-from sigmart_warehouse.core.home import Home
-from sigmart_warehouse.query.selection import LoadedSnapshot
 
-UNREADABLE = "unreadable_module"  # --fail-on takes this as well as the names of rules
 _DEFAULT_REASON = "Accepted in bulk, and not reviewed yet."
 
 
@@ -73,28 +67,20 @@ def warn_of_unused(entries: Sequence[Acceptance], findings: Sequence[Finding]) -
         warn([f"the accepted entry for {what} matches nothing."])
 
 
-def warn_of_unread(home: Home, *snapshots: LoadedSnapshot) -> None:
-    """Name the files of a checkout that could not be read, since the check missed them."""
-    for snapshot in snapshots:
-        if snapshot.source == "source" and snapshot.version is None:
-            messages = load_warnings(home, snapshot.snapshot_id)
-            warn(messages, "`sigmart sql diagnostics` lists them all")
-
-
-def exit_if_unread(
-    home: Home, threshold: Threshold, snapshot: LoadedSnapshot, exclude: OneOrMany
+def exit_if_failed(
+    threshold: Threshold, findings: Sequence[Finding], unchecked: Sequence[str] = ()
 ) -> None:
-    """Exit with status 1 if a module could not be read and --fail-on asks for that."""
-    if UNREADABLE in threshold.kinds:
-        patterns = exclude_patterns(home, exclude)
-        modules = unreadable_modules(home, [snapshot.snapshot_id])
-        if count := sum(not is_excluded(module, patterns) for module in modules):
-            say(f"Failed: {pluralize(count, 'module')} could not be read.")
-            raise typer.Exit(1)
-
-
-def exit_if_failed(threshold: Threshold, findings: Sequence[Finding]) -> None:
-    """Exit with status 1 if any finding meets --fail-on."""
+    """Name what could not be checked, and exit with status 1 if that or a finding fails."""
+    warn([f"not checked: {part}" for part in unchecked], "`sigmart sql diagnostics` lists them all")
+    failures = []
     if count := sum(map(threshold.is_met_by, findings)):
-        say(f"Failed: --fail-on is met by {count} of the findings.")
+        failures.append(f"--fail-on is met by {count} of the findings.")
+    if unchecked and threshold.needs_complete:
+        failures.append(
+            f"{pluralize(len(unchecked), 'part')} could not be checked, as the warnings say. "
+            "--allow-incomplete lets that pass."
+        )
+    for failure in failures:
+        say(f"Failed: {failure}")
+    if failures:
         raise typer.Exit(1)

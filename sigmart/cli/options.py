@@ -50,8 +50,13 @@ FailOn = Annotated[
     typer.Option(
         metavar="SEVERITY",
         help="Exit with status 1 if a finding has this severity (breaking, silent or info) or a "
-        "higher one, or this rule name. diff and audit also take unreadable_module, to fail "
-        "if a module could not be parsed. Repeatable.",
+        "higher one, or this rule name, or if something could not be checked. Repeatable.",
+    ),
+]
+AllowIncomplete = Annotated[
+    bool,
+    typer.Option(
+        "--allow-incomplete", help="Let --fail-on pass although something could not be checked."
     ),
 ]
 RowFormat = Annotated[Format, typer.Option(help="How to print the rows.")]

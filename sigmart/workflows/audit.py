@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from sigmart.workflows.releases import obtain
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.config.user_files import wanted_user_files
 from sigmart_pipelines.load.summary import Progress, no_progress
+from sigmart_pipelines.releases import obtain
 from sigmart_warehouse.core.home import Home, StrPath
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.query.query import Query

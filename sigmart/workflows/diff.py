@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sigmart.workflows.arguments import OneOrMany, exclude_patterns
-from sigmart.workflows.releases import Release, obtain_pair
 from sigmart_pipelines.load.summary import Progress, no_progress
+from sigmart_pipelines.releases import Release, obtain_pair
 from sigmart_warehouse.analysis.diff import changes_between
 from sigmart_warehouse.analysis.findings import Change
 from sigmart_warehouse.analysis.policy import Acceptance, mark_accepted

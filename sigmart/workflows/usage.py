@@ -3,11 +3,11 @@
 import os
 from collections.abc import Iterable
 
-from sigmart.workflows.releases import obtain
 from sigmart.workflows.upgrade.plans import prefer_source
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs import runner
 from sigmart_pipelines.load.summary import Progress, no_progress
+from sigmart_pipelines.releases import obtain
 from sigmart_warehouse.core.home import Home, StrPath
 from sigmart_warehouse.lake.manifest import format_problems
 from sigmart_warehouse.query.macro_calls import literal

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sigmart.cli import options
-from sigmart.cli.output.terminal import Format, pluralize, print_rows, progress_bar, say, warn
+from sigmart.cli.output.terminal import Format, pluralize, print_rows, progress_bar, say
 from sigmart_warehouse.core.formats import Rows
 
 if TYPE_CHECKING:
-    from sigmart.workflows.releases import Release
+    from sigmart_pipelines.releases import Release
     from sigmart_warehouse.analysis.findings import AuditFinding
     from sigmart_warehouse.schema.sql_catalog import SqlFile
 
@@ -40,6 +40,7 @@ def audit(
     update_accepted: options.UpdateAccepted = False,
     reason: options.Reason = None,
     fail_on: options.FailOn = None,
+    allow_incomplete: options.AllowIncomplete = False,
     format: options.RowFormat = Format.table,
 ) -> None:
     """List the inconsistencies within a release.
@@ -51,15 +52,16 @@ def audit(
     from sigmart.cli import checks
     from sigmart.workflows.arguments import exclude_patterns
     from sigmart.workflows.audit import COLUMNS, install_user_sql, obtain_audited
-    from sigmart.workflows.releases import Release
     from sigmart_pipelines.config.settings import configured_home
+    from sigmart_pipelines.releases import Release
     from sigmart_warehouse.analysis.audit import (
         audit_rules,
         audit_snapshots,
-        failed_rule_warnings,
+        failed_rules,
         require_stored_rules,
         select_rules,
     )
+    from sigmart_warehouse.analysis.diagnostics import unread_parts
     from sigmart_warehouse.analysis.findings import to_rows
     from sigmart_warehouse.analysis.policy import Threshold, mark_accepted
 
@@ -68,7 +70,7 @@ def audit(
     with progress_bar() as progress:
         install_user_sql(home, progress)
         rules = select_rules(home, rule or ())
-        threshold = Threshold.parse(fail_on, [*audit_rules(home), checks.UNREADABLE])
+        threshold = Threshold.parse(fail_on, audit_rules(home), allow_incomplete=allow_incomplete)
         snapshots = obtain_audited(home, library, version, source, progress)
     require_stored_rules(home, rule or ())
     ids = [snapshot.snapshot_id for snapshot in snapshots]
@@ -87,14 +89,11 @@ def audit(
         print_rows(rows, format)
     others = [snapshot.label for snapshot in snapshots[1:]]
     _summarize(" and ".join([release.label, *others]), findings, audit_rules(home))
-    warn(failed_rule_warnings(home))
     for limited in sorted(_SOURCE_LIMITATIONS.keys() & {snapshot.source for snapshot in snapshots}):
         say(_SOURCE_LIMITATIONS[limited])
-    checks.warn_of_unread(home, *snapshots)
     checks.warn_of_unused([entry for entry in entries if not entry.change], everything)
-    checks.exit_if_failed(threshold, findings)
-    for snapshot in snapshots:
-        checks.exit_if_unread(home, threshold, snapshot, exclude)
+    unchecked = unread_parts(home, snapshots, exclude_patterns(home, exclude))
+    checks.exit_if_failed(threshold, findings, unchecked + ([] if rule else failed_rules(home)))
 
 
 def _table_row(finding: "AuditFinding", release: "Release") -> tuple[str, ...]:

@@ -39,6 +39,7 @@ def diff(
     update_accepted: options.UpdateAccepted = False,
     reason: options.Reason = None,
     fail_on: options.FailOn = None,
+    allow_incomplete: options.AllowIncomplete = False,
     format: options.RowFormat = Format.table,
 ) -> None:
     """List what changed between two releases.
@@ -47,15 +48,16 @@ def diff(
     """
     from sigmart.cli import checks
     from sigmart.cli.output.diff_reports import to_table_rows
+    from sigmart.workflows.arguments import exclude_patterns
     from sigmart.workflows.diff import COLUMNS, compare
     from sigmart_pipelines.config.settings import configured_home
-    from sigmart_warehouse.analysis.diagnostics import unreadable_modules
+    from sigmart_warehouse.analysis.diagnostics import unread_parts
     from sigmart_warehouse.analysis.diff import change_kinds
     from sigmart_warehouse.analysis.findings import to_rows
     from sigmart_warehouse.analysis.policy import Threshold
     from sigmart_warehouse.analysis.release_advice import group_by_cause
 
-    threshold = Threshold.parse(fail_on, [*change_kinds(), checks.UNREADABLE])
+    threshold = Threshold.parse(fail_on, change_kinds(), allow_incomplete=allow_incomplete)
     accepted_file = checks.AcceptedFile.from_options(accepted, update_accepted, reason)
     entries, home = accepted_file.entries, configured_home(context.obj.root)
     with progress_bar() as progress:
@@ -79,12 +81,10 @@ def diff(
         print_rows(to_table_rows(groups, comparison), format)
         if len(groups) < len(shown):
             say(f"{len(shown)} changes are grouped by cause. --no-group lists each with its line.")
-    unread = unreadable_modules(home, [before.snapshot_id, after.snapshot_id])
+    unread = unread_parts(home, [before, after], exclude_patterns(home, exclude))
     _summarize(comparison, all, unread)
-    checks.warn_of_unread(home, before, after)
     checks.warn_of_unused([entry for entry in entries if not entry.rule], comparison.changes)
-    checks.exit_if_failed(threshold, comparison.changes)
-    checks.exit_if_unread(home, threshold, after, exclude)
+    checks.exit_if_failed(threshold, comparison.changes, unread)
 
 
 def _summarize(comparison: "Comparison", everything: bool, unread: list[str]) -> None:
@@ -100,12 +100,6 @@ def _summarize(comparison: "Comparison", everything: bool, unread: list[str]) ->
     hint = " --all shows every row." if has_hidden else ""
     nothing = "No changes in the modules that were compared." if unread else "No changes."
     say(f"{', '.join(parts)}.{hint}" if findings else nothing)
-    if unread:
-        more = f" and {len(unread) - 5} more" * (len(unread) > 5)
-        say(
-            f"Not compared, as they could not be read: {', '.join(unread[:5])}{more}. "
-            "Only --fail-on unreadable_module fails on that."
-        )
     if unproven := sum(not finding.is_proven for finding in open_findings):
         say(f"To check by hand: {unproven} of the info rows, which are not proven.")
     if "mypy" in (old.source, new.source):
@@ -114,12 +108,8 @@ def _summarize(comparison: "Comparison", everything: bool, unread: list[str]) ->
         say("The sources differ, so annotations and deprecations were not compared.")
     if removals := describe_removals(findings, comparison.old):
         say(removals)
-    if findings:
-        say(
-            describe_bump(
-                comparison, is_complete=not unread and old.source == new.source == "source"
-            )
-        )
+    if findings or unread:
+        say(describe_bump(comparison, unread))
 
 
 COMMANDS = [diff]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sigmart.cli.output.terminal import pluralize
 from sigmart.workflows.diff import Comparison
-from sigmart.workflows.releases import Release
+from sigmart_pipelines.releases import Release
 from sigmart_warehouse.analysis.findings import Change
 from sigmart_warehouse.analysis.release_advice import needed_bump, next_version
 from sigmart_warehouse.core.formats import Rows
@@ -66,10 +66,13 @@ def describe_removals(changes: Sequence[Change], old: Release) -> str | None:
     return f"Removals: {counts[True]} deprecated in {where}, {counts[False]} not{unknown}."
 
 
-def describe_bump(comparison: Comparison, *, is_complete: bool) -> str:
+def describe_bump(comparison: Comparison, unread: Sequence[str]) -> str:
     """Say which version the changes need, and whether the new version is high enough."""
     old, new, changes = comparison
     bump = needed_bump(changes)
+    if unread and bump != "major":
+        return "Version bump needed: unknown, as not everything could be compared."
+    is_complete = old.snapshot.source == new.snapshot.source == "source"
     is_certain = bump == "major" or (is_complete and all(change.bump for change in changes))
     text = f"Version bump needed: {'at least ' * (not is_certain)}{bump}, as {_REASONS[bump]}."
     if not old.version or not (wanted := next_version(old.version, bump)):

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 
-from sigmart.workflows.releases import obtain_pair
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs import runner
 from sigmart_pipelines.load.summary import Progress
+from sigmart_pipelines.releases import obtain_pair
 from sigmart_warehouse.analysis.findings import ImpactFinding
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home, StrPath

@@ -72,22 +72,26 @@ def test_the_checks_name_a_broken_file_and_share_an_accepted_file(cli, publish, 
     files = {"kit/__init__.py": "def cut(depth=2, marks=[]): ...", "kit/saw.py": "def saw(:"}
     write_files(tmp_path, {**files, "accepted.toml": accepted})
     for command in (["diff", "kit", "latest"], ["audit", "kit"]):
-        outcome = cli(*command, "kit", "--accepted", "accepted.toml", "--fail-on", "silent")
+        check = ["--accepted", "accepted.toml", "--fail-on", "silent", "--allow-incomplete"]
+        outcome = cli(*command, "kit", *check)
         assert outcome.status == 0
         assert "saw.py" in outcome.err
         assert "matches nothing" not in outcome.err
-        assert command[0] == "audit" or "could not be read: kit.saw." in outcome.err
 
 
-@pytest.mark.parametrize("command", [["diff", "kit", "latest"], ["audit", "kit"]])
-@pytest.mark.slow
-def test_a_check_can_fail_on_a_broken_file(cli, publish, tmp_path, command):
-    publish("1.0", "def cut(depth=3): ...")
-    write_files(tmp_path, {"kit/saw.py": "def saw(:"})
-    check = [*command, "kit", "--fail-on", "silent,unreadable_module"]
-    outcome = cli(*check)
-    assert outcome.status == 1
-    assert "Failed: 1 module could not be read." in outcome.err
+def test_a_check_fails_on_a_module_that_was_not_read(cli, tmp_path):
+    files = {"kit/__init__.py": "", "kit/saw.py": "def saw(): ..."}
+    write_files(tmp_path / "old", files)
+    write_files(tmp_path / "new", {**files, "kit/saw.py": "def saw(blade)"})
+    commands = ["diff", "kit", "old", "new"], ["diff", "kit", "new", "old"], ["audit", "kit", "new"]
+    for command in commands:
+        outcome = cli(*command, "--fail-on", "breaking")
+        assert outcome.status == 1
+        assert "not checked: kit.saw" in outcome.err
+        assert "patch" not in outcome.err
+    check = [*commands[0], "--fail-on", "breaking"]
+    assert cli(*commands[0]).status == 0
+    assert cli(*check, "--allow-incomplete").status == 0
     assert cli(*check, "--exclude", "kit.saw").status == 0
 
 

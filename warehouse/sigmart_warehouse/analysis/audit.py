@@ -37,7 +37,7 @@ def audit_rules(home: Home | None = None) -> dict[str, SqlFile]:
     return {file.fields["rule"]: file for file in files if "rule" in file.fields}
 
 
-def failed_rule_warnings(home: Home) -> list[str]:
+def failed_rules(home: Home) -> list[str]:
     """Name the users' files that could not be installed, and may hold rules that did not run."""
     return [
         f"{file.path} did not run: {error}"

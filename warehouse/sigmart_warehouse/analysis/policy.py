@@ -14,6 +14,7 @@ from sigmart_warehouse.core.home import StrPath
 from sigmart_warehouse.core.toml_file import NonBlankText, read_toml
 
 AnyFinding = TypeVar("AnyFinding", bound=Finding)
+_UNREADABLE = "unreadable_module"  # alone, it fails on no finding, but still on what was not read
 
 
 def is_excluded(name: str, patterns: Iterable[str]) -> bool:
@@ -86,16 +87,21 @@ class Threshold:
 
     severities: frozenset[str]
     kinds: frozenset[str]
+    needs_complete: bool  # it also fails if something could not be checked
 
     @classmethod
-    def parse(cls, values: Iterable[str] | None, kinds: Collection[str]) -> "Threshold":
+    def parse(
+        cls, values: Iterable[str] | None, kinds: Collection[str], *, allow_incomplete: bool = False
+    ) -> "Threshold":
         """Parse the values of `--fail-on`, each of which may be a comma-separated list."""
+        kinds = {*kinds, _UNREADABLE}
         asked = {word.strip() for value in values or () for word in value.split(",")}
         for word in sorted(asked - {*SEVERITIES, *kinds}):
             choices = ", ".join([*SEVERITIES, *sorted(kinds)])
             raise SigmartError("--fail-on", f"{word!r} is not known", f"Choose from: {choices}.")
         count = max((SEVERITIES.index(word) + 1 for word in asked & {*SEVERITIES}), default=0)
-        return cls(frozenset(SEVERITIES[:count]), frozenset(asked & {*kinds}))
+        needs_complete = bool(asked) and not allow_incomplete
+        return cls(frozenset(SEVERITIES[:count]), frozenset(asked & kinds), needs_complete)
 
     def is_met_by(self, finding: Finding) -> bool:
         """Whether this finding fails the check."""

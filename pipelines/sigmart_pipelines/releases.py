@@ -3,9 +3,13 @@
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from sigmart_pipelines.config.input_specs import input_spec
+from sigmart_pipelines.config.settings import Settings
+from sigmart_pipelines.defs import runner
 from sigmart_pipelines.load.summary import Progress, RunSummary, no_progress
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home, StrPath
@@ -219,9 +223,8 @@ def _load(
     progress: Progress,
     version: str | None = None,
 ) -> RunSummary:
-    from sigmart.workflows.load import load
-
-    return load(home, inputs, library=library, version=version, progress=progress)
+    specs = [replace(input_spec(place), library=library, version=version) for place in inputs]
+    return runner.run(home, specs, Settings.find(home), progress)
 
 
 def _load_path(
