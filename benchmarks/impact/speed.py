@@ -19,7 +19,6 @@ from sigmart_impact.scanner.scan import scan
 from sigmart_impact.tables import call_frames
 from sigmart_pipelines.releases import obtain
 from sigmart_warehouse.core.home import Home
-from sigmart_warehouse.lake.lake import Lake
 
 
 def least_seconds(work, rounds=3):
@@ -45,8 +44,8 @@ def main(project, library, version, home):
     ids = [obtain(home, library, version, "source").snapshot_id]
     sources = [path.read_bytes() for path in find_files([project]) if path.suffix == ".py"]
     parsing = least_seconds(lambda: parse_all(sources))
-    indexing = least_seconds(lambda: Library.read(Lake.of(home), ids))
-    indexed = Library.read(Lake.of(home), ids)
+    indexing = least_seconds(lambda: Library.read(home, ids))
+    indexed = Library.read(home, ids)
     scanning = least_seconds(lambda: call_frames(scan(Project(find_files([project])), indexed)))
     lines = sum(source.count(b"\n") for source in sources)
     print(f"{len(sources):,} files, {lines:,} lines")

@@ -16,6 +16,7 @@ from sigmart_impact.scanner.scan import Scan, scan
 from sigmart_impact.tables import call_frames, with_scan_columns
 from sigmart_pipelines.transform.frames import Frames, content_digest
 from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.admission import Admission
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.manifest import USAGE, Manifest, Snapshot
@@ -24,7 +25,7 @@ from sigmart_warehouse.schema.usage_tables import USAGE_SCANS
 
 
 def store_usage(
-    lake: Lake, paths: Sequence[str], against_id: str
+    home: Home, lake: Lake, paths: Sequence[str], against_id: str, keep_strings: bool = False
 ) -> tuple[Admission, list[Skipped]]:
     """Scan `paths` against a snapshot and commit the result. The caller holds the home's lock."""
     live = lake.manifest().snapshots
@@ -40,13 +41,13 @@ def store_usage(
         raise SigmartError(
             against_id, "no such snapshot", "Run `sigmart status` to list the snapshots."
         )
-    library = Library.read(lake, [against_id])
+    library = Library.read(home, [against_id])
     # Use absolute paths, so that a file shared by two projects can be counted once.
     scanned = scan(Project({path: printable_path(path) for path in find_files(paths)}), library)
     project = ", ".join(
         sorted({printable_path(os.path.realpath(os.path.expanduser(path))) for path in paths})
     )
-    frames = call_frames(scanned, library) | {
+    frames = call_frames(scanned, library, keep_strings) | {
         USAGE_SCANS.name: _build_totals(scanned, project, against)
     }
     digest = content_digest(against.library, f"{USAGE} {against.key}", frames)

@@ -8,10 +8,10 @@ import polars as pl
 
 from sigmart_impact.model.binding import BoundArgument
 from sigmart_impact.model.library import Library
-from sigmart_impact.model.sites import STORED_KINDS
+from sigmart_impact.model.sites import STORED_KINDS, Site
 from sigmart_impact.model.values import External, Symbol
 from sigmart_impact.scanner.scan import Scan
-from sigmart_pipelines.readers.syntax.values import default_from_node
+from sigmart_pipelines.readers.syntax.values import default_from_node, parse_expression
 from sigmart_pipelines.transform.frames import Frames
 from sigmart_warehouse.schema.declarations import Table
 from sigmart_warehouse.schema.usage_tables import CALL_ARGUMENTS, CALL_SITES, SCAN_COLUMNS
@@ -20,17 +20,24 @@ _MAX_VALUE = 80  # a longer literal is data or text, not a setting
 _CONTAINERS = (ast.Tuple, ast.List, ast.Set, ast.Dict)
 
 
-def call_frames(scan: Scan, library: Library | None = None) -> Frames:
+def call_frames(scan: Scan, library: Library | None = None, keep_strings: bool = False) -> Frames:
     """Build both tables, without the columns that identify the scan.
 
-    The values of arguments are filled in only if `library` is given.
+    With `library`, the rows are fit to be stored: they have the values of the arguments, and no
+    string of the project's own unless `keep_strings` is set, since any of them may be a secret.
     """
-    arguments = [
-        (site_id, number, *passed[:5], library and _format_value(passed, library))
-        for site_id, (_, site) in enumerate(scan.sites)
-        for number, candidate in enumerate(site.candidates)
-        for passed in candidate.passed
-    ]
+    arguments = []
+    for site_id, (_, site) in enumerate(scan.sites):
+        for number, candidate in enumerate(site.candidates):
+            for passed in candidate.passed:
+                value = _format_value(passed, library) if library else None
+                if library and not keep_strings:
+                    params = library.params(candidate.public_name or "", passed.param)
+                    if not _find_strings(value) <= _declared_strings(params):
+                        value = None
+                    if _is_own_key(passed, site, library):
+                        passed = passed._replace(param=None, keyword=None)
+                arguments.append((site_id, number, *passed[:5], value))
     return {
         CALL_SITES.name: _build_frame(CALL_SITES, list(_site_rows(scan))),
         CALL_ARGUMENTS.name: _build_frame(CALL_ARGUMENTS, arguments),
@@ -85,3 +92,27 @@ def _format_value(passed: BoundArgument, library: Library) -> str | None:
 def _is_number(node: ast.expr | None) -> bool:
     """Check for a named float such as `np.nan`, which the `defaults` table spells `nan`."""
     return node is not None and default_from_node(node).value_type == "float"
+
+
+def _find_strings(text: str | None) -> set[str | bytes]:
+    """List the strings and bytes in a value's canonical text, at any depth."""
+    node = parse_expression(text) if text else None
+    values = (getattr(part, "value", None) for part in ast.walk(node or ast.Pass()))
+    return {value for value in values if isinstance(value, str | bytes)}
+
+
+def _declared_strings(params: list[dict[str, Any]]) -> set[str | bytes]:
+    """List the strings in a parameter's default and in its accepted values."""
+    return {
+        string
+        for row in params
+        for text in [row["value"], row["effective"], *(row["choices"] or ())]
+        for string in _find_strings(text)
+    }
+
+
+def _is_own_key(passed: BoundArgument, site: Site, library: Library) -> bool:
+    """Check for a keyword that is only a dictionary's key, and that the library does not know."""
+    if not (passed.is_extra and passed.keyword) or passed.keyword in library.param_names:
+        return False
+    return all(passed.keyword != written.arg for written in getattr(site.node, "keywords", ()))

@@ -12,14 +12,18 @@ if TYPE_CHECKING:
 
 
 def usage(
-    *paths: StrPath, against: tuple[str, StrPath], home: StrPath | None = None
+    *paths: StrPath,
+    against: tuple[str, StrPath],
+    keep_strings: bool = False,
+    home: StrPath | None = None,
 ) -> "pl.DataFrame":
     """Load the calls that the code under `paths` makes to a (library, version).
 
     An earlier scan of the same paths is replaced. Returns the project's row of `usage_scans`. A
-    file that could not be read gives a warning.
+    file that could not be read gives a warning. A string argument may be a secret, so without
+    `keep_strings` it is stored only if it is the parameter's default or an accepted value.
     """
     located = configured_home(home)
-    totals, problems = load_usage(located, paths, *against)
+    totals, problems = load_usage(located, paths, *against, keep_strings=keep_strings)
     warn_caller(problems)
     return totals.frame(located)

@@ -20,6 +20,7 @@ def load_usage(
     library: str,
     version: StrPath,
     progress: Progress = no_progress,
+    keep_strings: bool = False,
 ) -> tuple[Query, list[str]]:
     """Scan and store the calls. Returns the query for the scan's totals, and the warnings."""
     from sigmart_impact.project.files import find_files
@@ -28,7 +29,9 @@ def load_usage(
     find_files(given)  # refuses a wrong path before anything is fetched
     warnings: list[str] = []
     release = prefer_source(lambda s: obtain(home, library, version, s, progress), warnings)
-    summary = runner.run_usage(home, Settings.find(home), given, release.snapshot_id, progress)
+    summary = runner.run_usage(
+        home, Settings.find(home), given, release.snapshot_id, progress, keep_strings
+    )
     scan_id = summary.admissions[0].snapshot.snapshot_id
     warnings += format_problems(summary.problems)
     return Query(f"FROM usage_scans WHERE snapshot_id = {literal(scan_id)}"), warnings

@@ -5,7 +5,6 @@ import pytest
 import sigmart
 from sigmart_impact.model.library import Library
 from sigmart_warehouse.core.home import Home
-from sigmart_warehouse.lake.lake import Lake
 from tests.impact.releases import MILL, write_release
 from tests.support import rows, write_wheel
 
@@ -22,7 +21,7 @@ def shop_home(tmp_path_factory):
 @pytest.fixture(scope="session")
 def old_shop(shop_home):
     [ids] = rows(shop_home, "SELECT snapshot_id FROM snapshots WHERE version = '1.0'")
-    return Library.read(Lake.of(Home(shop_home)), ids)
+    return Library.read(Home(shop_home), ids)
 
 
 @pytest.fixture

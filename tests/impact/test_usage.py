@@ -1,10 +1,11 @@
 import shutil
 
+import polars as pl
 import pytest
 
 import sigmart
 from sigmart import usage
-from tests.support import rows, write_files
+from tests.support import rows, write_files, write_wheel
 
 FIRST = """\
 import shop
@@ -72,3 +73,35 @@ def test_a_new_scan_replaces_the_last_and_is_no_release(cli, home, tmp_path):
     assert rows(home, "SELECT files, skipped, library_calls FROM usage_scans") == [(2, 1, 2)]
     assert rows(home, "SELECT count(*) FROM snapshots") == [(2,)]
     assert cli("verify").status == 0
+
+
+VAULT = """\
+from typing import Literal
+def connect(url, password=None, mode: Literal["ro", "rw"] = "ro", sep=",", tags=(), **more): ...
+"""
+SECRETS = """\
+import vault
+KEY = "SECRET1"
+vault.connect("db://SECRET2", KEY, "rw", ",", timeout="SECRET3", **{"SECRET4": 1})
+vault.connect(f"{KEY}SECRET5", b"SECRET6", "SECRET7", "SECRET8".strip, [1, ("SECRET9",)])
+vault.connect({"SECRET10": 1}, {1: b"SECRET11"}, ("ro", "rw"), tags=[1, 2])
+vault.connect(("SECRET12" + KEY).lower, -"SECRET13", ("ro", "SECRET14"))
+"""
+
+
+def test_strings_are_stored_only_if_the_library_declares_them(tmp_path):
+    home, query = tmp_path / "home", "SELECT param, value FROM call_arguments WHERE value NOT NULL"
+    sigmart.run(write_wheel(tmp_path, "vault", "1.0", {"vault/__init__.py": VAULT}), home=home)
+    write_files(tmp_path, {"a.py": SECRETS})
+    usage("a.py", against=("vault", "1.0"), home=home)
+    assert set(rows(home, query)) == {
+        *[("mode", "'rw'"), ("sep", "','"), ("mode", "('ro', 'rw')"), ("tags", "[1, 2]")],
+        (None, "1"),
+    }
+    assert rows(home, "SELECT times_set FROM param_usage() WHERE param = 'password'") == [(4,)]
+    tables = [pl.read_parquet(path) for path in home.rglob("call_*.parquet")]
+    assert len(tables) == 2
+    assert "SECRET" not in str([table.rows() for table in tables])
+
+    usage("a.py", against=("vault", "1.0"), keep_strings=True, home=home)
+    assert {("password", "'SECRET1'"), ("SECRET4", "1")} <= set(rows(home, query))

@@ -69,7 +69,7 @@ PAGE = Page(
             "Values that are passed",
             Analysis("values_passed", filters=_FILTERS),
             DataTable(("name:Callable", "param:Parameter", "value", "calls"), _LINKS, max_rows=10),
-            note="A dash means that the value is computed at run time.",
+            note="A dash is a value computed at run time, or a string that was not stored.",
             empty=None,
             is_wide=False,
         ),

@@ -21,31 +21,26 @@ from sigmart_pipelines.readers.syntax.naming import last_part, library_of, paren
 from sigmart_pipelines.transform.frames import Frames
 from sigmart_pipelines.transform.scopes import Alias, Definition, Scopes
 from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.manifest import Snapshot
+from sigmart_warehouse.query.macro_calls import literal
+from sigmart_warehouse.query.query import Query
 
 _TABLES = (
-    "modules",
-    "classes",
-    "callables",
-    "variables",
-    "cross_refs",
-    "names",
-    "api",
-    "deprecations",
-    "keywords",
-    "dead_names",
+    *("modules", "classes", "callables", "variables", "cross_refs", "names", "deprecations"),
+    *("keywords", "dead_names"),
 )
-_API_COLUMNS = ("overload", "position", "param", "kind", "has_default", "former_name")
-# These two tables have a row for every inherited name, and would fill most of the memory.
-_READ_COLUMNS = {
-    "api": (
-        *("public_name", "full_name", "module", "callable_kind", *_API_COLUMNS, "annotation"),
-        *("value", "value_type", "effective_from", "description", "warns_if_positional"),
-        *("choices", "choices_evidence", "choices_enforced"),
-    ),
-    "names": ("public_name", "preferred_name", "target", "via_class", "is_inherited", "is_primary"),
-}
+# `names` and `api` have a row for every inherited name, and in full would fill most of the memory.
+_NAME_COLUMNS = (
+    *("public_name", "preferred_name", "target", "via_class", "is_inherited", "is_primary"),
+)
+_SIGNATURE_COLUMNS = ("overload", "position", "param", "kind", "has_default", "former_name")
+_API_COLUMNS = (
+    *("public_name", "full_name", "module", "callable_kind", *_SIGNATURE_COLUMNS, "annotation"),
+    *("value", "value_type", "effective", "effective_from", "description", "warns_if_positional"),
+    *("choices", "choices_evidence", "choices_enforced"),
+)
 _NOTICE_COLUMNS = ("message", "replacement", "evidence")
 _MAX_SIBLINGS = 4
 
@@ -67,6 +62,7 @@ class Library:
         self,
         snapshots: Iterable[Snapshot],
         frames: Frames,
+        apis: list[pl.DataFrame],
         later: Frames | None = None,
         read_later: "Callable[[], Library] | None" = None,
     ) -> None:
@@ -97,12 +93,7 @@ class Library:
         self._other_keywords = _to_dict(callables, "full_name", "other_keywords")
         self._forwards_to = _to_dict(callables, "full_name", "forwards_to")
         self.keyword_use = cache(self._find_keyword_use)
-        self._api, self._callables = frames["api"], callables
-        # A large library has 100,000 names of callables, so they are searched where they are.
-        runs = frames["api"]["public_name"].rle().struct.unnest()
-        self._api_runs = runs.with_columns(end=pl.col("len").cum_sum()).sort(
-            "value", maintain_order=True
-        )
+        self._apis, self._callables = apis, callables
         self.signatures = cache(self._signatures)
         self._params = cache(self._read_params)
         self._created = cache(self._find_created)
@@ -110,8 +101,9 @@ class Library:
         self.sibling_classes = cache(self._sibling_classes)
 
     @classmethod
-    def read(cls, lake: Lake, ids: Collection[str], later_ids: Collection[str] = ()) -> "Library":
-        """Build the index from the given snapshots in the lake."""
+    def read(cls, home: Home, ids: Collection[str], later_ids: Collection[str] = ()) -> "Library":
+        """Build the index from the given snapshots, which must have been published."""
+        lake = Lake.of(home)
         live = lake.manifest().snapshots
         snapshots = [snapshot for snapshot in live if snapshot.snapshot_id in ids]
         later_snapshots = [snapshot for snapshot in live if snapshot.snapshot_id in later_ids]
@@ -119,10 +111,11 @@ class Library:
             cause = "a release was replaced in the lake, and the warehouse does not have it yet"
             raise SigmartError("impact", cause, "Run it again, or run `sigmart rebuild`.")
         frames = _read_frames(lake, snapshots, _TABLES)
+        apis = [_read_api(home, snapshot) for snapshot in snapshots]
         if set(later_ids) in (set(), set(ids)):
-            return cls(snapshots, frames)
+            return cls(snapshots, frames, apis)
         later = _read_frames(lake, later_snapshots, ("callables", "variables"))
-        return cls(snapshots, frames, later, lambda: cls.read(lake, later_ids))
+        return cls(snapshots, frames, apis, later, lambda: cls.read(home, later_ids))
 
     @cached_property
     def later(self) -> "Library":
@@ -134,9 +127,17 @@ class Library:
         """The methods like `pipe`, of the form `(self, f: Callable[..., T], *args) -> T`."""
         result = pl.col("annotation").str.extract(r"^Callable\[\.\.\., (\w+)\]")
         first = pl.col("position").eq(0) & pl.col("annotation").str.starts_with("Callable")
-        takers = self._api.filter(first).select("full_name", return_type=result)
+        takers = pl.concat(
+            api.filter(first).select("full_name", return_type=result) for api in self._apis
+        )
         methods = self._callables.filter(kind="method")
         return set(methods.join(takers, on=["full_name", "return_type"], how="semi")["full_name"])
+
+    @cached_property
+    def param_names(self) -> set[str]:
+        """The names of all parameters, and of the keywords that any **kwargs is known to take."""
+        named = (api["param"].drop_nulls().unique() for api in self._apis)
+        return set().union(*named, *self._keywords.values())
 
     def code_problems(self) -> list[str]:
         """Say which releases' code a check needed and could not get."""
@@ -149,9 +150,13 @@ class Library:
         return rows if param is None else [row for row in rows if row["param"] == param]
 
     def _read_params(self, public_name: str) -> list[dict[str, Any]]:
-        after = self._api_runs["value"].search_sorted(public_name, side="right")
-        length, found, end = self._api_runs.row(after - 1) if after else (0, None, 0)
-        return self._api.slice(end - length, length).to_dicts() if found == public_name else []
+        # A large library has 100,000 names of callables, so they are searched where they are.
+        for api in self._apis:
+            start = api["public_name"].search_sorted(public_name, side="left")
+            end = api["public_name"].search_sorted(public_name, side="right")
+            if start < end:
+                return api[start:end].to_dicts()
+        return []
 
     def deprecation(self, public_name: str, param: str | None) -> dict[str, Any] | None:
         """Find the deprecation notice of a name, or of one of its parameters."""
@@ -231,7 +236,7 @@ class Library:
 
     def _signatures(self, public_name: str) -> dict[int, CallSignature]:
         overloads: dict[int, list[Parameter]] = defaultdict(list)
-        rows = map(itemgetter(*_API_COLUMNS), self.params(public_name))
+        rows = map(itemgetter(*_SIGNATURE_COLUMNS), self.params(public_name))
         for overload, position, param, kind, has_default, former_name in rows:
             is_required = has_default is False and kind not in ("var_positional", "var_keyword")
             parameter = Parameter(param, kind, is_required, former_name)
@@ -308,7 +313,7 @@ class Library:
 
 def _read_frames(lake: Lake, snapshots: list[Snapshot], tables: Iterable[str]) -> Frames:
     def read(snapshot: Snapshot, name: str) -> pl.DataFrame:
-        frame = lake.read_table(snapshot, name, _READ_COLUMNS.get(name, ()))
+        frame = lake.read_table(snapshot, name, _NAME_COLUMNS if name == "names" else ())
         is_owner_needed = name == "modules"
         return (
             frame.with_columns(snapshot_id=pl.lit(snapshot.snapshot_id))
@@ -317,6 +322,14 @@ def _read_frames(lake: Lake, snapshots: list[Snapshot], tables: Iterable[str]) -
         )
 
     return {name: pl.concat([read(snapshot, name) for snapshot in snapshots]) for name in tables}
+
+
+def _read_api(home: Home, snapshot: Snapshot) -> pl.DataFrame:
+    query = Query(
+        f"SELECT {', '.join(_API_COLUMNS)} FROM api "
+        f"WHERE snapshot_id = {literal(snapshot.snapshot_id)}"
+    )
+    return query.frame(home).sort("public_name", "overload", "position")
 
 
 def _to_dict(frame: pl.DataFrame, key: str, value: str) -> dict[str, str]:

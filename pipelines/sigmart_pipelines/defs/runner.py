@@ -49,10 +49,16 @@ def idle_summary(home: Home, specs: Sequence[InputSpec], settings: Settings) -> 
 
 
 def run_usage(
-    home: Home, settings: Settings, paths: Sequence[str], against_id: str, progress: Progress
+    home: Home,
+    settings: Settings,
+    paths: Sequence[str],
+    against_id: str,
+    progress: Progress,
+    keep_strings: bool = False,
 ) -> RunSummary:
     """Scan a project's calls and publish them, through the Dagster job."""
-    config = {"call_sites": {"config": {"paths": list(paths), "against_id": against_id}}}
+    scan = {"paths": list(paths), "against_id": against_id, "keep_strings": keep_strings}
+    config = {"call_sites": {"config": scan}}
     with _locked(home, settings, progress) as writer:
         _execute(writer, "usage", config, [])
     return writer.summary

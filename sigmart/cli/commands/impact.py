@@ -297,6 +297,14 @@ def usage(
         tuple[str, str],
         typer.Option(metavar="LIBRARY VERSION", help="The release that the code uses."),
     ],
+    keep_strings: Annotated[
+        bool,
+        typer.Option(
+            "--keep-strings",
+            help="Also store string arguments that are neither a default nor an accepted value. "
+            "They may be passwords or keys.",
+        ),
+    ] = False,
 ) -> None:
     """Load your calls to a library, to see which defaults they set.
 
@@ -307,7 +315,7 @@ def usage(
 
     home = configured_home(context.obj.root)
     with progress_bar() as progress:
-        totals, warnings = load_usage(home, paths, *against, progress)
+        totals, warnings = load_usage(home, paths, *against, progress, keep_strings)
     warn(warnings)
     [row] = totals.rows(home).records()
     calls = {kind: row[f"{kind}_calls"] for kind in ("library", "other", "unresolved")}

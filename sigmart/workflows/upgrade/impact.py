@@ -169,13 +169,12 @@ def _check_upgrades(
     from sigmart_impact.findings import list_findings
     from sigmart_impact.model.library import Library
     from sigmart_impact.scanner.scan import scan
-    from sigmart_warehouse.lake.lake import Lake
 
     progress("Scanning", 0, 0)
     olds, news = (
         [snapshot.snapshot_id for snapshot in side] for side in zip(*plan.upgrades, strict=True)
     )
-    library = Library.read(Lake.of(home), olds, news)
+    library = Library.read(home, olds, news)
     scanned = scan(project, library)
     uses = scanned.count_uses(library)
     plan.warn_if_unused({old.library for old, _ in plan.upgrades if uses[old.snapshot_id]})

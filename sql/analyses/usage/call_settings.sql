@@ -11,7 +11,7 @@ given AS (
     SELECT snapshot_id, site_id, name, param, passed_by, is_extra, value
     FROM calls
     JOIN call_arguments USING (snapshot_id, site_id)
-    WHERE NOT (is_extra AND passed_by = 'position')
+    WHERE param IS NOT NULL AND NOT (is_extra AND passed_by = 'position')
 ),
 
 named AS (

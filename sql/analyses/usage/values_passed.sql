@@ -1,6 +1,6 @@
 -- The values that the scanned projects pass for each optional parameter.
--- grain: callable, parameter and value. `value` is NULL if it is computed at run time. `share` is a
--- fraction of the calls that pass the parameter.
+-- grain: callable, parameter and value. `value` is NULL if it is computed at run time, or is a
+-- string that was not stored. `share` is a fraction of the calls that pass the parameter.
 CREATE OR REPLACE MACRO values_passed(
     for_library := NULL, for_version := NULL, for_project := NULL
 ) AS TABLE

@@ -105,7 +105,8 @@ CALL_ARGUMENTS = Table(
             "value",
             "VARCHAR",
             "Canonical Python, for a constant or an imported name. NULL if it is computed at run "
-            "time or has over 80 characters.",
+            "time or has over 80 characters. Without --keep-strings, also NULL if it holds a "
+            "string that is neither in the parameter's default nor an accepted value.",
             nullable=True,
         ),
     ),

@@ -16,6 +16,7 @@ class UsageConfig(dg.Config):
 
     paths: list[str] = []  # noqa: RUF012 (pydantic copies it)
     against_id: str = ""
+    keep_strings: bool = False
 
 
 def usage_assets(names: Names) -> dg.AssetsDefinition:
@@ -64,7 +65,9 @@ def _scan(writer: WarehouseWriter, config: UsageConfig) -> dict[str, str | int]:
 
     if writer.progress:
         writer.progress("Scanning", 0, 0)
-    admission, skipped = store_usage(writer.lake, config.paths, config.against_id)
+    admission, skipped = store_usage(
+        writer.home, writer.lake, config.paths, config.against_id, config.keep_strings
+    )
     writer.summary.admissions.append(admission)
     writer.summary.problems += [
         Problem(file.place, "warning", "not_scanned", file.message) for file in skipped
