@@ -1,4 +1,4 @@
--- The docstring describes a parameter that the function does not have.
+-- The docstring describes a parameter that the function does not have in any overload.
 -- rule: documented_parameter
 -- why: A caller who passes the documented keyword gets a TypeError.
 -- remedy: Rename or remove the entry in the docstring.
@@ -7,11 +7,18 @@ WITH entries AS (
     SELECT callable_id, unnest(stray_docs) AS param FROM callables WHERE snapshot_id = id
 ),
 
+accepted AS (
+    SELECT full_name, list(name) AS params, bool_or(kind LIKE 'var%') AS takes_any
+    FROM params
+    WHERE snapshot_id = id
+    GROUP BY full_name
+),
+
 public_callables AS (
-    SELECT callable_id, min(public_name) AS name
+    SELECT callable_id, full_name, min(public_name) AS name
     FROM api
     WHERE snapshot_id = id AND is_primary AND callable_deprecated IS NULL
-    GROUP BY callable_id
+    GROUP BY callable_id, full_name
 )
 
 SELECT
@@ -20,3 +27,5 @@ SELECT
     audit_weights().documented_parameter AS weight
 FROM entries
 JOIN public_callables USING (callable_id)
+LEFT JOIN accepted USING (full_name)
+WHERE (takes_any OR list_contains(accepted.params, param)) IS NOT true

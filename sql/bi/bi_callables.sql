@@ -5,8 +5,8 @@
 -- column library: Top-level import name of the library.
 -- column version: Version of the release. NULL if unknown.
 -- column source: Type of input that has the signature: source, griffe, mypy or catalog.
--- column standing: 'current' for the release that represents the library in statistics, and 'other'
--- for the rest.
+-- column standing: 'current' for the rows that statistics count, which are the exported ones of the
+-- release that stands for the library. 'other' for the rest.
 -- column distribution: Name on the package index. NULL if unknown.
 -- column module: Module that defines the callable.
 -- column public_name: One of the callable's public names.
@@ -14,21 +14,23 @@
 -- unknown.
 -- column params: Number of parameters in the longest signature. *args and **kwargs count as one
 -- each.
--- column is_exported: Whether the library's entry points export the callable. False inside a module
--- that only implements them, such as pandas.core. NULL if an earlier sigmart read the input.
+-- column is_exported: Whether users reach the callable from the library's entry points. False for
+-- what only implements them. NULL if an earlier sigmart read the input.
 WITH lengths AS (
     SELECT
         snapshot_id, public_name, min(module) AS module, min(callable_kind) AS kind,
         coalesce(max(position) + 1, 0) AS params, min(source) AS origin_source,
         bool_or(is_exported) AS is_exported
-    FROM chosen_api(NULL, 'all', NULL, NULL, NULL, 'values')
+    FROM chosen_api(NULL, 'all', NULL, NULL, NULL, 'values', api_only := false)
     GROUP BY snapshot_id, public_name
 )
 
 SELECT
     library, version, origin_source AS source,
     CASE
-        WHEN snapshot_id IN (SELECT counted_id FROM chosen_snapshots()) THEN 'current' ELSE 'other'
+        WHEN snapshot_id IN (SELECT counted_id FROM chosen_snapshots())
+            AND is_exported IS NOT false THEN 'current'
+        ELSE 'other'
     END AS standing,
     module, public_name, kind, params, distribution, is_exported
 FROM lengths

@@ -5,8 +5,8 @@
 -- column library: Top-level import name of the library.
 -- column version: Version of the release. NULL if unknown.
 -- column source: Type of input that has the signature: source, griffe, mypy or catalog.
--- column standing: 'current' for the release that represents the library in statistics, and 'other'
--- for the rest.
+-- column standing: 'current' for the rows that statistics count, which are the exported ones of the
+-- release that stands for the library. 'other' for the rest.
 -- column distribution: Name on the package index. NULL if unknown.
 -- column module: Module that defines the callable.
 -- column public_name: One of the callable's public names.
@@ -17,10 +17,11 @@
 -- unknown.
 -- column default_kind: Category of the default: 'no default', 'None', 'value' or 'value unknown'.
 -- column default_label: The default as canonical Python, or else 'no default' or 'value unknown'.
+-- Equal numbers have one spelling, so 1.0 is 1.
 -- column number: The default as a number, if it is an int or a float. Otherwise NULL.
 -- column effective: The value that applies when the argument is omitted. NULL if unknown.
--- column is_exported: Whether the library's entry points export the callable. False inside a module
--- that only implements them, such as pandas.core. NULL if an earlier sigmart read the input.
+-- column is_exported: Whether users reach the callable from the library's entry points. False for
+-- what only implements them. NULL if an earlier sigmart read the input.
 -- column resolved_annotation: The annotation, with the library's type aliases resolved.
 -- column released_at: When the version was released, in UTC. NULL if unknown.
 -- column choices: The accepted values as canonical Python, separated by commas. NULL if unknown.
@@ -30,13 +31,15 @@
 SELECT
     library, version, origin_source AS source,
     CASE
-        WHEN snapshot_id IN (SELECT counted_id FROM chosen_snapshots()) THEN 'current' ELSE 'other'
+        WHEN snapshot_id IN (SELECT counted_id FROM chosen_snapshots())
+            AND is_exported IS NOT false THEN 'current'
+        ELSE 'other'
     END AS standing,
     module, public_name, param, kind, annotation,
     state AS default_kind,
     coalesce(value, state) AS default_label,
     number, effective, distribution, is_exported, resolved_annotation, released_at,
     array_to_string(choices, ', ') AS choices, description, deprecated
-FROM chosen_params(NULL, 'all', NULL, NULL, NULL, 'values')
+FROM chosen_params(NULL, 'all', NULL, NULL, NULL, 'values', api_only := false)
 JOIN counted_releases USING (snapshot_id)
 JOIN (SELECT snapshot_id AS origin_id, released_at FROM snapshot_identity) USING (origin_id)

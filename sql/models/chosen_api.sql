@@ -1,12 +1,12 @@
 -- The rows of `api` that statistics count: one public name per callable, without properties.
 -- `for_module` keeps the callables that are defined in, or exported by, that module or its
 -- submodules. `for_subclass_of` keeps a class, its subclasses and their methods. `api_only` keeps
--- what the library's entry points export. `snapshot_id` is a key of counted_releases, and
--- `origin_id` one of `snapshots`.
+-- what users reach from the library's entry points, unless `for_module` is itself implementation.
+-- `snapshot_id` is a key of counted_releases, and `origin_id` one of `snapshots`.
 -- grain: parameter of a signature.
 CREATE OR REPLACE MACRO chosen_api(
     for_library, for_version, for_source, for_module, for_snapshot, needs,
-    for_subclass_of := NULL, api_only := false
+    for_subclass_of := NULL, api_only := true
 ) AS TABLE
 WITH exported_by_module AS (
     SELECT snapshot_id || full_name AS definition
@@ -26,7 +26,12 @@ SEMI JOIN (
 ) USING (snapshot_id)
 WHERE is_primary
     AND callable_kind IS DISTINCT FROM 'property'
-    AND (is_exported IS NOT false OR NOT api_only::BOOLEAN)
+    AND (
+        is_exported IS NOT false OR NOT api_only::BOOLEAN
+        OR origin_id IN (
+            SELECT snapshot_id FROM names WHERE public_name = for_module AND NOT is_exported
+        )
+    )
     AND (
         for_module IS NULL OR is_under(module, for_module) OR is_under(public_name, for_module)
         OR origin_id || full_name IN (FROM exported_by_module)

@@ -4,7 +4,7 @@
 -- grain: snapshot, callable and parameter name.
 CREATE OR REPLACE MACRO chosen_params(
     for_library, for_version, for_source, for_module, for_snapshot, needs,
-    for_subclass_of := NULL, api_only := false, by_effective := false, merge_numbers := false
+    for_subclass_of := NULL, api_only := true, by_effective := false, merge_numbers := true
 ) AS TABLE
 WITH named AS (
     SELECT
@@ -27,9 +27,7 @@ SELECT
     snapshot_id, origin_id, source AS origin_source, module, public_name, param, kind, annotation,
     coalesce(resolved_annotation, annotation) AS resolved_annotation, has_default,
     CASE
-        WHEN merge_numbers::BOOLEAN AND chosen_number = 0 THEN '0'
-        WHEN merge_numbers::BOOLEAN AND chosen_number IS NOT NULL
-            THEN regexp_replace(chosen_value, '\.0$', '')
+        WHEN merge_numbers::BOOLEAN THEN merged_number(chosen_value, chosen_number)
         ELSE chosen_value
     END AS value,
     value_type, chosen_number AS number, effective, match, is_exported, choices, description,

@@ -110,7 +110,7 @@ def test_only_releases_of_one_project_are_news(mixed):
 
 def test_star_parameters_are_not_required(mixed):
     required = "SELECT DISTINCT param FROM counted_params WHERE library = 'kit' AND NOT has_default"
-    assert sorted(rows(mixed, required)) == [("url",), ("x",)]
+    assert sorted(rows(mixed, required)) == [("url",)]
 
 
 def test_partial_dumps_add_up_unless_their_versions_differ(mixed):
@@ -139,7 +139,7 @@ def test_the_five_dumps_add_up(torch_home):
 @pytest.mark.parametrize("relation", ["bi_params", "api", "counted_params"])
 def test_a_distributions_rows_exclude_the_rest_of_its_namespace(mixed, relation):
     assert ask(mixed, relation, "public_name", library="google-auth") == [("google.auth.login",)]
-    assert len(ask(mixed, relation, "public_name", library="google")) == 3
+    assert len(ask(mixed, relation, "public_name", library="google")) == (2 if relation == "counted_params" else 3)
 
 
 def test_show_takes_values_from_the_library_and_annotations_from_its_stubs(mixed):

@@ -18,8 +18,15 @@ NET = {
     "net/src/base.py": """
 class Mixin:
     def fit(self, rate=1.0): ...
+    def group(self) -> "Groups": ...
 class Base(Mixin): ...
-def plumbing(rate=9): ...
+class Groups:
+    def std(self, ddof=1): ...
+    def rolling(self):
+        return Window()
+class Window:
+    def std(self, ddof=0): ...
+def plumbing(rate=9, valve=1): ...
 class Pump:
     def __init__(self, rate=7): ...
 """,
@@ -74,10 +81,28 @@ def names(home, **arguments):
 def test_the_name_that_an_entry_point_exports_wins(net):
     assert names(net, module="net.optim") == ["net.optim.Adam", "net.optim.Lion"]
     exported = ["net.Base.fit", "net.extras.knobs.tune", "net.optim.Adam", "net.optim.Lion"]
-    assert names(net, library="net", api_only=True) == exported
-    assert names(net, library="net") == [*exported, "net.src.base.Pump", "net.src.base.plumbing"]
-    internal = "SELECT public_name FROM bi_params WHERE NOT is_exported ORDER BY ALL"
-    assert rows(net, internal) == [("net.src.base.Pump",), ("net.src.base.plumbing",)]
+    assert names(net, library="net") == exported
+    internal = ["net.src.base.Pump", "net.src.base.plumbing"]
+    assert names(net, library="net", api_only=False) == exported + internal
+    assert set(internal) < set(names(net, module="net.src.base"))
+    query = "SELECT public_name, standing FROM bi_params WHERE NOT is_exported AND param = 'rate'"
+    assert sorted(rows(net, query)) == [(name, "other") for name in internal]
+
+
+def test_the_classes_that_calls_return_are_counted(net):
+    found = sigmart.sql("param_callables", param="ddof", home=net)
+    assert list(found["public_name"]) == ["net.src.base.Groups.std", "net.src.base.Window.std"]
+
+
+def test_rows_that_only_the_implementation_has_are_pointed_out(cli, net):
+    assert "api_only=false" in cli("sql", "param_defaults", "param=valve", home=net).err
+
+
+def test_counted_params_has_what_the_statistics_count(net):
+    query = (
+        "SELECT version, public_name FROM counted_params WHERE library = 'net' AND param = 'rate'"
+    )
+    assert sorted(rows(net, query)) == [("2.0", name) for name in names(net, library="net")]
 
 
 @pytest.mark.parametrize("base", ["net.Base", "net.src.base.Base", "net.api.Base"])
@@ -96,10 +121,10 @@ def test_an_unknown_class_or_module_is_an_error(net):
 @pytest.mark.parametrize(
     ("arguments", "expected"),
     [
-        ({}, {"1": 1, "1.0": 1, "None": 1}),
-        ({"merge_numbers": True}, {"1": 2, "None": 1}),
-        ({"by_effective": True}, {"1": 1, "1.0": 2}),
-        ({"by_effective": True, "merge_numbers": True}, {"1": 3}),
+        ({}, {"1": 2, "None": 1}),
+        ({"merge_numbers": False}, {"1": 1, "1.0": 1, "None": 1}),
+        ({"by_effective": True}, {"1": 3}),
+        ({"by_effective": True, "merge_numbers": False}, {"1": 1, "1.0": 2}),
     ],
 )
 def test_defaults_can_be_grouped_by_what_they_mean(net, arguments, expected):

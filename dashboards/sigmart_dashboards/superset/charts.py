@@ -172,7 +172,7 @@ ROWS = (
             "Defaults of the chosen parameter over time",
             "bi_params",
             _over_time(
-                "count",
+                "exported",
                 time_grain_sqla=None,
                 x_axis_time_format="%Y-%m",
                 groupby=["default_label"],
@@ -199,6 +199,7 @@ METRICS = {
     "bi_callables": {"count": ("Callables", "count(*)")},
     "bi_params": {
         "count": ("Uses", "count(*)"),
+        "exported": ("Uses in the API", "count(CASE WHEN is_exported IS NOT false THEN 1 END)"),
         "different_values": (
             "Different values",
             "count(DISTINCT CASE WHEN default_kind = 'value' THEN default_label END)",

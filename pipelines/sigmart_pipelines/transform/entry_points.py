@@ -4,8 +4,9 @@
 that re-export their contents. The evidence is who re-exports what, never a module's name.
 """
 
+import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from sigmart_pipelines.readers.syntax.naming import last_part, parent_of
@@ -15,6 +16,7 @@ _EXPLICIT = ("all", "alias")
 _DELIBERATE = (*_EXPLICIT, "package", "star")
 # A package that borrows a helper or two from a subpackage is no facade for it.
 _MIN_REEXPORTS = 5
+_DOTTED_NAME = re.compile(r"[^\W\d][\w.]*")
 
 
 class _Contents(NamedTuple):
@@ -34,6 +36,26 @@ def find_entry_points(scopes: Scopes, modules: Collection[str]) -> set[str]:
         if parent not in modules or (parent in entry_points and not finder.implements(module)):
             entry_points.add(module)
     return entry_points
+
+
+def find_returned_classes(scopes: Scopes, exported: Iterable[Definition]) -> set[str]:
+    """Find the classes whose instances users get from the exported definitions, in any steps.
+
+    `pandas.DataFrame.groupby` returns a `DataFrameGroupBy`, so its methods are API too.
+    """
+    waiting = [definition.full_name for definition in exported]
+    visited: set[str] = set()
+    returned: set[str] = set()
+    while waiting:
+        name = waiting.pop()
+        for holder in set(scopes.mro.get(name, [name])) - visited:
+            visited.add(holder)
+            for prefix, text in scopes.results.get(holder, ()):
+                for word in _DOTTED_NAME.findall(text):
+                    if (found := scopes.resolve(prefix + word)).kind == "class":
+                        returned.add(found.full_name)
+                        waiting.append(found.full_name)
+    return returned
 
 
 class _Finder:

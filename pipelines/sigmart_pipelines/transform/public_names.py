@@ -12,7 +12,7 @@ from sigmart_pipelines.readers.syntax.naming import (
     last_part,
     library_of,
 )
-from sigmart_pipelines.transform.entry_points import find_entry_points
+from sigmart_pipelines.transform.entry_points import find_entry_points, find_returned_classes
 from sigmart_pipelines.transform.frames import own_schema
 from sigmart_pipelines.transform.members import DESCRIPTION, Description, Members
 from sigmart_pipelines.transform.scopes import Alias, Definition, Scopes
@@ -47,7 +47,8 @@ def public_names(scopes: Scopes, catch_alls: set[str], has_tests: bool = True) -
     reader has already excluded test code.
     """
     finder = _ExportFinder(scopes, catch_alls, has_tests)
-    ranked = sorted((export.rank(), export) for export in finder.exports())  # no two have one rank
+    exports = _with_returned_classes(scopes, finder.exports())
+    ranked = sorted((export.rank(), export) for export in exports)  # no two have one rank
     members = Members(finder.scopes, finder.describe)
     preferred: dict[str, str] = {}
     rows = []
@@ -87,6 +88,26 @@ def public_names(scopes: Scopes, catch_alls: set[str], has_tests: bool = True) -
         )
         .select(*own_schema(NAMES))
     )
+
+
+def _with_returned_classes(scopes: Scopes, exports: list[_Export]) -> list[_Export]:
+    """Mark the best name of each class that is not exported, but that exported calls return."""
+    exported = {export.definition for export in exports if export.is_exported}
+    hidden = [
+        export
+        for export in exports
+        if export.definition.kind == "class" and export.definition not in exported
+    ]
+    returned = find_returned_classes(scopes, exported) if hidden else set()
+    best = {
+        export.definition: export
+        for export in sorted(hidden, key=_Export.rank, reverse=True)
+        if export.definition.full_name in returned
+    }
+    return [
+        export._replace(is_exported=True) if best.get(export.definition) is export else export
+        for export in exports
+    ]
 
 
 def _is_public_alias(alias: str, module: str, exported_by: str, path: list[str]) -> bool:

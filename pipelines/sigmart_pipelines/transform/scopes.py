@@ -3,6 +3,8 @@
 from collections import defaultdict
 from typing import Literal, NamedTuple
 
+import polars as pl
+
 from sigmart_pipelines.transform.frames import Frames
 
 DefinitionKind = Literal["module", "class", "callable", "variable"]
@@ -68,6 +70,7 @@ class Scopes:
             scope[name] = Alias(target, "alias")
         accessors = frames["variables"].filter("is_accessor").select("full_name", "instance_of")
         self.accessors: dict[str, str] = dict(accessors.iter_rows())
+        self.results = _result_types(frames)
 
     def follow(self, member: Member) -> Definition:
         """Resolve a member to its definition, following aliases."""
@@ -116,6 +119,31 @@ class Scopes:
                 if member := self.of_class.get(base, {}).get(name):
                     found.append((self.follow(member), base != class_name))
         return found
+
+
+def _result_types(frames: Frames) -> dict[str, list[tuple[str, str]]]:
+    """List the types that each function, variable, or class with its public members gives.
+
+    Each is the prefix that completes its names, and its text. A dump has only the annotation.
+    """
+    results = defaultdict(list)
+    for table, inferred, written in (
+        ("callables", pl.col("returns"), pl.col("return_type")),
+        ("variables", pl.col("instance_of"), pl.col("annotation")),
+    ):
+        rows = (
+            frames[table]
+            .filter(pl.col("owner").is_null() | ~pl.col("name").str.contains("^_[^_]"))
+            .select(
+                holder=pl.coalesce("owner", "full_name"),
+                prefix=pl.when(inferred.is_null()).then(pl.col("module") + ".").fill_null(""),
+                text=pl.coalesce(inferred, written),
+            )
+            .filter(pl.col("text").str.contains("[A-Z.]") & (pl.col("text") != "None"))
+        )
+        for holder, prefix, text in rows.unique().iter_rows():
+            results[holder].append((prefix, text))
+    return results
 
 
 def _adds_no_constructor(base: str) -> bool:

@@ -4,7 +4,7 @@
 CREATE OR REPLACE MACRO conflicting_defaults(
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
     for_snapshot := NULL,
-    for_subclass_of := NULL, api_only := false, by_effective := false, merge_numbers := false
+    for_subclass_of := NULL, api_only := true, by_effective := false, merge_numbers := true
 ) AS TABLE
 WITH value_counts AS (
     SELECT snapshot_id, param, value, count(*) AS uses

@@ -5,7 +5,7 @@
 CREATE OR REPLACE MACRO default_shares(
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
     for_snapshot := NULL, per_module := false,
-    for_subclass_of := NULL, api_only := false, by_effective := false
+    for_subclass_of := NULL, api_only := true, by_effective := false
 ) AS TABLE
 WITH counts AS (
     SELECT

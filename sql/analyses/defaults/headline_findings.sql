@@ -10,7 +10,7 @@
 -- where possible.
 CREATE OR REPLACE MACRO headline_findings(
     for_library := NULL, for_version := NULL, for_source := NULL,
-    for_subclass_of := NULL, api_only := false, for_snapshot := NULL
+    for_subclass_of := NULL, api_only := true, for_snapshot := NULL
 ) AS TABLE
 WITH value_counts AS MATERIALIZED (
     SELECT

@@ -6,7 +6,7 @@
 CREATE OR REPLACE MACRO numeric_ranges(
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
     for_snapshot := NULL, for_param := NULL,
-    for_subclass_of := NULL, api_only := false, by_effective := false
+    for_subclass_of := NULL, api_only := true, by_effective := false
 ) AS TABLE
 WITH numbers AS (
     SELECT snapshot_id, param, CASE WHEN NOT isnan(number) THEN number END AS number

@@ -6,7 +6,7 @@ CREATE OR REPLACE MACRO param_defaults(
     for_param,
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
     for_snapshot := NULL,
-    for_subclass_of := NULL, api_only := false, by_effective := false, merge_numbers := false
+    for_subclass_of := NULL, api_only := true, by_effective := false, merge_numbers := true
 ) AS TABLE
 WITH counts AS (
     SELECT snapshot_id, state, value, min(number) AS number, count(*) AS callables

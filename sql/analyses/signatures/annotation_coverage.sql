@@ -5,7 +5,7 @@
 CREATE OR REPLACE MACRO annotation_coverage(
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
     for_snapshot := NULL, per_module := true,
-    for_subclass_of := NULL, api_only := false
+    for_subclass_of := NULL, api_only := true
 ) AS TABLE
 WITH counts AS (
     SELECT

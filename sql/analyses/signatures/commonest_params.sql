@@ -3,7 +3,7 @@
 CREATE OR REPLACE MACRO commonest_params(
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
     for_snapshot := NULL,
-    for_subclass_of := NULL, api_only := false
+    for_subclass_of := NULL, api_only := true
 ) AS TABLE
 WITH uses AS (
     SELECT

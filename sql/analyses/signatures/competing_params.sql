@@ -5,7 +5,7 @@ CREATE OR REPLACE MACRO competing_params(
     for_param, for_rival,
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
     for_snapshot := NULL, per_module := false,
-    for_subclass_of := NULL, api_only := false
+    for_subclass_of := NULL, api_only := true
 ) AS TABLE
 WITH callables_with_either AS (
     SELECT

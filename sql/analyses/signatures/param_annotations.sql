@@ -7,7 +7,7 @@ CREATE OR REPLACE MACRO param_annotations(
     for_param,
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
     for_snapshot := NULL,
-    for_subclass_of := NULL, api_only := false, as_written := false
+    for_subclass_of := NULL, api_only := true, as_written := false
 ) AS TABLE
 WITH counts AS (
     SELECT

@@ -5,7 +5,7 @@ CREATE OR REPLACE MACRO param_callables(
     for_param,
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
     for_snapshot := NULL, for_value := NULL,
-    for_subclass_of := NULL, api_only := false, by_effective := false, merge_numbers := false
+    for_subclass_of := NULL, api_only := true, by_effective := false, merge_numbers := true
 ) AS TABLE
 WITH uses AS (
     SELECT
@@ -31,7 +31,7 @@ JOIN counted_releases USING (snapshot_id)
 LEFT JOIN (
     SELECT snapshot_id AS origin_id, public_name, shared_with FROM shared_constructors
 ) USING (origin_id, public_name)
--- Prefer an exact match, so that 1 and 1.0 give the same counts as in param_defaults.
+-- Prefer an exact match, so that the counts are the same as in param_defaults.
 QUALIFY for_value IS NULL
     OR CASE
         WHEN bool_or(is_exact) OVER (PARTITION BY snapshot_id) THEN is_exact

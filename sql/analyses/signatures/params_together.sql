@@ -5,7 +5,7 @@
 CREATE OR REPLACE MACRO params_together(
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
     for_snapshot := NULL, for_param := NULL,
-    for_subclass_of := NULL, api_only := false
+    for_subclass_of := NULL, api_only := true
 ) AS TABLE
 WITH uses AS MATERIALIZED (
     SELECT snapshot_id, public_name, param

@@ -5,7 +5,7 @@
 CREATE OR REPLACE MACRO signature_lengths(
     for_library := NULL, for_version := NULL, for_source := NULL, for_module := NULL,
     for_snapshot := NULL,
-    for_subclass_of := NULL, api_only := false
+    for_subclass_of := NULL, api_only := true
 ) AS TABLE
 WITH lengths AS (
     SELECT snapshot_id, coalesce(max(position) + 1, 0) AS params

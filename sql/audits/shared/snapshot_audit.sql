@@ -8,6 +8,13 @@ WITH locations AS (
     JOIN modules USING (snapshot_id, module)
 ),
 
+-- A rule may find the same thing in several overloads.
+findings AS (
+    FROM all_audits(id)
+    LEFT JOIN locations USING (callable_id)
+    QUALIFY row_number() OVER (PARTITION BY rule, name, param, evidence ORDER BY line) = 1
+),
+
 aliases AS (
     SELECT
         preferred_name, list(public_name ORDER BY public_name) AS all_names,
@@ -18,10 +25,9 @@ aliases AS (
 )
 
 SELECT
-    rule, severity, name, param, evidence, coalesce(locations.file, containers.file) AS file, line,
+    rule, severity, name, param, evidence, coalesce(findings.file, containers.file) AS file, line,
     coalesce(all_names, [name]) AS names
-FROM all_audits(id)
-LEFT JOIN locations USING (callable_id)
+FROM findings
 LEFT JOIN (SELECT module, file FROM modules WHERE snapshot_id = id) AS containers
     ON containers.module = parent_name(name)
 LEFT JOIN aliases ON preferred_name = name

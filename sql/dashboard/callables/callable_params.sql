@@ -20,7 +20,8 @@ own AS MATERIALIZED (
             WHEN kind IN ('var_positional', 'var_keyword') THEN NULL
             WHEN NOT has_default THEN 'no default'
             ELSE coalesce(value, 'value unknown')
-        END AS "default"
+        END AS "default",
+        coalesce(merged_number(value, number), "default") AS counted_as
     FROM known_signatures(
         for_name, coalesce(for_found_id, (SELECT found_id FROM found)),
         alone := coalesce(NOT contains(for_source::VARCHAR, '+'), for_snapshot IS NOT NULL)
@@ -29,13 +30,13 @@ own AS MATERIALIZED (
 
 default_counts AS (
     SELECT
-        param, coalesce(value, state) AS "default", count(*) AS alike,
+        param, coalesce(value, state) AS counted_as, count(*) AS alike,
         (sum(count(*)) OVER (PARTITION BY param))::BIGINT AS of_callables
     FROM chosen_params(
         NULL, NULL, NULL, NULL, coalesce(for_found_id, (SELECT found_id FROM found)), 'values'
     )
     WHERE param IN (SELECT param FROM own)
-    GROUP BY param, "default"
+    GROUP BY param, counted_as
 ),
 
 returned AS (
@@ -52,6 +53,6 @@ SELECT
     of_callables, choices, description,
     CASE WHEN max(overload) OVER () > 0 THEN overload + 1 END AS signature
 FROM own
-LEFT JOIN default_counts USING (param, "default")
+LEFT JOIN default_counts USING (param, counted_as)
 LEFT JOIN returned USING (callable_id)
 ORDER BY overload, position

@@ -8,7 +8,9 @@ CREATE OR REPLACE MACRO compared_params(for_old, for_new) AS TABLE
 WITH counts AS MATERIALIZED (
     SELECT
         snapshot_id, param,
-        CASE WHEN has_default IS NOT false THEN nullif(value, 'None') END AS chosen,
+        CASE
+            WHEN has_default IS NOT false THEN nullif(merged_number(value, number), 'None')
+        END AS chosen,
         count(*) FILTER (is_counted AND coalesce(kind, '') NOT LIKE 'var%') AS uses,
         count(*) FILTER (overload = 0 AND coalesce(position, 0) = 0) AS starts
     FROM (

@@ -21,3 +21,21 @@ class Store:
         size (int): Not a parameter.
     """
     def __init__(self): ...
+
+from typing import overload
+
+@overload
+def total(values):  # expect: documented_parameter scale
+    """Add them up.
+
+    Args:
+        axis (int): A near miss, since the other overload takes it.
+        scale (float): Neither takes it, and that is one finding.
+    """
+@overload
+def total(values, axis):
+    """Add them up.
+
+    Args:
+        scale (float): Neither takes it, and that is one finding.
+    """

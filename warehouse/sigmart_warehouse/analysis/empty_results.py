@@ -36,7 +36,22 @@ def explain_empty_result(home: Home, analysis: str, arguments: Mapping[str, Argu
     found = [_unknown(home, key, given[key]) for key in given if key in _KNOWN]
     if file and "project" in file.plain_arguments:
         found.append(_unscanned(home, given))
-    return list(filter(None, found)) or _unsuitable_sources(home, analysis, arguments)
+    return (
+        list(filter(None, found))
+        or _unsuitable_sources(home, analysis, arguments)
+        or _only_in_implementation(home, analysis, arguments)
+    )
+
+
+def _only_in_implementation(
+    home: Home, analysis: str, arguments: Mapping[str, Argument]
+) -> list[str]:
+    file = sql_files().get(analysis)
+    if file is None or "api_only" not in file.plain_arguments or "api_only" in arguments:
+        return []
+    if not Query.named(analysis, **arguments, api_only=False).rows(home).values:
+        return []
+    return ["only modules that implement the API have such rows. Ask with api_only=false."]
 
 
 def _check_scope(home: Home, scope: Mapping[str, str]) -> None:
