@@ -4,8 +4,7 @@ import os
 from collections.abc import Iterable
 
 from sigmart.workflows.upgrade.plans import prefer_source
-from sigmart_pipelines.config.settings import Settings
-from sigmart_pipelines.defs import runner
+from sigmart_impact.defs import UsageConfig, run_usage
 from sigmart_pipelines.load.summary import Progress, no_progress
 from sigmart_pipelines.releases import obtain
 from sigmart_warehouse.core.home import Home, StrPath
@@ -29,9 +28,8 @@ def load_usage(
     find_files(given)  # refuses a wrong path before anything is fetched
     warnings: list[str] = []
     release = prefer_source(lambda s: obtain(home, library, version, s, progress), warnings)
-    summary = runner.run_usage(
-        home, Settings.find(home), given, release.snapshot_id, progress, keep_strings
-    )
+    config = UsageConfig(paths=given, against_id=release.snapshot_id, keep_strings=keep_strings)
+    summary = run_usage(home, config, progress)
     scan_id = summary.admissions[0].snapshot.snapshot_id
     warnings += format_problems(summary.problems)
     return Query(f"FROM usage_scans WHERE snapshot_id = {literal(scan_id)}"), warnings

@@ -11,6 +11,7 @@ from sigmart_pipelines.defs.instance import UNFINISHED_STATUSES, fail_dead_runs
 from sigmart_pipelines.defs.naming import Names
 from sigmart_pipelines.defs.partitions import partition_key, request_partitions
 from sigmart_pipelines.defs.resources import SigmartResource
+from sigmart_pipelines.defs.ticks import Watcher, scheduled_work
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.manifest import InputSpec
@@ -46,8 +47,6 @@ def schedule(names: Names, resource: SigmartResource) -> dg.ScheduleDefinition:
         default_status=dg.DefaultScheduleStatus.RUNNING,
     )
     def tick(context: dg.ScheduleEvaluationContext) -> list[dg.RunRequest] | dg.SkipReason:
-        from sigmart_pipelines.defs.ticks import scheduled_work
-
         settings = resource.settings()
         home = resource.locate(settings)
         runs = scheduled_work(home, settings, time.time()).runs
@@ -86,8 +85,6 @@ def sensor(names: Names, resource: SigmartResource) -> dg.SensorDefinition:
 def _evaluate_sensor(
     context: dg.SensorEvaluationContext, names: Names, home: Home, settings: Settings
 ) -> dg.RunRequest | dg.SkipReason:
-    from sigmart_pipelines.defs.ticks import Watcher
-
     now, instance = time.time(), context.instance
     # The lock is free before a run's first step, and between steps in separate processes.
     active = dg.RunsFilter(job_name=names.prefixed("refresh"), statuses=UNFINISHED_STATUSES)

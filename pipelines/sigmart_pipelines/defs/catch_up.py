@@ -7,7 +7,7 @@ import dagster as dg
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs import partitions
 from sigmart_pipelines.defs.assets import tables
-from sigmart_pipelines.defs.assets.ingest import partition_events, partitioned_assets
+from sigmart_pipelines.defs.assets.ingest import partition_events
 from sigmart_pipelines.defs.naming import Names
 from sigmart_pipelines.load.plan.configured_inputs import expand_globs
 from sigmart_warehouse.core.errors import SigmartError
@@ -44,8 +44,9 @@ def _update_partitions(
         new |= {partitions.CONFIGURED_INPUTS: configured} if manifest.snapshots else {}
     if new:
         instance.add_dynamic_partitions(name, list(new))
-        for event in partition_events(partitioned_assets(names), manifest, new):
-            instance.report_runless_asset_event(event)
+        for table in tables.INPUT_TABLES:
+            for event in partition_events(names, table, manifest, new):
+                instance.report_runless_asset_event(event)
 
 
 def _update_tables(
@@ -56,14 +57,14 @@ def _update_tables(
         metadata = tables.table_metadata(manifest, table)
         if table not in tables.INPUT_TABLES:  # its files have no partitions to report
             _report_if_changed(instance, names.lake_table(table.name), version, metadata)
-        _report_if_changed(instance, names.table(table.name), version, metadata)
+        _report_if_changed(instance, names.asset(table.name), version, metadata)
     for table in HISTORY_TABLES:
         try:
             row_count, version = tables.history_state(home, table)
         except SigmartError:
             return  # another program is writing to the file, so a later call reports these
         _report_if_changed(
-            instance, names.table(table.name), version, {"dagster/row_count": row_count}
+            instance, names.asset(table.name), version, {"dagster/row_count": row_count}
         )
 
 

@@ -7,38 +7,21 @@ import dagster as dg
 
 @dataclass(frozen=True)
 class Names:
-    """Builds every key and name from one prefix, so that nothing collides in a team's project.
-
-    The code location `sigmart.definitions` is `standalone`. It also has assets for the stages of a
-    run, and those and its ops have names without the prefix.
-
-    With `stages_only`, the steps are the same, but no table has an asset or a check. That saves
-    time where Dagster keeps no history.
-    """
+    """Builds every key and name from one prefix, so that nothing collides in a team's project."""
 
     prefix: tuple[str, ...] = ("sigmart",)
-    standalone: bool = True
-    stages_only: bool = False
 
-    def table(self, name: str) -> dg.AssetKey:
-        """Return the key of a published DuckDB table."""
+    def asset(self, name: str) -> dg.AssetKey:
+        """Return the key of a published DuckDB table, or of an asset such as `warehouse`."""
         return dg.AssetKey([*self.prefix, name])
 
     def lake_table(self, name: str) -> dg.AssetKey:
         """Return the key of a table's Parquet files."""
         return dg.AssetKey([*self.prefix, "lake", name])
 
-    def asset(self, name: str) -> dg.AssetKey:
-        """Return the key of an asset that is not a table."""
-        return dg.AssetKey(name) if self.standalone else self.table(name)
-
     def prefixed(self, name: str) -> str:
-        """Return the name of a job, sensor, schedule, resource or group."""
+        """Return the name of a step, job, sensor, schedule, resource or group."""
         return "_".join([*self.prefix, name])
-
-    def op(self, name: str) -> str:
-        """Return the name of a step."""
-        return name if self.standalone else self.prefixed(name)
 
     @property
     def group(self) -> str:

@@ -89,28 +89,12 @@ def inputs_of(
     for key in keys:
         if key == CONFIGURED_INPUTS:
             specs += configured_inputs(settings, manifest)
-        elif found := [known[key]] if key in known else _inputs_of_snapshot(manifest, key):
-            specs += found
+        elif key in known:
+            specs.append(known[key])
         else:
             cause = "this partition is not an input that is loaded or listed in sigmart.toml"
             raise SigmartError(key, cause, "Add the input to sigmart.toml, or `sigmart run` it.")
     return list(dict.fromkeys(specs))
-
-
-def _inputs_of_snapshot(manifest: Manifest, key: str) -> list[InputSpec]:
-    """Accept the key that sigmart 0.1 gave a snapshot, such as `kit-1.0-catalog`."""
-
-    def old_key(snapshot: Snapshot) -> str:
-        place = hashlib.sha256(ascii(snapshot.origin).encode()).hexdigest()[:6]
-        text = f"{snapshot.project[:80]}-{snapshot.version or f'at-{place}'}-{snapshot.source}"
-        return re.sub(r"[^\w.+-]", "_", text)
-
-    ids = {snapshot.snapshot_id for snapshot in manifest.snapshots if old_key(snapshot) == key}
-    return [
-        record.input.as_configured()
-        for record in manifest.records
-        if record.fingerprint and ids.intersection(record.snapshot_ids)
-    ]
 
 
 def request_partitions(

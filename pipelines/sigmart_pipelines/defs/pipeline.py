@@ -1,35 +1,90 @@
-"""Puts the assets, jobs and resource together. The CLI and the daemon both run these."""
+"""The one asset graph, and how a command runs a job of it in its own process."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
 
 import dagster as dg
 
-from sigmart_pipelines.defs.assets.ingest import ingest_assets
+from sigmart_pipelines.config.settings import Settings
+from sigmart_pipelines.defs.assets.ingest import NothingLoaded, ingest_assets, ingest_config
 from sigmart_pipelines.defs.assets.news import news_asset
 from sigmart_pipelines.defs.assets.publish import publish_assets
-from sigmart_pipelines.defs.assets.usage import usage_assets
+from sigmart_pipelines.defs.instance import COMMAND_TAG, open_instance
 from sigmart_pipelines.defs.naming import Names
-from sigmart_pipelines.defs.resources import SigmartResource
+from sigmart_pipelines.defs.partitions import partition_key, request_partitions
+from sigmart_pipelines.defs.resources import SigmartResource, WarehouseWriter, open_writer
+from sigmart_pipelines.load.gc_tuning import promote_to_old_generation
+from sigmart_pipelines.load.summary import Progress, RunSummary
+from sigmart_pipelines.notify.summaries import mark_announced
+from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.lake.manifest import InputSpec
 
 
 def build_pipeline(
     names: Names, resource: SigmartResource, downstream: Sequence[dg.AssetsDefinition] = ()
 ) -> dg.Definitions:
-    """Define the assets and jobs. The refresh job also materializes `downstream`."""
-    ingest, usage, publish = ingest_assets(names), usage_assets(names), publish_assets(names)
-    outputs = [news_asset(names), *downstream]
+    """Define the assets and the refresh job, which also materializes `downstream`."""
+    assets = [ingest_assets(names), publish_assets(names), news_asset(names), *downstream]
     refresh_job = dg.define_asset_job(
         names.prefixed("refresh"),
-        selection=dg.AssetSelection.assets(ingest, publish, *outputs),
+        selection=dg.AssetSelection.assets(*assets),
         description="Reads the inputs and publishes the warehouse.",
     )
-    usage_job = dg.define_asset_job(
-        names.prefixed("usage"),
-        selection=dg.AssetSelection.assets(usage, publish),
-        description="Scans a project's calls and publishes the warehouse.",
-    )
-    return dg.Definitions(
-        assets=[ingest, usage, publish, *outputs],
-        jobs=[refresh_job, usage_job],
-        resources={names.resource: resource},
-    )
+    return dg.Definitions(assets=assets, jobs=[refresh_job], resources={names.resource: resource})
+
+
+def refresh(
+    home: Home, specs: Sequence[InputSpec], settings: Settings, progress: Progress
+) -> RunSummary:
+    """Run the refresh job for these inputs."""
+    names = Names()
+    with open_writer(home, settings, progress) as writer, open_instance(writer.home) as instance:
+        writer.pins = {spec.location: spec.pin for spec in specs if spec.pin}
+        config = ingest_config(names, specs, is_tick=not specs)
+        keys = [partition_key(writer.home, spec) for spec in specs]
+        tags = {} if instance.is_ephemeral else request_partitions(instance, names, keys)
+        essential = [names.lake_table("snapshots"), *map(names.asset, ["snapshots", "warehouse"])]
+        if settings.webhook:
+            essential.append(names.asset("release_news"))
+        run_job(writer, instance, "refresh", config, essential, tags=tags)
+        if instance.is_ephemeral and not settings.webhook:
+            mark_announced(writer.lake)
+    return writer.summary
+
+
+def run_job(
+    writer: WarehouseWriter,
+    instance: dg.DagsterInstance,
+    job: str,
+    ops_config: Mapping[str, Any],
+    essential: Sequence[dg.AssetKey],
+    *definitions: dg.Definitions,
+    tags: Mapping[str, str] = {},
+) -> None:
+    """Run a job of the pipeline or of these further definitions. The writer has the outcome.
+
+    Where Dagster keeps no history, only the `essential` assets are selected. Each step fills and
+    checks all of its tables anyway, and reporting every one adds a tenth to a small run's time.
+    """
+    names = Names()
+    pipeline = build_pipeline(names, SigmartResource(home=str(writer.home.root)))
+    # No step returns a value, and the default IO manager is slow to import.
+    in_memory = dg.Definitions(resources={"io_manager": dg.mem_io_manager})
+    merged = dg.Definitions.merge(pipeline, in_memory, *definitions)
+    definition = merged.resolve_job_def(names.prefixed(job))
+    if instance.is_ephemeral:
+        definition = definition.get_subset(
+            asset_selection=set(essential), asset_check_selection=set()
+        )
+    config = {"ops": ops_config, "loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+    promote_to_old_generation()  # all so far is imports
+    try:
+        with suppress(NothingLoaded):  # the summary says why
+            definition.execute_in_process(
+                config, instance=instance, tags={COMMAND_TAG: job, **tags}
+            )
+    except dg.DagsterExecutionInterruptedError:
+        raise KeyboardInterrupt from None
+    except dg.DagsterUserCodeExecutionError as error:
+        raise error.user_exception from None

@@ -79,19 +79,14 @@ def _describe(row: Change) -> str:
     return " ".join(line.split())
 
 
-def announce(
-    home: Home, settings: Settings, is_recorded: bool
-) -> tuple[list[ReleaseSummary], Problem | None]:
+def announce(home: Home, settings: Settings) -> tuple[list[ReleaseSummary], Problem | None]:
     """Summarize and post the new releases. The caller holds the lock.
 
-    Also returns the problem that stopped the posting, if any. Without a webhook or a Dagster
-    history nobody would see a summary, so none is computed.
+    Also returns the problem that stopped the posting, if any.
     """
     lake = Lake.of(home)
-    manifest = lake.manifest()
-    waiting = new_releases(manifest) if settings.webhook or is_recorded else []
     summaries = []
-    for release in waiting:
+    for release in new_releases(lake.manifest()):
         try:
             summaries.append(summary := _summarize(home, release, settings))
             if settings.webhook:
@@ -99,9 +94,15 @@ def announce(
         except SigmartError as error:
             return summaries, Problem(error.subject, "warning", "news_waiting", error.explanation)
         _mark(lake, {release.key})
+    mark_announced(lake)
+    return summaries, None
+
+
+def mark_announced(lake: Lake) -> None:
+    """Record that no loaded release is news any more. The caller holds the lock."""
+    manifest = lake.manifest()
     if unmarked := loaded_announcement_keys(manifest) - set(manifest.announced):
         _mark(lake, unmarked)
-    return summaries, None
 
 
 def _mark(lake: Lake, marks: set[str]) -> None:

@@ -8,7 +8,7 @@ import sigmart
 from sigmart_pipelines.config.input_specs import input_spec
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs import partitions
-from sigmart_pipelines.defs.assets.ingest import partitioned_assets
+from sigmart_pipelines.defs.assets.tables import INPUT_TABLES
 from sigmart_pipelines.defs.catch_up import catch_up
 from sigmart_pipelines.defs.instance import create_instance
 from sigmart_pipelines.defs.naming import Names
@@ -27,19 +27,19 @@ def latest(instance, key):
 
 
 def version(instance, table):
-    return latest(instance, NAMES.table(table)).tags["dagster/data_version"]
+    return latest(instance, NAMES.asset(table)).tags["dagster/data_version"]
 
 
 def missing_partitions(instance):
     keys = set(instance.get_dynamic_partitions(PARTITIONS))
-    assets = partitioned_assets(NAMES)
+    assets = [NAMES.lake_table(table.name) for table in INPUT_TABLES]
     return {key for asset in assets for key in keys - instance.get_materialized_partitions(asset)}
 
 
 def test_each_table_has_two_assets_with_its_schema_and_lineage():
     specs = {spec.key: spec for spec in sigmart.dagster_definitions().resolve_all_asset_specs()}
     for table in TABLES:
-        published, files = specs[NAMES.table(table.name)], specs[NAMES.lake_table(table.name)]
+        published, files = specs[NAMES.asset(table.name)], specs[NAMES.lake_table(table.name)]
         assert [dep.asset_key for dep in published.deps] == [files.key]
         for spec in (published, files):
             columns = spec.metadata["dagster/column_schema"].columns
@@ -72,7 +72,7 @@ def test_partitions_drive_the_work_and_versions_follow_the_rows(tmp_path, home, 
     keys = ["./kit.json (1.0)", "./ink.json", "sigmart.toml"]
     assert instance.get_dynamic_partitions(PARTITIONS) == keys
     assert missing_partitions(instance) == set()
-    assert latest(instance, NAMES.table("params")).metadata["dagster/row_count"].value == 2
+    assert latest(instance, NAMES.asset("params")).metadata["dagster/row_count"].value == 2
     before = {table: version(instance, table) for table in ("defaults", "callables")}
 
     again = materialize(home, settings, instance=instance, partition_key=keys[0])
@@ -84,7 +84,7 @@ def test_partitions_drive_the_work_and_versions_follow_the_rows(tmp_path, home, 
     for result in (first, again):
         checks = result.get_asset_check_evaluations()
         assert all(check.passed for check in checks)
-        of_params = [check for check in checks if check.asset_key == NAMES.table("params")]
+        of_params = [check for check in checks if check.asset_key == NAMES.asset("params")]
         assert [check.metadata["rows_examined"].value for check in of_params] == [2, 2, 2]
 
     write_catalog(ink, {"ink.wipe": {}})
@@ -109,14 +109,14 @@ def test_an_instance_catches_up_with_what_happened_without_it(loaded):
     catch_up(instance, NAMES, Home(loaded), Settings())
     assert len(instance.get_dynamic_partitions(PARTITIONS)) == 3
     assert missing_partitions(instance) == set()
-    event = instance.get_latest_materialization_event(NAMES.table("defaults"))
+    event = instance.get_latest_materialization_event(NAMES.asset("defaults"))
     catch_up(instance, NAMES, Home(loaded), Settings())
-    assert instance.get_latest_materialization_event(NAMES.table("defaults")) == event
+    assert instance.get_latest_materialization_event(NAMES.asset("defaults")) == event
 
     sigmart.remove("ink", home=loaded)
     catch_up(instance, NAMES, Home(loaded), Settings())
     assert len(instance.get_dynamic_partitions(PARTITIONS)) == 2
-    assert latest(instance, NAMES.table("defaults")).metadata["dagster/row_count"].value == 1
+    assert latest(instance, NAMES.asset("defaults")).metadata["dagster/row_count"].value == 1
 
 
 def test_keys_are_readable_and_stay_apart(home):
@@ -144,7 +144,7 @@ def test_a_run_launched_in_the_ui_gives_the_same_rows(tmp_path, home):
         nodes = wait_for(
             lambda: graphql(address, "{ assetNodes { assetKey { path } } }")["assetNodes"]
         )
-        assert {"parquet_lake", "warehouse"} <= {node["assetKey"]["path"][0] for node in nodes}
+        assert {"path": ["sigmart", "warehouse"]} in [node["assetKey"] for node in nodes]
         selector = (
             'repositoryLocationName: "sigmart.definitions", repositoryName: "__repository__", '
             'jobName: "sigmart_refresh"'

@@ -9,7 +9,7 @@ import pytest
 
 from sigmart_pipelines.defs import serve
 from sigmart_pipelines.defs.instance import create_instance
-from sigmart_pipelines.defs.run_log import RunLog
+from sigmart_pipelines.defs.serve import RunLog
 from sigmart_warehouse.core.home import Home
 from tests.operations.helpers import NEW, assert_sound, contents, defaults, other_program
 from tests.support import SIGMART, free_port, server, wait_for, write_catalog

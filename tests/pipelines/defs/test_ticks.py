@@ -106,10 +106,10 @@ def test_an_index_that_is_down_is_retried_and_holds_up_no_file(loaded, service, 
 
 def test_assets_that_a_backfill_runs_apart_come_to_the_same(loaded, pen):
     daemon = Daemon(loaded, pen)
-    daemon.run(selection=["api_records", "parquet_lake"])
+    daemon.run(selection=[Names().lake_table("params")])
     assert [daemon.sense(now) for now in (0, 10)] == [[], [[]]]  # it would publish
-    for asset in ("staged_warehouse", "warehouse"):
-        daemon.run(selection=[asset])
+    for asset in ("params", "warehouse"):
+        daemon.run(selection=[Names().asset(asset)])
     assert_sound(loaded, NEW)
 
 
@@ -130,5 +130,5 @@ def test_the_sensor_follows_edits_of_the_settings(tmp_path, loaded, pen, tick):
         assert tick().skip_message == "A run is under way."
     request = tick()
     assert request.partition_key == "./pen.json"
-    [requested] = request.run_config["ops"]["ingest"]["config"]["inputs"]
+    [requested] = request.run_config["ops"]["sigmart_ingest"]["config"]["inputs"]
     assert requested["location"] == str(pen)

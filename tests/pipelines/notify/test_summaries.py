@@ -38,7 +38,7 @@ def kit_2(tmp_path):
 
 def test_the_summary_is_in_the_runs_metadata(loaded, kit_2):
     settings = Settings(inputs=(input_spec(kit_2, version="2.0"),))
-    [news] = materialize(loaded, settings).asset_materializations_for_node("release_news")
+    [news] = materialize(loaded, settings).asset_materializations_for_node("sigmart__release_news")
     assert news.metadata["summary"].value.splitlines()[:2] == [
         "kit 2.0 against 1.0: 0 breaking, 1 silent, 0 other changes",
         "- kit.saw(teeth): default changed from 8 to '<!all>'",

@@ -9,7 +9,8 @@ from sigmart_pipelines.config.release_dates import parse_release_dates
 from sigmart_pipelines.defs import partitions
 from sigmart_pipelines.defs.assets import tables
 from sigmart_pipelines.defs.naming import Names
-from sigmart_pipelines.defs.writer import WarehouseWriter
+from sigmart_pipelines.defs.resources import WarehouseWriter, step_writer
+from sigmart_pipelines.load.ingest import ingest
 from sigmart_pipelines.load.plan.configured_inputs import configured_inputs, expand_globs
 from sigmart_warehouse.core.formats import printable
 from sigmart_warehouse.lake.manifest import InputSpec, Manifest, Snapshot
@@ -22,7 +23,7 @@ class InputConfig(dg.Config):
     location: str
     library: str | None = None
     version: str | None = None
-    is_standing: bool = False  # listed in sigmart.toml; stored run configurations use this name
+    from_config: bool = False  # listed in sigmart.toml
     released: list[str] = []  # noqa: RUF012 (pydantic copies it)
 
 
@@ -50,35 +51,21 @@ def ingest_config(
             location=spec.location,
             library=spec.library,
             version=spec.version,
-            is_standing=spec.from_config,
+            from_config=spec.from_config,
             released=list(spec.released),
         ).model_dump(exclude_defaults=True)
         for spec in specs
     ]
-    return {names.op("ingest"): {"config": {"inputs": inputs, "is_tick": is_tick}}}
-
-
-def partitioned_assets(names: Names) -> dict[dg.AssetKey, Table | None]:
-    """Map the key of each asset of this step to its table, in the order of their dependencies."""
-    assets: dict[dg.AssetKey, Table | None] = {
-        names.lake_table(table.name): table
-        for table in tables.with_assets(names, tables.INPUT_TABLES)
-    }
-    if names.standalone:
-        return {names.asset("api_records"): None, names.asset("parquet_lake"): None, **assets}
-    return assets
+    return {names.prefixed("ingest"): {"config": {"inputs": inputs, "is_tick": is_tick}}}
 
 
 def ingest_assets(names: Names) -> dg.AssetsDefinition:
     """Define the step. It covers all tables, since one reading of an input fills them all."""
-    specs = [
-        tables.lake_spec(names, table, [])
-        for table in tables.with_assets(names, tables.INPUT_TABLES)
-    ]
-    outputs = {"__".join(spec.key.path): spec for spec in specs + _stage_specs(names)}
+    specs = [tables.lake_spec(names, table, []) for table in tables.INPUT_TABLES]
+    outputs = {"__".join(spec.key.path): spec for spec in specs}
 
     @dg.op(
-        name=names.op("ingest"),
+        name=names.prefixed("ingest"),
         out={name: dg.Out(dg.Nothing, is_required=False) for name in outputs},
         required_resource_keys={names.resource},
     )
@@ -86,7 +73,7 @@ def ingest_assets(names: Names) -> dg.AssetsDefinition:
         context: dg.AssetExecutionContext, config: IngestConfig
     ) -> Iterator[dg.MaterializeResult[None]]:
         """Read the inputs, flatten them with polars, check them, and commit them to the lake."""
-        writer: WarehouseWriter = getattr(context.resources, names.resource).writer
+        writer = step_writer(context, names)
         has_keys = context.has_partition_key or context.has_partition_key_range
         keys = list(context.partition_keys) if has_keys else []
         inputs = _load(context, config, writer, keys)
@@ -111,35 +98,18 @@ def ingest_assets(names: Names) -> dg.AssetsDefinition:
 
 
 def partition_events(
-    assets: Mapping[dg.AssetKey, Table | None],
+    names: Names,
+    table: Table,
     manifest: Manifest,
     snapshots_by_key: Mapping[str, Sequence[Snapshot]],
 ) -> Iterator[dg.AssetMaterialization]:
-    """Describe loaded partitions that no run has as its own."""
-    for asset, table in assets.items():
-        tags = tables.version_tags(tables.data_version(manifest, table)) if table else None
-        for key, snapshots in snapshots_by_key.items():
-            metadata = tables.lake_metadata(snapshots, table)
-            yield dg.AssetMaterialization(asset, partition=key, metadata=metadata, tags=tags)
-
-
-def _stage_specs(names: Names) -> list[dg.AssetSpec]:
-    if not names.standalone:
-        return []
-    records = dg.AssetSpec(
-        names.asset("api_records"),
-        description="The records that the readers extract from the inputs, for all tables.",
-        group_name=names.group,
-        kinds={"python"},
-    )
-    lake = dg.AssetSpec(
-        names.asset("parquet_lake"),
-        deps=[records.key],
-        description="The whole lake: the Parquet files of all tables, and their manifest.",
-        group_name=names.group,
-        kinds={"polars", "parquet"},
-    )
-    return [records, lake]
+    """Describe a table's loaded partitions that no run has as its own."""
+    tags = tables.version_tags(tables.data_version(manifest, table))
+    for key, snapshots in snapshots_by_key.items():
+        metadata = tables.lake_metadata(snapshots, table)
+        yield dg.AssetMaterialization(
+            names.lake_table(table.name), partition=key, metadata=metadata, tags=tags
+        )
 
 
 def _load(
@@ -149,15 +119,13 @@ def _load(
     keys: list[str],
 ) -> list[InputSpec]:
     """Load the inputs that the configuration or the partitions name, and return them."""
-    from sigmart_pipelines.load.ingest import ingest
-
     before, force = writer.lake.manifest(), False
     specs = [
         InputSpec(
             item.location,
             item.library,
             item.version,
-            item.is_standing,
+            item.from_config,
             writer.pins.get(item.location),
             parse_release_dates(item.released),
         )
@@ -190,26 +158,27 @@ def _report(
     inputs: list[InputSpec],
     keys: list[str],
 ) -> Iterator[dg.MaterializeResult[None]]:
-    manifest, assets = writer.lake.manifest(), partitioned_assets(names)
-    loaded = _loaded_partitions(writer, manifest, inputs) if writer.is_recorded else {}
-    if loaded:
-        context.instance.add_dynamic_partitions(partitions.partitions_name(names), list(loaded))
+    manifest = writer.lake.manifest()
+    loaded = _loaded_partitions(writer, manifest, inputs)
+    context.instance.add_dynamic_partitions(partitions.partitions_name(names), list(loaded))
     counts = {"changed": len(writer.summary.changes), "rejected": len(writer.summary.rejected)}
-    for asset, table in assets.items():
+    for table in tables.INPUT_TABLES:
         # Dagster records only the selected assets and the run's partitions, but all were written.
-        own_keys = keys if asset in context.selected_asset_keys else []
-        others = {key: snapshots for key, snapshots in loaded.items() if key not in own_keys}
-        for event in partition_events({asset: table}, manifest, others):
-            context.log_event(event)
-        if asset not in context.selected_asset_keys:
+        if (asset := names.lake_table(table.name)) not in context.selected_asset_keys:
+            if not context.instance.is_ephemeral:
+                for event in partition_events(names, table, manifest, loaded):
+                    context.log_event(event)
             continue
+        others = {key: snapshots for key, snapshots in loaded.items() if key not in keys}
+        for event in partition_events(names, table, manifest, others):
+            context.log_event(event)
         for key in keys:
             metadata = tables.lake_metadata(loaded.get(key, []), table)
             context.add_asset_metadata(metadata, asset_key=asset, partition_key=key)
         yield dg.MaterializeResult(
             asset_key=asset,
             metadata=counts if keys else counts | tables.lake_metadata(manifest.snapshots, table),
-            data_version=dg.DataVersion(tables.data_version(manifest, table)) if table else None,
+            data_version=dg.DataVersion(tables.data_version(manifest, table)),
         )
 
 

@@ -3,7 +3,7 @@
 import dagster as dg
 
 from sigmart_pipelines.defs.naming import Names
-from sigmart_pipelines.defs.writer import WarehouseWriter
+from sigmart_pipelines.defs.resources import step_writer
 from sigmart_pipelines.notify.summaries import announce
 from sigmart_warehouse.publish.stamp import is_published
 
@@ -19,10 +19,10 @@ def news_asset(names: Names) -> dg.AssetsDefinition:
     )
     def release_news(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
         """What each new release changes against the one before it; also sent to the webhook."""
-        writer: WarehouseWriter = getattr(context.resources, names.resource).writer
+        writer = step_writer(context, names)
         if not is_published(writer.home, writer.lake.manifest()):
             return dg.MaterializeResult(metadata={"summary": "The warehouse is behind the lake."})
-        summaries, failure = announce(writer.home, writer.settings, writer.is_recorded)
+        summaries, failure = announce(writer.home, writer.settings)
         if failure:
             context.log.warning(f"{failure.origin}: {failure.message}")
             writer.summary.problems.append(failure)

@@ -1,16 +1,15 @@
 """The step that loads the lake into DuckDB, checks every table, and swaps the file in."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import dagster as dg
 
 from sigmart_pipelines.config.user_files import wanted_user_files
 from sigmart_pipelines.defs.assets import tables
 from sigmart_pipelines.defs.naming import Names
-from sigmart_pipelines.defs.writer import WarehouseWriter
+from sigmart_pipelines.defs.resources import WarehouseWriter, step_writer
 from sigmart_pipelines.load.summary import no_progress
 from sigmart_warehouse.lake.manifest import Manifest, format_problems
 from sigmart_warehouse.publish.checks import CheckResult, ChecksFailed, checks_of
@@ -26,17 +25,23 @@ def publish_assets(names: Names) -> dg.AssetsDefinition:
         "inputs_accepted", asset=warehouse, description="All inputs were loaded."
     )
     check_specs = [
-        dg.AssetCheckSpec(name, asset=names.table(table.name), description=text, blocking=True)
-        for table in tables.with_assets(names, TABLES)
+        dg.AssetCheckSpec(name, asset=names.asset(table.name), description=text, blocking=True)
+        for table in TABLES
         for name, text in checks_of(table).items()
     ]
-    published = tables.with_assets(names, (*TABLES, *HISTORY_TABLES))
-    table_specs = [tables.table_spec(names, table) for table in published]
+    table_specs = [tables.table_spec(names, table) for table in (*TABLES, *HISTORY_TABLES)]
+    file_spec = dg.AssetSpec(
+        warehouse,
+        deps=table_specs,
+        description="The DuckDB file that people query, with all its tables, views and macros.",
+        group_name=names.group,
+        kinds={"duckdb"},
+    )
 
     @dg.multi_asset(
-        name=names.op("warehouse"),
-        specs=[*table_specs, *_file_specs(names, table_specs)],
-        check_specs=[] if names.stages_only else [*check_specs, inputs_accepted],
+        name=names.prefixed("warehouse"),
+        specs=[*table_specs, file_spec],
+        check_specs=[*check_specs, inputs_accepted],
         required_resource_keys={names.resource},
         can_subset=True,
     )
@@ -44,16 +49,14 @@ def publish_assets(names: Names) -> dg.AssetsDefinition:
         context: dg.AssetExecutionContext,
     ) -> Iterator[dg.MaterializeResult[None] | dg.AssetCheckResult]:
         """Load the lake into a copy of the DuckDB file, check it, and swap it in."""
-        writer: WarehouseWriter = getattr(context.resources, names.resource).writer
+        writer = step_writer(context, names)
         manifest = _with_user_files(writer)
         try:
-            publication = _publish(writer, manifest)
+            publication = _publish(context, writer, manifest)
         except ChecksFailed as failure:
             yield from _check_results(context, names, failure.results)
             raise
-        for result in _results(names, writer, manifest, publication):
-            if result.asset_key in context.selected_asset_keys:
-                yield result
+        yield from _results(context.selected_asset_keys, names, writer, manifest, publication)
         yield from _check_results(context, names, publication.checks)
         if inputs_accepted.key in context.selected_asset_check_keys:
             errors = [problem for problem in manifest.problems if problem.severity == "error"]
@@ -68,25 +71,6 @@ def publish_assets(names: Names) -> dg.AssetsDefinition:
     return publish_step
 
 
-def _file_specs(names: Names, table_specs: Sequence[dg.AssetSpec]) -> list[dg.AssetSpec]:
-    staged = dg.AssetSpec(
-        "staged_warehouse",
-        deps=["parquet_lake", "call_sites"],
-        description="The next DuckDB file, which is checked before it replaces the published one.",
-        group_name=names.group,
-        kinds={"duckdb"},
-    )
-    specs = [staged] if names.standalone else []
-    warehouse = dg.AssetSpec(
-        names.asset("warehouse"),
-        deps=[*specs, *table_specs],
-        description="The DuckDB file that people query, with all its tables, views and macros.",
-        group_name=names.group,
-        kinds={"duckdb"},
-    )
-    return [*specs, warehouse]
-
-
 def _with_user_files(writer: WarehouseWriter) -> Manifest:
     """Commit the users' SQL and concepts, so that later runs and rebuilds have them too."""
     manifest = writer.lake.manifest()
@@ -95,18 +79,20 @@ def _with_user_files(writer: WarehouseWriter) -> Manifest:
     return writer.lake.commit(lambda latest: replace(latest, user_files=files))
 
 
-def _publish(writer: WarehouseWriter, manifest: Manifest) -> Publication:
+def _publish(
+    context: dg.AssetExecutionContext, writer: WarehouseWriter, manifest: Manifest
+) -> Publication:
     progress = writer.progress or no_progress
     progress("Loading DuckDB", 0, 0)
-    # Snapshots are checked before they are committed. A second check only serves the record.
-    checked = [] if writer.is_recorded else writer.summary.changes
+    # Snapshots are checked before they are committed. A second check only serves the asset checks.
+    thorough = bool(context.selected_asset_check_keys)
+    checked = [] if thorough else writer.summary.changes
     publication = publish(
         writer.home,
         writer.lake,
         manifest,
-        early_copy=writer.early_copy,
         checked_folders={admission.snapshot.folder for admission in checked},
-        thorough=writer.is_recorded,
+        thorough=thorough,
         progress=partial(progress, "Comparing releases"),
     )
     writer.summary.is_published = publication.is_new_file
@@ -115,37 +101,43 @@ def _publish(writer: WarehouseWriter, manifest: Manifest) -> Publication:
 
 
 def _results(
-    names: Names, writer: WarehouseWriter, manifest: Manifest, publication: Publication
+    selected: Set[dg.AssetKey],
+    names: Names,
+    writer: WarehouseWriter,
+    manifest: Manifest,
+    publication: Publication,
 ) -> Iterator[dg.MaterializeResult[None]]:
     rows = {}
     for table in TABLES:
         metadata = tables.table_metadata(manifest, table)
         rows[table.name] = metadata["dagster/row_count"]
-        version = dg.DataVersion(tables.data_version(manifest, table))
-        yield dg.MaterializeResult(
-            asset_key=names.table(table.name), metadata=metadata, data_version=version
-        )
-    for table in HISTORY_TABLES if writer.is_recorded else ():
-        row_count, version_text = tables.history_state(writer.home, table)
-        yield dg.MaterializeResult(
-            asset_key=names.table(table.name),
-            metadata={"dagster/row_count": row_count, "diffs_computed": publication.diffs},
-            data_version=dg.DataVersion(version_text),
-        )
-    totals: dict[str, Any] = {"dagster/row_count": sum(rows.values()), **rows}
-    if names.standalone:
-        yield dg.MaterializeResult(asset_key="staged_warehouse", metadata=totals)
-    totals = {"path": str(writer.home.database), **totals}
-    if publication.warnings:
-        totals["warnings"] = format_problems(publication.warnings)
-    yield dg.MaterializeResult(asset_key=names.asset("warehouse"), metadata=totals)
+        if (key := names.asset(table.name)) in selected:
+            version = dg.DataVersion(tables.data_version(manifest, table))
+            yield dg.MaterializeResult(asset_key=key, metadata=metadata, data_version=version)
+    for table in HISTORY_TABLES:
+        if (key := names.asset(table.name)) in selected:
+            row_count, version_text = tables.history_state(writer.home, table)
+            yield dg.MaterializeResult(
+                asset_key=key,
+                metadata={"dagster/row_count": row_count, "diffs_computed": publication.diffs},
+                data_version=dg.DataVersion(version_text),
+            )
+    if (key := names.asset("warehouse")) in selected:
+        totals = {
+            "path": str(writer.home.database),
+            "dagster/row_count": sum(rows.values()),
+            **rows,
+        }
+        if publication.warnings:
+            totals["warnings"] = format_problems(publication.warnings)
+        yield dg.MaterializeResult(asset_key=key, metadata=totals)
 
 
 def _check_results(
     context: dg.AssetExecutionContext, names: Names, results: Sequence[CheckResult]
 ) -> Iterator[dg.AssetCheckResult]:
     for result in results:
-        asset = names.table(result.table)
+        asset = names.asset(result.table)
         if dg.AssetCheckKey(asset, result.name) in context.selected_asset_check_keys:
             yield dg.AssetCheckResult(
                 asset_key=asset,

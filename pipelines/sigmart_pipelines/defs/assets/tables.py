@@ -23,11 +23,6 @@ _ORDER = TopologicalSorter({table.name: table.derived_from for table in TABLES})
 INPUT_TABLES = [_BY_NAME[name] for name in _ORDER if _BY_NAME[name] not in USAGE_TABLES]
 
 
-def with_assets(names: Names, tables: Sequence[Table]) -> Sequence[Table]:
-    """Return those of the tables that have assets: all of them, or none."""
-    return () if names.stages_only else tables
-
-
 def lake_spec(names: Names, table: Table, upstream: Sequence[dg.AssetKey]) -> dg.AssetSpec:
     """Describe a table's Parquet files. `upstream` is what the table is filled from."""
     return dg.AssetSpec(
@@ -44,8 +39,8 @@ def lake_spec(names: Names, table: Table, upstream: Sequence[dg.AssetKey]) -> dg
 def table_spec(names: Names, table: Table) -> dg.AssetSpec:
     """Describe a published table."""
     return dg.AssetSpec(
-        names.table(table.name),
-        deps=[names.table(name) for name in table.derived_from]
+        names.asset(table.name),
+        deps=[names.asset(name) for name in table.derived_from]
         if table in HISTORY_TABLES
         else [names.lake_table(table.name)],
         description=table.comment,
@@ -79,10 +74,9 @@ def version_tags(version: str) -> dict[str, str]:
     return {"dagster/data_version": version, "dagster/data_version_is_user_provided": "true"}
 
 
-def lake_metadata(snapshots: Sequence[Snapshot], table: Table | None) -> dict[str, Any]:
-    """Describe some snapshots' rows in a table, or in all tables."""
-    tables = [table] if table else TABLES
-    rows = sum(snapshot.rows(counted.name) for snapshot in snapshots for counted in tables)
+def lake_metadata(snapshots: Sequence[Snapshot], table: Table) -> dict[str, Any]:
+    """Describe some snapshots' rows in a table."""
+    rows = sum(snapshot.rows(table.name) for snapshot in snapshots)
     return {"dagster/row_count": rows, "snapshots": len(snapshots)}
 
 
