@@ -88,7 +88,12 @@ source_dependent AS (
 
 maybe_dynamic AS (
     SELECT removed.public_name
-    FROM removed
+    FROM (
+        SELECT public_name, name, old_target, container FROM removed
+        UNION ALL
+        SELECT public_name, name, old_target, '*' FROM removed
+        WHERE via_class IS NOT NULL OR old_kind = 'variable'
+    ) AS removed
     JOIN run_time_names(new_id) AS dynamic USING (container)
     WHERE removed.name GLOB dynamic.pattern
         AND (NOT dynamic.is_attribute OR removed.old_target NOT IN (

@@ -62,7 +62,9 @@ keyword_uses AS (
 shown AS (
     SELECT
         subject, is_new, source, overload, position, param, annotation, has_default, value,
-        value_type, effective, effective_from, documented, resolved, former_name,
+        value_type, effective_from, documented, resolved, former_name,
+        -- A None that the body replaces with a computed value differs from any constant.
+        CASE WHEN effective_from = 'computed' THEN 'None' ELSE effective END AS compared,
         choices, choices_evidence, choices_enforced,
         CASE WHEN api.kind = 'var_keyword' THEN other_keywords END AS others,
         CASE WHEN api.kind = 'var_keyword' THEN extra_keywords END AS extras,
@@ -77,7 +79,7 @@ shown AS (
             ELSE api.kind
         END AS kind,
         hash(
-            overload, position, param, api.kind, annotation, has_default, value, effective,
+            overload, position, param, api.kind, annotation, has_default, value, compared,
             former_name, notice, choices, others, list_transform(extras, lambda extra: extra.name)
         ) AS digest
     FROM api
@@ -109,7 +111,7 @@ slots AS (
             ELSE param
         END AS slot,
         {
-            value: value, value_type: value_type, effective: effective,
+            value: value, value_type: value_type, effective: compared,
             effective_from: effective_from, documented: documented, resolved: resolved,
             source: source
         } AS default_info,

@@ -1,7 +1,8 @@
 -- Names that a module or class may gain when its code runs, as recorded by the source reader.
 -- `pattern` is a GLOB pattern. A class also has the patterns of its base classes. `is_attribute` is
 -- true for names that cannot be instance methods, because a constructor sets them or the
--- metaclass's __getattr__ provides them.
+-- metaclass's __getattr__ provides them. The container `*` stands for any object: the code sets that
+-- attribute on an object whose class is unknown.
 -- grain: module or class, and pattern.
 CREATE OR REPLACE MACRO run_time_names(for_snapshot) AS TABLE
 WITH recorded AS (

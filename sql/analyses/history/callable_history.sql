@@ -56,7 +56,9 @@ patterns AS (
 ),
 
 containers AS (
-    SELECT snapshot_id, public_name, unnest(coalesce(mro, [target])) AS container
+    SELECT
+        snapshot_id, public_name,
+        unnest(CASE WHEN mro IS NULL THEN [target] ELSE list_append(mro, '*') END) AS container
     FROM related_names
     LEFT JOIN (SELECT snapshot_id, full_name AS target, mro FROM bases) USING (snapshot_id, target)
     WHERE kind IN ('class', 'module')

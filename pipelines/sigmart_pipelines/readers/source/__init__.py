@@ -8,12 +8,13 @@ names across modules. `infer` derives facts such as effective defaults. `emit` b
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from sigmart_pipelines.readers.interface import Bundle, Context, Reader, ShardedModules
-from sigmart_pipelines.readers.records import Diagnostic, Extract
-from sigmart_pipelines.readers.source.discover.enclosing import find_enclosing_package
+from sigmart_pipelines.readers.records import Extract
+from sigmart_pipelines.readers.source.discover.enclosing import find_namespace, find_top_package
 from sigmart_pipelines.readers.source.discover.packages import ModuleFiles, Package, claim
 from sigmart_pipelines.readers.source.model import TARGET_PYTHON
 from sigmart_pipelines.readers.source.shards import build_shards
@@ -30,7 +31,7 @@ def read(bundle: Bundle, context: Context) -> list[Extract]:
         raise InputError(bundle.entries[0].path, cause, "Pass the package's folder instead.")
     distribution, version = bundle.package_metadata
     minor = re.match(r"3\.(\d+)", version or "") if distribution == PYTHON else None
-    libraries = {STDLIB: list(bundle.modules)} if minor else _group_by_library(bundle)
+    libraries = {STDLIB: list(bundle.modules)} if minor else _group_by_library(_name_fully(bundle))
     target = (3, int(minor[1])) if minor else TARGET_PYTHON
     python = "{}.{}".format(*target)
     extracts = []
@@ -41,26 +42,28 @@ def read(bundle: Bundle, context: Context) -> list[Extract]:
         extracts.append(
             Extract(library, modules, True, version, distribution, True, python_version=python)
         )
-    for extract in extracts:
-        extract.diagnostics += _inner_package_warning(bundle.origin, extract.library)
     return extracts
 
 
-def _inner_package_warning(origin: str, library: str) -> list[Diagnostic]:
-    path = Path(origin)
-    if path.stem != library or not (package := find_enclosing_package(path)):
-        return []
-    message = (
-        f"this path is inside the package {package}, but was read as a separate library, so "
-        "its names lack the package's prefix. Pass the folder of the top-level package instead."
-    )
-    return [Diagnostic(origin, "warning", "inner_package", message)]
+def _name_fully(package: Package) -> list[ModuleFiles]:
+    """Give the modules the names by which they are imported, if the input lies in a namespace."""
+    path = Path(package.origin)
+    if path.stem != package.modules[0].module:
+        return list(package.modules)
+    if top := find_top_package(path):
+        cause = f"it is only a part of the package {top.name}, on which its names depend"
+        raise InputError(package.origin, cause, f"Pass the package's folder instead: {top}")
+    parts = find_namespace(path)
+    return [
+        *(ModuleFiles(".".join(parts[: end + 1]), is_package=True) for end in range(len(parts))),
+        *(replace(files, module=".".join([*parts, files.module])) for files in package.modules),
+    ]
 
 
-def _group_by_library(package: Package) -> dict[str, list[ModuleFiles]]:
+def _group_by_library(modules: list[ModuleFiles]) -> dict[str, list[ModuleFiles]]:
     """Group modules by library. A private package such as `_pytest` joins a public one."""
     libraries = defaultdict(list)
-    for files in package.modules:
+    for files in modules:
         libraries[library_of(files.module)].append(files)
     public = [name for name in libraries if not name.startswith("_")]
     for name in [library for library in libraries if public and library not in public]:

@@ -70,6 +70,7 @@ class Binding:
     scope: "Scope"
     certainty: Certainty
     is_fallback: bool = field(default=False, kw_only=True)  # somewhere in an `else` or `except`
+    runs_on_linux: bool | None = field(default=None, kw_only=True)  # None if that is unknown
 
     @property
     def full_name(self) -> str:
@@ -206,8 +207,14 @@ class Outline:
     global_names: set[str] = field(default_factory=set)  # declared `global` in some function
     indirect_names: set[str] = field(default_factory=set)  # by `global`, `for`, `with`, `:=`
     skipped_names: set[str] = field(default_factory=set)  # in a branch that does not run
+    # The functions and statements that treat the module as an object, as with `globals()`.
+    namespace_users: list[FunctionBinding] = field(default_factory=list)
+    namespace_aliases: set[str] = field(default_factory=set)  # as after `names = globals()`
+    assigned_attributes: set[str] = field(default_factory=set)  # on objects other than `self`
     # Module-level loops and calls, each as a nameless function.
     executed_statements: list[FunctionBinding] = field(default_factory=list)
+    # Each condition that a constant of another module may decide, with its truth on Linux so far.
+    open_conditions: list[tuple["Scope", str, bool | None]] = field(default_factory=list)
     mentions_async: bool = False  # it defines a coroutine, or imports something named async
     is_compiled: bool = False
     imported_modules: set[str] = field(default_factory=set)  # full names that may be modules

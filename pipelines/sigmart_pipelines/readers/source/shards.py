@@ -7,6 +7,7 @@ from sigmart_pipelines.readers.interface import Context, Shard
 from sigmart_pipelines.readers.records import Module
 from sigmart_pipelines.readers.source.discover.packages import ModuleFiles
 from sigmart_pipelines.readers.source.emit.modules import emit_modules
+from sigmart_pipelines.readers.source.parse.conditions import Conditions
 from sigmart_pipelines.readers.source.parse.modules import ParsedModule, parse_module
 from sigmart_pipelines.readers.syntax.naming import find_test_modules, library_of, parent_of
 
@@ -59,7 +60,8 @@ def _parse_modules(
     tests = find_test_modules([module.module for module in files])
     wanted = [module for module in files if module.module not in tests]
     size = _total_size(wanted)
-    parse = partial(parse_module, check_bodies=size < _SMALL_LIBRARY_BYTES, python=python)
+    check_bodies = size < _SMALL_LIBRARY_BYTES
+    parse = partial(_parse_alone, check_bodies, python)
     parsed = context.map(parse, wanted, size * _COST_RELATIVE_TO_JSON)
     if size > _LARGE_LIBRARY_BYTES:  # it will be packed anyway, and then takes far less memory
         parsed = map(ParsedModule.packed, parsed)
@@ -73,7 +75,17 @@ def _parse_modules(
             and parent_of(module.module) in outlines
         ):
             outlines[module.module] = parse(module)
+    # A constant of another module may decide a condition, as after `from .compat import WINDOWS`.
+    unpacked = {name: parsed.unpack() for name, parsed in outlines.items()}
+    conditions = Conditions(python, unpacked.get)
+    for module in files:
+        if module.module in unpacked and conditions.decides_more(unpacked[module.module]):
+            outlines[module.module] = parse_module(module, check_bodies, conditions)
     return outlines
+
+
+def _parse_alone(check_bodies: bool, python: tuple[int, int], files: ModuleFiles) -> ParsedModule:
+    return parse_module(files, check_bodies, Conditions(python, lambda _: None))
 
 
 def _read_shard(

@@ -8,16 +8,11 @@ import re
 _MAX_LENGTH = 2_000_000
 _MAX_NESTING = 100  # LibCST's native parser recurses, and a deeper file could overflow its stack
 _BRACKET = re.compile(r"[][(){}]")
-# LibCST is used only if the code may have an f-string, a t-string, `except A, B`, a type
-# parameter, a type alias or a lazy import.
-_MAY_BE_NEW = re.compile(
-    r"""\b[rR]?[fFtT][rR]?["']|\bexcept\b|\b(?:type|lazy)\s+\w|\b(?:def|class)\s+\w+\s*\["""
-)
 
 
 def rewrite_new_syntax(source: str) -> str | None:
     """Return equivalent code for Python 3.11, on the same lines. None if it is not valid."""
-    if len(source) > _MAX_LENGTH or not _MAY_BE_NEW.search(source) or _is_too_deep(source):
+    if len(source) > _MAX_LENGTH or _is_too_deep(source):
         return None
     import libcst
 

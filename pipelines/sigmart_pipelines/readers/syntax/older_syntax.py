@@ -38,9 +38,21 @@ class OlderSyntax(cst.CSTTransformer):
             case cst.LazyImport() | cst.LazyImportFrom():
                 line = cst.parse_statement(_code_of(node).removeprefix("lazy").lstrip())
                 return cst.ensure_type(line, cst.SimpleStatementLine).body[0]
+            case cst.ListComp() | cst.SetComp() | cst.GeneratorExp():
+                if isinstance(node.elt, cst.StarredElement):  # `[*part for part in parts]`
+                    return node.with_changes(elt=_as_unknown(node.elt))
+            case cst.StarredDictComp():  # `{**part for part in parts}`
+                entry = _as_unknown(cst.StarredElement(node.value))
+                braces = {"lbrace": node.lbrace, "rbrace": node.rbrace}
+                return cst.DictComp(entry, cst.Ellipsis(), node.for_in, **braces)  # type: ignore[arg-type]
             case cst.FormattedString() | cst.TemplatedString():
                 return _rewrite_string(node)
         return node
+
+
+def _as_unknown(items: cst.StarredElement) -> cst.BaseExpression:
+    """Wrap unpacked items in a call, so that they are not taken for a single item."""
+    return cst.parse_expression(f"_each({_code_of(items)})")
 
 
 def _line_breaks(removed: cst.CSTNode | None) -> cst.SimpleWhitespace:

@@ -54,7 +54,7 @@ def default_from_node(node: ast.expr, text: str | None = None) -> Default:
     text = value if text is None else text
     if value == "...":  # a stub's way to say that there is a default
         return Default(text)
-    number = _read_number(node)
+    number = read_number(node)
     if number is not None:
         value_type = type(number).__name__
     elif isinstance(node, ast.Constant):
@@ -93,7 +93,7 @@ def dotted_name(node: ast.expr) -> str | None:
 
 def _render_literal(node: ast.expr) -> str | None:
     """Return canonical text if the expression consists only of literals."""
-    if (number := _read_number(node)) is not None:
+    if (number := read_number(node)) is not None:
         return repr(number)
     match node:
         case ast.Constant(value):
@@ -122,12 +122,13 @@ def _render_literal(node: ast.expr) -> str | None:
     return None
 
 
-def _read_number(node: ast.expr) -> int | float | None:
+def read_number(node: ast.expr) -> int | float | None:
+    """Return the value of a number, which may be spelled like `-math.inf` or `float("nan")`."""
     match node:
         case ast.Constant(int() | float() as value) if not isinstance(value, bool):
             return value
         case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):
-            number = _read_number(operand)
+            number = read_number(operand)
             return -number if number is not None and isinstance(sign, ast.USub) else number
         case ast.Name(name):
             return _NOT_FINITE.get(name)

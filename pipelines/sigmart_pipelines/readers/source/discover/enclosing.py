@@ -2,7 +2,7 @@
 
 import os
 import re
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
 _MAX_LEVELS = 3
@@ -10,10 +10,15 @@ _MAX_FILES = 20
 _HEAD_BYTES = 20_000
 
 
-def find_enclosing_package(path: Path) -> str | None:
-    """Return the name of the package that contains the path. None if the path is top-level."""
-    if os.path.isfile(path.parent / "__init__.py"):
-        return path.parent.name
+def find_top_package(path: Path) -> Path | None:
+    """Return the outermost package folder that contains the path. None if it is top-level."""
+    packages = list(takewhile(_is_package, path.parents))
+    # Code that imports itself by its own name is top-level, whatever lies beside it.
+    return packages[-1] if packages and not _imports(_read_file_heads(path), path.stem) else None
+
+
+def find_namespace(path: Path) -> list[str]:
+    """List the namespace packages around the path, from the outermost."""
     # A namespace package has no `__init__`, so look at how the code is installed or imported.
     names: list[str] = []
     heads = _read_file_heads(path)
@@ -21,21 +26,33 @@ def find_enclosing_package(path: Path) -> str | None:
         if not folder.name.isidentifier():
             break
         names.insert(0, folder.name)
-        full_name = re.escape(".".join([*names, path.stem]))
         if (
-            re.search(rf"^[ \t]*(?:from|import) +{full_name}\b", heads, re.MULTILINE)
+            _imports(heads, ".".join([*names, path.stem]))
             or (folder.parent.name in ("site-packages", "dist-packages"))
-            or (folder.parent.name == "src" and _is_project(folder.parent.parent, folder))
+            or (
+                folder.parent.name == "src"
+                and _is_project(folder.parent.parent)
+                and not _is_project(folder)
+            )
         ):
-            return ".".join(names)
-    return None
+            return names
+    return []
 
 
-def _is_project(root: Path, below: Path) -> bool:
-    """Return whether `root` is the nearest project folder: `src` may also hold many projects."""
-    marks = ("pyproject.toml", "setup.py", "setup.cfg")
-    is_root, is_below = (any(os.path.isfile(folder / m) for m in marks) for folder in (root, below))
-    return is_root and not is_below
+def _is_package(folder: Path) -> bool:
+    """Return False also for a project's root or `src` folder that has a stray `__init__.py`."""
+    is_root = folder.name == "src" or not folder.name.isidentifier() or _is_project(folder)
+    return os.path.isfile(folder / "__init__.py") and not is_root
+
+
+def _is_project(folder: Path) -> bool:
+    return any(
+        os.path.isfile(folder / name) for name in ("pyproject.toml", "setup.py", "setup.cfg")
+    )
+
+
+def _imports(code: str, module: str) -> bool:
+    return bool(re.search(rf"^[ \t]*(?:from|import) +{re.escape(module)}\b", code, re.MULTILINE))
 
 
 def _read_file_heads(path: Path) -> str:

@@ -108,6 +108,7 @@ class _ModuleBuilder:
     def add_module(self, outline: Outline) -> None:
         """Add every name that the module binds or exports."""
         exports = self.linker.exports
+        self.module.diagnostics += self.dynamic_names.build_attribute_diagnostics(outline)
         if not self.module.is_open:
             self.module.diagnostics += self.dynamic_names.build_diagnostics(
                 outline, outline.full_name

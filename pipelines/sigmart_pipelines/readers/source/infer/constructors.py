@@ -25,6 +25,7 @@ from sigmart_pipelines.readers.source.model import (
 )
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.naming import last_part, library_of
+from sigmart_pipelines.readers.syntax.values import dotted_name
 
 _ATTRS_CLASSIC = {"s", "attrs", "attributes"}
 _ATTRS_MODERN = {"define", "frozen", "mutable", "dataclass"}
@@ -130,7 +131,7 @@ def _detect_style(linker: Linker, class_: ClassBinding) -> _Style | None:
         target = linker.resolve_at(class_, callee_text(text))
         full_name = target.full_name if target else callee_text(text)
         name = last_part(full_name)
-        options = _keyword_texts(parse_call(text))
+        options = _keyword_texts(_unpack_options(linker, class_, parse_call(text)))
         if library_of(full_name) in ("attr", "attrs") and name in _ATTRS_CLASSIC | _ATTRS_MODERN:
             return _Style("attrs", {"auto_attribs": str(name in _ATTRS_MODERN)} | options)
         if name == "dataclass":
@@ -159,6 +160,19 @@ def _read_preset_options(decorator: Target | None) -> dict[str, str] | None:
     if short_name(maker) != "dataclass":
         return None
     return _keyword_texts(call)
+
+
+def _unpack_options(linker: Linker, site: Binding, call: ast.Call | None) -> ast.Call | None:
+    """Spell out the keywords in `dataclass(**OPTIONS)`, if that is a constant table."""
+    for keyword in call.keywords if call else ():
+        name = None if keyword.arg else dotted_name(keyword.value)
+        found = linker.resolve_at(site, name) if name else None
+        is_fixed = isinstance(found, Assignment) and linker.has_fixed_value(found)
+        table = parse_cached(getattr(found, "value", None) or "") if is_fixed else None
+        if call and isinstance(table, ast.Dict):
+            added = map(ast.keyword, map(string_value, table.keys), table.values)
+            call = ast.Call(call.func, call.args, [*call.keywords, *added])
+    return call
 
 
 def _keyword_texts(call: ast.Call | None) -> dict[str, str]:
@@ -219,7 +233,7 @@ def _find_field_call(assignment: Assignment, style: _Style) -> ast.Call | None:
 
 
 def _build_field(linker: Linker, assignment: Assignment, style: _Style) -> Field:
-    call = _find_field_call(assignment, style)
+    call = _unpack_options(linker, assignment, _find_field_call(assignment, style))
     default = _read_field_default(call) if call else assignment.value
     keywords = keyword_arguments(call)
     for annotated in _find_annotated_field_calls(assignment) if style.maker == "model" else ():

@@ -173,6 +173,31 @@ class Flow:
         statement = self._parents[writes[0].node] if len(writes) == 1 else None
         return statement.value if isinstance(statement, ast.Assign | ast.AnnAssign) else None
 
+    def find_dependents(self, names: Iterable[str]) -> set[str]:
+        """Return the variables, and all others whose values are computed or chosen from them."""
+        found, count = set(names), 0
+        while count < len(found):
+            count = len(found)
+            readers = {use.step.node for name in found for use in self.uses_of(name)}
+            found |= {
+                name
+                for name in self.uses
+                for use in self.writes_of(name)
+                if any(step.node in readers for step in enclosing(use.step))
+            }
+        return found
+
+    def depends_on(self, step: Step, names: Iterable[str]) -> bool:
+        """Return whether the variables can decide that the statement is skipped."""
+        readers = {use.step.node for name in names for use in self.uses_of(name)}
+        earlier = self.steps[: [other.node for other in self.steps].index(step.node)]
+        exits = [other for other in earlier if isinstance(other.node, ast.Return)]
+        return any(
+            outer.node in readers and not isinstance(outer.node, ast.With)
+            for inner in [step, *exits]
+            for outer in enclosing(inner.outer)
+        )
+
     @property
     def results(self) -> list[ast.expr]:
         """The expressions that the body returns."""

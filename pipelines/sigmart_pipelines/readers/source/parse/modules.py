@@ -9,6 +9,7 @@ from sigmart_pipelines.readers.records import Diagnostic, Severity
 from sigmart_pipelines.readers.source.discover.packages import ModuleFiles
 from sigmart_pipelines.readers.source.model import Import, Outline
 from sigmart_pipelines.readers.source.parse import skeleton, stubs
+from sigmart_pipelines.readers.source.parse.conditions import Conditions
 from sigmart_pipelines.readers.source.parse.outline import build_outline
 from sigmart_pipelines.sources.files.entry import Entry
 from sigmart_warehouse.core.errors import InputError
@@ -39,9 +40,9 @@ class ParsedModule(NamedTuple):
         return ParsedModule, tuple(self.packed())
 
 
-def parse_module(files: ModuleFiles, check_bodies: bool, python: tuple[int, int]) -> ParsedModule:
+def parse_module(files: ModuleFiles, check_bodies: bool, conditions: Conditions) -> ParsedModule:
     """Parse a module's files. With `check_bodies`, also report syntax errors inside functions."""
-    outline = _read_source_and_stub(files, check_bodies, python)
+    outline = _read_source_and_stub(files, check_bodies, conditions)
     # A stub without a source file describes compiled code.
     outline.is_compiled = bool(files.compiled or (files.stub and not files.source))
     bindings = chain(outline.stars, *outline.bindings.values())
@@ -50,10 +51,10 @@ def parse_module(files: ModuleFiles, check_bodies: bool, python: tuple[int, int]
 
 
 def _read_source_and_stub(
-    files: ModuleFiles, check_bodies: bool, python: tuple[int, int]
+    files: ModuleFiles, check_bodies: bool, conditions: Conditions
 ) -> Outline:
     found = [
-        _read_file(files, entry, check_bodies, python)
+        _read_file(files, entry, check_bodies, conditions)
         for entry in (files.source, files.stub)
         if entry
     ]
@@ -78,7 +79,7 @@ def _outline_without_source(files: ModuleFiles) -> Outline:
 
 
 def _read_file(
-    files: ModuleFiles, entry: Entry, check_bodies: bool, python: tuple[int, int]
+    files: ModuleFiles, entry: Entry, check_bodies: bool, conditions: Conditions
 ) -> Outline:
     is_stub = entry is files.stub
     file = files.module.replace(".", "/") + ("/__init__" if files.is_package else "")
@@ -92,7 +93,7 @@ def _read_file(
     try:
         source = decode_source(entry.read())
         parsed = skeleton.parse(source, check_bodies)
-        build_outline(outline, parsed, python)
+        build_outline(outline, parsed, conditions)
     except InputError as error:
         message = error.explanation
     except (*skeleton.PARSE_ERRORS, LookupError) as error:

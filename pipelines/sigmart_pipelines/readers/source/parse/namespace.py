@@ -5,9 +5,25 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
-from sigmart_pipelines.readers.source.expressions import called_name, walk, word_of
-from sigmart_pipelines.readers.source.model import GAP, Outline, parse_body
+from sigmart_pipelines.readers.source.expressions import (
+    called_name,
+    keyword_arguments,
+    string_value,
+    walk,
+    word_of,
+)
+from sigmart_pipelines.readers.source.model import (
+    GAP,
+    Certainty,
+    FunctionBinding,
+    Outline,
+    Scope,
+    SourceText,
+    parse_body,
+)
+from sigmart_pipelines.readers.source.parse.parameters import parse_args
 from sigmart_pipelines.readers.source.parse.skeleton import Skeleton
+from sigmart_pipelines.readers.syntax.values import dotted_name
 
 # Code without one of these words cannot matter, and is not visited.
 _WORDS = ("global", "locals", "vars", "exec", "modules", "__name__", ":=")
@@ -18,8 +34,12 @@ _MAY_MATTER = re.compile(
 _WRITERS = ("update", "setdefault")
 
 
-def record_namespace_access(outline: Outline, skeleton: Skeleton) -> None:
-    """Set the outline's facts about `global`, `globals()`, `sys.modules` and the like."""
+def record_namespace_access(outline: Outline, skeleton: Skeleton) -> bool:
+    """Set the outline's facts about `global`, `globals()`, `sys.modules` and the like.
+
+    Return whether a function adds to `__all__`.
+    """
+    extends_all = False
     lines = _find_lines("\n".join(skeleton.lines), _WORDS)
     nodes = list(_walk_lines(skeleton.tree.body, lines)) if lines else []
     for node in nodes:
@@ -31,8 +51,7 @@ def record_namespace_access(outline: Outline, skeleton: Skeleton) -> None:
         if has_word and _MAY_MATTER.search(f"{body}\n"):
             inside = list(_walk_lines(parse_body(body), _find_lines(body, _BODY_WORDS), True))
             nodes += inside
-            if any(_appends_to_all(node) for node in inside):
-                outline.all_edits.append(("+", "..."))
+            extends_all |= any(map(_appends_to_all, inside))
     for node in nodes:
         _record_anywhere(outline, node)
     if not outline.is_dynamic and any(map(_is_own_module, nodes)):
@@ -41,6 +60,105 @@ def record_namespace_access(outline: Outline, skeleton: Skeleton) -> None:
         ]
         outline.is_dynamic = any(word_of(node) == "setattr" for node in walk(*trees))
     outline.indirect_names |= outline.global_names
+    _record_assigned_attributes(outline, skeleton)
+    return extends_all
+
+
+def _record_assigned_attributes(outline: Outline, skeleton: Skeleton) -> None:
+    """Record the attributes that are set on objects of unknown class, so not on `self`."""
+    waiting: list[tuple[ast.AST, bool]] = [(skeleton.tree, False)]
+    skipped = set(_functions(skeleton.tree)) if skeleton.bodies else set()
+    for node, is_method in waiting:
+        for holder, name in find_attribute_writes(node):
+            if not (is_method and word_of(holder) == "self" and isinstance(holder, ast.Name)):
+                outline.assigned_attributes.add(name)
+        children = list(ast.iter_child_nodes(node))
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node in skipped:
+            children += parse_body(skeleton.body_of(node).text)
+        waiting += [(child, is_method or isinstance(node, ast.ClassDef)) for child in children]
+
+
+def find_attribute_writes(node: ast.AST) -> Iterator[tuple[ast.expr, str]]:
+    """Yield the object and the name of each attribute that the node sets by a literal name."""
+    match node:
+        case ast.Attribute(holder, name, ast.Store()):
+            yield holder, name
+        case ast.Call(_, [holder, ast.Constant(str(name)), _]) if "setattr" in called_name(node):
+            yield holder, name
+        case ast.Call(ast.Attribute(holder, "__setattr__"), [ast.Constant(str(name)), _]):
+            yield ast.Name("self") if isinstance(holder, ast.Call) else holder, name  # super()
+        case ast.Subscript(table, ast.Constant(str(name)), ast.Store()) | ast.Call(
+            ast.Attribute(table, "setdefault"), [ast.Constant(str(name)), *_]
+        ) if owner := _find_dict_owner(table):
+            yield owner, name
+        case ast.Call(ast.Attribute(table, "update"), items) if owner := _find_dict_owner(table):
+            keys = [key for item in items if isinstance(item, ast.Dict) for key in item.keys]
+            names = [*filter(None, map(string_value, keys)), *keyword_arguments(node)]
+            yield from ((owner, name) for name in names)
+
+
+def _find_dict_owner(node: ast.expr) -> ast.expr | None:
+    match node:
+        case ast.Attribute(owner, "__dict__") | ast.Call(ast.Name("vars"), [owner]):
+            return owner
+    return None
+
+
+def find_namespace_user(node: ast.stmt, scope: Scope, skeleton: Skeleton) -> list[FunctionBinding]:
+    """Return the statement as a function to trace, if it uses the module's namespace or name."""
+    found, aliases = [], scope.outline.namespace_aliases
+    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+        body = skeleton.body_of(node)
+        inside = (
+            walk(*parse_body(body.text))
+            if aliases or re.search("globals|module", body.text)
+            else []
+        )
+        if any(
+            is_own_namespace(inner, False) or getattr(inner, "id", "") in aliases
+            for inner in inside
+        ):
+            args = parse_args(node.args)
+            certainty = Certainty.UNCONDITIONAL
+            found.append(FunctionBinding(node.name, node.lineno, scope, certainty, args, body=body))
+    parts: list[ast.expr | ast.stmt] = [node]
+    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+        parts = [*node.decorator_list]
+    elif isinstance(node, ast.If | ast.With | ast.Try | ast.TryStar | ast.Match):
+        parts = [item.context_expr for item in getattr(node, "items", ())]
+    for part in parts:
+        if any(
+            _shares_module(inner, isinstance(scope, Outline)) or getattr(inner, "id", "") in aliases
+            for inner in walk(part)
+        ):
+            body = SourceText(f"\n {ast.unparse(part)}".replace("\n", "\n "), node.lineno - 1)
+            found.append(
+                FunctionBinding("", node.lineno, scope, Certainty.UNCONDITIONAL, [], body=body)
+            )
+    return found
+
+
+def _shares_module(node: ast.AST, is_top_level: bool) -> bool:
+    passed = [*node.args, *keyword_arguments(node).values()] if isinstance(node, ast.Call) else []
+    return any(map(_is_own_name, passed)) or is_own_namespace(node, is_top_level)
+
+
+def is_own_namespace(node: ast.AST, is_top_level: bool) -> bool:
+    """Detect `globals()`, `sys.modules[__name__]`, and `locals()` or `vars()` at the top level."""
+    match node:
+        case ast.Call(ast.Name(name), []):
+            return name == "globals" or (is_top_level and name in ("locals", "vars"))
+    return (key := find_module_key(node)) is not None and _is_own_name(key)
+
+
+def find_module_key(node: ast.AST) -> ast.expr | None:
+    """Return `name` for `sys.modules[name]`, `sys.modules.get(name)` or `import_module(name)`."""
+    match node:
+        case ast.Subscript(table, key) | ast.Call(ast.Attribute(table, "get"), [key, *_]):
+            return key if word_of(table) == "modules" else None
+        case ast.Call(_, [key]) if called_name(node) == "import_module":
+            return key
+    return None
 
 
 def _find_lines(text: str, words: tuple[str, ...]) -> list[int]:
@@ -89,6 +207,10 @@ def _record_at_module_level(outline: Outline, node: ast.AST) -> None:
     match node:
         case ast.NamedExpr(ast.Name(name)):
             outline.indirect_names.add(name)
+        case ast.Assign(targets, value) if is_own_namespace(value, True):
+            outline.namespace_aliases.update(filter(None, map(dotted_name, targets)))
+        case ast.AnnAssign(ast.Name(name), _, ast.expr() as value) if is_own_namespace(value, True):
+            outline.namespace_aliases.add(name)
         case ast.Expr(ast.Call(ast.Name("exec"))):
             outline.is_dynamic = True
         case ast.Call(ast.Name("locals" | "vars"), []):

@@ -11,6 +11,7 @@ from sigmart_pipelines.readers.source.expressions import (
 )
 from sigmart_pipelines.readers.source.model import (
     Assignment,
+    Binding,
     Certainty,
     ClassBinding,
     FunctionBinding,
@@ -20,9 +21,12 @@ from sigmart_pipelines.readers.source.model import (
     SourceText,
     bind,
 )
-from sigmart_pipelines.readers.source.parse import conditions
 from sigmart_pipelines.readers.source.parse.attributes import add_instance_attributes
-from sigmart_pipelines.readers.source.parse.namespace import record_namespace_access
+from sigmart_pipelines.readers.source.parse.conditions import Conditions, is_type_checking
+from sigmart_pipelines.readers.source.parse.namespace import (
+    find_namespace_user,
+    record_namespace_access,
+)
 from sigmart_pipelines.readers.source.parse.parameters import parse_args, parse_docstring_signature
 from sigmart_pipelines.readers.source.parse.side_effects import (
     find_bound_names,
@@ -41,11 +45,13 @@ from sigmart_pipelines.readers.syntax.values import dotted_name
 _ACCESSORS = (".setter", ".deleter", ".getter")
 
 
-def build_outline(outline: Outline, skeleton: Skeleton, python: tuple[int, int]) -> None:
+def build_outline(outline: Outline, skeleton: Skeleton, conditions: Conditions) -> None:
     """Add the bindings of a parsed module to its empty outline."""
-    builder = _OutlineBuilder(outline, skeleton, python)
+    extends_all = record_namespace_access(outline, skeleton)
+    builder = _OutlineBuilder(outline, skeleton, conditions)
     builder.visit_block(skeleton.tree.body, outline, Certainty.UNCONDITIONAL)
-    record_namespace_access(outline, skeleton)
+    if extends_all:
+        outline.all_edits.append(("+", "..."))
 
 
 def is_overload(function: FunctionBinding) -> bool:
@@ -58,9 +64,10 @@ def is_overload(function: FunctionBinding) -> bool:
 class _OutlineBuilder:
     """Visits statements and adds what they bind to an outline."""
 
-    def __init__(self, outline: Outline, skeleton: Skeleton, python: tuple[int, int]) -> None:
+    def __init__(self, outline: Outline, skeleton: Skeleton, conditions: Conditions) -> None:
         self.outline = outline
-        self.python = python
+        self.conditions = conditions
+        self.runs_on_linux: bool | None = True
         self.in_fallback = False
         self.skeleton = skeleton
         self.text_of = skeleton.text_of
@@ -68,6 +75,7 @@ class _OutlineBuilder:
     def visit_block(self, statements: list[ast.stmt], scope: Scope, certainty: Certainty) -> None:
         """Add the bindings of a list of statements to the scope."""
         for node in statements:
+            self._save_namespace_use(node, scope, certainty)
             match node:
                 case ast.FunctionDef() | ast.AsyncFunctionDef():
                     self._visit_function(node, scope, certainty)
@@ -82,16 +90,16 @@ class _OutlineBuilder:
                 case ast.If():
                     self._visit_if(node, scope, certainty)
                 case ast.Try() | ast.TryStar():
-                    self.visit_block(
-                        node.body + node.orelse, scope, max(certainty, Certainty.CONDITIONAL)
-                    )
+                    tried = max(certainty, Certainty.CONDITIONAL)
+                    self._visit_branch(node.body + node.orelse, scope, tried, None)
                     for handler in node.handlers:
-                        self._visit_fallback(handler.body, scope, certainty)
+                        self._visit_fallback(handler.body, scope, certainty, None)
                     self.visit_block(node.finalbody, scope, certainty)
                 case ast.Match(_, cases):
                     for each_case in cases:
                         self._record_indirect_names(each_case.pattern, scope)
-                        self.visit_block(each_case.body, scope, max(certainty, Certainty.FALLBACK))
+                        matched = max(certainty, Certainty.FALLBACK)
+                        self._visit_branch(each_case.body, scope, matched, None)
                 case ast.With(items):
                     for item in items:
                         self._record_indirect_names(item, scope)
@@ -101,18 +109,30 @@ class _OutlineBuilder:
                 case _:
                     self._visit_other(node, scope, certainty)
 
+    def _bind(self, binding: Binding) -> None:
+        binding.runs_on_linux = self.runs_on_linux
+        bind(binding)
+
+    def _visit_branch(
+        self, statements: list[ast.stmt], scope: Scope, certainty: Certainty, on_linux: bool | None
+    ) -> None:
+        outer = self.runs_on_linux
+        self.runs_on_linux = False if on_linux is False else outer and on_linux
+        self.visit_block(statements, scope, certainty)
+        self.runs_on_linux = outer
+
     def _visit_fallback(
-        self, statements: list[ast.stmt], scope: Scope, certainty: Certainty
+        self, statements: list[ast.stmt], scope: Scope, certainty: Certainty, on_linux: bool | None
     ) -> None:
         outer, self.in_fallback = self.in_fallback, True
-        self.visit_block(statements, scope, max(certainty, Certainty.FALLBACK))
+        self._visit_branch(statements, scope, max(certainty, Certainty.FALLBACK), on_linux)
         self.in_fallback = outer
 
     def _visit_import(
         self, node: ast.Import | ast.ImportFrom, scope: Scope, certainty: Certainty
     ) -> None:
         for alias, import_ in zip(node.names, build_imports(node, scope, certainty), strict=True):
-            import_.is_fallback = self.in_fallback
+            import_.is_fallback, import_.runs_on_linux = self.in_fallback, self.runs_on_linux
             if import_.name == "*":
                 self.outline.stars.append(import_)
             else:
@@ -125,22 +145,26 @@ class _OutlineBuilder:
         test, first, second = node.test, node.body, node.orelse
         while isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
             test, first, second = test.operand, second, first
-        if conditions.is_type_checking(test):
+        if is_type_checking(test):
             self.visit_block(
                 first, scope, certainty if self.outline.is_stub else Certainty.TYPE_CHECKING
             )
             self.visit_block(second, scope, certainty)
-        elif (truth := conditions.evaluate(test, self.python)) is not None:
-            self.visit_block(first if truth else second, scope, certainty)
-            for statement in second if truth else first:
+            return
+        truth, on_linux = self.conditions.decide(test, scope)
+        if on_linux is False:
+            first, second = second, first
+        if truth is not None:
+            self.visit_block(first, scope, certainty)
+            for statement in second:
                 scope.skipped_names.update(find_bound_names(statement))
-        else:
-            if conditions.evaluate_on_linux(test, self.python) is False:
-                first, second = second, first
-            self.visit_block(first, scope, max(certainty, Certainty.CONDITIONAL))
-            self._visit_fallback(second, scope, certainty)
-            if scope.deleted:
-                restore_definitions(scope, find_deleted_names(first) ^ find_deleted_names(second))
+            return
+        self.outline.open_conditions.append((scope, self.text_of(test), on_linux))
+        taken, skipped = (None, None) if on_linux is None else (True, False)
+        self._visit_branch(first, scope, max(certainty, Certainty.CONDITIONAL), taken)
+        self._visit_fallback(second, scope, certainty, skipped)
+        if scope.deleted:
+            restore_definitions(scope, find_deleted_names(first) ^ find_deleted_names(second))
 
     def _visit_other(self, node: ast.stmt, scope: Scope, certainty: Certainty) -> None:
         """Handle a statement that changes or deletes what is already bound."""
@@ -161,7 +185,7 @@ class _OutlineBuilder:
             ):
                 self._record_table_edit(entry, value, scope)
             case ast.AugAssign(ast.Name(name)):
-                bind(Assignment(name, node.lineno, scope, certainty))
+                self._bind(Assignment(name, node.lineno, scope, certainty))
             case ast.Expr(ast.Call(ast.Name("setattr"), [holder, name, value])) if string_value(
                 name
             ):
@@ -189,6 +213,10 @@ class _OutlineBuilder:
             self.outline.executed_statements.append(
                 FunctionBinding("", node.lineno, scope, certainty, [], body=body)
             )
+
+    def _save_namespace_use(self, node: ast.stmt, scope: Scope, certainty: Certainty) -> None:
+        if certainty is not Certainty.TYPE_CHECKING:
+            self.outline.namespace_users += find_namespace_user(node, scope, self.skeleton)
 
     def _record_indirect_names(self, statement: ast.AST, scope: Scope) -> None:
         for name in find_bound_names(statement):
@@ -225,7 +253,7 @@ class _OutlineBuilder:
             elif is_overload(last):
                 function.earlier = (*last.earlier, last)
                 known.pop()
-        bind(function)
+        self._bind(function)
 
     def _visit_class(self, node: ast.ClassDef, scope: Scope, certainty: Certainty) -> None:
         class_ = ClassBinding(
@@ -239,9 +267,11 @@ class _OutlineBuilder:
         )
         if isinstance(first := node.body[0], ast.Expr) and (doc := string_value(first.value)):
             class_.doc = SourceText(doc, first.lineno)
+        outer, self.runs_on_linux = self.runs_on_linux, True
         self.visit_block(node.body, class_, Certainty.UNCONDITIONAL)
+        self.runs_on_linux = outer
         add_instance_attributes(class_)
-        bind(class_)
+        self._bind(class_)
 
     def _assign_all(
         self, targets: list[ast.expr], value: ast.expr | None, scope: Scope, certainty: Certainty
@@ -305,12 +335,12 @@ class _OutlineBuilder:
             return
         elif isinstance(value, ast.Lambda) and not annotation:
             args = parse_args(value.args, self.text_of)
-            bind(FunctionBinding(name, line, scope, certainty, args, is_assigned=True))
+            self._bind(FunctionBinding(name, line, scope, certainty, args, is_assigned=True))
         elif not (isinstance(value, ast.Call) and self._assign_call(name, value, scope, certainty)):
             text = (
                 text if text and text != DATA_PLACEHOLDER and len(text) < MAX_VALUE_LENGTH else None
             )
-            bind(Assignment(name, line, scope, certainty, text, annotation))
+            self._bind(Assignment(name, line, scope, certainty, text, annotation))
 
     def _assign_call(self, name: str, call: ast.Call, scope: Scope, certainty: Certainty) -> bool:
         """Bind the result of a call if it is a function or class. Return whether it is."""
@@ -321,7 +351,7 @@ class _OutlineBuilder:
         if is_namedtuple(short_name(call.func)):
             class_ = ClassBinding(name, call.lineno, scope, certainty, [self.text_of(call)])
             add_instance_attributes(class_)
-            bind(class_)
+            self._bind(class_)
             return True
         for argument in call.args[1:]:
             doc = _find_leading_string(argument)
@@ -331,7 +361,7 @@ class _OutlineBuilder:
                 function.is_assigned, function.external_doc = True, doc
                 if isinstance(scope, ClassBinding) and "self" not in [arg.name for arg in args[:1]]:
                     function.decorators = ("staticmethod",)
-                bind(function)
+                self._bind(function)
                 return True
         return False
 

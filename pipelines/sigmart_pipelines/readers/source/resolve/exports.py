@@ -156,7 +156,7 @@ class Exports:
                 source = self.linker.modules.get(star.module)
                 for name in sorted(self._names_exported_by_star(source)) if source else ():
                     bound = StarImport(name, star.line, module, star.certainty, star.module, name)
-                    bound.is_fallback = star.is_fallback
+                    bound.is_fallback, bound.runs_on_linux = star.is_fallback, star.runs_on_linux
                     found.setdefault(name, []).append(bound)
         return self._star_bindings[module]
 

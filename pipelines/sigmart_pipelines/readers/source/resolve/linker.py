@@ -180,8 +180,11 @@ class Linker:
 
     def _choose(self, candidates: list[Binding]) -> tuple[Binding, Target] | None:
         """Choose the likeliest binding that leads to a definition, or else the likeliest of all."""
-        first = None
+        first: tuple[Binding, Target] | None = None
         for binding in _sort_by_likelihood(candidates):
+            is_imported = first and isinstance(first[1], External) and first[0].runs_on_linux
+            if is_imported and binding.runs_on_linux is False:
+                continue  # another platform's definition does not describe what Linux imports
             if target := self._follow(binding):
                 if _is_defined(target) or (first is None and _is_stdlib(target)):
                     return binding, target
@@ -318,12 +321,16 @@ def _sort_by_likelihood(candidates: list[Binding]) -> list[Binding]:
     return sorted(
         live,
         key=lambda binding: (
-            max(binding.certainty, tie),
+            tie if _is_linux_branch(binding) else max(binding.certainty, tie),
             not _has_value(binding),
             binding.is_fallback and binding.certainty is Certainty.TYPE_CHECKING,
             -binding.line,
         ),
     )
+
+
+def _is_linux_branch(binding: Binding) -> bool:
+    return binding.certainty is Certainty.CONDITIONAL and bool(binding.runs_on_linux)
 
 
 def _has_value(binding: Binding) -> bool:

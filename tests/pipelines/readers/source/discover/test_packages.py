@@ -135,12 +135,20 @@ def test_a_large_library_leaves_only_unreachable_bodies_unread(tmp_path, monkeyp
     ]
 
 
-def test_a_part_of_a_package_gives_a_warning(tmp_path):
-    write_code(tmp_path, {"kit/__init__.py": "", "kit/saws/__init__.py": "def cut(): ..."})
-    assert [note.code for note in read(tmp_path / "kit/saws")["saws"].diagnostics] == [
-        "inner_package"
-    ]
-    assert read(tmp_path / "kit")["kit"].diagnostics == []
+@pytest.mark.parametrize("part", ["kit/saws", "kit/saws/blade.py"])
+def test_a_part_of_a_package_is_refused(tmp_path, part):
+    write_code(
+        tmp_path,
+        dict.fromkeys(["kit/__init__.py", "kit/saws/__init__.py", "kit/saws/blade.py"], ""),
+    )
+    with pytest.raises(InputError, match="only a part of the package kit") as caught:
+        read(tmp_path / part)
+    assert str(caught.value).endswith(str(tmp_path / "kit"))
+
+
+def test_a_stray_init_beside_a_package_changes_nothing(tmp_path):
+    write_code(tmp_path, {"src/__init__.py": "", "src/kit/__init__.py": ""})
+    assert list(read(tmp_path / "src/kit")) == ["kit"]
 
 
 @pytest.mark.parametrize(
@@ -152,7 +160,9 @@ def test_a_part_of_a_package_gives_a_warning(tmp_path):
         ("work", "from saws.blade import cut", False),
     ],
 )
-def test_a_part_of_a_namespace_gives_a_warning(tmp_path, root, code, is_inner):
+def test_a_part_of_a_namespace_gets_its_full_name(tmp_path, root, code, is_inner):
     write_code(tmp_path, {"pyproject.toml": "", f"{root}/acme/cloud/saws/__init__.py": code})
-    notes = read(tmp_path / root / "acme/cloud/saws")["saws"].diagnostics
-    assert ["inside the package acme.cloud," in note.message for note in notes] == [True] * is_inner
+    (extract,) = read(tmp_path / root / "acme/cloud/saws").values()
+    assert [*extract.modules] == (
+        ["acme", "acme.cloud", "acme.cloud.saws"] if is_inner else ["saws"]
+    )

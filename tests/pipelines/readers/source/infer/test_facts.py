@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import sigmart
-from tests.pipelines.readers.source.packages import read, write_code
+from tests.pipelines.readers.source.packages import module_of, read, write_code
 from tests.support import rows
 
 FILES = {
@@ -259,3 +259,49 @@ def test_a_docstring_that_is_assigned_after_the_class_describes_it(tmp_path, hom
     sigmart.run(write_code(tmp_path, {"opt/__init__.py": code}) / "opt", home=home)
     found = rows(home, "SELECT param, description FROM api WHERE description IS NOT NULL")
     assert found == [("eps", "added to the denominator")]
+
+
+@pytest.mark.parametrize(
+    ("check", "is_deprecated"),
+    [
+        ("pass", True),
+        ("if _QUIET:\n        return", True),
+        ("if not args:\n        return", False),
+        ("given = len(args) > 0\n    if given:\n        pass\n    else:\n        return", False),
+        (
+            "for item in args:\n        if item:\n            break\n    else:\n        return",
+            False,
+        ),
+        (
+            "given = False\n    if args:\n        given = True\n    if not given:\n        return",
+            False,
+        ),
+    ],
+)
+def test_a_helper_deprecates_its_caller_only_if_it_always_warns(tmp_path, check, is_deprecated):
+    code = (
+        f"def _warn(args):\n    {check}\n    warn(f'{{args}} is deprecated', FutureWarning)\n"
+        "def total(*args):\n    _warn(args)"
+    )
+    names = [notice.full_name for notice in module_of(tmp_path, code).deprecations]
+    assert ("kit.total" in names) == is_deprecated
+
+
+@pytest.mark.parametrize(
+    ("default", "body", "effective"),
+    [
+        ("None", "n = len(x) if n is None else n", (None, "computed")),
+        ("NOTHING", "n = len(x) if n is None else n", (None, "computed")),
+        (
+            "None",
+            "if n is None:\n        warn('The default of n changes'); n = x",
+            (None, "computed"),
+        ),
+        ("None", "n = 3 if n is None else n", ("3", "body")),
+        ("None", "if isinstance(n, str):\n        n = [n]\n    x.run(n)", ("None", "passed_on")),
+    ],
+)
+def test_a_none_that_the_body_replaces_is_not_effective(tmp_path, default, body, effective):
+    module = module_of(tmp_path, f"NOTHING = None\ndef f(x, n={default}):\n    {body}")
+    found = module.signatures[0].params[1].default
+    assert (found.effective, found.effective_from) == effective

@@ -154,3 +154,13 @@ def test_a_star_beside_a_stub_may_bring_an_imported_name(tmp_path):
         ["count"],
         [],
     )
+
+
+@pytest.mark.parametrize(
+    "value", ["[*p for p in a]", "{*p for p in a}", "f(*p for p in a)", "({**p\nfor p in a})"]
+)
+def test_unpacking_in_a_comprehension_is_read(tmp_path, value):
+    code = f"ALL = {value}\ndef f(a=1):\n    return {value}\n"
+    module = module_of(tmp_path, code.encode())
+    assert [signature.line for signature in module.signatures] == [2 + value.count("\n")]
+    assert module.diagnostics == []

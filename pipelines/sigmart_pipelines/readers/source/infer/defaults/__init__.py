@@ -67,9 +67,11 @@ def infer_default(
         )
         if value is None and outcome is None and is_sentinel:
             value = EffectiveValue("", "sentinel", None, None)
-        if value and value.text == "None" and (value.origin == "signature" or sentinel != "None"):
-            is_computed = outcome is not None and not isinstance(outcome, EffectiveValue)
-            value = _classify_none(linker, definition, arg.name, value, is_computed)
+        if value and value.text == "None":
+            if outcome is not None and not isinstance(outcome, EffectiveValue):
+                value = EffectiveValue("", "computed", None, None)
+            elif value.origin == "signature" or sentinel != "None":
+                value = _classify_none(linker, definition, arg.name, value)
     elif value and value.text in FALSE_VALUES and documented.default not in (None, value.text):
         # The docstring may give what the body puts in place of an empty value.
         replaced = find_replacement(linker, definition, arg.name, value.text)
@@ -109,19 +111,15 @@ def _find_documented_value(
 
 
 def _classify_none(
-    linker: Linker,
-    definition: FunctionBinding | ClassBinding,
-    param: str,
-    none: EffectiveValue,
-    is_computed: bool,
+    linker: Linker, definition: FunctionBinding | ClassBinding, param: str, none: EffectiveValue
 ) -> EffectiveValue:
-    """Record how the body treats a None that has no known replacement.
+    """Record how the body treats a None that it does not replace.
 
     The diff needs this, because such a None may behave exactly like some constant.
     """
     origin: Origin | None
-    if is_computed or none.origin == "body":
-        origin = "computed" if is_computed else "passed_on"
+    if none.origin == "body":
+        origin = "passed_on"
     else:
         origin = (
             "kept" if isinstance(definition, ClassBinding) else classify_none(definition, param)

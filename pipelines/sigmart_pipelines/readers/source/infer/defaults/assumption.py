@@ -1,15 +1,17 @@
 """Evaluates expressions in a function body, assuming that one argument was omitted."""
 
 import ast
+from typing import Any
 
 from sigmart_pipelines.readers.source.infer.defaults.constants import ConstantFolder
 from sigmart_pipelines.readers.source.model import FunctionBinding
+from sigmart_pipelines.readers.syntax.evaluation import UNKNOWN, Evaluator, Named, parse_value
 from sigmart_pipelines.readers.syntax.values import dotted_name
 
 FALSE_VALUES = ("None", "''", "0", "()", "[]", "{}")
 
 
-class Assumption:
+class Assumption(Evaluator):
     """Tracks the variables that hold an omitted argument's sentinel, and evaluates tests."""
 
     def __init__(
@@ -20,25 +22,29 @@ class Assumption:
         self.sentinel = sentinel  # a literal, or the full name of a sentinel object
         self.aliases = {name}  # the variables and attributes that hold the sentinel
 
-    def evaluate_test(self, test: ast.expr) -> bool | None:
-        """Evaluate a condition. None if the result depends on something other than the argument."""
+    def decide(self, test: ast.expr) -> bool | None:
+        """Decide a condition. None if it depends on something other than the argument."""
         match test:
-            case ast.UnaryOp(ast.Not(), operand):
-                truth = self.evaluate_test(operand)
-                return None if truth is None else not truth
-            case ast.BoolOp(op, operands):
-                decisive = isinstance(op, ast.Or)
-                truths = {self.evaluate_test(operand) for operand in operands}
-                if decisive in truths:
-                    return decisive
-                return (
-                    not decisive if None not in truths or self.find_omitted_together(test) else None
-                )
-            case ast.Compare(left, [op], [right]) if dotted_name(left) in self.aliases:
-                return self._evaluate_comparison(op, right)
-        return (
-            False if self.sentinel in FALSE_VALUES and dotted_name(test) in self.aliases else None
-        )
+            case ast.BoolOp():
+                truth = super().decide(test)
+                return True if truth is None and self.find_omitted_together(test) else truth
+            case ast.UnaryOp(ast.Not()):
+                return super().decide(test)
+            case ast.Compare(subject) | ast.Call(ast.Name(), [subject, *_]):
+                pass
+            case subject:
+                pass
+        # Even a constant may be a setting that users change.
+        return super().decide(test) if dotted_name(subject) in self.aliases else None
+
+    def look_up(self, node: ast.Name | ast.Attribute | ast.Call) -> Any:
+        """Return the sentinel for a name that holds it, and otherwise a constant's value."""
+        if dotted_name(node) not in self.aliases:
+            target = self.constants.resolve_name(node)
+            if not target or self.constants.linker.public_name(target) != self.sentinel:
+                return self.constants.evaluate(node)
+        value = parse_value(self.sentinel)
+        return Named(self.sentinel) if value is UNKNOWN else value
 
     def find_omitted_together(self, test: ast.expr) -> set[str]:
         """Find the optional parameters in a test such as `a is None and b is None`.
@@ -60,9 +66,9 @@ class Assumption:
     def select_branch(self, value: ast.expr) -> ast.expr:
         """Return the part of `a if test else b`, or of `a or b`, that becomes its value."""
         match value:
-            case ast.IfExp(test, first, second) if (truth := self.evaluate_test(test)) is not None:
+            case ast.IfExp(test, first, second) if (truth := self.decide(test)) is not None:
                 return self.select_branch(first if truth else second)
-            case ast.BoolOp(ast.Or(), [first, second]) if self.evaluate_test(first) is False:
+            case ast.BoolOp(ast.Or(), [first, second]) if self.decide(first) is False:
                 return self.select_branch(second)
         return value
 
@@ -73,23 +79,3 @@ class Assumption:
                 uses_argument = bool({dotted_name(first), dotted_name(second)} & self.aliases)
                 return uses_argument and self.select_branch(value) is not value
         return False
-
-    def _evaluate_comparison(self, op: ast.cmpop, other: ast.expr) -> bool | None:
-        if isinstance(op, ast.Is | ast.Eq | ast.IsNot | ast.NotEq):
-            matches = {self._matches_sentinel(other)}
-        elif isinstance(op, ast.In | ast.NotIn) and isinstance(
-            other, ast.Tuple | ast.List | ast.Set
-        ):
-            matches = {self._matches_sentinel(element) for element in other.elts}
-        else:
-            return None
-        if True not in matches and None in matches:
-            return None
-        return (True in matches) == isinstance(op, ast.Is | ast.Eq | ast.In)
-
-    def _matches_sentinel(self, node: ast.expr) -> bool | None:
-        target = self.constants.resolve_name(node)
-        if target and self.constants.linker.public_name(target) == self.sentinel:
-            return True
-        text = self.constants.fold_to_text(node)
-        return None if text is None else text == self.sentinel

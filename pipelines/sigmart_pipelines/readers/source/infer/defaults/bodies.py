@@ -216,7 +216,7 @@ class _BodyTracer:
         return None
 
     def _trace_if(self, node: ast.If) -> Outcome:
-        truth = self.assumption.evaluate_test(node.test)
+        truth = self.assumption.decide(node.test)
         if truth is None:
             return _Unresolved.COMPUTED if self._rebinds(node) else None
         taken, other = (node.body, node.orelse) if truth else (node.orelse, node.body)

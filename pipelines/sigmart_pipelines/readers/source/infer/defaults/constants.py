@@ -2,9 +2,8 @@
 
 import ast
 import math
-import operator
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from sigmart_pipelines.readers.records import Default, Origin
@@ -19,20 +18,16 @@ from sigmart_pipelines.readers.source.model import (
 )
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.conventions import follows, to_snake_case
+from sigmart_pipelines.readers.syntax.evaluation import (
+    MAX_LENGTH,
+    UNKNOWN,
+    Evaluator,
+    Named,
+    format_value,
+)
 from sigmart_pipelines.readers.syntax.naming import last_part
-from sigmart_pipelines.readers.syntax.values import default_from_node, dotted_name
+from sigmart_pipelines.readers.syntax.values import dotted_name, read_number
 
-_OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
-    ast.FloorDiv: operator.floordiv,
-    ast.Pow: operator.pow,
-    ast.LShift: operator.lshift,
-    ast.BitOr: operator.or_,
-}
-_EMPTY = {"list": "[]", "dict": "{}", "tuple": "()", "set": "set()", "frozenset": "frozenset()"}
 # Constants of other libraries whose value is the same on every machine.
 _KNOWN_VALUES: dict[str, float] = {
     **{f"math.{name}": getattr(math, name) for name in ("pi", "e", "tau", "inf", "nan")},
@@ -46,9 +41,10 @@ _OS_ERRORS = {
     *("builtins.IOError", "builtins.EnvironmentError", "os.error", "select.error", "socket.error")
 }
 _OWN_ATTRIBUTE = re.compile(r"(?:self|cls|self\.__class__|type\(self\))\.(\w+)")
+# These read flags and tables, which may change after the import.
+_READS_STATE = (ast.Subscript, ast.Compare, ast.BoolOp, ast.IfExp)
 _MAX_DEPTH = 12
-_MAX_LENGTH = 400  # characters; the limit also prevents computing `9**9**9`
-_MAX_SOURCE_LENGTH = 4 * _MAX_LENGTH  # generous, so that spacing does not decide
+_MAX_SOURCE_LENGTH = 4 * MAX_LENGTH  # generous, so that spacing does not decide
 
 
 class EffectiveValue(NamedTuple):
@@ -126,7 +122,7 @@ def _has_sentinel_name(name: str) -> bool:
     return follows("sentinel_name", name.lower()) or is_ending
 
 
-class ConstantFolder:
+class ConstantFolder(Evaluator):
     """Folds expressions as seen from one statement, or from inside one function."""
 
     def __init__(
@@ -143,11 +139,7 @@ class ConstantFolder:
 
     def fold_to_text(self, node: ast.expr | None) -> str | None:
         """Return the expression's value as canonical Python. None if it is not a constant."""
-        folded = self._fold(node) if node else None
-        if folded is None:
-            return None
-        text = default_from_node(folded).value
-        return text if text and len(text) <= _MAX_LENGTH else None
+        return format_value(self.evaluate(node)) if node else None
 
     def resolve_name(self, node: ast.expr) -> Target | None:
         """Resolve a dotted name. None for a local variable or any other kind of expression."""
@@ -157,33 +149,17 @@ class ConstantFolder:
         is_local = name.partition(".")[0] in self.local_names
         return None if is_local else self.linker.resolve(self.site.outline, name)
 
-    def _fold(self, node: ast.expr) -> ast.expr | None:
-        """Reduce the expression to literals and the full names of definitions, if possible."""
+    def evaluate(self, node: ast.expr) -> Any:
+        """Return the value of an expression that has only constants, names and arithmetic."""
+        if (number := read_number(node)) is not None:
+            return number
         match node:
-            case ast.Constant():
-                return node
-            case ast.Tuple(items) | ast.List(items) | ast.Set(items):
-                parts = self._fold_all(items)
-                if parts and isinstance(node, ast.Set):
-                    parts.sort(key=ast.unparse)
-                return None if parts is None else type(node)(parts)
-            case ast.Dict(keys, values):
-                new_keys, new_values = self._fold_all(keys), self._fold_all(values)
-                if new_keys is None or new_values is None:
-                    return None
-                pairs = sorted(zip(new_keys, new_values, strict=True), key=_key_text)
-                return ast.Dict([key for key, _ in pairs], [value for _, value in pairs])
-            case ast.UnaryOp(ast.USub(), operand):
-                return _fold_operation(ast.Mult(), ast.Constant(-1), self._fold(operand))
-            case ast.BinOp(left, op, right):
-                return _fold_operation(op, self._fold(left), self._fold(right))
-            case ast.Call(ast.Name(name), [], []) if name in _EMPTY:
-                return parse_cached(_EMPTY[name])
-            case ast.Call(ast.Lambda(_, result), [], []):
-                return self._fold(result)
-        if (number := default_from_node(node).number) is not None:  # inf and nan
-            return ast.Constant(number)
-        return self._fold_target(self.resolve_name(node) or self._resolve_class_constant(node))
+            case ast.Name() | ast.Attribute():
+                target = self.resolve_name(node) or self._resolve_class_constant(node)
+                return self._evaluate_target(target)
+            case ast.Call(_, [_, *_]) | ast.UnaryOp(ast.Not()):
+                return UNKNOWN
+        return UNKNOWN if isinstance(node, _READS_STATE) else super().evaluate(node)
 
     def _resolve_class_constant(self, node: ast.expr) -> Target | None:
         """Resolve `self.LIMIT` or `cls.LIMIT` in a method."""
@@ -193,30 +169,26 @@ class ConstantFolder:
         found = isinstance(node, ast.Attribute) and _OWN_ATTRIBUTE.fullmatch(ast.unparse(node))
         return find_class_constant(self.linker, class_, found[1]) if found else None
 
-    def _fold_all(self, nodes: list[ast.expr] | list[ast.expr | None]) -> list[ast.expr] | None:
-        parts = [part for node in nodes if node and (part := self._fold(node))]
-        return parts if len(parts) == len(nodes) else None
-
-    def _fold_target(self, target: Target | None) -> ast.expr | None:
+    def _evaluate_target(self, target: Target | None) -> Any:
         if target is None or self.depth > _MAX_DEPTH:
-            return None
+            return UNKNOWN
         if isinstance(target, Assignment) and not self._is_named_object(target):
             is_rebound = self.local_names is not None and target.name in target.outline.global_names
             if not target.value or len(target.value) > _MAX_SOURCE_LENGTH or is_rebound:
-                return None
+                return UNKNOWN
             node = parse_cached(target.value) if self.linker.has_fixed_value(target) else None
             if node is None or _is_filled_later(node):
-                return None
-            return ConstantFolder(self.linker, target, depth=self.depth + 1)._fold(node)
+                return UNKNOWN
+            return ConstantFolder(self.linker, target, depth=self.depth + 1).evaluate(node)
         if isinstance(target, External) and target.full_name in _KNOWN_VALUES:
-            return ast.Constant(_KNOWN_VALUES[target.full_name])
+            return _KNOWN_VALUES[target.full_name]
         if target.full_name in _OS_ERRORS:
-            return ast.Name("OSError")
+            return Named("OSError")
         # The value of another library's constant is unknown.
         is_constant = isinstance(target, External) and last_part(target.full_name).isupper()
         if is_constant or is_sentinel(target):
-            return None
-        return ast.Name(self.linker.public_name(target))
+            return UNKNOWN
+        return Named(self.linker.public_name(target))
 
     def _is_named_object(self, variable: Assignment) -> bool:
         """Return whether it is an enum member, or a compiled object that a stub declares."""
@@ -230,31 +202,6 @@ class ConstantFolder:
         return False
 
 
-def _key_text(pair: tuple[ast.expr, ast.expr]) -> str:
-    return ast.unparse(pair[0])
-
-
 def _is_filled_later(node: ast.expr) -> bool:
     """Return whether it is an empty container, which at module level is usually a registry."""
     return ast.unparse(node) in ("[]", "{}", "list()", "dict()", "set()")
-
-
-def _fold_operation(
-    op: ast.operator, left: ast.expr | None, right: ast.expr | None
-) -> ast.expr | None:
-    if isinstance(left, ast.Tuple) and isinstance(right, ast.Tuple) and isinstance(op, ast.Add):
-        return ast.Tuple(left.elts + right.elts) if len(left.elts) < _MAX_LENGTH else None
-    if not isinstance(left, ast.Constant) or not isinstance(right, ast.Constant):
-        return None
-    a: Any = left.value
-    b: Any = right.value
-    try:
-        if isinstance(a, str | bytes) or isinstance(b, str | bytes):
-            return ast.Constant((a + b)[: _MAX_LENGTH + 1]) if isinstance(op, ast.Add) else None
-        if len(repr(a)) > _MAX_LENGTH or (
-            isinstance(op, ast.Pow | ast.LShift) and abs(b) > _MAX_LENGTH
-        ):
-            return None
-        return ast.Constant(_OPERATORS[type(op)](a, b))
-    except (ArithmeticError, KeyError, TypeError, ValueError):
-        return None

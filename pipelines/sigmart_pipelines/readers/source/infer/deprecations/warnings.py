@@ -10,7 +10,6 @@ from sigmart_pipelines.readers.source.expressions import (
     called_name,
     keyword_arguments,
     parse_cached,
-    word_of,
 )
 from sigmart_pipelines.readers.source.infer.calls import owner_of, resolve_callee
 from sigmart_pipelines.readers.source.infer.deprecations.details import (
@@ -97,15 +96,8 @@ def _read_helper(
         if isinstance(node, ast.Constant) and node.value is not None
     }
     # A helper that tests what it is given, such as `warn_if_passed(x)`, may not warn at all.
-    unknown = arguments.keys() - known.keys()
-    certain = [
-        (inner, step)
-        for inner, step in flow.warnings
-        if not any(
-            guard.test and unknown & set(map(word_of, ast.walk(guard.test)))
-            for guard in (*step.guards, *step.exits)
-        )
-    ]
+    varying = flow.find_dependents(arguments.keys() - known.keys())
+    certain = [(inner, step) for inner, step in flow.warnings if not flow.depends_on(step, varying)]
     if flow.warnings and not certain:
         return None
     inner = next(

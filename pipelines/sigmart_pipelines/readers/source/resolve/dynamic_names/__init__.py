@@ -25,6 +25,7 @@ from sigmart_pipelines.readers.source.resolve.dynamic_names.class_hooks import (
     find_generated_members,
     has_metaclass_getattr,
 )
+from sigmart_pipelines.readers.source.resolve.dynamic_names.patterns import ANY_PATTERN
 from sigmart_pipelines.readers.source.resolve.dynamic_names.tracing import (
     KnownArguments,
     Write,
@@ -37,7 +38,9 @@ _PATTERN = re.compile(r"[\w*]+")
 _NOT_METHODS = re.compile(
     r"__(doc|module|name|qualname|all|slots|signature|annotations|dict|class|init|new|version)__"
 )
+_SERVES_NAMES = {"__getattr__", "__class__"}
 _SKIPPED = "this name is omitted, because it is deleted or defined in a branch that never runs"
+_ASSIGNED = "the code sets this attribute on some object, so its absence is not proof of removal"
 _MESSAGE = "a matching name may be created at run time, so its absence is not proof of removal"
 
 
@@ -56,6 +59,10 @@ class DynamicNames:
     def _find_module_writes(self, module: Outline, is_unreachable: bool) -> Iterator[Write]:
         for statement in filter(self._may_write, module.executed_statements):
             yield from trace_writes(self.linker, statement, KnownArguments({}, {}))
+        for user in module.namespace_users:
+            for scope, patterns in trace_writes(self.linker, user, KnownArguments({}, {}, module)):
+                if scope is module:
+                    yield scope, ANY_PATTERN if patterns & _SERVES_NAMES else patterns
         for class_ in () if is_unreachable else iter_classes(module):
             yield from find_generated_members(self.linker, class_)
 
@@ -86,6 +93,14 @@ class DynamicNames:
         ]
         return notes
 
+    def build_attribute_diagnostics(self, module: Outline) -> list[Diagnostic]:
+        """Build a diagnostic for each attribute that the module sets on objects of any class."""
+        return [
+            Diagnostic(self.origin, "info", "run_time_attribute", _ASSIGNED, f"*.{name}")
+            for name in sorted(module.assigned_attributes)
+            if name.isidentifier() and not name.startswith("_")
+        ]
+
     def may_bind(self, module: Outline, name: str) -> bool:
         """Return whether the module may get the name although no plain statement binds it."""
         # A stub may be incomplete, and a package's tests exist although they were not read.
@@ -112,7 +127,10 @@ class DynamicNames:
             if (
                 source
                 and source not in seen
-                and not self.linker.exports.resolve_all(source).is_complete
+                and (
+                    not self.linker.exports.resolve_all(source).is_complete
+                    or "__all__" in self._patterns.get(source, ())
+                )
             ):
                 found |= self._collect_patterns(source, seen)
         return found

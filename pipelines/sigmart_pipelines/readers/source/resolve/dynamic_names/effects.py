@@ -19,6 +19,8 @@ class Effects:
     attributes: list[tuple[ast.expr, ast.expr]] = field(default_factory=list)
     items: list[tuple[ast.expr, ast.expr]] = field(default_factory=list)
     calls: list[ast.Call] = field(default_factory=list)
+    # The values that go where they are not followed: returned, stored or put in a container.
+    escaped: list[ast.expr] = field(default_factory=list)
     subclassed: list[ast.expr] = field(default_factory=list)
     values: dict[str, list[ast.expr]] = field(default_factory=dict)  # by variable
     loops: dict[str, list[ast.expr]] = field(default_factory=dict)  # iterables, by variable
@@ -29,6 +31,7 @@ def collect_effects(function: FunctionBinding) -> Effects:
     """Collect the effects of a function's body."""
     found = Effects()
     for node in function.walk():
+        found.escaped += _find_escaped(node, is_top_level=not function.name)
         match node:
             case ast.Attribute(holder, name, ast.Store()):
                 found.attributes.append((holder, ast.Constant(name)))
@@ -47,9 +50,30 @@ def collect_effects(function: FunctionBinding) -> Effects:
                     )
             case ast.AnnAssign(target, _, ast.expr() as value) | ast.NamedExpr(target, value):
                 _record_source(found.values, target, value)
-            case ast.AugAssign(target):
+            case ast.AugAssign(target, op):
+                found.items += [(target, ANY_NAME)] if isinstance(op, ast.BitOr) else []
                 _record_source(found.values, target, ANY_NAME)
     return found
+
+
+def _find_escaped(node: ast.AST, is_top_level: bool) -> list[ast.expr]:
+    match node:
+        case (
+            ast.Return(ast.expr() as value) | ast.Yield(ast.expr() as value) | ast.Lambda(_, value)
+        ):
+            return [value]
+        case ast.Assign(_, value) | ast.AnnAssign(_, _, ast.expr() as value):
+            targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+            is_followed = all(type(target) is ast.Name for target in targets)
+            is_second_alias = is_top_level and type(value) is ast.Name
+            return [] if is_followed and not is_second_alias else [value]
+        case ast.Tuple(values) | ast.List(values) | ast.arguments(defaults=values):
+            return values
+        case ast.Dict(keys, values):
+            return [value for key, value in zip(keys, values, strict=True) if key]
+        case ast.Attribute(holder, "__setitem__"):
+            return [holder]
+    return []
 
 
 def _add_loop(found: Effects, target: ast.expr, source: ast.expr) -> None:
@@ -85,6 +109,11 @@ def _add_call(found: Effects, call: ast.Call) -> None:
                 arguments
             )
             found.items += [(holder, key) for key in keys]
+        case ast.Call(
+            ast.Attribute(ast.Subscript(holder, ast.Constant("__all__")), "append" | "extend")
+            | ast.Attribute(ast.Attribute(holder, "__all__"), "append" | "extend")
+        ):
+            found.attributes.append((holder, ast.Constant("__all__")))
         case ast.Call(maker, [_, ast.Tuple(bases), _]) if short_name(maker) == "type":
             found.subclassed += bases
         case _:

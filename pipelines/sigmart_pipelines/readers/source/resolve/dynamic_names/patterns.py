@@ -62,6 +62,8 @@ class PatternEvaluator:
                 ast.Attribute(ast.Constant(str(text)), "format")
             ):
                 return frozenset([_FIELD.sub("*", text)])
+            case ast.Name("__name__"):
+                return frozenset([self.function.outline.full_name])
             case ast.Name() | ast.Attribute():
                 return self._evaluate_name(dotted_name(node) or "", depth)
         return ANY_PATTERN

@@ -1,23 +1,26 @@
 """Follows a class or module through the library's code, to find the attributes set on it."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from sigmart_pipelines.readers.source.caches import cached_for_library
 from sigmart_pipelines.readers.source.expressions import (
     bind_arguments,
+    called_name,
+    keyword_arguments,
     parse_cached,
     short_name,
+    word_of,
 )
 from sigmart_pipelines.readers.source.model import (
     Assignment,
     ClassBinding,
-    External,
     FunctionBinding,
     Outline,
     Scope,
 )
+from sigmart_pipelines.readers.source.parse.namespace import find_module_key
 from sigmart_pipelines.readers.source.resolve.dynamic_names.effects import (
     collect_effects,
     find_dotted_names,
@@ -34,6 +37,13 @@ Write = tuple[Scope, Patterns]
 ScopesByName = dict[str, list[Scope]]  # by variable; a `__dict__` counts as its owner
 
 _LISTS_MEMBERS = {"vars", "dir", "getmembers"}
+# Functions that bind no name in a module or namespace that they are given.
+_ONLY_READ = {
+    *_LISTS_MEMBERS,
+    *("getattr", "hasattr", "delattr", "isinstance", "len", "list", "set", "tuple", "sorted"),
+    *("dict", "copy", "iter", "print", "eval", "__import__", "format_map", "get_type_hints"),
+    *("testmod", "DocTestSuite", "timeit", "Timer"),
+}
 _MAX_CALLS = 3
 
 
@@ -42,6 +52,7 @@ class KnownArguments(NamedTuple):
 
     scopes: ScopesByName
     patterns: dict[str, Patterns]
+    shared: Outline | None = None  # the module whose code started by sharing its own namespace
 
 
 def trace_writes(
@@ -49,7 +60,10 @@ def trace_writes(
 ) -> Iterator[Write]:
     """Yield each scope on which a call may set attributes, with the patterns of their names."""
     if depth <= _MAX_CALLS and (
-        known_arguments.scopes or not function.name or _may_write(function)
+        known_arguments.scopes
+        or known_arguments.shared
+        or not function.name
+        or _may_write(function)
     ):
         yield from WriteTracer(linker, function, known_arguments).find_writes(depth)
 
@@ -75,6 +89,7 @@ class WriteTracer:
         self.linker = linker
         self.function = function
         self.scopes = known_arguments.scopes
+        self.shared = known_arguments.shared
         self.effects = collect_effects(function)
         self.evaluator = PatternEvaluator(linker, function, known_arguments.patterns)
 
@@ -91,6 +106,14 @@ class WriteTracer:
             )
         for call in self.effects.calls:
             yield from self._trace_call(call, depth)
+        replaced = [table for table, _ in self.effects.items if word_of(table) == "modules"]
+        keys = [ast.Subscript(table, key) for table, key in self.effects.items if table in replaced]
+        yield from self._lose_track([*self.effects.escaped, *keys])
+
+    def _lose_track(self, values: Iterable[ast.expr]) -> Iterator[Write]:
+        """Let the shared module gain any name if it goes to code that is not followed."""
+        if self.shared and any(self.shared in self._resolve_scopes(value) for value in values):
+            yield self.shared, ANY_PATTERN
 
     def _trace_call(self, call: ast.Call, depth: int) -> Iterator[Write]:
         path = dotted_name(call.func) or ""
@@ -100,24 +123,33 @@ class WriteTracer:
         callee = self.linker.resolve(self.function.scope, path) if path else None
         if owners and isinstance(owners[0], ClassBinding):
             callee = self.linker.resolve_member(owners[0], short_name(call.func))
-        if isinstance(callee, FunctionBinding):
-            is_bound = "classmethod" in callee.decorators
-            passed = _bind_arguments(callee, call, skipped=is_bound)
-            scopes = {
-                name: found
-                for name, argument in passed.items()
-                if (found := self._resolve_scopes(argument))
-            }
-            if is_bound and owners and callee.args:
-                scopes[callee.args[0].name] = owners
-            if scopes or _may_write(callee):
-                known_arguments = KnownArguments(
-                    scopes, self.evaluate_arguments(callee, call, skipped=is_bound)
-                )
-                yield from trace_writes(self.linker, callee, known_arguments, depth + 1)
-        elif isinstance(callee, External) and not self.function.name:
-            for argument in filter(_is_own_namespace, call.args):
-                yield from ((scope, ANY_PATTERN) for scope in self._resolve_scopes(argument))
+        is_created = self.shared is not None and isinstance(callee, ClassBinding)
+        if callee and is_created:
+            callee = self.linker.resolve_member(callee, "__init__")
+        arguments = [*call.args, *keyword_arguments(call).values()]
+        if not isinstance(callee, FunctionBinding):
+            yield from self._lose_track([] if called_name(call) in _ONLY_READ else arguments)
+            return
+        is_bound = is_created or "classmethod" in callee.decorators
+        passed = _bind_arguments(callee, call, skipped=is_bound)
+        is_followed = depth < _MAX_CALLS and not callee.outline.is_stub and not callee.is_assigned
+        followed = [passed.get(name) for name in callee.params if is_followed]
+        yield from self._lose_track(argument for argument in arguments if argument not in followed)
+        scopes = {
+            name: found
+            for name, argument in passed.items()
+            if (found := self._resolve_scopes(argument))
+        }
+        if is_bound and not is_created and owners and callee.args:
+            scopes[callee.args[0].name] = owners
+        patterns = self.evaluate_arguments(callee, call, skipped=is_bound)
+        is_shared = self.shared and (
+            any(self.shared in found for found in scopes.values())
+            or any(self.shared.full_name in found for found in patterns.values())
+        )
+        if is_shared or not self.shared:
+            known_arguments = KnownArguments(scopes, patterns, self.shared)
+            yield from trace_writes(self.linker, callee, known_arguments, depth + 1)
 
     def evaluate_arguments(
         self, callee: FunctionBinding, call: ast.Call, skipped: int = 0
@@ -144,6 +176,11 @@ class WriteTracer:
                 return self._resolve_scopes(holder, depth)
             case ast.Call(ast.Attribute(_, "__new__")) if self.function.name == "__new__":
                 return [scope for found in self.scopes.values() for scope in found][:1]
+            case ast.BoolOp(_, [first, second]) | ast.IfExp(_, first, second) if self.shared:
+                return self._resolve_scopes(first, depth) + self._resolve_scopes(second, depth)
+        if self.shared and (key := find_module_key(node)):
+            is_shared = self.shared.full_name in self.evaluator.evaluate_patterns(key)
+            return [self.shared] if is_shared else []
         name = dotted_name(node)
         return self._resolve_named_scopes(name, depth) if name and depth < _MAX_CALLS else []
 
@@ -162,6 +199,8 @@ class WriteTracer:
             ]
         if any(arg.name == name.partition(".")[0] for arg in self.function.args):
             return []
+        if name in self.function.outline.namespace_aliases:
+            return [self.function.outline]
         found = self.linker.resolve(self.function.scope, name)
         return [found] if isinstance(found, ClassBinding | Outline) else []
 
@@ -182,7 +221,8 @@ class WriteTracer:
     def _is_namespace(self, node: ast.expr) -> bool:
         """Return whether setting an item on it sets an attribute, unlike `Registry[key] = x`."""
         name = dotted_name(node) or ""
-        return not name or name.endswith(".__dict__") or name in self.scopes
+        is_shared = self.shared is not None and self.shared in self._resolve_scopes(node)
+        return not name or name.endswith(".__dict__") or name in self.scopes or is_shared
 
     def _is_member_already(self, name: ast.expr, scope: Scope) -> bool:
         """Detect `for name in vars(cls): setattr(cls, name, ...)`, which adds no new name."""
@@ -207,7 +247,3 @@ class WriteTracer:
 def _bind_arguments(callee: FunctionBinding, call: ast.Call, skipped: int) -> dict[str, ast.expr]:
     names = [arg.name for arg in callee.args[skipped:] if arg.kind.startswith("positional")]
     return bind_arguments(call, names)
-
-
-def _is_own_namespace(node: ast.expr) -> bool:
-    return isinstance(node, ast.Call) and ast.unparse(node) in ("globals()", "locals()", "vars()")
