@@ -2,7 +2,7 @@
 - id: sigmart-diff
   name: sigmart diff
   description: "Fail on a breaking change to your library. Set args: [LIBRARY, git:REF, .]"
-  entry: sigmart diff --fail-on breaking,unreadable_module
+  entry: sigmart diff --fail-on breaking
   language: python
   pass_filenames: false
   always_run: true  # pre-commit's file filters do not see a deleted module
@@ -17,9 +17,13 @@
 
 - id: sigmart-impact
   name: sigmart impact
-  description: Fail if a dependency bump in this commit breaks your code.
-  entry: sigmart impact --fail-on breaking
-  args: [., --base, HEAD]
+  description: Fail if a dependency bump in this commit or push breaks your code.
+  entry: sigmart impact --base HEAD --fail-on breaking
   language: python
   pass_filenames: false
-  files: (^|/)([^/]*\.lock|pylock[^/]*\.toml|pyproject\.toml|environment\.ya?ml|(requirements|constraints)[^/]*(/[^/]+)?\.txt)$
+  files: |
+    (?x)(^|/)(
+      [^/]*\.lock | pylock[^/]*\.toml | [^/]*conda-lock\.ya?ml | environment\.ya?ml
+      | pyproject\.toml | setup\.(cfg|py)
+      | [^/]*(requirements|constraints)[^/]*(/[^/]+)?\.(txt|in)
+    )$

@@ -19,6 +19,9 @@ inputs:
   fail-on:
     description: Severities or rules that fail the job, separated by commas. Empty to never fail.
     default: breaking
+  allow-incomplete:
+    description: Set to true to pass although a file, a module or a library could not be checked.
+    default: "false"
   accepted:
     description: The file of accepted findings.
     default: ""
@@ -59,6 +62,8 @@ runs:
         LIBRARY: ${{ inputs.library }}
         BASE: ${{ inputs.base }}
         PULL_REQUEST_BASE: ${{ github.event.pull_request.base.sha }}
+        PULL_REQUEST_HEAD: ${{ github.event.pull_request.head.sha }}
+        ALLOW_INCOMPLETE: ${{ inputs.allow-incomplete }}
         FAIL_ON: ${{ inputs.fail-on }}
         ACCEPTED: ${{ inputs.accepted }}
         EXCLUDE: ${{ inputs.exclude }}
@@ -66,6 +71,7 @@ runs:
         sigmart="$RUNNER_TEMP/sigmart/bin/sigmart"
         options=()
         if [ -n "$FAIL_ON" ]; then options+=("--fail-on=$FAIL_ON"); fi
+        if [ "$ALLOW_INCOMPLETE" = true ]; then options+=(--allow-incomplete); fi
         if [ -n "$ACCEPTED" ]; then options+=("--accepted=$ACCEPTED"); fi
         while read -r pattern; do
           if [ -n "$pattern" ]; then options+=("--exclude=$pattern"); fi
@@ -74,6 +80,11 @@ runs:
         case "$COMMAND:$LIBRARY" in
           impact:*)
             base="${BASE:-$PULL_REQUEST_BASE}"
+            # The checked-out merge may be with a newer commit of the base than the event names.
+            merged="$(git rev-parse --quiet --verify 'HEAD^2' 2> /dev/null || true)"
+            if [ -z "$BASE" ] && [ -n "$merged" ] && [ "$merged" = "$PULL_REQUEST_HEAD" ]; then
+              base='HEAD^1'
+            fi
             if [ -n "$base" ]; then options+=("--base=$base"); fi
             arguments=("$CODE") ;;
           diff:?*) arguments=("$LIBRARY" "${BASE:-latest}" "$CODE") ;;

@@ -17,13 +17,13 @@ from pathlib import Path
 
 from benchmarks.impact.label import create_environment, find_marked_lines, run_checks
 from benchmarks.impact.score import read_csv
-from sigmart.workflows.upgrade.impact import assess
+from sigmart.api.impact import assess
 from sigmart_warehouse.core.home import Home
 
 
 def fix(folder, pair, home):
     upgrade = (pair["distribution"], pair["old"], pair["new"])
-    plan = assess(home, [folder], upgrade, None, []).plan_fixes([folder])
+    plan = assess(home, [folder], upgrade, None, []).plan_fixes([str(folder)])
     plan.write()
     return plan
 

@@ -1,15 +1,19 @@
 """Turns a scan into findings: joins it to the diff, runs the checks, and weighs the results."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from sigmart_impact.checks.causes import Cause
 from sigmart_impact.checks.runner import run_checks
 from sigmart_impact.checks.weighing import Weigher
 from sigmart_impact.messages import describe
 from sigmart_impact.model.library import Library
-from sigmart_impact.model.sites import REASSIGNED, VERSION_CHECK
+from sigmart_impact.model.sites import REASSIGNED, VERSION_CHECK, Node, node_lines
+from sigmart_impact.project.documents import Document, Project
 from sigmart_impact.scanner.scan import Scan
 from sigmart_impact.tables import call_frames, with_scan_columns
+from sigmart_pipelines.readers.syntax.naming import library_of, parent_of
+from sigmart_pipelines.sources.pins import Pin
 from sigmart_warehouse.analysis.findings import ImpactFinding
 from sigmart_warehouse.core.formats import Rows
 from sigmart_warehouse.core.home import Home
@@ -17,8 +21,11 @@ from sigmart_warehouse.query.connection import connect
 from sigmart_warehouse.query.macro_calls import literal
 from sigmart_warehouse.query.selection import LoadedSnapshot
 
-_GUARDED = "the code checks the library version before this line"
-_REASSIGNED = "the name was assigned again, and may hold another class"
+_NO_SITE = -1  # for a finding that does not come from the scanner
+_DOUBTS = {
+    VERSION_CHECK: "the code checks the library version before this line",
+    REASSIGNED: "the name was assigned again, and may hold another class",
+}
 _SAME_KIND = {
     "newly_deprecated": "deprecated",
     "keyword_removed": "param_removed",
@@ -36,28 +43,71 @@ Upgrades = Iterable[tuple[LoadedSnapshot, LoadedSnapshot]]
 
 
 def list_findings(
-    home: Home, library: Library, scan: Scan, upgrades: Upgrades
+    home: Home, library: Library, scan: Scan, upgrades: Upgrades, numbers: dict[object, int]
 ) -> list[ImpactFinding]:
-    """List every cause that affects a site, in the order of the code."""
+    """List every cause that affects a site. `numbers` has each syntax node's finding number."""
     # In this order, DuckDB has freed its memory before the checks index the new releases.
-    found = _match_changes(home, library, scan, upgrades) + _run_checks(library, scan)
+    found = _match_changes(home, scan, upgrades) + _run_checks(library, scan)
     weigher, findings = Weigher(library, scan), []
-    numbers: dict[object, int] = {}
     for cause in sorted(_drop_repeats(found, scan), key=lambda finding: finding.site_id):
         if finding := weigher.weigh(cause):
             document, site = scan.sites[finding.site_id]
-            number = numbers.setdefault(site.node, len(numbers) + 1)
-            code = document.lines[site.lines[0] - 1].strip()
-            findings.append(replace(finding, finding=number, message=describe(finding), code=code))
+            findings.append(_add_text(finding, document, site.node, numbers))
     return findings
 
 
-def _match_changes(
-    home: Home, library: Library, scan: Scan, upgrades: Upgrades
+def list_dropped_imports(
+    project: Project, gone: Mapping[str, Pin], doubt: str | None, numbers: dict[object, int]
 ) -> list[ImpactFinding]:
+    """List the imports of the modules in `gone`, which maps each to the pin that installed it."""
+    own = {path.parent.name if path.stem == "__init__" else path.stem for path in project.files}
+    findings = {}
+    for name, path, node, is_optional in project.imports:
+        document = project.documents[path]
+        module = (
+            parent_of(name) if getattr(node, "module", None) in gone and name not in gone else name
+        )
+        if module not in gone or {"*", "name_removed"} & {*document.ignores(*node_lines(node))}:
+            continue
+        reason = "the project has a module of this name" if library_of(name) in own else doubt
+        reason = "the import is optional" if is_optional else reason
+        message = f"{module} is gone: it came with {gone[module]}, and no new pin provides it."
+        cause = Cause("breaking", "name_removed", module, message, doubt=reason)
+        finding = _to_finding(cause, document, node, site_id=_NO_SITE, library=library_of(name))
+        findings[node, module] = _add_text(finding, document, node, numbers)
+    return list(findings.values())
+
+
+def _add_text(
+    finding: ImpactFinding, document: Document, node: Node, numbers: dict[object, int]
+) -> ImpactFinding:
+    return replace(
+        finding,
+        finding=numbers.setdefault(node, len(numbers) + 1),
+        message=describe(finding),
+        code=document.lines[node_lines(node)[0] - 1].strip(),
+    )
+
+
+def _to_finding(cause: Cause, document: Document, node: Node, **fields: object) -> ImpactFinding:
+    first, last = map(document.place, node_lines(node))
+    record = cause._asdict() | first._asdict() | fields
+    severity = "info" if cause.doubt else cause.severity
+    return ImpactFinding.from_record(
+        record
+        | {
+            "names": [cause.name],
+            "file": document.file,
+            "end_line": last.line,
+            "keep": None,
+            "severity": severity,
+        }
+    )
+
+
+def _match_changes(home: Home, scan: Scan, upgrades: Upgrades) -> list[ImpactFinding]:
     """Run `call_impact` on the scan's tables, which stay in memory and are never stored."""
-    used = scan.count_uses(library)
-    changed = [(old, new) for old, new in upgrades if old != new and used[old.snapshot_id]]
+    changed = [(old, new) for old, new in upgrades if old != new and scan.uses[old.snapshot_id]]
     if not changed:
         return []
     frames = with_scan_columns(call_frames(scan), {"snapshot_id": ""})
@@ -80,28 +130,19 @@ def _run_checks(library: Library, scan: Scan) -> list[ImpactFinding]:
     findings = []
     for site_id, cause in run_checks(library, scan):
         document, site = scan.sites[site_id]
-        first, last = map(document.place, site.lines)
-        is_guarded = VERSION_CHECK in site.guards
-        doubt = (
-            _GUARDED if is_guarded else _REASSIGNED if REASSIGNED in site.guards else cause.doubt
-        )
-        is_likely = bool(doubt) and not is_guarded and cause.severity == "breaking"
+        guard = next((guard for guard in _DOUBTS if guard in site.guards), None)
+        cause = cause._replace(doubt=_DOUBTS[guard]) if guard else cause
         snapshot = library.code.snapshot_of(site.candidates[0].name)
-        record = {
-            **cause._asdict(),
-            **first._asdict(),
-            "site_id": site_id,
-            "library": snapshot.library,
-            "snapshot_id": snapshot.snapshot_id,
-            "names": [cause.name],
-            "file": document.file,
-            "end_line": last.line,
-            "keep": None,
-            "doubt": doubt,
-            "severity": "info" if doubt else cause.severity,
-            "is_likely": is_likely,
-        }
-        findings.append(ImpactFinding.from_record(record))
+        finding = _to_finding(
+            cause,
+            document,
+            site.node,
+            site_id=site_id,
+            library=snapshot.library,
+            snapshot_id=snapshot.snapshot_id,
+            is_likely=bool(cause.doubt) and guard != VERSION_CHECK and cause.severity == "breaking",
+        )
+        findings.append(finding)
     return findings
 
 

@@ -43,10 +43,11 @@ def describe(finding: ImpactFinding) -> str:
     return " ".join(sentences)
 
 
-def describe_outcome(findings: Sequence[ImpactFinding], uses: int, *, is_upgraded: bool) -> str:
-    """Sum up the findings for one library, of which the scan found `uses` uses."""
-    if not uses:
-        return "not checked: no call or import in this code resolves to it"
+def describe_outcome(
+    findings: Sequence[ImpactFinding], uses: int, unread: int, *, is_upgraded: bool
+) -> str:
+    """Sum up one library's findings, given the numbers of uses and of files that were not read."""
+    gap = f"; {unread:,} file{'s' * (unread != 1)} could not be read" if unread else ""
     lines: dict[str, set[object]] = {"attention": set(), "deprecated": set(), "other": set()}
     for finding in findings:
         kind = "deprecated" if finding.change in DEPRECATIONS else "other"
@@ -56,11 +57,12 @@ def describe_outcome(findings: Sequence[ImpactFinding], uses: int, *, is_upgrade
     if count := len(lines["attention" if is_upgraded else "deprecated"]):
         verb = "need" if is_upgraded else "use"
         subject = f"1 line {verb}s" if count == 1 else f"{count:,} lines {verb}"
-        return f"{subject} {'attention' if is_upgraded else 'something deprecated'}"
+        return f"{subject} {'attention' if is_upgraded else 'something deprecated'}{gap}"
     notes = [f"{uses:,} use{'s' * (uses != 1)} checked"]
     notes += [f"{len(lines['deprecated'])} deprecated"] * bool(lines["deprecated"])
     notes += [f"{len(lines['other'])} more with --all"] * bool(lines["other"])
-    return f"safe ({', '.join(notes)})"
+    outcome = "no affected line" if is_upgraded else "nothing deprecated"
+    return f"{outcome} found ({', '.join(notes)}){gap}"
 
 
 def _describe_change(finding: ImpactFinding) -> str:

@@ -30,14 +30,19 @@ def test_it_starts_with_a_line_for_each_library(check, tmp_path):
         ["flour-works 1.0 to 2.0", "2 lines need attention."],
         ["stray", "not checked"],
     ]
-    assert (status, "warning" in err) == (1, False)
+    assert (status, err.count("warning: not checked: ")) == (1, 2)
 
 
 @pytest.mark.parametrize(
     ("requirement", "code", "line", "status"),
     [
-        ("==2.0", CODE, "flour-works 2.0: safe (it is the latest release).", 0),
-        ("==1.0", "import mill", "flour-works 1.0 to 2.0: safe (1 use checked).", 0),
+        ("==2.0", CODE, "flour-works 2.0: nothing to compare (it is the latest release).", 0),
+        (
+            "==1.0",
+            "import mill",
+            "flour-works 1.0 to 2.0: no affected line found (1 use checked).",
+            0,
+        ),
         ("<2", CODE, "(1.0 is the newest that requirements.txt allows): 2 lines need", 0),
         ("", CODE, "not checked: requirements.txt does not say which release is in use", 2),
     ],

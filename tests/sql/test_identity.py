@@ -139,7 +139,9 @@ def test_the_five_dumps_add_up(torch_home):
 @pytest.mark.parametrize("relation", ["bi_params", "api", "counted_params"])
 def test_a_distributions_rows_exclude_the_rest_of_its_namespace(mixed, relation):
     assert ask(mixed, relation, "public_name", library="google-auth") == [("google.auth.login",)]
-    assert len(ask(mixed, relation, "public_name", library="google")) == (2 if relation == "counted_params" else 3)
+    assert len(ask(mixed, relation, "public_name", library="google")) == (
+        2 if relation == "counted_params" else 3
+    )
 
 
 def test_show_takes_values_from_the_library_and_annotations_from_its_stubs(mixed):

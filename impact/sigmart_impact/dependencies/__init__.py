@@ -1,6 +1,6 @@
 """Finds out which releases a project uses, so that `impact` needs no versions from the user.
 
 `version_files` finds the files that state versions, and `manifests` and `environments` read those
-that are not lock files. `copies` reads them from a pipe or a git ref. `imports` lists what the code
-imports, and `providers` matches those imports to distributions.
+that are not lock files. `copies` reads them from a pipe or a git ref. `providers` matches the
+code's imports to distributions.
 """

@@ -2,9 +2,11 @@
 
 import ast
 import configparser
+import os
 import re
 import tomllib
 from collections.abc import Callable, Iterable, Iterator
+from glob import glob
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +15,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 
 from sigmart_impact.project.documents import read_document
 from sigmart_pipelines.sources.lock_files.text import read_text
-from sigmart_pipelines.sources.pins import NOT_FROM_INDEX, PinFile, exact_pin
+from sigmart_pipelines.sources.pins import PinFile, exact_pin
 from sigmart_warehouse.core.errors import InputError, first_line
 from sigmart_warehouse.core.libraries import normalize_name
 
@@ -33,8 +35,7 @@ def read_manifest(path: Path) -> PinFile:
     """Read one of the files in `MANIFESTS`. Raises InputError if it is malformed."""
     found = PinFile()
     try:
-        for line in MANIFESTS[path.name](path):
-            _add_requirement(found, line)
+        MANIFESTS[path.name](path, found)
     except (ValueError, RecursionError, yaml.YAMLError, configparser.Error) as error:
         raise InputError(path, f"cannot be parsed ({first_line(error)})", "Correct it.") from error
     except (TypeError, AttributeError) as error:
@@ -43,46 +44,80 @@ def read_manifest(path: Path) -> PinFile:
     return found
 
 
-def _add_requirement(found: PinFile, line: str) -> None:
-    try:
-        requirement = Requirement(re.sub(r"\s+#.*", "", line))
-    except InvalidRequirement:
-        return  # an option, a path or a template; the code's import of it is reported as unchecked
-    name = normalize_name(requirement.name)
-    if pin := exact_pin(requirement):
-        found.pins.append(pin)
-    else:
-        wanted = NOT_FROM_INDEX if requirement.url else f"{name}{requirement.specifier}"
-        found.unpinned.setdefault(name, wanted)
+def _add_requirements(found: PinFile, lines: Iterable[str]) -> None:
+    for line in lines:
+        try:
+            requirement = Requirement(re.sub(r"\s+#.*", "", line))
+        except InvalidRequirement:
+            continue  # an option, a path or a template; an import of it is reported as unchecked
+        name = normalize_name(requirement.name)
+        if requirement.url:
+            found.add_direct(name, requirement.url)
+        elif pin := exact_pin(requirement):
+            found.pins.append(pin)
+        else:
+            found.unpinned.setdefault(name, f"{name}{requirement.specifier}")
+
+
+def _add_own_name(found: PinFile, name: object) -> None:
+    if isinstance(name, str):
+        found.own_names.add(normalize_name(name))
 
 
 def _strings(lists: Iterable[Any]) -> Iterator[str]:
     return (line for lines in lists for line in lines if isinstance(line, str))
 
 
-def _read_pyproject(path: Path) -> Iterator[str]:
+def _read_pyproject(path: Path, found: PinFile) -> None:
     document = tomllib.loads(read_text(path))
     project, tools = document.get("project", {}), document.get("tool", {})
-    yield from _strings([project.get("dependencies", [])])
-    poetry = tools.get("poetry", {})
+    poetry, uv = tools.get("poetry", {}), tools.get("uv", {})
+    _add_own_name(found, project.get("name") or poetry.get("name"))
+    _add_requirements(found, _strings([project.get("dependencies", [])]))
     for table in (
         poetry.get("dependencies", {}),
         poetry.get("dev-dependencies", {}),
         *(group.get("dependencies", {}) for group in poetry.get("group", {}).values()),
     ):
-        yield from (name + _poetry_specifier(wanted) for name, wanted in table.items())
-    yield from _strings(project.get("optional-dependencies", {}).values())
-    yield from _strings(document.get("dependency-groups", {}).values())
-    yield from _strings(tools.get("pdm", {}).get("dev-dependencies", {}).values())
-    yield from _strings([tools.get("uv", {}).get("dev-dependencies", [])])
+        for name, wanted in _alternatives(table):
+            if isinstance(wanted, dict):
+                _add_source(found, name, wanted, path.parent)
+                wanted = wanted.get("version", "*")
+            _add_requirements(found, [name + _poetry_specifier(wanted)])
+    groups = [
+        *project.get("optional-dependencies", {}).values(),
+        *document.get("dependency-groups", {}).values(),
+        *tools.get("pdm", {}).get("dev-dependencies", {}).values(),
+        uv.get("dev-dependencies", []),
+    ]
+    _add_requirements(found, (line.removeprefix("-e ") for line in _strings(groups)))
+    for name, source in _alternatives(uv.get("sources", {})):
+        _add_source(found, name, source, path.parent)
+    for pattern in uv.get("workspace", {}).get("members", []):
+        found.own_folders.update(
+            path.parent / member for member in glob(pattern, root_dir=path.parent)
+        )
 
 
-def _poetry_specifier(wanted: Any) -> str:
-    """Translate Poetry's constraint to PEP 440. Of several alternatives, the last one counts."""
-    if isinstance(wanted, list):
-        return _poetry_specifier(wanted[-1]) if wanted else ""
-    if isinstance(wanted, dict):
-        return _poetry_specifier(wanted["version"]) if "version" in wanted else " @ file:///local"
+def _alternatives(table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    """Yield the entries of a table in which a name may have a list, one for each environment."""
+    for name, entry in table.items():
+        yield from ((name, item) for item in (entry[::-1] if isinstance(entry, list) else [entry]))
+
+
+def _add_source(found: PinFile, name: str, source: dict[str, Any], folder: Path) -> None:
+    """Record where uv or Poetry takes a dependency from, if that is not an index."""
+    is_folder = "path" in source and os.path.isdir(folder / source["path"])
+    if is_folder:
+        found.own_folders.add(folder / source["path"])
+    if is_folder or source.get("workspace"):
+        _add_own_name(found, name)
+    if source.keys() & {"git", "path", "url", "file"}:
+        found.add_direct(name, source)
+
+
+def _poetry_specifier(wanted: str) -> str:
+    """Translate Poetry's constraint to PEP 440. Of several ranges, the last one counts."""
     terms = re.findall(r"([<>=!~^]*)\s*(\d[^\s,]*)", wanted.rpartition("|")[2])
     return ",".join(_poetry_term(operator, version) for operator, version in terms)
 
@@ -96,18 +131,22 @@ def _poetry_term(operator: str, version: str) -> str:
     return f">={version},<{'.'.join(map(str, [*parts[:fixed], parts[fixed] + 1]))}"
 
 
-def _read_setup_cfg(path: Path) -> Iterator[str]:
+def _read_setup_cfg(path: Path, found: PinFile) -> None:
     parser = configparser.ConfigParser(interpolation=None, strict=False)
     parser.read_string(read_text(path))
-    yield from parser.get("options", "install_requires", fallback="").splitlines()
+    _add_own_name(found, parser.get("metadata", "name", fallback=None))
+    _add_requirements(found, parser.get("options", "install_requires", fallback="").splitlines())
     if parser.has_section("options.extras_require"):
         for lines in parser["options.extras_require"].values():
-            yield from lines.splitlines()
+            _add_requirements(found, lines.splitlines())
 
 
-def _read_setup_py(path: Path) -> Iterator[str]:
+def _read_setup_py(path: Path, found: PinFile) -> None:
     """Take the requirements that are written as literals. The file is not run."""
-    nodes = list(ast.walk(ast.Module(read_document(path, path.name).body, [])))
+    document = read_document(path, path.name)
+    if document.skipped:
+        raise ValueError(document.skipped[0].reason)
+    nodes = list(ast.walk(ast.Module(document.body, [])))
     assigned = {
         target.id: node.value
         for node in nodes
@@ -116,11 +155,17 @@ def _read_setup_py(path: Path) -> Iterator[str]:
         if isinstance(target, ast.Name)
     }
     given = {node.arg: node.value for node in nodes if isinstance(node, ast.keyword)}
+    for node in nodes:
+        if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("setup"):
+            for written in (keyword.value for keyword in node.keywords if keyword.arg == "name"):
+                _add_own_name(
+                    found, getattr(assigned.get(ast.unparse(written), written), "value", None)
+                )
     pending = [given[keyword] for keyword in _SETUP_KEYWORDS if keyword in given]
     while pending:
         match pending.pop(0):
             case ast.Constant(str(lines)):
-                yield from lines.splitlines()
+                _add_requirements(found, lines.splitlines())
             case ast.Name(name) if name in assigned:
                 pending.insert(0, assigned.pop(name))
             case ast.List(items) | ast.Tuple(items) | ast.Dict(values=items):
@@ -129,22 +174,23 @@ def _read_setup_py(path: Path) -> Iterator[str]:
                 pending[:0] = [left, right]
 
 
-def _read_conda(path: Path) -> Iterator[str]:
+def _read_conda(path: Path, found: PinFile) -> None:
     # This loader builds only strings, lists and dictionaries.
     document = yaml.load(read_text(path), yaml.BaseLoader) or {}
     for entry in document.get("dependencies") or ():
         if isinstance(entry, dict):
-            yield from _strings([entry.get("pip") or ()])
+            _add_requirements(found, _strings([entry.get("pip") or ()]))
         elif spec := _CONDA_SPEC.match(entry):
             name, is_prefix, version = spec.groups()
             if version[:1].isdigit():
                 version = re.split(r"[= ]", version)[0]  # a build string may follow
                 is_series = is_prefix and version.count(".") < 2
                 version = f"=={version.rstrip('.*')}{'.*' * bool(is_series or '*' in version)}"
-            yield _CONDA_NAMES.get(name, name) + re.sub(r"(?<=\w)=.*", "", version)
+            specifier = re.sub(r"(?<=\w)=.*", "", version)
+            _add_requirements(found, [_CONDA_NAMES.get(name, name) + specifier])
 
 
-MANIFESTS: dict[str, Callable[[Path], Iterator[str]]] = {
+MANIFESTS: dict[str, Callable[[Path, PinFile], None]] = {
     "environment.yml": _read_conda,
     "environment.yaml": _read_conda,
     "pyproject.toml": _read_pyproject,

@@ -26,7 +26,7 @@ def find_providers(
 
     def examine(name: str) -> None:
         if (modules := list_modules(name)) is None:
-            provided = {used for used in imports if _is_named_after(name, used)}
+            provided = {used for used in imports if is_named_after(name, used)}
         else:
             provided = {used for used in imports if not set(_prefixes(used)).isdisjoint(modules)}
         if provided:
@@ -67,7 +67,8 @@ def _words(used: str) -> set[str]:
     return set(map(normalize_name, names))
 
 
-def _is_named_after(name: str, used: str) -> bool:
+def is_named_after(name: str, used: str) -> bool:
+    """Check whether a distribution has the usual name for one that provides this import."""
     return name in map(
         normalize_name, [*_prefixes(used), known_distribution(library_of(used)) or used]
     )

@@ -1,19 +1,17 @@
-"""Finds the files in which a project states its versions, and decides which one counts."""
+"""Finds the files in which a project states its versions, and the releases that it uses."""
 
 import os
 import stat
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from packaging.requirements import Requirement
-from packaging.version import Version
 
 from sigmart_impact.dependencies import environments
 from sigmart_impact.dependencies.manifests import MANIFESTS, read_manifest
-from sigmart_impact.project.files import display_path
 from sigmart_pipelines.sources.lock_files.detection import read_pins
 from sigmart_pipelines.sources.pins import NOT_FROM_INDEX, IndexOptions, Pin, PinFile
 from sigmart_warehouse.core.errors import InputError
@@ -21,56 +19,57 @@ from sigmart_warehouse.core.identity import has_stub_name
 from sigmart_warehouse.core.libraries import PYTHON
 from sigmart_warehouse.lake.manifest import format_problems
 
-_LOCKS = ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml", "pylock.*.toml", "Pipfile.lock")
+_LOCKS = (
+    *("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml", "pylock.*.toml", "Pipfile.lock"),
+    "*.py.lock",  # uv's lock of one script
+)
+# These pin Python packages too, in formats that are not read.
+UNSUPPORTED_LOCKS = ("pixi.lock", "*conda-lock.y*ml", "conda-*.lock", "spack.lock", "*.pex.lock")
 _REQUIREMENTS = (
     *("requirements.lock", "requirements.txt", "*requirements*.lock", "*requirements*.txt"),
     *("requirements/*.txt", "constraints*.txt", "*requirements*.in"),
 )
+VERSION_FILES = (*_LOCKS, *_REQUIREMENTS, *MANIFESTS)
+VersionFiles = Mapping[Path, PinFile]  # outer folders first, and in each the lock files first
 
 
 class Dependency(NamedTuple):
-    """A distribution that the project depends on."""
+    """A distribution that the code in one folder depends on."""
 
     name: str
-    file: str  # where that is stated
-    pin: Pin | None
-    allowed: Requirement | None  # without a pin; None too if it does not come from an index
-    index_options: IndexOptions
+    path: Path  # the file that states it, or the environment that has it
+    folder: Path
+    pin: Pin | None = None
+    allowed: Requirement | None = None  # without a pin; None too if it is not from an index
+    index_options: IndexOptions = IndexOptions()
 
 
 @dataclass
 class Dependencies:
     """What a project's files and its environment say about the releases that it uses."""
 
-    by_name: dict[str, Dependency] = field(default_factory=dict)
+    by_name: dict[str, list[Dependency]] = field(default_factory=dict)
     direct: set[str] = field(default_factory=set)  # those that not only a lock file lists
     installed_files: dict[str, list[str]] = field(default_factory=dict)
-    conflicts: dict[str, str] = field(default_factory=dict)  # a warning for each name
+    own_names: set[str] = field(default_factory=set)  # as in PinFile
+    own_folders: set[Path] = field(default_factory=set)
+    withheld: set[str] = field(default_factory=set)  # the own names that a file pins
     errors: list[str] = field(default_factory=list)
 
-    def add(self, file: str, listed: PinFile) -> None:
-        """Add a file's entries. The first pin counts, or else the first range with a bound."""
-        for pin in sorted(listed.pins, key=lambda pin: Version(pin.version), reverse=True):
-            known = self.by_name.get(pin.name)
-            if not (known and known.pin):
-                self.by_name[pin.name] = Dependency(pin.name, file, pin, None, pin.index_options)
-            elif Version(known.pin.version) != Version(pin.version):
-                self.conflicts[pin.name] = (
-                    f"{known.file} has {known.pin}, which is taken as the release in use, but "
-                    f"{file} has {pin}. Use --upgrade to check that one."
-                )
-        for name, text in listed.unpinned.items():
-            known = self.by_name.get(name)
-            if not known or (known.allowed and not known.allowed.specifier):
-                allowed = None if text == NOT_FROM_INDEX else Requirement(text)
-                self.by_name[name] = Dependency(name, file, None, allowed, listed.index_options)
+    def add(self, dependency: Dependency) -> None:
+        """Add a pin, or a range unless its folder or one above it already says more."""
+        known = self.by_name.setdefault(dependency.name, [])
+        if not dependency.pin and any(
+            dependency.folder.is_relative_to(other.folder) and not _is_unbounded(other)
+            for other in known
+        ):
+            return
+        known[:] = [other for other in known if other.pin or other.folder != dependency.folder]
+        known.append(dependency)
 
-    def admits(self, pin: Pin) -> bool:
-        """Check whether a release is within the range that the project declares, if it has one."""
-        known = self.by_name.get(pin.name)
-        if known is None:
-            return True
-        return bool(known.allowed and known.allowed.specifier.contains(pin.version, True))
+
+def _is_unbounded(dependency: Dependency) -> bool:
+    return dependency.allowed is not None and not dependency.allowed.specifier
 
 
 def project_folders(paths: Sequence[str], files: Iterable[Path]) -> list[Path]:
@@ -105,13 +104,20 @@ def _may_be_project(folder: Path) -> bool:
     return not (Path.home().is_relative_to(folder) or folder.stat().st_mode & stat.S_ISVTX)
 
 
-def find_version_files(folders: Iterable[Path]) -> list[Path]:
+def find_version_files(
+    folders: Iterable[Path], patterns: Sequence[str] = VERSION_FILES
+) -> list[Path]:
     """List the folders' lock files, requirements and manifests, the most authoritative first."""
-    patterns = (*_LOCKS, *_REQUIREMENTS, *MANIFESTS)
     found = (
         path for folder in folders for pattern in patterns for path in sorted(folder.glob(pattern))
     )
     return list(filter(os.path.isfile, dict.fromkeys(found)))
+
+
+def folder_of(version_file: Path) -> Path:
+    """Find the folder whose code a version file applies to."""
+    folder = version_file.parent
+    return folder.parent if folder.name == "requirements" else folder
 
 
 def read_version_file(path: Path) -> PinFile:
@@ -119,31 +125,100 @@ def read_version_file(path: Path) -> PinFile:
     return read_manifest(path) if path.name in MANIFESTS else read_pins(path) or PinFile()
 
 
+def read_version_files(paths: Iterable[Path], errors: list[str]) -> dict[Path, PinFile]:
+    """Read the files, and add what is wrong with any of them to `errors`."""
+    files = {}
+    for path in paths:
+        try:
+            files[path] = listed = read_version_file(path)
+        except InputError as error:
+            errors.append(str(error))
+        else:
+            errors += format_problems([skip for skip in listed.skipped if skip.severity == "error"])
+    return files
+
+
+def find_own_names(files: Iterable[PinFile]) -> set[str]:
+    """List the names of the project itself, and of the members and folders that it installs."""
+    files = list(files)
+    folders = {folder for listed in files for folder in listed.own_folders}
+    files += read_version_files(find_version_files(folders, list(MANIFESTS)), []).values()
+    return {name for listed in files for name in listed.own_names}
+
+
+def keep_from_index(files: VersionFiles, own_names: set[str]) -> dict[Path, PinFile]:
+    """Remove every entry that would send a private name to an index.
+
+    Only a lock file can pin one of the project's own names, since it says where that release is.
+    """
+    direct = {name for listed in files.values() for name in listed.sources}
+    kept = {}
+    for path, listed in files.items():
+        private = own_names | direct if path.name in MANIFESTS else own_names
+        pins = [pin for pin in listed.pins if _is_lock(path) or pin.name not in private]
+        named = [*listed.unpinned, *(pin.name for pin in listed.pins if pin not in pins)]
+        unpinned = {
+            name: NOT_FROM_INDEX if name in direct else listed.unpinned[name]
+            for name in named
+            if name not in own_names
+        }
+        kept[path] = replace(listed, pins=pins, unpinned=unpinned)
+    return kept
+
+
+def _is_lock(path: Path) -> bool:
+    return any(map(path.match, _LOCKS))
+
+
 def find_dependencies(folders: Sequence[Path]) -> Dependencies:
     """Read the project's files. The environment decides where they give a range or nothing."""
     found = Dependencies()
-    for path, listed in _read_all(find_version_files(folders), found.errors):
-        found.add(display_path(path), listed)
-        if not any(map(path.match, _LOCKS)):
+    files = read_version_files(find_version_files(folders), found.errors)
+    found.own_names = find_own_names(files.values())
+    for path, listed in keep_from_index(files, found.own_names).items():
+        found.own_folders |= listed.own_folders
+        for pin in listed.pins:
+            found.add(Dependency(pin.name, path, folder_of(path), pin, None, pin.index_options))
+        for name, text in listed.unpinned.items():
+            allowed = None if text == NOT_FROM_INDEX else Requirement(text)
+            found.add(Dependency(name, path, folder_of(path), None, allowed, listed.index_options))
+        if not _is_lock(path):
             found.direct.update(listed.unpinned, (pin.name for pin in listed.pins))
-    own = environments.find_own_environment(folders)
-    if environment := own or environments.find_active_environment():
-        installed, files = environments.read_environment(environment)
-        # An active environment may be sigmart's own, or another project's.
-        installed.pins = [pin for pin in installed.pins if own or found.admits(pin)]
-        found.add(display_path(environment), installed)
-        found.installed_files = {pin.name: files.get(pin.name, []) for pin in installed.pins}
+    pinned = {pin.name for listed in files.values() for pin in listed.pins}
+    found.withheld = pinned - found.by_name.keys()
+    for known in found.by_name.values():  # a range takes a release that another folder pins
+        pins = [dependency.pin for dependency in known if dependency.pin]
+        known[:] = [_narrow(dependency, pins) for dependency in known]
+    _add_environment(found, folders)
     for name in [*filter(has_stub_name, found.by_name), PYTHON]:  # no import comes from these
         found.by_name.pop(name, None)
     return found
 
 
-def _read_all(paths: Iterable[Path], errors: list[str]) -> Iterator[tuple[Path, PinFile]]:
-    for path in paths:
-        try:
-            listed = read_version_file(path)
-        except InputError as error:
-            errors.append(str(error))
+def _add_environment(found: Dependencies, folders: Sequence[Path]) -> None:
+    own = environments.find_own_environment(folders)
+    if not (environment := own or environments.find_active_environment()):
+        return
+    installed, files = environments.read_environment(environment)
+    for name in installed.unpinned.keys() - found.own_names:
+        found.by_name.setdefault(name, [Dependency(name, environment, folders[0])])
+    for pin in installed.pins:
+        if pin.name in found.own_names:
             continue
-        errors += format_problems([skip for skip in listed.skipped if skip.severity == "error"])
-        yield path, listed
+        unstated = [Dependency(pin.name, environment, folders[0], pin)]
+        known = found.by_name.setdefault(pin.name, unstated)
+        # An active environment may be sigmart's own, or another project's.
+        known[:] = [_narrow(dependency, [pin], is_trusted=bool(own)) for dependency in known]
+        if own or any(str(dependency.pin) == str(pin) for dependency in known):
+            found.installed_files[pin.name] = files.get(pin.name, [])
+
+
+def _narrow(dependency: Dependency, pins: list[Pin], *, is_trusted: bool = False) -> Dependency:
+    """Replace a range with the first pin that it allows, or with any pin that is trusted."""
+    for pin in pins:
+        allowed = dependency.allowed
+        if allowed and (is_trusted or allowed.specifier.contains(pin.version, True)):
+            options = pin.index_options if pin.has_own_index else dependency.index_options
+            pin = replace(pin, index_options=options)
+            return dependency._replace(pin=pin, allowed=None, index_options=options)
+    return dependency

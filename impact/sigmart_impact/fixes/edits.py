@@ -75,8 +75,11 @@ class Code:
 
     def _offset(self, line: int, column: int) -> int:
         # The parser counts UTF-8 bytes. A magic only shortens the start of a line, so count back.
-        rest = self.document.parsed_lines[line - 1].encode(errors="surrogatepass")[column:]
-        return self.line_starts[line] - 1 - len(rest.decode(errors="surrogatepass"))
+        parsed = self.document.parsed_lines[line - 1].encode(errors="surrogatepass")
+        rest = parsed[column:].decode(errors="surrogatepass")
+        if not self.document.lines[line - 1].endswith(rest):
+            raise NotFixable("the line has syntax that is newer than sigmart's Python")
+        return self.line_starts[line] - 1 - len(rest)
 
     def punctuation(self, start: int, end: int) -> list[int]:
         """Find the brackets and commas between two nodes, where only comments can hide others."""

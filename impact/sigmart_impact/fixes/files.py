@@ -1,6 +1,5 @@
 """Applies edits to a file's bytes, keeping its encoding, line endings and notebook layout."""
 
-import codecs
 import difflib
 import io
 import json
@@ -20,14 +19,6 @@ from sigmart_warehouse.core.atomic_files import write_atomically
 _NEWLINE = re.compile(r"\r\n?|\n")
 # One character of a JSON string. A surrogate pair is one character in Python.
 _JSON_CHARACTER = re.compile(r'\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|[^"]', re.DOTALL)
-# UTF-32 comes first, since its mark starts with that of UTF-16.
-_MARKED_ENCODINGS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
-}
 
 
 class FileChange(NamedTuple):
@@ -68,6 +59,8 @@ def require_writable(path: Path, given: Sequence[str]) -> None:
         raise NotFixable("the file is a link to a place outside the scanned paths")
     if not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
         raise NotFixable("the file is read-only")
+    if path.stat().st_nlink > 1:
+        raise NotFixable("the file has a hard link, which would keep the old text")
 
 
 def edit_file(path: Path, code: Code, edits: list[Edit]) -> FileChange:
@@ -75,17 +68,21 @@ def edit_file(path: Path, code: Code, edits: list[Edit]) -> FileChange:
     file = code.document.file
     try:
         before = path.read_bytes()
-        mark, encoding = _detect_encoding(before)
-        text = before[len(mark) :].decode(encoding)
-        if mark + text.encode(encoding) != before:
+        encoding = (
+            json.detect_encoding(before)
+            if is_notebook(path)
+            else tokenize.detect_encoding(io.BytesIO(before).readline)[0]
+        )
+        text = before.decode(encoding)
+        if text.encode(encoding) != before:
             raise NotFixable("the file's encoding cannot be preserved")
         if parse_document(before, path, file).lines != code.document.lines:
             raise NotFixable("the file has changed since it was scanned")
         translate = _translate_for_notebook if is_notebook(path) else _translate_for_script
-        after = mark + apply_edits(text, translate(text, code, edits)).encode(encoding)
+        after = apply_edits(text, translate(text, code, edits)).encode(encoding)
     except OSError as error:
         raise NotFixable(f"the file cannot be read ({error.strerror})") from error
-    except (UnicodeError, LookupError) as error:
+    except (SyntaxError, UnicodeError, LookupError) as error:
         raise NotFixable("the file's encoding or layout cannot be preserved") from error
     edited = parse_document(after, path, file)
     was_parsed = {skipped.cell for skipped in code.document.skipped}
@@ -94,18 +91,6 @@ def edit_file(path: Path, code: Code, edits: list[Edit]) -> FileChange:
     ):
         raise NotFixable("the edited file would not be valid")
     return FileChange(path, file, before, after)
-
-
-def _detect_encoding(data: bytes) -> tuple[bytes, str]:
-    for mark, encoding in _MARKED_ENCODINGS.items():
-        if data.startswith(mark):
-            return mark, encoding
-    try:
-        encoding = tokenize.detect_encoding(io.BytesIO(data).readline)[0]
-        data.decode(encoding)
-    except (SyntaxError, UnicodeError, LookupError):
-        return b"", "cp1252"  # as the scan read it
-    return b"", encoding
 
 
 def _line_starts(text: str) -> list[int]:

@@ -11,6 +11,7 @@ from sigmart_impact.fixes.files import FileChange, edit_file, require_writable
 from sigmart_impact.model.library import Library
 from sigmart_impact.scanner.scan import Scan
 from sigmart_pipelines.readers.syntax.naming import last_part
+from sigmart_pipelines.sources.git import is_in_git
 from sigmart_warehouse.analysis.findings import ImpactFinding
 
 
@@ -26,14 +27,21 @@ class FixPlan:
         """The findings that the changes deal with."""
         return {number for _, numbers in self.changes for number in numbers}
 
-    def write(self) -> None:
-        """Write the files. One that cannot be written moves to `refusals`."""
+    def write(self) -> list[str]:
+        """Write the files, and return those of them whose old text git does not have.
+
+        A file that cannot be written moves to `refusals`.
+        """
+        uncommitted = {
+            change.path for change, _ in self.changes if not is_in_git(change.path, change.before)
+        }
         for change, numbers in list(self.changes):
             try:
                 change.write()
             except NotFixable as reason:
                 self.changes.remove((change, numbers))
                 self.refusals.update(dict.fromkeys(numbers, str(reason)))
+        return [change.file for change, _ in self.changes if change.path in uncommitted]
 
 
 def plan_fixes(

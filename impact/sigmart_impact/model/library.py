@@ -72,6 +72,7 @@ class Library:
         self.is_upgraded = read_later is not None
         self._read_later = read_later
         self.roots = {library_of(module) for module in self.scopes.is_read}
+        self._open_modules = set(frames["modules"].filter("is_open")["module"])
         self.prefixes = tuple(f"{root}{separator}" for root in self.roots for separator in ".:")
         names, callables = frames["names"], frames["callables"]
         self.is_public = cache(lambda name: (names["public_name"] == name).any())
@@ -207,6 +208,22 @@ class Library:
         """List the modules that define a class and its bases within the library."""
         mro = self.scopes.mro
         return [self.code.module_of(base) for base in mro.get(class_name, ()) if base in mro]
+
+    def modules_reached_from(self, names: Iterable[str]) -> set[str]:
+        """List the modules that hold these names, and all that those import in turn."""
+        unread = [name for name, is_read in self.scopes.is_read.items() if not is_read]
+        pending, reached = list(names), set()
+        while pending:
+            module = self.code.module_of(pending.pop())
+            if module and module not in reached:
+                reached.add(module)
+                members = self.scopes.of_module.get(module, {}).values()
+                pending += [member.target for member in members if isinstance(member, Alias)]
+                pending.append(parent_of(module))
+                if module in self._open_modules:  # it may import more, by a star or at run time
+                    package = f"{parent_of(module) or module}."
+                    pending += [name for name in unread if name.startswith(package)]
+        return reached
 
     def may_have_more(self, class_name: str) -> bool:
         """Check whether a class may have members that the snapshot does not list."""

@@ -9,6 +9,7 @@ from sigmart_impact.model.binding import BoundArgument
 if TYPE_CHECKING:
     from sigmart_impact.model.units import ProjectClass
 
+Node = ast.expr | ast.alias | ast.stmt
 StoredKind = Literal[
     "call", "partial", "forwarded", "reference", "import", "unresolved", "assignment", "string"
 ]
@@ -45,7 +46,7 @@ class Site(NamedTuple):
     """A call, import or reference that uses the library, or may do so."""
 
     kind: SiteKind
-    node: ast.expr | ast.alias | ast.stmt
+    node: Node
     candidates: tuple[Candidate, ...]
     guards: frozenset[str]
     more_positional: bool = False
@@ -62,7 +63,7 @@ class Site(NamedTuple):
         return node_lines(self.node)
 
 
-def node_lines(node: ast.expr | ast.alias | ast.stmt) -> tuple[int, int]:
+def node_lines(node: Node) -> tuple[int, int]:
     """Find a use's lines. A call in a chain starts at its method, and a definition has one line."""
     if isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
         return node.lineno, node.lineno

@@ -1,26 +1,23 @@
 """Parses a Python file or notebook, and maps its lines back to positions in the file."""
 
 import ast
-import io
-import json
 import re
-import sys
-import tokenize
 import warnings
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from importlib.util import decode_source
 from pathlib import Path
 from typing import NamedTuple
 
 from sigmart_impact.project import notebooks
+from sigmart_impact.project.imports import Import, find_imports
 from sigmart_pipelines.load.gc_tuning import gc_paused, promote_to_old_generation
+from sigmart_pipelines.readers.syntax.new_syntax import rewrite_new_syntax
 from sigmart_warehouse.core.text import decode_text
 
 _IGNORE = re.compile(r"#\s*sigmart:\s*ignore\b(?:\[([^\]]*)\])?")
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
-_PYTHON = f"Python {sys.version_info.major}.{sys.version_info.minor}"
 
 
 class Skipped(NamedTuple):
@@ -39,9 +36,6 @@ class Skipped(NamedTuple):
     def message(self) -> str:
         """The warning to show, without the file."""
         return f"not scanned: {self.reason}"
-
-    def __str__(self) -> str:
-        return f"{self.place}: {self.message}"
 
 
 class Position(NamedTuple):
@@ -62,7 +56,7 @@ class Document:
     file: str
     lines: list[str] = field(default_factory=list)
     body: list[ast.stmt] = field(default_factory=list)
-    parsed_lines: list[str] = field(default_factory=list)  # in a notebook, without the magics
+    parsed_lines: list[str] = field(default_factory=list)  # without magics or newer syntax
     places: list[Position] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
 
@@ -122,14 +116,47 @@ class Project:
     """The files to scan, which are parsed once, and only if a step needs them."""
 
     files: Mapping[Path, str]  # the result of `find_files`
+    _parsed: dict[Path, Document] = field(default_factory=dict)
+
+    def select(self, paths: Iterable[Path]) -> "Project":
+        """Narrow the project to some of its files."""
+        return Project({path: self.files[path] for path in paths}, self._parsed)
 
     @cached_property
     def documents(self) -> dict[Path, Document]:
         """The parsed files."""
         with gc_paused():
-            documents = {path: read_document(path, file) for path, file in self.files.items()}
+            for path in self.files.keys() - self._parsed.keys():
+                self._parsed[path] = read_document(path, self.files[path])
             promote_to_old_generation()
-        return documents
+        return {path: self._parsed[path] for path in self.files}
+
+    @cached_property
+    def imports(self) -> list[Import]:
+        """What the files import from outside the standard library."""
+        documents = self.documents.items()
+        return [
+            found for path, document in documents for found in find_imports(document.body, path)
+        ]
+
+    def find_words(self, words: set[str]) -> set[str]:
+        """Return those of `words` that may occur in the files, without parsing any."""
+        found: set[str] = set()
+        for path in self.files:
+            try:
+                text = decode_text(path.read_bytes(), errors="replace")
+            except OSError:
+                return words
+            found |= words.intersection(re.findall(r"\w+", text))
+        return found
+
+    def nearest_code_folder(self, folder: Path) -> Path:
+        """Go up from a folder until it contains one of the files."""
+        return next(filter(self._folders.__contains__, [folder, *folder.parents]), folder)
+
+    @cached_property
+    def _folders(self) -> set[Path]:
+        return {folder for path in self.files for folder in path.parents}
 
 
 def is_notebook(path: Path) -> bool:
@@ -139,37 +166,21 @@ def is_notebook(path: Path) -> bool:
 
 def parse_document(data: bytes, path: Path, file: str) -> Document:
     """Parse the content of the file at `path`."""
-    document, text = Document(file), _decode(data)
+    document = Document(file)
+    try:
+        text = decode_text(data) if is_notebook(path) else decode_source(data)
+    except (SyntaxError, UnicodeError, LookupError):
+        document.skip("the file is not UTF-8, and names no other encoding. Save it as UTF-8")
+        return document
     with warnings.catch_warnings(action="ignore"):  # such as those for invalid escape sequences
         (_read_notebook if is_notebook(path) else _read_script)(document, text)
     return document
 
 
-def find_words(paths: Iterable[Path], words: set[str]) -> set[str]:
-    """Return those of `words` that occur anywhere in the files."""
-    found: set[str] = set()
-    for path in paths:
-        with suppress(OSError):  # the scan reports it
-            found |= words.intersection(re.findall(r"\w+", _decode(path.read_bytes())))
-    return found
-
-
-def _decode(data: bytes) -> str:
-    """Decode source code by its byte order mark or coding comment, or else as Windows-1252."""
-    try:
-        if json.detect_encoding(data) in ("utf-16", "utf-32"):  # it has a byte order mark
-            text = decode_text(data)
-        else:
-            text = data.decode(tokenize.detect_encoding(io.BytesIO(data).readline)[0])
-    except (SyntaxError, UnicodeError, LookupError):
-        text = data.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
 def _read_script(document: Document, text: str) -> None:
     document.lines = document.parsed_lines = text.split("\n")
     try:
-        document.body = ast.parse(text).body
+        document.body, document.parsed_lines = _parse(document.lines, 0)
     except _UNPARSABLE as error:
         document.skip(_describe_parse_error(error, 0))
 
@@ -178,12 +189,12 @@ def _read_notebook(document: Document, text: str) -> None:
     try:
         cells = list(notebooks.code_cells(text))
     except (ValueError, RecursionError) as error:
-        document.skip(f"the file is not a Python notebook ({error})")
+        document.skip(f"the file is not a notebook ({error})")
         return
     for number, lines, file_lines, _ in cells:
         before, parsed = len(document.lines), lines
         try:
-            body, parsed = notebooks.parse_cell(lines, before)
+            body, parsed = _parse(notebooks.strip_magics(lines), before)
             document.body += body
         except _UNPARSABLE as error:
             document.skip(_describe_parse_error(error, before), number)
@@ -192,9 +203,20 @@ def _read_notebook(document: Document, text: str) -> None:
         document.places += [Position(line, number, at) for at, line in enumerate(file_lines, 1)]
 
 
+def _parse(lines: list[str], lines_before: int) -> tuple[list[ast.stmt], list[str]]:
+    """Parse code, even if it is newer than this Python. Also return the lines that were parsed."""
+    text, padding = "\n".join(lines), "\n" * lines_before
+    try:
+        return ast.parse(padding + text).body, lines
+    except SyntaxError:
+        if not (older := rewrite_new_syntax(text)):
+            raise
+        return ast.parse(padding + older).body, older.split("\n")
+
+
 def _describe_parse_error(error: Exception, lines_before: int) -> str:
     if isinstance(error, SyntaxError) and error.lineno:
-        return f"line {error.lineno - lines_before} is not valid {_PYTHON} ({error.msg})"
+        return f"line {error.lineno - lines_before} is not valid Python ({error.msg})"
     if isinstance(error, RecursionError | MemoryError):
         return "the code is nested too deeply"
     return f"the code is not valid Python ({error})"

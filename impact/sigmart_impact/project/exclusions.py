@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
+from sigmart_warehouse.analysis.policy import is_excluded
 from sigmart_warehouse.core.errors import SigmartError
 
 # A pattern for names starts with a whole library name, so that `*test*` cannot hide pytest's.
@@ -17,9 +17,9 @@ class Exclusions:
     """Matches paths as .gitignore does, and dotted names as `sigmart diff --exclude` does."""
 
     def __init__(self, patterns: Sequence[str]) -> None:
-        self._names = list(filter(_NAME_PATTERN.fullmatch, patterns))
+        self.names = list(filter(_NAME_PATTERN.fullmatch, patterns))
         lines = [pattern.replace("\\", "/").removeprefix("./") for pattern in patterns]
-        modules = [name.replace(".", "/") for name in self._names if "." in name]
+        modules = [name.replace(".", "/") for name in self.names if "." in name]
         lines += [f"**/{module}{suffix}" for module in modules for suffix in ("", ".py")]
         try:
             self._paths = GitIgnoreSpec.from_lines(lines)
@@ -28,22 +28,27 @@ class Exclusions:
 
     def covers_name(self, name: str) -> bool:
         """Check whether a pattern matches the name, or a library, module or class that has it."""
-        return any(fnmatchcase(f"{name}.", f"{pattern}.*") for pattern in self._names)
+        return is_excluded(name, self.names)
 
     def filter_files(self, files: Mapping[Path, str], paths: Sequence[str]) -> dict[Path, str]:
         """Keep the files that no pattern matches, from the working folder or a scanned one."""
         if not self._paths.patterns:
             return dict(files)
-        roots = [Path.cwd().resolve(), *(Path(path).expanduser().resolve() for path in paths)]
-        kept = {
-            path: file
-            for path, file in files.items()
-            if not any(map(self._paths.match_file, _spell_path(path, roots)))
-        }
+        roots = _resolve(paths)
+        kept = {path: file for path, file in files.items() if not self._covers_path(path, roots)}
         if not kept:
             raise SigmartError("--exclude", "it leaves out every file", "Narrow the pattern.")
         return kept
 
+    def keeps(self, path: Path, paths: Sequence[str]) -> bool:
+        """Check whether any file lies within the scanned paths, and is not left out."""
+        roots = _resolve(paths)
+        return any(map(path.is_relative_to, roots)) and not self._covers_path(path, roots)
 
-def _spell_path(path: Path, roots: Sequence[Path]) -> list[Path]:
-    return [Path(path.name), *(path.relative_to(root) for root in roots if root in path.parents)]
+    def _covers_path(self, path: Path, roots: Sequence[Path]) -> bool:
+        above = [root for root in (Path.cwd().resolve(), *roots) if root in path.parents]
+        return any(map(self._paths.match_file, [Path(path.name), *map(path.relative_to, above)]))
+
+
+def _resolve(paths: Sequence[str]) -> list[Path]:
+    return [Path(path).expanduser().resolve() for path in paths]

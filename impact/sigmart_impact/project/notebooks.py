@@ -32,7 +32,7 @@ class Cell(NamedTuple):
 
 
 def code_cells(text: str) -> Iterator[Cell]:
-    """Yield a notebook's code cells. Raises ValueError if it is not a Python notebook."""
+    """Yield a notebook's cells of Python code. Raises ValueError if it is not a notebook."""
     cursor = _Cursor(text)
     for number, cell in enumerate(_cells(json.loads(text)), 1):
         source = cell.get("source", cell.get("input")) if isinstance(cell, dict) else None
@@ -50,7 +50,7 @@ def _cells(notebook: Any) -> list[Any]:
         case {"metadata": {"kernelspec": {"language": str(language)}}} if (
             language and "python" not in language.lower()
         ):
-            raise ValueError(f"its language is {language}")
+            return []
         case {"cells": list(cells)} | {"worksheets": [{"cells": list(cells)}, *_]}:
             return cells
     raise ValueError("it has no cells")
@@ -106,16 +106,13 @@ def _split(parts: list[str], start_lines: list[int]) -> tuple[list[str], list[in
     return lines, file_lines
 
 
-def parse_cell(lines: list[str], lines_before: int) -> tuple[list[ast.stmt], list[str]]:
-    """Parse a cell, continuing the line numbers of earlier cells. May raise SyntaxError.
-
-    Also return the lines that were parsed, which lack the cell's indentation and magics.
-    """
+def strip_magics(lines: list[str]) -> list[str]:
+    """Reduce a cell to its Python code, on the same lines and without the cell's indentation."""
     lines = textwrap.dedent("\n".join(lines)).split("\n")
     for index, line in enumerate(lines):
         if magic := _CELL_MAGIC.match(line):
             if magic[1] not in _RUNS_PYTHON:
-                return [], lines
+                return [""] * len(lines)
             # What follows the options of %%timeit is setup code.
             setup = _TIMEIT_SETUP.fullmatch(line)
             lines[index] = setup["code"] if setup else ""
@@ -124,10 +121,11 @@ def parse_cell(lines: list[str], lines_before: int) -> tuple[list[ast.stmt], lis
     # A line counts as a magic only if parsing fails: `% 2` can also continue an expression.
     while True:
         try:
-            return ast.parse("\n" * lines_before + "\n".join(lines)).body, lines
+            ast.parse("\n".join(lines))
         except SyntaxError as error:
-            if not _replace_magic(lines, (error.lineno or 0) - lines_before):
-                raise
+            if _replace_magic(lines, error.lineno or 0):
+                continue
+        return lines
 
 
 def _replace_magic(lines: list[str], failed_line: int) -> bool:

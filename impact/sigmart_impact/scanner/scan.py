@@ -29,18 +29,12 @@ class Scan:
     unresolved: list[tuple[Document, ast.Call]] = field(default_factory=list)
     own_members: set[str] = field(default_factory=set)  # the names that its classes define
     paths: dict[str, Path] = field(default_factory=dict)  # the real path of each document's file
+    uses: Counter[str] = field(default_factory=Counter)  # the resolved sites, by snapshot
 
-    def count_uses(self, library: Library) -> Counter[str]:
-        """Count the resolved sites by the snapshot that they use."""
-        names = Counter(
-            site.candidates[0].name
-            for _, site in self.sites
-            if site.kind != "unresolved" or site.candidates[0].public_name
-        )
-        uses: Counter[str] = Counter()
-        for name, count in names.items():
-            uses[library.code.snapshot_of(name).snapshot_id] += count
-        return uses
+    @property
+    def scanned_files(self) -> int:
+        """The number of files of which any part could be read."""
+        return self.files - len({skipped.file for skipped in self.skipped if not skipped.cell})
 
     def may_be_library_method(self, site_id: int) -> bool:
         """Check an unresolved site: is it a call, of a method that the project does not define?
@@ -80,6 +74,11 @@ def scan(project: Project, library: Library) -> Scan:
                     for node, outcome in unit.calls.items()
                     if outcome is CallOutcome.unresolved
                 ]
+        found.uses.update(
+            library.code.snapshot_of(site.candidates[0].name).snapshot_id
+            for _, site in found.sites
+            if site.kind != "unresolved" or site.candidates[0].public_name
+        )
         for cls in program.classes.values():
             found.own_members.update(name for name, fact in cls.attributes.items() if fact.writes)
         promote_to_old_generation()  # keeps the garbage collector from traversing every tree

@@ -23,6 +23,8 @@ _LINK, _SUBMODULE = "120000", "160000"
 _MAX_LINKS = 8  # in a chain
 _CODE = (".py", ".pyi", ".pyx", "PKG-INFO", "pyproject.toml", "setup.cfg", "top_level.txt")
 _COMPILED = (".so", ".pyd")  # only their names are read
+# git sets these for a hook. They would override the folder in which a command runs.
+_HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE")
 _FETCH_HISTORY = (
     "This clone is shallow. Run `git fetch --unshallow --tags`, or give actions/checkout "
     "`fetch-depth: 0`."
@@ -49,13 +51,24 @@ class Repository:
         top = cls(folder, subject)._run("rev-parse", "--show-toplevel", remedy=remedy)
         return cls(Path(os.fsdecode(top.removesuffix(b"\n"))).resolve(), subject)
 
-    def find_tree(self, ref: str) -> str:
-        """Return the id of the tree of a branch, tag or commit."""
+    def resolve(self, ref: str, kind: str = "tree") -> str:
+        """Return the id of the tree, or of the commit, of a branch, tag or commit."""
         with suppress(SigmartError):
-            found = self._run("rev-parse", "--verify", "--end-of-options", f"{ref}^{{tree}}")
-            if (tree := found.decode().strip()).isalnum():  # `^main` gives `^ID`
-                return tree
+            found = self._run("rev-parse", "--verify", "--end-of-options", f"{ref}^{{{kind}}}")
+            if (object_id := found.decode().strip()).isalnum():  # `^main` gives `^ID`
+                return object_id
         raise SigmartError(self.subject, f"git knows no {ref}", self._suggest_remedy(ref))
+
+    def find_merge_base(self, ref: str, head: str) -> str:
+        """Return the id of the commit at which `head` branched off from `ref`."""
+        commits = [self.resolve(name, "commit") for name in (ref, head)]
+        with suppress(SigmartError):
+            return self._run("merge-base", *commits).decode().strip()
+        remedy = _FETCH_HISTORY if self._is_shallow() else "Name a ref that it branched off from."
+        raise SigmartError(self.subject, f"{head} has no commit in common with {ref}", remedy)
+
+    def _is_shallow(self) -> bool:
+        return self._run("rev-parse", "--is-shallow-repository").strip() == b"true"
 
     def list_tree(self, tree: str) -> dict[str, TreeEntry]:
         """List everything in a tree, by its path."""
@@ -82,7 +95,7 @@ class Repository:
         refs = os.fsdecode(listed).splitlines()
         if f"refs/remotes/origin/{ref}" in refs:
             return f"Did you mean origin/{ref}?"
-        if self._run("rev-parse", "--is-shallow-repository").strip() == b"true":
+        if self._is_shallow():
             return _FETCH_HISTORY
         tags = [name.removeprefix("refs/tags/") for name in refs if name.startswith("refs/tags/")]
         newest = f" The newest tags are {', '.join(tags[:3])}." if tags else ""
@@ -92,8 +105,9 @@ class Repository:
         self, *arguments: str, remedy: str = "Check the clone with `git fsck`.", given: bytes = b""
     ) -> bytes:
         command = ["git", "-c", "core.fsmonitor=", *arguments]
+        env = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}
         try:
-            done = subprocess.run(command, cwd=self.root, input=given, capture_output=True)
+            done = subprocess.run(command, cwd=self.root, env=env, input=given, capture_output=True)
         except (OSError, ValueError) as error:
             cause = f"git cannot be run ({first_line(error)})"
             raise SigmartError(self.subject, cause, remedy) from error
@@ -103,12 +117,21 @@ class Repository:
         return done.stdout
 
 
+def is_in_git(path: Path, content: bytes) -> bool:
+    """Check whether git has staged or committed this content of a file, line endings aside."""
+    try:
+        stored = Repository(path.parent, str(path))._run("cat-file", "blob", f":./{path.name}")
+    except SigmartError:
+        return False
+    return stored.splitlines() == content.splitlines()
+
+
 def archive_code(repository: Repository, ref: str, folder: str, cache: Path) -> Path:
     """Write the Python code in a folder at a ref to a zip file in `cache`, and return its path.
 
     Each ref has one file, so that the snapshot of a branch is replaced when the branch moves.
     """
-    tree = repository.find_tree(ref)
+    tree = repository.resolve(ref)
     key = sha256(os.fsencode(f"{repository.root}\0{ref}\0{folder}")).hexdigest()[:16]
     target = cache / f"{key}.zip"
     with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(target) as earlier:
@@ -165,7 +188,7 @@ def _read_submodule(parent: Repository, path: str, commit: str) -> Iterator[tupl
     """Read a submodule inside a package, whose names would otherwise seem to be removed."""
     submodule = Repository(parent.root / path, parent.subject)
     try:
-        tree = submodule.find_tree(commit)
+        tree = submodule.resolve(commit)
     except SigmartError:
         cause = f"the submodule {path} is not there at commit {commit[:12]}"
         remedy = "Run `git submodule update --init`, and fetch its history."

@@ -1,6 +1,8 @@
 """Pinned releases, and the requirements that they come from."""
 
 from dataclasses import dataclass, field
+from hashlib import sha256
+from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.version import InvalidVersion, Version
@@ -33,6 +35,7 @@ class Pin:
     # Such as sha256:1f…; the file must match one, if any are given.
     hashes: frozenset[str] = frozenset()
     index_options: IndexOptions = IndexOptions()
+    marker: str = field(default="", compare=False)  # the environments that get this release
 
     def __str__(self) -> str:
         return f"{self.name}=={self.version}"
@@ -51,6 +54,16 @@ class PinFile:
     skipped: list[Problem] = field(default_factory=list)
     unpinned: dict[str, str] = field(default_factory=dict)  # a range, or NOT_FROM_INDEX, by name
     index_options: IndexOptions = field(default_factory=IndexOptions)  # for the unpinned ones
+    sources: dict[str, str] = field(default_factory=dict)  # of those that are NOT_FROM_INDEX
+    # The project itself, and the workspace members and folders that it installs.
+    own_names: set[str] = field(default_factory=set)
+    own_folders: set[Path] = field(default_factory=set)
+
+    def add_direct(self, name: str, source: object) -> None:
+        """Record a dependency that does not come from an index."""
+        self.unpinned[normalize_name(name)] = NOT_FROM_INDEX
+        # Only a change of the source matters, and its URL may hold a password.
+        self.sources[normalize_name(name)] = sha256(repr(source).encode()).hexdigest()
 
     def skip(self, place: str, reason: str, severity: str = "warning") -> None:
         """Record an entry that cannot be fetched."""
@@ -78,5 +91,6 @@ def exact_pin(requirement: Requirement) -> Pin | None:
             except InvalidVersion:  # a wildcard
                 continue
             if requirement.specifier.contains(specifier.version, prereleases=True):
-                return Pin(normalize_name(requirement.name), str(version))
+                marker = str(requirement.marker or "")
+                return Pin(normalize_name(requirement.name), str(version), marker=marker)
     return None

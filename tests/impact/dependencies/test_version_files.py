@@ -1,11 +1,11 @@
-import subprocess
-
 import pytest
 
 from sigmart_impact.dependencies.copies import read_changes_since
 from sigmart_impact.dependencies.providers import find_providers, top_modules
 from sigmart_impact.dependencies.version_files import find_dependencies, project_folders
+from sigmart_impact.upgrades.version_changes import compare_versions
 from sigmart_warehouse.core.errors import SigmartError
+from tests.sigmart.maintainers.repositories import commit, git
 from tests.support import write_files
 
 UV_LOCK = """version = 1
@@ -30,7 +30,7 @@ def conda(entry):
 
 
 def wanted(folder):
-    found = find_dependencies(project_folders([str(folder)], [])).by_name["kit"]
+    found = find_dependencies(project_folders([str(folder)], [])).by_name["kit"][0]
     return found.pin.version if found.pin else set(map(str, found.allowed.specifier))
 
 
@@ -102,12 +102,12 @@ def test_only_plausible_providers_are_downloaded(tmp_path):
 
 def test_a_git_ref_is_read_with_its_includes_and_no_folder_hides_a_bump(tmp_path):
     files = {"requirements.txt": "kit==2", "job/requirements.txt": "-r ../pins.txt"}
-    write_files(tmp_path, {**files, "pins.txt": "kit==1"})
-    commit = "-c user.name=a -c user.email=a@example.com commit -qm a"
-    for command in ("init -q", "add .", commit):
-        subprocess.run(["git", *command.split()], check=True)
-    write_files(tmp_path, {"pins.txt": "kit==2"})
-    sides = read_changes_since("HEAD", [tmp_path, tmp_path / "job"])
-    assert [list(map(str, side.pins)) for side in sides] == [["kit==1"], ["kit==2"]]
+    git(tmp_path, "init")
+    commit(tmp_path, {**files, "pins.txt": "kit==1", "docker/requirements.txt": "saw==1"}, "a")
+    write_files(tmp_path, {"pins.txt": "kit==2", "docker/requirements.txt": "saw==3"})
+    sides = read_changes_since("HEAD", [tmp_path, tmp_path / "job"], lambda path: True)
+    assert [
+        (str(old), str(new), folder.name) for old, new, folder in compare_versions(*sides[:2]).bumps
+    ] == [("kit==1", "kit==2", "job"), ("saw==1", "saw==3", "docker")]
     with pytest.raises(SigmartError, match="git knows no --help"):
-        read_changes_since("--help", [tmp_path])
+        read_changes_since("--help", [tmp_path], lambda path: True)

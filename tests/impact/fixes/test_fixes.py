@@ -6,9 +6,10 @@ import sys
 
 import pytest
 
-from sigmart.workflows.upgrade.impact import assess
+from sigmart.api.impact import assess
 from sigmart_warehouse.core.home import Home
 from tests.impact.releases import MILL
+from tests.sigmart.maintainers.repositories import commit, git
 from tests.support import write_files
 
 UPGRADE = ("mill", "1.0", "2.0")
@@ -114,3 +115,25 @@ def test_the_patch_stands_alone_and_applies(cli, mill_home, tmp_path):
     assert "The patch fixes 7 findings in 1 file. Left for you: 8." in err
     subprocess.run(["git", "apply"], input=out.encode(), check=True)
     assert (tmp_path / "my app/a.py").read_text() == AFTER
+
+
+def test_nothing_is_lost_without_a_notice(cli, mill_home, tmp_path):
+    git(tmp_path, "init")
+    commit(tmp_path, dict.fromkeys(["clean.py", "edited.py", "linked.py"], BEFORE), "a")
+    write_files(tmp_path, dict.fromkeys(["edited.py", "new.py"], f"{BEFORE}# more\n"))
+    (tmp_path / "other-name").hardlink_to(tmp_path / "linked.py")
+    _, out, err = cli("impact", "--upgrade", *UPGRADE, "--fix", home=mill_home)
+    assert [line.split()[1] for line in err.splitlines() if "git" in line] == [
+        "edited.py",
+        "new.py",
+    ]
+    assert (tmp_path / "edited.py").read_text() == f"{AFTER}# more\n"
+    assert (tmp_path / "linked.py").samefile(tmp_path / "other-name")
+    assert "Not fixed: the file has a hard link" in out
+
+
+def test_a_file_in_newer_syntax_is_edited_only_where_positions_are_certain(mill_home, tmp_path):
+    code = "import mill\ntype X = int\nmill.grind(1{})\nprint(mill.grind(2), t'{{X}}')\n"
+    write_files(tmp_path, {"a.py": code.format("")})
+    assert len(fix(mill_home, tmp_path).refusals) == 1
+    assert (tmp_path / "a.py").read_text() == code.format(", passes=1")

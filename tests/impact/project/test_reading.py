@@ -1,5 +1,6 @@
 """Finding and reading a project's files."""
 
+import ast
 import json
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import pytest
 
 from sigmart_impact.project.documents import Project
 from sigmart_impact.project.files import find_files
-from sigmart_impact.project.notebooks import parse_cell
+from sigmart_impact.project.notebooks import strip_magics
 from sigmart_impact.scanner.scan import scan
 from sigmart_impact.tables import call_frames
 from sigmart_warehouse.core.errors import SigmartError
@@ -24,7 +25,7 @@ def calls(old_shop):
         found = scan(Project(find_files(paths)), old_shop)
         sites = call_frames(found)["call_sites"].filter(kind="call")
         places = sites.select("file", "line", "cell", "cell_line").rows()
-        return places, list(map(str, found.skipped))
+        return places, [f"{part.place}: {part.message}" for part in found.skipped]
 
     return read
 
@@ -57,16 +58,27 @@ def test_a_path_without_code_is_refused(path, cause):
     "data",
     [
         CODE.encode("utf-8-sig"),
-        CODE.encode("utf-16"),
-        CODE.encode("cp1252"),
         CODE.replace("\n", "\r\n").encode(),
         CODE.replace("\n", "\r").encode(),
-        CODE.replace("café", "coding: latin-1 café \x0c").encode("latin-1"),
+        "# coding: latin-1\nimport shop  # café \x0c\nshop.Model()".encode("latin-1"),
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(calls, data):
     Path("a.py").write_bytes(data)
     assert calls("a.py") == ([("a.py", 3, None, None)], [])
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_file_that_python_cannot_decode_is_named_with_the_remedy(calls, encoding):
+    Path("a.py").write_text(CODE, encoding)
+    found, [skipped] = calls("a.py")
+    assert (found, skipped.startswith("a.py"), skipped.endswith("as UTF-8")) == ([], True, True)
+
+
+def test_newer_syntax_is_read(calls, tmp_path):
+    code = "lazy import shop\ntype X = int\ntry: shop.Model()\nexcept A, B: f'{x['a']}'\n"
+    write_files(tmp_path, {"a.py": code, "n.ipynb": json.dumps(notebook(f"%ls\n{code}"))})
+    assert calls(".") == ([("a.py", 3, None, None), ("n.ipynb", 1, 1, 4)], [])
 
 
 def test_a_file_that_does_not_parse_costs_only_itself(calls, tmp_path):
@@ -75,10 +87,16 @@ def test_a_file_that_does_not_parse_costs_only_itself(calls, tmp_path):
         "nested.py": "x = " + "+".join(["1"] * 100_000),
         "null.py": "a\0b",
         "python2.py": "import shop\nprint 'a'\n",
-        "r.ipynb": json.dumps(notebook("x <- 1", kernelspec={"language": "R"})),
         "truncated.ipynb": '{"cells": [',
     }
-    write_files(tmp_path, {"good.py": CODE, **broken})
+    write_files(
+        tmp_path,
+        {
+            "good.py": CODE,
+            "r.ipynb": json.dumps(notebook("x <- (", kernelspec={"language": "R"})),
+            **broken,
+        },
+    )
     found, skipped = calls(".")
     assert found == [("good.py", 3, None, None)]
     assert [message.partition(":")[0] for message in skipped] == list(broken)
@@ -153,4 +171,4 @@ def test_every_call_is_counted_once(old_shop):
     ],
 )
 def test_the_python_in_a_cell_magic_is_read(magic, statements):
-    assert len(parse_cell([magic, "work()"], 0)[0]) == statements
+    assert len(ast.parse("\n".join(strip_magics([magic, "work()"]))).body) == statements

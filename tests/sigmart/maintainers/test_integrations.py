@@ -65,6 +65,11 @@ def test_the_hooks_with_pre_commit(project, tmp_path):
     assert "shop.refund" in done.stdout and "kit.cut" in done.stdout
     assert "files were modified" not in done.stdout
 
+    git(project, "commit", "-m", "Bump kit")
+    pushed = ["pre-commit", "run", "sigmart-impact", "--from-ref", "app", "--to-ref", "HEAD"]
+    done = run(pushed, project, PRE_COMMIT_HOME=tmp_path / "store")
+    assert (done.returncode, "kit.cut" in done.stdout) == (1, True)
+
 
 @pytest.mark.slow
 @pytest.mark.parametrize(

@@ -14,7 +14,6 @@ from packaging.version import Version
 from sigmart_pipelines.sources.index.links import FileLink, local_path, release_files
 from sigmart_pipelines.sources.lock_files.text import read_text
 from sigmart_pipelines.sources.pins import (
-    NOT_FROM_INDEX,
     PASS_LOCAL_COPY,
     PYPI,
     IndexOptions,
@@ -25,7 +24,7 @@ from sigmart_warehouse.core.errors import InputError
 from sigmart_warehouse.core.libraries import normalize_name
 
 _Table = dict[str, Any]
-_DIRECT_KEYS = {"git", "hg", "svn", "bzr", "path", "url", "file"}  # PDM's and Pipenv's keys
+_DIRECT_KEYS = ("git", "hg", "svn", "bzr", "path", "url", "file", "ref", "revision")
 _REMEDY = "Regenerate it with the tool that created it."
 
 
@@ -34,6 +33,9 @@ class _LockedPackage(NamedTuple):
     version: str | None  # None if it does not come from an index
     hashes: Iterable[str] = ()
     index_url: str | None = None
+    marker: object = None
+    source: object = None  # where it comes from, if not from an index
+    own_folder: str | None = None  # if it is the project itself or a member of its workspace
 
 
 def read_toml(path: Path) -> PinFile:
@@ -50,21 +52,18 @@ def _read(path: Path, packages: Callable[[str], Iterable[_LockedPackage]]) -> Pi
     found = PinFile()
     try:
         for package in packages(read_text(path)):
-            if package.version is None:
+            name = normalize_name(package.name)
+            if package.own_folder is not None:
+                found.own_names.add(name)
+                found.own_folders.add(path.parent / package.own_folder)
+            elif package.version is None:
                 reason = "is not from a package index, so it is not fetched. " + PASS_LOCAL_COPY
                 found.skip(str(path), f"{package.name} {reason}")
-                found.unpinned[normalize_name(package.name)] = NOT_FROM_INDEX
-                continue
-            hashes = frozenset(map(str.lower, package.hashes))
-            version = str(Version(package.version))
-            found.pins.append(
-                Pin(
-                    normalize_name(package.name),
-                    version,
-                    hashes,
-                    _options_for(package.index_url, path),
-                )
-            )
+                found.add_direct(name, package.source)
+            else:
+                version, hashes = Version(package.version), map(str.lower, package.hashes)
+                options, marker = _options_for(package.index_url, path), str(package.marker or "")
+                found.pins.append(Pin(name, str(version), frozenset(hashes), options, marker))
     except ValueError as error:
         raise InputError(path, f"not a readable lock file ({error})", _REMEDY) from error
     except (KeyError, TypeError, AttributeError, RecursionError) as error:
@@ -105,25 +104,27 @@ def _files(package: _Table) -> list[_Table]:
 
 def _uv_packages(lock: _Table) -> Iterator[_LockedPackage]:
     for package in lock.get("package", []):
-        source = package["source"]
+        name, source = package["name"], package["source"]
         if "registry" in source:
             hashes = [file["hash"] for file in _files(package) if "hash" in file]
-            yield _LockedPackage(package["name"], package["version"], hashes, source["registry"])
-        elif not source.keys() & {"editable", "virtual"}:  # those are the project itself
-            yield _LockedPackage(package["name"], None)
+            marker = package.get("resolution-markers")
+            yield _LockedPackage(name, package["version"], hashes, source["registry"], marker)
+        else:
+            folder = source.get("editable") or source.get("virtual")
+            yield _LockedPackage(name, None, source=source, own_folder=folder)
 
 
 def _pylock_packages(lock: _Table) -> Iterator[_LockedPackage]:
     for package in lock["packages"]:
-        if files := _files(package):
+        name, files, marker = package["name"], _files(package), package.get("marker")
+        if source := package.get("vcs") or package.get("directory") or package.get("archive"):
+            folder = source.get("path", ".") if source.get("editable") else None
+            yield _LockedPackage(name, None, source=source, own_folder=folder)
+        else:
             hashes = [f"{k}:{v}" for file in files for k, v in file.get("hashes", {}).items()]
-            version = package.get("version") or _version_of(package["name"], files)
-            yield _LockedPackage(
-                package["name"], version, hashes, package.get("index") or _folder(files)
-            )
-        elif not package.get("directory", {}).get("editable"):
-            is_direct = package.keys() & {"vcs", "directory", "archive"}
-            yield _LockedPackage(package["name"], None if is_direct else package.get("version"))
+            version = package.get("version") or _version_of(name, files)
+            index = package.get("index") or _folder(files)
+            yield _LockedPackage(name, version, hashes, index, marker)
 
 
 def _version_of(name: str, files: list[_Table]) -> str | None:
@@ -146,12 +147,13 @@ def _poetry_packages(lock: _Table) -> Iterator[_LockedPackage]:
     older_files = lock["metadata"].get("files", {})
     for package in lock.get("package", []):
         name, source = package["name"], package.get("source", {})
-        if source.get("type", "legacy") != "legacy" or package.keys() & _DIRECT_KEYS:
-            yield _LockedPackage(name, None)
+        if source.get("type", "legacy") != "legacy" or _direct_source(package):
+            yield _LockedPackage(name, None, source=source or _direct_source(package))
         else:
             older = older_files.get(name) or older_files.get(f"{name} {package['version']}", [])
             hashes = [file["hash"] for file in package.get("files", older)]
-            yield _LockedPackage(name, package["version"], hashes, source.get("url"))
+            marker = package.get("markers") or package.get("marker")
+            yield _LockedPackage(name, package["version"], hashes, source.get("url"), marker)
 
 
 def _pipenv_packages(lock: _Table) -> Iterator[_LockedPackage]:
@@ -163,7 +165,12 @@ def _pipenv_packages(lock: _Table) -> Iterator[_LockedPackage]:
     first = next(iter(indexes.values()), None)
     for group in lock.values():
         for name, package in group.items():
-            is_direct = package.keys() & _DIRECT_KEYS
-            version = None if is_direct else package.get("version", "").lstrip("=") or None
+            source = _direct_source(package)
+            version = None if source else package.get("version", "").lstrip("=") or None
             index = indexes.get(package.get("index"), first)
-            yield _LockedPackage(name, version, package.get("hashes", []), index)
+            yield _LockedPackage(name, version, package.get("hashes", []), index, source=source)
+
+
+def _direct_source(package: _Table) -> _Table:
+    """Take the keys by which PDM and Pipenv name a repository, path or URL."""
+    return {key: package[key] for key in _DIRECT_KEYS if key in package}

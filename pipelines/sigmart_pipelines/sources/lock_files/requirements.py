@@ -54,14 +54,14 @@ class _Parser:
                 for option, value in _OPTION.findall(line):
                     self._add_option(_expand_option(option), value.strip("\"'"), path.parent, place)
             else:
-                self._add_requirement(line, place)
+                self._add_requirement(line, path.parent, place)
 
     def _add_option(self, option: str, value: str, folder: Path, place: str) -> None:
         index_options = self.index_options
         if option in ("-r", "--requirement"):
             self._include(value, folder, place)
         elif option in ("-e", "--editable"):
-            self._skip_direct(value, place)
+            self._skip_direct(value, folder, place)
         elif option in ("-i", "--index-url", "--pypi-url"):
             self.index_options = replace(index_options, index=value)
         elif option == "--extra-index-url":
@@ -77,10 +77,15 @@ class _Parser:
         elif option == "--no-index":
             self.index_options = replace(index_options, no_index=True)
 
-    def _skip_direct(self, text: str, place: str) -> None:
+    def _skip_direct(self, text: str, folder: Path, place: str) -> None:
         self.found.skip(place, _NOT_FETCHED)
         if named := _DIRECT_NAME.search(text):
-            self.found.unpinned[normalize_name(named[1] or named[2] or named[3])] = NOT_FROM_INDEX
+            self.found.add_direct(named[1] or named[2] or named[3], text)
+        # pip starts at the working folder, which is usually the project's root.
+        root = folder.parent if folder.name == "requirements" else folder
+        local = root / re.split(r"[\[;#]", text.removeprefix("file:"))[0].strip()
+        if os.path.isdir(local):
+            self.found.own_folders.add(local)
 
     def _include(self, name: str, folder: Path, place: str) -> None:
         if "://" in name:
@@ -91,11 +96,11 @@ class _Parser:
             except InputError as error:
                 self.found.skip(place, str(error), "error")
 
-    def _add_requirement(self, line: str, place: str) -> None:
+    def _add_requirement(self, line: str, folder: Path, place: str) -> None:
         # Messages never quote the line, because it may contain a password.
         text = re.split(r"\s-(?:-|C)", line, maxsplit=1)[0]
         if _NOT_A_NAME.search(text.partition(";")[0]):
-            self._skip_direct(text, place)
+            self._skip_direct(text, folder, place)
             return
         try:
             requirement = Requirement(text)

@@ -85,7 +85,7 @@ def test_a_dropped_library_that_is_still_imported_is_a_finding(impact):
 @pytest.mark.parametrize(
     ("new", "cause"),
     [
-        ("range2.txt", "kit was not checked: it changes from kit>=1"),
+        ("range2.txt", "not checked: kit: it changes from kit>=1"),
         ("ranges.txt", "pins no release"),
     ],
 )

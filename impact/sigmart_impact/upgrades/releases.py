@@ -1,104 +1,24 @@
-"""Compares two lock files, and loads the releases that they pin."""
+"""Loads the releases that a project pins, and finds their snapshots."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from pathlib import Path
+from functools import cached_property
 
+from sigmart_impact.dependencies.providers import top_modules
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs import runner
 from sigmart_pipelines.load.summary import Progress
-from sigmart_pipelines.sources.lock_files.detection import read_pins
-from sigmart_pipelines.sources.lock_files.text import read_text
-from sigmart_pipelines.sources.pins import Pin, PinFile
-from sigmart_warehouse.core.errors import SigmartError
-from sigmart_warehouse.core.home import Home, StrPath
-from sigmart_warehouse.core.identity import has_stub_name, identify, project_name
+from sigmart_pipelines.sources.files.archives import expand
+from sigmart_pipelines.sources.files.walk import list_files
+from sigmart_pipelines.sources.index.client import Index
+from sigmart_pipelines.sources.pins import Pin
+from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.core.identity import identify, project_name
 from sigmart_warehouse.core.libraries import normalize_name
 from sigmart_warehouse.core.versions import version_key
-from sigmart_warehouse.lake.manifest import InputSpec, Problem, format_problems
+from sigmart_warehouse.lake.manifest import InputSpec, Problem
 from sigmart_warehouse.query.macro_calls import literal
 from sigmart_warehouse.query.query import Query
 from sigmart_warehouse.query.selection import LoadedSnapshot, loaded_snapshots, snapshots_of_release
-
-Lock = StrPath | PinFile  # a lock or requirements file, or its content
-
-
-@dataclass
-class LockChanges:
-    """How a new lock file differs from an old one."""
-
-    new_pins: list[Pin]
-    bumps: list[tuple[Pin, Pin]] = field(default_factory=list)
-    dropped: list[Pin] = field(default_factory=list)
-    added: list[Pin] = field(default_factory=list)
-    stubs: list[str] = field(default_factory=list)  # bumped, but they cannot change what runs
-    warnings: list[str] = field(default_factory=list)
-    failures: list[str] = field(default_factory=list)  # changes that cannot be checked
-
-
-def compare_locks(old_path: Lock, new_path: Lock) -> LockChanges:
-    """Find the changes. If a lock pins several versions, compare the newest dropped and added."""
-    old, new = _read(old_path), _read(new_path)
-    changes = LockChanges(new.pins)
-    for problem in [*old.skipped, *new.skipped]:
-        messages = changes.failures if problem.severity == "error" else changes.warnings
-        messages += format_problems([problem])
-    olds, news = _by_name(old), _by_name(new)
-    for name in sorted({*olds, *news, *old.unpinned}):
-        before, after = olds.get(name, {}), news.get(name, {})
-        came = after.keys() - before.keys()
-        if has_stub_name(name):
-            changes.stubs += [name] * bool(before and came)
-        elif before and came:
-            went = before.keys() - after.keys() or before
-            changes.bumps.append((before[max(went)], after[max(came)]))
-        elif before and after:
-            continue
-        elif name in old.unpinned or name in new.unpinned:
-            was, now = _requirement(name, old), _requirement(name, new)
-            if was != now:
-                changes.failures.append(
-                    f"{name} was not checked: it changes from {was} to {now}, and only releases "
-                    "that are pinned with == can be compared. Use --upgrade, or lock both files."
-                )
-        elif before:
-            changes.dropped.append(before[max(before)])
-        else:
-            changes.added.append(after[max(after)])
-    return changes
-
-
-def _read(path: Lock) -> PinFile:
-    if isinstance(path, PinFile):
-        return path
-    read_text(Path(path))  # says why, if the file cannot be read
-    if (listed := read_pins(path)) is None:
-        raise SigmartError(
-            path,
-            "not a lock or requirements file",
-            "Give requirements with == pins, uv.lock, poetry.lock, pdm.lock, Pipfile.lock or "
-            "pylock.toml.",
-        )
-    if listed.unpinned and not listed.pins:
-        raise SigmartError(
-            path,
-            "pins no release, so the versions in use are unknown",
-            "Resolve it first, for example with `uv pip compile`, or use --upgrade.",
-        )
-    return listed
-
-
-def _by_name(listed: PinFile) -> dict[str, dict[str, Pin]]:
-    """Index the pins by distribution, and then by their version's sort key."""
-    pins: dict[str, dict[str, Pin]] = {}
-    for pin in listed.pins:
-        pins.setdefault(pin.name, {})[version_key(pin.version)] = pin
-    return pins
-
-
-def _requirement(name: str, listed: PinFile) -> str:
-    pinned = (str(pin) for pin in listed.pins if pin.name == name)
-    return next(pinned, listed.unpinned.get(name, "nothing"))
 
 
 class PinnedReleases:
@@ -115,7 +35,11 @@ class PinnedReleases:
 
     def load(self, pins: Iterable[Pin]) -> None:
         """Load, in one run, those pins whose source code is not loaded or tried yet."""
-        lacking = [pin for pin in pins if pin not in self._problems and not self._has_source(pin)]
+        lacking = [
+            pin
+            for pin in dict.fromkeys(pins)
+            if pin not in self._problems and not self._has_source(pin)
+        ]
         if not lacking:
             return
         specs = [InputSpec(str(pin), pin=pin) for pin in lacking]
@@ -175,6 +99,26 @@ class PinnedReleases:
             .rows(self._home)
             .values
         ]
+
+    def list_top_modules(self, pin: Pin) -> set[str]:
+        """List what a pin installs. If it is not loaded, its file is downloaded but not read."""
+        if loaded := self.snapshots(pin):
+            libraries = {snapshot.library for snapshot in loaded}
+            return {module for name in libraries for module in self.modules(pin, name) or [name]}
+        self._progress(f"Listing the modules of {pin}", 0, 0)
+        limits = Settings.find(self._home).limits
+        path = self.index.obtain(self.index.locate(pin), limits)
+        [archive] = list_files(str(path), limits)
+        members = [entry.path[len(archive.path) + 1 :] for entry in expand(archive, limits)]
+        if path.suffix != ".whl":
+            members = [member.partition("/")[2] for member in members]
+            members = [member.removeprefix("src/").removeprefix("lib/") for member in members]
+        return top_modules(members) - {"setup", "tests", "test", "docs", "conftest"}
+
+    @cached_property
+    def index(self) -> Index:
+        """The user's package indexes."""
+        return Index()
 
     def _has_source(self, pin: Pin) -> bool:
         return any(snapshot.source == "source" for snapshot in self.snapshots(pin))

@@ -1,1 +1,0 @@
-"""What `sigmart impact` does: choose the upgrades to check, and check them."""
