@@ -1,6 +1,5 @@
-"""Parses JSON as people save it: in any common encoding, below a title, or as JSON Lines."""
+"""Parses JSON as people save it: in any Unicode encoding, below a title, or as JSON Lines."""
 
-import codecs
 import json
 import re
 from typing import Any
@@ -8,37 +7,30 @@ from typing import Any
 from sigmart_warehouse.core.errors import InputError
 from sigmart_warehouse.core.text import decode_text
 
-_JSON_START = re.compile(rb'(?:^|(?<=\r))[ \t]*(?:\{\s*(?:["}]|\Z)|\[\s*(?:[\[{"\]]|\Z))', re.M)
-_TITLE_BYTES = 4096
+_JSON_START = re.compile(r'(?:^|(?<=\r))[ \t]*(?:\{\s*(?:["}]|\Z)|\[\s*(?:[\[{"\]]|\Z))', re.M)
+_MAX_TITLE = 4096
 # Ignored between and after documents: a second file's byte order mark, a Markdown code fence, or an
 # end-of-file character.
 _FILLER = re.compile(r"(?:[\s\ufeff\0\x1a\x1e]++|```(?:json)?)*+")
-_UTF8_LETTER = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
 
 
-def _to_utf8(data: bytes) -> bytes:
-    if not json.detect_encoding(data).startswith("utf-8"):  # UTF-8 is left as bytes, for speed
-        data = decode_text(data, errors="replace").encode()
-    return data.removeprefix(codecs.BOM_UTF8)
-
-
-def _find_json_start(data: bytes) -> int | None:
-    start = _JSON_START.search(data, 0, _TITLE_BYTES)
+def _find_json_start(text: str) -> int | None:
+    start = _JSON_START.search(text, 0, _MAX_TITLE)
     # A zero byte before it means a binary file that holds some JSON, such as a tar archive.
-    return start.start() if start and b"\0" not in data[: start.start()] else None
+    return start.start() if start and "\0" not in text[: start.start()] else None
 
 
 def json_start(head: bytes) -> bytes:
     """Return `head` as UTF-8 from where its JSON begins. Empty if it has no JSON."""
-    head = _to_utf8(head)
-    start = _find_json_start(head)
-    return b"" if start is None else head[start:].lstrip()
+    text = decode_text(head, errors="replace")
+    start = _find_json_start(text)
+    return b"" if start is None else text[start:].lstrip().encode()
 
 
 def read_title(head: bytes) -> str:
     """Return the text that precedes the JSON."""
-    head = _to_utf8(head)
-    return head[: _find_json_start(head) or 0].decode(errors="replace").strip()
+    text = decode_text(head, errors="replace")
+    return text[: _find_json_start(text) or 0].strip()
 
 
 def load_json(data: bytes, origin: str, remedy: str, *, exact_integers: bool = False) -> Any:
@@ -64,14 +56,13 @@ def load_documents(
         except orjson.JSONDecodeError:
             pass  # the json module also accepts NaN and Infinity, and has better errors
     try:
-        data = _to_utf8(data)
-        start = len(_decode_utf8_or_ansi(data[: _find_json_start(data) or 0]))
-        documents = _parse(_decode_utf8_or_ansi(data), start)
+        text = decode_text(data, errors="surrogatepass")
+        documents = _parse(text, _find_json_start(text) or 0)
     except json.JSONDecodeError as error:
         raise InputError(origin, _describe_error(error), remedy) from error
     except UnicodeDecodeError as error:
-        cause = f"the file mixes text encodings (byte {error.start} is not UTF-8)"
-        raise InputError(origin, cause, remedy) from error
+        cause = f"byte {error.start} is not valid {error.encoding.upper()}"
+        raise InputError(origin, cause, "Save the file as UTF-8.") from error
     except RecursionError as error:
         raise InputError(origin, "the JSON is nested too deeply", remedy) from error
     except ValueError as error:
@@ -81,15 +72,6 @@ def load_documents(
     if not documents:
         raise InputError(origin, "the file is empty", remedy)
     return documents
-
-
-def _decode_utf8_or_ansi(data: bytes) -> str:
-    try:
-        return data.decode(errors="surrogatepass")
-    except UnicodeDecodeError:
-        if _UTF8_LETTER.search(data):
-            raise
-        return data.decode("cp1252")  # what Windows editors call ANSI
 
 
 def _parse(text: str, position: int) -> list[Any]:
