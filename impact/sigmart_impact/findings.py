@@ -8,7 +8,7 @@ from sigmart_impact.checks.runner import run_checks
 from sigmart_impact.checks.weighing import Weigher
 from sigmart_impact.messages import describe
 from sigmart_impact.model.library import Library
-from sigmart_impact.model.sites import REASSIGNED, VERSION_CHECK, Node, node_lines
+from sigmart_impact.model.sites import REASSIGNED, SELF_SET, VERSION_CHECK, Node, node_lines
 from sigmart_impact.project.documents import Document, Project
 from sigmart_impact.scanner.scan import Scan
 from sigmart_impact.tables import call_frames, with_scan_columns
@@ -131,7 +131,10 @@ def _run_checks(library: Library, scan: Scan) -> list[ImpactFinding]:
     for site_id, cause in run_checks(library, scan):
         document, site = scan.sites[site_id]
         guard = next((guard for guard in _DOUBTS if guard in site.guards), None)
-        cause = cause._replace(doubt=_DOUBTS[guard]) if guard else cause
+        if guard:
+            cause = cause._replace(doubt=_DOUBTS[guard])
+        elif SELF_SET in site.guards and cause.change == "name_removed":
+            cause = cause._replace(severity="info", doubt="the project sets it itself")
         snapshot = library.code.snapshot_of(site.candidates[0].name)
         finding = _to_finding(
             cause,

@@ -62,38 +62,27 @@ calls AS (
         USING (public_name, overload)
 ),
 
-positional_counts AS (
-    SELECT site_id, candidate, count(position) AS given FROM arguments GROUP BY site_id, candidate
-),
-
-capacities AS (
-    SELECT
-        public_name AS subject,
-        max(CASE
-            WHEN kind = 'var_positional' THEN 1000  -- more arguments than any real call passes
-            WHEN kind LIKE 'positional%' THEN position + 1
-            ELSE 0
-        END) AS capacity
-    FROM new_params
-    GROUP BY public_name
-),
-
--- Calls whose positional arguments no longer fit: there are too many, or one now binds to a
--- parameter that is also passed by keyword.
-overflows AS (
-    SELECT site_id, candidate
+-- The scan bound each call to the old signature. These are its positional arguments in the new one.
+rebound AS (
+    SELECT site_id, candidate, arguments.position, new_params.param, new_params.kind
     FROM calls
-    JOIN positional_counts USING (site_id, candidate)
-    JOIN capacities USING (subject)
-    WHERE given > capacity
-    UNION
-    SELECT site_id, candidate
-    FROM calls
-    JOIN positional_counts USING (site_id, candidate)
     JOIN arguments USING (site_id, candidate)
-    JOIN new_params ON new_params.public_name = calls.subject AND new_params.param = arguments.param
-    WHERE passed_by = 'keyword' AND new_params.kind = 'positional_or_keyword'
-        AND new_params.position < given
+    LEFT JOIN new_params
+        ON new_params.public_name = calls.subject AND new_params.position <= arguments.position
+        AND (
+            new_params.kind = 'var_positional'
+                OR new_params.kind LIKE 'positional%' AND new_params.position = arguments.position
+        )
+    WHERE passed_by = 'position' AND subject IN (SELECT public_name FROM new_params)
+),
+
+-- Calls in which one of those no longer has a parameter, or has one that a keyword also passes.
+overflows AS (
+    SELECT DISTINCT site_id, candidate
+    FROM rebound
+    WHERE kind IS NULL OR kind = 'positional_or_keyword' AND (site_id, candidate, param) IN (
+        SELECT (site_id, candidate, param) FROM arguments WHERE passed_by = 'keyword'
+    )
 ),
 
 -- A property that is reported as removed although it is still defined raises when it is set.
@@ -257,12 +246,8 @@ omitted AS (
     WHERE calls.kind <> 'forwarded' AND coalesce(arguments.passed_by, 'maybe') = 'maybe'
         AND (old_params.param IS NOT NULL OR change = 'param_added')
         -- A new parameter may receive an argument that used to go to *args or to another name.
-        AND NOT (change = 'param_added' AND EXISTS (
-            FROM new_params AS added
-            JOIN positional_counts AS counts ON added.position < counts.given
-            WHERE added.public_name = calls.subject AND added.param = changes.param
-                AND added.kind LIKE 'positional%'
-                AND counts.site_id = calls.site_id AND counts.candidate = calls.candidate
+        AND NOT (change = 'param_added' AND (calls.site_id, calls.candidate, changes.param) IN (
+            SELECT (site_id, candidate, param) FROM rebound WHERE kind LIKE 'positional%'
         ))
 ),
 
@@ -301,9 +286,14 @@ with_doubts AS (
             WHEN change = 'name_removed' THEN 'AttributeError'
             ELSE 'TypeError'
         END) AS is_handled,
+        list_contains(guards, 'self_set') AND change = 'name_removed'
+        AND (kind <> 'assignment' OR severity = 'silent') AS is_self_set,
         -- Whether the line fails if the change is real, and nothing suggests that it is not.
-        NOT is_checked AND NOT is_handled AND agreeing = candidates AND CASE
+        NOT (is_checked OR is_handled OR is_self_set) AND agreeing = candidates AND CASE
             WHEN change = 'name_removed' THEN is_proven OR new IS NULL
+                AND split_part(sites.name, '.', -1) NOT IN (
+                    SELECT pattern FROM run_time_names(new_id) WHERE is_attribute
+                )
             WHEN cause.affects = 'omit' THEN false
             WHEN change IN ('param_removed', 'param_renamed') THEN severity <> 'silent'
                 AND public_name IN (SELECT public_name FROM new_params WHERE kind NOT LIKE 'var%')
@@ -313,6 +303,7 @@ with_doubts AS (
             WHEN change IN ('newly_deprecated', 'value_changed') THEN NULL
             WHEN is_checked THEN 'the code checks the library version before this line'
             WHEN severity = 'breaking' AND is_handled THEN 'the code handles the error'
+            WHEN is_self_set THEN 'the project sets it itself'
             WHEN list_contains(guards, 'reassigned')
                 THEN 'the name was assigned again, and may hold another class'
             WHEN kind = 'string' THEN 'the string may not be used as an import path'

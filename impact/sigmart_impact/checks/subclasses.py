@@ -28,7 +28,9 @@ def check_abstract_methods(library: Library, site: Site) -> Iterator[Cause]:
     """Find the newly abstract methods that a subclass does not implement."""
     cls, later, base = site.cls, library.later, site.candidates[0].name
     pair = find_class_pair(library, base)
-    if not (cls and pair) or (cls.has_subclass and not cls.is_instantiated):
+    if not (isinstance(cls, ProjectClass) and pair) or (
+        cls.has_subclass and not cls.is_instantiated
+    ):
         return
     if not all(isinstance(ancestor, ProjectClass | Symbol) for ancestor in cls.mro):
         return  # a base from another package may implement it

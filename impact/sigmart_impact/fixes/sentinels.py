@@ -1,24 +1,26 @@
 """Checks that a sentinel default, such as None, stood for one value in a particular call."""
 
 import ast
-import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from sigmart_impact.fixes.edits import NotFixable
 from sigmart_impact.model.binding import BoundArgument
 from sigmart_impact.model.library import Library
-from sigmart_impact.model.source_code import Function
+from sigmart_impact.model.source_code import Function, Parents
+from sigmart_pipelines.readers.syntax.evaluation import UNKNOWN, Evaluator
 from sigmart_pipelines.readers.syntax.values import parse_expression
 
-_UNKNOWN = object()
-_TYPES = {kind.__name__: kind for kind in (str, bytes, int, float, bool, list, tuple, dict)}
-_COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-    ast.Is: operator.is_,
-    ast.IsNot: operator.is_not,
-}
+
+class _CallEvaluator(Evaluator):
+    """Evaluates a function's conditions from the constant arguments of one call."""
+
+    def __init__(self, known: dict[Any, Any]) -> None:
+        self._known = known
+
+    def look_up(self, node: ast.Name | ast.Attribute | ast.Call) -> Any:
+        value = self._known.get(node.id) if isinstance(node, ast.Name) else None
+        return value.value if isinstance(value, ast.Constant) else UNKNOWN
 
 
 def require_one_meaning(
@@ -43,40 +45,15 @@ def require_one_meaning(
     for store in stores:
         match parents[store]:
             case ast.Assign(_, ast.Constant(other)) if store.id == param and repr(other) != value:
-                if _may_run(parents[store], parents, known):
+                if _may_run(parents[store], parents, _CallEvaluator(known)):
                     raise NotFixable(f"the old release chose {param} from the other arguments")
 
 
-def _may_run(node: ast.AST, parents: dict[ast.AST, ast.AST], known: dict[Any, Any]) -> bool:
+def _may_run(node: ast.AST, parents: Parents, evaluator: Evaluator) -> bool:
     while parent := parents.get(node):
-        if isinstance(parent, ast.If):
-            outcome = _fold(parent.test, known)
-            if outcome is not _UNKNOWN and bool(outcome) != (node in parent.body):
-                return False
+        if isinstance(parent, ast.If) and evaluator.decide(parent.test) is (
+            node not in parent.body
+        ):
+            return False
         node = parent
     return True
-
-
-def _fold(node: ast.expr | None, known: dict[Any, Any]) -> Any:
-    """Compute a simple condition from the constant arguments. Nothing is run."""
-    match node:
-        case ast.Constant(value):
-            return value
-        case ast.Name(name) if isinstance(known.get(name), ast.Constant):
-            return known[name].value
-        case ast.UnaryOp(ast.Not(), operand):
-            return _UNKNOWN if (value := _fold(operand, known)) is _UNKNOWN else not value
-        case ast.BoolOp(kind, operands):
-            values, decisive = [_fold(item, known) for item in operands], isinstance(kind, ast.Or)
-            if any(value is not _UNKNOWN and bool(value) == decisive for value in values):
-                return decisive
-            return _UNKNOWN if _UNKNOWN in values else not decisive
-        case ast.Compare(left, [kind], [right]) if type(kind) in _COMPARISONS:
-            values = [_fold(left, known), _fold(right, known)]
-            return _UNKNOWN if _UNKNOWN in values else _COMPARISONS[type(kind)](*values)
-        case ast.Call(ast.Name("len"), [item]) if isinstance(text := _fold(item, known), str):
-            return len(text)
-        case ast.Call(ast.Name("isinstance"), [item, ast.Name(name)]) if name in _TYPES:
-            value = _fold(item, known)
-            return _UNKNOWN if value is _UNKNOWN else isinstance(value, _TYPES[name])
-    return _UNKNOWN

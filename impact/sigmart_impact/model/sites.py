@@ -2,12 +2,10 @@
 
 import ast
 from enum import StrEnum
-from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple, get_args
 
 from sigmart_impact.model.binding import BoundArgument
-
-if TYPE_CHECKING:
-    from sigmart_impact.model.units import ProjectClass
+from sigmart_impact.model.values import ProjectValue
 
 Node = ast.expr | ast.alias | ast.stmt
 StoredKind = Literal[
@@ -22,6 +20,8 @@ STORED_KINDS = frozenset(get_args(StoredKind))
 VERSION_CHECK = "release"
 # Listed with the guards: only an annotation from before an assignment gives the receiver's class.
 REASSIGNED = "reassigned"
+# Also listed with the guards: the project sets the attribute itself, so it may outlive a removal.
+SELF_SET = "self_set"
 
 
 class CallOutcome(StrEnum):
@@ -52,7 +52,7 @@ class Site(NamedTuple):
     more_positional: bool = False
     more_keywords: bool = False
     is_certain: bool = True  # false if the callee may not be the library's at all
-    cls: "ProjectClass | None" = None  # the subclass, for a `subclass` or `member` site
+    cls: ProjectValue | None = None  # the subclass, for a `subclass` or `member` site
     # The key of a `key` site, the nested class of an `option`, the new classes of a `result`, the
     # module of a `dunder` or `import`, or a called method's name in each class of its receiver.
     details: tuple[str, ...] = ()

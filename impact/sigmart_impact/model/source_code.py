@@ -15,6 +15,7 @@ from functools import cache
 from importlib.util import decode_source
 
 import polars as pl
+from packaging.utils import canonicalize_name
 
 from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.readers.syntax.naming import library_of, parent_of
@@ -22,6 +23,8 @@ from sigmart_pipelines.readers.syntax.new_syntax import rewrite_new_syntax
 from sigmart_pipelines.sources.files.archives import expand, is_archive
 from sigmart_pipelines.sources.files.entry import Entry
 from sigmart_pipelines.sources.files.walk import list_files
+from sigmart_pipelines.sources.index.client import Index
+from sigmart_pipelines.sources.pins import Pin
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.lake.manifest import Snapshot
 
@@ -248,11 +251,6 @@ def _index_method_calls(definition: Statement) -> dict[str, list[ast.Call]]:
 def _list_release(snapshot: Snapshot) -> list[Entry]:
     limits, location = Limits(), snapshot.origin
     if not os.path.isabs(location) and snapshot.distribution and snapshot.version:
-        from packaging.utils import canonicalize_name
-
-        from sigmart_pipelines.sources.index.client import Index
-        from sigmart_pipelines.sources.pins import Pin
-
         index, pin = Index(), Pin(canonicalize_name(snapshot.distribution), snapshot.version)
         location = str(index.obtain(index.locate(pin), limits))
     while os.path.isabs(location) and not os.path.exists(location):  # it may be inside an archive

@@ -11,17 +11,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Protocol
 
-from sigmart_impact.model.sites import CallOutcome, Site
+from sigmart_impact.model.sites import CallOutcome, Node, Site
 from sigmart_impact.model.values import (
     NOTHING,
     External,
-    Symbol,
+    ProjectValue,
     Value,
     is_informative,
     join,
     join_all,
 )
 from sigmart_impact.project.documents import Document
+from sigmart_pipelines.readers.syntax.mro import merge_c3
 
 EXTRA_KEYWORDS = "**"  # the key for **kwargs in `ProjectFunction.arguments`
 EMPTY_BASES = ("builtins.object", "abc.ABC", "typing.Generic", "typing.Protocol")
@@ -60,7 +61,7 @@ class Fact:
             program.pending.update(self.readers)
 
 
-class Unit:
+class Unit(ProjectValue):
     """A module or function, with the results of its latest walk."""
 
     def __init__(self, document: Document, parent: "Unit | None") -> None:
@@ -69,6 +70,7 @@ class Unit:
         self.variables: dict[str, Fact] = defaultdict(Fact)  # as seen from other units
         self.sites: dict[tuple[ast.AST, str, str], Site] = {}
         self.calls: dict[ast.Call, CallOutcome] = {}
+        self.assigned: dict[Node, tuple[Value, str]] = {}  # the attributes that it sets, on what
         self.late_locals: set[str] = set()  # read before they are first assigned
         self.walks = 0
 
@@ -105,7 +107,7 @@ class ProjectFunction(Unit):
 
 
 @dataclass(eq=False)
-class ProjectClass:
+class ProjectClass(ProjectValue):
     """A class of the project."""
 
     is_decorated: bool
@@ -116,17 +118,33 @@ class ProjectClass:
 
     def set_bases(self, bases: list[Value]) -> None:
         """Compute the method resolution order from the base classes."""
-        order: list[Value] = []
+        bases = [
+            base for base in bases if not (isinstance(base, External) and base.name in EMPTY_BASES)
+        ]
+        orders = []
         for base in bases:
             if isinstance(base, ProjectClass):
                 base.has_subclass = True
-            if not (isinstance(base, External) and base.name in EMPTY_BASES):
-                inherited = base.mro if isinstance(base, ProjectClass) else [base]
-                # A base that two parents share comes after both of them.
-                shared = [
-                    ancestor
-                    for ancestor in inherited
-                    if isinstance(ancestor, ProjectClass | Symbol)
-                ]
-                order = [ancestor for ancestor in order if ancestor not in shared] + inherited
-        self.mro = [self, *(ancestor for ancestor in order if ancestor is not self)]
+            orders.append(base.mro if isinstance(base, ProjectClass) else [base])
+        self.mro = [self, *(base for base in merge_c3([*orders, bases]) if base is not self)]
+
+
+@dataclass(slots=True)
+class ProjectInstance(ProjectValue):
+    """An instance of one of the project's classes."""
+
+    cls: ProjectClass
+
+
+@dataclass(slots=True)
+class BoundFunction(ProjectValue):
+    """One of the project's functions, with its first argument supplied."""
+
+    function: ProjectFunction
+
+
+@dataclass(slots=True)
+class Super(ProjectValue):
+    """The result of `super()` in one of the project's classes."""
+
+    cls: ProjectClass

@@ -7,15 +7,7 @@ import ast
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
-
-if TYPE_CHECKING:
-    from sigmart_impact.model.units import (
-        Fact,
-        ProjectClass,
-        ProjectFunction,
-        ProjectModule,
-    )
+from typing import Any, NamedTuple, TypeAlias
 
 _MAX_CLASSES = 6
 
@@ -82,25 +74,10 @@ class BoundMethod:
     is_assumed: bool = False  # as in `Instance`
 
 
-@dataclass(slots=True)
-class ProjectInstance:
-    """An instance of one of the project's classes."""
+class ProjectValue:
+    """One of the project's own modules, classes, functions or instances, which `units` defines."""
 
-    cls: "ProjectClass"
-
-
-@dataclass(slots=True)
-class BoundFunction:
-    """One of the project's functions, with its first argument supplied."""
-
-    function: "ProjectFunction"
-
-
-@dataclass(slots=True)
-class Super:
-    """The result of `super()` in one of the project's classes."""
-
-    cls: "ProjectClass"
+    __slots__ = ()
 
 
 @dataclass(slots=True)
@@ -115,8 +92,7 @@ class SequenceValue:
 class DictValue:
     """A dictionary, with the keys that are known."""
 
-    # One fact per dictionary literal. It is set when a change cannot be tracked.
-    invalidated: "Fact"
+    origin: ast.AST  # where it is created; all its changes that cannot be tracked are noted there
     entries: "dict[str, Argument]"
     maybe: frozenset[str] = frozenset()  # keys that it has on some paths only
     is_open: bool = False  # it may have other keys
@@ -161,9 +137,17 @@ class Partial:
 
 
 Value: TypeAlias = (
-    "Sentinel | ast.expr | External | Symbol | Instance | BoundMethod | Partial | Super"
-    " | SequenceValue | DictValue | BoundFunction | VersionDependent"
-    " | ProjectModule | ProjectClass | ProjectFunction | ProjectInstance"
+    Sentinel
+    | ast.expr
+    | External
+    | Symbol
+    | Instance
+    | BoundMethod
+    | Partial
+    | SequenceValue
+    | DictValue
+    | VersionDependent
+    | ProjectValue
 )
 
 
@@ -270,5 +254,5 @@ def _join_mappings(left: DictValue, right: DictValue) -> DictValue:
     }
     maybe = left.maybe | right.maybe | (left.entries.keys() ^ right.entries.keys())
     return DictValue(
-        left.invalidated, entries, maybe, left.is_open or right.is_open, join(left.rest, right.rest)
+        left.origin, entries, maybe, left.is_open or right.is_open, join(left.rest, right.rest)
     )

@@ -2,7 +2,7 @@
 
 import ast
 
-from sigmart_impact.model.units import ProjectClass
+from sigmart_impact.model.units import ProjectClass, ProjectInstance
 from sigmart_impact.model.values import (
     MIXED,
     NOTHING,
@@ -10,7 +10,6 @@ from sigmart_impact.model.values import (
     DictValue,
     External,
     Instance,
-    ProjectInstance,
     SequenceValue,
     Symbol,
     Value,
@@ -76,8 +75,7 @@ def _evaluate_generic(frame: Frame, generic: ast.expr, inside: ast.expr) -> Valu
             tuple(_evaluate_type(frame, argument) for argument in nodes), is_exact=True
         )
     if name in _MAPPINGS:
-        changed = frame.program.dictionaries[generic]
-        return DictValue(changed, {}, is_open=True, rest=_evaluate_type(frame, nodes[-1]))
+        return DictValue(generic, {}, is_open=True, rest=_evaluate_type(frame, nodes[-1]))
     return instance_of(head)
 
 

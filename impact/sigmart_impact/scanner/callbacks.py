@@ -3,16 +3,8 @@
 import ast
 from dataclasses import replace
 
-from sigmart_impact.model.units import ProjectFunction
-from sigmart_impact.model.values import (
-    UNKNOWN,
-    Argument,
-    Arguments,
-    BoundFunction,
-    BoundMethod,
-    Instance,
-    Value,
-)
+from sigmart_impact.model.units import BoundFunction, ProjectFunction
+from sigmart_impact.model.values import UNKNOWN, Argument, Arguments, BoundMethod, Instance, Value
 from sigmart_impact.scanner.frame import Frame
 from sigmart_impact.scanner.invocation import call_function
 

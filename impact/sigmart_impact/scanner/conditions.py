@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable
 
-from sigmart_impact.model.units import ProjectClass
+from sigmart_impact.model.units import ProjectClass, ProjectInstance
 from sigmart_impact.model.values import (
     MIXED,
     OTHER,
@@ -11,7 +11,6 @@ from sigmart_impact.model.values import (
     DictValue,
     External,
     Instance,
-    ProjectInstance,
     SequenceValue,
     Symbol,
     Value,

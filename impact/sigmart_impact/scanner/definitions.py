@@ -4,7 +4,13 @@ import ast
 from dataclasses import replace
 
 from sigmart_impact.model.sites import VERSION_CHECK
-from sigmart_impact.model.units import EXTRA_KEYWORDS, ProjectClass, ProjectFunction, Unit
+from sigmart_impact.model.units import (
+    EXTRA_KEYWORDS,
+    ProjectClass,
+    ProjectFunction,
+    ProjectInstance,
+    Unit,
+)
 from sigmart_impact.model.values import (
     NOTHING,
     OTHER,
@@ -15,7 +21,6 @@ from sigmart_impact.model.values import (
     DictValue,
     Instance,
     Partial,
-    ProjectInstance,
     SequenceValue,
     Symbol,
     Value,
@@ -68,7 +73,7 @@ def _infer_parameters(frame: Frame, function: ProjectFunction) -> dict[str, Valu
         elif param is arguments.kwarg:
             given = function.arguments[EXTRA_KEYWORDS].read(function)
             if not isinstance(given, DictValue):
-                given = DictValue(frame.program.dictionaries[param], {}, is_open=True)
+                given = DictValue(param, {}, is_open=True)
             value = replace(given, rest=value)
         elif value is UNKNOWN or isinstance(value, DictValue):
             given = function.arguments[param.arg].read(function)

@@ -6,7 +6,6 @@ from dataclasses import replace
 from sigmart_impact.model.sites import VERSION_CHECK
 from sigmart_impact.model.units import ProjectFunction
 from sigmart_impact.model.values import (
-    NOTHING,
     UNKNOWN,
     VERSION_DEPENDENT,
     Argument,
@@ -23,15 +22,14 @@ from sigmart_impact.scanner.members import get_item, join_dict_values
 
 def build_dict(frame: Frame, node: ast.AST, content: Arguments, rest: Value = UNKNOWN) -> DictValue:
     """Build the value of a dictionary that is created at `node`."""
-    invalidated = frame.program.dictionaries[node]
     if VERSION_CHECK in frame.guards:  # other releases get a different dictionary
-        return DictValue(invalidated, {}, is_open=True)
-    return DictValue(invalidated, content.keywords, content.maybe, content.more_keywords, rest)
+        return DictValue(node, {}, is_open=True)
+    return DictValue(node, content.keywords, content.maybe, content.more_keywords, rest)
 
 
 def unpack(frame: Frame, value: Value, into: Arguments) -> None:
     """Add the keywords that `**value` passes to `into`."""
-    if not isinstance(value, DictValue) or value.invalidated.read(frame.unit) is not NOTHING:
+    if not isinstance(value, DictValue) or frame.is_invalidated(value):
         into.more_keywords = True
         return
     into.keywords.update(value.entries)
@@ -69,7 +67,7 @@ def update(frame: Frame, mapping: DictValue, content: Arguments, at: ast.expr) -
     entries, maybe = mapping.entries | content.keywords, mapping.maybe | content.maybe
     is_open = mapping.is_open or content.more_keywords
     _store_change(
-        frame, mapping, DictValue(mapping.invalidated, entries, maybe, is_open, mapping.rest), at
+        frame, mapping, DictValue(mapping.origin, entries, maybe, is_open, mapping.rest), at
     )
 
 
@@ -110,7 +108,7 @@ def _store_change(frame: Frame, mapping: DictValue, changed: DictValue, at: ast.
     given = frame.unit.arguments if isinstance(frame.unit, ProjectFunction) else {}
     is_given = isinstance(at, ast.Name) and at.id in given and given[at.id].writes
     if not is_local or is_given or VERSION_CHECK in frame.guards:
-        mapping.invalidated.write(frame.program, at, VERSION_DEPENDENT)
+        frame.program.invalidated[mapping.origin].write(frame.program, at, VERSION_DEPENDENT)
         return
     for name, value in list(frame.names.items()):
         if value is mapping:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from sigmart_impact.model.sites import VERSION_CHECK, CallOutcome
-from sigmart_impact.model.units import ProjectClass, ProjectFunction
+from sigmart_impact.model.units import ProjectClass, ProjectFunction, ProjectInstance
 from sigmart_impact.model.values import (
     OTHER,
     UNKNOWN,
@@ -16,7 +16,6 @@ from sigmart_impact.model.values import (
     BoundMethod,
     DictValue,
     Instance,
-    ProjectInstance,
     SequenceValue,
     Value,
     VersionDependent,

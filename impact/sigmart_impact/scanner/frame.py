@@ -4,12 +4,13 @@ import ast
 import builtins
 from typing import Any
 
-from sigmart_impact.model.sites import Candidate, Site, SiteKind
+from sigmart_impact.model.sites import Candidate, Node, Site, SiteKind
 from sigmart_impact.model.units import Fact, ProjectClass, Unit
 from sigmart_impact.model.values import (
     NOTHING,
     UNKNOWN,
     Arguments,
+    DictValue,
     External,
     Instance,
     Value,
@@ -86,6 +87,10 @@ class Frame:
         found = self._outer.keys() & self.names.keys() - self.nonlocals.keys()
         return {name for name in found if self._outer[name] != self.names[name]}
 
+    def is_invalidated(self, mapping: DictValue) -> bool:
+        """Check whether a dictionary is changed anywhere in a way that cannot be tracked."""
+        return self.program.invalidated[mapping.origin].read(self.unit) is not NOTHING
+
     def merge(self, paths: list[Names]) -> None:
         """Continue with the join of the names from several code paths."""
         merged = paths[0]
@@ -101,7 +106,7 @@ class Frame:
     def record(
         self,
         kind: SiteKind,
-        node: ast.expr | ast.alias | ast.stmt,
+        node: Node,
         candidates: list[Candidate],
         arguments: Arguments | None = None,
         guards: frozenset[str] | None = None,

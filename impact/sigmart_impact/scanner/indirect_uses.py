@@ -6,15 +6,8 @@ from itertools import accumulate
 
 from sigmart_impact.model.sites import Candidate, SiteKind
 from sigmart_impact.model.source_code import Function
-from sigmart_impact.model.units import ProjectClass
-from sigmart_impact.model.values import (
-    Arguments,
-    Instance,
-    ProjectInstance,
-    Symbol,
-    Value,
-    constant_string,
-)
+from sigmart_impact.model.units import ProjectClass, ProjectInstance
+from sigmart_impact.model.values import Arguments, Instance, Symbol, Value, constant_string
 from sigmart_impact.scanner.frame import Frame
 from sigmart_impact.scanner.members import get_attribute
 
@@ -74,6 +67,7 @@ def patcher_of(node: ast.Call) -> str | None:
 def record_assignment(frame: Frame, owner: Value, node: ast.Attribute) -> None:
     """Record an assignment to an attribute that the library defines."""
     library, name = frame.library, node.attr
+    frame.unit.assigned[node] = (owner, name)
     if isinstance(owner, Symbol) and library.scopes.resolve(f"{owner.full_name}.{name}").kind:
         frame.record("assignment", node, [Candidate(f"{owner.name}.{name}")])
     elif isinstance(owner, Instance):

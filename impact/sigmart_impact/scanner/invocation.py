@@ -4,7 +4,14 @@ import ast
 from dataclasses import replace
 
 from sigmart_impact.model.sites import REASSIGNED, CallOutcome, Candidate, SiteKind
-from sigmart_impact.model.units import EXTRA_KEYWORDS, ProjectClass, ProjectFunction
+from sigmart_impact.model.units import (
+    EXTRA_KEYWORDS,
+    BoundFunction,
+    ProjectClass,
+    ProjectFunction,
+    ProjectInstance,
+    Super,
+)
 from sigmart_impact.model.values import (
     NOTHING,
     OTHER,
@@ -12,15 +19,12 @@ from sigmart_impact.model.values import (
     VERSION_DEPENDENT,
     Argument,
     Arguments,
-    BoundFunction,
     BoundMethod,
     DictValue,
     External,
     Instance,
     Partial,
-    ProjectInstance,
     SequenceValue,
-    Super,
     Symbol,
     Value,
     VersionDependent,
@@ -248,7 +252,7 @@ def _extra_keywords(frame: Frame, function: ProjectFunction, arguments: Argument
     maybe = arguments.maybe - named
     if frame.guards:  # the caller may already handle the keyword's removal
         entries, maybe = {}, maybe.union(entries)
-    return DictValue(frame.program.dictionaries[own.kwarg or own], entries, maybe, is_open=True)
+    return DictValue(own.kwarg or own, entries, maybe, is_open=True)
 
 
 def _call_external(frame: Frame, name: str, arguments: Arguments, node: ast.Call) -> Value:
@@ -298,6 +302,8 @@ def _call_builtin(
             given = [Argument(infer_element(frame, iterable)) for iterable in iterables]
             mapped = Arguments(given, more_positional=arguments.more_positional)
             return SequenceValue((invoke(frame, callee, mapped, node),), is_exact=False)
+        case "setattr", [owner, member, _] if attribute := constant_string(member):
+            frame.unit.assigned[node] = (owner, attribute)
         case "hasattr", [Symbol() | Instance(), _]:
             return VERSION_DEPENDENT
         case "hasattr", [ProjectInstance(), member] if (

@@ -3,21 +3,25 @@
 import ast
 from dataclasses import replace
 
-from sigmart_impact.model.sites import REASSIGNED, Candidate, SiteKind
-from sigmart_impact.model.units import ProjectClass, ProjectFunction, ProjectModule
+from sigmart_impact.model.sites import REASSIGNED, Candidate, Node, SiteKind
+from sigmart_impact.model.units import (
+    BoundFunction,
+    ProjectClass,
+    ProjectFunction,
+    ProjectInstance,
+    ProjectModule,
+    Super,
+)
 from sigmart_impact.model.values import (
     NOTHING,
     OTHER,
     UNKNOWN,
     VERSION_DEPENDENT,
-    BoundFunction,
     BoundMethod,
     DictValue,
     External,
     Instance,
-    ProjectInstance,
     SequenceValue,
-    Super,
     Symbol,
     Value,
     VersionDependent,
@@ -38,7 +42,6 @@ _INTERPRETED = (
     *("logging.getLogger", "collections.abc."),
 )
 _SELECTIONS = (ast.Slice, ast.Compare, ast.List, ast.ListComp)
-Node = ast.expr | ast.alias | ast.stmt
 
 
 def get_attribute(
@@ -228,7 +231,7 @@ def get_item(frame: Frame, owner: Value, key: Value, node: ast.expr) -> Value:
         case Instance():
             return _index_instance(frame, owner, key, node)
         case DictValue():
-            if owner.invalidated.read(frame.unit) is not NOTHING:
+            if frame.is_invalidated(owner):
                 return UNKNOWN
             if (text := constant_string(key)) is None:
                 return join_dict_values(owner)

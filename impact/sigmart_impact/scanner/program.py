@@ -33,7 +33,8 @@ class Program:
         self.pending: dict[Unit, None] = {}
         self.functions: dict[ast.AST, ProjectFunction] = {}
         self.classes: dict[ast.AST, ProjectClass] = {}
-        self.dictionaries: dict[ast.AST, Fact] = defaultdict(Fact)
+        # By the origin of a dictionary: set once it has changed in a way that cannot be tracked.
+        self.invalidated: dict[ast.AST, Fact] = defaultdict(Fact)
         self.subclass_types: dict[str, ProjectClass] = {}  # what `type[Base]` stands for
         self.called_partials: set[ast.AST] = set()
 
@@ -56,7 +57,7 @@ class Program:
         if unit.walks >= _MAX_WALKS:
             return
         unit.walks += 1
-        unit.sites, unit.calls = {}, {}
+        unit.sites, unit.calls, unit.assigned = {}, {}, {}
         self._depth += 1
         try:
             self._walk(self, unit)

@@ -8,11 +8,12 @@ from functools import cached_property
 from pathlib import Path
 
 from sigmart_impact.model.library import Library
-from sigmart_impact.model.sites import CallOutcome, Site
+from sigmart_impact.model.sites import SELF_SET, CallOutcome, Site
 from sigmart_impact.model.units import ProjectModule, Unit
 from sigmart_impact.project.documents import Document, Project, Skipped
 from sigmart_impact.scanner.definitions import walk_unit
 from sigmart_impact.scanner.modules import Modules
+from sigmart_impact.scanner.own_attributes import OwnAttributes
 from sigmart_impact.scanner.program import Program
 from sigmart_pipelines.load.gc_tuning import gc_paused, promote_to_old_generation
 from sigmart_pipelines.readers.syntax.naming import last_part
@@ -64,9 +65,10 @@ def scan(project: Project, library: Library) -> Scan:
         for function in program.functions.values():
             units.get(function.module, []).append(function)
         found = Scan(len(project.files), paths={name: path for path, name in project.files.items()})
+        own = OwnAttributes(program, [unit for parts in units.values() for unit in parts])
         for module, parts in units.items():
             found.skipped += dict.fromkeys(module.document.skipped)
-            found.sites += [(module.document, site) for site in _collect_sites(program, parts)]
+            found.sites += [(module.document, site) for site in _collect_sites(program, parts, own)]
             for unit in parts:
                 found.calls.update(unit.calls.values())
                 found.unresolved += [
@@ -85,9 +87,9 @@ def scan(project: Project, library: Library) -> Scan:
         return found
 
 
-def _collect_sites(program: Program, units: list[Unit]) -> list[Site]:
+def _collect_sites(program: Program, units: list[Unit], own: OwnAttributes) -> list[Site]:
     sites = [
-        site
+        site._replace(guards=site.guards | {SELF_SET}) if own.covers(site, unit) else site
         for unit in units
         for site in unit.sites.values()
         if site.kind != "partial" or site.node not in program.called_partials

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from sigmart_impact.model.sites import VERSION_CHECK
-from sigmart_impact.model.units import ProjectFunction
+from sigmart_impact.model.units import ProjectFunction, ProjectInstance
 from sigmart_impact.model.values import (
     OTHER,
     UNKNOWN,
@@ -17,7 +17,6 @@ from sigmart_impact.model.values import (
     DictValue,
     External,
     Instance,
-    ProjectInstance,
     SequenceValue,
     Symbol,
     Value,

@@ -1,8 +1,8 @@
 """Decides checks of a library's version, for both the old and the new release."""
 
 import ast
-import operator
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from packaging.version import Version
@@ -17,30 +17,16 @@ from sigmart_impact.model.values import (
 )
 from sigmart_impact.scanner.conditions import Evaluate
 from sigmart_impact.scanner.frame import Frame
+from sigmart_pipelines.readers.syntax.evaluation import UNKNOWN, Evaluator
 from sigmart_pipelines.readers.syntax.naming import last_part, library_of
 
-_COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-    ast.In: lambda item, items: item in items,
-    ast.NotIn: lambda item, items: item not in items,
-}
-_CONVERSIONS: dict[str, Callable[..., Any]] = {
-    **{convert.__name__: convert for convert in (int, float, str, tuple, list)},
+_CONVERSIONS: dict[str, Callable[[Any], Any]] = {
+    **{convert.__name__: convert for convert in (int, float, str)},
     **dict.fromkeys(
         ("Version", "LooseVersion", "StrictVersion", "parse", "parse_version"), Version
     ),
 }
-_STRING_METHODS = ("split", "rsplit", "partition", "startswith")
 _VERSION_FIELDS = ("major", "minor", "micro", "release", "base_version")
-
-
-class _Undecided(Exception):
-    """The expression is not one of the simple forms that version checks take."""
 
 
 class _PythonVersion(NamedTuple):
@@ -102,91 +88,64 @@ def decide(frame: Frame, node: ast.expr, evaluate: Evaluate) -> VersionDependent
     """Compute a version-dependent expression for both releases, if it is simple enough."""
     was_recording, frame.is_recording = frame.is_recording, False
     try:
-        old, new = (_Folder(frame, evaluate, side).fold(node) for side in (0, 1))
-        return VersionDependent((old, new))
-    except (_Undecided, AttributeError, TypeError, ValueError, LookupError, OverflowError):
-        return VERSION_DEPENDENT
+        old, new = (_ReleaseEvaluator(frame, evaluate, side).evaluate(node) for side in (0, 1))
     finally:
         frame.is_recording = was_recording
+    return VERSION_DEPENDENT if old is UNKNOWN or new is UNKNOWN else VersionDependent((old, new))
 
 
-class _Folder:
-    """Folds constants and one release's version. No code of the project is run."""
+class _ReleaseEvaluator(Evaluator):
+    """Evaluates an expression with the version of the old release (side 0) or the new one."""
 
-    def __init__(self, frame: Frame, evaluate: Evaluate, side: int) -> None:
-        self.frame, self.evaluate, self.side = frame, evaluate, side
+    def __init__(self, frame: Frame, infer: Evaluate, side: int) -> None:
+        self._frame, self._infer, self._side = frame, infer, side
 
-    def fold(self, node: ast.expr | None) -> Any:
-        """Compute an expression's value, or raise _Undecided."""
+    def evaluate(self, node: ast.expr) -> Any:
+        match node:  # such as `int(part) for part in parts`
+            case ast.GeneratorExp(element, [loop]) | ast.ListComp(element, [loop]):
+                match element, loop:
+                    case ast.Call(convert, [ast.Name(used)], []), ast.comprehension(
+                        ast.Name(bound), items, []
+                    ) if used == bound:
+                        return self._convert_all(convert, self.evaluate(items))
+        return super().evaluate(node)
+
+    def look_up(self, node: ast.Name | ast.Attribute | ast.Call) -> Any:
+        frame = self._frame
         match node:
-            case None:
-                return None
-            case ast.Constant(value):
-                return value
-            case ast.Tuple(items):
-                return tuple(map(self.fold, items))
-            case ast.List(items):
-                return list(map(self.fold, items))
-            case ast.Slice(lower, upper, step):
-                return slice(self.fold(lower), self.fold(upper), self.fold(step))
-            case ast.Subscript(owner, index):
-                return self.fold(owner)[self.fold(index)]
-            case ast.UnaryOp(ast.Not(), operand):
-                return not self.fold(operand)
-            case ast.BoolOp(kind, operands):
-                return (all if isinstance(kind, ast.And) else any)(map(self.fold, operands))
-            case ast.Compare(left, operators, others):
-                values = list(map(self.fold, [left, *others]))
-                steps = zip(operators, values, values[1:], strict=False)
-                return all(_COMPARISONS[type(kind)](one, other) for kind, one, other in steps)
-            case ast.Call(callee, arguments, []):
-                return self._fold_call(callee, arguments)
-            case ast.GeneratorExp() | ast.ListComp():
-                return self._fold_conversion_loop(node)
+            case ast.Name(name):
+                return self._select(frame.look_up(name))
             case ast.Attribute(owner, field) if field in _VERSION_FIELDS:
-                if isinstance(version := self.fold(owner), Version | _PythonVersion):
+                if isinstance(version := self.evaluate(owner), Version):
                     return getattr(version, field)
             case ast.Attribute(owner, "__version__" | "version_info" as name):
-                if isinstance(module := self.evaluate(self.frame, owner), Symbol):
-                    return self._select(look_up_version(self.frame, library_of(module.name), name))
-            case ast.Name(name):
-                return self._select(self.frame.look_up(name))
-        raise _Undecided
+                if isinstance(module := self._infer(frame, owner), Symbol):
+                    return self._select(look_up_version(frame, library_of(module.name), name))
+            case ast.Call(ast.Name("map"), [convert, items], []):
+                return self._convert_all(convert, self.evaluate(items))
+            case ast.Call(ast.Name("hasattr"), [owner, member], []):
+                values = (self._infer(frame, argument) for argument in (owner, member))
+                return self._select(decide_hasattr(frame, *values))
+            case ast.Call(
+                ast.Name("version") | ast.Attribute(attr="version"), [ast.Constant(str(name))]
+            ):
+                return self._select(look_up_version(frame, name.replace("-", "_").lower()))
+            case ast.Call(convert, [argument], []):
+                converted = self._convert_all(convert, [self.evaluate(argument)])
+                return UNKNOWN if converted is UNKNOWN else converted[0]
+        return UNKNOWN
 
     def _select(self, value: Value) -> Any:
         if isinstance(value, ast.Constant):
             return value.value
         if isinstance(value, VersionDependent) and value.outcomes:
-            return value.outcomes[self.side]
-        raise _Undecided
+            return value.outcomes[self._side]
+        return UNKNOWN
 
-    def _find_conversion(self, node: ast.expr) -> Callable[..., Any]:
-        callee = self.evaluate(self.frame, node)
-        if not isinstance(callee, External | Symbol):
-            raise _Undecided
-        return _CONVERSIONS[last_part(callee.name)]
-
-    def _fold_call(self, callee: ast.expr, arguments: list[ast.expr]) -> Any:
-        match callee, arguments:
-            case ast.Attribute(owner, method), _ if method in _STRING_METHODS:
-                if isinstance(text := self.fold(owner), str):
-                    return getattr(text, method)(*map(self.fold, arguments))
-            case ast.Name("map"), [convert, items]:
-                return list(map(self._find_conversion(convert), self.fold(items)))
-            case ast.Name("hasattr"), [owner, name]:
-                values = (self.evaluate(self.frame, argument) for argument in (owner, name))
-                return self._select(decide_hasattr(self.frame, *values))
-            case ((ast.Name("version") | ast.Attribute(attr="version")), [ast.Constant(str(name))]):
-                return self._select(look_up_version(self.frame, name.replace("-", "_").lower()))
-            case _, [argument]:
-                return self._find_conversion(callee)(self.fold(argument))
-        raise _Undecided
-
-    def _fold_conversion_loop(self, node: ast.GeneratorExp | ast.ListComp) -> list[Any]:
-        """Fold `int(part) for part in parts`."""
-        match node.elt, node.generators:
-            case ast.Call(convert, [ast.Name(used)], []), [
-                ast.comprehension(ast.Name(bound), items, [])
-            ] if used == bound:
-                return list(map(self._find_conversion(convert), self.fold(items)))
-        raise _Undecided
+    def _convert_all(self, function: ast.expr, items: Any) -> Any:
+        callee = self._infer(self._frame, function)
+        if isinstance(callee, External | Symbol):
+            with suppress(LookupError, TypeError, ValueError, OverflowError):
+                if not any(item is UNKNOWN for item in items):
+                    return list(map(_CONVERSIONS[last_part(callee.name)], items))
+        return UNKNOWN

@@ -82,7 +82,8 @@ CALL_SITES = Table(
             "VARCHAR[]",
             "The exceptions that an enclosing try catches, and the word release if it runs only "
             "after a check of the library's version or features. The word reassigned means that "
-            "the receiver's class is only assumed from an earlier annotation.",
+            "the receiver's class is only assumed from an earlier annotation, and self_set that "
+            "the project sets the attribute itself.",
         ),
     ),
 )
