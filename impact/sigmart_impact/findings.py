@@ -1,14 +1,21 @@
 """Turns a scan into findings: joins it to the diff, runs the checks, and weighs the results."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from sigmart_impact.checks.causes import Cause
-from sigmart_impact.checks.runner import run_checks
+from sigmart_impact.checks import deprecations, keywords, modules, settings, subclasses, values
 from sigmart_impact.checks.weighing import Weigher
 from sigmart_impact.messages import describe
 from sigmart_impact.model.library import Library
-from sigmart_impact.model.sites import REASSIGNED, SELF_SET, VERSION_CHECK, Node, node_lines
+from sigmart_impact.model.sites import (
+    REASSIGNED,
+    SELF_SET,
+    VERSION_CHECK,
+    Cause,
+    Node,
+    Site,
+    node_lines,
+)
 from sigmart_impact.project.documents import Document, Project
 from sigmart_impact.scanner.scan import Scan
 from sigmart_impact.tables import call_frames, with_scan_columns
@@ -25,6 +32,20 @@ _NO_SITE = -1  # for a finding that does not come from the scanner
 _DOUBTS = {
     VERSION_CHECK: "the code checks the library version before this line",
     REASSIGNED: "the name was assigned again, and may hold another class",
+}
+_CALLS = ("call", "partial", "forwarded")
+# Each check, with the kinds of site that it examines.
+_CHECKS: dict[Callable[[Library, Site], Iterator[Cause]], tuple[str, ...]] = {
+    subclasses.check_abstract_methods: ("subclass",),
+    subclasses.check_member: ("member",),
+    settings.check_option: ("option",),
+    settings.check_key: ("key",),
+    modules.check_imported_module: ("import",),
+    modules.check_dunder: ("dunder",),
+    values.check_result: ("result",),
+    values.check_arguments: _CALLS,
+    keywords.check_keywords: ("call", "partial"),
+    deprecations.check_deprecated: (*_CALLS, "reference", "import", "assignment"),
 }
 _SAME_KIND = {
     "newly_deprecated": "deprecated",
@@ -127,26 +148,32 @@ def _match_changes(home: Home, scan: Scan, upgrades: Upgrades) -> list[ImpactFin
 
 def _run_checks(library: Library, scan: Scan) -> list[ImpactFinding]:
     """Find the causes that are not rows of the diff."""
-    findings = []
-    for site_id, cause in run_checks(library, scan):
-        document, site = scan.sites[site_id]
-        guard = next((guard for guard in _DOUBTS if guard in site.guards), None)
-        if guard:
-            cause = cause._replace(doubt=_DOUBTS[guard])
-        elif SELF_SET in site.guards and cause.change == "name_removed":
-            cause = cause._replace(severity="info", doubt="the project sets it itself")
-        snapshot = library.code.snapshot_of(site.candidates[0].name)
-        finding = _to_finding(
-            cause,
-            document,
-            site.node,
-            site_id=site_id,
-            library=snapshot.library,
-            snapshot_id=snapshot.snapshot_id,
-            is_likely=bool(cause.doubt) and guard != VERSION_CHECK and cause.severity == "breaking",
-        )
-        findings.append(finding)
-    return findings
+    checks = list(_CHECKS) if library.is_upgraded else [deprecations.check_deprecated]
+    return [
+        _report_cause(library, scan, site_id, cause)
+        for site_id, (_, site) in enumerate(scan.sites)
+        for check in checks
+        if site.kind in _CHECKS[check]
+        for cause in check(library, site)
+    ]
+
+
+def _report_cause(library: Library, scan: Scan, site_id: int, cause: Cause) -> ImpactFinding:
+    document, site = scan.sites[site_id]
+    if guard := next((guard for guard in _DOUBTS if guard in site.guards), None):
+        cause = cause._replace(doubt=_DOUBTS[guard])
+    elif SELF_SET in site.guards and cause.change == "name_removed":
+        cause = cause._replace(severity="info", doubt="the project sets it itself")
+    snapshot = library.code.snapshot_of(site.candidates[0].name)
+    return _to_finding(
+        cause,
+        document,
+        site.node,
+        site_id=site_id,
+        library=snapshot.library,
+        snapshot_id=snapshot.snapshot_id,
+        is_likely=bool(cause.doubt) and guard != VERSION_CHECK and cause.severity == "breaking",
+    )
 
 
 def _drop_repeats(findings: list[ImpactFinding], scan: Scan) -> list[ImpactFinding]:

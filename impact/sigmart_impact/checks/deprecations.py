@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sigmart_impact.checks.causes import Cause
 from sigmart_impact.model.library import Library
-from sigmart_impact.model.sites import Candidate, Site
+from sigmart_impact.model.sites import Candidate, Cause, Site
 
 
 def check_deprecated(library: Library, site: Site) -> Iterator[Cause]:

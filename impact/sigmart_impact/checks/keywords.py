@@ -3,10 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from sigmart_impact.checks.causes import Cause
 from sigmart_impact.model.binding import BoundArgument
 from sigmart_impact.model.library import Library
-from sigmart_impact.model.sites import Site
+from sigmart_impact.model.sites import Cause, Site
 from sigmart_impact.model.source_code import Function
 from sigmart_pipelines.readers.syntax.naming import library_of
 

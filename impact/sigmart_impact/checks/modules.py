@@ -3,9 +3,8 @@
 import ast
 from collections.abc import Iterator
 
-from sigmart_impact.checks.causes import Cause
 from sigmart_impact.model.library import Library
-from sigmart_impact.model.sites import Site
+from sigmart_impact.model.sites import Cause, Site
 from sigmart_pipelines.readers.syntax.naming import last_part, parent_of
 
 

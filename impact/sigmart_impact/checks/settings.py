@@ -3,10 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from sigmart_impact.checks.causes import Cause
 from sigmart_impact.checks.subclasses import find_class_pair
 from sigmart_impact.model.library import Library
-from sigmart_impact.model.sites import Site
+from sigmart_impact.model.sites import Cause, Site
 from sigmart_impact.model.values import Instance, constant_string
 from sigmart_pipelines.readers.syntax.naming import last_part, library_of, parent_of
 

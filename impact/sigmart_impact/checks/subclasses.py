@@ -3,10 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from sigmart_impact.checks.causes import Cause
 from sigmart_impact.model.binding import CallSignature, Parameter
 from sigmart_impact.model.library import Library
-from sigmart_impact.model.sites import Site
+from sigmart_impact.model.sites import Cause, Site
 from sigmart_impact.model.source_code import Function, is_string
 from sigmart_impact.model.units import ProjectClass
 from sigmart_impact.model.values import UNKNOWN, Argument, Arguments, Symbol

@@ -5,9 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from sigmart_impact.checks.causes import Cause
 from sigmart_impact.model.library import Library
-from sigmart_impact.model.sites import Site
+from sigmart_impact.model.sites import Cause, Site
 from sigmart_impact.model.source_code import compares, is_string, quotes
 from sigmart_impact.model.values import UNKNOWN, constant_string
 from sigmart_pipelines.readers.syntax.annotations import split_union

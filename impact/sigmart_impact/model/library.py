@@ -12,9 +12,8 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from sigmart_impact.model.binding import CallSignature, Parameter
-from sigmart_impact.model.factories import find_created_class
+from sigmart_impact.model.return_types import evaluate_tuple_type, find_created_class
 from sigmart_impact.model.source_code import SourceCode
-from sigmart_impact.model.tuple_types import evaluate_tuple_type
 from sigmart_impact.model.units import EMPTY_BASES
 from sigmart_impact.model.values import UNKNOWN, Instance, SequenceValue, Value, join_all
 from sigmart_pipelines.readers.syntax.naming import last_part, library_of, parent_of

@@ -1,4 +1,4 @@
-"""The scanner's results: the places in a project that use the library."""
+"""The places in a project that use the library, and the ways in which an upgrade affects them."""
 
 import ast
 from enum import StrEnum
@@ -61,6 +61,20 @@ class Site(NamedTuple):
     def lines(self) -> tuple[int, int]:
         """The first and last line."""
         return node_lines(self.node)
+
+
+class Cause(NamedTuple):
+    """One way in which an upgrade affects a site."""
+
+    severity: Literal["breaking", "silent", "info"]  # if the doubt turns out to be unfounded
+    change: str
+    name: str
+    message: str
+    param: str | None = None
+    old: str | None = None
+    new: str | None = None
+    doubt: str | None = None
+    replacement: str | None = None
 
 
 def node_lines(node: Node) -> tuple[int, int]:

@@ -24,13 +24,7 @@ from sigmart_impact.model.values import (
     join,
     join_all,
 )
-from sigmart_impact.scanner import (
-    callbacks,
-    dictionaries,
-    indirect_uses,
-    members,
-    versions,
-)
+from sigmart_impact.scanner import callbacks, dictionaries, indirect_uses, members, versions
 from sigmart_impact.scanner.conditions import narrow
 from sigmart_impact.scanner.frame import Frame
 from sigmart_impact.scanner.invocation import invoke

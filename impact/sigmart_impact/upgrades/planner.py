@@ -163,7 +163,7 @@ class Planner:
         plan.unchecked += sides.unread
         for problem in (problem for listed in stated for problem in listed.skipped):
             messages = plan.failures if problem.severity == "error" else plan.warnings
-            messages += format_problems([problem])
+            messages.extend(format_problems([problem]))
         manifests = version_files.find_version_files(folders, list(MANIFESTS))
         own = version_files.find_own_names(
             [*stated, *version_files.read_version_files(manifests, []).values()]
