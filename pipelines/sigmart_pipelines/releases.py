@@ -238,6 +238,11 @@ def _load_path(
     version = NO_VERSION if is_compared_with_latest or is_checkout else None
     summary = _load(home, [location], library, progress, version)
     if summary.admissions:
+        for problem in summary.rejected:
+            if problem.code in ("unreadable_module", "skipped_file"):  # older rows fill the gap
+                raise SigmartError(
+                    path, "cannot be read whole", f"{problem.origin}: {problem.message}"
+                )
         return [admission.snapshot.snapshot_id for admission in summary.admissions]
     for problem in summary.problems:
         if problem.code == "unreadable_module":

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import TYPE_CHECKING
 
-from sigmart.workflows.load import COUNT_COLUMNS, fetch_notices, load, outcome_rows, warnings_of
-from sigmart.workflows.results import to_frame, warn_caller
+from sigmart.workflows.load import COUNT_COLUMNS, load, outcome_rows, warnings_of
+from sigmart.workflows.results import to_frame
 from sigmart_pipelines.config.settings import configured_home
 from sigmart_pipelines.load.summary import RunSummary
 from sigmart_warehouse.core.home import StrPath
@@ -63,7 +63,6 @@ def run(
     has `changed`, `snapshots` (a frame), `rejected` and `warnings`. `released` is the release date
     to record for an input that is not fetched.
     """
-    warn_caller(notice for notice, is_doubtful in fetch_notices(inputs) if is_doubtful)
     summary = load(
         configured_home(home),
         inputs,

@@ -20,16 +20,6 @@ _TEXT_COLUMNS = ("outcome", "library", "version", "source", "origin", "snapshot_
 COUNT_COLUMNS = ("callables", "params", "defaults")
 
 
-def fetch_notices(inputs: Sequence[StrPath]) -> list[tuple[str, bool]]:
-    """Return a notice for each bare word that is fetched, and whether a similar path exists."""
-    notices = []
-    for word in map(str, filter(is_bare_word, inputs)):
-        notice = f"{word}: there is no such file or folder, so it is fetched as a package."
-        near = similar_path(word)
-        notices.append((f"{notice} Did you mean {near}?" if near else notice, bool(near)))
-    return notices
-
-
 def load(
     home: Home,
     inputs: Sequence[StrPath],
@@ -43,6 +33,10 @@ def load(
     progress: Progress = no_progress,
 ) -> RunSummary:
     """Apply the options and the settings to the inputs, and run the pipeline."""
+    for word in map(str, filter(is_bare_word, inputs)):
+        if near := similar_path(word, Path().glob("*")):
+            remedy = f"Write {near} to load that, or '{word}[]' or {word}==VERSION to fetch it."
+            raise SigmartError(word, f"may be a package, or a typo for {near}", remedy)
     settings = Settings.find(home)
     specs = [input_spec(location) for location in inputs]
     if sample:
@@ -73,21 +67,7 @@ def load(
 
 def warnings_of(summary: RunSummary) -> list[str]:
     """List a run's warnings as text."""
-    problems = (problem for problem in summary.problems if problem.severity == "warning")
-    return [*_conflict_warnings(summary), *format_problems(problems)]
-
-
-def _conflict_warnings(summary: RunSummary) -> list[str]:
-    """Name the inputs that were dropped because a later one of the run is the same release."""
-    last = {admission.snapshot.key: admission for admission in summary.admissions}
-    return [
-        f"{dropped.origin} is not loaded, because {kept.snapshot.origin} is also {dropped.label}. "
-        "To keep both, give them different versions, or load one without a version."
-        for dropped in (admission.snapshot for admission in summary.admissions)
-        if (kept := last[dropped.key]).outcome == "superseded"
-        and kept.snapshot.origin != dropped.origin
-        and kept.snapshot.digest != dropped.digest
-    ]
+    return format_problems(problem for problem in summary.problems if problem.severity == "warning")
 
 
 def outcome_rows(summary: RunSummary) -> Rows:

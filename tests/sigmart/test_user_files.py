@@ -149,11 +149,3 @@ def test_lines_above_the_header_of_concepts_are_skipped(above):
 def test_concepts_that_would_be_misread_are_refused(text, cause):
     with pytest.raises(sigmart.SigmartError, match=cause):
         parse_concepts("c.csv", text)
-
-
-def test_a_run_warns_of_an_input_that_another_replaces(tmp_path, home):
-    dumps = {f"{name}.json": f'[{{"full_name": "kit.{name}", "params": {{}}}}]' for name in "ab"}
-    write_files(tmp_path / "dumps", dumps)
-    (warning,) = sigmart.run(tmp_path / "dumps", version="1", home=home).warnings
-    assert "a.json is not loaded, because" in warning
-    assert "b.json is also kit 1 (catalog)" in warning

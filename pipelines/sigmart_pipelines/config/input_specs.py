@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from sigmart_warehouse.core.errors import SigmartError
@@ -49,21 +50,18 @@ def is_requirement(spec: InputSpec) -> bool:
     return not os.path.isabs(spec.location)
 
 
-def is_bare_word(location: StrPath) -> bool:
+def is_bare_word(location: StrPath, base: Path = Path()) -> bool:
     """Whether the input is fetched only because no file or folder has this name."""
     is_word = isinstance(location, str) and re.fullmatch(r"[\w.-]+", location) is not None
-    return is_word and is_requirement(input_spec(location))
+    return is_word and is_requirement(input_spec(location, base=base))
 
 
-def similar_path(word: str) -> str | None:
-    """Find a file or folder in the working folder that the word may be a typo for."""
-    try:
-        names = sorted(os.listdir())
-    except OSError:
-        return None
+def similar_path(word: str, paths: Iterable[Path]) -> str | None:
+    """Find the one of these files or folders that the word may be a typo for."""
+    names = sorted(path.name for path in paths)
     spellings = {Path(name).stem.lower(): name for name in names}
     spellings |= {name.lower(): name for name in names}
-    match = closest_match(word, spellings)
+    match = closest_match(word, spellings, cutoff=0.8)
     return match and f"./{spellings[match]}"
 
 

@@ -7,7 +7,12 @@ from pathlib import Path
 from msgspec.structs import asdict
 
 from sigmart_pipelines.config.file_model import ConfigFile, InputEntry, Schedule, Sensor
-from sigmart_pipelines.config.input_specs import input_spec, is_requirement
+from sigmart_pipelines.config.input_specs import (
+    input_spec,
+    is_bare_word,
+    is_requirement,
+    similar_path,
+)
 from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.config.release_dates import parse_release_dates
 from sigmart_warehouse.core.atomic_files import write_atomically
@@ -117,6 +122,10 @@ def _input_spec(path: Path, key: str, entry: str | InputEntry) -> InputSpec:
     dates: list[object] = []
     if isinstance(entry, str):
         location = entry.strip()
+        # Only folders: a file that is saved beside sigmart.toml must not stop every command.
+        if is_bare_word(location, base) and (near := similar_path(location, base.glob("*/"))):
+            remedy = f'Write "{near}" to load it, or {{ requirement = "{location}" }} to fetch it.'
+            raise SigmartError(path, f"{key} may be a package, or a typo for {near}", remedy)
     else:
         if isinstance(entry.released, dict):
             dates = [f"{dated}={date}" for dated, date in entry.released.items()]

@@ -99,9 +99,9 @@ def _with_new_answer(
     """Those for which the index has a release to load, or a problem that is not yet on record."""
     if not specs:
         return []
-    index, records = Index(), IngestCache(manifest, settings.limits)
-    expansions = expand(specs)
+    index, expansions = Index(), expand(specs)
     resolve_ranges(expansions, index)
+    records = IngestCache(manifest, settings.limits, expansions)
     reported = set(manifest.problems)
     down = {
         record.input

@@ -71,7 +71,7 @@ def plan_batch(
     for expansion in batch.expansions.values():
         for spec, pin in expansion.parts.items():
             parts.setdefault(canonical_spec(spec), (spec, pin))
-    records = IngestCache(manifest, settings.limits)
+    records = IngestCache(manifest, settings.limits, batch.expansions)
     pins = {}
     for spec, pin in parts.values():
         if record := records.lookup(spec):

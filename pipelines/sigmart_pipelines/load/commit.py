@@ -8,15 +8,13 @@ from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.load.batch import Batch, PlannedInput
 from sigmart_pipelines.load.plan.discovery import rejection
 from sigmart_pipelines.load.plan.expansion import canonical_spec, expand
-from sigmart_pipelines.load.plan.ingest_cache import (
-    merge_records,
-)
+from sigmart_pipelines.load.plan.ingest_cache import SAME_RELEASE, merge_records
 from sigmart_pipelines.load.tasks.failures import failed_check
 from sigmart_pipelines.sources.index.errors import TRANSIENT_CODES
 from sigmart_warehouse.core.errors import InputError
 from sigmart_warehouse.lake.admission import Admission, Candidate, admit
 from sigmart_warehouse.lake.lake import Lake
-from sigmart_warehouse.lake.manifest import IngestRecord, InputSpec, Manifest, Snapshot
+from sigmart_warehouse.lake.manifest import IngestRecord, InputSpec, Manifest, Problem, Snapshot
 from sigmart_warehouse.publish.checks import check_new_files
 
 
@@ -45,10 +43,10 @@ class Committer:
 
         def change(latest: Manifest) -> Manifest:
             before = self._undo_own_commits(latest)
-            latest, self.admissions, ids = _admit(before, self._batch.inputs)
+            latest, self.admissions, ids, conflicts = _admit(before, self._batch.inputs)
             live = {snapshot.folder for snapshot in latest.snapshots}
             displaced[:] = [old for old in before.snapshots if old.folder not in live]
-            self.records = _build_records(self._batch, ids)
+            self.records = _build_records(self._batch, ids, conflicts)
             kept = _records_to_keep(latest.records, self.records, self._in_use)
             return replace(latest, records=kept + self.records)
 
@@ -84,10 +82,15 @@ class Committer:
 
 def _admit(
     manifest: Manifest, inputs: list[PlannedInput]
-) -> tuple[Manifest, list[Admission], dict[str, str | None]]:
-    """Admit the candidates. Also map each one's folder to the id of the snapshot that it became."""
+) -> tuple[Manifest, list[Admission], dict[str, str | None], dict[str, Problem]]:
+    """Admit the candidates.
+
+    Also maps each one's folder to the id of the snapshot that it became, and to a problem if a
+    later candidate is the same release with other content.
+    """
     ids: dict[str, str | None] = {}
     wanted: dict[str, Candidate] = {}
+    specs: dict[str, InputSpec] = {}
     for planned in inputs:
         results = planned.ordered_results.values()
         for candidate in (candidate for result in results for candidate in result.candidates):
@@ -95,15 +98,35 @@ def _admit(
                 ids[candidate.snapshot.folder] = gone.snapshot_id
             else:
                 wanted[candidate.snapshot.folder] = candidate
-    manifest, admissions = admit(manifest, list(wanted.values()))
-    # Where a later input took the key, its snapshot represents both.
+                specs[candidate.snapshot.folder] = planned.spec
+    last = {candidate.snapshot.key: candidate.snapshot for candidate in wanted.values()}
+    losers = {
+        folder: candidate.snapshot
+        for folder, candidate in wanted.items()
+        if candidate.snapshot.digest != last[candidate.snapshot.key].digest
+    }
+    winners = {folder: candidate for folder, candidate in wanted.items() if folder not in losers}
+    manifest, admissions = admit(manifest, list(winners.values()))
     live = {snapshot.key: snapshot.snapshot_id for snapshot in manifest.snapshots}
-    for folder, admission in zip(wanted, admissions, strict=True):
+    for folder, admission in zip(winners, admissions, strict=True):
         ids[folder] = live.get(admission.snapshot.key)
-    return manifest, admissions, ids
+    conflicts = {}
+    for folder, loser in losers.items():
+        winner = last[loser.key]
+        ids[folder] = ids[winner.folder]  # so it is not read again while both are loaded together
+        # One folder often has several builds of a release, of which any will do.
+        severity = "warning" if specs[folder] == specs[winner.folder] else "error"
+        message = (
+            f"not loaded, because {winner.origin} is also {loser.label}. To keep both, give them "
+            "different versions, or load one without a version."
+        )
+        conflicts[folder] = Problem(loser.origin, severity, SAME_RELEASE, message)
+    return manifest, admissions, ids, conflicts
 
 
-def _build_records(batch: Batch, ids: dict[str, str | None]) -> list[IngestRecord]:
+def _build_records(
+    batch: Batch, ids: dict[str, str | None], conflicts: dict[str, Problem]
+) -> list[IngestRecord]:
     """Build a record for each input that was read, and for each finished range and lock file."""
     named = {
         canonical_spec(part)
@@ -112,7 +135,7 @@ def _build_records(batch: Batch, ids: dict[str, str | None]) -> list[IngestRecor
         if is_requirement(spec) or part == spec
     }
     records = [
-        _build_record(planned, ids, canonical_spec(planned.spec) in named)
+        _build_record(planned, ids, conflicts, canonical_spec(planned.spec) in named)
         for planned in batch.inputs
         if planned.results or planned.is_finished
     ]
@@ -127,14 +150,14 @@ def _build_records(batch: Batch, ids: dict[str, str | None]) -> list[IngestRecor
 
 
 def _build_record(
-    planned: PlannedInput, ids: dict[str, str | None], is_named: bool
+    planned: PlannedInput, ids: dict[str, str | None], conflicts: dict[str, Problem], is_named: bool
 ) -> IngestRecord:
     tasks, problems = dict(planned.unchanged), list(planned.problems)
     for fingerprint, result in planned.ordered_results.items():
         if planned.is_finished or not result.problems:
-            found = (ids[candidate.snapshot.folder] for candidate in result.candidates)
-            tasks[fingerprint] = list(filter(None, found))
-            problems += result.problems
+            folders = [candidate.snapshot.folder for candidate in result.candidates]
+            tasks[fingerprint] = list(filter(None, map(ids.get, folders)))
+            problems += [*result.problems, *filter(None, map(conflicts.get, folders))]
     if not planned.is_finished:
         # Without a fingerprint the input is planned again, and only the listed tasks are skipped.
         return IngestRecord(planned.spec, "", tasks, [])

@@ -37,7 +37,7 @@ def ingest(
     committer.commit()
 
     skipped = [IngestRecord(planned.spec, "", planned.unchanged, []) for planned in batch.inputs]
-    summary = RunSummary.of_unchanged(manifest, [*batch.current, *skipped])
+    summary = RunSummary.of_unchanged(lake.manifest(), [*batch.current, *skipped])
     summary.admissions += committer.admissions
     summary.problems += [problem for record in committer.records for problem in record.problems]
     for planned in batch.inputs:

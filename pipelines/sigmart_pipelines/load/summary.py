@@ -23,13 +23,20 @@ class RunSummary:
 
     @classmethod
     def of_unchanged(cls, manifest: Manifest, records: Iterable[IngestRecord]) -> "RunSummary":
-        """Summarize inputs that did not need to be read again."""
+        """Summarize inputs that did not need to be read again, given the manifest after the run."""
         live = {snapshot.snapshot_id: snapshot for snapshot in manifest.snapshots}
+        by_key = {snapshot.key: snapshot for snapshot in manifest.snapshots}
+        successors = {old.snapshot_id: by_key.get(old.key) for old in manifest.retired}
         summary = cls()
         for record in records:
-            kept = [live[snapshot_id] for snapshot_id in record.snapshot_ids if snapshot_id in live]
-            summary.admissions += [Admission("unchanged", snapshot) for snapshot in kept]
             summary.problems += record.problems
+            for snapshot_id in record.snapshot_ids:
+                if snapshot := live.get(snapshot_id):
+                    summary.admissions.append(Admission("unchanged", snapshot))
+                elif new := successors.get(snapshot_id):
+                    message = f"not loaded, because {new.origin} has superseded it."
+                    origin = record.input.location
+                    summary.problems.append(Problem(origin, "warning", "superseded", message))
         return summary
 
     @property

@@ -57,11 +57,10 @@ def run(
 
     Example: sigmart run scikit-learn==1.5.2 'pandas>=2.0' requirements.txt .mypy_cache
     """
-    from sigmart.workflows.load import fetch_notices, load
+    from sigmart.workflows.load import load
+    from sigmart_pipelines.config.input_specs import is_bare_word
     from sigmart_pipelines.config.settings import configured_home
 
-    for notice, is_doubtful in fetch_notices(inputs or ()):
-        say(f"warning: {notice}" if is_doubtful else notice)
     with progress_bar() as progress:
         summary = load(
             configured_home(context.obj.root),
@@ -74,13 +73,19 @@ def run(
             scheduler=scheduler,
             progress=progress,
         )
+    for word in filter(is_bare_word, inputs or ()):
+        say(f"{word}: there is no such file or folder, so it was taken for a package.")
     _summarize(summary)
     if summary.changes:
         say(f"Published {context.obj.database}")
     elif summary.is_published:
         say("Nothing changed in the lake; the warehouse was brought up to date with it.")
     elif summary.admissions:
-        say("Nothing changed: the warehouse is up to date.")
+        say(
+            "Nothing changed."
+            if summary.problems
+            else "Nothing changed: the warehouse is up to date."
+        )
     if summary.rejected:
         raise typer.Exit(1 if summary.admissions else 2)
 

@@ -40,16 +40,24 @@ def test_a_file_that_went_bad_leaves_what_was_loaded(tmp_path, home, cli, kind):
     assert (home / "warehouse.duckdb").read_bytes() == before
 
 
-def test_an_unreadable_module_is_skipped_with_a_warning(tmp_path, home, cli):
+def test_a_half_written_record_is_an_error_and_its_good_rows_stay(tmp_path, home, cli):
     cache = tmp_path / ".mypy_cache"
     write_mypy_module(cache, "kit.saw", {"cut": []})
-    write_mypy_module(cache, "kit.drill", {}).write_text("")
-    result = cli("run", cache)
-    assert (result.status, "warning: " in result.err) == (0, True)
-    assert rows(home, "SELECT module, is_read FROM modules ORDER BY 1") == [
-        ("kit.drill", False),
-        ("kit.saw", True),
+    drill = write_mypy_module(cache, "kit.drill", {"bore": []})
+    assert cli("run", cache).status == 0
+    drill.write_text(drill.read_text()[:-40])
+    write_mypy_module(cache, "kit.saw", {"rip": []})
+    write_mypy_module(cache, "kit.awl", {}).write_text("")
+    for _ in range(2):
+        result = cli("run", cache)
+        assert (result.status, "drill.data.json" in result.err) == (1, True)
+        assert "up to date" not in result.err
+    assert rows(home, "SELECT public_name FROM api ORDER BY 1") == [
+        ("kit.drill.bore",),
+        ("kit.saw.rip",),
     ]
+    assert rows(home, "SELECT module FROM modules WHERE NOT is_read") == [("kit.awl",)]
+    assert cli("audit", "kit", "--fail-on", "breaking").status == 1
 
 
 def test_a_first_run_that_fails_leaves_nothing_to_repair(cli):

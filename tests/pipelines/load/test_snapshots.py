@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 import sigmart
-from tests.support import rows, write_catalog, write_mypy_module
+from tests.support import rows, write_catalog, write_files, write_mypy_module
 
 
 def outcomes(home, *inputs, **options):
@@ -104,3 +104,30 @@ def test_two_caches_of_one_release_are_both_kept_and_a_copy_is_not(tmp_path, hom
     sigmart.run(*(tmp_path / name for name in ("a", "b", "copy")), version="1", home=home)
     assert rows(home, "SELECT count(*) FROM snapshots") == [(2,)]
     assert rows(home, "SELECT version, callables FROM commonest_params()") == [("1", 2)]
+
+
+def test_two_catalogs_of_one_release_add_up_also_in_a_diff(tmp_path, home):
+    for version, depth in (("1", "3"), ("2", "4")):
+        parts = [
+            write_catalog(tmp_path / f"{name}{version}.json", {f"kit.{name}": {"depth": depth}})
+            for name in "ab"
+        ]
+        assert outcomes(home, *parts, version=version) == ["added", "added"]
+    assert rows(home, "SELECT version, callables FROM commonest_params()") == [("2", 2)]
+    changes = sigmart.diff("kit", "1", "2", all=True, home=home)
+    assert changes.select("change", "name").rows() == [
+        ("default_changed", "kit.a"),
+        ("default_changed", "kit.b"),
+    ]
+
+
+def test_code_that_lost_its_version_to_other_code_is_an_error_and_loads_alone(tmp_path, home, cli):
+    for name in "ab":
+        write_files(tmp_path / name, {"kit/__init__.py": f"def {name}(): ..."})
+    for _ in range(2):
+        result = cli("run", "a/kit", "b/kit", "--version", "1")
+        assert (result.status, "b/kit is also kit 1" in result.err) == (1, True)
+        assert "up to date" not in result.err
+        assert rows(home, "SELECT public_name FROM api") == [("kit.b",)]
+    assert "superseded" in cli("run", "a/kit", "--version", "1").err
+    assert rows(home, "SELECT public_name FROM api") == [("kit.a",)]

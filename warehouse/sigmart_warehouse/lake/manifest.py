@@ -45,7 +45,7 @@ class Snapshot:
     def key(self) -> tuple[str, str, str]:
         """A new snapshot supersedes one with the same key."""
         library, source, release = self.release_key
-        if source == "mypy" and self.version:  # each cache holds only what one project imports
+        if source not in ("source", USAGE) and self.version:  # a dump may hold only a part
             release += f" at {self.origin}"
         return (library, source, release)
 

@@ -1,7 +1,7 @@
 """Decides from file names, sizes and times that an input need not be read again."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from sigmart_pipelines.config.input_specs import is_requirement
 from sigmart_pipelines.config.limits import Limits
@@ -13,6 +13,7 @@ from sigmart_pipelines.sources.index.errors import INTERRUPTED, NOT_FETCHED, UNR
 from sigmart_warehouse.core.errors import InputError
 from sigmart_warehouse.lake.manifest import IngestRecord, InputSpec, Manifest
 
+SAME_RELEASE = "same_release"  # the problem of an input whose release another one also is
 _OWN_INDEX = " from an index that a file named"
 
 
@@ -51,12 +52,12 @@ def current_records(
     Only a bare name or a range needs the package index. Without `ask_index`, its last answer is
     trusted, even that a release does not exist, unless the index was unreachable.
     """
-    records = IngestCache(manifest, limits, trusts_last_answer=not ask_index)
     expansions = expand(specs)
     if ask_index and any(expansion.open_range for expansion in expansions.values()):
         from sigmart_pipelines.sources.index.client import Index
 
         resolve_ranges(expansions, Index())
+    records = IngestCache(manifest, limits, expansions, trusts_last_answer=not ask_index)
     found = {
         spec: records.lookup_expanded(spec, expansion) for spec, expansion in expansions.items()
     }
@@ -68,7 +69,7 @@ def outdated_inputs(manifest: Manifest, limits: Limits) -> list[InputSpec]:
 
     Inputs that have changed since are left out, because their version label may no longer be true.
     """
-    cache = IngestCache(manifest, limits)
+    cache = IngestCache(manifest, limits, {})
     live = {snapshot.snapshot_id for snapshot in manifest.snapshots}
     return [
         record.input
@@ -96,8 +97,15 @@ def _present_fingerprint(spec: InputSpec, limits: Limits) -> str:
 class IngestCache:
     """Looks up the manifest's ingest records that are still valid."""
 
-    def __init__(self, manifest: Manifest, limits: Limits, trusts_last_answer: bool = False):
+    def __init__(
+        self,
+        manifest: Manifest,
+        limits: Limits,
+        inputs: Mapping[InputSpec, Expansion],
+        trusts_last_answer: bool = False,
+    ):
         self._by_input = {canonical_spec(record.input): record for record in manifest.records}
+        self._parts = {canonical_spec(part) for one in inputs.values() for part in one.parts}
         self._limits = limits
         known = manifest.snapshots + manifest.retired + manifest.removed
         self._sources = {snapshot.snapshot_id: snapshot.source for snapshot in known}
@@ -108,6 +116,8 @@ class IngestCache:
     def lookup(self, spec: InputSpec) -> IngestRecord | None:
         """Return the valid record of a path or a single release, if there is one."""
         if not (record := self._last(spec)):
+            return None
+        if not spec.from_config and self._lost_to_absent_input(record):
             return None
         if self._trusts_last_answer and any(
             problem.code == NOT_FETCHED for problem in record.problems
@@ -140,6 +150,14 @@ class IngestCache:
                 return None
             parts.append(record)
         return merge_records(spec, expansion, parts)
+
+    def _lost_to_absent_input(self, record: IngestRecord) -> bool:
+        """Whether another input took its release, and is not in this run to take it again."""
+        if (SAME_RELEASE, "error") not in ((one.code, one.severity) for one in record.problems):
+            return False
+        others = (self._by_input.get(part) for part in self._parts)
+        held = {id_ for other in others if other and other != record for id_ in other.snapshot_ids}
+        return held.isdisjoint(record.snapshot_ids)
 
     def _last(self, spec: InputSpec) -> IngestRecord | None:
         record = self._by_input.get(canonical_spec(spec))

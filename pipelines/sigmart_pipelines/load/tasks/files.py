@@ -22,6 +22,8 @@ from sigmart_warehouse.lake.admission import Candidate
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.manifest import Problem, Snapshot
 
+_DAMAGE_CODES = ("unreadable_module", "skipped_file")
+
 
 @dataclass
 class TaskResult:
@@ -117,13 +119,18 @@ def _run_extract(
     found = [
         Problem(*row) for row in notable.select("origin", "severity", "code", "message").iter_rows()
     ]
+    # Code that does not parse is a fact about a library. A record that does not is a damaged file.
+    damage = [] if task.source == "source" else [one for one in found if one.code in _DAMAGE_CODES]
+    found = [replace(one, severity="error") if one in damage else one for one in found]
     if not frames["modules"]["is_read"].fill_null(True).any():
         # Nothing is left to publish, and it must not replace what was loaded before.
         result.problems += found
         return
     result.problems += [problem for problem in found if problem.severity == "error"]
     result.warnings += [problem for problem in found if problem.severity == "warning"]
-    frames["diagnostics"] = frames["diagnostics"].filter(pl.col("severity") != "error")
+    frames["diagnostics"] = frames["diagnostics"].with_columns(
+        pl.col("severity").replace("error", "warning")
+    )
     heading = SnapshotInfo(
         library=extract.library,
         source=task.source,
@@ -148,14 +155,16 @@ def _run_extract(
         frames["diagnostics"] = frames["diagnostics"].with_columns(shortened)
     if heading.library != STDLIB and (date := supplied_date(task.released, heading.version)):
         heading = replace(heading, released_at=date)
-    if task.bundle.is_part:
-        result.candidates.append(_add_to_earlier_parts(lake, live, heading, frames))
+    if task.bundle.is_part or damage:  # what a damaged file held before stays loaded
+        result.candidates.append(
+            _add_to_earlier_parts(lake, live, heading, frames, task.bundle.is_part)
+        )
     else:
         result.candidates.append(Candidate(write_snapshot(lake, heading, frames)))
 
 
 def _add_to_earlier_parts(
-    lake: Lake, live: Sequence[Snapshot], heading: SnapshotInfo, frames: Frames
+    lake: Lake, live: Sequence[Snapshot], heading: SnapshotInfo, frames: Frames, is_part: bool
 ) -> Candidate:
     def release(version: str | None) -> str | None:
         return version and version_key(version)
@@ -171,9 +180,9 @@ def _add_to_earlier_parts(
         for snapshot in live
         if (snapshot.library, snapshot.source, snapshot.origin) == place
     }
-    if earlier := siblings.get(release(heading.version)) or siblings.get(None):
+    if earlier := siblings.get(release(heading.version)) or (is_part and siblings.get(None)):
         return added_to(earlier)
-    if heading.version is None:
+    if heading.version is None and is_part:
         # A part of a labelled snapshot is nothing new. Anything else may be another release.
         for labelled in siblings.values():
             if (candidate := added_to(labelled)).snapshot.digest == labelled.digest:

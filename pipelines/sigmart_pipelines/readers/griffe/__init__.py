@@ -37,7 +37,13 @@ def read(bundle: Bundle, context: Context) -> list[Extract]:
     if not roots and bundle.entries[0].is_named:  # unrelated JSON in a folder is ignored
         raise InputError(bundle.origin, "this JSON file is not a griffe dump of a package", _REMEDY)
     return [
-        Extract(name, _read_modules(root, bundle.origin), knows_defaults=True, is_complete=True)
+        # A namespace package has a list of folders, and other distributions may add to it.
+        Extract(
+            name,
+            _read_modules(root, bundle.origin),
+            knows_defaults=True,
+            is_complete=not isinstance(root.get("filepath"), list),
+        )
         for name, root in roots.items()
     ]
 

@@ -28,7 +28,6 @@ from sigmart_pipelines.sources.index.release_history import (
 )
 from sigmart_pipelines.sources.index.settings import IndexSettings, IndexUrls, read_settings
 from sigmart_pipelines.sources.index.transport import (
-    Refused,
     Transport,
     Unavailable,
     host_of,
@@ -47,6 +46,7 @@ class _Project:
     # From the indexes that did not answer.
     failures: list[Unavailable] = field(default_factory=list)
     is_quarantined: bool = False
+    has_namesake: bool = False  # a later index has an unrelated project of this name
 
     def raise_failure(self, subject: object) -> None:
         if self.failures:
@@ -87,8 +87,7 @@ class Index:
             project.files, requirement.specifier, self._settings.allows_prereleases
         )
         # An index that did not answer may have a newer release, so do not trust the others alone.
-        if not versions or not all(isinstance(failure, Refused) for failure in project.failures):
-            project.raise_failure(requirement)
+        project.raise_failure(requirement)
         if not versions:
             raise self._not_found_error(requirement, name, project, None)
         return [Pin(name, str(version), index_options=options) for version in versions]
@@ -102,10 +101,10 @@ class Index:
         indexes = hashlib.sha256(ascii([without_login(url) for url in urls.all]).encode())
         cache_key = f"{indexes.hexdigest()[:12]}/{pin.name}/{canonicalize_version(version)}"
         files = _filter_by_hash(pin, list(links.release_files(pin.name, cached_links(cache_key))))
-        if not files:
+        if not any(map(selection.has_preferred_platform, files)):
             project = self._project(pin.name, urls)
             available = selection.files_of(project.files, version)
-            if not (files := _filter_by_hash(pin, available)):
+            if not (files := _filter_by_hash(pin, available) or files):
                 project.raise_failure(pin)
                 if available:
                     cause = "no file of this release on the index matches a pinned hash"
@@ -189,12 +188,18 @@ class Index:
                     return False
                 project.failures.append(failure)
                 return True  # stop: a later index may host an unrelated project of this name
+            if is_index and project.files and files and not settings.pools_namesakes:
+                hashes = {digest for file in project.files for digest in file.link.hashes}
+                if not any(file.link.hashes & hashes for file in files):
+                    project.has_namesake = True
+                    return True
             project.files += files
             return bool(files)
 
         if not any(map(query, urls.preferred)):
-            for index_url in urls.pooled:
-                query(index_url)
+            for index_url in urls.pooled_by_trust:
+                if query(index_url) and not (project.files or settings.pools_namesakes):
+                    break
         for links_url in urls.find_links:
             query(links_url, is_index=False)
         return project
@@ -240,11 +245,13 @@ class Index:
         available = [version for version in available if not version.is_prerelease] or available
         place = bisect(available, version) if version else len(available)
         nearest = ", ".join(map(str, available[max(place - 3, 0) : place + 2]))
-        return InputError(
-            subject,
-            f"the index has no such release of {name}",
-            f"The nearest releases are {nearest}.",
-        )
+        remedy = f"The nearest releases are {nearest}."
+        if project.has_namesake:
+            remedy += (
+                f" Another index also has a {name}, but no file in common with this one. If you "
+                "trust both, set UV_INDEX_STRATEGY=unsafe-best-match."
+            )
+        return InputError(subject, f"the index has no such release of {name}", remedy)
 
 
 def _filter_by_hash(pin: Pin, files: list[ReleaseFile]) -> list[ReleaseFile]:

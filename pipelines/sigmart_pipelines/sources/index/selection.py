@@ -11,6 +11,8 @@ from sigmart_pipelines.sources.index.links import FileLink, ReleaseFile
 # Some projects publish, for some platforms, a wheel that only depends on the real one.
 _PLACEHOLDER_BYTES = 20_000
 _PLACEHOLDER_RATIO = 100
+# A fixed order, so that releases that are fetched apart are read for the same platform.
+_PLATFORMS = ("any", "linux", "macosx", "win")
 
 
 def wanted_versions(
@@ -37,7 +39,7 @@ def files_of(files: Sequence[ReleaseFile], version: Version) -> list[ReleaseFile
 def best_file(
     files: Sequence[ReleaseFile], measure: Callable[[FileLink], int | None]
 ) -> ReleaseFile:
-    """Choose the smallest Python 3 wheel for any platform, else the sdist, else any wheel."""
+    """Choose the smallest Python 3 wheel of the first platform, else the sdist, else any wheel."""
     files = sorted(files, key=lambda file: file.link.filename, reverse=True)
     files = [file for file in files if not file.version.local] or files
     files = [file for file in files if not file.link.is_yanked] or files
@@ -53,9 +55,20 @@ def best_file(
         wheels = [wheel.with_size(wheel.link.size or measure(wheel.link)) for wheel in by_platform]
     largest = max(wheel.link.size or 0 for wheel in wheels)
 
-    def rank(wheel: ReleaseFile) -> tuple[bool, float, bool]:
+    def rank(wheel: ReleaseFile) -> tuple[bool, int, float]:
         size = wheel.link.size or float("inf")
         is_placeholder = size < min(_PLACEHOLDER_BYTES, largest / _PLACEHOLDER_RATIO)
-        return is_placeholder, size, wheel.platform != "any"
+        return is_placeholder, _platform_rank(wheel), size
 
     return min(wheels, key=rank)
+
+
+def has_preferred_platform(file: ReleaseFile) -> bool:
+    """Whether it is an sdist, or a wheel for Linux or for every platform."""
+    return file.platform is None or _platform_rank(file) <= _PLATFORMS.index("linux")
+
+
+def _platform_rank(wheel: ReleaseFile) -> int:
+    tag = re.sub(r"^(many|musl)linux", "linux", wheel.platform or "")
+    ranks = (rank for rank, name in enumerate(_PLATFORMS) if tag.startswith(name))
+    return next(ranks, len(_PLATFORMS))

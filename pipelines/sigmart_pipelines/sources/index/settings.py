@@ -28,8 +28,14 @@ class IndexUrls:
     """The URLs to search for a project: indexes, and find-links pages or folders."""
 
     preferred: tuple[str, ...] = ()  # as in uv: only the first that has the project is used
-    pooled: tuple[str, ...] = ()  # as in pip: the files of all of them are combined
+    pooled: tuple[str, ...] = ()  # pip's main index, then the extra ones
     find_links: tuple[str, ...] = ()
+
+    @property
+    def pooled_by_trust(self) -> list[str]:
+        """The extra indexes, then the main one, with PyPI last: anyone can publish there."""
+        ordered = [*self.pooled[1:], *self.pooled[:1]]
+        return sorted(ordered, key=lambda url: _normalize_url(url) == _normalize_url(PYPI))
 
     @property
     def all(self) -> tuple[str, ...]:
@@ -48,6 +54,8 @@ class IndexSettings:
     flat: frozenset[str] = frozenset()  # indexes that list all their files on one page
     ignored_statuses: dict[str, list[int]] = field(default_factory=dict)  # by index
     no_index: bool = False
+    # Whether projects of one name are combined even if their indexes share no file of them.
+    pools_namesakes: bool = False
     logins: tuple[str, ...] = ()  # other URLs, kept for their credentials
     certificates: str | None = None
     client_certificate: str | None = None
@@ -120,7 +128,8 @@ def _merge_settings(pip: dict[str, str], uv: list[_Layer], projects: list[_Layer
         return os.path.expanduser(pip.get(key, ""))
 
     no_index = bool(first("no-index")) or is_true(pip.get("no-index"))
-    urls = _default_urls(pip, uv, first("index-strategy"), no_index)
+    pools_namesakes = first("index-strategy") not in (None, "first-index")
+    urls = _default_urls(pip, uv, pools_namesakes, no_index)
     known = _merge_indexes([uv[0], *projects]) + _merge_indexes(uv)
     flat = [index["url"] for index in known if index.get("format") == "flat"]
     # Lock files record a find-links page as if it were an index.
@@ -136,6 +145,7 @@ def _merge_settings(pip: dict[str, str], uv: list[_Layer], projects: list[_Layer
             if "ignore-error-codes" in index
         },
         no_index=no_index,
+        pools_namesakes=pools_namesakes,
         logins=tuple(index["url"] for index in known),
         certificates=pip_path("cert")
         or variable("REQUESTS_CA_BUNDLE")
@@ -181,7 +191,7 @@ def _project_indexes(
 
 
 def _default_urls(
-    pip: dict[str, str], uv: list[_Layer], strategy: str | None, no_index: bool
+    pip: dict[str, str], uv: list[_Layer], pools_all: bool, no_index: bool
 ) -> IndexUrls:
     links = [as_url(link) for link in pip.get("find-links", "").split()]
     links += [as_url(link, base) for base, table in uv for link in table.get("find-links", [])]
@@ -199,7 +209,7 @@ def _default_urls(
     main_candidates += [pip.get("index-url"), None if defaults else PYPI]
     main = list(filter(None, main_candidates))[:1]
     pooled = [as_url(url) for url in [*main, *pip.get("extra-index-url", "").split()]]
-    if strategy in (None, "first-index"):
+    if not pools_all:
         return IndexUrls(_unique(extra), _unique(pooled), _unique(links))
     return IndexUrls((), _unique(extra + pooled), _unique(links))
 

@@ -41,10 +41,6 @@ class Unavailable(Exception):
         self.remedy = remedy
 
 
-class Refused(Unavailable):
-    """The server rejected the credentials. Some also answer this way for unknown projects."""
-
-
 def host_of(url: str) -> str:
     """Return a URL's host and port, without credentials."""
     return urlsplit(url).netloc.rpartition("@")[2]
@@ -235,7 +231,7 @@ def _is_found(response: requests.Response, host: str) -> bool:
     status = response.status_code
     if status in (401, 403):
         remedy = "Check the credentials in your pip or uv settings, or in .netrc."
-        raise Refused(f"the index at {host} refused access (HTTP {status})", remedy, status)
+        raise Unavailable(f"the index at {host} refused access (HTTP {status})", remedy, status)
     if status >= 400 and status not in (404, 410):
         raise Unavailable(f"the index at {host} answered HTTP {status}", status=status)
     return status < 400

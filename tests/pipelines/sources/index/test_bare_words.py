@@ -3,23 +3,26 @@
 import pytest
 
 import sigmart
-from sigmart.workflows.load import fetch_notices
 
 
-def test_the_command_says_why_it_fetches_and_names_a_path_like_it(index, cli, tmp_path):
+def test_a_word_that_is_spelt_like_a_path_is_never_sent_to_the_index(index, cli, home, tmp_path):
     index.release("dump", "1.0")
-    assert "dump: there is no such file or folder, so it is fetched" in cli("run", "dump").err
     (tmp_path / "dumps").mkdir()
-    assert "Did you mean ./dumps?" in cli("run", "dump").err
-
-
-def test_python_warns_of_a_path_like_it(index, home, tmp_path):
-    index.release("catalog", "1.0")
+    outcome = cli("run", "dump")
+    assert outcome.status == 2
+    assert "Write ./dumps to load that, or 'dump[]' or dump==VERSION" in outcome.err
     (tmp_path / "catalog.json").touch()
-    with pytest.warns(UserWarning, match=r"Did you mean \./catalog\.json"):
+    with pytest.raises(sigmart.SigmartError, match=r"typo for \./catalog\.json"):
         sigmart.run("catalog", home=home)
+    (tmp_path / "sigmart.toml").write_text('inputs = ["dump"]')
+    assert '{ requirement = "dump" }' in cli("run").err
+    assert index.requests == []
+    (tmp_path / "sigmart.toml").unlink()
+    assert cli("run", "dump[]").status == 0
 
 
-def test_what_is_plainly_a_path_or_a_release_gets_no_notice(tmp_path):
-    (tmp_path / "dumps").mkdir()
-    assert fetch_notices(["dumps", "./dump", "dump==1.0", "dump.json", tmp_path / "dump"]) == []
+def test_a_word_that_only_resembles_a_path_is_fetched(index, cli, tmp_path):
+    index.release("requests", "1.0")
+    (tmp_path / "requirements.txt").touch()
+    outcome = cli("run", "requests")
+    assert (outcome.status, "taken for a package" in outcome.err) == (0, True)

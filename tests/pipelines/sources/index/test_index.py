@@ -44,19 +44,28 @@ def test_a_range_is_the_newest_patch_of_each_minor_release(index, is_html):
 
 
 @pytest.mark.parametrize("is_html", [False, True])
-def test_the_smallest_real_wheel_for_python_3_is_taken(index, is_html):
+def test_the_smallest_real_wheel_of_the_first_platform_is_taken(index, is_html):
     index.is_html = is_html
     sizes = {
         "cp27-cp27m-win32": 30_000,
-        "cp312-cp312-win_amd64": 0,  # only depends on the real project
+        "py3-none-any": 0,  # only depends on the real project
         "cp35-cp35m-macosx_10_6_intel": 40_000,
         "cp312-cp312-manylinux1_x86_64": 900_000,
+        "cp312-cp312-manylinux2014_aarch64": 800_000,
     }
     for tag, size in sizes.items():
         index.add("kit", wheel("kit", "1.0", tag=tag, padding=size))
     index.add("kit", sdist("kit", "1.0", {}))
-    assert fetch().name == "kit-1.0-cp35-cp35m-macosx_10_6_intel.whl"
+    assert fetch().name == "kit-1.0-cp312-cp312-manylinux2014_aarch64.whl"
     assert len(index.downloads) == 1
+
+
+def test_a_cached_wheel_of_another_platform_serves_only_if_there_is_no_better(index):
+    index.add("kit", wheel("kit", "1.0", tag="cp312-cp312-win_amd64"))
+    assert fetch() == fetch()
+    assert len(index.downloads) == 1
+    index.add("kit", wheel("kit", "1.0", tag="cp312-cp312-linux_x86_64", padding=9000))
+    assert "linux" in fetch().name
 
 
 def test_a_download_is_kept_and_checked(index):
@@ -157,12 +166,24 @@ def test_an_index_that_never_answers_is_not_waited_for(monkeypatch):
             fetch()
 
 
-def test_pip_pools_its_indexes_and_uv_stops_at_the_first(index, other_index, monkeypatch):
+def test_pips_indexes_are_pooled_only_for_the_same_project(index, other_index, monkeypatch):
+    index.release("kit", "9.0")
+    other_index.release("kit", "1.0")
+    monkeypatch.setenv("PIP_EXTRA_INDEX_URL", other_index.url)
+    assert versions("kit") == ["1.0"]
+    with pytest.raises(InputError, match="no file in common"):
+        fetch(Pin("kit", "9.0"))
+    with monkeypatch.context() as patch:
+        patch.setenv("UV_INDEX_STRATEGY", "unsafe-best-match")
+        assert versions("kit>0") == ["1.0", "9.0"]
+    index.files |= other_index.files  # now the extra index is a partial mirror
+    assert versions("kit>0") == ["1.0", "9.0"]
+
+
+def test_uv_stops_at_the_first_index(index, other_index, monkeypatch):
     index.release("kit", "2.0")
     index.release("saw", "3.0")
     other_index.release("kit", "1.0")
-    monkeypatch.setenv("PIP_EXTRA_INDEX_URL", other_index.url)
-    assert versions("kit>0") == ["1.0", "2.0"]
     monkeypatch.setenv("UV_INDEX", other_index.url)
     assert (versions("kit>0"), versions("saw")) == (["1.0"], ["3.0"])
     other_index.login = "ann:expired"
@@ -195,9 +216,14 @@ def test_a_flat_index_has_its_turn_like_any_other(index, monkeypatch, tmp_path):
     assert index.requests == []
 
 
-def test_a_pin_is_found_though_one_of_pips_indexes_is_down(index, monkeypatch):
+def test_only_a_less_trusted_index_may_be_down_for_a_pin(index, monkeypatch):
     index.release("kit", "1.0")
-    monkeypatch.setenv("PIP_EXTRA_INDEX_URL", f"http://127.0.0.1:{free_port()}/simple")
+    down = f"http://127.0.0.1:{free_port()}/simple"
+    monkeypatch.setenv("PIP_EXTRA_INDEX_URL", down)
+    with pytest.raises(IndexUnreachable, match="no connection"):  # not the public namesake
+        fetch()
+    monkeypatch.setenv("PIP_INDEX_URL", down)
+    monkeypatch.setenv("PIP_EXTRA_INDEX_URL", index.url)
     assert fetch().is_file()
     with pytest.raises(IndexUnreachable, match="no connection"):  # it may hold a newer one
         versions("kit")
