@@ -14,12 +14,13 @@ from enum import Enum
 from pathlib import Path
 
 import typer
+from sigmart.workflows.upgrade import impact
 
 import sigmart
+from sigmart.api import audit, diff, export, maintenance, run
 from sigmart.cli import app
-from sigmart.workflows import audit, diff, exact_history, export, load, maintenance
-from sigmart.workflows.upgrade import impact
 from sigmart_dashboards.pages import all_pages
+from sigmart_pipelines import exact_history
 from sigmart_pipelines.config.file_model import ConfigFile
 from sigmart_pipelines.load.summary import RunSummary
 from sigmart_warehouse.analysis import history
@@ -106,7 +107,7 @@ def _results() -> Iterator[str]:
         "prune": maintenance.prunable_rows([]).columns,
         "rebuild": snapshots,
         "remove": snapshots,
-        "run": load.outcome_rows(RunSummary()).columns,
+        "run": run.outcome_rows(RunSummary()).columns,
         "show": history.COLUMNS,
         "show --exact": exact_history.COLUMNS,
         "verify": maintenance.problem_rows([]).columns,

@@ -30,7 +30,7 @@ import duckdb
 import polars as pl
 
 import sigmart_pipelines.defs.pipeline  # noqa: F401
-from sigmart.workflows.load import load
+from sigmart.api.run import load
 from sigmart_pipelines.load import ingest
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake import migrations
@@ -133,7 +133,7 @@ class Soak:
             record = {"full_name": f"{name[:3]}.f", "name": "f", "params": {"n": str(default)}}
             (self.folder / f"{name}.json").write_text(json.dumps([record]))
         for name in ("kit-old.json", "kit.json"):
-            load(self.home, (self.folder / name,), version="1")
+            load(self.home.root, (self.folder / name,), version="1")
         with duckdb.connect(self.home.database) as connection:
             connection.execute("PRAGMA disable_checkpoint_on_shutdown")
             connection.execute("CREATE TABLE mine AS SELECT 42 AS answer")
@@ -145,7 +145,7 @@ class Soak:
         if phase.inputs:
             inputs = tuple(self.folder / path for path in phase.inputs)
             load(
-                self.home,
+                self.home.root,
                 inputs,
                 version="1",
                 progress=lambda activity, *_: report_status(activity),

@@ -6,20 +6,15 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from sigmart.api.audit import audit
     from sigmart.api.dagster_definitions import dagster_definitions
+    from sigmart.api.dashboards import report, superset
     from sigmart.api.diff import diff
     from sigmart.api.export import export
     from sigmart.api.impact import impact
-    from sigmart.api.prune import prune
-    from sigmart.api.rebuild import rebuild
-    from sigmart.api.remove import remove
-    from sigmart.api.report import report
+    from sigmart.api.maintenance import prune, rebuild, remove, verify
     from sigmart.api.run import RunResult, run
     from sigmart.api.show import show
-    from sigmart.api.sql import sql
-    from sigmart.api.status import status
-    from sigmart.api.superset import superset
+    from sigmart.api.sql import sql, status
     from sigmart.api.usage import usage
-    from sigmart.api.verify import verify
     from sigmart_warehouse.core.errors import SigmartError
 
     __version__: str
@@ -45,7 +40,14 @@ __all__ = [
     "verify",
 ]
 
-_CLASS_MODULES = {"RunResult": "sigmart.api.run", "SigmartError": "sigmart_warehouse.core.errors"}
+# The names whose module is not named after them.
+_MODULES = {
+    **dict.fromkeys(["prune", "rebuild", "remove", "verify"], "sigmart.api.maintenance"),
+    **dict.fromkeys(["report", "superset"], "sigmart.api.dashboards"),
+    "RunResult": "sigmart.api.run",
+    "SigmartError": "sigmart_warehouse.core.errors",
+    "status": "sigmart.api.sql",
+}
 
 
 def __getattr__(name: str) -> object:
@@ -53,7 +55,7 @@ def __getattr__(name: str) -> object:
     if name == "__version__":
         return import_module("importlib.metadata").version("sigmart")
     if name in __all__:
-        return getattr(import_module(_CLASS_MODULES.get(name, f"sigmart.api.{name}")), name)
+        return getattr(import_module(_MODULES.get(name, f"sigmart.api.{name}")), name)
     raise AttributeError(f"module 'sigmart' has no attribute {name!r}")
 
 

@@ -2,20 +2,25 @@
 
 import os
 import re
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from sigmart_pipelines.config.input_specs import input_spec
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs import runner
-from sigmart_pipelines.load.summary import Progress, RunSummary, no_progress
+from sigmart_pipelines.load.plan.discovery import stated_distribution
+from sigmart_pipelines.load.plan.expansion import canonical_spec
+from sigmart_pipelines.load.summary import Progress, no_progress
+from sigmart_pipelines.sources.git import Repository, archive_code
+from sigmart_pipelines.sources.index.downloads import cache_folder
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home, StrPath
 from sigmart_warehouse.core.identity import project_name
 from sigmart_warehouse.core.libraries import distribution_to_fetch, matches_library
 from sigmart_warehouse.core.versions import NO_VERSION, version_key
+from sigmart_warehouse.lake.manifest import IngestRecord, InputSpec
+from sigmart_warehouse.query.query import Query
 from sigmart_warehouse.query.selection import (
     LoadedSnapshot,
     best_pair,
@@ -115,32 +120,37 @@ def obtain_pair(
     return best_pair(olds, news)
 
 
+def parts_of(home: Home, snapshot: LoadedSnapshot, reference: StrPath) -> list[LoadedSnapshot]:
+    """List the snapshot, and the partial dumps that add up with it if a version named it."""
+    if snapshot.source == "source" or not (isinstance(reference, str) and is_version(reference)):
+        return [snapshot]
+    chosen = Query.named(
+        "chosen_snapshots", library=snapshot.library, version=reference, source=snapshot.source
+    )
+    groups = (row["own_ids"] for row in chosen.rows(home).records())
+    ids = next((group for group in groups if snapshot.snapshot_id in group), [])
+    others = (one for one in loaded_snapshots(home) if one.snapshot_id in ids and one != snapshot)
+    return [snapshot, *others]
+
+
 def _obtain_all(
     home: Home, library: str, references: Sequence[StrPath], source: str | None, progress: Progress
 ) -> list[list[LoadedSnapshot]]:
     check_source(home, source)
-
-    def resolve(reference: StrPath) -> list[str]:
-        if _is_git(reference) or _is_path(reference):
-            return _load_path(home, library, reference, _LATEST in references, progress)
-        return [os.fspath(reference)]
-
     # A mistyped side fails before the other one is loaded.
     for text in (os.fspath(side) for side in references if _can_only_be_id(side)):
         if not snapshots_of_release(loaded_snapshots(home), text):
             raise _not_found(library, text, source, library_snapshots(home, library), None)
-    # Paths go first, since they may show which distribution the other side is fetched from.
-    wanted = list(map(resolve, references))
-    # Equal code shares one snapshot. If the first side shared the second's earlier one, as
-    # git:HEAD does with a checkout that was edited since, loading the second has replaced it.
-    if len(references) > 1 and (_is_git(references[0]) or _is_path(references[0])):
-        live = {snapshot.snapshot_id for snapshot in loaded_snapshots(home)}
-        if live.isdisjoint(wanted[0]):
-            wanted[0] = resolve(references[0])
-    wanted = [
-        _load_latest(home, library, progress) if candidates == [_LATEST] else candidates
-        for candidates in wanted
-    ]
+    inputs = _inputs_to_load(home, library, references, source)
+    records = _load(home, inputs, progress)
+    wanted = [_ids_of(library, reference, records.get(reference)) for reference in references]
+    # Equal code shares one snapshot. If one side shared the other's earlier one, as git:HEAD does
+    # with a checkout that was edited since, loading the other has replaced it.
+    live = {snapshot.snapshot_id for snapshot in loaded_snapshots(home)}
+    for place, reference in enumerate(references):
+        if reference in inputs and _is_local(reference) and live.isdisjoint(wanted[place]):
+            record = _load(home, {reference: inputs[reference]}, progress)[reference]
+            wanted[place] = _ids_of(library, reference, record)
     # A path or an id says which project is meant, even if several share the import name.
     by_id = {snapshot.snapshot_id: snapshot for snapshot in loaded_snapshots(home)}
     named = [
@@ -159,15 +169,16 @@ def _obtain_all(
 
     loaded = candidates_now()
     missing = [candidates[0] for candidates in wanted if not _matching(loaded, candidates, source)]
-    failure = None
-    versions = list(dict.fromkeys(filter(is_version, missing)))
+    # Only now is it known which project an id or a dump is of, and so what that project lacks.
+    versions = [text for text in missing if is_version(text) and text not in inputs]
     if versions and source in (None, "source"):
-        failure = _fetch(home, library, loaded, versions, progress)
+        distribution = _distribution(library, loaded)
+        records |= _load(home, {text: _release(distribution, text) for text in versions}, progress)
         loaded = candidates_now()
     found = [_matching(loaded, candidates, source) for candidates in wanted]
     for reference, snapshots in zip(references, found, strict=True):
         if not snapshots:
-            raise _not_found(library, reference, source, loaded, failure)
+            raise _not_found(library, reference, source, loaded, _failure(records.get(reference)))
     return found
 
 
@@ -188,8 +199,12 @@ def _is_path(reference: StrPath) -> bool:
     return not _names_release(reference) and os.path.exists(os.path.expanduser(reference))
 
 
+def _is_local(reference: StrPath) -> bool:
+    return _is_git(reference) or _is_path(reference)
+
+
 def _can_only_be_id(reference: StrPath) -> bool:
-    return not (_is_git(reference) or _is_path(reference) or _names_release(str(reference)))
+    return not (_is_local(reference) or _names_release(str(reference)))
 
 
 def _is_git(reference: StrPath | None) -> bool:
@@ -197,9 +212,6 @@ def _is_git(reference: StrPath | None) -> bool:
 
 
 def _archive_git_ref(reference: str) -> Path:
-    from sigmart_pipelines.sources.git import Repository, archive_code
-    from sigmart_pipelines.sources.index.downloads import cache_folder
-
     ref, _, folder = reference.removeprefix(_GIT).partition(":")
     if not ref:
         remedy = (
@@ -216,70 +228,80 @@ def _names_release(text: str) -> bool:
     return text == _LATEST or is_version(text)
 
 
-def _load(
-    home: Home,
-    inputs: Sequence[StrPath],
-    library: str | None,
-    progress: Progress,
-    version: str | None = None,
-) -> RunSummary:
-    specs = [replace(input_spec(place), library=library, version=version) for place in inputs]
-    return runner.run(home, specs, Settings.find(home), progress)
+def _inputs_to_load(
+    home: Home, library: str, references: Sequence[StrPath], source: str | None
+) -> dict[StrPath, InputSpec]:
+    """Choose an input for each side that may have to be loaded, so that one run loads them all."""
+    inputs: dict[StrPath, InputSpec] = {}
+    for path in filter(_is_local, references):
+        found = _archive_git_ref(str(path)) if _is_git(path) else path
+        # A checkout often states the last release's version, and would replace that release.
+        is_checkout = _is_git(path) or os.path.isdir(os.path.expanduser(found))
+        version = NO_VERSION if _LATEST in references or is_checkout else None
+        inputs[path] = input_spec(Path(found), library, version)
+    loaded = [
+        snapshot
+        for snapshot in loaded_snapshots(home)
+        if matches_library(library, snapshot.library, snapshot.distribution)
+    ]
+    may_fetch = source in (None, "source") and not any(map(_can_only_be_id, references))
+    missing = [
+        text
+        for text in references
+        if isinstance(text, str)
+        and (text == _LATEST or (may_fetch and is_version(text)))
+        and not snapshots_of_release(loaded, text, source)
+    ]
+    if not missing:
+        return inputs
+    # A path may show which distribution the other side is fetched from.
+    limits = Settings.find(home).limits
+    stated = next(filter(None, (stated_distribution(one, limits) for one in inputs.values())), None)
+    distribution = stated or _distribution(library, library_snapshots(home, library))
+    return inputs | {text: _release(distribution, text) for text in missing}
 
 
-def _load_path(
-    home: Home, library: str, path: StrPath, is_compared_with_latest: bool, progress: Progress
-) -> list[str]:
-    """Load a path or a git ref, and return the ids of its snapshots."""
-    found = _archive_git_ref(str(path)) if _is_git(path) else path
-    location = os.path.abspath(os.path.expanduser(found))
-    # A checkout often states the last release's version, and would replace that release.
-    is_checkout = _is_git(path) or os.path.isdir(location)
-    version = NO_VERSION if is_compared_with_latest or is_checkout else None
-    summary = _load(home, [location], library, progress, version)
-    if summary.admissions:
-        for problem in summary.rejected:
-            if problem.code in ("unreadable_module", "skipped_file"):  # older rows fill the gap
-                raise SigmartError(
-                    path, "cannot be read whole", f"{problem.origin}: {problem.message}"
-                )
-        return [admission.snapshot.snapshot_id for admission in summary.admissions]
-    for problem in summary.problems:
-        if problem.code == "unreadable_module":
-            cause = f"no module of {library} could be read"
-            raise SigmartError(path, cause, f"{problem.origin}: {problem.message}")
-    # The run's own advice for a missing library is about an option that only `sigmart run` has.
-    causes = (problem.message for problem in summary.problems if "--library" not in problem.message)
-    remedy = next(causes, "Give the name by which it is imported, and check the path.")
-    if _is_git(path):
-        remedy = "Give its import name, or name its folder as in git:HEAD:src/shop."
-    raise SigmartError(path, f"contains no library named {library}", remedy)
-
-
-def _fetch(
-    home: Home,
-    library: str,
-    loaded: Sequence[LoadedSnapshot],
-    versions: Sequence[str],
-    progress: Progress,
-) -> str | None:
-    """Load these versions, and return the message of any failure."""
-    distribution = _distribution(library, loaded)
-    summary = _load(home, [f"{distribution}=={version}" for version in versions], None, progress)
-    return " ".join(problem.message for problem in summary.rejected) or None
-
-
-def _load_latest(home: Home, library: str, progress: Progress) -> list[str]:
-    """Load the newest release on the package index, and return the ids of its snapshots."""
-    distribution = _distribution(library, library_snapshots(home, library))
+def _release(distribution: str, version: str) -> InputSpec:
     # The empty extras keep it a requirement in a checkout, which has a folder of that name.
-    summary = _load(home, [f"{distribution}[]"], None, progress)
-    if summary.admissions:
-        return [admission.snapshot.snapshot_id for admission in summary.admissions]
-    failure = " ".join(problem.message for problem in summary.problems[:1]).rstrip(".")
-    failure = failure.removeprefix("no such file or folder, and ")  # no path was meant
-    cause = f"its newest release could not be fetched: {failure}"
-    raise SigmartError(library, cause, "A wheel or a checkout can be given by its path.")
+    return input_spec(f"{distribution}[]" if version == _LATEST else f"{distribution}=={version}")
+
+
+def _load(
+    home: Home, inputs: Mapping[StrPath, InputSpec], progress: Progress
+) -> dict[StrPath, IngestRecord]:
+    if not inputs:
+        return {}
+    summary = runner.run(home, list(inputs.values()), Settings.find(home), progress)
+    records = {canonical_spec(spec): record for spec, record in summary.records.items()}
+    return {reference: records[canonical_spec(spec)] for reference, spec in inputs.items()}
+
+
+def _ids_of(library: str, reference: StrPath, record: IngestRecord | None) -> list[str]:
+    """List the ids of the snapshots that a path, a git ref or `latest` gave. Other text stays."""
+    if not record or not (reference == _LATEST or _is_local(reference)):
+        return [os.fspath(reference)]
+    if reference == _LATEST and not record.snapshot_ids:
+        failure = (_failure(record) or "").removeprefix("no such file or folder, and ")
+        cause = f"its newest release could not be fetched: {failure.rstrip('.')}"
+        raise SigmartError(library, cause, "A wheel or a checkout can be given by its path.")
+    for problem in record.problems:
+        # The snapshot of a damaged dump has earlier rows in place of the damaged ones.
+        if problem.code == "unreadable_module":
+            cause = "is damaged" if record.snapshot_ids else f"no module of {library} could be read"
+            raise SigmartError(reference, cause, f"{problem.origin}: {problem.message}")
+    if record.snapshot_ids:
+        return record.snapshot_ids
+    # The run's own advice for a missing library is about an option that only `sigmart run` has.
+    causes = (problem.message for problem in record.problems if "--library" not in problem.message)
+    remedy = next(causes, "Give the name by which it is imported, and check the path.")
+    if _is_git(reference):
+        remedy = "Give its import name, or name its folder as in git:HEAD:src/shop."
+    raise SigmartError(reference, f"contains no library named {library}", remedy)
+
+
+def _failure(record: IngestRecord | None) -> str | None:
+    problems = record.problems if record else []
+    return " ".join(problem.message for problem in problems if problem.severity == "error") or None
 
 
 def _distribution(library: str, loaded: Sequence[LoadedSnapshot]) -> str:
@@ -320,7 +342,7 @@ def _not_found(
     else:
         cause = "not a version, an existing path or a snapshot id"
     remedy = _what_is_loaded(loaded) or "A wheel or a checkout can be given by its path."
-    if os.path.exists(".git") and not (_is_git(reference) or _is_path(reference)):
+    if os.path.exists(".git") and not _is_local(reference):
         remedy += f" For a branch or a tag, write git:{text}."
     return SigmartError(f"{library} {text}", cause, remedy)
 

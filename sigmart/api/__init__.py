@@ -1,1 +1,5 @@
-"""The public Python functions, one in each module. `sigmart` exports them."""
+"""The public Python functions, which `sigmart` exports.
+
+Beside each one is the function that does its work and returns plain rows. The CLI calls that one,
+and so does not pay for importing polars.
+"""

@@ -7,8 +7,7 @@ from typing import cast
 
 import polars as pl
 
-from sigmart.workflows.arguments import OneOrMany, as_list
-from sigmart.workflows.results import to_frame, warn_caller
+from sigmart.api.conversions import OneOrMany, as_list, to_frame, warn_caller
 from sigmart_impact.assessment import COLUMNS, Assessment, check_plan
 from sigmart_impact.dependencies.copies import read_changes_since, read_lock_pair
 from sigmart_impact.dependencies.version_files import project_folders

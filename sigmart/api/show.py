@@ -2,9 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from sigmart.workflows.results import to_frame
+from sigmart.api.conversions import to_frame
+from sigmart_pipelines.load.summary import Progress, no_progress
 from sigmart_warehouse.analysis.history import history_rows
-from sigmart_warehouse.analysis.show import describe
+from sigmart_warehouse.analysis.show import CallableDetails, describe
+from sigmart_warehouse.core.formats import Rows
 from sigmart_warehouse.core.home import Home, StrPath
 
 if TYPE_CHECKING:
@@ -27,16 +29,30 @@ def show(
     it has had in any source. With `exact`, releases are fetched from the package index, and there
     is one row for each time that the callable, or its `param`, was added, changed or removed.
     """
-    located = Home.locate(home)
-    found = describe(located, name, version, source)
+    _, rows = look_up(Home.locate(home), name, version, source, param, exact)
     if exact:
-        from sigmart.workflows.exact_history import exact_history
-
-        events = exact_history(located, found.release, found.name, param)
-        return to_frame(events, booleans=["is_exact"], times=["released_at"])
+        return to_frame(rows, booleans=["is_exact"], times=["released_at"])
     return to_frame(
-        history_rows(found, param),
+        rows,
         lists=["names", "signatures", "choices"],
         booleans=["has_default"],
         times=["first_seen_at", "last_seen_at"],
     )
+
+
+def look_up(
+    home: Home,
+    name: str,
+    version: str | None,
+    source: str | None,
+    param: str | None,
+    exact: bool,
+    progress: Progress = no_progress,
+) -> tuple[CallableDetails, Rows]:
+    """Find a callable, and list its history."""
+    found = describe(home, name, version, source)
+    if not exact:
+        return found, history_rows(found, param)
+    from sigmart_pipelines.exact_history import exact_history  # it imports the HTTP client
+
+    return found, exact_history(home, found.release, found.name, param, progress)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import polars as pl
 
-from sigmart.workflows.results import warn_caller
+from sigmart.api.conversions import warn_caller
 from sigmart_impact.defs import UsageConfig, run_usage
 from sigmart_impact.project.files import find_files
 from sigmart_impact.upgrades.planner import prefer_source

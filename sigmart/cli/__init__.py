@@ -1,4 +1,7 @@
-"""The command line: a thin layer over `sigmart.workflows`, imported as each command needs it."""
+"""The command line. It parses arguments, calls `sigmart.api`, and prints.
+
+Each command imports its module of `sigmart.api` when it runs, so that `--help` needs no DuckDB.
+"""
 
 import io
 import os

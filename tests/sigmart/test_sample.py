@@ -1,4 +1,4 @@
-from sigmart.workflows.load import SAMPLE
+from sigmart.api.run import SAMPLE
 from tests.support import rows
 
 

@@ -39,6 +39,7 @@ def ingest(
     skipped = [IngestRecord(planned.spec, "", planned.unchanged, []) for planned in batch.inputs]
     summary = RunSummary.of_unchanged(lake.manifest(), [*batch.current, *skipped])
     summary.admissions += committer.admissions
+    summary.records |= {record.input: record for record in committer.records}
     summary.problems += [problem for record in committer.records for problem in record.problems]
     for planned in batch.inputs:
         for result in planned.ordered_results.values():

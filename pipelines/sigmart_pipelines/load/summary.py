@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from sigmart_warehouse.lake.admission import Admission
-from sigmart_warehouse.lake.manifest import IngestRecord, Manifest, Problem
+from sigmart_warehouse.lake.manifest import IngestRecord, InputSpec, Manifest, Problem
 
 Progress = Callable[[str, int, int], None]  # what is being done, steps done, steps in all
 
@@ -19,6 +19,7 @@ class RunSummary:
 
     admissions: list[Admission] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    records: dict[InputSpec, IngestRecord] = field(default_factory=dict)  # by input
     is_published: bool = False  # a new DuckDB file was swapped in
 
     @classmethod
@@ -29,6 +30,7 @@ class RunSummary:
         successors = {old.snapshot_id: by_key.get(old.key) for old in manifest.retired}
         summary = cls()
         for record in records:
+            summary.records[record.input] = record
             summary.problems += record.problems
             for snapshot_id in record.snapshot_ids:
                 if snapshot := live.get(snapshot_id):
@@ -43,6 +45,11 @@ class RunSummary:
     def changes(self) -> list[Admission]:
         """The snapshots that were added or replaced."""
         return [admission for admission in self.admissions if admission.outcome != "unchanged"]
+
+    @property
+    def warnings(self) -> list[Problem]:
+        """What was skipped within the inputs that were loaded."""
+        return [problem for problem in self.problems if problem.severity == "warning"]
 
     @property
     def rejected(self) -> list[Problem]:

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+import sigmart
 from sigmart.cli import options
 from sigmart.cli.output.terminal import say
 
@@ -53,8 +54,6 @@ def report(
 
     Example: sigmart report -o report.html
     """
-    import sigmart
-
     say(f"Wrote {sigmart.report(output, library=library, page=page, home=context.obj.root)}")
 
 
@@ -72,8 +71,6 @@ def superset(
 
     Example: sigmart superset -o bundle.zip
     """
-    import sigmart
-
     path = sigmart.superset(output, database_path=database_path, home=context.obj.root)
     command = f"superset import-dashboards -p {shlex.quote(str(path))} -u USER"
     say(f"Wrote {path}. Import it with: {command}")

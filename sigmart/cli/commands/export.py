@@ -8,7 +8,6 @@ import typer
 
 from sigmart.cli import options
 from sigmart.cli.output.terminal import say
-from sigmart_warehouse.core.errors import SigmartError
 
 
 def export(
@@ -45,27 +44,11 @@ def export(
 
     Example: sigmart export sklearn 1.5.2 -o sklearn.json
     """
-    from sigmart.workflows import output_files
-    from sigmart.workflows.export import choose_format, choose_snapshot, export_dataset, render
+    from sigmart.api.export import write_export
 
-    format = choose_format(output, format, table)
-    if format == "dataset":
-        if not output:
-            raise SigmartError("export", "a dataset is a folder", "Name the folder with -o.")
-        say(f"Exported to {export_dataset(context.obj, output, library, version, source, table)}")
-        return
-    if format == "parquet" and not output and sys.stdout.isatty():
-        raise SigmartError(
-            "export", "Parquet cannot be printed to a terminal", "Name a file with -o."
-        )
-    release = choose_snapshot(context.obj, library, version, source)
-    data = render(context.obj, release, format, table)
-    if output:
-        output_files.save(context.obj, output, data)
-    else:
-        sys.stdout.buffer.write(data)
-        sys.stdout.flush()
-    say(f"Exported {release.label}" + (f" to {output}" if output else ""))
+    target = output or sys.stdout.buffer
+    exported = write_export(context.obj, library, version, target, source, table, format)
+    say(f"Exported {exported}" + (f" to {output}" if output else ""))
 
 
 COMMANDS = [export]

@@ -14,7 +14,7 @@ def verify(context: typer.Context, format: options.RowFormat = Format.table) -> 
 
     Changes nothing, and exits with status 1 if it finds an error.
     """
-    from sigmart.workflows.maintenance import problem_rows
+    from sigmart.api.maintenance import problem_rows
     from sigmart_pipelines.config.settings import configured_home
     from sigmart_warehouse.repair.verify import verify_home
 
@@ -98,7 +98,7 @@ def prune(
     format: options.RowFormat = Format.table,
 ) -> None:
     """Delete the files of removed and superseded snapshots."""
-    from sigmart.workflows.maintenance import prunable_rows
+    from sigmart.api.maintenance import prunable_rows
     from sigmart_pipelines.config.settings import configured_home
     from sigmart_warehouse.repair import maintenance
 

@@ -8,7 +8,9 @@ import typer
 
 from sigmart.cli import options
 from sigmart.cli.output.terminal import print_rows, progress_bar, say, warn
+from sigmart_pipelines.config.input_specs import is_bare_word
 from sigmart_warehouse.core.formats import Rows
+from sigmart_warehouse.lake.manifest import format_problems
 
 if TYPE_CHECKING:
     from sigmart_pipelines.load.summary import RunSummary
@@ -57,13 +59,11 @@ def run(
 
     Example: sigmart run scikit-learn==1.5.2 'pandas>=2.0' requirements.txt .mypy_cache
     """
-    from sigmart.workflows.load import load
-    from sigmart_pipelines.config.input_specs import is_bare_word
-    from sigmart_pipelines.config.settings import configured_home
+    from sigmart.api.run import load, outcome_rows
 
     with progress_bar() as progress:
         summary = load(
-            configured_home(context.obj.root),
+            context.obj.root,
             inputs or (),
             library=library,
             version=version,
@@ -75,7 +75,7 @@ def run(
         )
     for word in filter(is_bare_word, inputs or ()):
         say(f"{word}: there is no such file or folder, so it was taken for a package.")
-    _summarize(summary)
+    _summarize(summary, outcome_rows(summary))
     if summary.changes:
         say(f"Published {context.obj.database}")
     elif summary.is_published:
@@ -90,12 +90,9 @@ def run(
         raise typer.Exit(1 if summary.admissions else 2)
 
 
-def _summarize(summary: "RunSummary") -> None:
-    from sigmart.workflows.load import outcome_rows, warnings_of
-    from sigmart_warehouse.lake.manifest import format_problems
-
+def _summarize(summary: "RunSummary", outcomes: Rows) -> None:
     if summary.changes:
-        rows = outcome_rows(summary).records()
+        rows = outcomes.records()
         for row in rows:
             row.update(version=row["version"] or "-", origin=_shortest(row["origin"]))
         values = [tuple(row[name] for name in _COLUMNS) for row in rows]
@@ -106,7 +103,7 @@ def _summarize(summary: "RunSummary") -> None:
                 f"{admission.replaced.label} is superseded by the new content. It stays in the "
                 "lake until pruned."
             )
-    warn(warnings_of(summary), "`sigmart sql diagnostics` lists them all")
+    warn(format_problems(summary.warnings), "`sigmart sql diagnostics` lists them all")
     for rejection in format_problems(summary.rejected):
         say(f"error: {rejection}")
 

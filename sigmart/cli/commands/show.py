@@ -1,17 +1,18 @@
 """sigmart show"""
 
 import textwrap
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sigmart.cli import options
 from sigmart.cli.output.terminal import Format, print_rows, progress_bar, say
-from sigmart_warehouse.core.formats import Rows, printable
+from sigmart_pipelines.load.summary import no_progress
+from sigmart_warehouse.core.formats import Record, Rows, printable
 
 if TYPE_CHECKING:
     from sigmart_warehouse.analysis.show import CallableDetails
-    from sigmart_warehouse.core.formats import Record
 
 
 def show(
@@ -45,21 +46,16 @@ def show(
 
     Example: sigmart show sklearn.cluster.KMeans
     """
-    from sigmart_warehouse.analysis.history import history_rows
-    from sigmart_warehouse.analysis.show import describe
+    from sigmart.api.show import look_up
 
-    found = describe(context.obj, name, version, source)
+    with progress_bar() if exact else nullcontext(no_progress) as progress:
+        found, rows = look_up(context.obj, name, version, source, param, exact, progress)
     if exact:
-        from sigmart.workflows.exact_history import exact_history
-
-        with progress_bar() as progress:
-            events = exact_history(context.obj, found.release, found.name, param, progress)
-        print_rows(events, format)
+        print_rows(rows, format)
         return
     say(f"From {found.release.label}")
     if found.note:
         say(found.note)
-    rows = history_rows(found, param)
     if format is not Format.table:
         print_rows(rows, format)
         return
@@ -76,7 +72,7 @@ def show(
                 )
 
 
-def _explain(meaning: "Record") -> list[str]:
+def _explain(meaning: Record) -> list[str]:
     lines = [meaning["description"]]
     if meaning["choices"]:
         label = "Documented values" if meaning["choices_evidence"] == "docstring" else "Accepts"
@@ -86,7 +82,7 @@ def _explain(meaning: "Record") -> list[str]:
     return list(filter(None, lines))
 
 
-def _deprecation(meaning: "Record") -> str:
+def _deprecation(meaning: Record) -> str:
     """Return the message, followed by the details that it does not state."""
     message: str = meaning["deprecated"]
     labels = {"since": "since", "removal": "to be removed in", "replacement": "use"}
@@ -111,7 +107,7 @@ def _heading(found: "CallableDetails") -> list[str]:
     return [*signatures, "", *(f"{label}: {text}" for label, text in facts.items() if text)]
 
 
-def _table_row(row: "Record", found: "CallableDetails") -> tuple[str, ...]:
+def _table_row(row: Record, found: "CallableDetails") -> tuple[str, ...]:
     if row["value"] is None:
         return (
             row["param"],
@@ -128,7 +124,7 @@ def _table_row(row: "Record", found: "CallableDetails") -> tuple[str, ...]:
     return (row["param"], row["value"], (row["effective"] or "(unknown)") + mark, _releases(row))
 
 
-def _releases(span: "Record", is_always_dated: bool = False) -> str:
+def _releases(span: Record, is_always_dated: bool = False) -> str:
     verbs = {"added": "added", "replaced": "changed", "removed": "removed"}
     events = [f"{verb} {span[column]}" for column, verb in verbs.items() if span.get(column)]
     first, last = (

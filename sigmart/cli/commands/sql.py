@@ -1,7 +1,7 @@
 """sigmart sql, sigmart status"""
 
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,7 +9,9 @@ from sigmart.cli import options
 from sigmart.cli.output.terminal import Format, print_rows, say, warn
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.formats import Rows
-from sigmart_warehouse.core.home import Home
+
+if TYPE_CHECKING:
+    from sigmart_warehouse.schema.sql_catalog import SqlFile
 
 _SCOPE = ("library", "version", "source", "module", "snapshot")
 _FILTER = ("subclass_of", "api_only")
@@ -42,56 +44,37 @@ def sql(
 
     Example: sigmart sql param_defaults param=eps
     """
-    from sigmart.workflows.sql import analysis_query, explain, is_analysis, per_library, text_query
-    from sigmart_warehouse.query.connection import one_connection
+    from sigmart.api.sql import list_analyses, run_query
+    from sigmart_warehouse.query.query import Query
 
     if query is None:
-        print_rows(_analyses(context.obj), format)
+        print_rows(_describe(list_analyses(context.obj)), format)
         say(f"SCOPE is any of: {' '.join(f'{argument}=' for argument in _SCOPE)}")
         say(f"FILTER is any of: {' '.join(f'{argument}=' for argument in _FILTER)}")
         return
-    named: dict[str, list[str]] = {}
+    given: dict[str, list[str]] = {}
     for name, equals, value in (argument.partition("=") for argument in arguments or ()):
         if not equals:
             raise SigmartError(name, "not NAME=VALUE", "If it is part of a query, quote the query.")
-        named.setdefault(name, []).append(value)
+        given.setdefault(name, []).append(value)
+    named = {name: values if values[1:] else values[0] for name, values in given.items()}
     text = sys.stdin.read().removeprefix("\ufeff") if query == "-" else query
-    rows = Rows([], [])
-    warnings: list[str] = []
-    notes: list[str] = []
-    for one_library in per_library(named):
-        with one_connection():
-            if is_analysis(text):
-                part = analysis_query(context.obj, text, one_library).rows(context.obj)
-            else:
-                part = text_query(text, (), one_library, allow_files).rows(context.obj)
-            place = part.columns.index("library") if "library" in part.columns else None
-            answered = [None if place is None else row[place] for row in part.values]
-            scope = explain(context.obj, text, one_library, answered)
-        rows = Rows(part.columns, [*rows.values, *part.values])
-        warnings += scope.warnings
-        notes += scope.notes
-    if rows.columns:
-        print_rows(rows, format)
-    warn(list(dict.fromkeys(warnings)))
-    for note in notes:
+    parts, scope = run_query(Query.rows, context.obj, text, (), named, allow_files)
+    if columns := parts[0].columns:
+        print_rows(Rows(columns, [row for part in parts for row in part.values]), format)
+    warn(scope.warnings)
+    for note in scope.notes:
         say(note)
 
 
 def status(context: typer.Context, format: options.RowFormat = Format.table) -> None:
     """List the loaded snapshots."""
-    from sigmart_warehouse.query.query import Query
-
-    print_rows(Query.named("status").rows(context.obj), format)
+    sql(context, "status", format=format)
 
 
-def _analyses(home: Home) -> Rows:
-    from sigmart_warehouse.query.user_sql import user_sql
-    from sigmart_warehouse.schema.sql_catalog import in_folder
-
+def _describe(analyses: "list[SqlFile]") -> Rows:
     values = []
-    own = [file for file in user_sql(home).files.values() if file.folder == "analyses"]
-    for file in [*in_folder("analyses"), *own]:
+    for file in analyses:
         required = file.required_arguments
         usage = " ".join(
             f"{argument}=" if argument in required else f"[{argument}=]"

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from sigmart.cli.output.terminal import pluralize
-from sigmart.workflows.diff import Comparison
+from sigmart.api.diff import Comparison
+from sigmart.cli.output.terminal import Format, pluralize, print_rows, say
 from sigmart_pipelines.releases import Release
 from sigmart_warehouse.analysis.findings import Change
-from sigmart_warehouse.analysis.release_advice import needed_bump, next_version
+from sigmart_warehouse.analysis.release_advice import group_by_cause, needed_bump, next_version
 from sigmart_warehouse.core.formats import Rows
 from sigmart_warehouse.core.versions import version_key
 
@@ -21,9 +21,14 @@ _REASONS = {
 }
 
 
-def to_table_rows(groups: Sequence[Sequence[Change]], comparison: Comparison) -> Rows:
-    """Lay out each group of changes as one row."""
-    return Rows(_COLUMNS, [_row(group, comparison) for group in groups])
+def print_changes(
+    changes: Sequence[Change], comparison: Comparison, format: Format, *, group: bool
+) -> None:
+    """Print the changes as a table or Markdown. With `group`, those of one cause are one row."""
+    groups = group_by_cause(changes) if group else [[change] for change in changes]
+    print_rows(Rows(_COLUMNS, [_row(one, comparison) for one in groups]), format)
+    if len(groups) < len(changes):
+        say(f"{len(changes)} changes are grouped by cause. --no-group lists each with its line.")
 
 
 def _row(group: Sequence[Change], comparison: Comparison) -> tuple[str, ...]:
@@ -52,7 +57,32 @@ def _row(group: Sequence[Change], comparison: Comparison) -> tuple[str, ...]:
     return tuple(cells[key] or "" for key in _COLUMNS)
 
 
-def describe_removals(changes: Sequence[Change], old: Release) -> str | None:
+def summarize(comparison: Comparison, everything: bool) -> None:
+    """Count the changes, and say what they mean for the release."""
+    unread = comparison.unchecked
+    old, new, findings = comparison.old.snapshot, comparison.new.snapshot, comparison.changes
+    open_findings = [finding for finding in findings if not finding.accepted]
+    counts = Counter(finding.severity for finding in open_findings)
+    counts["accepted"] = len(findings) - len(open_findings)
+    parts = [f"{counts[severity]} {severity}" for severity in ("breaking", "silent", "info")]
+    parts += [f"{counts['accepted']} accepted"] * bool(counts["accepted"])
+    has_hidden = not everything and any(not change.is_shown_by_default for change in findings)
+    hint = " --all shows every row." if has_hidden else ""
+    nothing = "No changes in the modules that were compared." if unread else "No changes."
+    say(f"{', '.join(parts)}.{hint}" if findings else nothing)
+    if unproven := sum(not finding.is_proven for finding in open_findings):
+        say(f"To check by hand: {unproven} of the info rows, which are not proven.")
+    if "mypy" in (old.source, new.source):
+        say("A mypy cache does not contain default values, so they were not compared.")
+    if old.source != new.source:
+        say("The sources differ, so annotations and deprecations were not compared.")
+    if removals := _describe_removals(findings, comparison.old):
+        say(removals)
+    if findings or unread:
+        say(_describe_bump(comparison))
+
+
+def _describe_removals(changes: Sequence[Change], old: Release) -> str | None:
     """Count the removals that were deprecated first. None if nothing was removed."""
     counts = Counter(
         change.was_deprecated
@@ -66,9 +96,9 @@ def describe_removals(changes: Sequence[Change], old: Release) -> str | None:
     return f"Removals: {counts[True]} deprecated in {where}, {counts[False]} not{unknown}."
 
 
-def describe_bump(comparison: Comparison, unread: Sequence[str]) -> str:
+def _describe_bump(comparison: Comparison) -> str:
     """Say which version the changes need, and whether the new version is high enough."""
-    old, new, changes = comparison
+    old, new, changes, unread = comparison
     bump = needed_bump(changes)
     if unread and bump != "major":
         return "Version bump needed: unknown, as not everything could be compared."

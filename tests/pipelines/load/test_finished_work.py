@@ -17,7 +17,7 @@ from sigmart_pipelines.load.tasks.files import TaskResult
 from sigmart_pipelines.readers.interface import Bundle
 from sigmart_warehouse.lake.lake import Lake
 from tests.operations.helpers import NEW, OLD, assert_sound, defaults
-from tests.support import rows, write_catalog
+from tests.support import rows, write_catalog, write_wheel
 
 
 @pytest.fixture
@@ -52,7 +52,8 @@ def test_after_ctrl_c_only_the_rest_is_read(dumps, cli, home):
 
 
 def test_commits_in_any_order_end_as_one_commit_would(tmp_path, loaded, monkeypatch):
-    rivals = [write_catalog(tmp_path / f"{n}.json", {"kit.saw": {"teeth": n}}) for n in "123"]
+    code = {n: {"kit.py": f"def saw(teeth={n}): ..."} for n in "123"}
+    rivals = [write_wheel(tmp_path / n, "kit", "9", files) for n, files in code.items()]
     seen = []
 
     def in_reverse(*arguments):
@@ -63,11 +64,12 @@ def test_commits_in_any_order_end_as_one_commit_would(tmp_path, loaded, monkeypa
     monkeypatch.setattr(ingest, "COMMIT_SECONDS", 0)
     monkeypatch.setattr(ingest, "_WORK_PER_COMMIT", 0)
     monkeypatch.setattr(ingest, "run_locally", in_reverse)
-    result = sigmart.run(*rivals, version="1.0", home=loaded)
+    result = sigmart.run(*rivals, home=loaded)
     assert seen[0][0] < seen[1][0]
     assert [published for _, published in seen] == [OLD] * 3
-    assert result.snapshots["outcome"].to_list() == ["superseded"] * 3
-    assert_sound(loaded, [OLD[0], ("kit", "teeth", "3")])
+    assert result.snapshots["outcome"].to_list() == ["added"]
+    assert len(result.rejected) == 2
+    assert_sound(loaded, [OLD[0], ("kit", "teeth", "3"), OLD[1]])
 
 
 def test_an_unexpected_error_rejects_only_its_input(dumps, cli, home, monkeypatch):

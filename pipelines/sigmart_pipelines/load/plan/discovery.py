@@ -9,11 +9,15 @@ from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.load.plan.ingest_cache import fingerprint
 from sigmart_pipelines.readers.interface import Bundle
 from sigmart_pipelines.readers.registry import READERS
+from sigmart_pipelines.readers.source.discover.packages import Package
+from sigmart_pipelines.readers.syntax.naming import library_of
 from sigmart_pipelines.readers.versions import reader_versions
 from sigmart_pipelines.sources.files.archives import expand, is_archive
 from sigmart_pipelines.sources.files.entry import Entry
 from sigmart_pipelines.sources.files.text import load_documents
+from sigmart_pipelines.sources.files.walk import list_files
 from sigmart_warehouse.core.errors import InputError
+from sigmart_warehouse.core.libraries import matches_library
 from sigmart_warehouse.lake.manifest import InputSpec, Problem
 
 _KNOWN_KINDS = (
@@ -84,6 +88,19 @@ def find_tasks(
             )
         )
     return tasks, problems
+
+
+def stated_distribution(spec: InputSpec, limits: Limits) -> str | None:
+    """Name the distribution that the input's code of its library says it is, without reading it."""
+    try:
+        tasks, _ = find_tasks(spec, list_files(spec.location, limits), limits)
+    except InputError:
+        return None
+    for package in (task.bundle for task in tasks if isinstance(task.bundle, Package)):
+        distribution, library = package.package_metadata[0], library_of(package.modules[0].module)
+        if distribution and matches_library(spec.library or library, library, distribution):
+            return distribution
+    return None
 
 
 def _unclaimed(entries: Sequence[Entry], bundles: dict[tuple[str, str], Bundle]) -> Sequence[Entry]:
