@@ -39,8 +39,8 @@ def catalog(name: str, default: int) -> Path:
 
 def fill(home: Path) -> None:
     """Something of everything that a manifest or the DuckDB file can hold."""
-    sigmart.run(catalog("kit", 7), version="1.0", home=home)  # to be superseded
-    sigmart.run(catalog("kit", 8), version="1.0", home=home)
+    for default in (7, 8):  # the first is superseded
+        sigmart.run(catalog("kit", default).rename(WORK / "kit.json"), version="1.0", home=home)
     sigmart.run(catalog("kit", 9), version="2.0", released="2024-05-01", home=home)
     (WORK / "sql").mkdir()
     (WORK / "sql" / "teeth.sql").write_text("SELECT value FROM api WHERE param = 'teeth'")

@@ -14,12 +14,12 @@ from enum import Enum
 from pathlib import Path
 
 import typer
-from sigmart.workflows.upgrade import impact
 
 import sigmart
 from sigmart.api import audit, diff, export, maintenance, run
 from sigmart.cli import app
 from sigmart_dashboards.pages import all_pages
+from sigmart_impact import assessment
 from sigmart_pipelines import exact_history
 from sigmart_pipelines.config.file_model import ConfigFile
 from sigmart_pipelines.load.summary import RunSummary
@@ -99,18 +99,18 @@ def _parameters(subject: str, signature: inspect.Signature) -> Iterator[str]:
 
 def _results() -> Iterator[str]:
     """`status` gives the rows of its analysis, and `usage` one of a table."""
-    snapshots = maintenance.snapshot_rows([]).columns
+    snapshots = maintenance.SNAPSHOT_COLUMNS
     results = {
         "audit": audit.COLUMNS,
         "diff": diff.COLUMNS,
-        "impact": impact.COLUMNS,
-        "prune": maintenance.prunable_rows([]).columns,
+        "impact": assessment.COLUMNS,
+        "prune": maintenance.PRUNE_COLUMNS,
         "rebuild": snapshots,
         "remove": snapshots,
         "run": run.outcome_rows(RunSummary()).columns,
         "show": history.COLUMNS,
         "show --exact": exact_history.COLUMNS,
-        "verify": maintenance.problem_rows([]).columns,
+        "verify": maintenance.PROBLEM_COLUMNS,
     }
     yield from (f"row {name}.{column}" for name, columns in results.items() for column in columns)
     # Accepted files and --fail-on name these.

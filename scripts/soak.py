@@ -129,11 +129,11 @@ class Soak:
 
     def _fill_home(self) -> None:
         """Live and superseded snapshots, and a user's table that is only in DuckDB's log."""
-        for name, default in {"kit-old": 1, "kit": 2, "kit-new": 3, "ink": 4}.items():
+        for name, default in [("kit-new", 3), ("ink", 4), ("kit", 1), ("kit", 2)]:
             record = {"full_name": f"{name[:3]}.f", "name": "f", "params": {"n": str(default)}}
-            (self.folder / f"{name}.json").write_text(json.dumps([record]))
-        for name in ("kit-old.json", "kit.json"):
-            load(self.home.root, (self.folder / name,), version="1")
+            (path := self.folder / f"{name}.json").write_text(json.dumps([record]))
+            if name == "kit":
+                load(self.home.root, (path,), version="1")
         with duckdb.connect(self.home.database) as connection:
             connection.execute("PRAGMA disable_checkpoint_on_shutdown")
             connection.execute("CREATE TABLE mine AS SELECT 42 AS answer")

@@ -128,7 +128,7 @@ def parts_of(home: Home, snapshot: LoadedSnapshot, reference: StrPath) -> list[L
         "chosen_snapshots", library=snapshot.library, version=reference, source=snapshot.source
     )
     groups = (row["own_ids"] for row in chosen.rows(home).records())
-    ids = next((group for group in groups if snapshot.snapshot_id in group), [])
+    ids: list[str] = next((group for group in groups if snapshot.snapshot_id in group), [])
     others = (one for one in loaded_snapshots(home) if one.snapshot_id in ids and one != snapshot)
     return [snapshot, *others]
 

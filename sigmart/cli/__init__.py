@@ -1,6 +1,6 @@
 """The command line. It parses arguments, calls `sigmart.api`, and prints.
 
-Each command imports its module of `sigmart.api` when it runs, so that `--help` needs no DuckDB.
+Each command imports what does its work when it runs, so that `--help` and the others stay quick.
 """
 
 import io

@@ -10,6 +10,7 @@ from tests.support import rows, write_catalog
 def test_one_glob_per_table_gives_exactly_the_current_rows(tmp_path, loaded, cli):
     sigmart.export("all", output="out", format="dataset", home=loaded)
     replacement = write_catalog(tmp_path / "kit.json", {"kit.saw": {"teeth": "9"}})
+    sigmart.remove("kit", home=loaded)
     sigmart.run(replacement, version="1.0", home=loaded)
     assert cli("export", "all", "--format", "dataset", "-o", "out").status == 0
     for table in TABLES:

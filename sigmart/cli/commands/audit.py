@@ -1,24 +1,11 @@
 """sigmart audit"""
 
-from collections import Counter
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from sigmart.cli import checks, options
-from sigmart.cli.output.terminal import Format, pluralize, print_rows, progress_bar, say
-from sigmart_warehouse.analysis.findings import AuditFinding, to_rows
-from sigmart_warehouse.analysis.policy import Threshold
-from sigmart_warehouse.core.formats import Rows
-
-if TYPE_CHECKING:
-    from sigmart_pipelines.releases import Release
-    from sigmart_warehouse.schema.sql_catalog import SqlFile
-
-_SOURCE_LIMITATIONS = {
-    "mypy": "A mypy cache does not contain default values, so most rules cannot run.",
-    "catalog": "A catalog has no annotations, kinds or classes, so some rules cannot run.",
-}
+from sigmart.cli import options
+from sigmart.cli.output.terminal import Format, progress_bar
 
 
 def audit(
@@ -50,7 +37,10 @@ def audit(
 
     Example: sigmart audit scikit-learn 1.5.2
     """
-    from sigmart.api.audit import COLUMNS, run_audit
+    from sigmart.api.audit import run_audit
+    from sigmart.cli import checks
+    from sigmart.cli.output.audit_reports import print_audit
+    from sigmart_warehouse.analysis.policy import Threshold
 
     accepted_file = checks.AcceptedFile.from_options(accepted, update_accepted, reason)
     entries = accepted_file.entries
@@ -61,36 +51,9 @@ def audit(
     threshold = Threshold.parse(fail_on, found.rules, allow_incomplete=allow_incomplete)
     everything = accepted_file.update(found.findings, lambda one: one.rule in found.selected)
     findings = [finding for finding in everything if finding.rule in found.selected]
-    release = found.releases[0]
-
-    if format in (Format.table, Format.markdown):
-        unaccepted = [finding for finding in findings if not finding.accepted]
-        rows = Rows([*COLUMNS[:5], "location"], [_table_row(row, release) for row in unaccepted])
-    else:
-        rows = to_rows(findings, COLUMNS)
-    if rows.values or format is not Format.table:
-        print_rows(rows, format)
-    _summarize(" and ".join(part.label for part in found.releases), findings, found.rules)
-    for limited in sorted(
-        {part.snapshot.source for part in found.releases} & {*_SOURCE_LIMITATIONS}
-    ):
-        say(_SOURCE_LIMITATIONS[limited])
+    print_audit(found, findings, format)
     checks.warn_of_unused([entry for entry in entries if not entry.change], everything)
     checks.exit_if_failed(threshold, findings, found.unchecked)
-
-
-def _table_row(finding: AuditFinding, release: "Release") -> tuple[str, ...]:
-    cells = finding.rule, finding.severity, finding.name, finding.param or "", finding.evidence
-    return *cells, release.locate(finding.file, finding.line)
-
-
-def _summarize(label: str, findings: list[AuditFinding], rules: "dict[str, SqlFile]") -> None:
-    counts = Counter(finding.rule for finding in findings if not finding.accepted)
-    total = counts.total()
-    accepted = f", and {len(findings) - total} accepted" if len(findings) > total else ""
-    say(f"{label}: {pluralize(total, 'finding')}{accepted}.")
-    for rule, count in counts.items():
-        say(f"{count:5} {rule}: {rules[rule].fields.get('remedy', rules[rule].summary)}")
 
 
 COMMANDS = [audit]

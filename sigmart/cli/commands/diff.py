@@ -1,13 +1,14 @@
 """sigmart diff"""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sigmart.cli import checks, options
-from sigmart.cli.output.terminal import Format, print_rows, progress_bar, say
-from sigmart_warehouse.analysis.findings import Change, to_rows
-from sigmart_warehouse.analysis.policy import Threshold
+from sigmart.cli import options
+from sigmart.cli.output.terminal import Format, progress_bar, say
+
+if TYPE_CHECKING:
+    from sigmart_warehouse.analysis.findings import Change
 
 
 def diff(
@@ -43,9 +44,11 @@ def diff(
 
     Example: sigmart diff scikit-learn 1.3.2 1.5.2
     """
-    from sigmart.api.diff import COLUMNS, compare
+    from sigmart.api.diff import compare
+    from sigmart.cli import checks
     from sigmart.cli.output.diff_reports import print_changes, summarize
     from sigmart_warehouse.analysis.diff import change_kinds
+    from sigmart_warehouse.analysis.policy import Threshold
 
     threshold = Threshold.parse(fail_on, change_kinds(), allow_incomplete=allow_incomplete)
     accepted_file = checks.AcceptedFile.from_options(accepted, update_accepted, reason)
@@ -58,16 +61,13 @@ def diff(
     else:
         say(f"Comparing {comparison.old.label} with {comparison.new.label}")
 
-    def is_shown(change: Change) -> bool:
+    def is_shown(change: "Change") -> bool:
         # A row that fails the check is shown, whatever its severity.
         return all or change.is_shown_by_default or threshold.is_met_by(change)
 
     comparison = comparison._replace(changes=accepted_file.update(comparison.changes, is_shown))
     shown = list(filter(is_shown, comparison.changes))
-    if format in (Format.csv, Format.json):
-        print_rows(to_rows(shown, COLUMNS), format)
-    elif shown:
-        print_changes(shown, comparison, format, group=group)
+    print_changes(shown, comparison, format, group=group)
     summarize(comparison, all)
     checks.warn_of_unused([entry for entry in entries if not entry.rule], comparison.changes)
     checks.exit_if_failed(threshold, comparison.changes, comparison.unchecked)

@@ -14,21 +14,15 @@ def verify(context: typer.Context, format: options.RowFormat = Format.table) -> 
 
     Changes nothing, and exits with status 1 if it finds an error.
     """
-    from sigmart.api.maintenance import problem_rows
-    from sigmart_pipelines.config.settings import configured_home
-    from sigmart_warehouse.repair.verify import verify_home
+    from sigmart.api.maintenance import check_home
 
-    findings = verify_home(configured_home(context.obj.root), say)
+    problems = check_home(context.obj.root, say)
     if format is Format.table:  # as lines, since a remedy must not be cut off
-        for problem in findings:
-            print(
-                printable(
-                    f"{problem.severity}: {problem.file}: {problem.problem}. {problem.remedy}"
-                )
-            )
+        for severity, file, problem, remedy in problems.values:
+            print(printable(f"{severity}: {file}: {problem}. {remedy}"))
     else:
-        print_rows(problem_rows(findings), format)
-    if any(problem.severity == "error" for problem in findings):
+        print_rows(problems, format)
+    if any(problem["severity"] == "error" for problem in problems.records()):
         raise typer.Exit(1)
     say("The lake, its manifest and the warehouse agree.")
 
@@ -38,12 +32,11 @@ def rebuild(context: typer.Context) -> None:
 
     Your own tables stay. Files that the lake has lost are first restored from the old warehouse.
     """
-    from sigmart_pipelines.config.settings import configured_home
+    from sigmart.api.maintenance import rebuild_home
     from sigmart_warehouse.lake.manifest import format_problems
-    from sigmart_warehouse.repair.rebuild import rebuild_warehouse
 
-    home = configured_home(context.obj.root)
-    result = rebuild_warehouse(home, say)
+    home = context.obj
+    result = rebuild_home(home.root, say)
     for snapshot in result.restored:
         say(f"Restored {snapshot.label} in the lake, from the warehouse's rows.")
     warn(format_problems(result.warnings))
@@ -78,12 +71,10 @@ def remove(
 
     Example: sigmart remove sklearn 1.5.2 --source catalog
     """
-    from sigmart_pipelines.config.settings import configured_home
+    from sigmart.api.maintenance import remove_snapshots
     from sigmart_warehouse.lake.manifest import format_problems
-    from sigmart_warehouse.repair import maintenance
 
-    selection = maintenance.Selection(library, source, all)
-    removed, problems = maintenance.remove(configured_home(context.obj.root), selection, say)
+    removed, problems = remove_snapshots(context.obj.root, library, source, all, say)
     warn(format_problems(problems))
     for snapshot in removed:
         say(f"Removed {snapshot.label}.")
@@ -98,16 +89,12 @@ def prune(
     format: options.RowFormat = Format.table,
 ) -> None:
     """Delete the files of removed and superseded snapshots."""
-    from sigmart.api.maintenance import prunable_rows
-    from sigmart_pipelines.config.settings import configured_home
-    from sigmart_warehouse.repair import maintenance
+    from sigmart.api.maintenance import prune_lake
 
-    prunable = maintenance.prune(
-        configured_home(context.obj.root), dry_run=dry_run, report_status=say
-    )
-    if prunable or format is not Format.table:
-        print_rows(prunable_rows(prunable), format)
-    megabytes = sum(folder.size or 0 for folder in prunable) / 1e6
+    rows = prune_lake(context.obj.root, dry_run, say)
+    if (prunable := rows.records()) or format is not Format.table:
+        print_rows(rows, format)
+    megabytes = sum(folder["bytes"] or 0 for folder in prunable) / 1e6
     done = f"{'Would delete' if dry_run else 'Deleted'} {pluralize(len(prunable), 'folder')}"
     say(f"{done} ({megabytes:.2f} MB)." if prunable else "Nothing to prune.")
 

@@ -8,9 +8,7 @@ import typer
 
 from sigmart.cli import options
 from sigmart.cli.output.terminal import print_rows, progress_bar, say, warn
-from sigmart_pipelines.config.input_specs import is_bare_word
 from sigmart_warehouse.core.formats import Rows
-from sigmart_warehouse.lake.manifest import format_problems
 
 if TYPE_CHECKING:
     from sigmart_pipelines.load.summary import RunSummary
@@ -60,6 +58,7 @@ def run(
     Example: sigmart run scikit-learn==1.5.2 'pandas>=2.0' requirements.txt .mypy_cache
     """
     from sigmart.api.run import load, outcome_rows
+    from sigmart_pipelines.config.input_specs import is_bare_word
 
     with progress_bar() as progress:
         summary = load(
@@ -91,6 +90,8 @@ def run(
 
 
 def _summarize(summary: "RunSummary", outcomes: Rows) -> None:
+    from sigmart_warehouse.lake.manifest import format_problems
+
     if summary.changes:
         rows = outcomes.records()
         for row in rows:

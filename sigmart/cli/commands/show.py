@@ -1,14 +1,12 @@
 """sigmart show"""
 
 import textwrap
-from contextlib import nullcontext
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sigmart.cli import options
 from sigmart.cli.output.terminal import Format, print_rows, progress_bar, say
-from sigmart_pipelines.load.summary import no_progress
 from sigmart_warehouse.core.formats import Record, Rows, printable
 
 if TYPE_CHECKING:
@@ -48,11 +46,12 @@ def show(
     """
     from sigmart.api.show import look_up
 
-    with progress_bar() if exact else nullcontext(no_progress) as progress:
-        found, rows = look_up(context.obj, name, version, source, param, exact, progress)
     if exact:
-        print_rows(rows, format)
+        with progress_bar() as progress:
+            _, events = look_up(context.obj, name, version, source, param, exact, progress)
+        print_rows(events, format)
         return
+    found, rows = look_up(context.obj, name, version, source, param, exact)
     say(f"From {found.release.label}")
     if found.note:
         say(found.note)

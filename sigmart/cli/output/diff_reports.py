@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from sigmart.api.diff import Comparison
+from sigmart.api.diff import COLUMNS, Comparison
 from sigmart.cli.output.terminal import Format, pluralize, print_rows, say
 from sigmart_pipelines.releases import Release
-from sigmart_warehouse.analysis.findings import Change
+from sigmart_warehouse.analysis.findings import Change, to_rows
 from sigmart_warehouse.analysis.release_advice import group_by_cause, needed_bump, next_version
 from sigmart_warehouse.core.formats import Rows
 from sigmart_warehouse.core.versions import version_key
@@ -24,9 +24,13 @@ _REASONS = {
 def print_changes(
     changes: Sequence[Change], comparison: Comparison, format: Format, *, group: bool
 ) -> None:
-    """Print the changes as a table or Markdown. With `group`, those of one cause are one row."""
+    """Print the changes. With `group`, a table or Markdown has those of one cause in one row."""
+    if format in (Format.csv, Format.json):
+        print_rows(to_rows(changes, COLUMNS), format)
+        return
     groups = group_by_cause(changes) if group else [[change] for change in changes]
-    print_rows(Rows(_COLUMNS, [_row(one, comparison) for one in groups]), format)
+    if groups:
+        print_rows(Rows(_COLUMNS, [_row(one, comparison) for one in groups]), format)
     if len(groups) < len(changes):
         say(f"{len(changes)} changes are grouped by cause. --no-group lists each with its line.")
 

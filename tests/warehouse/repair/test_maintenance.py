@@ -11,7 +11,7 @@ from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.manifest import USAGE, Manifest, Snapshot
 from sigmart_warehouse.repair.maintenance import Selection
 from tests.operations.helpers import NEW, OLD, assert_sound, contents, defaults
-from tests.support import rows, write_catalog
+from tests.support import rows, write_wheel
 
 
 def is_idle(home):
@@ -40,11 +40,12 @@ def test_a_removed_snapshot_stays_out_until_it_is_named(tmp_path, loaded, cli, p
 
 
 def test_inputs_that_claim_one_release_do_not_take_turns(tmp_path, loaded, cli):
-    write_catalog(tmp_path / "a.json", {"pen.draw": {"width": "1"}})
-    write_catalog(tmp_path / "b.json", {"pen.draw": {"width": "2"}})
-    (tmp_path / "sigmart.toml").write_text('inputs = [{ path = "a.json", version = "1" }]')
+    write_wheel(tmp_path / "a", "pen", "1", {"pen.py": "def draw(width=1): ..."})
+    write_wheel(tmp_path / "b", "pen", "1", {"pen.py": "def draw(width=2): ..."})
+    (tmp_path / "sigmart.toml").write_text('inputs = ["./a"]')
     cli("run")
-    cli("run", "b.json", "--version", "1")
+    cli("run", "b")
+    assert "has superseded it" in cli("run").err
     assert is_idle(loaded)
     assert sigmart.prune(home=loaded)["reason"].to_list() == ["superseded"]
     assert is_idle(loaded)
