@@ -1,4 +1,6 @@
-"""Adds what is new to tests/public_surface.txt. It removes nothing: a released line must stay.
+"""Adds what is new to tests/public_surface.txt. It removes nothing.
+
+A line is deleted by hand, together with a changelog entry that gives the upgrade step.
 
 Each line states one fact, so that an addition changes no other line. The `requires` lines are
 there because a new required argument breaks callers just as a removal does.
@@ -21,7 +23,7 @@ from sigmart.cli import app
 from sigmart_dashboards.pages import all_pages
 from sigmart_impact import assessment
 from sigmart_pipelines import exact_history
-from sigmart_pipelines.config.file_model import ConfigFile
+from sigmart_pipelines.config.settings import ConfigFile
 from sigmart_pipelines.load.summary import RunSummary
 from sigmart_warehouse.analysis import history
 from sigmart_warehouse.analysis.audit import audit_rules

@@ -1,4 +1,4 @@
-"""Programs written against one release must work with every later one."""
+"""A program that follows the user docs keeps working, unless the changelog says how to upgrade."""
 
 import pytest
 
@@ -10,8 +10,9 @@ def current(sample_home):
     return surface(sample_home)
 
 
-def test_nothing_that_was_released_is_gone(current):
-    assert sorted(set(PINNED.read_text().splitlines()) - current) == []
+def test_nothing_that_was_released_is_gone_by_accident(current):
+    gone = sorted(set(PINNED.read_text().splitlines()) - current)
+    assert gone == [], "if users gain by it, delete these lines and give the upgrade step"
 
 
 def test_what_is_new_is_pinned(current):

@@ -3,17 +3,17 @@
 import logging
 import re
 import signal
-import socket
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
+import flask
 from werkzeug.serving import make_server
 
 from sigmart_dashboards.app import create_app
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
-
-_HOST = "127.0.0.1"
+from sigmart_warehouse.core.loopback import HOST, REFUSAL, is_own_client, listen
 
 
 def serve(
@@ -31,17 +31,19 @@ def serve(
         if not re.fullmatch(r"[\w.-]+(:\d+)?", host):
             raise SigmartError(host, "not a host name", "Write it like apis.example.com.")
     # Bind the socket here, because Werkzeug exits the process if the port is in use.
-    try:
-        listener = socket.create_server((_HOST, port))
-    except OSError as error:
-        reason = (error.strerror or str(error)).partition(" (")[0].lower()
-        raise SigmartError(
-            f"port {port}", f"cannot be used ({reason})", "Choose another with --port."
-        ) from error
+    listener = listen(port)
     logging.getLogger("werkzeug").setLevel(logging.ERROR)  # do not log every request
     with listener, suppress(KeyboardInterrupt):
         app = create_app(home, prefix, [host.lower() for host in allowed_hosts])
-        server = make_server(_HOST, port, app.server, threaded=True, fd=listener.fileno())
+        if not (prefix or allowed_hosts):  # a proxy has an account of its own, and a login
+            app.server.before_request(partial(_refuse_other_accounts, port))
+        server = make_server(HOST, port, app.server, threaded=True, fd=listener.fileno())
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        on_ready(f"http://{_HOST}:{port}{prefix}/")
+        on_ready(f"http://{HOST}:{port}{prefix}/")
         server.serve_forever()
+
+
+def _refuse_other_accounts(port: int) -> flask.Response | None:
+    if is_own_client(flask.request.environ["REMOTE_PORT"], port):
+        return None
+    return flask.Response(REFUSAL, status=403, mimetype="text/plain")

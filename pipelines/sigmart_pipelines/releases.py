@@ -9,7 +9,6 @@ from typing import NamedTuple
 from sigmart_pipelines.config.input_specs import input_spec
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs import runner
-from sigmart_pipelines.load.plan.discovery import stated_distribution
 from sigmart_pipelines.load.plan.expansion import canonical_spec
 from sigmart_pipelines.load.summary import Progress, no_progress
 from sigmart_pipelines.sources.git import Repository, archive_code
@@ -254,6 +253,9 @@ def _inputs_to_load(
     ]
     if not missing:
         return inputs
+    # Comparing releases that are loaded needs no reader.
+    from sigmart_pipelines.load.plan.discovery import stated_distribution
+
     # A path may show which distribution the other side is fetched from.
     limits = Settings.find(home).limits
     stated = next(filter(None, (stated_distribution(one, limits) for one in inputs.values())), None)

@@ -7,7 +7,6 @@ from typing import BinaryIO
 
 from sigmart.api.conversions import save
 from sigmart_warehouse.analysis import export as exports
-from sigmart_warehouse.analysis.dataset import write_dataset
 from sigmart_warehouse.core import formats
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home, StrPath
@@ -136,4 +135,4 @@ def _export_dataset(
             asked = " ".join(filter(None, [library, version, source and f"({source})"]))
             raise SigmartError(asked, "is not loaded", "`sigmart status` lists what is.")
     folder = Path(output).expanduser()
-    write_dataset(home, folder, [exports.find_table(table)] if table else TABLES, ids)
+    exports.write_dataset(home, folder, [exports.find_table(table)] if table else TABLES, ids)

@@ -7,9 +7,10 @@ import polars as pl
 import pytest
 
 import sigmart
+from sigmart_warehouse.publish import user_files
 from sigmart_warehouse.schema.concepts import parse_concepts
 from sigmart_warehouse.schema.user_sql import parse_user_sql
-from tests.support import rows, write_files, write_wheel
+from tests.support import rows, write_catalog, write_files, write_wheel
 
 SQL = {
     "long/takers.sql": "\ufeff-- Who takes a parameter.\r\n"
@@ -34,7 +35,7 @@ def project(tmp_path_factory):
         folder,
         {
             "sigmart.toml": 'inputs = ["./wheels"]\nsql = "sql"\nconcepts = "concepts.csv"',
-            "concepts.csv": "Concept;Name\r\nfit;kit.train\r\nfit;rod.learn\r\n",
+            "concepts.csv": "Concept;Name\r\nfit;kit.train\r\nfit;not a name\r\nfit;rod.learn\r\n",
         },
     )
     libraries = {
@@ -62,7 +63,7 @@ def test_an_analysis_works_in_the_cli_and_in_a_bare_client(own_home, cli):
 
 
 def test_a_file_that_fails_is_named_and_stops_nothing(project, own_home, cli):
-    failed = ["api.sql", "bad_rule.sql", "destroy.sql", "typo.sql"]
+    failed = ["api.sql", "bad_rule.sql", "concepts.csv", "destroy.sql", "typo.sql"]
     query = "SELECT parse_filename(path) FROM user_files WHERE error IS NOT NULL ORDER BY ALL"
     assert rows(own_home, query) == [(name,) for name in failed]
     assert all(name in "\n".join(project[1].warnings) for name in failed)
@@ -120,21 +121,38 @@ def test_a_rule_is_recognized_however_its_header_is_typed(header):
     assert file.text.endswith("\nSELECT 1 /* one */")
 
 
-def test_an_unknown_severity_does_not_pass_a_check(own_home, home, cli):
-    shutil.copytree(own_home, home)
-    with duckdb.connect(home / "warehouse.duckdb") as client:
-        client.execute(
-            f"CREATE OR REPLACE VIEW short_name AS\n{SQL['short_name.sql']}".replace("info", "high")
-        )
-    result = cli("audit", "kit", "--fail-on", "info")
-    assert result.status == 2
-    assert "short_name.sql: the rule short_name returned the severity high" in result.err
+def test_a_rule_that_goes_wrong_on_any_snapshot_is_left_out_and_fails_a_check(
+    tmp_path, home, cli, monkeypatch
+):
+    monkeypatch.setattr(user_files, "RULE_SECONDS", 1)
+    rules = {
+        "endless": "FROM api WHERE library = 'rod' AND (WITH RECURSIVE loop AS ("
+        "SELECT 1 AS n UNION ALL SELECT n + 1 FROM loop WHERE api.library = 'rod') "
+        "SELECT count(*) FROM loop) > 0",
+        "high": "FROM api WHERE library = 'rod'",
+    }
+    for name, source in rules.items():
+        severity = "high" if name == "high" else "info"
+        select = f"SELECT snapshot_id, '{severity}' AS severity, param AS name, '' AS evidence"
+        write_files(tmp_path, {f"sql/{name}.sql": f"-- rule: {name}\n{select} {source}"})
+    (tmp_path / "sigmart.toml").write_text('sql = "sql"')
+    kit, rod = (
+        write_catalog(tmp_path / f"{n}.json", {f"{n}.f": {"a": "1"}}) for n in ("kit", "rod")
+    )
+    assert sigmart.run(kit, home=home).warnings == []
+    endless, high = sorted(sigmart.run(rod, home=home).warnings)
+    assert "the rule endless was stopped after 1 s" in endless
+    assert "severity must be" in high
+    check = ["audit", "rod", "--fail-on", "breaking"]
+    outcome = cli(*check)
+    assert (outcome.status, "endless.sql did not run" in outcome.err) == (1, True)
+    assert cli(*check, "--allow-incomplete").status == 0
 
 
 @pytest.mark.parametrize("above", ["sep=;\n", "Our names, 2025\n;;\n"])
 def test_lines_above_the_header_of_concepts_are_skipped(above):
     found = parse_concepts("c.csv", f"{above}Concept;Name;Library;Note\nrate;lr;kit;Ours\n;;\n")
-    assert found == [("rate", "lr", "kit", "parameter")]
+    assert found == ([("rate", "lr", "kit", "parameter")], [])
 
 
 @pytest.mark.parametrize(
@@ -142,10 +160,17 @@ def test_lines_above_the_header_of_concepts_are_skipped(above):
     [
         ("concept,name,libary\nrate,lr,kit", "column named libary"),
         ("concept,name,lib\nrate,lr,kit", "column named lib"),
-        ("concept,name\n\nrate,lr,kit", "line 3 .* more cells"),
-        ("concept,name\nrate,learning rate", "line 2 .* no valid Python name"),
     ],
 )
 def test_concepts_that_would_be_misread_are_refused(text, cause):
     with pytest.raises(sigmart.SigmartError, match=cause):
         parse_concepts("c.csv", text)
+
+
+def test_a_bad_row_of_concepts_refuses_only_itself():
+    found, refused = parse_concepts("c.csv", "concept,name\n\nrate,lr,kit\nrate,a b\nrate,eta")
+    assert found == [("rate", "eta", None, "parameter")]
+    assert refused == [
+        "line 3 (rate,lr,kit) has more cells than the header",
+        "line 4 (rate,a b) has no valid Python name",
+    ]

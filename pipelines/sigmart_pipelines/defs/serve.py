@@ -2,7 +2,6 @@
 
 import os
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -21,17 +20,12 @@ from sigmart_warehouse.core.atomic_files import write_atomically
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.formats import printable
 from sigmart_warehouse.core.home import Home, write_failure
+from sigmart_warehouse.core.loopback import HOST, listen
 from sigmart_warehouse.lake.lake import Lake
 
-_HOST = "127.0.0.1"
 _GRACE_SECONDS = 30
 _POLL_SECONDS = 2
 _QUIET = ("--log-level", "warning", "--code-server-log-level", "warning")
-# Runs a program of this environment, whose folder of scripts need not be on the PATH.
-_RUN_CONSOLE_SCRIPT = (
-    "import sys; from importlib.metadata import entry_points; del sys.argv[0]; "
-    "sys.exit(entry_points(group='console_scripts')[sys.argv[0]].load()())"
-)
 
 Children = Mapping[str, "subprocess.Popen[bytes]"]
 _RECENT_RUNS = 10
@@ -44,7 +38,7 @@ def serve_dagster(
 ) -> None:
     """Serve the definitions in `module` on loopback, until interrupted."""
     check_cron(settings)
-    _refuse_busy_port(port)
+    listen(port).close()  # a busy port is refused at once
     Lake.of(home).manifest()  # a newer format is refused before anything is written
     with create_instance(home) as instance, _only_server(home):
         hide_debug_logs(home, instance)
@@ -52,7 +46,7 @@ def serve_dagster(
         if not home.is_locked():
             fail_dead_runs(instance, home, silent_since=time.time())
         signals = _record_stop_signals()
-        address = f"http://{_HOST}:{port}/"
+        address = f"http://{HOST}:{port}/"
         run_log = RunLog(home, instance, address)
         say(f"Dagster is starting at {address} (Ctrl-C stops it)")
         children = _start(home, settings, module, port)
@@ -92,14 +86,6 @@ def _record_stop_signals() -> list[int]:
     return received
 
 
-def _refuse_busy_port(port: int) -> None:
-    try:
-        socket.create_server((_HOST, port)).close()
-    except OSError as error:
-        cause = f"cannot be used ({os.strerror(error.errno or 0)})"
-        raise SigmartError(f"port {port}", cause, "Choose another with --port.") from error
-
-
 @contextmanager
 def _only_server(home: Home) -> Iterator[None]:
     """Two daemons on one instance would start every run twice."""
@@ -135,19 +121,14 @@ def _start(home: Home, settings: Settings, module: str, port: int) -> Children:
     }
     commands = {
         "Dagster's UI": [
-            "dagster-webserver",
-            "--host",
-            _HOST,
-            "--port",
-            str(port),
-            "--dagster-log-level",
-            "warning",
+            *("sigmart_pipelines.defs.webserver", "--host", HOST, "--port", str(port)),
+            *("--dagster-log-level", "warning"),
         ],
-        "Dagster's daemon": ["dagster-daemon", "run"],
+        "Dagster's daemon": ["dagster._daemon", "run"],
     }
     return {
         name: subprocess.Popen(
-            [sys.executable, "-c", _RUN_CONSOLE_SCRIPT, *command, "--module-name", module, *_QUIET],
+            [sys.executable, "-m", *command, "--module-name", module, *_QUIET],
             env=environment,
             cwd=home.dagster,
         )

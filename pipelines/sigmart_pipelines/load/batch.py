@@ -18,12 +18,13 @@ from sigmart_pipelines.load.tasks.files import TaskResult
 from sigmart_pipelines.load.tasks.releases import ReleaseTask
 from sigmart_pipelines.sources.files.walk import list_files
 from sigmart_pipelines.sources.index.errors import fetch_problem
+from sigmart_pipelines.sources.index.threads import map_in_threads
+from sigmart_pipelines.sources.pins import Pin
 from sigmart_warehouse.core.errors import InputError
 from sigmart_warehouse.lake.manifest import IngestRecord, InputSpec, Manifest, Problem
 
 if TYPE_CHECKING:
     from sigmart_pipelines.sources.index.client import Index
-    from sigmart_pipelines.sources.pins import Pin
 
 
 @dataclass
@@ -86,7 +87,7 @@ def plan_batch(
 
 
 def _index(batch: Batch) -> "Index":
-    from sigmart_pipelines.sources.index.client import Index
+    from sigmart_pipelines.sources.index.client import Index  # local files need no HTTP client
 
     batch.index = batch.index or Index()
     return batch.index
@@ -112,9 +113,7 @@ def _plan_files(spec: InputSpec, manifest: Manifest, settings: Settings) -> Plan
     return found
 
 
-def _locate(pins: "dict[InputSpec, Pin]", index: "Index", settings: Settings) -> list[PlannedInput]:
-    from sigmart_pipelines.sources.index.threads import map_in_threads
-
+def _locate(pins: dict[InputSpec, Pin], index: "Index", settings: Settings) -> list[PlannedInput]:
     inputs = []
     for spec, download in zip(pins, map_in_threads(index.locate, [*pins.values()]), strict=True):
         if isinstance(download, InputError):

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sigmart_pipelines.config.settings import Settings
-from sigmart_pipelines.notify.payloads import build_payload
-from sigmart_pipelines.notify.webhook import post
+from sigmart_pipelines.notify.webhook import build_payload, post
 from sigmart_warehouse.analysis.diff import changes_between
 from sigmart_warehouse.analysis.findings import Change, to_rows
 from sigmart_warehouse.core.errors import SigmartError

@@ -3,8 +3,7 @@ import re
 import pytest
 
 from sigmart import SigmartError, dagster_definitions
-from sigmart_pipelines.config.file_model import ConfigFile, Schedule
-from sigmart_pipelines.config.settings import Settings
+from sigmart_pipelines.config.settings import ConfigFile, Schedule, Settings
 from sigmart_pipelines.load.plan.configured_inputs import expand_globs
 from sigmart_warehouse.core.toml_file import keys_by_table
 from sigmart_warehouse.lake.manifest import InputSpec

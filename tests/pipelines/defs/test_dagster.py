@@ -145,6 +145,9 @@ def test_a_run_launched_in_the_ui_gives_the_same_rows(tmp_path, home):
             lambda: graphql(address, "{ assetNodes { assetKey { path } } }")["assetNodes"]
         )
         assert {"path": ["sigmart", "warehouse"]} in [node["assetKey"] for node in nodes]
+        elsewhere = urllib.request.Request(address, headers={"Host": "apis.example.com"})
+        with pytest.raises(OSError, match="403"):
+            urllib.request.urlopen(elsewhere)
         selector = (
             'repositoryLocationName: "sigmart.definitions", repositoryName: "__repository__", '
             'jobName: "sigmart_refresh"'

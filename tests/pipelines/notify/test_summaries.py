@@ -4,7 +4,7 @@ import pytest
 
 from sigmart_pipelines.config.input_specs import input_spec
 from sigmart_pipelines.config.settings import Settings
-from sigmart_pipelines.notify.payloads import build_payload
+from sigmart_pipelines.notify.webhook import build_payload
 from sigmart_warehouse.lake.manifest import Manifest, Snapshot
 from sigmart_warehouse.lake.new_releases import announcement_key, new_releases
 from tests.operations.helpers import contents, materialize

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sigmart_warehouse.analysis.findings import SEVERITIES, AuditFinding
+from sigmart_warehouse.analysis.findings import AuditFinding
 from sigmart_warehouse.analysis.policy import drop_excluded
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
@@ -20,15 +20,7 @@ def audit_snapshots(
         rows = Query.named("snapshot_audit", id=snapshot_ids[0]).rows(home)
     else:
         rows = Query(f"FROM release_audit([{', '.join(map(literal, snapshot_ids))}])").rows(home)
-    findings = [AuditFinding.from_record(record) for record in rows.records()]
-    for finding in findings:
-        # A user's rule is tried on only one snapshot when it is installed, and --fail-on would
-        # ignore a severity that it does not know.
-        if finding.severity not in SEVERITIES:
-            cause = f"the rule {finding.rule} returned the severity {finding.severity or 'NULL'}"
-            remedy = f"Use one of: {', '.join(SEVERITIES)}."
-            raise SigmartError(audit_rules(home)[finding.rule].path, cause, remedy)
-    return drop_excluded(findings, exclude)
+    return drop_excluded(map(AuditFinding.from_record, rows.records()), exclude)
 
 
 def audit_rules(home: Home | None = None) -> dict[str, SqlFile]:

@@ -1,13 +1,16 @@
 """Installs the users' own analyses, audit rules and concepts. A file that fails is left out."""
 
 import re
+import threading
 from collections.abc import Mapping
 from graphlib import CycleError
+from typing import Any
 
 import duckdb
 
 from sigmart_warehouse.core.errors import SigmartError, one_line
 from sigmart_warehouse.lake.manifest import Problem
+from sigmart_warehouse.publish.stamp import digest_of
 from sigmart_warehouse.publish.state_table import Connection, drop_recorded, read_state, write_state
 from sigmart_warehouse.publish.user_objects import names_in_use
 from sigmart_warehouse.schema.concepts import STARTER_MAP, parse_concepts
@@ -15,8 +18,10 @@ from sigmart_warehouse.schema.declarations import quote_text
 from sigmart_warehouse.schema.sql_catalog import SqlFile, in_dependency_order, sql_files
 from sigmart_warehouse.schema.user_sql import is_sql_path, parse_user_sql
 
+RULE_SECONDS = 20  # for one rule on one snapshot
 _REMEDY = "Correct it, and run `sigmart run` again."
 _UNREADABLE = "is missing, or is not UTF-8 text. Check its path in sigmart.toml and its encoding."
+_SNAPSHOT_IDS = "SELECT snapshot_id FROM snapshots ORDER BY loaded_at DESC"
 _REQUIRED_RULE_COLUMNS = {"severity", "name", "evidence"}
 _OPTIONAL_RULE_COLUMNS = {"param": "VARCHAR", "callable_id": "VARCHAR", "weight": "DOUBLE"}
 
@@ -51,13 +56,17 @@ def _replace_rows(connection: Connection, table: str, rows: list[tuple[str | Non
 
 
 def _install_concepts(connection: Connection, files: Mapping[str, str]) -> dict[str, str]:
-    concepts, errors = parse_concepts(STARTER_MAP, STARTER_MAP.read_text(encoding="utf-8")), {}
+    concepts, _ = parse_concepts(STARTER_MAP, STARTER_MAP.read_text(encoding="utf-8"))
+    errors = {}
     for path, text in files.items():
         try:
-            own = parse_concepts(path, text)
+            own, refused = parse_concepts(path, text)
         except SigmartError as error:
             errors[path] = error.explanation
             continue
+        if refused:
+            remedy = "Give each row one concept and one name. The other rows are in use."
+            errors[path] = f"{'; '.join(refused)}. {remedy}"
         redefined = {(concept.name, concept.library) for concept in own}
         concepts = [row for row in concepts if (row.name, row.library) not in redefined] + own
     _replace_rows(connection, "concepts", list(dict.fromkeys(concepts)))
@@ -75,6 +84,10 @@ def _install_sql(connection: Connection, files: list[SqlFile]) -> dict[str, str]
     taken = {name.lower() for name in names_in_use(connection)}
     rules = {file.fields.get("rule") for file in sql_files().values() if file.folder == "audits"}
     installed, errors, audits = {}, {}, sql_files()["all_audits"].text
+    # Any file may be a part of a rule, so a change to one has every rule tried again.
+    version = digest_of([file.text for file in files])
+    loaded = [id_ for (id_,) in connection.execute(_SNAPSHOT_IDS).fetchall()]
+    tried_before, tried = read_state(connection, "tried_rules"), {}
     for file in ordered:
         connection.execute("BEGIN")
         try:
@@ -83,7 +96,10 @@ def _install_sql(connection: Connection, files: list[SqlFile]) -> dict[str, str]
             if rule := file.fields.get("rule"):
                 if rule in rules:
                     raise SigmartError(file.path, f"a rule named {rule} exists", "Rename the rule.")
-                audits += f"\nUNION ALL BY NAME\n{_checked_rule_query(connection, file)}"
+                passed = tried_before.get(key := f"{rule} {version}", "").split()
+                untried = [id_ for id_ in loaded if id_ not in passed]
+                audits += f"\nUNION ALL BY NAME\n{_checked_rule_query(connection, file, untried)}"
+                tried[key] = " ".join(loaded)
                 rules.add(rule)
             elif file.object_type == "MACRO TABLE":
                 # DuckDB looks at the body of a table macro only when it is called.
@@ -100,6 +116,7 @@ def _install_sql(connection: Connection, files: list[SqlFile]) -> dict[str, str]
         taken.add(file.name.lower())
     connection.execute(audits)
     write_state(connection, "user_sql", installed)
+    write_state(connection, "tried_rules", tried)
     return errors
 
 
@@ -124,8 +141,11 @@ def _check_form(connection: Connection, file: SqlFile, taken: set[str]) -> None:
         raise SigmartError(file.path, cause, _REMEDY)
 
 
-def _checked_rule_query(connection: Connection, file: SqlFile) -> str:
-    """Write the rule's part of `all_audits`, and try it, since a failure would end every audit."""
+def _checked_rule_query(connection: Connection, file: SqlFile, untried: list[str]) -> str:
+    """Write the rule's part of `all_audits`, and try it on the snapshots that it has not met.
+
+    A rule that fails or never ends would take every audit with it, in any client.
+    """
 
     def source(snapshot: str) -> str:
         if file.arguments is None:
@@ -139,10 +159,23 @@ def _checked_rule_query(connection: Connection, file: SqlFile) -> str:
     types = dict.fromkeys(sorted(_REQUIRED_RULE_COLUMNS), "VARCHAR") | _OPTIONAL_RULE_COLUMNS
     columns = [f"{name}::{kind} AS {name}" for name, kind in types.items() if name in present]
     select = f"SELECT {quote_text(file.fields['rule'])} AS rule, {', '.join(columns)} FROM"
-    newest = "SELECT snapshot_id FROM snapshots ORDER BY loaded_at DESC LIMIT 1"
-    for (snapshot_id,) in connection.execute(newest).fetchall():
-        found = connection.execute(f"{select} {source(quote_text(snapshot_id))}").fetchall()
-        severity = 1 + sorted(_REQUIRED_RULE_COLUMNS).index("severity")
-        if {row[severity] for row in found} - {"breaking", "silent", "info"}:
+    for snapshot_id in untried:
+        trial = f"{select} {source(quote_text(snapshot_id))}"
+        # Hashing the rows computes every column, and keeps none in memory.
+        query = f"SELECT severity, max(hash(finding)) FROM ({trial}) AS finding GROUP BY severity"
+        severities = {severity for severity, _ in _fetch_in_time(connection, file, query)}
+        if severities - {"breaking", "silent", "info"}:
             raise SigmartError(file.path, "severity must be breaking, silent or info", _REMEDY)
     return f"{select} {source('id')}"
+
+
+def _fetch_in_time(connection: Connection, file: SqlFile, query: str) -> list[tuple[Any, ...]]:
+    timer = threading.Timer(RULE_SECONDS, connection.interrupt)
+    timer.start()
+    try:
+        return connection.execute(query).fetchall()
+    except duckdb.InterruptException:
+        cause = f"the rule {file.fields['rule']} was stopped after {RULE_SECONDS} s on one snapshot"
+        raise SigmartError(file.path, cause, _REMEDY) from None
+    finally:
+        timer.cancel()

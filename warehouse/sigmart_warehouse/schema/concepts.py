@@ -20,18 +20,27 @@ class Concept(NamedTuple):
     kind: str
 
 
-def parse_concepts(path: object, text: str) -> list[Concept]:
-    """Parse the file. Spreadsheets separate columns with a comma, a semicolon or a tab."""
+def parse_concepts(path: object, text: str) -> tuple[list[Concept], list[str]]:
+    """Parse the file, and say why each bad row was refused.
+
+    Spreadsheets separate columns with a comma, a semicolon or a tab.
+    """
     lines = text.splitlines()
     if not any(line.strip(" ,;\t") for line in lines):
-        return []
+        return [], []
     try:
         start, delimiter, columns = _find_header(path, lines)
         reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
         rows = [(start + reader.line_num, [cell.strip() for cell in row]) for row in reader]
     except csv.Error as error:
         raise SigmartError(path, f"not valid CSV ({error})", _REMEDY) from None
-    return [_parse_row(path, number, columns, row) for number, row in rows if any(row)]
+    concepts, refused = [], []
+    for number, row in rows:
+        try:
+            concepts += [_parse_row(columns, row)] if any(row) else []
+        except ValueError as error:
+            refused.append(f"line {number} ({','.join(row)}) {error}")
+    return concepts, refused
 
 
 def _find_header(path: object, lines: list[str]) -> tuple[int, str, list[str]]:
@@ -48,15 +57,14 @@ def _find_header(path: object, lines: list[str]) -> tuple[int, str, list[str]]:
     raise SigmartError(path, "has no columns named concept and name", _REMEDY)
 
 
-def _parse_row(path: object, number: int, columns: list[str], row: list[str]) -> Concept:
+def _parse_row(columns: list[str], row: list[str]) -> Concept:
     cells = dict(zip(columns, row, strict=False))
     concept, name = cells.get("concept"), cells.get("name", "")
-    line, remedy = f"line {number} ({','.join(row)})", "Give each row one concept and one name."
     if any(row[len(columns) :]):
-        raise SigmartError(path, f"{line} has more cells than the header", remedy)
+        raise ValueError("has more cells than the header")
     if not concept:
-        raise SigmartError(path, f"{line} has no concept", remedy)
+        raise ValueError("has no concept")
     if not all(part.isidentifier() for part in name.split(".")):
-        raise SigmartError(path, f"{line} has no valid Python name", remedy)
+        raise ValueError("has no valid Python name")
     kind = "callable" if "." in name else "parameter"
     return Concept(concept, name, cells.get("library") or None, kind)

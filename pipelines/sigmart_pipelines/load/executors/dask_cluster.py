@@ -64,7 +64,11 @@ def run_on_cluster(
     with _connected(settings.scheduler) as client:
         dispatch = _Dispatch(client, tasks, lake, settings, index, progress)
         try:
-            yield from dispatch.run()
+            for number, result in dispatch.run():
+                if result.is_damaged:  # only this machine knows the earlier snapshots
+                    dispatch.kept.append(number)
+                else:
+                    yield number, result
         except _ClusterGone as gone:
             message = f"{gone}, so some inputs were not read. Start it, then run again."
             problem = Problem(settings.scheduler, "error", INTERRUPTED, message)

@@ -4,7 +4,7 @@ import os
 import re
 import zipfile
 from collections import deque
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
@@ -25,6 +25,7 @@ from sigmart_pipelines.load.tasks.failures import (
 from sigmart_pipelines.load.tasks.files import TaskResult, run_file_task
 from sigmart_pipelines.load.tasks.releases import ReleaseTask, run_release_task
 from sigmart_pipelines.sources.index.errors import fetch_problem
+from sigmart_pipelines.sources.index.threads import map_in_batches
 from sigmart_warehouse.core.errors import InputError, SigmartError
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.manifest import Snapshot
@@ -52,6 +53,12 @@ def task_name(task: Task) -> str:
 def task_origin(task: Task) -> str:
     """Name a task for an error message."""
     return str(task.download.pin) if isinstance(task, ReleaseTask) else task.bundle.origin
+
+
+def earlier_snapshots(tasks: Iterable[Task], live: Sequence[Snapshot]) -> list[Snapshot]:
+    """List the loaded snapshots that the tasks may add to. All of them would be long to send."""
+    origins = {task.bundle.origin for task in tasks if isinstance(task, FileTask)}
+    return [snapshot for snapshot in live if snapshot.origin in origins]
 
 
 def run_task(task: Task, lake: Lake, live: Sequence[Snapshot], workers: Workers) -> TaskResult:
@@ -107,7 +114,6 @@ def _ready_batches(
     if index is None:
         yield numbered
         return
-    from sigmart_pipelines.sources.index.threads import map_in_batches
 
     def with_file(task: Task) -> Task:
         if isinstance(task, FileTask):
@@ -139,13 +145,7 @@ def _run_batch(
         if number not in parallel:
             report(f"Reading {task_name(task)}")
             yield number, run_task(task, lake, live, workers)
-    # Only a part of a cache looks at what is loaded, and the list is long to send.
-    origins = {
-        task.bundle.origin
-        for task in tasks.values()
-        if isinstance(task, FileTask) and task.bundle.is_part
-    }
-    siblings = [snapshot for snapshot in live if snapshot.origin in origins]
+    siblings = earlier_snapshots(tasks.values(), live)
     run = partial(run_in_worker, lake, siblings, workers.limits)
     # The largest go first, so that the cores finish together.
     ordered = sorted(parallel, key=lambda number: (-work[number], number))

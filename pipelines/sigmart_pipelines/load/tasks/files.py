@@ -32,6 +32,7 @@ class TaskResult:
     candidates: list[Candidate] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)  # what was rejected
     warnings: list[Problem] = field(default_factory=list)  # also in the snapshots' diagnostics
+    is_damaged: bool = False  # earlier snapshots of the input fill its gaps
 
 
 @dataclass(frozen=True)
@@ -122,6 +123,7 @@ def _run_extract(
     # Code that does not parse is a fact about a library. A record that does not is a damaged file.
     damage = [] if task.source == "source" else [one for one in found if one.code in _DAMAGE_CODES]
     found = [replace(one, severity="error") if one in damage else one for one in found]
+    result.is_damaged |= bool(damage)
     if not frames["modules"]["is_read"].fill_null(True).any():
         # Nothing is left to publish, and it must not replace what was loaded before.
         result.problems += found

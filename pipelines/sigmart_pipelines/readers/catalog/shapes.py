@@ -156,8 +156,17 @@ def _parse_params(value: Any) -> list[RawParam] | str | None:
         return [RawParam(key, _as_text(text), text is not None) for key, text in value.items()]
     if isinstance(value, list):
         items = [item for item in map(_parse_param, value) if item]
-        return items if len(items) == len(value) else None
+        return _doubt_late_required(items, value) if len(items) == len(value) else None
     return value if isinstance(value, str) else None
+
+
+def _doubt_late_required(items: list[RawParam], written: list[Any]) -> list[RawParam]:
+    """The crawler that writes pairs also writes "None" for defaults such as -1 and (1, 2)."""
+    first = next((place for place, item in enumerate(items) if item.has_default), len(items))
+    return [
+        item._replace(has_default=None) if place > first and pair == [item.key, "None"] else item
+        for place, (item, pair) in enumerate(zip(items, written, strict=True))
+    ]
 
 
 def _parse_param(value: Any) -> RawParam | None:

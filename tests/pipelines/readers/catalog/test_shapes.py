@@ -10,7 +10,7 @@ VALUES = [("log", False, None), ("depth", True, "-3")]
 NAMES_ONLY = [("log", None, None), ("depth", None, None)]
 PARAMS = {"log": None, "depth": "- 3"}
 AS_OBJECTS = [{"name": "log", "default_value": None}, {"name": "depth", "default_value": "-3"}]
-PAIRS = [["log", "None"], ["a", "default=8"], ["b", "default=1e"]]
+PAIRS = [["log", "None"], ["a", "default=8"], ["b", "default=1e"], ["c", "None"]]
 SHAPES = {
     "records": ([{"full_name": "kit.saw", "name": "saw", "params": PARAMS}], VALUES),
     "JSON values": ([{"full_name": "kit.saw", "params": {"log": None, "depth": -3}}], VALUES),
@@ -21,7 +21,7 @@ SHAPES = {
     "package": ({"functions": [{"qname": "kit.saw", "parameters": AS_OBJECTS}]}, VALUES),
     "pairs": (
         [{"full_name": "kit.saw", "params": PAIRS}],
-        [("log", False, None), ("a", True, "8"), ("b", True, None)],
+        [("log", False, None), ("a", True, "8"), ("b", True, None), ("c", None, None)],
     ),
 }
 
