@@ -2,7 +2,7 @@
 
 import duckdb
 
-from sigmart_warehouse.publish.table_loader import create_objects
+from sigmart_warehouse.publish.table_loader import create_tables, install_sql
 from sigmart_warehouse.schema.declarations import Column, markdown_columns
 from sigmart_warehouse.schema.derived_tables import DERIVED_TABLES
 from sigmart_warehouse.schema.sql_catalog import SqlFile, in_folder, sql_files
@@ -45,7 +45,8 @@ def data_dictionary() -> str:
     sections += [table.markdown() for table in DERIVED_TABLES]
     views = [sql_files()["counted_params"], sql_files()["current_snapshots"], *in_folder("bi")]
     with duckdb.connect() as connection:
-        create_objects(connection)
+        create_tables(connection)
+        install_sql(connection)
         sections += [_view_section(view, connection) for view in views]
     return "\n".join([INTRODUCTION, markdown_columns(SNAPSHOT_COLUMNS), *sections])
 

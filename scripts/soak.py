@@ -20,7 +20,7 @@ import tempfile
 import time
 import traceback
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,6 +36,8 @@ from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake import migrations
 from sigmart_warehouse.publish.published_file import attach_read_only
 from sigmart_warehouse.repair import maintenance, verify
+from sigmart_warehouse.schema.declarations import Table
+from sigmart_warehouse.schema.derived_tables import HISTORY_TABLES
 from sigmart_warehouse.schema.sql_catalog import installable
 from sigmart_warehouse.schema.tables import TABLES
 
@@ -46,7 +48,10 @@ def next_format() -> migrations.Migration:
     """A step to a format that exists only in tests. It changes rows, so that it can be seen."""
 
     def shout(tables: dict[str, pl.DataFrame]) -> dict[str, pl.DataFrame]:
-        return tables | {"api": tables["api"].with_columns(pl.col("param").str.to_uppercase())}
+        return tables | {
+            "params": tables["params"].with_columns(pl.col("name").str.to_uppercase()),
+            "defaults": tables["defaults"].with_columns(pl.col("param").str.to_uppercase()),
+        }
 
     return migrations.Migration(tables=shout)
 
@@ -59,11 +64,13 @@ class Phase:
     begins: str = ""
     ends: str | None = None
     upgrades: bool = False
+    version: str = "1"
 
 
 PHASES = {
     "load": Phase(("kit-new.json", "ink.json"), ends="Loading DuckDB"),
     "publish": Phase(("kit-new.json", "ink.json"), begins="Loading DuckDB"),
+    "diff": Phase(("kit-new.json",), begins="Comparing releases", version="2"),
     "prune": Phase(()),
     "migration": Phase(("kit.json",), "Upgrading", "Finding inputs", upgrades=True),
 }
@@ -75,6 +82,8 @@ POINTS = {
     "before-log-is-parked": ("publish", "os.rename", r"\.parked"),
     "before-swap": ("publish", "os.rename", r"/warehouse\.duckdb'"),
     "before-stamp": ("publish", "os.rename", r"/warehouse\.stamp'"),
+    "before-diff-swap": ("diff", "os.rename", r"/warehouse\.duckdb'"),
+    "before-diff-stamp": ("diff", "os.rename", r"/warehouse\.stamp'"),
     "in-prune": ("prune", "os.rmdir", "/snapshots/"),
     "before-prune-commit": ("prune", "os.link", "/manifests/"),
     "before-migration-commit": ("migration", "os.link", "/manifests/"),
@@ -106,13 +115,13 @@ def in_child(work: Callable[[], object]) -> object:
     return json.loads(data)
 
 
-def rows_of(home: Home) -> list[str]:
+def rows_of(home: Home, tables: Sequence[Table] = TABLES) -> list[str]:
     with attach_read_only(home.database) as connection:
         rows = "SELECT COLUMNS(lambda name: name <> 'loaded_at') FROM {}"
         query = "SELECT md5(string_agg(t::VARCHAR, ',' ORDER BY t::VARCHAR)) FROM ({}) AS t"
         return [
             connection.sql(query.format(rows.format(table.name))).fetchall()[0][0]
-            for table in TABLES
+            for table in tables
         ]
 
 
@@ -122,6 +131,7 @@ class Soak:
         self.home = Home(folder / "home")
         self.template = folder / "template"
         self.new_rows: dict[str, object] = {}
+        self.new_history: dict[str, object] = {}
         self.seconds: dict[str, float] = {}
         in_child(self._fill_home)
         shutil.copytree(self.home.root, self.template)
@@ -147,7 +157,7 @@ class Soak:
             load(
                 self.home.root,
                 inputs,
-                version="1",
+                version=phase.version,
                 progress=lambda activity, *_: report_status(activity),
             )
         else:
@@ -165,10 +175,10 @@ class Soak:
 
             def report_status(activity: str) -> None:
                 if marks and marks[0][0] is not None and activity.startswith(marks[0][0]):
+                    if point and marks[0][1] == STARTED:
+                        sys.addaudithook(die_at_point)
                     os.write(out, marks.pop(0)[1])
 
-            if point:
-                sys.addaudithook(die_at_point)
             self._command(phase, report_status)
             os.write(out, ENDED)
 
@@ -189,6 +199,7 @@ class Soak:
             raise SystemExit("FAILED: see the traceback above")
         os.close(pipe)
         self.new_rows[name] = in_child(lambda: rows_of(self.home))
+        self.new_history[name] = in_child(lambda: rows_of(self.home, HISTORY_TABLES))
 
     def kill(self, name: str, share: float = 0, point: tuple[str, str] | None = None) -> str | None:
         """Which rows were found, old or new; None if the kill came after the phase."""
@@ -211,6 +222,7 @@ class Soak:
         assert found in (self.old_rows, self.new_rows[name]), "neither the old rows nor the new"
         self._command(PHASES[name], lambda activity: None)
         assert rows_of(self.home) == self.new_rows[name], "the next run did not finish the job"
+        assert rows_of(self.home, HISTORY_TABLES) == self.new_history[name], "a diff is missing"
         findings = verify.verify_home(self.home) + list(self.home.root.rglob(".tmp-*"))
         assert findings == [], findings
         with attach_read_only(self.home.database) as connection:

@@ -24,6 +24,7 @@ from sigmart_pipelines.sources.pins import Pin
 from sigmart_warehouse.analysis.findings import ImpactFinding
 from sigmart_warehouse.core.formats import Rows
 from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.publish.changes import compared, one_pair
 from sigmart_warehouse.query.connection import connect
 from sigmart_warehouse.query.macro_calls import literal
 from sigmart_warehouse.query.selection import LoadedSnapshot
@@ -52,14 +53,12 @@ _SAME_KIND = {
     "keyword_removed": "param_removed",
     "param_renamed": "param_removed",
 }
-# A temporary table hides the warehouse's table of the same name from the rules of the diff.
-_NARROW_NAMES = (
-    "DROP TABLE IF EXISTS temp.names; "
-    "CREATE TEMP TABLE names AS FROM names_in_reach({}, {}, 'sites_now')"
-)
-_QUERY = (
-    "FROM call_impact('', {}, {}, site_table := 'sites_now', argument_table := 'arguments_now')"
-)
+_QUERY = """
+    FROM call_impact(
+        '', {}, {}, site_table := 'sites_now', argument_table := 'arguments_now',
+        change_table := 'listed_changes'
+    )
+"""
 Upgrades = Iterable[tuple[LoadedSnapshot, LoadedSnapshot]]
 
 
@@ -138,10 +137,10 @@ def _match_changes(home: Home, scan: Scan, upgrades: Upgrades) -> list[ImpactFin
         connection.register("arguments_now", frames["call_arguments"].to_arrow())
         for old, new in changed:
             ids = [literal(old.snapshot_id), literal(new.snapshot_id)]
-            connection.execute(_NARROW_NAMES.format(*ids)).fetchall()
-            found = connection.sql(_QUERY.format(*ids))
+            with compared(connection, one_pair(old.snapshot_id, new.snapshot_id)):
+                found = connection.sql(_QUERY.format(*ids))
+                rows = Rows(found.columns, found.fetchall()).records()
             origin = {"library": old.library, "snapshot_id": old.snapshot_id}
-            rows = Rows(found.columns, found.fetchall()).records()
             findings += [ImpactFinding.from_record(row | origin) for row in rows]
     return findings
 

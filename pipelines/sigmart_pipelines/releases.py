@@ -12,11 +12,10 @@ from sigmart_pipelines.defs import runner
 from sigmart_pipelines.load.plan.expansion import canonical_spec
 from sigmart_pipelines.load.summary import Progress, no_progress
 from sigmart_pipelines.sources.git import Repository, archive_code
-from sigmart_pipelines.sources.index.downloads import cache_folder
 from sigmart_warehouse.core.errors import SigmartError
-from sigmart_warehouse.core.home import Home, StrPath
-from sigmart_warehouse.core.identity import project_name
-from sigmart_warehouse.core.libraries import distribution_to_fetch, matches_library
+from sigmart_warehouse.core.home import Home, StrPath, cache_folder
+from sigmart_warehouse.core.identity import project_name, select_named
+from sigmart_warehouse.core.libraries import distribution_to_fetch
 from sigmart_warehouse.core.versions import NO_VERSION, version_key
 from sigmart_warehouse.lake.manifest import IngestRecord, InputSpec
 from sigmart_warehouse.query.query import Query
@@ -156,7 +155,7 @@ def _obtain_all(
         by_id[reference]
         for candidates in wanted
         for reference in candidates
-        if reference in by_id and matches_library(library, by_id[reference].library, None)
+        if reference in by_id and select_named(library, [by_id[reference]])
     ]
     stated = next((snapshot for snapshot in reversed(named) if snapshot.distribution), None)
 
@@ -238,11 +237,7 @@ def _inputs_to_load(
         is_checkout = _is_git(path) or os.path.isdir(os.path.expanduser(found))
         version = NO_VERSION if _LATEST in references or is_checkout else None
         inputs[path] = input_spec(Path(found), library, version)
-    loaded = [
-        snapshot
-        for snapshot in loaded_snapshots(home)
-        if matches_library(library, snapshot.library, snapshot.distribution)
-    ]
+    loaded = [snapshot for snapshot in select_named(library, loaded_snapshots(home))]
     may_fetch = source in (None, "source") and not any(map(_can_only_be_id, references))
     missing = [
         text

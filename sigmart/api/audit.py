@@ -14,7 +14,6 @@ from sigmart_warehouse.analysis.audit import (
     audit_rules,
     audit_snapshots,
     failed_rules,
-    require_stored_rules,
     select_rules,
 )
 from sigmart_warehouse.analysis.diagnostics import unread_parts
@@ -78,7 +77,6 @@ def run_audit(
     snapshots = _obtain_audited(home, library, version, source, progress)
     _install_user_sql(home, progress)  # after loading, which installs it in the same run
     selected = select_rules(home, asked)
-    require_stored_rules(home, asked)
     patterns = exclude_patterns(home, exclude)
     findings = audit_snapshots(home, [snapshot.snapshot_id for snapshot in snapshots], patterns)
     return Audit(

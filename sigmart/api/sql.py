@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from sigmart.api.conversions import warn_caller
-from sigmart_warehouse.analysis.empty_results import explain_empty_result
-from sigmart_warehouse.analysis.scope import Scope, describe_scope
+from sigmart_warehouse.analysis.empty_results import check_library, explain_empty_result
+from sigmart_warehouse.analysis.scope import Scope, describe_incomplete_history, describe_scope
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.formats import Rows
 from sigmart_warehouse.core.home import Home, StrPath
@@ -66,12 +66,14 @@ def run_query(
     """Fetch the rows of a query, or those of an analysis for each library, and explain them."""
     text = os.fspath(query).strip()
     if not text.isidentifier():
-        return [fetch(_text_query(text, values, arguments, allow_files), home)], Scope([], [])
+        written = _text_query(text, values, arguments, allow_files)
+        return [fetch(written, home)], Scope(describe_incomplete_history(home, written.text), [])
     if values:
         raise SigmartError(query, "an analysis takes only keyword arguments", "Pass NAME=VALUE.")
-    results, warnings, notes = [], [], []
+    results, warnings, notes = [], describe_incomplete_history(home, text), []
     with one_connection():
         for one_library in _per_library(arguments):
+            check_library(home, one_library.get("library"))
             results.append(result := fetch(_analysis_query(home, text, one_library), home))
             answered = _library_of_each_row(result)
             mistakes = [] if answered else explain_empty_result(home, text, one_library)

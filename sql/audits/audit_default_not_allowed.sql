@@ -4,7 +4,6 @@
 -- why: Type checkers reject a caller who passes the default explicitly, and they rely on a type
 -- that is wrong.
 -- remedy: Widen the annotation, or change the default.
-CREATE OR REPLACE MACRO audit_default_not_allowed(id) AS TABLE
 WITH builtin_types (type_name, allows) AS (
     VALUES
         ('None', ['none']),
@@ -49,7 +48,7 @@ members AS (
         unnest(string_split(
             regexp_replace(annotation, '\[([^][]|\[([^][]|\[[^][]*\])*\])*\]', '', 'g'), ' | '
         )) AS member
-    FROM audited_params(id)
+    FROM audited_params
     WHERE value_type IN ('none', 'bool', 'int', 'float', 'str', 'bytes', 'tuple', 'list', 'dict')
 ),
 

@@ -2,7 +2,6 @@
 -- rule: documented_default
 -- why: A caller who relies on the documentation gets different behaviour, without any error.
 -- remedy: Correct the docstring or the code, whichever is wrong.
-CREATE OR REPLACE MACRO audit_documented_default(id) AS TABLE
 WITH confirmed AS (
     SELECT full_name, param FROM defaults WHERE snapshot_id = id AND documented = value
 ),
@@ -13,7 +12,7 @@ stated AS (
         -- Ignore case, quotes, backslashes and trailing dots, which docstrings use inconsistently.
         lower(regexp_replace(effective, '[''"\\]|[. ]+[''"]$', '', 'g')) AS bare_effective,
         lower(regexp_replace(documented, '[''"\\]|[. ]+[''"]$', '', 'g')) AS bare_documented
-    FROM audited_params(id)
+    FROM audited_params
     -- The docstring may describe another overload.
     ANTI JOIN confirmed USING (full_name, param)
     -- Compare literals only. A name, an expression or None may result in the documented value.

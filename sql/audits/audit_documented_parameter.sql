@@ -2,7 +2,6 @@
 -- rule: documented_parameter
 -- why: A caller who passes the documented keyword gets a TypeError.
 -- remedy: Rename or remove the entry in the docstring.
-CREATE OR REPLACE MACRO audit_documented_parameter(id) AS TABLE
 WITH entries AS (
     SELECT callable_id, unnest(stray_docs) AS param FROM callables WHERE snapshot_id = id
 ),

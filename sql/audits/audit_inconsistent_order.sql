@@ -3,10 +3,9 @@
 -- rule: inconsistent_order
 -- why: A caller who is used to the usual order will pass the arguments the wrong way round.
 -- remedy: Make the parameters keyword-only. Swapping them would break existing callers.
-CREATE OR REPLACE MACRO audit_inconsistent_order(id) AS TABLE
 WITH slots AS MATERIALIZED (
     SELECT name, callable_id, param, position, has_default
-    FROM audited_params(id)
+    FROM audited_params
     -- Ignore one-letter names, whose meaning differs from one formula to the next.
     WHERE kind IN ('positional_only', 'positional_or_keyword') AND length(param) > 1
 ),
@@ -52,8 +51,8 @@ comparisons AS (
     JOIN neighbours AS outlier
         ON outlier.first_param = contested.second_param
         AND outlier.second_param = contested.first_param
-    JOIN audited_signatures(id) AS own ON own.name = outlier.name
-    JOIN audited_signatures(id) AS other ON other.name = conforming.name
+    JOIN audited_signatures AS own ON own.name = outlier.name
+    JOIN audited_signatures AS other ON other.name = conforming.name
     WHERE outlier.is_order_a_choice
         -- Callables in different modules must share more than this pair to be comparable.
         AND (own.module = other.module OR len(list_intersect(own.all_params, other.all_params)) > 2)

@@ -2,7 +2,6 @@
 -- rule: mutable_default
 -- why: All calls share one object, so a change to it leaks into the next call.
 -- remedy: Default to None and build the object in the body, or use a tuple.
-CREATE OR REPLACE MACRO audit_mutable_default(id) AS TABLE
 WITH code AS (
     -- Skip stubs and catalogs, where [] may only describe what compiled code does.
     SELECT module FROM modules
@@ -26,7 +25,7 @@ SELECT
         WHEN regexp_matches(value, '^(\[\]|\{\})$|\(\)$') THEN audit_weights().mutable_empty
         ELSE audit_weights().mutable_not_empty
     END AS weight
-FROM audited_params(id)
+FROM audited_params
 SEMI JOIN code USING (module)
 ANTI JOIN generated USING (callable_id)
 WHERE value_type IN ('list', 'dict', 'set')

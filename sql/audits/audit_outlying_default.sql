@@ -4,7 +4,6 @@
 -- rule: outlying_default
 -- why: Callers assume that the default is the same as in the sibling callables.
 -- remedy: Use the same default as the siblings, or explain the difference in the docstring.
-CREATE OR REPLACE MACRO audit_outlying_default(id) AS TABLE
 WITH first_bases AS (
     SELECT full_name AS owner, regexp_extract(any_value(bases[1]), '[^.]*$') AS base
     FROM classes
@@ -27,7 +26,7 @@ memberships AS (
             'callables named ' || scope || '.*'
                 || nullif(regexp_extract(last_name, '([A-Z][a-z]+|_[a-z]{3,})(\d[dD]?)?$', 1), '')
         ]) AS family
-    FROM audited_params(id)
+    FROM audited_params
     LEFT JOIN first_bases USING (owner)
     WHERE is_constant(effective)
 ),
@@ -73,8 +72,8 @@ comparisons AS (
         signature_similarity(own.all_params, other.all_params) AS similarity
     FROM outliers
     JOIN memberships AS sibling USING (family, param)
-    JOIN audited_signatures(id) AS own ON own.name = outliers.name
-    JOIN audited_signatures(id) AS other ON other.name = sibling.name
+    JOIN audited_signatures AS own ON own.name = outliers.name
+    JOIN audited_signatures AS other ON other.name = sibling.name
     WHERE sibling.choice = usual_choice AND sibling.value <> outliers.value
         -- A boolean flag and a parameter that defaults to None seldom have the same meaning.
         AND list_sort([outliers.effective, sibling.effective])

@@ -3,7 +3,6 @@
 -- why: Code written for the base class behaves differently, or fails, when it is given the
 -- subclass.
 -- remedy: Keep the default of the base class.
-CREATE OR REPLACE MACRO audit_override_default(id) AS TABLE
 WITH base_defaults AS (
     SELECT
         callable_id AS base_id, param, value AS base_value, effective AS base_effective
@@ -27,8 +26,8 @@ SELECT
         WHEN 'breaking' THEN audit_weights().override_breaking
         ELSE audit_weights().override_info
     END AS weight
-FROM audited_params(id)
-JOIN overridden_methods(id) USING (callable_id)
+FROM audited_params
+JOIN overridden_methods USING (callable_id)
 JOIN base_defaults USING (base_id, param)
 WHERE NOT has_default
     OR (

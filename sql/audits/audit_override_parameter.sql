@@ -3,7 +3,6 @@
 -- rule: override_parameter
 -- why: Code written for the base class fails when it passes that argument to the subclass.
 -- remedy: Accept the parameter, even if the subclass ignores it.
-CREATE OR REPLACE MACRO audit_override_parameter(id) AS TABLE
 WITH own_params AS (
     SELECT callable_id, name, kind, position FROM params WHERE snapshot_id = id
 ),
@@ -29,7 +28,7 @@ SELECT
     public_methods.name, base.name AS param, overrides.callable_id,
     'missing here, but accepted by ' || overrides.base_name AS evidence,
     audit_weights().override_parameter AS weight
-FROM overridden_methods(id) AS overrides
+FROM overridden_methods AS overrides
 JOIN public_methods USING (callable_id)
 JOIN signatures USING (callable_id)
 JOIN own_params AS base ON base.callable_id = overrides.base_id

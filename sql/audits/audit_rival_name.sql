@@ -5,10 +5,9 @@
 -- rule: rival_name
 -- why: Callers have to remember which callable uses which keyword.
 -- remedy: Accept the usual name too, and deprecate the rare one.
-CREATE OR REPLACE MACRO audit_rival_name(id) AS TABLE
 WITH uses AS MATERIALIZED (
     SELECT name, callable_id, param, has_default, value, value_type
-    FROM audited_params(id)
+    FROM audited_params
     -- Callers never type the name of a positional-only parameter or an operator's parameter.
     WHERE kind IS DISTINCT FROM 'positional_only'
         AND (NOT starts_with(last_name, '__') OR last_name = '__call__')
@@ -32,7 +31,7 @@ signature_slots AS MATERIALIZED (
         list_transform(all_params, lambda other: CASE WHEN other = param THEN '?' ELSE other END)
             AS other_params
     FROM uses
-    JOIN audited_signatures(id) USING (name)
+    JOIN audited_signatures USING (name)
     WHERE len(all_params) >= audit_thresholds().min_signature_length
 ),
 
@@ -76,7 +75,7 @@ rare_uses AS (
         count(*) FILTER (takes_both) OVER (PARTITION BY param, usual_name) AS both_count
     FROM alternatives
     JOIN uses USING (param)
-    JOIN audited_signatures(id) USING (name)
+    JOIN audited_signatures USING (name)
 )
 
 SELECT

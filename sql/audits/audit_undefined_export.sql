@@ -3,7 +3,6 @@
 -- rule: undefined_export
 -- why: Importing the name fails, and so does a star import of the module.
 -- remedy: Define the name, or remove it from __all__ or from the import.
-CREATE OR REPLACE MACRO audit_undefined_export(id) AS TABLE
 SELECT
     'breaking' AS severity,
     name, NULL::VARCHAR AS param, NULL::VARCHAR AS callable_id,

@@ -3,90 +3,88 @@
 -- Removing an import that a module made for its own use is only info, because the name was public
 -- by accident.
 -- rule: name_removed
-CREATE OR REPLACE MACRO name_removed(old_id, new_id) AS TABLE
-WITH removals AS (
-    SELECT
-        public_name, preferred_name, via_module, via_class, old_kind, old_target, doubt, dead_reason
-    FROM diff_removals(old_id, new_id)
+WITH lost_params AS (
+    SELECT pair, unnest(names) || '.' || param AS public_name, 'variable' AS old_kind
+    FROM diff_params
+    JOIN diff_subjects USING (pair, subject)
+    WHERE now IS NULL
+),
+
+removals AS MATERIALIZED (
+    SELECT diff_removals.*, old_key, new_key
+    FROM diff_removals
+    JOIN compared_pairs USING (pair)
     -- An attribute that was removed with the constructor parameter of the same name is reported
     -- only as a removed parameter.
-    WHERE old_kind IS DISTINCT FROM 'variable' OR public_name NOT IN (
-        SELECT public_name || '.' || param FROM diff_params(old_id, new_id) WHERE now IS NULL
-    )
+    ANTI JOIN lost_params USING (pair, public_name, old_kind)
+    WHERE pair > 0
 ),
 
-old_names AS (
-    SELECT public_name, target, kind, via_class, preferred_name
-    FROM names WHERE snapshot_id = old_id
-),
-
-new_names AS (
-    SELECT public_name, kind FROM names
-    WHERE snapshot_id = new_id AND via_class IS NULL AND public_name = preferred_name
+at_module_level AS MATERIALIZED (
+    SELECT snapshot_key, public_name, preferred_name, kind, target
+    FROM compared_names
+    WHERE via_class IS NULL
 ),
 
 other_names AS (
-    SELECT old_names.target, min(kept.preferred_name) AS public_name
-    FROM old_names
-    JOIN names AS kept ON kept.snapshot_id = new_id AND kept.public_name = old_names.public_name
-    WHERE old_names.via_class IS NULL
-        AND kept.preferred_name NOT IN (FROM incidental_imports(new_id))
-        AND kept.preferred_name NOT IN (SELECT public_name FROM dead_public_names(new_id))
-    GROUP BY old_names.target
+    SELECT pair, old_target, min(kept.preferred_name) AS other_name
+    FROM removals
+    JOIN at_module_level AS was ON was.snapshot_key = old_key AND was.target = old_target
+    JOIN compared_names AS kept ON kept.snapshot_key = new_key AND kept.public_name = was.public_name
+    ANTI JOIN (
+        FROM incidental_imports UNION ALL SELECT snapshot_key, public_name FROM dead_public_names
+    ) AS unusable ON unusable.snapshot_key = new_key AND unusable.public_name = kept.preferred_name
+    GROUP BY pair, old_target
 ),
 
 added_names AS (
-    SELECT split_part(public_name, '.', -1) AS name, kind, min(public_name) AS public_name
-    FROM new_names
-    ANTI JOIN old_names USING (public_name)
-    WHERE kind IN ('class', 'callable')
-    GROUP BY name, kind
+    SELECT
+        pair, split_part(now.public_name, '.', -1) AS name, now.kind,
+        min(now.public_name) AS added_name
+    FROM compared_pairs
+    JOIN at_module_level AS now ON now.snapshot_key = new_key
+    ANTI JOIN compared_names AS was
+        ON was.snapshot_key = old_key AND was.public_name = now.public_name
+    WHERE pair > 0 AND now.public_name = now.preferred_name AND now.kind IN ('class', 'callable')
+    GROUP BY pair, name, now.kind
     HAVING count(*) = 1
 ),
 
 internal_imports AS (
-    SELECT module || '.' || name AS public_name, is_own_use
-    FROM cross_refs
-    WHERE snapshot_id = old_id
-        AND (
-            is_own_use OR exported_by NOT IN ('all', 'alias')
-            AND NOT (exported_by IN ('package', 'star') AND starts_with(target, module || '.'))
-        )
+    SELECT snapshot_key AS old_key, public_name, is_own_use, true AS is_import
+    FROM compared_cross_refs
+    WHERE is_own_use OR exported_by NOT IN ('all', 'alias')
+        AND NOT (exported_by IN ('package', 'star') AND starts_with(target, module || '.'))
 ),
 
 contents AS (
-    SELECT removals.public_name, list(old_names.public_name) AS contained_names
-    FROM removals
-    JOIN (
-        SELECT public_name, unnest(name_prefixes(parent_name(public_name))) AS container
-        FROM old_names WHERE via_class IS NULL
-    ) AS old_names ON old_names.container = removals.public_name
-    WHERE removals.old_kind = 'module'
-    GROUP BY removals.public_name
+    SELECT pair, prefix AS public_name, list(was.public_name) AS contained_names
+    FROM with_prefixes('at_module_level') AS was
+    JOIN removals ON old_key = snapshot_key AND removals.public_name = prefix
+    WHERE old_kind = 'module' AND was.public_name <> prefix
+    GROUP BY pair, prefix
 )
 
 SELECT
-    removals.public_name,
+    removals.pair, public_name,
     CASE
-        WHEN internal_imports.public_name IS NOT NULL
-            AND (internal_imports.is_own_use OR removals.public_name <> removals.preferred_name)
-            THEN 'info'
+        WHEN is_import AND (is_own_use OR public_name <> preferred_name) THEN 'info'
         ELSE 'breaking'
     END AS severity,
-    CASE WHEN removals.via_class IS NULL THEN other_names.public_name END AS new,
+    CASE WHEN via_class IS NULL THEN other_name END AS new,
     'any_use' AS affects,
     CASE
         WHEN severity = 'info' THEN 'was only imported here'
-        WHEN removals.dead_reason IS NOT NULL THEN removals.dead_reason
-        WHEN removals.via_class IS NULL AND new IS NULL AND added_names.public_name IS NOT NULL
-            THEN 'perhaps now ' || added_names.public_name
-        WHEN removals.old_kind IN ('module', 'class', 'variable') THEN 'a ' || removals.old_kind
+        WHEN dead_reason IS NOT NULL THEN dead_reason
+        WHEN via_class IS NULL AND new IS NULL AND added_name IS NOT NULL
+            THEN 'perhaps now ' || added_name
+        WHEN old_kind IN ('module', 'class', 'variable') THEN 'a ' || old_kind
     END AS note,
-    contents.contained_names, removals.doubt
+    contained_names, doubt
 FROM removals
-LEFT JOIN other_names ON other_names.target = removals.old_target
+LEFT JOIN other_names USING (pair, old_target)
+LEFT JOIN internal_imports USING (old_key, public_name)
+LEFT JOIN contents USING (pair, public_name)
 LEFT JOIN added_names
-    ON added_names.name = split_part(removals.public_name, '.', -1)
-    AND added_names.kind = removals.old_kind
-LEFT JOIN internal_imports ON internal_imports.public_name = removals.public_name
-LEFT JOIN contents ON contents.public_name = removals.public_name
+    ON added_names.pair = removals.pair AND added_names.name = split_part(public_name, '.', -1)
+    AND added_names.kind = old_kind

@@ -1,17 +1,16 @@
 -- The changes that can affect code that uses a name. `affects` is one of the codes in
 -- affects_label. `doubt` says why a change is not proven.
+-- `change_table` has the columns of listed_changes.
 -- grain: change. `names` lists every name that it applies to.
-CREATE OR REPLACE MACRO affecting_changes(old_id, new_id) AS TABLE
+CREATE OR REPLACE MACRO affecting_changes(old_id, new_id, change_table) AS TABLE
 SELECT
     name, names, change, param, params, old, new,
     -- Removing a name that was public only by accident still breaks the code that uses it.
     CASE WHEN change = 'name_removed' THEN 'breaking' ELSE severity END AS stated_severity,
-    CASE
-        WHEN change = 'value_changed' THEN 'any_use' ELSE coalesce(affects, warns_on)
-    END AS affects,
+    CASE WHEN change = 'value_changed' THEN 'any_use' ELSE affects_code END AS affects,
     doubt
-FROM diff_changes(old_id, new_id)
-WHERE coalesce(affects, warns_on) IS NOT NULL OR change = 'value_changed'
+FROM query_table(change_table)
+WHERE affects_code IS NOT NULL OR change = 'value_changed'
 UNION ALL
 SELECT name, [name], 'name_removed', NULL, [], NULL, NULL, 'breaking', 'any_use', NULL
 FROM removed_private_names(old_id, new_id)

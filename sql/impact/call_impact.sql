@@ -5,13 +5,16 @@
 -- with a doubt that probably break.
 -- grain: site, change and parameter.
 CREATE OR REPLACE MACRO call_impact(
-    scan_id, old_id, new_id, site_table := 'call_sites', argument_table := 'call_arguments'
+    scan_id, old_id, new_id, site_table := 'call_sites', argument_table := 'call_arguments',
+    change_table := 'computed_diff'
 ) AS TABLE
-WITH diff AS MATERIALIZED (
+WITH computed_diff AS (FROM pair_changes(old_id, new_id)),
+
+diff AS MATERIALIZED (
     SELECT
         row_number() OVER () AS change_id, name, names, change, param, params, old, new,
         stated_severity, affects, doubt
-    FROM affecting_changes(old_id, new_id)
+    FROM affecting_changes(old_id, new_id, change_table)
 ),
 
 -- A removed module has thousands of names, so the list must not be repeated for each of them.

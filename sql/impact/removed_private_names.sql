@@ -26,6 +26,7 @@ WHERE container.is_read AND NOT container.is_open
         SELECT public_name FROM names WHERE snapshot_id = old_id
     )
     AND NOT EXISTS (
-        FROM run_time_names(new_id) AS dynamic
-        WHERE dynamic.container = removed.module AND removed.name GLOB dynamic.pattern
+        FROM uncertain_names AS dynamic
+        WHERE dynamic.snapshot_id = new_id AND reason IN ('run_time_name', 'run_time_attribute')
+            AND dynamic.container = removed.module AND removed.name GLOB dynamic.pattern
     )

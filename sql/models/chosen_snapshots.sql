@@ -18,10 +18,7 @@ WHERE scope = CASE
         WHEN needs = 'values' THEN 'any'
         ELSE 'annotated'
     END
-    AND (
-        for_library IS NULL
-        OR is_library_named(for_library, library, coalesce(distribution, project))
-    )
+    AND (for_library IS NULL OR (library, project) IN (FROM required_projects(for_library)))
     AND (
         coalesce(for_version::VARCHAR, 'all') = 'all'
         OR plain_version(version) = plain_version(for_version)

@@ -1,4 +1,4 @@
--- Internal. The names that mean the same as a concept or as one of its names. A word that the
+-- The names that mean the same as a concept or as one of its names. A word that the
 -- `concepts` table lacks stands for itself. `for_kind` is parameter or callable.
 -- grain: name, and the library to which it is limited, if any.
 CREATE OR REPLACE MACRO concept_names(word, for_kind) AS TABLE

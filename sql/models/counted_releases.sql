@@ -1,4 +1,4 @@
--- Internal. Describes each `snapshot_id` that chosen_api, chosen_params and chosen_refs return,
+-- Describes each `snapshot_id` that chosen_api, chosen_params and chosen_refs return,
 -- which is a snapshot or a group of them. The `source` of a group lists all of its sources:
 -- catalog+mypy.
 -- grain: snapshot, or group of snapshots.

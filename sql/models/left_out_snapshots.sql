@@ -1,4 +1,4 @@
--- Internal. The snapshots of the requested libraries that a statistic does not count, although they
+-- The snapshots of the requested libraries that a statistic does not count, although they
 -- have the requested parameter or module. Stubs of a loaded library are no release, so they are not
 -- listed. `is_counted_release` is true if another snapshot of the same release is counted.
 -- grain: snapshot, newest first.

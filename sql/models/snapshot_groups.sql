@@ -1,4 +1,4 @@
--- Internal. The snapshots that are counted together as one release. Partial snapshots add up unless
+-- The snapshots that are counted together as one release. Partial snapshots add up unless
 -- their versions differ or a complete one covers them, and a stub package joins the release that it
 -- annotates. `scope` says which snapshots may take part: those of any source, the annotated ones
 -- (all but catalogs), those of one source, or each alone. `member_ids` starts with the snapshot

@@ -1,4 +1,4 @@
--- Internal. The constructors and methods of a class and of its subclasses, inherited ones included.
+-- The constructors and methods of a class and of its subclasses, inherited ones included.
 -- The class may be given by any of its names, and may belong to another library.
 -- grain: snapshot and callable, possibly repeated.
 CREATE OR REPLACE MACRO subclass_members(for_class) AS TABLE

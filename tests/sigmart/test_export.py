@@ -89,7 +89,7 @@ def test_names_alone_tell_no_shares_and_a_lost_name_stays_lost(home, tmp_path):
     assert params == [(None, "positional_only"), ("right", None)]
     shares = rows(home, "SELECT params, share_required, share_optional FROM default_shares()")
     assert shares == [(1, None, None)]
-    assert rows(home, "SELECT share_optional FROM warehouse_totals()") == [(None,)]
+    assert rows(home, "SELECT share_optional FROM internal.warehouse_totals()") == [(None,)]
     assert json.loads(export("kit", output="again.json", home=home).read_text())[0]["params"] == [
         "arg0",
         "right",

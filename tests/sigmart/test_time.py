@@ -8,6 +8,7 @@ import pytest
 
 import sigmart
 from sigmart_warehouse.publish import changes
+from sigmart_warehouse.publish.stamp import code_digests
 from sigmart_warehouse.schema.derived_tables import DIFF_COLUMNS
 from tests.pipelines.sources.index.indexes import (
     FakeIndex,
@@ -95,11 +96,11 @@ def test_changes_equal_fresh_diffs_as_releases_come_and_go(kit, home, tmp_path, 
     assert_equal_to_fresh_diffs(home, list(pairwise(LOADED)))
     computed = []
 
-    def counting(*arguments):
-        computed.append(changes.update_changes(*arguments))
-        return computed[-1]
+    def counting(connection, pairs):
+        computed.append(len(pairs))
+        changes.store_changes(connection, pairs)
 
-    monkeypatch.setattr("sigmart_warehouse.publish.table_loader.update_changes", counting)
+    monkeypatch.setattr("sigmart_warehouse.publish.transaction.store_changes", counting)
     between = write_wheel(tmp_path, "kit", "1.3.0", {"kit/__init__.py": KIT["1.3.0"][1]})
     sigmart.run(between, home=home)
     assert sum(computed) == 2
@@ -108,7 +109,10 @@ def test_changes_equal_fresh_diffs_as_releases_come_and_go(kit, home, tmp_path, 
     pairs = [("1.0.0", "1.1.0"), ("1.1.0", "1.2.1"), ("1.2.1", "1.3.0"), ("1.3.0", "2.0.0")]
     assert_equal_to_fresh_diffs(home, pairs)
 
-    monkeypatch.setattr("sigmart_warehouse.publish.table_loader.sql_digest", lambda: "new rules")
+    monkeypatch.setitem(code_digests(), "sql", "an unrelated change")
+    sigmart.run(between, home=home)
+    assert sum(computed) == 3
+    monkeypatch.setattr(changes, "_rules_digest", lambda: "new rules")
     sigmart.remove("rod", "1.0", home=home)
     assert sum(computed) == 3 + len(pairs)
     assert_equal_to_fresh_diffs(home, pairs)
@@ -174,11 +178,13 @@ def test_lifetimes_and_dates_agree_with_the_other_tables(tmp_path, home):
     assert rows(home, removals.format("deprecation_lifetimes()")) == expected
     # Only the catalog has the date, but the wheel is counted.
     day = [(datetime(2021, 3, 1),)]
-    assert rows(home, "SELECT DISTINCT releases[2].released_at FROM param_trend('size')") == day
-    assert rows(home, "SELECT released_at FROM bi_params WHERE version = '1.1'") == day
     assert (
-        rows(home, "SELECT released_at FROM exact_states('pen.cut') WHERE version = '1.1'") == day
+        rows(home, "SELECT DISTINCT releases[2].released_at FROM internal.param_trend('size')")
+        == day
     )
+    assert rows(home, "SELECT released_at FROM bi_params WHERE version = '1.1'") == day
+    exact = "SELECT released_at FROM internal.exact_states('pen.cut') WHERE version = '1.1'"
+    assert rows(home, exact) == day
 
 
 def test_growth_of_the_api(kit):

@@ -6,10 +6,8 @@ import pytest
 
 import sigmart
 from sigmart_warehouse.core.home import Home
-from sigmart_warehouse.core.identity import identify
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.new_releases import new_releases
-from sigmart_warehouse.query.selection import SOURCE_PREFERENCE, loaded_snapshots
 from tests.dashboards.support import bars, find, grid, visit
 from tests.support import rows, write_catalog, write_mypy_module, write_wheel
 
@@ -56,13 +54,18 @@ def ask(home, name, columns, /, **arguments):
     return sorted(sigmart.sql(name, home=home, **arguments).select(columns.split()).rows())
 
 
-def test_python_and_sql_identify_releases_alike(mixed):
-    loaded = loaded_snapshots(Home(mixed))
-    ids = [snapshot.snapshot_id for snapshot in loaded]
-    stored = "SELECT snapshot_id, library, project, version_key, is_stub FROM snapshot_identity"
-    assert dict(zip(ids, identify(loaded), strict=True)) == {
-        row[0]: row[1:] for row in rows(mixed, stored)
-    }
+def test_releases_names_and_orders_each_line_of_releases(mixed):
+    columns = "project version ordinal is_current known_as"
+    assert ask(mixed, "releases", columns, library="google") == [
+        ("google-auth", "2.0", 1, True, ["google", "google-auth"]),
+        ("protobuf", "4.0", 1, False, ["google", "protobuf"]),
+        ("protobuf", "5.0", 2, True, ["google", "protobuf"]),
+    ]
+    assert ask(mixed, "releases", "distribution version ordinal is_current", library="kit") == [
+        ("kit", "1.0", 2, True),
+        ("kit-binary", "0.9", 1, False),
+        ("types-kit", "1.0.0.2025", None, False),
+    ]
 
 
 def test_every_distribution_counts_with_its_newest_release(mixed):
@@ -177,8 +180,3 @@ def test_the_dashboard_offers_each_distribution_of_a_namespace(mixed):
     ]
     [loaded] = grid(visit(mixed, "/?library=google-auth"), "loaded")
     assert "2.0" in loaded.values()
-
-
-def test_python_and_sql_prefer_sources_alike(mixed):
-    ranks = ", ".join(f"source_rank('{source}')" for source in SOURCE_PREFERENCE)
-    assert rows(mixed, f"SELECT {ranks}") == [tuple(range(1, len(SOURCE_PREFERENCE) + 1))]

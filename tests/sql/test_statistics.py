@@ -158,9 +158,9 @@ def test_what_is_not_loaded_is_an_error_and_not_an_empty_answer(shop, scope):
 
 def test_versions_are_equal_as_in_pep_440(shop):
     versions = "['1.10.0', 'v1.10', '10.0', '1.0.1', '2.0.0rc1', '2.0.post0', '0.0']"
-    assert rows(shop, f"SELECT list_transform({versions}, lambda v: plain_version(v))") == [
-        (["1.10", "1.10", "10", "1.0.1", "2rc1", "2.post0", "0"],)
-    ]
+    assert rows(
+        shop, f"SELECT list_transform({versions}, lambda v: internal.plain_version(v))"
+    ) == [(["1.10", "1.10", "10", "1.0.1", "2rc1", "2.post0", "0"],)]
 
 
 def test_a_statistic_takes_a_source_that_has_the_data(torch_home):

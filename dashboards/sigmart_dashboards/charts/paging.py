@@ -109,5 +109,5 @@ def _sort_keys(column: str) -> list[str]:
     if column == "severity":
         return [f"list_position({_SEVERITIES}, {name})"]
     if _VERSION_COLUMN.fullmatch(column):
-        return [f"release_numbers({name})", name]
+        return [f"internal.release_numbers({name})", name]
     return [f"try_cast({name}::VARCHAR AS DOUBLE)", name]  # a default is text, even if it is 10

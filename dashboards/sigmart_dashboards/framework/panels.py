@@ -33,7 +33,7 @@ class LoadedPanel:
         """Render the panel's query, with the path and summary of the SQL file that it reads."""
         about = None
         if isinstance(self.statement, SelectStatement):
-            file = sql_files()[self.statement.relation.partition("(")[0]]
+            file = sql_files()[self.statement.relation.partition("(")[0].removeprefix("internal.")]
             about = tag("p", tag("code", f"sql/{file.path}"), f": {file.summary}")
         return tag("details", tag("summary", "SQL"), tag("pre", self.statement.text), about, more)
 

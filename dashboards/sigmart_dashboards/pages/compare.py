@@ -15,7 +15,7 @@ _FILTERS = ("severity", "change", "deprecated_first", "bump")
 _CHANGES = Analysis("stored_changes", filters=_FILTERS, otherwise="computed_changes")
 _RELEASE = {"version": "version", "source": "source", "snapshot": "snapshot_id"}
 _TO_PARAMETER = PageLink("parameter", param="param", **_RELEASE)
-_DIFFER = "comparable_value(old_default) <> comparable_value(new_default)"
+_DIFFER = "internal.comparable_value(old_default) <> internal.comparable_value(new_default)"
 
 
 class _OfUpgrade(GroupCounts):

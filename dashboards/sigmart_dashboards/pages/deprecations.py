@@ -7,7 +7,7 @@ from sigmart_dashboards.framework.queries import Analysis, GroupCounts
 from sigmart_dashboards.pages import common
 
 _FILTERS = ("since", "removal")
-_NEWEST_FIRST = "since = 'not stated', release_numbers(since) DESC"
+_NEWEST_FIRST = "since = 'not stated', internal.release_numbers(since) DESC"
 _NOTICES = Analysis("release_deprecations", filters=_FILTERS)
 
 PAGE = Page(
@@ -31,7 +31,7 @@ PAGE = Page(
         Panel(
             "removal",
             "To be removed in",
-            GroupCounts(_NOTICES, ("removal",), order_by="release_numbers(removal)"),
+            GroupCounts(_NOTICES, ("removal",), order_by="internal.release_numbers(removal)"),
             Bars("removal", "n", link=FilterLink(removal="removal"), max_rows=8),
             empty=None,
             is_wide=False,

@@ -17,6 +17,7 @@ from sigmart_warehouse.lake.manifest import Manifest
 from sigmart_warehouse.publish.stamp import is_published
 from sigmart_warehouse.schema.derived_tables import HISTORY_TABLES
 from sigmart_warehouse.schema.tables import TABLES
+from sigmart_warehouse.schema.usage_tables import USAGE_TABLES
 
 
 def catch_up(instance: dg.DagsterInstance, names: Names, home: Home, settings: Settings) -> None:
@@ -52,20 +53,15 @@ def _update_partitions(
 def _update_tables(
     instance: dg.DagsterInstance, names: Names, home: Home, manifest: Manifest
 ) -> None:
-    for table in TABLES:
-        version = tables.data_version(manifest, table)
-        metadata = tables.table_metadata(manifest, table)
-        if table not in tables.INPUT_TABLES:  # its files have no partitions to report
+    for table in (*TABLES, *HISTORY_TABLES):
+        try:
+            row_count, version = tables.published_state(home, manifest, table)
+        except SigmartError:
+            return  # another program is writing to the file, so a later call reports the rest
+        metadata = {"dagster/row_count": row_count}
+        if table in USAGE_TABLES:  # its files have no partitions to report
             _report_if_changed(instance, names.lake_table(table.name), version, metadata)
         _report_if_changed(instance, names.asset(table.name), version, metadata)
-    for table in HISTORY_TABLES:
-        try:
-            row_count, version = tables.history_state(home, table)
-        except SigmartError:
-            return  # another program is writing to the file, so a later call reports these
-        _report_if_changed(
-            instance, names.asset(table.name), version, {"dagster/row_count": row_count}
-        )
 
 
 def _report_if_changed(

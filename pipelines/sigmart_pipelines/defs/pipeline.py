@@ -9,7 +9,7 @@ import dagster as dg
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs.assets.ingest import NothingLoaded, ingest_assets, ingest_config
 from sigmart_pipelines.defs.assets.news import news_asset
-from sigmart_pipelines.defs.assets.publish import publish_assets
+from sigmart_pipelines.defs.assets.publish import history_assets, publish_assets
 from sigmart_pipelines.defs.instance import COMMAND_TAG, open_instance
 from sigmart_pipelines.defs.naming import Names
 from sigmart_pipelines.defs.partitions import partition_key, request_partitions
@@ -25,7 +25,10 @@ def build_pipeline(
     names: Names, resource: SigmartResource, downstream: Sequence[dg.AssetsDefinition] = ()
 ) -> dg.Definitions:
     """Define the assets and the refresh job, which also materializes `downstream`."""
-    assets = [ingest_assets(names), publish_assets(names), news_asset(names), *downstream]
+    assets = [
+        *(define(names) for define in (ingest_assets, publish_assets, history_assets, news_asset)),
+        *downstream,
+    ]
     refresh_job = dg.define_asset_job(
         names.prefixed("refresh"),
         selection=dg.AssetSelection.assets(*assets),

@@ -49,13 +49,19 @@ _DIGEST_COLUMNS = {
     "diagnostics": pl.col("code", "name"),
 }
 _ADDED_LATER = {"callable_id", *(column.name for column in tables.SNAPSHOT_COLUMNS)}
+_DERIVED = {
+    "params": ("resolved_annotation",),
+    "cross_refs": ("definition", "definition_kind"),
+    "names": ("deprecated",),
+}
 _MODULE_FIELDS = [name for name in tables.MODULES.column_names if name not in _ADDED_LATER]
 
 
 @cache
 def own_schema(table: Table) -> dict[str, pl.DataType]:
     """Return a table's schema without the columns that are added when a snapshot is written."""
-    return {name: type for name, type in table.polars_schema().items() if name not in _ADDED_LATER}
+    later = _ADDED_LATER.union(_DERIVED.get(table.name, ()))
+    return {name: type for name, type in table.polars_schema().items() if name not in later}
 
 
 def build_frame(

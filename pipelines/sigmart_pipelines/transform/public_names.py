@@ -13,7 +13,7 @@ from sigmart_pipelines.readers.syntax.naming import (
     library_of,
 )
 from sigmart_pipelines.transform.entry_points import find_entry_points, find_returned_classes
-from sigmart_pipelines.transform.frames import own_schema
+from sigmart_pipelines.transform.frames import SIGNATURE_KEY, Frames, own_schema
 from sigmart_pipelines.transform.members import DESCRIPTION, Description, Members
 from sigmart_pipelines.transform.scopes import Alias, Definition, Scopes
 from sigmart_warehouse.schema.tables import NAMES
@@ -38,6 +38,27 @@ class _Export(NamedTuple):
         is_weak = self.exported_by in _WEAK_EXPORTS
         is_renamed = parts[-1] != defined_parts[-1]
         return (not self.is_exported, is_weak, is_renamed, len(parts), -shared, self.public_name)
+
+
+def find_catch_alls(frames: Frames) -> set[str]:
+    """Name the callables that take only *args or **kwargs, and have no overloads that say more."""
+    is_star = pl.col("kind").is_in(["var_positional", "var_keyword"]).fill_null(False)
+    signatures = (
+        frames["params"]
+        .filter(~pl.col("is_receiver"))
+        .group_by(SIGNATURE_KEY)
+        .agg(is_catch_all=is_star.all(), takes_both=pl.len() > 1)
+        .filter("is_catch_all")
+    )
+    role = pl.col("role")
+    found = (
+        frames["callables"]
+        .select(*SIGNATURE_KEY, role, has_overloads=(role == "overload").any().over("full_name"))
+        .join(signatures, on=SIGNATURE_KEY)
+        .filter(~role.is_in(["overload", "setter", "deleter"]))
+        .filter(~pl.col("has_overloads") | ((role == "implementation") & ~pl.col("takes_both")))
+    )
+    return set(found["full_name"])
 
 
 def public_names(scopes: Scopes, catch_alls: set[str], has_tests: bool = True) -> pl.DataFrame:

@@ -6,10 +6,9 @@ from datetime import UTC, datetime
 
 import polars as pl
 
-from sigmart_pipelines.transform.api import api_rows, select_signatures
 from sigmart_pipelines.transform.deprecations import deprecation_rows
 from sigmart_pipelines.transform.frames import READ_TABLES, SIGNATURE_KEY, Frames, content_digest
-from sigmart_pipelines.transform.public_names import public_names
+from sigmart_pipelines.transform.public_names import find_catch_alls, public_names
 from sigmart_pipelines.transform.scopes import Scopes
 from sigmart_pipelines.transform.type_aliases import resolve_annotations
 from sigmart_warehouse.core.errors import InputError
@@ -17,9 +16,7 @@ from sigmart_warehouse.core.identity import distinct_project
 from sigmart_warehouse.core.versions import version_key
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.manifest import Snapshot
-from sigmart_warehouse.schema.tables import TABLES
-
-_Tables = dict[str, pl.DataFrame | pl.LazyFrame]
+from sigmart_warehouse.schema.tables import LAKE_TABLES
 
 
 @dataclass(frozen=True)
@@ -44,13 +41,11 @@ def read_snapshot(lake: Lake, snapshot: Snapshot) -> Frames:
 
 
 def write_snapshot(lake: Lake, info: SnapshotInfo, frames: Frames) -> Snapshot:
-    """Derive `names` and `api`, and write all the tables. The caller commits the snapshot."""
+    """Derive the public names, and write all the tables. The caller commits the snapshot."""
     _check_unique_keys(info, frames)
-    shown = select_signatures(frames)
-    catch_alls = set(shown.filter("is_catch_all")["full_name"])
     scopes = Scopes(frames)
-    names = public_names(scopes, catch_alls, has_tests=info.source != "source")
-    frames = frames | {"names": names}
+    names = public_names(scopes, find_catch_alls(frames), has_tests=info.source != "source")
+    frames = frames | {"names": names, "cross_refs": _with_definitions(frames, scopes)}
     digest = content_digest(info.library, info.source, frames)
     release = version_key(info.version) if info.version else None
     project = distinct_project(info.library, info.distribution)
@@ -65,11 +60,15 @@ def write_snapshot(lake: Lake, info: SnapshotInfo, frames: Frames) -> Snapshot:
         *SIGNATURE_KEY, callable_id=pl.format("{}:{}", pl.lit(snapshot_id), number)
     )
     frames["deprecations"] = deprecation_rows(frames, names, is_dump=not info.python_version)
-    api = api_rows(frames, names, _with_ids(shown, ids), resolve_annotations(frames, scopes))
+    notices = frames["deprecations"].filter(pl.col("param").is_null())
+    messages = notices.select("public_name", deprecated="message")
+    frames["names"] = _joined(names, messages, ["public_name"])
+    annotations = resolve_annotations(frames, scopes)
+    frames["params"] = _joined(frames["params"], annotations, ["module", "annotation"])
     for name in ("callables", "params", "defaults", "keywords"):
-        frames[name] = _with_ids(frames[name], ids)
-    all_frames: _Tables = {"api": api, "snapshots": pl.DataFrame({"row": [0]}), **frames}
-    folder, files = lake.write_frames(snapshot_id, _conform_to_schema(all_frames, facts))
+        frames[name] = _joined(frames[name], ids, SIGNATURE_KEY)
+    frames["snapshots"] = pl.DataFrame({"row": [0]})
+    folder, files = lake.write_frames(snapshot_id, _conform_to_schema(frames, facts))
     return Snapshot(
         snapshot_id=snapshot_id,
         library=info.library,
@@ -85,14 +84,22 @@ def write_snapshot(lake: Lake, info: SnapshotInfo, frames: Frames) -> Snapshot:
     )
 
 
-def _with_ids(frame: pl.DataFrame, ids: pl.DataFrame) -> pl.DataFrame:
-    return frame.join(ids, on=SIGNATURE_KEY, how="left", maintain_order="left")
+def _joined(frame: pl.DataFrame, columns: pl.DataFrame, key: list[str]) -> pl.DataFrame:
+    return frame.join(columns, on=key, how="left", maintain_order="left")
 
 
-def _conform_to_schema(frames: _Tables, facts: dict[str, object]) -> _Tables:
+def _with_definitions(frames: Frames, scopes: Scopes) -> pl.DataFrame:
+    """Add to `cross_refs` what each target finally resolves to."""
+    targets = frames["cross_refs"]["target"].unique().sort()
+    rows = [(target, *scopes.resolve(target)[:2]) for target in targets]
+    schema = dict.fromkeys(("target", "definition_kind", "definition"), pl.String())
+    return _joined(frames["cross_refs"], pl.DataFrame(rows, schema, orient="row"), ["target"])
+
+
+def _conform_to_schema(frames: Frames, facts: dict[str, object]) -> Frames:
     """Select exactly the declared columns, filling missing ones from `facts`."""
     declared = {}
-    for table in TABLES:
+    for table in LAKE_TABLES:
         if (frame := frames.get(table.name)) is None:
             continue
         present = frame.collect_schema()

@@ -5,23 +5,23 @@
 CREATE OR REPLACE MACRO compare_concept(
     for_param, for_callable := NULL, for_library := NULL, for_version := NULL, for_source := NULL
 ) AS TABLE
-WITH releases AS (
-    SELECT counted_id AS snapshot_id, library, version, version_key, distribution
+WITH chosen AS (
+    SELECT counted_id AS snapshot_id, library, version, version_key, distribution, known_as
     FROM chosen_snapshots(
         for_library := for_library, for_version := for_version, for_source := for_source
     )
+    JOIN (SELECT DISTINCT library, project, known_as FROM releases) USING (library, project)
 ),
 
 matching AS (
     SELECT
-        releases.*, public_name, param, has_default, value, effective, number, description,
+        chosen.* EXCLUDE (known_as), public_name, param, has_default, value, effective, number, description,
         overload
     FROM (FROM api UNION ALL BY NAME FROM merged_api) AS params
-    JOIN releases USING (snapshot_id)
+    JOIN chosen USING (snapshot_id)
     JOIN concept_names(for_param, 'parameter') AS wanted
-        ON wanted.name = params.param AND is_library_named(
-            coalesce(wanted.library, releases.library), releases.library, releases.distribution
-        )
+        ON wanted.name = params.param
+        AND (wanted.library IS NULL OR list_contains(known_as, plain_name(wanted.library)))
     WHERE CASE
         WHEN for_callable IS NULL THEN is_counted
         ELSE public_name IN (SELECT name FROM concept_names(for_callable, 'callable'))

@@ -45,14 +45,11 @@ external_bases AS (
     GROUP BY snapshot_id, container
 ),
 
--- The same patterns as run_time_names returns, but for all releases at once.
 patterns AS (
-    SELECT
-        snapshot_id, parent_name(name) AS container, split_part(name, '.', -1) AS pattern,
-        code = 'run_time_attribute' AS is_attribute
-    FROM diagnostics
+    SELECT snapshot_id, container, pattern, reason = 'run_time_attribute' AS is_attribute
+    FROM uncertain_names
     SEMI JOIN releases USING (snapshot_id)
-    WHERE code IN ('run_time_name', 'run_time_attribute')
+    WHERE reason IN ('run_time_name', 'run_time_attribute')
 ),
 
 containers AS (

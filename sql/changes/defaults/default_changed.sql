@@ -1,8 +1,7 @@
 -- Omitting an argument now has a different effect, whether or not the signature shows it.
 -- rule: default_changed
-CREATE OR REPLACE MACRO default_changed(old_id, new_id) AS TABLE
 SELECT
-    public_name, 'silent' AS severity, param, old, new, old_written, new_written,
+    subject, 'silent' AS severity, param, old, new, old_written, new_written,
     'omit' AS affects,
     CASE
         WHEN old_written = new_written THEN 'written ' || old_written || ' in both'
@@ -10,5 +9,5 @@ SELECT
             THEN 'written ' || old_written || ', then ' || new_written
     END AS note,
     doubt
-FROM diff_defaults(old_id, new_id)
+FROM diff_defaults
 WHERE NOT is_equivalent

@@ -1,10 +1,9 @@
 -- A parameter no longer accepts a value. `old` is that value, and `new` lists those accepted now.
 -- A lost member of an enum is left to name_removed.
 -- rule: choice_removed
-CREATE OR REPLACE MACRO choice_removed(old_id, new_id) AS TABLE
 WITH lost AS (
     SELECT
-        public_name, param, was.choices_evidence AS old_evidence, now.choices,
+        subject, param, was.choices_evidence AS old_evidence, now.choices,
         now.choices_evidence AS new_evidence, was.choices_enforced AS was_enforced,
         now.choices_enforced AS is_enforced,
         -- A default that the function replaces, such as 'warn', is not meant for callers.
@@ -15,12 +14,12 @@ WITH lost AS (
             was.choices,
             lambda choice: is_constant(choice) AND NOT list_contains(now.choices, choice)
         )) AS value
-    FROM diff_params(old_id, new_id)
+    FROM diff_params
     WHERE was.choices IS NOT NULL AND now.choices IS NOT NULL AND replacement IS NULL
 )
 
 SELECT
-    public_name, 'breaking' AS severity, param, value AS old,
+    subject, 'breaking' AS severity, param, value AS old,
     array_to_string(choices, ', ') AS new, 'pass_value' AS affects,
     CASE WHEN NOT is_enforced THEN 'not checked at run time' END AS note,
     CASE

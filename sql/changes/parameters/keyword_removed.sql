@@ -1,16 +1,16 @@
 -- A keyword that the callable took through **kwargs is no longer taken. The change is silent if the
 -- callable now ignores it.
 -- rule: keyword_removed
-CREATE OR REPLACE MACRO keyword_removed(old_id, new_id) AS TABLE
 WITH calls AS (
-    SELECT DISTINCT public_name, old_call, new_call FROM diff_params(old_id, new_id)
-    WHERE old_call.extra_keywords IS NOT NULL
-        AND (SELECT python_version IS NOT NULL FROM snapshots WHERE snapshot_id = new_id)
+    SELECT DISTINCT subject, old_call, new_call
+    FROM diff_params
+    JOIN compared_pairs USING (pair)
+    WHERE old_call.extra_keywords IS NOT NULL AND newer.has_details
 ),
 
 lost AS (
     SELECT
-        public_name, new_call, unnest(list_filter(
+        subject, new_call, unnest(list_filter(
             old_call.extra_keywords,
             lambda keyword: NOT list_contains(new_call.keywords, keyword.name)
         )) AS keyword
@@ -18,7 +18,7 @@ lost AS (
 )
 
 SELECT
-    public_name, CASE WHEN new_call.ignores_keywords THEN 'silent' ELSE 'breaking' END AS severity,
+    subject, CASE WHEN new_call.ignores_keywords THEN 'silent' ELSE 'breaking' END AS severity,
     keyword.name AS param, 'pass_by_keyword' AS affects,
     CASE
         WHEN new_call.ignores_keywords THEN 'now ignored'

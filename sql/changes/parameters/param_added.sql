@@ -1,8 +1,7 @@
 -- A parameter was added. This breaks existing calls if the parameter is required.
 -- rule: param_added
-CREATE OR REPLACE MACRO param_added(old_id, new_id) AS TABLE
 SELECT
-    public_name, CASE WHEN now.is_required THEN 'breaking' ELSE 'info' END AS severity, param,
+    subject, CASE WHEN now.is_required THEN 'breaking' ELSE 'info' END AS severity, param,
     coalesce(now.default_info.effective, now.default_info.value) AS new,
     now.default_info.value AS new_written,
     CASE WHEN now.is_required THEN 'omit' END AS affects,
@@ -18,5 +17,5 @@ SELECT
         WHEN now.is_required AND old_call.source = 'source' AND new_call.source <> 'source'
             THEN 'the new input does not show whether a decorator passes it'
     END AS doubt
-FROM diff_params(old_id, new_id)
+FROM diff_params
 WHERE was IS NULL

@@ -3,18 +3,17 @@
 -- lists them all. A shift caused by a removal is reported only by param_removed, which affects the
 -- same calls.
 -- rule: param_moved
-CREATE OR REPLACE MACRO param_moved(old_id, new_id) AS TABLE
 WITH displaced AS (
     SELECT
-        public_name, param, was, now, coalesce(now.by_position, now IS NOT NULL) AS is_moved,
+        subject, param, was, now, coalesce(now.by_position, now IS NOT NULL) AS is_moved,
         old_call.has_injected OR new_call.has_injected AS has_injected
-    FROM diff_params(old_id, new_id)
+    FROM diff_params
     WHERE was.by_position IS NOT false AND was.slot NOT IN ('*', '**') AND replacement IS NULL
         AND (now IS NULL OR NOT now.by_position OR NOT list_has_any(was.positions, now.positions))
 )
 
 SELECT
-    public_name, 'silent' AS severity,
+    subject, 'silent' AS severity,
     arg_min(param, was.position) AS param,
     list(param ORDER BY was.position, param) FILTER (is_moved) AS params,
     min(was.position)::VARCHAR AS old, arg_min(now.position, was.position)::VARCHAR AS new,
@@ -26,5 +25,5 @@ SELECT
         WHEN bool_or(has_injected) THEN 'a decorator passes one of the arguments'
     END AS doubt
 FROM displaced
-GROUP BY public_name
+GROUP BY subject
 HAVING arg_min(is_moved, was.position)

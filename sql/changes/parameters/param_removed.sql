@@ -1,35 +1,28 @@
 -- A parameter was removed. The removal is not proven if *args or **kwargs may still accept the
 -- argument.
 -- rule: param_removed
-CREATE OR REPLACE MACRO param_removed(old_id, new_id) AS TABLE
-WITH pairs AS (
-    SELECT public_name, param, was, now, old_call, new_call FROM diff_params(old_id, new_id)
-),
-
-additions AS (SELECT public_name FROM pairs WHERE was IS NULL),
+WITH additions AS (SELECT subject FROM diff_params WHERE was IS NULL),
 
 positionals AS (
-    SELECT public_name, now.position, min(now.param) AS successor
-    FROM pairs
+    SELECT subject, now.position, min(now.param) AS successor
+    FROM diff_params
     WHERE now.by_position
-    GROUP BY public_name, now.position
+    GROUP BY subject, now.position
 ),
 
 removed AS (
     SELECT
-        pairs.public_name, param, was, old_call, new_call, successor,
-        pairs.public_name IN (FROM additions) AS has_additions,
+        subject, param, was, old_call, new_call, successor,
+        subject IN (FROM additions) AS has_additions,
         was.by_keyword IS NOT false AND NOT new_call.has_kwargs
         AND NOT list_contains(new_call.keywords, param) AS fails_by_keyword,
         coalesce(was.by_position, false) AND NOT new_call.has_args AS fails_by_position
-    FROM pairs
-    LEFT JOIN positionals
-        ON positionals.public_name = pairs.public_name AND positionals.position = was.position
-    WHERE now IS NULL
+    FROM (SELECT *, was.position FROM diff_params WHERE now IS NULL)
+    LEFT JOIN positionals USING (subject, position)
 )
 
 SELECT
-    public_name, 'breaking' AS severity, param,
+    subject, 'breaking' AS severity, param,
     CASE
         WHEN was.slot = '*' THEN 'extra_positional'
         WHEN was.slot = '**' THEN 'extra_keyword'
@@ -58,7 +51,7 @@ FROM removed
 UNION ALL
 -- A former name of a parameter, which a decorator used to accept and no longer does.
 SELECT
-    public_name, 'breaking', was.former_name, 'pass_by_keyword', 'a former name of ' || param,
+    subject, 'breaking', was.former_name, 'pass_by_keyword', 'a former name of ' || param,
     CASE WHEN new_call.has_kwargs THEN '**kwargs may accept it' END
-FROM pairs
+FROM diff_params
 WHERE now IS NOT NULL AND NOT list_contains(new_call.keywords, was.former_name)

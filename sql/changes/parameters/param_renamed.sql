@@ -1,17 +1,16 @@
 -- A parameter has a new name in the same position. This breaks calls that pass it by keyword,
 -- unless a decorator or the signature still accepts the old name.
 -- rule: param_renamed
-CREATE OR REPLACE MACRO param_renamed(old_id, new_id) AS TABLE
 WITH renamed AS (
     SELECT
-        public_name, param, was, now, new_call, coalesce(replacement, now.param) AS new,
+        subject, param, was, now, new_call, coalesce(replacement, now.param) AS new,
         replacement IS NOT NULL OR coalesce(now.former_name = was.param, false) AS is_still_accepted
-    FROM diff_params(old_id, new_id)
+    FROM diff_params
     WHERE was.param <> now.param AND was.slot <> now.slot OR replacement IS NOT NULL
 )
 
 SELECT
-    public_name,
+    subject,
     CASE
         WHEN was.by_keyword IS false OR is_still_accepted THEN 'info'
         ELSE 'breaking'

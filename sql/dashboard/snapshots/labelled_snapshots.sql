@@ -1,4 +1,4 @@
--- Internal. The rows of snapshot_choices for all libraries. `input` tells an input apart from the
+-- The rows of snapshot_choices for all libraries. `input` tells an input apart from the
 -- others of its library: it is the short name, or the whole path if that is ambiguous.
 -- grain: snapshot.
 -- stored: Every page of the dashboard reads it several times.

@@ -8,7 +8,7 @@ WITH of_library AS (
     FROM labelled_snapshots
     WHERE NOT is_supplement AND (
         for_library IS NULL
-        OR is_library_named(for_library, library, coalesce(distribution, project))
+        OR (library, project) IN (FROM named_projects(for_library))
     )
     QUALIFY min(library) OVER () = max(library) OVER ()
 )

@@ -4,5 +4,5 @@
 CREATE OR REPLACE MACRO snapshot_choices(for_library := NULL) AS TABLE
 SELECT * EXCLUDE (distribution, is_supplement)
 FROM labelled_snapshots
-WHERE for_library IS NULL OR is_library_named(for_library, library, coalesce(distribution, project))
+WHERE for_library IS NULL OR (library, project) IN (FROM named_projects(for_library))
 ORDER BY place

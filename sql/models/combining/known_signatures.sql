@@ -1,4 +1,4 @@
--- Internal. The rows of `api` for one of the reachable_names in one snapshot. Unless `alone` is
+-- The rows of `api` for one of the reachable_names in one snapshot. Unless `alone` is
 -- true, what the snapshot lacks is filled in from the stubs and partial dumps of its release.
 -- grain: parameter of a signature.
 CREATE OR REPLACE MACRO known_signatures(for_name, for_snapshot, alone := false) AS TABLE

@@ -1,4 +1,4 @@
--- Internal. Rows like those of `api` for the names that one partial snapshot exports and another
+-- Rows like those of `api` for the names that one partial snapshot exports and another
 -- defines. `snapshot_id` is the snapshot that has the definition.
 -- grain: group of snapshots, public name and parameter of a signature.
 -- stored: `show` and merged_api both read it.

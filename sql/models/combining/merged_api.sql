@@ -1,4 +1,4 @@
--- Internal. The rows of `api` for each group of snapshots, under one name for each definition. What
+-- The rows of `api` for each group of snapshots, under one name for each definition. What
 -- a snapshot lacks is filled in from the same callable in the others. `is_primary` is true in only
 -- one of the snapshots that have a callable, and never in a stub package. `origin_id` is the
 -- snapshot that has the signature. `match` is 'inferred' if the name follows a re-export from one

@@ -1,4 +1,4 @@
--- Internal. The rows of `names`, and the names that one partial snapshot exports and another
+-- The rows of `names`, and the names that one partial snapshot exports and another
 -- defines, for which `is_linked` is true. `snapshot_id` is the snapshot that has the definition.
 -- grain: snapshot and public name.
 SELECT *, false AS is_linked FROM names

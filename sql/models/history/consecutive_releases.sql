@@ -1,13 +1,15 @@
--- Internal. The pairs of snapshots that the `changes` table compares. Two snapshots from the same
+-- The pairs of snapshots that the `changes` table compares. Two snapshots from the same
 -- source are preferred, as in `sigmart diff`.
 -- grain: two consecutive loaded releases of one library and project.
 WITH numbered AS (
-    SELECT
-        snapshot_id, library, project, distribution, version, version_key, source, loaded_at,
-        released_at,
-        dense_rank() OVER (PARTITION BY library, project ORDER BY version_key) AS number
-    FROM snapshot_identity
-    WHERE version IS NOT NULL AND NOT is_supplement
+    SELECT snapshot_identity.*, ordinal, preference
+    FROM (
+        SELECT
+            ordinal, unnest(snapshot_ids) AS snapshot_id,
+            generate_subscripts(snapshot_ids, 1) AS preference
+        FROM releases
+    )
+    JOIN snapshot_identity USING (snapshot_id)
 )
 
 SELECT
@@ -18,10 +20,8 @@ SELECT
 FROM numbered AS earlier
 JOIN numbered AS later
     ON later.library = earlier.library AND later.project = earlier.project
-    AND later.number = earlier.number + 1
+    AND later.ordinal = earlier.ordinal + 1
 QUALIFY row_number() OVER (
-    PARTITION BY later.library, later.project, later.number
-    ORDER BY
-        earlier.source <> later.source, source_rank(earlier.source), source_rank(later.source),
-        earlier.loaded_at DESC, later.loaded_at DESC, old_id, new_id
+    PARTITION BY later.library, later.project, later.ordinal
+    ORDER BY earlier.source <> later.source, earlier.preference, later.preference
 ) = 1

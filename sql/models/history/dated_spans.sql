@@ -1,4 +1,4 @@
--- Internal. The runs of history_spans, with what is known about the releases at their ends.
+-- The runs of history_spans, with what is known about the releases at their ends.
 -- `began_after` is the last release of the run before, which may be one of proven absence.
 -- grain: public name, parameter and run of releases with one state.
 CREATE OR REPLACE MACRO dated_spans(observed, for_name) AS TABLE

@@ -1,4 +1,4 @@
--- Internal. Whether each release that was read from code has a callable or one of its parameters,
+-- Whether each release that was read from code has a callable or one of its parameters,
 -- for `sigmart show --exact`. A release is left out if a module that may hold the name is unread.
 -- grain: release.
 CREATE OR REPLACE MACRO exact_states(for_name, for_param := NULL) AS TABLE

@@ -6,7 +6,6 @@ import pytest
 import sigmart
 from sigmart_warehouse.analysis.diff import changes_between
 from sigmart_warehouse.core.home import Home
-from sigmart_warehouse.schema import sql_catalog
 from tests.support import CORPUS, needs_corpus, rows, write_files, write_mypy_module
 
 OLD = {
@@ -181,15 +180,13 @@ def test_a_checkout_is_read_again_after_an_edit(cli, home, tmp_path):
     assert names(cli("diff", "shop", "1.0", checkout, "--format", "json")) == ["shop.beta"]
 
 
-def test_each_rule_runs_alone_in_a_bare_connection(shop):
+def test_a_bare_connection_gets_the_same_diff_from_the_macro(shop):
     ids = [row[0] for row in rows(shop, "FROM snapshots WHERE source = 'source' ORDER BY version")]
     with duckdb.connect(shop / "warehouse.duckdb", read_only=True) as connection:
-        alone = {
-            rule.name
-            for rule in sql_catalog.in_folder("changes")
-            if connection.execute(f"FROM {rule.name}(?, ?)", ids).fetchall()
-        }
-    assert alone == {row.change for row in changes_between(Home(shop), *ids)}
+        query = "SELECT name, change, severity, note FROM snapshot_changes(?, ?)"
+        found = connection.execute(query, ids).fetchall()
+    listed = changes_between(Home(shop), *ids)
+    assert found == [(row.name, row.change, row.severity, row.note) for row in listed] != []
 
 
 @needs_corpus

@@ -94,7 +94,8 @@ def test_a_released_home_answers_todays_queries_without_being_changed(first, cli
     [row] = cli("sql", "param_defaults", "param=teeth", "library=kit", "--format", "json").json()
     assert (row["version"], row["value"]) == ("2.0", "9")
     assert "kit.saw(teeth=9)" in cli("show", "kit.saw").out
-    assert "Run `sigmart rebuild`" in cli("sql", "changes").err
+    assert rows(first, "SELECT old, new FROM changes") == [("8", "9")]
+    assert rows(first, "FROM mine") == [(42,)]
     assert contents(first) == before
 
 

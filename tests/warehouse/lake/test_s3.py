@@ -7,9 +7,8 @@ import pytest
 
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.lake import s3 as s3_module
-from sigmart_warehouse.lake.lake import Lake
+from sigmart_warehouse.lake.lake import Lake, open_store
 from sigmart_warehouse.lake.manifest import IngestRecord, InputSpec
-from sigmart_warehouse.lake.store import open_store
 from tests.warehouse.lake.buckets import flaky_s3
 
 

@@ -159,21 +159,6 @@ def test_no_writer_gets_in_between_the_copy_and_the_swap(loaded, cli, pen, monke
     assert "Could not set lock" in attempts[0]
 
 
-def test_what_is_written_while_the_inputs_are_read_is_kept(loaded, cli, pen, monkeypatch):
-    wait = staging.EarlyCopy.wait
-
-    def write_after_the_draft(early_copy):
-        monkeypatch.setattr(staging.EarlyCopy, "wait", wait)
-        wait(early_copy)
-        with duckdb.connect(loaded / "warehouse.duckdb") as notebook:
-            notebook.execute("CREATE TABLE late AS SELECT 7")
-
-    monkeypatch.setattr(staging.EarlyCopy, "wait", write_after_the_draft)
-    assert cli("run", pen).status == 0
-    assert rows(loaded, "FROM late") == [(7,)]
-    assert_sound(loaded, NEW)
-
-
 def press_ctrl_c(*arguments):
     signal.raise_signal(signal.SIGINT)
 

@@ -6,7 +6,8 @@ from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.publish import checks
 from sigmart_warehouse.publish.staging import stage
-from tests.support import rows, write_catalog
+from sigmart_warehouse.schema.derived_tables import ALL_TABLES
+from tests.support import ROOT, rows, write_catalog
 
 
 @pytest.fixture
@@ -23,22 +24,30 @@ def test_an_open_reader_neither_blocks_a_run_nor_loses_its_rows(tmp_path, loaded
         assert rows(loaded, "SELECT count(*) FROM snapshots") == [(2,)]
 
 
-def test_every_table_and_column_has_a_comment(loaded):
-    tables = "SELECT table_name FROM duckdb_tables()"
-    assert rows(loaded, f"{tables} WHERE comment IS NULL") == []
-    tables += " WHERE NOT starts_with(comment, 'Internal')"
-    assert (
-        rows(loaded, f"FROM duckdb_columns() WHERE comment IS NULL AND table_name IN ({tables})")
-        == []
-    )
+def test_everything_in_the_main_schema_is_described(loaded):
+    main = "WHERE schema_name = 'main' AND database_name = current_database() AND NOT internal"
+    listed = f"""
+        SELECT table_name, comment FROM duckdb_tables() {main}
+        UNION ALL SELECT view_name, comment FROM duckdb_views() {main}
+        UNION ALL SELECT function_name, comment FROM duckdb_functions() {main}
+    """
+    comments = dict(rows(loaded, listed))
+    manual = "".join(page.read_text() for page in (ROOT / "docs").rglob("*.md"))
+    assert [name for name in comments if not comments[name] or name not in manual] == []
+    described = f"SELECT table_name, column_name, data_type, comment FROM duckdb_columns() {main}"
+    assert set(rows(loaded, described)) >= {
+        (table.name, column.name, column.type, column.comment)
+        for table in ALL_TABLES
+        for column in table.columns
+    }
 
 
 @pytest.mark.parametrize(
     ("damage", "check"),
     [
-        ("INSERT INTO params FROM params", ("params", "unique_keys")),
-        ("DELETE FROM callables", ("params", "no_orphan_rows")),
-        ("DELETE FROM defaults", ("defaults", "counts_match_lake")),
+        ("INSERT INTO modules FROM modules", ("modules", "unique_keys")),
+        ("DELETE FROM modules", ("callables", "no_orphan_rows")),
+        ("DELETE FROM internal.signature_params", ("defaults", "counts_match_lake")),
     ],
 )
 def test_checks_find_damage(loaded, damage, check):
@@ -47,7 +56,7 @@ def test_checks_find_damage(loaded, damage, check):
     staged = stage(home, Lake.of(home), Lake.of(home).manifest())
 
     def failed():
-        results = checks.check_warehouse(staged.connection, staged.manifest, [], thorough=True)
+        results = checks.check_warehouse(staged.connection, staged.manifest, [], [], thorough=True)
         return [(result.table, result.name) for result in results if result.failures]
 
     assert failed() == []
@@ -59,7 +68,7 @@ def test_checks_find_damage(loaded, damage, check):
 def test_a_failed_check_publishes_nothing(tmp_path, loaded, cli, monkeypatch):
     def stage_badly(*arguments, **keywords):
         staged = stage(*arguments, **keywords)
-        staged.connection.execute("DELETE FROM defaults")
+        staged.connection.execute("DELETE FROM internal.signature_params")
         return staged
 
     monkeypatch.setattr("sigmart_warehouse.publish.transaction.stage", stage_badly)

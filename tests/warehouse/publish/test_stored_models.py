@@ -13,8 +13,8 @@ def test_merged_rows_follow_their_group_through_every_load(home, tmp_path, cli):
 
     def merged():
         columns = "SELECT full_name, value FROM"
-        stored = sigmart.sql(f"{columns} merged_api", home=home).rows()
-        fresh = sigmart.sql(f"{columns} (\n{sql_files()['merged_api'].text}\n)", home=home).rows()
+        stored = sigmart.sql(f"{columns} internal.merged_api", home=home).rows()
+        fresh = sigmart.sql(f"{columns} (\n{sql_files()['merged_api'].code}\n)", home=home).rows()
         assert sorted(stored) == sorted(fresh)
         return dict(stored)
 
@@ -35,7 +35,9 @@ def test_rows_that_are_stored_per_snapshot_follow_loads_and_removals(home, tmp_p
         sigmart.run(write_files(tmp_path / library, {"__init__.py": code}), home=home)
 
     def shared():
-        return rows(home, "SELECT unnest(shared_with) FROM stored_constructors ORDER BY ALL")
+        return rows(
+            home, "SELECT unnest(shared_with) FROM internal.stored_constructors ORDER BY ALL"
+        )
 
     load("kit", "Jigsaw")
     load("box", "Hacksaw")

@@ -39,14 +39,14 @@ def verify_then_rebuild(cli, blamed):
 
 
 def test_damaged_and_missing_parquet_files_are_restored_from_the_warehouse(loaded, cli):
-    flip_a_byte(damaged := kit_file(loaded, "api"))
+    flip_a_byte(damaged := kit_file(loaded, "names"))
     kit_file(loaded, "params").unlink()
     assert "Restored kit 1.0" in verify_then_rebuild(cli, damaged).err
     assert_sound(loaded, OLD)
 
 
 def test_a_snapshot_that_is_lost_twice_over_can_be_loaded_again(template, loaded, cli, pen):
-    (missing := kit_file(loaded, "api")).unlink()
+    (missing := kit_file(loaded, "names")).unlink()
     (loaded / "warehouse.duckdb").unlink()
     failed = cli("run", pen)
     assert failed.status == 2
@@ -120,7 +120,9 @@ def test_users_tables_are_saved_from_a_warehouse_with_a_damaged_block(loaded, cl
     assert rows(loaded, "FROM notes.params ORDER BY ALL") == [("size",), ("teeth",)]
 
 
-@pytest.mark.parametrize("edit", ["UPDATE api SET value = '0'", "DROP VIEW current_snapshots"])
+@pytest.mark.parametrize(
+    "edit", ["UPDATE internal.signature_params SET value = '0'", "DROP VIEW current_snapshots"]
+)
 def test_an_edit_of_sigmarts_objects_is_found_and_undone(loaded, cli, edit):
     with duckdb.connect(loaded / "warehouse.duckdb") as connection:
         connection.execute(edit)

@@ -19,7 +19,8 @@ def audit_snapshots(
     if len(snapshot_ids) == 1:
         rows = Query.named("snapshot_audit", id=snapshot_ids[0]).rows(home)
     else:
-        rows = Query(f"FROM release_audit([{', '.join(map(literal, snapshot_ids))}])").rows(home)
+        ids = ", ".join(map(literal, snapshot_ids))
+        rows = Query(f"FROM internal.release_audit([{ids}])").rows(home)
     return drop_excluded(map(AuditFinding.from_record, rows.records()), exclude)
 
 
@@ -46,9 +47,3 @@ def select_rules(home: Home, names: Sequence[str]) -> list[str]:
             user_sql(home).raise_if_failed(name)
             raise SigmartError(name, "not an audit rule", f"Choose from: {', '.join(rules)}.")
     return list(names or rules)
-
-
-def require_stored_rules(home: Home, names: Sequence[str]) -> None:
-    """Raise an error if the warehouse lacks a rule, which would seem to find nothing."""
-    for name in audit_rules().keys() & names:
-        Query(f"DESCRIBE FROM {audit_rules()[name].name}('')").rows(home)

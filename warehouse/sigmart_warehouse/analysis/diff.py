@@ -1,16 +1,13 @@
 """The changes between two snapshots, as the rules in sql/changes find them."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-
-import duckdb
 
 from sigmart_warehouse.analysis.findings import Change
 from sigmart_warehouse.analysis.policy import drop_excluded
 from sigmart_warehouse.core.formats import Rows
 from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.publish.changes import compared, one_pair
 from sigmart_warehouse.query.connection import connect
-from sigmart_warehouse.query.query import Query
 from sigmart_warehouse.schema.declarations import quote_name, quote_text
 from sigmart_warehouse.schema.derived_tables import DIFF_COLUMNS
 from sigmart_warehouse.schema.sql_catalog import in_folder
@@ -20,26 +17,18 @@ def changes_between(
     home: Home, old_id: str, new_id: str, exclude: Sequence[str] = ()
 ) -> list[Change]:
     """List the changes between two snapshots, the most severe first."""
-    rows = _stored_changes(home, old_id, new_id)
-    if rows is None:
-        rows = Query.named("snapshot_changes", old_id=old_id, new_id=new_id).rows(home)
-    return drop_excluded(map(Change.from_record, rows.records()), exclude)
-
-
-def _stored_changes(home: Home, old_id: str, new_id: str) -> Rows | None:
     columns = [column.name for column in DIFF_COLUMNS]
+    select = f"SELECT {', '.join(map(quote_name, columns))}"
     # Not bound, since DuckDB imports pandas and NumPy to look at a bound value.
     pair = f"WHERE old_id = {quote_text(old_id)} AND new_id = {quote_text(new_id)}"
-    is_stored = f"SELECT 1 FROM release_pairs {pair}"
-    stored = f"SELECT {', '.join(map(quote_name, columns))} FROM changes {pair} ORDER BY position"
-    with (
-        connect(home, query=f"{is_stored}; {stored}") as connection,
-        # A warehouse that an older sigmart published lacks these tables, or some columns.
-        suppress(duckdb.CatalogException, duckdb.BinderException),
-    ):
-        if connection.execute(is_stored).fetchall():
-            return Rows(columns, connection.execute(stored).fetchall())
-    return None
+    with connect(home) as connection:
+        if connection.execute(f"SELECT 1 FROM release_pairs {pair}").fetchall():
+            rows = connection.execute(f"{select} FROM changes {pair} ORDER BY position").fetchall()
+        else:
+            with compared(connection, one_pair(old_id, new_id)):
+                query = f"{select} FROM listed_changes ORDER BY position"
+                rows = connection.execute(query).fetchall()
+    return drop_excluded(map(Change.from_record, Rows(columns, rows).records()), exclude)
 
 
 def change_kinds() -> list[str]:

@@ -12,7 +12,7 @@ from sigmart_warehouse.schema.sql_catalog import sql_files
 
 _SCOPE = ("library", "version", "source", "snapshot")
 _PARAMS = "SELECT name FROM params"
-_NAMES = "SELECT public_name FROM reachable_names"
+_NAMES = "SELECT public_name FROM internal.reachable_names"
 # For each argument, what it names and the query for all that it could name.
 _KNOWN = {
     "param": ("parameter", _PARAMS),
@@ -54,10 +54,19 @@ def _only_in_implementation(
     return ["only modules that implement the API have such rows. Ask with api_only=false."]
 
 
+def check_library(home: Home, library: Argument) -> None:
+    """Raise an error with a suggestion if no loaded library has this name."""
+    if library and not Query.named("named_projects", library=library).rows(home).values:
+        raise _not_loaded(home, {"library": str(library)})
+
+
 def _check_scope(home: Home, scope: Mapping[str, str]) -> None:
     check_source(home, scope.get("source"))
-    if not scope or Query.named("chosen_snapshots", **scope).rows(home).values:
-        return
+    if scope and not Query.named("chosen_snapshots", **scope).rows(home).values:
+        raise _not_loaded(home, scope)
+
+
+def _not_loaded(home: Home, scope: Mapping[str, str]) -> SigmartError:
     nearest_first = f"""
         SELECT concat_ws(' ', library, version) AS release FROM snapshots GROUP BY library, release
         ORDER BY jaro_similarity(library, {literal(scope.get("library", ""))}) DESC, release
@@ -70,7 +79,7 @@ def _check_scope(home: Home, scope: Mapping[str, str]) -> None:
             home, "SELECT unnest([library, distribution]) FROM snapshots", scope["library"]
         )
         remedy = _suggestion(scope["library"], near) or remedy
-    raise SigmartError(
+    return SigmartError(
         " ".join(scope.values()),
         "no such snapshot is loaded",
         f"{remedy} Loaded: {', '.join(names) or 'nothing'}.",
@@ -78,12 +87,14 @@ def _check_scope(home: Home, scope: Mapping[str, str]) -> None:
 
 
 def _check_module(home: Home, module: str, library: str | None) -> None:
-    is_named = f"is_library_named({literal(library)}, library, distribution)" if library else "true"
+    named = f"SEMI JOIN internal.named_projects({literal(library)}) USING (library, project)"
     known = f"""
         SELECT word FROM (
             SELECT snapshot_id, module AS word FROM modules
-            UNION ALL SELECT snapshot_id, public_name FROM reachable_names
-        ) WHERE snapshot_id IN (SELECT snapshot_id FROM snapshots WHERE {is_named})
+            UNION ALL SELECT snapshot_id, public_name FROM internal.reachable_names
+        ) WHERE snapshot_id IN (
+            SELECT snapshot_id FROM internal.snapshot_identity {named if library else ""}
+        )
     """
     # A catalog may list a module without its packages.
     if Query(f"{known} AND is_under(word, {literal(module)})", max_rows=1).rows(home).values:
@@ -96,7 +107,7 @@ def _check_module(home: Home, module: str, library: str | None) -> None:
 def _check_class(home: Home, name: str) -> None:
     known = """
         SELECT unnest(mro) FROM classes
-        UNION ALL SELECT public_name FROM reachable_names WHERE kind = 'class'
+        UNION ALL SELECT public_name FROM internal.reachable_names WHERE kind = 'class'
         UNION ALL SELECT public_name FROM names WHERE target IN (SELECT unnest(mro) FROM classes)
     """
     if name not in (near := _nearest(home, known, name)):

@@ -1,15 +1,18 @@
 """Says which loaded data a statistic leaves out, and how to include it."""
 
+import re
 from collections.abc import Collection, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
 from sigmart_warehouse.core.formats import Record
 from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.publish.stamp import pending_diffs
 from sigmart_warehouse.query.macro_calls import Argument, call, is_true
 from sigmart_warehouse.query.query import Query
 from sigmart_warehouse.query.selection import LoadedSnapshot
-from sigmart_warehouse.schema.sql_catalog import sql_files
+from sigmart_warehouse.query.user_sql import user_sql
+from sigmart_warehouse.schema.sql_catalog import reached_from, sql_files
 
 _SELECTORS = ("library", "version", "source", "snapshot")
 _MAX_LABELS = 4
@@ -41,6 +44,22 @@ def describe_scope(
     if is_true(arguments.get("api_only")):
         warnings += _describe_unknown_exports(home, selection)
     return Scope(warnings, _describe_left_out(further, filters))
+
+
+def describe_incomplete_history(home: Home, query: str) -> list[str]:
+    """Warn if an analysis or SQL text reads `changes` while some releases are not compared yet."""
+    if not (pending := pending_diffs(home)):
+        return []
+    words = set(re.findall(r"\w+", query.lower()))
+    own = user_sql(home).files
+    words = words.union(*(file.references for file in own.values() if words & own.keys()))
+    reached = [file for name in words & sql_files().keys() for file in reached_from(name)]
+    if words.union(*(file.references for file in reached)).isdisjoint(["changes", "release_pairs"]):
+        return []
+    return [
+        f"The history is incomplete: {pending} releases are not compared yet, as "
+        "`releases.is_compared` shows. `sigmart run` finishes them."
+    ]
 
 
 def _describe_left_out(rows: list[Record], filters: Mapping[str, Argument]) -> list[str]:

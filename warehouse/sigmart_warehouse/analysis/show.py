@@ -19,24 +19,24 @@ _MATCHES = """
 SELECT
     snapshot_id, library, snapshots.version, snapshots.source, origin, distribution,
     public_name, preferred_name, kind, target, is_linked
-FROM reachable_names
-JOIN snapshot_identity AS snapshots USING (snapshot_id, library)
+FROM internal.reachable_names
+JOIN internal.snapshot_identity AS snapshots USING (snapshot_id, library)
 WHERE public_name = $name OR is_primary AND $name IN (target, full_name)
     OR kind = 'class' AND public_name || '.__init__' = $name
 QUALIFY row_number() OVER (PARTITION BY snapshot_id ORDER BY public_name <> $name, public_name) = 1
 ORDER BY
     kind IS NULL, is_supplement, version_key DESC NULLS LAST, knows_defaults DESC,
-    source_rank(snapshots.source), loaded_at DESC
+    internal.source_rank(snapshots.source), loaded_at DESC
 """
 _NAMES = """
-SELECT public_name FROM reachable_names WHERE snapshot_id = $id AND preferred_name = $name
+SELECT public_name FROM internal.reachable_names WHERE snapshot_id = $id AND preferred_name = $name
 ORDER BY public_name <> preferred_name, length(public_name), public_name
 """
 _PARAMS = """
 SELECT
     overload, param, api.kind, annotation, has_default, value, effective, return_type,
     callable_kind, notice
-FROM known_signatures($name, $id, alone := $alone) AS api
+FROM internal.known_signatures($name, $id, alone := $alone) AS api
 LEFT JOIN (
     SELECT callable_id, return_type, deprecated AS notice FROM callables WHERE snapshot_id = $id
 ) USING (callable_id)
@@ -70,7 +70,7 @@ ORDER BY position, param
 """
 _NEAR = """
 WITH candidates AS (
-    SELECT DISTINCT public_name FROM reachable_names
+    SELECT DISTINCT public_name FROM internal.reachable_names
     WHERE kind IN ('callable', 'class') AND (public_name = preferred_name OR via_class IS NULL)
 )
 SELECT public_name FROM candidates
@@ -84,7 +84,8 @@ SELECT module, code, message
 FROM diagnostics
 SEMI JOIN (FROM modules WHERE is_read = false) USING (snapshot_id, module)
 WHERE starts_with($name, module || '.') OR module IN (
-    SELECT parent_name(target) FROM names WHERE kind IS NULL AND is_under($name, public_name)
+    SELECT internal.parent_name(target) FROM names
+    WHERE kind IS NULL AND is_under($name, public_name)
 )
 ORDER BY length(module) DESC
 LIMIT 1

@@ -1,5 +1,6 @@
 """The folder that holds one warehouse and its lake."""
 
+import hashlib
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,6 +11,14 @@ from sigmart_warehouse.core.errors import SigmartError, first_line
 
 StrPath = str | os.PathLike[str]
 LOCK_NAME = "warehouse.lock"
+
+
+def cache_folder() -> Path:
+    """Return the cache's folder: SIGMART_CACHE, or else under the user's cache folder."""
+    if named := os.environ.get("SIGMART_CACHE"):
+        return Path(named).expanduser().absolute()
+    variable = "LOCALAPPDATA" if os.name == "nt" else "XDG_CACHE_HOME"
+    return Path(os.environ.get(variable) or Path.home() / ".cache") / "sigmart"
 
 
 @dataclass(frozen=True)
@@ -49,6 +58,11 @@ class Home:
     def set_aside(self) -> Path:
         """The folder for damaged files, which are kept because they may hold users' tables."""
         return self.root / "set-aside"
+
+    @property
+    def upgraded_copy(self) -> Path:
+        """The folder in which queries keep a copy of a DuckDB file that another version built."""
+        return cache_folder() / "_upgraded" / hashlib.sha256(bytes(self.root)).hexdigest()[:16]
 
     @contextmanager
     def locked(self, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:

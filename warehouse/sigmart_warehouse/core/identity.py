@@ -1,14 +1,14 @@
 """The identity of a release: its library, its project, its version, and whether it is a stub.
 
 A version belongs to a project, not to an import name: protobuf and google-auth both install into
-`google`, and their versions are unrelated. `sql/models/snapshot_identity.sql` states the same rules
-for DuckDB clients, and a test keeps the two equal.
+`google`, and their versions are unrelated. Publishing stores what `identify` says in the warehouse,
+whose `releases` table answers every query about names and order.
 """
 
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 from sigmart_warehouse.core.libraries import known_distribution, normalize_name
 from sigmart_warehouse.core.versions import version_key
@@ -33,6 +33,9 @@ class Described(Protocol):
         """The version, if it is known."""
 
 
+Named = TypeVar("Named", bound=Described)
+
+
 class ReleaseIdentity(NamedTuple):
     """Which release a snapshot describes. Versions are comparable only within one project."""
 
@@ -40,6 +43,8 @@ class ReleaseIdentity(NamedTuple):
     project: str
     version_key: str | None
     is_stub: bool
+    is_supplement: bool  # a stub package of a library that is there too
+    known_as: frozenset[str]  # the normalized names that select this library and project
 
 
 def project_name(library: str, distribution: str | None) -> str:
@@ -71,20 +76,40 @@ def display_name(library: str, distribution: str | None) -> str:
 
 
 def identify(snapshots: Sequence[Described]) -> list[ReleaseIdentity]:
-    """Identify each snapshot. One without a distribution joins its library's only project."""
+    """Identify each snapshot. One without a distribution joins its library's only project.
+
+    A library is known by its import name and by its distribution's. An import name selects only
+    that library, so `torch` is not `torchgen`, although one wheel holds both.
+    """
+    pairs = {(snapshot.library, snapshot.distribution) for snapshot in snapshots}
+    released = {library for library, dist in pairs if not is_stub_package(library, dist)}
     stated: dict[str, set[str]] = defaultdict(set)
-    for snapshot in snapshots:
-        if snapshot.distribution and not is_stub_package(snapshot.library, snapshot.distribution):
-            stated[snapshot.library].add(project_name(snapshot.library, snapshot.distribution))
+    for library, distribution in pairs:
+        if distribution and not is_stub_package(library, distribution):
+            stated[library].add(project_name(library, distribution))
+
+    import_names = {normalize_name(library) for library, _ in pairs}
+    projects, names = {}, defaultdict[tuple[str, str], set[str]](set)
+    for library, distribution in pairs:
+        is_implied = not distribution and len(stated[library]) == 1
+        project = min(stated[library]) if is_implied else project_name(library, distribution)
+        projects[library, distribution] = project, is_stub_package(library, distribution)
+        others = {project, normalize_name(distribution or known_distribution(library) or library)}
+        names[library, project] |= {normalize_name(library), *(others - import_names)}
 
     def identity(snapshot: Described) -> ReleaseIdentity:
-        library, distribution = snapshot.library, snapshot.distribution
-        is_implied = not distribution and len(stated[library]) == 1
+        library = snapshot.library
+        project, is_stub = projects[library, snapshot.distribution]
+        key = version_key(snapshot.version) if snapshot.version else None
+        known_as = frozenset(names[library, project])
         return ReleaseIdentity(
-            library,
-            min(stated[library]) if is_implied else project_name(library, distribution),
-            version_key(snapshot.version) if snapshot.version else None,
-            is_stub_package(library, distribution),
+            library, project, key, is_stub, is_stub and library in released, known_as
         )
 
     return list(map(identity, snapshots))
+
+
+def select_named(asked: str, candidates: Sequence[Named]) -> list[Named]:
+    """Keep what an import name or a distribution name selects, by the rule of `identify`."""
+    name, identities = normalize_name(asked), identify(candidates)
+    return [one for one, it in zip(candidates, identities, strict=True) if name in it.known_as]

@@ -41,9 +41,3 @@ def known_distribution(library: str) -> str | None:
 def distribution_to_fetch(name: str) -> str:
     """Find the package index's name for an import name or a distribution name."""
     return normalize_name(name if name in _ALSO_PROJECTS else _DISTRIBUTIONS.get(name, name))
-
-
-def matches_library(asked: str, library: str, distribution: str | None) -> bool:
-    """Whether `asked` is the library's import name or its distribution's name."""
-    names = (library, distribution or known_distribution(library) or library)
-    return normalize_name(asked) in map(normalize_name, names)

@@ -6,6 +6,7 @@ import os
 import re
 import time
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,10 +15,11 @@ from typing import TYPE_CHECKING
 from sigmart_warehouse.core.atomic_files import TEMPORARY_PREFIX, write_atomically
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
-from sigmart_warehouse.lake.manifest import Manifest, Snapshot, TableFile
+from sigmart_warehouse.lake.manifest import USAGE, Manifest, Snapshot, TableFile
 from sigmart_warehouse.lake.manifest_format import decode_manifest, encode_manifest
 from sigmart_warehouse.lake.migrations import format_version
-from sigmart_warehouse.lake.store import FolderStore, Store, open_store
+from sigmart_warehouse.lake.s3 import S3Store
+from sigmart_warehouse.lake.store import FolderStore, Store
 from sigmart_warehouse.schema.tables import TABLES
 
 if TYPE_CHECKING:
@@ -39,6 +41,13 @@ class LakeDamage(SigmartError):
 
     def __init__(self, subject: object, cause: str, remedy: str = "") -> None:
         super().__init__(subject, cause, remedy or "Run `sigmart rebuild` to restore it.")
+
+
+def open_store(folder: Path, address: str | None = None) -> Store:
+    """Open the lake at an s3:// address, or else the one in `folder`."""
+    if address is None:
+        return FolderStore(folder)
+    return S3Store(address.rstrip("/"), FolderStore(folder.with_name(f"{folder.name}-copies")))
 
 
 @dataclass(frozen=True)
@@ -116,26 +125,17 @@ class Lake:
         return True
 
     def write_frames(
-        self, snapshot_id: str, frames: "Mapping[str, pl.DataFrame | pl.LazyFrame]"
+        self, snapshot_id: str, frames: "Mapping[str, pl.DataFrame]"
     ) -> tuple[str, dict[str, TableFile]]:
         """Write tables to a new folder. Nothing reads it until a manifest lists it."""
-        from concurrent.futures import ThreadPoolExecutor
-
-        import polars as pl
-
         folder = f"snapshots/{snapshot_id}-{now_ms()}-{os.urandom(3).hex()}"
 
         def write(table: str) -> TableFile:
-            frame, buffer = frames[table], io.BytesIO()
-            if isinstance(frame, pl.LazyFrame):
-                frame.sink_parquet(buffer, row_group_size=ROW_GROUP_SIZE)
-                rows = pl.scan_parquet(buffer.getvalue()).select(pl.len()).collect().item()
-            else:
-                frame.write_parquet(buffer, row_group_size=ROW_GROUP_SIZE)
-                rows = frame.height
+            buffer = io.BytesIO()
+            frames[table].write_parquet(buffer, row_group_size=ROW_GROUP_SIZE)
             data = buffer.getvalue()
             self.store.create(f"{folder}/{table}.parquet", data)
-            return TableFile(rows, len(data), hashlib.sha256(data).hexdigest())
+            return TableFile(frames[table].height, len(data), hashlib.sha256(data).hexdigest())
 
         with ThreadPoolExecutor(_WRITERS) as pool:
             return folder, dict(zip(frames, pool.map(write, frames), strict=True))
@@ -238,7 +238,7 @@ class Lake:
         An older folder is left to `prune`, because it may be unlisted only since a manifest was
         lost.
         """
-        manifest = self.manifest()
+        manifest = self._erase_retired_scans()
         self._repair_copies(manifest.number)
         for key, number in self.manifest_numbers().items():
             kept = _KEPT_MANIFESTS if key.startswith(_MANIFEST_FOLDERS[0]) else 1
@@ -252,6 +252,21 @@ class Lake:
         for key in (key for folder in _MANIFEST_FOLDERS for key in self.store.keys(folder)):
             if TEMPORARY_PREFIX in key:
                 self.store.delete(key)
+
+    def _erase_retired_scans(self) -> Manifest:
+        """Delete a removed or superseded scan without waiting for `prune`: it may hold secrets."""
+        manifest = self.manifest()
+        live = {snapshot.folder for snapshot in manifest.snapshots}
+        scans = {scan.folder for scan in manifest.retired if scan.source == USAGE} - live
+        if not scans or manifest.format_version != format_version():
+            return manifest
+        for folder in scans:
+            self.delete_folder(folder)
+        return self.commit(
+            lambda latest: replace(
+                latest, retired=[other for other in latest.retired if other.folder not in scans]
+            )
+        )
 
     def _repair_copies(self, number: int) -> None:
         keys = manifest_keys(number)

@@ -23,10 +23,40 @@ class Migration:
     tables: "Callable[[dict[str, pl.DataFrame]], dict[str, pl.DataFrame]] | None" = None
 
 
+def _without_api(frames: "dict[str, pl.DataFrame]") -> "dict[str, pl.DataFrame]":
+    """Move what only `api` held to `names` and `params`, and correct the effective defaults."""
+    import polars as pl
+
+    frames = dict(frames)
+    if "params" not in frames:  # a usage scan
+        return frames
+    api = frames.pop("api")
+    if "deprecations" in frames:
+        notices = frames["deprecations"].filter(pl.col("param").is_null())
+        messages = notices.select("public_name", deprecated="message")
+        frames["names"] = frames["names"].join(
+            messages, on="public_name", how="left", maintain_order="left"
+        )
+    if "resolved_annotation" in api.columns:
+        key = ["module", "annotation"]
+        resolved = api.select(*key, "resolved_annotation").drop_nulls().unique(key)
+        frames["params"] = frames["params"].join(
+            resolved, on=key, how="left", maintain_order="left"
+        )
+    # A None that the body replaces was recorded as the value that applies.
+    is_known = pl.col("effective_from").ne_missing("computed")
+    frames["defaults"] = frames["defaults"].with_columns(
+        pl.when(is_known).then(pl.col("effective", "effective_file", "effective_line"))
+    )
+    return frames
+
+
 MIGRATIONS = [
     # To format 2, which only adds tables and manifest keys. It has a number of its own because an
     # older sigmart would drop those keys, with the users' SQL and release dates, when it writes.
     Migration(),
+    # To format 3, in which `api` is a view.
+    Migration(tables=_without_api),
 ]
 
 

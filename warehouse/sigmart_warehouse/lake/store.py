@@ -39,15 +39,6 @@ class Store(Protocol):
         """Return the key's location, for a message."""
 
 
-def open_store(folder: Path, address: str | None = None) -> Store:
-    """Open the lake at an s3:// address, or else the one in `folder`."""
-    if address is None:
-        return FolderStore(folder)
-    from sigmart_warehouse.lake.s3 import S3Store
-
-    return S3Store(address.rstrip("/"), FolderStore(folder.with_name(f"{folder.name}-copies")))
-
-
 @dataclass(frozen=True)
 class FolderStore:
     """A `Store` in a local folder."""

@@ -15,7 +15,7 @@ from sigmart_warehouse.lake.manifest import Manifest, Snapshot
 from sigmart_warehouse.publish.parallel import execute_parallel
 from sigmart_warehouse.publish.state_table import Connection
 from sigmart_warehouse.schema.declarations import Table, in_snapshots, quote_name, quote_text
-from sigmart_warehouse.schema.tables import TABLES
+from sigmart_warehouse.schema.tables import LAKE_TABLES
 
 UNIQUE_KEYS = "unique_keys"
 NO_ORPHAN_ROWS = "no_orphan_rows"
@@ -79,7 +79,7 @@ def check_new_files(lake: Lake, snapshots: Sequence[Snapshot]) -> dict[str, str]
 
     distinct = list({snapshot.snapshot_id: snapshot for snapshot in snapshots}.values())
     with duckdb.connect(config={"autoinstall_known_extensions": False}) as connection:
-        results = _check_rows(connection, distinct, TABLES, files, _all_queries)
+        results = _check_rows(connection, distinct, LAKE_TABLES, files, _all_queries)
     return {
         snapshot.snapshot_id: text
         for result in results
@@ -89,33 +89,46 @@ def check_new_files(lake: Lake, snapshots: Sequence[Snapshot]) -> dict[str, str]
 
 
 def check_warehouse(
-    connection: Connection, manifest: Manifest, unchecked: Sequence[Snapshot], *, thorough: bool
+    connection: Connection,
+    manifest: Manifest,
+    added: Sequence[Snapshot],
+    unchecked: Sequence[Snapshot],
+    *,
+    thorough: bool,
 ) -> list[CheckResult]:
-    """Check every row count, and the keys and references of the unchecked snapshots.
+    """Check the row counts of the added snapshots, and the keys and references of the unchecked.
 
-    With `thorough`, a table in which those have no rows is examined whole, so that no check
-    passes after examining nothing.
+    With `thorough`, all rows are counted, and a table in which the unchecked snapshots have no rows
+    is examined whole, so that no check passes after examining nothing.
     """
 
     def rows(batch: Sequence[Snapshot], table: str) -> str:
         return f"(FROM {table} WHERE {in_snapshots(snapshot.snapshot_id for snapshot in batch)})"
 
-    changed = [table for table in TABLES if _count(unchecked, table)]
+    changed = [table for table in LAKE_TABLES if _count(unchecked, table)]
     results = _check_rows(connection, unchecked, changed, rows, _key_queries)
     if thorough:
-        others = [table for table in TABLES if table not in changed]
+        others = [table for table in LAKE_TABLES if table not in changed]
         results += _check_rows(connection, manifest.snapshots, others, rows, _key_queries)
-    return results + [_check_count(connection, manifest, table) for table in TABLES]
+        return results + [
+            _check_count(connection, table, manifest.snapshots) for table in LAKE_TABLES
+        ]
+    only = in_snapshots(snapshot.snapshot_id for snapshot in added)
+    filled = [table for table in LAKE_TABLES if _count(added, table)]
+    return results + [_check_count(connection, table, added, only) for table in filled]
 
 
 def _count(snapshots: Sequence[Snapshot], table: Table) -> int:
     return sum(snapshot.rows(table.name) for snapshot in snapshots)
 
 
-def _check_count(connection: Connection, manifest: Manifest, table: Table) -> CheckResult:
-    [(found,)] = connection.sql(f"SELECT count(snapshot_id) FROM {table.name}").fetchall()
+def _check_count(
+    connection: Connection, table: Table, snapshots: Sequence[Snapshot], only: str = "true"
+) -> CheckResult:
+    query = f"SELECT count(snapshot_id) FROM {table.name} WHERE {only}"
+    [(found,)] = connection.sql(query).fetchall()
     result = CheckResult(table.name, COUNT_MATCHES_LAKE, found)
-    if found != (expected := _count(manifest.snapshots, table)):
+    if found != (expected := _count(snapshots, table)):
         result.failures.append((None, f"{table.name} has {found} rows, and the lake {expected}"))
     return result
 

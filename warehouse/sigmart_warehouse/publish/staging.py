@@ -1,5 +1,6 @@
 """Builds the next DuckDB file beside the published one, and swaps it in."""
 
+import shutil
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,11 +12,11 @@ from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.manifest import Manifest, Problem, Snapshot
 from sigmart_warehouse.publish import table_loader
-from sigmart_warehouse.publish.changes import DiffProgress
-from sigmart_warehouse.publish.early_copy import EarlyCopy
-from sigmart_warehouse.publish.empty_file import create_empty_file
+from sigmart_warehouse.publish.changes import count_pending
 from sigmart_warehouse.publish.published_file import PublishedFile, delete_temporary_files
 from sigmart_warehouse.publish.staging_connection import (
+    connect_for_loading,
+    copy_compactly,
     open_if_intact,
     translate_write_errors,
 )
@@ -39,8 +40,8 @@ class StagedWarehouse:
     connection: Connection
     published: PublishedFile
     added: list[Snapshot]  # the others were checked when they were added
-    diffs: int  # the pairs of releases that were compared
     warnings: list[Problem] = field(default_factory=list)  # to report once it is published
+    pending_diffs: int = 0  # counted when it is finished
 
     def publish(self) -> None:
         """Swap it in. Readers that are connected keep the old file."""
@@ -49,7 +50,8 @@ class StagedWarehouse:
                 self.finish()
                 state = file_state(self.path)
                 self.published.replace_with(self.path)
-                mark_published(self.home, self.manifest, state)
+                mark_published(self.home, self.manifest, state, self.pending_diffs)
+                shutil.rmtree(self.home.upgraded_copy, ignore_errors=True)
         finally:
             self.discard()
 
@@ -59,6 +61,7 @@ class StagedWarehouse:
             translate_write_errors(self.home),
             suppress(duckdb.ConnectionException),
         ):  # closed: done before
+            self.pending_diffs = count_pending(self.connection)
             # On a full disk close() says nothing and leaves the rows in the log; this raises.
             self.connection.execute("CHECKPOINT")
             self.connection.close()
@@ -74,56 +77,40 @@ class StagedWarehouse:
 
 
 def stage(
-    home: Home,
-    lake: Lake,
-    manifest: Manifest,
-    early_copy: EarlyCopy | None = None,
-    *,
-    progress: DiffProgress = lambda done, total: None,
-    from_scratch: bool = False,
+    home: Home, lake: Lake, manifest: Manifest, *, from_scratch: bool = False
 ) -> StagedWarehouse:
     """Copy the published file and load the manifest into the copy. The caller holds the lock.
 
     With `from_scratch`, only the users' own objects are kept from the copy.
     """
     with translate_write_errors(home), ExitStack() as undo:
-        if early_copy:
-            early_copy.wait()  # its closing of the published file would end the lock taken below
-        else:
-            delete_temporary_files(home)
+        delete_temporary_files(home)
         published = PublishedFile(home)
         undo.callback(published.release)
         undo.callback(delete_temporary_files, home)
-        saved: list[str] = []
-        if prepared := early_copy and early_copy.take():
-            path, connection = prepared
+        is_suspect = from_scratch or not is_unmodified(home)
+        path, is_emptied, saved = temporary_path_beside(home.database), False, []
+        if connection := _open_copy(published, path, is_suspect):
             undo.callback(connection.close)
+            from_scratch = from_scratch or (is_suspect and _was_edited(connection, home))
+            is_emptied = table_loader.drop_outdated(
+                connection, home.database, from_scratch=from_scratch
+            )
+            if is_emptied:
+                table_loader.create_tables(connection)
         else:
-            path, connection, saved = _open_copy_or_new(published, from_scratch, undo)
-        loaded = table_loader.load(connection, lake, manifest, progress)
+            damaged, path = path, temporary_path_beside(home.database)
+            connection = connect_for_loading(path)
+            undo.callback(connection.close)
+            table_loader.create_tables(connection)
+            saved = salvage(connection, damaged) if published.exists else []
+        loaded = table_loader.load(connection, lake, manifest)
+        if is_emptied or loaded.has_deleted_scans:
+            path = temporary_path_beside(home.database)
+            connection = copy_compactly(connection, path)
         undo.pop_all()
     warnings = _warnings(published, saved) + loaded.warnings
-    return StagedWarehouse(
-        home, manifest, path, connection, published, loaded.added, loaded.diffs, warnings
-    )
-
-
-def _open_copy_or_new(
-    published: PublishedFile, from_scratch: bool, undo: ExitStack
-) -> tuple[Path, Connection, list[str]]:
-    """Open a copy, or else a new file. Also return the users' objects saved from a damaged one."""
-    home = published.home
-    is_suspect = from_scratch or not is_unmodified(home)
-    copy = temporary_path_beside(home.database)
-    if connection := _open_copy(published, copy, is_suspect):
-        undo.callback(connection.close)
-        from_scratch = from_scratch or (is_suspect and _was_edited(connection, home))
-        table_loader.update_objects(connection, home.database, from_scratch=from_scratch)
-        return copy, connection, []
-    path = temporary_path_beside(home.database)
-    connection = create_empty_file(path)
-    undo.callback(connection.close)
-    return path, connection, salvage(connection, copy) if published.exists else []
+    return StagedWarehouse(home, manifest, path, connection, published, loaded.added, warnings)
 
 
 def _open_copy(published: PublishedFile, path: Path, is_suspect: bool) -> Connection | None:

@@ -47,6 +47,14 @@ def connect_for_loading(path: Path) -> Connection:
     return connection
 
 
+def copy_compactly(connection: Connection, path: Path) -> Connection:
+    """Copy a database to a new file, which has no trace of deleted rows. Closes the old one."""
+    connection.execute(f"ATTACH {quote_text(str(path))} AS _compact ({_OPTIONS})")
+    connection.execute("COPY FROM DATABASE _staged TO _compact; CHECKPOINT _compact")
+    connection.close()
+    return connect_for_loading(path)
+
+
 def open_if_intact(path: Path, is_suspect: bool) -> Connection | None:
     """Open a file, reading all of it if it is suspect. Returns None if it is damaged."""
     connection = None

@@ -12,7 +12,8 @@ from sigmart_warehouse.lake.manifest import Manifest
 from sigmart_warehouse.lake.manifest_format import refuse_newer_format
 from sigmart_warehouse.lake.migrations import format_version
 from sigmart_warehouse.schema.derived_tables import ALL_TABLES
-from sigmart_warehouse.schema.sql_catalog import sql_files
+from sigmart_warehouse.schema.sql_catalog import in_folder, sql_files
+from sigmart_warehouse.schema.storage import internal_tables
 
 
 def digest_of(value: object) -> str:
@@ -21,15 +22,13 @@ def digest_of(value: object) -> str:
 
 
 @cache
-def tables_digest() -> str:
-    """Hash the declarations of the tables."""
-    return digest_of([table.ddl() for table in ALL_TABLES])
-
-
-@cache
-def sql_digest() -> str:
-    """Hash the shipped SQL."""
-    return digest_of([file.text for file in sql_files().values()])
+def code_digests() -> dict[str, str]:
+    """Hash what decides the file's content: the layout of the tables, and the shipped SQL."""
+    layout = [file.text for folder in ("loading", "storage") for file in in_folder(folder)]
+    return {
+        "tables": digest_of([[table.ddl() for table in ALL_TABLES], internal_tables(), layout]),
+        "sql": digest_of([file.text for file in sql_files().values()]),
+    }
 
 
 def write_ahead_logs(database: Path) -> list[Path]:
@@ -60,12 +59,18 @@ def is_published(home: Home, manifest: Manifest) -> bool:
     )
 
 
-def mark_published(home: Home, manifest: Manifest, state: list[int]) -> None:
+def pending_diffs(home: Home) -> int:
+    """Count the pairs of releases that the published file has not compared yet."""
+    return int(_read(home).get("pending_diffs", 0))
+
+
+def mark_published(home: Home, manifest: Manifest, state: list[int], pending: int) -> None:
     """Record in the stamp file what has just been published."""
     stamp = {
         "format_version": manifest.format_version,
         "content": _content(manifest),
         "file": state,
+        "pending_diffs": pending,
     }
     write_atomically(home.stamp, json.dumps(stamp).encode())
 
@@ -78,7 +83,7 @@ def refuse_newer_warehouse(home: Home) -> None:
 
 def _content(manifest: Manifest) -> str:
     folders = sorted(snapshot.folder for snapshot in manifest.snapshots)
-    versions = [manifest.format_version, tables_digest(), sql_digest()]
+    versions = [manifest.format_version, code_digests()]
     return digest_of([folders, manifest.problems, manifest.user_files, versions])
 
 

@@ -1,12 +1,14 @@
 """The table in which sigmart records what the DuckDB file holds."""
 
+import json
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 import duckdb
 
 from sigmart_warehouse.lake.manifest import Manifest
 from sigmart_warehouse.lake.manifest_format import decode_manifest, encode_manifest
-from sigmart_warehouse.schema.declarations import Column, Table, quote_name
+from sigmart_warehouse.schema.declarations import Column, Table, quote_name, quote_text
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -18,7 +20,7 @@ STATE = Table(
         Column(
             "topic",
             "VARCHAR",
-            "meta, manifest, snapshot, or table, object and user_sql for what sigmart created.",
+            "meta, diff, manifest, snapshot; or table, object and user_sql for what was created.",
         ),
         Column("name", "VARCHAR", "The setting, snapshot id or object."),
         Column("value", "VARCHAR", "Its value, folder in the lake, or type."),
@@ -33,30 +35,42 @@ def create_state(connection: Connection) -> None:
         connection.execute(f"CREATE SCHEMA IF NOT EXISTS {SCHEMA}; {STATE.ddl()}")
 
 
+def insert_records(
+    connection: Connection, table: str, records: Sequence[Mapping[str, object]]
+) -> None:
+    """Insert rows that all have the same keys.
+
+    They go as JSON text, because DuckDB imports pandas and NumPy to look at a bound value.
+    """
+    if records:
+        shape = quote_text(json.dumps([dict.fromkeys(records[0], "VARCHAR")]))
+        rows = f"unnest(from_json({quote_text(json.dumps(records))}, {shape}), recursive := true)"
+        connection.execute(f"INSERT INTO {table} BY NAME SELECT {rows}")
+
+
 def read_state(connection: Connection, topic: str) -> dict[str, str]:
     """Read the entries of one topic."""
-    query = f"SELECT name, value FROM {STATE.name} WHERE topic = ?"
+    query = f"SELECT name, value FROM {STATE.name} WHERE topic = {quote_text(topic)}"
     try:
-        return dict(connection.execute(query, [topic]).fetchall())
+        return dict(connection.execute(query).fetchall())
     except duckdb.CatalogException:  # a file that sigmart did not make
         return {}
 
 
 def write_state(connection: Connection, topic: str, facts: dict[str, str]) -> None:
     """Replace the entries of one topic."""
-    connection.execute(f"DELETE FROM {STATE.name} WHERE topic = ?", [topic])
-    connection.execute(
-        f"INSERT INTO {STATE.name} SELECT ?, unnest(?::VARCHAR[]), unnest(?::VARCHAR[])",
-        [topic, list(facts), list(facts.values())],
-    )
+    connection.execute(f"DELETE FROM {STATE.name} WHERE topic = {quote_text(topic)}")
+    records = [{"topic": topic, "name": name, "value": value} for name, value in facts.items()]
+    insert_records(connection, STATE.name, records)
 
 
 def drop_recorded(connection: Connection, topic: str) -> None:
     """Drop the tables, views or macros that a topic lists."""
     for name, kind in read_state(connection, topic).items():
+        quoted = ".".join(map(quote_name, name.split(".")))
         # If it is now of another kind, it is a user's, and its name is found to be taken.
         with suppress(duckdb.CatalogException):
-            connection.execute(f"DROP {kind} IF EXISTS {quote_name(name)}")
+            connection.execute(f"DROP {kind} IF EXISTS {quoted}")
 
 
 def write_manifest(connection: Connection, manifest: Manifest) -> None:

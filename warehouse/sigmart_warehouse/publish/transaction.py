@@ -1,5 +1,6 @@
 """The steps that all writers share: lock, clean up after a crash, check, commit, publish."""
 
+import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -11,10 +12,9 @@ from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake, LakeDamage
 from sigmart_warehouse.lake.manifest import Manifest, Problem
 from sigmart_warehouse.lake.migrations import format_version, migrations_from
-from sigmart_warehouse.publish.changes import DiffProgress
+from sigmart_warehouse.publish.changes import pending_batches, store_changes
 from sigmart_warehouse.publish.checks import CheckResult, ChecksFailed, check_warehouse
 from sigmart_warehouse.publish.crash_marker import mark_finished, mark_unfinished, unfinished_since
-from sigmart_warehouse.publish.early_copy import EarlyCopy
 from sigmart_warehouse.publish.published_file import (
     LockedByWriter,
     attach_read_only,
@@ -22,11 +22,15 @@ from sigmart_warehouse.publish.published_file import (
 )
 from sigmart_warehouse.publish.staging import stage
 from sigmart_warehouse.publish.staging_connection import translate_write_errors
-from sigmart_warehouse.publish.stamp import is_published
+from sigmart_warehouse.publish.stamp import is_published, pending_diffs
 from sigmart_warehouse.publish.state_table import read_manifest
 
 StatusCallback = Callable[[str], None]  # receives the name of each slow step
+DiffProgress = Callable[[int, int], None]  # receives the numbers of finished and of all diffs
 WAITING = "Waiting for another run"
+# Finished diffs are published this often, unless copying the file would then dominate.
+_SECONDS_PER_PUBLICATION = 5.0
+_WORK_PER_COPY = 10
 
 
 def require_home(home: Home) -> None:
@@ -110,7 +114,6 @@ class Publication:
 
     checks: list[CheckResult]
     is_new_file: bool
-    diffs: int = 0  # the pairs of releases that were compared
     warnings: list[Problem] = field(default_factory=list)
 
 
@@ -120,11 +123,9 @@ def publish(
     manifest: Manifest,
     *,
     commit: bool = False,
-    early_copy: EarlyCopy | None = None,
     from_scratch: bool = False,
     checked_folders: Collection[str] = (),
     thorough: bool = False,
-    progress: DiffProgress = lambda done, total: None,
 ) -> Publication:
     """Stage a DuckDB file for the manifest, check it, and swap it in. The caller holds the lock.
 
@@ -133,13 +134,15 @@ def publish(
     """
     if not commit and is_published(home, manifest):
         with translate_write_errors(home), attach_read_only(home.database) as connection:
-            results = check_warehouse(connection, manifest, [], thorough=thorough)
+            results = check_warehouse(connection, manifest, [], [], thorough=thorough)
         return Publication(_require_passed(home, results), is_new_file=False)
-    staged = stage(home, lake, manifest, early_copy, progress=progress, from_scratch=from_scratch)
+    staged = stage(home, lake, manifest, from_scratch=from_scratch)
     try:
         unchecked = [added for added in staged.added if added.folder not in checked_folders]
         with translate_write_errors(home):
-            results = check_warehouse(staged.connection, manifest, unchecked, thorough=thorough)
+            results = check_warehouse(
+                staged.connection, manifest, staged.added, unchecked, thorough=thorough
+            )
         _require_passed(home, results)
         staged.finish()
         if commit and not lake.append(manifest):
@@ -148,7 +151,35 @@ def publish(
         staged.publish()
     finally:
         staged.discard()
-    return Publication(results, is_new_file=True, diffs=staged.diffs, warnings=staged.warnings)
+    return Publication(results, is_new_file=True, warnings=staged.warnings)
+
+
+def compare_releases(
+    home: Home, lake: Lake, manifest: Manifest, progress: DiffProgress = lambda done, total: None
+) -> int:
+    """Publish the diffs that the published file lacks, and count them. The caller holds the lock.
+
+    They are published as they finish, so an interruption loses only the last few seconds.
+    """
+    total, done = pending_diffs(home), 0
+    while pending_diffs(home):
+        progress(done, total)
+        started = time.monotonic()
+        staged = stage(home, lake, manifest)
+        try:
+            staging = time.monotonic() - started
+            deadline = started + max(_SECONDS_PER_PUBLICATION, _WORK_PER_COPY * staging)
+            with translate_write_errors(home):
+                for pairs in pending_batches(staged.connection, manifest):
+                    store_changes(staged.connection, pairs)
+                    done += len(pairs)
+                    progress(done, max(done, total))
+                    if time.monotonic() >= deadline:
+                        break
+            staged.publish()
+        finally:
+            staged.discard()
+    return done
 
 
 def check_and_commit(
@@ -159,7 +190,9 @@ def check_and_commit(
     Returns the warnings.
     """
     manifest = replace(_migrate_files(lake, manifest), number=manifest.number + 1)
-    return publish(home, lake, manifest, commit=True, from_scratch=from_scratch).warnings
+    publication = publish(home, lake, manifest, commit=True, from_scratch=from_scratch)
+    compare_releases(home, lake, manifest)
+    return publication.warnings
 
 
 def _require_passed(home: Home, results: list[CheckResult]) -> list[CheckResult]:

@@ -83,7 +83,7 @@ def _install_sql(connection: Connection, files: list[SqlFile]) -> dict[str, str]
     ordered += [file for file in files if file not in ordered]
     taken = {name.lower() for name in names_in_use(connection)}
     rules = {file.fields.get("rule") for file in sql_files().values() if file.folder == "audits"}
-    installed, errors, audits = {}, {}, sql_files()["all_audits"].text
+    installed, errors, audits = {}, {}, sql_files()["all_audits"].code
     # Any file may be a part of a rule, so a change to one has every rule tried again.
     version = digest_of([file.text for file in files])
     loaded = [id_ for (id_,) in connection.execute(_SNAPSHOT_IDS).fetchall()]
@@ -148,9 +148,13 @@ def _checked_rule_query(connection: Connection, file: SqlFile, untried: list[str
     """
 
     def source(snapshot: str) -> str:
-        if file.arguments is None:
-            return f"{file.name} WHERE snapshot_id = {snapshot}"
-        return f"{file.name}({snapshot})"
+        is_view = file.arguments is None
+        relation = file.name if is_view else f"{file.name}({snapshot})"
+        if "counted_params" in file.references:  # that view has only the current releases
+            counted = f"counted_params AS (FROM internal.counted_params_of({snapshot}))"
+            rows = f"(\n{file.text}\n)" if is_view else relation
+            relation = f"(WITH {counted} FROM {rows})"
+        return f"{relation} WHERE snapshot_id = {snapshot}" if is_view else relation
 
     present = set(connection.sql(f"FROM {source('NULL')}").columns)
     if missing := sorted(_REQUIRED_RULE_COLUMNS - present):

@@ -9,6 +9,7 @@ import duckdb
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.publish.state_table import SCHEMA, Connection, read_state
 from sigmart_warehouse.schema.declarations import quote_name, quote_text
+from sigmart_warehouse.schema.sql_catalog import installable
 
 _RELATIONS = """
     SELECT schema_name, table_name, NULL AS sql FROM duckdb_tables()
@@ -18,15 +19,19 @@ _RELATIONS = """
     WHERE database_name = current_database() AND NOT internal
 """
 _MACROS = """
-    SELECT DISTINCT function_name FROM duckdb_functions()
-    WHERE database_name = current_database() AND schema_name = 'main' AND NOT internal
+    SELECT DISTINCT schema_name, function_name FROM duckdb_functions()
+    WHERE database_name = current_database() AND NOT internal
 """
 
 
 def names_in_use(connection: Connection) -> set[str]:
-    """Return the names of the tables, views and macros in the main schema."""
-    names = {name for schema, name, _ in connection.sql(_RELATIONS).fetchall() if schema == "main"}
-    return names | {name for (name,) in connection.sql(_MACROS).fetchall()}
+    """Return the names of all tables, views and macros, with their schema unless it is `main`."""
+    rows = connection.sql(_RELATIONS).fetchall() + connection.sql(_MACROS).fetchall()
+    return {_qualified(schema, name) for schema, name, *_ in rows}
+
+
+def _qualified(schema: str, name: str) -> str:
+    return name if schema == "main" else f"{schema}.{name}"
 
 
 def refuse_taken_names(connection: Connection, names: Collection[str], subject: object) -> None:
@@ -56,12 +61,13 @@ def salvage(connection: Connection, damaged: Path) -> list[str]:
         connection.execute(f"ATTACH {quote_text(str(damaged))} AS damaged (READ_ONLY); USE damaged")
         relations = connection.sql(_RELATIONS).fetchall()
         from_files = read_state(connection, "user_sql")  # these are installed again
-        relations = [relation for relation in relations if relation[1] not in from_files]
+        theirs = from_files | read_state(connection, "table") | read_state(connection, "object")
+        relations = [row for row in relations if _qualified(*row[:2]) not in theirs]
     connection.execute(f"USE {quote_name(target)}")
-    own = read_state(connection, "table").keys() | read_state(connection, "object").keys()
+    own = {*read_state(connection, "table"), *(file.qualified_name for file in installable())}
     saved = []
     for schema, name, view_sql in relations:
-        if schema == SCHEMA or (schema == "main" and name in own):
+        if schema == SCHEMA or _qualified(schema, name) in own:
             continue
         table = f"{quote_name(schema)}.{quote_name(name)}"
         with suppress(duckdb.Error):

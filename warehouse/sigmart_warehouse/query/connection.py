@@ -13,8 +13,8 @@ import duckdb
 from sigmart_warehouse.core.errors import SigmartError, one_line
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.publish.crash_marker import unfinished_since
-from sigmart_warehouse.publish.stamp import refuse_newer_warehouse
-from sigmart_warehouse.query.older_file import overlay_current_sql
+from sigmart_warehouse.publish.stamp import code_digests, refuse_newer_warehouse
+from sigmart_warehouse.publish.state_table import read_state
 from sigmart_warehouse.schema.declarations import quote_text
 
 # In `one_connection`: what closes the connections at its end, and the connection to each file.
@@ -35,31 +35,20 @@ def one_connection() -> Iterator[None]:
 
 
 @contextmanager
-def connect(
-    home: Home, *, allow_files: bool = False, query: str | None = None
-) -> Iterator[duckdb.DuckDBPyConnection]:
-    """Open a connection that cannot write, and cannot reach files unless allowed to.
-
-    `query` is the only SQL that it will run, if that is known.
-    """
+def connect(home: Home, *, allow_files: bool = False) -> Iterator[duckdb.DuckDBPyConnection]:
+    """Open a connection that cannot write, and cannot reach files unless allowed to."""
     if allow_files or not (shared := _shared.get()):
-        with _open(home, allow_files, query) as (connection, _):
+        with _open(home, allow_files) as connection:
             yield connection
         return
     stack, connections = shared
-    if home.database in connections:
-        connection = connections[home.database]
-    else:
-        connection, has_overlay = stack.enter_context(_open(home, False, query))
-        if not has_overlay:  # an overlay has only the objects that its own query needs
-            connections[home.database] = connection
-    yield connection
+    if home.database not in connections:
+        connections[home.database] = stack.enter_context(_open(home, allow_files=False))
+    yield connections[home.database]
 
 
 @contextmanager
-def _open(
-    home: Home, allow_files: bool, query: str | None
-) -> Iterator[tuple[duckdb.DuckDBPyConnection, bool]]:
+def _open(home: Home, allow_files: bool) -> Iterator[duckdb.DuckDBPyConnection]:
     refuse_newer_warehouse(home)
     if not home.database.is_file():
         has_snapshots = any(home.lake.glob("snapshots/*"))
@@ -78,29 +67,41 @@ def _open(
         )
     # Attached, since connecting by path gives the old file while the process still has it open.
     with duckdb.connect(config={"autoinstall_known_extensions": False}) as connection:
-        try:
-            path = quote_text(str(home.database))
-            connection.execute(f"ATTACH {path} AS warehouse (READ_ONLY); USE warehouse")
-        except duckdb.Error as error:
-            is_locked = "set lock" in str(error) or "ResourceInUse" in type(error).__name__
-            raise SigmartError(
-                home.database,
-                f"cannot be opened ({one_line(error)})",
-                "Close the program that has it open for writing."
-                if is_locked
-                else "Run `sigmart rebuild`.",
-            ) from error
+        _attach(connection, home.database)
+        if read_state(connection, "meta") not in ({}, code_digests()):
+            # A query of today's file should not pay for importing the whole write path.
+            from sigmart_warehouse.query.older_file import upgraded_copy
+
+            connection.execute("USE memory; DETACH warehouse")
+            _attach(connection, upgraded_copy(home))
         # A large sort spills to disk, which by default would be in the user's working folder.
         spill = quote_text(str(Path(tempfile.gettempdir(), f"sigmart-{uuid4().hex}")))
         connection.execute(
             f"SET temp_directory = {spill}; SET enable_progress_bar = false;"
             "SET python_enable_replacements = false"
         )
-        has_overlay = overlay_current_sql(connection, query)
         if not allow_files:
             connection.execute("SET enable_external_access = false")
-        connection.execute("SET lock_configuration = true")
-        yield connection, has_overlay
+        # The diff turns one pass of the optimizer off.
+        connection.execute(
+            "SET allowed_configs = ['disabled_optimizers']; SET lock_configuration = true"
+        )
+        yield connection
+
+
+def _attach(connection: duckdb.DuckDBPyConnection, database: Path) -> None:
+    try:
+        path = quote_text(str(database))
+        connection.execute(f"ATTACH {path} AS warehouse (READ_ONLY); USE warehouse")
+    except duckdb.Error as error:
+        is_locked = "set lock" in str(error) or "ResourceInUse" in type(error).__name__
+        raise SigmartError(
+            database,
+            f"cannot be opened ({one_line(error)})",
+            "Close the program that has it open for writing."
+            if is_locked
+            else "Run `sigmart rebuild`.",
+        ) from error
 
 
 @contextmanager

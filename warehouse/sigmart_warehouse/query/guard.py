@@ -10,14 +10,13 @@ from collections.abc import Sequence
 import duckdb
 
 from sigmart_warehouse.core.errors import SigmartError, one_line
-from sigmart_warehouse.schema.derived_tables import DERIVED_TABLES
 from sigmart_warehouse.schema.sql_catalog import sql_files
 
 _QUERIES = {"SELECT", "EXPLAIN", "CALL", "PRAGMA"}
 # Temporary tables and variables may lead up to a query. PIVOT makes some by itself.
 _PREPARATIONS = {"CREATE", "SET", "VARIABLE_SET", "TRANSACTION", "MULTI"}
 _FILE_STATEMENTS = {"COPY", "COPY_DATABASE", "EXPORT", "ATTACH", "LOAD", "EXTENSION"}
-_MISSING = re.compile(r"Table( Function)? with name \"?(\w+)\"? does not exist")
+_MISSING = re.compile(r"Table with name \"?(\w+)\"? does not exist")
 
 
 def check_statements(statements: Sequence[duckdb.Statement], allow_files: bool) -> None:
@@ -49,25 +48,16 @@ def translate_query_error(error: duckdb.Error, max_seconds: float | None) -> Sig
         )
     if isinstance(error, duckdb.PermissionException):
         return _no_files()
-    if "read-only mode" in message or "configuration has been locked" in message:
+    if re.search("read-only mode|configuration has been locked|Can only .* base table", message):
         return _read_only("the statement")
     missing = _MISSING.search(message)
-    if missing and any(table.name == missing[2] for table in DERIVED_TABLES):
-        return _built_earlier(missing[2])
-    if missing and (file := sql_files().get(missing[2])):
-        if file.object_type in (("MACRO TABLE",) if missing[1] else ("VIEW", "TABLE")):
-            return _built_earlier(file.name)
-        if file.object_type == "MACRO TABLE":
-            remedy = f"Write {file.name}({', '.join(file.required_arguments)})."
-            return SigmartError(file.name, "is a macro, not a table", remedy)
+    file = sql_files().get(missing[1]) if missing else None
+    if file and file.schema == "main" and file.object_type == "MACRO TABLE":
+        remedy = f"Write {file.name}({', '.join(file.required_arguments)})."
+        return SigmartError(file.name, "is a macro, not a table", remedy)
     return SigmartError(
         "query", message, "`SHOW TABLES` lists the tables, and `DESCRIBE api` the columns of one."
     )
-
-
-def _built_earlier(name: str) -> SigmartError:
-    cause = "is missing, because an older sigmart built the warehouse"
-    return SigmartError(name, cause, "Run `sigmart rebuild`.")
 
 
 def _read_only(what: str) -> SigmartError:

@@ -33,29 +33,30 @@ def call(name: str, arguments: Mapping[str, Any], user_files: Iterable[SqlFile] 
 
     A table or a view has no arguments, so there each one names a column and the value to keep.
     """
-    files = [*sql_files().values(), *user_files]
+    files = [*(file for file in sql_files().values() if file.schema), *user_files]
     macros = {file.name: file for file in files if file.object_type == "MACRO TABLE"}
     if name in macros:
         return _macro_call(macros[name], arguments)
-    views = [file.name for file in files if file.object_type == "VIEW"]
-    relations = [*views, *(table.name for table in ALL_TABLES)]
+    relations = {file.name: file.qualified_name for file in files if file.object_type == "VIEW"}
+    relations |= {table.name: table.name for table in ALL_TABLES}
     if name not in relations:
-        hint = did_you_mean(name, [*macros, *relations]) or "`sigmart sql` lists them."
+        public = [file.name for file in files if file.schema == "main"]
+        hint = did_you_mean(name, [*public, *(table.name for table in ALL_TABLES)])
+        hint = hint or "`sigmart sql` lists them."
         raise SigmartError(name, "no analysis has this name", hint)
     filters = [
         _library_filter(name, value) if column == "library" else _filter(column, value)
         for column, value in arguments.items()
         if value is not None
     ]
-    return f"{name} WHERE {' AND '.join(filters)}" if filters else name
+    return f"{relations[name]} WHERE {' AND '.join(filters)}" if filters else relations[name]
 
 
 def _library_filter(relation: str, name: Argument) -> str:
     """Keep a library's rows, without those of other distributions that share its import name."""
-    is_named = f"is_library_named({literal(name)}, library, distribution)"
-    named = f"FROM snapshot_identity WHERE {is_named}"
-    same_project = f"FROM snapshot_identity SEMI JOIN ({named}) USING (library, project)"
-    in_library = f"library IN (SELECT library {named})"
+    named = f"internal.named_projects({literal(name)})"
+    same_project = f"FROM internal.snapshot_identity SEMI JOIN {named} USING (library, project)"
+    in_library = f"library IN (SELECT library FROM {named})"
     if (key := _release_column(relation)) is None:
         return in_library
     return f"{in_library} AND ({key} IS NULL OR {key} IN (SELECT {key} {same_project}))"
@@ -63,8 +64,8 @@ def _library_filter(relation: str, name: Argument) -> str:
 
 def _release_column(relation: str) -> str | None:
     """Name the column, if any, that tells which distribution a row describes."""
-    if relation in sql_files():
-        return sql_files()[relation].fields.get("release")
+    if (file := sql_files().get(relation)) and file.schema:
+        return file.fields.get("release")
     # The snapshots of the usage tables are scans, not releases.
     tables = [table for table in ALL_TABLES if table not in USAGE_TABLES]
     columns = next((table.column_names for table in tables if table.name == relation), ())
@@ -74,7 +75,7 @@ def _release_column(relation: str) -> str | None:
 def _filter(column: str, value: Argument) -> str:
     if column == "version":
         # Normalize each distinct spelling, not each row.
-        is_equal = f"plain_version(version) = plain_version({literal(value)})"
+        is_equal = f"internal.plain_version(version) = internal.plain_version({literal(value)})"
         loaded = "SELECT version FROM snapshots UNION SELECT version FROM usage_scans"
         return f"version IN (FROM ({loaded}) WHERE {is_equal})"
     return f"{quote_name(column)} = {literal(value)}"
@@ -93,4 +94,4 @@ def _macro_call(macro: SqlFile, arguments: Mapping[str, Any]) -> str:
         for argument, value in arguments.items()
         if argument not in required and value is not None
     ]
-    return f"{macro.name}({', '.join(parts)})"
+    return f"{macro.qualified_name}({', '.join(parts)})"

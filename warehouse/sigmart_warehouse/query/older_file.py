@@ -1,56 +1,60 @@
-"""Lets queries run on a DuckDB file that another version of sigmart built, without changing it.
+"""Lets queries read a DuckDB file that another version of sigmart built, without changing it.
 
-The file's views and macros are those of that version. Until a run replaces the file, today's are
-created in the connection's memory, on top of the file's tables.
+They read an upgraded copy in the cache folder instead, until a run replaces the home's own file. So
+a read-only home opens too, and nothing but the migrations knows the earlier layouts.
 """
 
-import re
-from contextlib import suppress
+import json
+import logging
+import shutil
+from pathlib import Path
 
 import duckdb
 
-from sigmart_warehouse.publish.stamp import sql_digest, tables_digest
-from sigmart_warehouse.publish.state_table import read_state
-from sigmart_warehouse.schema.sql_catalog import installable, sql_files
-from sigmart_warehouse.schema.tables import TABLES
+from sigmart_warehouse.core.home import Home, write_failure
+from sigmart_warehouse.lake.lake import Lake
+from sigmart_warehouse.publish.published_file import attach_read_only
+from sigmart_warehouse.publish.stamp import code_digests, file_state, write_ahead_logs
+from sigmart_warehouse.publish.state_table import read_manifest, read_state
+from sigmart_warehouse.publish.transaction import check_and_commit
+from sigmart_warehouse.repair.rebuild import rebuild_warehouse
 
 
-def overlay_current_sql(connection: duckdb.DuckDBPyConnection, query: str | None) -> bool:
-    """Put today's objects in front of those of the attached `warehouse`, if they differ.
+def upgraded_copy(home: Home) -> Path:
+    """Return the path of the upgraded copy, which is made if the home's file has changed."""
+    folder = Home(home.upgraded_copy)
+    copy = Home(folder.root / "home")
+    marker = folder.root / "made-from.json"
+    made_from = json.dumps([file_state(home.database), code_digests()])
+    with folder.locked():
+        if marker.exists() and marker.read_text() == made_from and copy.database.exists():
+            return copy.database
+        logging.getLogger("sigmart").warning(
+            "Upgrading a copy of %s, which another version of sigmart built. "
+            "`sigmart rebuild` upgrades the home itself.",
+            home.database,
+        )
+        try:
+            marker.unlink(missing_ok=True)
+            shutil.rmtree(copy.root, ignore_errors=True)
+            copy.root.mkdir(mode=0o700)
+            for file in (home.database, *write_ahead_logs(home.database)):
+                shutil.copyfile(file, copy.root / file.name)
+            _upgrade(copy)
+            shutil.rmtree(copy.lake)
+            marker.write_text(made_from)
+        except OSError as error:
+            raise write_failure(folder.root, error) from error
+    return copy.database
 
-    Creating all of them takes about a second, so with `query` only those that it needs are made.
-    Returns whether they differed.
-    """
-    meta = read_state(connection, "meta")
-    if not meta or (meta.get("sql"), meta.get("tables")) == (sql_digest(), tables_digest()):
-        return False
-    present = {name for (name,) in connection.execute("SHOW TABLES").fetchall()}
-    connection.execute("SET search_path = 'memory.main,warehouse.main'")
-    needed = None if query is None else _words_reached(query)
-    for table in TABLES:
-        if needed is not None and table.name not in needed:
-            continue
-        # A column or table that was added since is unknown for the snapshots in this file.
-        nulls = ", ".join(f'NULL::{column.type} AS "{column.name}"' for column in table.columns)
-        rows = f" UNION ALL BY NAME FROM warehouse.{table.name}" if table.name in present else ""
-        connection.execute(f"CREATE VIEW {table.name} AS (SELECT {nulls} WHERE false){rows}")
-    for file in installable():
-        if needed is not None and file.name not in needed:
-            continue
-        # What needs a table that only a run can fill stays missing, and its use asks for a rebuild.
-        with suppress(duckdb.CatalogException, duckdb.BinderException):
-            connection.execute(file.ddl())
-    return True
 
-
-def _words_reached(query: str) -> set[str]:
-    """Collect the words of a query, and of every view and macro that it leads to."""
-    words: set[str] = set()
-    texts = [query.lower()]
-    while texts:
-        new = set(re.findall(r"\w+", texts.pop())) - words
-        words |= new
-        texts += [
-            re.sub(r"(?m)^\s*--.*", "", sql_files()[word].text) for word in new & sql_files().keys()
-        ]
-    return words
+def _upgrade(copy: Home) -> None:
+    with duckdb.connect(copy.database):
+        pass  # applies a write-ahead log, which may hold the users' tables
+    with attach_read_only(copy.database) as connection:
+        has_same_tables = read_state(connection, "meta").get("tables") == code_digests()["tables"]
+        manifest = read_manifest(connection, copy.database)
+    if manifest and has_same_tables:
+        check_and_commit(copy, Lake.of(copy), manifest)
+    else:
+        rebuild_warehouse(copy)  # from the file's own rows, since the copy has no lake

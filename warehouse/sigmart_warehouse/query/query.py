@@ -65,7 +65,7 @@ class Query:
     @contextmanager
     def _running(self, home: Home) -> Iterator[duckdb.DuckDBPyRelation | None]:
         with (
-            connect(home, allow_files=self.allow_files, query=self.text) as connection,
+            connect(home, allow_files=self.allow_files) as connection,
             time_limit(connection, self.max_seconds),
         ):
             try:

@@ -5,18 +5,22 @@ from typing import NamedTuple
 
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
-from sigmart_warehouse.core.identity import ReleaseIdentity, display_name, identify
-from sigmart_warehouse.core.libraries import matches_library, normalize_name
+from sigmart_warehouse.core.identity import display_name
+from sigmart_warehouse.core.libraries import normalize_name
 from sigmart_warehouse.core.versions import version_key
+from sigmart_warehouse.query.macro_calls import literal
 from sigmart_warehouse.query.query import Query
 
-# Best first; any other comes last.
-SOURCE_PREFERENCE = ("source", "griffe", "mypy", "catalog")
-
-_SNAPSHOTS = Query(
-    "SELECT snapshot_id, library, version, source, origin, distribution FROM snapshots "
-    "ORDER BY version_key DESC NULLS LAST, loaded_at DESC, snapshot_id"
-)
+_SOURCES = ("source", "griffe", "mypy", "catalog")
+_SNAPSHOTS = """
+    SELECT snapshot_id, library, version, source, origin, distribution, project, is_stub
+    FROM internal.snapshot_identity
+    JOIN (
+        SELECT unnest(snapshot_ids) AS snapshot_id, generate_subscripts(snapshot_ids, 1) AS place
+        FROM releases WHERE {condition}
+    ) USING (snapshot_id)
+    ORDER BY version_key DESC NULLS LAST, place, snapshot_id
+"""
 
 
 class LoadedSnapshot(NamedTuple):
@@ -40,76 +44,67 @@ class LoadedSnapshot(NamedTuple):
 
 def check_source(home: Home, source: str | None) -> None:
     """Raise an error unless the source is built in or has a loaded snapshot."""
-    if source is None or set(source.split("+")) <= set(SOURCE_PREFERENCE):
+    if source is None or set(source.split("+")) <= set(_SOURCES):
         return
-    known = dict.fromkeys(
-        [*SOURCE_PREFERENCE, *(snapshot.source for snapshot in loaded_snapshots(home))]
-    )
+    known = dict.fromkeys([*_SOURCES, *(snapshot.source for snapshot in loaded_snapshots(home))])
     if source not in known:
         raise SigmartError(source, "not a source", f"Choose one of: {', '.join(known)}.")
 
 
+class _Row(NamedTuple):
+    snapshot: LoadedSnapshot
+    project: str
+    is_stub: bool
+
+
+def _of_releases(home: Home, condition: str) -> list[_Row]:
+    if not home.database.is_file():
+        return []
+    rows = Query(_SNAPSHOTS.format(condition=condition)).rows(home).values
+    return [_Row(LoadedSnapshot(*row[:-2]), *row[-2:]) for row in rows]
+
+
 def loaded_snapshots(home: Home) -> list[LoadedSnapshot]:
-    """List every loaded snapshot, newest first."""
-    rows = _SNAPSHOTS.rows(home).values if home.database.is_file() else []
-    return [LoadedSnapshot(*row) for row in rows]
-
-
-def library_snapshots(home: Home, library: str) -> list[LoadedSnapshot]:
-    """List a library's snapshots, newest first. It is named by import or distribution name."""
-    loaded = loaded_snapshots(home)
-    named = [
-        snapshot
-        for snapshot in loaded
-        if matches_library(library, snapshot.library, snapshot.distribution)
-    ]
-    libraries = {snapshot.library for snapshot in named}
-    if len(libraries) > 1:
-        # One distribution can hold several packages, as attrs holds attr and attrs.
-        libraries = {name for name in libraries if matches_library(library, name, name)} or {
-            library for library in libraries if not library.startswith("_")
-        }
-    if len(libraries) > 1:
-        raise SigmartError(
-            library,
-            "this distribution contains several libraries",
-            f"Name one of: {', '.join(sorted(libraries))}.",
-        )
-    return _one_project(library, [snapshot for snapshot in loaded if snapshot.library in libraries])
+    """List every loaded snapshot: the newest release first, and its preferred source first."""
+    return [row.snapshot for row in _of_releases(home, "true")]
 
 
 def project_snapshots(home: Home, library: str, project: str) -> list[LoadedSnapshot]:
-    """List the snapshots of one library in one project, newest first."""
-    found = [snapshot for snapshot in loaded_snapshots(home) if snapshot.library == library]
-    return _of_project(_identified(found), project)
+    """List the snapshots of one library in one project, in the same order."""
+    condition = f"library = {literal(library)} AND project = {literal(project)}"
+    return [row.snapshot for row in _of_releases(home, condition)]
 
 
-def _identified(found: list[LoadedSnapshot]) -> dict[LoadedSnapshot, ReleaseIdentity]:
-    return dict(zip(found, identify(found), strict=True))
+def library_snapshots(home: Home, library: str) -> list[LoadedSnapshot]:
+    """List the snapshots of the one line of releases that a library's name selects."""
+    name = normalize_name(library)
+    rows = _of_releases(home, f"list_contains(known_as, {literal(name)})")
+    if len({row.snapshot.library for row in rows}) > 1:
+        rows = [row for row in rows if not row.snapshot.library.startswith("_")]
+    _require_one(
+        library, {row.snapshot.library for row in rows}, "distribution contains", "libraries"
+    )
+    # Projects that share an import name have unrelated versions. A stub package is no release of
+    # the library, so it must be asked for by its own name.
+    projects = {
+        row.project
+        for row in rows
+        if name in (row.project, normalize_name(row.snapshot.distribution or ""))
+    } or {row.project for row in rows if not row.is_stub}
+    _require_one(library, projects, "import name is shared by", "distributions")
+    return [row.snapshot for row in rows if row.project in projects]
 
 
-def _of_project(found: dict[LoadedSnapshot, ReleaseIdentity], project: str) -> list[LoadedSnapshot]:
-    return [snapshot for snapshot, release in found.items() if release.project == project]
-
-
-def _one_project(asked: str, snapshots: list[LoadedSnapshot]) -> list[LoadedSnapshot]:
-    """Keep one project, since those that share an import name have unrelated versions."""
-    found, wanted = _identified(snapshots), normalize_name(asked)
-    for snapshot, release in found.items():
-        if wanted in (release.project, normalize_name(snapshot.distribution or "")):
-            return _of_project(found, release.project)
-    projects = sorted({release.project for release in found.values() if not release.is_stub})
-    if len(projects) > 1:
-        remedy = f"Name one of: {', '.join(projects)}."
-        raise SigmartError(asked, "this import name is shared by several distributions", remedy)
-    # A stub package is no release of the library, so it must be asked for by its own name.
-    return _of_project(found, projects[0]) if projects else []
+def _require_one(asked: str, choices: set[str], relation: str, noun: str) -> None:
+    if len(choices) > 1:
+        remedy = f"Name one of: {', '.join(sorted(choices))}."
+        raise SigmartError(asked, f"this {relation} several {noun}", remedy)
 
 
 def snapshots_of_release(
     loaded: Sequence[LoadedSnapshot], reference: str | None, source: str | None = None
 ) -> list[LoadedSnapshot]:
-    """List the snapshots that a version or a snapshot id names, the preferred source first.
+    """List the snapshots that a version or a snapshot id names, in the order of `loaded`.
 
     Without a reference, list those of the newest release.
     """
@@ -122,10 +117,7 @@ def snapshots_of_release(
         key = version_key(reference)
     else:
         return []
-    found = [snapshot for snapshot in allowed if _key(snapshot.version) == key]
-    return sorted(
-        found, key=lambda snapshot: (*SOURCE_PREFERENCE, snapshot.source).index(snapshot.source)
-    )
+    return [snapshot for snapshot in allowed if _key(snapshot.version) == key]
 
 
 def best_pair(

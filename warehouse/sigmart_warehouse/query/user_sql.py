@@ -1,9 +1,6 @@
 """The users' own analyses and audit rules, as the published warehouse has them."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field
-
-import duckdb
 
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
@@ -32,8 +29,7 @@ def user_sql(home: Home) -> UserSql:
     """Read the users' SQL files from the warehouse."""
     found, rows = UserSql(), []
     if home.database.is_file():
-        # A warehouse that an older sigmart published has no such table.
-        with connect(home, query=_FILES) as connection, suppress(duckdb.CatalogException):
+        with connect(home) as connection:
             rows = connection.execute(_FILES).fetchall()
     for path, text, error in rows:
         if is_sql_path(path):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home, write_failure
-from sigmart_warehouse.core.libraries import matches_library
+from sigmart_warehouse.core.identity import select_named
 from sigmart_warehouse.core.versions import version_key
 from sigmart_warehouse.lake.lake import Lake, now_ms
 from sigmart_warehouse.lake.manifest import USAGE, Manifest, Problem, Snapshot
@@ -40,7 +40,7 @@ class Selection:
         if len(words) not in (1, 2):
             remedy = "Give LIBRARY [VERSION], or ids that `sigmart status` lists."
             raise SigmartError(subject, "these are not ids of loaded snapshots", remedy)
-        named = [snapshot for snapshot in manifest.snapshots if self._is_of(snapshot, words[0])]
+        named = self._named(manifest, words[0])
         found = named
         if version := words[1:] and version_key(words[1]):
             found = [
@@ -56,11 +56,15 @@ class Selection:
             raise SigmartError(subject, f"has several snapshots: {_listing(found)}", remedy)
         return found
 
-    def _is_of(self, snapshot: Snapshot, name: str) -> bool:
-        if snapshot.source != self.source if self.source else snapshot.source == USAGE:
-            return False
-        is_origin = snapshot.origin == os.path.realpath(name).replace(os.sep, "/")
-        return is_origin or matches_library(name, snapshot.library, snapshot.distribution)
+    def _named(self, manifest: Manifest, name: str) -> list[Snapshot]:
+        allowed = [
+            snapshot
+            for snapshot in manifest.snapshots
+            if (snapshot.source == self.source if self.source else snapshot.source != USAGE)
+        ]
+        origin = os.path.realpath(name).replace(os.sep, "/")
+        from_origin = [snapshot for snapshot in allowed if snapshot.origin == origin]
+        return from_origin + [one for one in select_named(name, allowed) if one.origin != origin]
 
 
 def _listing(snapshots: list[Snapshot]) -> str:
@@ -71,7 +75,10 @@ def _listing(snapshots: list[Snapshot]) -> str:
 def remove(
     home: Home, selection: Selection, report_status: StatusCallback = no_status
 ) -> tuple[list[Snapshot], list[Problem]]:
-    """Remove snapshots, and return them with any warnings. Their files stay until pruned."""
+    """Remove snapshots, and return them with any warnings.
+
+    A usage scan is erased at once. The files of any other snapshot stay until they are pruned.
+    """
     require_home(home)
     with lock_for_writing(home, report_status) as lake:
         manifest = lake.manifest()
@@ -146,7 +153,7 @@ def _prunable_folders(lake: Lake, manifest: Manifest) -> list[PrunableFolder]:
     prunable = [
         PrunableFolder(
             snapshot.label,
-            "removed" if snapshot.folder in removed or snapshot.source == USAGE else "superseded",
+            "removed" if snapshot.folder in removed else "superseded",
             snapshot.folder,
             sum(file.size for file in snapshot.files.values()),
         )

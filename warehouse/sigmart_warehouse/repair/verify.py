@@ -13,9 +13,10 @@ from sigmart_warehouse.lake.manifest import Manifest, Snapshot
 from sigmart_warehouse.lake.migrations import format_version
 from sigmart_warehouse.publish.crash_marker import unfinished_since
 from sigmart_warehouse.publish.published_file import attach_read_only
-from sigmart_warehouse.publish.stamp import sql_digest, tables_digest, write_ahead_logs
+from sigmart_warehouse.publish.row_loader import lake_rows
+from sigmart_warehouse.publish.stamp import code_digests, pending_diffs, write_ahead_logs
 from sigmart_warehouse.publish.state_table import Connection, read_manifest, read_state
-from sigmart_warehouse.publish.table_loader import lake_rows, missing_objects
+from sigmart_warehouse.publish.table_loader import missing_objects
 from sigmart_warehouse.publish.transaction import (
     WAITING,
     StatusCallback,
@@ -26,7 +27,7 @@ from sigmart_warehouse.publish.transaction import (
 from sigmart_warehouse.publish.user_objects import read_every_table
 from sigmart_warehouse.repair.rebuild import unrecoverable_remedy
 from sigmart_warehouse.schema.declarations import Table, quote_name
-from sigmart_warehouse.schema.tables import TABLES
+from sigmart_warehouse.schema.tables import LAKE_TABLES
 
 _REBUILD = "Run `sigmart rebuild`."
 
@@ -119,7 +120,7 @@ def _warehouse(
     if manifest.format_version < format_version():
         yield _error(home.root, f"it is in the older format {manifest.format_version}")
         return
-    if read_state(connection, "meta") != {"tables": tables_digest(), "sql": sql_digest()}:
+    if read_state(connection, "meta") != code_digests():
         yield _error(file, "it was built by another version of sigmart")
         return
     if missing := missing_objects(connection):
@@ -129,7 +130,7 @@ def _warehouse(
         yield _error(file, "it is behind the lake, as happens after an interrupted run")
         return
     unknown = loaded_ids.keys() - {snapshot.snapshot_id for snapshot in intact}
-    for table in TABLES:
+    for table in LAKE_TABLES:
         if problem := _differences(connection, lake, table, intact, unknown):
             yield _error(file, f"the table {table.name} {problem}")
 
@@ -170,6 +171,9 @@ def _leftovers(home: Home, lake: Lake, manifest: Manifest) -> Iterator[HomeProbl
         yield HomeProblem(
             "info", lake.store.describe("snapshots"), problem, "`sigmart prune` deletes them."
         )
+    if pending := pending_diffs(home):
+        problem = f"{pending} pairs of releases are not compared yet"
+        yield HomeProblem("info", str(home.database), problem, "The next run compares them.")
     if home.set_aside.is_dir() and any(home.set_aside.iterdir()):
         problem = "it holds files that could not be used"
         yield HomeProblem(

@@ -78,19 +78,17 @@ class Table:
         }
         return {column.name: types[column.type] for column in self.columns}
 
-    def ddl(self) -> str:
-        """Write the CREATE TABLE and COMMENT statements.
+    def ddl(self, query: str | None = None) -> str:
+        """Write the statements that create the table, or a view of `query`, with its comments.
 
         Keys are checked before publishing and not declared, because an index would slow every load.
         """
-        columns = ", ".join(
-            f"{quote_name(column.name)} {column.type}{'' if column.nullable else ' NOT NULL'}"
-            for column in self.columns
-        )
+        kind = "VIEW" if query else "TABLE"
+        body = f"AS\n{query}\n" if query else f"({column_definitions(self.columns)})"
         return ";\n".join(
             [
-                f"CREATE TABLE {self.name} ({columns})",
-                f"COMMENT ON TABLE {self.name} IS {quote_text(self.comment)}",
+                f"CREATE {kind} {self.name} {body}",
+                f"COMMENT ON {kind} {self.name} IS {quote_text(self.comment)}",
                 *(
                     f"COMMENT ON COLUMN {self.name}.{quote_name(column.name)} "
                     f"IS {quote_text(column.comment)}"
@@ -104,6 +102,14 @@ class Table:
         key = f" Key: {', '.join(f'`{name}`' for name in self.key)}." if self.key else ""
         columns = tuple(column for column in self.columns if column not in leave_out)
         return f"## `{self.name}`\n\n{self.comment}{key}\n\n{markdown_columns(columns)}"
+
+
+def column_definitions(columns: Iterable[Column]) -> str:
+    """Write the columns as CREATE TABLE lists them."""
+    return ", ".join(
+        f"{quote_name(column.name)} {column.type}{'' if column.nullable else ' NOT NULL'}"
+        for column in columns
+    )
 
 
 def markdown_columns(columns: tuple[Column, ...]) -> str:

@@ -3,6 +3,40 @@
 from sigmart_warehouse.schema.declarations import Column, Table
 from sigmart_warehouse.schema.tables import TABLES, nullable
 
+RELEASES = Table(
+    "releases",
+    grain="loaded release; the snapshots of a project that have no version share one row",
+    key=("library", "project", "version_key"),
+    derived_from=("snapshots",),
+    columns=(
+        Column("library", "VARCHAR", "Top-level import name, such as sklearn."),
+        nullable("distribution", "VARCHAR", "Name on the package index. NULL if unknown."),
+        Column("project", "VARCHAR", "The line of releases. Versions compare only within it."),
+        nullable("version", "VARCHAR", "Version of the release. NULL if it is unknown."),
+        nullable("version_key", "VARCHAR", "Text for ORDER BY that sorts versions by PEP 440."),
+        nullable("released_at", "TIMESTAMP", "When it was released, in UTC. NULL if unknown."),
+        Column("is_loaded", "BOOLEAN", "Whether the warehouse has a snapshot of it."),
+        Column("is_current", "BOOLEAN", "Whether statistics count it by default."),
+        Column(
+            "is_compared",
+            "BOOLEAN",
+            "False while `changes` still lacks its diff against the release before it.",
+        ),
+        nullable(
+            "ordinal",
+            "INTEGER",
+            "Its place among the project's loaded releases, from 1. NULL without a version, and "
+            "for stubs of a loaded library.",
+        ),
+        Column("snapshot_ids", "VARCHAR[]", "Its snapshots, the preferred source first."),
+        Column(
+            "known_as",
+            "VARCHAR[]",
+            "The names that select it as `library=`, in lower case and with - for _ and dots.",
+        ),
+    ),
+)
+
 PAIR_COLUMNS = (
     Column("library", "VARCHAR", "Top-level import name, such as sklearn."),
     nullable("distribution", "VARCHAR", "Name on the package index. NULL if unknown."),
@@ -121,6 +155,6 @@ USER_FILES = Table(
     ),
 )
 
-HISTORY_TABLES = (CHANGES, RELEASE_PAIRS)
+HISTORY_TABLES = (RELEASES, CHANGES, RELEASE_PAIRS)
 DERIVED_TABLES = (*HISTORY_TABLES, CONCEPTS, USER_FILES)
 ALL_TABLES = (*TABLES, *DERIVED_TABLES)

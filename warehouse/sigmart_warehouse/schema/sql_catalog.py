@@ -1,8 +1,16 @@
 """The catalog of the SQL files in sql/, with the information in their headers.
 
-A file contains either a SELECT, which becomes a view, or one CREATE OR REPLACE MACRO. In both
-cases the file's name is the object's name, so it must be unique across all folders. A file's role
-comes from its top-level folder, such as `analyses` or `audits`. Subfolders only group by topic.
+A file contains either a SELECT or one CREATE OR REPLACE MACRO. The file's name is the object's
+name, so it must be unique across all folders. A file's role comes from its top-level folder.
+Subfolders only group by topic.
+
+- What users may rely on is in the schema `main`: the folders `analyses` and `bi`, and the few
+  files in _ALSO_PUBLIC. All else is in `internal`. A file names any object without its schema,
+  which the catalog adds.
+- A SELECT becomes a view, except in _STEP_FOLDERS, where it is a step. A step is not stored in the
+  DuckDB file. It runs as a temporary table, or as a CTE of a generated macro.
+- A step whose header has `rule: NAME` is a rule. `all_changes` and `all_audits` are the unions of
+  the rules in `changes` and in `audits`, with a `rule` column.
 
 The leading comments are the header: a summary, followed by `field: text` lines. The field
 `column NAME` documents a column of a view. `release` names the view's column, `snapshot_id` or
@@ -15,28 +23,38 @@ With `refresh: per snapshot`, each snapshot's rows depend on it alone, and are c
 
 DuckDB rejects a macro argument that has the same name as a column, so such an argument is written
 with a prefix, as in `for_library`. The CLI and the Python API accept it as `library`.
-
-A table macro whose header has `rule: NAME` is a rule. All rules in a top-level folder take the same
-arguments. The generated macro `all_FOLDER` returns the rows of all of them, with a `rule` column.
 """
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from graphlib import TopologicalSorter
-from itertools import groupby
 from pathlib import Path, PurePath
 
 from sigmart_warehouse.schema.declarations import quote_name, quote_text
-from sigmart_warehouse.schema.rule_union import build_union_query
+from sigmart_warehouse.schema.storage import internal_tables
 
 _INSTALLED = Path(__file__).parents[1] / "sql"
 SQL_ROOT = _INSTALLED if _INSTALLED.is_dir() else Path(__file__).parents[3] / "sql"
 
+_PUBLIC_FOLDERS = ("analyses", "bi")
+_ALSO_PUBLIC = (
+    "call_impact",
+    "counted_params",
+    "current_snapshots",
+    "is_under",
+    "snapshot_audit",
+    "uncertain_names",
+)
+_STEP_FOLDERS = ("audits", "changes", "diff", "loading", "storage")
+
 _FIELD = re.compile(r"([a-z_]+(?: \w+)?): (.*)")
 _MACRO = re.compile(r"^CREATE OR REPLACE MACRO \w+\((.*?)\)\s+AS\b", re.MULTILINE | re.DOTALL)
-_NOT_CODE = re.compile(r"--[^\n]*|'(?:[^']|'')*'")
+# A comment, a string, or the name of a relation or macro, which is the group that matches.
+_REFERENCE = re.compile(
+    r"--.*|'(?:[^']|'')*'|(?<=\bFROM )(\w+)\b(?!\.)|(?<=\bJOIN )(\w+)|(?<![\w.])(\w+)(?=\()", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -49,23 +67,40 @@ class SqlFile:
     text: str
     summary: str
     fields: dict[str, str]
-    arguments: dict[str, str | None] | None  # name to default; None for a view
+    arguments: dict[str, str | None] | None  # name to default; None for a SELECT
+    schema: str | None = "main"  # None for a step
+    is_shipped: bool = False
+
+    @property
+    def qualified_name(self) -> str:
+        """The name by which a query finds the object."""
+        return f"internal.{self.name}" if self.schema == "internal" else self.name
+
+    @cached_property
+    def code(self) -> str:
+        """The text as it is run."""
+        return qualify(self.text) if self.is_shipped else self.text
+
+    @cached_property
+    def references(self) -> set[str]:
+        """The names of all relations and functions that it uses."""
+        found = _REFERENCE.finditer(re.sub(r"(?i)\b(FROM|JOIN)\s+", r"\1 ", self.text))
+        return {match[match.lastindex] for match in found if match.lastindex} - {self.name}
 
     def ddl(self) -> str:
         """Return the statements that create the object and attach its comments."""
+        kind, name = self.object_type, self.qualified_name
+        is_macro = self.arguments is not None
+        create = self.code if is_macro else f"CREATE OR REPLACE {kind} {name} AS\n{self.code}"
+        if self.schema == "internal":
+            return create
         comment = quote_text(" ".join(filter(None, [self.summary, self.grain])))
-        if self.object_type == "TABLE":
-            table = f"CREATE OR REPLACE TABLE {self.name} AS\n{self.text}\n"
-            return f"{table};\nCOMMENT ON TABLE {self.name} IS {comment}"
-        if self.arguments is not None:
-            return f"{self.text}\n;\nCOMMENT ON {self.object_type} {self.name} IS {comment}"
         columns = [
-            f"COMMENT ON COLUMN {self.name}.{quote_name(field.split()[1])} IS {quote_text(text)}"
+            f"COMMENT ON COLUMN {name}.{quote_name(field.split()[1])} IS {quote_text(text)}"
             for field, text in self.fields.items()
-            if field.startswith("column ")
+            if field.startswith("column ") and not is_macro
         ]
-        view = f"CREATE OR REPLACE VIEW {self.name} AS\n{self.text}\n"
-        return ";\n".join([view, f"COMMENT ON VIEW {self.name} IS {comment}", *columns])
+        return "\n;".join([create, f"COMMENT ON {kind} {name} IS {comment}", *columns])
 
     @property
     def plain_arguments(self) -> dict[str, str]:
@@ -112,29 +147,81 @@ def parse_sql_file(path: PurePath, text: str) -> SqlFile:
     return SqlFile(path.stem, folder, path.as_posix(), text, summary, fields, arguments)
 
 
-def _build_all_rules_macro(folder: str, rules: list[SqlFile], files: list[SqlFile]) -> SqlFile:
-    arguments = list(rules[0].arguments or ())
-    macros = {rule.fields["rule"]: rule.name for rule in rules}
-    body = build_union_query(macros, arguments, {file.name: file.text for file in files})
-    header = f"-- The rows of every rule in sql/{folder}.\n"
-    create = f"CREATE OR REPLACE MACRO all_{folder}({', '.join(arguments)}) AS TABLE\n"
-    return parse_sql_file(PurePath(f"all_{folder}.sql"), header + create + body)
-
-
 @cache
 def sql_files() -> dict[str, SqlFile]:
-    """Return every view and macro by name, including the generated `all_FOLDER` macros."""
+    """Return every shipped file by name, with the generated ones."""
     files = [
-        parse_sql_file(path.relative_to(SQL_ROOT), path.read_text(encoding="utf-8"))
+        _with_role(parse_sql_file(path.relative_to(SQL_ROOT), path.read_text(encoding="utf-8")))
         for path in SQL_ROOT.rglob("*.sql")
     ]
     files.sort(key=lambda file: (file.folder, file.name))
-    rules = [file for file in files if "rule" in file.fields]
-    for folder, members in groupby(rules, key=lambda file: file.folder):
-        files.append(_build_all_rules_macro(folder, list(members), files))
     by_name = {file.name: file for file in files}
     assert len(by_name) == len(files), "two SQL files have the same name"
+
+    def generate(name: str, summary: str, text: str, schema: str | None) -> None:
+        file = parse_sql_file(PurePath(f"{name}.sql"), f"-- {summary}\n{text}")
+        by_name[name] = replace(file, schema=schema, is_shipped=True)
+
+    generate("all_changes", "The rows of every change rule.", _union(files, "changes"), None)
+    audits = _with_steps(file for file in files if file.path.startswith("audits/steps/"))
+    generate(
+        "all_audits",
+        "The rows of every audit rule, for the snapshot `id`.",
+        "CREATE OR REPLACE MACRO all_audits(id) AS TABLE\n"
+        f"WITH {audits}\n{_union(files, 'audits')}",
+        "internal",
+    )
+    generate(
+        "pair_changes",
+        "The diff's steps as one query, for a client that cannot run them in turn.",
+        "CREATE OR REPLACE MACRO pair_changes(for_old, for_new) AS TABLE\n"
+        "WITH requested_pairs AS (SELECT 1 AS pair, for_old AS old_id, for_new AS new_id),\n"
+        f"{_with_steps(_diff_steps(by_name))}\nFROM listed_changes",
+        "internal",
+    )
     return by_name
+
+
+def _with_role(file: SqlFile) -> SqlFile:
+    is_public = file.folder in _PUBLIC_FOLDERS or file.name in _ALSO_PUBLIC
+    is_step = file.folder in _STEP_FOLDERS and file.arguments is None
+    schema = None if is_step else "main" if is_public else "internal"
+    return replace(file, schema=schema, is_shipped=True)
+
+
+def _union(files: Iterable[SqlFile], folder: str) -> str:
+    return "\nUNION ALL BY NAME\n".join(
+        f"SELECT {quote_text(file.fields['rule'])} AS rule, * FROM (\n{file.text}\n)"
+        for file in files
+        if file.folder == folder and "rule" in file.fields
+    )
+
+
+def _with_steps(steps: Iterable[SqlFile]) -> str:
+    ordered = in_dependency_order({step.name: step for step in steps})
+    return ",\n".join(f"{step.name} AS MATERIALIZED (\n{step.text}\n)" for step in ordered)
+
+
+def _diff_steps(files: Mapping[str, SqlFile]) -> list[SqlFile]:
+    return [files["all_changes"], *(file for file in files.values() if file.folder == "diff")]
+
+
+@cache
+def diff_steps() -> list[SqlFile]:
+    """Return the steps that lead from `requested_pairs` to `listed_changes`, in order."""
+    return in_dependency_order({step.name: step for step in _diff_steps(sql_files())})
+
+
+def qualify(text: str) -> str:
+    """Add the schema to each name of an internal table, view or macro in a query."""
+    names = _internal_names()
+    return _REFERENCE.sub(lambda found: "internal." * (found[0] in names) + found[0], text)
+
+
+@cache
+def _internal_names() -> set[str]:
+    files = sql_files().values()
+    return {*internal_tables(), *(file.name for file in files if file.schema == "internal")}
 
 
 def in_folder(folder: str) -> list[SqlFile]:
@@ -145,14 +232,18 @@ def in_folder(folder: str) -> list[SqlFile]:
 @cache
 def installable() -> list[SqlFile]:
     """Return the views and macros in dependency order, so that they can be created in turn."""
-    return in_dependency_order(sql_files())
+    return in_dependency_order({name: file for name, file in sql_files().items() if file.schema})
 
 
 def in_dependency_order(files: Mapping[str, SqlFile]) -> list[SqlFile]:
     """Sort files so that each follows those that it uses. Raises CycleError if none can."""
-    uses = {}
-    for name, file in files.items():
-        code = _NOT_CODE.sub("", file.text)
-        found = re.findall(r"\b(?:FROM|JOIN)\s+(\w+)|(\w+)\(", code, re.IGNORECASE)
-        uses[name] = sorted({source or call for source, call in found} & files.keys() - {name})
+    uses = {name: sorted(file.references & files.keys()) for name, file in files.items()}
     return [files[name] for name in TopologicalSorter(uses).static_order()]
+
+
+def reached_from(name: str) -> list[SqlFile]:
+    """List a file and all the files that it uses, directly or not."""
+    files, names = sql_files(), [name]
+    for current in names:
+        names += sorted(files[current].references & files.keys() - set(names))
+    return [files[name] for name in names]

@@ -118,6 +118,12 @@ PARAM_MEANING = (
     ),
     nullable("description", "VARCHAR", "The parameter's docstring text, as plain text."),
 )
+RESOLVED_ANNOTATION = nullable(
+    "resolved_annotation",
+    "VARCHAR",
+    "The annotation with the library's type aliases replaced by what they stand for. NULL if "
+    "there is none, or if an earlier sigmart read the input.",
+)
 SUMMARY = nullable("summary", "VARCHAR", "First paragraph of the docstring, as plain text.")
 DEPRECATION_DETAILS = (
     nullable("param", "VARCHAR", "The deprecated parameter. NULL if the whole object is."),
@@ -312,6 +318,7 @@ PARAMS = Table(
         Column("is_receiver", "BOOLEAN", "Whether it is a method's self or cls."),
         *PARAM_NOTICES,
         *PARAM_MEANING,
+        RESOLVED_ANNOTATION,
     ),
 )
 
@@ -406,6 +413,18 @@ CROSS_REFS = Table(
             "BOOLEAN",
             "True if the name is reachable, but the module evidently imports it for its own code.",
         ),
+        nullable(
+            "definition",
+            "VARCHAR",
+            "Full name of what it finally reaches, after every further import and alias in the "
+            "snapshot. Join it to `full_name`. NULL if an earlier sigmart read the input.",
+        ),
+        nullable(
+            "definition_kind",
+            "VARCHAR",
+            "module, class, callable or variable: which table has the definition. NULL if it is "
+            "not in the snapshot.",
+        ),
     ),
 )
 
@@ -456,8 +475,8 @@ NAMING = (
 IS_EXPORTED = nullable(
     "is_exported",
     "BOOLEAN",
-    "Whether the name is reached through the library's entry points. False inside a module that "
-    "only implements them, such as pandas.core. NULL if an earlier sigmart read the input.",
+    "Whether users reach it from the library's entry points, by name or as what a call returns. "
+    "False for what only implements them. NULL if an earlier sigmart read the input.",
 )
 
 NAMES = Table(
@@ -493,6 +512,7 @@ NAMES = Table(
         ),
         *NAMING,
         IS_EXPORTED,
+        DEPRECATED,
     ),
 )
 
@@ -540,12 +560,7 @@ API = Table(
             "The deprecation message of the callable or class itself. NULL if there is none.",
         ),
         IS_EXPORTED,
-        nullable(
-            "resolved_annotation",
-            "VARCHAR",
-            "The annotation with the library's type aliases replaced by what they stand for. NULL "
-            "if there is none, or if an earlier sigmart read the input.",
-        ),
+        RESOLVED_ANNOTATION,
     ),
 )
 
@@ -590,3 +605,5 @@ TABLES = (
     DIAGNOSTICS,
     *USAGE_TABLES,
 )
+# The others have a Parquet file in each snapshot's folder, and `api` is a view of them.
+LAKE_TABLES = tuple(table for table in TABLES if table is not API)

@@ -1,6 +1,6 @@
-"""The step that loads the lake into DuckDB, checks every table, and swaps the file in."""
+"""The steps that publish: one loads the lake into DuckDB, and the next compares the releases."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -13,62 +13,94 @@ from sigmart_pipelines.defs.resources import WarehouseWriter, step_writer
 from sigmart_pipelines.load.summary import no_progress
 from sigmart_warehouse.lake.manifest import Manifest, format_problems
 from sigmart_warehouse.publish.checks import CheckResult, ChecksFailed, checks_of
-from sigmart_warehouse.publish.transaction import Publication, publish
+from sigmart_warehouse.publish.stamp import is_published
+from sigmart_warehouse.publish.transaction import Publication, compare_releases, publish
+from sigmart_warehouse.schema.declarations import Table
 from sigmart_warehouse.schema.derived_tables import HISTORY_TABLES
-from sigmart_warehouse.schema.tables import TABLES
+from sigmart_warehouse.schema.tables import LAKE_TABLES, TABLES
+
+_Results = Iterator[dg.MaterializeResult[None] | dg.AssetCheckResult]
 
 
 def publish_assets(names: Names) -> dg.AssetsDefinition:
-    """Define the step. It is one step for all tables, since readers must see one atomic swap."""
-    warehouse = names.asset("warehouse")
-    inputs_accepted = dg.AssetCheckSpec(
-        "inputs_accepted", asset=warehouse, description="All inputs were loaded."
-    )
-    check_specs = [
-        dg.AssetCheckSpec(name, asset=names.asset(table.name), description=text, blocking=True)
-        for table in TABLES
-        for name, text in checks_of(table).items()
-    ]
-    table_specs = [tables.table_spec(names, table) for table in (*TABLES, *HISTORY_TABLES)]
-    file_spec = dg.AssetSpec(
-        warehouse,
-        deps=table_specs,
-        description="The DuckDB file that people query, with all its tables, views and macros.",
-        group_name=names.group,
-        kinds={"duckdb"},
-    )
+    """Define the first step. It covers all tables, since readers must see one atomic swap."""
 
     @dg.multi_asset(
-        name=names.prefixed("warehouse"),
-        specs=[*table_specs, file_spec],
-        check_specs=[*check_specs, inputs_accepted],
+        name=names.prefixed("tables"),
+        specs=[tables.table_spec(names, table) for table in TABLES],
+        check_specs=[
+            dg.AssetCheckSpec(name, asset=names.asset(table.name), description=text, blocking=True)
+            for table in LAKE_TABLES
+            for name, text in checks_of(table).items()
+        ],
         required_resource_keys={names.resource},
         can_subset=True,
     )
-    def publish_step(
-        context: dg.AssetExecutionContext,
-    ) -> Iterator[dg.MaterializeResult[None] | dg.AssetCheckResult]:
+    def publish_step(context: dg.AssetExecutionContext) -> _Results:
         """Load the lake into a copy of the DuckDB file, check it, and swap it in."""
         writer = step_writer(context, names)
         manifest = _with_user_files(writer)
         try:
-            publication = _publish(context, writer, manifest)
+            publication = _publish(writer, manifest, bool(context.selected_asset_check_keys))
         except ChecksFailed as failure:
             yield from _check_results(context, names, failure.results)
             raise
-        yield from _results(context.selected_asset_keys, names, writer, manifest, publication)
+        for warning in format_problems(publication.warnings):
+            context.log.warning(warning)
+        yield from _table_results(context, names, manifest, TABLES)
         yield from _check_results(context, names, publication.checks)
+
+    return publish_step
+
+
+def history_assets(names: Names) -> dg.AssetsDefinition:
+    """Define the second step, after which the warehouse is complete."""
+    warehouse = dg.AssetSpec(
+        names.asset("warehouse"),
+        deps=[names.asset(table.name) for table in (*TABLES, *HISTORY_TABLES)],
+        description="The DuckDB file that people query, with all its tables, views and macros.",
+        group_name=names.group,
+        kinds={"duckdb"},
+    )
+    inputs_accepted = dg.AssetCheckSpec(
+        "inputs_accepted", asset=warehouse.key, description="All inputs were loaded."
+    )
+
+    @dg.multi_asset(
+        name=names.prefixed("warehouse"),
+        specs=[*(tables.table_spec(names, table) for table in HISTORY_TABLES), warehouse],
+        check_specs=[inputs_accepted],
+        required_resource_keys={names.resource},
+        can_subset=True,
+    )
+    def history_step(context: dg.AssetExecutionContext) -> _Results:
+        """Compare each new release with the one before it. The tables can be queried meanwhile."""
+        writer = step_writer(context, names)
+        manifest = _with_user_files(writer)
+        if not is_published(writer.home, manifest):  # this step was launched alone
+            _publish(writer, manifest, thorough=False)
+        progress = partial(writer.progress or no_progress, "Comparing releases")
+        diffs = compare_releases(writer.home, writer.lake, manifest, progress)
+        writer.summary.is_published |= diffs > 0
+        yield from _table_results(context, names, manifest, HISTORY_TABLES, diffs_computed=diffs)
+        if warehouse.key in context.selected_asset_keys:
+            rows = {
+                table.name: tables.published_state(writer.home, manifest, table)[0]
+                for table in LAKE_TABLES
+            }
+            totals = {"path": str(writer.home.database), "dagster/row_count": sum(rows.values())}
+            yield dg.MaterializeResult(asset_key=warehouse.key, metadata={**totals, **rows})
         if inputs_accepted.key in context.selected_asset_check_keys:
             errors = [problem for problem in manifest.problems if problem.severity == "error"]
             yield dg.AssetCheckResult(
-                asset_key=warehouse,
+                asset_key=warehouse.key,
                 check_name=inputs_accepted.name,
                 passed=not errors,
                 severity=dg.AssetCheckSeverity.WARN,
                 metadata={"rejected": format_problems(errors)},
             )
 
-    return publish_step
+    return history_step
 
 
 def _with_user_files(writer: WarehouseWriter) -> Manifest:
@@ -79,58 +111,35 @@ def _with_user_files(writer: WarehouseWriter) -> Manifest:
     return writer.lake.commit(lambda latest: replace(latest, user_files=files))
 
 
-def _publish(
-    context: dg.AssetExecutionContext, writer: WarehouseWriter, manifest: Manifest
-) -> Publication:
-    progress = writer.progress or no_progress
-    progress("Loading DuckDB", 0, 0)
+def _publish(writer: WarehouseWriter, manifest: Manifest, thorough: bool) -> Publication:
+    (writer.progress or no_progress)("Loading DuckDB", 0, 0)
     # Snapshots are checked before they are committed. A second check only serves the asset checks.
-    thorough = bool(context.selected_asset_check_keys)
     checked = [] if thorough else writer.summary.changes
+    folders = {admission.snapshot.folder for admission in checked}
     publication = publish(
-        writer.home,
-        writer.lake,
-        manifest,
-        checked_folders={admission.snapshot.folder for admission in checked},
-        thorough=thorough,
-        progress=partial(progress, "Comparing releases"),
+        writer.home, writer.lake, manifest, checked_folders=folders, thorough=thorough
     )
     writer.summary.is_published = publication.is_new_file
     writer.summary.problems += publication.warnings
     return publication
 
 
-def _results(
-    selected: Set[dg.AssetKey],
+def _table_results(
+    context: dg.AssetExecutionContext,
     names: Names,
-    writer: WarehouseWriter,
     manifest: Manifest,
-    publication: Publication,
-) -> Iterator[dg.MaterializeResult[None]]:
-    rows = {}
-    for table in TABLES:
-        metadata = tables.table_metadata(manifest, table)
-        rows[table.name] = metadata["dagster/row_count"]
-        if (key := names.asset(table.name)) in selected:
-            version = dg.DataVersion(tables.data_version(manifest, table))
-            yield dg.MaterializeResult(asset_key=key, metadata=metadata, data_version=version)
-    for table in HISTORY_TABLES:
-        if (key := names.asset(table.name)) in selected:
-            row_count, version_text = tables.history_state(writer.home, table)
+    published: Sequence[Table],
+    **metadata: int,
+) -> _Results:
+    home = step_writer(context, names).home
+    for table in published:
+        if (key := names.asset(table.name)) in context.selected_asset_keys:
+            row_count, version = tables.published_state(home, manifest, table)
             yield dg.MaterializeResult(
                 asset_key=key,
-                metadata={"dagster/row_count": row_count, "diffs_computed": publication.diffs},
-                data_version=dg.DataVersion(version_text),
+                metadata={"dagster/row_count": row_count, **metadata},
+                data_version=dg.DataVersion(version),
             )
-    if (key := names.asset("warehouse")) in selected:
-        totals = {
-            "path": str(writer.home.database),
-            "dagster/row_count": sum(rows.values()),
-            **rows,
-        }
-        if publication.warnings:
-            totals["warnings"] = format_problems(publication.warnings)
-        yield dg.MaterializeResult(asset_key=key, metadata=totals)
 
 
 def _check_results(

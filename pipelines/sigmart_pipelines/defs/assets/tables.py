@@ -13,12 +13,11 @@ from sigmart_warehouse.lake.manifest import Manifest, Snapshot
 from sigmart_warehouse.publish.stamp import digest_of
 from sigmart_warehouse.query.query import Query
 from sigmart_warehouse.schema.declarations import Table
-from sigmart_warehouse.schema.derived_tables import HISTORY_TABLES
-from sigmart_warehouse.schema.tables import DIAGNOSTICS, TABLES
+from sigmart_warehouse.schema.tables import API, DIAGNOSTICS, LAKE_TABLES
 from sigmart_warehouse.schema.usage_tables import USAGE_TABLES
 
-_BY_NAME = {table.name: table for table in TABLES}
-_ORDER = TopologicalSorter({table.name: table.derived_from for table in TABLES}).static_order()
+_BY_NAME = {table.name: table for table in LAKE_TABLES}
+_ORDER = TopologicalSorter({table.name: table.derived_from for table in LAKE_TABLES}).static_order()
 # Dagster needs each asset to be reported after those that it is derived from.
 INPUT_TABLES = [_BY_NAME[name] for name in _ORDER if _BY_NAME[name] not in USAGE_TABLES]
 
@@ -40,9 +39,9 @@ def table_spec(names: Names, table: Table) -> dg.AssetSpec:
     """Describe a published table."""
     return dg.AssetSpec(
         names.asset(table.name),
-        deps=[names.asset(name) for name in table.derived_from]
-        if table in HISTORY_TABLES
-        else [names.lake_table(table.name)],
+        deps=[names.lake_table(table.name)]
+        if table in LAKE_TABLES
+        else [names.asset(name) for name in table.derived_from],
         description=table.comment,
         metadata={"dagster/column_schema": _column_schema(table), "dagster/table_name": table.name},
         code_version=digest_of(_shape(table))[:12],
@@ -54,19 +53,27 @@ def table_spec(names: Names, table: Table) -> dg.AssetSpec:
 def data_version(manifest: Manifest, table: Table) -> str:
     """Hash a table's files. An input that gives the same rows again keeps its old files."""
     hashes = sorted(
-        snapshot.files[table.name].sha256
+        snapshot.files[name].sha256
         for snapshot in manifest.snapshots
-        if snapshot.rows(table.name)
+        for name in (table.derived_from if table is API else [table.name])
+        if snapshot.rows(name)
     )
     problems = sorted(map(repr, manifest.problems)) if table is DIAGNOSTICS else []
     return digest_of([_shape(table), hashes, problems])[:16]
 
 
-def history_state(home: Home, table: Table) -> tuple[int, str]:
-    """Return the row count and the data version of a table that only DuckDB holds."""
+def published_state(home: Home, manifest: Manifest, table: Table) -> tuple[int, str]:
+    """Return the row count and the data version of a published table."""
+    if table in LAKE_TABLES:
+        rows = sum(snapshot.rows(table.name) for snapshot in manifest.snapshots)
+        # A rejected input has a row of diagnostics, but no snapshot.
+        return rows + len(manifest.problems) * (table is DIAGNOSTICS), data_version(manifest, table)
+    if table is API:
+        [(rows,)] = Query("SELECT count(*) FROM api").rows(home).values
+        return rows, data_version(manifest, table)
     query = Query(f"SELECT count(*), sum(hash(stored))::VARCHAR FROM {table.name} AS stored")
-    [(row_count, checksum)] = query.rows(home).values
-    return row_count, digest_of([_shape(table), checksum])[:16]
+    [(rows, checksum)] = query.rows(home).values
+    return rows, digest_of([_shape(table), checksum])[:16]
 
 
 def version_tags(version: str) -> dict[str, str]:
@@ -78,13 +85,6 @@ def lake_metadata(snapshots: Sequence[Snapshot], table: Table) -> dict[str, Any]
     """Describe some snapshots' rows in a table."""
     rows = sum(snapshot.rows(table.name) for snapshot in snapshots)
     return {"dagster/row_count": rows, "snapshots": len(snapshots)}
-
-
-def table_metadata(manifest: Manifest, table: Table) -> dict[str, Any]:
-    """Describe a published table."""
-    rows = sum(snapshot.rows(table.name) for snapshot in manifest.snapshots)
-    # A rejected input has a row of diagnostics, but no snapshot.
-    return {"dagster/row_count": rows + len(manifest.problems) * (table is DIAGNOSTICS)}
 
 
 def _shape(table: Table) -> list[tuple[str, str]]:

@@ -14,7 +14,7 @@ from sigmart_warehouse.core.home import LOCK_NAME, Home
 from sigmart_warehouse.lake.manifest import InputSpec, Manifest
 from sigmart_warehouse.lake.new_releases import new_releases
 from sigmart_warehouse.publish.crash_marker import unfinished_since
-from sigmart_warehouse.publish.stamp import is_published
+from sigmart_warehouse.publish.stamp import is_published, pending_diffs
 
 
 def configured_inputs(settings: Settings, manifest: Manifest) -> list[InputSpec]:
@@ -70,6 +70,8 @@ def pending_run_reason(home: Home, manifest: Manifest, settings: Settings) -> st
         return "the warehouse is behind the lake"
     if unfinished_since(home):
         return "a run was interrupted"
+    if pending_diffs(home):
+        return "some releases are not compared yet"
     if wanted_user_files(settings, manifest) != manifest.user_files:
         return "your SQL or concepts have changed"
     if settings.webhook and new_releases(manifest):

@@ -4,6 +4,7 @@ import os
 import posixpath
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from types import SimpleNamespace
 
 from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.load.plan.ingest_cache import fingerprint
@@ -17,7 +18,7 @@ from sigmart_pipelines.sources.files.entry import Entry
 from sigmart_pipelines.sources.files.text import load_documents
 from sigmart_pipelines.sources.files.walk import list_files
 from sigmart_warehouse.core.errors import InputError
-from sigmart_warehouse.core.libraries import matches_library
+from sigmart_warehouse.core.identity import select_named
 from sigmart_warehouse.lake.manifest import InputSpec, Problem
 
 _KNOWN_KINDS = (
@@ -98,7 +99,8 @@ def stated_distribution(spec: InputSpec, limits: Limits) -> str | None:
         return None
     for package in (task.bundle for task in tasks if isinstance(task.bundle, Package)):
         distribution, library = package.package_metadata[0], library_of(package.modules[0].module)
-        if distribution and matches_library(spec.library or library, library, distribution):
+        stated = SimpleNamespace(library=library, distribution=distribution, version=None)
+        if distribution and select_named(spec.library or library, [stated]):
             return distribution
     return None
 

@@ -16,7 +16,8 @@ from sigmart_pipelines.transform.batches import flatten_extracts
 from sigmart_pipelines.transform.frames import Frames, merge_partial
 from sigmart_pipelines.transform.snapshot import SnapshotInfo, read_snapshot, write_snapshot
 from sigmart_warehouse.core.errors import InputError
-from sigmart_warehouse.core.libraries import STDLIB, known_distribution, matches_library
+from sigmart_warehouse.core.identity import select_named
+from sigmart_warehouse.core.libraries import STDLIB, known_distribution
 from sigmart_warehouse.core.versions import NO_VERSION, version_key
 from sigmart_warehouse.lake.admission import Candidate
 from sigmart_warehouse.lake.lake import Lake
@@ -78,17 +79,7 @@ def run_file_task(
 def _apply_options(task: FileTask, extracts: list[Extract]) -> list[Extract]:
     """Apply the user's --library and --version."""
     if task.library:
-        named = [
-            extract
-            for extract in extracts
-            if matches_library(task.library, extract.library, extract.distribution)
-        ]
-        # The distribution torch also holds functorch, which is another library.
-        extracts = [
-            extract
-            for extract in named
-            if matches_library(task.library, extract.library, extract.library)
-        ] or named
+        extracts = select_named(task.library, extracts)
     if task.version == NO_VERSION:
         for extract in extracts:
             extract.version = None

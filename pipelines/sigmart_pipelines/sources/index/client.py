@@ -17,7 +17,7 @@ from packaging.version import Version
 from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.sources.index import links, selection, standard_library
 from sigmart_pipelines.sources.index.bodies import read_chunks
-from sigmart_pipelines.sources.index.downloads import Download, cache_folder, cached_links, obtain
+from sigmart_pipelines.sources.index.downloads import Download, cached_links, obtain
 from sigmart_pipelines.sources.index.errors import IndexUnreachable
 from sigmart_pipelines.sources.index.links import FileLink, ReleaseFile
 from sigmart_pipelines.sources.index.release_history import (
@@ -35,6 +35,7 @@ from sigmart_pipelines.sources.index.transport import (
 )
 from sigmart_pipelines.sources.pins import IndexOptions, Pin
 from sigmart_warehouse.core.errors import InputError
+from sigmart_warehouse.core.home import cache_folder
 from sigmart_warehouse.core.libraries import PYTHON, normalize_name
 
 

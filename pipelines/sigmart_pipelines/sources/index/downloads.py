@@ -19,6 +19,7 @@ from sigmart_pipelines.sources.index.transport import Transport, Unavailable, ho
 from sigmart_pipelines.sources.pins import Pin
 from sigmart_warehouse.core.atomic_files import temporary_path_beside
 from sigmart_warehouse.core.errors import InputError
+from sigmart_warehouse.core.home import cache_folder
 
 if TYPE_CHECKING:
     import requests
@@ -45,14 +46,6 @@ class Download:
 
 class _NotPinned(InputError):
     """The file has none of the pin's hashes."""
-
-
-def cache_folder() -> Path:
-    """Return the cache's folder: SIGMART_CACHE, or else under the user's cache folder."""
-    if named := os.environ.get("SIGMART_CACHE"):
-        return Path(named).expanduser().absolute()
-    variable = "LOCALAPPDATA" if os.name == "nt" else "XDG_CACHE_HOME"
-    return Path(os.environ.get(variable) or Path.home() / ".cache") / "sigmart"
 
 
 def cached_links(cache_key: str) -> list[FileLink]:

@@ -14,11 +14,12 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.version import Version
 
-from sigmart_pipelines.sources.index.downloads import Download, cache_folder
+from sigmart_pipelines.sources.index.downloads import Download
 from sigmart_pipelines.sources.index.links import FileLink
 from sigmart_pipelines.sources.pins import Pin
 from sigmart_warehouse.core.atomic_files import write_atomically
 from sigmart_warehouse.core.errors import InputError
+from sigmart_warehouse.core.home import cache_folder
 from sigmart_warehouse.core.libraries import PYTHON
 
 _LIFETIME = re.compile(r"^([\w.]+): *3\.(\d+)-(?:3\.(\d+))?", re.MULTILINE)

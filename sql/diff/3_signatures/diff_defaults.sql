@@ -1,0 +1,119 @@
+-- Defaults whose written or effective value differs between two snapshots. `is_equivalent` is true
+-- if only the spelling changed. Otherwise, `doubt` says why the change is not proven, and is NULL
+-- if it is proven.
+-- grain: subject and parameter.
+WITH differing AS MATERIALIZED (
+    SELECT
+        pair, old_key, new_key, newer.library, subject, param,
+        matched.was.default_info AS was, matched.now.default_info AS now,
+        matched.now.notice IS NOT NULL AS is_deprecated,
+        matched.was.by_keyword IS NOT false AND matched.was.slot <> matched.now.slot
+        AND jaro_winkler_similarity(
+            matched.was.slot, coalesce(matched.now.former_name, matched.now.slot)
+        ) < diff_thresholds().similar_name AS shares_only_position
+    FROM diff_params AS matched
+    JOIN compared_pairs USING (pair)
+    WHERE matched.replacement IS NULL AND (
+        matched.was.default_info.value <> matched.now.default_info.value
+        OR matched.was.default_info.value = matched.now.default_info.value
+        AND matched.was.default_info.effective IS DISTINCT FROM matched.now.default_info.effective
+    )
+),
+
+aliases AS MATERIALIZED (
+    SELECT snapshot_key, public_name AS name, target
+    FROM compared_names
+    WHERE public_name IN (SELECT unnest([was.effective, now.effective]) FROM differing)
+),
+
+-- If an effective value is a name, resolve it to its definition.
+with_targets AS (
+    SELECT
+        differing.*, coalesce(earlier.target, was.effective) AS old_target,
+        coalesce(later.target, now.effective) AS new_target, kept.target AS old_name_new_target
+    FROM differing
+    LEFT JOIN aliases AS earlier ON earlier.snapshot_key = old_key AND earlier.name = was.effective
+    LEFT JOIN aliases AS later ON later.snapshot_key = new_key AND later.name = now.effective
+    LEFT JOIN aliases AS kept ON kept.snapshot_key = new_key AND kept.name = was.effective
+),
+
+members AS MATERIALIZED (
+    SELECT snapshot_key, full_name, min(value) AS value
+    FROM compared_variables
+    WHERE owner IS NOT NULL AND value IS NOT NULL
+    GROUP BY snapshot_key, full_name
+),
+
+compared AS (
+    SELECT
+        pair, subject, param, was, now, is_deprecated, shares_only_position,
+        [was.effective, now.effective] AS effects,
+        [was.effective_from, now.effective_from] AS origins,
+        is_foreign_name(was.effective, library) AND now.effective <> 'None' AS is_old_foreign,
+        is_foreign_name(now.effective, library) AND was.effective <> 'None' AS is_new_foreign,
+        was.value = now.value OR coalesce(was.resolved = now.resolved, false)
+        OR was.value_type = 'name' AND now.value_type = 'name'
+        AND split_part(was.value, '.', -1) = split_part(now.value, '.', -1) AS has_same_spelling,
+        CASE
+            WHEN was.effective = now.effective OR old_name_new_target = new_target THEN true
+            -- A class or function that moved within its library.
+            WHEN old_name_new_target IS NULL
+                AND regexp_full_match(
+                    old_target || '.' || new_target, '[A-Za-z_]\w*(\.[A-Za-z_]\w*)+'
+                )
+                AND split_part(old_target, '.', -1) = split_part(new_target, '.', -1)
+                AND split_part(old_target, '.', 1) = split_part(new_target, '.', 1)
+                AND (old_member.value IS NOT DISTINCT FROM new_member.value) THEN true
+            -- A number was replaced by the enum member with that value, or the reverse.
+            WHEN old_member.value = now.effective OR new_member.value = was.effective THEN true
+            -- Docstrings often do not distinguish 0 from 0.0.
+            WHEN list_contains(origins, 'docstring')
+                AND try_cast(was.effective AS DOUBLE) = try_cast(now.effective AS DOUBLE) THEN true
+            -- None and a sentinel that is never replaced both mean that no argument was given.
+            WHEN list_contains(origins, 'sentinel') AND list_contains(effects, 'None') THEN true
+            ELSE false
+        END AS is_equivalent,
+        -- Both defaults are None, and only one snapshot shows which value replaces it.
+        was.value = 'None' AND now.value = 'None'
+            AND list_contains(effects, 'None') AS is_one_sided,
+        -- The function gives None no meaning of its own.
+        list_has_any(origins, ['passed_on', 'kept']) AS is_plain_none,
+        is_false_value(was.effective) AND is_false_value(now.effective)
+        AND was.effective <> now.effective AND (
+            is_plain_none OR list_has_all(['''''', 'b'''''], effects)
+            OR list_contains(effects, 'None') AND list_has_any(effects, ['[]', '{}', '()', 'set()'])
+        ) AS is_empty_in_both
+    FROM with_targets
+    LEFT JOIN members AS old_member
+        ON old_member.snapshot_key = old_key AND old_member.full_name = old_target
+    LEFT JOIN members AS new_member
+        ON new_member.snapshot_key = new_key AND new_member.full_name = new_target
+)
+
+SELECT
+    pair, subject, param, is_equivalent,
+    coalesce(was.effective, was.value) AS old, coalesce(now.effective, now.value) AS new,
+    was.value AS old_written, now.value AS new_written,
+    CASE
+        WHEN was.effective IS NULL OR now.effective IS NULL OR is_one_sided
+            THEN 'one effective value is unknown'
+        WHEN was.value = now.value AND was.documented = now.documented
+            AND list_contains(origins, 'docstring') AND origins[1] <> origins[2]
+            THEN 'the docstring gives the same default in both releases'
+        WHEN is_deprecated AND now.effective = 'None'
+            THEN 'None may only mean that the deprecated argument was omitted'
+        WHEN is_empty_in_both THEN 'both values are false, and may have the same effect'
+        WHEN list_contains(origins, 'passed_on') AND list_contains(effects, 'True')
+            THEN 'the function only forwards None, which may have the same effect as True'
+        WHEN is_old_foreign AND is_constant(now.effective)
+            OR is_new_foreign AND is_constant(was.effective)
+            THEN 'the name from another library may have the same value'
+        WHEN shares_only_position THEN 'the new name may be an unrelated parameter'
+    END AS doubt
+FROM compared
+-- An unchanged spelling needs evidence of a change. A docstring that merely stops mentioning the
+-- value is not evidence.
+WHERE NOT has_same_spelling OR NOT is_equivalent AND CASE
+    WHEN is_one_sided THEN list_contains(origins, 'body') AND NOT is_empty_in_both
+    ELSE was.effective <> now.effective OR list_contains(origins, 'constant')
+END
