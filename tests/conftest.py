@@ -1,4 +1,5 @@
 import json
+import shutil
 from typing import NamedTuple
 
 import pytest
@@ -6,6 +7,8 @@ from hypothesis import settings
 
 import sigmart
 from sigmart.cli import main
+from sigmart_warehouse.publish import staging, table_loader
+from sigmart_warehouse.publish.state_table import read_state
 from tests.support import CORPUS
 
 pytest_plugins = ["tests.operations.fixtures"]
@@ -29,6 +32,30 @@ class Outcome(NamedTuple):
 def download_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SIGMART_CACHE", str(tmp_path_factory.mktemp("downloads")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def new_homes_start_from_a_template(tmp_path_factory):
+    """Creating the tables and macros takes half a second, and the tests make hundreds of homes."""
+    template = tmp_path_factory.mktemp("empty") / "empty.duckdb"
+    connect, create_tables = staging.connect_for_loading, table_loader.create_tables
+
+    def connect_to_copy(path):
+        if not template.exists():
+            with connect(template) as connection:
+                create_tables(connection)
+                table_loader.install_sql(connection)
+                connection.execute("CHECKPOINT")
+        return connect(shutil.copyfile(template, path))
+
+    def create_if_missing(connection):
+        if not read_state(connection, "table"):
+            create_tables(connection)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(staging, "connect_for_loading", connect_to_copy)
+        patch.setattr(table_loader, "create_tables", create_if_missing)
         yield
 
 

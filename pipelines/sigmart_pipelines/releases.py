@@ -237,7 +237,7 @@ def _inputs_to_load(
         is_checkout = _is_git(path) or os.path.isdir(os.path.expanduser(found))
         version = NO_VERSION if _LATEST in references or is_checkout else None
         inputs[path] = input_spec(Path(found), library, version)
-    loaded = [snapshot for snapshot in select_named(library, loaded_snapshots(home))]
+    loaded = select_named(library, loaded_snapshots(home))
     may_fetch = source in (None, "source") and not any(map(_can_only_be_id, references))
     missing = [
         text

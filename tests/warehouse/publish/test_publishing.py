@@ -72,7 +72,8 @@ def test_a_failed_check_publishes_nothing(tmp_path, loaded, cli, monkeypatch):
         return staged
 
     monkeypatch.setattr("sigmart_warehouse.publish.transaction.stage", stage_badly)
-    result = cli("run", write_catalog(tmp_path / "b.json", {"ink.blot": {}}), home=loaded)
+    catalog = write_catalog(tmp_path / "b.json", {"ink.blot": {"size": "1"}})
+    result = cli("run", catalog, home=loaded)
     assert (result.status, "a check failed" in result.err) == (2, True)
     assert rows(loaded, "SELECT library, value FROM api") == [("kit", "8")]
     assert list(loaded.glob(".tmp-*")) == []

@@ -92,12 +92,12 @@ def test_finished_diffs_survive_and_the_rest_are_announced(wheels, home, cli, mo
     waiting = "SELECT version FROM releases WHERE NOT is_compared ORDER BY ordinal"
     assert rows(home, waiting) == [("3",), ("4",)]
     assert "incomplete" not in cli("sql", "param_defaults", "param=depth").err
-    for query in ("default_changes", "SELECT count(*) FROM bi_changes"):
+    for query in ("library_stability", "SELECT count(*) FROM bi_changes"):
         assert "2 releases are not compared yet" in cli("sql", query).err
 
     assert cli("run", *wheels).status == 0
     assert (len(compared), rows(home, waiting)) == (4, [])
-    assert "incomplete" not in cli("sql", "default_changes").err
+    assert "incomplete" not in cli("sql", "library_stability").err
     assert rows(home, "SELECT old, new FROM changes ORDER BY ALL") == [("0", "1"), ("1", "2")]
 
     # Eight rows of `api` have three signatures between them.

@@ -88,8 +88,11 @@ def history_assets(names: Names) -> dg.AssetsDefinition:
                 table.name: tables.published_state(writer.home, manifest, table)[0]
                 for table in LAKE_TABLES
             }
-            totals = {"path": str(writer.home.database), "dagster/row_count": sum(rows.values())}
-            yield dg.MaterializeResult(asset_key=warehouse.key, metadata={**totals, **rows})
+            total = sum(rows.values())
+            yield dg.MaterializeResult(
+                asset_key=warehouse.key,
+                metadata={"path": str(writer.home.database), "dagster/row_count": total, **rows},
+            )
         if inputs_accepted.key in context.selected_asset_check_keys:
             errors = [problem for problem in manifest.problems if problem.severity == "error"]
             yield dg.AssetCheckResult(
