@@ -31,16 +31,15 @@ from sigmart_warehouse.analysis.diff import change_kinds
 from sigmart_warehouse.analysis.policy import Acceptance
 from sigmart_warehouse.core.toml_file import keys_by_table
 from sigmart_warehouse.schema.derived_tables import ALL_TABLES
-from sigmart_warehouse.schema.sql_catalog import in_folder, sql_files
+from sigmart_warehouse.schema.sql_catalog import installable, sql_files
 
 ROOT = Path(__file__).parents[1]
 PINNED = ROOT / "tests" / "public_surface.txt"
 
 
 def public_sql() -> list:
-    """The other views and macros are steps of these, and may change."""
-    documented = ("snapshot_audit", "call_impact", "counted_params", "current_snapshots")
-    return [*in_folder("analyses"), *in_folder("bi"), *map(sql_files().__getitem__, documented)]
+    """The views and macros in the schema `internal` may change."""
+    return [file for file in installable() if file.schema == "main" and file.name != "is_under"]
 
 
 def _requires(subject: str, names: list[str]) -> str:

@@ -13,7 +13,8 @@ WITH kept AS MATERIALIZED (
 ),
 
 successors AS (
-    SELECT pair, old_target AS base, min(preferred_name) AS display_name, list(new_target) AS targets
+    SELECT
+        pair, old_target AS base, min(preferred_name) AS display_name, list(new_target) AS targets
     FROM kept
     GROUP BY pair, old_target
 ),
@@ -26,7 +27,8 @@ ancestors AS MATERIALIZED (
             generate_subscripts(mro, 1) AS mro_position
         FROM compared_classes
     )
-    LEFT JOIN (SELECT DISTINCT snapshot_key, full_name AS base, true AS is_own FROM compared_classes)
+    LEFT JOIN (SELECT DISTINCT snapshot_key, full_name AS base,
+    true AS is_own FROM compared_classes)
         USING (snapshot_key, base)
 ),
 
@@ -51,7 +53,8 @@ new_mros AS (
         )
             AS may_inherit_library_class
     FROM ancestors
-    JOIN (SELECT base, caught_as_classes(base) AS caught_as FROM ancestors GROUP BY base) USING (base)
+    JOIN (SELECT base, caught_as_classes(base) AS caught_as FROM ancestors GROUP BY base)
+        USING (base)
     GROUP BY snapshot_key, full_name
 ),
 

@@ -30,7 +30,8 @@ other_names AS (
     SELECT pair, old_target, min(kept.preferred_name) AS other_name
     FROM removals
     JOIN at_module_level AS was ON was.snapshot_key = old_key AND was.target = old_target
-    JOIN compared_names AS kept ON kept.snapshot_key = new_key AND kept.public_name = was.public_name
+    JOIN compared_names AS kept
+        ON kept.snapshot_key = new_key AND kept.public_name = was.public_name
     ANTI JOIN (
         FROM incidental_imports UNION ALL SELECT snapshot_key, public_name FROM dead_public_names
     ) AS unusable ON unusable.snapshot_key = new_key AND unusable.public_name = kept.preferred_name

@@ -295,7 +295,8 @@ with_doubts AS (
         NOT (is_checked OR is_handled OR is_self_set) AND agreeing = candidates AND CASE
             WHEN change = 'name_removed' THEN is_proven OR new IS NULL
                 AND split_part(sites.name, '.', -1) NOT IN (
-                    SELECT pattern FROM run_time_names(new_id) WHERE is_attribute
+                    SELECT pattern FROM uncertain_names
+                    WHERE snapshot_id = new_id AND reason = 'run_time_attribute'
                 )
             WHEN cause.affects = 'omit' THEN false
             WHEN change IN ('param_removed', 'param_renamed') THEN severity <> 'silent'

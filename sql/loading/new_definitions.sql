@@ -7,7 +7,8 @@ WITH facts AS (
     SELECT
         snapshot_id, module, full_name, library,
         split_part(callable_id, ':', 2)::INTEGER AS callable_number,
-        create_sort_key(row('callable', ordinal, kind, role, other_keywords), 'ASC NULLS LAST') AS fact
+        create_sort_key(row('callable', ordinal, kind, role, other_keywords), 'ASC NULLS LAST')
+            AS fact
     FROM new_callables
     UNION ALL
     SELECT
@@ -60,6 +61,6 @@ signature_keys AS (
 
 SELECT
     snapshot_id, library, module, full_name, first_callable, digest, signature_key,
-    first_use IS NOT DISTINCT FROM row(snapshot_id, first_callable) AS is_new
+    coalesce(first_use = row(snapshot_id, first_callable), false) AS is_new
 FROM hashed
 JOIN signature_keys USING (library, digest)

@@ -28,7 +28,12 @@ placed AS (
                 THEN arg_max(version_key, (knows_defaults, version_key)) OVER by_project
             ELSE version_key
         END AS release_key,
-        CASE WHEN is_complete OR scope = 'alone' THEN snapshot_id END AS apart
+        CASE
+            WHEN scope = 'alone' THEN snapshot_id
+            -- Each griffe dump may cover another part of the package.
+            WHEN is_complete AND source = 'griffe' AND version IS NOT NULL THEN source
+            WHEN is_complete THEN snapshot_id
+        END AS apart
     FROM scoped
     WHERE scope IS NOT NULL
     WINDOW by_project AS (PARTITION BY scope, library, project)

@@ -3,6 +3,7 @@ import polars as pl
 import pytest
 
 import sigmart
+from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.schema.sql_catalog import in_folder
 from tests.support import write_catalog
 
@@ -50,13 +51,15 @@ def test_refusals(cli, sample_home, arguments, message):
     assert message in result.err
 
 
-def test_sql_that_is_newer_than_the_warehouse_asks_for_a_rebuild(cli, home, tmp_path):
+def test_a_warehouse_with_other_sql_answers_with_todays(cli, home, tmp_path):
     cli("run", write_catalog(tmp_path / "shop.json", {"shop.pay": {"tip": "1"}}))
     with duckdb.connect(home / "warehouse.duckdb") as connection:
-        connection.execute("DROP MACRO TABLE audit_rival_name; DROP VIEW best_known")
-    for command in (("sql", "best_known"), ("audit", "shop", "--rule", "rival_name")):
-        result = cli(*command)
-        assert (result.status, "Run `sigmart rebuild`" in result.err) == (2, True)
+        connection.execute("DROP VIEW best_known")
+        connection.execute("UPDATE _sigmart.state SET value = 'older' WHERE name = 'sql'")
+    assert "shop.pay" in cli("sql", "best_known").out
+    assert Home(home).upgraded_copy.exists()
+    cli("rebuild")
+    assert not Home(home).upgraded_copy.exists()
 
 
 def test_a_missing_warehouse_says_what_to_do(cli):

@@ -51,12 +51,14 @@ classes_of_pairs AS (
 changed AS (
     FROM differing
     UNION
-    SELECT pair, snapshot_key, row_key FROM compared_names JOIN redefined USING (snapshot_key, target)
+    SELECT pair, snapshot_key, row_key
+    FROM compared_names JOIN redefined USING (snapshot_key, target)
     UNION
     SELECT pair, snapshot_key, row_key
     FROM compared_names JOIN forwarding USING (snapshot_key, full_name)
     UNION
-    SELECT pair, snapshot_key, row_key FROM compared_names JOIN dying USING (snapshot_key, public_name)
+    SELECT pair, snapshot_key, row_key
+    FROM compared_names JOIN dying USING (snapshot_key, public_name)
     UNION
     SELECT pair, snapshot_key, row_key
     FROM compared_names JOIN classes_of_pairs USING (snapshot_key, kind)

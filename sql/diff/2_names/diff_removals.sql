@@ -2,7 +2,8 @@
 -- it is proven. `dead_reason` is set for a name that remains but always fails.
 -- grain: pair and public name of its old snapshot.
 WITH removed AS MATERIALIZED (
-    SELECT row_number() OVER () AS removal, * FROM removed_names JOIN compared_pairs USING (pair, old_key, new_key)
+    SELECT row_number() OVER () AS removal, *
+    FROM removed_names JOIN compared_pairs USING (pair, old_key, new_key)
 ),
 
 -- Members are not listed under every alias of a module or class, so look for their targets too.
@@ -23,7 +24,9 @@ new_getattrs AS (
     SEMI JOIN compared_names AS now
         ON now.snapshot_key = new_key
         AND now.public_name = parent_name(removed.public_name) || '.__getattr__'
-    ANTI JOIN (FROM compared_names ANTI JOIN dead_public_names USING (snapshot_key, public_name)) AS was
+    ANTI JOIN (
+        FROM compared_names ANTI JOIN dead_public_names USING (snapshot_key, public_name)
+    ) AS was
         ON was.snapshot_key = old_key
         AND was.public_name = parent_name(removed.public_name) || '.__getattr__'
     WHERE name[1] <> '_'
@@ -49,7 +52,8 @@ source_dependent AS (
     UNION ALL
     SELECT removal
     FROM (
-        SELECT removal, new_key, unnest([public_name, old_target, container || '.' || name]) AS spelling
+        SELECT
+            removal, new_key, unnest([public_name, old_target, container || '.' || name]) AS spelling
         FROM across_sources
     )
     SEMI JOIN compared_uncertain_names
@@ -103,7 +107,8 @@ maybe_inherited AS (
 platform_dependent AS (
     SELECT removal
     FROM removed
-    JOIN compared_names AS was ON was.snapshot_key = old_key AND was.public_name = removed.public_name
+    JOIN compared_names AS was
+        ON was.snapshot_key = old_key AND was.public_name = removed.public_name
     ANTI JOIN compared_modules AS now ON now.snapshot_key = new_key AND now.module = was.module
     WHERE older.platform <> newer.platform AND newer.platform <> 'any'
 )

@@ -9,7 +9,8 @@ SELECT
             AND (parent.new_kind IS DISTINCT FROM 'module') THEN was.via_module
         ELSE coalesce(parent.new_target, was.parent_name)
     END AS container
-FROM (SELECT *, parent_name(public_name) AS parent_name FROM diff_names WHERE new_name IS NULL) AS was
+FROM (SELECT *, parent_name(public_name) AS parent_name FROM diff_names WHERE new_name IS NULL)
+    AS was
 JOIN compared_pairs USING (pair)
 LEFT JOIN (SELECT *, public_name AS parent_name FROM diff_names) AS parent USING (pair, parent_name)
 -- Skip members whose container changed kind or has an unknown target.

@@ -1,4 +1,5 @@
--- Where each change is defined: in the old snapshot if the name is removed, and else in the new one.
+-- Where each change is defined: in the old snapshot if the name is removed, and else in the new
+-- one.
 -- grain: change.
 WITH definitions AS (
     -- Prefer an implementation to its overloads, and a property's getter to its setter.

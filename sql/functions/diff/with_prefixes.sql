@@ -7,4 +7,5 @@ WITH own AS (SELECT *, parent_name(public_name) AS parent FROM query_table(named
 SELECT *, public_name AS prefix FROM own
 UNION ALL
 FROM own
-JOIN (SELECT parent, unnest(name_prefixes(parent)) AS prefix FROM own GROUP BY parent) USING (parent)
+JOIN (SELECT parent, unnest(name_prefixes(parent)) AS prefix FROM own GROUP BY parent)
+    USING (parent)

@@ -14,7 +14,7 @@ from sigmart_pipelines.defs.instance import create_instance
 from sigmart_pipelines.defs.naming import Names
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.manifest import InputSpec
-from sigmart_warehouse.schema.tables import TABLES
+from sigmart_warehouse.schema.tables import LAKE_TABLES
 from tests.operations.helpers import materialize
 from tests.support import rows, server, wait_for, write_catalog
 
@@ -38,14 +38,14 @@ def missing_partitions(instance):
 
 def test_each_table_has_two_assets_with_its_schema_and_lineage():
     specs = {spec.key: spec for spec in sigmart.dagster_definitions().resolve_all_asset_specs()}
-    for table in TABLES:
+    for table in LAKE_TABLES:
         published, files = specs[NAMES.asset(table.name)], specs[NAMES.lake_table(table.name)]
         assert [dep.asset_key for dep in published.deps] == [files.key]
         for spec in (published, files):
             columns = spec.metadata["dagster/column_schema"].columns
             assert [column.name for column in columns] == table.column_names
             assert spec.code_version
-    api_parents = {dep.asset_key.path[-1] for dep in specs[NAMES.lake_table("api")].deps}
+    api_parents = {dep.asset_key.path[-1] for dep in specs[NAMES.asset("api")].deps}
     assert api_parents >= {"names", "callables", "params", "defaults"}
 
 

@@ -168,7 +168,7 @@ def test_a_packed_job_needs_no_file_but_the_same_readers(tmp_path):
     reply = run_remote_task(remote)
     [candidate] = reply.result.candidates
     assert candidate.snapshot.rows("defaults") == 1
-    assert candidate.snapshot.file_key("api") in reply.files
+    assert candidate.snapshot.file_key("params") in reply.files
     with pytest.raises(SigmartError, match="another release of sigmart"):
         run_remote_task(replace(remote, readers="other"))
 
