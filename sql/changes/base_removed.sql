@@ -27,9 +27,9 @@ ancestors AS MATERIALIZED (
             generate_subscripts(mro, 1) AS mro_position
         FROM compared_classes
     )
-    LEFT JOIN (SELECT DISTINCT snapshot_key, full_name AS base,
-    true AS is_own FROM compared_classes)
-        USING (snapshot_key, base)
+    LEFT JOIN (
+        SELECT DISTINCT snapshot_key, full_name AS base, true AS is_own FROM compared_classes
+    ) USING (snapshot_key, base)
 ),
 
 old_bases AS (

@@ -16,8 +16,7 @@ WITH chosen AS (
 matching AS (
     SELECT
         chosen.* EXCLUDE (known_as), public_name, param, has_default, value, effective, number,
-        description,
-        overload
+        description, overload
     FROM (FROM api UNION ALL BY NAME FROM merged_api) AS params
     JOIN chosen USING (snapshot_id)
     JOIN concept_names(for_param, 'parameter') AS wanted

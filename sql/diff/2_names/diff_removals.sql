@@ -53,7 +53,8 @@ source_dependent AS (
     SELECT removal
     FROM (
         SELECT
-            removal, new_key, unnest([public_name, old_target, container || '.' || name]) AS spelling
+            removal, new_key,
+            unnest([public_name, old_target, container || '.' || name]) AS spelling
         FROM across_sources
     )
     SEMI JOIN compared_uncertain_names
