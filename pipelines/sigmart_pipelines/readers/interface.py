@@ -28,6 +28,10 @@ class Context(Protocol):
     def limits(self) -> Limits:
         """The size limits that apply to the input."""
 
+    @property
+    def count(self) -> int:
+        """How many processes can work at once."""
+
     def map(
         self, function: Callable[[Item], Result], items: Sequence[Item], size: int
     ) -> Iterator[Result]:

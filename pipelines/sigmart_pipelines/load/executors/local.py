@@ -24,6 +24,7 @@ from sigmart_pipelines.load.tasks.failures import (
 )
 from sigmart_pipelines.load.tasks.files import TaskResult, run_file_task
 from sigmart_pipelines.load.tasks.releases import ReleaseTask, run_release_task
+from sigmart_pipelines.readers.source.library import RECENT_OUTLINES
 from sigmart_pipelines.sources.index.errors import fetch_problem
 from sigmart_pipelines.sources.index.threads import map_in_batches
 from sigmart_warehouse.core.errors import InputError, SigmartError
@@ -99,6 +100,7 @@ def run_locally(
     with (
         closing(Workers(settings.limits, settings.workers)) as workers,
         closing(_ready_batches(tasks, index, workers, report)) as batches,
+        closing(RECENT_OUTLINES),
     ):
         for batch in batches:
             for finished in _run_batch(batch, lake, live, workers, report):

@@ -11,11 +11,9 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from functools import partial
 from types import ModuleType
 
 from sigmart_pipelines.config.limits import Limits
-from sigmart_pipelines.load.gc_tuning import collect_between_tasks
 from sigmart_pipelines.readers.interface import Item, Result
 from sigmart_warehouse.core.errors import SigmartError
 
@@ -52,13 +50,13 @@ class Workers:
             return map(function, items)
         chunk = max(1, len(items) // (self.count * 16))
         with _death_reported(), _main_script_hidden():
-            return _guarded(self._started().map(partial(_call, function), items, chunksize=chunk))
+            return _guarded(self._started().map(function, items, chunksize=chunk))
 
     def submit(self, function: Callable[[Item], Result], item: Item) -> Future[Result]:
         """Apply a function in the pool. If any worker dies, the future has BrokenProcessPool."""
         try:
             with _main_script_hidden():
-                return self._started().submit(_call, function, item)
+                return self._started().submit(function, item)
         except BrokenProcessPool as error:
             failed: Future[Result] = Future()
             failed.set_exception(error)
@@ -76,11 +74,6 @@ class Workers:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
             self._pool = None
-
-
-def _call(function: Callable[[Item], Result], item: Item) -> Result:
-    collect_between_tasks()
-    return function(item)
 
 
 def _guarded(results: Iterator[Result]) -> Iterator[Result]:

@@ -16,8 +16,8 @@ from sigmart_pipelines.readers.interface import Bundle, Context, Reader, Sharded
 from sigmart_pipelines.readers.records import Extract
 from sigmart_pipelines.readers.source.discover.enclosing import find_namespace, find_top_package
 from sigmart_pipelines.readers.source.discover.packages import ModuleFiles, Package, claim
+from sigmart_pipelines.readers.source.library import Library
 from sigmart_pipelines.readers.source.model import TARGET_PYTHON
-from sigmart_pipelines.readers.source.shards import build_shards
 from sigmart_pipelines.readers.syntax.naming import library_of
 from sigmart_warehouse.core.errors import InputError
 from sigmart_warehouse.core.libraries import PYTHON, STDLIB
@@ -36,9 +36,8 @@ def read(bundle: Bundle, context: Context) -> list[Extract]:
     python = "{}.{}".format(*target)
     extracts = []
     for library in libraries:
-        modules = ShardedModules(
-            partial(build_shards, library, libraries, bundle.origin, context, target)
-        )
+        reader = Library(library, libraries, bundle.origin, target)
+        modules = ShardedModules(partial(reader.build_shards, context))
         extracts.append(
             Extract(library, modules, True, version, distribution, True, python_version=python)
         )

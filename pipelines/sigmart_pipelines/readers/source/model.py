@@ -1,35 +1,51 @@
 """The outline of a module: the names that its statements bind, before any name is resolved.
 
-Expressions are kept as source text, so that an outline is cheap to send between processes.
+Expressions are kept as source text, so that an outline is small and quick to pickle.
 """
 
 import ast
-import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+from functools import wraps
+from itertools import chain
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from sigmart_pipelines.readers.records import Diagnostic, ParamKind
-from sigmart_pipelines.readers.source.expressions import string_value, walk, word_of
-from sigmart_pipelines.readers.syntax.new_syntax import rewrite_new_syntax
-from sigmart_pipelines.readers.syntax.values import parse_expression
+from sigmart_pipelines.readers.source.expressions import walk, word_of
 
-# What may stand between two tokens. A search that skips bodies must allow for it.
-GAP = r"(?:[\s\\]|#[^\n]*+)*+"
-STRING = (
-    r'"""(?:[^"\\]++|\\.|"(?!""))*+"""'
-    r"|'''(?:[^'\\]++|\\.|'(?!''))*+'''"
-    r'|"(?:[^"\\\n]++|\\.)*+"'
-    r"|'(?:[^'\\\n]++|\\.)*+'"
-)
-_DOCSTRING = re.compile(
-    rf"{GAP}(?P<literal>[rRuU]?(?P<quoted>{STRING}))(?=[ \t]*(?:[#;\n]|$))", re.DOTALL
-)
 # The version for which tests of `sys.version_info` are decided, whichever Python runs sigmart.
 TARGET_PYTHON = (3, 11)
+
+
+class _Memo(dict[Any, Any]):
+    def __reduce__(self) -> tuple[type["_Memo"], tuple[()]]:
+        """Pickle as empty, since another process can compute the results again."""
+        return _Memo, ()
+
+
+class _HasMemo(Protocol):
+    memo: dict[Any, Any] | None
+
+
+Owner = TypeVar("Owner", bound=_HasMemo)
+Value = TypeVar("Value")
+
+
+def memoized(compute: Callable[[Owner], Value]) -> Callable[[Owner], Value]:
+    """Keep a function's result on its argument. It must depend on that object's module alone."""
+
+    @wraps(compute)
+    def look_up(owner: Owner) -> Value:
+        if owner.memo is None:
+            owner.memo = _Memo()
+        if compute not in owner.memo:
+            owner.memo[compute] = compute(owner)
+        result: Value = owner.memo[compute]
+        return result
+
+    return look_up
 
 
 class Certainty(IntEnum):
@@ -51,17 +67,53 @@ class Arg(NamedTuple):
     default: str | None = None
 
 
-class SourceText(NamedTuple):
-    """A piece of a file, and the line on which it starts."""
+@dataclass(eq=False, repr=False, slots=True)
+class Docstring:
+    """A docstring, and the line on which it starts."""
+
+    text: str
+    line: int
+    memo: dict[Any, Any] | None = None
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Body:
+    """A function's code after its docstring, with the facts that most functions are asked for."""
 
     text: str = ""
     line: int = 0
+    tree: list[ast.stmt] | None = None  # kept if it is likely to be needed, else parsed on demand
+    tree_offset: int = 0  # added to the tree's line numbers
+    results: tuple[tuple[str | None, bool], ...] = ()  # each returned name, and if it is called
+    assigned: tuple[str, ...] = ()  # the attributes that it sets, on any object
+    warns: bool = False  # it calls something named like a warning or a deprecation
+    validates: bool = False  # it may reject all but a few values of a parameter
+    only_raises: bool = False
+
+    def __reduce__(self) -> tuple[type["Body"], tuple[object, ...]]:
+        """Pickle without the tree, which takes longer to copy than to parse again."""
+        facts = (self.results, self.assigned, self.warns, self.validates, self.only_raises)
+        return Body, (self.text, self.line, None, 0, *facts)
+
+    def statements(self) -> list[ast.stmt]:
+        """Return the syntax tree, which must not be modified."""
+        if self.tree is None:
+            is_indented = self.text.startswith((" ", "\t"))
+            try:
+                with warnings.catch_warnings(action="ignore"):
+                    module = ast.parse("if 1:\n" * is_indented + self.text)
+                self.tree = module.body[0].body if is_indented else module.body  # type: ignore[attr-defined]
+            except (SyntaxError, RecursionError, MemoryError):
+                self.tree = []
+            self.tree_offset = self.line - 1 - is_indented
+        return self.tree
 
 
-NO_TEXT = SourceText()
+NO_DOCSTRING = Docstring("", 0)
+NO_BODY = Body(tree=[])
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False, repr=False, slots=True)
 class Binding:
     """A statement that binds a name in a module or class."""
 
@@ -71,6 +123,7 @@ class Binding:
     certainty: Certainty
     is_fallback: bool = field(default=False, kw_only=True)  # somewhere in an `else` or `except`
     runs_on_linux: bool | None = field(default=None, kw_only=True)  # None if that is unknown
+    memo: dict[Any, Any] | None = field(default=None, kw_only=True, init=False)
 
     @property
     def full_name(self) -> str:
@@ -80,10 +133,11 @@ class Binding:
     @property
     def outline(self) -> "Outline":
         """The outline of the module that contains the statement."""
-        return self.scope if isinstance(self.scope, Outline) else self.scope.outline
+        scope = self.scope
+        return scope if type(scope) is Outline else scope.outline
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False, repr=False, slots=True)
 class Import(Binding):
     """A name bound by `import module` or `from module import attribute`."""
 
@@ -92,7 +146,7 @@ class Import(Binding):
     is_explicit: bool = False  # written `x as x`, or provided by the module's `__getattr__`
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False, repr=False, slots=True)
 class Assignment(Binding):
     """A name bound by an assignment or declared by an annotation."""
 
@@ -102,35 +156,22 @@ class Assignment(Binding):
     is_mutated: bool = False  # a later statement changes the value in place
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False, repr=False, slots=True)
 class FunctionBinding(Binding):
-    """A function or method. Its body is kept as text and parsed on demand."""
+    """A function or method, or a statement outside the functions, which then has no name."""
 
     args: list[Arg]
     returns: str | None = None
     decorators: tuple[str, ...] = ()
-    body: SourceText = NO_TEXT  # the text after the colon of the `def` line
+    body: Body = NO_BODY
+    doc: Docstring = NO_DOCSTRING
     is_assigned: bool = False  # a lambda, or a compiled function with a documented signature
-    external_doc: SourceText | None = None  # a docstring that is not in the body
+    has_external_doc: bool = False  # the docstring is that of a compiled function
     earlier: tuple["FunctionBinding", ...] = ()  # its overloads, or the property's other accessors
     is_async: bool = False
 
-    @cached_property
-    def doc(self) -> SourceText:
-        """The docstring, which is empty if there is none."""
-        if self.external_doc:
-            return self.external_doc
-        text, line = self.body
-        if not (found := _DOCSTRING.match(text)):
-            return NO_TEXT
-        quoted = found["quoted"]
-        width = 3 if quoted[:3] == quoted[0] * 3 else 1
-        content = quoted[width:-width]
-        if "\\" in content:
-            content = string_value(parse_expression(found["literal"])) or content
-        return SourceText(content, line + text.count("\n", 0, found.start("literal")))
-
-    @cached_property
+    @property
+    @memoized
     def params(self) -> dict[str, Arg]:
         """The parameters by name."""
         return {arg.name: arg for arg in self.args}
@@ -140,52 +181,39 @@ class FunctionBinding(Binding):
         """Whether it has a `**` parameter."""
         return bool(self.args) and self.args[-1].kind == "var_keyword"
 
-    @cached_property
-    def _code_start(self) -> int:
-        found = _DOCSTRING.match(self.body.text)
-        return found.end() if found else 0
+    def statements(self) -> list[ast.stmt]:
+        """Return the statements after the docstring, which must not be modified."""
+        return self.body.statements()
 
-    @property
-    def code(self) -> str:
-        """The body's text after the docstring.
-
-        It includes comments and strings, so search it only to avoid parsing a body that cannot
-        matter. Never decide a fact from it.
-        """
-        return self.body.text[self._code_start :]
-
-    def walk(self) -> Iterator[ast.AST]:
-        """Yield every node of the body, including those of inner functions."""
-        return (node for statement in self.statements() for node in walk(statement))
+    def search(self, *words: str) -> list[ast.AST]:
+        """List every node of the body, unless its text has none of the words that are given."""
+        may_matter = not words or any(map(self.body.text.__contains__, words))
+        return walk(*self.statements()) if may_matter else []
 
     def mentions(self, word: str) -> bool:
         """Return whether the code has this word as a name, an attribute or a whole string."""
-        return word in self.code and word in map(word_of, self.walk())
-
-    def statements(self) -> list[ast.stmt]:
-        """Parse the body. The result is cached, so do not modify it. Empty on a syntax error."""
-        return parse_body(self.body.text)
+        return word in map(word_of, self.search(word))
 
     def line_of(self, node: ast.stmt | ast.expr) -> int:
         """Return the line in the file of a node from `statements`."""
-        return self.body.line + node.lineno - 1
+        return node.lineno + self.body.tree_offset
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False, repr=False, slots=True)
 class ClassBinding(Binding):
     """A class, which is also the scope of the bindings in its body."""
 
     bases: list[str]
     keywords: dict[str, str] = field(default_factory=dict)
     decorators: tuple[str, ...] = ()
-    doc: SourceText = NO_TEXT
+    doc: Docstring = NO_DOCSTRING
     bindings: dict[str, list[Binding]] = field(default_factory=dict)  # by name, in source order
     deleted: set[str] = field(default_factory=set)
     indirect_names: set[str] = field(default_factory=set)  # by `for` or `with`; * for any
     skipped_names: set[str] = field(default_factory=set)  # in a branch that does not run
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False, repr=False, slots=True)
 class Outline:
     """A module's bindings, and the facts about it that name resolution needs."""
 
@@ -211,8 +239,8 @@ class Outline:
     namespace_users: list[FunctionBinding] = field(default_factory=list)
     namespace_aliases: set[str] = field(default_factory=set)  # as after `names = globals()`
     assigned_attributes: set[str] = field(default_factory=set)  # on objects other than `self`
-    # Module-level loops and calls, each as a nameless function.
-    executed_statements: list[FunctionBinding] = field(default_factory=list)
+    # The loops and calls outside the functions. A call comes with the name of what it calls.
+    executed_statements: list[tuple[str | None, FunctionBinding]] = field(default_factory=list)
     # Each condition that a constant of another module may decide, with its truth on Linux so far.
     open_conditions: list[tuple["Scope", str, bool | None]] = field(default_factory=list)
     mentions_async: bool = False  # it defines a coroutine, or imports something named async
@@ -220,11 +248,24 @@ class Outline:
     imported_modules: set[str] = field(default_factory=set)  # full names that may be modules
     missing_targets: set[str] = field(default_factory=set)  # lazy names that lead nowhere
     diagnostics: list[Diagnostic] = field(default_factory=list)
+    functions: list[FunctionBinding] = field(default_factory=list)  # all that have a body
+    is_changed: bool = False  # linking added bindings, which depend on other modules
+    memo: dict[Any, Any] | None = None
 
     @property
     def outline(self) -> "Outline":
         """The outline itself, so that every scope and binding has this attribute."""
         return self
+
+    def list_imports(self) -> set[str]:
+        """List the modules that this one imports from."""
+        bindings = chain(self.stars, *self.bindings.values())
+        return {binding.module for binding in bindings if type(binding) is Import}
+
+    def release_trees(self) -> None:
+        """Free the syntax trees of the bodies, and what was derived from them."""
+        for function in self.functions:
+            function.body.tree = function.memo = function.doc.memo = None
 
     def resolve_relative_import(self, module: str | None, level: int) -> str:
         """Return the absolute name of the module in `from ..module import name`."""
@@ -269,18 +310,3 @@ def constructed_class(definition: FunctionBinding | ClassBinding) -> ClassBindin
 def name_in_calls(definition: FunctionBinding | ClassBinding) -> str:
     """Return the name that callers write, which for a constructor is that of its class."""
     return (constructed_class(definition) or definition).name
-
-
-@lru_cache(maxsize=256)
-def parse_body(text: str) -> list[ast.stmt]:
-    """Parse the text after the colon of a `def`. Empty on a syntax error."""
-    source = f"if 1:{text}\n"
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            try:
-                holder = ast.parse(source).body[0]
-            except SyntaxError:
-                holder = ast.parse(rewrite_new_syntax(source) or source).body[0]
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return []
-    return holder.body if isinstance(holder, ast.If) else []

@@ -84,6 +84,8 @@ def is_required_marker(text: str) -> bool:
 
 def dotted_name(node: ast.expr) -> str | None:
     """Return `a.b.c` if the expression is just a dotted name, and otherwise None."""
+    if type(node) is ast.Name:
+        return node.id
     parts = []
     while isinstance(node, ast.Attribute):
         parts.append(node.attr)

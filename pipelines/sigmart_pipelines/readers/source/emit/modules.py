@@ -12,7 +12,6 @@ from sigmart_pipelines.readers.records import (
     Module,
     Variable,
 )
-from sigmart_pipelines.readers.source.caches import clear_library_caches
 from sigmart_pipelines.readers.source.emit.signatures import SignatureBuilder
 from sigmart_pipelines.readers.source.infer.constructors import infer_constructor
 from sigmart_pipelines.readers.source.infer.dead_names import find_dead_class, find_dead_proxy
@@ -42,43 +41,33 @@ from sigmart_pipelines.readers.source.resolve.dynamic_names import DynamicNames
 from sigmart_pipelines.readers.source.resolve.lazy_names import add_lazy_names
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.source.resolve.patches import add_delegated_members, apply_patches
-from sigmart_pipelines.readers.source.resolve.reachability import Reachability, find_reachable
 from sigmart_pipelines.readers.syntax.annotations import modernize_annotation
-from sigmart_pipelines.readers.syntax.naming import is_dunder, is_private, last_part
+from sigmart_pipelines.readers.syntax.naming import is_dunder, is_private, last_part, library_of
 from sigmart_pipelines.readers.syntax.type_aliases import find_aliased_type
 
 _CLASS_SETTINGS = {"__slots__", "__doc__", "__module__", "__match_args__"}
 
 
-def emit_modules(
-    outlines: dict[str, Outline],
-    siblings: dict[str, Outline],
-    origin: str,
-    names: list[str],
-    is_large: bool,
-) -> Iterator[Module]:
-    """Link a library's outlines, and yield the records of the modules in `names`.
+def emit_modules(linker: Linker, origin: str, outlines: list[Outline]) -> Iterator[Module]:
+    """Add the names that depend on other modules, and yield the records of some modules.
 
-    `siblings` holds the outlines of other libraries in the same package. Only the definitions that
-    this library re-exports from them are recorded.
+    Of a sibling library, only the definitions that this one re-exports are recorded.
     """
-    linker = Linker(siblings | outlines)
-    still_open = {name for name, outline in outlines.items() if add_lazy_names(linker, outline)}
+    still_open = {outline for outline in linker.own if add_lazy_names(linker, outline)}
     apply_patches(linker)
-    for outline in outlines.values():
+    for outline in linker.own:
         for *_, binding in outline.bindings.values():
             if isinstance(binding, ClassBinding) and binding.decorators:
                 add_delegated_members(linker, binding)
     linker.clear_caches()
-    signatures = SignatureBuilder(linker, find_reachable(linker) if is_large else Reachability())
-    dynamic_names = DynamicNames(linker, origin, signatures.reachability.unreachable_modules)
-    for name in names:
-        outline = outlines[name]
+    signatures, dynamic_names = SignatureBuilder(linker), DynamicNames(linker, origin)
+    for outline in outlines:
+        name = outline.full_name
         module = Module(name, outline.is_read, outline.is_package, outline.file)
         module.diagnostics = [*outline.diagnostics]
         try:
-            module.is_open = name in still_open or linker.exports.has_unknown_star(outline)
-            _ModuleBuilder(signatures, dynamic_names, module, set(siblings)).add_module(outline)
+            module.is_open = outline in still_open or linker.exports.has_unknown_star(outline)
+            _ModuleBuilder(signatures, dynamic_names, module).add_module(outline)
         except (RecursionError, ValueError) as error:  # deep nesting, or an enormous integer
             message = (
                 f"module {name} was skipped because its names could not be resolved ({error})."
@@ -86,22 +75,16 @@ def emit_modules(
             problem = Diagnostic(origin, "warning", "unreadable_module", message)
             module = Module(name, False, outline.is_package, outline.file, diagnostics=[problem])
         yield module
-    clear_library_caches()
 
 
 class _ModuleBuilder:
     """Fills in the record of one module."""
 
     def __init__(
-        self,
-        signatures: SignatureBuilder,
-        dynamic_names: DynamicNames,
-        module: Module,
-        siblings: set[str],
+        self, signatures: SignatureBuilder, dynamic_names: DynamicNames, module: Module
     ) -> None:
         self.dynamic_names = dynamic_names
         self.linker = signatures.linker
-        self.siblings = siblings
         self.signatures = signatures
         self.module = module
 
@@ -232,10 +215,13 @@ class _ModuleBuilder:
         """Return whether this name is the only one under which the definition is recorded."""
         if definition.full_name == f"{scope.full_name}.{name}":
             return True
-        if definition.outline.full_name in self.siblings and isinstance(scope, Outline):
+        if self._is_in_sibling(definition) and isinstance(scope, Outline):
             return self.linker.exports.find_export_reason(scope, name, definition) is not None
         may_move = isinstance(scope, Outline) or isinstance(definition, FunctionBinding)
         return may_move and not self.linker.is_current(definition)
+
+    def _is_in_sibling(self, definition: Binding) -> bool:
+        return library_of(definition.outline.full_name) in self.linker.siblings
 
     @staticmethod
     def _import_target_name(statement: Import, target: Target) -> str:
@@ -301,7 +287,7 @@ class _ModuleBuilder:
         inner = (holder.value or "").removeprefix("staticmethod(").removesuffix(")")
         return (
             _owner(function.scope) is None
-            and function.outline.full_name not in self.siblings
+            and not self._is_in_sibling(function)
             and self.linker.resolve_at(holder, inner) is function
             and self.linker.is_current(function)
         )

@@ -1,10 +1,11 @@
 """Builds the signature records of functions and generated constructors."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 
 from sigmart_pipelines.readers.records import (
     CallableKind,
-    Default,
     Deprecation,
     Module,
     Param,
@@ -26,7 +27,7 @@ from sigmart_pipelines.readers.source.infer.descriptions import (
     find_summary,
 )
 from sigmart_pipelines.readers.source.infer.injected_arguments import InjectedArguments
-from sigmart_pipelines.readers.source.infer.keywords import KeywordFinder, KeywordUse
+from sigmart_pipelines.readers.source.infer.keywords import KeywordFinder
 from sigmart_pipelines.readers.source.infer.traits import is_abstract, is_async
 from sigmart_pipelines.readers.source.infer.types import TypeInference
 from sigmart_pipelines.readers.source.model import (
@@ -34,32 +35,31 @@ from sigmart_pipelines.readers.source.model import (
     Binding,
     ClassBinding,
     FunctionBinding,
+    Outline,
     Scope,
 )
 from sigmart_pipelines.readers.source.parse.outline import is_overload
 from sigmart_pipelines.readers.source.resolve.linker import Linker
-from sigmart_pipelines.readers.source.resolve.reachability import Reachability
 from sigmart_pipelines.readers.syntax.annotations import modernize_annotation
 from sigmart_pipelines.readers.syntax.decorators import makes_property
 from sigmart_pipelines.readers.syntax.hidden_params import apply_private_names
 from sigmart_pipelines.readers.syntax.naming import last_part
-from sigmart_pipelines.readers.syntax.values import default_from_text
 
 _IMPLICIT_CLASSMETHODS = {"__new__", "__init_subclass__", "__class_getitem__"}
-_UNREAD_NONE = Default("None", "None", "none")
 _ACCESSOR_ROLES: dict[str, Role] = {"setter": "setter", "deleter": "deleter", "getter": "getter"}
 
 
 class SignatureBuilder:
     """Builds the signature records of one library."""
 
-    def __init__(self, linker: Linker, reachability: Reachability) -> None:
+    def __init__(self, linker: Linker) -> None:
         self.linker = linker
-        self.reachability = reachability  # the bodies and docstrings of the rest are skipped
+        self.choices = ChoiceFinder(linker)
         self.returns = TypeInference(linker)
         self.added = AddedKeywords(linker)
         self.injected = InjectedArguments(linker)
-        self.keywords = KeywordFinder(linker)
+        # Recursion makes results depend on the order of the questions, so no module shares them.
+        self.keywords: dict[Outline, KeywordFinder] = defaultdict(partial(KeywordFinder, linker))
 
     def add_function(
         self,
@@ -77,19 +77,14 @@ class SignatureBuilder:
         full_name = f"{scope.full_name}.{name}"
         is_own = function.full_name == full_name and not function.is_assigned
         kind = (kind or self.classify_method(function, name)) if owner else "function"
-        is_analyzed = self.reachability.reaches(function, scope.outline, name)
         variants = (*function.earlier, function)
         main = variants[0] if kind == "property" else function
-        summary = find_summary(self.linker, main) if is_analyzed else None
-        error = find_only_error(self.linker, main) if is_analyzed else None
-        notices = {
-            variant: find_deprecations(self.linker, variant, is_analyzed) for variant in variants
-        }
+        summary = find_summary(self.linker, main)
+        error = find_only_error(self.linker, main)
+        notices = {variant: find_deprecations(self.linker, variant) for variant in variants}
         for variant in variants:
-            params = self._build_params(variant, function if is_analyzed else None, kind)
-            use = self.keywords.find(variant) if is_analyzed else KeywordUse()
-            has_result = is_analyzed or variant.returns
-            has_param_docs = is_analyzed and kind != "property"
+            params = self._build_function_params(variant, function, kind)
+            use = self.keywords[scope.outline].find(variant)
             module.signatures.append(
                 Signature(
                     full_name,
@@ -101,7 +96,7 @@ class SignatureBuilder:
                     return_type=modernize_annotation(variant.returns) if variant.returns else None,
                     line=variant.line if variant.outline is scope.outline else None,
                     deprecated=message_for(notices[variant]),
-                    returns=self.returns.infer_return_type(variant) if has_result else None,
+                    returns=self.returns.infer_return_type(variant),
                     is_async=is_async(self.linker, variant),
                     is_abstract=is_abstract(self.linker, function),
                     summary=summary,
@@ -109,7 +104,7 @@ class SignatureBuilder:
                     other_keywords=use.others,
                     forwards_to=use.forwards_to,
                     wraps=use.wraps,
-                    stray_docs=find_stray_docs(variant, params) if has_param_docs else None,
+                    stray_docs=find_stray_docs(variant, params) if kind != "property" else None,
                     only_raises=True if error and variant is main else None,
                 )
             )
@@ -121,54 +116,60 @@ class SignatureBuilder:
         if error and (dead := find_dead_function(self.linker, main, error, full_name)):
             module.dead_names.append(dead)
 
-    def _build_params(
-        self, variant: FunctionBinding, analyzed: FunctionBinding | None, kind: CallableKind
+    def _build_function_params(
+        self, variant: FunctionBinding, function: FunctionBinding, kind: CallableKind
     ) -> list[Param]:
-        has_receiver = kind not in ("function", "staticmethod")
-        args = self.added.extend_args(variant)
-        params = [
-            self._build_param(arg, variant, analyzed, has_receiver and position == 0)
-            for position, arg in enumerate(args)
-        ]
-        if analyzed and len(params) > has_receiver:
-            params = self._add_meaning(params, [(arg, variant) for arg in args], analyzed, variant)
-        if (
-            variant.decorators
-            and analyzed
-            and (injected := self.injected.find_injected_params(variant))
-        ):
+        args = [(arg, variant) for arg in self.added.extend_args(variant)]
+        params = self._build_params(
+            args, function, variant, kind not in ("function", "staticmethod")
+        )
+        if variant.decorators and (injected := self.injected.find_injected_params(variant)):
             params = [
                 _mark_maybe_optional(param) if param.name in injected else param for param in params
             ]
         return apply_private_names(params, _mangling_class(variant))
 
-    def _add_meaning(
+    def _build_params(
         self,
-        params: list[Param],
         args: Sequence[tuple[Arg, Binding]],
         documented: FunctionBinding | ClassBinding,
         checked: FunctionBinding | ClassBinding,
+        has_receiver: bool,
     ) -> list[Param]:
-        """Add each parameter's description and choices."""
-        docs = find_param_docs(self.linker, documented)
-        finder = ChoiceFinder(self.linker, checked)
-        found = []
-        for param, (arg, site) in zip(params, args, strict=True):
-            if entry := docs.get(arg.name):
-                param = param._replace(description=describe(entry))
-            if choices := finder.find(param, arg, site, entry):
-                param = param._replace(
-                    choices=choices.values,
-                    choices_evidence=choices.evidence,
-                    choices_enforced=choices.is_enforced,
+        """Build the record of each parameter, given with the statement that declares it."""
+        is_described = len(args) > has_receiver
+        docs = find_param_docs(self.linker, documented) if is_described else {}
+        enforced = self.choices.find_enforced(checked) if is_described else {}
+        params: list[Param] = []
+        for arg, site in args:
+            entry, default = docs.get(arg.name), None
+            if arg.default is not None:
+                default = infer_default(self.linker, arg, site, documented)
+            choices = (
+                self.choices.find(arg, site, default, entry, enforced) if is_described else None
+            )
+            params.append(
+                Param(
+                    arg.name,
+                    arg.kind,
+                    modernize_annotation(arg.annotation) if arg.annotation else None,
+                    default is not None,
+                    default,
+                    is_receiver=has_receiver and not params and arg.kind.startswith("positional"),
+                    choices=choices.values if choices else None,
+                    choices_evidence=choices.evidence if choices else None,
+                    choices_enforced=choices.is_enforced if choices else None,
+                    description=describe(entry) if entry else None,
                 )
-            found.append(param)
-        return found
+            )
+        return params
 
     @staticmethod
     def _mark_deprecated(
         params: list[Param], definition: FunctionBinding | ClassBinding, notices: list[Deprecation]
     ) -> list[Param]:
+        if not (notices or definition.decorators):
+            return params
         messages = {notice.param: notice.message for notice in notices}
         return [
             param._replace(deprecated=messages[param.name]) if param.name in messages else param
@@ -182,10 +183,7 @@ class SignatureBuilder:
         is_new = constructor.name == "__new__"
         receiver = Param("cls" if is_new else "self", "positional_or_keyword", None, False)
         args = [(field.arg, field.site) for field in constructor.fields]
-        params = [
-            _mark_factory_default(self._build_param(arg, site, class_, False)) for arg, site in args
-        ]
-        params = self._add_meaning(params, args, class_, class_)
+        params = list(map(_mark_factory_default, self._build_params(args, class_, class_, False)))
         return Signature(
             f"{class_.full_name}.{constructor.name}",
             constructor.name,
@@ -203,6 +201,8 @@ class SignatureBuilder:
         if name in _IMPLICIT_CLASSMETHODS:
             return "classmethod"
         first = (*method.earlier, method)[0]
+        if not (method.decorators or first.decorators):
+            return "method"
         names = [last_part(callee_text(text)) for text in method.decorators + first.decorators]
         takes_only_receiver = all(arg.default for arg in first.args[1:])
         if takes_only_receiver and any(
@@ -230,31 +230,6 @@ class SignatureBuilder:
             )
             return bool(is_descriptor) and not is_method
         return bool(target and makes_property(target.full_name))
-
-    def _build_param(
-        self,
-        arg: Arg,
-        site: Binding,
-        documented: FunctionBinding | ClassBinding | None,
-        is_first: bool,
-    ) -> Param:
-        return Param(
-            arg.name,
-            arg.kind,
-            modernize_annotation(arg.annotation) if arg.annotation else None,
-            arg.default is not None,
-            None if arg.default is None else self._build_default(arg, site, documented),
-            is_first and arg.kind.startswith("positional"),
-        )
-
-    def _build_default(
-        self, arg: Arg, site: Binding, documented: FunctionBinding | ClassBinding | None
-    ) -> Default:
-        text = arg.default or ""
-        if documented:
-            return infer_default(self.linker, arg, site, documented)
-        # The body is not analyzed, so the effective value of None is unknown.
-        return _UNREAD_NONE if text == "None" else default_from_text(text)
 
 
 def _mark_maybe_optional(param: Param) -> Param:

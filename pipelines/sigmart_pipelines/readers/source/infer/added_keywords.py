@@ -10,6 +10,7 @@ from sigmart_pipelines.readers.source.expressions import (
     parse_call,
     short_name,
     string_value,
+    walk,
     word_of,
 )
 from sigmart_pipelines.readers.source.model import (
@@ -80,7 +81,7 @@ class AddedKeywords:
             own = builder.outline.bindings
             named = [
                 own[word][-1]
-                for word in dict.fromkeys(map(word_of, builder.walk()))
+                for word in dict.fromkeys(map(word_of, builder.search()))
                 if word and word in own
             ]
             for site in dict.fromkeys([builder, *named]):
@@ -102,9 +103,7 @@ class AddedKeywords:
 
 
 def _collect_nodes(site: Binding) -> list[ast.AST]:
-    roots: list[ast.AST | None] = []
-    if isinstance(site, FunctionBinding) and "Parameter" in site.code:
-        roots += site.statements()
-    elif isinstance(site, Assignment):
-        roots.append(parse_call(site.value))
-    return [node for root in roots if root for node in ast.walk(root)]
+    if isinstance(site, FunctionBinding):
+        return site.search("Parameter")
+    call = parse_call(site.value) if isinstance(site, Assignment) else None
+    return walk(call) if call else []

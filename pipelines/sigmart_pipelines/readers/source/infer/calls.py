@@ -4,7 +4,6 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sigmart_pipelines.readers.source.caches import cached_for_library
 from sigmart_pipelines.readers.source.infer.flow import Use, flow_of
 from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding, Target
 from sigmart_pipelines.readers.source.resolve.linker import Linker
@@ -73,22 +72,14 @@ def find_forwardings(
         call = flow.parent_of(parent) if isinstance(parent, ast.keyword) else parent
         if not isinstance(call, ast.Call) or call.func is use.node:
             continue
-        positions = _positions(call)
-        callee = None if positions is None else resolve_callee(linker, caller, call.func, owner)
-        if callee is None or positions is None:
+        hides_positions = ast.Starred in map(type, call.args)
+        callee = None if hides_positions else resolve_callee(linker, caller, call.func, owner)
+        if callee is None:
             continue
         if isinstance(parent, ast.keyword):
             arg = callee.function.params.get(parent.arg or "")
         else:
-            position = positions[use.node] + callee.bound
+            position = call.args.index(use.node) + callee.bound
             arg = next(iter(callee.function.args[position : position + 1]), None)
         if arg and not arg.kind.startswith("var"):
             yield Forwarding(call, callee, arg.name, use)
-
-
-@cached_for_library
-def _positions(call: ast.Call) -> dict[ast.expr, int] | None:
-    """Number the positional arguments. None if a `*` hides their positions."""
-    if any(isinstance(argument, ast.Starred) for argument in call.args):
-        return None
-    return {argument: position for position, argument in enumerate(call.args)}

@@ -9,7 +9,6 @@ from sigmart_pipelines.readers.source.expressions import callee_text, short_name
 from sigmart_pipelines.readers.source.infer.flow import flow_of
 from sigmart_pipelines.readers.source.infer.messages import MessageReader
 from sigmart_pipelines.readers.source.model import (
-    GAP,
     Assignment,
     Certainty,
     ClassBinding,
@@ -18,10 +17,6 @@ from sigmart_pipelines.readers.source.model import (
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.naming import is_dunder
 
-# Such a body starts with `raise`, or with an import or assignment that prepares the error.
-_MAY_ONLY_RAISE = re.compile(
-    rf"[;\s]*{GAP}(?:raise\b|from\b|import\b|\w+{GAP}={GAP}(?:\({GAP})?[fr]?[\"'])"
-)
 _SAYS_REMOVED = re.compile(
     r"removed|no longer|deprecated|renamed|moved to|replaced (?:by|with)|any ?more", re.IGNORECASE
 )
@@ -98,20 +93,11 @@ def find_dead_proxy(linker: Linker, variable: Assignment, full_name: str) -> Dea
 
 def find_only_error(linker: Linker, function: FunctionBinding) -> RaisedError | None:
     """Find the error of a body that does nothing but raise it."""
-    code = function.code
-    if "raise" not in code or not _MAY_ONLY_RAISE.match(code):
+    if not function.body.only_raises:
         return None
     flow = flow_of(function)
-    if not flow.steps or not isinstance(last := flow.steps[-1].node, ast.Raise) or not last.exc:
+    if not isinstance(last := flow.steps[-1].node, ast.Raise) or not last.exc:
         return None
-    for step in flow.steps[:-1]:
-        match step.node:
-            case ast.Import() | ast.ImportFrom() | ast.Expr(ast.Constant()):
-                pass
-            case ast.Assign([ast.Name()], ast.Constant() | ast.JoinedStr() | ast.BinOp()):
-                pass
-            case _:
-                return None
     error = last.exc
     reader = MessageReader(linker, function, flow.steps[-1])
     message = reader.read_longest(error) if isinstance(error, ast.Call) else None

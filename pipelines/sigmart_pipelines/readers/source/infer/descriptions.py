@@ -6,7 +6,12 @@ from collections.abc import Sequence
 from sigmart_pipelines.readers.records import Param
 from sigmart_pipelines.readers.source.infer.defaults.templates import find_template_docstrings
 from sigmart_pipelines.readers.source.infer.traits import is_unwrapped
-from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding
+from sigmart_pipelines.readers.source.model import (
+    ClassBinding,
+    Docstring,
+    FunctionBinding,
+    memoized,
+)
 from sigmart_pipelines.readers.source.parse.docstrings import (
     ParamDoc,
     collect_docstrings,
@@ -50,10 +55,15 @@ def _without_markup(found: re.Match[str]) -> str:
 
 def find_summary(linker: Linker, definition: FunctionBinding | ClassBinding) -> str | None:
     """Return the docstring's first paragraph, after any signature line."""
-    doc = definition.doc.text
-    if not doc and definition.decorators:
-        doc = next((text for (text, _), _ in find_template_docstrings(linker, definition)), "")
-    for paragraph in _PARAGRAPH_BREAK.split(doc.strip(), maxsplit=2)[:2]:
+    doc = definition.doc
+    if not doc.text and definition.decorators:
+        doc = next((found for found, _ in find_template_docstrings(linker, definition)), doc)
+    return _summarize(doc) if doc.text else None
+
+
+@memoized
+def _summarize(doc: Docstring) -> str | None:
+    for paragraph in _PARAGRAPH_BREAK.split(doc.text.strip(), maxsplit=2)[:2]:
         if not _SIGNATURE_LINE.fullmatch(paragraph.strip()):
             section = _SECTION_START.search(paragraph)
             text = to_plain_text(paragraph[: section.start()] if section else paragraph)
@@ -76,10 +86,12 @@ def find_param_docs(
 
 def find_stray_docs(function: FunctionBinding, params: Sequence[Param]) -> list[str] | None:
     """List the parameters that the function's own docstring describes, but that it lacks."""
+    if not function.doc.text or not parse_param_docs(function.doc):
+        return None
     is_wrapped = not is_unwrapped(function)
     takes_any = any(arg.kind.startswith("var") for arg in function.args)
     doc = function.doc
-    if not doc.text or is_wrapped or takes_any or function.external_doc or "Attributes" in doc.text:
+    if is_wrapped or takes_any or function.has_external_doc or "Attributes" in doc.text:
         return None
     names = {param.name for param in params} | {"self", "cls", "None"}
     # A line of prose in the section can look like an entry, but has no description below it.
@@ -91,6 +103,7 @@ def find_stray_docs(function: FunctionBinding, params: Sequence[Param]) -> list[
     ] or None
 
 
+@memoized
 def describe(entry: ParamDoc) -> str | None:
     """Return an entry's description. None if it is empty, or only a template's placeholder."""
     text = to_plain_text(entry.description)

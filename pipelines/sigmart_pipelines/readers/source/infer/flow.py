@@ -5,21 +5,18 @@ cannot affect it.
 """
 
 import ast
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from sigmart_pipelines.readers.source.caches import cached_for_library
-from sigmart_pipelines.readers.source.expressions import called_name
-from sigmart_pipelines.readers.source.model import GAP, FunctionBinding
-from sigmart_pipelines.readers.syntax.conventions import follows
+from sigmart_pipelines.readers.source.expressions import child_fields, is_warning_call
+from sigmart_pipelines.readers.source.model import FunctionBinding, memoized
+from sigmart_pipelines.readers.syntax.naming import last_part
 
 _EQUALITY = (ast.Is, ast.IsNot, ast.Eq, ast.NotEq, ast.In, ast.NotIn)
-_RETURNED_NAME = re.compile(rf"return(?={GAP}(?:\({GAP})*+(\w++(?:{GAP}\.{GAP}\w++)*+))")
 _BLOCKS = ("body", "orelse", "finalbody")
-_NOT_EXPRESSIONS = {"ctx", "op", "ops", "handlers", "cases", "type_comment", "type_params"}
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -30,7 +27,8 @@ class Guard(NamedTuple):
     truth: bool = True
 
 
-class Step(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Step:
     """A statement, with its place in the body."""
 
     node: ast.stmt
@@ -42,7 +40,8 @@ class Step(NamedTuple):
     is_nested: bool  # in an inner function or class
 
 
-class Use(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Use:
     """One mention of a variable, or of an attribute of a variable, such as `self.size`."""
 
     node: ast.Name | ast.Attribute
@@ -95,16 +94,16 @@ class Flow:
         for step in self.all_steps:
             waiting: list[ast.AST] = [step.node]
             for node in waiting:
-                if type(node) is ast.Name:
-                    uses[node.id].append(Use(node, step))
-                    continue
-                if type(node) is ast.Attribute and type(node.value) is ast.Name:
-                    uses[f"{node.value.id}.{node.attr}"].append(Use(node, step))
                 for field in _expression_fields(node.__class__):  # type: ignore[arg-type]
                     value = getattr(node, field)
                     for child in value if type(value) is list else (value,):
                         if isinstance(child, ast.AST) and type(child) is not ast.Constant:
                             parents[child] = node
+                            if type(child) is ast.Name:
+                                uses[child.id].append(Use(child, step))
+                                continue
+                            if type(child) is ast.Attribute and type(child.value) is ast.Name:
+                                uses[f"{child.value.id}.{child.attr}"].append(Use(child, step))
                             waiting.append(child)
         return dict(uses)
 
@@ -190,19 +189,13 @@ class Flow:
     def depends_on(self, step: Step, names: Iterable[str]) -> bool:
         """Return whether the variables can decide that the statement is skipped."""
         readers = {use.step.node for name in names for use in self.uses_of(name)}
-        earlier = self.steps[: [other.node for other in self.steps].index(step.node)]
+        earlier = self.steps[: self.steps.index(step)]
         exits = [other for other in earlier if isinstance(other.node, ast.Return)]
         return any(
             outer.node in readers and not isinstance(outer.node, ast.With)
             for inner in [step, *exits]
             for outer in enclosing(inner.outer)
         )
-
-    @property
-    def results(self) -> list[ast.expr]:
-        """The expressions that the body returns."""
-        nodes = (step.node for step in self.steps)
-        return [node.value for node in nodes if isinstance(node, ast.Return) and node.value]
 
     @cached_property
     def warnings(self) -> list[tuple[ast.Call, Step]]:
@@ -212,23 +205,19 @@ class Flow:
             for step in self.steps
             if isinstance(step.node, ast.Expr)
             and isinstance(step.node.value, ast.Call)
-            and (
-                follows("warns", name := called_name(step.node.value))
-                or follows("deprecates", name)
-            )
+            and is_warning_call(step.node.value)
         ]
 
 
-@cached_for_library
+@memoized
 def flow_of(function: FunctionBinding) -> Flow:
     """Analyze a function's body."""
     return Flow(function)
 
 
-def guess_returned_names(function: FunctionBinding) -> set[str]:
-    """Search the text for every dotted name with which a result may start, to avoid parsing it."""
-    found = _RETURNED_NAME.findall(function.code)
-    return {name if name.isidentifier() else re.sub(GAP, "", name) for name in found}
+def find_uses(function: FunctionBinding, name: str) -> list[Use]:
+    """List the reads and writes of a variable, without analyzing a body that lacks its name."""
+    return flow_of(function).uses_of(name) if last_part(name) in function.body.text else []
 
 
 def enclosing(step: Step | None) -> Iterator[Step]:
@@ -254,11 +243,5 @@ def _inner_blocks(node: ast.stmt) -> Iterator[tuple[list[ast.stmt], tuple[Guard,
 @cache
 def _expression_fields(kind: type[ast.AST]) -> tuple[str, ...]:
     """List the fields of a type of node that may hold expressions, but no statements."""
-    skipped = {*_NOT_EXPRESSIONS, "attr", "arg", *(_BLOCKS if issubclass(kind, ast.stmt) else ())}
-    return tuple(field for field in kind._fields if field not in skipped)
-
-
-def only_raises(block: list[ast.stmt]) -> bool:
-    """Return whether a block ends in `raise`, after nothing but assignments and expressions."""
-    is_plain = all(isinstance(node, ast.Assign | ast.Expr) for node in block[:-1])
-    return is_plain and bool(block) and isinstance(block[-1], ast.Raise)
+    blocks = (*_BLOCKS, "handlers", "cases", "type_params") if issubclass(kind, ast.stmt) else ()
+    return tuple(field for field in child_fields(kind) if field not in blocks)  # type: ignore[arg-type]

@@ -10,7 +10,7 @@ from sigmart_pipelines.readers.source.expressions import (
     parse_call,
     string_value,
 )
-from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding
+from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding, memoized
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.values import dotted_name
 
@@ -28,7 +28,6 @@ class InjectedArguments:
 
     def __init__(self, linker: Linker) -> None:
         self.linker = linker
-        self._injections: dict[FunctionBinding, _Injection] = {}
 
     def find_injected_params(self, function: FunctionBinding) -> set[str]:
         """Find the names of the function's parameters that its decorators may supply."""
@@ -40,9 +39,7 @@ class InjectedArguments:
                 decorator = self.linker.resolve_member(decorator, "__call__")
             if not isinstance(decorator, FunctionBinding):
                 continue
-            if decorator not in self._injections:
-                self._injections[decorator] = _analyze_decorator(decorator)
-            positions, keywords, has_computed_keyword = self._injections[decorator]
+            positions, keywords, has_computed_keyword = _analyze_decorator(decorator)
             if positions:
                 free = [arg.name for arg in function.args if arg.kind.startswith("positional")]
                 free = [name for name in free if name not in found]
@@ -56,13 +53,11 @@ class InjectedArguments:
         return found
 
 
+@memoized
 def _analyze_decorator(decorator: FunctionBinding) -> _Injection:
     positions: set[int] = set()
     keywords: list[ast.expr] = []
-    statements = decorator.statements() if "def" in decorator.code else []
-    inner = [
-        node for statement in statements for node in ast.walk(statement) if isinstance(node, _Def)
-    ]
+    inner = [node for node in decorator.search() if isinstance(node, _Def)]
     receivers = {arg.name for arg in decorator.args[:2]}
     receivers |= {function.args.args[0].arg for function in inner if function.args.args}
     for wrapper in inner:

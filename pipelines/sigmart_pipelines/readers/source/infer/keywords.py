@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sigmart_pipelines.readers.records import Keyword, OtherKeywords
-from sigmart_pipelines.readers.source.expressions import keyword_arguments, word_of
+from sigmart_pipelines.readers.source.expressions import keyword_arguments, only_raises, word_of
 from sigmart_pipelines.readers.source.infer.calls import owner_of, resolve_callee
 from sigmart_pipelines.readers.source.infer.defaults.constants import ConstantFolder
-from sigmart_pipelines.readers.source.infer.flow import Step, Use, flow_of, only_raises
+from sigmart_pipelines.readers.source.infer.flow import Step, Use, flow_of
 from sigmart_pipelines.readers.source.infer.traits import is_unwrapped
 from sigmart_pipelines.readers.source.model import FunctionBinding
 from sigmart_pipelines.readers.source.parse.outline import is_overload

@@ -3,7 +3,6 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import replace
-from textwrap import indent
 from typing import NamedTuple
 
 from sigmart_pipelines.readers.records import DeadName, Deprecation
@@ -16,7 +15,6 @@ from sigmart_pipelines.readers.source.model import (
     FunctionBinding,
     Outline,
     Scope,
-    SourceText,
 )
 from sigmart_pipelines.readers.source.parse.parameters import parse_args
 from sigmart_pipelines.readers.source.resolve.linker import Linker
@@ -65,14 +63,11 @@ def _find_hook(linker: Linker, module: Outline) -> FunctionBinding | None:
     factory = linker.resolve_at(hook, callee_text(hook.value or ""))
     if not isinstance(factory, FunctionBinding):
         return None
-    results = set(map(dotted_name, flow_of(factory).results))
+    results = {name for name, is_called in factory.body.results if not is_called}
     for node in factory.statements():
         if isinstance(node, ast.FunctionDef) and node.name in results:
-            code = indent("\n".join(map(ast.unparse, node.body)), " ")
-            # The indentation also goes into multi-line strings, but messages are put on one line.
-            return replace(
-                factory, args=parse_args(node.args), body=SourceText(f"\n{code}", factory.line)
-            )
+            inner = replace(factory.body, tree=node.body)
+            return replace(factory, args=parse_args(node.args), body=inner)
     return None
 
 
@@ -113,7 +108,7 @@ class _NameMatcher:
     def _bind_entry(self, value: ast.expr | None) -> dict[str, str]:
         """Give the entry's text to each variable that is looked up by the name."""
         known: dict[str, str] = {}
-        for node in self.hook.walk() if value else ():
+        for node in self.hook.search() if value else ():
             if isinstance(node, ast.Assign) and self._find_table(node.value):
                 target = node.targets[0]
                 pairs = (

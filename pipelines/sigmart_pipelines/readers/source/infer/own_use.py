@@ -3,15 +3,12 @@
 import re
 
 from sigmart_pipelines.readers.records import ExportedBy
-from sigmart_pipelines.readers.source.infer.flow import flow_of
+from sigmart_pipelines.readers.source.infer.flow import find_uses
 from sigmart_pipelines.readers.source.model import (
-    Binding,
-    ClassBinding,
-    FunctionBinding,
     Import,
     Outline,
-    Scope,
     iter_classes,
+    memoized,
 )
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.conventions import follows
@@ -33,23 +30,17 @@ def is_own_use(
     )
     if not (is_foreign or is_helper or is_sibling or (is_unlisted and module.is_package)):
         return False
-    scopes: list[Scope] = [module, *iter_classes(module)]
-    name = statement.name
-    bindings = [known[-1] for scope in scopes for known in scope.bindings.values()]
-    if any(_is_in_heading(binding, name) for binding in bindings):
+    if statement.name in _list_heading_names(module):
         return True
-    functions = (binding for binding in bindings if isinstance(binding, FunctionBinding))
-    candidates = [function for function in functions if name in function.body.text]
-    candidates.sort(key=lambda function: len(function.body.text))  # the cheapest to parse first
-    word = re.compile(rf"\b{name}\b")
-    return any(
-        word.search(function.code) and flow_of(function).uses_of(name) for function in candidates
-    )
+    functions = [function for function in module.functions if statement.name in function.body.text]
+    functions.sort(key=lambda function: len(function.body.text))  # the cheapest to analyze first
+    return any(function.name and find_uses(function, statement.name) for function in functions)
 
 
-def _is_in_heading(binding: Binding, name: str) -> bool:
-    """Return whether a decorator or a base class of the definition starts with the name."""
-    if not isinstance(binding, FunctionBinding | ClassBinding):
-        return False
-    texts = (*binding.decorators, *getattr(binding, "bases", ()))
-    return any(re.match(rf"{name}\b", text) for text in texts if name in text)
+@memoized
+def _list_heading_names(module: Outline) -> set[str]:
+    """List the names with which the module's decorators and base classes start."""
+    classes = list(iter_classes(module))
+    texts = [text for class_ in classes for text in (*class_.decorators, *class_.bases)]
+    texts += [text for function in module.functions for text in function.decorators]
+    return {re.split(r"\W", text, maxsplit=1)[0] for text in texts}

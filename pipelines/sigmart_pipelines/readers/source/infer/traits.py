@@ -1,11 +1,8 @@
 """Infers whether a function is asynchronous, and whether it is abstract."""
 
-import ast
 import re
-from functools import partial
 
 from sigmart_pipelines.readers.source.expressions import callee_text
-from sigmart_pipelines.readers.source.infer.flow import flow_of, guess_returned_names
 from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding
 from sigmart_pipelines.readers.source.resolve.dynamic_names.class_hooks import resolve_metaclass
 from sigmart_pipelines.readers.source.resolve.linker import Linker
@@ -14,7 +11,6 @@ from sigmart_pipelines.readers.syntax.decorators import (
     marks_abstract,
     preserves_call_result,
 )
-from sigmart_pipelines.readers.syntax.values import dotted_name
 
 _MAKES_AWAITABLE = re.compile(r"^asyncio\.|(?:future|task|executor)$", re.IGNORECASE)
 
@@ -39,11 +35,8 @@ def is_async(linker: Linker, function: FunctionBinding) -> bool | None:
 
 def _returns_awaitable(linker: Linker, function: FunctionBinding) -> bool:
     """Detect `def get(): return self._fetch()`, which callers await like an `async def`."""
-    is_awaitable = partial(_makes_awaitable, linker, function)
-    if not any(map(is_awaitable, guess_returned_names(function))):
-        return False
-    calls = (value for value in flow_of(function).results if isinstance(value, ast.Call))
-    return any(is_awaitable(name) for call in calls if (name := dotted_name(call.func)))
+    callees = (name for name, is_called in function.body.results if name and is_called)
+    return any(_makes_awaitable(linker, function, name) for name in callees)
 
 
 def _makes_awaitable(linker: Linker, function: FunctionBinding, name: str) -> bool:

@@ -14,7 +14,6 @@ from sigmart_pipelines.readers.source.expressions import (
     parse_call,
     short_name,
 )
-from sigmart_pipelines.readers.source.infer.flow import flow_of, guess_returned_names
 from sigmart_pipelines.readers.source.model import (
     Assignment,
     ClassBinding,
@@ -130,32 +129,22 @@ class TypeInference:
     def _infer_from_body(self, function: FunctionBinding, is_method: bool) -> str | None:
         """Infer the class if every `return` gives `self`, or an instance of the same class."""
         receiver = function.args[0].name if is_method else None
-        guesses = guess_returned_names(function)
-        if not any(name == receiver or self._resolve_class(function, name) for name in guesses):
+        if len(function.body.results) != 1:
             return None
-        flow = flow_of(function)
-        results = {
-            (dotted_name(value.func), True)
-            if type(value) is ast.Call
-            else (dotted_name(value), False)
-            for value in flow.results
-        }
-        is_generator = "yield" in function.code and any(
-            isinstance(node, ast.Yield | ast.YieldFrom) for node in function.walk()
-        )
-        if len(results) != 1 or is_generator:
-            return None
-        name, is_called = results.pop()
+        ((name, is_called),) = function.body.results
         if name and name == receiver:
-            return _SELF if is_called == ("classmethod" in function.decorators) else None
-        if not name or not is_called or name in function.params:
+            found = _SELF if is_called == ("classmethod" in function.decorators) else None
+        elif name and is_called and name not in function.params:
+            class_ = self._resolve_class(function, name)
+            found = class_.full_name if class_ else None
+        else:
             return None
-        found = self._resolve_class(function, name)
-        return found.full_name if found else None
+        nodes = function.search("yield") if found else []
+        return None if any(isinstance(node, ast.Yield | ast.YieldFrom) for node in nodes) else found
 
     def _infer_from_docstring(self, function: FunctionBinding, is_method: bool) -> str | None:
         doc = function.doc.text
-        stated = parse_return_doc(doc)
+        stated = parse_return_doc(function.doc) if doc else None
         if stated is None and ":return" in doc and (linked := _LINKED_RETURN.search(doc)):
             stated = linked[1]
         if stated is None:

@@ -1,7 +1,7 @@
 """Decides the conditions of a module that depend on the Python version or on the platform."""
 
 import ast
-from collections.abc import Callable
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from sigmart_pipelines.readers.source.expressions import parse_cached, short_name
@@ -54,13 +54,11 @@ def is_type_checking(test: ast.expr) -> bool:
 
 
 class Conditions:
-    """Decides conditions for one Python version. `find_module` looks up other modules."""
+    """Decides conditions for one Python version. Constants are followed into `modules`."""
 
-    def __init__(
-        self, python: tuple[int, int], find_module: Callable[[str], Outline | None]
-    ) -> None:
-        self._anywhere = _Environment(python, False, find_module)
-        self._on_linux = _Environment(python, True, find_module)
+    def __init__(self, python: tuple[int, int], modules: Mapping[str, Outline]) -> None:
+        self._anywhere = _Environment(python, False, modules)
+        self._on_linux = _Environment(python, True, modules)
 
     def decide(self, test: ast.expr, scope: Scope) -> Decision:
         """Decide a condition, given the bindings that the scope has so far."""
@@ -84,11 +82,11 @@ class _Environment:
         self,
         python: tuple[int, int],
         is_linux: bool,
-        find_module: Callable[[str], Outline | None],
+        modules: Mapping[str, Outline],
     ) -> None:
         major, minor = python
         self.is_linux = is_linux  # otherwise a result holds on every platform
-        self.find_module = find_module
+        self.modules = modules
         self.constants: dict[Assignment, Any] = {}
         self.facts: dict[str, Any] = {  # by full name
             "sys.version_info": _VersionInfo(major, minor),
@@ -174,7 +172,7 @@ class _ScopeEvaluator(Evaluator):
         if key not in facts:
             facts[key] = UNKNOWN  # also stops circular imports
             for end in range(len(parts) - 1, 0, -1):
-                if module := self.environment.find_module(".".join(parts[:end])):
+                if module := self.environment.modules.get(".".join(parts[:end])):
                     inner = _ScopeEvaluator(self.environment, module, None, self.depth + 1)
                     facts[key] = inner._look_up_name(".".join(parts[end:]), call)
                     break

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any
 
 from sigmart_pipelines.readers.source.model import (
     ClassBinding,
+    Docstring,
     FunctionBinding,
-    SourceText,
     constructed_class,
+    memoized,
 )
 
 _TITLES = r"(?:(?:Other|Keyword|Optional) )?(?:Param(?:eter)?s|Arg(?:ument)?s|Kwargs)|Attributes"
@@ -32,24 +33,25 @@ _RETURNS = re.compile(
 )
 
 
-class ParamDoc(NamedTuple):
+@dataclass(eq=False, slots=True)
+class ParamDoc:
     """One parameter's entry in a docstring."""
 
     type: str  # such as `int, default=3`
     description: str
     line: int
+    memo: dict[Any, Any] | None = None
 
 
-def collect_docstrings(definition: FunctionBinding | ClassBinding) -> list[SourceText]:
+def collect_docstrings(definition: FunctionBinding | ClassBinding) -> list[Docstring]:
     """List the docstrings that describe the parameters. A constructor also has its class's."""
-    docs = [definition.doc]
-    if class_ := constructed_class(definition):
-        docs.append(class_.doc)
-    return [doc for doc in docs if doc.text]
+    docs = [definition.doc] if definition.doc.text else []
+    class_ = constructed_class(definition)
+    return [*docs, class_.doc] if class_ and class_.doc.text else docs
 
 
-@lru_cache(maxsize=64)
-def parse_param_docs(doc: SourceText) -> dict[str, ParamDoc]:
+@memoized
+def parse_param_docs(doc: Docstring) -> dict[str, ParamDoc]:
     """Parse a docstring's parameter entries, by parameter name."""
     found: dict[str, ParamDoc] = {}
     sections = sorted(_SECTION.finditer(doc.text), key=lambda match: match[1] == "Attributes")
@@ -67,7 +69,7 @@ def parse_param_docs(doc: SourceText) -> dict[str, ParamDoc]:
         line = doc.line + doc.text.count("\n", 0, field.start())
         known = found.get(name, ParamDoc(type_ or "", "", line))
         part = "type" if role == "type" else "description"
-        found[name] = known._replace(**{part: text.strip()})  # type: ignore[arg-type]
+        found[name] = replace(known, **{part: text.strip()})  # type: ignore[arg-type]
     return found
 
 
@@ -105,7 +107,8 @@ def _split_blocks(lines: list[str]) -> list[tuple[int, str, list[str]]]:
     return blocks
 
 
-def parse_return_doc(doc: str) -> str | None:
+@memoized
+def parse_return_doc(doc: Docstring) -> str | None:
     """Return the documented return type, including any name, as in `self : object`."""
-    found = _RETURNS.search(doc) if "Return" in doc or ":rtype:" in doc else None
+    found = _RETURNS.search(doc.text) if "Return" in doc.text or ":rtype:" in doc.text else None
     return (found["numpy"] or found["rest"] or found["google"]).strip() if found else None

@@ -1,72 +1,72 @@
 """Reads the files of one module into its outline. This step can run in worker processes."""
 
-import pickle
+from hashlib import sha256
 from importlib.util import decode_source
-from itertools import chain
 from typing import NamedTuple
 
 from sigmart_pipelines.readers.records import Diagnostic, Severity
 from sigmart_pipelines.readers.source.discover.packages import ModuleFiles
-from sigmart_pipelines.readers.source.model import Import, Outline
-from sigmart_pipelines.readers.source.parse import skeleton, stubs
+from sigmart_pipelines.readers.source.model import Outline
+from sigmart_pipelines.readers.source.parse import stubs
 from sigmart_pipelines.readers.source.parse.conditions import Conditions
 from sigmart_pipelines.readers.source.parse.outline import build_outline
+from sigmart_pipelines.readers.source.parse.source_file import PARSE_ERRORS, parse_file
 from sigmart_pipelines.sources.files.entry import Entry
 from sigmart_warehouse.core.errors import InputError
 
 _REMEDY = "Fix the file, or upgrade sigmart if it uses the syntax of a very new Python."
 
 
-class ParsedModule(NamedTuple):
-    """A module's outline. It is pickled only if it goes to another process, or must be copied."""
+class ModuleCode(NamedTuple):
+    """All that an outline depends on. Each file is its text, an error, or None if it is absent."""
 
     module: str
-    imports: set[str]  # the modules that it imports from
-    data: Outline | bytes
+    is_package: bool
+    is_compiled: bool
+    source: str | Exception | None
+    stub: str | Exception | None
 
-    def packed(self) -> "ParsedModule":
-        """Return a version whose `unpack` gives a new copy each time, as linking changes it."""
-        if isinstance(self.data, bytes):
-            return self
-        return self._replace(data=pickle.dumps(self.data, pickle.HIGHEST_PROTOCOL))
-
-    def unpack(self) -> Outline:
-        """Return the outline."""
-        outline: Outline = pickle.loads(self.data) if isinstance(self.data, bytes) else self.data
-        return outline
-
-    def __reduce__(self) -> tuple[type["ParsedModule"], tuple[object, ...]]:
-        """Travel as bytes, so that a process that only forwards it need not unpickle it."""
-        return ParsedModule, tuple(self.packed())
+    def digest(self, python: tuple[int, int]) -> bytes:
+        """Identify the outline that the code gives for a Python version."""
+        parts = (f"{type(part).__name__} {part}" for part in (python, *self))
+        return sha256("\0".join(parts).encode(errors="surrogatepass")).digest()
 
 
-def parse_module(files: ModuleFiles, check_bodies: bool, conditions: Conditions) -> ParsedModule:
-    """Parse a module's files. With `check_bodies`, also report syntax errors inside functions."""
-    outline = _read_source_and_stub(files, check_bodies, conditions)
+def parse_module(files: ModuleFiles, conditions: Conditions) -> Outline:
+    """Read and parse a module's files."""
+    return parse_code(files, read_code(files), conditions)
+
+
+def read_code(files: ModuleFiles) -> ModuleCode:
+    """Read a module's files as text."""
     # A stub without a source file describes compiled code.
-    outline.is_compiled = bool(files.compiled or (files.stub and not files.source))
-    bindings = chain(outline.stars, *outline.bindings.values())
-    imports = {binding.module for binding in bindings if isinstance(binding, Import)}
-    return ParsedModule(files.module, imports, outline)
+    is_compiled = bool(files.compiled or (files.stub and not files.source))
+    source, stub = _read_text(files.source), _read_text(files.stub)
+    return ModuleCode(files.module, files.is_package, is_compiled, source, stub)
 
 
-def _read_source_and_stub(
-    files: ModuleFiles, check_bodies: bool, conditions: Conditions
-) -> Outline:
+def _read_text(entry: Entry | None) -> str | Exception | None:
+    try:
+        return decode_source(entry.read()) if entry else None
+    except (InputError, SyntaxError, ValueError, LookupError) as error:
+        return error
+
+
+def parse_code(files: ModuleFiles, code: ModuleCode, conditions: Conditions) -> Outline:
+    """Build the outline of a module from its source and its stub."""
     found = [
-        _read_file(files, entry, check_bodies, conditions)
-        for entry in (files.source, files.stub)
-        if entry
-    ]
-    if not found:
-        return _outline_without_source(files)
-    first, last = found[0], found[-1]
-    if first is not last and first.is_read:
-        stubs.merge(first, last)
-    elif first is not last and last.is_read:
-        last.diagnostics += first.diagnostics
-        return last
-    return first
+        _parse_text(files, entry, text, conditions)
+        for entry, text in ((files.source, code.source), (files.stub, code.stub))
+        if entry and text is not None
+    ] or [_outline_without_source(files)]
+    outline, last = found[0], found[-1]
+    if outline is not last and outline.is_read:
+        stubs.merge(outline, last)
+    elif outline is not last and last.is_read:
+        last.diagnostics += outline.diagnostics
+        outline = last
+    outline.is_compiled = code.is_compiled
+    return outline
 
 
 def _outline_without_source(files: ModuleFiles) -> Outline:
@@ -78,29 +78,25 @@ def _outline_without_source(files: ModuleFiles) -> Outline:
     return Outline(files.module, is_package=files.is_package, is_read=False, diagnostics=[note])
 
 
-def _read_file(
-    files: ModuleFiles, entry: Entry, check_bodies: bool, conditions: Conditions
+def _parse_text(
+    files: ModuleFiles, entry: Entry, text: str | Exception, conditions: Conditions
 ) -> Outline:
     is_stub = entry is files.stub
-    file = files.module.replace(".", "/") + ("/__init__" if files.is_package else "")
-    module_fields = (
-        files.module,
-        f"{file}.pyi" if is_stub else f"{file}.py",
-        files.is_package,
-        is_stub,
-    )
+    path = files.module.replace(".", "/") + ("/__init__" if files.is_package else "")
+    module_fields = (files.module, path + (".pyi" if is_stub else ".py"), files.is_package, is_stub)
     outline = Outline(*module_fields)
     try:
-        source = decode_source(entry.read())
-        parsed = skeleton.parse(source, check_bodies)
-        build_outline(outline, parsed, conditions)
+        if isinstance(text, Exception):
+            raise text
+        file = parse_file(text)
+        build_outline(outline, file, conditions)
     except InputError as error:
         message = error.explanation
-    except (*skeleton.PARSE_ERRORS, LookupError) as error:
+    except (*PARSE_ERRORS, LookupError) as error:
         message = f"the file was skipped because it {_describe_parse_error(error)}. {_REMEDY}"
     else:
-        if parsed.syntax_error:
-            cause = _describe_parse_error(parsed.syntax_error)
+        if file.syntax_error:
+            cause = _describe_parse_error(file.syntax_error)
             message = f"the file {cause}, but its signatures were read. {_REMEDY}"
             level: Severity = "info" if is_stub else "warning"  # a stub has no bodies to lose
             outline.diagnostics.append(Diagnostic(entry.path, level, "partly_parsed", message))

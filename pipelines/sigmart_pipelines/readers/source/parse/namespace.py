@@ -2,153 +2,93 @@
 
 import ast
 import re
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 
 from sigmart_pipelines.readers.source.expressions import (
     called_name,
     keyword_arguments,
-    string_value,
     walk,
     word_of,
 )
-from sigmart_pipelines.readers.source.model import (
-    GAP,
-    Certainty,
-    FunctionBinding,
-    Outline,
-    Scope,
-    SourceText,
-    parse_body,
-)
-from sigmart_pipelines.readers.source.parse.parameters import parse_args
-from sigmart_pipelines.readers.source.parse.skeleton import Skeleton
+from sigmart_pipelines.readers.source.model import FunctionBinding, Outline
 from sigmart_pipelines.readers.syntax.values import dotted_name
 
-# Code without one of these words cannot matter, and is not visited.
-_WORDS = ("global", "locals", "vars", "exec", "modules", "__name__", ":=")
-_BODY_WORDS = ("global", "modules", "__all__")
-_MAY_MATTER = re.compile(
-    rf"globals{GAP}\(|\bmodules{GAP}\[|__all__{GAP}\.|global[ \t\\\n]+\w+[ \t]*[,;#\\\n]"
-)
-_WRITERS = ("update", "setdefault")
+# Code without one of these words, or an alias of the namespace, is not searched.
+_IN_FUNCTIONS = ("globals", "modules", "import_module", "__all__")
+_AT_TOP_LEVEL = (*_IN_FUNCTIONS, "__name__", "locals", "vars", "exec", "global_enum")
+_RELEVANT = {ast.Call, ast.Attribute, ast.Subscript, ast.Assign, ast.AnnAssign, ast.NamedExpr}
 
 
-def record_namespace_access(outline: Outline, skeleton: Skeleton) -> bool:
-    """Set the outline's facts about `global`, `globals()`, `sys.modules` and the like.
+def may_use_namespace(outline: Outline, code: str, is_function: bool = False) -> bool:
+    """Return False if the text of a statement or a body cannot concern the namespace."""
+    words = (*(_IN_FUNCTIONS if is_function else _AT_TOP_LEVEL), *outline.namespace_aliases)
+    for word in words:
+        if word in code and re.search(rf"{word}\b(?<!\w{word})", code):
+            return True
+    return not is_function and ":=" in code
 
-    Return whether a function adds to `__all__`.
-    """
-    extends_all = False
-    lines = _find_lines("\n".join(skeleton.lines), _WORDS)
-    nodes = list(_walk_lines(skeleton.tree.body, lines)) if lines else []
-    for node in nodes:
-        _record_at_module_level(outline, node)
-    # Bodies are still in the tree if the skeleton could not cut them out.
-    bodies = [*skeleton.bodies.values()] or list(map(skeleton.body_of, _functions(skeleton.tree)))
-    for body, _ in bodies:
-        has_word = "global" in body or "modules" in body or "__all__" in body
-        if has_word and _MAY_MATTER.search(f"{body}\n"):
-            inside = list(_walk_lines(parse_body(body), _find_lines(body, _BODY_WORDS), True))
-            nodes += inside
-            extends_all |= any(map(_appends_to_all, inside))
+
+def record_namespace_use(code: FunctionBinding, module: ast.Module) -> None:
+    """Set the outline's facts about `globals()`, `sys.modules` and the like in a piece of code."""
+    outline, is_function = code.outline, bool(code.name)
+    nodes = [node for node in code.search() if _may_matter(node, outline)]
+    outline.shares_namespace |= not is_function and code.mentions("global_enum")
     for node in nodes:
         _record_anywhere(outline, node)
+        if not is_function:
+            _record_at_top_level(outline, node)
+        elif _appends_to_all(node):
+            outline.all_edits.append(("+", "..."))
     if not outline.is_dynamic and any(map(_is_own_module, nodes)):
-        trees = [skeleton.tree] + [
-            statement for body, _ in bodies if "setattr" in body for statement in parse_body(body)
-        ]
-        outline.is_dynamic = any(word_of(node) == "setattr" for node in walk(*trees))
-    outline.indirect_names |= outline.global_names
-    _record_assigned_attributes(outline, skeleton)
-    return extends_all
+        outline.is_dynamic = "setattr" in map(word_of, walk(module))
+    if _shares_module(code, nodes):
+        outline.namespace_users.append(code)
 
 
-def _record_assigned_attributes(outline: Outline, skeleton: Skeleton) -> None:
-    """Record the attributes that are set on objects of unknown class, so not on `self`."""
-    waiting: list[tuple[ast.AST, bool]] = [(skeleton.tree, False)]
-    skipped = set(_functions(skeleton.tree)) if skeleton.bodies else set()
-    for node, is_method in waiting:
-        for holder, name in find_attribute_writes(node):
-            if not (is_method and word_of(holder) == "self" and isinstance(holder, ast.Name)):
-                outline.assigned_attributes.add(name)
-        children = list(ast.iter_child_nodes(node))
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node in skipped:
-            children += parse_body(skeleton.body_of(node).text)
-        waiting += [(child, is_method or isinstance(node, ast.ClassDef)) for child in children]
+def _may_matter(node: ast.AST, outline: Outline) -> bool:
+    return type(node) in _RELEVANT or (
+        type(node) is ast.Name and node.id in outline.namespace_aliases
+    )
 
 
-def find_attribute_writes(node: ast.AST) -> Iterator[tuple[ast.expr, str]]:
-    """Yield the object and the name of each attribute that the node sets by a literal name."""
+def _record_at_top_level(outline: Outline, node: ast.AST) -> None:
     match node:
-        case ast.Attribute(holder, name, ast.Store()):
-            yield holder, name
-        case ast.Call(_, [holder, ast.Constant(str(name)), _]) if "setattr" in called_name(node):
-            yield holder, name
-        case ast.Call(ast.Attribute(holder, "__setattr__"), [ast.Constant(str(name)), _]):
-            yield ast.Name("self") if isinstance(holder, ast.Call) else holder, name  # super()
-        case ast.Subscript(table, ast.Constant(str(name)), ast.Store()) | ast.Call(
-            ast.Attribute(table, "setdefault"), [ast.Constant(str(name)), *_]
-        ) if owner := _find_dict_owner(table):
-            yield owner, name
-        case ast.Call(ast.Attribute(table, "update"), items) if owner := _find_dict_owner(table):
-            keys = [key for item in items if isinstance(item, ast.Dict) for key in item.keys]
-            names = [*filter(None, map(string_value, keys)), *keyword_arguments(node)]
-            yield from ((owner, name) for name in names)
+        case ast.NamedExpr(ast.Name(name)):
+            outline.indirect_names.add(name)
+        case ast.Assign(targets, value) if _is_own_namespace(value, True):
+            outline.namespace_aliases.update(filter(None, map(dotted_name, targets)))
+        case ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
+            outline.namespace_aliases.update([name] if _is_own_namespace(value, True) else [])
+        case ast.Call(ast.Name("exec")):
+            outline.is_dynamic = True
+        case ast.Call(ast.Name("locals" | "vars"), []):
+            outline.shares_namespace = True
+        case ast.Call() if not called_name(node).lower().endswith("logger"):
+            outline.shares_namespace |= _passes_own_name(node)
+    outline.is_dynamic |= _written_namespace(node) in ("locals", "vars")
 
 
-def _find_dict_owner(node: ast.expr) -> ast.expr | None:
+def _record_anywhere(outline: Outline, node: ast.AST) -> None:
     match node:
-        case ast.Attribute(owner, "__dict__") | ast.Call(ast.Name("vars"), [owner]):
-            return owner
-    return None
+        case ast.Call(ast.Name("globals"), []):
+            outline.shares_namespace = True
+        case ast.Subscript(table, _, context) if word_of(table) == "modules":
+            outline.shares_namespace = True
+            outline.is_dynamic |= isinstance(context, ast.Store) and _is_own_module(node)
+        case ast.Attribute(holder, "__class__", ast.Store()) | ast.Attribute(holder, "__dict__"):
+            outline.is_dynamic |= _is_own_module(holder)
+    outline.is_dynamic |= _written_namespace(node) == "globals"
 
 
-def find_namespace_user(node: ast.stmt, scope: Scope, skeleton: Skeleton) -> list[FunctionBinding]:
-    """Return the statement as a function to trace, if it uses the module's namespace or name."""
-    found, aliases = [], scope.outline.namespace_aliases
-    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-        body = skeleton.body_of(node)
-        inside = (
-            walk(*parse_body(body.text))
-            if aliases or re.search("globals|module", body.text)
-            else []
-        )
-        if any(
-            is_own_namespace(inner, False) or getattr(inner, "id", "") in aliases
-            for inner in inside
-        ):
-            args = parse_args(node.args)
-            certainty = Certainty.UNCONDITIONAL
-            found.append(FunctionBinding(node.name, node.lineno, scope, certainty, args, body=body))
-    parts: list[ast.expr | ast.stmt] = [node]
-    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-        parts = [*node.decorator_list]
-    elif isinstance(node, ast.If | ast.With | ast.Try | ast.TryStar | ast.Match):
-        parts = [item.context_expr for item in getattr(node, "items", ())]
-    for part in parts:
-        if any(
-            _shares_module(inner, isinstance(scope, Outline)) or getattr(inner, "id", "") in aliases
-            for inner in walk(part)
-        ):
-            body = SourceText(f"\n {ast.unparse(part)}".replace("\n", "\n "), node.lineno - 1)
-            found.append(
-                FunctionBinding("", node.lineno, scope, Certainty.UNCONDITIONAL, [], body=body)
-            )
-    return found
-
-
-def _shares_module(node: ast.AST, is_top_level: bool) -> bool:
-    passed = [*node.args, *keyword_arguments(node).values()] if isinstance(node, ast.Call) else []
-    return any(map(_is_own_name, passed)) or is_own_namespace(node, is_top_level)
-
-
-def is_own_namespace(node: ast.AST, is_top_level: bool) -> bool:
-    """Detect `globals()`, `sys.modules[__name__]`, and `locals()` or `vars()` at the top level."""
-    match node:
-        case ast.Call(ast.Name(name), []):
-            return name == "globals" or (is_top_level and name in ("locals", "vars"))
-    return (key := find_module_key(node)) is not None and _is_own_name(key)
+def _shares_module(code: FunctionBinding, nodes: Sequence[ast.AST]) -> bool:
+    """Return whether the code uses the module as an object, or tells other code its name."""
+    is_top_level = not code.name and code.scope is code.outline
+    return any(
+        _is_own_namespace(node, is_top_level)
+        or (type(node) is ast.Name and node.id in code.outline.namespace_aliases)
+        or (type(node) is ast.Call and not code.name and _passes_own_name(node))
+        for node in nodes
+    )
 
 
 def find_module_key(node: ast.AST) -> ast.expr | None:
@@ -161,79 +101,23 @@ def find_module_key(node: ast.AST) -> ast.expr | None:
     return None
 
 
-def _find_lines(text: str, words: tuple[str, ...]) -> list[int]:
-    """List the numbers of the lines that have one of the words, in order."""
-    numbers = set()
-    for word in words:
-        number = 1
-        for before in text.split(word)[:-1]:
-            number += before.count("\n")
-            numbers.add(number)
-    return sorted(numbers)
-
-
-def _walk_lines(
-    nodes: Iterable[ast.AST], lines: list[int], enters_functions: bool = False
-) -> Iterator[ast.AST]:
-    """Yield the nodes of the simple statements and the headers that touch these lines."""
-    for node in nodes:
-        if isinstance(node, ast.expr | ast.stmt):
-            decorators = getattr(node, "decorator_list", None)
-            if not _touches((decorators[0] if decorators else node).lineno, node.end_lineno, lines):
-                continue
-            if isinstance(node, ast.expr) or not (hasattr(node, "body") or hasattr(node, "cases")):
-                yield from walk(node)
-                continue
-        children = ast.iter_child_nodes(node)
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and not enters_functions:
-            children = (child for child in children if not isinstance(child, ast.stmt))
-        yield from _walk_lines(children, lines, enters_functions)
-
-
-def _touches(first: int, last: int | None, lines: list[int]) -> bool:
-    index = bisect_left(lines, first)
-    return index < len(lines) and lines[index] <= (last or first)
-
-
-def _functions(tree: ast.AST) -> Iterator[ast.FunctionDef | ast.AsyncFunctionDef]:
-    for child in ast.iter_child_nodes(tree):
-        if isinstance(child, ast.FunctionDef | ast.AsyncFunctionDef):
-            yield child
-        elif not isinstance(child, ast.expr | ast.Assign | ast.Import | ast.ImportFrom):
-            yield from _functions(child)
-
-
-def _record_at_module_level(outline: Outline, node: ast.AST) -> None:
+def _is_own_namespace(node: ast.AST, is_top_level: bool) -> bool:
     match node:
-        case ast.NamedExpr(ast.Name(name)):
-            outline.indirect_names.add(name)
-        case ast.Assign(targets, value) if is_own_namespace(value, True):
-            outline.namespace_aliases.update(filter(None, map(dotted_name, targets)))
-        case ast.AnnAssign(ast.Name(name), _, ast.expr() as value) if is_own_namespace(value, True):
-            outline.namespace_aliases.add(name)
-        case ast.Expr(ast.Call(ast.Name("exec"))):
-            outline.is_dynamic = True
-        case ast.Call(ast.Name("locals" | "vars"), []):
-            outline.shares_namespace = True
-        case ast.Call(_, arguments, keywords) if not called_name(node).lower().endswith("logger"):
-            passed = [*arguments, *(keyword.value for keyword in keywords)]
-            outline.shares_namespace |= any(map(_is_own_name, passed))
-    outline.is_dynamic |= _written_namespace(node) in ("locals", "vars")
-    outline.shares_namespace |= word_of(node) == "global_enum"
+        case ast.Call(ast.Name(name), []):
+            return name == "globals" or (is_top_level and name in ("locals", "vars"))
+    return _is_own_module(node)
 
 
-def _record_anywhere(outline: Outline, node: ast.AST) -> None:
-    match node:
-        case ast.Global(names):
-            outline.global_names.update(names)
-        case ast.Call(ast.Name("globals"), []):
-            outline.shares_namespace = True
-        case ast.Subscript(table, _, context) if word_of(table) == "modules":
-            outline.shares_namespace = True
-            outline.is_dynamic |= isinstance(context, ast.Store) and _is_own_module(node)
-        case ast.Attribute(holder, "__class__", ast.Store()) | ast.Attribute(holder, "__dict__"):
-            outline.is_dynamic |= _is_own_module(holder)
-    outline.is_dynamic |= _written_namespace(node) == "globals"
+def _is_own_module(node: ast.AST) -> bool:
+    return _is_own_name(find_module_key(node))
+
+
+def _passes_own_name(call: ast.Call) -> bool:
+    return any(map(_is_own_name, [*call.args, *keyword_arguments(call).values()]))
+
+
+def _is_own_name(node: ast.AST | None) -> bool:
+    return isinstance(node, ast.Name) and node.id == "__name__"
 
 
 def _written_namespace(node: ast.AST) -> str | None:
@@ -241,7 +125,7 @@ def _written_namespace(node: ast.AST) -> str | None:
     match node:
         case ast.Subscript(ast.Call(ast.Name(name), []), _, ast.Store()):
             return name
-        case ast.Attribute(ast.Call(ast.Name(name), []), method) if method in _WRITERS:
+        case ast.Attribute(ast.Call(ast.Name(name), []), "update" | "setdefault"):
             return name
     return None
 
@@ -251,16 +135,3 @@ def _appends_to_all(node: ast.AST) -> bool:
         case ast.Attribute(holder, "append" | "extend"):
             return word_of(holder) == "__all__"
     return False
-
-
-def _is_own_name(node: ast.AST) -> bool:
-    return isinstance(node, ast.Name) and node.id == "__name__"
-
-
-def _is_own_module(node: ast.AST) -> bool:
-    """Detect `sys.modules[__name__]`."""
-    return (
-        isinstance(node, ast.Subscript)
-        and word_of(node.value) == "modules"
-        and _is_own_name(node.slice)
-    )

@@ -1,32 +1,37 @@
-"""Builds a module's outline from the statements outside its function bodies."""
+"""Builds a module's outline from its syntax tree."""
 
 import ast
+from collections.abc import Iterator
 
 from sigmart_pipelines.readers.source.expressions import (
+    bind_arguments,
     callee_text,
     is_namedtuple,
     join_literals,
+    parse_cached,
+    parse_call,
     short_name,
     string_value,
+    walk,
+    word_of,
 )
 from sigmart_pipelines.readers.source.model import (
+    NO_DOCSTRING,
     Assignment,
     Binding,
+    Body,
     Certainty,
     ClassBinding,
+    Docstring,
     FunctionBinding,
     Import,
     Outline,
     Scope,
-    SourceText,
     bind,
 )
-from sigmart_pipelines.readers.source.parse.attributes import add_instance_attributes
+from sigmart_pipelines.readers.source.parse.bodies import AttributeWrite, BodyReader
 from sigmart_pipelines.readers.source.parse.conditions import Conditions, is_type_checking
-from sigmart_pipelines.readers.source.parse.namespace import (
-    find_namespace_user,
-    record_namespace_access,
-)
+from sigmart_pipelines.readers.source.parse.namespace import may_use_namespace, record_namespace_use
 from sigmart_pipelines.readers.source.parse.parameters import parse_args, parse_docstring_signature
 from sigmart_pipelines.readers.source.parse.side_effects import (
     find_bound_names,
@@ -35,23 +40,29 @@ from sigmart_pipelines.readers.source.parse.side_effects import (
     mark_mutations,
     restore_definitions,
 )
-from sigmart_pipelines.readers.source.parse.skeleton import (
-    DATA_PLACEHOLDER,
-    MAX_VALUE_LENGTH,
-    Skeleton,
-)
+from sigmart_pipelines.readers.source.parse.source_file import SourceFile
 from sigmart_pipelines.readers.syntax.values import dotted_name
 
 _ACCESSORS = (".setter", ".deleter", ".getter")
+_MAX_VALUE_LENGTH = 100_000  # characters; longer ones are data, not API
 
 
-def build_outline(outline: Outline, skeleton: Skeleton, conditions: Conditions) -> None:
+def build_outline(outline: Outline, file: SourceFile, conditions: Conditions) -> None:
     """Add the bindings of a parsed module to its empty outline."""
-    extends_all = record_namespace_access(outline, skeleton)
-    builder = _OutlineBuilder(outline, skeleton, conditions)
-    builder.visit_block(skeleton.tree.body, outline, Certainty.UNCONDITIONAL)
-    if extends_all:
-        outline.all_edits.append(("+", "..."))
+    builder = _OutlineBuilder(outline, file, conditions)
+    builder.visit_block(file.tree.body, outline, Certainty.UNCONDITIONAL)
+    outline.indirect_names |= outline.global_names
+    for function in outline.functions:
+        if function.name and may_use_namespace(outline, function.body.text, is_function=True):
+            record_namespace_use(function, file.tree)
+        if not _is_likely_analyzed(function):
+            function.body.tree = None
+
+
+def _is_likely_analyzed(function: FunctionBinding) -> bool:
+    body = function.body
+    has_none = any(arg.default == "None" for arg in function.args)
+    return has_none or function.takes_kwargs or body.warns or body.validates
 
 
 def is_overload(function: FunctionBinding) -> bool:
@@ -64,31 +75,35 @@ def is_overload(function: FunctionBinding) -> bool:
 class _OutlineBuilder:
     """Visits statements and adds what they bind to an outline."""
 
-    def __init__(self, outline: Outline, skeleton: Skeleton, conditions: Conditions) -> None:
+    def __init__(self, outline: Outline, file: SourceFile, conditions: Conditions) -> None:
         self.outline = outline
         self.conditions = conditions
         self.runs_on_linux: bool | None = True
         self.in_fallback = False
-        self.skeleton = skeleton
-        self.text_of = skeleton.text_of
+        self.file = file
+        self.text_of = file.text_of
+        self.instance_writes: list[AttributeWrite] = []  # in the methods of the current class
 
     def visit_block(self, statements: list[ast.stmt], scope: Scope, certainty: Certainty) -> None:
         """Add the bindings of a list of statements to the scope."""
         for node in statements:
-            self._save_namespace_use(node, scope, certainty)
             match node:
                 case ast.FunctionDef() | ast.AsyncFunctionDef():
                     self._visit_function(node, scope, certainty)
                 case ast.Import() | ast.ImportFrom():
                     self._visit_import(node, scope, certainty)
                 case ast.Assign(targets, value):
+                    self._read_statement(node, scope, certainty)
                     self._assign_all(targets, value, scope, certainty)
                 case ast.AnnAssign(ast.Name() as target, annotation, value):
+                    self._read_statement(node, scope, certainty)
                     self._assign(target, value, scope, certainty, self.text_of(annotation))
                 case ast.ClassDef():
                     self._visit_class(node, scope, certainty)
                 case ast.If():
                     self._visit_if(node, scope, certainty)
+                case ast.Expr(ast.Constant()) | ast.Pass():
+                    pass
                 case ast.Try() | ast.TryStar():
                     tried = max(certainty, Certainty.CONDITIONAL)
                     self._visit_branch(node.body + node.orelse, scope, tried, None)
@@ -103,6 +118,7 @@ class _OutlineBuilder:
                 case ast.With(items):
                     for item in items:
                         self._record_indirect_names(item, scope)
+                        self._read_heading(item.context_expr, scope, certainty)
                     self.visit_block(node.body, scope, certainty)
                 case _ if type(node).__name__ == "TypeAlias":  # a node of Python 3.12
                     self._assign(vars(node)["name"], vars(node)["value"], scope, certainty)
@@ -143,6 +159,7 @@ class _OutlineBuilder:
 
     def _visit_if(self, node: ast.If, scope: Scope, certainty: Certainty) -> None:
         test, first, second = node.test, node.body, node.orelse
+        self._read_heading(test, scope, certainty)
         while isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
             test, first, second = test.operand, second, first
         if is_type_checking(test):
@@ -169,7 +186,9 @@ class _OutlineBuilder:
     def _visit_other(self, node: ast.stmt, scope: Scope, certainty: Certainty) -> None:
         """Handle a statement that changes or deletes what is already bound."""
         mark_mutations(node, scope)
-        self._save_for_tracing(node, scope, certainty)
+        self._read_statement(node, scope, certainty)
+        if isinstance(node, ast.For | ast.While):
+            self._record_indirect_names(node, scope)
         if scope is self.outline and certainty is Certainty.UNCONDITIONAL:
             scope.deleted.update(find_dynamic_deletions(node))
         match node:
@@ -196,27 +215,56 @@ class _OutlineBuilder:
                 scope.deleted.update(
                     target.id for target in targets if isinstance(target, ast.Name)
                 )
-            case ast.For() | ast.While() if "__all__" in self.text_of(node):
+            case ast.For() | ast.While() if "__all__" in map(word_of, walk(node)):
                 self.outline.all_edits.append(("+", "..."))
 
-    def _save_for_tracing(self, node: ast.stmt, scope: Scope, certainty: Certainty) -> None:
-        """Save a loop or call that may bind names, to be traced after the modules are linked."""
-        if isinstance(node, ast.For | ast.While):
-            self._record_indirect_names(node, scope)
-            text = "\n ".join(self.skeleton.lines[node.lineno - 1 : node.end_lineno])
-        elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
-            text = self.text_of(node)
-        else:
+    def _read_statement(self, node: ast.stmt, scope: Scope, certainty: Certainty) -> None:
+        """Save a statement that may bind names in other ways, to be traced after linking."""
+        reader = BodyReader([node])
+        self._record_writes(reader, scope, None)
+        call = node.value if type(node) is ast.Expr and type(node.value) is ast.Call else None
+        is_executed = call or isinstance(node, ast.For | ast.While)
+        uses_namespace = may_use_namespace(self.outline, self.file.written(node))
+        if certainty is Certainty.TYPE_CHECKING or not (is_executed or uses_namespace):
             return
-        if len(text) < MAX_VALUE_LENGTH and certainty is not Certainty.TYPE_CHECKING:
-            body = SourceText(f"\n {text}", node.lineno - 1)
-            self.outline.executed_statements.append(
-                FunctionBinding("", node.lineno, scope, certainty, [], body=body)
-            )
+        code = FunctionBinding("", node.lineno, scope, certainty, [])
+        code.body = reader.build_body(self.file)
+        self.outline.functions.append(code)
+        if uses_namespace:
+            record_namespace_use(code, self.file.tree)
+        if is_executed:
+            callee = callee_text(self.text_of(call.func)) if call else None
+            self.outline.executed_statements.append((callee, code))
 
-    def _save_namespace_use(self, node: ast.stmt, scope: Scope, certainty: Certainty) -> None:
-        if certainty is not Certainty.TYPE_CHECKING:
-            self.outline.namespace_users += find_namespace_user(node, scope, self.skeleton)
+    def _read_heading(self, node: ast.expr, scope: Scope, certainty: Certainty) -> None:
+        """Read a part of a compound statement, such as a decorator, if it uses the namespace."""
+        if may_use_namespace(self.outline, text := self.file.written(node)):
+            code = FunctionBinding("", node.lineno, scope, certainty, [])
+            code.body = Body(f"({text})", node.lineno)
+            self.outline.functions.append(code)
+            record_namespace_use(code, self.file.tree)
+
+    def _read_decorators(
+        self,
+        node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef,
+        scope: Scope,
+        certainty: Certainty,
+    ) -> tuple[str, ...]:
+        for decorator in node.decorator_list:
+            self._read_heading(decorator, scope, certainty)
+        return tuple(map(self.text_of, node.decorator_list))
+
+    def _record_writes(
+        self, reader: BodyReader, scope: Scope, function: FunctionBinding | None
+    ) -> None:
+        """Sort attribute writes into those on an instance of the class, and those on any object."""
+        self.outline.global_names.update(reader.global_names)
+        method = function if isinstance(scope, ClassBinding) else None
+        for write in reader.writes:
+            if method and not write.in_inner_class and _is_instance(write.holder, method):
+                self.instance_writes.append(write)
+            if write.holder != "self" or not (method or write.in_inner_class):
+                self.outline.assigned_attributes.add(write.name)
 
     def _record_indirect_names(self, statement: ast.AST, scope: Scope) -> None:
         for name in find_bound_names(statement):
@@ -235,10 +283,18 @@ class _OutlineBuilder:
             certainty,
             parse_args(node.args, self.text_of),
             self.text_of(node.returns) if node.returns else None,
-            tuple(map(self.text_of, node.decorator_list)),
-            self.skeleton.body_of(node),
+            self._read_decorators(node, scope, certainty),
+            doc=_find_docstring(node),
             is_async=isinstance(node, ast.AsyncFunctionDef),
         )
+        for default in (*node.args.defaults, *node.args.kw_defaults):
+            if isinstance(default, ast.Call | ast.NamedExpr):
+                self._read_heading(default, scope, certainty)
+        code = node.body if function.doc is NO_DOCSTRING else node.body[1:]
+        reader = BodyReader(code, [arg.name for arg in function.args])
+        function.body = reader.build_body(self.file)
+        self.outline.functions.append(function)
+        self._record_writes(reader, scope, function)
         self.outline.mentions_async |= function.is_async
         known = scope.bindings.get(node.name)
         if known and isinstance(last := known[-1], FunctionBinding):
@@ -263,14 +319,14 @@ class _OutlineBuilder:
             certainty,
             [self.text_of(base) for base in node.bases],
             {keyword.arg: self.text_of(keyword.value) for keyword in node.keywords if keyword.arg},
-            tuple(map(self.text_of, node.decorator_list)),
+            self._read_decorators(node, scope, certainty),
+            _find_docstring(node),
         )
-        if isinstance(first := node.body[0], ast.Expr) and (doc := string_value(first.value)):
-            class_.doc = SourceText(doc, first.lineno)
-        outer, self.runs_on_linux = self.runs_on_linux, True
+        outer = self.runs_on_linux, self.instance_writes
+        self.runs_on_linux, self.instance_writes = True, []
         self.visit_block(node.body, class_, Certainty.UNCONDITIONAL)
-        self.runs_on_linux = outer
-        add_instance_attributes(class_)
+        _add_instance_attributes(class_, self.instance_writes)
+        self.runs_on_linux, self.instance_writes = outer
         self._bind(class_)
 
     def _assign_all(
@@ -313,7 +369,7 @@ class _OutlineBuilder:
         if name and name.endswith(".__doc__"):
             for owner in scope.bindings.get(name.removesuffix(".__doc__"), [])[-1:]:
                 if isinstance(owner, ClassBinding) and not owner.doc.text:
-                    owner.doc = SourceText(join_literals(value), value.lineno)
+                    owner.doc = Docstring(join_literals(value), value.lineno)
         if name and scope is self.outline and not name.endswith(("__doc__", "__module__")):
             patch = Assignment(name, value.lineno, scope, certainty, self.text_of(value))
             self.outline.patches.append(patch)
@@ -337,9 +393,7 @@ class _OutlineBuilder:
             args = parse_args(value.args, self.text_of)
             self._bind(FunctionBinding(name, line, scope, certainty, args, is_assigned=True))
         elif not (isinstance(value, ast.Call) and self._assign_call(name, value, scope, certainty)):
-            text = (
-                text if text and text != DATA_PLACEHOLDER and len(text) < MAX_VALUE_LENGTH else None
-            )
+            text = text if text and len(text) < _MAX_VALUE_LENGTH else None
             self._bind(Assignment(name, line, scope, certainty, text, annotation))
 
     def _assign_call(self, name: str, call: ast.Call, scope: Scope, certainty: Certainty) -> bool:
@@ -350,7 +404,7 @@ class _OutlineBuilder:
             return True
         if is_namedtuple(short_name(call.func)):
             class_ = ClassBinding(name, call.lineno, scope, certainty, [self.text_of(call)])
-            add_instance_attributes(class_)
+            _add_instance_attributes(class_, [])
             self._bind(class_)
             return True
         for argument in call.args[1:]:
@@ -358,12 +412,62 @@ class _OutlineBuilder:
             if doc and (header := parse_docstring_signature(doc.text, name)):
                 args, returns = header
                 function = FunctionBinding(name, call.lineno, scope, certainty, args, returns)
-                function.is_assigned, function.external_doc = True, doc
+                function.is_assigned = function.has_external_doc = True
+                function.doc = doc
                 if isinstance(scope, ClassBinding) and "self" not in [arg.name for arg in args[:1]]:
                     function.decorators = ("staticmethod",)
                 self._bind(function)
                 return True
         return False
+
+
+def _find_docstring(node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) -> Docstring:
+    first = node.body[0]
+    text = string_value(first.value) if type(first) is ast.Expr else None
+    return Docstring(text, first.lineno) if text else NO_DOCSTRING
+
+
+def _is_instance(variable: str | None, method: FunctionBinding) -> bool:
+    if method.name == "__new__":  # there the instance is a local variable with any name
+        return variable is not None
+    receivers = method.args[:1] if method.name == "__init__" else []
+    return variable == "self" or variable in [arg.name for arg in receivers]
+
+
+def _add_instance_attributes(class_: ClassBinding, writes: list[AttributeWrite]) -> None:
+    """Bind the public attributes that the class sets in methods or declares as slots or fields."""
+    for name, line in [*((write.name, write.line) for write in writes), *_find_declared(class_)]:
+        if name not in class_.bindings and name.isidentifier() and not name.startswith("_"):
+            bind(Assignment(name, line, class_, Certainty.UNCONDITIONAL, is_instance=True))
+
+
+def _find_declared(class_: ClassBinding) -> Iterator[tuple[str, int]]:
+    """Yield the names in `__slots__`, and the fields of a `namedtuple(...)` base."""
+    for slots in class_.bindings.get("__slots__", ()):
+        if isinstance(slots, Assignment) and slots.value:
+            yield from ((name, slots.line) for name in _parse_name_list(parse_cached(slots.value)))
+    for text in class_.bases:
+        if is_namedtuple(callee_text(text)):
+            listing = bind_arguments(parse_call(text), ["typename", "field_names"]).get(
+                "field_names"
+            )
+            yield from ((name, class_.line) for name in _parse_name_list(listing))
+
+
+def _parse_name_list(listing: ast.expr | None) -> list[str]:
+    """Read the names in `"x y"`, `["x", "y"]`, `[("x", int)]` or `{"x": "doc"}`."""
+    match listing:
+        case ast.Constant(str(text)):
+            return text.replace(",", " ").split()
+        case ast.List(items) | ast.Tuple(items) | ast.Set(items):
+            firsts = (
+                item.elts[0] if isinstance(item, ast.Tuple) and item.elts else item
+                for item in items
+            )
+            return [name for name in map(string_value, firsts) if name]
+        case ast.Dict(keys):
+            return [name for name in map(string_value, keys) if name]
+    return []
 
 
 def _keeps_definition(name: str, value: ast.expr | None, scope: Scope) -> bool:
@@ -386,11 +490,11 @@ def _innermost_argument(node: ast.expr) -> str | None:
     return dotted_name(node)
 
 
-def _find_leading_string(node: ast.expr) -> SourceText | None:
+def _find_leading_string(node: ast.expr) -> Docstring | None:
     """Find the first literal of a docstring that is built with `+`, `%` or `format`."""
     match node:
         case ast.Constant(str(text)):
-            return SourceText(text, node.lineno)
+            return Docstring(text, node.lineno)
         case (
             ast.BinOp(first) | ast.Call(ast.Attribute(first, "format")) | ast.JoinedStr([first, *_])
         ):

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from sigmart_pipelines.readers.records import ParamKind
 from sigmart_pipelines.readers.source.model import Arg
@@ -14,29 +14,26 @@ _OPENING = re.compile(r"\s*(?:\w+\.)*(\w+)\(")
 
 def parse_args(node: ast.arguments, text_of: Callable[[ast.expr], str] = ast.unparse) -> list[Arg]:
     """List the parameters of a `def` or lambda, with annotations and defaults as text."""
-
-    def arg(parameter: ast.arg, kind: ParamKind, default: ast.expr | None = None) -> Arg:
-        annotation = text_of(parameter.annotation) if parameter.annotation else None
-        return Arg(parameter.arg, kind, annotation, text_of(default) if default else None)
-
-    positional = node.posonlyargs + node.args
-    defaults = [*[None] * (len(positional) - len(node.defaults)), *node.defaults]
-    only = len(node.posonlyargs)
-    args = [
-        arg(
-            parameter,
-            "positional_only" if index < only else "positional_or_keyword",
-            defaults[index],
+    positional = len(node.posonlyargs) + len(node.args)
+    defaults = [*[None] * (positional - len(node.defaults)), *node.defaults]
+    groups: tuple[tuple[ParamKind, list[ast.arg], Sequence[ast.expr | None]], ...] = (
+        ("positional_only", node.posonlyargs, defaults),
+        ("positional_or_keyword", node.args, defaults[len(node.posonlyargs) :]),
+        ("var_positional", [node.vararg] if node.vararg else [], [None]),
+        ("keyword_only", node.kwonlyargs, node.kw_defaults),
+        ("var_keyword", [node.kwarg] if node.kwarg else [], [None]),
+    )
+    return [
+        Arg(
+            arg.arg,
+            kind,
+            text_of(arg.annotation) if arg.annotation else None,
+            text_of(default) if default else None,
         )
-        for index, parameter in enumerate(positional)
+        for kind, args, values in groups
+        if args
+        for arg, default in zip(args, values, strict=False)
     ]
-    if node.vararg:
-        args.append(arg(node.vararg, "var_positional"))
-    for parameter, default in zip(node.kwonlyargs, node.kw_defaults, strict=True):
-        args.append(arg(parameter, "keyword_only", default))
-    if node.kwarg:
-        args.append(arg(node.kwarg, "var_keyword"))
-    return args
 
 
 def parse_docstring_signature(doc: str, name: str) -> tuple[list[Arg], str | None] | None:

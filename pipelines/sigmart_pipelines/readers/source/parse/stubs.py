@@ -21,6 +21,7 @@ def merge(source: Outline, stub: Outline) -> None:
     for star in stub.stars:
         star.certainty = Certainty.STUB
     source.stars += stub.stars
+    source.functions += stub.functions
     source.diagnostics += stub.diagnostics
     source.all_edits += [("+", names) for sign, names in stub.all_edits if sign != "-"]
 
@@ -38,9 +39,9 @@ def _merge_scope(source: Scope, stub: Scope) -> None:
         if isinstance(written, ClassBinding) and isinstance(typed, ClassBinding):
             _merge_scope(written, typed)
         elif isinstance(written, FunctionBinding) and isinstance(typed, FunctionBinding):
-            if written.external_doc:  # a stub is more exact than a docstring's first line
+            if written.has_external_doc:  # a stub is more exact than a docstring's first line
                 for variant in (*typed.earlier, typed):
-                    variant.external_doc = written.external_doc
+                    variant.doc, variant.has_external_doc = written.doc, True
                 source.bindings[name] = stated
             else:
                 _merge_function(written, typed)

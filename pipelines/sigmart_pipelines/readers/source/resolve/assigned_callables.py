@@ -164,8 +164,6 @@ def _resolve_factory_result(
     linker: Linker, site: Binding, factory: FunctionBinding, call: ast.Call, depth: int
 ) -> AssignedCallable | None:
     """Resolve a factory's result, if that is one of its arguments or an inner function."""
-    if not (call.args or call.keywords or "def" in factory.code or "lambda" in factory.code):
-        return None
     statements, args = factory.statements(), factory.args
     result = _find_final_return(statements)
     if isinstance(call.func, ast.Call):

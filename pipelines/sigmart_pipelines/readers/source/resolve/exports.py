@@ -1,6 +1,7 @@
 """Finds the names that a module exports: by `__all__`, by star imports and by re-exports."""
 
 import ast
+from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
 from sigmart_pipelines.readers.records import ExportedBy
@@ -45,7 +46,8 @@ class StarImport(Import):
 class NameResolver(Protocol):
     """The part of the linker that `Exports` needs. The linker in turn uses `Exports`."""
 
-    modules: dict[str, Outline]
+    modules: Mapping[str, Outline]
+    siblings: set[str]
 
     def is_inside(self, full_name: str) -> bool:
         """Return whether the name belongs to one of the linked libraries."""
@@ -201,6 +203,8 @@ class Exports:
             return "alias"  # the module also binds it by a statement other than an import
         if not self.linker.is_inside(binding.module):
             return None
+        if binding.attribute is None and binding.module in self.linker.siblings:
+            return "alias" if binding.is_explicit else None
         if not self.linker.is_inside(target.full_name):
             # A name from another library is a deliberate re-export only if an `__all__` lists it.
             source = self.linker.modules.get(binding.module)

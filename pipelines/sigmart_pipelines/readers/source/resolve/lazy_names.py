@@ -29,6 +29,7 @@ def add_lazy_names(linker: Linker, module: Outline) -> bool:
     hook = module.bindings.get("__getattr__", [None])[-1]
     if hook is None and not module.is_dynamic:
         return False
+    module.is_changed = True
     lazy = _LazyNames(linker, module)
     # A star import under TYPE_CHECKING declares the names that the module adds dynamically.
     writes_unknown = module.is_dynamic and all(

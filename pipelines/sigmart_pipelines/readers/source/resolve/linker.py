@@ -3,7 +3,7 @@
 import ast
 import builtins
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from sigmart_pipelines.readers.source.expressions import is_namedtuple, parse_cached, short_name
 from sigmart_pipelines.readers.source.model import (
@@ -34,15 +34,33 @@ _MAX_DEPTH = 60
 class Linker:
     """Resolves names across the outlines of a library, and caches the results."""
 
-    def __init__(self, modules: dict[str, Outline]) -> None:
+    def __init__(
+        self, modules: Mapping[str, Outline], own: list[Outline], siblings: set[str]
+    ) -> None:
+        """`modules` has the library's `own` outlines, and those of the `siblings` in its wheel."""
         self.modules = modules
-        self.libraries = {library_of(name) for name in modules}
+        self.own = own
+        self.siblings = siblings
+        self.libraries = {library_of(outline.full_name) for outline in own} | siblings
         self.exports = Exports(self)
         self._resolved: dict[tuple[Scope, str], tuple[Binding, Target] | None] = {}
         self._following: set[Binding] = set()
         self._cycle_count = 0
         self._mro: dict[ClassBinding, list[Base]] = {}
         self._subclasses: dict[Base, list[ClassBinding]] = {}
+        self.recorded = [*self._find_reexported_modules(), *own]  # whose definitions get records
+
+    def _find_reexported_modules(self) -> list[Outline]:
+        """List the modules of siblings that define something which the library imports."""
+        targets = (
+            self.resolve_member(module, name)
+            for module in (self.own if self.siblings else ())
+            for name in module.bindings | self.exports.expand_stars(module)
+        )
+        defining = (target.outline.full_name for target in targets if isinstance(target, Binding))
+        return [
+            self.modules[name] for name in sorted({*defining}) if library_of(name) in self.siblings
+        ]
 
     def clear_caches(self) -> None:
         """Discard the cached results. Call this after adding bindings."""
@@ -156,11 +174,11 @@ class Linker:
             if found := self._choose(bound):
                 return found[1]
         module = self.modules[scope.outline.full_name]
-        candidates = self.list_bindings(module, name)
+        candidates = self.list_bindings(module, name) if line else []
         earlier = [
             binding
             for binding in candidates
-            if not line or binding.line < line or binding.certainty is Certainty.STUB
+            if binding.line < (line or 0) or binding.certainty is Certainty.STUB
         ]
         if len(earlier) < len(candidates) and (earlier or name in _BUILTINS):
             found = self._choose(earlier)
@@ -288,9 +306,7 @@ class Linker:
     def find_subclasses(self, class_: ClassBinding) -> list[ClassBinding]:
         """List the class's direct and indirect subclasses in the library."""
         if not self._subclasses:
-            for subclass in (
-                member for module in self.modules.values() for member in iter_classes(module)
-            ):
+            for subclass in (member for module in self.recorded for member in iter_classes(module)):
                 for base in self.mro(subclass)[1:]:
                     self._subclasses.setdefault(base, []).append(subclass)
         return self._subclasses.get(class_, [])

@@ -27,12 +27,12 @@ def add_delegated_members(linker: Linker, class_: ClassBinding) -> None:
             if name.isidentifier() and linker.resolve_member(provider, name):
                 value = f"{providers[0]}.{name}"
                 alias = Assignment(name, class_.line, class_.scope, Certainty.UNCONDITIONAL, value)
-                class_.bindings[name] = [alias]
+                _add_member(linker, class_, alias)
 
 
 def apply_patches(linker: Linker) -> None:
     """Bind the members that module-level assignments such as `Frame.plot = plot` add."""
-    for module in linker.modules.values():
+    for module in linker.recorded:
         for patch in module.patches:
             holder, _, name = patch.name.rpartition(".")
             class_ = linker.resolve_at(patch, holder)
@@ -42,5 +42,10 @@ def apply_patches(linker: Linker) -> None:
             replaces = class_.outline is module and patch.certainty is Certainty.UNCONDITIONAL
             if name not in class_.bindings or (replaces and resolve_callable(linker, patch, 1)):
                 # The patch keeps its module as its scope, because its value is resolved there.
-                added: Assignment = replace(patch, name=name, certainty=Certainty.UNCONDITIONAL)
-                class_.bindings[name] = [added]
+                added = replace(patch, name=name, certainty=Certainty.UNCONDITIONAL)
+                _add_member(linker, class_, added)
+
+
+def _add_member(linker: Linker, class_: ClassBinding, member: Assignment) -> None:
+    class_.bindings[member.name] = [member]
+    linker.modules[class_.outline.full_name].is_changed = True

@@ -7,12 +7,14 @@ import pytest
 
 from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.load.executors.process_pool import Workers
+from sigmart_pipelines.readers.source.library import RECENT_OUTLINES
 from sigmart_warehouse.core.errors import InputError
+from tests.pipelines.readers.source.infer.test_facts import FILES as FACTS
 from tests.pipelines.readers.source.libraries import ALL
 from tests.pipelines.readers.source.packages import read, write_code
 
 METADATA = "Metadata-Version: 2.1\nName: Tool_Kit\nVersion: 1.2\n\nVersion: 9 is the next.\n"
-LARGE = "sigmart_pipelines.readers.source.shards._LARGE_LIBRARY_BYTES"
+LARGE = "sigmart_pipelines.readers.source.library._LARGE_LIBRARY_BYTES"
 KIT = {"kit/__init__.py": "", "kit/saw.py": "def saw(): ..."}
 CLUTTER = {"setup.py": "", "tests/__init__.py": "", "docs/conf.py": "", "build/lib/kit/old.py": ""}
 
@@ -102,37 +104,52 @@ def test_a_compiled_module_is_not_read(tmp_path):
     assert modules["kit._c"].is_read is False
 
 
-def test_worker_processes_give_the_same_records(tmp_path, monkeypatch):
+def test_a_large_library_gives_the_same_records_in_any_number_of_processes(tmp_path, monkeypatch):
     class Eager(Workers):
         def map(self, function, items, size):
             return super().map(function, items, 10**12)
 
-    write_code(tmp_path, ALL)
+    write_code(tmp_path, ALL | {f"facts/{name}": code for name, code in FACTS.items()})
+    small = read(tmp_path)
     monkeypatch.setattr(LARGE, 0)
-    alone = read(tmp_path)
+    assert read(tmp_path) == small
     workers = Eager(Limits(), 2)
     try:
-        assert read(tmp_path, workers) == alone
+        assert read(tmp_path, workers) == small
     finally:
         workers.close()
 
 
-def test_a_large_library_leaves_only_unreachable_bodies_unread(tmp_path, monkeypatch):
-    monkeypatch.setattr(LARGE, 0)
-    code = "class Saw:\n def cut(self, depth=None):\n  if depth is None: depth = 3"
-    files = {
-        "kit/__init__.py": "from ._base import Saw as _Saw\nclass Jigsaw(_Saw): ...",
-        "kit/_base.py": code,
-        "kit/_spare.py": code,
+def test_an_unchanged_module_follows_the_changes_of_the_others(tmp_path):
+    same = {
+        "kit/__init__.py": "NAMES = {'lazy': 'other'}\ndef __getattr__(name): return load(NAMES)",
+        "kit/broken.py": "def f(:",
+        "kit/saw.py": """
+            from .other import OLD, Base, SIZE
+            class Saw(Base):
+                def cut(self, depth=None, size=SIZE):
+                    return self.fill(depth)
+            if OLD:
+                def legacy(): ...
+        """,
+        "kit/patched.py": "class Drill: ...",
     }
-    modules = read(write_code(tmp_path, files))["kit"].modules
-    defaults = [
-        modules[name].signatures[0].params[1].default for name in ("kit._base", "kit._spare")
-    ]
-    assert [(default.value, default.effective) for default in defaults] == [
-        ("None", "3"),
-        ("None", None),
-    ]
+    other = """
+        import sys
+        from .patched import Drill
+        OLD, SIZE = sys.version_info < ({0},), {0}
+        Drill.speed{0} = {1} = 1
+        class Base:
+            def fill(self, depth):
+                depth = depth or {0}
+    """
+    for version, name in ((4, "lazy"), (3, "eager")):
+        write_code(tmp_path / str(version), same | {"kit/other.py": other.format(version, name)})
+    first, second = read(tmp_path / "4"), read(tmp_path / "3")
+    RECENT_OUTLINES.close()
+    assert second == read(tmp_path / "3") != first
+    (cut,) = second["kit"].modules["kit.saw"].signatures
+    assert [param.default.effective for param in cut.params[1:]] == ["3", "3"]
 
 
 @pytest.mark.parametrize("part", ["kit/saws", "kit/saws/blade.py"])
@@ -166,3 +183,15 @@ def test_a_part_of_a_namespace_gets_its_full_name(tmp_path, root, code, is_inner
     assert [*extract.modules] == (
         ["acme", "acme.cloud", "acme.cloud.saws"] if is_inner else ["saws"]
     )
+
+
+def test_a_sibling_is_followed_for_what_is_reexported(tmp_path):
+    files = {
+        "kit/__init__.py": "",
+        "kit/sizes.py": "SIZE = 3",
+        "kit/saw.py": "from .sizes import SIZE\ndef cut(depth=SIZE): ...",
+        "kits/__init__.py": "import kit\nfrom kit.saw import cut",
+    }
+    kits = read(wheel(tmp_path, files))["kits"].modules["kits"]
+    assert kits.signatures[0].params[0].default.effective == "3"
+    assert [(name.name, name.exported_by) for name in kits.cross_refs] == [("kit", None)]

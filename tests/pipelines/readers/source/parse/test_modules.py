@@ -1,14 +1,7 @@
-"""Files as people save them, files that do not parse, and the cut that skips function bodies."""
-
-import argparse
-import ast
-import dataclasses
-import inspect
-import typing
+"""Files as people save them, and files that do not parse."""
 
 import pytest
 
-from sigmart_pipelines.readers.source.parse import skeleton
 from tests.pipelines.readers.source.packages import read, write_code
 from tests.support import rows
 
@@ -79,10 +72,24 @@ def test_the_rest_of_the_package_is_published(cli, home, tmp_path):
     assert rows(home, "SELECT public_name, version FROM api") == [("kit.saw", "1.0")]
 
 
-def test_an_error_in_a_body_is_reported_and_the_signature_kept(tmp_path):
-    module = module_of(tmp_path, b"def f(x=None):\n    print x\n")
+def test_an_error_in_a_body_is_reported_and_the_signatures_kept(tmp_path):
+    code = """
+class C:
+    def f(self,
+          x=(1, 2)):  # prints
+        print x
+
+        return
+    def g(self) -> int:
+        return (1
+def h(n=None):
+    n = n or 3
+"""
+    module = module_of(tmp_path, code.encode())
     assert [note.code for note in module.diagnostics] == ["partly_parsed"]
-    assert [signature.name for signature in module.signatures] == ["f"]
+    found = [(signature.name, signature.line) for signature in module.signatures]
+    assert found == [("f", 3), ("g", 8), ("h", 10)]
+    assert module.signatures[2].params[0].default.effective == "3"
 
 
 def test_newer_syntax_in_a_stub_gives_no_warning(tmp_path):
@@ -116,19 +123,10 @@ def test_nothing_is_run(tmp_path):
     assert not mark.exists()
 
 
-def headers(node):
-    for child in ast.iter_child_nodes(node):
-        if isinstance(child, ast.FunctionDef | ast.AsyncFunctionDef):
-            yield child.name, child.lineno, ast.dump(child.args)
-        else:
-            yield from headers(child)
-
-
-@pytest.mark.parametrize("module", [None, argparse, dataclasses, typing])
-def test_skipping_bodies_changes_no_header(module):
-    texts = [inspect.getsource(module)] if module else [AWKWARD, AWKWARD.replace("[\n1", "[1")]
-    for text in texts:
-        assert list(headers(skeleton.parse(text, False).tree)) == list(headers(ast.parse(text)))
+def test_awkward_layout_is_read(tmp_path):
+    module = module_of(tmp_path, AWKWARD.encode())
+    found = [(signature.name, signature.line) for signature in module.signatures]
+    assert (found, module.diagnostics) == ([("a", 2), ("b", 11), ("d", 13)], [])
 
 
 def test_a_huge_table_is_a_variable_of_unknown_value_and_moves_no_line(tmp_path):

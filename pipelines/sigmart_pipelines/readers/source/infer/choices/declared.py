@@ -4,7 +4,6 @@ import ast
 from collections.abc import Iterator, Sequence
 
 from sigmart_pipelines.readers.records import ChoicesEvidence
-from sigmart_pipelines.readers.source.caches import cached_for_library
 from sigmart_pipelines.readers.source.expressions import (
     called_name,
     callee_text,
@@ -34,21 +33,13 @@ _BOOLEANS = ["True", "False"]
 
 def find_annotated(linker: Linker, module: Outline, annotation: str) -> Choices | None:
     """Find the values of an annotation that has only literals, enums, `bool` and None."""
-    cache = _annotation_cache(module)
-    if annotation not in cache:
-        kinds: set[ChoicesEvidence] = set()
-        values: list[str | None] = []
-        for value in _list_values(linker, module, parse_cached(annotation), kinds, 0):
-            values.append(value)
-            if value is None:
-                break
-        cache[annotation] = build_choices(values, max(kinds)) if kinds else None
-    return cache[annotation]
-
-
-@cached_for_library
-def _annotation_cache(module: Outline) -> dict[str, Choices | None]:
-    return {}
+    kinds: set[ChoicesEvidence] = set()
+    values: list[str | None] = []
+    for value in _list_values(linker, module, parse_cached(annotation), kinds, 0):
+        if value is None:
+            return None
+        values.append(value)
+    return build_choices(values, max(kinds)) if kinds else None
 
 
 def _list_values(

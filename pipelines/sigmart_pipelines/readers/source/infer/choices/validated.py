@@ -1,28 +1,30 @@
 """Finds the checks with which a body rejects all but a few values of a parameter."""
 
 import ast
-import re
 from collections.abc import Iterator
 
-from sigmart_pipelines.readers.source.expressions import called_name, keyword_arguments, word_of
+from sigmart_pipelines.readers.source.expressions import (
+    called_name,
+    keyword_arguments,
+    only_raises,
+    read_restriction,
+    word_of,
+)
 from sigmart_pipelines.readers.source.infer.choices.values import (
     Choices,
     build_choices,
     fold_value,
     list_items,
 )
-from sigmart_pipelines.readers.source.infer.flow import Guard, Step, enclosing, flow_of, only_raises
-from sigmart_pipelines.readers.source.model import GAP, FunctionBinding
+from sigmart_pipelines.readers.source.infer.flow import Guard, Step, enclosing, flow_of
+from sigmart_pipelines.readers.source.model import FunctionBinding
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.conventions import follows
-
-# Every check has one of these operators after the parameter's name, or calls a helper.
-_MAY_CHECK = re.compile(rf"\b(\w++){GAP}(?:not{GAP}in\b|in\b|[=!]=)")
 
 
 def find_validated(linker: Linker, function: FunctionBinding) -> dict[str, Choices | None]:
     """Find the parameters for which every call with another value raises an error."""
-    if not _may_validate(function):
+    if not function.body.validates:
         return {}
     flow = flow_of(function)
     found: dict[str, Choices | None] = {}
@@ -35,15 +37,6 @@ def find_validated(linker: Linker, function: FunctionBinding) -> dict[str, Choic
                 ):
                     found[name] = choices
     return found
-
-
-def _may_validate(function: FunctionBinding) -> bool:
-    code = function.code
-    if "in_list" in code:
-        return True
-    if "raise" not in code and "assert" not in code:
-        return False
-    return not function.params.keys().isdisjoint(_MAY_CHECK.findall(code))
 
 
 def _find_checks(
@@ -95,20 +88,17 @@ def _read_test(
     linker: Linker, function: FunctionBinding, test: ast.expr, truth: bool
 ) -> tuple[str, list[str | None]] | None:
     """Return a variable, and the only values of it for which the test has this result."""
-    match test:
-        case ast.UnaryOp(ast.Not(), operand):
-            return _read_test(linker, function, operand, not truth)
-        case ast.BoolOp(op, operands) if isinstance(op, ast.Or) == truth:
-            parts = [_read_test(linker, function, operand, truth) for operand in operands]
-            if parts[0] and len({part and part[0] for part in parts}) == 1:
-                return parts[0][0], [value for part in parts if part for value in part[1]]
-        case ast.Compare(ast.Name(name), [op], [other]) if name in function.params:
-            if isinstance(op, ast.In if truth else ast.NotIn):
-                return name, list_items(linker, function, other)
-            if isinstance(op, (ast.Eq, ast.Is) if truth else (ast.NotEq, ast.IsNot)):
-                is_local = isinstance(other, ast.Name) and flow_of(function).writes_of(other.id)
-                return name, [None if is_local else fold_value(linker, function, other)]
-    return None
+    if (found := read_restriction(test, truth, function.params)) is None:
+        return None
+    values: list[str | None] = []
+    for comparison in found[1]:
+        other = comparison.comparators[0]
+        if isinstance(comparison.ops[0], ast.In | ast.NotIn):
+            values += list_items(linker, function, other)
+        else:
+            is_local = isinstance(other, ast.Name) and flow_of(function).writes_of(other.id)
+            values.append(None if is_local else fold_value(linker, function, other))
+    return found[0], values
 
 
 def _find_unchecked(

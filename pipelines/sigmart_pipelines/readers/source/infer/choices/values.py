@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from sigmart_pipelines.readers.records import ChoicesEvidence
-from sigmart_pipelines.readers.source.caches import cached_for_library
 from sigmart_pipelines.readers.source.expressions import COPYING_CALLS, parse_cached, word_of
 from sigmart_pipelines.readers.source.infer.defaults.class_constants import find_class_constant
 from sigmart_pipelines.readers.source.infer.defaults.constants import ConstantFolder
@@ -15,9 +14,8 @@ from sigmart_pipelines.readers.source.model import (
     Binding,
     ClassBinding,
     FunctionBinding,
-    Scope,
     Target,
-    iter_classes,
+    memoized,
 )
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.values import dotted_name
@@ -116,20 +114,16 @@ def _resolve_table(linker: Linker, site: Binding, node: ast.expr) -> Assignment 
     return None if _is_registry(found) else found
 
 
-@cached_for_library
+@memoized
 def _is_registry(table: Assignment) -> bool:
     """Return whether a function of the table's module adds to it."""
     if table.name in table.outline.global_names:
         return True
-    scopes: list[Scope] = [table.outline, *iter_classes(table.outline)]
-    bindings = (known[-1] for scope in scopes for known in scope.bindings.values())
-    for function in bindings if not (table.value or "").startswith("(") else ():
-        if isinstance(function, FunctionBinding) and table.name in function.body.text:
-            for node in function.walk():
-                match node:
-                    case ast.Subscript(holder, _, ast.Store()) | ast.Attribute(
-                        holder, "append" | "add" | "update" | "extend" | "setdefault"
-                    ):
-                        if word_of(holder) == table.name:
-                            return True
+    functions = () if (table.value or "").startswith("(") else table.outline.functions
+    for node in (node for code in functions if code.name for node in code.search(table.name)):
+        match node:
+            case ast.Subscript(holder, _, ast.Store()) | ast.Attribute(
+                holder, "append" | "add" | "update" | "extend" | "setdefault"
+            ) if word_of(holder) == table.name:
+                return True
     return False

@@ -3,11 +3,10 @@
 import ast
 import re
 
-from sigmart_pipelines.readers.source.caches import cached_for_library
 from sigmart_pipelines.readers.source.expressions import parse_cached, string_value
 from sigmart_pipelines.readers.source.infer.defaults.constants import EffectiveValue
 from sigmart_pipelines.readers.source.infer.flow import flow_of
-from sigmart_pipelines.readers.source.model import FunctionBinding
+from sigmart_pipelines.readers.source.model import FunctionBinding, memoized
 from sigmart_pipelines.readers.syntax.values import default_from_node
 
 _CONSTANT = r"""`*(?P<value>True|False|None|-?\d+(?:\.\d+)?(?:e-?\d+)?|\\?['"][\w -]+\\?['"])`*"""
@@ -30,7 +29,7 @@ def find_announced_default(function: FunctionBinding, param: str) -> EffectiveVa
 
     Call this only for a function that is known to test the parameter for its sentinel.
     """
-    if not flow_of(function).warnings:
+    if not function.body.warns:
         return None
     prose = _join_messages(function)
     if not _ANY_WORDING.search(prose):  # avoids compiling patterns for this parameter
@@ -43,19 +42,18 @@ def find_announced_default(function: FunctionBinding, param: str) -> EffectiveVa
     return None
 
 
-@cached_for_library
+@memoized
 def _join_messages(function: FunctionBinding) -> str:
-    """Return the body's string literals, without its docstring, as one line."""
-    statements = function.statements()[bool(function.doc.text and not function.external_doc) :]
-    nodes = [node for statement in statements for node in ast.walk(statement)]
+    """Return the body's string literals as one line."""
+    nodes = function.search()
     literals = [node for node in nodes if isinstance(node, ast.Constant) and string_value(node)]
     literals.sort(key=lambda node: (node.lineno, node.col_offset))
     return " ".join(" ".join(str(node.value) for node in literals).split())
 
 
-@cached_for_library
+@memoized
 def find_warned_defaults(function: FunctionBinding) -> set[str]:
     """Find the words in those of the body's warnings that speak of a default."""
-    calls = flow_of(function).warnings if "default" in function.code else []
+    calls = flow_of(function).warnings if function.body.warns else []
     texts = (ast.unparse(call) for call, _ in calls)
     return {word for text in texts if "default" in text for word in re.findall(r"\w+", text)}

@@ -15,7 +15,7 @@ from sigmart_pipelines.readers.source.infer.defaults.announcements import find_a
 from sigmart_pipelines.readers.source.infer.defaults.assumption import Assumption
 from sigmart_pipelines.readers.source.infer.defaults.class_constants import find_initial_value
 from sigmart_pipelines.readers.source.infer.defaults.constants import ConstantFolder, EffectiveValue
-from sigmart_pipelines.readers.source.infer.flow import Flow, flow_of
+from sigmart_pipelines.readers.source.infer.flow import Flow, find_uses, flow_of
 from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.naming import last_part
@@ -51,7 +51,7 @@ def trace_sentinel(
 
 def classify_none(function: FunctionBinding, param: str) -> Origin | None:
     """Say what the body does with a None that it does not replace, if it gives it no meaning."""
-    if param not in function.code:
+    if not find_uses(function, param):
         return None
     flow = flow_of(function)
     comparisons = [type(test.ops[0]) for test in flow.comparisons_of(param)]
@@ -92,12 +92,10 @@ def _only_checks(flow: Flow, test: ast.Compare) -> bool:
 
 def _may_replace(function: FunctionBinding, name: str, sentinel: str) -> bool:
     """Return False if the variable's uses show that nothing replaces the sentinel, as is usual."""
-    if last_part(name) not in function.code:
-        return False
-    flow = flow_of(function)
-    uses = len(flow.uses_of(name))
+    uses = len(find_uses(function, name))
     if uses < 2 or sentinel != "None" or function.name == "__init__":
         return uses > 0
+    flow = flow_of(function)
     return flow.is_tested(name) or bool(flow.writes_of(name)) or flow.is_stored(name)
 
 
@@ -130,13 +128,9 @@ def _trace_in_methods(
     linker: Linker, class_: ClassBinding, attribute: str, sentinel: str
 ) -> Outcome:
     """Find what the class's methods use in place of a stored sentinel, if they all agree."""
-    word = last_part(attribute)
-    users = [method for method in _iter_methods(linker, class_) if f".{word}" in method.body.text]
-    users = [
-        method
-        for method in users
-        if f".{word}" in method.code and flow_of(method).uses_of(attribute)
-    ]
+    word = f".{last_part(attribute)}"
+    candidates = [method for method in _iter_methods(linker, class_) if word in method.body.text]
+    users = [method for method in candidates if flow_of(method).uses_of(attribute)]
     depth = _MAX_CALLS - 1
     if sentinel == "None" and len(users) > 1:  # follow calls only if None goes nowhere else
         users, depth = (

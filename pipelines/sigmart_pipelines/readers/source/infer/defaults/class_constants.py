@@ -5,7 +5,12 @@ import re
 
 from sigmart_pipelines.readers.source.expressions import parse_cached
 from sigmart_pipelines.readers.source.infer.flow import flow_of
-from sigmart_pipelines.readers.source.model import Assignment, ClassBinding, FunctionBinding
+from sigmart_pipelines.readers.source.model import (
+    Assignment,
+    ClassBinding,
+    FunctionBinding,
+    memoized,
+)
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 
 
@@ -25,7 +30,7 @@ def find_class_constant(linker: Linker, class_: ClassBinding, name: str) -> Assi
     }:
         if any(patch.name.endswith(f".{name}") for patch in base.outline.patches):
             return None
-        if any(_assigns(method, name) for method in _methods(base)):
+        if any(name in method.body.assigned for method in _methods(base)):
             return None
         # A dataclass field, or an attribute that `setattr` may set, can differ between instances.
         is_field = found.annotation and not re.search("ClassVar|Final", found.annotation)
@@ -40,7 +45,7 @@ def find_initial_value(
     """Find what `self.NAME` holds if the constructor got no arguments, and only it assigns that."""
     bases = [base for base in linker.mro(class_) if isinstance(base, ClassBinding)]
     constructor = linker.resolve_member(class_, "__init__")
-    if not isinstance(constructor, FunctionBinding) or name not in constructor.code:
+    if not isinstance(constructor, FunctionBinding) or name not in constructor.body.assigned:
         return None
     flow = flow_of(constructor)
     writes = flow.writes_of(f"self.{name}")
@@ -48,7 +53,7 @@ def find_initial_value(
     if not isinstance(statement, ast.Assign | ast.AnnAssign) or writes[0].step.guards:
         return None
     others = (method for base in bases for method in _methods(base) if method is not constructor)
-    if any(_assigns(method, name) for method in others):
+    if any(name in method.body.assigned for method in others):
         return None
     value = statement.value
     if isinstance(value, ast.Name) and value.id in flow.params and not flow.writes_of(value.id):
@@ -67,13 +72,7 @@ def _methods(class_: ClassBinding) -> list[FunctionBinding]:
     return [binding for binding in bindings if isinstance(binding, FunctionBinding)]
 
 
-def _assigns(method: FunctionBinding, name: str) -> bool:
-    return f".{name}" in method.code and any(
-        isinstance(node, ast.Attribute) and node.attr == name and isinstance(node.ctx, ast.Store)
-        for node in method.walk()
-    )
-
-
+@memoized
 def _sets_by_name(class_: ClassBinding) -> bool:
     return any(
         method.mentions("setattr") or method.mentions("__dict__") for method in _methods(class_)

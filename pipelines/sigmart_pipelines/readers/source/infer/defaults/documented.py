@@ -13,8 +13,9 @@ from sigmart_pipelines.readers.source.infer.defaults.templates import (
 )
 from sigmart_pipelines.readers.source.model import (
     ClassBinding,
+    Docstring,
     FunctionBinding,
-    SourceText,
+    memoized,
     name_in_calls,
 )
 from sigmart_pipelines.readers.source.parse.docstrings import (
@@ -93,11 +94,10 @@ def read_documented_default(
     linker: Linker, definition: FunctionBinding | ClassBinding, param: str
 ) -> DocumentedDefault:
     """Read the parameter's default from the definition's own docstrings."""
+    if not (docs := collect_docstrings(definition)):
+        return _UNDOCUMENTED
     file = definition.outline.file
-    documented = (
-        _read_docstring(linker, definition, param, doc, file)
-        for doc in collect_docstrings(definition)
-    )
+    documented = (_read_docstring(linker, definition, param, doc, file) for doc in docs)
     return next((result for result in documented if result is not _UNDOCUMENTED), _UNDOCUMENTED)
 
 
@@ -126,7 +126,7 @@ def _read_docstring(
     linker: Linker,
     definition: FunctionBinding | ClassBinding,
     param: str,
-    doc: SourceText,
+    doc: Docstring,
     file: str | None,
 ) -> DocumentedDefault:
     entry = parse_param_docs(doc).get(param)
@@ -156,11 +156,12 @@ class _Mention(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def _read_signature_line(doc: SourceText, name: str) -> dict[str, str]:
+def _read_signature_line(doc: Docstring, name: str) -> dict[str, str]:
     header = parse_docstring_signature(doc.text, name)
     return {arg.name: arg.default for arg in header[0] if arg.default} if header else {}
 
 
+@memoized
 def _find_default_mentions(entry: ParamDoc) -> list[_Mention]:
     """Find the defaults that an entry states. Its type line takes priority over its prose."""
     if "efault" in entry.type and (found := _DEFAULT.search(entry.type)):

@@ -3,7 +3,6 @@
 import ast
 import re
 
-from sigmart_pipelines.readers.source.caches import cached_for_library
 from sigmart_pipelines.readers.source.expressions import (
     callee_text,
     find_strings,
@@ -15,10 +14,11 @@ from sigmart_pipelines.readers.source.model import (
     Assignment,
     Binding,
     ClassBinding,
+    Docstring,
     FunctionBinding,
     Outline,
-    SourceText,
     Target,
+    memoized,
 )
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.conventions import follows
@@ -29,7 +29,7 @@ _DEPRECATED_NONE = re.compile(r"\b(\w+)=None`*\s+is\s+deprecated")
 
 def find_template_docstrings(
     linker: Linker, definition: FunctionBinding | ClassBinding
-) -> list[tuple[SourceText, str | None]]:
+) -> list[tuple[Docstring, str | None]]:
     """Find the definition's templates, each with its file. Placeholders are not filled in."""
     found = []
     for decorator in definition.decorators:
@@ -43,7 +43,7 @@ def find_template_docstrings(
     return found
 
 
-@cached_for_library
+@memoized
 def find_deprecated_nones(module: Outline) -> set[str]:
     """Find the parameters for which a template in the module says that None is deprecated.
 
@@ -71,8 +71,8 @@ def _template_name(node: ast.expr) -> str | None:
     return dotted_name(node)
 
 
-@cached_for_library
-def _read_template(provider: Binding) -> SourceText:
+@memoized
+def _read_template(provider: Binding) -> Docstring:
     if isinstance(provider, FunctionBinding | ClassBinding):
         return provider.doc
     node = (
@@ -80,4 +80,4 @@ def _read_template(provider: Binding) -> SourceText:
         if isinstance(provider, Assignment) and provider.value
         else None
     )
-    return SourceText(join_literals(node) if node else "", provider.line)
+    return Docstring(join_literals(node) if node else "", provider.line)

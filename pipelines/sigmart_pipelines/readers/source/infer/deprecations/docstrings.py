@@ -8,7 +8,7 @@ from sigmart_pipelines.readers.records import Deprecation
 from sigmart_pipelines.readers.source.expressions import callee_text
 from sigmart_pipelines.readers.source.infer.deprecations.details import build_deprecation
 from sigmart_pipelines.readers.source.infer.descriptions import to_plain_text
-from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding, SourceText
+from sigmart_pipelines.readers.source.model import ClassBinding, Docstring, FunctionBinding
 from sigmart_pipelines.readers.source.parse.docstrings import (
     ParamDoc,
     collect_docstrings,
@@ -45,17 +45,22 @@ _SAYS_PARAM_DEPRECATED = re.compile(
 )
 
 
-def find_documented(definition: FunctionBinding | ClassBinding) -> Iterator[Deprecation]:
-    """Yield the deprecations of the definition and its parameters that its docstrings state."""
-    if _has_notice(definition.doc) and (message := _find_notice(definition)) is not None:
-        yield build_deprecation(message, "docstring")
+def find_documented(definition: FunctionBinding | ClassBinding) -> list[Deprecation]:
+    """List the deprecations that the definition's docstrings and defaults state."""
+    found = []
+    function = definition if isinstance(definition, FunctionBinding) else None
     for doc in filter(_has_notice, collect_docstrings(definition)):
+        if doc is definition.doc and (message := _find_notice(definition)) is not None:
+            found.append(build_deprecation(message, "docstring"))
         for name, entry in parse_param_docs(doc).items():
-            if (message := _find_param_notice(entry)) is not None:
-                yield build_deprecation(message, "docstring")._replace(param=name)
+            # A class's docstring also describes attributes, which are no parameters.
+            is_param = not function or function.takes_kwargs or name in function.params
+            if is_param and (message := _find_param_notice(entry)) is not None:
+                found.append(build_deprecation(message, "docstring")._replace(param=name))
+    return [*found, *_find_marked_by_default(function)] if function else found
 
 
-def find_marked_by_default(function: FunctionBinding) -> Iterator[Deprecation]:
+def _find_marked_by_default(function: FunctionBinding) -> Iterator[Deprecation]:
     """Yield the parameters whose default is a sentinel such as `Deprecated()` or "deprecated"."""
     for arg in function.args:
         if arg.default and "deprecated" in arg.default.lower():
@@ -72,7 +77,7 @@ def find_marked_by_default(function: FunctionBinding) -> Iterator[Deprecation]:
                 )
 
 
-def _has_notice(doc: SourceText) -> bool:
+def _has_notice(doc: Docstring) -> bool:
     return "eprecated" in doc.text or "DEPRECATED" in doc.text
 
 

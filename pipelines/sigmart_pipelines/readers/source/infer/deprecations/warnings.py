@@ -19,7 +19,7 @@ from sigmart_pipelines.readers.source.infer.deprecations.details import (
 )
 from sigmart_pipelines.readers.source.infer.flow import Flow, Step, enclosing, flow_of
 from sigmart_pipelines.readers.source.infer.messages import MessageReader
-from sigmart_pipelines.readers.source.model import GAP, ClassBinding, FunctionBinding, name_in_calls
+from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding, name_in_calls
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.conventions import follows
 from sigmart_pipelines.readers.syntax.naming import last_part
@@ -31,20 +31,11 @@ _SAYS_DEPRECATED = re.compile(
     re.IGNORECASE,
 )
 _ABOUT_A_DEFAULT = re.compile(r"\bdefault\b[^.]*\b(?:chang|will be)", re.IGNORECASE)
-_MAY_CALL_WARNING = re.compile(rf"(?:warn|deprecat)\w*+{GAP}[()]")
 _FALSE_DEFAULTS = ("None", "False", "0", "''", "()", "[]", "{}")
-
-
-def may_warn(function: FunctionBinding) -> bool:
-    """Return False if the text alone shows that the body has no deprecation warning."""
-    code = function.code.lower()
-    return ("warn" in code or "deprecat" in code) and _MAY_CALL_WARNING.search(code) is not None
 
 
 def find_warned(linker: Linker, function: FunctionBinding) -> Iterator[Deprecation]:
     """Yield what the body warns about: every call, or every call that passes some parameter."""
-    if not may_warn(function):
-        return
     flow = flow_of(function)
     for call, step in flow.warnings:
         if (notice := read_warning(linker, function, call, step)) is None:
@@ -76,7 +67,7 @@ def read_warning(
     notice = read_call(MessageReader(linker, function, step, known), call, "warning")
     if name not in ("warn", "warning"):
         callee = resolve_callee(linker, function, call.func, owner_of(function))
-        if callee and may_warn(callee.function) and known is None:
+        if callee and callee.function.body.warns and known is None:
             return _read_helper(linker, callee.function, call, notice, callee.bound)
     arguments = [*call.args, *keyword_arguments(call).values()]
     has_category = any(_is_deprecation_category(linker, function, node) for node in arguments)
@@ -98,7 +89,7 @@ def _read_helper(
     # A helper that tests what it is given, such as `warn_if_passed(x)`, may not warn at all.
     varying = flow.find_dependents(arguments.keys() - known.keys())
     certain = [(inner, step) for inner, step in flow.warnings if not flow.depends_on(step, varying)]
-    if flow.warnings and not certain:
+    if not certain:
         return None
     inner = next(
         filter(None, (read_warning(linker, helper, *warning, known) for warning in certain)), None

@@ -13,13 +13,14 @@ from fnmatch import fnmatchcase
 from functools import partial
 
 from sigmart_pipelines.readers.records import Diagnostic
-from sigmart_pipelines.readers.source.expressions import called_name, callee_text
+from sigmart_pipelines.readers.source.expressions import called_name
 from sigmart_pipelines.readers.source.model import (
     ClassBinding,
     FunctionBinding,
     Outline,
     Scope,
     iter_classes,
+    memoized,
 )
 from sigmart_pipelines.readers.source.resolve.dynamic_names.class_hooks import (
     find_generated_members,
@@ -47,30 +48,30 @@ _MESSAGE = "a matching name may be created at run time, so its absence is not pr
 class DynamicNames:
     """The patterns of the dynamic names in each module and class of a library."""
 
-    def __init__(self, linker: Linker, origin: str, unreachable: frozenset[Outline]) -> None:
+    def __init__(self, linker: Linker, origin: str) -> None:
         self.origin = origin
         self.linker = linker
         self._patterns: dict[Scope, set[str]] = defaultdict(set)
-        for module in linker.modules.values():
+        for module in linker.recorded:
             with suppress(RecursionError):  # reported when the module is emitted
-                for scope, patterns in self._find_module_writes(module, module in unreachable):
+                for scope, patterns in self._find_module_writes(module):
                     self._patterns[scope] |= patterns
 
-    def _find_module_writes(self, module: Outline, is_unreachable: bool) -> Iterator[Write]:
-        for statement in filter(self._may_write, module.executed_statements):
-            yield from trace_writes(self.linker, statement, KnownArguments({}, {}))
+    def _find_module_writes(self, module: Outline) -> Iterator[Write]:
+        for callee, statement in module.executed_statements:
+            if callee in (None, "setattr") or self._may_write(callee or "", statement):
+                yield from trace_writes(self.linker, statement, KnownArguments({}, {}))
         for user in module.namespace_users:
             for scope, patterns in trace_writes(self.linker, user, KnownArguments({}, {}, module)):
                 if scope is module:
                     yield scope, ANY_PATTERN if patterns & _SERVES_NAMES else patterns
-        for class_ in () if is_unreachable else iter_classes(module):
+        for class_ in iter_classes(module):
             yield from find_generated_members(self.linker, class_)
 
-    def _may_write(self, statement: FunctionBinding) -> bool:
-        text = statement.body.text.lstrip()
-        if text.startswith(("for ", "while ", "setattr(")) or "s()" in text:
+    def _may_write(self, callee: str, call: FunctionBinding) -> bool:
+        if isinstance(self.linker.resolve(call.scope, callee), FunctionBinding):
             return True
-        return isinstance(self.linker.resolve(statement.scope, callee_text(text)), FunctionBinding)
+        return any(map(call.mentions, ("globals", "locals", "vars")))
 
     def build_diagnostics(self, scope: Scope, full_name: str) -> list[Diagnostic]:
         """Build a diagnostic for each name or pattern that the scope's record may be missing."""
@@ -112,7 +113,7 @@ class DynamicNames:
         imported = filter(None, map(self.linker.modules.get, module.imported_modules))
         if any(other.is_compiled for other in imported):
             return True
-        patches = (patch.name for other in self.linker.modules.values() for patch in other.patches)
+        patches = (patch.name for other in self.linker.recorded for patch in other.patches)
         if any(patched.endswith(f".{name}") for patched in patches):
             return True
         patterns = self._collect_patterns(module, set()) | module.skipped_names
@@ -144,12 +145,12 @@ class DynamicNames:
         return True
 
 
+@memoized
 def _sets_attributes_by_name(class_: ClassBinding) -> bool:
     constructor = class_.bindings.get("__init__", [None])[-1]
     if not isinstance(constructor, FunctionBinding):
         return False
-    may_set = any(word in constructor.code for word in ("setattr", "__dict__", "vars"))
-    return may_set and any(map(_sets_computed_attribute, constructor.walk()))
+    return any(map(_sets_computed_attribute, constructor.search("setattr", "__dict__", "vars")))
 
 
 def _sets_computed_attribute(node: ast.AST) -> bool:

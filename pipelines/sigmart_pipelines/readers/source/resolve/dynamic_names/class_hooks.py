@@ -81,7 +81,7 @@ def _bind_decorator_arguments(
     """Bind the class to the parameter that receives it, which may be an inner function's."""
     receivers = [
         arg.arg
-        for node in decorator.walk()
+        for node in decorator.search()
         if isinstance(node, ast.FunctionDef)
         for arg in [*node.args.posonlyargs, *node.args.args][:1]
         if arg.arg != "self"

@@ -3,9 +3,8 @@
 import ast
 from dataclasses import dataclass, field
 
-from sigmart_pipelines.readers.source.caches import cached_for_library
 from sigmart_pipelines.readers.source.expressions import short_name
-from sigmart_pipelines.readers.source.model import FunctionBinding
+from sigmart_pipelines.readers.source.model import FunctionBinding, memoized
 from sigmart_pipelines.readers.syntax.values import dotted_name
 
 ANY_NAME = ast.Constant("*")
@@ -19,19 +18,16 @@ class Effects:
     attributes: list[tuple[ast.expr, ast.expr]] = field(default_factory=list)
     items: list[tuple[ast.expr, ast.expr]] = field(default_factory=list)
     calls: list[ast.Call] = field(default_factory=list)
-    # The values that go where they are not followed: returned, stored or put in a container.
-    escaped: list[ast.expr] = field(default_factory=list)
     subclassed: list[ast.expr] = field(default_factory=list)
     values: dict[str, list[ast.expr]] = field(default_factory=dict)  # by variable
     loops: dict[str, list[ast.expr]] = field(default_factory=dict)  # iterables, by variable
 
 
-@cached_for_library
+@memoized
 def collect_effects(function: FunctionBinding) -> Effects:
     """Collect the effects of a function's body."""
     found = Effects()
-    for node in function.walk():
-        found.escaped += _find_escaped(node, is_top_level=not function.name)
+    for node in function.search():
         match node:
             case ast.Attribute(holder, name, ast.Store()):
                 found.attributes.append((holder, ast.Constant(name)))
@@ -54,6 +50,12 @@ def collect_effects(function: FunctionBinding) -> Effects:
                 found.items += [(target, ANY_NAME)] if isinstance(op, ast.BitOr) else []
                 _record_source(found.values, target, ANY_NAME)
     return found
+
+
+@memoized
+def list_escaped(function: FunctionBinding) -> list[ast.expr]:
+    """List the values that go where they are not followed: returned, stored or in a container."""
+    return [value for node in function.search() for value in _find_escaped(node, not function.name)]
 
 
 def _find_escaped(node: ast.AST, is_top_level: bool) -> list[ast.expr]:

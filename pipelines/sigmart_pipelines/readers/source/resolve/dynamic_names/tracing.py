@@ -4,14 +4,12 @@ import ast
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from sigmart_pipelines.readers.source.caches import cached_for_library
 from sigmart_pipelines.readers.source.expressions import (
     bind_arguments,
     called_name,
     keyword_arguments,
     parse_cached,
     short_name,
-    word_of,
 )
 from sigmart_pipelines.readers.source.model import (
     Assignment,
@@ -19,11 +17,13 @@ from sigmart_pipelines.readers.source.model import (
     FunctionBinding,
     Outline,
     Scope,
+    memoized,
 )
 from sigmart_pipelines.readers.source.parse.namespace import find_module_key
 from sigmart_pipelines.readers.source.resolve.dynamic_names.effects import (
     collect_effects,
     find_dotted_names,
+    list_escaped,
 )
 from sigmart_pipelines.readers.source.resolve.dynamic_names.patterns import (
     ANY_PATTERN,
@@ -68,10 +68,10 @@ def trace_writes(
         yield from WriteTracer(linker, function, known_arguments).find_writes(depth)
 
 
-@cached_for_library
+@memoized
 def _may_write(function: FunctionBinding) -> bool:
     """Return whether the function may change a class even if it is not passed one."""
-    for node in function.walk():
+    for node in function.search():
         match node:
             case ast.Call(ast.Name("setattr")) | ast.Expr(ast.Call(ast.Name(), [], [])):
                 return True
@@ -106,9 +106,9 @@ class WriteTracer:
             )
         for call in self.effects.calls:
             yield from self._trace_call(call, depth)
-        replaced = [table for table, _ in self.effects.items if word_of(table) == "modules"]
-        keys = [ast.Subscript(table, key) for table, key in self.effects.items if table in replaced]
-        yield from self._lose_track([*self.effects.escaped, *keys])
+        if self.shared:  # assigning to `sys.modules[name]` replaces the module
+            entries = [ast.Subscript(table, key) for table, key in self.effects.items]
+            yield from self._lose_track([*list_escaped(self.function), *entries])
 
     def _lose_track(self, values: Iterable[ast.expr]) -> Iterator[Write]:
         """Let the shared module gain any name if it goes to code that is not followed."""
@@ -142,6 +142,8 @@ class WriteTracer:
         }
         if is_bound and not is_created and owners and callee.args:
             scopes[callee.args[0].name] = owners
+        if not (scopes or self.shared or _may_write(callee)):
+            return
         patterns = self.evaluate_arguments(callee, call, skipped=is_bound)
         is_shared = self.shared and (
             any(self.shared in found for found in scopes.values())
