@@ -22,16 +22,20 @@ from sigmart_pipelines.readers.records import (
     Signature,
     Variable,
 )
-from sigmart_pipelines.readers.syntax.annotations import modernize_annotation
-from sigmart_pipelines.readers.syntax.decorators import (
+from sigmart_pipelines.readers.syntax.annotations import find_aliased_type, modernize_annotation
+from sigmart_pipelines.readers.syntax.conventions import (
     is_abstract_base,
     makes_property,
     marks_abstract,
     preserves_call_result,
 )
-from sigmart_pipelines.readers.syntax.hidden_params import apply_private_names
-from sigmart_pipelines.readers.syntax.naming import is_private, last_part, library_of, parent_of
-from sigmart_pipelines.readers.syntax.type_aliases import find_aliased_type
+from sigmart_pipelines.readers.syntax.naming import (
+    apply_private_names,
+    is_private,
+    last_part,
+    library_of,
+    parent_of,
+)
 from sigmart_pipelines.readers.syntax.values import default_from_text
 
 _KINDS: dict[str, ParamKind] = {

@@ -3,7 +3,7 @@
 The reader works in five phases, each a subpackage that imports only the earlier ones. `discover`
 finds the packages among the files. `parse` turns each module into an outline. `resolve` follows
 names across modules. `infer` derives facts such as effective defaults. `emit` builds the records.
-`model` holds the types that the phases share.
+`library` runs them, and `model` holds the types that they share.
 """
 
 import re

@@ -1,4 +1,4 @@
-"""The naming conventions of particular libraries, and where each one comes from.
+"""What names mean: Python's common decorators, and the conventions of particular libraries.
 
 Python's syntax cannot say that `@reify` makes a property or that `'warn'` is a sentinel. Every such
 piece of knowledge is listed here, and none of it depends on which library is being read.
@@ -7,6 +7,8 @@ piece of knowledge is listed here, and none of it depends on which library is be
 import re
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
+
+from sigmart_pipelines.readers.syntax.naming import last_part
 
 Meaning = Literal[
     "property",
@@ -102,6 +104,12 @@ CONVENTIONS = (
     ),
 )
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
+_ABSTRACT = {"abstractmethod", "abstractproperty", "abstractclassmethod", "abstractstaticmethod"}
+_KEEP_CALL = {
+    *_ABSTRACT,
+    *("classmethod", "staticmethod", "property", "setter", "getter", "deleter"),
+    *("overload", "override", "final", "deprecated", "no_type_check"),
+}
 
 
 def to_snake_case(name: str) -> str:
@@ -118,3 +126,25 @@ def follows(meaning: Meaning, name: str) -> bool:
 @cache
 def _compile(meaning: Meaning) -> re.Pattern[str]:
     return re.compile("|".join(row.pattern for row in CONVENTIONS if row.meaning == meaning))
+
+
+def marks_abstract(decorator: str) -> bool:
+    """Return whether the decorator marks a method as abstract."""
+    return last_part(decorator) in _ABSTRACT
+
+
+def makes_property(decorator: str) -> bool:
+    """Return whether the decorator turns a method into a property."""
+    return follows("property", decorator)
+
+
+def preserves_call_result(decorator: str) -> bool:
+    """Return whether the decorator is known not to change the result, as by running a coroutine."""
+    return last_part(decorator) in _KEEP_CALL
+
+
+def is_abstract_base(full_name: str) -> bool:
+    """Return whether this base or metaclass makes Python enforce abstract methods."""
+    return full_name in ("abc.ABC", "abc.ABCMeta", "typing.Protocol") or full_name.startswith(
+        "collections.abc."
+    )

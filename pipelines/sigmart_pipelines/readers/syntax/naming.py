@@ -1,8 +1,10 @@
-"""Splits and classifies dotted names."""
+"""Splits, classifies and mangles dotted names."""
 
 import re
 import sys
 from collections.abc import Collection
+
+from sigmart_pipelines.readers.records import Param
 
 # The modules that Python 3.12 to 3.15 added or removed, so that the set is the same on each.
 _NOT_IN_EVERY_PYTHON = """
@@ -45,3 +47,21 @@ def find_test_modules(modules: Collection[str]) -> set[str]:
     suites = {parent_of(name) for name in found if last_part(parent_of(name)) == "test"}
     prefixes = tuple(f"{suite}." for suite in suites)
     return found | {name for name in modules if f"{name}.".startswith(prefixes)}
+
+
+def apply_private_names(params: list[Param], owner: str | None) -> list[Param]:
+    """Make leading `__x` parameters positional-only, and mangle such names in the class `owner`."""
+    for position, param in enumerate(params):
+        name = param.name or ""
+        if name.startswith("__") and not name.endswith("__"):
+            if owner:
+                name = f"_{last_part(owner).lstrip('_')}{name}"
+            is_leading = all(
+                previous.is_receiver or previous.kind == "positional_only"
+                for previous in params[:position]
+            )
+            is_only = is_leading and param.kind == "positional_or_keyword"
+            params[position] = param._replace(
+                name=name, kind="positional_only" if is_only else param.kind
+            )
+    return params

@@ -14,14 +14,9 @@ def rewrite_new_syntax(source: str) -> str | None:
     """Return equivalent code for Python 3.11, on the same lines. None if it is not valid."""
     if len(source) > _MAX_LENGTH or _is_too_deep(source):
         return None
-    import libcst
+    from sigmart_pipelines.readers.syntax.older_syntax import rewrite  # LibCST is slow to import
 
-    from sigmart_pipelines.readers.syntax.older_syntax import OlderSyntax
-
-    try:
-        return libcst.parse_module(source).visit(OlderSyntax()).code
-    except (libcst.ParserSyntaxError, libcst.CSTValidationError, ValueError, RecursionError):
-        return None
+    return rewrite(source)
 
 
 def _is_too_deep(source: str) -> bool:

@@ -10,7 +10,15 @@ _code_of = cst.Module([]).code_for_node
 _QUOTES = ('"', "'", '"' * 3, "'" * 3)
 
 
-class OlderSyntax(cst.CSTTransformer):
+def rewrite(source: str) -> str | None:
+    """Return the code in the syntax of Python 3.11. None if it is not valid."""
+    try:
+        return cst.parse_module(source).visit(_OlderSyntax()).code
+    except (cst.ParserSyntaxError, cst.CSTValidationError, ValueError, RecursionError):
+        return None
+
+
+class _OlderSyntax(cst.CSTTransformer):
     """Replaces the syntax of Python 3.12 and later, and keeps each statement on its line."""
 
     def on_leave(  # type: ignore[override]

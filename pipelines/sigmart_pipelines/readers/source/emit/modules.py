@@ -41,9 +41,8 @@ from sigmart_pipelines.readers.source.resolve.dynamic_names import DynamicNames
 from sigmart_pipelines.readers.source.resolve.lazy_names import add_lazy_names
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.source.resolve.patches import add_delegated_members, apply_patches
-from sigmart_pipelines.readers.syntax.annotations import modernize_annotation
+from sigmart_pipelines.readers.syntax.annotations import find_aliased_type, modernize_annotation
 from sigmart_pipelines.readers.syntax.naming import is_dunder, is_private, last_part, library_of
-from sigmart_pipelines.readers.syntax.type_aliases import find_aliased_type
 
 _CLASS_SETTINGS = {"__slots__", "__doc__", "__module__", "__match_args__"}
 

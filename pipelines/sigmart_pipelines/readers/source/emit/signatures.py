@@ -41,9 +41,8 @@ from sigmart_pipelines.readers.source.model import (
 from sigmart_pipelines.readers.source.parse.outline import is_overload
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.annotations import modernize_annotation
-from sigmart_pipelines.readers.syntax.decorators import makes_property
-from sigmart_pipelines.readers.syntax.hidden_params import apply_private_names
-from sigmart_pipelines.readers.syntax.naming import last_part
+from sigmart_pipelines.readers.syntax.conventions import makes_property
+from sigmart_pipelines.readers.syntax.naming import apply_private_names, last_part
 
 _IMPLICIT_CLASSMETHODS = {"__new__", "__init_subclass__", "__class_getitem__"}
 _ACCESSOR_ROLES: dict[str, Role] = {"setter": "setter", "deleter": "deleter", "getter": "getter"}

@@ -6,7 +6,7 @@ from sigmart_pipelines.readers.source.expressions import callee_text
 from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding
 from sigmart_pipelines.readers.source.resolve.dynamic_names.class_hooks import resolve_metaclass
 from sigmart_pipelines.readers.source.resolve.linker import Linker
-from sigmart_pipelines.readers.syntax.decorators import (
+from sigmart_pipelines.readers.syntax.conventions import (
     is_abstract_base,
     marks_abstract,
     preserves_call_result,
