@@ -79,6 +79,8 @@ def check_member(library: Library, site: Site) -> Iterator[Cause]:
     is_proven = was_used or not library.later.may_have_more(pair[1])
     message = f"{full} is gone, so the library no longer {effect}."
     doubt = None if is_proven else "a base class from another package may use it"
+    if isinstance(site.node, ast.Attribute) and _is_still_set(library.later, pair[1], name):
+        doubt = "the new release still sets an attribute of this name from outside its class"
     yield Cause("silent", "name_removed", full, message, doubt=doubt)
 
 
@@ -89,6 +91,17 @@ def _is_read(library: Library, cls: str, name: str, *, anywhere: bool) -> bool |
     if is_read is False and anywhere:
         return code.contains(name, code.readable_modules(library_of(cls)), _looks_up)
     return is_read
+
+
+def _is_still_set(library: Library, cls: str, name: str) -> bool:
+    return bool(library.code.contains(name, library.code.readable_modules(library_of(cls)), _sets))
+
+
+def _sets(node: ast.AST, name: str) -> bool:
+    match node:
+        case ast.Attribute(ast.Name(owner), attribute, ast.Store()):
+            return attribute == name and owner != "self"
+    return False
 
 
 def _looks_up(node: ast.AST, name: str) -> bool:

@@ -1,16 +1,23 @@
 """Reads which releases a virtual environment has installed. Its Python is not run."""
 
 import os
+import re
 from collections.abc import Iterable
+from contextlib import suppress
 from importlib.metadata import Distribution
 from pathlib import Path
 
 from packaging.version import Version
 
+from sigmart_pipelines.sources.lock_files.text import read_text
 from sigmart_pipelines.sources.pins import NOT_FROM_INDEX, Pin, PinFile
+from sigmart_warehouse.core.errors import InputError
 from sigmart_warehouse.core.libraries import normalize_name
 
 _SITE_PACKAGES = ("lib/py*/site-packages", "Lib/site-packages")
+_PYTHON_VERSION = re.compile(
+    r"^(?:version(?:_info)? *= *|[a-z]*[-@]?)(3\.\d+(?:\.\d+)?)", re.MULTILINE
+)
 _ACTIVE = ("VIRTUAL_ENV", "CONDA_PREFIX")
 
 
@@ -26,6 +33,19 @@ def find_own_environment(folders: Iterable[Path]) -> Path | None:
 def find_active_environment() -> Path | None:
     """Find the environment that the shell has activated."""
     return next((Path(os.environ[name]) for name in _ACTIVE if os.environ.get(name)), None)
+
+
+def find_pythons(folder: Path) -> list[str]:
+    """List the versions of Python that a folder's .python-version or its environment names."""
+    environment = find_own_environment([folder])
+    for path in [
+        folder / ".python-version",
+        *([environment / "pyvenv.cfg"] if environment else []),
+    ]:
+        with suppress(InputError):
+            if versions := _PYTHON_VERSION.findall(read_text(path)):
+                return versions
+    return []
 
 
 def read_environment(environment: Path) -> tuple[PinFile, dict[str, list[str]]]:

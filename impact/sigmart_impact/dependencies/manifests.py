@@ -73,6 +73,7 @@ def _read_pyproject(path: Path, found: PinFile) -> None:
     project, tools = document.get("project", {}), document.get("tool", {})
     poetry, uv = tools.get("poetry", {}), tools.get("uv", {})
     _add_own_name(found, project.get("name") or poetry.get("name"))
+    found.requires_python = project.get("requires-python", "")
     _add_requirements(found, _strings([project.get("dependencies", [])]))
     for table in (
         poetry.get("dependencies", {}),
@@ -135,6 +136,7 @@ def _read_setup_cfg(path: Path, found: PinFile) -> None:
     parser = configparser.ConfigParser(interpolation=None, strict=False)
     parser.read_string(read_text(path))
     _add_own_name(found, parser.get("metadata", "name", fallback=None))
+    found.requires_python = parser.get("options", "python_requires", fallback="")
     _add_requirements(found, parser.get("options", "install_requires", fallback="").splitlines())
     if parser.has_section("options.extras_require"):
         for lines in parser["options.extras_require"].values():

@@ -3,12 +3,14 @@
 import os
 import stat
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from packaging.requirements import Requirement
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
 from sigmart_impact.dependencies import environments
 from sigmart_impact.dependencies.manifests import MANIFESTS, read_manifest
@@ -29,8 +31,9 @@ _REQUIREMENTS = (
     *("requirements.lock", "requirements.txt", "*requirements*.lock", "*requirements*.txt"),
     *("requirements/*.txt", "constraints*.txt", "*requirements*.in"),
 )
+_PYTHONS = [f"3.{minor}.{patch}" for minor in range(5, 30) for patch in range(26)]
 VERSION_FILES = (*_LOCKS, *_REQUIREMENTS, *MANIFESTS)
-VersionFiles = Mapping[Path, PinFile]  # outer folders first, and in each the lock files first
+VersionFiles = Mapping[Path, PinFile]
 
 
 class Dependency(NamedTuple):
@@ -54,7 +57,12 @@ class Dependencies:
     own_names: set[str] = field(default_factory=set)  # as in PinFile
     own_folders: set[Path] = field(default_factory=set)
     withheld: set[str] = field(default_factory=set)  # the own names that a file pins
+    pythons: dict[Path, list[str]] = field(default_factory=dict)  # for the folders that state it
     errors: list[str] = field(default_factory=list)
+
+    def pythons_of(self, folder: Path) -> list[str]:
+        """List the versions of Python that a folder's code may run on. Empty if unknown."""
+        return next(filter(None, map(self.pythons.get, [folder, *folder.parents])), [])
 
     def add(self, dependency: Dependency) -> None:
         """Add a pin, or a range unless its folder or one above it already says more."""
@@ -173,7 +181,8 @@ def _is_lock(path: Path) -> bool:
 def find_dependencies(folders: Sequence[Path]) -> Dependencies:
     """Read the project's files. The environment decides where they give a range or nothing."""
     found = Dependencies()
-    files = read_version_files(find_version_files(folders), found.errors)
+    outer_first = sorted(folders, key=lambda folder: len(folder.parts))
+    files = read_version_files(find_version_files(outer_first), found.errors)
     found.own_names = find_own_names(files.values())
     for path, listed in keep_from_index(files, found.own_names).items():
         found.own_folders |= listed.own_folders
@@ -190,6 +199,7 @@ def find_dependencies(folders: Sequence[Path]) -> Dependencies:
         pins = [dependency.pin for dependency in known if dependency.pin]
         known[:] = [_narrow(dependency, pins) for dependency in known]
     _add_environment(found, folders)
+    _add_pythons(found, files, folders)
     for name in [*filter(has_stub_name, found.by_name), PYTHON]:  # no import comes from these
         found.by_name.pop(name, None)
     return found
@@ -211,6 +221,26 @@ def _add_environment(found: Dependencies, folders: Sequence[Path]) -> None:
         known[:] = [_narrow(dependency, [pin], is_trusted=bool(own)) for dependency in known]
         if own or any(str(dependency.pin) == str(pin) for dependency in known):
             found.installed_files[pin.name] = files.get(pin.name, [])
+
+
+def _add_pythons(found: Dependencies, files: VersionFiles, folders: Sequence[Path]) -> None:
+    """Take each folder's Python from its environment, or else from what its files allow."""
+    ranges = {
+        folder_of(path): file.requires_python
+        for path, file in files.items()
+        if file.requires_python
+    }
+    for stated in found.by_name.get(PYTHON, []):  # as Poetry and conda have it
+        ranges[stated.folder] = str(stated.pin or stated.allowed).removeprefix(PYTHON)
+    for folder in folders:
+        # A version without its patch number stands for the newest patch.
+        found.pythons[folder] = [
+            version if version.count(".") > 1 else f"{version}.99"
+            for version in environments.find_pythons(folder)
+        ]
+        if not found.pythons[folder] and folder in ranges:
+            with suppress(InvalidSpecifier, TypeError):
+                found.pythons[folder] = list(SpecifierSet(ranges[folder]).filter(_PYTHONS))
 
 
 def _narrow(dependency: Dependency, pins: list[Pin], *, is_trusted: bool = False) -> Dependency:

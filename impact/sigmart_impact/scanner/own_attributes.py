@@ -6,7 +6,7 @@ from functools import cached_property
 
 from sigmart_impact.model.sites import Site, node_lines
 from sigmart_impact.model.units import ProjectClass, ProjectInstance, Unit
-from sigmart_impact.model.values import MIXED, UNKNOWN, Instance, Symbol, Value
+from sigmart_impact.model.values import MIXED, UNKNOWN, Instance, ProjectValue, Symbol, Value
 from sigmart_impact.scanner.program import Program
 from sigmart_pipelines.readers.syntax.naming import last_part, parent_of
 
@@ -44,10 +44,12 @@ class OwnAttributes:
                 found.kind == "variable" or self._library.kinds.get(found.full_name) == "property"
             )
             return container.kind == "class" and is_data
-        holders = {
-            base for held in self._library_types(owner) for base in scopes.mro.get(held, [held])
-        }
-        return container.full_name in holders or parent_of(found.full_name) in holders
+        types = self._library_types(owner)
+        if any(container.full_name in scopes.mro.get(held, [held]) for held in types):
+            return True
+        # What is set on a library's base class reaches all its subclasses.
+        above = [*scopes.mro.get(container.full_name, ()), parent_of(found.full_name)]
+        return not isinstance(owner, ProjectValue) and any(held in above for held in types)
 
     def _library_types(self, owner: Value) -> list[str]:
         match owner:

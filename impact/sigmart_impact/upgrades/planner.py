@@ -152,9 +152,15 @@ class Planner:
                 plan.unused.append(old.name)
         plan.has_checked |= bool(plan.unused)
         dropped = [pin for pin in changes.dropped if releases.libraries(pin.name) & used]
-        for request, library in self._add_requests(requests, dropped):
+        missing = self._add_requests(requests, dropped)
+        for request, library in missing:
             plan.gone |= dict.fromkeys(releases.modules(request.old, library), request.old)
         self._add_dropped(changes, used)
+        plan.unchecked += [
+            f"{library}: {request.new} has no Python code for it, and another pin provides it."
+            for request, library in missing
+            if request.old not in plan.gone.values()
+        ]
 
     def _compare(self, sides: Sides, folders: Sequence[Path]) -> VersionChanges:
         """Find the changes that can be checked, and record the others."""
@@ -250,7 +256,8 @@ class Planner:
                 if is_own or importers.isdisjoint(files):
                     continue
                 entry = Entry(name, files=files, is_imported=not libraries <= own)
-                if pair := self._choose_pair(dependency, entry, upgrades):
+                pythons = dependencies.pythons_of(dependency.folder)
+                if pair := self._choose_pair(dependency, pythons, entry, upgrades):
                     requests.append(_Request(*pair, libraries, entry))
         for request, library in self._add_requests(requests):
             plan.failures.append(f"{library}: {request.new} has no Python code for it.")
@@ -279,23 +286,23 @@ class Planner:
             return self._releases.list_top_modules(self._allowed(dependencies.by_name[name][0])[-1])
         return None
 
-    def _allowed(self, dependency: Dependency) -> list[Pin]:
+    def _allowed(self, dependency: Dependency, pythons: Sequence[str] = ()) -> list[Pin]:
         """List the releases that the project may be using, oldest first."""
         if dependency.pin:
             return [dependency.pin]
         if dependency.allowed is None:
             raise SigmartError(dependency.name, f"it comes from {NOT_FROM_INDEX}", "Use --upgrade.")
-        return self._releases.index.pins(dependency.allowed, dependency.index_options)
+        return self._releases.index.pins(dependency.allowed, dependency.index_options, pythons)
 
     def _choose_pair(
-        self, dependency: Dependency, entry: Entry, upgrades: bool
+        self, dependency: Dependency, pythons: list[str], entry: Entry, upgrades: bool
     ) -> tuple[Pin, Pin] | None:
         """Choose the releases to compare and label the entry, or record why there are none."""
         file, wanted = display_path(dependency.path), dependency.allowed
         entry.label += f" {dependency.pin.version}" if dependency.pin else ""
         try:
-            allowed = self._allowed(dependency)
-            new = self._find_latest(dependency) if upgrades else allowed[-1]
+            allowed = self._allowed(dependency, pythons)
+            new = self._find_latest(dependency, pythons) if upgrades else allowed[-1]
             is_latest_allowed = upgrades and Version(new.version) <= Version(allowed[-1].version)
             if is_latest_allowed and wanted and not _has_lower_bound(wanted):
                 cause = f"{file} does not say which release is in use"
@@ -316,10 +323,13 @@ class Planner:
             entry.label += f" ({old.version} is {series} that {file} allows)"
         return old, new
 
-    def _find_latest(self, dependency: Dependency) -> Pin:
+    def _find_latest(self, dependency: Dependency, pythons: list[str]) -> Pin:
         name, in_use = dependency.name, dependency.pin
         try:
-            return self._releases.index.pins(Requirement(name), dependency.index_options)[-1]
+            latest, overall = (
+                self._releases.index.pins(Requirement(name), dependency.index_options, wanted)[-1]
+                for wanted in (pythons, [])
+            )
         except SigmartError as error:
             newest = self._releases.newest_version(name)
             if not (newest and in_use and Version(newest) > Version(in_use.version)):
@@ -330,6 +340,12 @@ class Planner:
                 f"one, {newest}, is used."
             )
             return Pin(name, newest)
+        if latest != overall:
+            self.plan.warnings.append(
+                f"{overall} does not support the project's Python, so {latest.version} counts as "
+                "the latest release. Use --upgrade to check another."
+            )
+        return latest
 
     def _add_requests(
         self, requests: list[_Request], more_pins: Iterable[Pin] = ()
@@ -353,8 +369,11 @@ class Planner:
                 self._add_entry(entry)
                 self.plan.has_checked = True
                 self.plan.warnings += [f"{old.name}: {reason} {_USING_DUMP}"] if reason else []
-            elif reason or not libraries:
-                self._fail(entry, reason or "it has no Python code.")
+            elif reason:
+                self._fail(entry, reason)
+            elif not libraries:
+                self._add_entry(Entry(entry.label, "not checked: it has no Python code"))
+                self.plan.unchecked.append(f"{entry.label}: it has no Python code.")
         return missing
 
     def _add_entry(self, entry: Entry) -> None:

@@ -55,6 +55,7 @@ class PinFile:
     unpinned: dict[str, str] = field(default_factory=dict)  # a range, or NOT_FROM_INDEX, by name
     index_options: IndexOptions = field(default_factory=IndexOptions)  # for the unpinned ones
     sources: dict[str, str] = field(default_factory=dict)  # of those that are NOT_FROM_INDEX
+    requires_python: str = ""
     # The project itself, and the workspace members and folders that it installs.
     own_names: set[str] = field(default_factory=set)
     own_folders: set[Path] = field(default_factory=set)

@@ -61,7 +61,12 @@ def test_the_release_in_use(tmp_path, files, expected):
 
 
 def test_a_subfolder_uses_the_files_of_its_project(tmp_path):
-    files = {".git/HEAD": "", "uv.lock": UV_LOCK, "app/pyproject.toml": "", "app/src/a.py": ""}
+    files = {
+        ".git/HEAD": "",
+        "uv.lock": UV_LOCK,
+        "app/requirements.in": "kit>=1.3",
+        "app/src/a.py": "",
+    }
     assert wanted(write_files(tmp_path, files) / "app" / "src") == "1.2"
 
 

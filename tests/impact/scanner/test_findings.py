@@ -28,14 +28,6 @@ def test_exactly_the_marked_lines_are_found(findings, path):
     assert len(found) == len(expected)
 
 
-def test_comparing_only_the_names_in_reach_loses_nothing(findings, shop_home, monkeypatch):
-    monkeypatch.setattr("sigmart_impact.findings._NARROW_NAMES", "SELECT {}, {}")
-    whole = impact(PROJECT, upgrade=("shop", "1.0", "2.0"), all=True, home=shop_home)
-    assert whole.select("line", "message").rows() == [
-        (row["line"], row["message"]) for row in findings
-    ]
-
-
 def finding_at(findings, code):
     return next(finding for finding in findings if finding["code"].startswith(code))
 

@@ -8,16 +8,19 @@ LIMIT = DEBUG = 1
 class Model:
     def __init__(self):
         self.width = self.depth = self.name = self.mode = self.rate = self.size = self.count = 0
+        self.seen = 0
     def run(self):
-        return self.width, self.mode
+        return self.width, self.mode, self.seen
+class Other(Model): ...
 """
 NEW = """
 def prepare(model):
-    model.size = 1
+    model.size = model.seen = 1
 class Model:
     def __init__(self): ...
     def run(self):
         prepare(self)
+class Other(Model): ...
 """
 CODE = """\
 import kit
@@ -26,7 +29,7 @@ class Mixin:
         self.width = 1
 class Mine(Mixin, kit.Model):
     def reset(self):
-        self.width = 0
+        self.width = self.seen = 0
         self.mode = "fast"  # silent
 class Unrelated:
     def __init__(self):
@@ -35,6 +38,7 @@ def tune(anything):
     setattr(anything, "rate", 2)
 def use(model: kit.Model):
     print(model.width, model.rate, model.size, kit.LIMIT)
+    print(kit.Other().width)  # breaking
     print(model.name)  # breaking
     print(model.depth)  # breaking
     model.count += 1  # breaking

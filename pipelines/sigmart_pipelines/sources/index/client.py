@@ -3,7 +3,7 @@
 import hashlib
 import time
 from bisect import bisect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -78,15 +78,31 @@ class Index:
     def _shared_transport(self) -> Transport:
         return Transport(self._settings)
 
-    def pins(self, requirement: Requirement, options: IndexOptions | None = None) -> list[Pin]:
-        """Resolve a bare project name or a version range to exact releases."""
+    def pins(
+        self,
+        requirement: Requirement,
+        options: IndexOptions | None = None,
+        pythons: Sequence[str] = (),
+    ) -> list[Pin]:
+        """Resolve a bare project name or a version range to exact releases.
+
+        If some of them support one of the versions in `pythons`, the others are left out.
+        """
         name, options = normalize_name(requirement.name), options or IndexOptions()
         if name == PYTHON:
             return standard_library.list_pins(requirement)
         project = self._project(name, self._urls_for(name, options))
-        versions = selection.wanted_versions(
-            project.files, requirement.specifier, self._settings.allows_prereleases
-        )
+        supported = [
+            file
+            for file in project.files
+            if links.supports_any(file.link.requires_python, tuple(pythons))
+        ]
+        for files in (supported, project.files):
+            versions = selection.wanted_versions(
+                files, requirement.specifier, self._settings.allows_prereleases
+            )
+            if versions:
+                break
         # An index that did not answer may have a newer release, so do not trust the others alone.
         project.raise_failure(requirement)
         if not versions:

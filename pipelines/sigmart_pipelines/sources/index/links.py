@@ -4,11 +4,13 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
 from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 from urllib.request import url2pathname
 
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.version import InvalidVersion, Version
 
 from sigmart_pipelines.config.release_dates import utc_time
@@ -37,6 +39,7 @@ class FileLink:
     size: int | None = None
     is_yanked: bool = False
     uploaded_at: str | None = None  # in UTC
+    requires_python: str = ""
 
     @property
     def local_path(self) -> Path | None:
@@ -79,6 +82,15 @@ def release_files(name: str, links: Iterable[FileLink]) -> Iterator[ReleaseFile]
             yield ReleaseFile(link, version, tags.get("python"), tags.get("platform"))
 
 
+@cache
+def supports_any(requires_python: str, pythons: tuple[str, ...]) -> bool:
+    """Check whether a file can be installed on one of these versions of Python."""
+    try:
+        return any(map(SpecifierSet(requires_python).contains, pythons))
+    except InvalidSpecifier:
+        return True  # as in pip
+
+
 def folder_links(folder: Path) -> list[FileLink]:
     """List the contents of a folder as links."""
     return [FileLink(path.name, path.as_uri()) for path in sorted(folder.iterdir())]
@@ -106,6 +118,7 @@ def _json_links(text: str, url: str) -> list[FileLink]:
                 size if isinstance(size := file.get("size"), int) else None,
                 bool(file.get("yanked")),
                 _upload_time(file.get("upload-time")),
+                str(file.get("requires-python") or ""),
             )
             for file in document["files"]
         ]
@@ -163,5 +176,6 @@ class _PageParser(HTMLParser):
                     frozenset(map(":".join, hashes)),
                     is_yanked="data-yanked" in attributes,
                     uploaded_at=_upload_time(attributes.get("data-upload-time")),
+                    requires_python=attributes.get("data-requires-python") or "",
                 )
             )
