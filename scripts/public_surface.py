@@ -25,7 +25,7 @@ from sigmart_impact import assessment
 from sigmart_pipelines import exact_history
 from sigmart_pipelines.config.settings import ConfigFile
 from sigmart_pipelines.load.summary import RunSummary
-from sigmart_warehouse.analysis import history
+from sigmart_warehouse.analysis import show
 from sigmart_warehouse.analysis.audit import audit_rules
 from sigmart_warehouse.analysis.diff import change_kinds
 from sigmart_warehouse.analysis.policy import Acceptance
@@ -109,7 +109,7 @@ def _results() -> Iterator[str]:
         "rebuild": snapshots,
         "remove": snapshots,
         "run": run.outcome_rows(RunSummary()).columns,
-        "show": history.COLUMNS,
+        "show": show.COLUMNS,
         "show --exact": exact_history.COLUMNS,
         "verify": maintenance.PROBLEM_COLUMNS,
     }

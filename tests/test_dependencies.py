@@ -1,8 +1,10 @@
 import ast
 import sys
 import tomllib
+from graphlib import TopologicalSorter
 from importlib.metadata import packages_distributions
 
+import grimp
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -36,3 +38,11 @@ def test_every_imported_package_is_declared():
         name for name in third_party if declared.isdisjoint(map(canonicalize_name, providers[name]))
     ]
     assert undeclared == []
+
+
+def test_no_files_import_each_other_in_a_circle():
+    """Imports inside functions, and those for type checking, count too."""
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]
+    graph = grimp.build_graph(*settings["root_packages"], cache_dir=None)
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    assert len(list(TopologicalSorter(imports).static_order())) == len(graph.modules)

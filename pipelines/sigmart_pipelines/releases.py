@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -116,6 +116,18 @@ def obtain_pair(
     _refuse_shared_version(old, new)
     olds, news = _obtain_all(home, library, [old, new], source, progress)
     return best_pair(olds, news)
+
+
+def load_pairs(
+    home: Home, pairs: Iterable[tuple[str, StrPath, StrPath]], progress: Progress = no_progress
+) -> None:
+    """Load the code of several libraries' releases in one run. `obtain_pair` reports failures."""
+    specs: list[InputSpec] = []
+    for library, old, new in pairs:
+        _refuse_shared_version(old, new)
+        specs += _inputs_to_load(home, library, [old, new], "source").values()
+    if specs:
+        runner.run(home, specs, Settings.find(home), progress)
 
 
 def parts_of(home: Home, snapshot: LoadedSnapshot, reference: StrPath) -> list[LoadedSnapshot]:

@@ -107,8 +107,7 @@ def _obtain_audited(
     chosen = Query.named(
         "chosen_snapshots", library=snapshot.library, version=snapshot.version, source=source
     )
-    # A warehouse that an earlier sigmart published has no groups.
-    groups = [row.get("own_ids") or [row["snapshot_id"]] for row in chosen.rows(home).records()]
+    groups = [row["own_ids"] for row in chosen.rows(home).records()]
     # Without versions there is no newest snapshot, so take the one that statistics count.
     fallback = [snapshot.snapshot_id] if snapshot.version else groups[0]
     ids = next((group for group in groups if snapshot.snapshot_id in group), fallback)

@@ -18,6 +18,7 @@ from sigmart_impact.upgrades.planner import Planner
 from sigmart_pipelines.config.settings import Settings, configured_home
 from sigmart_pipelines.defs import runner
 from sigmart_pipelines.load.summary import Progress, no_progress
+from sigmart_pipelines.releases import load_pairs
 from sigmart_warehouse.analysis.findings import to_rows
 from sigmart_warehouse.analysis.policy import Acceptance, mark_accepted, read_accepted
 from sigmart_warehouse.core.errors import SigmartError
@@ -96,6 +97,8 @@ def assess(
     planner.plan.warnings += warnings
     if upgrade:
         requests = cast("Sequence[_Named]", [upgrade] if isinstance(upgrade[0], str) else upgrade)
+        if len(requests) > 1:
+            load_pairs(home, requests, progress)
         for library, old, new in dict.fromkeys(map(tuple, requests)):
             planner.add_named(str(library), old, new)
     elif sides:

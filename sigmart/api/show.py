@@ -4,8 +4,7 @@ from typing import TYPE_CHECKING
 
 from sigmart.api.conversions import to_frame
 from sigmart_pipelines.load.summary import Progress, no_progress
-from sigmart_warehouse.analysis.history import history_rows
-from sigmart_warehouse.analysis.show import CallableDetails, describe
+from sigmart_warehouse.analysis.show import CallableDetails, describe, history_rows
 from sigmart_warehouse.core.formats import Rows
 from sigmart_warehouse.core.home import Home, StrPath
 

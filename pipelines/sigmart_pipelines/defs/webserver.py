@@ -34,4 +34,4 @@ def _run_guarded(run: Any, app: Any, **options: Any) -> None:
 
 if __name__ == "__main__":
     uvicorn.run = partial(_run_guarded, uvicorn.run)  # Dagster has no hook for middleware
-    main()
+    main()  # type: ignore[no-untyped-call]

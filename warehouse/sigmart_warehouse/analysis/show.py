@@ -5,11 +5,10 @@ from itertools import groupby
 
 import duckdb
 
-from sigmart_warehouse.analysis.signature_text import format_signature
 from sigmart_warehouse.core.errors import SigmartError
-from sigmart_warehouse.core.formats import Record
+from sigmart_warehouse.core.formats import Record, Rows
 from sigmart_warehouse.core.home import Home
-from sigmart_warehouse.core.suggestions import similarity
+from sigmart_warehouse.core.suggestions import did_you_mean, similarity
 from sigmart_warehouse.core.versions import version_key
 from sigmart_warehouse.query.connection import connect
 from sigmart_warehouse.query.selection import LoadedSnapshot, check_source
@@ -90,6 +89,13 @@ WHERE starts_with($name, module || '.') OR module IN (
 ORDER BY length(module) DESC
 LIMIT 1
 """
+_MEANING = ("description", "choices", "deprecated")  # as they are in the release that is shown
+COLUMNS = [
+    *("name", "names", "signatures", "version", "source", "param", "has_default", "value"),
+    *("effective", "first_seen", "last_seen", "added_in", "removed_in"),
+    *("added", "removed", "replaced", "first_seen_at", "last_seen_at"),
+    *_MEANING,
+]
 
 
 @dataclass(frozen=True)
@@ -198,3 +204,75 @@ def _records(connection: duckdb.DuckDBPyConnection, query: str, **values: object
     result = connection.execute(query, values)
     columns = [column[0] for column in result.description or ()]
     return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
+
+
+def format_signature(name: str, rows: list[Record]) -> str:
+    """Write a signature as it would appear in a stub file."""
+    parts, previous = [], None
+    for row in rows:
+        kind = row["kind"]
+        if previous == "positional_only" and kind != previous:
+            parts.append("/")
+        if kind == "keyword_only" and previous not in (kind, "var_positional"):
+            parts.append("*")
+        if row["param"] or kind:
+            parts.append(_format_param(row))
+        previous = kind
+    parts += ["/"] * (previous == "positional_only")
+    returns, kind = rows[0]["return_type"], rows[0]["callable_kind"]
+    if kind == "property":
+        return f"{name}: {returns}" if returns else name
+    return f"{name}({', '.join(parts)})" + (f" -> {returns}" if returns and kind != "class" else "")
+
+
+def _format_param(row: Record) -> str:
+    text = {"var_positional": "*", "var_keyword": "**"}.get(row["kind"], "") + (row["param"] or "?")
+    if row["annotation"]:
+        text += f": {row['annotation']}"
+    if row["has_default"]:
+        text += (" = " if row["annotation"] else "=") + (row["value"] or "...")
+    return text
+
+
+def history_rows(found: CallableDetails, only_param: str | None = None) -> Rows:
+    """Build one row for each period of the callable and each default of its parameters."""
+    shared = {
+        "name": found.name,
+        "names": found.names,
+        "signatures": found.signatures,
+        "version": found.release.version,
+        "source": found.release.source,
+    }
+    params = dict.fromkeys(row["param"] for row in found.params + found.param_spans)
+    if only_param is not None:
+        if only_param not in params:
+            known = list(filter(None, params))
+            remedy = did_you_mean(only_param, known) or f"It has: {', '.join(known) or 'none'}."
+            raise SigmartError(
+                found.name, f"has no parameter {only_param} in any loaded release", remedy
+            )
+        params = {only_param: None}
+    records = (found.spans or [{}]) + [
+        row for param in filter(None, params) for row in _param_rows(found, param)
+    ]
+    for number, row in enumerate(records):
+        meaning = found.meanings.get(row.get("param"), {})
+        records[number] = {**row, **{column: meaning.get(column) for column in _MEANING}}
+    return Rows(COLUMNS, [tuple(map({**row, **shared}.get, COLUMNS)) for row in records])
+
+
+def _param_rows(found: CallableDetails, param: str) -> list[Record]:
+    spans, defaults, shown = (
+        [row for row in rows if row["param"] == param]
+        for rows in (found.param_spans, found.default_spans, found.params)
+    )
+    current = max(shown, key=lambda row: row["value"] is not None, default={})
+    if not defaults:
+        return [{**current, **life} for life in spans or [{}]]
+    rows = [dict(row) for row in defaults]
+    for span in spans:
+        starts = [row for row in rows if row["first_seen"] == span["first_seen"]]
+        ends = [row for row in rows if row["last_seen"] == span["last_seen"]]
+        (starts or rows)[0].update(added_in=span["added_in"], added=span["added"])
+        (ends or rows)[-1].update(removed_in=span["removed_in"], removed=span["removed"])
+    return rows

@@ -16,7 +16,6 @@ from packaging.version import Version
 
 from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.sources.index import links, selection, standard_library
-from sigmart_pipelines.sources.index.bodies import read_chunks
 from sigmart_pipelines.sources.index.downloads import Download, cached_links, obtain
 from sigmart_pipelines.sources.index.errors import IndexUnreachable
 from sigmart_pipelines.sources.index.links import FileLink, ReleaseFile
@@ -31,6 +30,7 @@ from sigmart_pipelines.sources.index.transport import (
     Transport,
     Unavailable,
     host_of,
+    read_chunks,
     without_login,
 )
 from sigmart_pipelines.sources.pins import IndexOptions, Pin

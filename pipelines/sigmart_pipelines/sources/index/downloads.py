@@ -11,11 +11,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sigmart_pipelines.config.limits import Limits
-from sigmart_pipelines.sources.index.bodies import read_chunks
 from sigmart_pipelines.sources.index.errors import IndexUnreachable
 from sigmart_pipelines.sources.index.links import FileLink
 from sigmart_pipelines.sources.index.release_history import ReleaseHistory
-from sigmart_pipelines.sources.index.transport import Transport, Unavailable, host_of
+from sigmart_pipelines.sources.index.transport import Transport, Unavailable, host_of, read_chunks
 from sigmart_pipelines.sources.pins import Pin
 from sigmart_warehouse.core.atomic_files import temporary_path_beside
 from sigmart_warehouse.core.errors import InputError

@@ -3,23 +3,25 @@
 URLs may contain secrets, so error messages name only the host.
 """
 
+import ssl
 import threading
 import time
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, Self, TypeVar
 from urllib.parse import unquote, urlsplit
 
 import requests
+import truststore
 from requests.adapters import HTTPAdapter
-from requests.utils import get_netrc_auth, should_bypass_proxies
+from requests.utils import DEFAULT_CA_BUNDLE_PATH, get_netrc_auth, should_bypass_proxies
 from urllib3 import BaseHTTPResponse, exceptions
-from urllib3.util import Retry
+from urllib3.util import Retry, create_urllib3_context
 
 from sigmart_pipelines.sources.index.request_logs import suppress_request_logs
 from sigmart_pipelines.sources.index.settings import IndexSettings
-from sigmart_pipelines.sources.index.tls import TrustStoreAdapter
 
 Result = TypeVar("Result")
 
@@ -29,6 +31,7 @@ _LONGEST_PAUSE_SECONDS = 10
 _LONGEST_RETRY_AFTER_SECONDS = 60
 _RETRY_STATUSES = {408, 429, 500, 502, 503, 504, 520, 522, 524, 527}
 _TRY_LATER = "Check the network and your pip or uv index settings, then run again."
+_CHUNK_BYTES = 1 << 20
 
 
 class Unavailable(Exception):
@@ -235,3 +238,42 @@ def _is_found(response: requests.Response, host: str) -> bool:
     if status >= 400 and status not in (404, 410):
         raise Unavailable(f"the index at {host} answered HTTP {status}", status=status)
     return status < 400
+
+
+def read_chunks(
+    response: requests.Response, deadline: float, too_slow: Unavailable, *, decode: bool
+) -> Iterator[bytes]:
+    """Yield the body as it arrives. Raises `too_slow` after the deadline, a monotonic time."""
+    # Unlike read(), read1() returns what has arrived and does not wait for a whole chunk.
+    while chunk := response.raw.read1(_CHUNK_BYTES, decode_content=decode):
+        if time.monotonic() > deadline:
+            raise too_slow
+        yield chunk
+
+
+class TrustStoreAdapter(HTTPAdapter):
+    """Trusts the CA file that the user names, or else the system's trust store and certifi."""
+
+    @cached_property
+    def _system_context(self) -> ssl.SSLContext:
+        context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        context.load_verify_locations(DEFAULT_CA_BUNDLE_PATH)
+        return context
+
+    @cached_property
+    def _ca_file_context(self) -> ssl.SSLContext:
+        context = create_urllib3_context()  # requests loads the named file into it
+        # From Python 3.13 urllib3 turns on strict checks. They reject some corporate authorities
+        # that pip accepts, such as those whose Basic Constraints are not marked critical.
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+        return context
+
+    def build_connection_pool_key_attributes(
+        self, request: requests.PreparedRequest, verify: Any, cert: Any = None
+    ) -> Any:
+        """Add the SSL context to the connection pool's options, unless verification is off."""
+        host, pool = super().build_connection_pool_key_attributes(request, verify, cert)
+        if not verify:
+            return host, pool
+        context = self._system_context if verify is True else self._ca_file_context
+        return host, {**pool, "ssl_context": context}

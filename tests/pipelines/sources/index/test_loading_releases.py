@@ -135,3 +135,15 @@ def test_a_release_cannot_be_given_another_version(index, cli):
     outcome = cli("run", "kit==1.0", "--version", "2.0")
     assert (outcome.status, index.requests) == (2, [])
     assert "cannot be labelled 2.0" in outcome.err
+
+
+def test_a_command_loads_all_that_it_compares_in_one_run(index, cli, tmp_path):
+    index.release("kit", "1.0")
+    for name in ("saw", "awl"):
+        index.release(name, "1.0", "2.0")
+    (tmp_path / "kit.py").write_text("def cut(depth=2): ...")
+    (tmp_path / "app.py").write_text("import awl, saw")
+    upgrades = ["--upgrade", "saw", "1.0", "2.0", "--upgrade", "awl", "1.0", "2.0"]
+    for command in (["diff", "kit", "1.0", "kit.py"], ["impact", "app.py", *upgrades]):
+        outcome = cli(*command)
+        assert (outcome.status, outcome.err.count("Starting")) == (0, 1)

@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from packaging.requirements import Requirement
 
-from sigmart_pipelines.sources.index import tls
+from sigmart_pipelines.sources.index import transport
 from sigmart_pipelines.sources.index.client import Index
 from sigmart_pipelines.sources.index.errors import IndexUnreachable
 from tests.pipelines.sources.index.indexes import FakeIndex, serving
@@ -69,8 +69,8 @@ def test_an_authority_in_the_system_trust_store_is_accepted(ca_file, monkeypatch
 
 
 def test_a_named_authority_is_accepted_with_the_defaults_of_python_3_13(ca_file, monkeypatch):
-    strict = partial(tls.create_urllib3_context, verify_flags=ssl.VERIFY_X509_STRICT)
-    monkeypatch.setattr(tls, "create_urllib3_context", strict)
+    strict = partial(transport.create_urllib3_context, verify_flags=ssl.VERIFY_X509_STRICT)
+    monkeypatch.setattr(transport, "create_urllib3_context", strict)
     monkeypatch.setenv("PIP_CERT", ca_file)
     assert is_reachable()
 
