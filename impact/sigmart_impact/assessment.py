@@ -220,8 +220,10 @@ def _split_into_passes(
             pending = tuple(upgrade for upgrade in pending if upgrade not in chosen)
 
 
-def _cause(finding: ImpactFinding) -> tuple[int, str, str]:
-    return finding.finding, finding.severity, finding.message
+def _cause(finding: ImpactFinding) -> tuple[object, ...]:
+    """Identify a cause, whichever pass found it."""
+    change = (finding.name, finding.change, finding.param, finding.old, finding.new)
+    return finding.finding, finding.section, *change
 
 
 def _is_ignored(finding: ImpactFinding, scan: Scan) -> bool:

@@ -218,19 +218,19 @@ def test_a_workspace_member_is_the_projects_own_code(check, tmp_path):
         ({"environment.yml": "dependencies: [python=3.10]"}, "2.0"),
     ],
 )
-def test_the_latest_release_is_one_for_the_projects_python(check, loaded, tmp_path, files, latest):
+def test_the_latest_release_is_one_for_the_projects_python(
+    check, loaded, tmp_path, monkeypatch, files, latest
+):
     link = '<a href="{}" data-requires-python="&gt;={}">kit</a>'
     page = "".join(
         link.format((loaded / f"wheels/kit-{version}-py3-none-any.whl").as_uri(), python)
-        for version, python in (("1.0", "3.8"), ("2.0", "3.9.2"), ("3.1", "3.12"))
+        for version, python in (("1.0", "3.8"), ("2.0", "3.9.2"), ("3.0", "3.12"), ("3.1", "3.12"))
     )
     pins = f"--index-url {(tmp_path / 'index').as_uri()}\nkit==1.0"
     write_files(
         tmp_path, {"a.py": CODE, "requirements.txt": pins, "index/kit/index.html": page, **files}
     )
-    with pytest.MonkeyPatch.context() as patch:
-        patch.delenv("PIP_FIND_LINKS")
-        patch.delenv("PIP_NO_INDEX")
-        _, out, err = check()
+    monkeypatch.delenv("PIP_NO_INDEX")
+    _, out, err = check()  # the folder of wheels lists the same releases without a requirement
     assert out.partition(":")[0].endswith(f" {latest}")
     assert ("kit==3.1 does not support the project's Python" in err) == (latest != "3.1")

@@ -92,11 +92,13 @@ class Index:
         if name == PYTHON:
             return standard_library.list_pins(requirement)
         project = self._project(name, self._urls_for(name, options))
-        supported = [
-            file
+        # One file decides for its release, since a folder of wheels lists no requirement.
+        unsupported = {
+            file.version
             for file in project.files
-            if links.supports_any(file.link.requires_python, tuple(pythons))
-        ]
+            if pythons and not links.supports_any(file.link.requires_python, tuple(pythons))
+        }
+        supported = [file for file in project.files if file.version not in unsupported]
         for files in (supported, project.files):
             versions = selection.wanted_versions(
                 files, requirement.specifier, self._settings.allows_prereleases
