@@ -3,7 +3,7 @@
 -- why: A caller who relies on the documentation gets different behaviour, without any error.
 -- remedy: Correct the docstring or the code, whichever is wrong.
 WITH confirmed AS (
-    SELECT full_name, param FROM defaults WHERE snapshot_id = id AND documented = value
+    SELECT full_name, param FROM own_defaults WHERE documented = value
 ),
 
 stated AS (

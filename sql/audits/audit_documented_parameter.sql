@@ -3,20 +3,19 @@
 -- why: A caller who passes the documented keyword gets a TypeError.
 -- remedy: Rename or remove the entry in the docstring.
 WITH entries AS (
-    SELECT callable_id, unnest(stray_docs) AS param FROM callables WHERE snapshot_id = id
+    SELECT callable_id, unnest(stray_docs) AS param FROM own_callables
 ),
 
 accepted AS (
     SELECT full_name, list(name) AS params, bool_or(kind LIKE 'var%') AS takes_any
-    FROM params
-    WHERE snapshot_id = id
+    FROM own_params
     GROUP BY full_name
 ),
 
 public_callables AS (
     SELECT callable_id, full_name, min(public_name) AS name
-    FROM api
-    WHERE snapshot_id = id AND is_primary AND callable_deprecated IS NULL
+    FROM own_api
+    WHERE callable_deprecated IS NULL
     GROUP BY callable_id, full_name
 )
 

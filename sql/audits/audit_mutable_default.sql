@@ -11,9 +11,9 @@ WITH code AS (
 generated AS (
     -- A generated constructor, such as a dataclass's, creates a new default for each call.
     SELECT callable_id
-    FROM callables
+    FROM own_callables AS callables
     JOIN classes ON classes.snapshot_id = id AND classes.full_name = callables.owner
-    WHERE callables.snapshot_id = id AND coalesce(callables.line, classes.line) = classes.line
+    WHERE coalesce(callables.line, classes.line) = classes.line
 )
 
 SELECT

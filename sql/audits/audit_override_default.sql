@@ -6,8 +6,7 @@
 WITH base_defaults AS (
     SELECT
         callable_id AS base_id, param, value AS base_value, effective AS base_effective
-    FROM defaults
-    WHERE snapshot_id = id
+    FROM own_defaults
 )
 
 SELECT

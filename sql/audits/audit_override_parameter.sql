@@ -3,11 +3,7 @@
 -- rule: override_parameter
 -- why: Code written for the base class fails when it passes that argument to the subclass.
 -- remedy: Accept the parameter, even if the subclass ignores it.
-WITH own_params AS (
-    SELECT callable_id, name, kind, position FROM params WHERE snapshot_id = id
-),
-
-signatures AS (
+WITH signatures AS (
     SELECT
         callable_id, list(name) AS names, bool_or(kind LIKE 'var%') AS takes_any,
         count(*) FILTER (kind LIKE 'positional%') AS positionals
@@ -17,9 +13,8 @@ signatures AS (
 
 public_methods AS (
     SELECT callable_id, min(public_name) AS name
-    FROM api
-    WHERE snapshot_id = id AND is_primary AND callable_kind = 'method'
-        AND callable_deprecated IS NULL
+    FROM own_api
+    WHERE callable_kind = 'method' AND callable_deprecated IS NULL
     GROUP BY callable_id
 )
 

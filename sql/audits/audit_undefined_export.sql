@@ -11,5 +11,6 @@ SELECT
 FROM diagnostics
 WHERE snapshot_id = id AND code = 'undefined_export' AND name NOT LIKE '%.\_%' ESCAPE '\'
     AND parent_name(name) IN (
-        SELECT public_name FROM names WHERE snapshot_id = id AND kind = 'module'
+        SELECT public_name FROM names JOIN (SELECT id AS snapshot_id) USING (snapshot_id)
+        WHERE kind = 'module'
     )

@@ -12,6 +12,6 @@ SELECT
     list(snapshot_id ORDER BY source_rank(source), loaded_at DESC, snapshot_id) AS snapshot_ids,
     any_value(known_as) AS known_as
 FROM snapshot_identity
-JOIN (SELECT snapshot_id, known_as FROM snapshot_projects) USING (snapshot_id)
+JOIN (SELECT snapshot_id, known_as FROM snapshot_facts) USING (snapshot_id)
 GROUP BY library, project, version_key
 ORDER BY library, project, version_key

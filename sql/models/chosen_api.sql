@@ -8,7 +8,15 @@ CREATE OR REPLACE MACRO chosen_api(
     for_library, for_version, for_source, for_module, for_snapshot, needs,
     for_subclass_of := NULL, api_only := true
 ) AS TABLE
-WITH exported_by_module AS (
+WITH chosen AS MATERIALIZED (
+    SELECT counted_id AS snapshot_id
+    FROM chosen_snapshots(
+        for_library := for_library, for_version := for_version, for_source := for_source,
+        for_snapshot := for_snapshot, needs := needs
+    )
+),
+
+exported_by_module AS (
     SELECT snapshot_id || full_name AS definition
     FROM names
     WHERE for_module IS NOT NULL AND is_under(public_name, for_module)
@@ -16,14 +24,12 @@ WITH exported_by_module AS (
 )
 
 SELECT *
-FROM (SELECT *, snapshot_id AS origin_id FROM api UNION ALL BY NAME FROM merged_api)
-SEMI JOIN (
-    SELECT counted_id AS snapshot_id
-    FROM chosen_snapshots(
-        for_library := for_library, for_version := for_version, for_source := for_source,
-        for_snapshot := for_snapshot, needs := needs
-    )
-) USING (snapshot_id)
+-- DuckDB would not carry one join with `chosen` into the joins behind `api`.
+FROM (
+    SELECT *, snapshot_id AS origin_id FROM api JOIN chosen USING (snapshot_id)
+    UNION ALL BY NAME
+    FROM merged_api JOIN chosen USING (snapshot_id)
+)
 WHERE is_primary
     AND callable_kind IS DISTINCT FROM 'property'
     AND (

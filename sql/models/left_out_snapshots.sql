@@ -29,10 +29,11 @@ SELECT
             AND counted.version_key IS NOT DISTINCT FROM left_out.version_key
     ) AS is_counted_release
 FROM left_out
-WHERE snapshot_id IN (
+WHERE for_param IS NULL AND for_module IS NULL OR snapshot_id IN (
     SELECT snapshot_id
     FROM api
-    WHERE snapshot_id IN (SELECT snapshot_id FROM left_out)
+    JOIN left_out USING (snapshot_id)
+    WHERE (for_param IS NOT NULL OR for_module IS NOT NULL)
         AND (for_param IS NULL OR param = for_param)
         AND (
             for_module IS NULL OR is_under(module, for_module) OR is_under(public_name, for_module)

@@ -13,5 +13,5 @@ SELECT
         SELECT snapshot_id FROM diagnostics WHERE severity = 'warning' AND snapshot_id IS NOT NULL
     ) AS has_skipped
 FROM snapshots
-JOIN snapshot_projects USING (snapshot_id)
+JOIN snapshot_facts USING (snapshot_id)
 JOIN (SELECT snapshot_id, snapshot_key FROM snapshot_keys) USING (snapshot_id)

@@ -13,17 +13,26 @@ WITH chosen AS (
     JOIN (SELECT DISTINCT library, project, known_as FROM releases) USING (library, project)
 ),
 
+wanted AS MATERIALIZED (
+    SELECT chosen.* EXCLUDE (known_as), name AS param
+    FROM chosen
+    JOIN concept_names(for_param, 'parameter') AS concept
+        ON concept.library IS NULL OR list_contains(known_as, plain_name(concept.library))
+),
+
 matching AS (
     SELECT
-        chosen.* EXCLUDE (known_as), public_name, param, has_default, value, effective, number,
-        description, overload
-    FROM (FROM api UNION ALL BY NAME FROM merged_api) AS params
-    JOIN chosen USING (snapshot_id)
-    JOIN concept_names(for_param, 'parameter') AS wanted
-        ON wanted.name = params.param
-        AND (wanted.library IS NULL OR list_contains(known_as, plain_name(wanted.library)))
+        wanted.*, public_name, has_default, value, effective, number, description, overload
+    FROM (
+        FROM api
+        JOIN (SELECT DISTINCT param FROM wanted) USING (param)
+        JOIN (SELECT snapshot_id FROM chosen) USING (snapshot_id)
+        UNION ALL BY NAME
+        FROM merged_api
+    )
+    JOIN wanted USING (snapshot_id, param)
     WHERE CASE
-        WHEN for_callable IS NULL THEN is_counted
+        WHEN for_callable IS NULL THEN is_counted AND is_exported IS NOT false
         ELSE public_name IN (SELECT name FROM concept_names(for_callable, 'callable'))
     END
 )

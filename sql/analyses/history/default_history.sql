@@ -4,13 +4,21 @@
 -- grain: public name, parameter and run of consecutive releases with the same default, or with no
 -- default.
 CREATE OR REPLACE MACRO default_history(for_name, for_param := NULL) AS TABLE
-WITH observations AS (
+-- Apart from the other filters, which would mislead DuckDB about the order of the joins.
+WITH named AS MATERIALIZED (
+    SELECT
+        snapshot_id, public_name, overload, param, kind, has_default, value, effective, description
+    FROM api
+    WHERE is_under(public_name, for_name)
+),
+
+observations AS (
     SELECT
         public_name, param, releases.version, version_key,
         {has_default: has_default, value: value, effective: effective} AS state
-    FROM api
+    FROM named
     JOIN history_snapshots(for_name) AS releases USING (snapshot_id)
-    WHERE is_under(public_name, for_name) AND param = coalesce(for_param, param)
+    WHERE param = coalesce(for_param, param)
         AND (value IS NOT NULL OR NOT has_default)
         AND coalesce(kind, '') NOT IN ('var_positional', 'var_keyword')
     QUALIFY row_number() OVER (
@@ -21,9 +29,9 @@ WITH observations AS (
 notes AS (
     SELECT
         public_name, param, flatten(list(version_notes(description, 'Changed', 'default'))) AS noted
-    FROM api
+    FROM named
     SEMI JOIN history_snapshots(for_name) USING (snapshot_id)
-    WHERE is_under(public_name, for_name) AND contains(description, 'Changed in version')
+    WHERE contains(description, 'Changed in version')
     GROUP BY public_name, param
 )
 

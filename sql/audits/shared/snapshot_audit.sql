@@ -20,7 +20,7 @@ aliases AS (
         preferred_name, list(public_name ORDER BY public_name) AS all_names,
         bool_or(is_exported) AS is_exported
     FROM names
-    WHERE snapshot_id = id
+    JOIN (SELECT id AS snapshot_id) USING (snapshot_id)
     GROUP BY preferred_name
 )
 

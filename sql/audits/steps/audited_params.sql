@@ -1,7 +1,7 @@
 -- The parameters that audit rules examine: named, public and not deprecated, once per callable.
 -- grain: callable and parameter name. `scope` is the package or class that exposes the callable.
 WITH in_use AS (
-    SELECT callable_id, owner FROM callables WHERE snapshot_id = id AND deprecated IS NULL
+    SELECT callable_id, owner FROM own_callables WHERE deprecated IS NULL
 )
 
 SELECT
@@ -10,10 +10,9 @@ SELECT
     regexp_extract(public_name, '[^.]*$') AS last_name,
     callable_id, full_name, callable_kind, module, owner, overload, position, param, kind,
     annotation, has_default, value, value_type, documented, effective, effective_from
-FROM api
+FROM own_api
 JOIN in_use USING (callable_id)
-WHERE snapshot_id = id
-    AND is_counted
+WHERE is_counted
     AND deprecated IS NULL
     AND param NOT LIKE '\_%' ESCAPE '\'
     AND coalesce(kind, '') NOT IN ('var_positional', 'var_keyword')

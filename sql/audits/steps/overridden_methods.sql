@@ -4,9 +4,8 @@
 -- grain: overriding method.
 WITH methods AS (
     SELECT callable_id, full_name, owner, name AS method, only_raises
-    FROM callables
-    WHERE snapshot_id = id
-        AND owner IS NOT NULL
+    FROM own_callables
+    WHERE owner IS NOT NULL
         AND role IN ('def', 'implementation')
         AND name NOT IN ('__init__', '__new__', '__init_subclass__')
 ),

@@ -1,5 +1,6 @@
 """Looks up everything that the warehouse knows about one callable."""
 
+import re
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -11,6 +12,7 @@ from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.core.suggestions import did_you_mean, similarity
 from sigmart_warehouse.core.versions import version_key
 from sigmart_warehouse.query.connection import connect
+from sigmart_warehouse.query.macro_calls import Argument, literal
 from sigmart_warehouse.query.selection import LoadedSnapshot, check_source
 
 # A public name, else the place of a definition, or the constructor of a class.
@@ -20,8 +22,11 @@ SELECT
     public_name, preferred_name, kind, target, is_linked
 FROM internal.reachable_names
 JOIN internal.snapshot_identity AS snapshots USING (snapshot_id, library)
-WHERE public_name = $name OR is_primary AND $name IN (target, full_name)
-    OR kind = 'class' AND public_name || '.__init__' = $name
+WHERE (public_name IN ($name, $owner) OR target = $name OR full_name = $name)  -- filters early
+    AND (
+        public_name = $name OR is_primary AND $name IN (target, full_name)
+        OR kind = 'class' AND public_name = $owner
+    )
 QUALIFY row_number() OVER (PARTITION BY snapshot_id ORDER BY public_name <> $name, public_name) = 1
 ORDER BY
     kind IS NULL, is_supplement, version_key DESC NULLS LAST, knows_defaults DESC,
@@ -154,7 +159,7 @@ def describe(home: Home, name: str, version: str | None, source: str | None) -> 
 def _best_match(
     connection: duckdb.DuckDBPyConnection, name: str, version: str | None, source: str | None
 ) -> Record:
-    matches = _records(connection, _MATCHES, name=name)
+    matches = _records(connection, _MATCHES, name=name, owner=name.removesuffix(".__init__"))
     if not matches and (reason := _why_unread(connection, name)):
         raise SigmartError(name, "it is unknown whether this name exists", reason)
     if not matches:
@@ -200,10 +205,10 @@ def _suggestion(connection: duckdb.DuckDBPyConnection, name: str) -> str:
     return f"Did you mean {' or '.join(best)}?" if best else "`sigmart status` lists the libraries."
 
 
-def _records(connection: duckdb.DuckDBPyConnection, query: str, **values: object) -> list[Record]:
-    result = connection.execute(query, values)
-    columns = [column[0] for column in result.description or ()]
-    return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
+def _records(connection: duckdb.DuckDBPyConnection, query: str, **values: Argument) -> list[Record]:
+    # Not bound, since DuckDB imports pandas and NumPy to look at a bound value.
+    cursor = connection.execute(re.sub(r"\$(\w+)", lambda name: literal(values[name[1]]), query))
+    return Rows([column[0] for column in cursor.description], cursor.fetchall()).records()
 
 
 def format_signature(name: str, rows: list[Record]) -> str:

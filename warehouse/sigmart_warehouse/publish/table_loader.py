@@ -110,7 +110,7 @@ def load(connection: Connection, lake: Lake, manifest: Manifest) -> LoadResult:
     insert_snapshots(connection, lake, added)
     has_sql = bool(read_state(connection, "object"))
     if added or gone or not has_sql:
-        _write_projects(connection, manifest)
+        _write_facts(connection, manifest)
         if has_sql:
             _refresh_stored_models(connection, gone, [new.snapshot_id for new in added])
         else:
@@ -125,7 +125,7 @@ def load(connection: Connection, lake: Lake, manifest: Manifest) -> LoadResult:
     return LoadResult(added, install_user_files(connection, manifest.user_files), bool(scans))
 
 
-def _write_projects(connection: Connection, manifest: Manifest) -> None:
+def _write_facts(connection: Connection, manifest: Manifest) -> None:
     snapshots = [snapshot for snapshot in manifest.snapshots if snapshot.source != USAGE]
     records = [
         {
@@ -134,11 +134,12 @@ def _write_projects(connection: Connection, manifest: Manifest) -> None:
             "is_stub": release.is_stub,
             "is_supplement": release.is_supplement,
             "known_as": sorted(release.known_as),
+            **{table: snapshot.rows(table) for table in ("callables", "params", "defaults")},
         }
         for snapshot, release in zip(snapshots, identify(snapshots), strict=True)
     ]
-    connection.execute("TRUNCATE internal.snapshot_projects")
-    insert_records(connection, "internal.snapshot_projects", records)
+    connection.execute("TRUNCATE internal.snapshot_facts")
+    insert_records(connection, "internal.snapshot_facts", records)
 
 
 def matches_manifest(connection: Connection, manifest: Manifest) -> bool:

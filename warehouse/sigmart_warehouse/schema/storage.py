@@ -95,10 +95,10 @@ def internal_tables() -> dict[str, str]:
     }
     own = {
         "snapshot_keys": f"snapshot_key INTEGER, {column_definitions(tables.SNAPSHOT_COLUMNS)}",
-        # What core/identity.py says of each snapshot.
-        "snapshot_projects": """
+        # What core/identity.py and the manifest say of each snapshot.
+        "snapshot_facts": """
             snapshot_id VARCHAR, project VARCHAR, is_stub BOOLEAN, is_supplement BOOLEAN,
-            known_as VARCHAR[]""",
+            known_as VARCHAR[], callables BIGINT, params BIGINT, defaults BIGINT""",
         # A signature is all that a callable takes, with all its overloads.
         "signature_digests": "signature_key INTEGER, library VARCHAR, digest UHUGEINT",
         # sql/loading/new_signature_params.sql explains the columns.

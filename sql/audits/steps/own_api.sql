@@ -1,0 +1,3 @@
+-- The audited snapshot's rows of `api`, which several rules read.
+-- grain: parameter of a callable's primary name.
+FROM api JOIN (SELECT id AS snapshot_id) USING (snapshot_id) WHERE is_primary
