@@ -13,15 +13,14 @@ from sigmart_warehouse.analysis.findings import SEVERITIES, Change, to_rows
 from sigmart_warehouse.analysis.policy import Acceptance, mark_accepted, read_accepted
 from sigmart_warehouse.core.home import Home, StrPath
 from sigmart_warehouse.query.selection import LoadedSnapshot
+from sigmart_warehouse.schema.derived_tables import DIFF_COLUMNS
 
 if TYPE_CHECKING:
     import polars as pl
 
-COLUMNS = (
-    *("name", "names", "change", "severity", "param", "old", "new", "params"),
-    *("old_written", "new_written", "affects", "is_proven", "note", "accepted"),
-    *("file", "line", "was_deprecated", "bump"),
-)
+_STORED = [column.name for column in DIFF_COLUMNS]
+_PLACE = _STORED.index("file")
+COLUMNS = (*_STORED[:_PLACE], "accepted", *_STORED[_PLACE:])
 
 
 class Comparison(NamedTuple):

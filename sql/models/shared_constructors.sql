@@ -1,6 +1,8 @@
 -- For each class that statistics count, the other classes that use the same constructor and are
 -- therefore not counted.
 -- grain: snapshot and counted class that shares its constructor.
+-- stored: It reads the names of every snapshot, which takes longer than a statistic.
+-- refresh: per snapshot
 WITH public_classes AS (
     SELECT snapshot_id, full_name, public_name AS class_name, is_primary
     FROM names

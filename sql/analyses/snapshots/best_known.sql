@@ -31,7 +31,7 @@ primary_params AS (
 
 other_sources AS MATERIALIZED (
     SELECT
-        name_matches.snapshot_id, name_matches.public_name, param,
+        combined_matches.snapshot_id, combined_matches.public_name, param,
         arg_min({'text': annotation, 'label': label, 'match': match, 'name': other_name}, priority)
             FILTER (annotation IS NOT NULL) AS other_type,
         arg_min(
@@ -41,9 +41,9 @@ other_sources AS MATERIALIZED (
             },
             priority
         ) FILTER (value IS NOT NULL) AS other_default
-    FROM name_matches
+    FROM combined_matches
     JOIN known ON known.snapshot_id = other_id AND known.public_name = other_name
-    GROUP BY name_matches.snapshot_id, name_matches.public_name, param
+    GROUP BY combined_matches.snapshot_id, combined_matches.public_name, param
 ),
 
 filled AS (

@@ -24,7 +24,7 @@ pairs AS (
         one.library, snapshot_id, public_name, other_id, other_name, match,
         one.label AS one_from, other.label AS other_from,
         one.is_open IS true OR other.is_open IS true AS is_open
-    FROM name_matches
+    FROM combined_matches
     JOIN signatures AS one USING (snapshot_id, public_name)
     JOIN (
         SELECT snapshot_id AS other_id, public_name AS other_name, priority, label, is_open

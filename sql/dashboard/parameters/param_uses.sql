@@ -19,7 +19,7 @@ SELECT
 FROM chosen_params(for_library, for_version, for_source, NULL, for_snapshot, 'values')
 JOIN counted_releases USING (snapshot_id)
 LEFT JOIN (
-    SELECT snapshot_id AS origin_id, public_name, shared_with FROM stored_constructors
+    SELECT snapshot_id AS origin_id, public_name, shared_with FROM shared_constructors
 ) USING (origin_id, public_name)
 WHERE param = for_param
 ORDER BY library, public_name

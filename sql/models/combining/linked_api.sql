@@ -17,10 +17,14 @@ exports AS (
 ),
 
 definitions AS MATERIALIZED (
-    SELECT counted_id, callables.*
-    FROM callables
+    SELECT
+        counted_id, snapshot_id, snapshot_keys.library, version, source, full_name, name, module,
+        owner, signature_key, first_callable
+    FROM snapshot_callables
+    JOIN snapshot_keys USING (snapshot_key)
+    JOIN distinct_callables USING (row_key)
     JOIN members USING (snapshot_id)
-    WHERE role NOT IN ('setter', 'deleter')
+    WHERE ordinal = 0
     QUALIFY priority = min(priority) OVER (PARTITION BY counted_id, full_name)
 ),
 
@@ -48,46 +52,15 @@ links AS (
     JOIN definitions USING (counted_id, owner)
     WHERE NOT starts_with(name, '_') OR name LIKE '\_\_%\_\_' ESCAPE '\'
     QUALIFY row_number() OVER (PARTITION BY counted_id, linked_name ORDER BY depth, name) = 1
-),
-
-named_signatures AS (
-    SELECT DISTINCT callable_id FROM params
-    SEMI JOIN members USING (snapshot_id)
-    WHERE NOT is_receiver AND coalesce(kind, '') NOT IN ('var_positional', 'var_keyword')
-),
-
--- As in `api`, an implementation replaces its overloads unless it takes only *args and **kwargs.
-signatures AS (
-    SELECT
-        counted_id, snapshot_id, library, version, source, callable_id, full_name, module, ordinal,
-        kind AS defined_kind,
-        CASE
-            WHEN role = 'overload' THEN 2
-            WHEN callable_id IN (FROM named_signatures) THEN 1
-            ELSE 3
-        END AS preference
-    FROM definitions
-    QUALIFY preference = min(preference) OVER (PARTITION BY counted_id, full_name)
-),
-
-parameters AS (
-    SELECT
-        callable_id, name AS param, kind, annotation, has_default, value, value_type, number,
-        effective,
-        (row_number() OVER (PARTITION BY callable_id ORDER BY position) - 1)::INTEGER AS position
-    FROM params
-    SEMI JOIN members USING (snapshot_id)
-    LEFT JOIN defaults USING (callable_id, position)
-    WHERE NOT is_receiver
 )
 
 SELECT
-    counted_id, snapshot_id, library, version, source, public_name, full_name, module, callable_id,
-    is_inherited,
-    (dense_rank() OVER (PARTITION BY counted_id, public_name ORDER BY ordinal) - 1)::INTEGER
-        AS overload,
-    CASE WHEN is_class THEN 'class' ELSE defined_kind END AS callable_kind,
-    parameters.* EXCLUDE (callable_id)
+    counted_id, snapshot_id, library, version, source, public_name, full_name, module,
+    snapshot_id || ':' || (first_callable + ordinal) AS callable_id, is_inherited, overload,
+    CASE WHEN is_class THEN 'class' ELSE callable_kind END AS callable_kind,
+    param, kind, annotation, has_default, value, value_type, number, effective,
+    caller_position AS position
 FROM links
-JOIN signatures USING (counted_id, full_name)
-LEFT JOIN parameters USING (callable_id)
+JOIN definitions USING (counted_id, full_name)
+JOIN signature_params USING (signature_key)
+WHERE overload IS NOT NULL

@@ -24,9 +24,7 @@ WITH member_rows AS MATERIALIZED (
 signatures AS MATERIALIZED (
     SELECT
         counted_id, snapshot_id, public_name, full_name, is_stub, is_linked, is_primary,
-        is_inherited, is_exported,
-        regexp_extract(public_name, '(\.[A-Z].*|\.[^.]*)$') AS ending,
-        left(public_name, length(public_name) - length(ending)) AS package,
+        is_inherited, is_exported, counted_id AS family, NOT is_stub AS may_infer,
         list(param ORDER BY position) FILTER (overload = 0) AS all_params,
         -- A signature that names its parameters is better than one that does not.
         (
@@ -49,45 +47,20 @@ definitions AS MATERIALIZED (
     ) = 1
 ),
 
-by_name AS MATERIALIZED (
-    SELECT
-        counted_id, one.snapshot_id, one.full_name, other.snapshot_id AS other_id,
-        other.full_name AS other_name
-    FROM signatures AS one
-    JOIN signatures AS other USING (counted_id, public_name)
-    WHERE one.snapshot_id <> other.snapshot_id
-    UNION
-    SELECT counted_id, one.snapshot_id, full_name, other.snapshot_id, full_name
-    FROM definitions AS one
-    JOIN definitions AS other USING (counted_id, full_name)
-    WHERE one.snapshot_id <> other.snapshot_id
-),
-
-candidates AS MATERIALIZED (
-    SELECT
-        counted_id, one.snapshot_id, one.public_name, one.full_name, other.snapshot_id AS other_id,
-        min(other.full_name) AS other_name
-    FROM signatures AS one
-    JOIN signatures AS other USING (counted_id, ending, all_params)
-    WHERE one.snapshot_id <> other.snapshot_id AND NOT one.is_stub AND NOT other.is_stub
-        AND (is_under(one.package, other.package) OR is_under(other.package, one.package))
-    GROUP BY counted_id, one.snapshot_id, one.public_name, one.full_name, other.snapshot_id
-    HAVING count(DISTINCT other.full_name) = 1
-),
-
-unmatched AS (
-    FROM candidates ANTI JOIN by_name USING (counted_id, snapshot_id, full_name, other_id)
-),
-
 matches AS MATERIALIZED (
-    SELECT *, 'name' AS match FROM by_name
-    UNION
-    SELECT counted_id, snapshot_id, full_name, other_id, other_name, 'inferred'
-    FROM unmatched AS one
-    SEMI JOIN unmatched AS back
-        ON back.counted_id = one.counted_id
-        AND back.snapshot_id = one.other_id AND back.full_name = one.other_name
-        AND back.other_id = one.snapshot_id AND back.other_name = one.full_name
+    SELECT counted_id, snapshot_id, full_name, other_id, other_name, max(match) AS match
+    FROM (
+        SELECT
+            family AS counted_id, snapshot_id, full_name, other_id, other_full_name AS other_name,
+            match
+        FROM name_matches('signatures')
+        UNION ALL
+        SELECT counted_id, one.snapshot_id, full_name, other.snapshot_id, full_name, 'name'
+        FROM definitions AS one
+        JOIN definitions AS other USING (counted_id, full_name)
+        WHERE one.snapshot_id <> other.snapshot_id
+    )
+    GROUP BY ALL
 ),
 
 outranked AS (

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import sigmart
-from tests.support import write_files
+from tests.support import write_files, write_wheel
 
 KIT = """
 LOW, HIGH = range(2)
@@ -78,3 +78,21 @@ def test_dumps_record_async_and_abstract(tmp_path, home):
         ("default_changed", "silent"),
         ("newly_abstract", "breaking"),
     ]
+
+
+def test_a_module_that_another_platforms_wheel_lacks_is_not_proven_removed(tmp_path, home):
+    kept = {"kit/__init__.py": "def saw(): ..."}
+    files = {"1": {**kept, "kit/epoll.py": "def wait(): ..."}, "2": {"kit/__init__.py": ""}}
+    files |= {"3": files["2"]}
+    platforms = {"1": "manylinux2014_x86_64", "2": "win_amd64", "3": "manylinux2014_aarch64"}
+    for version, platform in platforms.items():
+        wheel = write_wheel(tmp_path, "kit", version, files[version])
+        wheel.rename(tmp_path / f"kit-{version}-cp311-cp311-{platform}.whl")
+    sigmart.run(*tmp_path.glob("*.whl"), home=home)
+
+    def severities(new):
+        changes = sigmart.diff("kit", "1", new, all=True, home=home)
+        return dict(changes.select("name", "severity").rows())
+
+    assert severities("2") == {"kit.saw": "breaking", "kit.epoll": "info"}
+    assert severities("3") == {"kit.saw": "breaking", "kit.epoll": "breaking"}

@@ -36,7 +36,7 @@ def test_rows_that_are_stored_per_snapshot_follow_loads_and_removals(home, tmp_p
 
     def shared():
         return rows(
-            home, "SELECT unnest(shared_with) FROM internal.stored_constructors ORDER BY ALL"
+            home, "SELECT unnest(shared_with) FROM internal.shared_constructors ORDER BY ALL"
         )
 
     load("kit", "Jigsaw")

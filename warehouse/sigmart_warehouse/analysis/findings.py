@@ -55,11 +55,10 @@ class Change(Finding):
     affects: str | None
     is_proven: bool
     note: str | None
-    # A warehouse that an earlier sigmart published lacks these.
-    file: str | None = None
-    line: int | None = None
-    was_deprecated: bool | None = None
-    bump: str | None = None
+    file: str | None
+    line: int | None
+    was_deprecated: bool | None
+    bump: str | None
 
     @property
     def is_removal(self) -> bool:
