@@ -4,8 +4,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_OBJECTS_WORTH_A_FULL_COLLECTION = 1_000_000
-_allocated = 0  # objects since the last full collection
+_OBJECTS_WORTH_A_FULL_COLLECTION = 1_500_000
 
 
 @contextmanager
@@ -22,11 +21,8 @@ def gc_paused() -> Iterator[None]:
 
 def collect_between_tasks() -> None:
     """Collect garbage while the collector is paused, so memory does not grow across tasks."""
-    global _allocated
-    _allocated += gc.get_count()[0]
-    if _allocated > _OBJECTS_WORTH_A_FULL_COLLECTION:
-        _allocated = 0
-    gc.collect(0 if _allocated else 2)
+    if gc.get_count()[0] > _OBJECTS_WORTH_A_FULL_COLLECTION:  # the growth since the last one
+        gc.collect()
 
 
 def promote_to_old_generation() -> None:

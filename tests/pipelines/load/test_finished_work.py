@@ -126,3 +126,19 @@ def test_a_dead_worker_rejects_only_the_input_that_kills_it():
         results = dict(local._run_in_pool(die_on_b, tasks, workers))
     origins = {n: [problem.origin for problem in result.problems] for n, result in results.items()}
     assert origins == {0: [], 1: ["b"], 2: [], 3: [], 4: [], 5: []}
+
+
+@pytest.mark.slow
+def test_the_two_workers_start_on_different_projects():
+    names = ["kit-1.0.whl", "kit-2.0.whl", "pen-1.0.whl"]
+    tasks = dict(enumerate(FileTask("source", Bundle(name, ()), None, None) for name in names))
+    started = []
+
+    class Recording(Workers):
+        def submit(self, function, task):
+            started.append(task.bundle.origin)
+            return super().submit(function, task)
+
+    with closing(Recording(Limits(), 2)) as workers:
+        assert len(list(local._run_in_pool(die_on_b, tasks, workers))) == 3
+    assert started == ["kit-1.0.whl", "pen-1.0.whl", "kit-2.0.whl"]

@@ -160,26 +160,37 @@ def _run_in_pool(
     run: Callable[[Task], TaskResult], tasks: dict[int, Task], workers: Workers
 ) -> Results:
     """A dead worker fails all running tasks, so each is retried alone to find the cause."""
-    waiting = deque(tasks)
+    # Releases of one project share most files, which a worker parses only once. No task is queued
+    # ahead, so the next one goes to the worker that has just finished.
+    project = {number: re.split(r"==|-\d", task_name(task))[0] for number, task in tasks.items()}
+    waiting = list(tasks)
     suspects: deque[int] = deque()
     running: dict[Future[TaskResult], int] = {}
+    finished: list[tuple[int, TaskResult]] = []
     while waiting or suspects or running:
         if is_alone := bool(suspects) and not running:
             workers.close()
             number = suspects.popleft()
             running[workers.submit(run, tasks[number])] = number
-        while waiting and not (suspects or is_alone) and len(running) < 2 * workers.count:
-            number = waiting.popleft()
+        while waiting and not (suspects or is_alone) and len(running) < workers.count:
+            begun = {project[number] for number, _ in finished}
+            busy = {project[number] for number in running.values()}
+            number = min(waiting, key=lambda n: (project[n] in busy, project[n] not in begun))
+            waiting.remove(number)
             running[workers.submit(run, tasks[number])] = number
+        yield from finished
+        finished = []
         for future in wait(running, return_when=FIRST_COMPLETED).done:
             number = running.pop(future)
             if not isinstance(future.exception(), BrokenProcessPool):
-                yield number, future.result()
+                finished.append((number, future.result()))
             elif is_alone:
                 workers.close()
-                yield number, TaskResult(problems=[worker_death(task_origin(tasks[number]))])
+                problem = worker_death(task_origin(tasks[number]))
+                finished.append((number, TaskResult(problems=[problem])))
             else:
                 suspects.append(number)
+    yield from finished
 
 
 def _tasks_to_run_in_parallel(work: dict[int, int], cores: int) -> list[int]:

@@ -74,6 +74,7 @@ def emit_modules(linker: Linker, origin: str, outlines: list[Outline]) -> Iterat
             problem = Diagnostic(origin, "warning", "unreadable_module", message)
             module = Module(name, False, outline.is_package, outline.file, diagnostics=[problem])
         yield module
+    linker.clear_caches()  # frees them now, although the linker is in a reference cycle
 
 
 class _ModuleBuilder:

@@ -6,7 +6,7 @@ from threading import Lock
 from typing import NamedTuple
 
 from sigmart_pipelines.readers.source.discover.packages import ModuleFiles
-from sigmart_pipelines.readers.source.model import Outline
+from sigmart_pipelines.readers.source.model import Outline, iter_classes
 from sigmart_pipelines.readers.source.parse.conditions import Conditions
 from sigmart_pipelines.readers.source.parse.modules import parse_code, read_code
 
@@ -41,7 +41,9 @@ class OutlineCache:
         with self._lock:
             for key, entry in lent.items():
                 # A diagnostic has the path of the input that the file came from.
-                if not (entry.outline.is_changed or entry.outline.diagnostics):
+                if entry.outline.is_changed or entry.outline.diagnostics:
+                    _discard(entry.outline)
+                else:
                     self._entries[key] = entry
 
     def close(self) -> None:
@@ -54,5 +56,13 @@ class OutlineCache:
             for key in [*self._entries]:
                 if size > capacity:
                     entry = self._entries.pop(key)
-                    entry.outline.release_trees()  # without waiting for the garbage collector
+                    _discard(entry.outline)
                     size -= entry.size
+
+
+def _discard(outline: Outline) -> None:
+    """Break the outline's reference cycles, which the garbage collector is slow to find."""
+    outline.release_trees()
+    outline.functions.clear()
+    for scope in [*iter_classes(outline), outline]:
+        scope.bindings.clear()  # type: ignore[attr-defined]
