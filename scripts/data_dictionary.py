@@ -17,16 +17,31 @@ Start from one of these three:
 
 | Start from | When you want to |
 |---|---|
-| [`counted_params`](#counted_params) | Count things. It has each parameter of each callable once, for the newest release of each library. |
+| [`counted_params`](#counted_params) | Count things. It has each parameter that users can reach once, for the newest release of each library. |
 | [`api`](#api) | Look up a callable by any of its names, in any loaded release. It repeats a callable for every alias and subclass, so do not count its rows. |
 | [`bi_params`](#bi_params) | Build charts in a BI tool. It is flat, covers all releases, and has columns to filter on. |
 
 The other tables hold what the inputs contain, with each definition in the module where it was
 written. NULL means unknown or not applicable; a default of `None` is the text `None`. The
-[glossary](../glossary.md) explains the terms.
+[glossary](../glossary.md) explains the terms. The large tables are views of the schema `internal`,
+which may change in any release, and their rows have no order unless you ask for one.
 
-Every table from `snapshots` to the usage tables has these columns, so most questions need no join:
+Each arrow leads from a table to the one that it refers to, and names the columns to join on:
 """  # noqa: E501
+SHARED_COLUMNS = (
+    "Every table from `snapshots` to the usage tables has these columns, so most questions need no "
+    "join:\n"
+)
+
+
+def _diagram() -> str:
+    arrows = [
+        f'    {table.name} -- "{", ".join(parent.columns)}" --> {parent.table}'
+        for table in (*TABLES, *DERIVED_TABLES)
+        for parent in table.references
+    ]
+    reached = '    cross_refs -. "snapshot_id, definition = full_name" .-> callables'
+    return "\n".join(["```mermaid", "flowchart RL", *arrows, reached, "```", ""])
 
 
 def _view_section(view: SqlFile, connection: duckdb.DuckDBPyConnection) -> str:
@@ -48,7 +63,9 @@ def data_dictionary() -> str:
         create_tables(connection)
         install_sql(connection)
         sections += [_view_section(view, connection) for view in views]
-    return "\n".join([INTRODUCTION, markdown_columns(SNAPSHOT_COLUMNS), *sections])
+    return "\n".join(
+        [INTRODUCTION, _diagram(), SHARED_COLUMNS, markdown_columns(SNAPSHOT_COLUMNS), *sections]
+    )
 
 
 if __name__ == "__main__":

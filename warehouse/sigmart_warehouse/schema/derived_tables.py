@@ -1,6 +1,6 @@
 """The tables that are filled while publishing. They have no files in the lake."""
 
-from sigmart_warehouse.schema.declarations import Column, Table
+from sigmart_warehouse.schema.declarations import Column, Reference, Table
 from sigmart_warehouse.schema.tables import TABLES, nullable
 
 RELEASES = Table(
@@ -57,6 +57,7 @@ RELEASE_PAIRS = Table(
     grain="two consecutive loaded releases, also if nothing changed between them",
     key=("old_id", "new_id"),
     derived_from=("snapshots", "api"),
+    references=(Reference("releases", ("library", "project", "version_key")),),
     columns=(
         *PAIR_COLUMNS,
         Column("project", "VARCHAR", "The line of releases. Versions compare only within it."),
@@ -127,6 +128,7 @@ CHANGES = Table(
     grain="change between two consecutive loaded releases, as `sigmart diff --all` lists it",
     key=("old_id", "new_id", "position"),
     derived_from=("snapshots", "names", "api", "deprecations"),
+    references=(Reference("release_pairs", ("old_id", "new_id")),),
     columns=(
         *PAIR_COLUMNS,
         *DIFF_COLUMNS,
