@@ -17,7 +17,7 @@ _STRING = (
 _LINE_BREAK = re.compile(rf"({_STRING})|[ \t]*+(?:(?:#[^\n]*+|\\)?\n\s*+)++", re.DOTALL)
 # A `def` line, and the lines that are blank, comments, or indented further.
 _FUNCTION = re.compile(
-    r"^([ \t]*+)(?:async )?def \w+ ?\((?s:.{0,5000}?)\)[^:\n()]*+:[ \t]*+(?:#.*+)?$"
+    r"^([ \t]*+)(?:async )?def \w+ ?\((?>(?s:.{0,5000}?)\) ?(?:->[^:\n]*+)?:)[ \t]*+(?:#.*+)?$"
     r"(?P<body>(?:\n(?:\1[ \t].*+|[ \t]*+(?:#.*+)?$))*+)",
     re.MULTILINE,
 )

@@ -53,8 +53,15 @@ def test_a_declared_encoding(tmp_path):
 
 @pytest.mark.parametrize(
     "data",
-    [b"def f(:", b"\xff\xfe\x00", b"x = 1\0", b"x = " + b"(" * 5000, b"# coding: nothing\n"],
-    ids=["syntax", "binary", "null", "nested", "encoding"],
+    [
+        b"def f(:",
+        b"\xff\xfe\x00",
+        b"x = 1\0",
+        b"x = " + b"(" * 5000,
+        b"# coding: nothing\n",
+        b"def f(): ...\nclass C(B):\n  print x\n  def g(): ...",
+    ],
+    ids=["syntax", "binary", "null", "nested", "encoding", "class"],
 )
 def test_a_file_that_cannot_be_read_is_reported(tmp_path, data):
     module = module_of(tmp_path, data)
