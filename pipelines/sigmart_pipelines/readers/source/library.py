@@ -16,8 +16,8 @@ from sigmart_pipelines.readers.source.parse.modules import parse_module
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.naming import find_test_modules, library_of, parent_of
 
-# A larger library is split between processes, and frees each module's syntax trees once its records
-# are built. The records are the same either way.
+# A larger library is split between processes. To save memory it keeps no syntax tree, and parses
+# a body again while a module needs it. The records are the same either way.
 _LARGE_LIBRARY_BYTES = 12_000_000
 _COST_RELATIVE_TO_JSON = 8
 
@@ -36,7 +36,7 @@ class Library(NamedTuple):
         """Split the modules into shards, each with copies of the outlines of the others.
 
         The first shard is for this process. The second goes to the worker that parsed its half of a
-        large library, which finds the syntax trees in its own cache.
+        large library, which finds those outlines in its own cache.
         """
         files = self._list_modules(self.name)
         size = sum(module.size for module in files)
@@ -60,13 +60,13 @@ class Library(NamedTuple):
         return [module for module in self.files[library] if module.module not in tests]
 
     def _pack_outlines(self, files: list[ModuleFiles]) -> list[bytes]:
-        with RECENT_OUTLINES.lend(files, self.python) as outlines:
+        with RECENT_OUTLINES.lend(files, self.python, keeps_trees=False) as outlines:
             return [pickle.dumps(outline, pickle.HIGHEST_PROTOCOL) for outline in outlines]
 
     def _read_shard(
         self, files: list[ModuleFiles], packed: list[bytes], is_first: bool, is_large: bool
     ) -> Iterator[Module]:
-        with RECENT_OUTLINES.lend(files, self.python) as lent:
+        with RECENT_OUTLINES.lend(files, self.python, keeps_trees=not is_large) as lent:
             copies = [pickle.loads(packed.pop()) for _ in range(len(packed))]
             linker = self._link(lent + copies)
             # The first shard also takes the modules that were added in linking.
@@ -76,6 +76,8 @@ class Library(NamedTuple):
                 if is_large:
                     linker.modules[module.module].release_trees()
                 yield module
+            for outline in copies:
+                outline.discard()
 
     def _link(self, parsed: list[Outline]) -> Linker:
         by_name = {outline.full_name: outline for outline in parsed}
@@ -120,6 +122,7 @@ class _LazyModules(Mapping[str, Outline]):
     def __getitem__(self, name: str) -> Outline:
         if files := self._waiting.pop(name, None):
             self._parsed[name] = parse_module(files, self._conditions)
+            self._parsed[name].release_trees()  # few of them will be needed
         return self._parsed[name]
 
     def __iter__(self) -> Iterator[str]:

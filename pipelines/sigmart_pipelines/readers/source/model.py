@@ -267,6 +267,14 @@ class Outline:
         for function in self.functions:
             function.body.tree = function.memo = function.doc.memo = None
 
+    def discard(self) -> None:
+        """Free it by breaking its reference cycles, which the collector is slow to find."""
+        self.release_trees()
+        self.functions.clear()
+        for class_ in list(iter_classes(self)):
+            class_.bindings.clear()
+        self.bindings.clear()
+
     def resolve_relative_import(self, module: str | None, level: int) -> str:
         """Return the absolute name of the module in `from ..module import name`."""
         if level == 0:

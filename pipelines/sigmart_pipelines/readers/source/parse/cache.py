@@ -6,7 +6,7 @@ from threading import Lock
 from typing import NamedTuple
 
 from sigmart_pipelines.readers.source.discover.packages import ModuleFiles
-from sigmart_pipelines.readers.source.model import Outline, iter_classes
+from sigmart_pipelines.readers.source.model import Outline
 from sigmart_pipelines.readers.source.parse.conditions import Conditions
 from sigmart_pipelines.readers.source.parse.modules import parse_code, read_code
 
@@ -25,7 +25,9 @@ class OutlineCache:
         self._lock = Lock()
 
     @contextmanager
-    def lend(self, files: list[ModuleFiles], python: tuple[int, int]) -> Iterator[list[Outline]]:
+    def lend(
+        self, files: list[ModuleFiles], python: tuple[int, int], keeps_trees: bool
+    ) -> Iterator[list[Outline]]:
         """Give the modules' outlines to one reader, and keep those that it does not change."""
         lent: dict[bytes, _Entry] = {}
         for module in files:
@@ -36,13 +38,15 @@ class OutlineCache:
             lent[key] = found or _Entry(
                 parse_code(module, code, Conditions(python, {})), module.size
             )
+            if not keeps_trees:
+                lent[key].outline.release_trees()
         self._shrink(self.capacity - sum(entry.size for entry in lent.values()))
         yield [entry.outline for entry in lent.values()]
         with self._lock:
             for key, entry in lent.items():
                 # A diagnostic has the path of the input that the file came from.
                 if entry.outline.is_changed or entry.outline.diagnostics:
-                    _discard(entry.outline)
+                    entry.outline.discard()
                 else:
                     self._entries[key] = entry
 
@@ -56,13 +60,5 @@ class OutlineCache:
             for key in [*self._entries]:
                 if size > capacity:
                     entry = self._entries.pop(key)
-                    _discard(entry.outline)
+                    entry.outline.discard()
                     size -= entry.size
-
-
-def _discard(outline: Outline) -> None:
-    """Break the outline's reference cycles, which the garbage collector is slow to find."""
-    outline.release_trees()
-    outline.functions.clear()
-    for scope in [*iter_classes(outline), outline]:
-        scope.bindings.clear()  # type: ignore[attr-defined]
