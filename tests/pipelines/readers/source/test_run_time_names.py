@@ -54,6 +54,7 @@ def find_patterns(tmp_path, code):
         ("_g = globals()\nbind(_g, ['a'])", ["a"]),
         ("_g = globals()\ndef _later(name):\n  _g[name] = 1", ["*"]),
         ("def _setup():\n  bind(globals(), ['a'])\n_setup()", ["a"]),
+        ("_T = {'f': 'a'}\n_g = vars()\nfor _k, _v in _T.items():\n  _g[_v] = 1", ["a"]),
         ("serve(globals())", ["*"]),
         ("serve(vars(sys.modules[__name__]))", ["*"]),
         ("forward(globals(), ['a'])", ["*"]),

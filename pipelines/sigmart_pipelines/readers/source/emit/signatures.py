@@ -13,7 +13,7 @@ from sigmart_pipelines.readers.records import (
     Signature,
 )
 from sigmart_pipelines.readers.source.expressions import callee_text
-from sigmart_pipelines.readers.source.infer.added_keywords import AddedKeywords
+from sigmart_pipelines.readers.source.infer.added_keywords import extend_args
 from sigmart_pipelines.readers.source.infer.choices import ChoiceFinder
 from sigmart_pipelines.readers.source.infer.constructors import Constructor
 from sigmart_pipelines.readers.source.infer.dead_names import find_dead_function, find_only_error
@@ -26,7 +26,7 @@ from sigmart_pipelines.readers.source.infer.descriptions import (
     find_stray_docs,
     find_summary,
 )
-from sigmart_pipelines.readers.source.infer.injected_arguments import InjectedArguments
+from sigmart_pipelines.readers.source.infer.injected_arguments import find_injected_params
 from sigmart_pipelines.readers.source.infer.keywords import KeywordFinder
 from sigmart_pipelines.readers.source.infer.traits import is_abstract, is_async
 from sigmart_pipelines.readers.source.infer.types import TypeInference
@@ -55,8 +55,6 @@ class SignatureBuilder:
         self.linker = linker
         self.choices = ChoiceFinder(linker)
         self.returns = TypeInference(linker)
-        self.added = AddedKeywords(linker)
-        self.injected = InjectedArguments(linker)
         # Recursion makes results depend on the order of the questions, so no module shares them.
         self.keywords: dict[Outline, KeywordFinder] = defaultdict(partial(KeywordFinder, linker))
 
@@ -118,11 +116,11 @@ class SignatureBuilder:
     def _build_function_params(
         self, variant: FunctionBinding, function: FunctionBinding, kind: CallableKind
     ) -> list[Param]:
-        args = [(arg, variant) for arg in self.added.extend_args(variant)]
+        args = [(arg, variant) for arg in extend_args(self.linker, variant)]
         params = self._build_params(
             args, function, variant, kind not in ("function", "staticmethod")
         )
-        if variant.decorators and (injected := self.injected.find_injected_params(variant)):
+        if variant.decorators and (injected := find_injected_params(self.linker, variant)):
             params = [
                 _mark_maybe_optional(param) if param.name in injected else param for param in params
             ]

@@ -23,34 +23,28 @@ class _Injection(NamedTuple):
     has_computed_keyword: bool = False
 
 
-class InjectedArguments:
-    """Analyzes the library's decorators for arguments that they pass to the wrapped function."""
-
-    def __init__(self, linker: Linker) -> None:
-        self.linker = linker
-
-    def find_injected_params(self, function: FunctionBinding) -> set[str]:
-        """Find the names of the function's parameters that its decorators may supply."""
-        found: set[str] = set()
-        # The innermost decorator fills its positions first.
-        for text in reversed(function.decorators):
-            decorator = self.linker.resolve_at(function, callee_text(text))
-            if isinstance(decorator, ClassBinding):
-                decorator = self.linker.resolve_member(decorator, "__call__")
-            if not isinstance(decorator, FunctionBinding):
-                continue
-            positions, keywords, has_computed_keyword = _analyze_decorator(decorator)
-            if positions:
-                free = [arg.name for arg in function.args if arg.kind.startswith("positional")]
-                free = [name for name in free if name not in found]
-                found.update(
-                    free[position] for position in positions if -len(free) <= position < len(free)
-                )
-            found |= keywords
-            # A decorator that renames a keyword only forwards the caller's own argument.
-            if has_computed_keyword and not re.search("deprecat|renam|alias", callee_text(text)):
-                found.update(find_strings(parse_call(text)))
-        return found
+def find_injected_params(linker: Linker, function: FunctionBinding) -> set[str]:
+    """Find the names of the function's parameters that its decorators may supply."""
+    found: set[str] = set()
+    # The innermost decorator fills its positions first.
+    for text in reversed(function.decorators):
+        decorator = linker.resolve_at(function, callee_text(text))
+        if isinstance(decorator, ClassBinding):
+            decorator = linker.resolve_member(decorator, "__call__")
+        if not isinstance(decorator, FunctionBinding):
+            continue
+        positions, keywords, has_computed_keyword = _analyze_decorator(decorator)
+        if positions:
+            free = [arg.name for arg in function.args if arg.kind.startswith("positional")]
+            free = [name for name in free if name not in found]
+            found.update(
+                free[position] for position in positions if -len(free) <= position < len(free)
+            )
+        found |= keywords
+        # A decorator that renames a keyword only forwards the caller's own argument.
+        if has_computed_keyword and not re.search("deprecat|renam|alias", callee_text(text)):
+            found.update(find_strings(parse_call(text)))
+    return found
 
 
 @memoized

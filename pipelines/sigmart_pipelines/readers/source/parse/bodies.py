@@ -66,7 +66,9 @@ class BodyReader:
 
     def _read_block(self, block: Sequence[ast.AST], is_own: bool) -> None:
         """Read statements. They are not the function's own in an inner function or class."""
-        for node in block:
+        waiting = list(reversed(block))  # a long chain of `elif` would overflow the call stack
+        while waiting:
+            node = waiting.pop()
             if type(node) is ast.Assign:
                 for target in node.targets:
                     if type(target) is not ast.Name:
@@ -85,7 +87,7 @@ class BodyReader:
                     self._read_check(node.test, False)
                 if is_own and only_raises(node.orelse):
                     self._read_check(node.test, True)
-                self._read_block(node.body + node.orelse, is_own)
+                waiting += reversed(node.body + node.orelse)
             elif type(node) is not ast.Raise:
                 self._read_other(node, is_own)
 

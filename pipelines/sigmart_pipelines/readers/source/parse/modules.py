@@ -48,7 +48,7 @@ def read_code(files: ModuleFiles) -> ModuleCode:
 def _read_text(entry: Entry | None) -> str | Exception | None:
     try:
         return decode_source(entry.read()) if entry else None
-    except (InputError, SyntaxError, ValueError, LookupError) as error:
+    except (InputError, *PARSE_ERRORS, LookupError) as error:
         return error
 
 

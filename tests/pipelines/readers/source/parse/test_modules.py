@@ -169,3 +169,8 @@ def test_unpacking_in_a_comprehension_is_read(tmp_path, value):
     module = module_of(tmp_path, code.encode())
     assert [signature.line for signature in module.signatures] == [2 + value.count("\n")]
     assert module.diagnostics == []
+
+
+def test_a_very_long_chain_of_elif_is_read(tmp_path):
+    code = "def f(n):\n if n == 0: return 0\n" + " elif n == 1: return 1\n" * 1200
+    assert [signature.name for signature in module_of(tmp_path, code.encode()).signatures] == ["f"]

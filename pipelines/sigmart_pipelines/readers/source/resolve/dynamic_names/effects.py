@@ -90,8 +90,8 @@ def _add_loop(found: Effects, target: ast.expr, source: ast.expr) -> None:
     for index, part in enumerate(target.elts):
         column: ast.expr = ast.Starred(source)
         match source:
-            case ast.Call(ast.Attribute(table, "items"), []) if index == 0:
-                column = ast.Call(ast.Attribute(table, "keys"), [], [])
+            case ast.Call(ast.Attribute(table, "items"), []):
+                column = ast.Call(ast.Attribute(table, "values" if index else "keys"), [], [])
             case ast.List(rows) | ast.Tuple(rows):
                 cells = [
                     row.elts[index] for row in rows if type(row) is ast.Tuple and row.elts[index:]

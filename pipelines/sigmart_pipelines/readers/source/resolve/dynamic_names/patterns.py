@@ -58,6 +58,8 @@ class PatternEvaluator:
                 return self.evaluate_patterns(left, depth) | self.evaluate_patterns(right, depth)
             case ast.Call(ast.Attribute(table, "keys"), []):
                 return self.evaluate_patterns(table, depth)
+            case ast.Call(ast.Attribute(ast.Name(name), "values"), []):
+                return self._evaluate_name(name, depth, takes_values=True)
             case ast.BinOp(ast.Constant(str(text)), ast.Mod()) | ast.Call(
                 ast.Attribute(ast.Constant(str(text)), "format")
             ):
@@ -90,12 +92,14 @@ class PatternEvaluator:
             dotted_name(call.func) in adders for call in self.effects.calls
         )
 
-    def _evaluate_name(self, name: str, depth: int) -> Patterns:
+    def _evaluate_name(self, name: str, depth: int, takes_values: bool = False) -> Patterns:
         if self._is_extended(name):
             return ANY_PATTERN
         sources = self.effects.values.get(name, []) + self.effects.loops.get(name, [])
         is_param = any(arg.name == name for arg in self.function.args)
         if sources or is_param:
+            if takes_values:
+                return ANY_PATTERN
             passed = self.known_arguments.get(name, ANY_PATTERN) if is_param else frozenset()
             return passed.union(*(self.evaluate_patterns(source, depth) for source in sources))
         found = self.linker.resolve(self.function.scope, name) if name else None
@@ -104,6 +108,7 @@ class PatternEvaluator:
         if not self.linker.has_fixed_value(found):
             return ANY_PATTERN
         site = FunctionBinding("", found.line, found.scope, found.certainty, [])
-        return PatternEvaluator(self.linker, site, {}).evaluate_patterns(
-            parse_cached(found.value), depth
-        )
+        node = parse_cached(found.value)
+        if takes_values:
+            node = ast.List(node.values) if isinstance(node, ast.Dict) else None
+        return PatternEvaluator(self.linker, site, {}).evaluate_patterns(node, depth)
