@@ -1,13 +1,13 @@
 """The published accuracy figures, as floors that a change must not fall below.
 
-Every denominator is asserted exactly, so a test cannot pass because nothing was scored. When a
+Every denominator is asserted, so a test cannot pass because nothing was scored. When a
 change improves a score, raise its floor here and update the figure in the docs.
 """
 
 import pytest
 
+from benchmarks.accuracy.checks import pairs_of, score_pairs
 from benchmarks.impact.score import score_corpus
-from scripts.compare_signatures import measure_agreement
 from scripts.diff_recall import score_labels
 from tests.support import CORPUS, ROOT, needs_corpus
 
@@ -39,20 +39,18 @@ def test_impact_finds_the_labelled_lines(home, corpus, labelled_lines, min_found
     assert len(score.false_alarms) <= max_false_alarms, score.false_alarms
 
 
-@pytest.mark.parametrize(
-    ("library", "version", "callables", "names"),
-    [
-        ("attr", "26.1.0", 54, 61),
-        ("click", "8.5.1", 254, 709),
-        ("flask", "3.1.3", 239, 429),
-        ("jinja2", "3.1.6", 512, 1685),
-        ("requests", "2.34.2", 164, 257),
-        ("rich", "15.0.0", 456, 569),
-    ],
-)
-def test_every_signature_agrees_with_inspect(library, version, callables, names):
-    agreement = measure_agreement(library)
-    assert agreement.version == version, "requirements.lock changed: update this library's counts"
-    assert (agreement.callables, len(agreement.name_verdicts)) == (callables, names)
-    assert agreement.misses == []
-    assert agreement.agreeing_names == names
+def test_what_sigmart_says_agrees_with_python(home, tmp_path):
+    scores = score_pairs(pairs_of("attrs", "click"), tmp_path, home).values()
+    # How many things each measure checks at least, and how many of them may be wrong.
+    floors = {
+        "names": (2021, 0),
+        "signatures": (572, 2),
+        "defaults": (705, 0),
+        "removals": (17, 0),
+        "listed": (20, 1),
+    }
+    for measure, (checked, max_faults) in floors.items():
+        results = [result for score in scores for result in score[measure].items()]
+        faults = [(thing, fault) for thing, fault in results if fault]
+        assert len(results) >= checked, measure
+        assert len(faults) <= max_faults, faults

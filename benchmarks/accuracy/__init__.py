@@ -1,0 +1,1 @@
+"""Checks what sigmart says about real releases against what Python does with them."""
