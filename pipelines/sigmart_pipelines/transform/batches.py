@@ -9,6 +9,8 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any
 
+import polars as pl
+
 from sigmart_pipelines.readers.interface import Context, LazyModules, Shard, ShardedModules
 from sigmart_pipelines.readers.records import Extract, Module
 from sigmart_pipelines.transform.frames import Frames, concat_batches, flatten
@@ -55,18 +57,27 @@ def _start(extract: Extract, context: Context, total: int) -> Iterator[Frames] |
 def _flatten_shards(modules: ShardedModules, context: Context) -> Iterator[Frames]:
     """Flatten shards in parallel. This process takes one, which saves a worker's memory."""
     own, *rest = modules.shards()
-    others = context.map(_flatten_shard, rest, _WORK_AHEAD)
+    others = context.map(_compress_shard, rest, _WORK_AHEAD)
     yield from _flatten_shard(own)
     if rest:
-        yield from chain.from_iterable(others)
+        compressed = list(chain.from_iterable(others))
         context.close()
+        for batch in compressed:
+            yield {name: pl.read_ipc(data) for name, data in batch.items()}
 
 
-def _flatten_shard(shard: Shard) -> list[Frames]:
-    modules, batches = iter(shard()), []
+def _flatten_shard(shard: Shard) -> Iterator[Frames]:
+    modules = iter(shard())
     while batch := list(islice(modules, _BATCH_MODULES)):
-        batches.append(flatten(batch, []))
-    return batches
+        yield flatten(batch, [])
+
+
+def _compress_shard(shard: Shard) -> list[dict[str, bytes]]:
+    """Flatten a shard in a worker. Plain frames would be copied at the peak of memory use."""
+    return [
+        {name: frame.write_ipc(None, compression="lz4").getvalue() for name, frame in batch.items()}
+        for batch in _flatten_shard(shard)
+    ]
 
 
 def _flatten_batch(read: Callable[[Any], Module], items: list[Any]) -> Frames:

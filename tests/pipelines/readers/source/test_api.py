@@ -164,3 +164,13 @@ def test_a_function_that_classes_take_as_a_static_method_counts_once(tmp_path, h
         ("art.Pen.path", False),
         ("art.trace", True),
     ]
+
+
+@pytest.mark.slow
+def test_a_library_that_is_split_between_processes_gives_the_same_rows(tmp_path, monkeypatch):
+    code = write_code(tmp_path / "code", ALL) / "kit"
+    sigmart.run(code, home=tmp_path / "whole")
+    monkeypatch.setattr("sigmart_pipelines.readers.source.library._LARGE_LIBRARY_BYTES", 0)
+    sigmart.run(code, home=tmp_path / "split", workers=2)
+    query = "SELECT * EXCLUDE (snapshot_id) FROM api ORDER BY ALL"
+    assert rows(tmp_path / "split", query) == rows(tmp_path / "whole", query) != []
