@@ -170,7 +170,9 @@ class _Dispatch:
         limits, lake = self.settings.limits, self.lake if self.lake.store.is_shared else None
         if isinstance(task, FileTask):
             size = sum(
-                entry.size for entry in task.bundle.entries if not is_binary_or_data(entry.path)
+                entry.size
+                for entry in task.bundle.entries
+                if not is_binary_or_data(entry.path, entry.size)
             )
             if size > _MAX_TASK_BYTES or needs_this_machine(task, limits):
                 return None

@@ -67,7 +67,8 @@ class _Packer(pickle.Pickler):
             return NotImplemented
         try:
             load = partial(
-                load_from_memory, entry.head if is_binary_or_data(entry.path) else entry.read()
+                load_from_memory,
+                entry.head if is_binary_or_data(entry.path, entry.size) else entry.read(),
             )
         except InputError as error:  # for the reader to deal with, as it would here
             load = partial(_fail, error)

@@ -13,6 +13,7 @@ from sigmart_pipelines.readers.source.model import Outline
 from sigmart_pipelines.readers.source.parse.cache import OutlineCache
 from sigmart_pipelines.readers.source.parse.conditions import Conditions
 from sigmart_pipelines.readers.source.parse.modules import parse_module
+from sigmart_pipelines.readers.source.resolve.compiled import describe_compiled
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.naming import find_test_modules, library_of, parent_of
 
@@ -89,7 +90,9 @@ class Library(NamedTuple):
         siblings = imported & self.files.keys()
         files = [module for name in siblings for module in self._list_modules(name)]
         modules = _LazyModules(own, files, self.python) if siblings else own
-        return Linker(modules, list(own.values()), siblings)
+        linker = Linker(modules, list(own.values()), siblings)
+        describe_compiled(linker, self.files[self.name])
+        return linker
 
     def _complete(self, outlines: dict[str, Outline]) -> dict[str, Outline]:
         """Add and correct the outlines that depend on what the other modules contain."""

@@ -65,6 +65,7 @@ class Arg(NamedTuple):
     kind: ParamKind
     annotation: str | None = None
     default: str | None = None
+    stated_in: str | None = None  # the docstring's or Cython file, if the default is from there
 
 
 @dataclass(eq=False, repr=False, slots=True)
@@ -73,6 +74,7 @@ class Docstring:
 
     text: str
     line: int
+    file: str | None = None  # None if it is written in the definition
     memo: dict[Any, Any] | None = None
 
 

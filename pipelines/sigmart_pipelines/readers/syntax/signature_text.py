@@ -17,7 +17,12 @@ _ANGLE = re.compile(r"""(?<!\w)'[^'\n]*'|"[^"\n]*"|->|[<>]""")
 _COMMA = re.compile(r"\s*,")
 _CLOSER = {"(": ")", "[": "]", "{": "}", "lambda": ":"}
 _BEFORE_VALUE = {"=", "(", "[", "{", ",", ":"}
-_NAME = re.compile(r"(\*{0,2})\s*([^\W\d]\w*)")
+# The name may follow a C type, as in `double[:] values not None`, or be followed by an annotation.
+_PARAMETER = re.compile(
+    r"(?:((?:[^:\[]|::|\[[^\]]*\])+?)\s)??(\*{0,2})\s*([^\W\d]\w*)"
+    r"(?: (?:not|or) None)?\s*(?::(.*))?",
+    re.DOTALL,
+)
 
 
 class ParsedSignature(NamedTuple):
@@ -115,7 +120,9 @@ def _build_params(items: list[_Item]) -> list[Param] | None:
     kind: ParamKind = "positional_or_keyword"
     for item in items:
         head = item.head.strip().replace("\\*", "*")
-        if head == "/":
+        if head.startswith("$"):  # the receiver, in a signature for `inspect`
+            params += [Param("self", kind, None, False)] if head == "$self" else []
+        elif head == "/":
             params = [
                 param._replace(kind="positional_only") if param.kind == kind else param
                 for param in params
@@ -133,13 +140,12 @@ def _build_params(items: list[_Item]) -> list[Param] | None:
 
 
 def _build_param(head: str, item: _Item, kind: ParamKind) -> Param | None:
-    written, _, annotation = (part.strip() for part in head.partition(":"))
-    if not _NAME.fullmatch(written) and not annotation and " " in written:
-        annotation, written = written.rsplit(" ", 1)  # as in C: Tensor input
-    if not (match := _NAME.fullmatch(written)):
+    if head.startswith("(") and head.endswith(")"):  # a sequence, shown by its items
+        return Param(None, "positional_only", None, False)
+    if not (match := _PARAMETER.fullmatch(head)):
         return None
-    stars, name = match.groups()
-    type_ = annotation.strip() or None
+    c_type, stars, name, annotation = match.groups()
+    type_ = (annotation or c_type or "").strip() or None
     if stars:
         return Param(name, "var_keyword" if stars == "**" else "var_positional", type_, False)
     if item.default is not None and not is_required_marker(item.default):

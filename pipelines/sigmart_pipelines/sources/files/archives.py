@@ -95,7 +95,9 @@ def _zip_members(archive: Entry, limits: Limits) -> Iterator[Entry]:
         zip_ = zipfile.ZipFile(_open_archive(archive))
     limits.check("archive_members", len(zip_.infolist()), archive.path)
     members = [info for info in zip_.infolist() if not info.filename.endswith(("/", "\\"))]
-    unpacked = sum(member.file_size for member in members if not is_binary_or_data(member.filename))
+    unpacked = sum(
+        info.file_size for info in members if not is_binary_or_data(info.filename, info.file_size)
+    )
     limits.check_expansion(unpacked, archive.size, archive.path)
     if any(member.flag_bits & 1 for member in members):
         raise InputError(archive.path, "the archive is encrypted", "Unpack it first.")
@@ -175,7 +177,7 @@ def _tar_members(archive: Entry, stream: IO[bytes], limits: Limits) -> Iterator[
         for count, info in enumerate(tar, start=1):
             # A header precedes its content, so limits are checked before anything is unpacked.
             unpacked += info.size
-            binary_size += info.size if is_binary_or_data(info.name) else 0
+            binary_size += info.size if is_binary_or_data(info.name, info.size) else 0
             limits.check("archive_members", count, archive.path)
             limits.check("expanded_mb", unpacked / 1e6, archive.path)
             limits.check_expansion(unpacked - binary_size, archive.size, archive.path)
@@ -219,7 +221,7 @@ class _MemberCache:
     def add(self, path: str, size: int, member: IO[bytes]) -> Entry:
         chunks = iter(partial(member.read, min(size, _CHUNK_BYTES)), b"")
         load: Callable[[int], bytes]
-        if is_binary_or_data(path) or size / 1e6 > self._limits.file_mb:
+        if is_binary_or_data(path, size) or size / 1e6 > self._limits.file_mb:
             load = partial(_load_head_only, member.read(HEAD_BYTES), path, size, self._limits)
         elif size <= self._budget:
             self._budget -= size

@@ -12,7 +12,9 @@ from sigmart_warehouse.core.errors import InputError
 HEAD_BYTES = 4096
 _JSON_HEAD_BYTES = 65_536  # a long docstring may precede the keys that identify the format
 
-# Compiled code, media and data: no reader opens these, and they are what makes a wheel large.
+_EXTENSION_BYTES = 16_000_000  # a larger extension module is not searched for docstrings
+
+# Compiled code, media and data, which are what makes a wheel large.
 _BINARY_OR_DATA = (
     r"so(\.\d+)*|pyd|dll|dylib|a|lib|o|exe|pyc|jar|wasm|cubin|hsaco|co|bin"
     r"|png|jpe?g|gif|ico|svg|pdf|ttf|otf|woff2?|mp[34]|wav|mo|docx|xlsx|pptx|od[tsp]"
@@ -24,8 +26,10 @@ _IS_BINARY_OR_DATA = re.compile(rf"\.({_BINARY_OR_DATA}){_COMPRESSED}", re.IGNOR
 _CANNOT_BE_DUMP = re.compile(rf"\.({_BINARY_OR_DATA}|{_CODE}){_COMPRESSED}", re.IGNORECASE)
 
 
-def is_binary_or_data(path: str) -> bool:
-    """Check by its suffix whether a file is compiled code, media or data."""
+def is_binary_or_data(path: str, size: int) -> bool:
+    """Check whether no reader opens a file, because it is large compiled code, media or data."""
+    if path.endswith((".so", ".pyd")):
+        return size > _EXTENSION_BYTES
     return _IS_BINARY_OR_DATA.search(path[-32:]) is not None
 
 

@@ -37,6 +37,7 @@ class ModuleFiles:
     source: Entry | None = None
     stub: Entry | None = None
     compiled: Entry | None = None
+    cython: Entry | None = None
 
     @property
     def size(self) -> int:
@@ -223,6 +224,7 @@ def _map_modules(tree: FileTree) -> tuple[ModuleFiles, ...]:
         files = found.setdefault(module, ModuleFiles(module, is_package))
         if files.is_package == is_package:
             setattr(files, {"py": "source", "pyi": "stub"}.get(named[2], "compiled"), tree[path])
+            files.cython = tree[path] if file.endswith(".pyx") else files.cython
     for module in [name for name, files in found.items() if files.source or files.stub]:
         while (module := parent_of(module)) and module not in found:
             found[module] = ModuleFiles(module, is_package=True)

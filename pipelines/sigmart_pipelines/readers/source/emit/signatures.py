@@ -6,6 +6,7 @@ from functools import partial
 
 from sigmart_pipelines.readers.records import (
     CallableKind,
+    Default,
     Deprecation,
     Module,
     Param,
@@ -34,6 +35,7 @@ from sigmart_pipelines.readers.source.model import (
     Arg,
     Binding,
     ClassBinding,
+    Docstring,
     FunctionBinding,
     Outline,
     Scope,
@@ -91,7 +93,7 @@ class SignatureBuilder:
                     _classify_role(variant, kind, is_own),
                     self._mark_deprecated(params, variant, notices[variant]),
                     return_type=modernize_annotation(variant.returns) if variant.returns else None,
-                    line=variant.line if variant.outline is scope.outline else None,
+                    line=variant.line or None if variant.outline is scope.outline else None,
                     deprecated=message_for(notices[variant]),
                     returns=self.returns.infer_return_type(variant),
                     is_async=is_async(self.linker, variant),
@@ -142,12 +144,13 @@ class SignatureBuilder:
             entry, default = docs.get(arg.name), None
             if arg.default is not None:
                 default = infer_default(self.linker, arg, site, documented)
+                default = _record_evidence(default, arg, documented.doc)
             choices = (
                 self.choices.find(arg, site, default, entry, enforced) if is_described else None
             )
             params.append(
                 Param(
-                    arg.name,
+                    arg.name or None,
                     arg.kind,
                     modernize_annotation(arg.annotation) if arg.annotation else None,
                     default is not None,
@@ -227,6 +230,17 @@ class SignatureBuilder:
             )
             return bool(is_descriptor) and not is_method
         return bool(target and makes_property(target.full_name))
+
+
+def _record_evidence(default: Default, arg: Arg, doc: Docstring) -> Default:
+    """Name the file that gives the default of a compiled function, which its stub does not."""
+    if doc.file and arg.default == "..." and default.documented and not default.effective:
+        default = default._replace(effective=default.documented, effective_from="docstring")
+    file = doc.file if default.effective_from == "docstring" else None
+    if not default.effective or not (file := file or arg.stated_in):
+        return default
+    origin = default.effective_from if file.endswith(".pyx") else "docstring"
+    return default._replace(effective_from=origin, effective_file=file, effective_line=None)
 
 
 def _mark_maybe_optional(param: Param) -> Param:

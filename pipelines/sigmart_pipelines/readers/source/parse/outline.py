@@ -30,9 +30,10 @@ from sigmart_pipelines.readers.source.model import (
     bind,
 )
 from sigmart_pipelines.readers.source.parse.bodies import AttributeWrite, BodyReader
+from sigmart_pipelines.readers.source.parse.compiled import build_documented_function
 from sigmart_pipelines.readers.source.parse.conditions import Conditions, is_type_checking
 from sigmart_pipelines.readers.source.parse.namespace import may_use_namespace, record_namespace_use
-from sigmart_pipelines.readers.source.parse.parameters import parse_args, parse_docstring_signature
+from sigmart_pipelines.readers.source.parse.parameters import parse_args, parse_docstring_signatures
 from sigmart_pipelines.readers.source.parse.side_effects import (
     find_bound_names,
     find_deleted_names,
@@ -293,6 +294,7 @@ class _OutlineBuilder:
         code = node.body if function.doc is NO_DOCSTRING else node.body[1:]
         reader = BodyReader(code, [arg.name for arg in function.args])
         function.body = reader.build_body(self.file)
+        _adopt_documented_params(function)
         self.outline.functions.append(function)
         self._record_writes(reader, scope, function)
         self.outline.mentions_async |= function.is_async
@@ -408,14 +410,12 @@ class _OutlineBuilder:
             self._bind(class_)
             return True
         for argument in call.args[1:]:
-            doc = _find_leading_string(argument)
-            if doc and (header := parse_docstring_signature(doc.text, name)):
-                args, returns = header
-                function = FunctionBinding(name, call.lineno, scope, certainty, args, returns)
-                function.is_assigned = function.has_external_doc = True
-                function.doc = doc
-                if isinstance(scope, ClassBinding) and "self" not in [arg.name for arg in args[:1]]:
-                    function.decorators = ("staticmethod",)
+            doc = find_leading_string(argument)
+            if doc and (function := build_documented_function(name, doc, scope)):
+                for variant in (*function.earlier, function):
+                    variant.line, variant.certainty = call.lineno, certainty
+                    if isinstance(scope, ClassBinding) and "self" not in variant.params:
+                        variant.decorators += ("staticmethod",)
                 self._bind(function)
                 return True
         return False
@@ -425,6 +425,17 @@ def _find_docstring(node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
     first = node.body[0]
     text = string_value(first.value) if type(first) is ast.Expr else None
     return Docstring(text, first.lineno) if text else NO_DOCSTRING
+
+
+def _adopt_documented_params(function: FunctionBinding) -> None:
+    """Replace a lone `*args`, as generated wrappers take, by the one signature in the docstring."""
+    kinds = [arg.kind for arg in function.args if arg.name != "self"]
+    if kinds == ["var_positional"] and function.doc.text:
+        headers = parse_docstring_signatures(function.doc.text, function.name)
+        stated = [arg for args, _ in headers for arg in args if arg.name != "self"]
+        if len(headers) == 1 and stated and all(arg.kind.startswith("pos") for arg in stated):
+            positional = [arg._replace(kind="positional_only") for arg in stated]
+            function.args = [*function.args[:-1], *positional]
 
 
 def _is_instance(variable: str | None, method: FunctionBinding) -> bool:
@@ -490,15 +501,17 @@ def _innermost_argument(node: ast.expr) -> str | None:
     return dotted_name(node)
 
 
-def _find_leading_string(node: ast.expr) -> Docstring | None:
-    """Find the first literal of a docstring that is built with `+`, `%` or `format`."""
+def find_leading_string(node: ast.expr) -> Docstring | None:
+    """Find the first literal of a docstring that is built with `+`, `%`, `format` or `replace`."""
     match node:
         case ast.Constant(str(text)):
             return Docstring(text, node.lineno)
         case (
-            ast.BinOp(first) | ast.Call(ast.Attribute(first, "format")) | ast.JoinedStr([first, *_])
+            ast.BinOp(first)
+            | ast.Call(ast.Attribute(first, "format" | "replace"))
+            | ast.JoinedStr([first, *_])
         ):
-            return _find_leading_string(first)
+            return find_leading_string(first)
     return None
 
 

@@ -11,6 +11,7 @@ from sigmart_pipelines.readers.source.model import (
     Outline,
     Scope,
 )
+from sigmart_pipelines.readers.source.parse.compiled import complete_stub
 from sigmart_pipelines.readers.source.parse.outline import is_overload
 
 
@@ -40,8 +41,7 @@ def _merge_scope(source: Scope, stub: Scope) -> None:
             _merge_scope(written, typed)
         elif isinstance(written, FunctionBinding) and isinstance(typed, FunctionBinding):
             if written.has_external_doc:  # a stub is more exact than a docstring's first line
-                for variant in (*typed.earlier, typed):
-                    variant.doc, variant.has_external_doc = written.doc, True
+                complete_stub(typed, [written], written.outline.file)
                 source.bindings[name] = stated
             else:
                 _merge_function(written, typed)
