@@ -69,13 +69,10 @@ def _keep_to_two_cores() -> int | None:
 
 def _line(row: Row) -> str:
     pairs = zip(row.ours, row.theirs, strict=True)
-    ratios = [
-        ours.cpu_seconds / theirs.cpu_seconds if row.by_cpu else ours.seconds / theirs.seconds
-        for ours, theirs in pairs
-    ]
+    ratios = [ours.figure(row.measure) / theirs.figure(row.measure) for ours, theirs in pairs]
     ratio = median(ratios)
-    spread = f"{ratio:.2f} ({min(ratios):.2f} to {max(ratios):.2f}){' of CPU time' * row.by_cpu}"
-    verdict = f"{row.target:g}: {'met' if ratio <= row.target else '**missed**'}"
+    spread = f"{ratio:.2f} ({min(ratios):.2f} to {max(ratios):.2f}) of {row.measure}"
+    verdict = f"{row.target:.3g}: {'met' if ratio <= row.target else '**missed**'}"
     cells = (row.work, _cell(row.ours), row.against, _cell(row.theirs), spread, verdict)
     return f"| {' | '.join(cells)} |"
 

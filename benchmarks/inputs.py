@@ -1,5 +1,6 @@
 """Makes the benchmarks' inputs from real packages, once, and keeps them in build/bench."""
 
+import itertools
 import json
 import os
 import shutil
@@ -145,21 +146,23 @@ def lines_of_code(name: str, version: str, lines: int) -> Path:
     return kept(f"{name}-{version}-{lines}-lines", make)
 
 
-def cache_of_copies(copies: int) -> Path:
-    """SQLAlchemy's part of the JSON cache, as so many libraries of different names."""
+def git_repository(library: str, *versions: str) -> Path:
+    """A repository with a commit and a tag for each of these releases."""
 
     def make(folder: Path) -> None:
-        for path in json_cache().glob("*/sqlalchemy/**/*.json"):
-            for name in (f"alchemy{number}" for number in range(copies)):
-                copy = folder / str(path.relative_to(json_cache())).replace("sqlalchemy", name)
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                copy.write_bytes(path.read_bytes().replace(b"sqlalchemy", name.encode()))
+        git = ["git", "-C", str(folder), "-c", "user.name=bench", "-c", "user.email=bench@invalid"]
+        subprocess.run([*git, "init", "--quiet"], check=True)
+        for version in versions:
+            shutil.rmtree(folder / library, ignore_errors=True)
+            shutil.copytree(unpacked(library, version) / library, folder / library)
+            for arguments in (["add", "."], ["commit", "-qm", version], ["tag", version]):
+                subprocess.run([*git, *arguments], check=True)
 
-    return kept(f"cache-times-{copies}", make)
+    return kept("-".join([library, *versions, "git"]), make)
 
 
-def catalog_of_copies(copies: int) -> Path:
-    """The public signatures of scikit-learn, as so many libraries in one catalog."""
+def large_catalog(entries: int) -> Path:
+    """The public signatures of scikit-learn, repeated under new module names in one library."""
 
     def make(folder: Path) -> None:
         query = """SELECT public_name, param, value FROM api
@@ -169,11 +172,11 @@ def catalog_of_copies(copies: int) -> Path:
             sigmart.run(wheel("scikit-learn", "1.5.2"), home=home)
             for name, param, value in sigmart.sql(query, home=home).rows():
                 callables[name][param] = value
-        records = [
-            {"full_name": name.replace("sklearn", f"learn{number}"), "params": params}
-            for number in range(copies)
+        records = (
+            {"full_name": name.replace("sklearn", f"learn.part{number}", 1), "params": params}
+            for number in itertools.count()
             for name, params in callables.items()
-        ]
-        (folder / "catalog.json").write_text(json.dumps(records, indent=4))
+        )
+        (folder / "catalog.json").write_text(json.dumps(list(islice(records, entries))))
 
-    return kept(f"catalog-times-{copies}", make) / "catalog.json"
+    return kept(f"catalog-{entries}", make) / "catalog.json"

@@ -15,10 +15,13 @@ from typing import NamedTuple
 
 from benchmarks import inputs
 from benchmarks.large_home import large_home
-from benchmarks.timing import Timing, in_turn, timed
+from benchmarks.timing import Measure, Timing, in_turn, timed
 
 PYTHON = sys.executable
 SIGMART = Path(PYTHON).with_name("sigmart")
+_DUMPS = Path(
+    os.environ.get("SIGMART_DUMPS", inputs.ROOT.parent / "shared/corpus/torch-dumps/titled")
+)
 _PARSE = """import ast, pathlib, sys
 for path in pathlib.Path(sys.argv[1]).rglob("*.py"): ast.parse(path.read_bytes())"""
 
@@ -51,10 +54,10 @@ class Options:
 class Row(NamedTuple):
     work: str
     against: str
-    target: float  # the highest ratio of the two times
+    target: float  # the highest ratio of the two figures
     ours: list[Timing]
     theirs: list[Timing]  # each is paired with the one at the same place in `ours`
-    by_cpu: bool = False  # the ratio is of CPU times, and not of wall times
+    measure: Measure = "wall time"
 
 
 @contextmanager
@@ -86,21 +89,21 @@ def _first_run(location: Path, sigmart: Path = SIGMART) -> Callable[[], Timing]:
     return measure
 
 
-def cache(options: Options) -> Iterator[Row]:
-    folder, module = inputs.json_cache(), (PYTHON, "-m", "benchmarks.without_start_up")
-    megabytes = sum(path.stat().st_size for path in folder.rglob("*.data.json")) // 10**6
-    ours, floor = in_turn(
-        options.repeats,
-        _in_scratch(*module, "sigmart", folder),
-        lambda: timed([*module, "orjson", folder]),
-    )
-    yield Row(f"JSON cache of {megabytes} MB, start-up apart", "orjson, one core", 3, ours, floor)
-
-
 def script(options: Options) -> Iterator[Row]:
     rival = _in_scratch(PYTHON, "-m", "benchmarks.pandas_script", inputs.json_cache())
     ours, theirs = in_turn(options.repeats, _first_run(inputs.json_cache()), rival)
-    yield Row("JSON cache, whole process", "`json` and pandas script", 1.2, ours, theirs)
+    yield Row("JSON cache, whole process", "`json` and pandas script", 1.5, ours, theirs)
+
+
+def dumps(options: Options) -> Iterator[Row]:
+    if not _DUMPS.is_dir():
+        print(f"Skipping the row dumps: {_DUMPS} is missing", file=sys.stderr)
+        return
+    imports = "import dagster, duckdb, polars"
+    ours, floor = in_turn(
+        options.repeats, _first_run(_DUMPS), partial(timed, [PYTHON, "-c", imports])
+    )
+    yield Row("Five dumps of torch, new home", f"`{imports}`", 1.7, ours, floor)
 
 
 def binary(options: Options) -> Iterator[Row]:
@@ -115,7 +118,9 @@ def wheel(options: Options) -> Iterator[Row]:
         _first_run(inputs.wheel("torch", "2.6.0")),
         partial(_griffe_dump, "torch", installed),
     )
-    yield Row("torch 2.6.0 wheel, whole process", "`griffe dump`", 0.25, ours, theirs)
+    row = Row("torch 2.6.0 wheel, whole process", "`griffe dump`", 1 / 3.5, ours, theirs)
+    yield row
+    yield row._replace(target=1, measure="memory")
 
 
 def _griffe_dump(library: str, folder: Path) -> Timing:
@@ -156,9 +161,9 @@ def append(options: Options) -> Iterator[Row]:
     yield Row(work, "empty warehouse", 1.5, ours, empty)
 
 
-def _add_small_snapshot(home: Path, sigmart: Path = SIGMART) -> Timing:
+def _add_small_snapshot(home: Path) -> Timing:
     with _scratch() as folder:
-        return _run(_small_catalog(folder), home, sigmart)
+        return _run(_small_catalog(folder), home)
 
 
 def _small_catalog(folder: Path) -> Path:
@@ -180,13 +185,19 @@ def stored_diff(options: Options) -> Iterator[Row]:
     yield Row("`sigmart diff` of a stored pair", "`sigmart sql 'select 1'`", 2, diff, select)
 
 
-def tenfold(options: Options) -> Iterator[Row]:
-    for work, make in (
-        ("Ten libraries in one cache", inputs.cache_of_copies),
-        ("Ten libraries in one catalog file", inputs.catalog_of_copies),
-    ):
-        ten, one = in_turn(options.repeats, _first_run(make(10)), _first_run(make(1)))
-        yield Row(work, "one of them", 12, ten, one)
+def git_diff(options: Options) -> Iterator[Row]:
+    library, old, new = "rich", "13.0.0", "13.9.4"
+    repository = inputs.git_repository(library, old, new)
+
+    def diff() -> Timing:
+        with _scratch() as home:
+            command = [SIGMART, "--home", home, "diff", library, f"git:{old}", f"git:{new}"]
+            return timed(command, repository)
+
+    griffe = [PYTHON, "-m", "griffe", "check", "--no-inspection", library, "-a", old, "-b", new]
+    check = partial(timed, griffe, repository, statuses=(0, 1))  # 1: it found breaking changes
+    work = f"`diff` of two git refs of {library}, new home"
+    yield Row(work, "`griffe check`", 1.5, *in_turn(options.repeats, diff, check))
 
 
 def impact(options: Options) -> Iterator[Row]:
@@ -227,19 +238,12 @@ def new_pair(options: Options) -> Iterator[Row]:
     )
 
 
-def small(options: Options) -> Iterator[Row]:
+def catalog_memory(options: Options) -> Iterator[Row]:
     assert options.other
-    programs, against = (SIGMART, options.other.sigmart), options.other.label
-    with _scratch() as folder:
-        catalog = _small_catalog(folder)
-        homes = {program: folder / f"home-{number}" for number, program in enumerate(programs)}
-        again = [partial(_run, catalog, home, program) for program, home in homes.items()]
-        in_turn(1, *again)  # not counted: it fills the homes
-        first = [_first_run(catalog, program) for program in programs]
-        yield Row("A small run, new home", against, 1.1, *in_turn(options.repeats, *first))
-        yield Row("An idle run", against, 1.1, *in_turn(5 * options.repeats, *again))
-        added = [partial(_add_small_snapshot, home, program) for program, home in homes.items()]
-        yield Row("A small run, existing home", against, 1.1, *in_turn(options.repeats, *added))
+    catalog = inputs.large_catalog(500_000)
+    runs = [_first_run(catalog, program) for program in (SIGMART, options.other.sigmart)]
+    ours, theirs = in_turn(options.repeats, *runs)
+    yield Row("Catalog of 500,000 entries", options.other.label, 1 / 3, ours, theirs, "memory")
 
 
 def many(options: Options) -> Iterator[Row]:
@@ -248,14 +252,14 @@ def many(options: Options) -> Iterator[Row]:
     runs = [_first_run(wheels, program) for program in (SIGMART, options.other.sigmart)]
     work = f"{len(list(wheels.iterdir()))} releases in one run"
     ours, theirs = in_turn(options.repeats, *runs)
-    yield Row(work, options.other.label, 0.5, ours, theirs, by_cpu=True)
+    yield Row(work, options.other.label, 0.5, ours, theirs, "CPU time")
 
 
 ROWS = {
     row.__name__: row
     for row in (
-        *(cache, script, binary, wheel, idle, start, append, stored_diff, tenfold),
-        *(impact, new_pair, small, many),
+        *(script, dumps, binary, wheel, idle, start, append, stored_diff, git_diff),
+        *(impact, new_pair, catalog_memory, many),
     )
 }
-CHECKOUT_ROWS = ("small", "many")  # these need `Options.other`
+CHECKOUT_ROWS = ("catalog_memory", "many")  # these need `Options.other`

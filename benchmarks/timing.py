@@ -8,14 +8,16 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from pathlib import Path
 from statistics import median
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import psutil
 
 from benchmarks.inputs import ROOT
 
 Command = Sequence[object]
+Measure = Literal["wall time", "CPU time", "memory"]
 _SAMPLE_SECONDS = 0.1
 
 
@@ -24,24 +26,28 @@ class Timing(NamedTuple):
     cpu_seconds: float
     peak_mb: float  # of the process and its children together
 
+    def figure(self, measure: Measure) -> float:
+        figures = {"wall time": self.seconds, "CPU time": self.cpu_seconds, "memory": self.peak_mb}
+        return figures[measure]
 
-def timed(command: Command) -> Timing:
-    """A command that leaves out its start-up prints `timed SECONDS CPU_SECONDS` last."""
+
+def timed(command: Command, folder: Path = ROOT, statuses: Sequence[int] = (0,)) -> Timing:
+    """Run the command in `folder`. An exit status other than these ends the benchmarks."""
     with tempfile.TemporaryFile("w+") as output:
         start = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=output, cwd=ROOT)
+        process = subprocess.Popen(
+            list(map(str, command)), stdout=output, stderr=output, cwd=folder
+        )
         samples, ended = [0], threading.Event()
         threading.Thread(target=_sample, args=(process.pid, samples, ended), daemon=True).start()
         _, status, usage = os.wait4(process.pid, 0)
         seconds, cpu_seconds = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
-        process.returncode = status
+        process.returncode = os.waitstatus_to_exitcode(status)
         ended.set()
         output.seek(0)
         printed = output.read()
-    if status:
+    if process.returncode not in statuses:
         sys.exit(f"{' '.join(map(str, command))} failed:\n{printed[-2000:]}")
-    if (words := printed.split()[-3:])[:1] == ["timed"]:
-        seconds, cpu_seconds = map(float, words[1:])
     return Timing(seconds, cpu_seconds, max(samples) / 1e6)
 
 
