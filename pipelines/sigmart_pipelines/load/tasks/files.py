@@ -80,6 +80,8 @@ def _apply_options(task: FileTask, extracts: list[Extract]) -> list[Extract]:
     """Apply the user's --library and --version."""
     if task.library:
         extracts = select_named(task.library, extracts)
+    if task.version and len({extract.library for extract in extracts}) < len(extracts):
+        return _select_version(task, task.version, extracts)
     if task.version == NO_VERSION:
         for extract in extracts:
             extract.version = None
@@ -96,6 +98,16 @@ def _apply_options(task: FileTask, extracts: list[Extract]) -> list[Extract]:
         for extract in labelled:
             extract.version = task.version
     return extracts
+
+
+def _select_version(task: FileTask, version: str, extracts: list[Extract]) -> list[Extract]:
+    """Keep one version of a catalog that describes several."""
+    wanted = version_key(version)
+    if chosen := [one for one in extracts if one.version and version_key(one.version) == wanted]:
+        return chosen
+    stated = ", ".join(dict.fromkeys(extract.version or "none" for extract in extracts))
+    cause = f"it describes several versions ({stated}), and {version} is not among them"
+    raise InputError(task.bundle.origin, cause, "Leave out --version, or name one of them.")
 
 
 def _run_extract(

@@ -9,7 +9,7 @@ from sigmart_pipelines.readers.catalog.repairs import (
     repair_record,
 )
 from sigmart_pipelines.readers.catalog.scopes import group_into_modules
-from sigmart_pipelines.readers.catalog.shapes import Listing, looks_like_catalog, parse_listing
+from sigmart_pipelines.readers.catalog.shapes import Listing, looks_like_catalog, parse_listings
 from sigmart_pipelines.readers.interface import Bundle, Context, Reader
 from sigmart_pipelines.readers.records import Diagnostic, Extract, Module, Signature
 from sigmart_pipelines.readers.syntax.naming import library_of
@@ -31,18 +31,32 @@ def claim(entries: Sequence[Entry]) -> Iterator[Bundle]:
 
 
 def read(bundle: Bundle, context: Context) -> list[Extract]:
-    """Parse and repair a catalog, and return one extract for each library in it."""
+    """Parse and repair a catalog, and return one extract for each library and version in it."""
     origin = bundle.origin
     remedy = "Export the catalog again, or restore it from a copy."
     data = bundle.entries[0].read()
-    listing = parse_listing(load_documents(data, origin, remedy, exact_integers=True))
-    signatures, repairs = _repair_records(listing, origin)
-    if not signatures:
+    listings = parse_listings(load_documents(data, origin, remedy, exact_integers=True))
+    extracts = [
+        extract
+        for version, listing in listings.items()
+        for extract in _build_extracts(listing, version, origin)
+    ]
+    if not extracts:
         raise InputError(
             origin,
             "no record in this JSON file has both a dotted name and parameters",
             'A catalog record looks like {"full_name": "pkg.f", "params": {"x": "1"}}.',
         )
+    for listing in listings.values():
+        if listing.unusable and not listing.records:  # it has no extract to carry its warning
+            extracts[0].diagnostics = [*extracts[0].diagnostics, *_build_warnings(listing, origin)]
+    return extracts
+
+
+def _build_extracts(listing: Listing, version: str | None, origin: str) -> list[Extract]:
+    signatures, repairs = _repair_records(listing, origin)
+    if not signatures:
+        return []
     libraries = defaultdict(list)
     for module in group_into_modules(signatures, repairs, listing):
         libraries[library_of(module.module)].append(module)
@@ -52,8 +66,8 @@ def read(bundle: Bundle, context: Context) -> list[Extract]:
         for library, modules in libraries.items()
     ]
     for extract in extracts:
-        if extract.library == library_of(listing.package or ""):
-            extract.version, extract.distribution = listing.version, listing.distribution
+        if extract.library == library_of(listing.package or extract.library):
+            extract.version, extract.distribution = version, listing.distribution
     return extracts
 
 

@@ -5,7 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Collection
 
-from sigmart_pipelines.readers.catalog.shapes import CatalogRecord, RawParam
+from sigmart_pipelines.readers.catalog.parameters import RawParam
+from sigmart_pipelines.readers.catalog.shapes import CatalogRecord
 from sigmart_pipelines.readers.records import UNKNOWN_DEFAULT, Param, ParamKind, Signature
 from sigmart_pipelines.readers.syntax.annotations import modernize_annotation
 from sigmart_pipelines.readers.syntax.naming import last_part, library_of, parent_of

@@ -35,6 +35,8 @@ def group_into_modules(
         placed = _assign_owner(
             signature, owner_of(signature.full_name), signature.full_name in classes
         )
+        if placed.owner and placed.full_name in listing.properties:
+            placed = placed._replace(kind="property", role="getter")
         module_of(signature.full_name).signatures.append(placed)
     for note in notes:
         module_of(str(note.name)).diagnostics.append(note)

@@ -1,6 +1,7 @@
 """Reads the JSON that `griffe dump` writes, from griffe 0.40 on."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ from sigmart_pipelines.readers.griffe.tree import Node, Tree
 from sigmart_pipelines.readers.interface import Bundle, Context, Reader, validate_module
 from sigmart_pipelines.readers.records import Diagnostic, Extract, Module
 from sigmart_pipelines.readers.syntax.mro import linearize
+from sigmart_pipelines.readers.syntax.naming import public_twin
 from sigmart_pipelines.sources.files.entry import Entry
 from sigmart_pipelines.sources.files.text import load_documents
 from sigmart_warehouse.core.errors import InputError
@@ -20,51 +22,62 @@ _STRONG_EVIDENCE = re.compile(
     rb'|"docstring"\s*:\s*\{\s*"endlineno"'
 )
 _STARTS_WITH_NAME = re.compile(rb'\{\s*"[^".]+"\s*:')  # a catalog's keys are dotted
+_OWN_KEY = re.compile(rb'"(?:analysis|endlineno|filepath|labels)"')  # a catalog may have kinds too
 _STRUCTURE_ERRORS = (AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
 
 def claim(entries: Sequence[Entry]) -> Iterator[Bundle]:
     """Yield a bundle for each JSON file that looks like a griffe dump."""
     for entry in entries:
-        if _STARTS_WITH_NAME.match(entry.json_head) and _STRONG_EVIDENCE.search(entry.json_head):
+        head = entry.json_head
+        if (
+            _STARTS_WITH_NAME.match(head)
+            and _STRONG_EVIDENCE.search(head)
+            and _OWN_KEY.search(head)
+        ):
             yield Bundle(entry.path, (entry,))
 
 
 def read(bundle: Bundle, context: Context) -> list[Extract]:
-    """Return one extract for each package in the dump."""
+    """Return one extract for each package in the dump. `_pytest` counts as part of `pytest`."""
     documents = load_documents(bundle.entries[0].read(), bundle.origin, _REMEDY)
     roots = {root["name"]: root for document in documents for root in _find_packages(document)}
     if not roots and bundle.entries[0].is_named:  # unrelated JSON in a folder is ignored
         raise InputError(bundle.origin, "this JSON file is not a griffe dump of a package", _REMEDY)
+    libraries = defaultdict(list)
+    for name, root in roots.items():
+        libraries[public_twin(name) if public_twin(name) in roots else name].append(root)
     return [
         # A namespace package has a list of folders, and other distributions may add to it.
         Extract(
             name,
-            _read_modules(root, bundle.origin),
+            _read_modules(packages, bundle.origin),
             knows_defaults=True,
-            is_complete=not isinstance(root.get("filepath"), list),
+            is_complete=not isinstance(roots[name].get("filepath"), list),
         )
-        for name, root in roots.items()
+        for name, packages in libraries.items()
     ]
 
 
 def _find_packages(document: Any) -> list[Node]:
     """Find the packages in a document, which is either one package or a collection of them."""
-    if isinstance(document, dict):
-        document = [document] if document.get("kind") == "module" else list(document.values())
+    if isinstance(document, dict) and document.get("kind") == "module":
+        document = [document]
+    elif isinstance(document, dict):
+        document = [node | {"name": key} for key, node in document.items() if type(node) is dict]
     return [
         node
         for node in (document if isinstance(document, list) else ())
         if isinstance(node, dict)
         and node.get("kind") == "module"
-        and str(node.get("name", "")).isidentifier()
+        and str(node.get("name") or "").isidentifier()
         and node.get("path", node["name"]) == node["name"]
     ]
 
 
-def _read_modules(root: Node, origin: str) -> Iterator[Module]:
+def _read_modules(packages: list[Node], origin: str) -> Iterator[Module]:
     try:
-        tree = Tree(root)
+        tree = Tree(packages)
         mros = linearize({name: resolve_mro_bases(tree, name) for name in tree.classes})
     except _STRUCTURE_ERRORS as error:
         raise InputError(

@@ -33,8 +33,8 @@ from sigmart_pipelines.readers.syntax.naming import (
     apply_private_names,
     is_private,
     last_part,
-    library_of,
     parent_of,
+    public_twin,
 )
 from sigmart_pipelines.readers.syntax.values import default_from_text
 
@@ -137,9 +137,9 @@ class ModuleReader:
         module, target = self.module.module, alias["target_path"]
         if name in self.listed:
             return "all"
-        if library_of(target) != library_of(module) or alias.get("runtime") is False:
+        if public_twin(target) != public_twin(module) or alias.get("runtime") is False:
             return None
-        if library_of(self.tree.follow(target)[0]) != library_of(module):
+        if public_twin(self.tree.follow(target)[0]) != public_twin(module):
             return None
         if self.module.is_package:
             return "package"

@@ -1,4 +1,4 @@
-"""Indexes one package of a griffe dump, and resolves names in it."""
+"""Indexes one library of a griffe dump, and resolves names in it."""
 
 import builtins
 from collections.abc import Iterator
@@ -30,10 +30,12 @@ def dotted_path(expression: Expression | None) -> str | None:
 
 
 class Tree:
-    """The modules, classes and members of one package, indexed by full name."""
+    """The modules, classes and members of one library, indexed by full name."""
 
-    def __init__(self, root: Node) -> None:
-        self.modules: dict[str, Node] = dict(_iter_modules(root["name"], root))
+    def __init__(self, roots: list[Node]) -> None:
+        self.modules: dict[str, Node] = {
+            name: node for root in roots for name, node in _iter_modules(root["name"], root)
+        }
         self.members = {name: dict(get_members(node)) for name, node in self.modules.items()}
         self.starred: set[tuple[str, str]] = set()  # module and name
         self.open: set[str] = set()  # modules with a star import from outside the dump

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from sigmart_pipelines.readers.mypy.store import CacheRecord
-from sigmart_pipelines.readers.syntax.naming import STDLIB_MODULES, library_of
+from sigmart_pipelines.readers.syntax.naming import STDLIB_MODULES, library_of, public_twin
 from sigmart_warehouse.core.libraries import STDLIB
 
 # Further modules that exist only in mypy's stubs or in some Python versions. A cache may be for a
@@ -20,13 +20,19 @@ _PYTHON_FOLDER = re.compile(r".*/([23])\.(\d+)/")
 
 
 def group_by_library(records: list[CacheRecord]) -> dict[str, list[CacheRecord]]:
-    """Group records by top-level package, with the standard library as one group."""
+    """Group records by top-level package.
+
+    The standard library is one group, and a private package such as `_pytest` joins its namesake.
+    """
     roots = defaultdict(list)
     for record in records:
         roots[library_of(record.module)].append(record)
     libraries: dict[str, list[CacheRecord]] = defaultdict(list)
+    stdlib = {root for root, members in roots.items() if _is_stdlib(root, members)}
     for root, members in sorted(roots.items()):
-        libraries[STDLIB if _is_stdlib(root, members) else root] += members
+        twin = public_twin(root)
+        library = twin if twin in roots and twin not in stdlib else root
+        libraries[STDLIB if root in stdlib else library] += members
     return libraries
 
 

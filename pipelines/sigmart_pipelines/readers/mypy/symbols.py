@@ -6,7 +6,7 @@ from sigmart_pipelines.readers.mypy.signatures import (
 )
 from sigmart_pipelines.readers.mypy.types import Node, RoundedIntegerError, Type, render_annotation
 from sigmart_pipelines.readers.records import Class, CrossRef, ExportedBy, Module, Variable
-from sigmart_pipelines.readers.syntax.naming import is_private, library_of, parent_of
+from sigmart_pipelines.readers.syntax.naming import is_private, parent_of, public_twin
 
 _FUNCTIONS = {"FuncDef", "Decorator", "OverloadedFuncDef"}
 _IMPLICIT = {
@@ -40,7 +40,7 @@ def _find_export_reason(module: Module, record: Node, symbol: Node) -> ExportedB
     if is_exported and "__all__" in record["names"]:
         return "all"
     target = symbol["cross_ref"]
-    if library_of(target) != library_of(module.module):
+    if public_twin(target) != public_twin(module.module):
         return None
     if module.is_package:
         return "package"

@@ -21,6 +21,11 @@ def library_of(name: str) -> str:
     return name.partition(".")[0]
 
 
+def public_twin(name: str) -> str:
+    """Return the library of a name, counting a private package such as `_pytest` as `pytest`."""
+    return library_of(name).lstrip("_")
+
+
 def parent_of(name: str) -> str:
     """Return `a.b` for `a.b.c`, and an empty string for a name without a dot."""
     return name.rpartition(".")[0]

@@ -1,11 +1,13 @@
 import pytest
 
 from sigmart_pipelines.readers.catalog.repairs import find_doubled_roots, repair_record
-from sigmart_pipelines.readers.catalog.shapes import parse_listing
+from sigmart_pipelines.readers.catalog.shapes import parse_listings
 
 
 def repaired(full_name, name, params, doubled_roots=frozenset()):
-    (record,) = parse_listing([{"full_name": full_name, "name": name, "params": params}]).records
+    (record,) = parse_listings([{"full_name": full_name, "name": name, "params": params}])[
+        None
+    ].records
     return repair_record(record, doubled_roots)
 
 
