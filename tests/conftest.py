@@ -7,8 +7,7 @@ from hypothesis import settings
 
 import sigmart
 from sigmart.cli import main
-from sigmart_warehouse.publish import staging, table_loader
-from sigmart_warehouse.publish.state_table import read_state
+from sigmart_warehouse.publish import empty_file
 from tests.support import CORPUS
 
 pytest_plugins = ["tests.operations.fixtures"]
@@ -39,23 +38,16 @@ def download_cache(tmp_path_factory):
 def new_homes_start_from_a_template(tmp_path_factory):
     """Creating the tables and macros takes half a second, and the tests make hundreds of homes."""
     template = tmp_path_factory.mktemp("empty") / "empty.duckdb"
-    connect, create_tables = staging.connect_for_loading, table_loader.create_tables
+    create = empty_file._connect_with_schema
 
     def connect_to_copy(path):
         if not template.exists():
-            with connect(template) as connection:
-                create_tables(connection)
-                table_loader.install_sql(connection)
+            with create(template) as connection:
                 connection.execute("CHECKPOINT")
-        return connect(shutil.copyfile(template, path))
-
-    def create_if_missing(connection):
-        if not read_state(connection, "table"):
-            create_tables(connection)
+        return empty_file.connect_for_loading(shutil.copyfile(template, path))
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(staging, "connect_for_loading", connect_to_copy)
-        patch.setattr(table_loader, "create_tables", create_if_missing)
+        patch.setattr(empty_file, "_connect_with_schema", connect_to_copy)
         yield
 
 

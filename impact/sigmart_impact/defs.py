@@ -10,7 +10,8 @@ from sigmart_pipelines.defs.assets import tables
 from sigmart_pipelines.defs.instance import open_instance
 from sigmart_pipelines.defs.naming import Names
 from sigmart_pipelines.defs.pipeline import run_job
-from sigmart_pipelines.defs.resources import WarehouseWriter, open_writer, step_writer
+from sigmart_pipelines.defs.resources import step_writer
+from sigmart_pipelines.defs.writer import WarehouseWriter, open_writer
 from sigmart_pipelines.load.gc_tuning import gc_paused
 from sigmart_pipelines.load.summary import Progress, RunSummary
 from sigmart_warehouse.core.home import Home

@@ -127,7 +127,7 @@ def load_pairs(
         _refuse_shared_version(old, new)
         specs += _inputs_to_load(home, library, [old, new], "source").values()
     if specs:
-        runner.run(home, specs, Settings.find(home), progress)
+        runner.load_on_demand(home, specs, Settings.find(home), progress)
 
 
 def parts_of(home: Home, snapshot: LoadedSnapshot, reference: StrPath) -> list[LoadedSnapshot]:
@@ -280,7 +280,7 @@ def _load(
 ) -> dict[StrPath, IngestRecord]:
     if not inputs:
         return {}
-    summary = runner.run(home, list(inputs.values()), Settings.find(home), progress)
+    summary = runner.load_on_demand(home, list(inputs.values()), Settings.find(home), progress)
     records = {canonical_spec(spec): record for spec, record in summary.records.items()}
     return {reference: records[canonical_spec(spec)] for reference, spec in inputs.items()}
 

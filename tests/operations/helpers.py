@@ -8,7 +8,8 @@ import dagster as dg
 
 from sigmart_pipelines.defs.naming import Names
 from sigmart_pipelines.defs.pipeline import build_pipeline
-from sigmart_pipelines.defs.resources import SigmartResource, open_writer
+from sigmart_pipelines.defs.resources import SigmartResource
+from sigmart_pipelines.defs.writer import open_writer
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.repair.verify import verify_home
 from tests.support import rows

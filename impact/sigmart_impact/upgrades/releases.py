@@ -43,7 +43,8 @@ class PinnedReleases:
         if not lacking:
             return
         specs = [InputSpec(str(pin), pin=pin) for pin in lacking]
-        summary = runner.run(self._home, specs, Settings.find(self._home), self._progress)
+        settings = Settings.find(self._home)
+        summary = runner.load_on_demand(self._home, specs, settings, self._progress)
         for pin in lacking:
             self._problems[pin] = [
                 problem

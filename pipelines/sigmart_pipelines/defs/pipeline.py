@@ -6,18 +6,16 @@ from typing import Any
 
 import dagster as dg
 
-from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs.assets.ingest import NothingLoaded, ingest_assets, ingest_config
 from sigmart_pipelines.defs.assets.news import news_asset
 from sigmart_pipelines.defs.assets.publish import history_assets, publish_assets
 from sigmart_pipelines.defs.instance import COMMAND_TAG, open_instance
 from sigmart_pipelines.defs.naming import Names
 from sigmart_pipelines.defs.partitions import partition_key, request_partitions
-from sigmart_pipelines.defs.resources import SigmartResource, WarehouseWriter, open_writer
+from sigmart_pipelines.defs.resources import SigmartResource
+from sigmart_pipelines.defs.writer import WarehouseWriter
 from sigmart_pipelines.load.gc_tuning import promote_to_old_generation
-from sigmart_pipelines.load.summary import Progress, RunSummary
 from sigmart_pipelines.notify.summaries import mark_announced
-from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.manifest import InputSpec
 
 
@@ -37,23 +35,20 @@ def build_pipeline(
     return dg.Definitions(assets=assets, jobs=[refresh_job], resources={names.resource: resource})
 
 
-def refresh(
-    home: Home, specs: Sequence[InputSpec], settings: Settings, progress: Progress
-) -> RunSummary:
-    """Run the refresh job for these inputs."""
+def refresh(writer: WarehouseWriter, specs: Sequence[InputSpec]) -> None:
+    """Run the refresh job for these inputs. The writer has the outcome."""
     names = Names()
-    with open_writer(home, settings, progress) as writer, open_instance(writer.home) as instance:
+    with open_instance(writer.home) as instance:
         writer.pins = {spec.location: spec.pin for spec in specs if spec.pin}
         config = ingest_config(names, specs, is_tick=not specs)
         keys = [partition_key(writer.home, spec) for spec in specs]
         tags = {} if instance.is_ephemeral else request_partitions(instance, names, keys)
         essential = [names.lake_table("snapshots"), *map(names.asset, ["snapshots", "warehouse"])]
-        if settings.webhook:
+        if writer.settings.webhook:
             essential.append(names.asset("release_news"))
         run_job(writer, instance, "refresh", config, essential, tags=tags)
-        if instance.is_ephemeral and not settings.webhook:
+        if instance.is_ephemeral and not writer.settings.webhook:
             mark_announced(writer.lake)
-    return writer.summary
 
 
 def run_job(

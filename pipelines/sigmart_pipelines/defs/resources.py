@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from contextvars import ContextVar
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,51 +10,9 @@ from pydantic import Field, PrivateAttr
 
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs.naming import Names
-from sigmart_pipelines.load.summary import Progress, RunSummary, no_progress
+from sigmart_pipelines.defs.writer import WarehouseWriter as WarehouseWriter
+from sigmart_pipelines.defs.writer import current_writer, open_writer
 from sigmart_warehouse.core.home import Home
-from sigmart_warehouse.lake.lake import Lake
-from sigmart_warehouse.publish.transaction import lock_for_writing
-
-
-@dataclass
-class WarehouseWriter:
-    """A locked home, and where to report to.
-
-    Steps hand over their data through the lake, so each may have a writer of its own.
-    """
-
-    home: Home
-    lake: Lake
-    settings: Settings
-    progress: Progress | None = None  # None sends it to Dagster's log
-    # Not part of the run's configuration, which is stored: an index URL may hold a password.
-    pins: dict[str, object] = field(default_factory=dict)
-    summary: RunSummary = field(default_factory=RunSummary)  # for the CLI to print
-
-
-_current: ContextVar[WarehouseWriter | None] = ContextVar("writer", default=None)
-
-
-def _current_writer(home: Home) -> WarehouseWriter | None:
-    """Return the writer that this thread holds on the home, as the CLI does during its run."""
-    writer = _current.get()
-    return writer if writer and writer.home.root == home.root else None
-
-
-@contextmanager
-def open_writer(
-    home: Home, settings: Settings, progress: Progress | None = None
-) -> Iterator[WarehouseWriter]:
-    """Wait for the home's lock, and hold it."""
-    home = settings.apply_to(home)
-    with lock_for_writing(home, lambda activity: (progress or no_progress)(activity, 0, 0)) as lake:
-        writer = WarehouseWriter(home, lake, settings, progress)
-        previous = _current.get()
-        _current.set(writer)
-        try:
-            yield writer
-        finally:
-            _current.set(previous)
 
 
 class SigmartResource(dg.ConfigurableResource[Any]):
@@ -83,7 +39,7 @@ class SigmartResource(dg.ConfigurableResource[Any]):
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
         """Hold the lock, unless the command that started this run already does."""
         home = Home.locate(self.home)
-        held = _current_writer(home)
+        held = current_writer(home)
         with nullcontext(held) if held else open_writer(home, self.settings()) as writer:
             self._writer = writer
             yield self

@@ -1,4 +1,4 @@
-"""Runs the Dagster assets in this process, unless there is nothing to do."""
+"""Runs the pipeline in this process, unless there is nothing to do."""
 
 from collections.abc import Sequence
 
@@ -28,16 +28,41 @@ def run(
         found = with_outdated(found, manifest, settings)
     if specs and not found:
         raise SigmartError(specs[0].location, "no file matches this pattern", "Check the path.")
-    if idle := idle_summary(home, found, settings):
+    return _refresh(home, found, settings, progress, as_job=True)
+
+
+def load_on_demand(
+    home: Home, specs: Sequence[InputSpec], settings: Settings, progress: Progress
+) -> RunSummary:
+    """Load the releases that a command needs for its answer.
+
+    Starting Dagster takes longer than reading most releases. So the job's steps are called
+    directly, unless Dagster has a history to keep or a summary to post.
+    """
+    as_job = bool(settings.webhook) or home.dagster.exists()
+    distinct = list(dict.fromkeys(specs))
+    return _refresh(settings.apply_to(home), distinct, settings, progress, as_job=as_job)
+
+
+def _refresh(
+    home: Home, specs: Sequence[InputSpec], settings: Settings, progress: Progress, *, as_job: bool
+) -> RunSummary:
+    if idle := idle_summary(home, specs, settings):
         return idle
     progress("Starting", 0, 0)
     with gc_paused():
-        # Dagster and polars take a second to import, which an idle run does not pay.
-        from sigmart_pipelines.defs.pipeline import refresh
+        # DuckDB, polars and Dagster take seconds to import, which an idle run does not pay.
+        from sigmart_pipelines.defs.writer import open_writer
 
-        summary = refresh(home, found, settings, progress)
+        with open_writer(home, settings, progress) as writer:
+            if as_job:
+                from sigmart_pipelines.defs.pipeline import refresh
+
+                refresh(writer, specs)
+            else:
+                writer.refresh(specs)
         promote_to_old_generation()  # a command is about to end, and need not wait for it
-    return summary
+    return writer.summary
 
 
 def idle_summary(home: Home, specs: Sequence[InputSpec], settings: Settings) -> RunSummary | None:

@@ -1,5 +1,6 @@
 """The maintainer's checks on git refs: places, causes, the bump, and the accepted file."""
 
+import subprocess
 import tomllib
 import zipfile
 
@@ -10,7 +11,7 @@ from sigmart_pipelines.sources.git import Repository, archive_code
 from sigmart_warehouse.analysis.release_advice import next_version
 from sigmart_warehouse.core.errors import SigmartError
 from tests.sigmart.maintainers.repositories import commit, create_shop, git
-from tests.support import write_files
+from tests.support import SIGMART, write_files
 
 DIFF = ("diff", "shop", "git:v1.2.0", "git:v1.3.0")
 
@@ -30,6 +31,16 @@ def archived(repository, ref, folder=""):
     path = archive_code(Repository(repository, "git"), ref, folder, repository.parent / "cache")
     with zipfile.ZipFile(path) as archive:
         return {name.partition("/")[2]: archive.read(name).decode() for name in archive.namelist()}
+
+
+@pytest.mark.parametrize("has_history", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_dagster_starts_only_if_it_has_a_history_to_keep(shared, home, has_history):
+    (home / "dagster" if has_history else home).mkdir(parents=True)
+    command = [SIGMART[0], "-X", "importtime", *SIGMART[1:], "--home", home, *DIFF]
+    result = subprocess.run(command, cwd=shared[0], capture_output=True, text=True)
+    assert "shop.refund" in result.stdout
+    assert (" dagster\n" in result.stderr) == has_history
+    assert not list(home.glob(".tmp-*"))
 
 
 def test_each_row_has_its_place_and_says_whether_it_was_deprecated(run, shared):

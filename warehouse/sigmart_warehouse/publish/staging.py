@@ -1,6 +1,7 @@
 """Builds the next DuckDB file beside the published one, and swaps it in."""
 
 import shutil
+from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,6 +14,7 @@ from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.manifest import Manifest, Problem, Snapshot
 from sigmart_warehouse.publish import table_loader
 from sigmart_warehouse.publish.changes import count_pending
+from sigmart_warehouse.publish.empty_file import EmptyFile, create_empty
 from sigmart_warehouse.publish.published_file import PublishedFile, delete_temporary_files
 from sigmart_warehouse.publish.staging_connection import (
     connect_for_loading,
@@ -77,14 +79,20 @@ class StagedWarehouse:
 
 
 def stage(
-    home: Home, lake: Lake, manifest: Manifest, *, from_scratch: bool = False
+    home: Home,
+    lake: Lake,
+    manifest: Manifest,
+    *,
+    from_scratch: bool = False,
+    empty_file: Future[EmptyFile] | None = None,
 ) -> StagedWarehouse:
     """Copy the published file and load the manifest into the copy. The caller holds the lock.
 
     With `from_scratch`, only the users' own objects are kept from the copy.
     """
     with translate_write_errors(home), ExitStack() as undo:
-        delete_temporary_files(home)
+        if not empty_file:  # which is one of them
+            delete_temporary_files(home)
         published = PublishedFile(home)
         undo.callback(published.release)
         undo.callback(delete_temporary_files, home)
@@ -98,12 +106,15 @@ def stage(
             )
             if is_emptied:
                 table_loader.create_tables(connection)
+        elif not published.exists:
+            path, connection = empty_file.result() if empty_file else create_empty(home)
+            undo.callback(connection.close)
         else:
             damaged, path = path, temporary_path_beside(home.database)
             connection = connect_for_loading(path)
             undo.callback(connection.close)
             table_loader.create_tables(connection)
-            saved = salvage(connection, damaged) if published.exists else []
+            saved = salvage(connection, damaged)
         loaded = table_loader.load(connection, lake, manifest)
         if is_emptied or loaded.has_deleted_scans:
             path = temporary_path_beside(home.database)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 
@@ -15,6 +16,7 @@ from sigmart_warehouse.lake.migrations import format_version, migrations_from
 from sigmart_warehouse.publish.changes import pending_batches, store_changes
 from sigmart_warehouse.publish.checks import CheckResult, ChecksFailed, check_warehouse
 from sigmart_warehouse.publish.crash_marker import mark_finished, mark_unfinished, unfinished_since
+from sigmart_warehouse.publish.empty_file import EmptyFile
 from sigmart_warehouse.publish.published_file import (
     LockedByWriter,
     attach_read_only,
@@ -126,6 +128,7 @@ def publish(
     from_scratch: bool = False,
     checked_folders: Collection[str] = (),
     thorough: bool = False,
+    empty_file: Future[EmptyFile] | None = None,
 ) -> Publication:
     """Stage a DuckDB file for the manifest, check it, and swap it in. The caller holds the lock.
 
@@ -136,7 +139,7 @@ def publish(
         with translate_write_errors(home), attach_read_only(home.database) as connection:
             results = check_warehouse(connection, manifest, [], [], thorough=thorough)
         return Publication(_require_passed(home, results), is_new_file=False)
-    staged = stage(home, lake, manifest, from_scratch=from_scratch)
+    staged = stage(home, lake, manifest, from_scratch=from_scratch, empty_file=empty_file)
     try:
         unchecked = [added for added in staged.added if added.folder not in checked_folders]
         with translate_write_errors(home):

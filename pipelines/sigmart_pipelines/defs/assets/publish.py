@@ -1,20 +1,14 @@
 """The steps that publish: one loads the lake into DuckDB, and the next compares the releases."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import partial
 
 import dagster as dg
 
-from sigmart_pipelines.config.user_files import wanted_user_files
 from sigmart_pipelines.defs.assets import tables
 from sigmart_pipelines.defs.naming import Names
-from sigmart_pipelines.defs.resources import WarehouseWriter, step_writer
-from sigmart_pipelines.load.summary import no_progress
+from sigmart_pipelines.defs.resources import step_writer
 from sigmart_warehouse.lake.manifest import Manifest, format_problems
 from sigmart_warehouse.publish.checks import CheckResult, ChecksFailed, checks_of
-from sigmart_warehouse.publish.stamp import is_published
-from sigmart_warehouse.publish.transaction import Publication, compare_releases, publish
 from sigmart_warehouse.schema.declarations import Table
 from sigmart_warehouse.schema.derived_tables import HISTORY_TABLES
 from sigmart_warehouse.schema.tables import LAKE_TABLES, TABLES
@@ -39,9 +33,9 @@ def publish_assets(names: Names) -> dg.AssetsDefinition:
     def publish_step(context: dg.AssetExecutionContext) -> _Results:
         """Load the lake into a copy of the DuckDB file, check it, and swap it in."""
         writer = step_writer(context, names)
-        manifest = _with_user_files(writer)
+        manifest = writer.commit_user_files()
         try:
-            publication = _publish(writer, manifest, bool(context.selected_asset_check_keys))
+            publication = writer.publish(manifest, thorough=bool(context.selected_asset_check_keys))
         except ChecksFailed as failure:
             yield from _check_results(context, names, failure.results)
             raise
@@ -76,12 +70,8 @@ def history_assets(names: Names) -> dg.AssetsDefinition:
     def history_step(context: dg.AssetExecutionContext) -> _Results:
         """Compare each new release with the one before it. The tables can be queried meanwhile."""
         writer = step_writer(context, names)
-        manifest = _with_user_files(writer)
-        if not is_published(writer.home, manifest):  # this step was launched alone
-            _publish(writer, manifest, thorough=False)
-        progress = partial(writer.progress or no_progress, "Comparing releases")
-        diffs = compare_releases(writer.home, writer.lake, manifest, progress)
-        writer.summary.is_published |= diffs > 0
+        manifest = writer.commit_user_files()
+        diffs = writer.compare_releases(manifest)
         yield from _table_results(context, names, manifest, HISTORY_TABLES, diffs_computed=diffs)
         if warehouse.key in context.selected_asset_keys:
             rows = {
@@ -104,27 +94,6 @@ def history_assets(names: Names) -> dg.AssetsDefinition:
             )
 
     return history_step
-
-
-def _with_user_files(writer: WarehouseWriter) -> Manifest:
-    """Commit the users' SQL and concepts, so that later runs and rebuilds have them too."""
-    manifest = writer.lake.manifest()
-    if (files := wanted_user_files(writer.settings, manifest)) == manifest.user_files:
-        return manifest
-    return writer.lake.commit(lambda latest: replace(latest, user_files=files))
-
-
-def _publish(writer: WarehouseWriter, manifest: Manifest, thorough: bool) -> Publication:
-    (writer.progress or no_progress)("Loading DuckDB", 0, 0)
-    # Snapshots are checked before they are committed. A second check only serves the asset checks.
-    checked = [] if thorough else writer.summary.changes
-    folders = {admission.snapshot.folder for admission in checked}
-    publication = publish(
-        writer.home, writer.lake, manifest, checked_folders=folders, thorough=thorough
-    )
-    writer.summary.is_published = publication.is_new_file
-    writer.summary.problems += publication.warnings
-    return publication
 
 
 def _table_results(
