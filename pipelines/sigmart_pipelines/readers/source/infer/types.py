@@ -29,7 +29,7 @@ from sigmart_pipelines.readers.syntax.values import dotted_name
 _SELF, _OTHER = "Self", "?"
 _SEQUENCES = {"list", "List", "Sequence", "Iterator", "Iterable", "Generator"}
 _WRAPPERS = {"Final", "ClassVar", "Annotated"}
-_MARKUP = re.compile(r":\w+:|[`~]")
+_MARKUP = re.compile(r"(?::\w+)+:|[`~]")
 _LINKED_RETURN = re.compile(r":returns?:\s+(?:(?:an?|the|new) )*(?::py)?:class:`~?([\w.]+)`", re.I)
 _CAST = re.compile(r"""(?:\w+\.)?cast\(\s*([\w.'"]+),""")
 _MAX_DEPTH = 4
@@ -52,7 +52,7 @@ class TypeInference:
                 function, written
             ):
                 return _SELF
-            return self._infer_from_annotation(function.outline, function.returns)
+            return self.infer_from_annotation(function.outline, function.returns)
         return self._infer_from_body(function, is_method) or self._infer_from_docstring(
             function, is_method
         )
@@ -60,9 +60,9 @@ class TypeInference:
     def infer_variable_type(self, variable: Assignment) -> str | None:
         """Infer the classes of which the variable holds an instance. None if they are unknown."""
         if variable.annotation:
-            return self._infer_from_annotation(variable.outline, variable.annotation)
+            return self.infer_from_annotation(variable.outline, variable.annotation)
         if cast := _CAST.match(variable.value or ""):
-            return self._infer_from_annotation(variable.outline, cast[1])
+            return self.infer_from_annotation(variable.outline, cast[1])
         created = self._find_instantiated_class(variable)
         return (
             created.full_name
@@ -97,7 +97,8 @@ class TypeInference:
         arguments = [self.linker.resolve_at(variable, name) for name in names]
         return next((target for target in arguments if isinstance(target, ClassBinding)), None)
 
-    def _infer_from_annotation(self, module: Outline, text: str) -> str | None:
+    def infer_from_annotation(self, module: Outline, text: str) -> str | None:
+        """Infer the classes that an annotation names. None if none is the library's."""
         if (module, text) not in self._annotated:
             self._annotated[module, text] = _join_alternatives(
                 self._resolve_union(module, parse_cached(text), 0)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 from sigmart_pipelines.readers.source.model import (
     ClassBinding,
@@ -22,7 +22,8 @@ _NAME = r"[\\*`]*\w+[`*]*"
 _GOOGLE_ENTRY = re.compile(rf"(?:[-*] )?({_NAME}(?:, *{_NAME})*) *(?:\((.*?)\) *)?(?::|--|$)(.*)")
 _NUMPY_ENTRY = re.compile(rf"({_NAME}(?:, *{_NAME})*) *(?::(.*))?")
 _FIELD = re.compile(
-    r"^([ \t]*)[:@](param|parameter|arg|argument|key|keyword|type) +(?:([^:\n]+) )?[\\*]*(\w+) *:"
+    r"^([ \t]*)[:@](param|parameter|arg|argument|key|keyword|type) +(?:([^:\n]+) )?[\\*]*(\w+)"
+    r"(?:=(\S+?))? *:"
     r"(.*(?:\n+\1[ \t]+[^\s:].*)*)",
     re.MULTILINE,
 )
@@ -40,6 +41,8 @@ class ParamDoc:
     type: str  # such as `int, default=3`
     description: str
     line: int
+    # Whether it is listed as a keyword, or is no parameter at all, as an attribute or `*args` is.
+    role: Literal["param", "keyword", "other"] = "param"
     memo: dict[Any, Any] | None = None
 
 
@@ -63,11 +66,19 @@ def parse_param_docs(doc: Docstring) -> dict[str, ParamDoc]:
             for name, entry in _parse_entries(
                 doc.text[section.end() :].split("\n"), line, is_numpy
             ):
+                if section[1] == "Attributes":
+                    entry.role = "other"
+                elif entry.role == "param" and section[1].lower().startswith(("k", "other")):
+                    entry.role = "keyword"
                 found.setdefault(name, entry)
     for field in _FIELD.finditer(doc.text):
-        _, role, type_, name, text = field.groups()
+        _, role, type_, name, default, text = field.groups()
         line = doc.line + doc.text.count("\n", 0, field.start())
-        known = found.get(name, ParamDoc(type_ or "", "", line))
+        stated = ", ".join(filter(None, [type_, default and f"default={default}"]))
+        is_keyword = role.startswith("key")
+        known = found.get(name, ParamDoc(stated, "", line, "keyword" if is_keyword else "param"))
+        if f"*{name}" in field[0].partition("\n")[0]:
+            known.role = "other"
         part = "type" if role == "type" else "description"
         found[name] = replace(known, **{part: text.strip()})  # type: ignore[arg-type]
     return found
@@ -84,6 +95,8 @@ def _parse_entries(lines: list[str], first: int, is_numpy: bool) -> Iterator[tup
             entry = ParamDoc(found[2] or "", "\n".join([found[3], *rest]).strip(), first + index)
         else:
             continue
+        if "*" in found[1] and not found[1].endswith("*"):
+            entry.role = "other"
         for name in found[1].split(","):
             yield name.strip(" \\*`"), entry
 
