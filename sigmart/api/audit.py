@@ -21,6 +21,7 @@ from sigmart_warehouse.analysis.findings import AuditFinding, to_rows
 from sigmart_warehouse.analysis.policy import Acceptance, mark_accepted, read_accepted
 from sigmart_warehouse.core.home import Home, StrPath
 from sigmart_warehouse.lake.lake import Lake
+from sigmart_warehouse.query.connection import one_connection
 from sigmart_warehouse.query.query import Query
 from sigmart_warehouse.query.selection import LoadedSnapshot, is_version, loaded_snapshots
 from sigmart_warehouse.schema.sql_catalog import SqlFile
@@ -62,6 +63,7 @@ def audit(
     return to_frame(to_rows(findings, COLUMNS), int32=["line"], lists=["names"])
 
 
+@one_connection()
 def run_audit(
     folder: StrPath | None,
     library: str,

@@ -12,6 +12,7 @@ from sigmart_warehouse.analysis.diff import changes_between
 from sigmart_warehouse.analysis.findings import SEVERITIES, Change, to_rows
 from sigmart_warehouse.analysis.policy import Acceptance, mark_accepted, read_accepted
 from sigmart_warehouse.core.home import Home, StrPath
+from sigmart_warehouse.query.connection import one_connection
 from sigmart_warehouse.query.selection import LoadedSnapshot
 from sigmart_warehouse.schema.derived_tables import DIFF_COLUMNS
 
@@ -61,6 +62,7 @@ def diff(
     )
 
 
+@one_connection()
 def compare(
     folder: StrPath | None,
     library: str,

@@ -11,6 +11,7 @@ from sigmart_warehouse.core import formats
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home, StrPath
 from sigmart_warehouse.query import selection
+from sigmart_warehouse.query.connection import one_connection
 from sigmart_warehouse.query.query import Query
 from sigmart_warehouse.schema.tables import TABLES
 
@@ -40,6 +41,7 @@ def export(
     return Path(output).expanduser()
 
 
+@one_connection()
 def write_export(
     home: Home,
     library: str,

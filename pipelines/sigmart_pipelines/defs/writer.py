@@ -22,6 +22,7 @@ from sigmart_warehouse.publish.transaction import (
     lock_for_writing,
     publish,
 )
+from sigmart_warehouse.query.connection import no_shared_connection
 
 
 @dataclass
@@ -101,6 +102,7 @@ def open_writer(
     """Wait for the home's lock, and hold it."""
     home = settings.apply_to(home)
     with (
+        no_shared_connection(),
         lock_for_writing(home, lambda activity: (progress or no_progress)(activity, 0, 0)) as lake,
         created_meanwhile(home) as empty_file,
     ):

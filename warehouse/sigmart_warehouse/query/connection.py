@@ -13,12 +13,12 @@ import duckdb
 from sigmart_warehouse.core.errors import SigmartError, one_line
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.publish.crash_marker import unfinished_since
-from sigmart_warehouse.publish.stamp import code_digests, refuse_newer_warehouse
+from sigmart_warehouse.publish.stamp import code_digests, file_state, refuse_newer_warehouse
 from sigmart_warehouse.publish.state_table import read_state
 from sigmart_warehouse.schema.declarations import quote_text
 
-# In `one_connection`: what closes the connections at its end, and the connection to each file.
-_shared: ContextVar[tuple[ExitStack, dict[Path, duckdb.DuckDBPyConnection]] | None] = ContextVar(
+# In `one_connection`: what closes the connections, and the connection to each state of a file.
+_shared: ContextVar[tuple[ExitStack, dict[object, duckdb.DuckDBPyConnection]] | None] = ContextVar(
     "shared_connections", default=None
 )
 
@@ -27,11 +27,25 @@ _shared: ContextVar[tuple[ExitStack, dict[Path, duckdb.DuckDBPyConnection]] | No
 def one_connection() -> Iterator[None]:
     """Let the block's queries share a connection, since opening one takes longer than most queries.
 
-    The block must not publish a warehouse, or run SQL that leaves temporary objects behind.
+    The block must not run SQL that leaves temporary objects behind.
     """
     with ExitStack() as stack:
-        stack.callback(_shared.reset, _shared.set((stack, {})))
+        stack.callback(_shared.reset, _shared.set((stack.enter_context(ExitStack()), {})))
         yield
+
+
+@contextmanager
+def no_shared_connection() -> Iterator[None]:
+    """Suspend `one_connection` for a writer, since Windows cannot replace a file that is open."""
+    if shared := _shared.get():
+        stack, connections = shared
+        stack.close()
+        connections.clear()
+    token = _shared.set(None)
+    try:
+        yield
+    finally:
+        _shared.reset(token)
 
 
 @contextmanager
@@ -42,9 +56,10 @@ def connect(home: Home, *, allow_files: bool = False) -> Iterator[duckdb.DuckDBP
             yield connection
         return
     stack, connections = shared
-    if home.database not in connections:
-        connections[home.database] = stack.enter_context(_open(home, allow_files=False))
-    yield connections[home.database]
+    key = (home.database, *file_state(home.database))  # another process may have published
+    if key not in connections:
+        connections[key] = stack.enter_context(_open(home, allow_files=False))
+    yield connections[key]
 
 
 @contextmanager
