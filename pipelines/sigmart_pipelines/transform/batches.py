@@ -4,21 +4,27 @@ Sending the records back to the main process would take longer than reading them
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 import polars as pl
 
 from sigmart_pipelines.readers.interface import Context, LazyModules, Shard, ShardedModules
 from sigmart_pipelines.readers.records import Extract, Module
-from sigmart_pipelines.transform.frames import Frames, concat_batches, flatten
+from sigmart_pipelines.transform.frames import (
+    READ_TABLES,
+    Frames,
+    concat_batches,
+    flatten,
+    own_schema,
+)
 from sigmart_warehouse.core.batching import split_by_weight
 
 # Work is measured in bytes of JSON, as in Context.map.
 _BATCH_WORK = 4_000_000
-_BATCH_MODULES = 250
+_BATCH_RECORDS = 20_000
 _WORK_AHEAD = 200_000_000  # bounds memory, however many libraries an input has
 
 
@@ -36,10 +42,9 @@ def flatten_extracts(
         extract, batches = started.popleft()
         if isinstance(extract.modules, ShardedModules):
             batches = _flatten_shards(extract.modules, context)
-        if batches is None:
-            yield extract, flatten(extract.modules, extract.diagnostics)
-        else:
-            yield extract, concat_batches(list(batches), extract.diagnostics)
+        elif batches is None:
+            batches = _flatten_in_batches(extract.modules)
+        yield extract, concat_batches(list(map(_restore_columns, batches)), extract.diagnostics)
 
 
 def _work(extract: Extract) -> int:
@@ -58,7 +63,7 @@ def _flatten_shards(modules: ShardedModules, context: Context) -> Iterator[Frame
     """Flatten shards in parallel. This process takes one, which saves a worker's memory."""
     own, *rest = modules.shards()
     others = context.map(_compress_shard, rest, _WORK_AHEAD)
-    yield from _flatten_shard(own)
+    yield from _flatten_in_batches(own())
     if rest:
         compressed = list(chain.from_iterable(others))
         context.close()
@@ -66,19 +71,44 @@ def _flatten_shards(modules: ShardedModules, context: Context) -> Iterator[Frame
             yield {name: pl.read_ipc(data) for name, data in batch.items()}
 
 
-def _flatten_shard(shard: Shard) -> Iterator[Frames]:
-    modules = iter(shard())
-    while batch := list(islice(modules, _BATCH_MODULES)):
-        yield flatten(batch, [])
+def _flatten_in_batches(modules: Iterable[Module]) -> Iterator[Frames]:
+    """Flatten a few modules at a time, since records take more memory than their frames."""
+    batch: list[Module] = []
+    records = 0
+    for module in modules:
+        if records >= _BATCH_RECORDS:
+            yield _flatten_sparsely(batch)
+            batch, records = [], 0
+        batch.append(module)
+        records += 1 + len(module.signatures) + len(module.variables) + len(module.cross_refs)
+    yield _flatten_sparsely(batch)
 
 
 def _compress_shard(shard: Shard) -> list[dict[str, bytes]]:
     """Flatten a shard in a worker. Plain frames would be copied at the peak of memory use."""
     return [
         {name: frame.write_ipc(None, compression="lz4").getvalue() for name, frame in batch.items()}
-        for batch in _flatten_shard(shard)
+        for batch in _flatten_in_batches(shard())
     ]
 
 
 def _flatten_batch(read: Callable[[Any], Module], items: list[Any]) -> Frames:
-    return flatten(map(read, items), [])
+    return _flatten_sparsely(map(read, items))
+
+
+def _flatten_sparsely(modules: Iterable[Module]) -> Frames:
+    """Leave out the columns that have no value, which in a dump are about half of all."""
+    return {
+        name: frame.drop(c.name for c in frame.iter_columns() if 0 < c.null_count() == frame.height)
+        for name, frame in flatten(modules, []).items()
+    }
+
+
+def _restore_columns(frames: Frames) -> Frames:
+    """Add the missing columns as constants, which take no memory."""
+    restored = {}
+    for table in READ_TABLES:
+        frame, schema = frames[table.name], own_schema(table)
+        missing = {name: pl.lit(None, type) for name, type in schema.items() if name not in frame}
+        restored[table.name] = frame.with_columns(**missing)[list(schema)] if missing else frame
+    return restored

@@ -46,6 +46,8 @@ def write_snapshot(lake: Lake, info: SnapshotInfo, frames: Frames) -> Snapshot:
     scopes = Scopes(frames)
     names = public_names(scopes, find_catch_alls(frames), has_tests=info.source != "source")
     frames = frames | {"names": names, "cross_refs": _with_definitions(frames, scopes)}
+    annotations = resolve_annotations(frames, scopes)
+    del scopes  # for a large library, it takes as much memory as the frames
     digest = content_digest(info.library, info.source, frames)
     release = version_key(info.version) if info.version else None
     project = distinct_project(info.library, info.distribution)
@@ -63,7 +65,6 @@ def write_snapshot(lake: Lake, info: SnapshotInfo, frames: Frames) -> Snapshot:
     notices = frames["deprecations"].filter(pl.col("param").is_null())
     messages = notices.select("public_name", deprecated="message")
     frames["names"] = _joined(names, messages, ["public_name"])
-    annotations = resolve_annotations(frames, scopes)
     frames["params"] = _joined(frames["params"], annotations, ["module", "annotation"])
     for name in ("callables", "params", "defaults", "keywords"):
         frames[name] = _joined(frames[name], ids, SIGNATURE_KEY)
@@ -85,7 +86,9 @@ def write_snapshot(lake: Lake, info: SnapshotInfo, frames: Frames) -> Snapshot:
 
 
 def _joined(frame: pl.DataFrame, columns: pl.DataFrame, key: list[str]) -> pl.DataFrame:
-    return frame.join(columns, on=key, how="left", maintain_order="left")
+    """Add the columns, whose key is unique. Joining the whole frame would copy it."""
+    found = frame.lazy().select(key).join(columns.lazy(), key, how="left", maintain_order="left")
+    return frame.hstack(found.drop(key).collect(engine="streaming"))  # in half the memory
 
 
 def _with_definitions(frames: Frames, scopes: Scopes) -> pl.DataFrame:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 from sigmart_pipelines.readers.catalog.repairs import (
     SKIPPED_PARAM,
@@ -10,7 +11,7 @@ from sigmart_pipelines.readers.catalog.repairs import (
 )
 from sigmart_pipelines.readers.catalog.scopes import group_into_modules
 from sigmart_pipelines.readers.catalog.shapes import Listing, looks_like_catalog, parse_listings
-from sigmart_pipelines.readers.interface import Bundle, Context, Reader
+from sigmart_pipelines.readers.interface import Bundle, Context, Item, Reader
 from sigmart_pipelines.readers.records import Diagnostic, Extract, Module, Signature
 from sigmart_pipelines.readers.syntax.naming import library_of
 from sigmart_pipelines.sources.files.entry import Entry
@@ -34,8 +35,12 @@ def read(bundle: Bundle, context: Context) -> list[Extract]:
     """Parse and repair a catalog, and return one extract for each library and version in it."""
     origin = bundle.origin
     remedy = "Export the catalog again, or restore it from a copy."
-    data = bundle.entries[0].read()
-    listings = parse_listings(load_documents(data, origin, remedy, exact_integers=True))
+    # No variable holds the bytes or the JSON, so that each is freed after its use.
+    listings = parse_listings(
+        load_documents(bundle.entries[0].read(), origin, remedy, exact_integers=True)
+    )
+    # These have no extract to carry their warnings.
+    empty = [listing for listing in listings.values() if not listing.records]
     extracts = [
         extract
         for version, listing in listings.items()
@@ -47,22 +52,26 @@ def read(bundle: Bundle, context: Context) -> list[Extract]:
             "no record in this JSON file has both a dotted name and parameters",
             'A catalog record looks like {"full_name": "pkg.f", "params": {"x": "1"}}.',
         )
-    for listing in listings.values():
-        if listing.unusable and not listing.records:  # it has no extract to carry its warning
-            extracts[0].diagnostics = [*extracts[0].diagnostics, *_build_warnings(listing, origin)]
+    for listing in empty:
+        extracts[0].diagnostics = [*extracts[0].diagnostics, *_warn_of_skipped(listing, origin)]
     return extracts
 
 
 def _build_extracts(listing: Listing, version: str | None, origin: str) -> list[Extract]:
-    signatures, repairs = _repair_records(listing, origin)
+    is_sorted = listing.is_sorted()
+    signatures, repairs = _repair_records(listing, is_sorted, origin)
     if not signatures:
         return []
     libraries = defaultdict(list)
     for module in group_into_modules(signatures, repairs, listing):
         libraries[library_of(module.module)].append(module)
-    warnings = list(_build_warnings(listing, origin))
+    for modules in libraries.values():
+        modules.sort(key=attrgetter("module"))  # so that their frames need no sorting
+    warnings = list(_warn_of_skipped(listing, origin))
+    if is_sorted:
+        warnings.append(Diagnostic(origin, "warning", "sorted_params", _SORTED))
     extracts = [
-        Extract(library, modules, _knows_defaults(modules), diagnostics=warnings)
+        Extract(library, _consume(modules), _knows_defaults(modules), diagnostics=warnings)
         for library, modules in libraries.items()
     ]
     for extract in extracts:
@@ -71,12 +80,20 @@ def _build_extracts(listing: Listing, version: str | None, origin: str) -> list[
     return extracts
 
 
-def _repair_records(listing: Listing, origin: str) -> tuple[list[Signature], list[Diagnostic]]:
+def _consume(items: list[Item]) -> Iterator[Item]:
+    """Yield the items and empty the list, so that a large catalog is never in memory twice."""
+    items.reverse()
+    while items:
+        yield items.pop()
+
+
+def _repair_records(
+    listing: Listing, is_sorted: bool, origin: str
+) -> tuple[list[Signature], list[Diagnostic]]:
     known: dict[str, list[Signature]] = defaultdict(list)
     notes = []
     doubled = find_doubled_roots({record.full_name for record in listing.records})
-    is_sorted = listing.is_sorted()
-    for record in listing.records:
+    for record in _consume(listing.records):
         signature, repairs = repair_record(record, doubled, is_sorted)
         if signature is None:
             listing.unusable.append(record.full_name)
@@ -94,7 +111,7 @@ def _repair_records(listing: Listing, origin: str) -> tuple[list[Signature], lis
     return [signature for signatures in known.values() for signature in signatures], notes
 
 
-def _build_warnings(listing: Listing, origin: str) -> Iterator[Diagnostic]:
+def _warn_of_skipped(listing: Listing, origin: str) -> Iterator[Diagnostic]:
     if skipped := listing.unusable:
         examples = ", ".join(skipped[:3]) + (", ..." if skipped[3:] else "")
         message = (
@@ -102,8 +119,6 @@ def _build_warnings(listing: Listing, origin: str) -> Iterator[Diagnostic]:
             f"readable parameters: {examples}"
         )
         yield Diagnostic(origin, "warning", "bad_record", message)
-    if listing.is_sorted():
-        yield Diagnostic(origin, "warning", "sorted_params", _SORTED)
 
 
 def _knows_defaults(modules: list[Module]) -> bool:

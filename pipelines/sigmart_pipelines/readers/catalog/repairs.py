@@ -166,7 +166,9 @@ def _build_param(name: str, kind: ParamKind | None, item: RawParam, repairs: Rep
     if is_required_marker(text):
         repairs.append(("required_marker", f"read {name}={text} as having no default"))
         return Param(name, kind, None, False)
-    default = default_from_text(text)._replace(text=item.text)
+    default = default_from_text(text)
+    if default.text != item.text:  # otherwise equal defaults share one record
+        default = default._replace(text=item.text)
     if default.value_type != "str" and _SPACED_MINUS.search(text) and default.value != text:
         repairs.append(("spaced_minus", f"read the default in {name}={text} as {default.value}"))
     elif text.startswith("<"):

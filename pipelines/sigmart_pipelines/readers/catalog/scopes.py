@@ -31,13 +31,14 @@ def group_into_modules(
         # Without a signature of its own, a class may have inherited its constructor.
         mro = [name] if name in listed else [name, _UNKNOWN_BASE]
         module_of(name).classes.append(Class(name, last_part(name), owner_of(name), [], mro))
-    for signature in signatures:
+    for number, signature in enumerate(signatures):
         placed = _assign_owner(
             signature, owner_of(signature.full_name), signature.full_name in classes
         )
         if placed.owner and placed.full_name in listing.properties:
             placed = placed._replace(kind="property", role="getter")
         module_of(signature.full_name).signatures.append(placed)
+        signatures[number] = placed  # frees the one that it was copied from
     for note in notes:
         module_of(str(note.name)).diagnostics.append(note)
     for (package, _), link in {(p, link.name): link for p, link in listing.exports}.items():
