@@ -119,7 +119,8 @@ def many_wheels(count: int) -> Path:
     """Wheels of the `_FOLLOWED` projects, which take turns to give their next older release."""
 
     def releases(index: Index, name: str, newest: str) -> list[Pin]:
-        versions = [version for version in index.versions(name) if version <= Version(newest)]
+        listed = [Version(one.version) for one in index.releases(name) if not one.is_yanked]
+        versions = [version for version in listed if version <= Version(newest)]
         return [Pin(name, str(version)) for version in reversed(versions)]
 
     def make(folder: Path) -> None:

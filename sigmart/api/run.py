@@ -4,14 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from sigmart.api.conversions import to_frame
-from sigmart_pipelines.config.input_specs import input_spec, is_bare_word, similar_path
+from sigmart_pipelines.config.input_specs import (
+    input_spec,
+    is_bare_word,
+    similar_path,
+    with_all_releases,
+)
 from sigmart_pipelines.config.release_dates import parse_release_dates
-from sigmart_pipelines.config.settings import Settings, configured_home
+from sigmart_pipelines.config.settings import Releases, Settings, configured_home
 from sigmart_pipelines.defs import runner
-from sigmart_pipelines.load.summary import Progress, RunSummary, no_progress
+from sigmart_pipelines.load.summary import PlannedRead, Progress, RunSummary, no_progress
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.formats import Rows
 from sigmart_warehouse.core.home import StrPath
@@ -56,12 +61,19 @@ class RunResult:
         """One row for each snapshot of the inputs, with its outcome and row counts."""
         return to_frame(outcome_rows(self._summary), int64=COUNT_COLUMNS)
 
+    @property
+    def planned(self) -> "pl.DataFrame":
+        """After a dry run, one row for each thing that would be fetched or read, with its size."""
+        return to_frame(Rows([*PlannedRead._fields], [*self._summary.planned]), int64=["bytes"])
+
 
 def run(
     *inputs: StrPath,
     library: str | None = None,
     version: str | None = None,
     released: date | str | None = None,
+    releases: Releases | None = None,
+    dry_run: bool = False,
     sample: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -72,7 +84,8 @@ def run(
     Text such as `pandas==2.2.3` or `pandas>=2.0` is fetched from the package index; a `Path` never
     is. A bad input does not raise: the others are published, and the result lists it. The result
     has `changed`, `snapshots` (a frame), `rejected` and `warnings`. `released` is the release date
-    to record for an input that is not fetched.
+    to record for an input that is not fetched. With `releases="all"`, a name or a range stands for
+    every release. `dry_run` loads nothing, and lists the work in the result's frame `planned`.
     """
     summary = load(
         home,
@@ -80,6 +93,8 @@ def run(
         library=library,
         version=version,
         released=[released] if released else [],
+        releases=releases,
+        dry_run=dry_run,
         sample=sample,
         workers=workers,
         scheduler=scheduler,
@@ -94,6 +109,8 @@ def load(
     library: str | None = None,
     version: str | None = None,
     released: Sequence[object] = (),
+    releases: Releases | None = None,
+    dry_run: bool = False,
     sample: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -125,12 +142,21 @@ def load(
         )
         for spec in specs
     ]
+    if releases not in (None, *get_args(Releases)):
+        raise SigmartError(releases, "not a choice of releases", 'Write "all" or "minor".')
+    if releases == "minor":
+        specs = [replace(spec, all_releases=False) for spec in specs]
+    elif releases == "all":
+        specs = list(map(with_all_releases, specs))
+        if not any(spec.all_releases for spec in specs):
+            cause = "applies only to names and ranges, and no input is one"
+            raise SigmartError("--releases all", cause, "Name one, such as 'click>=7'.")
     for label in filter(None, (spec.version for spec in specs)):
         version_key(label)  # refuses one that is not PEP 440 before any work is done
     settings = replace(
         settings, workers=workers or settings.workers, scheduler=scheduler or settings.scheduler
     )
-    return runner.run(home, specs, settings, progress)
+    return runner.run(home, specs, settings, progress, is_dry=dry_run)
 
 
 def outcome_rows(summary: RunSummary) -> Rows:

@@ -16,11 +16,12 @@
 -- each.
 -- column is_exported: Whether users reach the callable from the library's entry points. False for
 -- what only implements them. NULL if an earlier sigmart read the input.
+-- column names: All of its public names, each in square brackets, for a "contains" filter.
 WITH lengths AS (
     SELECT
         snapshot_id, public_name, min(module) AS module, min(callable_kind) AS kind,
         coalesce(max(position) + 1, 0) AS params, min(source) AS origin_source,
-        bool_or(is_exported) AS is_exported
+        bool_or(is_exported) AS is_exported, min(origin_id) AS origin_id
     FROM chosen_api(NULL, 'all', NULL, NULL, NULL, 'values', api_only := false)
     GROUP BY snapshot_id, public_name
 )
@@ -32,6 +33,8 @@ SELECT
             AND is_exported IS NOT false THEN 'current'
         ELSE 'other'
     END AS standing,
-    module, public_name, kind, params, distribution, is_exported
+    module, public_name, kind, params, distribution, is_exported,
+    coalesce(names, bracketed([public_name])) AS names
 FROM lengths
 JOIN counted_releases USING (snapshot_id)
+LEFT JOIN all_names USING (origin_id, public_name)

@@ -15,6 +15,7 @@
 -- column removal: Version that is to remove it. NULL if not stated.
 -- column replacement: What to use instead. NULL if not stated.
 -- column evidence: Where the notice was found, such as decorator, warning or docstring.
+-- column names: All of its public names, each in square brackets, for a "contains" filter.
 WITH releases AS (
     SELECT
         unnest(own_ids) AS snapshot_id,
@@ -27,9 +28,13 @@ WITH releases AS (
 
 SELECT
     library, distribution, version, released_at, standing, public_name, param, message, since,
-    removal, replacement, evidence
+    removal, replacement, evidence,
+    bracketed(list_sort(list(public_name) OVER (
+        PARTITION BY snapshot_id, coalesce(full_name, preferred_name), param, message
+    ))) AS names
 FROM deprecations
 JOIN releases USING (snapshot_id)
+LEFT JOIN (SELECT snapshot_id, public_name, full_name FROM names) USING (snapshot_id, public_name)
 JOIN (SELECT snapshot_id, distribution, released_at FROM snapshot_identity) USING (snapshot_id)
 -- A deprecated alias is not the primary name of its definition, but must not be lost.
 QUALIFY row_number() OVER (

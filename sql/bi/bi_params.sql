@@ -28,6 +28,8 @@
 -- column description: The parameter's docstring text. NULL if there is none or it is unknown.
 -- column deprecated: The deprecation message of the parameter or its callable. NULL if none is
 -- known.
+-- column names: All of the callable's public names, each in square brackets, for a "contains"
+-- filter.
 SELECT
     library, version, origin_source AS source,
     CASE
@@ -39,7 +41,9 @@ SELECT
     state AS default_kind,
     coalesce(value, state) AS default_label,
     number, effective, distribution, is_exported, resolved_annotation, released_at,
-    array_to_string(choices, ', ') AS choices, description, deprecated
+    array_to_string(choices, ', ') AS choices, description, deprecated,
+    coalesce(names, bracketed([public_name])) AS names
 FROM chosen_params(NULL, 'all', NULL, NULL, NULL, 'values', api_only := false)
 JOIN counted_releases USING (snapshot_id)
 JOIN (SELECT snapshot_id AS origin_id, released_at FROM snapshot_identity) USING (origin_id)
+LEFT JOIN all_names USING (origin_id, public_name)

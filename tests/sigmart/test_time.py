@@ -128,13 +128,26 @@ def test_history_says_how_exactly_a_release_is_known(kit):
     ]
 
 
-def test_exact_history_bisects_and_leaves_the_home_alone(kit, index, cli, monkeypatch, tmp_path):
-    offline = cli("show", "kit.cut", "--param", "angle", "--exact", home=kit)
+def test_an_exact_search_is_kept_and_loads_no_release(kit, home, index, cli, monkeypatch, tmp_path):
+    shutil.copytree(kit, home)
+    offline = cli("show", "kit.cut", "--param", "angle", "--exact")
     assert offline.status == 2 and "without the package index" in offline.err
     use(index, monkeypatch, tmp_path)
-    found = sigmart.show("kit.cut", param="angle", exact=True, home=kit)
+    found = sigmart.show("kit.cut", param="angle", exact=True, home=home)
     assert found.select("event", "version", "is_exact").rows() == [("added", "1.3.0", True)]
-    assert rows(kit, "SELECT count(*) FROM snapshots WHERE library = 'kit'") == [(len(LOADED),)]
+    assert rows(home, "SELECT count(*) FROM snapshots WHERE library = 'kit'") == [(len(LOADED),)]
+
+    asked = len(index.requests)
+    assert sigmart.show("kit.cut", param="angle", exact=True, home=home).equals(found)
+    assert len(index.requests) == asked
+    sigmart.rebuild(home=home)
+    dated = "SELECT param, changed_in, changed_at::DATE, is_exact FROM changes"
+    assert rows(home, f"{dated} WHERE name = 'kit.cut' AND new_version = '2.0.0' ORDER BY 1") == [
+        ("angle", "1.3.0", date(2021, 6, 1), True),
+        ("depth", "2.0.0", date(2022, 1, 1), False),
+    ]
+    added = "SELECT added, added_at::DATE FROM param_history('kit.cut', for_param := 'angle')"
+    assert rows(home, added) == [("in 1.3.0", date(2021, 6, 1))]
 
 
 def test_rates_per_year_leave_out_undated_releases(kit):
@@ -183,8 +196,6 @@ def test_lifetimes_and_dates_agree_with_the_other_tables(tmp_path, home):
         == day
     )
     assert rows(home, "SELECT released_at FROM bi_params WHERE version = '1.1'") == day
-    exact = "SELECT released_at FROM internal.exact_states('pen.cut') WHERE version = '1.1'"
-    assert rows(home, exact) == day
 
 
 def test_growth_of_the_api(kit):

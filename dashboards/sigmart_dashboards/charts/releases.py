@@ -33,7 +33,7 @@ class Calendar(PagedChart):
         return {"library": "name"}
 
     def draw(self, result: ResultPage, context: PanelContext) -> Node:
-        years = [item["released_at"].year for lane in result.column("releases") for item in lane]
+        years = [item["changed_at"].year for lane in result.column("releases") for item in lane]
         axis = range(min(years), max(years) + 2)
         labelled = axis[: -1 : math.ceil(len(axis) / _MAX_YEAR_LABELS)]
         labels = (
@@ -54,14 +54,14 @@ class Calendar(PagedChart):
         columns: list[Element] = []
         labelled_at = math.inf
         for release in reversed(row["releases"]):
-            place = _place(release["released_at"], axis)
+            place = _place(release["changed_at"], axis)
             if has_room := labelled_at - place >= _LABEL_WIDTH:
                 labelled_at = place
             label = (
-                tag("span.version", fill_template("{new_version}", release)) if has_room else None
+                tag("span.version", fill_template("{changed_in}", release)) if has_room else None
             )
             parts = self._parts({**row, **release}, tallest or 1, context)
-            title = fill_template("{new_version}, {released_at}", release)
+            title = fill_template("{changed_in}, {changed_at}", release)
             columns.insert(0, tag(".stack", parts, label, style=f"left:{place:.2%}", title=title))
         name = format_cell("library", context.library_of(row)).text
         return tag(

@@ -51,6 +51,19 @@ PAGE = Page(
             "than two loaded releases. Load another release with `sigmart run NAME==VERSION`.",
         ),
         Panel(
+            "default_changes",
+            "When defaults changed",
+            Analysis("callable_changes"),
+            DataTable(
+                ("param:Parameter", "old:Was", "new:Now", "changed", "changed_at:Date", "evidence"),
+                max_rows=10,
+            ),
+            note="Unless a change is in one release, its date is an estimate. "
+            "`sigmart show NAME --param PARAM --exact` finds the release.",
+            scope=common.ALL_RELEASES,
+            empty=None,
+        ),
+        Panel(
             "params",
             "Parameters",
             Analysis("callable_params", where="param IS NOT NULL"),

@@ -63,8 +63,9 @@ PAGE = Page(
             "calendar",
             "Changes in each release",
             Analysis("release_calendar"),
-            Calendar(_TO_CHANGES, "{n} {part} from {old_version} to {new_version}, {released_at}"),
-            note="Each library has its own scale. Releases without a date are only in the table.",
+            Calendar(_TO_CHANGES, "{n} {part} from {old_version} to {new_version}, {changed_at}"),
+            note="A change stands at the release that made it, or else at the likeliest one. Each "
+            "library has its own scale. Releases without a date are only in the table.",
             empty=_NEEDS_DATES,
         ),
         _rate_panel(
@@ -106,8 +107,8 @@ PAGE = Page(
             Analysis("proven_changes", filters=_FILTERS),
             DataTable(
                 (
-                    *("library", "new_version:By", "kind", "name", "param:Parameter", "change"),
-                    *("old:Was", "new:Now"),
+                    *("library", "changed", "changed_at:Date", "kind", "name", "param:Parameter"),
+                    *("change", "old:Was", "new:Now"),
                 ),
                 {"name": PageLink("callable", name="name", version="version")},
                 max_rows=10,

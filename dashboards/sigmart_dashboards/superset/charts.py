@@ -48,7 +48,7 @@ def _bars(by: str, **more: object) -> Json:
 def _over_time(metric: str, **more: object) -> Json:
     return {
         "viz_type": "echarts_timeseries_bar",
-        "x_axis": "released_at",
+        "x_axis": "changed_at",
         "time_grain_sqla": "P1Y",
         "x_axis_time_format": "%Y",
         "metrics": [metric],
@@ -162,7 +162,7 @@ ROWS = (
         SupersetChart(
             "Changes in each release",
             "bi_changes",
-            _table("library", "new_version", metrics=("breaking", "default_changes")),
+            _table("library", "changed_in", metrics=("breaking", "default_changes")),
             4,
             spans_releases=True,
         ),
@@ -173,6 +173,7 @@ ROWS = (
             "bi_params",
             _over_time(
                 "exported",
+                x_axis="released_at",
                 time_grain_sqla=None,
                 x_axis_time_format="%Y-%m",
                 groupby=["default_label"],

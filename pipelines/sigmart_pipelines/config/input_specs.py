@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from sigmart_warehouse.core.errors import SigmartError
@@ -48,6 +49,12 @@ def input_spec(
 def is_requirement(spec: InputSpec) -> bool:
     """Whether the input is fetched from the package index."""
     return not os.path.isabs(spec.location)
+
+
+def with_all_releases(spec: InputSpec) -> InputSpec:
+    """Make a bare name or a range stand for every release. Any other input stays as it is."""
+    is_range = is_requirement(spec) and not re.fullmatch(r"[^=<>!~]+===?[^*,]+", spec.location)
+    return replace(spec, all_releases=is_range)
 
 
 def is_bare_word(location: StrPath, base: Path = Path()) -> bool:

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec.structs import asdict
@@ -13,6 +13,7 @@ from sigmart_pipelines.config.input_specs import (
     is_bare_word,
     is_requirement,
     similar_path,
+    with_all_releases,
 )
 from sigmart_pipelines.config.limits import Limits, PositiveInt
 from sigmart_pipelines.config.release_dates import parse_release_dates
@@ -27,6 +28,8 @@ from sigmart_warehouse.lake.manifest import InputSpec
 FILE_NAME = "sigmart.toml"
 TEMPLATE = Path(__file__).with_name("sigmart.template.toml")
 WEBHOOK_VARIABLE = "SIGMART_WEBHOOK"
+# Which releases a range stands for: the newest patch of each minor release, or every one.
+Releases = Literal["minor", "all"]
 
 
 class _Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -41,6 +44,7 @@ class InputEntry(_Table, frozen=True):
     library: NonBlankText | None = None
     version: NonBlankText | None = None  # never a number, because TOML reads 1.10 as 1.1
     released: Any = None  # a date, or a table of dates by version
+    releases: Releases | None = None
 
 
 class Schedule(_Table, frozen=True):
@@ -67,6 +71,7 @@ class ConfigFile(_Table, frozen=True):
     """The whole file. A list with one item may be written as just that item."""
 
     inputs: tuple[NonBlankText | InputEntry, ...] | NonBlankText | InputEntry = ()
+    releases: Releases = "minor"
     exclude: tuple[NonBlankText, ...] | NonBlankText = ()
     workers: PositiveInt | None = None
     scheduler: NonBlankText | None = None
@@ -113,7 +118,10 @@ class Settings:
         file = read_toml(path, ConfigFile)
         entries = enumerate(file.inputs if isinstance(file.inputs, tuple) else [file.inputs], 1)
         exclude = [file.exclude] if isinstance(file.exclude, str) else file.exclude
-        inputs = (_input_spec(path, f"inputs[{number}]", entry) for number, entry in entries)
+        inputs = (
+            _input_spec(path, f"inputs[{number}]", entry, file.releases)
+            for number, entry in entries
+        )
         return cls(
             path=path,
             inputs=tuple(dict.fromkeys(inputs)),
@@ -167,7 +175,7 @@ def _beside(path: Path, location: str | None) -> Path | None:
     return path.parent / os.path.expanduser(location.strip()) if location else None
 
 
-def _input_spec(path: Path, key: str, entry: str | InputEntry) -> InputSpec:
+def _input_spec(path: Path, key: str, entry: str | InputEntry, releases: Releases) -> InputSpec:
     location: StrPath
     base, library, version, must_be_requirement = path.parent, None, None, False
     dates: list[object] = []
@@ -183,6 +191,7 @@ def _input_spec(path: Path, key: str, entry: str | InputEntry) -> InputSpec:
         elif entry.released is not None:
             dates = [entry.released]
         library, version = _strip(entry.library), _strip(entry.version)
+        releases = entry.releases or releases
         if entry.path and not entry.requirement:
             location = Path(entry.path.strip())  # a Path is never fetched
         elif entry.requirement and not entry.path:
@@ -206,7 +215,7 @@ def _input_spec(path: Path, key: str, entry: str | InputEntry) -> InputSpec:
     if must_be_requirement and not is_requirement(spec):
         remedy = 'Write it like "pandas>=2.0"; give a lock or requirements file as a path.'
         raise SigmartError(path, f"{key}.requirement is not a requirement ({location})", remedy)
-    return spec.as_configured()
+    return (with_all_releases(spec) if releases == "all" else spec).as_configured()
 
 
 def _lake_address(path: Path, address: str | None) -> str | None:

@@ -36,7 +36,8 @@ def partition_key(home: Home, spec: InputSpec) -> str:
     key = spec.location
     if not is_requirement(spec) and Path(key).is_relative_to(home.root.parent):
         key = f"./{Path(key).relative_to(home.root.parent).as_posix()}"
-    if options := " ".join(filter(None, [spec.library, spec.version])):
+    releases = "all releases" if spec.all_releases else None
+    if options := " ".join(filter(None, [spec.library, spec.version, releases])):
         key += f" ({options})"
     readable = _RESERVED.sub(" ", key)[-_LONGEST_KEY:]
     if readable == key:

@@ -18,7 +18,12 @@ from sigmart_warehouse.lake.manifest import InputSpec
 
 
 def run(
-    home: Home, specs: Sequence[InputSpec], settings: Settings, progress: Progress
+    home: Home,
+    specs: Sequence[InputSpec],
+    settings: Settings,
+    progress: Progress,
+    *,
+    is_dry: bool = False,
 ) -> RunSummary:
     """Load the inputs through the Dagster job, unless none has changed."""
     home = settings.apply_to(home)
@@ -28,6 +33,10 @@ def run(
         found = with_outdated(found, manifest, settings)
     if specs and not found:
         raise SigmartError(specs[0].location, "no file matches this pattern", "Check the path.")
+    if is_dry:
+        from sigmart_pipelines.load.plan.dry_run import dry_run  # it imports the readers
+
+        return dry_run(found, manifest, settings)
     return _refresh(home, found, settings, progress, as_job=True)
 
 

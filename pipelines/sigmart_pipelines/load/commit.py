@@ -48,7 +48,8 @@ class Committer:
             displaced[:] = [old for old in before.snapshots if old.folder not in live]
             self.records = _build_records(self._batch, ids, conflicts)
             kept = _records_to_keep(latest.records, self.records, self._in_use)
-            return replace(latest, records=kept + self.records)
+            listings = self._batch.index.listings() if self._batch.index else {}
+            return replace(latest, records=kept + self.records).with_listings(listings)
 
         self._lake.commit(change)
         self._displaced = displaced

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from sigmart_warehouse.lake.admission import Admission
 from sigmart_warehouse.lake.manifest import IngestRecord, InputSpec, Manifest, Problem
@@ -13,6 +14,15 @@ def no_progress(activity: str, done: int, total: int) -> None:
     """Ignore a progress report."""
 
 
+class PlannedRead(NamedTuple):
+    """Something that a run would read."""
+
+    action: str  # fetch, or read if it is on this machine already
+    input: str
+    file: str | None  # of a release
+    bytes: int | None
+
+
 @dataclass
 class RunSummary:
     """What a run loaded, and the problems that it met."""
@@ -21,6 +31,7 @@ class RunSummary:
     problems: list[Problem] = field(default_factory=list)
     records: dict[InputSpec, IngestRecord] = field(default_factory=dict)  # by input
     is_published: bool = False  # a new DuckDB file was swapped in
+    planned: list[PlannedRead] = field(default_factory=list)  # only in a dry run
 
     @classmethod
     def of_unchanged(cls, manifest: Manifest, records: Iterable[IngestRecord]) -> "RunSummary":

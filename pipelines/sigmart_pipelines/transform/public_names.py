@@ -68,7 +68,9 @@ def public_names(scopes: Scopes, catch_alls: set[str], has_tests: bool = True) -
     reader has already excluded test code.
     """
     finder = _ExportFinder(scopes, catch_alls, has_tests)
-    exports = _with_returned_classes(scopes, finder.exports())
+    found = finder.exports()
+    named = {export.public_name for export in found if export.is_exported}
+    exports = _with_returned_classes(scopes, found)
     ranked = sorted((export.rank(), export) for export in exports)  # no two have one rank
     members = Members(finder.scopes, finder.describe)
     preferred: dict[str, str] = {}
@@ -85,21 +87,29 @@ def public_names(scopes: Scopes, catch_alls: set[str], has_tests: bool = True) -
     names = pl.concat([at_module_level, members.names()], how="diagonal").with_columns(
         is_exported=pl.col("rank") < exported_ranks
     )
-    # A definition's primary name is exported if possible, and then its best name that is not
-    # inherited, preferring module-level names to class attributes. Among subclasses with equally
-    # good names, the one nearest to the defining class wins. The bit fields pack that order into
-    # one integer.
+    # A definition's primary name is exported if possible, and by name rather than only returned.
+    # Then it is its best name that is not inherited, preferring module-level names to class
+    # attributes. Among classes with equally good names, the one nearest to the defining class
+    # wins, and then a much larger one: users write `Series.str`, not `Index.str`. The bit fields
+    # pack that order into one integer.
+    defined_as = pl.coalesce("full_name", "target")
     tiers = groupby(key[:4] for key, _ in ranked)
     tier_of_rank = pl.Series([n for n, (_, tier) in enumerate(tiers) for _ in tier], dtype=pl.Int64)
+    is_named = pl.Series([export.public_name in named for _, export in ranked], dtype=pl.Boolean)
+    names = names.with_columns(
+        standing=2 - pl.col("is_exported").cast(pl.Int64) - pl.lit(is_named).gather("rank"),
+        size=(pl.col("place") < 3).sum().over("rank"),  # members, without theirs
+    )
+    is_small = pl.col("size") * 1.5 < pl.col("size").max().over(defined_as, "standing")
     order = (
-        (~pl.col("is_exported")).cast(pl.Int64) * 2**61
+        pl.col("standing").cast(pl.Int64) * 2**61
         + pl.col("is_inherited").cast(pl.Int64) * 2**60
         + pl.col("via_class").is_not_null().cast(pl.Int64) * 2**59
         + pl.lit(tier_of_rank).gather(pl.col("rank")).clip(0, 127) * 2**52
         + pl.col("distance").fill_null(0).clip(0, 63) * 2**46
+        + (is_small & pl.col("via_class").is_not_null()).cast(pl.Int64) * 2**45
         + pl.col("rank") * 2**20
     )
-    defined_as = pl.coalesce("full_name", "target")
     return (
         names.with_columns(order=order + pl.col("place").fill_null(0))
         .sort("public_name", "rank", "place")

@@ -3,7 +3,7 @@
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -40,6 +40,17 @@ def run(
             help="Release date to record for the input, such as 2024-09-11. Repeatable.",
         ),
     ] = None,
+    releases: Annotated[
+        Literal["minor", "all"] | None,
+        typer.Option(
+            help="Which releases of a range to load: the newest patch of each minor release, or "
+            "all. A bare name stands for the newest release, unless this is all."
+        ),
+    ] = None,
+    dry_run: Annotated[
+        bool,
+        typer.Option("--dry-run", help="List what would be fetched and read, and load nothing."),
+    ] = False,
     sample: Annotated[bool, typer.Option("--sample", help="Load the bundled sample.")] = False,
     workers: Annotated[
         int | None,
@@ -68,6 +79,8 @@ def run(
             library=library,
             version=version,
             released=released or (),
+            releases=releases,
+            dry_run=dry_run,
             sample=sample,
             workers=workers,
             scheduler=scheduler,
@@ -76,7 +89,9 @@ def run(
     for word in filter(is_bare_word, inputs or ()):
         say(f"{word}: there is no such file or folder, so it was taken for a package.")
     _summarize(summary, outcome_rows(summary))
-    if summary.changes:
+    if dry_run:
+        _print_plan(summary)
+    elif summary.changes:
         say(f"Published {context.obj.database}")
     elif summary.is_published:
         say("Nothing changed in the lake; the warehouse was brought up to date with it.")
@@ -87,7 +102,7 @@ def run(
             else "Nothing changed: the warehouse is up to date."
         )
     if summary.rejected:
-        raise typer.Exit(1 if summary.admissions else 2)
+        raise typer.Exit(1 if summary.admissions or summary.planned else 2)
 
 
 def _summarize(summary: "RunSummary", outcomes: Rows) -> None:
@@ -108,6 +123,29 @@ def _summarize(summary: "RunSummary", outcomes: Rows) -> None:
     warn(format_problems(summary.warnings), "`sigmart sql diagnostics` lists them all")
     for rejection in format_problems(summary.rejected):
         say(f"error: {rejection}")
+
+
+def _print_plan(summary: "RunSummary") -> None:
+    values = [
+        (
+            read.action,
+            _shortest(read.input),
+            read.file or "",
+            "unknown" if read.bytes is None else f"{read.bytes / 1e6:.2f}",
+        )
+        for read in summary.planned
+    ]
+    if values:
+        print_rows(Rows(["action", "input", "file", "MB"], values))
+    totals = []
+    for action in ("fetch", "read"):
+        sizes = [read.bytes for read in summary.planned if read.action == action]
+        megabytes = f"{'over ' * (None in sizes)}{sum(filter(None, sizes)) / 1e6:.1f} MB"
+        totals.append(f"{len(sizes)} ({megabytes})")
+    say(
+        f"Nothing was loaded. To fetch and read: {totals[0]}. To read from this machine: "
+        f"{totals[1]}. Snapshots that are up to date: {len(summary.admissions)}."
+    )
 
 
 def _shortest(path: str) -> str:

@@ -1,9 +1,10 @@
 -- When a callable or class was added and removed. Given a class, module or package, it lists
 -- everything inside. added_in and removed_in are loaded releases, and are NULL unless another
--- loaded release proves the change. `added` and `removed` say how exactly the release is known.
+-- loaded release proves the change. `added` and `removed` say how exactly the release is known,
+-- and `added_at` and `removed_at` are the likeliest dates.
 -- grain: public name and run of consecutive releases that have it.
 CREATE OR REPLACE MACRO callable_history(for_name) AS TABLE
-WITH releases AS (
+WITH versions AS (
     SELECT snapshot_id, project, version, version_key, is_complete, priority
     FROM history_snapshots(for_name)
 ),
@@ -11,7 +12,7 @@ WITH releases AS (
 related_names AS (
     SELECT snapshot_id, project, public_name, kind, target, via_module, via_class
     FROM names
-    JOIN releases USING (snapshot_id)
+    JOIN versions USING (snapshot_id)
     WHERE is_under(public_name, for_name) OR is_under(for_name, public_name)
 ),
 
@@ -30,12 +31,12 @@ subjects AS (
 imports AS (
     SELECT snapshot_id, module || '.' || name AS outermost
     FROM cross_refs
-    SEMI JOIN releases USING (snapshot_id)
+    SEMI JOIN versions USING (snapshot_id)
     WHERE module IN (SELECT via_module FROM subjects)
 ),
 
 bases AS (
-    SELECT snapshot_id, full_name, mro FROM classes SEMI JOIN releases USING (snapshot_id)
+    SELECT snapshot_id, full_name, mro FROM classes SEMI JOIN versions USING (snapshot_id)
 ),
 
 external_bases AS (
@@ -48,7 +49,7 @@ external_bases AS (
 patterns AS (
     SELECT snapshot_id, container, pattern, reason = 'run_time_attribute' AS is_attribute
     FROM uncertain_names
-    SEMI JOIN releases USING (snapshot_id)
+    SEMI JOIN versions USING (snapshot_id)
     WHERE reason IN ('run_time_name', 'run_time_attribute')
 ),
 
@@ -85,7 +86,7 @@ maybe_dynamic AS (
 
 presence AS (
     SELECT
-        subjects.public_name, releases.version, releases.version_key, releases.priority,
+        subjects.public_name, versions.version, versions.version_key, versions.priority,
         CASE
             WHEN seen.public_name IS NOT NULL THEN true
             WHEN maybe_dynamic.public_name IS NOT NULL THEN NULL
@@ -96,25 +97,25 @@ presence AS (
                 )) THEN NULL ELSE false END
             WHEN imports.outermost IS NOT NULL THEN NULL
             WHEN modules.is_read AND NOT modules.is_open THEN false
-            WHEN modules.module IS NULL AND releases.is_complete THEN false
+            WHEN modules.module IS NULL AND versions.is_complete THEN false
         END AS is_present
     FROM subjects
-    JOIN releases USING (project)
+    JOIN versions USING (project)
     LEFT JOIN related_names AS seen
-        ON seen.snapshot_id = releases.snapshot_id AND seen.public_name = subjects.public_name
+        ON seen.snapshot_id = versions.snapshot_id AND seen.public_name = subjects.public_name
     LEFT JOIN related_names AS container
-        ON container.snapshot_id = releases.snapshot_id
+        ON container.snapshot_id = versions.snapshot_id
         AND container.public_name = parent_name(subjects.public_name)
     LEFT JOIN external_bases
-        ON external_bases.snapshot_id = releases.snapshot_id
+        ON external_bases.snapshot_id = versions.snapshot_id
         AND external_bases.container = container.target
     LEFT JOIN maybe_dynamic
-        ON maybe_dynamic.snapshot_id = releases.snapshot_id
+        ON maybe_dynamic.snapshot_id = versions.snapshot_id
         AND maybe_dynamic.public_name = subjects.public_name
     LEFT JOIN imports
-        ON imports.snapshot_id = releases.snapshot_id AND imports.outermost = subjects.outermost
+        ON imports.snapshot_id = versions.snapshot_id AND imports.outermost = subjects.outermost
     LEFT JOIN modules
-        ON modules.snapshot_id = releases.snapshot_id AND modules.module = subjects.via_module
+        ON modules.snapshot_id = versions.snapshot_id AND modules.module = subjects.via_module
 ),
 
 observations AS (
@@ -124,12 +125,15 @@ observations AS (
     FROM presence
     WHERE is_present IS NOT NULL
     GROUP BY public_name, version_key
+),
+
+no_notes AS (
+    SELECT '' AS public_name, '' AS param, '' AS event, []::VARCHAR[] AS noted LIMIT 0
 )
 
 SELECT
     public_name, first_seen, last_seen, began_in AS added_in, ended_in AS removed_in,
-    describe_interval(began_after, first_seen, before_first, NULL) AS added,
-    describe_interval(last_seen, ended_in, before_end, NULL) AS removed,
-    first_seen_at, last_seen_at
-FROM dated_spans('observations', for_name)
+    began.description AS added, ended.description AS removed, first_seen_at, last_seen_at,
+    began.changed_at AS added_at, ended.changed_at AS removed_at
+FROM dated_spans('observations', 'no_notes', 'removed', for_name)
 ORDER BY public_name, run

@@ -1,14 +1,15 @@
--- How much each library changed in each year. A change counts in the year of the first loaded
--- release that has it, and `year` is NULL for releases without a date.
+-- How much each library changed in each year. A change counts in the year of its `changed_at`, and
+-- `year` is NULL for releases without a date.
 -- grain: library and year. `releases` were compared with the one before. `callables` and `defaults`
 -- are the denominators: the mean size of the API before each of those releases.
 CREATE OR REPLACE MACRO changes_per_year(for_library := NULL) AS TABLE
 WITH totals AS (
     SELECT
-        library, min(distribution) AS distribution, year(released_at) AS year, count(*) AS releases,
+        library, min(distribution) AS distribution, year(changed_at) AS year,
+        count(*) FILTER (is_pair) AS releases,
         sum(breaking)::BIGINT AS breaking, sum(default_changes)::BIGINT AS default_changes,
         round(avg(callables))::BIGINT AS callables, round(avg(defaults))::BIGINT AS defaults
-    FROM chosen_pairs(for_library)
+    FROM dated_counts(for_library)
     GROUP BY library, project, year
 )
 

@@ -1,34 +1,62 @@
 -- When the defaults of a callable changed. Given a class, module or package, it lists everything
--- inside. `old` and `new` are the values that apply, where those are known. `changed` says how
--- exactly the release is known, and the change was released between the two dates.
--- grain: proven change to one default, between two consecutive loaded releases.
+-- inside. `old` and `new` are the values that apply, where those are known. `changed_in` and
+-- `changed_at` are the release and its date, or the best estimate unless `is_exact`; the change lies
+-- between `after_date` and `by_date`. `evidence` says why a change that is not proven is in doubt.
+-- grain: change to one default. A period in which a sentinel hides the value is not one of its own.
 CREATE OR REPLACE MACRO default_changes(for_name, for_param := NULL) AS TABLE
-WITH found AS (
+WITH found AS MATERIALIZED (
     SELECT
-        list_filter(names, lambda alias: is_under(alias, for_name))[1] AS public_name,
-        param, old, new, old_id, new_id
+        changes.*, project, version_key, old_released_at,
+        list_filter(names, lambda alias: is_under(alias, for_name))[1] AS public_name
     FROM changes
-    WHERE change = 'default_changed' AND is_proven AND param = coalesce(for_param, param)
+    JOIN (SELECT new_id, project, version_key, old_released_at FROM release_pairs) USING (new_id)
+    WHERE change = 'default_changed' AND param = coalesce(for_param, param)
         AND public_name IS NOT NULL
 ),
 
-notes AS (
-    SELECT
-        snapshot_id AS new_id, public_name, param,
-        flatten(list(version_notes(description, 'Changed', 'default'))) AS noted
+known AS MATERIALIZED (
+    SELECT snapshot_id, public_name, param
     FROM api
-    WHERE is_under(public_name, for_name) AND contains(description, 'Changed in version')
-    GROUP BY snapshot_id, public_name, param
+    SEMI JOIN (FROM found WHERE NOT is_proven) USING (public_name, param)
+    WHERE effective IS NOT NULL
+),
+
+sides AS (
+    SELECT
+        *, (old_id, public_name, param) IN (FROM known) AS knows_old,
+        (new_id, public_name, param) IN (FROM known) AS knows_new
+    FROM found
+),
+
+sequenced AS (
+    SELECT
+        *,
+        lag(sides) OVER (PARTITION BY project, public_name, param ORDER BY version_key) AS entry
+    FROM sides
+),
+
+-- A change to a sentinel and the next change, away from it, are one if the values differ.
+linked AS (
+    SELECT
+        *,
+        coalesce(
+            NOT is_proven AND NOT knows_old AND knows_new AND old_written <> 'None'
+            AND NOT entry.is_proven AND entry.knows_old AND entry.new_written = old_written
+            AND entry.old <> new,
+            false
+        ) AS is_exit
+    FROM sequenced
 )
 
 SELECT
-    public_name, param, old, new,
-    describe_interval(
-        old_version, new_version, previous_version, noted_version(noted, old_version, new_version)
-    ) AS changed,
-    old_released_at::DATE AS after_date, released_at::DATE AS by_date
-FROM found
-JOIN release_pairs USING (old_id, new_id)
-JOIN (SELECT snapshot_id AS new_id, previous_version FROM snapshots) USING (new_id)
-LEFT JOIN notes USING (new_id, public_name, param)
+    public_name, param, CASE WHEN is_exit THEN entry.old ELSE old END AS old, new,
+    describe_interval(old_version, new_version, changed_in, is_exact, noted_by) AS changed,
+    (CASE WHEN is_exit THEN entry.old_released_at ELSE old_released_at END)::DATE AS after_date,
+    released_at::DATE AS by_date, changed_in, changed_at, is_exact AND NOT is_exit AS is_exact,
+    is_proven OR is_exit AS is_proven,
+    CASE WHEN is_exit THEN 'written ' || old_written || ' from ' || entry.changed_in ELSE note END
+        AS evidence
+FROM linked
+QUALIFY lead(is_exit) OVER (PARTITION BY project, public_name, param ORDER BY version_key)
+    IS NOT true
 ORDER BY public_name, param, version_key

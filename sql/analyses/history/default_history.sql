@@ -1,6 +1,6 @@
 -- Each written and effective value that the defaults of a callable have had. A snapshot in which
 -- the value is unknown, such as a mypy cache, is ignored. `replaced_in` is a loaded release;
--- `replaced` says how exactly the release is known.
+-- `replaced` says how exactly the release is known, and `replaced_at` is the likeliest date.
 -- grain: public name, parameter and run of consecutive releases with the same default, or with no
 -- default.
 CREATE OR REPLACE MACRO default_history(for_name, for_param := NULL) AS TABLE
@@ -28,7 +28,8 @@ observations AS (
 
 notes AS (
     SELECT
-        public_name, param, flatten(list(version_notes(description, 'Changed', 'default'))) AS noted
+        public_name, param, 'changed' AS event,
+        flatten(list(noted_default_changes(description))) AS noted
     FROM named
     SEMI JOIN history_snapshots(for_name) USING (snapshot_id)
     WHERE contains(description, 'Changed in version')
@@ -38,10 +39,6 @@ notes AS (
 SELECT
     public_name, param, state.has_default AS has_default, state.value AS value,
     state.effective AS effective, first_seen, last_seen, ended_in AS replaced_in,
-    describe_interval(
-        last_seen, ended_in, before_end, noted_version(noted, last_seen, ended_in)
-    ) AS replaced,
-    first_seen_at, last_seen_at
-FROM dated_spans('observations', for_name)
-LEFT JOIN notes USING (public_name, param)
+    ended.description AS replaced, first_seen_at, last_seen_at, ended.changed_at AS replaced_at
+FROM dated_spans('observations', 'notes', 'changed', for_name)
 ORDER BY public_name, param, run

@@ -1,12 +1,12 @@
 -- Each proven removal of a name or parameter, and how long it was deprecated before.
 -- `was_deprecated` is that of `changes`, but NULL if no notice was seen and a minor release in
--- between is not loaded. `days` runs from the first loaded release with the notice to the first
--- without the name. It `is_lower_bound` if the notice is older than the loaded releases.
+-- between is not loaded. `days` runs between the dates that `changes` gives the notice and the
+-- removal. It `is_lower_bound` if the notice is older than the loaded releases, and not dated.
 -- grain: removed definition. With `api_only`, only those that the library's entry points exported.
 CREATE OR REPLACE MACRO deprecation_lifetimes(for_library := NULL, api_only := true) AS TABLE
 WITH removals AS (
     SELECT
-        pairs.*, position, name, param, was_deprecated AS had_notice,
+        pairs.*, changes.changed_at AS removed_at, position, name, param, was_deprecated AS had_notice,
         -- A notice on an enclosing class covers its members, but not the other way round.
         list_filter(names, lambda alias: NOT list_contains(names, parent_name(alias))) AS outermost
     FROM chosen_pairs(for_library) AS pairs
@@ -41,6 +41,20 @@ notices AS (
         AND releases.version_key < subjects.version_key
     GROUP BY subjects.old_id, subjects.position
     HAVING bool_or(releases.snapshot_id = subjects.old_id)
+),
+
+-- The release that the notice names, or else the estimate for the first loaded one that has it.
+dated_notices AS (
+    SELECT
+        notices.*, min(named.released_at) AS named_at,
+        coalesce(named_at, min(changed_at), first_release.released_at) AS noticed_at
+    FROM notices
+    LEFT JOIN releases AS named
+        ON named.library = first_release.library AND named.project = first_release.project
+        AND release_numbers(named.version) = release_numbers(since)
+        AND named.version_key <= first_release.version_key
+    LEFT JOIN release_pairs ON new_id = first_release.snapshot_id
+    GROUP BY notices.old_id, position, first_release, since
 )
 
 SELECT
@@ -52,9 +66,9 @@ SELECT
     END AS was_deprecated,
     since, first_release.version AS first_notice, old_version AS last_seen,
     new_version AS removed_by,
-    date_diff('day', first_release.released_at, removals.released_at) AS days,
+    date_diff('day', noticed_at, removed_at) AS days,
     CASE
-        WHEN first_release IS NOT NULL THEN coalesce(
+        WHEN first_release IS NOT NULL THEN named_at IS NULL AND coalesce(
             CASE
                 WHEN since IS NOT NULL
                     THEN release_numbers(since)[:2] < release_numbers(first_release.version)[:2]
@@ -62,7 +76,7 @@ SELECT
             first_release.snapshot_id NOT IN (SELECT new_id FROM release_pairs)
         )
     END AS is_lower_bound,
-    removals.distribution
+    removals.distribution, noticed_at, removed_at
 FROM removals
-LEFT JOIN notices USING (old_id, position)
+LEFT JOIN dated_notices USING (old_id, position)
 ORDER BY removals.library, removals.version_key, name, param

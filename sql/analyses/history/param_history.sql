@@ -1,6 +1,7 @@
 -- When each parameter of a callable was added and removed. `added_in` is the minimum release to
 -- require. added_in and removed_in are NULL unless a loaded release has the callable without the
--- parameter. They are loaded releases; `added` and `removed` say how exactly the release is known.
+-- parameter. They are loaded releases; `added` and `removed` say how exactly the release is known,
+-- and `added_at` and `removed_at` are the likeliest dates.
 -- grain: public name, parameter and run of consecutive releases that have it.
 CREATE OR REPLACE MACRO param_history(for_name, for_param := NULL) AS TABLE
 WITH signatures AS (
@@ -20,11 +21,9 @@ subjects AS (
     SELECT DISTINCT public_name, unnest(params) AS param FROM signatures
 ),
 
--- A note with other text is often about one new value of the parameter.
 notes AS (
     SELECT
-        public_name, param,
-        flatten(list(version_notes(description, 'Added', '^$|\b(param|argument|keyword)'))) AS noted
+        public_name, param, 'added' AS event, flatten(list(noted_additions(description))) AS noted
     FROM api
     SEMI JOIN history_snapshots(for_name) USING (snapshot_id)
     WHERE is_under(public_name, for_name) AND contains(description, 'Added in version')
@@ -42,11 +41,7 @@ observations AS (
 
 SELECT
     public_name, param, first_seen, last_seen, began_in AS added_in, ended_in AS removed_in,
-    describe_interval(
-        began_after, first_seen, before_first, noted_version(noted, began_after, first_seen)
-    ) AS added,
-    describe_interval(last_seen, ended_in, before_end, NULL) AS removed,
-    first_seen_at, last_seen_at
-FROM dated_spans('observations', for_name)
-LEFT JOIN notes USING (public_name, param)
+    began.description AS added, ended.description AS removed, first_seen_at, last_seen_at,
+    began.changed_at AS added_at, ended.changed_at AS removed_at
+FROM dated_spans('observations', 'notes', 'removed', for_name)
 ORDER BY public_name, param, run

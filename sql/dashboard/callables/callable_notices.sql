@@ -3,15 +3,14 @@
 -- grain: notice. The snapshot and the target are those that callable_release gives.
 CREATE OR REPLACE MACRO callable_notices(for_name, for_found_id, for_found_target := NULL) AS TABLE
 WITH later_pairs AS MATERIALIZED (
-    SELECT pairs.*, snapshots.previous_version
+    SELECT old_id, new_id, pairs.version_key
     FROM release_pairs AS pairs
     JOIN snapshot_identity AS found USING (project)
-    JOIN snapshots ON snapshots.snapshot_id = new_id
     WHERE found.snapshot_id = for_found_id AND pairs.version_key > found.version_key
 ),
 
 later_removals AS MATERIALIZED (
-    SELECT later_pairs.*, names
+    SELECT changes.*, version_key
     FROM changes
     JOIN later_pairs USING (old_id, new_id)
     WHERE change = 'name_removed' AND is_proven
@@ -20,7 +19,7 @@ later_removals AS MATERIALIZED (
 -- A name may also go with the class or module that holds it.
 removals AS (
     SELECT
-        describe_interval(old_version, new_version, previous_version, NULL) AS text,
+        describe_interval(old_version, new_version, changed_in, is_exact, noted_by) AS text,
         old_version AS version
     FROM later_removals
     WHERE list_bool_or(list_transform(names, lambda gone: is_under(for_name, gone)))

@@ -3,7 +3,10 @@
 -- if both releases have a date.
 CREATE OR REPLACE MACRO proven_changes(for_library := NULL) AS TABLE
 SELECT
-    pairs.library, pairs.distribution, pairs.old_version, pairs.new_version, pairs.released_at,
+    pairs.library, pairs.distribution, pairs.old_version, pairs.new_version, changes.changed_at,
+    describe_interval(
+        pairs.old_version, pairs.new_version, changes.changed_in, changes.is_exact, noted_by
+    ) AS changed,
     CASE
         WHEN severity = 'breaking' THEN severity
         WHEN change = 'default_changed' THEN 'changed default'
@@ -15,4 +18,4 @@ SELECT
 FROM chosen_pairs(for_library) AS pairs
 JOIN changes USING (old_id, new_id)
 WHERE severity <> 'info'
-ORDER BY pairs.released_at DESC NULLS LAST, pairs.library, project, version_key DESC, position
+ORDER BY changes.changed_at DESC NULLS LAST, pairs.library, project, version_key DESC, position

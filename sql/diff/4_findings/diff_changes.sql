@@ -32,7 +32,7 @@ known_names AS (
             is_alias: public_name <> preferred_name,
             depth: len(string_split(public_name, '.'))
                 + CASE WHEN is_inherited THEN diff_thresholds().inherited_name_penalty ELSE 0 END,
-            name_length: length(public_name)
+            is_secondary: NOT is_primary, name_length: length(public_name)
         } AS rank
     FROM compared_names
     JOIN (SELECT *, unnest([old_key, new_key]) AS snapshot_key FROM found_names)

@@ -1,19 +1,69 @@
--- The runs of history_spans, with what is known about the releases at their ends.
--- `began_after` is the last release of the run before, which may be one of proven absence.
+-- The runs of history_spans, with what is known about their ends. `began` and `ended` each have the
+-- fields `description` and `changed_at`. `notes` names a table with the columns public_name, param,
+-- event (added, changed or removed) and noted (versions that a docstring gives), and `ending` is
+-- the event that ends a run.
 -- grain: public name, parameter and run of releases with one state.
-CREATE OR REPLACE MACRO dated_spans(observed, for_name) AS TABLE
-WITH releases AS (
+CREATE OR REPLACE MACRO dated_spans(observed, notes, ending, for_name) AS TABLE
+WITH loaded AS MATERIALIZED (
     SELECT
-        version, min(released_at) AS released_at,
-        min(min(previous_version)) OVER (PARTITION BY version_key) AS previous_version
+        version, min(released_at) AS released_at, min(library) AS library,
+        arg_min(project, library) AS project
     FROM history_snapshots(for_name)
-    GROUP BY version, version_key
+    GROUP BY version
+),
+
+spans AS MATERIALIZED (FROM history_spans(observed)),
+
+edges AS (
+    SELECT
+        public_name, param::VARCHAR AS param, run, unnest(['added', ending]) AS event,
+        unnest([began_after, last_seen]) AS old_version, unnest([began_in, ended_in]) AS new_version
+    FROM spans
+),
+
+found AS (
+    SELECT public_name, param, event, list(version) AS found_in FROM exact_events GROUP BY ALL
+),
+
+gaps AS MATERIALIZED (
+    SELECT
+        edges.*, library, project, found_in,
+        noted_version(noted, old_version, new_version) AS noted_in
+    FROM edges
+    JOIN loaded ON loaded.version = new_version
+    LEFT JOIN query_table(notes) USING (public_name, param, event)
+    LEFT JOIN found
+        ON found.public_name = edges.public_name AND found.event = edges.event
+        AND found.param IS NOT DISTINCT FROM edges.param
+),
+
+dated AS (
+    SELECT
+        public_name, param, run, event, changed_at,
+        describe_interval(
+            old_version, new_version, changed_in, is_exact,
+            CASE WHEN noted_in IS NOT NULL THEN 'docstring' END
+        ) AS description
+    FROM dated_gaps('gaps')
+),
+
+ends AS (
+    SELECT
+        public_name, param, run,
+        any_value({description: description, changed_at: changed_at}) FILTER (event = 'added')
+            AS began,
+        any_value({description: description, changed_at: changed_at}) FILTER (event <> 'added')
+            AS ended
+    FROM dated
+    GROUP BY public_name, param, run
 )
 
 SELECT
     spans.*, first_release.released_at AS first_seen_at, last_release.released_at AS last_seen_at,
-    first_release.previous_version AS before_first, next_release.previous_version AS before_end
-FROM history_spans(observed) AS spans
-LEFT JOIN releases AS first_release ON first_release.version = first_seen
-LEFT JOIN releases AS last_release ON last_release.version = last_seen
-LEFT JOIN releases AS next_release ON next_release.version = ended_in
+    began, ended
+FROM spans
+LEFT JOIN loaded AS first_release ON first_release.version = first_seen
+LEFT JOIN loaded AS last_release ON last_release.version = last_seen
+LEFT JOIN ends
+    ON ends.public_name = spans.public_name AND ends.run = spans.run
+    AND ends.param IS NOT DISTINCT FROM spans.param::VARCHAR

@@ -1,12 +1,14 @@
 -- Whether each release that was read from code has a callable or one of its parameters,
 -- for `sigmart show --exact`. A release is left out if a module that may hold the name is unread.
+-- `noted` lists the versions that the parameter's description names.
 -- grain: release.
 CREATE OR REPLACE MACRO exact_states(for_name, for_param := NULL) AS TABLE
 WITH signatures AS (
     SELECT
         snapshot_id, bool_or(param = for_param) AS has_param,
         arg_min(value, overload) FILTER (param = for_param) AS value,
-        arg_min(effective, overload) FILTER (param = for_param) AS effective
+        arg_min(effective, overload) FILTER (param = for_param) AS effective,
+        min(description) FILTER (param = for_param) AS description
     FROM api
     WHERE public_name = for_name
     GROUP BY snapshot_id
@@ -24,7 +26,8 @@ SELECT
         WHEN for_param IS NULL THEN named.snapshot_id IS NOT NULL
         ELSE coalesce(has_param, false)
     END AS is_present,
-    value, effective, released_at
+    value, effective,
+    coalesce(regexp_extract_all(description, ' in version (\d+(?:\.\d+)*)', 1), []) AS noted
 FROM snapshot_identity
 LEFT JOIN signatures USING (snapshot_id)
 LEFT JOIN named USING (snapshot_id)

@@ -5,7 +5,7 @@
 CREATE OR REPLACE MACRO history_snapshots(for_name) AS TABLE
 SELECT
     snapshot_id, library, project, version, version_key, is_complete,
-    source_rank(source) AS priority, released_at, previous_version
+    source_rank(source) AS priority, released_at
 FROM snapshot_identity
 WHERE version IS NOT NULL AND NOT is_supplement
     AND library IN (split_part(for_name, '.', 1), 'stdlib')

@@ -110,7 +110,7 @@ def test_init_writes_the_defaults_and_never_overwrites(tmp_path, cli):
     path = tmp_path / "sigmart.toml"
     assert Settings.read(path) == Settings(path)
     uncommented = re.sub(r'(?m)^( *)# (?=["{]|\w+ = )', r"\1", path.read_text())
-    assert len(read(tmp_path, uncommented).inputs) == 6
+    assert len(read(tmp_path, uncommented).inputs) == 7
     assert (cli("init").status, path.read_text()) == (2, uncommented)
 
 

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 from sigmart_warehouse.core.identity import display_name, distinct_project, project_name
 from sigmart_warehouse.core.libraries import known_distribution, normalize_name
@@ -106,6 +107,8 @@ class InputSpec:
     pin: object = field(default=None, compare=False, repr=False)
     # The dates that the user supplied, as config.release_dates writes them.
     released: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    # Whether a range stands for every release, and not only the newest patch of each minor one.
+    all_releases: bool = field(default=False, repr=False)
 
     def as_configured(self) -> "InputSpec":
         """Return the same input, marked as coming from sigmart.toml."""
@@ -144,6 +147,14 @@ class IngestRecord:
         )
 
 
+class ListedRelease(NamedTuple):
+    """A final release that the package index lists, whether or not it is loaded."""
+
+    version: str
+    released_at: str | None
+    is_yanked: bool
+
+
 @dataclass(frozen=True)
 class Manifest:
     """One numbered state of the lake. `retired` snapshots keep their files until pruned."""
@@ -156,6 +167,9 @@ class Manifest:
     announced: list[str] = field(default_factory=list)  # releases already announced
     # The text of each file of the users' own SQL and concepts, by path. None if it is unreadable.
     user_files: dict[str, str | None] = field(default_factory=dict)
+    # The releases on the package index, by the normalized name of each fetched distribution.
+    listings: dict[str, list[ListedRelease]] = field(default_factory=dict)
+    exact_changes: list[dict[str, Any]] = field(default_factory=list)  # the rows of that table
     format_version: int = field(default_factory=format_version)  # of the Parquet files
 
     def satisfied_ids(self, spec: InputSpec) -> set[str]:
@@ -169,6 +183,14 @@ class Manifest:
                 + [snapshot for snapshot in self.retired if snapshot.version]
             )
         return {snapshot.snapshot_id for snapshot in satisfied}
+
+    def with_listings(self, found: dict[str, list[ListedRelease]]) -> "Manifest":
+        """Add what the index lists for the loaded distributions. Deleted releases stay listed."""
+        listings = {}
+        for name in sorted({normalize_name(one.distribution or "") for one in self.snapshots}):
+            if releases := [*self.listings.get(name, ()), *found.get(name, ())]:
+                listings[name] = list({one.version: one for one in releases}.values())
+        return replace(self, listings=listings)
 
     def removal_of(self, snapshot: Snapshot) -> Snapshot | None:
         """Find the removed snapshot, if any, that has the same rows or release as this one."""

@@ -12,6 +12,7 @@ from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.lake.manifest import (
     IngestRecord,
     InputSpec,
+    ListedRelease,
     Manifest,
     Problem,
     Snapshot,
@@ -35,6 +36,8 @@ def encode_manifest(manifest: Manifest) -> bytes:
         "announced": manifest.announced,
         "format_version": manifest.format_version,
         **_unless_empty("user_files", manifest.user_files),
+        **_unless_empty("listings", manifest.listings),  # each is [version, time, is yanked]
+        **_unless_empty("exact_changes", manifest.exact_changes),
     }
     return _close_with_checksum(json.dumps(document, separators=(",", ":")).encode()[:-1])
 
@@ -58,6 +61,11 @@ def decode_manifest(data: bytes, subject: object) -> Manifest:
         removed=list(map(_decode_snapshot, document["removed"])),
         announced=document["announced"],
         user_files=document.get("user_files", {}),
+        listings={
+            name: [ListedRelease(*release) for release in releases]
+            for name, releases in document.get("listings", {}).items()
+        },
+        exact_changes=document.get("exact_changes", []),
         format_version=stored_format,
     )
 
@@ -128,6 +136,7 @@ def _encode_record(record: IngestRecord) -> Document:
             "version": record.input.version,
             "is_standing": record.input.from_config,
             **_unless_empty("released", record.input.released),
+            **_unless_empty("all_releases", record.input.all_releases),
         },
         "fingerprint": record.fingerprint,
         "jobs": record.tasks,
@@ -152,6 +161,7 @@ def _decode_record(stored: Document) -> IngestRecord:
             spec["version"],
             spec["is_standing"],
             released=tuple(spec.get("released", ())),
+            all_releases=spec.get("all_releases", False),
         ),
         stored["fingerprint"],
         stored["jobs"],

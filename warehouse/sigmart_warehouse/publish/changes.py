@@ -6,6 +6,7 @@ from functools import cache
 
 from sigmart_warehouse.core.batching import split_by_weight
 from sigmart_warehouse.lake.manifest import Manifest
+from sigmart_warehouse.publish.releases import date_changes
 from sigmart_warehouse.publish.stamp import digest_of
 from sigmart_warehouse.publish.state_table import Connection, read_state, write_state
 from sigmart_warehouse.schema.declarations import quote_name, quote_text
@@ -111,11 +112,14 @@ def store_changes(connection: Connection, pairs: list[Pair]) -> None:
     with compared(connection, requested):
         connection.execute(f"""
             INSERT INTO changes BY NAME
-            SELECT {_PAIR}, {_DIFF}, position FROM listed_changes JOIN requested_pairs USING (pair)
+            SELECT {_PAIR}, {_DIFF}, position, noted_in, noted_by
+            FROM listed_changes JOIN requested_pairs USING (pair)
+            LEFT JOIN (\n{sql_files()["noted_changes"].code}\n) USING (pair, position)
             ORDER BY pair, position
         """)
         summary = sql_files()["summarized_pairs"].code
         connection.execute(f"INSERT INTO release_pairs BY NAME\n{summary}")
+    date_changes(connection, "changed_in IS NULL")
     connection.execute(_MARK_COMPARED)
 
 

@@ -84,7 +84,8 @@ def refuse_newer_warehouse(home: Home) -> None:
 def _content(manifest: Manifest) -> str:
     folders = sorted(snapshot.folder for snapshot in manifest.snapshots)
     versions = [manifest.format_version, code_digests()]
-    return digest_of([folders, manifest.problems, manifest.user_files, versions])
+    history = [manifest.listings, manifest.exact_changes]
+    return digest_of([folders, manifest.problems, manifest.user_files, history, versions])
 
 
 def _read(home: Home) -> dict[str, Any]:

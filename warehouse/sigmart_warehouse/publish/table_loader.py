@@ -9,6 +9,7 @@ from sigmart_warehouse.core.identity import identify
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.manifest import USAGE, Manifest, Problem, Snapshot
 from sigmart_warehouse.publish.changes import drop_outdated_changes, has_all_changes
+from sigmart_warehouse.publish.releases import date_changes, write_listings, write_releases
 from sigmart_warehouse.publish.row_loader import delete_snapshots, insert_snapshots
 from sigmart_warehouse.publish.stamp import code_digests
 from sigmart_warehouse.publish.state_table import (
@@ -22,7 +23,7 @@ from sigmart_warehouse.publish.state_table import (
 )
 from sigmart_warehouse.publish.user_files import drop_user_sql, install_user_files
 from sigmart_warehouse.publish.user_objects import names_in_use, refuse_taken_names
-from sigmart_warehouse.schema.declarations import in_snapshots
+from sigmart_warehouse.schema.declarations import in_snapshots, quote_text
 from sigmart_warehouse.schema.derived_tables import ALL_TABLES
 from sigmart_warehouse.schema.sql_catalog import SqlFile, installable, sql_files
 from sigmart_warehouse.schema.storage import (
@@ -81,7 +82,8 @@ def create_tables(connection: Connection) -> None:
     ]
     connection.execute(";\n".join(["BEGIN", *statements, "COMMIT"]))
     write_state(connection, "table", _table_kinds())
-    write_state(connection, "snapshot", {})
+    for topic in ("snapshot", "listing", "exact"):
+        write_state(connection, topic, {})
 
 
 def _table_kinds() -> dict[str, str]:
@@ -109,16 +111,19 @@ def load(connection: Connection, lake: Lake, manifest: Manifest) -> LoadResult:
         delete_snapshots(connection, gone)
     insert_snapshots(connection, lake, added)
     has_sql = bool(read_state(connection, "object"))
-    if added or gone or not has_sql:
+    if has_new_rows := bool(added or gone or not has_sql):
         _write_facts(connection, manifest)
         if has_sql:
             _refresh_stored_models(connection, gone, [new.snapshot_id for new in added])
         else:
             install_sql(connection)
-        releases = sql_files()["loaded_releases"].code
-        connection.execute(f"TRUNCATE releases; INSERT INTO releases BY NAME\n{releases}")
-        drop_outdated_changes(connection, gone)
         write_state(connection, "snapshot", wanted)
+    relisted = write_listings(connection, manifest)
+    if has_new_rows or relisted:
+        write_releases(connection)
+        drop_outdated_changes(connection, gone)
+    if relisted:
+        date_changes(connection, f"library IN ({', '.join(map(quote_text, relisted))})")
     write_manifest(connection, manifest)
     connection.execute("DELETE FROM diagnostics WHERE snapshot_id IS NULL")
     insert_records(connection, "diagnostics", list(map(vars, manifest.problems)))

@@ -16,6 +16,7 @@ from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.publish.published_file import attach_read_only
 from sigmart_warehouse.publish.stamp import code_digests, file_state, write_ahead_logs
 from sigmart_warehouse.publish.state_table import read_manifest, read_state
+from sigmart_warehouse.publish.table_loader import matches_manifest
 from sigmart_warehouse.publish.transaction import check_and_commit
 from sigmart_warehouse.repair.rebuild import rebuild_warehouse
 
@@ -54,7 +55,8 @@ def _upgrade(copy: Home) -> None:
     with attach_read_only(copy.database) as connection:
         has_same_tables = read_state(connection, "meta").get("tables") == code_digests()["tables"]
         manifest = read_manifest(connection, copy.database)
-    if manifest and has_same_tables:
+        is_whole = manifest and has_same_tables and matches_manifest(connection, manifest)
+    if manifest and is_whole:
         check_and_commit(copy, Lake.of(copy), manifest)
     else:
         rebuild_warehouse(copy)  # from the file's own rows, since the copy has no lake

@@ -5,7 +5,8 @@ from sigmart_warehouse.schema.tables import TABLES, nullable
 
 RELEASES = Table(
     "releases",
-    grain="loaded release; the snapshots of a project that have no version share one row",
+    grain="release that is loaded, or that the package index lists for a fetched project; the "
+    "snapshots of a project that have no version share one row",
     key=("library", "project", "version_key"),
     derived_from=("snapshots",),
     columns=(
@@ -16,6 +17,7 @@ RELEASES = Table(
         nullable("version_key", "VARCHAR", "Text for ORDER BY that sorts versions by PEP 440."),
         nullable("released_at", "TIMESTAMP", "When it was released, in UTC. NULL if unknown."),
         Column("is_loaded", "BOOLEAN", "Whether the warehouse has a snapshot of it."),
+        nullable("is_yanked", "BOOLEAN", "Whether it was withdrawn. NULL if no index lists it."),
         Column("is_current", "BOOLEAN", "Whether statistics count it by default."),
         Column(
             "is_compared",
@@ -25,8 +27,8 @@ RELEASES = Table(
         nullable(
             "ordinal",
             "INTEGER",
-            "Its place among the project's loaded releases, from 1. NULL without a version, and "
-            "for stubs of a loaded library.",
+            "Its place among the project's loaded releases, from 1. NULL if it is not loaded or "
+            "has no version, and for stubs of a loaded library.",
         ),
         Column("snapshot_ids", "VARCHAR[]", "Its snapshots, the preferred source first."),
         Column(
@@ -50,6 +52,12 @@ PAIR_COLUMNS = (
     nullable("released_at", "TIMESTAMP", "When new_version was released. NULL if unknown."),
     Column("old_id", "VARCHAR", "The snapshot of old_version that was compared."),
     Column("new_id", "VARCHAR", "The snapshot of new_version that was compared."),
+)
+
+_DATE_COLUMNS = (
+    nullable("changed_in", "VARCHAR", "The release that made the change, or the best estimate."),
+    nullable("changed_at", "TIMESTAMP", "When changed_in was released. NULL if unknown."),
+    nullable("is_exact", "BOOLEAN", "Whether changed_in is certain."),
 )
 
 RELEASE_PAIRS = Table(
@@ -83,6 +91,7 @@ RELEASE_PAIRS = Table(
             "INTEGER",
             "Number of its proven changes to a default. NULL where defaults is.",
         ),
+        *_DATE_COLUMNS,
     ),
 )
 
@@ -133,6 +142,31 @@ CHANGES = Table(
         *PAIR_COLUMNS,
         *DIFF_COLUMNS,
         Column("position", "INTEGER", "Place in the diff, from 1. The most severe come first."),
+        *_DATE_COLUMNS,
+        nullable("noted_in", "VARCHAR", "The version between the two that the library names."),
+        nullable("noted_by", "VARCHAR", "Where it does so: docstring, or notice (a deprecation)."),
+    ),
+)
+
+EXACT_CHANGES = Table(
+    "exact_changes",
+    grain="time that a callable or parameter was added, changed or removed, as "
+    "`sigmart show --exact` found it",
+    columns=(
+        Column("library", "VARCHAR", "Top-level import name, such as sklearn."),
+        Column("name", "VARCHAR", "The public name that was searched for."),
+        nullable("param", "VARCHAR", "The parameter. NULL for the callable itself."),
+        Column("event", "VARCHAR", "added, changed or removed."),
+        Column("version", "VARCHAR", "The first release in which it is so."),
+        nullable("released_at", "TIMESTAMP", "When that was released, in UTC. NULL if unknown."),
+        nullable("after", "VARCHAR", "The last release before it that was read."),
+        nullable("old_written", "VARCHAR", "The old default as the signature has it."),
+        nullable("new_written", "VARCHAR", "The new default as the signature has it."),
+        nullable("old_effective", "VARCHAR", "The value that applied before. NULL if unknown."),
+        nullable("new_effective", "VARCHAR", "The value that applies after. NULL if unknown."),
+        Column("is_exact", "BOOLEAN", "False if a release between the two could not be read."),
+        Column("searched_until", "VARCHAR", "The newest release that the search covered."),
+        Column("searched_at", "TIMESTAMP", "When it searched, in UTC."),
     ),
 )
 
@@ -158,5 +192,5 @@ USER_FILES = Table(
 )
 
 HISTORY_TABLES = (RELEASES, CHANGES, RELEASE_PAIRS)
-DERIVED_TABLES = (*HISTORY_TABLES, CONCEPTS, USER_FILES)
+DERIVED_TABLES = (*HISTORY_TABLES, EXACT_CHANGES, CONCEPTS, USER_FILES)
 ALL_TABLES = (*TABLES, *DERIVED_TABLES)

@@ -99,6 +99,9 @@ def internal_tables() -> dict[str, str]:
         "snapshot_facts": """
             snapshot_id VARCHAR, project VARCHAR, is_stub BOOLEAN, is_supplement BOOLEAN,
             known_as VARCHAR[], callables BIGINT, params BIGINT, defaults BIGINT""",
+        "listed_releases": """
+            listed_as VARCHAR, version VARCHAR, version_key VARCHAR, released_at TIMESTAMP,
+            is_yanked BOOLEAN""",
         # A signature is all that a callable takes, with all its overloads.
         "signature_digests": "signature_key INTEGER, library VARCHAR, digest UHUGEINT",
         # sql/loading/new_signature_params.sql explains the columns.

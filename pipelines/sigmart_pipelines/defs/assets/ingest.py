@@ -25,6 +25,7 @@ class InputConfig(dg.Config):
     version: str | None = None
     from_config: bool = False  # listed in sigmart.toml
     released: list[str] = []  # noqa: RUF012 (pydantic copies it)
+    all_releases: bool = False
 
 
 class IngestConfig(dg.Config):
@@ -53,6 +54,7 @@ def ingest_config(
             version=spec.version,
             from_config=spec.from_config,
             released=list(spec.released),
+            all_releases=spec.all_releases,
         ).model_dump(exclude_defaults=True)
         for spec in specs
     ]
@@ -128,6 +130,7 @@ def _load(
             item.from_config,
             writer.pins.get(item.location),
             parse_release_dates(item.released),
+            item.all_releases,
         )
         for item in config.inputs
     ]

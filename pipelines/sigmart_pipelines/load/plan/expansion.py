@@ -46,10 +46,11 @@ def resolve_ranges(expansions: dict[InputSpec, Expansion], index: "Index") -> No
     """Ask the package index which releases each bare name and range stands for."""
     from sigmart_pipelines.sources.index.threads import map_in_threads
 
-    ranges = {
-        spec: expansion.open_range for spec, expansion in expansions.items() if expansion.open_range
-    }
-    for spec, pins in zip(ranges, map_in_threads(index.pins, [*ranges.values()]), strict=True):
+    ranges = [(spec, one.open_range) for spec, one in expansions.items() if one.open_range]
+    answers = map_in_threads(
+        lambda asked: index.pins(asked[1], all_releases=asked[0].all_releases), ranges
+    )
+    for (spec, _), pins in zip(ranges, answers, strict=True):
         if isinstance(pins, InputError):
             expansions[spec] = Expansion(problems=[fetch_problem(pins)])
         else:
@@ -104,7 +105,8 @@ def _of_pin_file(spec: InputSpec, listing: "PinFile") -> Expansion:
 
 
 def _of_pins(spec: InputSpec, pins: "Sequence[Pin]") -> Expansion:
-    return Expansion({replace(spec, location=str(pin), version=None): pin for pin in pins})
+    single = replace(spec, version=None, all_releases=False)
+    return Expansion({replace(single, location=str(pin)): pin for pin in pins})
 
 
 def _has_own_version(spec: InputSpec) -> InputError:

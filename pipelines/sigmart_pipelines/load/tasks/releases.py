@@ -36,8 +36,8 @@ def run_release_task(release: ReleaseTask, lake: Lake, context: Context) -> Task
         download.pin.name,
         download.version,
         release.path,
-        download.history.released_at,
-        download.history.previous_version,
+        download.released_at,
+        download.previous_version,
     )
     try:
         tasks, result = _source_tasks(release.path, release.library, context.limits), TaskResult()

@@ -19,12 +19,7 @@ from sigmart_pipelines.sources.index import links, selection, standard_library
 from sigmart_pipelines.sources.index.downloads import Download, cached_links, obtain
 from sigmart_pipelines.sources.index.errors import IndexUnreachable
 from sigmart_pipelines.sources.index.links import FileLink, ReleaseFile
-from sigmart_pipelines.sources.index.release_history import (
-    ReleaseHistory,
-    cached_history,
-    final_versions,
-    history_of,
-)
+from sigmart_pipelines.sources.index.release_history import ReleaseHistory
 from sigmart_pipelines.sources.index.settings import IndexSettings, IndexUrls, read_settings
 from sigmart_pipelines.sources.index.transport import (
     Transport,
@@ -37,6 +32,7 @@ from sigmart_pipelines.sources.pins import IndexOptions, Pin
 from sigmart_warehouse.core.errors import InputError
 from sigmart_warehouse.core.home import cache_folder
 from sigmart_warehouse.core.libraries import PYTHON, normalize_name
+from sigmart_warehouse.lake.manifest import ListedRelease
 
 
 @dataclass
@@ -62,6 +58,7 @@ class Index:
 
     def __init__(self) -> None:
         self._projects: dict[tuple[str, IndexUrls], _Project] = {}
+        self._histories: dict[tuple[str, IndexUrls], ReleaseHistory] = {}
         self._locks: dict[str, Lock] = {}
 
     # Read lazily, so that a broken settings file fails only the inputs that need the index.
@@ -83,6 +80,7 @@ class Index:
         requirement: Requirement,
         options: IndexOptions | None = None,
         pythons: Sequence[str] = (),
+        all_releases: bool = False,
     ) -> list[Pin]:
         """Resolve a bare project name or a version range to exact releases.
 
@@ -101,7 +99,7 @@ class Index:
         supported = [file for file in project.files if file.version not in unsupported]
         for files in (supported, project.files):
             versions = selection.wanted_versions(
-                files, requirement.specifier, self._settings.allows_prereleases
+                files, requirement.specifier, self._settings.allows_prereleases, all_releases
             )
             if versions:
                 break
@@ -116,9 +114,7 @@ class Index:
         if pin.name == PYTHON:
             return standard_library.locate_wheel(pin)
         urls, version = self._urls_for(pin.name, pin.index_options), Version(pin.version)
-        # The key includes the indexes, because two may host different projects of the same name.
-        indexes = hashlib.sha256(ascii([without_login(url) for url in urls.all]).encode())
-        cache_key = f"{indexes.hexdigest()[:12]}/{pin.name}/{canonicalize_version(version)}"
+        cache_key = f"{_cache_key(pin.name, urls)}/{canonicalize_version(version)}"
         files = _filter_by_hash(pin, list(links.release_files(pin.name, cached_links(cache_key))))
         if not any(map(selection.has_preferred_platform, files)):
             project = self._project(pin.name, urls)
@@ -131,7 +127,7 @@ class Index:
                         pin, cause, "Regenerate the lock file, or check your index settings."
                     )
                 raise self._not_found_error(pin, pin.name, project, version)
-        best = selection.best_file(files, self._fetch_size)
+        best = selection.best_file(files, self.size_of)
         candidates = [best.link]
         if pin.hashes and not best.link.hashes & pin.hashes:
             # A lock may list only some of the files, and this index does not say which those are.
@@ -140,17 +136,34 @@ class Index:
         self._transport.learn_logins(link.url for link in candidates)
         link, *rest = (replace(link, url=without_login(link.url)) for link in candidates)
         public_pin = replace(pin, index_options=IndexOptions())
-        history = self._history(pin.name, urls, version, cache_folder() / cache_key)
-        return Download(public_pin, str(best.version), link, cache_key, history, tuple(rest))
+        dates = self._history(pin.name, urls, version).dates(version)
+        return Download(public_pin, str(best.version), link, cache_key, *dates, tuple(rest))
 
-    def versions(self, name: str) -> list[Version]:
+    def releases(self, name: str) -> list[ListedRelease]:
         """List a project's final releases, the oldest first."""
         name = normalize_name(name)
-        project = self._project(name, self._urls_for(name, IndexOptions()))
+        urls = self._urls_for(name, IndexOptions())
+        project = self._project(name, urls)
         project.raise_failure(name)
         if not project.files:
             raise self._not_found_error(f"the releases of {name}", name, project, None)
-        return final_versions(project.files)
+        return self._histories[name, urls].finals
+
+    def listings(self) -> dict[str, list[ListedRelease]]:
+        """List the final releases of each project that this run has looked up."""
+        return {name: history.finals for (name, _), history in list(self._histories.items())}
+
+    def size_of(self, link: FileLink) -> int | None:
+        """Return a file's size in bytes, which takes a request if the index's page has none."""
+        try:
+            if path := link.local_path:
+                return path.stat().st_size
+            if link.size is not None:
+                return link.size
+            headers = self._transport.request(link.url, lambda r: r.headers, method="HEAD")
+            return int(headers["Content-Length"]) if headers else None
+        except (Unavailable, OSError, KeyError, ValueError):
+            return None
 
     def obtain(
         self,
@@ -163,16 +176,14 @@ class Index:
             return standard_library.build_wheel(download)
         return obtain(download, self._transport, limits, report)
 
-    def _history(
-        self, name: str, urls: IndexUrls, version: Version, folder: Path
-    ) -> ReleaseHistory:
-        if (name, urls) not in self._projects and (cached := cached_history(folder)):
-            return cached
-        project = self._project(name, urls)
-        history = history_of(project.files, version)
-        if project.files and not project.failures:
-            history.save(folder)
-        return history
+    def _history(self, name: str, urls: IndexUrls, version: Version) -> ReleaseHistory:
+        """The index is asked only about a release that the cached history lacks."""
+        if (name, urls) not in self._histories:
+            cached = ReleaseHistory.cached(cache_folder() / _cache_key(name, urls))
+            self._histories.setdefault((name, urls), cached)
+        if not self._histories[name, urls].find(version):
+            self._project(name, urls)
+        return self._histories[name, urls]
 
     def _urls_for(self, name: str, index_options: IndexOptions) -> IndexUrls:
         try:
@@ -189,7 +200,11 @@ class Index:
     def _project(self, name: str, urls: IndexUrls) -> _Project:
         with self._locks.setdefault(name, Lock()):
             if (name, urls) not in self._projects:
-                self._projects[name, urls] = self._query_indexes(name, urls)
+                project = self._projects[name, urls] = self._query_indexes(name, urls)
+                if project.files:
+                    history = self._histories[name, urls] = ReleaseHistory.of(project.files)
+                    if not project.failures:
+                        history.save(cache_folder() / _cache_key(name, urls))
         return self._projects[name, urls]
 
     def _query_indexes(self, name: str, urls: IndexUrls) -> _Project:
@@ -233,15 +248,6 @@ class Index:
             place = host_of(url) or url
             raise Unavailable(f"the response from {place} cannot be parsed ({error})") from None
 
-    def _fetch_size(self, link: FileLink) -> int | None:
-        try:
-            if path := link.local_path:
-                return path.stat().st_size
-            headers = self._transport.request(link.url, lambda r: r.headers, method="HEAD")
-            return int(headers["Content-Length"]) if headers else None
-        except (Unavailable, OSError, KeyError, ValueError):
-            return None
-
     def _not_found_error(
         self, subject: object, name: str, project: _Project, version: Version | None
     ) -> InputError:
@@ -271,6 +277,12 @@ class Index:
                 "trust both, set UV_INDEX_STRATEGY=unsafe-best-match."
             )
         return InputError(subject, f"the index has no such release of {name}", remedy)
+
+
+def _cache_key(name: str, urls: IndexUrls) -> str:
+    """The key includes the indexes, because two may host different projects of the same name."""
+    indexes = hashlib.sha256(ascii([without_login(url) for url in urls.all]).encode())
+    return f"{indexes.hexdigest()[:12]}/{name}"
 
 
 def _filter_by_hash(pin: Pin, files: list[ReleaseFile]) -> list[ReleaseFile]:

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.sources.index.errors import IndexUnreachable
 from sigmart_pipelines.sources.index.links import FileLink
-from sigmart_pipelines.sources.index.release_history import ReleaseHistory
 from sigmart_pipelines.sources.index.transport import Transport, Unavailable, host_of, read_chunks
 from sigmart_pipelines.sources.pins import Pin
 from sigmart_warehouse.core.atomic_files import temporary_path_beside
@@ -38,7 +37,8 @@ class Download:
     version: str  # as spelled in the file name
     link: FileLink
     cache_key: str  # its folder within the cache
-    history: ReleaseHistory = ReleaseHistory()  # noqa: RUF009 (it is frozen)
+    released_at: str | None = None
+    previous_version: str | None = None  # on the index
     # The release's other files, if only a download can tell which of them has a pinned hash.
     alternatives: tuple[FileLink, ...] = ()
 

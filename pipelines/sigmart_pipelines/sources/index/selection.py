@@ -16,15 +16,20 @@ _PLATFORMS = ("any", "linux", "macosx", "win")
 
 
 def wanted_versions(
-    files: Sequence[ReleaseFile], specifier: SpecifierSet, allows_prereleases: bool
+    files: Sequence[ReleaseFile],
+    specifier: SpecifierSet,
+    allows_prereleases: bool,
+    all_releases: bool,
 ) -> list[Version]:
-    """Choose the newest patch of each minor release in a range, or else the newest release."""
+    """Choose all that match, the newest patch of each minor release in a range, or the newest."""
     available = {file.version for file in files if not file.link.is_yanked}
     matching = [version for version in available if specifier.contains(version, prereleases=True)]
     if not (allows_prereleases or specifier.prereleases):
         matching = [version for version in matching if not version.is_prerelease] or matching
     # A local build such as 2.6.0+cpu is used only if the plain release is missing.
     matching.sort(key=lambda version: (Version(version.public), not version.local, version))
+    if all_releases:
+        return list({Version(version.public): version for version in matching}.values())
     newest = list(
         {(version.epoch, version.major, version.minor): version for version in matching}.values()
     )

@@ -92,7 +92,7 @@ def test_a_file_with_another_hash_is_refused_and_not_kept(index, tmp_path):
     with pytest.raises(InputError, match="does not have the hash that the index states"):
         fetch()
     kept = [path.name for path in (tmp_path / "cache").rglob("*") if path.is_file()]
-    assert kept == ["release.json"]  # only its date
+    assert kept == ["releases.json"]  # only the dates
 
 
 def test_a_page_sent_in_place_of_a_file_is_not_kept(index):
