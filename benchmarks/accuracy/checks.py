@@ -115,6 +115,8 @@ def check_removals(rows, old, new):
             if not was["exists"] and not now["exists"] and parent.get("is_class"):
                 continue  # an attribute of instances, which the class does not show
             had, has = was["exists"], now["exists"]
+        elif row["affects"] == "passing by position" and "params" in was and "params" in now:
+            had, has = is_positional(was, param), is_positional(now, param)
         elif "params" in was and "params" in now:
             had, has = takes(old, name, param.lstrip("*")), takes(new, name, param.lstrip("*"))
             if None in (had, has):
@@ -133,6 +135,10 @@ def takes(environment, name, param):
     return environment.ask([f"{name}({param})"])[f"{name}({param})"]
 
 
+def is_positional(real, param):
+    return params_of(real).get(param.lstrip("*"), ("",))[0].startswith("positional")
+
+
 def params_of(real):
     return {param: (kind, default) for param, kind, default in real["params"]}
 
@@ -143,7 +149,8 @@ def real_changes(old, new):
     after = new.ask(before)
     for name, was in before.items():
         now, parent = after[name], after.get(name.rpartition(".")[0]) or {}
-        if now and not now["exists"] and parent.get("exists"):
+        # Python cannot show whether the instances of a class with `__getattr__` lack a name.
+        if now and not now["exists"] and parent.get("exists") and not parent["has_getattr"]:
             yield was["definition"], name, None, "removed"
         if not now or "params" not in was or "params" not in now:
             continue

@@ -67,6 +67,13 @@ def resolve(name):
             if f"{name}.".startswith(f"{error.name}."):
                 raise AttributeError(name) from error
             raise
+        except AttributeError as error:  # the module exists, but fails on this platform
+            raise ImportError(name) from error
+    if inspect.isclass(parent) and last.startswith("__"):
+        # Instances do not see the metaclass's special methods, and None switches one off.
+        own = (vars(base)[last] for base in parent.__mro__ if last in vars(base))
+        if next(own, None) is None:
+            raise AttributeError(name)
     try:
         return getattr(parent, last), parent
     except Exception:  # a descriptor that works only on instances
@@ -87,6 +94,9 @@ def describe(name, library):
     except AttributeError:
         return {"exists": False}
     found = {"exists": True, "is_class": inspect.isclass(value), "definition": name}
+    found["has_getattr"] = found["is_class"] and any(
+        "__getattr__" in vars(b) for b in value.__mro__
+    )
     member = name.rpartition(".")[2]
     if inspect.isclass(parent):
         owner = next((base for base in parent.__mro__ if member in vars(base)), parent)
