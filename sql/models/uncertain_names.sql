@@ -4,6 +4,7 @@
 --   run_time_name  The code may bind it when it runs.
 --   run_time_attribute  The same, but not as an instance method: a constructor or a helper sets
 --     it, or a metaclass provides it.
+--   run_time_doubt  It is listed, but only a stub or some branches of the code bind it.
 --   skipped_name  The input has it, but it could not be read.
 --   undefined_export  It is exported, but never defined.
 -- grain: snapshot, container and pattern.
@@ -13,4 +14,6 @@ SELECT
     snapshot_id, parent_name(name) AS container, split_part(name, '.', -1) AS pattern,
     code AS reason
 FROM diagnostics
-WHERE code IN ('run_time_name', 'run_time_attribute', 'skipped_name', 'undefined_export')
+WHERE code IN (
+    'run_time_name', 'run_time_attribute', 'run_time_doubt', 'skipped_name', 'undefined_export'
+)

@@ -31,6 +31,7 @@ class _Prefix(NamedTuple):
     rank: int
     nesting: int
     is_borrowed: bool  # an inherited accessor, whose members count as inherited too
+    is_instance: bool = False  # an object at module level, of which only the methods are listed
 
 
 class Members:
@@ -58,6 +59,12 @@ class Members:
         `outer` lists the classes through which the name is reached.
         """
         mro, target = self._scopes.mro, definition.full_name
+        if not outer and (class_name := self._scopes.instances.get(target, "")) in mro:
+            best = self._preferred.setdefault((target,), prefix)
+            self._prefixes.append(
+                _Prefix(prefix, best, via_module, class_name, rank, 0, True, True)
+            )
+            return
         # If an attribute is only an alias of a class, the members are listed under the class.
         is_own = definition.kind == "class" and (not outer or parent_of(target) in mro[outer[-1]])
         container = target if is_own else self._scopes.accessors.get(target)
@@ -114,8 +121,16 @@ class Members:
         """
         texts = dict.fromkeys(("prefix", "preferred", "via_module", "via_class"), _TEXT)
         schema = {**texts, "rank": _NUMBER, "nesting": _NUMBER, "is_borrowed": pl.Boolean()}
+        schema["is_instance"] = pl.Boolean()
         prefixes = pl.DataFrame(self._prefixes, schema, orient="row")
-        return prefixes.join(self._attributes(), on="via_class").select(
+        suffix = pl.col("suffix")
+        is_method = (
+            (pl.col("kind") == "callable")
+            & ~pl.col("target").is_in(self._scopes.properties)
+            & (~suffix.str.starts_with("._") | (suffix == ".__call__"))
+        )
+        members = prefixes.join(self._attributes(), on="via_class")
+        return members.filter(~pl.col("is_instance") | is_method).select(
             "via_module",
             "via_class",
             "rank",

@@ -70,6 +70,9 @@ class Scopes:
             scope[name] = Alias(target, "alias")
         accessors = frames["variables"].filter("is_accessor").select("full_name", "instance_of")
         self.accessors: dict[str, str] = dict(accessors.iter_rows())
+        instances = frames["variables"].filter(pl.col("owner").is_null()).drop_nulls("instance_of")
+        self.instances: dict[str, str] = dict(instances["full_name", "instance_of"].iter_rows())
+        self.properties = frames["callables"].filter(kind="property")["full_name"].to_list()
         self.results = _result_types(frames)
 
     def follow(self, member: Member) -> Definition:

@@ -1,5 +1,5 @@
 -- A parameter was removed. The removal is not proven if *args or **kwargs may still accept the
--- argument.
+-- argument. It is silent if the keyword is now ignored, as a pydantic model does by default.
 -- rule: param_removed
 WITH additions AS (SELECT subject FROM diff_params WHERE was IS NULL),
 
@@ -16,13 +16,14 @@ removed AS (
         subject IN (FROM additions) AS has_additions,
         was.by_keyword IS NOT false AND NOT new_call.has_kwargs
         AND NOT list_contains(new_call.keywords, param) AS fails_by_keyword,
-        coalesce(was.by_position, false) AND NOT new_call.has_args AS fails_by_position
+        coalesce(was.by_position, false) AND NOT new_call.has_args AS fails_by_position,
+        was.kind = 'keyword_only' AND fails_by_keyword AND new_call.ignores_keywords AS is_ignored
     FROM (SELECT *, was.position FROM diff_params WHERE now IS NULL)
     LEFT JOIN positionals USING (subject, position)
 )
 
 SELECT
-    subject, 'breaking' AS severity, param,
+    subject, CASE WHEN is_ignored THEN 'silent' ELSE 'breaking' END AS severity, param,
     CASE
         WHEN was.slot = '*' THEN 'extra_positional'
         WHEN was.slot = '**' THEN 'extra_keyword'
@@ -30,6 +31,7 @@ SELECT
         ELSE 'pass'
     END AS affects,
     CASE
+        WHEN is_ignored THEN 'now ignored'
         WHEN was.slot IN ('*', '**') THEN 'was ' || was.slot || param
         WHEN fails_by_position AND NOT fails_by_keyword AND was.by_keyword
             THEN 'only positional use fails; **kwargs may accept the keyword'
@@ -37,6 +39,9 @@ SELECT
     END AS note,
     CASE
         WHEN was.is_injected THEN 'a decorator passed it'
+        -- In source code, a lone *args takes no keyword, whatever else it takes.
+        WHEN fails_by_keyword AND was.by_keyword AND new_call.source = 'source'
+            AND new_call.has_args THEN NULL
         WHEN old_call.has_unknown_params OR new_call.has_unknown_params
             THEN 'one signature does not name its parameters'
         WHEN was.slot IN ('*', '**')

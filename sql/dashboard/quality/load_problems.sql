@@ -14,6 +14,6 @@ FROM diagnostics
 LEFT JOIN (SELECT snapshot_id, input FROM snapshot_choices(for_library := for_library)) AS chosen
     USING (snapshot_id)
 WHERE (for_library IS NULL OR chosen.input IS NOT NULL)
-    AND code NOT IN ('run_time_name', 'run_time_attribute', 'skipped_name')
+    AND code NOT IN ('run_time_name', 'run_time_attribute', 'run_time_doubt', 'skipped_name')
 ORDER BY
     list_position(['error', 'warning', 'info'], severity), library, version, code, name, message

@@ -77,6 +77,14 @@ maybe_dynamic AS (
     WHERE name GLOB pattern AND NOT (is_attribute AND method.full_name IS NOT NULL)
 ),
 
+maybe_never_bound AS (
+    SELECT removal
+    FROM removed
+    SEMI JOIN compared_uncertain_names AS doubted
+        ON snapshot_key = old_key AND doubted.container || '.' || pattern = old_target
+        AND reason = 'run_time_doubt'
+),
+
 external_bases AS (
     FROM (
         SELECT snapshot_key AS new_key, full_name AS container, unnest(mro) AS base
@@ -123,6 +131,7 @@ SELECT
                 WHEN NOT older.has_details
                     THEN 'the old snapshot does not show whether it already failed'
             END
+        WHEN removal IN (FROM maybe_never_bound) THEN 'it may not have existed at run time'
         WHEN removal IN (FROM new_getattrs) THEN 'a new __getattr__ may provide it'
         WHEN removal IN (FROM source_dependent) THEN 'the other type of input may not list it'
         WHEN removal IN (FROM platform_dependent) THEN 'the two wheels are for different platforms'

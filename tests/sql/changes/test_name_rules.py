@@ -6,6 +6,19 @@ PAY = "def pay(amount): ..."
 VAN = "class Van:\n def honk(self): ..."
 USES_PAY = "from .bank._till import pay\ndef buy(): ..."
 CASES = {
+    "method_of_an_instance_removed": Case(
+        "class _Van:\n def honk(self): ...\n def park(self): ...\nvan = _Van()",
+        "class _Van:\n def park(self, spot): ...\nvan = _Van()",
+        ["breaking name_removed van.honk", "breaking param_added van.park spot"],
+    ),
+    "class_of_an_instance_no_longer_known": Case(
+        "class _Van:\n def honk(self): ...\nvan = _Van()", "import fleet\nvan = fleet.rent()", []
+    ),
+    "variables_in_branches": Case(
+        "import os\nif os.getenv('A'):\n probe = both = 1\n def tool(): ...\nelse:\n both = 2",
+        "",
+        ["info? name_removed probe", "breaking name_removed both", "breaking name_removed tool"],
+    ),
     "method_moved_to_a_base": Case(
         VAN,
         "class Car:\n def honk(self): ...\nclass Van(Car): ...",

@@ -14,7 +14,23 @@ def overloads(*params):
 
 
 RENAMING = "from helpers import deprecate_kwarg\n@deprecate_kwarg('size', 'count')\n"
+MODEL = "from pydantic import BaseModel, Field\nclass Box(BaseModel{}):\n depth: int = {}\n"
 CASES = {
+    "only_args_takes_no_keyword": Case(
+        "def both(*tests, error=None): ...",
+        "def both(*tests): ...",
+        ["breaking param_removed both error"],
+    ),
+    "model_field_now_refused": Case(
+        MODEL.format(", extra='forbid'", 1) + " width: int = 2",
+        MODEL.format(", extra='forbid'", 1),
+        ["breaking param_removed Box width"],
+    ),
+    "model_field_now_extra": Case(
+        MODEL.format(", extra='allow'", 1) + " width: int = 2",
+        MODEL.format(", extra='allow'", 1),
+        ["info? param_removed Box width"],
+    ),
     "same": signatures("a, b=1e-5, c='x'", 'a, b=0.00001, c="x"'),
     "removed": signatures("a, b=1", "a", "breaking param_removed f b"),
     "removed_before_others": signatures("a, b=1, c=2", "a, c=2", "breaking param_removed f b"),

@@ -40,7 +40,15 @@ def split_union(node: ast.expr) -> list[ast.expr]:
         case ast.Subscript(form, inner) if _special_form(form) in ("Union", "Optional"):
             members = [member for item in _items(inner) for member in split_union(item)]
             return [*members, ast.Constant(None)] if _special_form(form) == "Optional" else members
+        case ast.Subscript(form, ast.Tuple([first, *notes])) if any(map(_is_doc, notes)):
+            # A description is no part of the type, so rewording it must not change the annotation.
+            kept = ast.Tuple([first, *(note for note in notes if not _is_doc(note))])
+            return [ast.Subscript(form, kept)] if kept.elts[1:] else split_union(first)
     return [node]
+
+
+def _is_doc(node: ast.expr) -> bool:
+    return isinstance(node, ast.Call) and _special_form(node.func) == "Doc"
 
 
 def _render_member(node: ast.expr) -> str:

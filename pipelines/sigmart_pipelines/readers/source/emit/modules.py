@@ -92,6 +92,7 @@ class _ModuleBuilder:
         """Add every name that the module binds or exports."""
         exports = self.linker.exports
         self.module.diagnostics += self.dynamic_names.build_attribute_diagnostics(outline)
+        self.module.diagnostics += self.dynamic_names.build_doubt_diagnostics(outline)
         if not self.module.is_open:
             self.module.diagnostics += self.dynamic_names.build_diagnostics(
                 outline, outline.full_name
@@ -257,9 +258,11 @@ class _ModuleBuilder:
         line = class_.line if class_.outline.file == self.module.file else None
         position, first_notice = len(self.module.classes), len(self.module.deprecations)
         self.module.diagnostics += self.dynamic_names.build_diagnostics(class_, full_name)
+        constructor = infer_constructor(self.linker, class_)
         for member in class_.bindings:
-            self._add_name(named, member)
-        if constructor := infer_constructor(self.linker, class_):
+            if constructor is None or member != constructor.name:
+                self._add_name(named, member)
+        if constructor:
             self.module.signatures.append(
                 self.signatures.build_constructor(named, constructor, notices)
             )

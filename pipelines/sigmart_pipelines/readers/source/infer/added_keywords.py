@@ -1,4 +1,4 @@
-"""Finds keyword parameters that a decorator adds through its wrapper's `__signature__`."""
+"""Finds the parameters of a decorated function, from its wrappers and their `__signature__`."""
 
 import ast
 from collections.abc import Iterator
@@ -22,12 +22,15 @@ from sigmart_pipelines.readers.source.model import (
     memoized,
 )
 from sigmart_pipelines.readers.source.resolve.linker import Linker
+from sigmart_pipelines.readers.source.resolve.wrappers import find_wrapper
 
 
 def extend_args(linker: Linker, function: FunctionBinding) -> list[Arg]:
-    """Return the function's own parameters, followed by those that its decorators add."""
+    """Return the function's parameters as its decorators leave them."""
     args = function.args
-    for text in function.decorators:
+    for text in reversed(function.decorators):
+        if wrapper := find_wrapper(linker, function, text):
+            args = wrapper.apply(args)
         for added in _find_added_args(linker, function, text):
             taken = (
                 arg.name == added.name or arg.kind == added.kind == "var_keyword" for arg in args

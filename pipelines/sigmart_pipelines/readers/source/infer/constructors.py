@@ -4,6 +4,7 @@ import ast
 import re
 from typing import NamedTuple
 
+from sigmart_pipelines.readers.records import OtherKeywords
 from sigmart_pipelines.readers.source.expressions import (
     bind_arguments,
     callee_text,
@@ -14,6 +15,7 @@ from sigmart_pipelines.readers.source.expressions import (
     short_name,
     string_value,
 )
+from sigmart_pipelines.readers.source.infer.model_settings import ModelSettings, read_model_settings
 from sigmart_pipelines.readers.source.model import (
     Arg,
     Assignment,
@@ -32,6 +34,7 @@ _ATTRS_MODERN = {"define", "frozen", "mutable", "dataclass"}
 _ATTRS_FIELDS = {"ib", "attrib", "attr", "field"}
 _MODEL_BASES = {"BaseModel", "BaseSettings"}
 _NOT_A_FIELD = re.compile(r"""['"]?(\w+\.)*ClassVar\b""")
+_NO_DEFAULT = re.compile(r"(attrs?\.)?NOTHING|dataclasses\.MISSING|PydanticUndefined")
 _INIT_ONLY = re.compile(r"(?:\w+\.)?InitVar\[(.+)\]", re.DOTALL)
 
 
@@ -41,6 +44,8 @@ class Field(NamedTuple):
     arg: Arg
     site: Binding  # where the names in its default and annotation are looked up
     is_init: bool = True
+    is_aliased: bool = False
+    other_name: str | None = None  # a second keyword that sets it
 
 
 class Constructor(NamedTuple):
@@ -48,6 +53,7 @@ class Constructor(NamedTuple):
 
     name: str
     fields: list[Field]
+    other_keywords: OtherKeywords | None = None
 
 
 class _Style(NamedTuple):
@@ -61,7 +67,9 @@ def infer_constructor(linker: Linker, class_: ClassBinding) -> Constructor | Non
         written = class_.bindings.get("__new__") or class_.bindings.get("__init__")
         return None if written else Constructor("__new__", fields)
     style = _detect_style(linker, class_)
-    if style is None or style.options.get("init") == "False" or "__init__" in class_.bindings:
+    if style is None or style.options.get("init") == "False":
+        return None
+    if "__init__" in class_.bindings and style.options.get("auto_detect") != "False":
         return None
     collected: dict[str, Field] = {}
     for base in reversed(linker.mro(class_)):
@@ -73,9 +81,29 @@ def infer_constructor(linker: Linker, class_: ClassBinding) -> Constructor | Non
                     collected.pop(name, None)
                 collected[name] = field
     fields = [field for field in collected.values() if field.is_init]
+    if style.maker == "model":
+        return _configure_model(class_, fields, read_model_settings(linker, class_))
+    if style.options.get("kw_only") == style.options.get("force_kw_only") == "True":
+        fields = [field._replace(arg=field.arg._replace(kind="keyword_only")) for field in fields]
     return Constructor(
         "__init__", sorted(fields, key=lambda field: field.arg.kind == "keyword_only")
     )
+
+
+def _configure_model(
+    model: ClassBinding, fields: list[Field], settings: ModelSettings
+) -> Constructor | None:
+    """Name the fields by their aliases. None if only aliases that are unknown can be passed."""
+    if settings.make_alias is None and not settings.by_name:
+        return None
+    named = []
+    for field in fields:
+        name = field.arg.name if field.is_aliased else (settings.make_alias or str)(field.arg.name)
+        other = field.site.name if settings.by_name and name != field.site.name else None
+        named.append(field._replace(arg=field.arg._replace(name=name), other_name=other))
+    if settings.extra == "allow":
+        named.append(Field(Arg("extra_data", "var_keyword"), model))
+    return Constructor("__init__", named, "ignored" if settings.extra == "ignore" else None)
 
 
 def _find_tuple_fields(class_: ClassBinding) -> list[Field] | None:
@@ -133,7 +161,14 @@ def _detect_style(linker: Linker, class_: ClassBinding) -> _Style | None:
         name = last_part(full_name)
         options = _keyword_texts(_unpack_options(linker, class_, parse_call(text)))
         if library_of(full_name) in ("attr", "attrs") and name in _ATTRS_CLASSIC | _ATTRS_MODERN:
-            return _Style("attrs", {"auto_attribs": str(name in _ATTRS_MODERN)} | options)
+            is_modern = name in _ATTRS_MODERN
+            is_classic = not is_modern or name == "dataclass"  # `attr.s` with `auto_attribs`
+            implied = {
+                "auto_attribs": str(is_modern),
+                "auto_detect": str(not is_classic),  # otherwise it replaces a written `__init__`
+                "force_kw_only": str(is_classic),  # `kw_only` reaches inherited fields
+            }
+            return _Style("attrs", implied | options)
         if name == "dataclass":
             return _Style("dataclass", options)
         if (
@@ -234,7 +269,7 @@ def _find_field_call(assignment: Assignment, style: _Style) -> ast.Call | None:
 
 def _build_field(linker: Linker, assignment: Assignment, style: _Style) -> Field:
     call = _unpack_options(linker, assignment, _find_field_call(assignment, style))
-    default = _read_field_default(call) if call else assignment.value
+    default = _read_field_default(call) if call else _spell_default(assignment.value)
     keywords = keyword_arguments(call)
     for annotated in _find_annotated_field_calls(assignment) if style.maker == "model" else ():
         default = default or _read_field_default(annotated)
@@ -257,7 +292,7 @@ def _build_field(linker: Linker, assignment: Assignment, style: _Style) -> Field
                 default, site = _build_field(linker, found, style).arg.default, found
                 break
     name = assignment.name.lstrip("_") if style.maker == "attrs" else assignment.name
-    alias = string_value(keywords.get("alias"))
+    alias = string_value(keywords.get("validation_alias", keywords.get("alias")))
     is_keyword = options.get("kw_only", style.options.get("kw_only")) == "True"
     annotation = assignment.annotation or options.get("type")
     if annotation and (init_only := _INIT_ONLY.fullmatch(annotation)):
@@ -268,7 +303,7 @@ def _build_field(linker: Linker, assignment: Assignment, style: _Style) -> Field
         annotation,
         default,
     )
-    return Field(arg, site, options.get("init") != "False")
+    return Field(arg, site, options.get("init") != "False", alias is not None)
 
 
 def _find_annotated_field_calls(assignment: Assignment) -> list[ast.Call]:
@@ -283,9 +318,27 @@ def _find_annotated_field_calls(assignment: Assignment) -> list[ast.Call]:
 def _read_field_default(call: ast.Call) -> str | None:
     options = _keyword_texts(call)
     if factory := options.get("default_factory") or options.get("factory"):
-        return f"({factory})()" if factory.startswith("lambda") else f"{factory}()"
+        return _call_factory(factory)
     default = options.get("default") or (ast.unparse(call.args[0]) if call.args else None)
-    return None if default == "..." else default
+    return None if default == "..." else _spell_default(default)
+
+
+def _spell_default(text: str | None) -> str | None:
+    """Return None for the marker of a required field, and `list()` for attrs' `Factory(list)`."""
+    if text is None or _NO_DEFAULT.fullmatch(text):
+        return None
+    call = parse_call(text) if last_part(callee_text(text)) == "Factory" else None
+    if call is None:
+        return text
+    return (
+        _call_factory(ast.unparse(call.args[0]))
+        if len(call.args) == 1 and not call.keywords
+        else "..."
+    )
+
+
+def _call_factory(factory: str) -> str:
+    return f"({factory})()" if factory.startswith("lambda") else f"{factory}()"
 
 
 def _has_default_method(assignment: Assignment) -> bool:

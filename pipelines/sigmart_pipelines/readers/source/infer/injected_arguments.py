@@ -12,9 +12,8 @@ from sigmart_pipelines.readers.source.expressions import (
 )
 from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding, memoized
 from sigmart_pipelines.readers.source.resolve.linker import Linker
+from sigmart_pipelines.readers.source.resolve.wrappers import Def, find_wrapper
 from sigmart_pipelines.readers.syntax.values import dotted_name
-
-_Def = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 class _Injection(NamedTuple):
@@ -28,6 +27,9 @@ def find_injected_params(linker: Linker, function: FunctionBinding) -> set[str]:
     found: set[str] = set()
     # The innermost decorator fills its positions first.
     for text in reversed(function.decorators):
+        if (wrapper := find_wrapper(linker, function, text)) and not wrapper.forwards:
+            found.clear()  # the wrapper's own parameters are the signature
+            continue
         decorator = linker.resolve_at(function, callee_text(text))
         if isinstance(decorator, ClassBinding):
             decorator = linker.resolve_member(decorator, "__call__")
@@ -51,7 +53,7 @@ def find_injected_params(linker: Linker, function: FunctionBinding) -> set[str]:
 def _analyze_decorator(decorator: FunctionBinding) -> _Injection:
     positions: set[int] = set()
     keywords: list[ast.expr] = []
-    inner = [node for node in decorator.search() if isinstance(node, _Def)]
+    inner = [node for node in decorator.search() if isinstance(node, Def)]
     receivers = {arg.name for arg in decorator.args[:2]}
     receivers |= {function.args.args[0].arg for function in inner if function.args.args}
     for wrapper in inner:
@@ -71,7 +73,7 @@ def _analyze_decorator(decorator: FunctionBinding) -> _Injection:
     return _Injection(positions, set(filter(None, map(string_value, keywords))), is_computed)
 
 
-def _find_extra_positions(wrapper: _Def, call: ast.Call, nodes: list[ast.AST]) -> set[int]:
+def _find_extra_positions(wrapper: Def, call: ast.Call, nodes: list[ast.AST]) -> set[int]:
     """Find the positions of the arguments that the wrapper adds. Negative after `*args`."""
     own = [arg.arg for arg in wrapper.args.posonlyargs + wrapper.args.args]
     stars = [i for i, argument in enumerate(call.args) if isinstance(argument, ast.Starred)]

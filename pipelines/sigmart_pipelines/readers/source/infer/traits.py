@@ -6,11 +6,13 @@ from sigmart_pipelines.readers.source.expressions import callee_text
 from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding
 from sigmart_pipelines.readers.source.resolve.dynamic_names.class_hooks import resolve_metaclass
 from sigmart_pipelines.readers.source.resolve.linker import Linker
+from sigmart_pipelines.readers.source.resolve.wrappers import CHANGES_ASYNC, find_wrapper
 from sigmart_pipelines.readers.syntax.conventions import (
     is_abstract_base,
     marks_abstract,
     preserves_call_result,
 )
+from sigmart_pipelines.readers.syntax.naming import last_part
 
 _MAKES_AWAITABLE = re.compile(r"^asyncio\.|(?:future|task|executor)$", re.IGNORECASE)
 
@@ -25,12 +27,16 @@ def is_async(linker: Linker, function: FunctionBinding) -> bool | None:
 
     The answer is None if an unknown decorator wraps it, or if it returns an awaitable.
     """
-    if function.is_assigned or not function.name or not is_unwrapped(function):
+    if function.is_assigned or not function.name:
         return None
-    if function.is_async:
-        return True
-    may_await = function.outline.mentions_async and _returns_awaitable(linker, function)
-    return None if may_await else False
+    result: bool | None = function.is_async
+    if not result and function.outline.mentions_async and _returns_awaitable(linker, function):
+        result = None
+    for text in reversed(function.decorators):
+        if not preserves_call_result(name := callee_text(text)):
+            wrapper = find_wrapper(linker, function, text)
+            result = wrapper.is_async(result) if wrapper else CHANGES_ASYNC.get(last_part(name))
+    return result
 
 
 def _returns_awaitable(linker: Linker, function: FunctionBinding) -> bool:

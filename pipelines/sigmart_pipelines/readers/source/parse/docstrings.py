@@ -1,4 +1,4 @@
-"""Parses the parameter and return sections of numpydoc, Google and reST docstrings."""
+"""Parses the parameter and return sections of numpydoc, Google, reST and Markdown docstrings."""
 
 import re
 from collections.abc import Iterator
@@ -15,11 +15,17 @@ from sigmart_pipelines.readers.source.model import (
 
 _TITLES = r"(?:(?:Other|Keyword|Optional) )?(?:Param(?:eter)?s|Arg(?:ument)?s|Kwargs)|Attributes"
 _SECTION = re.compile(
-    rf"^[ \t]*({_TITLES})(?::?[ \t]*\n[ \t]*[-=]{{3,}}|::?)[ \t]*\n", re.MULTILINE | re.IGNORECASE
+    rf"^[ \t]*(?:(?:#+ +|\*\*|__)(?=(?:{_TITLES})[:*_ ]*$))?({_TITLES})"
+    r"(?::?[ \t]*\n[ \t]*[-=]{3,}|::?|[:*_]{2,3}|(?P<bare>))[ \t]*\n",
+    re.MULTILINE | re.IGNORECASE,
 )
 _UNDERLINE = re.compile(r"\s*[-=]{3,}\s*")
 _NAME = r"[\\*`]*\w+[`*]*"
-_GOOGLE_ENTRY = re.compile(rf"(?:[-*] )?({_NAME}(?:, *{_NAME})*) *(?:\((.*?)\) *)?(?::|--|$)(.*)")
+_BULLETS = ("- ", "* ", "+ ")
+_GOOGLE_ENTRY = re.compile(
+    rf"(?:[-*+] +)?({_NAME}(?:, *{_NAME})*) *(?:[*_]?\((.*?)\)[*_]? *)?"
+    r"(?::(?:\*\*)?|--|[-\u2013\u2014] |$)(.*)"
+)
 _NUMPY_ENTRY = re.compile(rf"({_NAME}(?:, *{_NAME})*) *(?::(.*))?")
 _FIELD = re.compile(
     r"^([ \t]*)[:@](param|parameter|arg|argument|key|keyword|type) +(?:([^:\n]+) )?[\\*]*(\w+)"
@@ -57,8 +63,9 @@ def collect_docstrings(definition: FunctionBinding | ClassBinding) -> list[Docst
 def parse_param_docs(doc: Docstring) -> dict[str, ParamDoc]:
     """Parse a docstring's parameter entries, by parameter name."""
     found: dict[str, ParamDoc] = {}
-    sections = sorted(_SECTION.finditer(doc.text), key=lambda match: match[1] == "Attributes")
-    for section in sections:
+    # A title without a colon, emphasis or underline counts only as a Markdown heading.
+    titles = (one for one in _SECTION.finditer(doc.text) if one["bare"] is None or "#" in one[0])
+    for section in sorted(titles, key=lambda match: match[1] == "Attributes"):
         # An Attributes section describes the parameters only if no other section does.
         if section[1] != "Attributes" or not found:
             line = doc.line + doc.text.count("\n", 0, section.end())
@@ -112,6 +119,10 @@ def _split_blocks(lines: list[str]) -> list[tuple[int, str, list[str]]]:
             blocks[-1][2].append(text.rstrip())
         elif text and _UNDERLINE.fullmatch(text):
             return blocks[:-1]
+        elif blocks and blocks[0][1].startswith(_BULLETS) and not text.startswith(_BULLETS):
+            if not lines[index - 1].strip():
+                break
+            blocks[-1][2].append(text.rstrip())  # Markdown needs no indent to continue an item
         elif text and depth not in (None, indent):
             break
         elif text:

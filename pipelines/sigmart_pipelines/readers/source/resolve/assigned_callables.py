@@ -22,8 +22,15 @@ from sigmart_pipelines.readers.source.model import (
 )
 from sigmart_pipelines.readers.source.parse.parameters import parse_args
 from sigmart_pipelines.readers.source.resolve.linker import Linker
+from sigmart_pipelines.readers.source.resolve.wrappers import (
+    CHANGES_ASYNC,
+    find_final_return,
+    find_wrapper,
+    literal_or_unknown,
+    parse_own_args,
+)
 from sigmart_pipelines.readers.syntax.naming import last_part
-from sigmart_pipelines.readers.syntax.values import default_from_node, dotted_name
+from sigmart_pipelines.readers.syntax.values import dotted_name
 
 # Standard-library functions that preserve the signature of one argument, with its position.
 _KEEP_SIGNATURE = {
@@ -133,6 +140,8 @@ def _resolve_call(
         return AssignedCallable(
             _apply_partial(created.function, call, is_method), None if is_method else "staticmethod"
         )
+    if name in CHANGES_ASYNC and arguments and (created := argument(arguments[0])):
+        return created._replace(function=replace(created.function, is_async=CHANGES_ASYNC[name]))
     if name in _KEEP_SIGNATURE and len(arguments) > _KEEP_SIGNATURE[name]:
         return argument(arguments[_KEEP_SIGNATURE[name]])
     return None
@@ -145,7 +154,7 @@ def _apply_partial(function: FunctionBinding, call: ast.Call, is_method: bool) -
     is_keyword_only = False
     for position, arg in enumerate(function.args):
         if arg.name in fixed:
-            is_keyword_only, arg = True, arg._replace(default=_literal_or_unknown(fixed[arg.name]))
+            is_keyword_only, arg = True, arg._replace(default=literal_or_unknown(fixed[arg.name]))
         if arg.kind == "positional_or_keyword" and is_keyword_only:
             args.append(arg._replace(kind="keyword_only"))
         elif arg.kind == "var_positional":
@@ -155,58 +164,38 @@ def _apply_partial(function: FunctionBinding, call: ast.Call, is_method: bool) -
     return replace(function, args=args, earlier=())
 
 
-def _literal_or_unknown(node: ast.expr) -> str:
-    """Return a literal's text, or `...`: a name could mean something else in the new scope."""
-    return ast.unparse(node) if default_from_node(node).effective else "..."
-
-
 def _resolve_factory_result(
     linker: Linker, site: Binding, factory: FunctionBinding, call: ast.Call, depth: int
 ) -> AssignedCallable | None:
     """Resolve a factory's result, if that is one of its arguments or an inner function."""
     statements, args = factory.statements(), factory.args
-    result = _find_final_return(statements)
+    result = find_final_return(statements)
     if isinstance(call.func, ast.Call):
         if not isinstance(result, ast.FunctionDef):
             return None
         statements, args = result.body, parse_args(result.args)
-        result = _find_final_return(statements)
+        result = find_final_return(statements)
     arguments = bind_arguments(call, (arg.name for arg in args))
     if isinstance(result, ast.Name):
         return _resolve_expression(linker, site, arguments.get(result.id), depth)
     if not isinstance(result, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
         return None
-    if (wrapped := _find_wrapped_name(statements)) and (
-        created := _resolve_expression(linker, site, arguments.get(wrapped), depth)
-    ):
-        injected = _find_fixed_keywords(result, wrapped)
+    wrapper = find_wrapper(linker, site, ast.unparse(call.func))
+    is_wrapping = wrapper and wrapper.calls and wrapper.forwards
+    wrapped = wrapper.wrapped if wrapper and is_wrapping else _find_wrapped_name(statements)
+    if created := _resolve_expression(linker, site, arguments.get(wrapped or ""), depth):
+        injected = _find_fixed_keywords(result, wrapped or "")
         kept = [arg for arg in created.function.args if arg.name not in injected]
-        return AssignedCallable(replace(created.function, args=kept), created.kind)
+        function = replace(created.function, args=wrapper.apply(kept) if wrapper else kept)
+        is_async = wrapper.is_async(function.is_async) if wrapper else None
+        function.is_async, function.is_assigned = bool(is_async), is_async is None
+        return AssignedCallable(function, created.kind)
     decorators = map(short_name, getattr(result, "decorator_list", ()))
     kind = next((_KINDS[decorator] for decorator in decorators if decorator in _KINDS), None)
-    inner_args = [
-        arg._replace(
-            default=arg.default and _literal_or_unknown(parse_cached(arg.default) or ast.Name(""))
-        )
-        for arg in parse_args(result.args)
-    ]
+    inner_args = parse_own_args(result)
     return AssignedCallable(
         FunctionBinding("", factory.line, factory.scope, factory.certainty, inner_args), kind
     )
-
-
-def _find_final_return(statements: list[ast.stmt]) -> ast.AST | None:
-    """Find what the last statement returns, or the inner `def` whose name it returns."""
-    last = statements[-1] if statements else None
-    result = last.value if isinstance(last, ast.Return) else None
-    while isinstance(result, ast.Call) and short_name(result.func) in ("cast", "update_wrapper"):
-        result = next(iter(result.args[short_name(result.func) == "cast" :]), None)
-    if not isinstance(result, ast.Name):
-        return result
-    for node in (node for statement in statements for node in ast.walk(statement)):
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node.name == result.id:
-            return node
-    return result
 
 
 def _find_fixed_keywords(wrapper: ast.AST, wrapped: str) -> set[str]:

@@ -10,9 +10,33 @@ IMPORTS = """
 from collections import namedtuple
 from dataclasses import KW_ONLY, InitVar, dataclass, field
 from typing import Annotated, ClassVar, NamedTuple
-from pydantic import BaseModel, Field
+import attr
+from pydantic import BaseModel, ConfigDict, Field
+from pydantic.alias_generators import to_camel
 """
 CLASSES = {
+    "attrs with keywords only": """
+@attr.s(init=False)
+class Base:
+    width = attr.ib(default=attr.NOTHING)
+@attr.s(kw_only=True)
+class Box(Base):
+    tags = attr.ib(default=attr.Factory(list))
+    def __init__(self, replaced): ...
+""",
+    "attrs with its own constructor": """
+@attr.define
+class Box:
+    width: int
+    def __init__(self, kept): ...
+""",
+    "configured model": """
+class Base(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel, extra="forbid")
+class Box(Base, extra="allow"):
+    inner_width: int
+    outer_width: int = Field(2, alias="outer")
+""",
     "dataclass": """
 @dataclass
 class Box:
@@ -49,6 +73,6 @@ def test_a_generated_constructor_is_the_one_that_python_builds(tmp_path, style):
         (param.name, param.kind.name.lower(), param.default is not param.empty)
         for param in inspect.signature(namespace["Box"]).parameters.values()
     ]
-    [constructor] = module_of(tmp_path, code).signatures
+    [constructor] = [s for s in module_of(tmp_path, code).signatures if s.owner == "kit.Box"]
     found = [(param.name, param.kind, param.has_default) for param in constructor.params[1:]]
     assert found == expected

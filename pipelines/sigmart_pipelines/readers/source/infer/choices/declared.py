@@ -27,6 +27,7 @@ from sigmart_pipelines.readers.syntax.conventions import follows
 from sigmart_pipelines.readers.syntax.naming import last_part
 from sigmart_pipelines.readers.syntax.values import default_from_node, dotted_name
 
+_Table = dict[str, tuple[Binding, ast.List]]  # the constraints, and where they are written
 _MAX_DEPTH = 6
 _BOOLEANS = ["True", "False"]
 
@@ -110,10 +111,17 @@ def _list_members(linker: Linker, enum: ClassBinding) -> list[str | None]:
 def find_constraints(
     linker: Linker, definition: FunctionBinding | ClassBinding
 ) -> dict[str, Choices | None]:
-    """Read a table such as `{"solver": [StrOptions({"a", "b"}), None]}`, by parameter.
+    """Find the choices in a table of constraints. None for a parameter with other values too."""
+    found: dict[str, Choices | None] = {}
+    for name, (site, listed) in find_constraint_table(linker, definition).items():
+        values = [value for item in listed.elts for value in _read_constraint(linker, site, item)]
+        has_options = any(map(_is_options, listed.elts))
+        found[name] = build_choices(values, "constraints") if has_options else None
+    return found
 
-    A parameter that the table allows other values for has None.
-    """
+
+def find_constraint_table(linker: Linker, definition: FunctionBinding | ClassBinding) -> _Table:
+    """Read a table such as `{"solver": [StrOptions({"a", "b"}), None]}`, by parameter."""
     for text in definition.decorators:
         call = (
             parse_call(text) if follows("constraint_table", last_part(callee_text(text))) else None
@@ -134,18 +142,14 @@ def find_constraints(
     return {}
 
 
-def _read_table(
-    linker: Linker, site: Binding, node: ast.expr | None, depth: int
-) -> dict[str, Choices | None]:
-    found: dict[str, Choices | None] = {}
+def _read_table(linker: Linker, site: Binding, node: ast.expr | None, depth: int) -> _Table:
+    found: _Table = {}
     if isinstance(node, ast.Dict):
         for key, value in zip(node.keys, node.values, strict=True):
             if key is None:
                 found |= _read_table(linker, site, value, depth + 1)
             elif (name := string_value(key)) and isinstance(value, ast.List):
-                has_options = any(_is_options(item) for item in value.elts)
-                values = [v for item in value.elts for v in _read_constraint(linker, site, item)]
-                found[name] = build_choices(values, "constraints") if has_options else None
+                found[name] = site, value
             elif name:
                 found.pop(name, None)
     elif node and depth < _MAX_DEPTH and (path := dotted_name(node)):

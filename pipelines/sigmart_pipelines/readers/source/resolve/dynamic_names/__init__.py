@@ -15,8 +15,12 @@ from functools import partial
 from sigmart_pipelines.readers.records import Diagnostic
 from sigmart_pipelines.readers.source.expressions import called_name
 from sigmart_pipelines.readers.source.model import (
+    Assignment,
+    Binding,
+    Certainty,
     ClassBinding,
     FunctionBinding,
+    Import,
     Outline,
     Scope,
     iter_classes,
@@ -42,6 +46,7 @@ _NOT_METHODS = re.compile(
 _SERVES_NAMES = {"__getattr__", "__class__"}
 _SKIPPED = "this name is omitted, because it is deleted or defined in a branch that never runs"
 _ASSIGNED = "the code sets this attribute on some object, so its absence is not proof of removal"
+_DOUBTED = "only a stub or some branches bind this name, so it may not exist at run time"
 _MESSAGE = "a matching name may be created at run time, so its absence is not proof of removal"
 
 
@@ -101,6 +106,28 @@ class DynamicNames:
             for name in sorted(module.assigned_attributes)
             if name.isidentifier() and not name.startswith("_")
         ]
+
+    def build_doubt_diagnostics(self, module: Outline) -> list[Diagnostic]:
+        """Build a diagnostic for each public name that is recorded, but may never be bound."""
+        listed = self.linker.exports.resolve_all(module).known
+        return [
+            Diagnostic(self.origin, "info", "run_time_doubt", _DOUBTED, bindings[0].full_name)
+            for name, bindings in module.bindings.items()
+            if name[0] != "_" and name not in listed and self._is_doubtful(module, bindings)
+        ]
+
+    def _is_doubtful(self, module: Outline, bindings: list[Binding]) -> bool:
+        certainties = {binding.certainty for binding in bindings}
+        if Certainty.UNCONDITIONAL in certainties or type(bindings[0]) is Import:
+            return False
+        if min(certainties) is Certainty.STUB:
+            is_open = self.linker.exports.has_unknown_star(module) or not module.is_read
+            is_starred = len(self.linker.list_bindings(module, bindings[0].name)) > len(bindings)
+            return not (is_open or is_starred or self.may_bind(module, bindings[0].name))
+        # A function in a branch is an optional feature, but a variable is seldom meant for users.
+        return not {Certainty.CONDITIONAL, Certainty.FALLBACK} <= certainties and all(
+            type(binding) is Assignment and not binding.runs_on_linux for binding in bindings
+        )
 
     def may_bind(self, module: Outline, name: str) -> bool:
         """Return whether the module may get the name although no plain statement binds it."""
