@@ -97,14 +97,17 @@ def stage(
         undo.callback(published.release)
         undo.callback(delete_temporary_files, home)
         is_suspect = from_scratch or not is_unmodified(home)
-        path, is_emptied, saved = temporary_path_beside(home.database), False, []
+        path, saved = temporary_path_beside(home.database), []
         if connection := _open_copy(published, path, is_suspect):
             undo.callback(connection.close)
             from_scratch = from_scratch or (is_suspect and _was_edited(connection, home))
             is_emptied = table_loader.drop_outdated(
                 connection, home.database, from_scratch=from_scratch
             )
-            if is_emptied:
+            if is_emptied:  # only the users' own objects are left, so this is quick
+                path = temporary_path_beside(home.database)
+                connection = copy_compactly(connection, path)
+                undo.callback(connection.close)
                 table_loader.create_tables(connection)
         elif not published.exists:
             path, connection = empty_file.result() if empty_file else create_empty(home)
@@ -116,7 +119,7 @@ def stage(
             table_loader.create_tables(connection)
             saved = salvage(connection, damaged)
         loaded = table_loader.load(connection, lake, manifest)
-        if is_emptied or loaded.has_deleted_scans:
+        if loaded.has_deleted_scans:
             path = temporary_path_beside(home.database)
             connection = copy_compactly(connection, path)
         undo.pop_all()
