@@ -10,8 +10,7 @@ from pydantic import Field, PrivateAttr
 
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs.naming import Names
-from sigmart_pipelines.defs.writer import WarehouseWriter as WarehouseWriter
-from sigmart_pipelines.defs.writer import current_writer, open_writer
+from sigmart_pipelines.defs.writer import WarehouseWriter, current_writer, open_writer
 from sigmart_warehouse.core.home import Home
 
 

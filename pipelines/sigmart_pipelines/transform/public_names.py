@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from operator import eq
 from typing import NamedTuple
 
 import polars as pl
@@ -20,6 +21,12 @@ from sigmart_warehouse.schema.tables import NAMES
 
 _WEAK_EXPORTS = ("private_module", "private_target")  # public, though perhaps not on purpose
 _MAX_DEPTH = 12
+_EXPORT_SCHEMA = {
+    **dict.fromkeys(("public_name", "via_module", "preferred_name"), pl.String()),
+    **dict.fromkeys(("rank", "tier", "standing"), pl.Int64()),
+    "is_exported": pl.Boolean(),
+    **DESCRIPTION,
+}
 
 
 class _Export(NamedTuple):
@@ -31,13 +38,16 @@ class _Export(NamedTuple):
     exported_by: str | None
     is_exported: bool  # reached through an entry point
 
+    def tier(self) -> tuple[bool, bool, bool, int]:
+        """Compute the first part of the rank. Names for which it is equal are equally good."""
+        is_weak = self.exported_by in _WEAK_EXPORTS
+        is_renamed = last_part(self.public_name) != last_part(self.definition.full_name)
+        return (not self.is_exported, is_weak, is_renamed, self.public_name.count("."))
+
     def rank(self) -> tuple[bool, bool, bool, int, int, str]:
         """Compute the sort key. It is lowest for the name that the library's authors would use."""
-        parts, defined_parts = self.public_name.split("."), self.definition.full_name.split(".")
-        shared = sum(a == b for a, b in zip(parts, defined_parts, strict=False))
-        is_weak = self.exported_by in _WEAK_EXPORTS
-        is_renamed = parts[-1] != defined_parts[-1]
-        return (not self.is_exported, is_weak, is_renamed, len(parts), -shared, self.public_name)
+        shared = sum(map(eq, self.public_name.split("."), self.definition.full_name.split(".")))
+        return (*self.tier(), -shared, self.public_name)
 
 
 def find_catch_alls(frames: Frames) -> set[str]:
@@ -67,45 +77,21 @@ def public_names(scopes: Scopes, catch_alls: set[str], has_tests: bool = True) -
     `catch_alls` names the callables that take only `*args, **kwargs`. `has_tests` is false if the
     reader has already excluded test code.
     """
-    finder = _ExportFinder(scopes, catch_alls, has_tests)
-    found = finder.exports()
-    named = {export.public_name for export in found if export.is_exported}
-    exports = _with_returned_classes(scopes, found)
-    ranked = sorted((export.rank(), export) for export in exports)  # no two have one rank
-    members = Members(finder.scopes, finder.describe)
-    preferred: dict[str, str] = {}
-    rows = []
-    for rank, (_, (public_name, via_module, definition, *_)) in enumerate(ranked):
-        best = preferred.setdefault(definition.full_name, public_name)
-        rows.append((public_name, via_module, best, rank, *finder.describe(definition)))
-        members.add(public_name, via_module, definition, rank)
-    schema = dict.fromkeys(("public_name", "via_module", "preferred_name"), pl.String())
-    at_module_level = pl.DataFrame(
-        rows, {**schema, "rank": pl.Int64(), **DESCRIPTION}, orient="row"
-    )
-    exported_ranks = sum(export.is_exported for _, export in ranked)  # they come first
-    names = pl.concat([at_module_level, members.names()], how="diagonal").with_columns(
-        is_exported=pl.col("rank") < exported_ranks
-    )
+    names = _ranked_names(_ExportFinder(scopes, catch_alls, has_tests))
     # A definition's primary name is exported if possible, and by name rather than only returned.
     # Then it is its best name that is not inherited, preferring module-level names to class
     # attributes. Among classes with equally good names, the one nearest to the defining class
     # wins, and then a much larger one: users write `Series.str`, not `Index.str`. The bit fields
     # pack that order into one integer.
     defined_as = pl.coalesce("full_name", "target")
-    tiers = groupby(key[:4] for key, _ in ranked)
-    tier_of_rank = pl.Series([n for n, (_, tier) in enumerate(tiers) for _ in tier], dtype=pl.Int64)
-    is_named = pl.Series([export.public_name in named for _, export in ranked], dtype=pl.Boolean)
-    names = names.with_columns(
-        standing=2 - pl.col("is_exported").cast(pl.Int64) - pl.lit(is_named).gather("rank"),
-        size=(pl.col("place") < 3).sum().over("rank"),  # members, without theirs
-    )
+    size = (pl.col("place") < 3).sum().over("rank")  # members, without theirs
+    names = names.with_columns(size=size)
     is_small = pl.col("size") * 1.5 < pl.col("size").max().over(defined_as, "standing")
     order = (
-        pl.col("standing").cast(pl.Int64) * 2**61
+        pl.col("standing") * 2**61
         + pl.col("is_inherited").cast(pl.Int64) * 2**60
         + pl.col("via_class").is_not_null().cast(pl.Int64) * 2**59
-        + pl.lit(tier_of_rank).gather(pl.col("rank")).clip(0, 127) * 2**52
+        + pl.col("tier").clip(0, 127) * 2**52
         + pl.col("distance").fill_null(0).clip(0, 63) * 2**46
         + (is_small & pl.col("via_class").is_not_null()).cast(pl.Int64) * 2**45
         + pl.col("rank") * 2**20
@@ -119,6 +105,31 @@ def public_names(scopes: Scopes, catch_alls: set[str], has_tests: bool = True) -
         )
         .select(*own_schema(NAMES))
     )
+
+
+def _ranked_names(finder: "_ExportFinder") -> pl.DataFrame:
+    """List all names, each with the `rank`, `tier` and `standing` of its name at module level."""
+    exports = finder.exports()
+    named = {export.public_name for export in exports if export.is_exported}
+    exports = _with_returned_classes(finder.scopes, exports)
+    members = Members(finder.scopes, finder.describe)
+    preferred: dict[str, str] = {}
+    values: list[object] = []  # row after row, since polars is slow to read tuples
+    exports.sort(key=_Export.rank)  # no two have one rank
+    tiers = groupby(enumerate(exports), lambda ranked: ranked[1].tier())
+    for tier, (_, ranked) in enumerate(tiers):
+        for rank, (public_name, via_module, definition, _, is_exported) in ranked:
+            best = preferred.setdefault(definition.full_name, public_name)
+            standing = 2 - is_exported - (public_name in named)
+            values += (public_name, via_module, best, rank, tier, standing, is_exported)
+            values += finder.describe(definition)
+            members.add(public_name, via_module, definition, rank)
+    del exports, named, preferred  # a large library's take hundreds of megabytes
+    columns = {name: values[at :: len(_EXPORT_SCHEMA)] for at, name in enumerate(_EXPORT_SCHEMA)}
+    at_module_level = pl.DataFrame(columns, _EXPORT_SCHEMA)
+    under = members.names()
+    shared = at_module_level.select("tier", "standing", "is_exported")[under["rank"]]
+    return pl.concat([at_module_level, under.hstack(shared)], how="diagonal")
 
 
 def _with_returned_classes(scopes: Scopes, exports: list[_Export]) -> list[_Export]:

@@ -9,7 +9,8 @@ from sigmart_pipelines.config.release_dates import parse_release_dates
 from sigmart_pipelines.defs import partitions
 from sigmart_pipelines.defs.assets import tables
 from sigmart_pipelines.defs.naming import Names
-from sigmart_pipelines.defs.resources import WarehouseWriter, step_writer
+from sigmart_pipelines.defs.resources import step_writer
+from sigmart_pipelines.defs.writer import WarehouseWriter
 from sigmart_pipelines.load.ingest import ingest
 from sigmart_pipelines.load.plan.configured_inputs import configured_inputs, expand_globs
 from sigmart_warehouse.core.formats import printable
