@@ -20,7 +20,8 @@
 WITH lengths AS (
     SELECT
         snapshot_id, public_name, min(module) AS module, min(callable_kind) AS kind,
-        coalesce(max(position) + 1, 0) AS params, min(source) AS origin_source,
+        coalesce(max(position) FILTER (declared_by = 'signature') + 1, 0) AS params,
+        min(source) AS origin_source,
         bool_or(is_exported) AS is_exported, min(origin_id) AS origin_id
     FROM chosen_api(NULL, 'all', NULL, NULL, NULL, 'values', api_only := false)
     GROUP BY snapshot_id, public_name

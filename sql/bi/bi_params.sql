@@ -30,6 +30,8 @@
 -- known.
 -- column names: All of the callable's public names, each in square brackets, for a "contains"
 -- filter.
+-- column declared_by: signature; or, for a keyword behind **kwargs: body, typed_dict or docstring.
+-- column effective_when: The condition under which `effective` applies. NULL if it always does.
 SELECT
     library, version, origin_source AS source,
     CASE
@@ -42,7 +44,7 @@ SELECT
     coalesce(value, state) AS default_label,
     number, effective, distribution, is_exported, resolved_annotation, released_at,
     array_to_string(choices, ', ') AS choices, description, deprecated,
-    coalesce(names, bracketed([public_name])) AS names
+    coalesce(names, bracketed([public_name])) AS names, declared_by, effective_when
 FROM chosen_params(NULL, 'all', NULL, NULL, NULL, 'values', api_only := false)
 JOIN counted_releases USING (snapshot_id)
 JOIN (SELECT snapshot_id AS origin_id, released_at FROM snapshot_identity) USING (origin_id)

@@ -30,7 +30,9 @@ sites AS (FROM query_table(site_table) WHERE snapshot_id = scan_id),
 arguments AS (FROM query_table(argument_table) WHERE snapshot_id = scan_id),
 
 old_params AS (
-    SELECT public_name, overload, param, kind, preferred_name, effective_from
+    SELECT
+        public_name, overload, param, kind, preferred_name, effective, effective_from,
+        effective_when
     FROM api
     WHERE snapshot_id = old_id AND public_name IN (SELECT public_name FROM sites)
 ),
@@ -38,10 +40,11 @@ old_params AS (
 new_params AS (
     SELECT public_name, param, position, kind, annotation, has_default
     FROM api
-    WHERE snapshot_id = new_id AND public_name IN (
-        SELECT unnest([public_name, preferred_name]) FROM old_params
-        UNION SELECT name FROM sites
-    )
+    WHERE snapshot_id = new_id AND coalesce(declared_by, 'signature') = 'signature'
+        AND public_name IN (
+            SELECT unnest([public_name, preferred_name]) FROM old_params
+            UNION SELECT name FROM sites
+        )
 ),
 
 -- Parameters for which passing None in the new release may not restore the old behaviour.
@@ -235,6 +238,11 @@ omitted AS (
             WHEN more_keywords THEN 'a ** argument may pass it'
             WHEN more_positional AND (old_params.kind IS DISTINCT FROM 'keyword_only')
                 THEN 'a * argument may pass it'
+            WHEN changes.old = old_params.effective AND EXISTS (
+                FROM arguments AS other
+                WHERE other.site_id = calls.site_id AND other.candidate = calls.candidate
+                    AND other.param IN regexp_extract_all(old_params.effective_when, '\w+')
+            ) THEN 'that default applied only if ' || old_params.effective_when
             WHEN calls.kind = 'partial' AND change <> 'default_changed'
                 THEN 'the caller of the partial may pass it'
         END)
@@ -328,6 +336,9 @@ SELECT
     -- If the change is not proven, the old value may be a sentinel that cannot be passed.
     CASE
         WHEN starts_with(change, 'default_') AND is_proven
+            AND (name, param) NOT IN (
+                SELECT (public_name, param) FROM old_params WHERE effective_when IS NOT NULL
+            )
             AND (
                 old <> 'None'
                     OR (name, param) NOT IN (SELECT (public_name, param) FROM unpassable_nones)

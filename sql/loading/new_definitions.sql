@@ -27,7 +27,9 @@ WITH facts AS (
     UNION ALL
     SELECT
         snapshot_id, module, full_name, library, NULL,
-        create_sort_key(row('keyword', ordinal, name, evidence, taken_by), 'ASC NULLS LAST')
+        create_sort_key(row('keyword', *COLUMNS(* EXCLUDE (
+            snapshot_id, library, callable_id, module, full_name
+        ))), 'ASC NULLS LAST')
     FROM new_keywords
 ),
 

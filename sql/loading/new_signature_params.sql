@@ -2,7 +2,8 @@
 -- the rows that `api` leaves out: a method's self, a setter, and either the overloads or their
 -- implementation. The implementation is shown unless it takes only *args and **kwargs.
 -- `caller_position` does not count self. `is_counted` marks the overload in which a parameter's
--- default is best known. `other_keywords` and `keywords` are set in the row of **kwargs.
+-- default is best known. `other_keywords` is set in the row of **kwargs. The keywords behind it
+-- have a `caller_position` after it, but no `position`.
 -- grain: signature, ordinal and parameter. One that takes nothing also has a row with no position.
 WITH variants AS MATERIALIZED (
     SELECT signature_key, callable_id, ordinal, kind AS callable_kind, role, other_keywords
@@ -46,7 +47,7 @@ numbered AS MATERIALIZED (
 -- Only integers and names go through the windows, which would be slow on whole rows.
 slots AS (
     SELECT
-        callable_id, position,
+        signature_key, callable_id, position, name,
         row_number() OVER (PARTITION BY callable_id ORDER BY position) - 1 AS caller_position,
         row_number() OVER (
             PARTITION BY signature_key, name
@@ -62,20 +63,27 @@ slots AS (
     WHERE is_shown
 ),
 
-keyword_lists AS (
+keyword_slots AS (
     SELECT
-        callable_id,
-        list({name: name, evidence: evidence, taken_by: taken_by} ORDER BY name) AS keywords
+        callable_id, name,
+        arguments + row_number() OVER (PARTITION BY callable_id ORDER BY name) - 1
+            AS caller_position,
+        evidence <> 'forwarded' AND row_number() OVER (
+            PARTITION BY signature_key, name ORDER BY value IS NULL, overload
+        ) = 1 AND is_named IS NULL AS is_counted
     FROM new_keywords
-    SEMI JOIN variants USING (callable_id)
-    GROUP BY callable_id
+    JOIN numbered USING (callable_id)
+    -- Another overload may have it in its signature.
+    LEFT JOIN (SELECT DISTINCT signature_key, name, true AS is_named FROM slots)
+        USING (signature_key, name)
+    WHERE is_shown
 )
 
 SELECT
     signature_key, callable_kind, caller_position, is_counted, new_params.name AS param,
     CASE WHEN caller_position IS NOT NULL THEN overload END AS overload,
     CASE WHEN kind = 'var_keyword' THEN other_keywords END AS other_keywords,
-    CASE WHEN kind = 'var_keyword' THEN keywords END AS keywords,
+    'signature' AS declared_by,
     new_params.* EXCLUDE (snapshot_id, library, callable_id, module, full_name, name),
     new_defaults.* EXCLUDE (
         snapshot_id, library, callable_id, module, full_name, ordinal, position, param,
@@ -83,12 +91,21 @@ SELECT
     )
 FROM new_params
 JOIN numbered USING (callable_id)
-LEFT JOIN slots USING (callable_id, position)
+LEFT JOIN (SELECT * EXCLUDE (signature_key, name) FROM slots) USING (callable_id, position)
 LEFT JOIN new_defaults USING (callable_id, position)
-LEFT JOIN keyword_lists USING (callable_id)
+UNION ALL BY NAME
+SELECT
+    signature_key, callable_kind, overload, caller_position, is_counted, name AS param,
+    'keyword_only' AS kind,
+    CASE evidence WHEN 'read' THEN 'body' WHEN 'forwarded' THEN 'forwarding' ELSE evidence END
+        AS declared_by,
+    new_keywords.* EXCLUDE (snapshot_id, library, callable_id, module, full_name, name)
+FROM new_keywords
+JOIN numbered USING (callable_id)
+LEFT JOIN keyword_slots USING (callable_id, name)
 UNION ALL BY NAME
 SELECT signature_key, callable_kind, ordinal, overload, is_counted
 FROM numbered
-JOIN slots USING (callable_id)
+JOIN slots USING (signature_key, callable_id)
 WHERE position = -1
-ORDER BY signature_key, ordinal, position
+ORDER BY signature_key, ordinal, position, param

@@ -1,4 +1,5 @@
 -- The rows of `api` that statistics count: one public name per callable, without properties.
+-- A keyword behind **kwargs counts where it is declared, and not where it is only forwarded.
 -- `for_module` keeps the callables that are defined in, or exported by, that module or its
 -- submodules. `for_subclass_of` keeps a class, its subclasses and their methods. `api_only` keeps
 -- what users reach from the library's entry points, unless `for_module` is itself implementation.
@@ -31,6 +32,7 @@ FROM (
     FROM merged_api JOIN chosen USING (snapshot_id)
 )
 WHERE is_primary
+    AND declared_by IS DISTINCT FROM 'forwarding'
     AND callable_kind IS DISTINCT FROM 'property'
     AND (
         is_exported IS NOT false OR NOT api_only::BOOLEAN

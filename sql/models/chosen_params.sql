@@ -31,6 +31,7 @@ SELECT
         ELSE chosen_value
     END AS value,
     value_type, chosen_number AS number, effective, match, is_exported, choices, description,
+    declared_by, effective_when,
     coalesce(deprecated, callable_deprecated) AS deprecated,
     CASE
         WHEN NOT has_default THEN 'no default'

@@ -2,13 +2,14 @@
 SELECT
     snapshot_id, snapshot_keys.library, version, source, public_name, overload,
     caller_position AS position, param, facts.kind, annotation, has_default, value, value_type,
-    number, documented, effective, effective_from, resolved,
+    number, documented, effective, effective_from, effective_when, setting, resolved,
     CASE WHEN distinct_names.kind = 'class' THEN 'class' ELSE callable_kind END AS callable_kind,
     snapshot_id || ':' || (first_callable + ordinal) AS callable_id,
     full_name, module, preferred_name, is_inherited, is_primary,
     is_primary AND is_counted AS is_counted,
     facts.deprecated, former_name, warns_if_positional, choices, choices_evidence, choices_enforced,
-    description, distinct_names.deprecated AS callable_deprecated, is_exported, resolved_annotation
+    description, distinct_names.deprecated AS callable_deprecated, is_exported, resolved_annotation,
+    declared_by
 FROM snapshot_names
 JOIN snapshot_keys USING (snapshot_key)
 JOIN distinct_names USING (row_key)

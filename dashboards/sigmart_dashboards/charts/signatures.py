@@ -34,7 +34,8 @@ class Signatures(Chart):
         )
         if first["callable_kind"] == "property":
             return tag("p.signature", name, returns)
-        parts = list(self._parts([row for row in rows if row["position"] is not None], context))
+        written = [row for row in rows if row["position"] is not None and not row["keyword_from"]]
+        parts = list(self._parts(written, context))
         listed = (
             tag("span", part, ", " * (index < len(parts))) for index, part in enumerate(parts, 1)
         )

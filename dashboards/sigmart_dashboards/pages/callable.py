@@ -71,8 +71,11 @@ PAGE = Page(
                 (
                     "param:Parameter",
                     "signature:Overload",
+                    "keyword_from:Keyword from",
                     "default",
                     "effective:Effective default",
+                    "effective_when:Applies if",
+                    "setting",
                     "documented",
                     "annotation",
                     "choices:Accepts",

@@ -28,7 +28,7 @@ from sigmart_warehouse.query.query import Query
 
 _TABLES = (
     *("modules", "classes", "callables", "variables", "cross_refs", "names", "deprecations"),
-    *("keywords", "dead_names"),
+    "dead_names",
 )
 # `names` and `api` have a row for every inherited name, and in full would fill most of the memory.
 _NAME_COLUMNS = (
@@ -38,7 +38,7 @@ _SIGNATURE_COLUMNS = ("overload", "position", "param", "kind", "has_default", "f
 _API_COLUMNS = (
     *("public_name", "full_name", "module", "callable_kind", *_SIGNATURE_COLUMNS, "annotation"),
     *("value", "value_type", "effective", "effective_from", "description", "warns_if_positional"),
-    *("choices", "choices_evidence", "choices_enforced"),
+    *("choices", "choices_evidence", "choices_enforced", "declared_by"),
 )
 _NOTICE_COLUMNS = ("message", "replacement", "evidence")
 _MAX_SIBLINGS = 4
@@ -88,7 +88,6 @@ class Library:
         self.names = names
         notices = frames["deprecations"].select("public_name", "param", *_NOTICE_COLUMNS).to_dicts()
         self._deprecations = {(row["public_name"], row["param"]): row for row in notices}
-        self._keywords = dict(frames["keywords"].group_by("full_name").agg("name").iter_rows())
         self._errors = _to_dict(frames["dead_names"], "full_name", "message")
         self._other_keywords = _to_dict(callables, "full_name", "other_keywords")
         self._forwards_to = _to_dict(callables, "full_name", "forwards_to")
@@ -137,7 +136,7 @@ class Library:
     def param_names(self) -> set[str]:
         """The names of all parameters, and of the keywords that any **kwargs is known to take."""
         named = (api["param"].drop_nulls().unique() for api in self._apis)
-        return set().union(*named, *self._keywords.values())
+        return set().union(*named)
 
     def code_problems(self) -> list[str]:
         """Say which releases' code a check needed and could not get."""
@@ -145,9 +144,11 @@ class Library:
         return list(dict.fromkeys(self.code.problems + later.code.problems))
 
     def params(self, public_name: str, param: str | None = None) -> list[dict[str, Any]]:
-        """Return a callable's rows of the `api` table, or only those of one parameter."""
+        """Return the `api` rows of a callable's signatures, or of one parameter or keyword."""
         rows = self._params(public_name)
-        return rows if param is None else [row for row in rows if row["param"] == param]
+        if param is None:
+            return [row for row in rows if not _is_keyword(row)]
+        return [row for row in rows if row["param"] == param]
 
     def _read_params(self, public_name: str) -> list[dict[str, Any]]:
         # A large library has 100,000 names of callables, so they are searched where they are.
@@ -170,7 +171,7 @@ class Library:
 
     def _find_keyword_use(self, public_name: str) -> KeywordUse:
         full_name = self.params(public_name)[-1]["full_name"]
-        names = self._keywords.get(full_name, ())
+        names = (row["param"] for row in self._params(public_name) if _is_keyword(row))
         return KeywordUse(frozenset(names), self._other_keywords.get(full_name))
 
     def forwarding_target(self, full_name: str) -> str | None:
@@ -346,6 +347,10 @@ def _read_api(home: Home, snapshot: Snapshot) -> pl.DataFrame:
         f"WHERE snapshot_id = {literal(snapshot.snapshot_id)}"
     )
     return query.frame(home).sort("public_name", "overload", "position")
+
+
+def _is_keyword(row: dict[str, Any]) -> bool:
+    return row["declared_by"] not in (None, "signature")
 
 
 def _to_dict(frame: pl.DataFrame, key: str, value: str) -> dict[str, str]:

@@ -27,6 +27,7 @@ Origin = Literal[
 ]
 ChoicesEvidence = Literal["validation", "constraints", "literal", "enum", "docstring"]
 DeprecationEvidence = Literal["decorator", "warning", "module_getattr", "docstring", "sentinel"]
+KeywordEvidence = Literal["read", "forwarded", "typed_dict", "docstring"]
 OtherKeywords = Literal["rejected", "ignored"]
 Severity = Literal["info", "warning", "error"]
 
@@ -44,6 +45,8 @@ class Default(NamedTuple):
     effective_file: str | None = None
     effective_line: int | None = None
     resolved: str | None = None
+    effective_when: str | None = None
+    setting: str | None = None
 
 
 UNKNOWN_DEFAULT = Default()
@@ -70,10 +73,9 @@ class Param(NamedTuple):
 class Keyword(NamedTuple):
     """A keyword that a signature accepts through `**kwargs`."""
 
-    name: str
-    value: str | None
-    evidence: Literal["read", "forwarded"]
+    evidence: KeywordEvidence
     taken_by: str
+    param: Param
 
 
 class Signature(NamedTuple):

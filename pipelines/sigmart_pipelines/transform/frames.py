@@ -32,14 +32,16 @@ READ_TABLES = {
     tables.DIAGNOSTICS: ["module"],
 }
 _MODULE_CHILDREN = {
-    tables.CLASSES: ("classes", records.Class),
-    tables.CALLABLES: ("signatures", records.Signature),
-    tables.VARIABLES: ("variables", records.Variable),
-    tables.CROSS_REFS: ("cross_refs", records.CrossRef),
-    tables.DEPRECATED_DEFINITIONS: ("deprecations", records.Deprecation),
-    tables.DEAD_NAMES: ("dead_names", records.DeadName),
-    tables.DIAGNOSTICS: ("diagnostics", records.Diagnostic),
+    tables.CLASSES: ("classes", records.Class._fields),
+    tables.CALLABLES: ("signatures", records.Signature._fields),
+    tables.VARIABLES: ("variables", records.Variable._fields),
+    tables.CROSS_REFS: ("cross_refs", records.CrossRef._fields),
+    tables.DEPRECATED_DEFINITIONS: ("deprecations", records.Deprecation._fields),
+    tables.DEAD_NAMES: ("dead_names", records.DeadName._fields),
+    tables.DIAGNOSTICS: ("diagnostics", records.Diagnostic._fields),
 }
+_KEYWORD_FIELDS = (*records.Keyword._fields, *records.Param._fields, *records.Default._fields)
+_NO_DEFAULT = (None,) * len(records.Default._fields)
 _CALLABLE = ("module", "full_name")
 # The columns that the digest covers. The others are derived, and would dominate its cost.
 _DIGEST_COLUMNS = {
@@ -106,9 +108,9 @@ def flatten(
     )
     rows = [tuple(getattr(module, name) for name in _MODULE_FIELDS) for module in module_list]
     frames = {"modules": build_frame(tables.MODULES, _MODULE_FIELDS, rows)}
-    for table, (attribute, record) in _MODULE_CHILDREN.items():
+    for table, (attribute, fields) in _MODULE_CHILDREN.items():
         frames[table.name] = _child_frame(
-            names, table, record, map(attrgetter(attribute), module_list)
+            names, table, fields, map(attrgetter(attribute), module_list)
         )
     frames["callables"] = frames["callables"].with_columns(ordinal=_row_number_within(*_CALLABLE))
     frames |= _parameter_frames(
@@ -121,11 +123,14 @@ def flatten(
 
 
 def _child_frame(
-    parents: pl.DataFrame, table: Table, record: Any, groups: Iterable[Sequence[tuple[Any, ...]]]
+    parents: pl.DataFrame,
+    table: Table,
+    fields: Sequence[str],
+    groups: Iterable[Sequence[tuple[Any, ...]]],
 ) -> pl.DataFrame:
     """Build a frame of each group's records, joined to the matching row of `parents`."""
     lists = list(groups)
-    own = build_frame(table, record._fields, list(chain.from_iterable(lists)))
+    own = build_frame(table, fields, list(chain.from_iterable(lists)))
     index = list(chain.from_iterable(map(repeat, count(), map(len, lists))))
     index_series = pl.Series("parent", index, pl.UInt32)
     return parents[index_series].hstack(own).with_columns(index_series)
@@ -133,7 +138,8 @@ def _child_frame(
 
 def _parameter_frames(callables: pl.DataFrame, signatures: list[records.Signature]) -> Frames:
     lists = [signature.params for signature in signatures]
-    params = _child_frame(callables.select(SIGNATURE_KEY), tables.PARAMS, records.Param, lists)
+    keys = callables.select(SIGNATURE_KEY)
+    params = _child_frame(keys, tables.PARAMS, records.Param._fields, lists)
     params = params.with_columns(position=_row_number_within("parent"))
     defaults = [param.default for param in chain.from_iterable(lists)]
     # Convert each distinct default once. There are few, and a mypy cache has only one.
@@ -142,14 +148,16 @@ def _parameter_frames(callables: pl.DataFrame, signatures: list[records.Signatur
     index = pl.Series([index_by_id.get(id(default)) for default in defaults], dtype=pl.UInt32)
     owners = params.select(*SIGNATURE_KEY, "position", param="name").filter(index.is_not_null())
     values = build_frame(tables.DEFAULTS, records.Default._fields, list(distinct.values()))
-    keywords = [signature.keywords for signature in signatures]
+    keywords = [[*map(_flatten_keyword, signature.keywords)] for signature in signatures]
     return {
         "params": params,
         "defaults": owners.hstack(values[index.drop_nulls()]),
-        "keywords": _child_frame(
-            callables.select(SIGNATURE_KEY), tables.KEYWORDS, records.Keyword, keywords
-        ),
+        "keywords": _child_frame(keys, tables.KEYWORDS, _KEYWORD_FIELDS, keywords),
     }
+
+
+def _flatten_keyword(keyword: records.Keyword) -> tuple[Any, ...]:
+    return (*keyword, *keyword.param, *(keyword.param.default or _NO_DEFAULT))
 
 
 def _row_number_within(*columns: str) -> pl.Expr:

@@ -12,6 +12,8 @@ from sigmart_warehouse.core.formats import Record, Rows, printable
 if TYPE_CHECKING:
     from sigmart_warehouse.analysis.show import CallableDetails
 
+_COLUMNS = ("default", "effective", "releases")
+
 
 def show(
     context: typer.Context,
@@ -59,9 +61,15 @@ def show(
         print_rows(rows, format)
         return
     print(*map(printable, _heading(found)), sep="\n")
-    if params := [_table_row(row, found) for row in rows.records() if row["param"]]:
+    named = [row for row in rows.records() if row["param"]]
+    keywords = [row for row in named if row["declared_by"] not in (None, "signature")]
+    if params := [_table_row(row, found) for row in named if row not in keywords]:
         print()
-        print_rows(Rows(["param", "default", "effective", "releases"], params))
+        print_rows(Rows(["param", *_COLUMNS], params))
+    if keywords:
+        print()
+        table = [(*_table_row(row, found), row["declared_by"]) for row in keywords]
+        print_rows(Rows(["keyword", *_COLUMNS, "declared_by"], table))
     for key, meaning in found.meanings.items():
         if key and param in (None, key) and (lines := _explain(meaning)):
             print(f"\n{printable(key)}")
@@ -73,6 +81,10 @@ def show(
 
 def _explain(meaning: Record) -> list[str]:
     lines = [meaning["description"]]
+    if meaning["effective_when"]:
+        lines.append(f"The effective default applies if {meaning['effective_when']}.")
+    if meaning["setting"]:
+        lines.append(f"The default comes from the setting {meaning['setting']}.")
     if meaning["choices"]:
         label = "Documented values" if meaning["choices_evidence"] == "docstring" else "Accepts"
         lines.append(f"{label}: {', '.join(meaning['choices'])}")

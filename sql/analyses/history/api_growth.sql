@@ -16,7 +16,8 @@ WITH releases AS (
 counted AS (
     SELECT
         snapshot_id, public_name, annotation, kind,
-        is_counted AND param IS NOT NULL AND coalesce(kind, '') NOT LIKE 'var%' AS is_param
+        is_counted AND param IS NOT NULL AND coalesce(kind, '') NOT LIKE 'var%'
+        AND declared_by = 'signature' AS is_param
     FROM chosen_api(for_library, 'all', NULL, for_module, NULL, 'signatures')
 ),
 

@@ -9,7 +9,11 @@ WITH signatures AS (
         public_name, releases.version, version_key,
         list(param) FILTER (param IS NOT NULL) AS params,
         -- A signature with only *args and **kwargs may accept any parameter.
-        bool_and(coalesce(kind IN ('var_positional', 'var_keyword'), false)) AS has_unknown_params
+        bool_and(
+            coalesce(kind IN ('var_positional', 'var_keyword') OR declared_by <> 'signature', false)
+        ) AS has_unknown_params,
+        list(param) FILTER (declared_by <> 'signature') AS keywords,
+        bool_or(kind IS NOT DISTINCT FROM 'var_keyword') AS has_kwargs
     FROM api
     JOIN history_snapshots(for_name) AS releases USING (snapshot_id)
     WHERE is_under(public_name, for_name)
@@ -18,7 +22,9 @@ WITH signatures AS (
 ),
 
 subjects AS (
-    SELECT DISTINCT public_name, unnest(params) AS param FROM signatures
+    SELECT public_name, param, bool_or(list_contains(keywords, param)) AS is_keyword
+    FROM (SELECT public_name, keywords, unnest(params) AS param FROM signatures)
+    GROUP BY public_name, param
 ),
 
 notes AS (
@@ -37,6 +43,8 @@ observations AS (
     FROM subjects
     JOIN signatures USING (public_name)
     WHERE param = coalesce(for_param, param) AND (state OR NOT has_unknown_params)
+        -- Where **kwargs goes is often known in only some of the releases.
+        AND (state OR is_keyword IS NOT true OR NOT has_kwargs)
 )
 
 SELECT

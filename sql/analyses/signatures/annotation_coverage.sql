@@ -17,6 +17,7 @@ WITH counts AS (
         for_library, for_version, for_source, for_module, for_snapshot, 'signatures',
         for_subclass_of := for_subclass_of, api_only := api_only
     )
+    WHERE declared_by = 'signature'
     GROUP BY snapshot_id, scope
 )
 

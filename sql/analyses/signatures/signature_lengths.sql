@@ -8,7 +8,7 @@ CREATE OR REPLACE MACRO signature_lengths(
     for_subclass_of := NULL, api_only := true
 ) AS TABLE
 WITH lengths AS (
-    SELECT snapshot_id, coalesce(max(position) + 1, 0) AS params
+    SELECT snapshot_id, coalesce(max(position) FILTER (declared_by = 'signature') + 1, 0) AS params
     FROM chosen_api(
         for_library, for_version, for_source, for_module, for_snapshot, 'values',
         for_subclass_of := for_subclass_of, api_only := api_only

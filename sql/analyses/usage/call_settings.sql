@@ -18,7 +18,8 @@ named AS (
     SELECT
         calls.snapshot_id, site_id, param, has_default,
         kind <> 'keyword_only' OR kind IS NULL AS is_positional,
-        api.value AS written, coalesce(effective, api.value) AS applied_default
+        api.value AS written,
+        coalesce(CASE WHEN effective_when IS NULL THEN effective END, api.value) AS applied_default
     FROM calls
     JOIN api
         ON api.snapshot_id = calls.against_id AND api.public_name = calls.public_name

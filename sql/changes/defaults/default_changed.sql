@@ -2,8 +2,9 @@
 -- rule: default_changed
 SELECT
     subject, 'silent' AS severity, param, old, new, old_written, new_written,
-    'omit' AS affects,
+    'omit' AS affects, forwarded_to,
     CASE
+        WHEN forwarded_to IS NOT NULL THEN 'forwarded to ' || forwarded_to
         WHEN old_written = new_written THEN 'written ' || old_written || ' in both'
         WHEN old <> old_written OR new <> new_written
             THEN 'written ' || old_written || ', then ' || new_written

@@ -5,4 +5,4 @@ SELECT
     subject, 'info' AS severity, param, old, new, old_written, new_written,
     'written ' || old_written || ', then ' || new_written AS note
 FROM diff_defaults
-WHERE is_equivalent
+WHERE is_equivalent AND forwarded_to IS NULL

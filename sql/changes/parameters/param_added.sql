@@ -19,3 +19,10 @@ SELECT
     END AS doubt
 FROM diff_params
 WHERE was IS NULL
+UNION ALL
+SELECT
+    subject, 'info', param, coalesce(now.default_info.effective, now.default_info.value),
+    now.default_info.value, NULL, 'through **kwargs', NULL
+FROM diff_keywords
+JOIN compared_pairs USING (pair)
+WHERE was IS NULL AND now.declared_by IN ('body', 'typed_dict') AND older.has_details

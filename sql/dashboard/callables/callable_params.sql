@@ -3,7 +3,7 @@
 -- grain: signature and parameter. `share_alike` is a fraction of `of_callables`, the callables that
 -- take a parameter with this name. `effective` and `documented` are NULL unless they differ from
 -- the written default. `signature` numbers the overloads, and is NULL if there is only one.
--- `for_found_id` is as in callable_snapshot.
+-- `keyword_from` is the `declared_by` of a keyword behind **kwargs. `for_found_id` is as in callable_snapshot.
 CREATE OR REPLACE MACRO callable_params(
     for_name, for_version := NULL, for_source := NULL, for_snapshot := NULL, for_found_id := NULL
 ) AS TABLE
@@ -50,7 +50,8 @@ SELECT
     nullif(documented, value) AS documented,
     CASE WHEN (callable_kind IS DISTINCT FROM 'class') THEN return_type END AS return_type,
     CASE WHEN "default" <> 'value unknown' THEN alike / of_callables END AS share_alike,
-    of_callables, choices, description,
+    of_callables, choices, description, effective_when, setting,
+    nullif(declared_by, 'signature') AS keyword_from,
     CASE WHEN max(overload) OVER () > 0 THEN overload + 1 END AS signature
 FROM own
 LEFT JOIN default_counts USING (param, counted_as)

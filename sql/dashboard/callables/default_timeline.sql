@@ -7,7 +7,7 @@ CREATE OR REPLACE MACRO default_timeline(for_name, for_source := NULL) AS TABLE
 WITH own AS MATERIALIZED (
     SELECT
         releases.library, releases.version, version_key, priority, overload, position, param, kind,
-        effective,
+        effective, declared_by,
         coalesce(value, CASE WHEN NOT has_default THEN 'no default' END, 'value unknown') AS written
     FROM api
     JOIN history_snapshots(for_name) AS releases USING (snapshot_id)
@@ -15,7 +15,9 @@ WITH own AS MATERIALIZED (
 ),
 
 releases AS (
-    SELECT version_key, min(library) AS library, arg_min(version, priority) AS version
+    SELECT
+        version_key, min(library) AS library, arg_min(version, priority) AS version,
+        bool_or(kind = 'var_keyword') AS has_kwargs
     FROM own
     GROUP BY version_key
 ),
@@ -23,7 +25,7 @@ releases AS (
 -- Values are chosen as in default_history. That macro cannot be reused here, because its runs do
 -- not show which releases lack the value.
 stated AS (
-    SELECT version_key, param, position, written, effective
+    SELECT version_key, param, position, written, effective, declared_by
     FROM own
     WHERE param IS NOT NULL AND coalesce(kind, '') NOT IN ('var_positional', 'var_keyword')
     QUALIFY row_number() OVER (
@@ -35,13 +37,17 @@ stated AS (
 cells AS (
     SELECT
         library, version, version_key, param, position, effective,
-        coalesce(written, 'absent') AS "default",
+        -- Where **kwargs goes is often known in only some of the releases.
+        coalesce(written, CASE WHEN is_keyword AND has_kwargs THEN 'value unknown' END, 'absent')
+            AS "default",
         lag("default") OVER by_release AS earlier,
         lag(version_key) OVER by_release AS earlier_key,
         arg_max(version, version_key) FILTER (written IS NOT NULL) OVER (PARTITION BY param)
             AS last_release
     FROM releases
-    CROSS JOIN (SELECT DISTINCT param FROM stated)
+    CROSS JOIN (
+        SELECT param, bool_or(declared_by <> 'signature') AS is_keyword FROM stated GROUP BY param
+    )
     LEFT JOIN stated USING (version_key, param)
     WINDOW by_release AS (PARTITION BY param ORDER BY version_key)
 ),

@@ -4,7 +4,8 @@ CREATE OR REPLACE MACRO library_callables(
     for_library, for_version := NULL, for_source := NULL, for_snapshot := NULL
 ) AS TABLE
 SELECT
-    public_name, min(module) AS module, coalesce(max(position) + 1, 0) AS params,
+    public_name, min(module) AS module,
+    coalesce(max(position) FILTER (declared_by = 'signature') + 1, 0) AS params,
     length_band(params) AS length
 FROM chosen_api(for_library, for_version, for_source, NULL, for_snapshot, 'values')
 GROUP BY snapshot_id, public_name

@@ -1,23 +1,53 @@
 -- Defaults whose written or effective value differs between two snapshots. `is_equivalent` is true
 -- if only the spelling changed. Otherwise, `doubt` says why the change is not proven, and is NULL
 -- if it is proven.
+-- `forwarded_to` is the callable that declares the default, if the subject only forwards it.
 -- grain: subject and parameter.
-WITH differing AS MATERIALIZED (
+WITH paired AS (
     SELECT
-        pair, old_key, new_key, newer.library, subject, param,
-        matched.was.default_info AS was, matched.now.default_info AS now,
+        pair, subject, param, matched.was.default_info AS was, matched.now.default_info AS now,
         matched.now.notice IS NOT NULL AS is_deprecated,
         matched.was.by_keyword IS NOT false AND matched.was.slot <> matched.now.slot
         AND jaro_winkler_similarity(
             matched.was.slot, coalesce(matched.now.former_name, matched.now.slot)
-        ) < diff_thresholds().similar_name AS shares_only_position
+        ) < diff_thresholds().similar_name AS shares_only_position,
+        NULL AS forwarded_to, false AS is_only_documented
     FROM diff_params AS matched
+    WHERE matched.replacement IS NULL
+    UNION ALL
+    SELECT
+        pair, subject, param, was.default_info, now.default_info, now.notice IS NOT NULL, false,
+        CASE WHEN now.declared_by = 'forwarding' THEN now.taken_by END,
+        (was.declared_by = 'docstring') <> (now.declared_by = 'docstring')
+    FROM diff_keywords
+),
+
+-- The parameters that callers have reason to pass in both releases.
+lasting AS (
+    SELECT subject, list(param) AS lasting_params
+    FROM diff_params
+    WHERE was IS NOT NULL AND now IS NOT NULL AND was.notice IS NULL AND now.notice IS NULL
+    GROUP BY subject
+),
+
+differing AS MATERIALIZED (
+    SELECT
+        paired.*, old_key, new_key, newer.library,
+        -- The same value applied only under a condition in one release, and always in the other.
+        coalesce(
+            was.effective = now.effective
+            AND (was.effective_when IS NULL) <> (now.effective_when IS NULL)
+            AND list_has_any(
+                regexp_extract_all(coalesce(was.effective_when, now.effective_when), '\w+'),
+                list_append(lasting_params, 'self')
+            ),
+            false
+        ) AS differs_in_condition
+    FROM paired
+    LEFT JOIN lasting USING (subject)
     JOIN compared_pairs USING (pair)
-    WHERE matched.replacement IS NULL AND (
-        matched.was.default_info.value <> matched.now.default_info.value
-        OR matched.was.default_info.value = matched.now.default_info.value
-        AND matched.was.default_info.effective IS DISTINCT FROM matched.now.default_info.effective
-    )
+    WHERE was.value <> now.value
+        OR was.value = now.value AND was.effective IS DISTINCT FROM now.effective
 ),
 
 aliases AS MATERIALIZED (
@@ -46,7 +76,15 @@ members AS MATERIALIZED (
 
 compared AS (
     SELECT
-        pair, subject, param, was, now, is_deprecated, shares_only_position,
+        pair, subject, param, was, now, is_deprecated, shares_only_position, forwarded_to,
+        is_only_documented, differs_in_condition,
+        -- The values of a call's arguments, without the callable and the keywords.
+        list_transform(
+            [was.effective, now.effective],
+            lambda effect: regexp_replace(
+                nullif(regexp_extract(effect, '^[\w.]+\((.+)\)$', 1), ''), '\b\w+=', '', 'g'
+            )
+        ) AS argument_lists,
         [was.effective, now.effective] AS effects,
         [was.effective_from, now.effective_from] AS origins,
         is_foreign_name(was.effective, library) AND now.effective <> 'None' AS is_old_foreign,
@@ -55,6 +93,7 @@ compared AS (
         OR was.value_type = 'name' AND now.value_type = 'name'
         AND split_part(was.value, '.', -1) = split_part(now.value, '.', -1) AS has_same_spelling,
         CASE
+            WHEN differs_in_condition AND was.value <> now.value THEN false
             WHEN was.effective = now.effective OR old_name_new_target = new_target THEN true
             -- A class or function that moved within its library.
             WHEN old_name_new_target IS NULL
@@ -91,8 +130,9 @@ compared AS (
 )
 
 SELECT
-    pair, subject, param, is_equivalent,
-    coalesce(was.effective, was.value) AS old, coalesce(now.effective, now.value) AS new,
+    pair, subject, param, is_equivalent, forwarded_to,
+    CASE WHEN differs_in_condition THEN was.value ELSE coalesce(was.effective, was.value) END AS old,
+    CASE WHEN differs_in_condition THEN now.value ELSE coalesce(now.effective, now.value) END AS new,
     was.value AS old_written, now.value AS new_written,
     CASE
         WHEN was.effective IS NULL OR now.effective IS NULL OR is_one_sided
@@ -100,8 +140,13 @@ SELECT
         WHEN was.value = now.value AND was.documented = now.documented
             AND list_contains(origins, 'docstring') AND origins[1] <> origins[2]
             THEN 'the docstring gives the same default in both releases'
+        WHEN is_only_documented THEN 'in one release, only the docstring gives the default'
         WHEN is_deprecated AND now.effective = 'None'
             THEN 'None may only mean that the deprecated argument was omitted'
+        WHEN was.effective <> now.effective AND (
+            argument_lists[1] = argument_lists[2] OR list_count(argument_lists) = 1
+            AND NOT list_contains(effects, 'None')
+        ) THEN 'the object that the call makes may be the same'
         WHEN is_empty_in_both THEN 'both values are false, and may have the same effect'
         WHEN list_contains(origins, 'passed_on') AND list_contains(effects, 'True')
             THEN 'the function only forwards None, which may have the same effect as True'

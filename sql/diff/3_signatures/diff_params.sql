@@ -1,4 +1,4 @@
--- The old and new parameters of every subject.
+-- The old and new parameters of every subject, without the keywords behind **kwargs.
 -- `was` and `now` are rows of diff_signatures, or NULL if that snapshot lacks the parameter. Both
 -- are set for a rename, which is either declared by a decorator or inferred from a new name in the
 -- same position with the same type of default. `replacement` is the new parameter that took the
@@ -7,7 +7,7 @@
 -- grain: subject and parameter.
 WITH sides AS (
     SELECT
-        subject, is_new, source, slot, position, other_keywords, extra_keywords,
+        subject, is_new, source, slot, position, other_keywords, is_keyword,
         {
             slot: slot, param: param, position: position, positions: positions, kind: kind,
             by_position: by_position, by_keyword: by_keyword, is_required: is_required,
@@ -24,10 +24,7 @@ calls AS (
         subject, is_new,
         {
             has_args: bool_or(slot IS NOT DISTINCT FROM '*'),
-            keywords: list(slot) || list(side.former_name) || list_transform(
-                coalesce(any_value(extra_keywords), []), lambda extra: extra.name
-            ),
-            extra_keywords: any_value(extra_keywords),
+            keywords: list(slot) || list(side.former_name),
             -- A **kwargs that only exists to raise an error accepts nothing.
             has_kwargs: bool_or(
                 slot IS NOT DISTINCT FROM '**' AND other_keywords IS DISTINCT FROM 'rejected'
@@ -38,7 +35,7 @@ calls AS (
             -- The accepted parameters are unknown: there are only *args and **kwargs, or a
             -- parameter's name is missing, or a catalog lists no parameters (which it also does
             -- when the documentation shows no signature).
-            has_unknown_params: count(*) FILTER (slot IN ('*', '**')) = count(*)
+            has_unknown_params: count(*) FILTER (slot IN ('*', '**') OR is_keyword) = count(*)
                 AND min(other_keywords) IS DISTINCT FROM 'rejected'
                 OR bool_or(slot IS NULL AND (position IS NOT NULL OR source = 'catalog'))
         } AS call
@@ -59,7 +56,7 @@ by_name AS (
         subject, slot, min(position) AS position,
         any_value(side) FILTER (NOT is_new) AS was, any_value(side) FILTER (is_new) AS now
     FROM sides
-    WHERE slot IS NOT NULL
+    WHERE slot IS NOT NULL AND NOT is_keyword
     GROUP BY subject, slot
 ),
 

@@ -2,6 +2,7 @@
 -- as descriptions. Overloads are merged, because a call is valid if it matches any of them. `slot`
 -- identifies a parameter across the two snapshots. It is the parameter's name, * for *args, ** for
 -- **kwargs, or #0, #1 and so on for an argument that is identified only by its position.
+-- `is_keyword` marks a keyword behind **kwargs.
 -- grain: subject, side (old or new) and parameter. A signature without parameters has one row,
 -- whose slot is NULL.
 WITH sides AS (
@@ -17,7 +18,7 @@ shown AS MATERIALIZED (
         subject, is_new, is_special, source, overload, caller_position AS position, param,
         annotation, has_default, value, value_type, effective_from, documented, resolved,
         former_name, choices, choices_evidence, choices_enforced,
-        other_keywords AS others, keywords AS extras,
+        other_keywords AS others, effective_when, declared_by, taken_by,
         -- A None that the body replaces with a computed value differs from any constant.
         CASE WHEN effective_from = 'computed' THEN 'None' ELSE effective END AS compared,
         coalesce(deprecated, CASE
@@ -30,7 +31,7 @@ shown AS MATERIALIZED (
         END AS kind,
         hash(
             overload, caller_position, param, facts.kind, annotation, has_default, value, compared,
-            former_name, notice, choices, others, list_transform(extras, lambda extra: extra.name)
+            former_name, notice, choices, others
         ) AS digest
     FROM signature_params AS facts
     JOIN sides USING (signature_key)
@@ -48,7 +49,7 @@ slots AS (
     SELECT
         subject, is_new, source, overload, position, param, kind, annotation, has_default, value,
         former_name, notice, deprecates_position, choices, choices_evidence, choices_enforced,
-        others, extras,
+        others, declared_by, taken_by,
         CASE kind
             WHEN 'var_positional' THEN '*'
             WHEN 'var_keyword' THEN '**'
@@ -62,7 +63,7 @@ slots AS (
         {
             value: value, value_type: value_type, effective: compared,
             effective_from: effective_from, documented: documented, resolved: resolved,
-            source: source
+            effective_when: effective_when, source: source
         } AS default_info,
         max(overload) OVER (PARTITION BY subject, is_new) + 1 AS overloads
     FROM shown
@@ -96,6 +97,7 @@ SELECT
     END AS choices,
     min(choices_evidence) AS choices_evidence, bool_and(choices_enforced) AS choices_enforced,
     CASE WHEN overloads = 1 THEN min(others) END AS other_keywords,
-    CASE WHEN overloads = 1 THEN any_value(extras) END AS extra_keywords
+    count(slots.taken_by) = count(*) AS is_keyword, arg_min(declared_by, overload) AS declared_by,
+    arg_min(taken_by, overload) AS taken_by
 FROM slots
 GROUP BY subject, is_new, source, slot, overloads

@@ -5,6 +5,7 @@
 --   `affects`  The kind of use that the change affects, as a code from affects_label.
 --   `warns_on`  For a deprecation, the kind of use that now warns, as a code from affects_label.
 --   `contained_names`  Further names that the row covers, such as a removed module's contents.
+--   `forwarded_to`  The callable that has the change. Those that forward to it share one row.
 --   `doubt`  Why the change is not proven. A row with a doubt gets the severity info.
 -- A change is also info if its definition is public only through incidental_imports. In that case
 -- `imported_as` is the name of the import.
@@ -60,7 +61,7 @@ findings AS (
         CASE WHEN found.doubt IS NULL THEN found.severity ELSE 'info' END AS severity,
         CASE
             WHEN found.param IS NULL THEN known_names.target
-            ELSE known_names.callable
+            ELSE coalesce('**' || found.forwarded_to, known_names.callable)
         END AS definition,
         {
             is_incidental: incidental.via IS NOT NULL, rank: known_names.rank, name: public_name

@@ -10,7 +10,7 @@ signatures AS MATERIALIZED (
         list(param ORDER BY position) AS all_params
     FROM api
     JOIN several USING (snapshot_id)
-    WHERE overload = 0
+    WHERE overload = 0 AND coalesce(declared_by, 'signature') = 'signature'
     GROUP BY library, snapshot_id, public_name, full_name
 )
 

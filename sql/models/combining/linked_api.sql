@@ -59,7 +59,7 @@ SELECT
     snapshot_id || ':' || (first_callable + ordinal) AS callable_id, is_inherited, overload,
     CASE WHEN is_class THEN 'class' ELSE callable_kind END AS callable_kind,
     param, kind, annotation, has_default, value, value_type, number, effective,
-    caller_position AS position
+    effective_when, declared_by, caller_position AS position
 FROM links
 JOIN definitions USING (counted_id, full_name)
 JOIN signature_params USING (signature_key)

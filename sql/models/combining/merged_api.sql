@@ -25,12 +25,14 @@ signatures AS MATERIALIZED (
     SELECT
         counted_id, snapshot_id, public_name, full_name, is_stub, is_linked, is_primary,
         is_inherited, is_exported, counted_id AS family, NOT is_stub AS may_infer,
-        list(param ORDER BY position) FILTER (overload = 0) AS all_params,
+        list(param ORDER BY position) FILTER (overload = 0 AND NOT is_keyword) AS all_params,
         -- A signature that names its parameters is better than one that does not.
         (
-            is_stub, count(param) FILTER (coalesce(kind, '') NOT LIKE 'var%') = 0, priority
+            is_stub,
+            count(param) FILTER (coalesce(kind, '') NOT LIKE 'var%' AND NOT is_keyword) = 0,
+            priority
         ) AS preference
-    FROM member_rows
+    FROM (SELECT *, coalesce(declared_by <> 'signature', false) AS is_keyword FROM member_rows)
     GROUP BY
         counted_id, snapshot_id, public_name, full_name, priority, is_stub, is_linked, is_primary,
         is_inherited, is_exported
@@ -86,7 +88,10 @@ other_sources AS (
         arg_min(kind, (priority, overload)) AS other_kind,
         bool_or(has_default) AS other_has_default,
         arg_min(
-            {'value': value, 'value_type': value_type, 'number': number, 'effective': effective},
+            {
+                'value': value, 'value_type': value_type, 'number': number, 'effective': effective,
+                'effective_when': effective_when
+            },
             (priority, overload)
         ) FILTER (value IS NOT NULL AND NOT is_stub) AS other_default
     FROM matches
@@ -133,8 +138,9 @@ SELECT
         coalesce(fill.value_type, value_type) AS value_type,
         coalesce(fill.number, number) AS number,
         coalesce(fill.effective, effective) AS effective,
+        coalesce(fill.effective_when, effective_when) AS effective_when,
         is_kept AS is_primary,
-        is_kept AND is_first AS is_counted
+        is_kept AND is_first AND declared_by IS DISTINCT FROM 'forwarding' AS is_counted
     ),
     filled.snapshot_id AS origin_id,
     CASE WHEN is_linked THEN 'inferred' ELSE other_match END AS match

@@ -36,7 +36,37 @@ class A:
     def f(self, n=None):
         n = self.size if n is None else n
 """
+FORWARDS = """
+def send(timeout={}): ...
+def get(**kw): send(**kw)
+def post(**kw): send(**kw)
+"""
+CHOSEN = "def f(n=None, old=None):\n if n is None and old is None:\n  n = 'red'\n"
+MADE = "class T: ...\nLIMIT = T({})\ndef f(n=LIMIT): ..."
 CASES = {
+    "keyword_default": Case(POPS, POPS.replace("1", "2"), ["silent default_changed f a 1 2"]),
+    "keyword_added": Case(POPS, POPS + " kw.get('b', 2)", ["info param_added f b 2"]),
+    "forwarded_default": Case(
+        FORWARDS.format(5), FORWARDS.format(9),
+        ["silent default_changed get timeout 5 9", "silent default_changed send timeout 5 9"],
+    ),
+    "keyword_became_a_parameter_with_another_default": Case(
+        POPS, "def f(*, a=2, **kw):\n return a",
+        ["info param_added f a 2", "silent default_changed f a 1 2"],
+    ),
+    "condition_went_with_its_parameter": Case(
+        CHOSEN, "def f(n='red'): ...",
+        ["breaking param_removed f old", "info default_respelled f n 'red' 'red'"],
+    ),
+    "condition_dropped": Case(
+        CHOSEN, "def f(n='red', old=None): ...", ["silent default_changed f n None 'red'"]
+    ),
+    "made_by_a_call": Case(
+        MADE.format("a=5"), MADE.format("a=9"), ["silent default_changed f n T(a=5) T(a=9)"]
+    ),
+    "call_respelled": Case(
+        MADE.format("5"), MADE.format("a=5"), ["info? default_changed f n T(5) T(a=5)"]
+    ),
     "checked_value": Case(
         CHECKED.format(("a", "b")), CHECKED.format(("a", "c")),
         ["breaking choice_removed f mode 'b' 'a', 'c'"],
@@ -124,6 +154,12 @@ CASES = {
 @pytest.mark.parametrize("case", CASES)
 def test_case(found, case):
     assert summarize(found[case]) == sorted(CASES[case].expected)
+
+
+def test_callables_that_forward_a_changed_default_share_one_row(found):
+    [row] = [row for row in found["forwarded_default"] if row["name"].endswith("get")]
+    assert [name.rpartition(".")[2] for name in row["names"]] == ["get", "post"]
+    assert row["note"] == "forwarded to lib.forwarded_default.send"
 
 
 def test_a_dead_name_comes_with_its_error(found):

@@ -30,6 +30,7 @@ FROM api
 JOIN snapshots ON snapshots.snapshot_id = api.snapshot_id
 LEFT JOIN defaults ON defaults.callable_id = api.callable_id AND defaults.param = api.param
 WHERE api.snapshot_id = {snapshot_id} AND api.callable_kind IS DISTINCT FROM 'property'
+    AND coalesce(api.declared_by, 'signature') = 'signature'
 ORDER BY api.public_name, api.overload, api.position
 """
 _MARKER = "_sigmart_dataset"  # engines skip files whose names start with an underscore

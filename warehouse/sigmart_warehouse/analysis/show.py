@@ -39,7 +39,7 @@ ORDER BY public_name <> preferred_name, length(public_name), public_name
 _PARAMS = """
 SELECT
     overload, param, api.kind, annotation, has_default, value, effective, return_type,
-    callable_kind, notice
+    callable_kind, notice, declared_by
 FROM internal.known_signatures($name, $id, alone := $alone) AS api
 LEFT JOIN (
     SELECT callable_id, return_type, deprecated AS notice FROM callables WHERE snapshot_id = $id
@@ -55,19 +55,21 @@ described AS (
         (SELECT min(summary) FROM classes WHERE snapshot_id = $id AND full_name = own.target),
         (SELECT min(summary) FROM callables WHERE snapshot_id = $id AND full_name = own.full_name)
     ) AS description, NULL AS choices, NULL AS choices_evidence, NULL AS effective_from,
-    -1 AS position
+    NULL AS effective_when, NULL AS setting, NULL AS declared_by, -1 AS position
     FROM own
     UNION ALL
     SELECT
         param, min(description),
         CASE WHEN count(choices) = count(*) THEN flatten(list(choices ORDER BY overload)) END,
-        min(choices_evidence), min(effective_from), min(position)
+        min(choices_evidence), min(effective_from), min(effective_when), min(setting),
+        min(declared_by), min(position)
     FROM shown WHERE param IS NOT NULL GROUP BY param
 ),
 notices AS (FROM deprecations WHERE snapshot_id = $id AND public_name = $name)
 SELECT
     coalesce(described.param, notices.param) AS param, description, choices, choices_evidence,
-    effective_from, message AS deprecated, since, removal, replacement
+    effective_from, effective_when, setting, declared_by, message AS deprecated, since, removal,
+    replacement
 FROM described
 FULL JOIN notices ON coalesce(described.param, '') = coalesce(notices.param, '')
 ORDER BY position, param
@@ -94,7 +96,8 @@ WHERE starts_with($name, module || '.') OR module IN (
 ORDER BY length(module) DESC
 LIMIT 1
 """
-_MEANING = ("description", "choices", "deprecated")  # as they are in the release that is shown
+# As they are in the release that is shown.
+_MEANING = ("description", "choices", "deprecated", "declared_by", "effective_when", "setting")
 COLUMNS = [
     *("name", "names", "signatures", "version", "source", "param", "has_default", "value"),
     *("effective", "first_seen", "last_seen", "added_in", "removed_in"),
@@ -121,7 +124,8 @@ class CallableDetails:
     @property
     def signatures(self) -> list[str]:
         """The text of each overload."""
-        overloads = groupby(self.params, key=lambda row: row["overload"])
+        written = (row for row in self.params if row["declared_by"] in (None, "signature"))
+        overloads = groupby(written, key=lambda row: row["overload"])
         return [format_signature(self.name, list(params)) for _, params in overloads]
 
 

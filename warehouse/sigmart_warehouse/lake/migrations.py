@@ -43,6 +43,12 @@ def _without_api(frames: "dict[str, pl.DataFrame]") -> "dict[str, pl.DataFrame]"
         frames["params"] = frames["params"].join(
             resolved, on=key, how="left", maintain_order="left"
         )
+    if "keywords" in frames:
+        is_stated = pl.col("value").is_not_null()
+        frames["keywords"] = frames["keywords"].with_columns(
+            has_default=pl.when(is_stated).then(True),
+            value_type=pl.when(is_stated).then(pl.lit("unknown")),
+        )
     # A None that the body replaces was recorded as the value that applies.
     is_known = pl.col("effective_from").ne_missing("computed")
     frames["defaults"] = frames["defaults"].with_columns(

@@ -16,7 +16,7 @@ from sigmart_warehouse.schema.declarations import (
 )
 from sigmart_warehouse.schema.sql_catalog import sql_files
 from sigmart_warehouse.schema.storage import PLAIN_TABLES, SHARED_TABLES, SharedTable
-from sigmart_warehouse.schema.tables import DEFAULTS, LAKE_TABLES, PARAMS
+from sigmart_warehouse.schema.tables import DEFAULTS, KEYWORDS, LAKE_TABLES, PARAMS
 
 _ROWS_AT_ONCE = 1_000_000  # a batch is held in memory
 _PLAIN = [table for table in LAKE_TABLES if table in PLAIN_TABLES]
@@ -71,7 +71,7 @@ def insert_snapshots(connection: Connection, lake: Lake, snapshots: Sequence[Sna
         ids = in_snapshots(snapshot.snapshot_id for snapshot in batch)
         connection.execute(f"CREATE TEMP TABLE new_snapshots AS FROM snapshots WHERE {ids}")
         connection.execute(_INSERT_KEYS)
-        read = [PARAMS, DEFAULTS, *(shared.table for shared in SHARED_TABLES)]
+        read = [PARAMS, DEFAULTS, KEYWORDS, *(shared.table for shared in SHARED_TABLES)]
         for table in read:
             _read_new_rows(connection, lake, table, batch)
         _insert_signatures(connection)

@@ -2,8 +2,8 @@
 
 Most of a release repeats the one before. So a large table is stored as its distinct rows, and a
 narrow table of integers that says which snapshot has which. The declared table is a view that joins
-the two. `params`, `defaults` and `api` are all views of `signature_params`, which has each distinct
-signature once, whatever callables, names and releases share it.
+the two. `params`, `defaults`, `keywords` and `api` are all views of `signature_params`, which has
+each distinct signature once, whatever callables, names and releases share it.
 """
 
 from dataclasses import dataclass, replace
@@ -72,14 +72,13 @@ class SharedTable:
 SHARED_TABLES = (
     SharedTable(tables.NAMES, ("is_primary",), has_signature=True),
     SharedTable(tables.CALLABLES, ("line",), has_signature=True),
-    SharedTable(tables.KEYWORDS, has_signature=True),
     SharedTable(tables.CLASSES, ("line",)),
     SharedTable(tables.VARIABLES, ("line",)),
     SharedTable(tables.CROSS_REFS),
     SharedTable(tables.DEPRECATIONS),
 )
 # Their queries are in sql/storage.
-SIGNATURE_VIEWS = (tables.PARAMS, tables.DEFAULTS, tables.API)
+SIGNATURE_VIEWS = (tables.PARAMS, tables.DEFAULTS, tables.KEYWORDS, tables.API)
 _VIEWS = (*SIGNATURE_VIEWS, *(shared.table for shared in SHARED_TABLES))
 PLAIN_TABLES = tuple(table for table in ALL_TABLES if table not in _VIEWS)
 
@@ -108,8 +107,7 @@ def internal_tables() -> dict[str, str]:
         "signature_params": f"""
             signature_key INTEGER, {column_definitions(facts.values())},
             overload INTEGER, caller_position INTEGER, is_counted BOOLEAN, callable_kind VARCHAR,
-            other_keywords VARCHAR,
-            keywords STRUCT(name VARCHAR, evidence VARCHAR, taken_by VARCHAR)[]""",
+            other_keywords VARCHAR, declared_by VARCHAR, evidence VARCHAR, taken_by VARCHAR""",
         "effective_lines": """
             snapshot_key INTEGER, callable_number INTEGER, position INTEGER,
             effective_line INTEGER""",

@@ -80,6 +80,18 @@ DEFAULT_VALUE = (
         "object that means not given and that the function never replaces.",
     ),
     nullable(
+        "effective_when",
+        "VARCHAR",
+        "The condition under which effective applies, as Python, if other arguments can change "
+        "it: train_size is None. Otherwise NULL.",
+    ),
+    nullable(
+        "setting",
+        "VARCHAR",
+        "The setting that supplies the value, as the code reads it: os.getenv('PORT'). The "
+        "effective value is then unknown. NULL if there is none.",
+    ),
+    nullable(
         "resolved",
         "VARCHAR",
         "If the default is written as a name, the full name of the object behind it. Two "
@@ -338,9 +350,15 @@ KEYWORDS = Table(
         Column(
             "evidence",
             "VARCHAR",
-            "read (the body takes it from **kwargs) or forwarded (another callable takes it).",
+            "read (the body takes it from **kwargs), forwarded (another callable takes it), "
+            "typed_dict (the annotation of **kwargs lists it) or docstring (only documented).",
         ),
         Column("taken_by", "VARCHAR", "Full name of the callable that finally takes it."),
+        ANNOTATION,
+        HAS_DEFAULT,
+        *(replace(column, nullable=True) for column in DEFAULT_VALUE[1:]),
+        DEPRECATED,
+        *PARAM_MEANING,
     ),
 )
 
@@ -521,7 +539,7 @@ API = Table(
     grain="parameter of each public name, as a caller sees it; a signature without "
     "parameters has one row",
     key=("snapshot_id", "public_name", "overload", "position"),
-    derived_from=("names", "callables", "params", "defaults"),
+    derived_from=("names", "callables", "params", "defaults", "keywords"),
     references=(Reference("names", ("snapshot_id", "public_name")), OF_CALLABLE),
     columns=(
         *SNAPSHOT_COLUMNS,
@@ -530,7 +548,8 @@ API = Table(
         nullable(
             "position",
             "INTEGER",
-            "Position from 0, not counting self. NULL if there is no parameter.",
+            "Position from 0, not counting self. The keywords behind **kwargs come after it, in "
+            "alphabetical order. NULL if there is no parameter.",
         ),
         nullable(
             "param", "VARCHAR", "Name, without * or **. NULL if there is none or it is unknown."
@@ -550,7 +569,7 @@ API = Table(
             "is_counted",
             "BOOLEAN",
             "True for exactly one row of each callable's parameter. Statistics count these rows, "
-            "so that aliases, overloads and subclasses do not count it again.",
+            "so that aliases, overloads, subclasses and forwarding do not count it again.",
         ),
         *PARAM_NOTICES,
         *PARAM_MEANING,
@@ -561,6 +580,13 @@ API = Table(
         ),
         IS_EXPORTED,
         RESOLVED_ANNOTATION,
+        nullable(
+            "declared_by",
+            "VARCHAR",
+            "signature; or, for a keyword behind **kwargs: body (the function reads it), "
+            "forwarding (a callable that gets the **kwargs takes it), typed_dict or docstring. "
+            "NULL if there is no parameter.",
+        ),
     ),
 )
 

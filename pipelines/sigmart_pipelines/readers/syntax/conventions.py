@@ -31,6 +31,8 @@ Meaning = Literal[
     "constraint_options",
     "checks_membership",
     "helper_module",
+    "settings",
+    "gets_setting",
 ]
 
 
@@ -97,6 +99,16 @@ CONVENTIONS = (
     Convention("constraint_table", r"^_parameter_constraints$|^validate_params$", "scikit-learn"),
     Convention("constraint_options", r"^(str_)?options$", "scikit-learn"),
     Convention("checks_membership", r"^_?check_in_list$", "Matplotlib"),
+    Convention(
+        "settings",
+        r"^_*(environ|rc_params|(global_)?(settings|config|options|conf))$",
+        "Python, Matplotlib, Django, Dask, xarray, Astropy",
+    ),
+    Convention(
+        "gets_setting",
+        r"(^|_)(get_?env|get_(\w+_)?(option|config|setting)s?|get_default_(dtype|device))$",
+        "Python, pandas, scikit-learn, PyTorch",
+    ),
     Convention(
         "helper_module",
         r"(^|_)(compat\w*|utils?|helpers?|six|typing|internal)$",

@@ -33,6 +33,7 @@ def format_signatures(home):
     for name, overload, param, kind, has_default, value in rows(
         home,
         "SELECT public_name, overload, param, kind, has_default, value FROM api "
+        "WHERE coalesce(declared_by, 'signature') = 'signature' "
         "ORDER BY public_name, overload, position",
     ):
         params = found.setdefault(name, {}).setdefault(overload, [])

@@ -13,6 +13,7 @@ from sigmart_pipelines.readers.records import (
     Role,
     Signature,
 )
+from sigmart_pipelines.readers.source.emit.keywords import KeywordBuilder
 from sigmart_pipelines.readers.source.expressions import callee_text
 from sigmart_pipelines.readers.source.infer.added_keywords import extend_args
 from sigmart_pipelines.readers.source.infer.choices import ChoiceFinder
@@ -59,6 +60,7 @@ class SignatureBuilder:
         self.returns = TypeInference(linker)
         # Recursion makes results depend on the order of the questions, so no module shares them.
         self.keywords: dict[Outline, KeywordFinder] = defaultdict(partial(KeywordFinder, linker))
+        self.keyword_builder = KeywordBuilder(self._build_keyword_params)
 
     def add_function(
         self,
@@ -99,7 +101,7 @@ class SignatureBuilder:
                     is_async=is_async(self.linker, variant),
                     is_abstract=is_abstract(self.linker, function),
                     summary=summary,
-                    keywords=use.keywords,
+                    keywords=self.keyword_builder.build(use.keywords.values()),
                     other_keywords=use.others,
                     forwards_to=use.forwards_to,
                     wraps=use.wraps,
@@ -127,6 +129,14 @@ class SignatureBuilder:
                 _mark_maybe_optional(param) if param.name in injected else param for param in params
             ]
         return apply_private_names(params, _mangling_class(variant))
+
+    def _build_keyword_params(
+        self, args: Sequence[tuple[Arg, Binding]], taker: FunctionBinding | ClassBinding
+    ) -> list[Param]:
+        params = self._build_params(args, taker, taker, False)
+        if isinstance(taker, ClassBinding):
+            params = list(map(_mark_factory_default, params))
+        return self._mark_deprecated(params, taker, find_deprecations(self.linker, taker))
 
     def _build_params(
         self,

@@ -4,10 +4,21 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sigmart_pipelines.readers.source.expressions import callee_text
 from sigmart_pipelines.readers.source.infer.flow import Use, flow_of
-from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding, Target
+from sigmart_pipelines.readers.source.infer.types import TypeInference
+from sigmart_pipelines.readers.source.model import (
+    Assignment,
+    ClassBinding,
+    FunctionBinding,
+    Target,
+    memoized,
+)
 from sigmart_pipelines.readers.source.resolve.linker import Linker
+from sigmart_pipelines.readers.syntax.conventions import makes_property
 from sigmart_pipelines.readers.syntax.values import dotted_name
+
+_MAX_STEPS = 8  # from an object to the expressions that it comes from, which may form a circle
 
 
 class Callee(NamedTuple):
@@ -36,30 +47,190 @@ def resolve_callee(
     linker: Linker, caller: FunctionBinding, node: ast.expr, owner: ClassBinding | None
 ) -> Callee | None:
     """Resolve what is called. `owner` is the class of `self`, which may be a subclass."""
-    target, bound, new_owner = _resolve_target(linker, caller, node, owner)
-    return Callee(target, bound, new_owner) if isinstance(target, FunctionBinding) else None
+    return _Resolver(linker, caller, owner).resolve_callee(node)
 
 
-def _resolve_target(
+def find_instantiated(
     linker: Linker, caller: FunctionBinding, node: ast.expr, owner: ClassBinding | None
-) -> tuple[Target | None, int, ClassBinding | None]:
-    match node:
-        case ast.Attribute(ast.Call(ast.Name("super")), name) if own := owner_of(caller):
-            for base in linker.mro(own)[1:]:
-                if isinstance(base, ClassBinding) and name in base.bindings:
-                    return linker.resolve_member(base, name), name != "__new__", owner
-        case ast.Attribute(ast.Name("self" | "cls"), name) if owner:
-            method = linker.resolve_member(owner, name)
-            return method, "staticmethod" not in getattr(method, "decorators", ()), owner
-    path = dotted_name(node) or ""
-    flow, root = flow_of(caller), path.partition(".")[0]
-    is_local = not path or root in flow.params or flow.writes_of(root)
-    target = None if is_local else linker.resolve(caller.outline, path)
-    if isinstance(target, ClassBinding):
-        return linker.resolve_member(target, "__init__"), 1, target
-    is_method = isinstance(target, FunctionBinding) and isinstance(target.scope, ClassBinding)
-    is_bound = "classmethod" in getattr(target, "decorators", ())
-    return target, is_bound, owner if is_method else None
+) -> ClassBinding | None:
+    """Resolve what is called, if it is a class."""
+    return _Resolver(linker, caller, owner).resolve_class(node)
+
+
+def find_overrides(
+    linker: Linker, class_: ClassBinding, method: FunctionBinding
+) -> Iterator[FunctionBinding]:
+    """Yield the methods that the library's subclasses define in place of one of the class's."""
+    for subclass in linker.find_subclasses(class_):
+        override = subclass.bindings.get(method.name, [None])[-1]
+        if isinstance(override, FunctionBinding):
+            yield override
+
+
+def is_set_by_methods(linker: Linker, class_: ClassBinding, name: str) -> bool:
+    """Return whether a method other than a constructor assigns the attribute."""
+    return any(name in method.body.assigned for method in iter_methods(linker, class_))
+
+
+def iter_methods(linker: Linker, class_: ClassBinding) -> Iterator[FunctionBinding]:
+    """Yield the methods that may run on an instance after it was created."""
+    hidden = {"__init__", "__setstate__"}
+    for base in linker.mro(class_):
+        for name, (*_, method) in base.bindings.items() if isinstance(base, ClassBinding) else ():
+            if isinstance(method, FunctionBinding) and name not in hidden:
+                yield method
+                if f".{name}(" not in method.body.text:  # else it may call the one it overrides
+                    hidden.add(name)
+
+
+class _Resolver:
+    """Resolves expressions in one function's body."""
+
+    def __init__(self, linker: Linker, caller: FunctionBinding, owner: ClassBinding | None) -> None:
+        self.linker = linker
+        self.caller = caller
+        self.owner = owner
+        self.flow = flow_of(caller)
+        self.steps_left = _MAX_STEPS
+
+    def resolve_callee(self, node: ast.expr) -> Callee | None:
+        """Resolve a function, a class's constructor, or a method of an object of known class."""
+        match node:
+            case ast.Attribute(ast.Call(ast.Name("super")), name) if own := owner_of(self.caller):
+                for base in self.linker.mro(own)[1:]:
+                    if isinstance(base, ClassBinding) and name in base.bindings:
+                        method = self._bind(base, name)
+                        bound = method and method.bound and name != "__new__"
+                        return method and Callee(method.function, bool(bound), self.owner)
+                return None
+            case ast.Attribute(ast.Name("self" | "cls"), name) if self.owner:
+                method = None if name == "__class__" else self._bind(self.owner, name)
+                if method:
+                    return method
+        if class_ := self.resolve_class(node):
+            return self._bind(class_, "__init__")
+        if isinstance(target := self._resolve_name(node), FunctionBinding):
+            owner = self.owner if owner_of(target) else None
+            return Callee(target, "classmethod" in target.decorators, owner)
+        if not isinstance(node, ast.Attribute) or not (class_ := self._infer_class(node.value)):
+            return None
+        method = self._bind(class_, node.attr)
+        # The object may belong to a subclass, unless the body has just created it.
+        if method and not self._find_created(node.value):
+            return None if any(find_overrides(self.linker, class_, method.function)) else method
+        return method
+
+    def resolve_class(self, node: ast.expr) -> ClassBinding | None:
+        """Resolve an expression that names a class."""
+        match node:
+            case ast.Attribute(ast.Name("self"), "__class__") | ast.Call(
+                ast.Name("type"), [ast.Name("self")]
+            ):
+                return self.owner
+            case ast.Name("cls") if "classmethod" in self.caller.decorators:
+                return None if self.flow.writes_of("cls") else self.owner
+        return target if isinstance(target := self._resolve_name(node), ClassBinding) else None
+
+    def _bind(self, class_: ClassBinding, name: str) -> Callee | None:
+        method = self.linker.resolve_member(class_, name)
+        if not isinstance(method, FunctionBinding) or _is_property(method):
+            return None
+        return Callee(method, "staticmethod" not in method.decorators, class_)
+
+    def _resolve_name(self, node: ast.expr) -> Target | None:
+        """Resolve a dotted name of the module, or one that the body imports."""
+        path = dotted_name(node) or ""
+        root, dot, rest = path.partition(".")
+        if not path or root in self.flow.params or self.flow.writes_of(root):
+            return None
+        if (imported := _find_local_names(self.caller).get(root)) is not None:
+            return self.linker.resolve_full_name(imported + dot + rest) if imported else None
+        return self.linker.resolve(self.caller.outline, path)
+
+    def _find_created(self, node: ast.expr) -> ClassBinding | None:
+        """Find `Cls` if the expression is `Cls()`, or a variable that only ever holds that."""
+        value = self._find_value(node.id) if isinstance(node, ast.Name) else node
+        return self.resolve_class(value.func) if isinstance(value, ast.Call) else None
+
+    def _find_value(self, name: str) -> ast.expr | None:
+        """Return the only value of a local variable, also from `with Cls() as name`."""
+        writes = [] if name in self.flow.params else self.flow.writes_of(name)
+        item = self.flow.parent_of(writes[0].node) if len(writes) == 1 else None
+        if not isinstance(item, ast.withitem):
+            return self.flow.value_of(name)
+        class_ = self._infer_class(item.context_expr)
+        is_async = isinstance(writes[0].step.node, ast.AsyncWith)
+        enter = class_ and self._bind(class_, "__aenter__" if is_async else "__enter__")
+        is_same = enter and enter.function.body.results == (("self", False),)
+        return item.context_expr if is_same else None
+
+    def _infer_class(self, node: ast.expr) -> ClassBinding | None:
+        """Infer the class of an object from how it was created, or from an annotation."""
+        self.steps_left -= 1
+        if self.steps_left < 0:
+            return None
+        types, name = TypeInference(self.linker), None
+        target = self._resolve_name(node)
+        match node:
+            case ast.Name("self"):
+                return self.owner
+            case ast.Name(local) if arg := self.flow.params.get(local):
+                if arg.annotation and not self.flow.writes_of(local):
+                    name = types.infer_from_annotation(self.caller.outline, arg.annotation)
+            case ast.Name(local) if value := self._find_value(local):
+                return self._infer_class(value)
+            case ast.Call(callee) if class_ := self.resolve_class(callee):
+                return class_
+            case ast.Call(callee) if found := self.resolve_callee(callee):
+                name = None if found.function.is_async else types.infer_return_type(found.function)
+                if name == "Self":
+                    return found.owner
+            case ast.Attribute(holder, member) if not target:
+                class_ = self._infer_class(holder)
+                target = class_ and self.linker.resolve_member(class_, member)
+                if class_ and isinstance(target, Assignment) and not target.annotation:
+                    return self._infer_stored(class_, target)
+        if isinstance(target, Assignment):
+            name = types.infer_variable_type(target)
+        elif isinstance(target, FunctionBinding) and _is_property(target):
+            name = types.infer_return_type((*target.earlier, target)[0])
+        result = self.linker.resolve_full_name(name) if name else None
+        return result if isinstance(result, ClassBinding) else None
+
+    def _infer_stored(self, class_: ClassBinding, attribute: Assignment) -> ClassBinding | None:
+        """Infer the class of an attribute that is assigned once, in the constructor."""
+        constructor = attribute.scope.bindings.get("__init__", [None])[-1]
+        if not isinstance(constructor, FunctionBinding) or not attribute.is_instance:
+            return None
+        inner = _Resolver(self.linker, constructor, class_)
+        inner.steps_left = self.steps_left
+        value = inner.flow.value_of(f"self.{attribute.name}")
+        is_fixed = value and not is_set_by_methods(self.linker, class_, attribute.name)
+        return inner._infer_class(value) if value and is_fixed else None
+
+
+def _is_property(method: FunctionBinding) -> bool:
+    first = (*method.earlier, method)[0]
+    return any(makes_property(callee_text(text)) for text in first.decorators)
+
+
+@memoized
+def _find_local_names(function: FunctionBinding) -> dict[str, str]:
+    """Map what the body imports to its full name. What it defines, or binds twice, maps to ''."""
+    found: dict[str, str] = {}
+    for step in flow_of(function).all_steps:
+        match step.node:
+            case ast.ImportFrom(module, aliases, level):
+                source = function.outline.resolve_relative_import(module, level)
+                bound = {it.asname or it.name: f"{source}.{it.name}" for it in aliases}
+            case ast.Import(aliases):
+                bound = {it.asname or it.name: it.name for it in aliases}
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
+                bound = {name: ""}
+            case _:
+                continue
+        found |= {name: it if found.get(name, it) == it else "" for name, it in bound.items()}
+    return found
 
 
 def find_forwardings(

@@ -173,6 +173,28 @@ def test_keywords_are_followed_through_calls(kit):
     assert rows(kit, query) == [("rejected", "kit.draw")]
 
 
+def test_keywords_are_parameters_that_count_where_they_are_declared(kit):
+    query = "SELECT position, param, kind, effective, declared_by FROM api"
+    assert rows(kit, f"{query} WHERE public_name = 'kit.sketch' ORDER BY position") == [
+        (0, "options", "var_keyword", None, "signature"),
+        (1, "alpha", "keyword_only", "0.5", "forwarding"),
+        (2, "width", "keyword_only", "1", "forwarding"),
+    ]
+    for table in ("counted_params WHERE true", "api WHERE is_counted"):
+        query = f"SELECT public_name, param FROM {table} AND param IN ('alpha', 'width')"
+        assert sorted(rows(kit, query)) == [("kit.draw", "alpha"), ("kit.draw", "width")]
+    assert rows(kit, "SELECT params FROM longest_signatures() WHERE public_name = 'kit.draw'") == [
+        (3,)
+    ]
+    assert rows(kit, "SELECT name FROM params WHERE full_name = 'kit.sketch'") == [("options",)]
+
+
+def test_show_lists_keywords_apart_from_the_signature(cli, kit):
+    lines = [line.split() for line in cli("show", "kit.sketch", home=kit).out.splitlines()]
+    assert lines[0] == ["kit.sketch(**options)"]
+    assert ["alpha", "0.5", "0.5", "1.5", "forwarding"] in lines
+
+
 def test_a_documented_value_that_the_body_never_applies_is_not_effective(kit):
     query = "SELECT documented, effective FROM api WHERE param = 'backend'"
     assert rows(kit, query) == [("'arrow'", None)]

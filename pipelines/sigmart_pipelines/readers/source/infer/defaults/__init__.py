@@ -10,13 +10,9 @@ from sigmart_pipelines.readers.records import Default, Origin
 from sigmart_pipelines.readers.source.expressions import parse_cached
 from sigmart_pipelines.readers.source.infer.defaults.announcements import find_warned_defaults
 from sigmart_pipelines.readers.source.infer.defaults.assumption import FALSE_VALUES
-from sigmart_pipelines.readers.source.infer.defaults.bodies import (
-    classify_none,
-    find_replacement,
-    is_opt_in,
-    trace_sentinel,
-)
+from sigmart_pipelines.readers.source.infer.defaults.bodies import find_replacement, trace_sentinel
 from sigmart_pipelines.readers.source.infer.defaults.constants import (
+    ConstantFolder,
     EffectiveValue,
     evaluate_variable,
     resolve_default,
@@ -27,6 +23,9 @@ from sigmart_pipelines.readers.source.infer.defaults.documented import (
     read_documented_default,
     read_template_default,
 )
+from sigmart_pipelines.readers.source.infer.defaults.outcomes import Computed, Outcome
+from sigmart_pipelines.readers.source.infer.defaults.settings import find_setting
+from sigmart_pipelines.readers.source.infer.defaults.unreplaced import classify_none, is_opt_in
 from sigmart_pipelines.readers.source.model import Arg, Binding, ClassBinding, FunctionBinding
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.conventions import follows
@@ -37,6 +36,8 @@ from sigmart_pipelines.readers.syntax.values import (
 )
 
 __all__ = ["evaluate_variable", "infer_default"]
+
+_COMPUTED = EffectiveValue("", "computed", None, None)
 
 
 def infer_default(
@@ -50,6 +51,7 @@ def infer_default(
     written = _parse_written_default(arg.default or "...")
     value, resolved, is_sentinel = resolve_default(linker, written, site)
     documented = read_documented_default(linker, definition, arg.name)
+    setting = None
     if is_sentinel or (value and (value.text == "None" or is_sentinel_string(value.text))):
         sentinel = (resolved if is_sentinel else value and value.text) or ""
         means_itself = sentinel == "None" or (
@@ -60,16 +62,19 @@ def infer_default(
             documented = documented._replace(
                 default=read_template_default(linker, definition, arg.name).default
             )
-        value = (
-            (outcome if isinstance(outcome, EffectiveValue) else None)
-            or _find_documented_value(linker, definition, arg.name, documented, sentinel)
-            or (value if means_itself else None)
-        )
+        replaced = outcome if isinstance(outcome, EffectiveValue) else None
+        if isinstance(outcome, Computed) and outcome.setting:
+            setting, value = outcome.setting, _COMPUTED
+        elif replaced:
+            value = replaced
+        else:
+            stated = _find_documented_value(linker, definition, arg.name, documented, sentinel)
+            value = _with_condition(stated, outcome) or (value if means_itself else None)
         if value is None and outcome is None and is_sentinel:
             value = EffectiveValue("", "sentinel", None, None)
         if value and value.text == "None":
-            if outcome is not None and not isinstance(outcome, EffectiveValue):
-                value = EffectiveValue("", "computed", None, None)
+            if isinstance(outcome, Computed):
+                value = _COMPUTED
             elif value.origin == "signature" or sentinel != "None":
                 value = _classify_none(linker, definition, arg.name, value)
     elif value and value.text in FALSE_VALUES and documented.default not in (None, value.text):
@@ -80,6 +85,8 @@ def infer_default(
         value = find_replacement(linker, definition, arg.name, value.text) or value
     elif value is None and written.value_type == "name" and resolved:
         value = find_replacement(linker, definition, arg.name, resolved)
+    if value is None and written.value and (node := parse_cached(written.value)):
+        setting = find_setting(ConstantFolder(linker, site), node)
     found = value or EffectiveValue("", None, None, None)
     return Default(
         written.text,
@@ -92,7 +99,16 @@ def infer_default(
         found.file,
         found.line,
         resolved,
+        " and ".join(found.when) or None,
+        setting,
     )
+
+
+def _with_condition(stated: EffectiveValue | None, outcome: Outcome) -> EffectiveValue | None:
+    """Give a documented value the condition under which the body chooses it among several."""
+    branches = outcome.branches if isinstance(outcome, Computed) else ()
+    same = [branch for branch in branches if stated and branch.text == stated.text]
+    return same[0] if len(same) == 1 else stated
 
 
 def _find_documented_value(

@@ -1,35 +1,45 @@
 """Finds the constant with which a function's body replaces a sentinel such as None.
 
 The body is read from the top, assuming that the argument was omitted. The sentinel is followed into
-other variables, into attributes of `self`, and into calls of the library's own functions.
+other variables, into attributes of `self`, and into calls of the library's own functions. Where the
+result depends on other optional arguments, they are assumed to be omitted too.
 """
 
 import ast
 from collections.abc import Iterator
-from enum import Enum
+from functools import cached_property
 
-from sigmart_pipelines.readers.records import Origin
-from sigmart_pipelines.readers.source.expressions import short_name
-from sigmart_pipelines.readers.source.infer.calls import find_forwardings, owner_of
+from sigmart_pipelines.readers.source.expressions import called_name, string_value, walk
+from sigmart_pipelines.readers.source.infer.calls import (
+    Forwarding,
+    find_forwardings,
+    iter_methods,
+    owner_of,
+)
 from sigmart_pipelines.readers.source.infer.defaults.announcements import find_announced_default
 from sigmart_pipelines.readers.source.infer.defaults.assumption import Assumption
 from sigmart_pipelines.readers.source.infer.defaults.class_constants import find_initial_value
 from sigmart_pipelines.readers.source.infer.defaults.constants import ConstantFolder, EffectiveValue
-from sigmart_pipelines.readers.source.infer.flow import Flow, find_uses, flow_of
+from sigmart_pipelines.readers.source.infer.defaults.omitted import CallSite, Variables
+from sigmart_pipelines.readers.source.infer.defaults.outcomes import (
+    COMPUTED,
+    Computed,
+    Outcome,
+    add_conditions,
+    combine,
+    combine_branches,
+)
+from sigmart_pipelines.readers.source.infer.defaults.settings import find_setting
+from sigmart_pipelines.readers.source.infer.flow import find_uses, flow_of
 from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding
 from sigmart_pipelines.readers.source.resolve.linker import Linker
+from sigmart_pipelines.readers.syntax.evaluation import format_value
 from sigmart_pipelines.readers.syntax.naming import last_part
 from sigmart_pipelines.readers.syntax.values import dotted_name, is_sentinel_string
 
 _MAX_CALLS = 5
-_MAX_OPT_IN_CALLS = 2
-
-
-class _Unresolved(Enum):
-    COMPUTED = "the sentinel is replaced by a value that is not a single constant"
-
-
-Outcome = EffectiveValue | _Unresolved | None  # None means that the sentinel is never replaced
+_MAX_FORWARDINGS = 3
+_MAX_OPEN_TESTS = 4  # around one another, of which both branches are read
 
 
 def find_replacement(
@@ -45,91 +55,61 @@ def trace_sentinel(
 ) -> Outcome:
     """Find whether the sentinel is replaced by a constant, by a computed value, or not at all."""
     if isinstance(definition, ClassBinding):  # a generated constructor stores each of its arguments
-        return _trace_in_methods(linker, definition, f"self.{param}", sentinel)
-    return _trace_in_function(linker, definition, param, sentinel, owner_of(definition), 0)
-
-
-def classify_none(function: FunctionBinding, param: str) -> Origin | None:
-    """Say what the body does with a None that it does not replace, if it gives it no meaning."""
-    if not find_uses(function, param):
+        return _trace_in_methods(linker, definition, f"self.{param}", sentinel, None)
+    is_keyword = param not in definition.params
+    if not is_keyword and not _may_replace(definition, param, sentinel):
         return None
-    flow = flow_of(function)
-    comparisons = [type(test.ops[0]) for test in flow.comparisons_of(param)]
-    if not comparisons and (flow.is_passed(param) or flow.is_tested(param)):
-        return "passed_on"
-    only_skips = set(comparisons) <= {ast.IsNot, ast.NotEq, ast.NotIn}
-    return "kept" if only_skips and (ast.IsNot in comparisons or flow.is_stored(param)) else None
-
-
-def is_opt_in(linker: Linker, function: FunctionBinding, param: str, sentinel: str) -> bool:
-    """Detect `if x is not MISSING: ...` with no `else`, here or in a function that gets `x`.
-
-    Omitting such an argument differs from passing any value, whatever the docstring says.
-    """
-    places = {(function, param)}
-    for _ in range(_MAX_OPT_IN_CALLS):
-        places |= {
-            (found.callee.function, found.param)
-            for place, name in places
-            for found in find_forwardings(linker, place, name, owner_of(place))
-        }
-    tests = [
-        (flow_of(place), test)
-        for place, name in places
-        for test in flow_of(place).comparisons_of(name)
-        if short_name(test.comparators[0]) == last_part(sentinel)
-    ]
-    return bool(tests) and all(_only_checks(flow, test) for flow, test in tests)
-
-
-def _only_checks(flow: Flow, test: ast.Compare) -> bool:
-    statement = flow.parent_of(test)
-    if not isinstance(statement, ast.If) or statement.orelse or type(test.ops[0]) is not ast.IsNot:
-        return False
-    # A deprecated parameter warns when it is passed, and otherwise acts as documented.
-    return not any(guard.test is test for _, step in flow.warnings for guard in step.guards)
+    variables = Variables(linker, definition, owner_of(definition))
+    if is_keyword:
+        return _trace_keyword(variables, param, sentinel)
+    outcome = _trace_in_function(variables, param, sentinel, 0)
+    if isinstance(outcome, EffectiveValue):  # that the argument itself is omitted is no condition
+        others = (part for part in outcome.when if not part.startswith(f"{param} "))
+        return outcome._replace(when=tuple(others))
+    return outcome
 
 
 def _may_replace(function: FunctionBinding, name: str, sentinel: str) -> bool:
     """Return False if the variable's uses show that nothing replaces the sentinel, as is usual."""
     uses = len(find_uses(function, name))
-    if uses < 2 or sentinel != "None" or function.name == "__init__":
+    if uses <= _MAX_FORWARDINGS or sentinel != "None" or function.name == "__init__":
         return uses > 0
     flow = flow_of(function)
     return flow.is_tested(name) or bool(flow.writes_of(name)) or flow.is_stored(name)
 
 
-def _trace_in_function(
-    linker: Linker,
-    function: FunctionBinding,
-    name: str,
-    sentinel: str,
-    owner: ClassBinding | None,
-    depth: int,
-) -> Outcome:
-    if depth > _MAX_CALLS or not _may_replace(function, name, sentinel):
-        return None
-    tracer = _BodyTracer(linker, function, name, sentinel, owner, depth)
+def _trace_keyword(variables: Variables, key: str, sentinel: str) -> Outcome:
+    """Follow the sentinel from a statement such as `size = kwargs.pop("size", None)`."""
+    for step in variables.flow.steps:
+        for target, value in _iter_assignments(step.node):
+            read = value.values[0] if isinstance(value, ast.BoolOp) else value
+            if not isinstance(read, ast.Call) or called_name(read) not in ("pop", "get"):
+                continue
+            if read.args and string_value(read.args[0]) == key:
+                tracer = _BodyTracer(variables, target, sentinel, 0)
+                if not isinstance(value, ast.BoolOp):
+                    return tracer.trace_block(step.block, step.position) or tracer.trace_stored()
+                is_plain = isinstance(value.op, ast.Or) and sentinel == "None"
+                rest = ast.BoolOp(value.op, [ast.Name(target), *value.values[1:]])
+                return tracer.trace_assignment(target, rest) if is_plain else COMPUTED
+    return None
+
+
+def _trace_in_function(variables: Variables, name: str, sentinel: str, depth: int) -> Outcome:
+    tracer = _BodyTracer(variables, name, sentinel, depth)
     outcome = tracer.trace_block(tracer.flow.steps[0].block) or tracer.interim_none
     if not isinstance(outcome, EffectiveValue) and tracer.flow.is_tested(name):
-        announced = find_announced_default(function, name.removeprefix("self."))
+        announced = find_announced_default(variables.function, name.removeprefix("self."))
         outcome = announced if announced and announced.text != sentinel else outcome
-    # A constructor that one of the methods calls is not followed into its own methods.
-    is_stored = function.name == "__init__" and not name.startswith("self.") and depth < _MAX_CALLS
-    if outcome is None and owner and is_stored:
-        for stored in sorted(
-            alias for alias in tracer.assumption.aliases if alias.startswith("self.")
-        ):
-            outcome = outcome or _trace_in_methods(linker, owner, stored, sentinel)
-    return outcome
+    return outcome or tracer.trace_stored() or (COMPUTED if tracer.may_be_replaced else None)
 
 
 def _trace_in_methods(
-    linker: Linker, class_: ClassBinding, attribute: str, sentinel: str
+    linker: Linker, class_: ClassBinding, attribute: str, sentinel: str, stored_by: Variables | None
 ) -> Outcome:
     """Find what the class's methods use in place of a stored sentinel, if they all agree."""
     word = f".{last_part(attribute)}"
-    candidates = [method for method in _iter_methods(linker, class_) if word in method.body.text]
+    candidates = [method for method in iter_methods(linker, class_) if word in method.body.text]
     users = [method for method in candidates if flow_of(method).uses_of(attribute)]
     depth = _MAX_CALLS - 1
     if sentinel == "None" and len(users) > 1:  # follow calls only if None goes nowhere else
@@ -137,120 +117,191 @@ def _trace_in_methods(
             [method for method in users if flow_of(method).is_tested(attribute)],
             _MAX_CALLS,
         )
-    found = [
-        _trace_in_function(linker, method, attribute, sentinel, class_, depth) for method in users
-    ]
-    values = [outcome for outcome in found if isinstance(outcome, EffectiveValue)]
-    if _Unresolved.COMPUTED in found or len({value.text for value in values}) > 1:
-        return _Unresolved.COMPUTED
-    return values[0] if values else None
-
-
-def _iter_methods(linker: Linker, class_: ClassBinding) -> Iterator[FunctionBinding]:
-    for base in linker.mro(class_):
-        for name, bindings in base.bindings.items() if isinstance(base, ClassBinding) else ():
-            if isinstance(bindings[-1], FunctionBinding) and name not in (
-                "__init__",
-                "__setstate__",
-            ):
-                yield bindings[-1]
+    found = []
+    for method in users:
+        variables = Variables(linker, method, class_, None, stored_by, knows_arguments=False)
+        before = dict(variables.premises.conditions)
+        found.append(_trace_in_function(variables, attribute, sentinel, depth))
+        variables.premises.conditions = before
+    return combine([outcome for outcome in found if outcome])
 
 
 class _BodyTracer:
     """Follows a sentinel through one function body."""
 
-    def __init__(
-        self,
-        linker: Linker,
-        function: FunctionBinding,
-        name: str,
-        sentinel: str,
-        owner: ClassBinding | None,
-        depth: int,
-    ) -> None:
-        self.linker = linker
-        self.function = function
+    def __init__(self, variables: Variables, name: str, sentinel: str, depth: int) -> None:
+        self.variables = variables
+        self.linker = variables.linker
+        self.function = variables.function
+        self.flow = variables.flow
+        self.premises = variables.premises
         self.name = name
-        self.owner = owner  # the class of `self`, which may be a subclass
         self.depth = depth
-        self.flow = flow_of(function)
-        self.params = function.params
-        self.constants = ConstantFolder(linker, function, self.params)
-        self.assumption = Assumption(self.constants, function, name, sentinel)
+        self.assumption = Assumption(variables, name, sentinel)
         # A None that replaced the sentinel, and may itself be replaced.
         self.interim_none: EffectiveValue | None = None
+        self.may_be_replaced = False  # it is, if some other argument is passed
+        self._open_tests = 0
 
-    def trace_block(self, statements: list[ast.stmt]) -> Outcome:
+    def trace_block(self, statements: list[ast.stmt], after: int = -1) -> Outcome:
         """Follow the sentinel through the statements, until one of them replaces it."""
-        position: int | None = -1
+        position = self.flow.next_mention(self.assumption.aliases, statements, after)
         while position is not None:
-            if position >= 0 and (outcome := self._trace_statement(statements[position])):
+            if outcome := self._trace_statement(statements[position]):
                 return outcome
             position = self.flow.next_mention(self.assumption.aliases, statements, position)
         return None
+
+    def trace_stored(self) -> Outcome:
+        """Follow a sentinel that a constructor stores into the methods that use it."""
+        # A constructor that one of the methods calls is not followed into its own methods.
+        owner, sentinel = self.variables.owner, self.assumption.sentinel
+        if not owner or self.function.name != "__init__" or self.depth >= _MAX_CALLS:
+            return None
+        stored = sorted(alias for alias in self.assumption.aliases if alias.startswith("self."))
+        found = (
+            _trace_in_methods(self.linker, owner, attribute, sentinel, self.variables)
+            for attribute in stored
+        )
+        return next(filter(None, found), None)
 
     def _trace_statement(self, node: ast.stmt) -> Outcome:
         match node:
             case ast.If():
                 return self._trace_if(node)
-            case ast.With(_, body) | ast.Try(body):
+            case ast.With(_, body) | ast.AsyncWith(_, body) | ast.Try(body):
                 return self.trace_block(body)
             case ast.Assign() | ast.AnnAssign():
                 for target, value in _iter_assignments(node):
-                    if outcome := self._trace_assignment(
-                        target, value
-                    ) or self._trace_inline_fallback(node):
+                    outcome = self.trace_assignment(target, value)
+                    if outcome := outcome or self._trace_inline_fallback(node):
                         return outcome
             case ast.Return(ast.expr() as value) | ast.Expr(value):
-                return self._trace_inline_fallback(node) or self._trace_call(
-                    value, is_rebound=False
-                )
+                return self._trace_inline_fallback(node) or self._trace_call(value)
             case ast.For() | ast.While() | ast.AugAssign() if self._rebinds(node):
-                return _Unresolved.COMPUTED
+                return COMPUTED
         return None
 
     def _trace_if(self, node: ast.If) -> Outcome:
-        truth = self.assumption.decide(node.test)
-        if truth is None:
-            return _Unresolved.COMPUTED if self._rebinds(node) else None
+        if (truth := self.assumption.decide(node.test)) is not None:
+            return self._trace_branch(node, truth)
+        rebinds, outcome = self._rebinds(node), None
+        if self._open_tests >= _MAX_OPEN_TESTS:
+            return COMPUTED if rebinds else None
+        if rebinds or self._is_in_both_branches(node):
+            outcomes = [self._try_branch(node, truth) for truth in (True, False)]
+            if rebinds or all(outcomes):  # otherwise it may matter in only one of the branches
+                outcome = combine_branches(self._describe(node.test), *outcomes) or COMPUTED
+        if isinstance(outcome, EffectiveValue) or not (outcome or self._is_one_of_several(node)):
+            return outcome
+        if (truth := self.assumption.assume(node.test)) is None:
+            return outcome
+        self.may_be_replaced |= bool(outcome)
+        return self._trace_branch(node, truth)
+
+    def _is_one_of_several(self, node: ast.If) -> bool:
+        """Detect `if a is None and b is None`, unless it only rejects the call."""
+        is_joint = isinstance(node.test, ast.BoolOp) and not isinstance(node.body[-1], ast.Raise)
+        return (
+            is_joint
+            and all(
+                isinstance(part, ast.Compare) and isinstance(part.ops[0], ast.Is | ast.Eq)
+                for part in getattr(node.test, "values", ())
+            )
+            and bool(_find_names(node.test) & self.assumption.aliases)
+        )
+
+    def _try_branch(self, node: ast.If, truth: bool) -> Outcome:
+        """Trace a branch that may not run, and forget what it does to the variables."""
+        assumption, conditions = self.assumption, dict(self.premises.conditions)
+        state = set(assumption.aliases), assumption.sentinel, self.interim_none
+        self._open_tests += 1
+        outcome = self._trace_branch(node, truth)
+        self._open_tests -= 1
+        assumption.aliases, assumption.sentinel, self.interim_none = state
+        self.premises.conditions = conditions
+        return outcome
+
+    def _trace_branch(self, node: ast.If, truth: bool) -> Outcome:
         taken, other = (node.body, node.orelse) if truth else (node.orelse, node.body)
         assigned = {target for statement in taken for target, _ in _iter_assignments(statement)}
-        if (
-            (self.params.keys() & assigned)
-            - self.assumption.aliases
-            - self.assumption.find_omitted_together(node.test)
-        ):
+        others = (self.flow.params.keys() & assigned) - self.assumption.aliases
+        if others and others - _find_names(node.test):
             # `if axis is None: x, axis = x.ravel(), 0` does more than choose a default.
-            return _Unresolved.COMPUTED
+            return COMPUTED
         # `if n is None: size = 3` gives a default for `n` only together with `else: size = n`.
         for statement in _branch_statements(other) if assigned else ():
             for target, value in _iter_assignments(statement):
                 if target in assigned and dotted_name(value) in self.assumption.aliases:
                     self.assumption.aliases.add(target)
         outcome = self.trace_block(taken)
-        ends = taken and isinstance(taken[-1], ast.Return | ast.Raise)
-        return outcome or (_Unresolved.COMPUTED if ends else None)
+        if outcome or not taken or not isinstance(taken[-1], ast.Return | ast.Raise):
+            return outcome
+        if isinstance(taken[-1], ast.Raise):
+            return COMPUTED
+        result = taken[-1].value
+        if result is None or ast.unparse(result) in ("None", *self.assumption.aliases):
+            self.assumption.aliases = set()  # the function ends without having replaced it
+            return None
+        # A helper's `if n is None: return 3` and `return n` choose a default for its caller.
+        return self._find_value(result) if self._is_returned_if_passed() else COMPUTED
 
-    def _trace_assignment(self, target: str, value: ast.expr) -> Outcome:
+    def _is_returned_if_passed(self) -> bool:
+        return self.variables.site is not None and (self.name, False) in self.function.body.results
+
+    def trace_assignment(self, target: str, value: ast.expr) -> Outcome:
+        """Follow the sentinel through an assignment, which may copy, forward or replace it."""
+        aliases = self.assumption.aliases
+        if target not in aliases and not self.assumption.falls_back(value):
+            if dotted_name(value) in aliases:
+                aliases.add(target)
+            return self._trace_call(value)
         chosen = self.assumption.select_branch(value)
-        if dotted_name(chosen) in self.assumption.aliases:
-            self.assumption.aliases.add(target)
+        if dotted_name(chosen) in aliases:
+            self.may_be_replaced |= bool(self.premises.conditions)
+            aliases.add(target)
             return None
-        if target not in self.assumption.aliases and not self.assumption.falls_back(value):
-            return self._trace_call(value, is_rebound=False)
-        text = self.constants.fold_to_text(chosen)
-        if text is None or self._uses_locals(chosen):
-            replaced = self._trace_call(chosen, is_rebound=True) or self._trace_attribute(chosen)
-            return replaced or _Unresolved.COMPUTED
-        if text == self.assumption.sentinel:
-            return None
-        found = EffectiveValue(
-            text, "body", self.function.outline.file, self.function.line_of(chosen)
-        )
-        if text != "None":
+        found = self._find_value(chosen)
+        if not isinstance(found, EffectiveValue):
             return found
-        self.interim_none, self.assumption.sentinel, self.assumption.aliases = found, text, {target}
+        if found.text == self.assumption.sentinel:
+            return None
+        if found.text != "None" or found.origin != "body":
+            return found
+        self.interim_none = found
+        self.assumption.sentinel, self.assumption.aliases = found.text, {target}
         return None
+
+    def _find_value(self, node: ast.expr) -> EffectiveValue | Computed:
+        """Find the value of the expression that replaces the sentinel."""
+        constants, names = self.variables.constants, _find_names(node)
+        has_locals = any(map(self.flow.writes_of, names))  # which may shadow constants
+        text = None if has_locals else constants.fold_to_text(node) or constants.fold_call(node)
+        if text is None and not names & self.assumption.aliases:
+            text = format_value(self.variables.evaluate(node))
+            is_sentinel = text in self.premises.sentinels or is_sentinel_string(text or "")
+            text = None if is_sentinel or text == "None" else text
+        if text is not None and not ("._" in text and text.replace(".", "").isidentifier()):
+            place = (self.function.outline.file, self.function.line_of(node))
+            return self._with_premises(EffectiveValue(text, "body", *place))
+        if setting := find_setting(constants, node, self.variables.evaluate):
+            return Computed(setting)
+        if isinstance(node, ast.IfExp):
+            found = (self.assumption.select_branch(part) for part in (node.body, node.orelse))
+            tests = self._describe(node.test)
+            return combine_branches(tests, *map(self._find_value, found)) or COMPUTED
+        return self._trace_call(node, is_rebound=True) or self._trace_attribute(node) or COMPUTED
+
+    def _with_premises(self, value: EffectiveValue) -> EffectiveValue:
+        return add_conditions(value, *sorted(self.premises.conditions.values()))
+
+    def _describe(self, test: ast.expr) -> tuple[str, str] | None:
+        """Write a test and its negation, unless its names are those of another function."""
+        if self.depth:
+            return None
+        test = (isinstance(test, ast.Name) and self.flow.value_of(test.id)) or test
+        wrapped = "({})" if isinstance(test, ast.BoolOp | ast.IfExp) else "{}"
+        return wrapped.format(ast.unparse(test)), ast.unparse(ast.UnaryOp(ast.Not(), test))
 
     def _trace_inline_fallback(self, statement: ast.stmt) -> Outcome:
         """Find the fallback in `run(n or 3)`, if that is the argument's only use."""
@@ -260,51 +311,79 @@ class _BodyTracer:
         for use in uses:
             choice = self.flow.parent_of(use.node)
             if isinstance(choice, ast.IfExp | ast.BoolOp) and self.assumption.falls_back(choice):
-                inside = set(ast.walk(choice))
+                inside = set(walk(choice))
                 if all(other.node in inside for other in uses):
-                    return self._trace_assignment(self.name, choice)
+                    return self.trace_assignment(self.name, choice)
         return None
-
-    def _uses_locals(self, node: ast.expr) -> bool:
-        """Return whether the expression uses a local variable, which may shadow a constant."""
-        names = (child.id for child in ast.walk(node) if isinstance(child, ast.Name))
-        return any(map(self.flow.writes_of, names))
 
     def _rebinds(self, node: ast.stmt) -> bool:
         return self.flow.is_assigned_in(self.assumption.aliases, node)
 
-    def _trace_call(self, node: ast.expr, is_rebound: bool) -> Outcome:
+    def _is_in_both_branches(self, node: ast.If) -> bool:
+        """Return whether both branches mention the sentinel, and so may agree on a value."""
+        blocks = (node.body, node.orelse)
+        found = (self.flow.next_mention(self.assumption.aliases, block, -1) for block in blocks)
+        return None not in found
+
+    def _trace_call(self, node: ast.expr, is_rebound: bool = False) -> Outcome:
         """Follow the sentinel into the function to which a call forwards it."""
-        if not isinstance(node, ast.Call):
+        node = node.value if isinstance(node, ast.Await) else node
+        if not isinstance(node, ast.Call) or self.depth >= _MAX_CALLS:
             return None
-        # None has many meanings, so a callee's replacement counts only if this is the only use.
-        must_be_only = self.assumption.sentinel == "None" and not is_rebound
-        if must_be_only and len(self.flow.uses_of(self.name)) > 1:
+        is_none = self.assumption.sentinel == "None"
+        if is_none and not is_rebound and len(self.flow.uses_of(self.name)) > 1:
+            return self._agreed_outcome
+        found = [forwarding for forwarding in self._list_forwardings() if forwarding.call is node]
+        return self._trace_callee(found[0]) if len(found) == 1 else None
+
+    @cached_property
+    def _agreed_outcome(self) -> Outcome:
+        """What the callees make of a None. It has many meanings, so all of its uses must agree."""
+        uses = self.flow.uses_of(self.name)
+        if len(uses) > _MAX_FORWARDINGS or self.flow.is_tested(self.name):
             return None
-        found = [
+        found = self._list_forwardings()
+        outcomes = [*map(self._trace_callee, found)] if len(found) == len(uses) else []
+        return combine(outcomes) if set(outcomes) - {None, COMPUTED} else None
+
+    def _list_forwardings(self) -> list[Forwarding]:
+        owner = self.variables.owner
+        return [
             forwarding
-            for alias in self.assumption.aliases
-            for forwarding in find_forwardings(self.linker, self.function, alias, self.owner)
-            if forwarding.call is node
+            for alias in sorted(self.assumption.aliases)
+            for forwarding in find_forwardings(self.linker, self.function, alias, owner)
         ]
-        if len(found) != 1:
+
+    def _trace_callee(self, forwarding: Forwarding) -> Outcome:
+        call, (callee, bound, owner), param, _ = forwarding
+        if not _may_replace(callee, param, self.assumption.sentinel):
             return None
-        (callee, _, owner), param = found[0].callee, found[0].param
-        sentinel = self.assumption.sentinel
-        return _trace_in_function(self.linker, callee, param, sentinel, owner, self.depth + 1)
+        is_same_object = owner is self.variables.owner and callee.name != "__init__"
+        constructor = self.variables.constructor if is_same_object else None
+        site, before = CallSite(self.variables, call, bound), dict(self.premises.conditions)
+        variables = Variables(self.linker, callee, owner, site, constructor)
+        outcome = _trace_in_function(variables, param, self.assumption.sentinel, self.depth + 1)
+        self.premises.conditions = before
+        return outcome
 
     def _trace_attribute(self, node: ast.expr) -> EffectiveValue | None:
         """Find the initial value of `self.size`, for a body that falls back to that attribute."""
         match node:
-            case ast.Attribute(ast.Name("self"), name) if self.owner:
-                if (found := find_initial_value(self.linker, self.owner, name)) is None:
+            case ast.Attribute(ast.Name("self"), name) if owner := self.variables.owner:
+                if (found := find_initial_value(self.linker, owner, name)) is None:
                     return None
                 constructor, value = found
                 text = ConstantFolder(self.linker, constructor).fold_to_text(value)
                 if text not in (None, "None") and not is_sentinel_string(text or ""):
                     place = (constructor.outline.file, constructor.line)
-                    return EffectiveValue(text or "", "attribute", *place)
+                    return self._with_premises(EffectiveValue(text or "", "attribute", *place))
         return None
+
+
+def _find_names(node: ast.expr) -> set[str]:
+    """List the variables in an expression, and their attributes."""
+    found = (child for child in walk(node) if isinstance(child, ast.Name | ast.Attribute))
+    return set(filter(None, map(dotted_name, found)))
 
 
 def _branch_statements(statements: list[ast.stmt]) -> Iterator[ast.stmt]:

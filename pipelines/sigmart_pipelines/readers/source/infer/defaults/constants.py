@@ -7,13 +7,14 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from sigmart_pipelines.readers.records import Default, Origin
-from sigmart_pipelines.readers.source.expressions import callee_text, parse_cached
+from sigmart_pipelines.readers.source.expressions import callee_text, parse_cached, parse_call
 from sigmart_pipelines.readers.source.infer.defaults.class_constants import find_class_constant
 from sigmart_pipelines.readers.source.model import (
     Assignment,
     Binding,
     ClassBinding,
     External,
+    FunctionBinding,
     Target,
 )
 from sigmart_pipelines.readers.source.resolve.linker import Linker
@@ -25,7 +26,7 @@ from sigmart_pipelines.readers.syntax.evaluation import (
     Named,
     format_value,
 )
-from sigmart_pipelines.readers.syntax.naming import last_part
+from sigmart_pipelines.readers.syntax.naming import STDLIB_MODULES, last_part, library_of
 from sigmart_pipelines.readers.syntax.values import dotted_name, read_number
 
 # Constants of other libraries whose value is the same on every machine.
@@ -39,6 +40,10 @@ _KNOWN_VALUES: dict[str, float] = {
 }
 _OS_ERRORS = {
     *("builtins.IOError", "builtins.EnvironmentError", "os.error", "select.error", "socket.error")
+}
+_VALUE_MAKERS = {
+    *("datetime.timedelta", "datetime.date", "datetime.time", "datetime.datetime", "re.compile"),
+    *("builtins.frozenset", "builtins.range", "builtins.slice"),
 }
 _OWN_ATTRIBUTE = re.compile(r"(?:self|cls|self\.__class__|type\(self\))\.(\w+)")
 # These read flags and tables, which may change after the import.
@@ -54,6 +59,7 @@ class EffectiveValue(NamedTuple):
     origin: Origin | None
     file: str | None
     line: int | None
+    when: tuple[str, ...] = ()  # the conditions under which it applies
 
 
 class ResolvedDefault(NamedTuple):
@@ -72,7 +78,8 @@ def resolve_default(linker: Linker, written: Default, site: Binding) -> Resolved
     node = parse_cached(written.value) if written.value else None
     if node is None:
         return ResolvedDefault()
-    text = ConstantFolder(linker, site).fold_to_text(node)
+    folder = ConstantFolder(linker, site)
+    text = folder.fold_to_text(node) or folder.fold_call(node)
     target = linker.resolve_at(site, written.value or "") if dotted_name(node) else None
     if target is None:
         return ResolvedDefault(EffectiveValue(text, "constant", *here) if text else None)
@@ -141,6 +148,34 @@ class ConstantFolder(Evaluator):
         """Return the expression's value as canonical Python. None if it is not a constant."""
         return format_value(self.evaluate(node)) if node else None
 
+    def fold_call(self, node: ast.expr, is_constant: bool = False) -> str | None:
+        """Spell an object that a call makes from constants, as `Timeout(timeout=5.0)`.
+
+        A call without arguments may make a registry or a sentinel. A function's result counts only
+        if it is kept under a name which says that it `is_constant`.
+        """
+        target = self.resolve_name(node)
+        if isinstance(target, Assignment) and not is_sentinel(target) and self.depth < _MAX_DEPTH:
+            is_fixed = self.linker.has_fixed_value(target)
+            call = parse_call(target.value) if is_fixed else None
+            if call is None or target.name in target.outline.global_names:
+                return None
+            folder = ConstantFolder(self.linker, target, depth=self.depth + 1)
+            return folder.fold_call(call, target.name.isupper())
+        if not isinstance(node, ast.Call) or not (node.args or node.keywords):
+            return None
+        if not _makes_values(self.resolve_name(node.func), is_constant):
+            return None
+        arguments = [("", value) for value in node.args]
+        arguments += [(f"{item.arg}=" if item.arg else "**", item.value) for item in node.keywords]
+        parts = []
+        for label, value in arguments:
+            if (text := self.fold_to_text(value) or self.fold_call(value)) is None:
+                return None
+            parts.append(label + text)
+        text = f"{dotted_name(node.func)}({', '.join(parts)})"
+        return text if len(text) <= MAX_LENGTH else None
+
     def resolve_name(self, node: ast.expr) -> Target | None:
         """Resolve a dotted name. None for a local variable or any other kind of expression."""
         name = dotted_name(node)
@@ -200,6 +235,16 @@ class ConstantFolder(Evaluator):
                 self.linker.resolve(variable.outline, variable.annotation), ClassBinding
             )
         return False
+
+
+def _makes_values(maker: Target | None, may_be_function: bool) -> bool:
+    """Return whether a call's result depends only on its arguments, as far as its name shows."""
+    if isinstance(maker, External):
+        is_class = last_part(maker.full_name)[:1].isupper() or maker.full_name in _VALUE_MAKERS
+        return is_class and library_of(maker.full_name) in STDLIB_MODULES
+    if isinstance(maker, FunctionBinding):
+        return may_be_function and not follows("gets_setting", maker.name)
+    return isinstance(maker, ClassBinding) and not is_sentinel(maker)
 
 
 def _is_filled_later(node: ast.expr) -> bool:

@@ -9,6 +9,7 @@ from sigmart_pipelines.readers.source.expressions import parse_cached
 from sigmart_pipelines.readers.source.infer.defaults.constants import ConstantFolder, EffectiveValue
 from sigmart_pipelines.readers.source.infer.defaults.templates import (
     find_deprecated_nones,
+    find_inherited_docstrings,
     find_template_docstrings,
 )
 from sigmart_pipelines.readers.source.model import (
@@ -38,21 +39,37 @@ _VALUE = (
 # A value followed by "if ...", "for ..." or "* n" is conditional or incomplete, so is ignored.
 _CONTINUES = r" (?:if|unless|except|when|or|but|otherwise|else|for)\b"
 _END = rf"(?=\s*(?:$|[.;)\]](?![\w*/])|,(?!{_CONTINUES}| ?-?\d)|(?<=\s)\(\D))"
-_SAYS_DEFAULT = r"\bdefaults?(?: value)?(?: is| to| ?[:=]|(?<=default)(?<!the default))\s*"
+_SAYS_DEFAULT = (
+    r"\bdefaults?(?: value)?"
+    r"(?: is(?: set to)?| to| ?[:=]|(?<=the default) [a-z]+ is|(?<=default)(?<!the default))\s*"
+)
 _DEFAULT = re.compile(_SAYS_DEFAULT + _VALUE + _END, re.IGNORECASE)
 _MARKED_DEFAULT = re.compile(rf"(?<![<>/] )(?<![\w.]){_VALUE} \((?:the )?default\)", re.IGNORECASE)
-_IF_NONE = (
-    r"\b(?:if|when) (?:\S+ is |set to |left (?:as|to) )?"
-    r"(?:`*None`*|not (?:given|specified|provided|set))(?: \((?:the )?default\))?,? (?:then,? )?"
+_BY_DEFAULT = (
+    re.compile(rf"(?:^|[.,;(] ?|\b(?:is|set to) ){_VALUE} (?:is used )?by default{_END}", re.I),
+    re.compile(
+        rf"\bby default,? (?:(?:it|this) is (?:set to )?|set to |uses ){_VALUE}{_END}", re.I
+    ),
+    re.compile(rf"\bby default,? {_VALUE} is used{_END}", re.IGNORECASE),
 )
+_OMITTED = (
+    r"(?:`*None`*|not (?:given|specified|provided|set|passed|supplied)|omitted|un(?:set|specified))"
+)
+_IF_NONE = (
+    r"\b(?:if|when) (?:\S+ is |set to |left (?:as |to )?)?"
+    rf"{_OMITTED}(?: or {_OMITTED})?(?: \((?:the )?default\))?,? (?:then,? )?"
+)
+_THE_VALUE = r"(?:(?:an?|the) (?:default |value |default value )(?:of )?)?"
 _BECOMES = (
     r"(?:defaults? to|uses?|(?:is|be) set to|corresponds to|means|falls? back to"
     r"|is (?:equivalent to|the same as|treated as))"
 )
 _NONE_REPLACEMENTS = (
-    re.compile(rf"{_IF_NONE}{_VALUE} (?:is|will be) (?:used|assumed){_END}", re.IGNORECASE),
     re.compile(
-        rf"{_IF_NONE}(?:it |this )?(?:will )?{_BECOMES} {_VALUE}{_END}",
+        rf"{_IF_NONE}{_THE_VALUE}{_VALUE} (?:is|will be) (?:used|assumed){_END}", re.IGNORECASE
+    ),
+    re.compile(
+        rf"{_IF_NONE}(?:it |this |the value )?(?:will )?{_BECOMES} {_THE_VALUE}{_VALUE}{_END}",
         re.IGNORECASE,
     ),
     re.compile(
@@ -67,6 +84,7 @@ _OPENS_CLAUSE = re.compile(
 )
 _SAYS_OMITTED = re.compile(r"None|\bnot?\b|omitted|\bun(?:set|specified)|efault")
 _ABOUT_ANOTHER = re.compile(r"\w (if|when) \S+ is [^.(]*$")  # "used if method is 'a' (default)"
+_SAYS_IF_OMITTED = re.compile(_OMITTED.replace(" ", r"\s+"))
 _OF_NONE = re.compile(_IF_NONE, re.IGNORECASE)
 _CHANGE_NOTE = re.compile(r"deprecated|versionchanged|future|will (be )?change", re.IGNORECASE)
 _HISTORY = re.compile(r"\.\. (?:version\w+|deprecated)::.*", re.DOTALL)
@@ -104,8 +122,9 @@ def read_documented_default(
 def read_template_default(
     linker: Linker, definition: FunctionBinding | ClassBinding, param: str
 ) -> DocumentedDefault:
-    """Read the default from a docstring template, which may describe another signature."""
+    """Read the default from a template or an overridden method, whose signature may differ."""
     templates = find_template_docstrings(linker, definition)
+    templates += find_inherited_docstrings(linker, definition, param)
     documented = (_read_docstring(linker, definition, param, doc, file) for doc, file in templates)
     return next((result for result in documented if result.replacement), _UNDOCUMENTED)
 
@@ -137,7 +156,7 @@ def _read_docstring(
     values = {_canonicalize(linker, definition, mention, entry) for mention in mentions} - {None}
     default, effective = (values.pop() if len(values) == 1 else None) or (None, None)
     other = _find_none_replacement(entry, param) if entry else None
-    if effective in (None, "None") or is_sentinel_string(effective or ""):
+    if effective in (None, "None", "'None'") or is_sentinel_string(effective or ""):
         found = _canonicalize(linker, definition, other, entry) if other else None
         effective = found[1] if found and found[1] != "None" else None
     if not default and not effective:
@@ -172,6 +191,9 @@ def _find_default_mentions(entry: ParamDoc) -> list[_Mention]:
     matches = [*_DEFAULT.finditer(prose)]
     # "If None, defaults to 3" gives the replacement for None, not the written default.
     plain = [match for match in matches if not _ends_in_condition(prose[: match.start()])]
+    if not matches and "y default" in prose:
+        matches = [match for pattern in _BY_DEFAULT for match in pattern.finditer(prose)]
+        plain = [match for match in matches if not _IN_A_CONDITION.search(prose[: match.start()])]
     if not matches and "default)" in prose:
         marked = _MARKED_DEFAULT.finditer(prose)
         plain = [match for match in marked if not _ABOUT_ANOTHER.search(prose[: match.start()])]
@@ -187,9 +209,10 @@ def _ends_in_condition(text: str) -> bool:
 
 
 def _find_none_replacement(entry: ParamDoc, param: str) -> _Mention | None:
-    if "None" not in entry.description and "f not " not in entry.description:
+    if not _SAYS_IF_OMITTED.search(entry.description):
         return None
     prose = _current_prose(entry).replace(f"`{param}=", "`")
+    prose = prose.replace(f", ``{param}`` ", ", it ").replace(f", `{param}` ", ", it ")
     found = {
         _Mention(match["value"], bool(match["mark"]))
         for pattern in _NONE_REPLACEMENTS

@@ -43,6 +43,24 @@ def find_template_docstrings(
     return found
 
 
+def find_inherited_docstrings(
+    linker: Linker, definition: FunctionBinding | ClassBinding, param: str
+) -> list[tuple[Docstring, str | None]]:
+    """Find the docstring that an undocumented method inherits, if the default is the same."""
+    class_ = definition.scope
+    if definition.doc.text or type(definition) is ClassBinding or type(class_) is not ClassBinding:
+        return []
+    own = getattr(definition, "params", {}).get(param)
+    if own is None or definition.name == "__init__":
+        return []
+    for base in linker.mro(class_)[1:]:
+        method = getattr(base, "bindings", {}).get(definition.name, [None])[-1]
+        if isinstance(method, FunctionBinding) and method.doc.text:
+            is_same = param in method.params and method.params[param].default == own.default
+            return [(method.doc, method.outline.file)] if is_same else []
+    return []
+
+
 @memoized
 def find_deprecated_nones(module: Outline) -> set[str]:
     """Find the parameters for which a template in the module says that None is deprecated.
