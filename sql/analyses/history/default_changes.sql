@@ -1,7 +1,7 @@
 -- When the defaults of a callable changed. Given a class, module or package, it lists everything
 -- inside. `old` and `new` are the values that apply, where those are known. `changed_in` and
--- `changed_at` are the release and its date, or the best estimate unless `is_exact`; the change lies
--- between `after_date` and `by_date`. `evidence` says why a change that is not proven is in doubt.
+-- `changed_at` are the release and its date, or the best estimate unless `is_exact`; the change
+-- lies between `after_date` and `by_date`. `evidence` says why a change is not proven.
 -- grain: change to one default. A period in which a sentinel hides the value is not one of its own.
 CREATE OR REPLACE MACRO default_changes(for_name, for_param := NULL) AS TABLE
 WITH found AS MATERIALIZED (

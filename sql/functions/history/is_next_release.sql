@@ -4,5 +4,5 @@ CREATE OR REPLACE MACRO is_next_release(after, by_release, previous) AS
 coalesce(plain_version(previous) = plain_version(after), false)
 -- No release fits between two patch numbers that follow each other.
 OR regexp_full_match(after || ' ' || by_release, '\d+(\.\d+){0,2} \d+\.\d+\.\d+')
-AND list_transform(release_numbers(after), lambda number, place: number + (place = 3)::INTEGER)
-    = release_numbers(by_release)
+AND release_numbers(after)[:2] = release_numbers(by_release)[:2]
+AND release_numbers(after)[3] + 1 = release_numbers(by_release)[3]
