@@ -10,7 +10,7 @@ from statistics import median
 
 from benchmarks.inputs import ROOT
 from benchmarks.rows import CHECKOUT_ROWS, ROWS, Checkout, Options, Row
-from benchmarks.timing import Timing, median_of
+from benchmarks.timing import Measure, Timing, median_of
 
 _PAGE = ROOT / "docs/internals/performance.md"
 _TABLE = re.compile(r"(?<=<!-- table -->\n).*(?=<!-- end of table -->)", re.DOTALL)
@@ -21,13 +21,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of: {', '.join(ROWS)}")
     parser.add_argument("--repeats", type=int, default=5)
-    parser.add_argument("--parameters", type=int, default=20_000_000, help="for the row append")
+    parser.add_argument("--loaded", type=int, default=10_000, help="releases, for the row append")
     parser.add_argument("--releases", type=int, default=200, help="for the row many")
     parser.add_argument(
         "--against",
         type=Path,
         metavar="CHECKOUT",
-        help=f"another checkout, with its .venv, for the rows {' and '.join(CHECKOUT_ROWS)}",
+        help=f"another checkout, with its .venv, for the rows {', '.join(CHECKOUT_ROWS)}",
     )
     parser.add_argument("--write", action="store_true", help=f"put the table in {_PAGE.name}")
     arguments = parser.parse_args()
@@ -39,7 +39,7 @@ def main() -> None:
     if not other and (needy := set(arguments.rows) & set(CHECKOUT_ROWS)):
         parser.error(f"--against is needed for: {', '.join(needy)}")
     names = arguments.rows or [name for name in ROWS if other or name not in CHECKOUT_ROWS]
-    options = Options(arguments.repeats, arguments.parameters, arguments.releases, other)
+    options = Options(arguments.repeats, arguments.loaded, arguments.releases, other)
     lines = []
     for line in _table(names, options):
         print(line, flush=True)
@@ -50,7 +50,7 @@ def main() -> None:
 
 def _table(names: list[str], options: Options) -> Iterator[str]:
     cores = _keep_to_two_cores()
-    yield "| Work | Time (CPU), peak memory | Against | Its figures | Ratio (range) | Target |"
+    yield "| Work | Time (CPU) or size | Against | Its figure | Ratio (range) | Target |"
     yield "|---|---|---|---|---|---|"
     for name in names:
         yield from map(_line, ROWS[name](options))
@@ -71,15 +71,19 @@ def _line(row: Row) -> str:
     pairs = zip(row.ours, row.theirs, strict=True)
     ratios = [ours.figure(row.measure) / theirs.figure(row.measure) for ours, theirs in pairs]
     ratio = median(ratios)
-    spread = f"{ratio:.2f} ({min(ratios):.2f} to {max(ratios):.2f}) of {row.measure}"
+    extremes = f" ({min(ratios):.2f} to {max(ratios):.2f})" * (len(ratios) > 1)
+    spread = f"{ratio:.2f}{extremes} of {row.measure}"
     verdict = f"{row.target:.3g}: {'met' if ratio <= row.target else '**missed**'}"
-    cells = (row.work, _cell(row.ours), row.against, _cell(row.theirs), spread, verdict)
+    ours, theirs = (_cell(timings, row.measure) for timings in (row.ours, row.theirs))
+    cells = (row.work, ours, row.against, theirs, spread, verdict)
     return f"| {' | '.join(cells)} |"
 
 
-def _cell(timings: list[Timing]) -> str:
+def _cell(timings: list[Timing], measure: Measure) -> str:
     timing = median_of(timings)
-    return f"{timing.seconds:.2f} s ({timing.cpu_seconds:.1f}), {timing.peak_mb:,.0f} MB"
+    if measure in ("memory", "file size"):
+        return f"{timing.figure(measure):,.0f} MB"
+    return f"{timing.seconds:.2f} s ({timing.cpu_seconds:.2f})"
 
 
 if __name__ == "__main__":

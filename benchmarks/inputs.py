@@ -10,10 +10,11 @@ import sysconfig
 import tempfile
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from itertools import chain, islice, zip_longest
 from pathlib import Path
+from zipfile import ZipFile
 
 from packaging.version import Version
 
@@ -61,13 +62,13 @@ _FOLLOWED = {  # each with its newest release that is used
 
 def kept(name: str, make: Callable[[Path], object]) -> Path:
     """The input called `name`. It is made aside, so an interrupted run leaves no half of it."""
-    path, early_copy = FOLDER / name, FOLDER / f"{name}.draft"
+    path, draft = FOLDER / name, FOLDER / f"{name}.draft"
     if not path.exists():
         print(f"Making {path}", file=sys.stderr)
-        shutil.rmtree(early_copy, ignore_errors=True)
-        early_copy.mkdir(parents=True)
-        make(early_copy)
-        early_copy.rename(path)
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir(parents=True)
+        make(draft)
+        draft.rename(path)
     return path
 
 
@@ -115,7 +116,7 @@ def unpacked(name: str, version: str) -> Path:
     )
 
 
-def many_wheels(count: int) -> Path:
+def many_wheels(count: int, without: Collection[str] = ()) -> Path:
     """Wheels of the `_FOLLOWED` projects, which take turns to give their next older release."""
 
     def releases(index: Index, name: str, newest: str) -> list[Pin]:
@@ -125,13 +126,29 @@ def many_wheels(count: int) -> Path:
 
     def make(folder: Path) -> None:
         index = Index()
-        turns = zip_longest(*(releases(index, *project) for project in _FOLLOWED.items()))
+        projects = (project for project in _FOLLOWED.items() if project[0] not in without)
+        turns = zip_longest(*(releases(index, *project) for project in projects))
         downloads = map(index.locate, filter(None, chain.from_iterable(turns)))
         wheels = (download for download in downloads if download.link.filename.endswith(".whl"))
         for download in islice(wheels, count):
             shutil.copy(index.obtain(download, Limits()), folder)
 
-    return kept(f"wheels-{count}", make)
+    return kept("-".join(["wheels", str(count), *without]), make)
+
+
+def tiny_wheels(projects: int) -> Path:
+    """Ten releases of each project. Each has 13 functions, and changes one default."""
+
+    def make(folder: Path) -> None:
+        for number, minor in itertools.product(range(projects), range(10)):
+            name, version = f"tiny{number}", f"1.{minor}"
+            code = "".join(f"def f{n}(a, size={int(n < minor)}): ...\n" for n in range(13))
+            with ZipFile(folder / f"{name}-{version}-py3-none-any.whl", "w") as archive:
+                archive.writestr(f"{name}/__init__.py", code)
+                metadata = f"Name: {name}\nVersion: {version}\n"
+                archive.writestr(f"{name}-{version}.dist-info/METADATA", metadata)
+
+    return kept(f"tiny-{projects}", make)
 
 
 def lines_of_code(name: str, version: str, lines: int) -> Path:

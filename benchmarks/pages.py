@@ -16,8 +16,8 @@ from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
-import duckdb
-
+import sigmart
+from benchmarks.large_home import repeat_releases
 from sigmart_dashboards.framework.links import build_url
 from sigmart_dashboards.framework.query_cache import QueryCache, QuerySession
 from sigmart_dashboards.layout import render_screen
@@ -25,30 +25,16 @@ from sigmart_dashboards.pages import all_pages
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.query.connection import connect
 from sigmart_warehouse.query.query import Query
-from sigmart_warehouse.schema.derived_tables import HISTORY_TABLES
-from sigmart_warehouse.schema.sql_catalog import installable
-from sigmart_warehouse.schema.tables import TABLES
 
 PARAMS = 1_000_000
 BASELINE = "SELECT name, count(*) FROM params GROUP BY name"
-_RENAMED = ("snapshot_id", "callable_id", "library", "distribution", "project", "old_id", "new_id")
 
 
 def grow(home: Home) -> None:
     """Copy the libraries under new names until the warehouse has PARAMS parameters."""
     [(count,)] = Query("SELECT count(*) FROM params").rows(home).values
-    with duckdb.connect(home.database) as connection:
-        for table in (*TABLES, *HISTORY_TABLES):
-            connection.execute(f"CREATE OR REPLACE TEMP TABLE original AS FROM {table.name}")
-            names = [column.name for column in table.columns if column.name in _RENAMED]
-            for copy in range(1, math.ceil(PARAMS / count)) if names else ():
-                renamed = ", ".join(f"{name} || '_{copy}' AS {name}" for name in names)
-                connection.execute(
-                    f"INSERT INTO {table.name} SELECT * REPLACE ({renamed}) FROM original"
-                )
-        for file in installable():
-            if file.object_type == "TABLE":
-                connection.execute(file.ddl())
+    repeat_releases(home.root, math.ceil(PARAMS / count) - 1)
+    sigmart.rebuild(home=home.root)
 
 
 def page_urls(home: Home) -> list[str]:

@@ -2,7 +2,8 @@
 
     python benchmarks/queries.py HOME
 
-It prints the seconds of each as JSON. It imports only `sigmart`, so another checkout can run it.
+It prints the wall and CPU seconds of each as JSON. It imports only `sigmart`, so another checkout
+can run it. A query that this version of sigmart refuses is left out.
 """
 
 import json
@@ -11,6 +12,7 @@ import sys
 import time
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -43,15 +45,16 @@ def _queries(home: str) -> dict[str, Callable[[], object]]:
     return queries | {question: partial(ask, text) for question, text in recipes}
 
 
-def _seconds(query: Callable[[], object]) -> float:
-    start = time.perf_counter()
+def _seconds(query: Callable[[], object]) -> tuple[float, float]:
+    start, cpu_start = time.perf_counter(), time.process_time()
     query()
-    return time.perf_counter() - start
+    return time.perf_counter() - start, time.process_time() - cpu_start
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    queries = _queries(sys.argv[1])
-    print(
-        json.dumps({k: min(_seconds(run) for _ in range(_REPEATS)) for k, run in queries.items()})
-    )
+    times = {}
+    for name, query in _queries(sys.argv[1]).items():
+        with suppress(sigmart.SigmartError):
+            times[name] = min(_seconds(query) for _ in range(_REPEATS))
+    print(json.dumps(times))

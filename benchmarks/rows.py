@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import inputs
-from benchmarks.large_home import large_home
+from benchmarks.large_home import repeat_releases
 from benchmarks.timing import Measure, Timing, in_turn, timed
 
 PYTHON = sys.executable
@@ -22,6 +22,7 @@ SIGMART = Path(PYTHON).with_name("sigmart")
 _DUMPS = Path(
     os.environ.get("SIGMART_DUMPS", inputs.ROOT.parent / "shared/corpus/torch-dumps/titled")
 )
+_LARGE_PROJECTS = ("django", "fastapi", "networkx", "pandas", "pydantic", "pytest", "sqlalchemy")
 _PARSE = """import ast, pathlib, sys
 for path in pathlib.Path(sys.argv[1]).rglob("*.py"): ast.parse(path.read_bytes())"""
 
@@ -46,7 +47,7 @@ class Checkout:
 @dataclass(frozen=True)
 class Options:
     repeats: int
-    parameters: int  # in the large warehouse
+    loaded: int  # releases in the large warehouse
     releases: int  # in the row `many`
     other: Checkout | None
 
@@ -84,7 +85,7 @@ def _run(location: Path, home: Path, sigmart: Path = SIGMART) -> Timing:
 def _first_run(location: Path, sigmart: Path = SIGMART) -> Callable[[], Timing]:
     def measure() -> Timing:
         with _scratch() as home:
-            return _run(location, home, sigmart)
+            return _run(location, home, sigmart)._replace(file_mb=_file_mb(home))
 
     return measure
 
@@ -149,16 +150,28 @@ def start(options: Options) -> Iterator[Row]:
 
 
 def append(options: Options) -> Iterator[Row]:
+    def make(home: Path) -> None:
+        _run(inputs.many_wheels(100, without=_LARGE_PROJECTS), home)
+        repeat_releases(home, options.loaded // 100 - 1)
+
+    def add_release(home: Path) -> Timing:
+        timing = _run(inputs.wheel("tqdm", "4.67.1"), home)
+        timed([SIGMART, "--home", home, "remove", "tqdm"])
+        return timing
+
     def into_empty() -> Timing:
         with _scratch() as home:
-            return _add_small_snapshot(home)
+            return _run(inputs.wheel("tqdm", "4.67.1"), home)
 
-    large = large_home(options.parameters)
-    _add_small_snapshot(large)  # not timed: it builds the DuckDB file, or brings it up to date
-    ours, empty = in_turn(options.repeats, lambda: _add_small_snapshot(large), into_empty)
-    gigabytes = (large / "warehouse.duckdb").stat().st_size / 1e9
-    work = f"Small snapshot at {options.parameters / 1e6:g} million parameters ({gigabytes:.1f} GB)"
-    yield Row(work, "empty warehouse", 1.5, ours, empty)
+    large = inputs.kept(f"home-{options.loaded}", make)
+    add_release(large)  # not counted: it builds the DuckDB file, or brings it up to date
+    ours, empty = in_turn(options.repeats, partial(add_release, large), into_empty)
+    work = f"One release added to {options.loaded:,} ({_file_mb(large):,.0f} MB)"
+    yield Row(work, "empty home", 2, ours, empty)
+
+
+def _file_mb(home: Path) -> float:
+    return (home / "warehouse.duckdb").stat().st_size / 1e6
 
 
 def _add_small_snapshot(home: Path) -> Timing:
@@ -251,15 +264,60 @@ def many(options: Options) -> Iterator[Row]:
     wheels = inputs.many_wheels(options.releases)
     runs = [_first_run(wheels, program) for program in (SIGMART, options.other.sigmart)]
     work = f"{len(list(wheels.iterdir()))} releases in one run"
-    ours, theirs = in_turn(options.repeats, *runs)
-    yield Row(work, options.other.label, 0.5, ours, theirs, "CPU time")
+    ours, theirs = in_turn(1, *runs)  # a pair takes ten minutes
+    row = Row(work, options.other.label, 0.5, ours, theirs, "CPU time")
+    yield row
+    yield row._replace(target=1200 / theirs[0].peak_mb, measure="memory")
+    yield row._replace(target=0.25, measure="file size")
+
+
+def tiny(options: Options) -> Iterator[Row]:
+    assert options.other
+    # The other checkout gets a tenth of the wheels, since it may need very long for all.
+    runs = (
+        _first_run(inputs.tiny_wheels(100)),
+        _first_run(inputs.tiny_wheels(10), options.other.sigmart),
+    )
+    ours, theirs = in_turn(1, *runs)
+    against = f"100 of them, {options.other.label}"
+    yield Row("1,000 tiny wheels", against, 10 / 4, ours, theirs, "CPU time")
+
+
+def queries(options: Options) -> Iterator[Row]:
+    assert options.other
+    programs, label = (SIGMART, options.other.sigmart), options.other.label
+    wheels = [inputs.wheel("pandas", version) for version in ("1.5.3", "2.1.4", "2.2.3")]
+    with _scratch() as folder:
+        homes = {program: folder / f"home-{number}" for number, program in enumerate(programs)}
+        for program, home in homes.items():
+            timed([program, "--home", home, "run", "--sample", *wheels, *_DUMPS.glob("*")])
+        diffs = [
+            partial(timed, [program, "--home", home, "diff", "pandas", "1.5.3", "2.2.3"])
+            for program, home in homes.items()
+        ]
+        row = Row(
+            "A new diff of two pandas releases", label, 0.2, *in_turn(options.repeats, *diffs)
+        )
+        yield row._replace(measure="CPU time")
+        yield row._replace(target=400 / row.theirs[0].peak_mb, measure="memory")
+        ours, theirs = (_time_queries(program, home) for program, home in homes.items())
+    names = sorted(ours.keys() & theirs.keys(), key=lambda name: ours[name][0] / theirs[name][0])
+    pairs = [ours[name] for name in names], [theirs[name] for name in names]
+    yield Row(f"The median of {len(names)} analyses and recipes", label, 1, *pairs)
+    yield Row(f"The worst of them: {names[-1]}", label, 1.5, pairs[0][-1:], pairs[1][-1:])
+
+
+def _time_queries(sigmart: Path, home: Path) -> dict[str, Timing]:
+    command = [sigmart.with_name("python"), inputs.ROOT / "benchmarks/queries.py", home]
+    printed = subprocess.run(command, capture_output=True, check=True).stdout
+    return {name: Timing(*times, 0) for name, times in json.loads(printed).items()}
 
 
 ROWS = {
     row.__name__: row
     for row in (
         *(script, dumps, binary, wheel, idle, start, append, stored_diff, git_diff),
-        *(impact, new_pair, catalog_memory, many),
+        *(impact, new_pair, catalog_memory, many, tiny, queries),
     )
 }
-CHECKOUT_ROWS = ("catalog_memory", "many")  # these need `Options.other`
+CHECKOUT_ROWS = ("catalog_memory", "many", "tiny", "queries")  # these need `Options.other`

@@ -10,14 +10,14 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from statistics import median
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import psutil
 
 from benchmarks.inputs import ROOT
 
 Command = Sequence[object]
-Measure = Literal["wall time", "CPU time", "memory"]
+Measure = Literal["wall time", "CPU time", "memory", "file size"]
 _SAMPLE_SECONDS = 0.1
 
 
@@ -25,10 +25,10 @@ class Timing(NamedTuple):
     seconds: float
     cpu_seconds: float
     peak_mb: float  # of the process and its children together
+    file_mb: float = 0  # of the DuckDB file, where that is compared
 
     def figure(self, measure: Measure) -> float:
-        figures = {"wall time": self.seconds, "CPU time": self.cpu_seconds, "memory": self.peak_mb}
-        return figures[measure]
+        return self[get_args(Measure).index(measure)]
 
 
 def timed(command: Command, folder: Path = ROOT, statuses: Sequence[int] = (0,)) -> Timing:
