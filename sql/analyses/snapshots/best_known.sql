@@ -10,7 +10,7 @@
 -- column matched_name: The callable's name in the snapshot that filled in a gap. NULL if no gap was
 -- filled.
 WITH known AS MATERIALIZED (
-    FROM combined_params
+    FROM combined_params()
 ),
 
 newest_complete AS (

@@ -7,7 +7,7 @@
 -- column match: How the callable was matched across the two snapshots: name (the names are equal)
 -- or inferred.
 WITH known AS MATERIALIZED (
-    FROM combined_params WHERE NOT is_overloaded
+    FROM combined_params(only_shared := true) WHERE NOT is_overloaded
 ),
 
 signatures AS (

@@ -6,6 +6,8 @@ from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.publish import checks
 from sigmart_warehouse.publish.staging import stage
+from sigmart_warehouse.query.connection import one_connection
+from sigmart_warehouse.query.query import Query
 from sigmart_warehouse.schema.derived_tables import ALL_TABLES
 from tests.support import ROOT, rows, write_catalog
 
@@ -22,6 +24,22 @@ def test_an_open_reader_neither_blocks_a_run_nor_loses_its_rows(tmp_path, loaded
         sigmart.run(write_catalog(tmp_path / "b.json", {"ink.blot": {}}), home=loaded)
         assert reader.sql("SELECT count(*) FROM snapshots").fetchall() == [(1,)]
         assert rows(loaded, "SELECT count(*) FROM snapshots") == [(2,)]
+
+
+def test_a_shared_connection_follows_each_publication(tmp_path, loaded):
+    count, home = Query("SELECT count(*) FROM snapshots"), Home.locate(loaded)
+    with one_connection():
+        assert count.rows(home).values == [(1,)]
+        sigmart.run(write_catalog(tmp_path / "b.json", {"ink.blot": {}}), home=loaded)
+        assert count.rows(home).values == [(2,)]
+        sigmart.remove("ink", home=loaded)
+        assert count.rows(home).values == [(1,)]
+
+
+def test_a_new_home_that_loads_nothing_keeps_no_empty_warehouse(tmp_path, home):
+    (tmp_path / "bad.json").write_text("{")
+    assert sigmart.run(tmp_path / "bad.json", home=home).rejected
+    assert not list(home.glob("*duckdb*"))
 
 
 def test_everything_in_the_main_schema_is_described(loaded):
