@@ -53,9 +53,11 @@ class _Export(NamedTuple):
 def find_catch_alls(frames: Frames) -> set[str]:
     """Name the callables that take only *args or **kwargs, and have no overloads that say more."""
     is_star = pl.col("kind").is_in(["var_positional", "var_keyword"]).fill_null(False)
+    with_star = frames["params"].filter(is_star)["full_name"]
+    is_candidate = pl.col("full_name").is_in(with_star.implode())
     signatures = (
         frames["params"]
-        .filter(~pl.col("is_receiver"))
+        .filter(is_candidate & ~pl.col("is_receiver"))
         .group_by(SIGNATURE_KEY)
         .agg(is_catch_all=is_star.all(), takes_both=pl.len() > 1)
         .filter("is_catch_all")
@@ -63,6 +65,7 @@ def find_catch_alls(frames: Frames) -> set[str]:
     role = pl.col("role")
     found = (
         frames["callables"]
+        .filter(is_candidate)
         .select(*SIGNATURE_KEY, role, has_overloads=(role == "overload").any().over("full_name"))
         .join(signatures, on=SIGNATURE_KEY)
         .filter(~role.is_in(["overload", "setter", "deleter"]))
