@@ -33,6 +33,7 @@ Meaning = Literal[
     "helper_module",
     "settings",
     "gets_setting",
+    "collects_params",
 ]
 
 
@@ -99,6 +100,7 @@ CONVENTIONS = (
     Convention("constraint_table", r"^_parameter_constraints$|^validate_params$", "scikit-learn"),
     Convention("constraint_options", r"^(str_)?options$", "scikit-learn"),
     Convention("checks_membership", r"^_?check_in_list$", "Matplotlib"),
+    Convention("collects_params", r"^get_params$", "scikit-learn, XGBoost, LightGBM"),
     Convention(
         "settings",
         r"^_*(environ|rc_params|(global_)?(settings|config|options|conf))$",

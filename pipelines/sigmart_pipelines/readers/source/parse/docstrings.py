@@ -30,7 +30,7 @@ _NUMPY_ENTRY = re.compile(rf"({_NAME}(?:, *{_NAME})*) *(?::(.*))?")
 _FIELD = re.compile(
     r"^([ \t]*)[:@](param|parameter|arg|argument|key|keyword|type) +(?:([^:\n]+) )?[\\*]*(\w+)"
     r"(?:=(\S+?))? *:"
-    r"(.*(?:\n+\1[ \t]+[^\s:].*)*)",
+    r"(.*(?:\n+\1[ \t]+(?:[^\s:]|:[\w:]+:`).*)*)",
     re.MULTILINE,
 )
 _RETURNS = re.compile(

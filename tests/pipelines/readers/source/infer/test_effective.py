@@ -10,6 +10,8 @@ def check(n, other, fallback=None):
         n = fallback
     return n
 """
+INIT = "class A:\n    def __init__(self, n=None, **kw):\n"
+OPT_IN = "    def __init__(self, n=None):\n        if n is not None:\n            self.size = n\n"
 
 
 def default_of(folder, code, full_name="kit.f"):
@@ -85,10 +87,44 @@ def test_a_sentinel_is_followed_into_a_function_that_the_body_imports(tmp_path):
     assert default_of(tmp_path, code).effective == "False"
 
 
+@pytest.mark.parametrize(
+    ("code", "effective"),
+    [
+        ("class A:\n    size = 2\n" + OPT_IN, "2"),
+        ("class A:\n    size = 2\n" + OPT_IN + "class B(A):\n    size = 4", None),
+        ("class A:\n    size = None\n" + OPT_IN, "None"),
+        ("class A:\n" + OPT_IN, "None"),
+        (INIT + "        if n is not None:\n            kw['n'] = n\n        five(**kw)", None),
+        (INIT + "        if n is not None:\n            kw['n'] = n\n        run(**kw)", "None"),
+        (INIT + "        if n is not None:\n            self.get = lambda: n", "None"),
+        (INIT + "        self.sites.append(fill(n, kw))", None),
+        (INIT + "        self.options = given(n=n)", None),
+        (INIT + "        self.options = prune(n=n)", None),
+        (INIT + "        self.n = n\n    def get_params(self): return vars(self)", None),
+        (INIT + "        self.n = n\n    def get_params(self): return [self.n]", "None"),
+        (
+            INIT + "        if kw:\n            return log(n)\n"
+            "        else:\n            return run(n)",
+            "None",
+        ),
+    ],
+)
+def test_none_is_not_effective_if_it_leaves_the_choice_to_other_code(tmp_path, code, effective):
+    helpers = (
+        "def five(n=5): ...\n"
+        "def fill(n, tls):\n    if n is None:\n        n = 443 if tls else 80\n"
+        "def prune(**kw):\n    for k in list(kw):\n        if kw[k] is None:\n"
+        "            del kw[k]\n"
+        "def given(**kw): return {k: v for k, v in kw.items() if v is not None}\n"
+    )
+    assert default_of(tmp_path, helpers + code, "kit.A.__init__").effective == effective
+
+
 def test_the_docstring_says_which_branch_is_the_usual_one(tmp_path):
     code = '''
         def f(image, n=None):
-            """:param n: If grey, the default filter is 1. Otherwise, the default filter is 2."""
+            """:param n: If grey, the default filter is 1. Otherwise, the default filter is
+                :py:data:`2`."""
             if n is None:
                 is_grey = image.is_grey()
                 n = 1 if is_grey else 2

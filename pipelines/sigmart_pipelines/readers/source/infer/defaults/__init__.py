@@ -23,6 +23,7 @@ from sigmart_pipelines.readers.source.infer.defaults.documented import (
     read_documented_default,
     read_template_default,
 )
+from sigmart_pipelines.readers.source.infer.defaults.left_to_others import find_value_elsewhere
 from sigmart_pipelines.readers.source.infer.defaults.outcomes import Computed, Outcome
 from sigmart_pipelines.readers.source.infer.defaults.settings import find_setting
 from sigmart_pipelines.readers.source.infer.defaults.unreplaced import classify_none, is_opt_in
@@ -58,6 +59,8 @@ def infer_default(
             documented.default == sentinel and documented.is_choice
         )
         outcome = trace_sentinel(linker, definition, arg.name, sentinel)
+        if outcome is None and sentinel == "None" and isinstance(definition, FunctionBinding):
+            outcome = find_value_elsewhere(linker, definition, arg.name)
         if is_sentinel and documented.default is None:
             documented = documented._replace(
                 default=read_template_default(linker, definition, arg.name).default

@@ -190,7 +190,8 @@ class _BodyTracer:
             return COMPUTED if rebinds else None
         if rebinds or self._is_in_both_branches(node):
             outcomes = [self._try_branch(node, truth) for truth in (True, False)]
-            if rebinds or all(outcomes):  # otherwise it may matter in only one of the branches
+            # Unless both give it a value, the argument may matter in only one of the branches.
+            if rebinds or (all(outcomes) and set(outcomes) != {COMPUTED}):
                 outcome = combine_branches(self._describe(node.test), *outcomes) or COMPUTED
         if isinstance(outcome, EffectiveValue) or not (outcome or self._is_one_of_several(node)):
             return outcome

@@ -151,8 +151,8 @@ class ConstantFolder(Evaluator):
     def fold_call(self, node: ast.expr, is_constant: bool = False) -> str | None:
         """Spell an object that a call makes from constants, as `Timeout(timeout=5.0)`.
 
-        A call without arguments may make a registry or a sentinel. A function's result counts only
-        if it is kept under a name which says that it `is_constant`.
+        A call without arguments may make a registry or a sentinel. What a function or another
+        library makes counts only if it is kept under a name which says that it `is_constant`.
         """
         target = self.resolve_name(node)
         if isinstance(target, Assignment) and not is_sentinel(target) and self.depth < _MAX_DEPTH:
@@ -237,13 +237,13 @@ class ConstantFolder(Evaluator):
         return False
 
 
-def _makes_values(maker: Target | None, may_be_function: bool) -> bool:
+def _makes_values(maker: Target | None, is_constant: bool) -> bool:
     """Return whether a call's result depends only on its arguments, as far as its name shows."""
     if isinstance(maker, External):
         is_class = last_part(maker.full_name)[:1].isupper() or maker.full_name in _VALUE_MAKERS
-        return is_class and library_of(maker.full_name) in STDLIB_MODULES
+        return is_class and (is_constant or library_of(maker.full_name) in STDLIB_MODULES)
     if isinstance(maker, FunctionBinding):
-        return may_be_function and not follows("gets_setting", maker.name)
+        return is_constant and not follows("gets_setting", maker.name)
     return isinstance(maker, ClassBinding) and not is_sentinel(maker)
 
 

@@ -33,15 +33,15 @@ from sigmart_pipelines.readers.syntax.values import (
 )
 
 _VALUE = (
-    r"""(?::\w+:)?(?P<mark>`*)~?(?P<value>[rb]?'[^'\n]*'|[rb]?"[^"\n]*"|\([^()]*\)|\[[^\[\]]*\]"""
-    r"|\{[^{}]*\}|[-+]?\.?\w+(?:(?:\.|(?<=\de)[-+])\w+)*(?:(?<=\d)\.(?=[`)]|$))?)`*"
+    r"""(?::[\w:]+:)?(?P<mark>`*)~?(?P<value>[rb]?'[^'\n]*'|[rb]?"[^"\n]*"|\([^()]*\)"""
+    r"|\[[^\[\]]*\]|\{[^{}]*\}|[-+]?\.?\w+(?:(?:\.|(?<=\de)[-+])\w+)*(?:(?<=\d)\.(?=[`)]|$))?)`*"
 )
 # A value followed by "if ...", "for ..." or "* n" is conditional or incomplete, so is ignored.
 _CONTINUES = r" (?:if|unless|except|when|or|but|otherwise|else|for)\b"
 _END = rf"(?=\s*(?:$|[.;)\]](?![\w*/])|,(?!{_CONTINUES}| ?-?\d)|(?<=\s)\(\D))"
 _SAYS_DEFAULT = (
-    r"\bdefaults?(?: value)?"
-    r"(?: is(?: set to)?| to| ?[:=]|(?<=the default) [a-z]+ is|(?<=default)(?<!the default))\s*"
+    r"\bdefaults?(?: value)?(?: is(?: set to)?| to| ?[:=]"
+    r"|(?<=the default)(?: [a-z]+){1,2} is|(?<=default)(?<!the default))\s*"
 )
 _DEFAULT = re.compile(_SAYS_DEFAULT + _VALUE + _END, re.IGNORECASE)
 _MARKED_DEFAULT = re.compile(rf"(?<![<>/] )(?<![\w.]){_VALUE} \((?:the )?default\)", re.IGNORECASE)
