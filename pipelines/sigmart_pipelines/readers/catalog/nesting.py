@@ -122,27 +122,23 @@ def _search_object(fields: Fields, place: Place) -> list[Found]:
 
 def _search_mapping(mapping: Fields, place: Place) -> list[Found]:
     """Search an object that says nothing about itself, whose keys may be names or fields."""
-    has_versions = any(map(_VERSION.fullmatch, mapping))
-    names = [
-        key
-        for key, value in mapping.items()
-        if not _HOLDER.fullmatch(key) and (isinstance(value, dict) or objects_in(value))
-    ]
-    # Beside `DataFrame` or `types`, the key `functions` is the name of a module too.
-    has_names = len(names) < len(mapping) and any(
-        find_entries(mapping[key], place._replace(name=key, is_named=True)) for key in names
-    )
     if "." not in place.name and _share_root([key for key in mapping if is_dotted(key)], mapping):
         place = place._replace(name="")  # the key above was only a title
-    children = []
+    has_versions = any(map(_VERSION.fullmatch, mapping))
+    children = {
+        # A key beside versions, such as `latest`, is no name.
+        key: (value, _enter(place, key, value, has_versions))
+        for key, value in mapping.items()
+        if not _HOLDER.fullmatch(key)
+    }
+    found = _search_each(child for child in children.values() if not child[1].field)
+    # Beside `DataFrame` or `types`, the key `functions` is the name of a module too.
+    has_names = bool(found)
     for key, value in mapping.items():
-        is_label = has_versions and not is_dotted(key)  # such as `latest`
-        is_field = is_label or (not has_names and bool(_HOLDER.fullmatch(key)))
-        children.append((value, _enter(place, key, value, is_field)))
-    found = _search_each(child for child in children if not child[1].field)
-    return found + [
-        entry for value, inner in children if inner.field for entry in find_entries(value, inner)
-    ]
+        inner = children[key][1] if key in children else _enter(place, key, value, not has_names)
+        if inner.field or key not in children:
+            found += find_entries(value, inner)
+    return found
 
 
 def _share_root(dotted: list[str], mapping: Fields) -> bool:

@@ -3,8 +3,11 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import sigmart
+from sigmart_pipelines.readers.catalog.shapes import parse_listings
 from tests.pipelines.readers.reading import read
 from tests.support import rows
 
@@ -108,3 +111,21 @@ def test_each_version_is_a_snapshot(tmp_path, home):
     sigmart.run(path, home=home)
     changes = sigmart.diff("kit", "1.0", "1.1", home=home)
     assert changes.select("change", "old", "new").rows() == [("default_changed", "2", "5")]
+
+
+KEYS = st.sampled_from(
+    [
+        *("kit.saw", "Saw", "1.0", "members", "name", "kind", "version", "package", "default"),
+        *("params", "signature", "attributes", "classes", "modules"),
+    ]
+)
+VALUES = st.recursive(
+    st.none() | st.integers(0, 2) | KEYS | st.just("(a=1)"),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=4),
+)
+
+
+@given(VALUES)
+def test_any_json_gives_only_records_with_dotted_names(document):
+    for listing in parse_listings([document]).values():
+        assert all("." in record.full_name for record in listing.records)
