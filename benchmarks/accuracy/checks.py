@@ -193,14 +193,16 @@ def score_famous(path, home):
     for label in labels:
         name, param, truth = label["public_name"], label["param"], label["true_default"]
         version = label["requirement"].partition("==")[2]
-        values = sigmart.sql(
-            f"SELECT DISTINCT effective FROM api WHERE public_name = '{name}' AND "
-            f"param = '{param}' AND version = '{version}' AND effective IS NOT NULL",
+        found = sigmart.sql(
+            f"FROM api WHERE public_name = '{name}' AND param = '{param}' "
+            f"AND version = '{version}'",
             home=home,
-        )["effective"].to_list()
+        )
+        values = found["effective"].drop_nulls().unique().to_list()
         # A label may end with a remark in brackets, and may qualify a name differently.
         truth = truth.partition(" (")[0]
-        is_right = any(
+        # A sentinel that nothing replaces has no effective value, and is itself the default.
+        is_right = truth in found.filter(effective_from="sentinel")["value"] or any(
             is_same(value, truth)
             or f".{value}".endswith(f".{truth}")
             or truth.endswith(f".{value}")

@@ -26,7 +26,7 @@ from tests.dashboards.support import (
     text,
     visit,
 )
-from tests.support import ROOT, write_catalog, write_mypy_module
+from tests.support import ROOT, write_catalog, write_files, write_mypy_module
 
 EPS = {"1e-05": 19, "1e-08": 12, "1e-06": 9, "no default": 6, "1e-12": 3, "1e-10": 2, "None": 1}
 
@@ -157,6 +157,19 @@ def test_a_callable_shows_its_signature_and_what_changed(kit_home):
         == "file(tol=0.1, safe=False, grit=80, fine=None, wood='oak')"
     )
     assert [text(node) for node in find(page, "changed")] == ["→ 80", "→ 'oak'"]
+
+
+def test_keywords_are_listed_as_parameters_but_not_in_the_signature(tmp_path, home):
+    code = "def send(timeout=5): ...\ndef get(url, **kw): send(**kw)"
+    sigmart.run(write_files(tmp_path, {"web.py": code}) / "web.py", home=home)
+    page = visit(home, "/callable?name=web.get")
+    assert text(find(page, "signature")[0]) == "get(url, **kw)"
+    last = grid(page, "params")[-1]
+    assert (last["Parameter"], last["Keyword from"], last["Default"]) == (
+        "timeout",
+        "forwarding",
+        "5",
+    )
 
 
 @pytest.mark.parametrize("name", ["sklearn.cluster.KMeans", "sklearn.svm.LinearSVC"])

@@ -6,7 +6,7 @@ change improves a score, raise its floor here and update the figure in the docs.
 
 import pytest
 
-from benchmarks.accuracy.checks import pairs_of, score_pairs
+from benchmarks.accuracy.checks import pairs_of, score_famous, score_pairs
 from benchmarks.impact.score import score_corpus
 from scripts.diff_recall import score_labels
 from tests.support import CORPUS, ROOT, needs_corpus
@@ -37,6 +37,20 @@ def test_impact_finds_the_labelled_lines(home, corpus, labelled_lines, min_found
     assert len(score.found) + len(score.missed) == labelled_lines
     assert len(score.found) >= min_found, score.missed
     assert len(score.false_alarms) <= max_false_alarms, score.false_alarms
+
+
+@pytest.mark.parametrize(
+    ("labels", "count", "min_right"),
+    [
+        pytest.param(ROOT / "benchmarks" / "accuracy" / "parameters.csv", 50, 42, id="shipped"),
+        pytest.param(CORPUS / "famous.csv", 40, 35, id="development", marks=needs_corpus),
+    ],
+)
+def test_well_known_defaults_are_right_or_unknown(home, labels, count, min_right):
+    score = score_famous(labels, home)
+    assert len(score["right"]) == count
+    assert list(score["right"].values()).count(None) >= min_right, score["right"]
+    assert not any(score["not contradicted"].values()), score["not contradicted"]
 
 
 def test_what_sigmart_says_agrees_with_python(home, tmp_path):

@@ -66,6 +66,7 @@ def test_keywords_are_followed_to_what_takes_them(tmp_path, code):
         ("kw = tidy(kw)", "forwarded ?"),
         ("if slow:\n        return other(**kw)", "forwarded ?"),
         ("kw['timeout'] = 9", None),
+        ("if 'timeout' in kw:\n        raise TypeError", None),
         ("kw = dict(kw, timeout=9)", None),
     ],
 )

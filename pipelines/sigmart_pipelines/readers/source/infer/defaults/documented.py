@@ -88,6 +88,11 @@ _SAYS_IF_OMITTED = re.compile(_OMITTED.replace(" ", r"\s+"))
 _OF_NONE = re.compile(_IF_NONE, re.IGNORECASE)
 _CHANGE_NOTE = re.compile(r"deprecated|versionchanged|future|will (be )?change", re.IGNORECASE)
 _HISTORY = re.compile(r"\.\. (?:version\w+|deprecated)::.*", re.DOTALL)
+_FUTURE = re.compile(  # "Starting in release 2.0, this will default to False."
+    r"\b(?:starting (?:in|with|from)|in (?:the |a )?(?:future|next)|(?:in|from) (?:\w+ )?v?\d+\.\d)"
+    r"(?:(?!\. ).)*? will (?:(?!\. ).)*",
+    re.IGNORECASE,
+)
 _SPELLINGS = {"true": "True", "false": "False", "none": "None"}
 _TYPE_NAMES = {"bool", "int", "float", "str", "object", "complex", "dict", "list"}
 
@@ -222,7 +227,8 @@ def _find_none_replacement(entry: ParamDoc, param: str) -> _Mention | None:
 
 
 def _current_prose(entry: ParamDoc) -> str:
-    return " ".join(_HISTORY.sub("", entry.description).split())
+    prose = " ".join(_HISTORY.sub("", entry.description).split())
+    return _FUTURE.sub("", prose) if " will " in prose else prose
 
 
 def _canonicalize(

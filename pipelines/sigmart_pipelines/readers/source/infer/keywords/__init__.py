@@ -113,7 +113,8 @@ class KeywordFinder:
                 del keywords[key]
             elif keywords[key].evidence == "forwarded":
                 keywords[key] = keywords[key]._replace(is_certain=False)
-        return found._replace(keywords=keywords)
+        accepted = {key: keywords[key] for key in keywords if key not in usage.refused}
+        return found._replace(keywords=accepted)
 
     def _follow_helpers(
         self, function: FunctionBinding, usage: DictUsage, keywords: Keywords, depth: int

@@ -32,6 +32,7 @@ class DictUsage:
         self.flow = flow_of(function)
         self.reads: dict[str, list[Read]] = defaultdict(list)
         self.writes: dict[str, list[Step]] = defaultdict(list)
+        self.refused: set[str] = set()  # as by `if "a" in kw: raise`
         self.calls: list[tuple[ast.Call, Step]] = []  # that unpack it with **
         self.is_changed = False  # it may gain keys that are not known
         self.escapes = False  # other code may read it
@@ -89,6 +90,10 @@ class DictUsage:
             case ast.Subscript(_, ast.Constant(str(key)), context), _:
                 action = "pop" if isinstance(context, ast.Del) else "get"
                 self.reads[key].append(Read(action, None, step))
+            case ast.Compare(ast.Constant(str(key)), [ast.In()]), ast.If(_, body) if only_raises(
+                body
+            ) and not (step.guards or step.exits or key in self.reads):
+                self.refused.add(key)
             case ast.Compare(ast.Constant(str(key)), [ast.In() | ast.NotIn()]), _:
                 self.reads[key].append(Read("in", None, step))
             case _:
