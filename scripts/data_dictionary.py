@@ -58,7 +58,8 @@ def data_dictionary() -> str:
     """Write the whole page."""
     sections = [table.markdown(leave_out=SNAPSHOT_COLUMNS) for table in TABLES]
     sections += [table.markdown() for table in DERIVED_TABLES]
-    views = [sql_files()["counted_params"], sql_files()["current_snapshots"], *in_folder("bi")]
+    views = [sql_files()[name] for name in ("counted_params", "current_snapshots", "warnings")]
+    views += in_folder("bi")
     with duckdb.connect() as connection:
         create_tables(connection)
         install_sql(connection)

@@ -1,4 +1,4 @@
-"""Measure how many of the default changes announced in release notes `sigmart diff` finds.
+"""Measure how many of the default changes announced in release notes `default_changes` shows.
 
 Usage: python scripts/diff_recall.py HOME
 
@@ -9,9 +9,9 @@ such as a sentinel that the release notes name and the value that the function r
 import csv
 import sys
 from dataclasses import dataclass
-from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
+
+from packaging.version import Version
 
 import sigmart
 
@@ -20,10 +20,11 @@ LABELS = Path(__file__).parents[1] / "tests" / "evaluation" / "announced_default
 
 @dataclass(frozen=True)
 class LabelResult:
-    """One announced change, and the `default_changed` rows that the diff reports for it."""
+    """One announced change, and its rows in `default_changes` and `upcoming_changes`."""
 
     label: dict[str, str]
     rows: list[dict]
+    upcoming: list[dict]  # in the earlier release
 
     @property
     def is_found(self) -> bool:
@@ -31,8 +32,8 @@ class LabelResult:
 
     @property
     def is_silent(self) -> bool:
-        """Whether the change is reported as proven, with the severity `silent`."""
-        return any(row["severity"] == "silent" for row in self.rows)
+        """Whether the change is proven, which gives it the severity `silent`."""
+        return any(row["is_proven"] for row in self.rows)
 
     @property
     def has_correct_values(self) -> bool:
@@ -49,16 +50,18 @@ def score_labels(home: str | Path) -> list[LabelResult]:
     releases = {f"{label['distribution']}=={label[side]}" for label in labels for side in sides}
     sigmart.run(*sorted(releases), home=home)
     results = []
-    for upgrade, announced in groupby(labels, key=itemgetter("distribution", *sides)):
-        changes = sigmart.diff(*upgrade, all=True, home=home)
-        rows = changes.filter(change="default_changed").to_dicts()
-        for label in announced:
-            matching = [
-                row
-                for row in rows
-                if label["name"] in row["names"] and row["param"] == label["param"]
-            ]
-            results.append(LabelResult(label, matching))
+    for label in labels:
+        name, param, old, new = (label[key] for key in ("name", "param", *sides))
+        changes = sigmart.sql("default_changes", name=name, param=param, home=home)
+        rows = [
+            row
+            for row in changes.filter(public_name=name).to_dicts()
+            if Version(old) < Version(row["changed_in"]) <= Version(new)
+        ]
+        upcoming = sigmart.sql(
+            "upcoming_changes", library=label["distribution"], version=old, name=name, home=home
+        ).filter(change="default_changed", param=param, name=name)
+        results.append(LabelResult(label, rows, upcoming.to_dicts()))
     return results
 
 
@@ -66,13 +69,14 @@ def main(home: str) -> None:
     results = score_labels(home)
     for result in results:
         if not (result.is_silent and result.has_correct_values):
-            reported = [(row["severity"], row["old"], row["new"]) for row in result.rows]
+            reported = [(row["is_proven"], row["old"], row["new"]) for row in result.rows]
             print(*result.label.values(), reported or "not found")
     print(
         f"Of {len(results)} announced changes: "
         f"{sum(result.is_found for result in results)} found, "
         f"{sum(result.is_silent for result in results)} reported as silent, "
-        f"{sum(result.has_correct_values for result in results)} with the correct values"
+        f"{sum(result.has_correct_values for result in results)} with the correct values, "
+        f"{sum(bool(result.upcoming) for result in results)} in upcoming_changes before"
     )
 
 

@@ -17,6 +17,7 @@ _MESSAGES = {
     "param_moved": "{name}: {param} has another position. Pass it by keyword.",
     "param_kind_changed": "{name}: {param} is now {kind}.",
     "default_changed": "{name}: the default of {param} changes from {old} to {new}.",
+    "warning_became_error": "{name} now needs {param}, as the old release warned. {new}",
     "kind_changed": "{name} was a {old} and is now a {new}.",
     "async_changed": "{name} changes from {old} to {new}.",
     "value_changed": "{name} changes from {old} to {new}.",

@@ -10,7 +10,9 @@ SELECT
     CASE WHEN change = 'value_changed' THEN 'any_use' ELSE affects_code END AS affects,
     doubt
 FROM query_table(change_table)
-WHERE affects_code IS NOT NULL OR change = 'value_changed'
+WHERE (affects_code IS NOT NULL OR change = 'value_changed')
+    -- Such an error may spare the very value that a call passes.
+    AND (change <> 'warning_became_error' OR affects_code = 'omit')
 UNION ALL
 SELECT name, [name], 'name_removed', NULL, [], NULL, NULL, 'breaking', 'any_use', NULL
 FROM removed_private_names(old_id, new_id)

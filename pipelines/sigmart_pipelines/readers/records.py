@@ -30,6 +30,7 @@ DeprecationEvidence = Literal["decorator", "warning", "module_getattr", "docstri
 KeywordEvidence = Literal["read", "forwarded", "typed_dict", "docstring"]
 OtherKeywords = Literal["rejected", "ignored"]
 Severity = Literal["info", "warning", "error"]
+OWN_CLASS = "{class}"  # in a message, the name of the class whose method was called
 
 
 class Default(NamedTuple):
@@ -151,6 +152,23 @@ class Deprecation(NamedTuple):
     full_name: str = ""
 
 
+class CallWarning(NamedTuple):
+    """A warning that a call can give, or an error with which it refuses an argument."""
+
+    param: str | None
+    trigger: str
+    values: tuple[str, ...] | None
+    condition: str | None
+    category: str | None
+    message: str
+    since: str | None
+    removal: str | None
+    replacement: str | None
+    helper: str | None
+    is_error: bool = False
+    full_name: str = ""
+
+
 class DeadName(NamedTuple):
     """A name that the code still mentions, but that fails whenever it is used."""
 
@@ -183,6 +201,7 @@ class Module:
     variables: list[Variable] = field(default_factory=list)
     cross_refs: list[CrossRef] = field(default_factory=list)
     deprecations: list[Deprecation] = field(default_factory=list)
+    warnings: list[CallWarning] = field(default_factory=list)
     dead_names: list[DeadName] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
 

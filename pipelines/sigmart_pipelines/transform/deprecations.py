@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from sigmart_pipelines.readers.records import OWN_CLASS
 from sigmart_pipelines.transform.frames import Frames
 
 
@@ -13,6 +14,7 @@ def deprecation_rows(frames: Frames, names: pl.DataFrame, is_dump: bool) -> pl.D
     naming = names.select(
         "public_name", "target", "full_name", "preferred_name", "is_inherited", "is_primary",
         "is_exported",
+        own_class=pl.when(pl.col("kind") == "class").then("target").otherwise("via_class"),
         export=pl.col("via_module") + "." + pl.col("public_name").str.extract(r"([^.]*)$"),
         is_member=pl.col("via_class").is_not_null(),
     )  # fmt: skip
@@ -27,8 +29,15 @@ def deprecation_rows(frames: Frames, names: pl.DataFrame, is_dump: bool) -> pl.D
             [match.join(notices, on="full_name", maintain_order="right") for match in matches]
         )
         .unique(["public_name", "param"], keep="first", maintain_order=True)
+        .with_columns(with_class_name("message", pl.col("own_class")))
         .sort("public_name", "param")
     )
+
+
+def with_class_name(message: str, class_: pl.Expr) -> pl.Expr:
+    """Put a class's name where a column of messages refers to the method's own class."""
+    name = class_.str.extract(r"([^.]*)$").fill_null(OWN_CLASS)
+    return pl.col(message).str.split(OWN_CLASS).list.join(name)
 
 
 def _notices_from_dumps(frames: Frames) -> pl.DataFrame:

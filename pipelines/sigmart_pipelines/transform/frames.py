@@ -26,6 +26,7 @@ READ_TABLES = {
     tables.DEFAULTS: [*SIGNATURE_KEY, "position"],
     tables.KEYWORDS: [*SIGNATURE_KEY, "name"],
     tables.DEPRECATED_DEFINITIONS: ["module", "full_name", "param"],
+    tables.WARNED_DEFINITIONS: ["module", "full_name"],
     tables.DEAD_NAMES: ["module", "full_name"],
     tables.VARIABLES: ["module", "full_name"],
     tables.CROSS_REFS: ["module", "name"],
@@ -37,6 +38,7 @@ _MODULE_CHILDREN = {
     tables.VARIABLES: ("variables", records.Variable._fields),
     tables.CROSS_REFS: ("cross_refs", records.CrossRef._fields),
     tables.DEPRECATED_DEFINITIONS: ("deprecations", records.Deprecation._fields),
+    tables.WARNED_DEFINITIONS: ("warnings", records.CallWarning._fields),
     tables.DEAD_NAMES: ("dead_names", records.DeadName._fields),
     tables.DIAGNOSTICS: ("diagnostics", records.Diagnostic._fields),
 }

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import polars as pl
 
-from sigmart_pipelines.transform.deprecations import deprecation_rows
+from sigmart_pipelines.transform.deprecations import deprecation_rows, with_class_name
 from sigmart_pipelines.transform.frames import READ_TABLES, SIGNATURE_KEY, Frames, content_digest
 from sigmart_pipelines.transform.public_names import find_catch_alls, public_names
 from sigmart_pipelines.transform.scopes import Scopes
@@ -46,6 +46,11 @@ def write_snapshot(lake: Lake, info: SnapshotInfo, frames: Frames) -> Snapshot:
     scopes = Scopes(frames)
     names = public_names(scopes, find_catch_alls(frames), has_tests=info.source != "source")
     frames = frames | {"names": names, "cross_refs": _with_definitions(frames, scopes)}
+    if info.python_version:
+        owner = pl.col("full_name").str.extract(r"(\w+)\.\w+$")
+        for name in ("callables", "params", "keywords", "classes"):
+            own_class = pl.col("full_name") if name == "classes" else owner
+            frames[name] = frames[name].with_columns(with_class_name("deprecated", own_class))
     annotations = resolve_annotations(frames, scopes)
     del scopes  # for a large library, it takes as much memory as the frames
     digest = content_digest(info.library, info.source, frames)
@@ -56,6 +61,7 @@ def write_snapshot(lake: Lake, info: SnapshotInfo, frames: Frames) -> Snapshot:
     now = datetime.now(UTC).replace(tzinfo=None, microsecond=0)
 
     facts = vars(info) | {"snapshot_id": snapshot_id, "loaded_at": now, "version_key": release}
+    facts["knows_warnings"] = info.python_version is not None
     facts["released_at"] = info.released_at and datetime.fromisoformat(info.released_at)
     number = pl.int_range(pl.len())
     ids = frames["callables"].select(

@@ -3,7 +3,7 @@
 -- dead names and deprecations. `platform` is that of the wheel, and NULL for any other input.
 -- grain: snapshot.
 SELECT
-    snapshot_key, snapshot_id, library, version, source, is_complete, has_skipped,
+    snapshot_key, snapshot_id, library, version, source, is_complete, has_skipped, knows_warnings,
     python_version IS NOT NULL AS has_details,
     nullif(regexp_extract(origin, '-[^-/]*?(any|linux|macosx|win)[^-/]*\.whl$', 1), '') AS platform
 FROM snapshot_identity

@@ -207,4 +207,5 @@ def test_kills_around_the_swap():
 
 @pytest.mark.slow
 def test_kills_at_every_fixed_point():
-    assert kill_at("all") == dict.fromkeys(POINTS, "old") | {"before-stamp": "new"}
+    published = dict.fromkeys(["before-stamp", "before-diff-swap", "before-diff-stamp"], "new")
+    assert kill_at("all") == dict.fromkeys(POINTS, "old") | published

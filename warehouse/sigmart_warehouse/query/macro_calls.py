@@ -37,7 +37,7 @@ def call(name: str, arguments: Mapping[str, Any], user_files: Iterable[SqlFile] 
     macros = {file.name: file for file in files if file.object_type == "MACRO TABLE"}
     if name in macros:
         return _macro_call(macros[name], arguments)
-    relations = {file.name: file.qualified_name for file in files if file.object_type == "VIEW"}
+    relations = {file.name: file.qualified_name for file in files if file.arguments is None}
     relations |= {table.name: table.name for table in ALL_TABLES}
     if name not in relations:
         public = [file.name for file in files if file.schema == "main"]

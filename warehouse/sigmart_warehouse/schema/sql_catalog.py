@@ -46,6 +46,7 @@ _ALSO_PUBLIC = (
     "is_under",
     "snapshot_audit",
     "uncertain_names",
+    "warnings",
 )
 _STEP_FOLDERS = ("audits", "changes", "diff", "loading", "storage")
 

@@ -76,6 +76,7 @@ SHARED_TABLES = (
     SharedTable(tables.VARIABLES, ("line",)),
     SharedTable(tables.CROSS_REFS),
     SharedTable(tables.DEPRECATIONS),
+    SharedTable(tables.WARNED_DEFINITIONS),
 )
 # Their queries are in sql/storage.
 SIGNATURE_VIEWS = (tables.PARAMS, tables.DEFAULTS, tables.KEYWORDS, tables.API)

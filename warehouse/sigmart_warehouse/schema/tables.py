@@ -181,6 +181,11 @@ SNAPSHOTS = Table(
             "NULL if unknown.",
         ),
         nullable(
+            "knows_warnings",
+            "BOOLEAN",
+            "Whether `warnings` covers it. False for a dump; NULL if an earlier sigmart read it.",
+        ),
+        nullable(
             "python_version",
             "VARCHAR",
             "The Python version for which tests of sys.version_info were decided. NULL for a "
@@ -458,6 +463,32 @@ DEPRECATED_DEFINITIONS = Table(
     ),
 )
 
+WARNED_DEFINITIONS = Table(
+    "warned_definitions",
+    grain="warning of a callable or class, and way to get it; the view `warnings` has them by "
+    "public name, and explains the columns",
+    references=(IN_SNAPSHOT,),
+    columns=(
+        *SNAPSHOT_COLUMNS,
+        MODULE,
+        Column("full_name", "VARCHAR", "Full name of the callable or class."),
+        nullable("param", "VARCHAR", "The parameter or keyword that decides, if one does."),
+        Column("trigger", "VARCHAR", "call, passed, value or omitted."),
+        nullable("values", "VARCHAR[]", "The values that give it, as canonical Python."),
+        nullable("condition", "VARCHAR", "What else must hold. NULL if nothing."),
+        nullable("category", "VARCHAR", "The class of the warning or error. NULL if unknown."),
+        Column("message", "VARCHAR", "The message. {class} stands for the caller's class."),
+        *(one for one in DEPRECATION_DETAILS if one.name in ("since", "removal", "replacement")),
+        nullable("helper", "VARCHAR", "The function that gives it, if that is another."),
+        Column(
+            "is_error",
+            "BOOLEAN",
+            "True if it is no warning, but an error that the body raises at once for that "
+            "argument. The diff uses those to see what a warning has become.",
+        ),
+    ),
+)
+
 DEAD_NAMES = Table(
     "dead_names",
     grain="name that the code still mentions, but that fails whenever it is used",
@@ -624,6 +655,7 @@ TABLES = (
     VARIABLES,
     CROSS_REFS,
     DEPRECATED_DEFINITIONS,
+    WARNED_DEFINITIONS,
     DEAD_NAMES,
     NAMES,
     API,

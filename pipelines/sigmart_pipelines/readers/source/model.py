@@ -91,11 +91,12 @@ class Body:
     warns: bool = False  # it calls something named like a warning or a deprecation
     validates: bool = False  # it may reject all but a few values of a parameter
     only_raises: bool = False
+    refusals: tuple[tuple[str, str], ...] = ()  # each test of an argument, and what it raises
 
     def __reduce__(self) -> tuple[type["Body"], tuple[object, ...]]:
         """Pickle without the tree, which takes longer to copy than to parse again."""
         facts = (self.results, self.assigned, self.warns, self.validates, self.only_raises)
-        return Body, (self.text, self.line, None, 0, *facts)
+        return Body, (self.text, self.line, None, 0, *facts, self.refusals)
 
     def statements(self) -> list[ast.stmt]:
         """Return the syntax tree, which must not be modified."""

@@ -279,6 +279,8 @@ class _ModuleBuilder:
             for notice in notices
             if notice.param is None or notice.param in fields or notice.evidence == "decorator"
         ]
+        found = self.signatures.warnings.of_class(class_, notices)
+        self.module.warnings += [warning._replace(full_name=full_name) for warning in found]
         message, summary = message_for(notices + inherited), find_summary(self.linker, class_)
         record = Class(full_name, name, _owner(scope), bases, mro, line, message, summary)
         self.module.classes.insert(position, record)

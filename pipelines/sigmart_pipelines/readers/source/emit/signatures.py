@@ -22,6 +22,7 @@ from sigmart_pipelines.readers.source.infer.dead_names import find_dead_function
 from sigmart_pipelines.readers.source.infer.defaults import infer_default
 from sigmart_pipelines.readers.source.infer.deprecations import find_deprecations, message_for
 from sigmart_pipelines.readers.source.infer.deprecations.decorators import mark_old_calling_styles
+from sigmart_pipelines.readers.source.infer.deprecations.reachable import WarningFinder
 from sigmart_pipelines.readers.source.infer.descriptions import (
     describe,
     find_param_docs,
@@ -45,7 +46,12 @@ from sigmart_pipelines.readers.source.parse.outline import is_overload
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.annotations import modernize_annotation
 from sigmart_pipelines.readers.syntax.conventions import makes_property
-from sigmart_pipelines.readers.syntax.naming import apply_private_names, last_part
+from sigmart_pipelines.readers.syntax.naming import (
+    apply_private_names,
+    is_dunder,
+    is_private,
+    last_part,
+)
 
 _IMPLICIT_CLASSMETHODS = {"__new__", "__init_subclass__", "__class_getitem__"}
 _ACCESSOR_ROLES: dict[str, Role] = {"setter": "setter", "deleter": "deleter", "getter": "getter"}
@@ -58,6 +64,7 @@ class SignatureBuilder:
         self.linker = linker
         self.choices = ChoiceFinder(linker)
         self.returns = TypeInference(linker)
+        self.warnings = WarningFinder(linker)
         # Recursion makes results depend on the order of the questions, so no module shares them.
         self.keywords: dict[Outline, KeywordFinder] = defaultdict(partial(KeywordFinder, linker))
         self.keyword_builder = KeywordBuilder(self._build_keyword_params)
@@ -114,6 +121,9 @@ class SignatureBuilder:
             module.deprecations += [
                 notice._replace(full_name=full_name) for notice in notices[main]
             ]
+        if not is_private(name) or is_dunder(name):
+            found = self.warnings.of_function(main, notices[main])
+            module.warnings += [warning._replace(full_name=full_name) for warning in found]
         if error and (dead := find_dead_function(self.linker, main, error, full_name)):
             module.dead_names.append(dead)
 

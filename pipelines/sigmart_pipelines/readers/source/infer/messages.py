@@ -3,6 +3,7 @@
 import ast
 import re
 
+from sigmart_pipelines.readers.records import OWN_CLASS
 from sigmart_pipelines.readers.source.expressions import (
     called_name,
     keyword_arguments,
@@ -14,6 +15,7 @@ from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.values import dotted_name
 
 _PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[sdr]|\{\w*(?:![rs])?\}")
+_OWN_CLASS = re.compile(r"(?:cls|type\(self\)|self\.__class__)\.__(?:qual)?name__")
 _MAX_DEPTH = 8
 _MAX_LENGTH = 10_000  # constants that repeat each other could otherwise grow without limit
 
@@ -74,7 +76,8 @@ class MessageReader:
                 return self.known[ast.unparse(node)]
             case ast.Name() | ast.Attribute() if found := self._look_up(node, depth + 1):
                 return found
-        return "{" + re.sub("[{}]", "", ast.unparse(node)) + "}"
+        code = ast.unparse(node)
+        return OWN_CLASS if _OWN_CLASS.fullmatch(code) else "{" + re.sub("[{}]", "", code) + "}"
 
     def _look_up(self, node: ast.expr, depth: int) -> str | None:
         name = dotted_name(node) or ""
@@ -90,8 +93,7 @@ class MessageReader:
         value = parse_cached(found.value) if isinstance(found, Assignment) and found.value else None
         if value is None or not isinstance(found, Assignment):
             return None
-        text = MessageReader(self.linker, found)._render(value, depth)
-        return None if text.startswith("{") and text.endswith("}") else text
+        return _unless_computed(MessageReader(self.linker, found)._render(value, depth))
 
     def _look_up_local(self, flow: Flow, name: str, depth: int) -> str | None:
         """Render the latest assignment that certainly runs before the statement."""
@@ -101,9 +103,12 @@ class MessageReader:
                 is_before = use.step.block is outer.block and use.step.position < outer.position
                 if is_before and isinstance(statement, ast.Assign):
                     reader = MessageReader(self.linker, self.site, use.step, self.known)
-                    text = reader._render(statement.value, depth)
-                    return None if text.startswith("{") and text.endswith("}") else text
+                    return _unless_computed(reader._render(statement.value, depth))
         return None
+
+
+def _unless_computed(text: str) -> str | None:
+    return None if re.fullmatch(r"\{[^{}]*\}", text) and text != OWN_CLASS else text
 
 
 def _only_wraps(name: str) -> bool:

@@ -4,7 +4,7 @@ Only statements are visited, which takes a tenth of the time of visiting express
 """
 
 import ast
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from sigmart_pipelines.readers.source.expressions import (
@@ -62,7 +62,21 @@ class BodyReader:
         body.only_raises = type(last) is ast.Raise and all(
             map(_is_preparation, self.statements[:-1])
         )
+        body.refusals = tuple(self._find_refusals(self.statements))
         return body
+
+    def _find_refusals(self, block: Sequence[ast.stmt]) -> Iterator[tuple[str, str]]:
+        """Yield the outermost `if` statements that raise for some values of an argument."""
+        waiting = [node for node in block if type(node) is ast.If]
+        for node in waiting:
+            waiting += [other for other in node.orelse[:1] if type(other) is ast.If]
+            match node.test, node.body[-1]:
+                case (
+                    ast.Name(name)
+                    | ast.Compare(ast.Name(name), [ast.Eq() | ast.In() | ast.Is() | ast.IsNot()]),
+                    ast.Raise(ast.expr() as raised),
+                ) if name in self.params:
+                    yield ast.unparse(node.test), ast.unparse(raised)
 
     def _read_block(self, block: Sequence[ast.AST], is_own: bool) -> None:
         """Read statements. They are not the function's own in an inner function or class."""

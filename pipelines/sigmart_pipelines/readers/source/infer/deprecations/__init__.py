@@ -23,7 +23,7 @@ def find_deprecations(
     notices = list(find_decorated(linker, definition)) if definition.decorators else []
     if isinstance(definition, FunctionBinding) and definition.body.warns:
         notices += find_warned(linker, definition)
-    notices += find_documented(definition)
+    notices += find_documented(linker, definition)
     return combine(notices) if notices else notices
 
 

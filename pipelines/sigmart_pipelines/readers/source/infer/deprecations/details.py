@@ -30,7 +30,8 @@ _REMOVAL = re.compile(
 _CODE = (
     r"""(?:the |a )?(?:new )?(?:(?:function|method|class|parameter|argument|property) )?"""
     r"""(?::[\w:]+:)?(?:(?P<mark>[`'"]+)~?\.?(?P<quoted>[\w@{].*?)(?P=mark)"""
-    r"""|(?P<bare>[@.]?[^\W\d](?:[\w.]*\w)?(?:\((?:[^()]|\([^()]*\))*\))?(?:=\w+)?))"""
+    r"""|(?P<bare>[@.]?[^\W\d](?:[\w.]*\w)?(?:\((?:[^()]|\([^()]*\))*\)|\[[^][]*\]|\.\w+)*"""
+    r"""(?:=\w+)?))"""
 )
 _REPLACEMENT = re.compile(
     r"(?:(?<!not )(?<!n't )\buse|\bconsider using|\bin favou?r of"

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from sigmart_pipelines.readers.records import Deprecation
 from sigmart_pipelines.readers.source.expressions import callee_text
+from sigmart_pipelines.readers.source.infer.defaults.templates import find_template_docstrings
 from sigmart_pipelines.readers.source.infer.deprecations.details import build_deprecation
 from sigmart_pipelines.readers.source.infer.descriptions import to_plain_text
 from sigmart_pipelines.readers.source.model import ClassBinding, Docstring, FunctionBinding
@@ -14,6 +15,7 @@ from sigmart_pipelines.readers.source.parse.docstrings import (
     collect_docstrings,
     parse_param_docs,
 )
+from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.conventions import to_snake_case
 from sigmart_pipelines.readers.syntax.naming import last_part
 
@@ -45,11 +47,14 @@ _SAYS_PARAM_DEPRECATED = re.compile(
 )
 
 
-def find_documented(definition: FunctionBinding | ClassBinding) -> list[Deprecation]:
+def find_documented(
+    linker: Linker, definition: FunctionBinding | ClassBinding
+) -> list[Deprecation]:
     """List the deprecations that the definition's docstrings and defaults state."""
     found = []
     function = definition if isinstance(definition, FunctionBinding) else None
-    for doc in filter(_has_notice, collect_docstrings(definition)):
+    templates = find_template_docstrings(linker, definition) if definition.decorators else ()
+    for doc in filter(_has_notice, [*collect_docstrings(definition), *dict(templates)]):
         if doc is definition.doc and (message := _find_notice(definition)) is not None:
             found.append(build_deprecation(message, "docstring"))
         for name, entry in parse_param_docs(doc).items():

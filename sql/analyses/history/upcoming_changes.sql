@@ -1,0 +1,109 @@
+-- The changes of defaults and the removals that a release announces, in a warning, a decorator or a
+-- docstring. `name` keeps a callable, or all that a class or module holds. `change` is
+-- default_changed, name_removed, param_removed or value_removed. `old`, `new` and `planned_for` are
+-- NULL where they are not stated; for a removal, `new` is the replacement.
+-- grain: release, definition and announced change.
+CREATE OR REPLACE MACRO upcoming_changes(
+    for_library := NULL, for_version := NULL, for_name := NULL, api_only := true
+) AS TABLE
+WITH chosen AS MATERIALIZED (
+    SELECT unnest(own_ids) AS snapshot_id, library, version, version_key, distribution
+    FROM chosen_snapshots(for_library := for_library, for_version := for_version)
+),
+
+named AS MATERIALIZED (
+    SELECT
+        snapshot_id, public_name, is_primary, is_inherited,
+        CASE WHEN kind = 'class' THEN target ELSE coalesce(full_name, preferred_name) END
+            AS definition
+    FROM names
+    SEMI JOIN chosen USING (snapshot_id)
+    WHERE CASE
+        WHEN for_name IS NULL THEN is_exported IS NOT false OR NOT api_only::BOOLEAN
+        ELSE is_under(public_name, for_name)
+    END
+),
+
+params AS MATERIALIZED (
+    SELECT
+        snapshot_id, public_name, param, min(coalesce(effective, value)) AS present,
+        min(description) AS description
+    FROM api
+    JOIN (SELECT snapshot_id FROM chosen) USING (snapshot_id)
+    WHERE has_default
+    GROUP BY snapshot_id, public_name, param
+),
+
+warned AS MATERIALIZED (FROM warnings JOIN (SELECT snapshot_id FROM chosen) USING (snapshot_id)),
+
+notices AS MATERIALIZED (
+    FROM deprecations JOIN (SELECT snapshot_id FROM chosen) USING (snapshot_id)
+),
+
+-- A warning says more surely than a docstring that the change is still to come.
+about_defaults AS (
+    SELECT snapshot_id, public_name, param, message, removal, true AS is_warning
+    FROM warned
+    WHERE trigger = 'omitted'
+    UNION ALL
+    SELECT
+        snapshot_id, public_name, param,
+        trim(regexp_extract(description, '(?:[^.]|\.\S)*(?i:default)(?:[^.]|\.\S)* will .*')),
+        NULL, false
+    FROM params
+    WHERE regexp_matches(description, '(?i:default)(?:[^.]|\.\S)* will (be )?(chang|switch)')
+),
+
+parsed AS (SELECT *, announced_default(message) AS stated FROM about_defaults),
+
+defaults AS (
+    SELECT
+        snapshot_id, public_name, param, 'default_changed' AS change,
+        coalesce(min(stated.old) FILTER (stated.old SIMILAR TO '[^{].*'), min(present)) AS old,
+        arg_max(stated.new, is_warning) FILTER (stated.new SIMILAR TO '[^{].*') AS new,
+        coalesce(
+            min(nullif(stated.version, '')),
+            min(nullif(regexp_extract(message, '(?i)\bin \D{0,25}?(\d+\.\d+)[^.]* will ', 1), '')),
+            min(removal)
+        ) AS planned_for,
+        arg_max(message, (is_warning, stated.new <> '', message)) AS message
+    FROM parsed
+    JOIN params USING (snapshot_id, public_name, param)
+    GROUP BY snapshot_id, public_name, param
+    HAVING bool_or(
+        stated.new <> '' AND stated.new IS DISTINCT FROM present
+        OR is_warning AND regexp_matches(parsed.message, '(?i)default|behaviou?r.* will ')
+        AND regexp_matches(parsed.message, '\b' || param || '\b')
+    )
+),
+
+announced AS (
+    FROM defaults
+    UNION ALL
+    SELECT
+        snapshot_id, public_name, param,
+        CASE WHEN param IS NULL THEN 'name_removed' ELSE 'param_removed' END,
+        NULL, replacement, removal, message
+    FROM notices
+    ANTI JOIN (FROM defaults WHERE new IS NOT NULL) USING (snapshot_id, public_name, param)
+    UNION ALL
+    SELECT
+        snapshot_id, public_name, param, 'value_removed', unnest("values"), replacement, removal,
+        message
+    FROM warned
+    ANTI JOIN notices USING (snapshot_id, public_name, param)
+    WHERE trigger = 'value' AND regexp_matches(message, '\b' || param || '\b')
+        AND regexp_matches(message, '(?i)deprecated|removed|an error|raise')
+)
+
+SELECT
+    library, version, public_name AS name, param, change, old, new, planned_for, message,
+    distribution
+FROM announced
+JOIN named USING (snapshot_id, public_name)
+JOIN chosen USING (snapshot_id)
+QUALIFY row_number() OVER (
+    PARTITION BY library, distribution, version_key, definition, param, change, old
+    ORDER BY is_primary DESC, is_inherited, length(public_name), public_name, message
+) = 1
+ORDER BY library, version_key, change, name, param, old
