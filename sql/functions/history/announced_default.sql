@@ -6,7 +6,8 @@ regexp_extract(
         '''(None|True|False)''', '\1', 'g'),
     replace(
         '(?:will|going to) (?:\w+ ){0,2}?(?:'
-        || '(?:chang|switch|set)\w*(?:.{0,60}? from (?:\w+=)?VALUE)?.{0,60}? to|default to|becomes?|be'
+        || '(?:chang|switch|set)\w*(?:.{0,60}? from (?:\w+=)?VALUE)?.{0,60}? to'
+        || '|default to|becomes?|be'
         || ')(?: be)? (?:\w+=)?VALUE(?:[^.]{0,30}? (?:in|from|with) \D{0,25}(\d+(?:\.\d+)+))?',
         'VALUE',
         '(True\b|False\b|None\b|-?\d+(?:\.\d+)?(?:e-?\d+)?|''[^'']*''|\{[^}]*\})'
