@@ -19,9 +19,10 @@ PROGRAMS = ROOT / "benchmarks" / "impact"
 def test_diff_finds_the_announced_default_changes(home):
     results = score_labels(home)
     assert len(results) == 41
-    assert sum(result.is_found for result in results) >= 37
+    assert sum(result.is_found for result in results) >= 39
     assert sum(result.is_silent for result in results) >= 35
-    assert sum(result.has_correct_values for result in results) >= 35
+    assert sum(result.has_correct_values for result in results) >= 37
+    assert sum(bool(result.upcoming) for result in results) >= 14
 
 
 @pytest.mark.parametrize(

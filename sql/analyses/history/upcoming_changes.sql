@@ -26,8 +26,8 @@ named AS MATERIALIZED (
 
 params AS MATERIALIZED (
     SELECT
-        snapshot_id, public_name, param, min(coalesce(effective, value)) AS present,
-        min(description) AS description
+        snapshot_id, public_name, param, min(value) AS written, min(effective) AS effective,
+        any_value(choices) AS choices, min(description) AS description
     FROM api
     JOIN (SELECT snapshot_id FROM chosen) USING (snapshot_id)
     WHERE has_default
@@ -54,27 +54,49 @@ about_defaults AS (
     WHERE regexp_matches(description, '(?i:default)(?:[^.]|\.\S)* will (be )?(chang|switch)')
 ),
 
-parsed AS (SELECT *, announced_default(message) AS stated FROM about_defaults),
+parsed AS (
+    SELECT
+        about_defaults.*, written, effective, choices, release_numbers(version) AS present,
+        announced_default(message) AS stated,
+        regexp_extract(
+            replace(message, '`', ''), '\b' || param || '=([^ ]+) will (become|be used|be the)', 1
+        ) AS preferred,
+        regexp_extract(message, '(?i)\bin \D{0,25}?(\d+\.\d+)[^.]* will ', 1) AS leading_version
+    FROM about_defaults
+    JOIN params USING (snapshot_id, public_name, param)
+    JOIN chosen USING (snapshot_id)
+),
+
+-- A value in braces is computed, and a word that is no accepted value only describes one.
+checked AS (
+    SELECT
+        *, CASE WHEN stated.old SIMILAR TO '[^{].*' THEN stated.old END AS old,
+        list_filter(
+            [stated.new, replace(preferred, '"', '''')],
+            lambda one: one SIMILAR TO '[^{].*'
+            AND (NOT starts_with(one, '''') OR is_warning AND stated.old <> ''
+                OR list_contains(choices, one) IS NOT false)
+        )[1] AS new,
+        list_filter(
+            [stated.version, leading_version, removal], lambda one: release_numbers(one) > present
+        )[1] AS planned_for
+    FROM parsed
+),
 
 defaults AS (
     SELECT
         snapshot_id, public_name, param, 'default_changed' AS change,
-        coalesce(min(stated.old) FILTER (stated.old SIMILAR TO '[^{].*'), min(present)) AS old,
-        arg_max(stated.new, is_warning) FILTER (stated.new SIMILAR TO '[^{].*') AS new,
-        coalesce(
-            min(nullif(stated.version, '')),
-            min(nullif(regexp_extract(message, '(?i)\bin \D{0,25}?(\d+\.\d+)[^.]* will ', 1), '')),
-            min(removal)
-        ) AS planned_for,
-        arg_max(message, (is_warning, stated.new <> '', message)) AS message
-    FROM parsed
-    JOIN params USING (snapshot_id, public_name, param)
+        coalesce(min(old), min(effective) FILTER (effective IS DISTINCT FROM new), min(written))
+            AS old,
+        arg_max(new, is_warning) AS new, min(planned_for) AS planned_for,
+        arg_max(message, (is_warning, new IS NOT NULL, message)) AS message
+    FROM checked
+    -- A docstring may still announce what has long happened.
+    WHERE CASE
+        WHEN is_warning THEN regexp_matches(message, '(?i)default|future.* will |will (be )?chang')
+        ELSE new <> written OR new IS NULL AND contains(message, 'deprecated')
+    END
     GROUP BY snapshot_id, public_name, param
-    HAVING bool_or(
-        stated.new <> '' AND stated.new IS DISTINCT FROM present
-        OR is_warning AND regexp_matches(parsed.message, '(?i)default|behaviou?r.* will ')
-        AND regexp_matches(parsed.message, '\b' || param || '\b')
-    )
 ),
 
 announced AS (

@@ -12,3 +12,11 @@ SELECT
     doubt
 FROM diff_defaults
 WHERE NOT is_equivalent
+UNION ALL
+-- It seems only respelled, but the library knows better.
+SELECT
+    subject, 'silent', param, old_written, new_written, old_written, new_written, 'omit', NULL,
+    NULL, 'both seem to mean ' || new || ', but the old release announced a change'
+FROM diff_defaults
+SEMI JOIN announced_changes USING (subject, param)
+WHERE is_equivalent AND forwarded_to IS NULL

@@ -5,4 +5,5 @@ SELECT
     subject, 'info' AS severity, param, old, new, old_written, new_written,
     'written ' || old_written || ', then ' || new_written AS note
 FROM diff_defaults
+ANTI JOIN announced_changes USING (subject, param)
 WHERE is_equivalent AND forwarded_to IS NULL

@@ -99,6 +99,16 @@ CASES = {
         "class A(B):\n def __init__(self, *args, **kwargs):\n  super().__init__(*args, **kwargs)",
         ["breaking param_kind_changed A n positional_or_keyword keyword_only", "info name_added B"],
     ),
+    "announced_change_that_the_values_hide": Case(
+        "import warnings\ndef f(join=None):\n if join is None:\n"
+        "  warnings.warn('A future version will align; pass join.', FutureWarning)\n"
+        "  join = 'left'\n return join",
+        "def f(join='left'): return join",
+        [
+            "info? default_changed f join None 'left'",
+            "info warning_removed f join A future version will align; pass join.",
+        ],
+    ),
     "only_raises": Case("def f(x): return x", REMOVED, ["breaking name_removed f"]),
     "still_only_raises": Case(REMOVED, REMOVED, []),
     "dead_name_deleted": Case(REMOVED, "", []),

@@ -41,6 +41,7 @@ from sigmart_pipelines.readers.syntax.naming import is_dunder, is_private, last_
 
 _DEPTH = 2  # how many helpers deep a warning is followed
 _MAY_ANNOUNCE = re.compile(r"[dD]eprecat|[fF]uture|[rR]emoved|will ")
+_ANNOUNCES = re.compile(r"(?i)deprecation|\bdefault\b.* will (change|be changed)|future version")
 _CATEGORY = re.compile(r"\b\w*(?:Deprecation|Future|RemovedIn)\w*Warning\b")
 _HOLDER = re.compile(r"\.\)[^()]*\(repus|[\w.]*")  # what precedes a called name, read backwards
 _WORDS = str.maketrans("().,=[{:", " " * 8)
@@ -179,9 +180,11 @@ class WarningFinder:
         category, classes = find_category(self.linker, function, call)
         is_direct = called_name(call) in ("warn", "warning")
         notice = read_warning(self.linker, function, call, step, known if is_direct else None)
-        if not notice and is_direct and "FutureWarning" in classes:
+        if not notice and is_direct:
             notice = read_call(MessageReader(self.linker, function, step, known), call, "warning")
-        if not (notice and category):
+            if "FutureWarning" not in classes and not _ANNOUNCES.search(notice.message):
+                return None
+        if not (category or is_direct):
             category = self._category_in(function, ast.unparse(call.func))
         return notice and (notice, category)
 
@@ -314,7 +317,9 @@ def _find_trigger(found: _Found) -> Test | None:
     tests = [test for test in found.case if test.trigger and "." not in (test.name or "")]
     named = [test for test in tests if _mentions(found.notice.message, test.name)]
     if not named and tests and tests[-1] is found.case[-1]:
-        return tests[-1] if tests[-1].trigger != "omitted" or len(found.case) == 1 else None
+        return tests[-1]
+    if not named and "default" in found.notice.message:
+        return next((test for test in tests[::-1] if test.trigger == "omitted"), None)
     return min(named[::-1], key=lambda test: _TRIGGERS.index(test.trigger or ""), default=None)
 
 
