@@ -58,6 +58,8 @@ def resolve(name):
     """Return the object with this name and its parent. Raises AttributeError if there is none."""
     parent_name, _, last = name.rpartition(".")
     parent = resolve(parent_name)[0] if parent_name else None
+    if inspect.isfunction(parent):  # it may hide a module, from which names can still be imported
+        parent = sys.modules.get(parent_name, parent)
     if parent is None or inspect.ismodule(parent):
         with contextlib.suppress(AttributeError):
             return getattr(parent, last), parent

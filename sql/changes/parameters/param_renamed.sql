@@ -1,10 +1,11 @@
 -- A parameter has a new name in the same position. This breaks calls that pass it by keyword,
--- unless a decorator or the signature still accepts the old name.
+-- unless a decorator, the signature or **kwargs still accepts the old name.
 -- rule: param_renamed
 WITH renamed AS (
     SELECT
         subject, param, was, now, new_call, coalesce(replacement, now.param) AS new,
-        replacement IS NOT NULL OR coalesce(now.former_name = was.param, false) AS is_still_accepted
+        replacement IS NOT NULL OR coalesce(now.former_name = was.param, false)
+        OR list_contains(new_call.keywords, was.param) AND NOT now.is_required AS is_still_accepted
     FROM diff_params
     WHERE was.param <> now.param AND was.slot <> now.slot OR replacement IS NOT NULL
 )

@@ -45,7 +45,11 @@ imports AS (
 still_imported AS (
     SELECT
         pair, imports.public_name AS prefix,
-        coalesce(min(now.public_name), imports.target) AS new_name
+        -- Members are not listed under a class attribute that is an alias of their class.
+        coalesce(
+            min(now.public_name) FILTER (now.via_class IS NULL), min(now.public_name),
+            imports.target
+        ) AS new_name
     FROM imports
     JOIN missing USING (new_key, public_name)
     LEFT JOIN live_names AS now ON now.snapshot_key = new_key AND now.target = imports.target

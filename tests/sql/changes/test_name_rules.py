@@ -5,7 +5,44 @@ from tests.sql.changes.cases import Case, summarize
 PAY = "def pay(amount): ..."
 VAN = "class Van:\n def honk(self): ..."
 USES_PAY = "from .bank._till import pay\ndef buy(): ..."
+MADE_BASE = "import abc\n_Base = abc.ABCMeta('Base', (object,), {})\nclass Van(_Base):\n "
+LAZY = "from . import _lazy\n_lazy.defer(globals(), aliases={'pay': '.till'})"
+DEFER = "def defer(namespace, aliases):\n namespace['__getattr__'] = aliases.get"
+SEALED = (
+    "class _Seal:\n def wax(self): ...\n"
+    "def _seal(cls):\n class Sealed(_Seal, cls):\n  def lock(self): ...\n return Sealed\n"
+    "@_seal\nclass Van:\n"
+)
 CASES = {
+    "decorator_returns_a_subclass_with_known_members": Case(
+        SEALED + " def honk(self): ...\n def lock(self): ...\n def wax(self): ...",
+        SEALED + " pass",
+        [
+            "breaking name_removed Van.honk",
+            "info? name_removed Van.lock",
+            "info? name_removed Van.wax",
+        ],
+    ),
+    "base_made_by_a_call_has_no_members": Case(
+        MADE_BASE + "def honk(self): ...", MADE_BASE + "pass", ["breaking name_removed Van.honk"]
+    ),
+    "moved_and_also_a_class_attribute": Case(
+        {"a": VAN, "b": ""},
+        {
+            "a": "from .b import Van\nclass Depot:\n kind = Van",
+            "b": "class Van:\n def honk(self, times): ...",
+        },
+        [
+            "info name_added a.Depot",
+            "info name_added b.Van",
+            "breaking param_added a.Van.honk times",
+        ],
+    ),
+    "now_imported_lazily_by_a_helper": Case(
+        {"__init__": "from .till import pay", "till": PAY, "_lazy": DEFER},
+        {"__init__": LAZY, "till": PAY, "_lazy": DEFER},
+        [],
+    ),
     "method_of_an_instance_removed": Case(
         "class _Van:\n def honk(self): ...\n def park(self): ...\nvan = _Van()",
         "class _Van:\n def park(self, spot): ...\nvan = _Van()",

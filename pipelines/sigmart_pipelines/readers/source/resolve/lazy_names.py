@@ -28,6 +28,8 @@ def add_lazy_names(linker: Linker, module: Outline) -> bool:
     """Bind the module's lazy names. Return whether it may have others that are unknown."""
     hook = module.bindings.get("__getattr__", [None])[-1]
     if hook is None and not module.is_dynamic:
+        if module.shares_namespace:
+            _LazyNames(linker, module).add_passed_tables()
         return False
     module.is_changed = True
     lazy = _LazyNames(linker, module)
@@ -70,6 +72,14 @@ class _LazyNames:
                 if 2 * sum(added) >= len(added):
                     for key, texts in entries:
                         self.module.missing_targets.update(self._find_missing(key, texts))
+
+    def add_passed_tables(self) -> None:
+        """Bind the entries of the dicts in a call such as `lazy_import(globals(), {...})`."""
+        for callee, statement in self.module.executed_statements:
+            if callee and "globals()" in statement.body.text:
+                for table in (node for node in statement.search("{") if type(node) is ast.Dict):
+                    for key, texts in _iter_dict_entries(table):
+                        self.module.is_changed |= self._add_entry(key, texts)
 
     def _find_missing(self, key: str, texts: list[str]) -> list[str]:
         """List the names of an entry whose target does not exist."""

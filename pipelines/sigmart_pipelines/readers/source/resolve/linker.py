@@ -28,6 +28,11 @@ Base = ClassBinding | External
 OBJECT = External("builtins.object")
 UNKNOWN_BASE = External("typing.Any")
 _BUILTINS = frozenset(dir(builtins)) - {"_"} | {"PythonFinalizationError"}  # as in any Python
+# As `ABCMeta("Base", (object,), {})`, which code that also ran on Python 2 uses for `abc.ABC`.
+_EMPTY_CLASS = re.compile(
+    r"(?:((?:\w+\.)?ABCMeta)|type)\(\s*[^,]+,\s*\((?:object, ?)?\),"
+    r"\s*\{(?:.__slots__.: \(\))?\}\s*\)"
+)
 _MAX_DEPTH = 60
 
 
@@ -289,6 +294,10 @@ class Linker:
             found = self.resolve_at(class_, name) if name else None
             if isinstance(found, Assignment) and found.value and found.value.endswith("]"):
                 found = self.resolve_at(found, found.value.partition("[")[0])  # Base = Box[int]
+            elif isinstance(found, Assignment) and (
+                made := _EMPTY_CLASS.fullmatch(found.value or "")
+            ):
+                found = External("abc.ABC") if made[1] else OBJECT
             yield found if isinstance(found, Base) and found is not class_ else UNKNOWN_BASE
 
     def mro(self, class_: ClassBinding) -> list[Base]:

@@ -18,7 +18,8 @@ class Effects:
     attributes: list[tuple[ast.expr, ast.expr]] = field(default_factory=list)
     items: list[tuple[ast.expr, ast.expr]] = field(default_factory=list)
     calls: list[ast.Call] = field(default_factory=list)
-    subclassed: list[ast.expr] = field(default_factory=list)
+    # Each base of a class that the body makes, with the statement if there is one.
+    subclassed: list[tuple[ast.expr, ast.ClassDef | None]] = field(default_factory=list)
     values: dict[str, list[ast.expr]] = field(default_factory=dict)  # by variable
     loops: dict[str, list[ast.expr]] = field(default_factory=dict)  # iterables, by variable
 
@@ -36,7 +37,7 @@ def collect_effects(function: FunctionBinding) -> Effects:
             case ast.Call():
                 _add_call(found, node)
             case ast.ClassDef(_, bases):
-                found.subclassed += bases
+                found.subclassed += [(base, node) for base in bases]
             case ast.For(target, source) | ast.comprehension(target, source):
                 _add_loop(found, target, source)
             case ast.Assign(targets, value):
@@ -117,7 +118,7 @@ def _add_call(found: Effects, call: ast.Call) -> None:
         ):
             found.attributes.append((holder, ast.Constant("__all__")))
         case ast.Call(maker, [_, ast.Tuple(bases), _]) if short_name(maker) == "type":
-            found.subclassed += bases
+            found.subclassed += [(base, None) for base in bases]
         case _:
             found.calls.append(call)
 

@@ -10,6 +10,7 @@ from sigmart_pipelines.readers.source.expressions import (
     keyword_arguments,
     parse_cached,
     short_name,
+    string_value,
 )
 from sigmart_pipelines.readers.source.model import (
     Assignment,
@@ -20,6 +21,7 @@ from sigmart_pipelines.readers.source.model import (
     memoized,
 )
 from sigmart_pipelines.readers.source.parse.namespace import find_module_key
+from sigmart_pipelines.readers.source.parse.side_effects import find_bound_names
 from sigmart_pipelines.readers.source.resolve.dynamic_names.effects import (
     collect_effects,
     find_dotted_names,
@@ -100,15 +102,31 @@ class WriteTracer:
             for scope in self._resolve_scopes(holder):
                 if not self._is_member_already(name, scope):
                     yield scope, self.evaluator.evaluate_patterns(name)
-        for base in self.effects.subclassed:  # a subclass may be returned in the class's place
-            yield from (
-                (scope, ANY_PATTERN) for scope in self.scopes.get(dotted_name(base) or "", ())
-            )
+        for base, subclass in self.effects.subclassed:  # it may be returned in the class's place
+            for scope in self.scopes.get(dotted_name(base) or "", ()):
+                yield scope, self._list_added_members(subclass, base) if subclass else ANY_PATTERN
         for call in self.effects.calls:
             yield from self._trace_call(call, depth)
         if self.shared:  # assigning to `sys.modules[name]` replaces the module
             entries = [ast.Subscript(table, key) for table, key in self.effects.items]
             yield from self._lose_track([*list_escaped(self.function), *entries])
+
+    def _list_added_members(self, subclass: ast.ClassDef, base: ast.expr) -> Patterns:
+        """List what a subclass has beyond one of its bases: its own members, and its mixins'."""
+        passed = (dotted_name(argument) for call in self.effects.calls for argument in call.args)
+        if subclass.keywords or subclass.decorator_list or subclass.name in passed:
+            return ANY_PATTERN
+        names = {name for statement in subclass.body for name in find_bound_names(statement)}
+        names.update(
+            string_value(name) or "*"
+            for holder, name in self.effects.attributes
+            if dotted_name(holder) == subclass.name
+        )
+        for other in (node for node in subclass.bases if node is not base):
+            mixin = self.linker.resolve(self.function.scope, dotted_name(other) or "")
+            for ancestor in self.linker.mro(mixin)[:-1] if type(mixin) is ClassBinding else [None]:
+                names.update(ancestor.bindings if isinstance(ancestor, ClassBinding) else "*")
+        return ANY_PATTERN if names & {"*", "__getattr__"} else frozenset(names)
 
     def _lose_track(self, values: Iterable[ast.expr]) -> Iterator[Write]:
         """Let the shared module gain any name if it goes to code that is not followed."""
