@@ -2,7 +2,8 @@
 -- the rows that `api` leaves out: a method's self, a setter, and either the overloads or their
 -- implementation. The implementation is shown unless it takes only *args and **kwargs.
 -- `caller_position` does not count self. `is_counted` marks the overload in which a parameter's
--- default is best known. `other_keywords` is set in the row of **kwargs. The keywords behind it
+-- default is best known. `other_keywords` is set in the row of **kwargs, and in those of
+-- keyword-only parameters, since a pydantic model has no **kwargs. The keywords behind **kwargs
 -- have a `caller_position` after it, but no `position`.
 -- grain: signature, ordinal and parameter. One that takes nothing also has a row with no position.
 WITH variants AS MATERIALIZED (
@@ -82,7 +83,7 @@ keyword_slots AS (
 SELECT
     signature_key, callable_kind, caller_position, is_counted, new_params.name AS param,
     CASE WHEN caller_position IS NOT NULL THEN overload END AS overload,
-    CASE WHEN kind = 'var_keyword' THEN other_keywords END AS other_keywords,
+    CASE WHEN kind IN ('var_keyword', 'keyword_only') THEN other_keywords END AS other_keywords,
     'signature' AS declared_by,
     new_params.* EXCLUDE (snapshot_id, library, callable_id, module, full_name, name),
     new_defaults.* EXCLUDE (

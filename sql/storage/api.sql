@@ -8,8 +8,8 @@ SELECT
     full_name, module, preferred_name, is_inherited, is_primary,
     is_primary AND is_counted AS is_counted,
     facts.deprecated, former_name, warns_if_positional, choices, choices_evidence, choices_enforced,
-    description, distinct_names.deprecated AS callable_deprecated, is_exported, resolved_annotation,
-    declared_by
+    numeric_range, description, distinct_names.deprecated AS callable_deprecated, is_exported,
+    resolved_annotation, declared_by
 FROM snapshot_names
 JOIN snapshot_keys USING (snapshot_key)
 JOIN distinct_names USING (row_key)

@@ -68,6 +68,7 @@ class Param(NamedTuple):
     choices: Sequence[str] | None = None
     choices_evidence: ChoicesEvidence | None = None
     choices_enforced: bool | None = None
+    numeric_range: str | None = None
     description: str | None = None
 
 

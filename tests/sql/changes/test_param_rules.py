@@ -16,6 +16,22 @@ def overloads(*params):
 RENAMING = "from helpers import deprecate_kwarg\n@deprecate_kwarg('size', 'count')\n"
 MODEL = "from pydantic import BaseModel, Field\nclass Box(BaseModel{}):\n depth: int = {}\n"
 CASES = {
+    "model_field_now_ignored": Case(
+        MODEL.format("", 1) + " width: int = 2",
+        MODEL.format("", 1),
+        ["silent param_removed Box width"],
+    ),
+    "model_field_keeps_its_name_beside_an_alias": Case(
+        MODEL.format("", "Field(1)"),
+        MODEL.format(", populate_by_name=True", "Field(1, alias='deep')"),
+        ["info param_renamed Box depth depth deep"],
+    ),
+    "renamed_but_read_from_kwargs": Case(
+        "def fill(*, colour=1, **more):\n _end(**more)\ndef _end(): ...",
+        "def fill(*, color=1, **more):\n if 'colour' in more:\n  color = more['colour']\n"
+        "  del more['colour']\n _end(**more)\ndef _end(): ...",
+        ["info param_renamed fill colour colour color"],
+    ),
     "only_args_takes_no_keyword": Case(
         "def both(*tests, error=None): ...",
         "def both(*tests): ...",

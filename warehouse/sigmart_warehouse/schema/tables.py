@@ -101,7 +101,10 @@ DEFAULT_VALUE = (
 PARAM_NOTICES = (
     DEPRECATED,
     nullable(
-        "former_name", "VARCHAR", "An old name of the parameter that a decorator still accepts."
+        "former_name",
+        "VARCHAR",
+        "Another keyword for the parameter: an old name that a decorator still accepts, or the "
+        "name of a pydantic field that has an alias.",
     ),
     nullable(
         "warns_if_positional",
@@ -127,6 +130,12 @@ PARAM_MEANING = (
         "BOOLEAN",
         "True if the code raises an error for any other value. False if the choices are only "
         "annotated or documented.",
+    ),
+    nullable(
+        "numeric_range",
+        "VARCHAR",
+        "An interval such as [0, 1), outside of which the code declares or checks that numbers are "
+        "not accepted. NULL if none is known.",
     ),
     nullable("description", "VARCHAR", "The parameter's docstring text, as plain text."),
 )
@@ -292,7 +301,8 @@ CALLABLES = Table(
             "other_keywords",
             "VARCHAR",
             "What happens to a keyword in **kwargs that the keywords table does not list: "
-            "rejected (an error) or ignored. NULL if unknown, or if there is no **kwargs.",
+            "rejected (an error) or ignored. NULL if unknown, or if there is no **kwargs. "
+            "A pydantic model may ignore keywords without having **kwargs.",
         ),
         nullable(
             "forwards_to",

@@ -41,6 +41,7 @@ from sigmart_pipelines.readers.source.resolve.dynamic_names import DynamicNames
 from sigmart_pipelines.readers.source.resolve.lazy_names import add_lazy_names
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.source.resolve.patches import add_delegated_members, apply_patches
+from sigmart_pipelines.readers.source.resolve.wrappers import is_replaced
 from sigmart_pipelines.readers.syntax.annotations import find_aliased_type, modernize_annotation
 from sigmart_pipelines.readers.syntax.naming import is_dunder, is_private, last_part, library_of
 
@@ -175,7 +176,10 @@ class _ModuleBuilder:
             target, scope, name
         ):
             binding = target
-        if isinstance(binding, FunctionBinding):
+        if isinstance(binding, FunctionBinding) and is_replaced(self.linker, binding):
+            variable = Variable(f"{scope.full_name}.{name}", name, _owner(scope), line=binding.line)
+            self.module.variables.append(variable)
+        elif isinstance(binding, FunctionBinding):
             self.signatures.add_function(self.module, binding, scope, name)
         elif isinstance(binding, ClassBinding):
             self._add_class(binding, scope, name)

@@ -31,6 +31,7 @@ from sigmart_pipelines.readers.source.infer.descriptions import (
 )
 from sigmart_pipelines.readers.source.infer.injected_arguments import find_injected_params
 from sigmart_pipelines.readers.source.infer.keywords import KeywordFinder
+from sigmart_pipelines.readers.source.infer.ranges import find_checked_ranges, find_declared_range
 from sigmart_pipelines.readers.source.infer.traits import is_abstract, is_async
 from sigmart_pipelines.readers.source.infer.types import TypeInference
 from sigmart_pipelines.readers.source.model import (
@@ -134,6 +135,8 @@ class SignatureBuilder:
         params = self._build_params(
             args, function, variant, kind not in ("function", "staticmethod")
         )
+        if variant.decorators:
+            params = [_doubt_wrapper_default(param, variant) for param in params]
         if variant.decorators and (injected := find_injected_params(self.linker, variant)):
             params = [
                 _mark_maybe_optional(param) if param.name in injected else param for param in params
@@ -159,6 +162,7 @@ class SignatureBuilder:
         is_described = len(args) > has_receiver
         docs = find_param_docs(self.linker, documented) if is_described else {}
         enforced = self.choices.find_enforced(checked) if is_described else {}
+        ranges = find_checked_ranges(self.linker, checked) if is_described else {}
         params: list[Param] = []
         for arg, site in args:
             entry, default = docs.get(arg.name), None
@@ -179,6 +183,7 @@ class SignatureBuilder:
                     choices=choices.values if choices else None,
                     choices_evidence=choices.evidence if choices else None,
                     choices_enforced=choices.is_enforced if choices else None,
+                    numeric_range=ranges.get(arg.name) or find_declared_range(arg, site),
                     description=describe(entry) if entry else None,
                 )
             )
@@ -204,6 +209,10 @@ class SignatureBuilder:
         receiver = Param("cls" if is_new else "self", "positional_or_keyword", None, False)
         args = [(field.arg, field.site) for field in constructor.fields]
         params = list(map(_mark_factory_default, self._build_params(args, class_, class_, False)))
+        params = [
+            param._replace(former_name=field.other_name)
+            for param, field in zip(params, constructor.fields, strict=True)
+        ]
         return Signature(
             f"{class_.full_name}.{constructor.name}",
             constructor.name,
@@ -214,6 +223,7 @@ class SignatureBuilder:
             line=class_.line,
             is_async=False,
             is_abstract=False,
+            other_keywords=constructor.other_keywords,
         )
 
     def classify_method(self, method: FunctionBinding, name: str) -> CallableKind:
@@ -261,6 +271,18 @@ def _record_evidence(default: Default, arg: Arg, doc: Docstring) -> Default:
         return default
     origin = default.effective_from if file.endswith(".pyx") else "docstring"
     return default._replace(effective_from=origin, effective_file=file, effective_line=None)
+
+
+def _doubt_wrapper_default(param: Param, function: FunctionBinding) -> Param:
+    """Make the effect of a wrapper's own None unknown, since the body does not show it."""
+    written = function.params.get(param.name or "")
+    if (
+        param.default
+        and param.default.value == "None"
+        and not (written and written.default == "None")
+    ):
+        return param._replace(default=Default("None", "None", "none"))
+    return param
 
 
 def _mark_maybe_optional(param: Param) -> Param:

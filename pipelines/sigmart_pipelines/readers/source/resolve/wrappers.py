@@ -20,6 +20,7 @@ from sigmart_pipelines.readers.source.model import (
 )
 from sigmart_pipelines.readers.source.parse.parameters import parse_args
 from sigmart_pipelines.readers.source.resolve.linker import Linker
+from sigmart_pipelines.readers.syntax.conventions import follows
 from sigmart_pipelines.readers.syntax.values import default_from_node, dotted_name
 
 Def = ast.FunctionDef | ast.AsyncFunctionDef
@@ -99,6 +100,12 @@ def parse_own_args(function: Def | ast.Lambda) -> list[Arg]:
         arg._replace(default=arg.default and literal_or_unknown(parse_cached(arg.default)))
         for arg in parse_args(function.args)
     ]
+
+
+def is_replaced(linker: Linker, function: FunctionBinding) -> bool:
+    """Return whether a decorator leaves an object that is not called as the function is."""
+    targets = (linker.resolve_at(function, callee_text(text)) for text in function.decorators[:1])
+    return any(target and follows("replaces_function", target.full_name) for target in targets)
 
 
 def find_wrapper(linker: Linker, site: Binding, decorator: str) -> Wrapper | None:

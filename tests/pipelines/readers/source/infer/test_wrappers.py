@@ -71,3 +71,14 @@ def test_the_wrapper_decides_the_parameters_and_whether_to_await(tmp_path, code)
     params = [f"{p.name}={p.default.value}" if p.default else p.name for p in found.params]
     assert (" ".join(params), found.is_async) == CASES[code]
     assert None not in [param.has_default for param in found.params]
+
+
+def test_a_click_command_is_not_called_as_its_function_is(tmp_path):
+    module = module_of(tmp_path, "import click\n@click.command()\ndef main(url): ...")
+    assert (module.signatures, [variable.name for variable in module.variables]) == ([], ["main"])
+
+
+def test_the_body_does_not_explain_the_none_of_a_wrapper(tmp_path):
+    code = "def timed(f):\n def run(limit=None): return f(limit or 9)\n return run\n"
+    [_, found] = module_of(tmp_path, code + "@timed\ndef wait(limit=5): ...").signatures
+    assert (found.params[0].default.value, found.params[0].default.effective) == ("None", None)
