@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
-from sigmart_pipelines.readers.catalog.repairs import (
+from sigmart_pipelines.readers.catalog.scopes import group_into_modules
+from sigmart_pipelines.readers.catalog.shapes import Listing, looks_like_catalog, parse_listings
+from sigmart_pipelines.readers.catalog.signatures import (
     SKIPPED_PARAM,
     find_doubled_roots,
     repair_record,
 )
-from sigmart_pipelines.readers.catalog.scopes import group_into_modules
-from sigmart_pipelines.readers.catalog.shapes import Listing, looks_like_catalog, parse_listings
 from sigmart_pipelines.readers.interface import Bundle, Context, Item, Reader
 from sigmart_pipelines.readers.records import Diagnostic, Extract, Module, Signature
 from sigmart_pipelines.readers.syntax.naming import library_of

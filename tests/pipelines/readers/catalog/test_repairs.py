@@ -1,7 +1,7 @@
 import pytest
 
-from sigmart_pipelines.readers.catalog.repairs import find_doubled_roots, repair_record
 from sigmart_pipelines.readers.catalog.shapes import parse_listings
+from sigmart_pipelines.readers.catalog.signatures import find_doubled_roots, repair_record
 
 
 def repaired(full_name, name, params, doubled_roots=frozenset()):

@@ -1,4 +1,4 @@
-"""Repairs the damage that scraping a documentation page does to signatures."""
+"""Builds a catalog's signatures, and repairs the damage that scraping a page does to them."""
 
 import keyword
 import re
