@@ -76,8 +76,9 @@ DEFAULT_VALUE = (
         "value of the attribute that the body falls back to) or docstring (only documented); "
         "or, for a default of None, what the function does with it: passed_on (only forwards "
         "it or tests whether it is true), computed (replaces it with a value that is not "
-        "constant) or kept (stores or ignores it). sentinel, with no effective value, is an "
-        "object that means not given and that the function never replaces.",
+        "constant, or leaves that to other code) or kept (stores or ignores it). sentinel, with "
+        "no effective value, is an object that means not given and that the function never "
+        "replaces.",
     ),
     nullable(
         "effective_when",

@@ -37,6 +37,7 @@ def default_of(folder, code, full_name="kit.f"):
         ("if x:\n        n = n or 3\n    else:\n        n = n or 3", "3", None),
         ("if x:\n        check(n, None, 3)\n    else:\n        check(n, None, 3)", "3", None),
         ("n = choose(n)", "7", None),
+        ("if n is None:\n        n = t.cast('int', 3)", "3", None),
         # Each of these depends on something that is not known.
         ("if n is None:\n        n = 1 if x else 2", None, None),
         ("if n is None:\n        n = 1 if DEBUG else 2", None, None),
@@ -51,7 +52,7 @@ def default_of(folder, code, full_name="kit.f"):
 )
 def test_other_arguments_are_assumed_to_be_omitted(tmp_path, body, effective, when):
     code = (
-        f"UNSET = object()\nDEBUG = False\n{CHECK}"
+        f"import typing as t\nUNSET = object()\nDEBUG = False\n{CHECK}"
         "def choose(n):\n    if n is None:\n        return 7\n    return n\n"
         f"def f(x, n=None, m=None, fast=False, old=UNSET):\n    {body}"
     )
@@ -201,3 +202,9 @@ def test_a_default_from_a_setting_is_unknown_and_names_it(tmp_path, default, bod
     )
     found = default_of(tmp_path, code)
     assert (found.effective, found.documented, found.setting) == (None, "10", setting)
+
+
+def test_a_local_variable_is_no_setting(tmp_path):
+    code = "def f(url, n=None):\n    options = parse(url)\n    n = n or options.get('n')"
+    found = default_of(tmp_path, code)
+    assert (found.effective_from, found.setting) == ("computed", None)

@@ -118,6 +118,7 @@ def test_the_keys_of_a_typed_dict_are_keywords(tmp_path, stay):
         ("**kw", "Args:\n    size: How many. Defaults to 5.", "run(**kw)", True),
         ("*a, **kw", "Keyword Args:\n    size: How many. Defaults to 5.", "run(*a, **kw)", True),
         ("*a, **kw", "Args:\n    size: How many. Defaults to 5.", "run(*a, **kw)", False),
+        ("sizes, **kw", ":param size=5: How many.", "run(**kw)", False),
         ("**kw", "Attributes:\n    size: How many. Defaults to 5.", "run(**kw)", False),
         ("**kw", ":param size=5: How many.", "assert not kw", False),
     ],

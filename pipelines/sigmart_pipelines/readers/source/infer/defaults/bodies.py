@@ -276,8 +276,8 @@ class _BodyTracer:
     def _find_value(self, node: ast.expr) -> EffectiveValue | Computed:
         """Find the value of the expression that replaces the sentinel."""
         constants, names = self.variables.constants, _find_names(node)
-        has_locals = any(map(self.flow.writes_of, names))  # which may shadow constants
-        text = None if has_locals else constants.fold_to_text(node) or constants.fold_call(node)
+        assigned = set(filter(self.flow.writes_of, names))  # which may shadow constants
+        text = None if assigned else constants.fold_to_text(node) or constants.fold_call(node)
         if text is None and not names & self.assumption.aliases:
             text = format_value(self.variables.evaluate(node))
             is_sentinel = text in self.premises.sentinels or is_sentinel_string(text or "")
@@ -285,7 +285,8 @@ class _BodyTracer:
         if text is not None and not ("._" in text and text.replace(".", "").isidentifier()):
             place = (self.function.outline.file, self.function.line_of(node))
             return self._with_premises(EffectiveValue(text, "body", *place))
-        if setting := find_setting(constants, node, self.variables.evaluate):
+        outside = ConstantFolder(self.linker, self.function, {*self.flow.params, *assigned})
+        if setting := find_setting(outside, node, self.variables.evaluate):
             return Computed(setting)
         if isinstance(node, ast.IfExp):
             found = (self.assumption.select_branch(part) for part in (node.body, node.orelse))

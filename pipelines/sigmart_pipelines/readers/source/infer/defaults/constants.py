@@ -41,6 +41,7 @@ _KNOWN_VALUES: dict[str, float] = {
 _OS_ERRORS = {
     *("builtins.IOError", "builtins.EnvironmentError", "os.error", "select.error", "socket.error")
 }
+_CAST = External("typing.cast")
 _VALUE_MAKERS = {
     *("datetime.timedelta", "datetime.date", "datetime.time", "datetime.datetime", "re.compile"),
     *("builtins.frozenset", "builtins.range", "builtins.slice"),
@@ -192,6 +193,8 @@ class ConstantFolder(Evaluator):
             case ast.Name() | ast.Attribute():
                 target = self.resolve_name(node) or self._resolve_class_constant(node)
                 return self._evaluate_target(target)
+            case ast.Call(callee, [_, value]) if self.resolve_name(callee) == _CAST:
+                return self.evaluate(value)
             case ast.Call(_, [_, *_]) | ast.UnaryOp(ast.Not()):
                 return UNKNOWN
         return UNKNOWN if isinstance(node, _READS_STATE) else super().evaluate(node)

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from sigmart_pipelines.readers.records import KeywordEvidence, Origin
@@ -26,6 +27,7 @@ from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.values import dotted_name
 
 _QUALIFIERS = ("Required", "NotRequired", "ReadOnly")
+_MISSPELLED = 0.7  # the similarity of two names, such as `prefix` and `nsprefix`
 _STAR_NAMES = {"self", "cls", "args", "kw", "kwds", "kwargs"}
 
 
@@ -82,11 +84,19 @@ def find_documented_keywords(linker: Linker, function: FunctionBinding) -> Itera
     """Yield the parameters that the docstring describes, but that the signature lacks."""
     takes_positional = any(arg.kind == "var_positional" for arg in function.args)
     for doc in collect_docstrings(function):
-        for name, entry in parse_param_docs(doc).items():
+        entries = parse_param_docs(doc)
+        undocumented = function.params.keys() - entries.keys() - _STAR_NAMES
+        for name, entry in entries.items():
             # A line of prose can look like an entry, but has no description or starts a sentence.
             is_entry = entry.description and not (name.istitle() and len(name) > 1)
-            if not is_entry or name in _STAR_NAMES or entry.role == "other":
+            if (
+                not is_entry
+                or name in _STAR_NAMES | function.params.keys()
+                or entry.role == "other"
+            ):
                 continue
+            if get_close_matches(name, undocumented, cutoff=_MISSPELLED):
+                continue  # it describes a parameter of the signature, under a wrong name
             if takes_positional and entry.role != "keyword":
                 continue
             default = read_documented_default(linker, function, name).default
