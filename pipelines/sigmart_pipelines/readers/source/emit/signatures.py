@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 
 from sigmart_pipelines.readers.records import (
     CallableKind,
@@ -68,6 +68,8 @@ class SignatureBuilder:
         self.warnings = WarningFinder(linker)
         # Recursion makes results depend on the order of the questions, so no module shares them.
         self.keywords: dict[Outline, KeywordFinder] = defaultdict(partial(KeywordFinder, linker))
+        # A definition is described again under its aliases, and wherever keywords reach it.
+        self._infer_default = cache(partial(infer_default, linker))
         self.keyword_builder = KeywordBuilder(self._build_keyword_params)
 
     def add_function(
@@ -167,7 +169,7 @@ class SignatureBuilder:
         for arg, site in args:
             entry, default = docs.get(arg.name), None
             if arg.default is not None:
-                default = infer_default(self.linker, arg, site, documented)
+                default = self._infer_default(arg, site, documented)
                 default = _record_evidence(default, arg, documented.doc)
             choices = (
                 self.choices.find(arg, site, default, entry, enforced) if is_described else None

@@ -10,6 +10,7 @@ from sigmart_pipelines.readers.source.infer.types import TypeInference
 from sigmart_pipelines.readers.source.model import (
     Assignment,
     ClassBinding,
+    External,
     FunctionBinding,
     Target,
     memoized,
@@ -107,12 +108,15 @@ class _Resolver:
                 method = None if name == "__class__" else self._bind(self.owner, name)
                 if method:
                     return method
-        if class_ := self.resolve_class(node):
-            return self._bind(class_, "__init__")
-        if isinstance(target := self._resolve_name(node), FunctionBinding):
+        target = self._resolve_own_class(node) or self._resolve_name(node)
+        if isinstance(target, ClassBinding):
+            return self._bind(target, "__init__")
+        if isinstance(target, FunctionBinding):
             owner = self.owner if owner_of(target) else None
             return Callee(target, "classmethod" in target.decorators, owner)
-        if not isinstance(node, ast.Attribute) or not (class_ := self._infer_class(node.value)):
+        if not isinstance(node, ast.Attribute) or isinstance(target, External):
+            return None
+        if not (class_ := self._infer_class(node.value)):
             return None
         method = self._bind(class_, node.attr)
         # The object may belong to a subclass, unless the body has just created it.
@@ -122,6 +126,10 @@ class _Resolver:
 
     def resolve_class(self, node: ast.expr) -> ClassBinding | None:
         """Resolve an expression that names a class."""
+        target = self._resolve_own_class(node) or self._resolve_name(node)
+        return target if isinstance(target, ClassBinding) else None
+
+    def _resolve_own_class(self, node: ast.expr) -> ClassBinding | None:
         match node:
             case ast.Attribute(ast.Name("self"), "__class__") | ast.Call(
                 ast.Name("type"), [ast.Name("self")]
@@ -129,7 +137,7 @@ class _Resolver:
                 return self.owner
             case ast.Name("cls") if "classmethod" in self.caller.decorators:
                 return None if self.flow.writes_of("cls") else self.owner
-        return target if isinstance(target := self._resolve_name(node), ClassBinding) else None
+        return None
 
     def _bind(self, class_: ClassBinding, name: str) -> Callee | None:
         method = self.linker.resolve_member(class_, name)
@@ -234,14 +242,21 @@ def _find_local_names(function: FunctionBinding) -> dict[str, str]:
 
 
 def find_forwardings(
-    linker: Linker, caller: FunctionBinding, name: str, owner: ClassBinding | None
+    linker: Linker,
+    caller: FunctionBinding,
+    name: str,
+    owner: ClassBinding | None,
+    only: ast.Call | None = None,
 ) -> Iterator[Forwarding]:
-    """Yield each place where the variable is an argument of one of the library's functions."""
+    """Yield each place where the variable is an argument of one of the library's functions.
+
+    If `only` is given, no other call is considered.
+    """
     flow = flow_of(caller)
     for use in flow.uses_of(name):
         parent = flow.parent_of(use.node)
         call = flow.parent_of(parent) if isinstance(parent, ast.keyword) else parent
-        if not isinstance(call, ast.Call) or call.func is use.node:
+        if not isinstance(call, ast.Call) or call.func is use.node or only not in (None, call):
             continue
         hides_positions = ast.Starred in map(type, call.args)
         callee = None if hides_positions else resolve_callee(linker, caller, call.func, owner)

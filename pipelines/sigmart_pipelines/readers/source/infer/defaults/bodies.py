@@ -335,7 +335,7 @@ class _BodyTracer:
         is_none = self.assumption.sentinel == "None"
         if is_none and not is_rebound and len(self.flow.uses_of(self.name)) > 1:
             return self._agreed_outcome
-        found = [forwarding for forwarding in self._list_forwardings() if forwarding.call is node]
+        found = self._list_forwardings(node)
         return self._trace_callee(found[0]) if len(found) == 1 else None
 
     @cached_property
@@ -348,12 +348,12 @@ class _BodyTracer:
         outcomes = [*map(self._trace_callee, found)] if len(found) == len(uses) else []
         return combine(outcomes) if set(outcomes) - {None, COMPUTED} else None
 
-    def _list_forwardings(self) -> list[Forwarding]:
+    def _list_forwardings(self, only: ast.Call | None = None) -> list[Forwarding]:
         owner = self.variables.owner
         return [
             forwarding
             for alias in sorted(self.assumption.aliases)
-            for forwarding in find_forwardings(self.linker, self.function, alias, owner)
+            for forwarding in find_forwardings(self.linker, self.function, alias, owner, only)
         ]
 
     def _trace_callee(self, forwarding: Forwarding) -> Outcome:
