@@ -34,7 +34,7 @@ def run(
     if specs and not found:
         raise SigmartError(specs[0].location, "no file matches this pattern", "Check the path.")
     if is_dry:
-        from sigmart_pipelines.load.plan.dry_run import dry_run  # it imports the readers
+        from sigmart_pipelines.load.dry_run import dry_run  # it imports the readers
 
         return dry_run(found, manifest, settings)
     return _refresh(home, found, settings, progress, as_job=True)
