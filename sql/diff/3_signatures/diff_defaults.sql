@@ -140,6 +140,8 @@ SELECT
         WHEN was.value = now.value AND was.documented = now.documented
             AND list_contains(origins, 'docstring') AND origins[1] <> origins[2]
             THEN 'the docstring gives the same default in both releases'
+        WHEN differs_in_condition AND now.effective_when IS NOT NULL
+            THEN 'it is still ' || now.effective || ' if ' || now.effective_when
         WHEN is_only_documented THEN 'in one release, only the docstring gives the default'
         WHEN is_deprecated AND now.effective = 'None'
             THEN 'None may only mean that the deprecated argument was omitted'

@@ -58,6 +58,11 @@ CASES = {
         CHOSEN, "def f(n='red'): ...",
         ["breaking param_removed f old", "info default_respelled f n 'red' 'red'"],
     ),
+    "condition_gained": Case(
+        "def f(exact=False, tol=1): return tol",
+        "def f(exact=False, tol=None):\n if tol is None and not exact:\n  tol = 1\n return tol",
+        ["info? default_changed f tol 1 None"],
+    ),
     "condition_dropped": Case(
         CHOSEN, "def f(n='red', old=None): ...", ["silent default_changed f n None 'red'"]
     ),
