@@ -100,3 +100,10 @@ def test_an_attribute_that_is_set_on_any_object_is_not_proven_removed(tmp_path, 
         sigmart.run(folder / "kit", version=version, home=home)
     changes = sigmart.diff("kit", "1", "2", home=home).filter(severity="breaking")
     assert sorted(changes["name"]) == ["kit.Model.gone_", "kit.Model.score"]
+
+
+def test_a_name_that_only_the_stub_has_is_doubted(tmp_path):
+    stub = "from typing import TypeVar\nT = TypeVar('T')\ndef saw(log: T) -> T: ..."
+    write_code(tmp_path, {"kit/__init__.py": "def saw(log): ...", "kit/__init__.pyi": stub})
+    notes = read(tmp_path / "kit")["kit"].modules["kit"].diagnostics
+    assert [(note.code, note.name) for note in notes] == [("run_time_doubt", "kit.T")]

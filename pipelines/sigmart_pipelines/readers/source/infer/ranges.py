@@ -29,7 +29,7 @@ _MIRRORED = {"gt": "lt", "ge": "le", "lt": "gt", "le": "ge"}
 _SIGNS = {"Positive": "gt", "NonNegative": "ge", "Negative": "lt", "NonPositive": "le"}
 _SIGNED_TYPE = re.compile(rf"({'|'.join(_SIGNS)})(?:Int|Float)")
 _DECLARES_BOUND = re.compile(rf"\b[GgLl][te] *[=(]|{_SIGNED_TYPE.pattern}")
-_TESTS_BOUND = re.compile(r"(\w+) *[<>]=? *-?\.?\d|\d\.? *[<>]=? *(\w+)")
+_TESTS_BOUND = re.compile(r"\b(\w++) *[<>]=? *-?\.?\d|\d\.? *[<>]=? *(\w+)")
 
 
 class _Interval(NamedTuple):
@@ -126,7 +126,8 @@ def _find_tested(function: FunctionBinding) -> dict[str, str | None]:
     text = function.body.text
     if ("<" not in text and ">" not in text) or ("raise " not in text and "assert " not in text):
         return {}
-    names = {left or right for left, right in _TESTS_BOUND.findall(text)} & function.params.keys()
+    tests = "\n".join(line for line in text.split("\n") if "<" in line or ">" in line)
+    names = {left or right for left, right in _TESTS_BOUND.findall(tests)} & function.params.keys()
     bounds: dict[str, list[_Interval]] = {name: [] for name in names}
     for statement in function.statements() if names else ():
         checks: Iterator[tuple[str, _Interval]] = iter(())
