@@ -97,9 +97,9 @@ def find_documented_keywords(linker: Linker, function: FunctionBinding) -> Itera
                 continue
             if get_close_matches(name, undocumented, cutoff=_MISSPELLED):
                 continue  # it describes a parameter of the signature, under a wrong name
-            if takes_positional and entry.role != "keyword":
-                continue
             default = read_documented_default(linker, function, name).default
+            if takes_positional and entry.role != "keyword" and not default:
+                continue  # it may describe a part of *args
             is_optional = bool(default) or entry.role == "keyword" or "optional" in entry.type
             arg = Arg(name, "keyword_only", None, default or ("..." if is_optional else None))
             yield FoundKeyword(arg, function, function, "docstring", "docstring", is_optional)
