@@ -17,12 +17,13 @@
 -- column is_proven: False if the change is only likely. Its severity is then info.
 -- column note: Further details, or the reason for doubt.
 -- column changed_in: The release that made the change, or the best estimate.
--- column changed_at: When changed_in was released, in UTC. Use it for charts over time.
+-- column changed_at: The date for charts over time: when changed_in was released or, if that is
+-- unknown, new_version.
 -- column is_exact: Whether changed_in is certain.
 -- column names: Every affected public name, each in square brackets, for a "contains" filter.
 SELECT
     library, distribution, old_version, new_version, released_at, step, name, param, change,
-    severity, old, new, is_proven, note, changed_in, changed_at, is_exact,
-    bracketed(names) AS names
+    severity, old, new, is_proven, note, changed_in,
+    coalesce(changed_at, released_at) AS changed_at, is_exact, bracketed(names) AS names
 FROM changes
 JOIN (SELECT old_id, new_id, step FROM release_pairs) USING (old_id, new_id)

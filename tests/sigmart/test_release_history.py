@@ -82,6 +82,14 @@ def test_changes_are_dated_by_their_evidence_or_their_series_until_all_is_loaded
     assert rows(home, DATED.format("changes")) == [(*row, True) for row in dates]
 
 
+def test_a_release_that_only_a_note_names_has_no_date_but_is_counted(home, tmp_path):
+    for version, code in {"1.0": FIRST, "1.3": SECOND.format(depth=1)}.items():
+        file = write_wheel(tmp_path, "saw", version, {"saw/__init__.py": code})
+        sigmart.run(file, released=f"202{version[-1]}-01-01", home=home)
+    assert rows(home, DATED.format("changes")) == [("speed", "1.1", None, False)]
+    assert rows(home, "SELECT year, default_changes FROM changes_per_year()") == [(2023, 1)]
+
+
 def test_a_configured_range_of_all_releases_gains_each_new_one(index, home, tmp_path):
     (tmp_path / "sigmart.toml").write_text('inputs = ["saw>=1.2"]\nreleases = "all"')
     assert sigmart.run(home=home).snapshots["version"].sort().to_list() == ["1.2.0", "1.2.2"]

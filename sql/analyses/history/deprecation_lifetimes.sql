@@ -6,8 +6,8 @@
 CREATE OR REPLACE MACRO deprecation_lifetimes(for_library := NULL, api_only := true) AS TABLE
 WITH removals AS (
     SELECT
-        pairs.*, changes.changed_at AS removed_at, position, name, param,
-        was_deprecated AS had_notice,
+        pairs.*, coalesce(changes.changed_at, pairs.changed_at) AS removed_at, position, name,
+        param, was_deprecated AS had_notice,
         -- A notice on an enclosing class covers its members, but not the other way round.
         list_filter(names, lambda alias: NOT list_contains(names, parent_name(alias))) AS outermost
     FROM chosen_pairs(for_library) AS pairs

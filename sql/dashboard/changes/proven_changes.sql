@@ -18,4 +18,6 @@ SELECT
 FROM chosen_pairs(for_library) AS pairs
 JOIN changes USING (old_id, new_id)
 WHERE severity <> 'info'
-ORDER BY changes.changed_at DESC NULLS LAST, pairs.library, project, version_key DESC, position
+ORDER BY
+    coalesce(changes.changed_at, pairs.changed_at) DESC NULLS LAST, pairs.library, project,
+    version_key DESC, position

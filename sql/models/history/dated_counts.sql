@@ -1,5 +1,5 @@
 -- The counts of `release_pairs`, split by the release that made the changes. `is_pair` marks one
--- row of each pair, also if nothing changed in it.
+-- row of each pair, also if nothing changed in it. A release whose date is unknown takes the pair's.
 -- grain: two consecutive loaded releases, and a release after the first and by the second.
 CREATE OR REPLACE MACRO dated_counts(for_library) AS TABLE
 WITH pairs AS MATERIALIZED (FROM chosen_pairs(for_library)),
@@ -25,6 +25,7 @@ SELECT
     library, project, distribution, old_id, old_version, new_version, version_key, callables,
     defaults,
     counts.* REPLACE (
+        coalesce(counts.changed_at, pairs.changed_at) AS changed_at,
         CASE WHEN defaults IS NOT NULL THEN counts.default_changes END AS default_changes
     )
 FROM pairs

@@ -55,5 +55,9 @@ SELECT
         WHEN is_only THEN new_version
         ELSE coalesce(found.version, noted.version, noted_in, first_of_series.version, new_version)
     END AS changed_in,
-    coalesce(found, noted, first_of_series, possible[-1]).released_at AS changed_at
+    CASE
+        WHEN is_only OR noted_in IS NULL
+            THEN coalesce(found, first_of_series, possible[-1]).released_at
+        ELSE coalesce(found, noted).released_at
+    END AS changed_at
 FROM chosen

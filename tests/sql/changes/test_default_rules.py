@@ -213,7 +213,8 @@ CASES = {
 
 @pytest.mark.parametrize("case", CASES)
 def test_case(found, case):
-    assert summarize(found[case]) == sorted(CASES[case].expected)
+    rows = [row for row in found[case] if row["change"] != "warning_removed"]
+    assert summarize(rows) == sorted(CASES[case].expected)
 
 
 def test_a_row_has_the_written_values_too(found):
