@@ -1,6 +1,7 @@
 """Converts a scan to rows of the `call_sites` and `call_arguments` tables."""
 
 import ast
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -17,6 +18,8 @@ from sigmart_warehouse.schema.declarations import Table
 from sigmart_warehouse.schema.usage_tables import CALL_ARGUMENTS, CALL_SITES, SCAN_COLUMNS
 
 _MAX_VALUE = 80  # a longer literal is data or text, not a setting
+# For these parameters, a number may be the secret too.
+_SECRET = re.compile(r"(?i)(^|_)(pass(word|wd|code)|pwd|pin|otp|secret|token|api_?key)$")
 _CONTAINERS = (ast.Tuple, ast.List, ast.Set, ast.Dict)
 
 
@@ -34,6 +37,8 @@ def call_frames(scan: Scan, library: Library | None = None, keep_strings: bool =
                 if library and not keep_strings:
                     params = library.params(candidate.public_name or "", passed.param)
                     if not _find_strings(value) <= _declared_strings(params):
+                        value = None
+                    if _SECRET.search(passed.param or "") and re.search(r"\d\d", value or ""):
                         value = None
                     if _is_own_key(passed, site, library):
                         passed = passed._replace(param=None, keyword=None)

@@ -86,6 +86,7 @@ vault.connect("db://SECRET2", KEY, "rw", ",", timeout="SECRET3", **{"SECRET4": 1
 vault.connect(f"{KEY}SECRET5", b"SECRET6", "SECRET7", "SECRET8".strip, [1, ("SECRET9",)])
 vault.connect({"SECRET10": 1}, {1: b"SECRET11"}, ("ro", "rw"), tags=[1, 2])
 vault.connect(("SECRET12" + KEY).lower, -"SECRET13", ("ro", "SECRET14"))
+vault.connect("", 73829164550)
 """
 
 
@@ -98,7 +99,8 @@ def test_strings_are_stored_only_if_the_library_declares_them(tmp_path):
         *[("mode", "'rw'"), ("sep", "','"), ("mode", "('ro', 'rw')"), ("tags", "[1, 2]")],
         (None, "1"),
     }
-    assert rows(home, "SELECT times_set FROM param_usage() WHERE param = 'password'") == [(4,)]
+    assert rows(home, "SELECT times_set FROM param_usage() WHERE param = 'password'") == [(5,)]
+    assert not rows(home, "FROM call_arguments WHERE value = '73829164550'")
     tables = [pl.read_parquet(path) for path in home.rglob("call_*.parquet")]
     assert len(tables) == 2
     assert "SECRET" not in str([table.rows() for table in tables])

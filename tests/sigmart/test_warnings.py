@@ -38,6 +38,13 @@ def scale(mode="new"):
     if mode == "old":
         warn("mode='old' is deprecated and will be removed in 2.0.", FutureWarning)
 
+def connect(timeout=None, wait=None, check=None):
+    if timeout is None:
+        if wait is not None:
+            warn("wait is deprecated, use timeout instead. Removed in v4.", DeprecationWarning)
+    if check is not None and not check:
+        warn("check is deprecated.", DeprecationWarning)
+
 @deprecated("Use Series(obj).count() instead.")
 def count(obj): ...
 
@@ -51,6 +58,13 @@ class _Frame:
 
 class Series(_Frame): ...
 
+class _Signed:
+    def __init__(self):
+        warn("Signing is deprecated.", DeprecationWarning)
+
+class Token(_Signed):
+    def __init__(self): super().__init__()
+
 class Model:
     def __init__(self, starts="warn"):
         self.starts = starts
@@ -61,6 +75,7 @@ class Model:
 NEW = (
     OLD.replace("""warn("mode='old' is deprecated and""", """raise ValueError("Use 'new'.")  # """)
     .replace('_check(how, "cut")', "pass")
+    .replace("class Token(", "class _Token(")
     .replace("This may take a while.", "Wait.")
 )
 
@@ -82,6 +97,9 @@ def test_each_warning_has_its_trigger_also_through_helpers_and_methods(pen):
         ("pen.Model.fit", None, "call", None, "self.starts == 'warn'", "FutureWarning", None),
         ("pen.Series.group", "axis", "passed", None, "axis != 1", "FutureWarning", None),
         ("pen.Series.group", "axis", "value", ["1"], None, "FutureWarning", None),
+        ("pen.Token", None, "call", None, None, "DeprecationWarning", "pen._Signed.__init__"),
+        ("pen.connect", "check", "value", ["False"], None, "DeprecationWarning", None),
+        ("pen.connect", "wait", "passed", None, "timeout is None", "DeprecationWarning", None),
         ("pen.count", None, "call", None, None, "DeprecationWarning", None),
         ("pen.cut", "how", "value", ["'pad'", "'fill'"], None, "DeprecationWarning", "pen._check"),
         ("pen.merge", "sort", "omitted", None, "len(rows) > 1", "FutureWarning", None),
@@ -93,10 +111,16 @@ def test_messages_name_the_class_and_the_whole_replacement(pen):
     deprecated = "SELECT public_name, param, message, replacement FROM deprecations"
     assert rows(pen, f"{deprecated} WHERE version = '1.0' ORDER BY ALL") == [
         ("pen.Series.group", "axis", "axis of Series.group is deprecated.", None),
+        (
+            "pen.connect",
+            "wait",
+            "wait is deprecated, use timeout instead. Removed in v4.",
+            "timeout",
+        ),
         ("pen.count", None, "Use Series(obj).count() instead.", "Series(obj).count()"),
     ]
     messages = "SELECT message FROM warnings WHERE version = '1.0' AND trigger = 'value'"
-    assert rows(pen, f"{messages} ORDER BY public_name LIMIT 2") == [
+    assert rows(pen, f"{messages} AND param <> 'check' ORDER BY public_name LIMIT 2") == [
         ("Series.group with axis=1 is deprecated.",),
         ("cut with how={how} is deprecated",),
     ]
@@ -107,8 +131,11 @@ def test_upcoming_changes_have_their_values_and_versions(pen):
     assert found.select("name", "param", "change", "old", "new", "planned_for").rows() == [
         ("pen.Model", "starts", "default_changed", "10", "'auto'", "1.4"),
         ("pen.merge", "sort", "default_changed", "False", "True", "2.0"),
+        ("pen.Token", None, "name_removed", None, None, None),
         ("pen.count", None, "name_removed", None, "Series(obj).count()", None),
         ("pen.Series.group", "axis", "param_removed", None, None, None),
+        ("pen.connect", "wait", "param_removed", None, "timeout", "4"),
+        ("pen.connect", "check", "value_removed", "False", None, None),
         ("pen.cut", "how", "value_removed", "'fill'", None, None),
         ("pen.cut", "how", "value_removed", "'pad'", None, None),
         ("pen.scale", "mode", "value_removed", "'old'", None, "2.0"),
@@ -117,6 +144,8 @@ def test_upcoming_changes_have_their_values_and_versions(pen):
 
 def test_the_diff_reports_a_warning_that_is_gone_or_has_become_an_error(pen):
     changes = sigmart.diff("pen", "1.0", "2.0", all=True, home=pen)
+    assert changes.filter(name="pen.Token")["was_deprecated"].to_list() == [True]
+    changes = changes.filter(changes["name"] != "pen.Token")
     assert changes.select("severity", "change", "name", "param", "old", "new").rows() == [
         (
             "breaking",

@@ -49,7 +49,13 @@ linked AS (
 )
 
 SELECT
-    public_name, param, CASE WHEN is_exit THEN entry.old ELSE old END AS old, new,
+    public_name, param,
+    -- If both releases write the same, that says nothing of the value that applies.
+    CASE
+        WHEN is_exit THEN entry.old
+        WHEN is_proven OR knows_old OR old_written <> new_written THEN old
+    END AS old,
+    CASE WHEN is_proven OR knows_new OR old_written <> new_written THEN new END AS new,
     describe_interval(old_version, new_version, changed_in, is_exact, noted_by) AS changed,
     (CASE WHEN is_exit THEN entry.old_released_at ELSE old_released_at END)::DATE AS after_date,
     released_at::DATE AS by_date, changed_in, changed_at, is_exact AND NOT is_exit AS is_exact,

@@ -34,11 +34,23 @@ notes AS (
     SEMI JOIN history_snapshots(for_name) USING (snapshot_id)
     WHERE contains(description, 'Changed in version')
     GROUP BY public_name, param
+),
+
+-- An effective value that only becomes known or unknown proves no change.
+spans AS (
+    SELECT
+        *,
+        (state.value IS DISTINCT FROM (lead(state.value) OVER by_run))
+            OR state.effective <> (lead(state.effective) OVER by_run) AS is_replaced
+    FROM dated_spans('observations', 'notes', 'changed', for_name)
+    WINDOW by_run AS (PARTITION BY public_name, param ORDER BY run)
 )
 
 SELECT
     public_name, param, state.has_default AS has_default, state.value AS value,
-    state.effective AS effective, first_seen, last_seen, ended_in AS replaced_in,
-    ended.description AS replaced, first_seen_at, last_seen_at, ended.changed_at AS replaced_at
-FROM dated_spans('observations', 'notes', 'changed', for_name)
+    state.effective AS effective, first_seen, last_seen,
+    CASE WHEN is_replaced THEN ended_in END AS replaced_in,
+    CASE WHEN is_replaced THEN ended.description END AS replaced, first_seen_at, last_seen_at,
+    CASE WHEN is_replaced THEN ended.changed_at END AS replaced_at
+FROM spans
 ORDER BY public_name, param, run

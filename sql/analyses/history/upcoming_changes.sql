@@ -13,7 +13,7 @@ WITH chosen AS MATERIALIZED (
 
 named AS MATERIALIZED (
     SELECT
-        snapshot_id, public_name, is_primary, is_inherited,
+        snapshot_id, public_name, is_primary, is_inherited, full_name,
         CASE WHEN kind = 'class' THEN target ELSE coalesce(full_name, preferred_name) END
             AS definition
     FROM names
@@ -110,12 +110,24 @@ announced AS (
     ANTI JOIN (FROM defaults WHERE new IS NOT NULL) USING (snapshot_id, public_name, param)
     UNION ALL
     SELECT
-        snapshot_id, public_name, param, 'value_removed', unnest("values"), replacement, removal,
-        message
+        snapshot_id, public_name, param,
+        CASE trigger
+            WHEN 'value' THEN 'value_removed' WHEN 'passed' THEN 'param_removed'
+            ELSE 'name_removed'
+        END,
+        unnest(coalesce("values", [NULL])), replacement, removal, message
     FROM warned
-    ANTI JOIN notices USING (snapshot_id, public_name, param)
-    WHERE trigger = 'value' AND regexp_matches(message, '\b' || param || '\b')
-        AND regexp_matches(message, '(?i)deprecated|removed|an error|raise')
+    ANTI JOIN (SELECT snapshot_id, public_name, param AS noticed FROM notices) AS notice
+        ON notice.snapshot_id = warned.snapshot_id AND notice.public_name = warned.public_name
+        AND coalesce(noticed, '') = coalesce(param, '')
+    WHERE regexp_matches(message, '(?i)deprecated|removed|an error|raise') AND CASE trigger
+        WHEN 'value' THEN regexp_matches(message, '\b' || param || '\b')
+        -- Under a condition, it may be about only some of the values.
+        WHEN 'passed' THEN regexp_matches(
+            message, '\b' || param || '\W* (\w+ ){0,2}(is|are|has been) deprecated'
+        )
+        WHEN 'call' THEN condition IS NULL AND ends_with(helper, '.__init__')
+    END
 )
 
 SELECT
@@ -125,7 +137,9 @@ FROM announced
 JOIN named USING (snapshot_id, public_name)
 JOIN chosen USING (snapshot_id)
 QUALIFY row_number() OVER (
-    PARTITION BY library, distribution, version_key, definition, param, change, old
+    PARTITION BY
+        library, distribution, version_key, param, change, old,
+        coalesce(CASE WHEN param IS NOT NULL THEN full_name END, definition)
     ORDER BY is_primary DESC, is_inherited, length(public_name), public_name, message
 ) = 1
 ORDER BY library, version_key, change, name, param, old

@@ -53,6 +53,8 @@ SELECT
         WHEN NOT fails_by_keyword AND NOT fails_by_position THEN '*args or **kwargs may accept it'
     END AS doubt
 FROM removed
+-- A keyword that **kwargs is known to take is still there.
+WHERE (was.kind = 'keyword_only' AND list_contains(new_call.keywords, param)) IS NOT true
 UNION ALL
 -- A former name of a parameter, which a decorator used to accept and no longer does.
 SELECT

@@ -3,7 +3,8 @@
 -- grain: signature and parameter. `share_alike` is a fraction of `of_callables`, the callables that
 -- take a parameter with this name. `effective` and `documented` are NULL unless they differ from
 -- the written default. `signature` numbers the overloads, and is NULL if there is only one.
--- `keyword_from` is the `declared_by` of a keyword behind **kwargs. `for_found_id` is as in callable_snapshot.
+-- `keyword_from` is the `declared_by` of a keyword behind **kwargs.
+-- `for_found_id` is as in callable_snapshot.
 CREATE OR REPLACE MACRO callable_params(
     for_name, for_version := NULL, for_source := NULL, for_snapshot := NULL, for_found_id := NULL
 ) AS TABLE

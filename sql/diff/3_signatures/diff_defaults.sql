@@ -131,8 +131,10 @@ compared AS (
 
 SELECT
     pair, subject, param, is_equivalent, forwarded_to,
-    CASE WHEN differs_in_condition THEN was.value ELSE coalesce(was.effective, was.value) END AS old,
-    CASE WHEN differs_in_condition THEN now.value ELSE coalesce(now.effective, now.value) END AS new,
+    CASE WHEN differs_in_condition THEN was.value ELSE coalesce(was.effective, was.value) END
+        AS old,
+    CASE WHEN differs_in_condition THEN now.value ELSE coalesce(now.effective, now.value) END
+        AS new,
     was.value AS old_written, now.value AS new_written,
     CASE
         WHEN was.effective IS NULL OR now.effective IS NULL OR is_one_sided

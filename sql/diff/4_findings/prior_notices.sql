@@ -3,7 +3,8 @@
 -- grain: change that removes a name, a parameter, a value, or a way to pass an argument.
 WITH removals AS MATERIALIZED (
     SELECT
-        change_id, old_key AS snapshot_key, change, name AS public_name, names, params, affects,
+        change_id, old_key AS snapshot_key, change, name AS public_name, names, params, old,
+        affects,
         older.source = 'source' AND older.has_details AS is_from_code
     FROM diff_changes
     JOIN compared_pairs USING (pair)
@@ -47,10 +48,28 @@ param_notices AS (
 
 passed AS (SELECT change_id, affects, unnest(params) AS param FROM removals),
 
+warned AS MATERIALIZED (
+    SELECT
+        change_id,
+        CASE
+            WHEN change = 'name_removed' THEN trigger = 'call' AND condition IS NULL
+            WHEN change = 'choice_removed' THEN list_contains("values", old)
+            ELSE list_contains(params, param) AND trigger = 'passed'
+        END AS is_notice
+    FROM removals
+    JOIN compared_names USING (snapshot_key, public_name)
+    JOIN compared_warnings AS given
+        ON given.snapshot_key = removals.snapshot_key AND NOT is_error
+        AND given.full_name = coalesce(compared_names.full_name, target)
+    WHERE is_notice OR list_contains(params, param) OR param IS NULL
+),
+
 announced AS (
     SELECT change_id
     FROM containers
     SEMI JOIN (FROM compared_names WHERE deprecated IS NOT NULL) USING (snapshot_key, public_name)
+    UNION
+    SELECT change_id FROM warned WHERE is_notice
     UNION
     -- A module whose functions and classes were all deprecated.
     SELECT change_id
@@ -81,7 +100,8 @@ SELECT
     change_id,
     CASE
         WHEN change_id IN (FROM announced) THEN true
-        -- Notices about a single value are not recorded.
+        -- A warning under a condition that is not understood may have been the notice.
+        WHEN change_id IN (SELECT change_id FROM warned) THEN NULL
         WHEN change <> 'choice_removed' AND is_from_code AND change_id IN (FROM readable) THEN false
     END AS was_deprecated
 FROM removals

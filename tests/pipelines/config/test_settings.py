@@ -66,6 +66,8 @@ def test_a_requirement_stays_one_beside_a_folder_of_its_name(tmp_path):
         ('inputs = [{ library = "a" }]', "inputs[1] needs either path or requirement"),
         ("inputs = [3]", "inputs[1] must be text"),
         ('inputs = [""]', "inputs[1] is empty"),
+        ('releases = "every"', "releases cannot be 'every'"),
+        ('[schedule]\nreleases = "all"', "Put releases above the first [table]"),
         ("workers = 0", "workers must be at least 1"),
         ("workers = true", "workers must be a whole number"),
         ('schedule = "@daily"', "schedule must be a table"),

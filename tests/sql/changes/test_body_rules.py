@@ -58,6 +58,19 @@ CASES = {
         CHOSEN, "def f(n='red'): ...",
         ["breaking param_removed f old", "info default_respelled f n 'red' 'red'"],
     ),
+    "class_constant_gains_an_annotation": Case(
+        *(
+            f"class A:\n usual{note} = 3\n def f(self, n=None):\n  if n is None:\n   n = self.usual"
+            for note in ("", ": int")
+        ),
+        [],
+    ),
+    "forwarded_keyword_is_now_declared": Case(
+        "def _g(*, a=1): ...\ndef f(*args, **kw): _g(*args, **kw)",
+        "from typing import TypedDict, Unpack\nclass _K(TypedDict, total=False):\n a: int\n"
+        "def f(**kw: Unpack[_K]): ...",
+        ["info? param_removed f args"],
+    ),
     "condition_gained": Case(
         "def f(exact=False, tol=1): return tol",
         "def f(exact=False, tol=None):\n if tol is None and not exact:\n  tol = 1\n return tol",

@@ -25,6 +25,11 @@ _SYNTAX_REMEDY_BY_SYMPTOM = {
 _VALUE_ERRORS = (
     (r"missing required field `(\w+)`", "has no {}", "Add that key."),
     (r"matching regex", "is empty or holds a NUL", "Fill it in, or take it out."),
+    (
+        r"Invalid enum value (.*)",
+        "cannot be {}",
+        "`sigmart init` writes a file that shows the choices.",
+    ),
     (r"`int` >= (\d+)", "must be at least {}", "Give a larger number."),
     (r"Expected `int", "must be a whole number", "Write it without quotes."),
     (r"Expected `[^`]*str", "must be text", "Put it in quotes."),
@@ -86,7 +91,8 @@ def _explain(message: str, model: type[msgspec.Struct]) -> tuple[str, str]:
 
 def _suggest_key(key: str, table: str, tables: dict[str, tuple[str, ...]]) -> str:
     """Say what to write in place of a key that the table does not have."""
-    elsewhere = {known: name for name, keys in tables.items() for known in keys if name != table}
+    others = [(name, keys) for name, keys in tables.items() if name != table]
+    elsewhere = {known: name for name, keys in reversed(others) for known in keys}  # the top wins
     if key not in elsewhere and (hint := did_you_mean(key, tables[table])):
         return hint
     if match := closest_match(key, elsewhere):

@@ -22,7 +22,10 @@ _STRONG_EVIDENCE = re.compile(
     rb'|"docstring"\s*:\s*\{\s*"endlineno"'
 )
 _STARTS_WITH_NAME = re.compile(rb'\{\s*"[^".]+"\s*:')  # a catalog's keys are dotted
-_OWN_KEY = re.compile(rb'"(?:analysis|endlineno|filepath|labels)"')  # a catalog may have kinds too
+# A catalog may have kinds too.
+_OWN_KEY = re.compile(
+    rb'"(?:analysis|endlineno|filepath|labels)"|"(?:positional or keyword|keyword-only)"'
+)
 _STRUCTURE_ERRORS = (AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
 

@@ -34,7 +34,9 @@ def find_class_constant(linker: Linker, class_: ClassBinding, name: str) -> Assi
             return None
         # A dataclass field, or an attribute that `setattr` may set, can differ between instances.
         is_field = found.annotation and not re.search("ClassVar|Final", found.annotation)
-        if not name.isupper() and (is_field or _sets_by_name(base)):
+        if not name.isupper() and (
+            (is_field and _may_have_fields(linker, base)) or _sets_by_name(base)
+        ):
             return None
     return found
 
@@ -65,6 +67,14 @@ def find_initial_value(
         return None
     is_container = isinstance(value, ast.List | ast.Dict | ast.Set | ast.Call)  # filled later
     return (constructor, value) if value and not is_container else None
+
+
+def _may_have_fields(linker: Linker, class_: ClassBinding) -> bool:
+    """Only a decorator, a metaclass or another library's base class gives annotations a meaning."""
+    foreign = {base.full_name for base in linker.mro(class_) if not isinstance(base, ClassBinding)}
+    is_plain = all(name.endswith(("object", ".Generic", ".ABC")) for name in foreign)
+    is_hooked = class_.decorators or class_.keywords or "__init_subclass__" in class_.bindings
+    return bool(is_hooked) or not is_plain
 
 
 def _methods(class_: ClassBinding) -> list[FunctionBinding]:

@@ -23,7 +23,8 @@ _SINCE = re.compile(
     re.IGNORECASE,
 )
 _REMOVAL = re.compile(
-    r"\b(?:(?:be|for) (?:\w+ )?(?:remov|dropp|delet)\w+|go away|stop working|an error|removal)"
+    r"\b(?:(?:be|for) (?:\w+ )?(?:remov|dropp|delet)\w+|go away|stop working|an error|removal"
+    r"|(?<=\. )(?-i:Removed))"
     rf"(?: [a-z]+){{0,3}}? (?:in|from|by|with|after|for|on) {_RELEASE}",
     re.IGNORECASE,
 )

@@ -40,12 +40,11 @@ from sigmart_pipelines.readers.syntax.conventions import follows
 from sigmart_pipelines.readers.syntax.naming import is_dunder, is_private, last_part
 
 _DEPTH = 2  # how many helpers deep a warning is followed
-_MAY_ANNOUNCE = re.compile(r"[dD]eprecat|[fF]uture|[rR]emoved|will ")
+_MAY_ANNOUNCE = re.compile(r"[dD]eprecat|[fF]uture|[rR]emoved|will |(?<!User)(?<!Runtime)Warning\b")
 _ANNOUNCES = re.compile(r"(?i)deprecation|\bdefault\b.* will (change|be changed)|future version")
 _CATEGORY = re.compile(r"\b\w*(?:Deprecation|Future|RemovedIn)\w*Warning\b")
 _HOLDER = re.compile(r"\.\)[^()]*\(repus|[\w.]*")  # what precedes a called name, read backwards
 _WORDS = str.maketrans("().,=[{:", " " * 8)
-_TRIGGERS = ("value", "omitted", "passed")
 
 
 class _Found(NamedTuple):
@@ -315,16 +314,19 @@ def _as_constructor_test(test: Test, constructor: FunctionBinding) -> Test:
 def _find_trigger(found: _Found) -> Test | None:
     """Find the test of an argument that the warning is about, and not just on the way to it."""
     tests = [test for test in found.case if test.trigger and "." not in (test.name or "")]
-    named = [test for test in tests if _mentions(found.notice.message, test.name)]
-    if not named and tests and tests[-1] is found.case[-1]:
+    message = found.notice.message
+    # A message names its subject before the replacement.
+    places = {test: at.start() for test in tests if (at := _mentions(message, test.name))}
+    if places:
+        return min(places, key=places.__getitem__)
+    if tests and tests[-1] is found.case[-1]:
         return tests[-1]
-    if not named and "default" in found.notice.message:
-        return next((test for test in tests[::-1] if test.trigger == "omitted"), None)
-    return min(named[::-1], key=lambda test: _TRIGGERS.index(test.trigger or ""), default=None)
+    omitted = (test for test in tests[::-1] if test.trigger == "omitted")
+    return next(omitted, None) if "default" in message else None
 
 
-def _mentions(text: str, name: str | None) -> bool:
-    return name is not None and bool(re.search(rf"(?<![\w.{{]){name}\b", text))
+def _mentions(text: str, name: str | None) -> re.Match[str] | None:
+    return re.search(rf"(?<![\w.{{]){name}\b", text)
 
 
 def _record(found: _Found, params: Iterable[str]) -> CallWarning:
@@ -332,11 +334,7 @@ def _record(found: _Found, params: Iterable[str]) -> CallWarning:
     notice, case, main = found.notice, found.case, _find_trigger(found)
     tested = (name for name in params if case and _mentions(case[-1].text, name))
     subject = next((name for name in tested if _mentions(notice.message, name)), None)
-    others = [
-        test
-        for test in case
-        if not (main and test.name == main.name and test.trigger in (main.trigger, "passed"))
-    ]
+    others = [test for test in case if test is not main]
     texts = " and ".join(dict.fromkeys(filter(None, (test.text for test in others))))
     return CallWarning(
         param=main.name if main else None if found.helper else subject,

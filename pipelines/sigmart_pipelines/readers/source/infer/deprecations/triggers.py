@@ -45,8 +45,9 @@ class Test(NamedTuple):
     @property
     def passed_values(self) -> tuple[str, ...] | None:
         """The values that the trigger `value` stands for."""
-        is_stated = self.trigger == "value" and self.values != _FALSE_VALUES
-        return self.values if is_stated else None
+        if self.trigger != "value" or self.values == _FALSE_VALUES:
+            return None
+        return self.values[:1] if "{}" in self.values else self.values  # one for all false values
 
 
 Case = tuple[Test, ...]  # tests that all hold
@@ -58,8 +59,27 @@ def find_cases(function: FunctionBinding, guards: Sequence[Guard], step: Step | 
 
 
 def all_of(conditions: Iterable[list[Case]]) -> list[Case]:
-    """Combine conditions that must all hold."""
-    return [sum(cases, ()) for cases in islice(product(*conditions), _MAX_CASES)]
+    """Combine conditions that must all hold, without the cases that contradict themselves."""
+    cases = (_joined(chain(*parts)) for parts in islice(product(*conditions), _MAX_CASES))
+    return [case for case in cases if all(test.values for test in case if test.name)]
+
+
+def _joined(tests: Iterable[Test]) -> Case:
+    """Make the tests of one argument a single test, in the place of the last."""
+    joined: dict[object, Test] = {}
+    for number, test in enumerate(tests):
+        if earlier := joined.pop(test.name, None):
+            among, other = (test, earlier) if test.is_among else (earlier, test)
+            values = filter(other.holds_for, among.values)
+            test = among._replace(
+                text=f"{earlier.text} and {test.text}",
+                values=tuple(values) if among.is_among else among.values + other.values,
+            )
+            # Excluding a second value is a condition of its own: `x is not None and x != 1`.
+            if not among.is_among and earlier.trigger == "passed" and not other.trigger:
+                joined[number], test = Test(other.text), earlier
+        joined[test.name or number] = test
+    return tuple(joined.values())
 
 
 def _read(
