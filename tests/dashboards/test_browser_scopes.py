@@ -112,7 +112,7 @@ def test_a_cut_download_and_a_query_plan_are_clear(page):
 
 def test_what_is_removed_says_so_and_only_real_changes_stand_out(page):
     page.goto("/callable?name=tool.Frame.append")
-    expect(panel(page, "notices")).to_contain_text("It was removed after 1.1, by 2.0")
+    expect(panel(page, "notices")).to_contain_text("It was removed in 2.0, says the notice")
     page.goto("/callable?name=tool.cut")
     expect(panel(page, "params")).to_contain_text("How far the blade may wander.")
     expect(panel(page, "params")).to_contain_text("'fast', 'slow'")

@@ -22,7 +22,7 @@ def test_diff_finds_the_announced_default_changes(home):
     assert sum(result.is_found for result in results) >= 39
     assert sum(result.is_silent for result in results) >= 35
     assert sum(result.has_correct_values for result in results) >= 37
-    assert sum(bool(result.upcoming) for result in results) >= 14
+    assert sum(bool(result.upcoming) for result in results) >= 20
 
 
 @pytest.mark.parametrize(

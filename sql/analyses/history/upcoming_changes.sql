@@ -78,7 +78,8 @@ checked AS (
                 OR list_contains(choices, one) IS NOT false)
         )[1] AS new,
         list_filter(
-            [stated.version, leading_version, removal], lambda one: release_numbers(one) > present
+            [stated.version, leading_version, removal],
+            lambda one: one <> '' AND release_numbers(one) > present
         )[1] AS planned_for
     FROM parsed
 ),
@@ -93,7 +94,8 @@ defaults AS (
     FROM checked
     -- A docstring may still announce what has long happened.
     WHERE CASE
-        WHEN is_warning THEN regexp_matches(message, '(?i)default|future.* will |will (be )?chang')
+        WHEN is_warning
+            THEN new IS NOT NULL OR regexp_matches(message, '(?i)default|future.* will |will chang')
         ELSE new <> written OR new IS NULL AND contains(message, 'deprecated')
     END
     GROUP BY snapshot_id, public_name, param

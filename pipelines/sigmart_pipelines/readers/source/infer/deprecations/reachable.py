@@ -38,9 +38,11 @@ from sigmart_pipelines.readers.source.model import (
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.syntax.conventions import follows
 from sigmart_pipelines.readers.syntax.naming import is_dunder, is_private, last_part
+from sigmart_pipelines.readers.syntax.values import dotted_name
 
 _DEPTH = 2  # how many helpers deep a warning is followed
-_MAY_ANNOUNCE = re.compile(r"[dD]eprecat|[fF]uture|[rR]emoved|will |(?<!User)(?<!Runtime)Warning\b")
+_LOGS = re.compile(r"(?i)log(?:ger|ging)?\.warn")
+_WARNS = re.compile(r"(?i)(?<!log\.)(?<!logger\.)(?<!logging\.)warn|deprecat")
 _ANNOUNCES = re.compile(r"(?i)deprecation|\bdefault\b.* will (change|be changed)|future version")
 _CATEGORY = re.compile(r"\b\w*(?:Deprecation|Future|RemovedIn)\w*Warning\b")
 _HOLDER = re.compile(r"\.\)[^()]*\(repus|[\w.]*")  # what precedes a called name, read backwards
@@ -176,6 +178,8 @@ class WarningFinder:
     def _read(
         self, function: FunctionBinding, call: ast.Call, step: Step, known: dict[str, str]
     ) -> tuple[Deprecation, str | None] | None:
+        if _LOGS.search(dotted_name(call.func) or ""):
+            return None
         category, classes = find_category(self.linker, function, call)
         is_direct = called_name(call) in ("warn", "warning")
         notice = read_warning(self.linker, function, call, step, known if is_direct else None)
@@ -235,7 +239,8 @@ class WarningFinder:
 
 
 def _may_announce(function: FunctionBinding) -> bool:
-    return function.body.warns and bool(_MAY_ANNOUNCE.search(function.body.text))
+    """Return whether it may give a warning. A line in a log is none."""
+    return function.body.warns and bool(_WARNS.search(function.body.text))
 
 
 def _concerns_caller(function: FunctionBinding, found: _Found) -> bool:
