@@ -1,6 +1,7 @@
 """Import names and distribution names, which people use interchangeably."""
 
 import re
+from functools import cache
 
 STDLIB = "stdlib"
 PYTHON = "python"  # the distribution of the standard library
@@ -28,6 +29,7 @@ _DISTRIBUTIONS = {
 _ALSO_PROJECTS = {"attr", "jwt"}
 
 
+@cache
 def normalize_name(name: str) -> str:
     """Normalize a distribution name as PEP 503 does."""
     return re.sub(r"[-_.]+", "-", name).lower()

@@ -75,7 +75,9 @@ def drop_recorded(connection: Connection, topic: str) -> None:
 
 def write_manifest(connection: Connection, manifest: Manifest) -> None:
     """Store the manifest, which makes the file a complete backup of the lake."""
-    write_state(connection, "manifest", {"json": encode_manifest(manifest).decode()})
+    write_state(connection, "manifest", {})
+    text = quote_text(encode_manifest(manifest).decode())  # too large to wrap in JSON once more
+    connection.execute(f"INSERT INTO {STATE.name} VALUES ('manifest', 'json', {text})")
 
 
 def read_manifest(connection: Connection, subject: object) -> Manifest | None:
