@@ -28,7 +28,8 @@ def quiet(how="exact"):
 def merge(sort=no_default, rows=()):
     if sort is no_default:
         if len(rows) > 1:
-            warn("The default of sort will change from False to True. It will be removed in 2.0.", FutureWarning)
+            text = "The default of sort will change from False to True. It will be removed in 2.0."
+            warn(text, FutureWarning)
         sort = False
 
 def slow(size=1):

@@ -107,13 +107,14 @@ PAGE = Page(
             Analysis("proven_changes", filters=_FILTERS),
             DataTable(
                 (
-                    *("library", "changed", "changed_at:Date", "kind", "name", "param:Parameter"),
-                    *("change", "old:Was", "new:Now"),
+                    *("library", "changed_in:In", "kind", "name", "param:Parameter", "change"),
+                    *("old:Was", "new:Now"),
                 ),
                 {"name": PageLink("callable", name="name", version="version")},
                 max_rows=10,
                 aliases={"name": "names"},
             ),
+            note="The release is an estimate if others before it are not loaded.",
             empty=None,
         ),
     ),

@@ -3,10 +3,8 @@
 -- if both releases have a date.
 CREATE OR REPLACE MACRO proven_changes(for_library := NULL) AS TABLE
 SELECT
-    pairs.library, pairs.distribution, pairs.old_version, pairs.new_version, changes.changed_at,
-    describe_interval(
-        pairs.old_version, pairs.new_version, changes.changed_in, changes.is_exact, noted_by
-    ) AS changed,
+    pairs.library, pairs.distribution, pairs.old_version, pairs.new_version, changes.changed_in,
+    changes.changed_at, changes.is_exact,
     CASE
         WHEN severity = 'breaking' THEN severity
         WHEN change = 'default_changed' THEN 'changed default'
