@@ -107,13 +107,14 @@ def _alternatives(table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
 
 
 def _add_source(found: PinFile, name: str, source: dict[str, Any], folder: Path) -> None:
-    """Record where uv or Poetry takes a dependency from, if that is not an index."""
+    """Record where uv or Poetry takes a dependency from, if that is not the usual index."""
     is_folder = "path" in source and os.path.isdir(folder / source["path"])
     if is_folder:
         found.own_folders.add(folder / source["path"])
     if is_folder or source.get("workspace"):
         _add_own_name(found, name)
-    if source.keys() & {"git", "path", "url", "file"}:
+    is_private = source.get("source", "pypi").lower() != "pypi"  # only a lock may say where it is
+    if is_private or source.keys() & {"git", "path", "url", "file"}:
         found.add_direct(name, source)
 
 

@@ -60,6 +60,19 @@ def test_the_release_in_use(tmp_path, files, expected):
     assert wanted(write_files(tmp_path, files)) == expected
 
 
+def test_a_private_poetry_source_is_asked_only_through_its_lock(tmp_path):
+    write_files(tmp_path, poetry('{version = "1.3.2", source = "ours"}'))
+    [unlocked] = find_dependencies([tmp_path]).by_name["kit"]
+    assert (unlocked.pin, unlocked.allowed) == (None, None)
+    lock = (
+        '[[package]]\nname = "kit"\nversion = "1.3.2"\n[package.source]\ntype = "legacy"\n'
+        'url = "https://ours.example/simple"\n[metadata]\ncontent-hash = "0"'
+    )
+    write_files(tmp_path, {"poetry.lock": lock})
+    [locked] = find_dependencies([tmp_path]).by_name["kit"]
+    assert locked.pin.index_options.index == "https://ours.example/simple"
+
+
 def test_a_subfolder_uses_the_files_of_its_project(tmp_path):
     files = {
         ".git/HEAD": "",
