@@ -121,7 +121,7 @@ class Assessment:
             done.scan.uses[upgrade.old.snapshot_id] for done, upgrade in self._passes_of(entry)
         )
 
-    def plan_fixes(self, paths: Sequence[str]) -> FixPlan:
+    def plan_fixes(self, paths: Sequence[str], *, unsafe: bool = False) -> FixPlan:
         """Plan the edits that keep today's behaviour, within the paths that were scanned."""
         wanted = [
             found for found in self.findings if found.section != "info" and not found.accepted
@@ -133,7 +133,7 @@ class Assessment:
         for done in self.passes:
             numbers = {found.finding for found in done.findings} - plan.refusals.keys()
             if fixable := [found for found in wanted if found.finding in numbers]:
-                more = plan_fixes(done.library, done.scan, fixable, paths)
+                more = plan_fixes(done.library, done.scan, fixable, paths, unsafe=unsafe)
                 plan.changes += more.changes
                 plan.refusals |= more.refusals
         return plan
@@ -149,7 +149,8 @@ class Assessment:
             return "the package must be installed again, or replaced"
         if any(other != own and other.subject == own.subject for other in guesses):
             return "the line runs with several releases"
-        return "the release in use is unknown" if guesses[own] else None
+        depends_on_release = finding.keep or finding.severity == "silent"
+        return "the release in use is unknown" if guesses[own] and depends_on_release else None
 
     def unresolved_calls(self) -> Rows:
         """List the calls whose target is unknown, and which were therefore not checked."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
+from sigmart_impact.advice import advise
 from sigmart_impact.checks import deprecations, keywords, modules, settings, subclasses, values
 from sigmart_impact.checks.weighing import Weigher
 from sigmart_impact.messages import describe
@@ -72,7 +73,7 @@ def list_findings(
     for cause in sorted(_drop_repeats(found, scan), key=lambda finding: finding.site_id):
         if finding := weigher.weigh(cause):
             document, site = scan.sites[finding.site_id]
-            findings.append(_add_text(finding, document, site.node, numbers))
+            findings.append(_add_text(advise(library, finding), document, site.node, numbers))
     return findings
 
 

@@ -33,13 +33,6 @@ def _has_same_unread_base(library: Library, name: str) -> bool:
     return owner in bases and owner not in scopes.mro
 
 
-def find_successor(library: Library, name: str) -> str | None:
-    """Find the public function of the new release to which a removed one only forwarded."""
-    target = library.forwarding_target(library.scopes.resolve(name).full_name)
-    successor = target and library.preferred(target)
-    return successor if successor != name and library.later.is_public(successor or "") else None
-
-
 def is_refused(library: Library, finding: ImpactFinding) -> bool:
     """Check whether the new release looks for a removed name's whole path, to raise an error."""
     later, name = library.later, finding.name

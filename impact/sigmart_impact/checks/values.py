@@ -1,21 +1,18 @@
 """Checks the values that a call passes, and the class of the value that it returns."""
 
 import ast
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from sigmart_impact.model.library import Library
 from sigmart_impact.model.sites import Cause, Site
-from sigmart_impact.model.source_code import compares, is_string, quotes
-from sigmart_impact.model.values import UNKNOWN, constant_string
+from sigmart_impact.model.source_code import compares, quotes
 from sigmart_pipelines.readers.syntax.annotations import split_union
 from sigmart_pipelines.readers.syntax.naming import last_part, library_of, parent_of
 from sigmart_pipelines.readers.syntax.values import default_from_node, dotted_name, parse_expression
 
 _MAX_LISTED = 8
 _QUOTED_WORD = r"""["'](\w+)["']"""
-_HISTORY = re.compile(r"(?i)\b(?:changed|added|removed|new|deprecated) (?:in|since) v(?:ersion)?\b")
 Rows = list[dict[str, Any]]
 
 
@@ -92,39 +89,6 @@ def lost_choices(old: Rows, new: Rows, value: str) -> list[str] | None:
         return choices if any(value in row["choices"] for row in old) else None
     # Without the old choices, a value that is merely undocumented now is no evidence.
     return choices if all(row["choices_enforced"] for row in new) else None
-
-
-def is_dropped_option(library: Library, old: Rows, new: Rows, value: str) -> bool:
-    """Check whether an old default is an option that the new release is not seen to accept."""
-    if all(row["choices"] for row in new):
-        return not any(value in row["choices"] for row in new)
-    text = constant_string(parse_expression(value) or UNKNOWN)
-    if text is None or not text.isidentifier():
-        return False
-    was, now = old[-1], new[-1]
-    is_option = was["choices"] or quotes(was["description"], text) or _handles(library, was, text)
-    is_option = is_option or now["value_type"] in ("int", "float", "bool")
-    # A note on the parameter's history may well name the option that was dropped.
-    current = _HISTORY.split(now["description"] or "")[0]
-    return bool(is_option) and not (quotes(current, text) or _handles(library.later, now, text))
-
-
-def _handles(library: Library, row: dict[str, Any], text: str) -> bool:
-    """Check whether a callable or its class tests the parameter against a string, or lists it."""
-    for definition in map(library.code.definition, library.definitions_behind(row["public_name"])):
-        for node in ast.walk(definition or ast.Pass()):
-            match node:
-                case ast.Compare() | ast.Match() | ast.Subscript() | ast.Call():
-                    parts = list(ast.walk(node))
-                    names = {getattr(part, "id", getattr(part, "attr", None)) for part in parts}
-                    if row["param"] in names and any(is_string(part, text) for part in parts):
-                        return True
-                case ast.Dict(keys, values):
-                    for key, entry in zip(keys, values, strict=True):
-                        is_listed = any(is_string(part, text) for part in ast.walk(entry))
-                        if key and is_string(key, row["param"]) and is_listed:
-                            return True
-    return False
 
 
 def _is_forgotten(library: Library, name: str, old: Rows, new: Rows, text: str) -> bool:

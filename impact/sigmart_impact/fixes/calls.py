@@ -4,7 +4,8 @@ import ast
 import re
 from collections.abc import Sequence
 
-from sigmart_impact.fixes import evidence, sentinels
+from sigmart_impact.advice import name_in_new_release
+from sigmart_impact.fixes import evidence
 from sigmart_impact.fixes.edits import Code, Edit, NotFixable
 from sigmart_impact.model.library import Library
 from sigmart_impact.model.sites import Candidate, Site
@@ -23,7 +24,7 @@ def fix_call(
     for plan in plans:
         plan.require_valid(call)
     plan = plans[0]
-    if any(other.keywords != plan.keywords for other in plans):
+    if any(other.changes != plan.changes for other in plans):
         raise NotFixable("the object may belong to classes that need different edits")
     edits = []
     for position, name in plan.keywords.items():
@@ -36,7 +37,9 @@ def fix_call(
             start = code.start(keyword)
             edits.append(Edit(start, start + len(keyword.arg), plan.renames[keyword.arg]))
     pins = [f"{param}={_requote(code, value)}" for param, value in plan.pins.items()]
-    return edits + (_append_arguments(code, call, pins) if pins else [])
+    edits += _append_arguments(code, call, pins) if pins else []
+    doubt = next((doubt for other in plans for doubt in other.doubts if doubt), "")
+    return [edit._replace(doubt=doubt) for edit in edits]
 
 
 def _require_plain_call(code: Code, site: Site) -> ast.Call:
@@ -71,12 +74,13 @@ class _CallPlan:
         self, library: Library, candidate: Candidate, causes: Sequence[ImpactFinding]
     ) -> None:
         self.library, self.passed = library, candidate.passed
-        self.name = self.new_name = candidate.public_name or candidate.name
-        if not library.later.params(self.name):
-            self.new_name = library.preferred(library.scopes.resolve(self.name).full_name)
+        self.name = candidate.public_name or candidate.name
+        self.new_name = name_in_new_release(library, self.name)
         self.keywords: dict[int, str] = {}  # by position
         self.renames: dict[str, str] = {}
         self.pins: dict[str, str] = {}
+        self.changes = (self.keywords, self.renames, self.pins)
+        self.doubts: list[str] = []
         for cause in causes:
             self._add(cause)
 
@@ -84,14 +88,16 @@ class _CallPlan:
         param = cause.param or ""
         passed = next((arg for arg in self.passed if param in (arg.param, arg.keyword)), None)
         is_named = passed is not None and passed.passed_by == "keyword"
-        if is_named and cause.change in ("param_renamed", "param_removed"):
-            self.renames[param] = self._find_rename(cause, param)
+        if is_named and cause.change in ("param_renamed", "param_removed", "keyword_removed"):
+            rename = evidence.find_rename(self.library, self.name, self.new_name, cause)
+            self.renames[param] = rename.name
+            self.doubts.append(rename.doubt)
         elif cause.doubt:
             raise NotFixable("the finding is not certain")
-        elif cause.change in ("default_changed", "default_removed") and cause.keep and cause.old:
-            evidence.require_passable(self.library, self.name, self.new_name, param, cause.old)
-            sentinels.require_one_meaning(self.library, self.name, param, cause.old, self.passed)
-            self.pins[param] = cause.old
+        elif cause.keep:
+            keyword, _, value = cause.keep.partition("=")
+            self.pins[keyword] = value
+            self.doubts.append(evidence.doubt_pin(self.library, self.name, cause))
         elif cause.change in ("param_moved", "param_kind_changed") and passed and not is_named:
             for later in self.passed:
                 if later.position is not None and later.position >= (passed.position or 0):
@@ -100,15 +106,6 @@ class _CallPlan:
                     self.keywords[later.position] = later.param
         else:
             raise NotFixable("no edit is known to keep the behaviour")
-
-    def _find_rename(self, cause: ImpactFinding, old: str) -> str:
-        if declared := evidence.find_declared_rename(self.library, self.name, old):
-            return declared
-        if cause.change == "param_removed" or not cause.new:
-            raise NotFixable("no parameter is known to replace it")
-        if not evidence.is_same_param(self.library, self.name, self.new_name, old, cause.new):
-            raise NotFixable(f"{cause.new} may not mean the same as {old}")
-        return cause.new
 
     def require_valid(self, call: ast.Call) -> None:
         """Raise NotFixable unless the new release accepts the edited call."""

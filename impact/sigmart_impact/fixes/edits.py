@@ -6,7 +6,6 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from sigmart_impact.model.source_code import Parents, map_parents
 from sigmart_impact.project.documents import Document
 
 Node = ast.expr | ast.stmt | ast.alias | ast.keyword
@@ -14,7 +13,7 @@ _PUNCTUATION = re.compile(r"#[^\n]*|([(),])")
 
 
 class NotFixable(Exception):
-    """No edit is certain to be right. The message says why."""
+    """No edit can be made. The message says why."""
 
 
 class Edit(NamedTuple):
@@ -23,6 +22,7 @@ class Edit(NamedTuple):
     start: int
     end: int
     text: str
+    doubt: str = ""  # why it may be needless or wrong
 
 
 def apply_edits(text: str, edits: list[Edit]) -> str:
@@ -49,9 +49,10 @@ class Code:
         self.line_starts = [0, *accumulate(len(line) + 1 for line in document.lines)]
 
     @cached_property
-    def parents(self) -> Parents:
+    def parents(self) -> dict[ast.AST, ast.AST]:
         """The node that contains each node."""
-        return map_parents(ast.Module(self.document.body, []))
+        nodes = ast.walk(ast.Module(self.document.body, []))
+        return {child: node for node in nodes for child in ast.iter_child_nodes(node)}
 
     @cached_property
     def prefers_double_quotes(self) -> bool:

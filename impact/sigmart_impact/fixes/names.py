@@ -3,14 +3,14 @@
 import ast
 import re
 
+from sigmart_impact.advice import Successor, find_new_name
 from sigmart_impact.fixes.edits import Code, Edit, NotFixable
-from sigmart_impact.fixes.evidence import find_new_name
 from sigmart_impact.model.library import Library
 from sigmart_impact.model.sites import Site
 from sigmart_pipelines.readers.syntax.naming import last_part, parent_of
-from sigmart_pipelines.readers.syntax.values import dotted_name
 
 _FROM = re.compile(r"from[\s\\]+([\w.]+)")
+_NO_EDIT = "no edit is known to keep the behaviour"
 
 
 def fix_import(
@@ -21,10 +21,12 @@ def fix_import(
     if not (written := _FROM.match(code.text, code.start(statement))) or written[1] != module:
         raise NotFixable("the import is written in an unusual way")
     groups: dict[str, dict[ast.alias, str]] = {}
+    doubts = []
     for alias in statement.names:
         name = f"{module}.{alias.name}"
         if alias in gone or statement in gone:
-            name = find_new_name(library, name)
+            name, doubt = _require_new_name(library, name)
+            doubts.append(doubt)
         bound = alias.asname or alias.name
         is_bare = last_part(name) == bound and not alias.asname
         groups.setdefault(parent_of(name), {})[alias] = (
@@ -48,7 +50,14 @@ def fix_import(
         f"from {new} import {', '.join(aliases.values())}{separator}"
         for new, aliases in groups.items()
     ]
-    return edits + [Edit(start, start, "".join(added))] * bool(added)
+    edits += [Edit(start, start, "".join(added))] * bool(added)
+    return [edit._replace(doubt=max(doubts, default="")) for edit in edits]
+
+
+def _require_new_name(library: Library, name: str) -> Successor:
+    if successor := find_new_name(library, name):
+        return successor
+    raise NotFixable("no name in the new release is known to replace it")
 
 
 def _remove_alias(code: Code, statement: ast.ImportFrom, position: int, is_followed: bool) -> Edit:
@@ -66,28 +75,37 @@ def _remove_alias(code: Code, statement: ast.ImportFrom, position: int, is_follo
 
 
 def fix_dotted_name(library: Library, code: Code, site: Site) -> list[Edit]:
-    """Replace the end of a name such as `lib.old.load`, if that needs no further import."""
+    """Replace a member's name, or the end of `lib.old.load` if that needs no further import."""
     node = site.node.func if isinstance(site.node, ast.Call) else site.node
-    written = dotted_name(node) if isinstance(node, ast.Attribute) else None
     name = site.candidates[0].name
-    if not (isinstance(node, ast.Attribute) and written) or site.kind not in ("call", "reference"):
-        raise NotFixable("no edit is known to keep the behaviour")
-    if library.scopes.resolve(parent_of(name)).kind != "module":
-        raise NotFixable("no edit is known to keep the behaviour")
+    if not isinstance(node, ast.Attribute) or site.kind not in ("call", "reference"):
+        raise NotFixable(_NO_EDIT)
     if any(isinstance(parent, ast.JoinedStr) for parent in code.ancestors(node)):
         raise NotFixable("the name is inside an f-string")
     # If a whole module is gone, it is the name taken from it that has moved.
     while library.scopes.resolve(name).kind == "module":
         if not isinstance(parent := code.parents[node], ast.Attribute):
-            raise NotFixable("no edit is known to keep the behaviour")
+            raise NotFixable(_NO_EDIT)
         node, name = parent, f"{name}.{parent.attr}"
     if not isinstance(node.ctx, ast.Load):
-        raise NotFixable("no edit is known to keep the behaviour")
-    new_name = find_new_name(library, name)
+        raise NotFixable(_NO_EDIT)
+    if library.scopes.resolve(parent_of(name)).kind == "class":
+        return [_rename_member(library, code, site, node)]
+    new_name, doubt = _require_new_name(library, name)
     owner: ast.expr = node
     while isinstance(owner, ast.Attribute):
         owner, name = owner.value, parent_of(name)
         replaced = code.text[code.end(owner) : code.end(node)]
         if name == parent_of(new_name) and replaced.startswith(".") and "#" not in replaced:
-            return [Edit(code.end(owner), code.end(node), f".{last_part(new_name)}")]
+            return [Edit(code.end(owner), code.end(node), f".{last_part(new_name)}", doubt)]
     raise NotFixable(f"it is now {new_name}, which needs another import")
+
+
+def _rename_member(library: Library, code: Code, site: Site, node: ast.Attribute) -> Edit:
+    """Rename a member, if each class that the object may belong to has the new one."""
+    new_name, doubt = _require_new_name(library, site.candidates[0].name)
+    member, resolve = last_part(new_name), library.later.scopes.resolve
+    found = [resolve(f"{parent_of(other.name)}.{member}") for other in site.candidates]
+    if found[0] != resolve(new_name) or not all(definition.kind for definition in found):
+        raise NotFixable(f"{new_name} is not a member of the same object")
+    return Edit(code.end(node) - len(node.attr), code.end(node), member, doubt)

@@ -45,14 +45,18 @@ class FixPlan:
 
 
 def plan_fixes(
-    library: Library, scan: Scan, findings: Sequence[ImpactFinding], paths: Sequence[str]
+    library: Library,
+    scan: Scan,
+    findings: Sequence[ImpactFinding],
+    paths: Sequence[str],
+    *,
+    unsafe: bool,
 ) -> FixPlan:
-    """Plan the edits for the findings that need attention, within the scanned `paths`."""
+    """Plan the edits for the findings, within the scanned `paths`. `unsafe` adds unproven ones."""
     by_file: dict[str, list[ImpactFinding]] = defaultdict(list)
     for finding in findings:
-        if finding.section != "info" and not finding.accepted:
-            by_file[finding.file].append(finding)
-    planner = _Planner(library, scan)
+        by_file[finding.file].append(finding)
+    planner = _Planner(library, scan, unsafe)
     for file, causes in by_file.items():
         code = Code(scan.sites[causes[0].site_id][0])
         edits, fixed = planner.plan_document(code, causes)
@@ -67,8 +71,8 @@ def plan_fixes(
 
 
 class _Planner:
-    def __init__(self, library: Library, scan: Scan) -> None:
-        self.library, self.scan, self.plan = library, scan, FixPlan()
+    def __init__(self, library: Library, scan: Scan, unsafe: bool) -> None:
+        self.library, self.scan, self.unsafe, self.plan = library, scan, unsafe, FixPlan()
         sites = [site for _, site in scan.sites]
         self.callees = Counter(site.node for site in sites if site.kind in ("call", "partial"))
         self.overridden = {
@@ -88,6 +92,8 @@ class _Planner:
             try:
                 more = self._plan_node(code, node, group)
                 refuse_overlap(edits + more)
+                if not self.unsafe and (doubt := max(edit.doubt for edit in more)):
+                    raise NotFixable(f"{doubt}, so the edit needs --unsafe-fixes")
             except NotFixable as reason:
                 self.plan.refusals.update(dict.fromkeys(numbers, str(reason)))
             else:
@@ -103,14 +109,15 @@ class _Planner:
             raise NotFixable("the finding is not certain")
         if isinstance(node, ast.ImportFrom) and not others:
             return names.fix_import(self.library, code, node, {site.node for site in sites})
+        if self.callees[node] > 1:
+            raise NotFixable("the line calls more than one callable")
+        named = node.func if isinstance(node, ast.Call) else node
+        is_overridden = isinstance(named, ast.Attribute) and named.attr in self.overridden
+        if is_overridden and not ast.unparse(named).startswith("super("):
+            raise NotFixable("the project overrides this method")
         edits = names.fix_dotted_name(self.library, code, sites[0]) if removals else []
         if not others:
             return edits
         if not isinstance(node, ast.Call) or len({cause.site_id for cause in causes}) > 1:
             raise NotFixable("no edit is known to keep the behaviour")
-        if self.callees[node] > 1:
-            raise NotFixable("the line calls more than one callable")
-        is_overridden = isinstance(node.func, ast.Attribute) and node.func.attr in self.overridden
-        if is_overridden and not ast.unparse(node.func).startswith("super("):
-            raise NotFixable("the project overrides this method")
         return edits + calls.fix_call(self.library, code, sites[0], others)

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -62,6 +62,7 @@ class Library:
         snapshots: Iterable[Snapshot],
         frames: Frames,
         apis: list[pl.DataFrame],
+        read_warnings: Callable[[], pl.DataFrame],
         later: Frames | None = None,
         read_later: "Callable[[], Library] | None" = None,
     ) -> None:
@@ -69,7 +70,7 @@ class Library:
         self.scopes = Scopes(frames)
         self.code = SourceCode(snapshots, frames["modules"])
         self.is_upgraded = read_later is not None
-        self._read_later = read_later
+        self._read_later, self._read_warnings = read_later, cache(read_warnings)
         self.roots = {library_of(module) for module in self.scopes.is_read}
         self._open_modules = set(frames["modules"].filter("is_open")["module"])
         self.prefixes = tuple(f"{root}{separator}" for root in self.roots for separator in ".:")
@@ -111,10 +112,12 @@ class Library:
             raise SigmartError("impact", cause, "Run it again, or run `sigmart rebuild`.")
         frames = _read_frames(lake, snapshots, _TABLES)
         apis = [_read_api(home, snapshot) for snapshot in snapshots]
+        query = Query(f"FROM warnings WHERE snapshot_id IN ({', '.join(map(literal, ids))})")
+        read_warnings = partial(query.frame, home)
         if set(later_ids) in (set(), set(ids)):
-            return cls(snapshots, frames, apis)
+            return cls(snapshots, frames, apis, read_warnings)
         later = _read_frames(lake, later_snapshots, ("callables", "variables"))
-        return cls(snapshots, frames, apis, later, lambda: cls.read(home, later_ids))
+        return cls(snapshots, frames, apis, read_warnings, later, lambda: cls.read(home, later_ids))
 
     @cached_property
     def later(self) -> "Library":
@@ -163,6 +166,10 @@ class Library:
         """Find the deprecation notice of a name, or of one of its parameters."""
         return self._deprecations.get((public_name, param))
 
+    def warnings(self, public_name: str) -> list[dict[str, Any]]:
+        """Return the `warnings` rows of a callable."""
+        return self._read_warnings().filter(public_name=public_name).to_dicts()
+
     def error_of(self, name: str) -> str | None:
         """Find the message of the error that a name raises whenever it is used."""
         message = self._errors.get(name) or self._errors.get(self.scopes.resolve(name).full_name)
@@ -173,23 +180,6 @@ class Library:
         full_name = self.params(public_name)[-1]["full_name"]
         names = (row["param"] for row in self._params(public_name) if _is_keyword(row))
         return KeywordUse(frozenset(names), self._other_keywords.get(full_name))
-
-    def forwarding_target(self, full_name: str) -> str | None:
-        """Find the function to which a wrapper only passes its arguments on."""
-        is_function = self.kinds.get(full_name) == "function"
-        match is_function and self.code.definition(full_name):
-            case ast.FunctionDef(args=args, body=[*before, ast.Return(ast.Call() as call)]):
-                passed = [ast.unparse(argument) for argument in call.args]
-                passed += [
-                    keyword.arg if keyword.arg == ast.unparse(keyword.value) else "**"
-                    for keyword in call.keywords
-                ]
-                if passed == [arg.arg for arg in args.args + args.kwonlyargs] and all(
-                    isinstance(statement, ast.Expr) for statement in before
-                ):
-                    module = self.code.module_of(parent_of(full_name))
-                    return self.scopes.resolve(f"{module}.{ast.unparse(call.func)}").full_name
-        return None
 
     def definitions_behind(self, public_name: str) -> list[str]:
         """List a callable, those that get its **kwargs, and their classes with their bases."""

@@ -19,6 +19,7 @@ Origin = Literal[
     "constant",
     "body",
     "attribute",
+    "warning",
     "docstring",
     "passed_on",
     "computed",

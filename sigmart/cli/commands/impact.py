@@ -15,6 +15,7 @@ from sigmart.cli.output.terminal import Format, pluralize, print_rows, progress_
 
 if TYPE_CHECKING:
     from sigmart_impact.assessment import Assessment
+    from sigmart_impact.fixes.planning import FixPlan
     from sigmart_warehouse.analysis.findings import ImpactFinding
 
 
@@ -97,10 +98,18 @@ def impact(
     ] = None,
     diff: Annotated[
         bool,
-        typer.Option("--diff", help="Print the edits that keep today's behaviour, as a patch."),
+        typer.Option("--diff", help="Print the edits that are proven to be needed, as a patch."),
     ] = False,
     fix: Annotated[
         bool, typer.Option("--fix", help="Apply those edits, and list the findings that remain.")
+    ] = False,
+    unsafe_fixes: Annotated[
+        bool,
+        typer.Option(
+            "--unsafe-fixes",
+            help="With --fix or --diff, also make the edits that are not proven to be needed and "
+            "right.",
+        ),
     ] = False,
     unresolved: Annotated[
         bool,
@@ -123,6 +132,8 @@ def impact(
 
     if diff + fix + unresolved > 1:
         raise typer.BadParameter("Pass only one of --diff, --fix and --unresolved.")
+    if unsafe_fixes and not (diff or fix):
+        raise typer.BadParameter("Pass --unsafe-fixes together with --fix or --diff.")
     if update_accepted and (diff or fix or unresolved):
         raise typer.BadParameter("Pass --update-accepted without --diff, --fix or --unresolved.")
     if unresolved and format in (ImpactFormat.sarif, ImpactFormat.github):
@@ -161,7 +172,7 @@ def impact(
     libraries, unchecked = result.describe_entries(), result.unchecked
     problems = [*(f"not checked: {part}" for part in unchecked), *result.warnings]
     if diff or fix:
-        remaining = _edit(result, paths, summary, writes=fix)
+        remaining = _edit(result, result.plan_fixes(paths, unsafe=unsafe_fixes), summary, fix)
         found = remaining if fix else found
     report = impact_reports.Report(list(filter(is_shown, remaining)), libraries, summary, problems)
     if summary_file:
@@ -184,10 +195,9 @@ def impact(
 
 
 def _edit(
-    result: "Assessment", paths: list[str], summary: list[str], *, writes: bool
+    result: "Assessment", plan: "FixPlan", summary: list[str], writes: bool
 ) -> "list[ImpactFinding]":
     """Print or apply the edits, add them to the summary, and return the findings that remain."""
-    plan = result.plan_fixes(paths)
     if writes:
         notice = "was edited in place, and git has no copy of its earlier text."
         warn([f"{file} {notice}" for file in plan.write()])

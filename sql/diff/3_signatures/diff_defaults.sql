@@ -163,6 +163,6 @@ FROM compared
 -- An unchanged spelling needs evidence of a change. A docstring that merely stops mentioning the
 -- value is not evidence.
 WHERE NOT has_same_spelling OR NOT is_equivalent AND CASE
-    WHEN is_one_sided THEN list_contains(origins, 'body') AND NOT is_empty_in_both
+    WHEN is_one_sided THEN list_has_any(origins, ['body', 'warning']) AND NOT is_empty_in_both
     ELSE was.effective <> now.effective OR list_contains(origins, 'constant')
 END

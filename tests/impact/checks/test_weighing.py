@@ -6,11 +6,6 @@ import sigmart
 from tests.support import write_wheel
 
 OLD = """
-def area(y, dx=1.0): ...
-def surface(y, dx=1.0):
-    return area(y, dx=dx)
-def doubled(y):
-    return area(y, dx=2)
 def join(parts, copy=True, trim=True): ...
 
 class Table:
@@ -22,7 +17,6 @@ class Table:
 NEW = '''
 type Part = str
 
-def area(y, dx=1.0): ...
 def join(parts, copy=False, trim=False):
     """Join the parts.
 
@@ -56,8 +50,6 @@ class Grid(Common):
 """
 CODE = """
 import kit, kit.grids
-kit.surface([1])
-kit.doubled([1])
 kit.join([])
 kit.grids.Grid().flip()
 
@@ -87,11 +79,6 @@ def test_an_ignored_parameter_is_not_pinned(findings):
         ("info", None),
         ("silent", "trim=True"),
     ]
-
-
-def test_a_removed_wrapper_names_the_function_that_it_forwarded_to(findings):
-    assert findings["kit.surface", None]["message"] == "kit.surface is gone. Use kit.area instead."
-    assert findings["kit.doubled", None]["replacement"] is None
 
 
 def test_a_member_of_a_base_that_is_no_longer_read_is_not_likely_to_break(findings):

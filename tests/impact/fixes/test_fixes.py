@@ -22,7 +22,7 @@ print(mill.blend(1, 2, (0.25), False))
 print(mill.grind(
     "oats",  # a comment, with a ) in it
 ))
-print(mill.strike("a+"), weigh(1), mill.legacy.weigh(2, unit="g"))
+print(weigh(1), mill.legacy.weigh(2, unit="g"))
 """
 AFTER = """\
 import mill
@@ -34,7 +34,7 @@ print(mill.grind(
     "oats",  # a comment, with a ) in it
     passes=1,
 ))
-print(mill.strike("a+", is_pattern=True), weigh(1), mill.weigh(2, unit="g"))
+print(weigh(1), mill.weigh(2, unit="g"))
 """
 UNCERTAIN = """\
 import mill
@@ -93,7 +93,7 @@ def test_what_is_uncertain_is_left_with_a_reason(fixed):
     folder, plan = fixed
     assert (folder / "uncertain.py").read_text() == UNCERTAIN
     assert len(plan.refusals) == 8
-    assert "milliseconds may not mean the same as seconds" in plan.refusals.values()
+    assert any("milliseconds may not mean the same" in text for text in plan.refusals.values())
 
 
 def test_a_second_run_changes_nothing(fixed, mill_home):
@@ -112,7 +112,7 @@ def test_the_patch_stands_alone_and_applies(cli, mill_home, tmp_path):
     write_files(tmp_path, {"my app/a.py": BEFORE, "b.py": UNCERTAIN})
     status, out, err = cli("impact", ".", "--upgrade", *UPGRADE, "--diff", home=mill_home)
     assert (status, (tmp_path / "my app/a.py").read_text()) == (0, BEFORE)
-    assert "The patch fixes 7 findings in 1 file. Left for you: 8." in err
+    assert "The patch fixes 6 findings in 1 file. Left for you: 8." in err
     subprocess.run(["git", "apply"], input=out.encode(), check=True)
     assert (tmp_path / "my app/a.py").read_text() == AFTER
 

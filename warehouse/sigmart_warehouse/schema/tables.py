@@ -73,7 +73,8 @@ DEFAULT_VALUE = (
         "effective_from",
         "VARCHAR",
         "Where the effective value was found: signature, constant, body, attribute (the initial "
-        "value of the attribute that the body falls back to) or docstring (only documented); "
+        "value of the attribute that the body falls back to), warning (a warning states it) or "
+        "docstring (only documented); "
         "or, for a default of None, what the function does with it: passed_on (only forwards "
         "it or tests whether it is true), computed (replaces it with a value that is not "
         "constant, or leaves that to other code) or kept (stores or ignores it). sentinel, with "

@@ -137,7 +137,7 @@ def _classify_none(
     The diff needs this, because such a None may behave exactly like some constant.
     """
     origin: Origin | None
-    if none.origin == "body":
+    if none.origin in ("body", "warning"):
         origin = "passed_on"
     else:
         origin = (

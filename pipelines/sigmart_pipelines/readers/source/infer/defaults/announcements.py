@@ -38,7 +38,7 @@ def find_announced_default(function: FunctionBinding, param: str) -> EffectiveVa
         found = re.search(wording.replace("NAME", re.escape(param)), prose)
         node = parse_cached(found["value"].replace("\\", "")) if found else None
         if node and (text := default_from_node(node).effective):
-            return EffectiveValue(text, "body", function.outline.file, function.line)
+            return EffectiveValue(text, "warning", function.outline.file, function.line)
     return None
 
 
