@@ -41,22 +41,31 @@ runs:
         python-version: ${{ inputs.python-version }}
         update-environment: false
 
-    - name: Install sigmart
+    - id: install
+      name: Install sigmart
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       # -I keeps the checkout off sys.path, where its files could replace venv or pip.
+      # Outside the usual tool cache, Python finds libpython only through LD_LIBRARY_PATH.
       run: |
-        if [ ! -x "$RUNNER_TEMP/sigmart/bin/sigmart" ]; then
+        LD_LIBRARY_PATH="$(dirname "$PYTHON")/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        export LD_LIBRARY_PATH
+        scripts="$RUNNER_TEMP/sigmart/bin"
+        if [ "$RUNNER_OS" = Windows ]; then scripts="$RUNNER_TEMP/sigmart/Scripts"; fi
+        if [ ! -x "$scripts/sigmart" ]; then
           "$PYTHON" -I -m venv "$RUNNER_TEMP/sigmart"
-          "$RUNNER_TEMP/sigmart/bin/python" -I -m pip install --quiet \
+          "$scripts/python" -I -m pip install --quiet \
             -c "$GITHUB_ACTION_PATH/requirements.lock" "$GITHUB_ACTION_PATH"
         fi
+        printf 'sigmart=%s\nlibraries=%s\n' "$scripts/sigmart" "$LD_LIBRARY_PATH" >> "$GITHUB_OUTPUT"
 
     - name: Run sigmart
       shell: bash
       # Inputs reach the script only as variables, so that none is ever read as shell code.
       env:
+        SIGMART: ${{ steps.install.outputs.sigmart }}
+        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
         COMMAND: ${{ inputs.command }}
         CODE: ${{ inputs.path }}
         LIBRARY: ${{ inputs.library }}
@@ -68,7 +77,6 @@ runs:
         ACCEPTED: ${{ inputs.accepted }}
         EXCLUDE: ${{ inputs.exclude }}
       run: |
-        sigmart="$RUNNER_TEMP/sigmart/bin/sigmart"
         options=()
         if [ -n "$FAIL_ON" ]; then options+=("--fail-on=$FAIL_ON"); fi
         if [ "$ALLOW_INCOMPLETE" = true ]; then options+=(--allow-incomplete); fi
@@ -97,11 +105,13 @@ runs:
         status=0
         messages="$RUNNER_TEMP/sigmart.log"
         if [ "$COMMAND" = impact ]; then
-          "$sigmart" impact "${options[@]}" --format github --summary "$GITHUB_STEP_SUMMARY" \
+          "$SIGMART" impact "${options[@]}" --format github --summary "$GITHUB_STEP_SUMMARY" \
             -- "${arguments[@]}" 2> "$messages" || status=$?
         else
-          "$sigmart" "$COMMAND" "${options[@]}" --format markdown -- "${arguments[@]}" \
-            2> "$messages" | tee -a "$GITHUB_STEP_SUMMARY" || status=$?
+          "$SIGMART" "$COMMAND" "${options[@]}" --format markdown -- "${arguments[@]}" \
+            2> "$messages" | tee "$RUNNER_TEMP/sigmart.md" || status=$?
+          # GitHub drops a summary above 1 MiB. The log has the whole report.
+          head -c 900000 "$RUNNER_TEMP/sigmart.md" >> "$GITHUB_STEP_SUMMARY"
         fi
         cat "$messages" >&2
         if [ "$COMMAND" != impact ] || [ "$status" -gt 1 ]; then

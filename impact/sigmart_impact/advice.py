@@ -145,8 +145,10 @@ def find_new_name(library: Library, name: str) -> Successor | None:
     moved = [new for new in namesakes if _is_usable(later, new) and not library.is_public(new)]
     if len(moved) != 1:
         return None
-    old, new = library.params(name), later.params(moved[0])
-    is_same = any(row["param"] for row in old) and _describe(old) == _describe(new)
+    was = library.params(name)
+    is_same = any(row["param"] for row in was) and _describe(was) == _describe(
+        later.params(moved[0])
+    )
     return Successor(moved[0], "" if is_same else f"{moved[0]} may be something else")
 
 

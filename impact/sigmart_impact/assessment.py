@@ -63,7 +63,7 @@ class Assessment:
     @property
     def skipped(self) -> list[Skipped]:
         """The files and cells that could not be read, if they could matter."""
-        if not (self.plan.is_discovered or self.plan.gone):
+        if not (self.plan.is_discovered or self.plan.gone or self.plan.unused):
             return [skipped for scanned in self.scans for skipped in scanned.skipped]
         documents = self.project.documents.values()
         return [skipped for document in documents for skipped in dict.fromkeys(document.skipped)]

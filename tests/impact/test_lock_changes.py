@@ -66,7 +66,7 @@ def places(outcome):
 def test_each_bump_is_compared_or_skipped_with_the_locks_own_index(impact, folder):
     outcome = impact("app.py", "--lock", "old.txt", "new.txt")
     assert (outcome.status, places(outcome)) == (0, [(3, "silent"), (4, "silent"), (5, "silent")])
-    assert "not used in this code: types-kit, blobs" in outcome.err
+    assert "not used in this code: blobs, types-kit" in outcome.err
 
     upgrades = ["--upgrade", "otel-api", "1.0", "2.0", "--upgrade", "kit", "1.0+cpu", "2.0+cpu"]
     assert places(impact("app.py", *upgrades)) == [(3, "silent"), (5, "silent")]

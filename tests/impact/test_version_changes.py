@@ -6,6 +6,8 @@ import pytest
 
 import sigmart
 from sigmart_impact.dependencies.version_files import find_dependencies, project_folders
+from sigmart_impact.upgrades.version_changes import compare_versions
+from sigmart_pipelines.sources.pins import PinFile
 from tests.sigmart.maintainers.repositories import commit, git
 from tests.support import write_files, write_wheel
 
@@ -124,7 +126,7 @@ def test_base_is_where_the_branch_began_and_a_hook_gets_the_pushed_range(
         ({"uv.lock": uv_lock("3.0")}, {"uv.lock": "[[package]]\n<<<"}, "uv.lock: not a readable"),
         ({"b.py": "import kit\n("}, {"requirements.txt": "kit==3.1"}, "b.py: line 2"),
         (
-            {"dev-requirements.txt": "saw @ git+https://git.test/saw@1"},
+            {"dev-requirements.txt": "saw @ git+https://git.test/saw@1", "b.py": "import saw"},
             {"dev-requirements.txt": "saw @ git+https://git.test/saw@2"},
             "saw: it comes from a folder, repository or URL, which has changed",
         ),
@@ -234,3 +236,11 @@ def test_the_latest_release_is_one_for_the_projects_python(
     _, out, err = check()  # the folder of wheels lists the same releases without a requirement
     assert out.partition(":")[0].endswith(f" {latest}")
     assert ("kit==3.1 does not support the project's Python" in err) == (latest != "3.1")
+
+
+def test_a_new_range_of_python_is_a_bump_of_its_oldest_version(tmp_path):
+    path = tmp_path / "pyproject.toml"
+    old, new = ({path: PinFile(unpinned={"python": f"python>=3.{n},<4"})} for n in (10, 11))
+    changes = compare_versions(old, new)
+    assert [(bump.old.version, bump.new.version) for bump in changes.bumps] == [("3.10", "3.11")]
+    assert changes.unpinned == {}

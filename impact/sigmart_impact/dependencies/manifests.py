@@ -90,6 +90,11 @@ def _read_pyproject(path: Path, found: PinFile) -> None:
         *document.get("dependency-groups", {}).values(),
         *tools.get("pdm", {}).get("dev-dependencies", {}).values(),
         uv.get("dev-dependencies", []),
+        *(
+            environment.get(key, [])
+            for environment in tools.get("hatch", {}).get("envs", {}).values()
+            for key in ("dependencies", "extra-dependencies")
+        ),
     ]
     _add_requirements(found, (line.removeprefix("-e ") for line in _strings(groups)))
     for name, source in _alternatives(uv.get("sources", {})):

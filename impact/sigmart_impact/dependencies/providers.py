@@ -49,6 +49,19 @@ def find_providers(
     return providers
 
 
+def select_possible_providers(
+    names: set[str], imports: set[str], own_modules: set[str]
+) -> set[str]:
+    """Narrow distributions to those named like an import, if that explains every import."""
+    libraries = set(map(library_of, imports))
+    if any(
+        _words(used).isdisjoint(names) for used in imports if library_of(used) not in own_modules
+    ):
+        return names
+    words = {word for used in imports for word in _words(used)}
+    return {name for name in names if name in words or _resembles(name, libraries)}
+
+
 def top_modules(paths: Iterable[str]) -> set[str]:
     """List the outermost modules and regular packages among the files of a wheel."""
     found = filter(None, map(_MODULE_FILE.fullmatch, paths))

@@ -239,8 +239,14 @@ def _add_pythons(found: Dependencies, files: VersionFiles, folders: Sequence[Pat
             for version in environments.find_pythons(folder)
         ]
         if not found.pythons[folder] and folder in ranges:
-            with suppress(InvalidSpecifier, TypeError):
-                found.pythons[folder] = list(SpecifierSet(ranges[folder]).filter(_PYTHONS))
+            found.pythons[folder] = allowed_pythons(ranges[folder])
+
+
+def allowed_pythons(specifier: str) -> list[str]:
+    """List the versions of Python in a range, oldest first. Empty if the range is malformed."""
+    with suppress(InvalidSpecifier, TypeError):
+        return list(SpecifierSet(specifier).filter(_PYTHONS))
+    return []
 
 
 def _narrow(dependency: Dependency, pins: list[Pin], *, is_trusted: bool = False) -> Dependency:

@@ -74,7 +74,9 @@ class _Planner:
     def __init__(self, library: Library, scan: Scan, unsafe: bool) -> None:
         self.library, self.scan, self.unsafe, self.plan = library, scan, unsafe, FixPlan()
         sites = [site for _, site in scan.sites]
-        self.callees = Counter(site.node for site in sites if site.kind in ("call", "partial"))
+        self.callees = Counter[ast.AST](
+            site.node for site in sites if site.kind in ("call", "partial")
+        )
         self.overridden = {
             last_part(site.candidates[0].name) for site in sites if site.kind == "member"
         } - {"__init__"}

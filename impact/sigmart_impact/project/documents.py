@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sigmart_impact.project import notebooks
-from sigmart_impact.project.imports import Import, find_imports
+from sigmart_impact.project.imports import Import, find_imports, find_named_modules
 from sigmart_pipelines.load.gc_tuning import gc_paused, promote_to_old_generation
 from sigmart_pipelines.readers.syntax.new_syntax import rewrite_new_syntax
 from sigmart_warehouse.core.text import decode_text
@@ -139,16 +139,11 @@ class Project:
             found for path, document in documents for found in find_imports(document.body, path)
         ]
 
-    def find_words(self, words: set[str]) -> set[str]:
-        """Return those of `words` that may occur in the files, without parsing any."""
-        found: set[str] = set()
-        for path in self.files:
-            try:
-                text = decode_text(path.read_bytes(), errors="replace")
-            except OSError:
-                return words
-            found |= words.intersection(re.findall(r"\w+", text))
-        return found
+    @cached_property
+    def named_modules(self) -> set[str]:
+        """What the files may import through a string."""
+        bodies = (document.body for document in self.documents.values())
+        return {name for body in bodies for name in find_named_modules(body)}
 
     def nearest_code_folder(self, folder: Path) -> Path:
         """Go up from a folder until it contains one of the files."""

@@ -1,6 +1,7 @@
 """Lists the modules that a project imports from other packages."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from sigmart_pipelines.readers.syntax.naming import STDLIB_MODULES, last_part, l
 from sigmart_pipelines.readers.syntax.values import dotted_name
 
 _CATCHERS = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
+_IMPORTERS = ("import_module", "importorskip", "__import__")
+_DOTTED_NAME = re.compile(r"\w+(?:[.:]\w+)+")
 
 
 class Import(NamedTuple):
@@ -29,6 +32,17 @@ def find_imports(body: list[ast.stmt], path: Path) -> list[Import]:
     """List a file's absolute imports from outside the standard library."""
     imports = _walk(body, path, is_optional=False)
     return [found for found in imports if found.library not in STDLIB_MODULES]
+
+
+def find_named_modules(body: list[ast.stmt]) -> Iterator[str]:
+    """Yield the strings that an importer gets, or that look like the target of `mock.patch`."""
+    for node in ast.walk(ast.Module(body, [])):
+        match node:
+            case ast.Constant(str(text)) if _DOTTED_NAME.fullmatch(text):
+                yield text.replace(":", ".")
+            case ast.Call(function, [ast.Constant(str(text)), *_]):
+                if last_part(dotted_name(function) or "") in _IMPORTERS:
+                    yield text
 
 
 def _walk(block: Iterable[ast.AST], path: Path, is_optional: bool) -> Iterator[Import]:

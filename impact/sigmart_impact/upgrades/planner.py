@@ -11,8 +11,14 @@ from packaging.version import Version
 
 from sigmart_impact.dependencies import version_files
 from sigmart_impact.dependencies.copies import Sides
+from sigmart_impact.dependencies.dates import find_project_date
 from sigmart_impact.dependencies.manifests import MANIFESTS
-from sigmart_impact.dependencies.providers import find_providers, is_named_after, top_modules
+from sigmart_impact.dependencies.providers import (
+    find_providers,
+    is_named_after,
+    select_possible_providers,
+    top_modules,
+)
 from sigmart_impact.dependencies.version_files import Dependencies, Dependency
 from sigmart_impact.project.documents import Project
 from sigmart_impact.project.exclusions import Exclusions
@@ -27,7 +33,7 @@ from sigmart_pipelines.sources.pins import NOT_FROM_INDEX, Pin
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home, StrPath
 from sigmart_warehouse.core.identity import display_name, has_stub_name, project_name
-from sigmart_warehouse.core.libraries import STDLIB
+from sigmart_warehouse.core.libraries import PYTHON, STDLIB
 from sigmart_warehouse.lake.manifest import format_problems
 from sigmart_warehouse.query.selection import LoadedSnapshot, best_pair
 
@@ -60,7 +66,7 @@ class Entry:
     verdict: str | None = None  # if it is known without a scan
     upgrades: list[Upgrade] = field(default_factory=list)  # one for each library in it
     files: set[Path] = field(default_factory=set)  # those that run with the old release
-    is_guess: bool = False  # only the lower bound of a range suggests the release in use
+    is_guess: bool = False  # only a date or the lower bound of a range suggests the release in use
     is_imported: bool = False  # the files are known to import it
 
 
@@ -112,6 +118,7 @@ class Planner:
         self._home, self._progress = home, progress
         self._project, self._exclusions = project, exclusions
         self._releases = PinnedReleases(home, progress)
+        self._project_date: str | None = None
 
     def add_named(self, library: str, old: StrPath, new: StrPath) -> None:
         """Plan the upgrade of one library, for all the files."""
@@ -132,24 +139,37 @@ class Planner:
         """Plan every bump between two states of the version files that the code may use."""
         plan, releases = self.plan, self._releases
         changes = self._compare(sides, folders)
-        bumps = [bump for bump in changes.bumps if not has_stub_name(bump.old.name)]
-        plan.unused += {bump.old.name: None for bump in changes.bumps if bump not in bumps}
-        # Every old release is loaded to learn its import names, and a new one only if it is used.
-        olds = [*(bump.old for bump in bumps), *changes.dropped]
-        releases.load(pin for pin in olds if not releases.libraries(pin.name))
-        names = {name for pin in olds for name in releases.likely_libraries(pin)}
-        used = self._project.find_words(names) | {STDLIB}  # environment.yml also pins Python
+        imports = {found.name for found in self._project.imports}
+        named = self._project.named_modules
+        used = {STDLIB, *map(library_of, imports | named)}  # environment.yml also pins Python
         used = {library for library in used if not self._exclusions.covers_name(library)}
+        names = {*changes.new_pins, *changes.ranges, *(pin.name for pin in changes.dropped)}
+        wanted = select_possible_providers(names, imports, find_own_modules(folders)) | {PYTHON}
+        wanted |= {name for name in names if any(is_named_after(name, text) for text in named)}
+        wanted = {name for name in wanted if not has_stub_name(name)}
+        for name, reason in sorted(changes.unpinned.items()):
+            if name in wanted:
+                self._fail(Entry(name), reason)
+            else:
+                plan.unused.append(name)
+        olds = [*(bump.old for bump in changes.bumps), *changes.dropped]
+        unlisted = releases.learn_libraries(pin for pin in olds if pin.name in wanted)
         requests = []
-        for old, new, folder in bumps:
+        for old, new, folder in changes.bumps:
             rivals = [version_files.folder_of(stated.path) for stated in changes.new_pins[old.name]]
             entry = Entry(_label(old, new), files=self._files_of(folder, rivals))
-            libraries = releases.likely_libraries(old) & used
-            is_unknown = not releases.libraries(old.name) and releases.failure(old)
-            if entry.files and (libraries or is_unknown):
+            libraries = set() if has_stub_name(old.name) else releases.libraries(old.name) & used
+            if entry.files and old in unlisted:
+                self._fail(entry, unlisted[old])
+            elif entry.files and libraries:
                 requests.append(_Request(old, new, libraries, entry))
             elif old.name not in plan.unused:
                 plan.unused.append(old.name)
+        plan.unchecked += [
+            f"{pin}: it was dropped, and its modules are unknown: {unlisted[pin]}"
+            for pin in changes.dropped
+            if pin in unlisted
+        ]
         plan.has_checked |= bool(plan.unused)
         dropped = [pin for pin in changes.dropped if releases.libraries(pin.name) & used]
         missing = self._add_requests(requests, dropped)
@@ -181,11 +201,9 @@ class Planner:
         withheld = {bump.old.name for bump in compare_versions(sides.old, sides.new).bumps} - bumped
         plan.entries += [Entry(name, _OWN) for name in sorted(withheld & own)]
         is_excluded = self._exclusions.covers_name
-        for name, reason in sorted(changes.unpinned.items()):
-            if not (has_stub_name(name) or is_excluded(name)):
-                self._fail(Entry(name), reason)
         return replace(
             changes,
+            unpinned={name: why for name, why in changes.unpinned.items() if not is_excluded(name)},
             bumps=[bump for bump in changes.bumps if not is_excluded(bump.old.name)],
             dropped=[
                 pin
@@ -198,21 +216,18 @@ class Planner:
         """Record the modules that the old pins install and the new ones do not."""
         plan, releases = self.plan, self._releases
         for pin in changes.dropped:
-            if not releases.libraries(pin.name) and (reason := releases.failure(pin)):
-                plan.unchecked.append(
-                    f"{pin}: it was dropped, and its modules are unknown: {reason}"
-                )
-            for library in releases.likely_libraries(pin) & used:
+            for library in releases.libraries(pin.name) & used:
                 plan.gone |= dict.fromkeys(releases.modules(pin, library) or [library], pin)
         if not plan.gone:
             return
         # Another distribution may have taken over, as psycopg2-binary does from psycopg2.
-        releases.load(changes.added)
+        unlisted = releases.learn_libraries(changes.added)
+        releases.load(pin for pin in changes.added if releases.libraries(pin.name) & used)
         for name, stated in changes.new_pins.items():
             for library in releases.libraries(name) & used:
                 for module in releases.modules(stated[-1].pin, library):
                     plan.gone.pop(module, None)
-        if unknown := next(filter(releases.failure, changes.added), None):
+        for unknown in [*unlisted, *filter(releases.failure, changes.added)]:
             plan.doubt_of_gone = f"{unknown} could not be read, and may provide it"
 
     def add_imported(self, folders: Sequence[Path], *, upgrades: bool) -> None:
@@ -222,6 +237,8 @@ class Planner:
         plan.is_discovered = True
         dependencies = version_files.find_dependencies(folders)
         plan.failures += dependencies.errors
+        if any(one.allowed for known in dependencies.by_name.values() for one in known):
+            self._project_date = find_project_date(folders, self._releases.index)
         plan.warnings += [
             f"{display_path(path)}: its format cannot be read, so its versions were not used."
             for path in version_files.find_version_files(folders, version_files.UNSUPPORTED_LOCKS)
@@ -286,42 +303,57 @@ class Planner:
             return self._releases.list_top_modules(self._allowed(dependencies.by_name[name][0])[-1])
         return None
 
-    def _allowed(self, dependency: Dependency, pythons: Sequence[str] = ()) -> list[Pin]:
+    def _allowed(
+        self, dependency: Dependency, pythons: Sequence[str] = (), *, all_releases: bool = False
+    ) -> list[Pin]:
         """List the releases that the project may be using, oldest first."""
         if dependency.pin:
             return [dependency.pin]
         if dependency.allowed is None:
             raise SigmartError(dependency.name, f"it comes from {NOT_FROM_INDEX}", "Use --upgrade.")
-        return self._releases.index.pins(dependency.allowed, dependency.index_options, pythons)
+        return self._releases.index.pins(
+            dependency.allowed, dependency.index_options, pythons, all_releases
+        )
 
     def _choose_pair(
         self, dependency: Dependency, pythons: list[str], entry: Entry, upgrades: bool
     ) -> tuple[Pin, Pin] | None:
         """Choose the releases to compare and label the entry, or record why there are none."""
-        file, wanted = display_path(dependency.path), dependency.allowed
         entry.label += f" {dependency.pin.version}" if dependency.pin else ""
         try:
-            allowed = self._allowed(dependency, pythons)
-            new = self._find_latest(dependency, pythons) if upgrades else allowed[-1]
-            is_latest_allowed = upgrades and Version(new.version) <= Version(allowed[-1].version)
-            if is_latest_allowed and wanted and not _has_lower_bound(wanted):
-                cause = f"{file} does not say which release is in use"
-                raise SigmartError(dependency.name, cause, "Pin it, or use --upgrade.")
+            old, choice = dependency.pin, ""
+            if old is None:
+                old, choice, entry.is_guess = self._choose_in_range(dependency, pythons, upgrades)
+            new = self._find_latest(dependency, pythons) if upgrades else old
         except SigmartError as error:
             self._fail(entry, error.explanation)
             return None
-        old = allowed[0] if is_latest_allowed else allowed[-1]
         if upgrades and Version(new.version) <= Version(old.version):
-            self._add_entry(
-                Entry(_label(old, old), "nothing to compare (it is the latest release)")
-            )
+            verdict = "nothing to compare (it is the latest release)"
+            self._add_entry(Entry(_label(old, old) + choice, verdict))
             self.plan.has_checked = True
             return None
-        entry.label, entry.is_guess = _label(old, new), is_latest_allowed
-        if wanted:
-            series = "the oldest series" if entry.is_guess else "the newest"
-            entry.label += f" ({old.version} is {series} that {file} allows)"
+        entry.label = _label(old, new) + choice
         return old, new
+
+    def _choose_in_range(
+        self, dependency: Dependency, pythons: list[str], upgrades: bool
+    ) -> tuple[Pin, str, bool]:
+        """Choose the release in use. Also return how it was chosen, and whether that is a guess."""
+        file, allowed = display_path(dependency.path), self._allowed(dependency, pythons)
+        if day := self._project_date:
+            for pin in reversed(self._allowed(dependency, pythons, all_releases=True)):
+                if (uploaded := self._releases.index.released_at(pin)) and uploaded[:10] <= day:
+                    choice = f" ({pin.version} is the newest that {file} allowed on {day})"
+                    return pin, choice, True
+        newest = allowed[-1]
+        latest = self._find_latest(dependency, pythons) if upgrades else None
+        if not latest or Version(latest.version) > Version(newest.version):
+            return newest, f" ({newest.version} is the newest that {file} allows)", False
+        if not (dependency.allowed and _has_lower_bound(dependency.allowed)):
+            cause = f"{file} does not say which release is in use"
+            raise SigmartError(dependency.name, cause, "Pin it, or use --upgrade.")
+        return allowed[0], f" ({allowed[0].version} is the oldest series that {file} allows)", True
 
     def _find_latest(self, dependency: Dependency, pythons: list[str]) -> Pin:
         name, in_use = dependency.name, dependency.pin
@@ -352,7 +384,7 @@ class Planner:
     ) -> list[tuple[_Request, str]]:
         """Load the releases and add their upgrades. Return the libraries that a new one lacks."""
         releases, missing = self._releases, []
-        pins = [pin for old, new, libraries, _ in requests if libraries for pin in (old, new)]
+        pins = [pin for request in requests for pin in (request.old, request.new)]
         releases.load([*pins, *more_pins])  # in one run, since each run publishes the warehouse
         for request in requests:
             old, new, libraries, entry = request

@@ -1,13 +1,14 @@
 """Finds how a project's pins changed, for each folder, file and environment marker."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from packaging.version import Version
 
-from sigmart_impact.dependencies.version_files import VersionFiles, folder_of
+from sigmart_impact.dependencies.version_files import VersionFiles, allowed_pythons, folder_of
 from sigmart_pipelines.sources.pins import NOT_FROM_INDEX, Pin, PinFile
+from sigmart_warehouse.core.libraries import PYTHON
 
 
 class StatedPin(NamedTuple):
@@ -30,6 +31,7 @@ class VersionChanges:
     """How the new version files differ from the old ones."""
 
     new_pins: dict[str, list[StatedPin]]  # by distribution
+    ranges: set[str]  # the distributions that either side names without a pin
     bumps: list[Bump] = field(default_factory=list)
     dropped: list[Pin] = field(default_factory=list)
     added: list[Pin] = field(default_factory=list)
@@ -38,8 +40,10 @@ class VersionChanges:
 
 def compare_versions(old: VersionFiles, new: VersionFiles) -> VersionChanges:
     """Find the changes. A distribution that is pinned several times can have several bumps."""
+    old, new = ({path: _pin_python(file) for path, file in side.items()} for side in (old, new))
     olds, news = _by_name(old), _by_name(new)
-    changes = VersionChanges(news)
+    ranges = {name for side in (old, new) for listed in side.values() for name in listed.unpinned}
+    changes = VersionChanges(news, ranges)
     for path, listed in old.items():
         for name in {*listed.unpinned, *(pin.name for pin in listed.pins)}:
             is_pinned = all(_is_pinned_for(path, side.get(name, [])) for side in (olds, news))
@@ -52,6 +56,15 @@ def compare_versions(old: VersionFiles, new: VersionFiles) -> VersionChanges:
         elif name not in changes.unpinned:
             (changes.dropped if before else changes.added).append((before or after)[-1].pin)
     return changes
+
+
+def _pin_python(listed: PinFile) -> PinFile:
+    """Replace a range of Python, as Poetry and conda state it, with its oldest minor version."""
+    unpinned = dict(listed.unpinned)
+    stated = unpinned.pop(PYTHON, "").removeprefix(PYTHON)
+    oldest = allowed_pythons(stated)[:1] if stated else []
+    pins = [Pin(PYTHON, version.rpartition(".")[0]) for version in oldest]
+    return replace(listed, pins=[*listed.pins, *pins], unpinned=unpinned)
 
 
 def _by_name(files: VersionFiles) -> dict[str, list[StatedPin]]:

@@ -12,6 +12,7 @@ import zipfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -115,6 +116,14 @@ class Repository:
             said = done.stderr.decode(errors="replace").partition("\n")[0]
             raise SigmartError(self.subject, said.removeprefix("fatal: "), remedy)
         return done.stdout
+
+
+def last_commit_time(folder: Path) -> datetime | None:
+    """Find when the last commit of a folder's repository was made. None if it has none."""
+    with suppress(SigmartError, ValueError):
+        log = ("log", "-1", "--no-show-signature", "--format=%ct")
+        return datetime.fromtimestamp(int(Repository(folder, str(folder))._run(*log)), UTC)
+    return None
 
 
 def is_in_git(path: Path, content: bytes) -> bool:

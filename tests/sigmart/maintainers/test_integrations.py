@@ -88,7 +88,7 @@ def test_the_action(project, tmp_path, inputs, status, in_summary):
         name: values.get(expression.strip("${} ").removeprefix("inputs."), "")
         for name, expression in step["env"].items()
     }
-    (tmp_path / "sigmart").symlink_to(BIN.parent)
+    env["SIGMART"] = BIN / "sigmart"
     summary = tmp_path / "summary.md"
     command = ["bash", "-eo", "pipefail", "-c", step["run"]]
     done = run(command, project, RUNNER_TEMP=tmp_path, GITHUB_STEP_SUMMARY=summary, **env)

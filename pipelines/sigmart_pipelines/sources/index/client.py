@@ -16,7 +16,12 @@ from packaging.version import Version
 
 from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.sources.index import links, selection, standard_library
-from sigmart_pipelines.sources.index.downloads import Download, cached_links, obtain
+from sigmart_pipelines.sources.index.downloads import (
+    Download,
+    cached_links,
+    list_remote_wheel,
+    obtain,
+)
 from sigmart_pipelines.sources.index.errors import IndexUnreachable
 from sigmart_pipelines.sources.index.links import FileLink, ReleaseFile
 from sigmart_pipelines.sources.index.release_history import ReleaseHistory
@@ -176,6 +181,20 @@ class Index:
             return standard_library.build_wheel(download)
         return obtain(download, self._transport, limits, report)
 
+    def list_wheel(self, download: Download) -> list[str] | None:
+        """List a remote wheel's files without downloading it. None if that is not possible."""
+        link = download.link
+        if link.local_path or download.pin.name == PYTHON or not link.filename.endswith(".whl"):
+            return None
+        size = self.size_of(link)
+        return list_remote_wheel(link.url, size, self._transport) if size else None
+
+    def released_at(self, pin: Pin) -> str | None:
+        """Find when a release was uploaded, in UTC. None if the index does not say."""
+        version = Version(pin.version)
+        history = self._history(pin.name, self._urls_for(pin.name, pin.index_options), version)
+        return history.dates(version)[0]
+
     def _history(self, name: str, urls: IndexUrls, version: Version) -> ReleaseHistory:
         """The index is asked only about a release that the cached history lacks."""
         if (name, urls) not in self._histories:
@@ -242,7 +261,7 @@ class Index:
         try:
             if path := links.local_path(url):
                 return _local_links(path)
-            page = self._transport.request(url, _read_page, links.ACCEPT)
+            page = self._transport.request(url, _read_page, {"Accept": links.ACCEPT})
             return links.page_links(*page) if page else []
         except ValueError as error:
             place = host_of(url) or url

@@ -1,12 +1,15 @@
 """The download cache. Files are verified by hash, and shared by all of a user's homes."""
 
 import hashlib
+import io
 import os
 import tarfile
 import time
 import zipfile
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from http import HTTPStatus
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,6 +26,7 @@ if TYPE_CHECKING:
     import requests
 
 REPORT_SECONDS = 3  # between two progress messages of one download
+_TAIL_BYTES = (100_000, 4_000_000)  # the list of files is at the end of a zip archive
 _ALGORITHMS = (
     *("sha512", "sha384", "sha256", "sha224", "sha3_512", "sha3_384", "sha3_256", "sha3_224"),
     *("blake2b", "blake2s", "sha1", "md5"),
@@ -75,6 +79,22 @@ def obtain(
         "no file of this release has a hash that the pin states",
         "Regenerate the lock file. If it is right, a file was changed: tell the index's operator.",
     )
+
+
+def list_remote_wheel(url: str, size: int, transport: Transport) -> list[str] | None:
+    """List a wheel's files from a range request. None if the server does not answer one."""
+    for length in _TAIL_BYTES:
+        wanted = {"Range": f"bytes={max(size - length, 0)}-"}
+        with suppress(Unavailable, zipfile.BadZipFile):
+            if not (tail := transport.request(url, _read_tail, wanted)):
+                break
+            return zipfile.ZipFile(io.BytesIO(tail)).namelist()
+    return None
+
+
+def _read_tail(response: "requests.Response") -> bytes | None:
+    is_partial = response.status_code == HTTPStatus.PARTIAL_CONTENT
+    return response.raw.read(_TAIL_BYTES[-1]) if is_partial else None
 
 
 def _obtain_link(

@@ -7,7 +7,7 @@ import ssl
 import threading
 import time
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, Self, TypeVar
@@ -108,7 +108,7 @@ class Transport:
         self,
         url: str,
         consume: Callable[[requests.Response], Result],
-        accept: str | None = None,
+        headers: Mapping[str, str] | None = None,
         method: str = "GET",
     ) -> Result | None:
         """Send a request and return `consume(response)`, or None if the resource is not found.
@@ -124,7 +124,7 @@ class Transport:
             if host in self._down:
                 raise self._down[host]
             time.sleep(min(_BACKOFF_SECONDS * attempt, _LONGEST_PAUSE_SECONDS))
-            with self._open(method, url, accept) as response:
+            with self._open(method, url, headers or {}) as response:
                 try:
                     return consume(response) if _is_found(response, host) else None
                 except (requests.RequestException, exceptions.HTTPError) as error:
@@ -132,12 +132,12 @@ class Transport:
                     is_down = isinstance(error, requests.ConnectionError)
         raise self._unreachable(host, reason, is_down)
 
-    def _open(self, method: str, url: str, accept: str | None) -> requests.Response:
+    def _open(self, method: str, url: str, headers: Mapping[str, str]) -> requests.Response:
         """Get a response's headers. Raises Unavailable if that fails even after the retries."""
         host = host_of(url)
         try:
             with suppress_request_logs():
-                response = self._send(method, url, accept)
+                response = self._send(method, url, headers)
         except requests.exceptions.SSLError as error:
             cause = f"the certificate of {host} is not accepted ({_openssl_reason(error)})"
             remedy = "If you trust this server, set PIP_CERT to its certificate authority's file."
@@ -173,7 +173,7 @@ class Transport:
         session.mount("https://", TrustStoreAdapter(max_retries=retry))
         return session
 
-    def _send(self, method: str, url: str, accept: str | None) -> requests.Response:
+    def _send(self, method: str, url: str, headers: Mapping[str, str]) -> requests.Response:
         settings, url = self._settings, without_login(url)
         if not hasattr(self._thread, "session"):
             self._thread.session = self._new_session()
@@ -183,12 +183,12 @@ class Transport:
             warnings.simplefilter("ignore", exceptions.InsecureRequestWarning)
         is_direct = settings.no_proxy and should_bypass_proxies(url, settings.no_proxy)
         # Ask for files without content encoding, which would change their hashes.
-        headers = {"Accept": accept} if accept else {"Accept-Encoding": "identity"}
+        encoding = {} if "Accept" in headers else {"Accept-Encoding": "identity"}
         try:
             return session.request(
                 method,
                 url,
-                headers={"User-Agent": "sigmart", **headers},
+                headers={"User-Agent": "sigmart", **encoding, **headers},
                 auth=self._login_for(url),  # without one, requests looks in .netrc
                 verify=not is_insecure and (settings.certificates or True),
                 cert=settings.client_certificate,

@@ -59,6 +59,7 @@ class FakeIndex(ThreadingHTTPServer):
         self.upload_times = {}  # by the file's name
         self.requests = []
         self.is_html = False
+        self.serves_ranges = False
         self.login = None
         self.failures = 0  # so many requests get this answer:
         self.failure = (503, {})
@@ -117,9 +118,12 @@ class _Handler(BaseHTTPRequestHandler):
             return self.send_error(401)
         if body is None:
             return self.send_error(404)
-        if kind == "files":
+        start = index.serves_ranges and self.headers["Range"]
+        if start:
+            body = body[int(start.removeprefix("bytes=").removesuffix("-")) :]
+        elif kind == "files":
             index.on_download()
-        self.send_response(200)
+        self.send_response(206 if start else 200)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         if kind == "files" and index.cut_downloads:
