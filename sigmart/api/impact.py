@@ -14,6 +14,8 @@ from sigmart_impact.dependencies.version_files import project_folders
 from sigmart_impact.project.documents import Project
 from sigmart_impact.project.exclusions import Exclusions
 from sigmart_impact.project.files import find_files
+from sigmart_impact.upgrades.bumps import BumpPlanner
+from sigmart_impact.upgrades.imported import ImportPlanner
 from sigmart_impact.upgrades.planner import Planner
 from sigmart_pipelines.config.settings import Settings, configured_home
 from sigmart_pipelines.defs import runner
@@ -93,18 +95,21 @@ def assess(
     if base is not None:
         sides = read_changes_since(base, folders, lambda path: exclusions.keeps(path, named))
     warnings = _publish_if_behind(home, progress)  # first, since it may replace snapshots
-    planner = Planner(home, project, exclusions, progress)
-    planner.plan.warnings += warnings
+    context = (home, project, exclusions, progress)
     if upgrade:
         requests = cast("Sequence[_Named]", [upgrade] if isinstance(upgrade[0], str) else upgrade)
         if len(requests) > 1:
             load_pairs(home, requests, progress)
+        planner = Planner(*context)
         for library, old, new in dict.fromkeys(map(tuple, requests)):
             planner.add_named(str(library), old, new)
     elif sides:
+        planner = BumpPlanner(*context)
         planner.add_changes(sides, folders)
     else:
+        planner = ImportPlanner(*context)
         planner.add_imported(folders, upgrades=not deprecated)
+    planner.plan.warnings[:0] = warnings
     result = check_plan(home, planner.plan, project, exclusions, progress)
     result.findings = mark_accepted(result.findings, accepted)
     return result
