@@ -22,7 +22,7 @@ def main() -> None:
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of: {', '.join(ROWS)}")
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--loaded", type=int, default=10_000, help="releases, for the row append")
-    parser.add_argument("--releases", type=int, default=200, help="for the row many")
+    parser.add_argument("--releases", type=int, default=200, help="for the rows many and lake")
     parser.add_argument(
         "--against",
         type=Path,

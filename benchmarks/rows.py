@@ -271,6 +271,15 @@ def many(options: Options) -> Iterator[Row]:
     yield row._replace(target=0.25, measure="file size")
 
 
+def lake(options: Options) -> Iterator[Row]:
+    wheels = inputs.many_wheels(options.releases)
+    with _scratch() as home:
+        read = _run(wheels, home)
+        (copied,) = in_turn(min(options.repeats, 3), _first_run(home / "lake"))
+    work = f"{len(list(wheels.iterdir()))} releases from a lake"
+    yield Row(work, "reading their wheels", 0.2, copied, [read] * len(copied), "CPU time")
+
+
 def tiny(options: Options) -> Iterator[Row]:
     assert options.other
     # The other checkout gets a tenth of the wheels, since it may need very long for all.
@@ -317,7 +326,7 @@ ROWS = {
     row.__name__: row
     for row in (
         *(script, dumps, binary, wheel, idle, start, append, stored_diff, git_diff),
-        *(impact, new_pair, catalog_memory, many, tiny, queries),
+        *(impact, new_pair, catalog_memory, many, lake, tiny, queries),
     )
 }
 CHECKOUT_ROWS = ("catalog_memory", "many", "tiny", "queries")  # these need `Options.other`

@@ -57,7 +57,7 @@ def isolated(request, tmp_path, monkeypatch):
     if not request.node.get_closest_marker("slow"):
         monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.chdir(tmp_path)
-    for name in ("SIGMART_HOME", "SIGMART_CONFIG", "VIRTUAL_ENV", "CONDA_PREFIX"):
+    for name in ("SIGMART_HOME", "SIGMART_CONFIG", "SIGMART_MIRROR", "VIRTUAL_ENV", "CONDA_PREFIX"):
         monkeypatch.delenv(name, raising=False)
 
 

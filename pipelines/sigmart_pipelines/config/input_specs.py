@@ -1,4 +1,4 @@
-"""Turns what the user typed into an input: a path, or a requirement to fetch."""
+"""Turns what the user typed into an input: a path, a lake's address, or a requirement."""
 
 import os
 import re
@@ -17,6 +17,7 @@ _REQUIREMENT = re.compile(
     r"(?P<range>\(?[=<>!~][^/\\]*)?",
     re.ASCII,
 )
+_ADDRESS = re.compile(r"(https?|s3)://[^\s/]+")
 _FILE_ENDING = re.compile(
     r"\.(jsonl?|ndjson|txt|in|lock|toml|whl|egg|zip|tar|t?gz|bz2|xz|zst|pyi?|ipynb|ff|db|csv)$",
     re.IGNORECASE,
@@ -33,12 +34,8 @@ def input_spec(
     """
     path = base / os.path.expanduser(location)
     if isinstance(location, str) and not os.path.lexists(path):
-        if re.search(r"[A-Za-z]{2}://", location):
-            raise SigmartError(
-                re.sub(r"(?<=://)\S*@|\?.*", "", location),
-                "URLs are not supported as inputs",
-                "Download the file first, or name a release such as pandas==2.2.3.",
-            )
+        if re.search(r"\w\w://", location):
+            return InputSpec(lake_address(location), library, version)
         match = _REQUIREMENT.fullmatch(location.strip())
         if match and not _looks_like_file(match, base):
             wanted = distribution_to_fetch(match["name"]) + (match["range"] or "").replace(" ", "")
@@ -46,9 +43,26 @@ def input_spec(
     return InputSpec(os.path.realpath(path), library, version)
 
 
+def lake_address(url: str) -> str:
+    """Check that a URL can be a lake's. It is stored and printed, so it may hold no secret."""
+    url, shown = url.strip(), re.sub(r"(?<=://)\S*@|\?.*", "", url.strip())
+    if not _ADDRESS.match(url) or _FILE_ENDING.search(_ADDRESS.sub("", shown)):
+        remedy = "Download the file first, or name a release such as pandas==2.2.3."
+        raise SigmartError(shown, "URLs are not supported as inputs, except a lake's", remedy)
+    if url != shown:
+        remedy = "Leave it out. A login belongs in ~/.netrc."
+        raise SigmartError(shown, "a lake's address cannot have a login or a query", remedy)
+    return url.rstrip("/")
+
+
+def is_address(location: str) -> bool:
+    """Whether the location is on the web or on S3."""
+    return _ADDRESS.match(location) is not None
+
+
 def is_requirement(spec: InputSpec) -> bool:
     """Whether the input is fetched from the package index."""
-    return not os.path.isabs(spec.location)
+    return not (os.path.isabs(spec.location) or is_address(spec.location))
 
 
 def with_all_releases(spec: InputSpec) -> InputSpec:

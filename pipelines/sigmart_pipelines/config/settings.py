@@ -12,6 +12,7 @@ from sigmart_pipelines.config.input_specs import (
     input_spec,
     is_bare_word,
     is_requirement,
+    lake_address,
     similar_path,
     with_all_releases,
 )
@@ -27,6 +28,7 @@ from sigmart_warehouse.lake.manifest import InputSpec
 
 FILE_NAME = "sigmart.toml"
 TEMPLATE = Path(__file__).with_name("sigmart.template.toml")
+MIRROR_VARIABLE = "SIGMART_MIRROR"
 WEBHOOK_VARIABLE = "SIGMART_WEBHOOK"
 # Which releases a range stands for: the newest patch of each minor release, or every one.
 Releases = Literal["minor", "all"]
@@ -76,6 +78,7 @@ class ConfigFile(_Table, frozen=True):
     workers: PositiveInt | None = None
     scheduler: NonBlankText | None = None
     lake: NonBlankText | None = None
+    mirror: NonBlankText | None = None
     sql: NonBlankText | None = None
     concepts: NonBlankText | None = None
     schedule: Schedule = Schedule()
@@ -94,6 +97,7 @@ class Settings:
     workers: int | None = None  # None means one for each core
     scheduler: str | None = None  # address of a Dask scheduler
     lake: str | None = None  # s3://bucket/prefix; otherwise the lake is in the home
+    mirror: str | None = None  # another home's lake, from which releases are taken if it has them
     sql: Path | None = None  # the folder of the users' own analyses and audit rules
     concepts: Path | None = None  # their CSV file of names that mean the same
     schedule: Schedule = field(default_factory=Schedule)
@@ -109,7 +113,7 @@ class Settings:
         for folder in (Path.cwd(), home.root):
             if os.path.isfile(folder / FILE_NAME):
                 return cls.read(folder / FILE_NAME)
-        return cls(webhook=_webhook(None, None))
+        return cls(mirror=_mirror(None, None), webhook=_webhook(None, None))
 
     @classmethod
     def read(cls, path: Path) -> "Settings":
@@ -129,6 +133,7 @@ class Settings:
             workers=file.workers,
             scheduler=_strip(file.scheduler),
             lake=_lake_address(path, _strip(file.lake)),
+            mirror=_mirror(path, _strip(file.mirror)),
             sql=_beside(path, file.sql),
             concepts=_beside(path, file.concepts),
             schedule=Schedule(
@@ -223,6 +228,16 @@ def _lake_address(path: Path, address: str | None) -> str | None:
         remedy = 'Write it like "s3://bucket/prefix", or leave it out to keep the lake in the home.'
         raise SigmartError(path, "lake is not an S3 address", remedy)
     return address
+
+
+def _mirror(path: Path | None, in_file: str | None) -> str | None:
+    from_environment = os.environ.get(MIRROR_VARIABLE, "").strip()
+    if not (location := from_environment or in_file):
+        return None
+    if "://" in location:
+        return lake_address(location)
+    base = path.parent if path and not from_environment else Path()
+    return os.path.realpath(base / os.path.expanduser(location))
 
 
 def _timezone(path: Path, name: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
 
-from sigmart_pipelines.config.input_specs import is_requirement
+from sigmart_pipelines.config.input_specs import is_address, is_requirement
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.load.plan.configured_inputs import configured_inputs, pending_run_reason
 from sigmart_pipelines.load.plan.discovery import rejection
@@ -53,7 +53,7 @@ class _PendingInputs:
         self.fetched = [
             spec
             for spec, expansion in expand(specs).items()
-            if expansion.open_range or any(expansion.parts.values())
+            if expansion.open_range or any(expansion.parts.values()) or is_address(spec.location)
         ]
         current = current_records(manifest, specs, settings.limits, ask_index=False)
         self.due: dict[InputSpec, list[Entry]] = {}
@@ -64,7 +64,7 @@ class _PendingInputs:
     def _files(self, spec: InputSpec, settings: Settings) -> list[Entry] | None:
         """None if a run would have nothing new to say."""
         try:
-            if is_requirement(spec):
+            if is_requirement(spec) or is_address(spec.location):
                 return []
             return list_files(spec.location, settings.limits) or None  # empty: dumps are to come
         except InputError as error:
@@ -96,7 +96,7 @@ def scheduled_work(home: Home, settings: Settings, now: float) -> PendingWork:
 def _with_new_answer(
     specs: Sequence[InputSpec], manifest: Manifest, settings: Settings
 ) -> list[InputSpec]:
-    """Those for which the index has a release to load, or a problem that is not yet on record."""
+    """Those for which the index or a lake has something to load, or a problem not on record."""
     if not specs:
         return []
     index, expansions = Index(), expand(specs)
@@ -111,6 +111,9 @@ def _with_new_answer(
     }
     due = []
     for spec, expansion in expansions.items():
+        if is_address(spec.location):
+            due += [] if records.lookup(spec) else [spec]
+            continue
         pins = [pin for part, pin in expansion.parts.items() if pin and not records.lookup(part)]
         answers = list(map_in_threads(index.locate, pins))
         refusals = [fetch_problem(answer) for answer in answers if isinstance(answer, InputError)]

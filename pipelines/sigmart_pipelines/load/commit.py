@@ -38,7 +38,7 @@ class Committer:
 
     def commit(self) -> None:
         """Check the results that have arrived, and commit those that pass."""
-        self._reject_invalid()
+        self.reject_invalid()
         displaced: list[Snapshot] = []
 
         def change(latest: Manifest) -> Manifest:
@@ -48,13 +48,15 @@ class Committer:
             displaced[:] = [old for old in before.snapshots if old.folder not in live]
             self.records = _build_records(self._batch, ids, conflicts)
             kept = _records_to_keep(latest.records, self.records, self._in_use)
-            listings = self._batch.index.listings() if self._batch.index else {}
-            return replace(latest, records=kept + self.records).with_listings(listings)
+            return replace(latest, records=kept + self.records).with_listings(
+                self._batch.listings()
+            )
 
         self._lake.commit(change)
         self._displaced = displaced
 
-    def _reject_invalid(self) -> None:
+    def reject_invalid(self) -> None:
+        """Turn each new snapshot that fails a check into a problem of its task."""
         results = [result for planned in self._batch.inputs for result in planned.results.values()]
         new = [
             candidate.snapshot

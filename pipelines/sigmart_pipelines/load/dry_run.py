@@ -6,6 +6,7 @@ from dataclasses import replace
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.load.batch import plan_batch
 from sigmart_pipelines.load.executors.local import Task
+from sigmart_pipelines.load.plan.copies import CopyTask
 from sigmart_pipelines.load.summary import PlannedRead, RunSummary
 from sigmart_pipelines.load.tasks.releases import ReleaseTask
 from sigmart_pipelines.sources.index.threads import map_in_threads
@@ -17,7 +18,10 @@ def dry_run(specs: Sequence[InputSpec], manifest: Manifest, settings: Settings) 
     """Plan the run. The index is asked for releases and sizes, but nothing is downloaded."""
     batch = plan_batch(specs, manifest, settings, force=False)
 
-    def describe(task: Task) -> PlannedRead:
+    def describe(task: Task | CopyTask) -> PlannedRead:
+        if isinstance(task, CopyTask):
+            size = sum(file.size for snapshot in task.snapshots for file in snapshot.files.values())
+            return PlannedRead("copy", task.name, None, size)
         if not isinstance(task, ReleaseTask):
             size = sum(entry.size for entry in task.bundle.entries)
             return PlannedRead("read", task.bundle.origin, None, size)

@@ -5,13 +5,19 @@ from collections.abc import Sequence
 from contextlib import closing, suppress
 
 from sigmart_pipelines.config.settings import Settings
-from sigmart_pipelines.load.batch import Batch, group_tasks, plan_batch
+from sigmart_pipelines.load.batch import (
+    Members,
+    copies_to_make,
+    fall_back_to_index,
+    group_tasks,
+    plan_batch,
+)
 from sigmart_pipelines.load.commit import Committer
-from sigmart_pipelines.load.executors.local import run_locally
+from sigmart_pipelines.load.executors.local import Results, run_copies, run_locally
 from sigmart_pipelines.load.summary import Progress, RunSummary
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.lake.lake import Lake
-from sigmart_warehouse.lake.manifest import IngestRecord, InputSpec, Manifest
+from sigmart_warehouse.lake.manifest import IngestRecord, InputSpec
 
 COMMIT_SECONDS = 2.0  # the least time between two commits, and so the work that a kill can lose
 _WORK_PER_COMMIT = 10  # commits get rarer as they get slower, to stay under a tenth of the time
@@ -33,7 +39,17 @@ def ingest(
     progress("Finding inputs", 0, 0)
     batch = plan_batch(specs, manifest, settings, force=force)
     committer = Committer(lake, batch, settings)
-    _run_tasks(batch, committer, lake, manifest, settings, progress)
+    if copies := copies_to_make(batch):
+        _collect(run_copies([task for task, _ in copies], lake, progress), copies, committer)
+        committer.reject_invalid()
+        fall_back_to_index(batch, settings)
+    if groups := group_tasks(batch):
+        run = run_locally
+        if settings.scheduler:
+            from sigmart_pipelines.load.executors.dask_cluster import run_on_cluster as run
+        tasks = [task for task, _ in groups]
+        results = run(tasks, lake, manifest.snapshots, settings, batch.index, progress)
+        _collect(results, groups, committer)
     committer.commit()
 
     skipped = [IngestRecord(planned.spec, "", planned.unchanged, []) for planned in batch.inputs]
@@ -48,32 +64,23 @@ def ingest(
     return summary
 
 
-def _run_tasks(
-    batch: Batch,
-    committer: Committer,
-    lake: Lake,
-    manifest: Manifest,
-    settings: Settings,
-    progress: Progress,
+def _collect(
+    results: Results, groups: Sequence[tuple[object, Members]], committer: Committer
 ) -> None:
-    groups = group_tasks(batch)
-    tasks = [task for task, _ in groups]
-    run = run_locally
-    if settings.scheduler and tasks:
-        from sigmart_pipelines.load.executors.dask_cluster import run_on_cluster as run
-    next_commit = time.monotonic() + COMMIT_SECONDS
-    with closing(run(tasks, lake, manifest.snapshots, settings, batch.index, progress)) as results:
+    """Give each result to its inputs as it arrives, and commit now and then."""
+    next_commit, finished = time.monotonic() + COMMIT_SECONDS, 0
+    with closing(results):
         try:
             for finished, (number, result) in enumerate(results, start=1):
                 for planned, fingerprint in groups[number][1]:
                     planned.results[fingerprint] = result
-                if finished < len(tasks) and (start := time.monotonic()) >= next_commit:
+                if finished < len(groups) and (start := time.monotonic()) >= next_commit:
                     committer.commit()
                     end = time.monotonic()
                     next_commit = end + max(COMMIT_SECONDS, _WORK_PER_COMMIT * (end - start))
         except BaseException:
             # Keep the finished work after Ctrl-C or an error, which is then reported as it was.
-            if any(planned.results for planned in batch.inputs):
+            if finished:
                 with suppress(SigmartError):
                     committer.commit()
             raise

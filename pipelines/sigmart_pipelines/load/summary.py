@@ -17,7 +17,7 @@ def no_progress(activity: str, done: int, total: int) -> None:
 class PlannedRead(NamedTuple):
     """Something that a run would read."""
 
-    action: str  # fetch, or read if it is on this machine already
+    action: str  # fetch; read if it is on this machine already; or copy from a lake
     input: str
     file: str | None  # of a release
     bytes: int | None

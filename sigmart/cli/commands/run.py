@@ -23,8 +23,8 @@ def run(
         list[str] | None,
         typer.Argument(
             metavar="[INPUT]...",
-            help="A file, folder, archive or lock file, or a requirement to fetch. Default: the "
-            "inputs in sigmart.toml.",
+            help="A file, folder, archive or lock file; a requirement to fetch; or another home's "
+            "lake, as a folder or an address. Default: the inputs in sigmart.toml.",
         ),
     ] = None,
     library: options.OnlyLibrary = None,
@@ -65,7 +65,7 @@ def run(
         ),
     ] = None,
 ) -> None:
-    """Load releases, wheels, folders or dumps into the warehouse.
+    """Load releases, wheels, folders, dumps or a lake into the warehouse.
 
     Example: sigmart run scikit-learn==1.5.2 'pandas>=2.0' requirements.txt .mypy_cache
     """
@@ -138,13 +138,14 @@ def _print_plan(summary: "RunSummary") -> None:
     if values:
         print_rows(Rows(["action", "input", "file", "MB"], values))
     totals = []
-    for action in ("fetch", "read"):
+    for action in ("fetch", "read", "copy"):
         sizes = [read.bytes for read in summary.planned if read.action == action]
         megabytes = f"{'over ' * (None in sizes)}{sum(filter(None, sizes)) / 1e6:.1f} MB"
         totals.append(f"{len(sizes)} ({megabytes})")
+    copies = f"To copy from a lake: {totals[2]}. " * any(row[0] == "copy" for row in values)
     say(
         f"Nothing was loaded. To fetch and read: {totals[0]}. To read from this machine: "
-        f"{totals[1]}. Snapshots that are up to date: {len(summary.admissions)}."
+        f"{totals[1]}. {copies}Snapshots that are up to date: {len(summary.admissions)}."
     )
 
 

@@ -26,7 +26,9 @@ if TYPE_CHECKING:
     import polars as pl
 
 # Each manifest is written to both, so that the loss of one file costs nothing.
-_MANIFEST_FOLDERS = ("manifests", "spare")
+MANIFEST_FOLDERS = ("manifests", "spare")
+# The newest manifest's number, for readers that cannot list a folder. No other file ever changes.
+NEWEST_KEY = "newest.txt"
 _MANIFEST_KEY = re.compile(r"\w+/(\d{10})\.json")
 _FOLDER = re.compile(r"snapshots/\w+-(\d+)-\w+")
 _KEPT_MANIFESTS = 10
@@ -84,7 +86,7 @@ class Lake:
 
     def manifest_numbers(self) -> dict[str, int]:
         """Map the key of each stored manifest file to its number."""
-        keys = (key for folder in _MANIFEST_FOLDERS for key in self.store.keys(folder))
+        keys = (key for folder in MANIFEST_FOLDERS for key in self.store.keys(folder))
         return {key: int(match[1]) for key in keys if (match := _MANIFEST_KEY.fullmatch(key))}
 
     def newest_number(self) -> int:
@@ -128,7 +130,7 @@ class Lake:
         self, snapshot_id: str, frames: "Mapping[str, pl.DataFrame]"
     ) -> tuple[str, dict[str, TableFile]]:
         """Write tables to a new folder. Nothing reads it until a manifest lists it."""
-        folder = f"snapshots/{snapshot_id}-{now_ms()}-{os.urandom(3).hex()}"
+        folder = _new_folder(snapshot_id)
 
         def write(table: str) -> TableFile:
             buffer = io.BytesIO()
@@ -139,6 +141,13 @@ class Lake:
 
         with ThreadPoolExecutor(_WRITERS) as pool:
             return folder, dict(zip(frames, pool.map(write, frames), strict=True))
+
+    def write_files(self, snapshot_id: str, files: Mapping[str, bytes]) -> str:
+        """Write finished Parquet files, by table, to a new folder."""
+        folder = _new_folder(snapshot_id)
+        for table, data in files.items():
+            self.store.create(f"{folder}/{table}.parquet", data)
+        return folder
 
     def rewrite(self, snapshot: Snapshot, frames: "Mapping[str, pl.DataFrame]") -> Snapshot:
         """Write a snapshot's tables again, to a new folder."""
@@ -240,8 +249,10 @@ class Lake:
         """
         manifest = self._erase_retired_scans()
         self._repair_copies(manifest.number)
+        if manifest.number and manifest.format_version == format_version():
+            self.store.create(NEWEST_KEY, b"%d\n" % manifest.number, overwrite=True)
         for key, number in self.manifest_numbers().items():
-            kept = _KEPT_MANIFESTS if key.startswith(_MANIFEST_FOLDERS[0]) else 1
+            kept = _KEPT_MANIFESTS if key.startswith(MANIFEST_FOLDERS[0]) else 1
             if number <= manifest.number - kept:
                 self.store.delete(key)
         if self.store.is_shared:
@@ -249,7 +260,7 @@ class Lake:
         for folder, created in self.unlisted(manifest).items():
             if created >= since:
                 self.delete_folder(folder)
-        for key in (key for folder in _MANIFEST_FOLDERS for key in self.store.keys(folder)):
+        for key in (key for folder in MANIFEST_FOLDERS for key in self.store.keys(folder)):
             if TEMPORARY_PREFIX in key:
                 self.store.delete(key)
 
@@ -297,7 +308,11 @@ def _parsed(data: bytes, subject: object) -> Manifest:
 
 def manifest_keys(number: int) -> list[str]:
     """Return the keys of both copies of a manifest."""
-    return [f"{folder}/{number:010}.json" for folder in _MANIFEST_FOLDERS]
+    return [f"{folder}/{number:010}.json" for folder in MANIFEST_FOLDERS]
+
+
+def _new_folder(snapshot_id: str) -> str:
+    return f"snapshots/{snapshot_id}-{now_ms()}-{os.urandom(3).hex()}"
 
 
 def now_ms() -> int:

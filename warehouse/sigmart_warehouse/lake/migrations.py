@@ -71,6 +71,13 @@ def format_version() -> int:
     return 1 + len(MIGRATIONS)
 
 
+def migrate_tables(frames: "dict[str, pl.DataFrame]", version: int) -> "dict[str, pl.DataFrame]":
+    """Convert one snapshot's tables from a format to the current one."""
+    for migration in migrations_from(version):
+        frames = migration.tables(frames) if migration.tables else frames
+    return frames
+
+
 def migrations_from(version: int) -> list[Migration]:
     """List the migrations that lead from a format to the current one."""
     return MIGRATIONS[version - 1 :]

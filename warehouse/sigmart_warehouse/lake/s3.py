@@ -4,7 +4,7 @@ import configparser
 import os
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -38,12 +38,14 @@ class S3Store:
     mirror: FolderStore  # copies for DuckDB to read; a file in the lake never changes
     is_shared = True
 
-    def read(self, key: str) -> bytes:
-        """Download an object."""
+    def read(self, key: str, check_size: Callable[[int], None] = lambda size: None) -> bytes:
+        """Download an object, unless `check_size` raises."""
         with self._client() as client:
-            return bytes(client.get(key).bytes())
+            found = client.get(key)
+            check_size(found.meta["size"])
+            return bytes(found.bytes())
 
-    def create(self, key: str, data: bytes) -> bool:
+    def create(self, key: str, data: bytes, *, overwrite: bool = False) -> bool:
         """Upload an object with a conditional write. Returns False if the key is taken."""
         with self._client() as client:
             from obstore.exceptions import AlreadyExistsError, GenericError
@@ -51,7 +53,7 @@ class S3Store:
             deadline = time.monotonic() + PATIENCE.total_seconds()
             while True:
                 try:
-                    client.put(key, data, mode="create")
+                    client.put(key, data, mode="overwrite" if overwrite else "create")
                     return True
                 except AlreadyExistsError:
                     # This also stands for 409, a clash with a write that may not have landed.

@@ -20,7 +20,7 @@ class Store(Protocol):
     def read(self, key: str) -> bytes:
         """Read a file. Raises FileNotFoundError if there is no such key."""
 
-    def create(self, key: str, data: bytes) -> bool:
+    def create(self, key: str, data: bytes, *, overwrite: bool = False) -> bool:
         """Write the whole of `data` or nothing. Returns False if the key is taken."""
 
     def keys(self, prefix: str) -> list[str]:
@@ -50,13 +50,13 @@ class FolderStore:
         """Read a file."""
         return self.local_path(key).read_bytes()
 
-    def create(self, key: str, data: bytes) -> bool:
+    def create(self, key: str, data: bytes, *, overwrite: bool = False) -> bool:
         """Write a file atomically. Returns False if it exists."""
         path = self.local_path(key)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             try:
-                write_atomically(path, data, overwrite=False)
+                write_atomically(path, data, overwrite=overwrite)
             except FileExistsError:
                 return False
         except OSError as error:

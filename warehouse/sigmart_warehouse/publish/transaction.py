@@ -12,7 +12,7 @@ from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake, LakeDamage
 from sigmart_warehouse.lake.manifest import Manifest, Problem
-from sigmart_warehouse.lake.migrations import format_version, migrations_from
+from sigmart_warehouse.lake.migrations import format_version, migrate_tables, migrations_from
 from sigmart_warehouse.publish.changes import pending_batches, store_changes
 from sigmart_warehouse.publish.checks import CheckResult, ChecksFailed, check_warehouse
 from sigmart_warehouse.publish.crash_marker import mark_finished, mark_unfinished, unfinished_since
@@ -206,18 +206,12 @@ def _require_passed(home: Home, results: list[CheckResult]) -> list[CheckResult]
 
 def _migrate_files(lake: Lake, manifest: Manifest) -> Manifest:
     """Convert to the current format. The old files are retired, so they stay until pruned."""
-    steps = [
-        migration.tables
-        for migration in migrations_from(manifest.format_version)
-        if migration.tables
-    ]
+    stored_format = manifest.format_version
     manifest = replace(manifest, format_version=format_version())
-    if not steps:
+    if not any(migration.tables for migration in migrations_from(stored_format)):
         return manifest
     snapshots = []
     for snapshot in manifest.snapshots:
         frames = {table: lake.read_frame(snapshot, table) for table in snapshot.files}
-        for step in steps:
-            frames = step(frames)
-        snapshots.append(lake.rewrite(snapshot, frames))
+        snapshots.append(lake.rewrite(snapshot, migrate_tables(frames, stored_format)))
     return replace(manifest, snapshots=snapshots, retired=manifest.retired + manifest.snapshots)

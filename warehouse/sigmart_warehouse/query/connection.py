@@ -11,7 +11,7 @@ from uuid import uuid4
 import duckdb
 
 from sigmart_warehouse.core.errors import SigmartError, one_line
-from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.core.home import LOCK_NAME, Home
 from sigmart_warehouse.publish.crash_marker import unfinished_since
 from sigmart_warehouse.publish.stamp import code_digests, file_state, refuse_newer_warehouse
 from sigmart_warehouse.publish.state_table import read_state
@@ -67,7 +67,8 @@ def _open(home: Home, allow_files: bool) -> Iterator[duckdb.DuckDBPyConnection]:
     refuse_newer_warehouse(home)
     if not home.database.is_file():
         has_snapshots = any(home.lake.glob("snapshots/*"))
-        if home.stamp.exists() and has_snapshots:
+        is_copied_lake = not (home.root / LOCK_NAME).exists()
+        if has_snapshots and (home.stamp.exists() or is_copied_lake):
             raise SigmartError(home.database, "is missing", "Run `sigmart rebuild`.")
         if has_snapshots or unfinished_since(home):
             raise SigmartError(

@@ -4,7 +4,6 @@ import io
 import os
 import pickle
 import tempfile
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -21,6 +20,7 @@ from sigmart_pipelines.readers.versions import reader_versions
 from sigmart_pipelines.sources.files.entry import Entry, is_binary_or_data, load_from_memory
 from sigmart_warehouse.core.errors import InputError, SigmartError
 from sigmart_warehouse.lake.lake import Lake
+from sigmart_warehouse.lake.store import FolderStore
 
 
 @dataclass(frozen=True)
@@ -84,16 +84,15 @@ def run_remote_task(remote: RemoteTask) -> RemoteResult:
     if remote.readers != reader_versions():
         cause = "a worker has another release of sigmart, and would write other rows"
         raise SigmartError("cluster", cause, "Install the same one on every machine.")
-    outbox = _MemoryStore()
     with tempfile.TemporaryDirectory(prefix="sigmart-", ignore_cleanup_errors=True) as folder:
         task: Task = pickle.loads(remote.task) if isinstance(remote.task, bytes) else remote.task
         if isinstance(task, ReleaseTask):
             if not (path := _file_of(task, remote, Path(folder))):
                 return RemoteResult(None)
             task = replace(task, path=path)
-        return RemoteResult(
-            run_in_worker(remote.lake or Lake(outbox), (), remote.limits, task), outbox.files
-        )
+        outbox = FolderStore(Path(folder, "lake"))
+        result = run_in_worker(remote.lake or Lake(outbox), (), remote.limits, task)
+        return RemoteResult(result, {key: outbox.read(key) for key in outbox.keys("snapshots")})
 
 
 def _file_of(release: ReleaseTask, remote: RemoteTask, folder: Path) -> Path | None:
@@ -107,32 +106,3 @@ def _file_of(release: ReleaseTask, remote: RemoteTask, folder: Path) -> Path | N
         return Index().obtain(release.download, remote.limits)
     except InputError:
         return None
-
-
-@dataclass
-class _MemoryStore:
-    """A store in memory."""
-
-    files: dict[str, bytes] = field(default_factory=dict)
-    is_shared = False
-
-    def read(self, key: str) -> bytes:
-        return self.files[key]
-
-    def create(self, key: str, data: bytes) -> bool:
-        return self.files.setdefault(key, data) is data
-
-    def keys(self, prefix: str) -> list[str]:
-        return sorted(key for key in self.files if key.startswith(f"{prefix}/"))
-
-    def delete(self, key: str) -> None:
-        self.files.pop(key, None)
-
-    def local_path(self, key: str) -> Path:
-        raise FileNotFoundError(key)
-
-    def local_paths(self, keys: Sequence[str]) -> list[Path]:
-        return [self.local_path(key) for key in keys]
-
-    def describe(self, key: str) -> str:
-        return key

@@ -5,7 +5,7 @@ import re
 import zipfile
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
 from dataclasses import replace
@@ -15,8 +15,10 @@ from typing import TYPE_CHECKING
 from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.load.executors.process_pool import WorkerDied, Workers
+from sigmart_pipelines.load.plan.copies import CopyTask
 from sigmart_pipelines.load.plan.discovery import FileTask
 from sigmart_pipelines.load.summary import Progress
+from sigmart_pipelines.load.tasks.copies import run_copy_task
 from sigmart_pipelines.load.tasks.failures import (
     UNEXPECTED_ERRORS,
     unexpected_failure,
@@ -41,6 +43,7 @@ Results = Generator[tuple[int, TaskResult], None, None]  # each with its task's 
 _DENSE_FACTOR = 8  # for code and binary caches
 _WORK_PER_TASK = 5_000_000
 _WORK_WORTH_A_POOL = 200_000_000  # each process must first import polars
+_COPIES_AT_ONCE = 4  # each holds a snapshot's tables in memory
 _IS_READ = re.compile(r"^(?!.*/tests/).*\.pyi?$")
 
 
@@ -106,6 +109,17 @@ def run_locally(
             for finished in _run_batch(batch, lake, live, workers, report):
                 done += 1
                 yield finished
+
+
+def run_copies(tasks: Sequence[CopyTask], lake: Lake, progress: Progress) -> Results:
+    """Copy snapshots in threads, since most of that is waiting for the network or the disk."""
+    threads = ThreadPoolExecutor(_COPIES_AT_ONCE)
+    try:
+        for number, result in enumerate(threads.map(partial(run_copy_task, lake=lake), tasks)):
+            progress(f"Copying {tasks[number].name}", number, len(tasks))
+            yield number, result
+    finally:
+        threads.shutdown(cancel_futures=True)
 
 
 def _ready_batches(

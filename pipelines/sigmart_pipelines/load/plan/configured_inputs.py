@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from sigmart_pipelines.config.input_specs import is_requirement
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.config.user_files import wanted_user_files
 from sigmart_pipelines.load.plan.ingest_cache import outdated_inputs
@@ -34,7 +33,7 @@ def expand_globs(specs: Iterable[InputSpec]) -> list[InputSpec]:
     """Replace each glob with its matches. Only one from sigmart.toml may match nothing."""
     expanded = []
     for spec in specs:
-        matches = None if is_requirement(spec) else _matches(spec.location)
+        matches = _matches(spec.location) if os.path.isabs(spec.location) else None
         if matches is None or not (matches or spec.from_config):
             expanded.append(spec)
         else:

@@ -23,8 +23,9 @@ from sigmart_warehouse.lake.manifest import InputSpec, Problem
 
 _KNOWN_KINDS = (
     "sigmart reads wheels, source archives, package folders, releases (name==version), "
-    "requirements and lock files, mypy caches, griffe dumps and signature catalogs. It does not "
-    "read the dependencies in pyproject.toml or environment.yml."
+    "requirements and lock files, mypy caches, griffe dumps, signature catalogs, and the folder "
+    "`lake` of another home. It does not read the dependencies in pyproject.toml or "
+    "environment.yml."
 )
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson", ".json.gz")
 _ARCHIVE_SUFFIXES = (".zip", ".whl", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")

@@ -3,18 +3,20 @@
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 
-from sigmart_pipelines.config.input_specs import is_requirement
+from sigmart_pipelines.config.input_specs import is_address, is_requirement
 from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.load.plan.expansion import Expansion, canonical_spec, expand, resolve_ranges
-from sigmart_pipelines.readers.versions import reader_versions
+from sigmart_pipelines.readers.versions import are_current, reader_versions
 from sigmart_pipelines.sources.files.entry import Entry
 from sigmart_pipelines.sources.files.walk import list_files
 from sigmart_pipelines.sources.index.errors import INTERRUPTED, NOT_FETCHED, UNREACHABLE
+from sigmart_pipelines.sources.lakes import OtherLake, is_lake
 from sigmart_warehouse.core.errors import InputError
 from sigmart_warehouse.lake.manifest import IngestRecord, InputSpec, Manifest
+from sigmart_warehouse.publish.stamp import digest_of
 
 SAME_RELEASE = "same_release"  # the problem of an input whose release another one also is
-_OWN_INDEX = " from an index that a file named"
+OWN_INDEX = " from an index that a file named"
 
 
 def fingerprint(spec: InputSpec, entries: Iterable[Entry]) -> str:
@@ -41,7 +43,13 @@ def release_fingerprint(spec: InputSpec, limits: Limits, has_own_index: bool) ->
     One from a lock file's own index is marked, which keeps it out of `outdated_inputs`. Fetching it
     again by name alone could get another project of that name.
     """
-    return input_fingerprint(spec, [], limits) + (_OWN_INDEX if has_own_index else "")
+    return input_fingerprint(spec, [], limits) + (OWN_INDEX if has_own_index else "")
+
+
+def lake_fingerprint(spec: InputSpec, lake: OtherLake) -> str:
+    """Fingerprint what an input takes from a lake. A folder's name stands for its files."""
+    taken = [[snapshot.folder for snapshot in lake.snapshots(spec.library)], lake.manifest.listings]
+    return f"{input_fingerprint(spec, [], lake.limits)} {digest_of(taken)}"
 
 
 def current_records(
@@ -49,8 +57,8 @@ def current_records(
 ) -> dict[InputSpec, IngestRecord]:
     """Return the records of the inputs that are unchanged and whose snapshots are still loaded.
 
-    Only a bare name or a range needs the package index. Without `ask_index`, its last answer is
-    trusted, even that a release does not exist, unless the index was unreachable.
+    A bare name or a range needs the package index, and a remote lake its server. Without
+    `ask_index`, the last answer is trusted, even that a release does not exist, unless none came.
     """
     expansions = expand(specs)
     if ask_index and any(expansion.open_range for expansion in expansions.values()):
@@ -88,6 +96,8 @@ def _content(input_fingerprint: str) -> str:
 
 def _present_fingerprint(spec: InputSpec, limits: Limits) -> str:
     try:
+        if is_lake(spec.location):
+            return lake_fingerprint(spec, OtherLake(spec.location, limits))
         files = [] if is_requirement(spec) else list_files(spec.location, limits)
     except InputError:
         return "unreadable"
@@ -119,11 +129,11 @@ class IngestCache:
             return None
         if not spec.from_config and self._lost_to_absent_input(record):
             return None
-        if self._trusts_last_answer and any(
-            problem.code == NOT_FETCHED for problem in record.problems
+        if self._trusts_last_answer and (
+            is_address(spec.location) or NOT_FETCHED in (one.code for one in record.problems)
         ):
             return record
-        recorded = record.fingerprint.removesuffix(_OWN_INDEX)
+        recorded = record.fingerprint.removesuffix(OWN_INDEX)
         present = _content(_present_fingerprint(spec, self._limits))
         is_unchanged = present and _content(recorded) == present
         return record if is_unchanged and self.has_current_readers(record) else None
@@ -134,8 +144,7 @@ class IngestCache:
         sources = (
             None if record.problems else [self._sources.get(id_, "") for id_ in record.snapshot_ids]
         )
-        recorded = record.fingerprint.partition(" ")[0].split(",")
-        return set(reader_versions(sources).split(",")).issubset(recorded)
+        return are_current(record.fingerprint, sources)
 
     def lookup_expanded(self, spec: InputSpec, expansion: Expansion) -> IngestRecord | None:
         """Return the record of an input as it was named, if those of all its parts are valid."""

@@ -85,8 +85,12 @@ class _IndexRetry(Retry):
 class Transport:
     """A thread-safe HTTP client for one run. It stops contacting a host that is down."""
 
-    def __init__(self, settings: IndexSettings) -> None:
+    def __init__(
+        self, settings: IndexSettings, role: str = "index", *, follows_redirects: bool = True
+    ) -> None:
         self._settings = settings
+        self._role = role  # what messages call the server
+        self._follows_redirects = follows_redirects
         self._logins: dict[str, tuple[str, str]] = {}
         self._down: dict[str, Unavailable] = {}
         self._thread = threading.local()
@@ -116,6 +120,7 @@ class Transport:
         If the transfer breaks off, `consume` is called again with a new response.
         """
         host = host_of(url)
+        server = f"the {self._role} at {host}"
         if self._settings.is_offline:
             remedy = "Unset UV_OFFLINE, or remove `offline` from uv's settings."
             raise Unavailable(f"{host} was not contacted, because uv is set to be offline", remedy)
@@ -126,7 +131,7 @@ class Transport:
             time.sleep(min(_BACKOFF_SECONDS * attempt, _LONGEST_PAUSE_SECONDS))
             with self._open(method, url, headers or {}) as response:
                 try:
-                    return consume(response) if _is_found(response, host) else None
+                    return consume(response) if _is_found(response, server) else None
                 except (requests.RequestException, exceptions.HTTPError) as error:
                     reason = type(error).__name__
                     is_down = isinstance(error, requests.ConnectionError)
@@ -155,7 +160,7 @@ class Transport:
         return response
 
     def _unreachable(self, host: str, reason: str, is_down: bool) -> Unavailable:
-        failure = Unavailable(f"the index at {host} cannot be reached ({reason})")
+        failure = Unavailable(f"the {self._role} at {host} cannot be reached ({reason})")
         if is_down:
             self._down[host] = failure
         return failure
@@ -195,6 +200,7 @@ class Transport:
                 proxies={} if is_direct else dict(settings.proxies),
                 timeout=(min(settings.timeout, _CONNECT_SECONDS), settings.timeout),
                 stream=True,
+                allow_redirects=self._follows_redirects,
             )
         except requests.RequestException:
             raise
@@ -230,13 +236,13 @@ def _openssl_reason(error: requests.exceptions.SSLError) -> str:
     return str(getattr(cause, "verify_message", None) or cause)
 
 
-def _is_found(response: requests.Response, host: str) -> bool:
+def _is_found(response: requests.Response, server: str) -> bool:
     status = response.status_code
     if status in (401, 403):
         remedy = "Check the credentials in your pip or uv settings, or in .netrc."
-        raise Unavailable(f"the index at {host} refused access (HTTP {status})", remedy, status)
+        raise Unavailable(f"{server} refused access (HTTP {status})", remedy, status)
     if status >= 400 and status not in (404, 410):
-        raise Unavailable(f"the index at {host} answered HTTP {status}", status=status)
+        raise Unavailable(f"{server} answered HTTP {status}", status=status)
     return status < 400
 
 
