@@ -1,6 +1,7 @@
 """Loads the releases that a project pins, and finds their snapshots."""
 
 from collections.abc import Iterable
+from functools import cache, partial
 
 from sigmart_impact.dependencies.providers import top_modules
 from sigmart_pipelines.config.settings import Settings
@@ -31,6 +32,7 @@ class PinnedReleases:
     def __init__(self, home: Home, progress: Progress) -> None:
         self._home, self._progress = home, progress
         self.index = Index()
+        self._announce_listing = cache(partial(progress, "Listing the dependencies' modules", 0, 0))
         self._problems: dict[Pin, list[Problem]] = {}
         self._listed: dict[str, set[str]] = {}  # the libraries of distributions that are not loaded
         self._index_snapshots()
@@ -63,7 +65,7 @@ class PinnedReleases:
         """Find out what the pins install, without loading them. Return why it failed for any."""
         unknown = [pin for pin in dict.fromkeys(pins) if not self.libraries(pin.name)]
         if unknown:
-            self._progress("Listing the modules of the changed packages", 0, 0)
+            self._announce_listing()
         failures = {}
         for pin, modules in zip(unknown, map_in_threads(self._list_file, unknown), strict=True):
             if isinstance(modules, InputError):
@@ -122,7 +124,7 @@ class PinnedReleases:
         if loaded := self.snapshots(pin):
             libraries = {snapshot.library for snapshot in loaded}
             return {module for name in libraries for module in self.modules(pin, name) or [name]}
-        self._progress(f"Listing the modules of {pin}", 0, 0)
+        self._announce_listing()
         return self._list_file(pin)
 
     def _list_file(self, pin: Pin) -> set[str]:
