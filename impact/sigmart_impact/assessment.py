@@ -80,7 +80,6 @@ class Assessment:
         parts += [f"{skipped.place}: {skipped.reason}." for skipped in self.skipped]
         for done in self.passes:
             parts += [part for unread in done.unread.values() for part in unread]
-            parts += done.library.code_problems()
         return list(dict.fromkeys(parts))
 
     @property

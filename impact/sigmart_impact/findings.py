@@ -1,11 +1,10 @@
-"""Turns a scan into findings: joins it to the diff, runs the checks, and weighs the results."""
+"""Turns a scan into findings: joins it to the diff, and runs the checks."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from sigmart_impact.advice import advise
-from sigmart_impact.checks import deprecations, keywords, modules, settings, subclasses, values
-from sigmart_impact.checks.weighing import Weigher
+from sigmart_impact.checks import deprecations, names, subclasses
 from sigmart_impact.messages import describe
 from sigmart_impact.model.library import Library
 from sigmart_impact.model.sites import (
@@ -31,28 +30,15 @@ from sigmart_warehouse.query.macro_calls import literal
 from sigmart_warehouse.query.selection import LoadedSnapshot
 
 _NO_SITE = -1  # for a finding that does not come from the scanner
-_DOUBTS = {
-    VERSION_CHECK: "the code checks the library version before this line",
-    REASSIGNED: "the name was assigned again, and may hold another class",
-}
 _CALLS = ("call", "partial", "forwarded")
 # Each check, with the kinds of site that it examines.
 _CHECKS: dict[Callable[[Library, Site], Iterator[Cause]], tuple[str, ...]] = {
     subclasses.check_abstract_methods: ("subclass",),
     subclasses.check_member: ("member",),
-    settings.check_option: ("option",),
-    settings.check_key: ("key",),
-    modules.check_imported_module: ("import",),
-    modules.check_dunder: ("dunder",),
-    values.check_result: ("result",),
-    values.check_arguments: _CALLS,
-    keywords.check_keywords: ("call", "partial"),
+    names.check_imported_module: ("import",),
+    names.check_private_method: ("call", "reference"),
+    names.check_result: ("result",),
     deprecations.check_deprecated: (*_CALLS, "reference", "import", "assignment"),
-}
-_SAME_KIND = {
-    "newly_deprecated": "deprecated",
-    "keyword_removed": "param_removed",
-    "param_renamed": "param_removed",
 }
 _QUERY = """
     FROM call_impact(
@@ -68,12 +54,11 @@ def list_findings(
 ) -> list[ImpactFinding]:
     """List every cause that affects a site. `numbers` has each syntax node's finding number."""
     # In this order, DuckDB has freed its memory before the checks index the new releases.
-    found = _match_changes(home, scan, upgrades) + _run_checks(library, scan)
-    weigher, findings = Weigher(library, scan), []
-    for cause in sorted(_drop_repeats(found, scan), key=lambda finding: finding.site_id):
-        if finding := weigher.weigh(cause):
-            document, site = scan.sites[finding.site_id]
-            findings.append(_add_text(advise(library, finding), document, site.node, numbers))
+    found = _match_changes(home, library, scan, upgrades) + _run_checks(library, scan)
+    findings = []
+    for finding in sorted(_drop_repeats(found, scan), key=lambda finding: finding.site_id):
+        document, site = scan.sites[finding.site_id]
+        findings.append(_add_text(advise(library, finding), document, site.node, numbers))
     return findings
 
 
@@ -126,12 +111,14 @@ def _to_finding(cause: Cause, document: Document, node: Node, **fields: object) 
     )
 
 
-def _match_changes(home: Home, scan: Scan, upgrades: Upgrades) -> list[ImpactFinding]:
+def _match_changes(
+    home: Home, library: Library, scan: Scan, upgrades: Upgrades
+) -> list[ImpactFinding]:
     """Run `call_impact` on the scan's tables, which stay in memory and are never stored."""
     changed = [(old, new) for old, new in upgrades if old != new and scan.uses[old.snapshot_id]]
     if not changed:
         return []
-    frames = with_scan_columns(call_frames(scan), {"snapshot_id": ""})
+    frames = with_scan_columns(call_frames(scan, library, keep_strings=True), {"snapshot_id": ""})
     findings: list[ImpactFinding] = []
     with connect(home) as connection:
         connection.register("sites_now", frames["call_sites"].to_arrow())
@@ -160,11 +147,16 @@ def _run_checks(library: Library, scan: Scan) -> list[ImpactFinding]:
 
 def _report_cause(library: Library, scan: Scan, site_id: int, cause: Cause) -> ImpactFinding:
     document, site = scan.sites[site_id]
-    if guard := next((guard for guard in _DOUBTS if guard in site.guards), None):
-        cause = cause._replace(doubt=_DOUBTS[guard])
+    handled = "ImportError" if site.kind == "import" else "AttributeError"
+    if VERSION_CHECK in site.guards:
+        cause = cause._replace(doubt="the code checks the library version before this line")
+    elif handled in site.guards and cause.severity == "breaking":
+        cause = cause._replace(doubt="the code handles the error")
+    elif REASSIGNED in site.guards:
+        cause = cause._replace(doubt="the name was assigned again, and may hold another class")
     elif SELF_SET in site.guards and cause.change == "name_removed":
-        cause = cause._replace(severity="info", doubt="the project sets it itself")
-    snapshot = library.code.snapshot_of(site.candidates[0].name)
+        cause = cause._replace(doubt="the project sets it itself")
+    snapshot = library.snapshot_of(site.candidates[0].name)
     return _to_finding(
         cause,
         document,
@@ -172,20 +164,13 @@ def _report_cause(library: Library, scan: Scan, site_id: int, cause: Cause) -> I
         site_id=site_id,
         library=snapshot.library,
         snapshot_id=snapshot.snapshot_id,
-        is_likely=bool(cause.doubt) and guard != VERSION_CHECK and cause.severity == "breaking",
     )
 
 
 def _drop_repeats(findings: list[ImpactFinding], scan: Scan) -> list[ImpactFinding]:
-    """Keep the most certain row where the diff and a check report the same thing at one call."""
+    """Keep the most certain row where several sites of one node report the same thing."""
     best: dict[object, ImpactFinding] = {}
-    for finding in findings:
-        kind = _SAME_KIND.get(finding.change, finding.change)
-        key = (scan.sites[finding.site_id][1].node, finding.name, kind, finding.param)
-        if key not in best or _certainty(finding) > _certainty(best[key]):
-            best[key] = finding
+    for found in sorted(findings, key=lambda found: (found.doubt is not None, not found.is_likely)):
+        kind = found.change.removeprefix("newly_")
+        best.setdefault((scan.sites[found.site_id][1].node, found.name, kind, found.param), found)
     return list(best.values())
-
-
-def _certainty(finding: ImpactFinding) -> tuple[bool, bool]:
-    return finding.doubt is None, finding.is_likely

@@ -17,7 +17,9 @@ _MESSAGES = {
     "param_moved": "{name}: {param} has another position. Pass it by keyword.",
     "param_kind_changed": "{name}: {param} is now {kind}.",
     "default_changed": "{name}: the default of {param} changes from {old} to {new}.",
-    "warning_became_error": "{name} now needs {param}, as the old release warned. {new}",
+    "choice_removed": "{name}: {param} no longer accepts {old}. It takes {new}.",
+    "warning_became_error": "{name} now fails, as the old release warned of {param}: {new}",
+    "warning_removed": "{name} has probably changed as the old release warned: {old}",
     "kind_changed": "{name} was a {old} and is now a {new}.",
     "async_changed": "{name} changes from {old} to {new}.",
     "value_changed": "{name} changes from {old} to {new}.",
@@ -73,7 +75,7 @@ def _describe_change(finding: ImpactFinding) -> str:
     template = _MESSAGES.get(finding.change, "{name} has changed ({change}).")
     text = template.format(**known, kind=str(finding.new).replace("_", "-"))
     if finding.severity == "silent" and finding.change == "param_removed":
-        return f"{text} The argument now goes to another parameter."
+        return f"{text} The argument is now ignored, or goes to another parameter."
     if finding.severity == "silent" and finding.change == "keyword_removed":
         return f"{finding.name} now ignores {finding.param}."
     if finding.severity == "silent" and finding.change == "name_removed":

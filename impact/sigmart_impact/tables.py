@@ -23,18 +23,18 @@ _SECRET = re.compile(r"(?i)(^|_)(pass(word|wd|code)|pwd|pin|otp|secret|token|api
 _CONTAINERS = (ast.Tuple, ast.List, ast.Set, ast.Dict)
 
 
-def call_frames(scan: Scan, library: Library | None = None, keep_strings: bool = False) -> Frames:
+def call_frames(scan: Scan, library: Library, keep_strings: bool) -> Frames:
     """Build both tables, without the columns that identify the scan.
 
-    With `library`, the rows are fit to be stored: they have the values of the arguments, and no
-    string of the project's own unless `keep_strings` is set, since any of them may be a secret.
+    Unless `keep_strings` is set, the rows have no string of the project's own, since any of them
+    may be a secret.
     """
     arguments = []
     for site_id, (_, site) in enumerate(scan.sites):
         for number, candidate in enumerate(site.candidates):
             for passed in candidate.passed:
-                value = _format_value(passed, library) if library else None
-                if library and not keep_strings:
+                value = _format_value(passed, library)
+                if not keep_strings:
                     params = library.params(candidate.public_name or "", passed.param)
                     if not _find_strings(value) <= _declared_strings(params):
                         value = None

@@ -5,6 +5,11 @@ WITH in_signatures AS MATERIALIZED (
     FROM diff_definitions
     WHERE was.deprecated IS NULL AND now.deprecated IS NOT NULL
     UNION ALL
+    SELECT pair, public_name, NULL, now.setter_deprecated, 'assign'
+    FROM diff_definitions
+    WHERE coalesce(was.setter_deprecated, now.deprecated) IS NULL
+        AND now.setter_deprecated IS NOT NULL
+    UNION ALL
     SELECT
         pair, unnest(names), param, now.notice,
         CASE WHEN now.deprecates_position THEN 'pass_by_position' ELSE 'pass' END

@@ -8,11 +8,9 @@ SELECT
     -- Removing a name that was public only by accident still breaks the code that uses it.
     CASE WHEN change = 'name_removed' THEN 'breaking' ELSE severity END AS stated_severity,
     CASE WHEN change = 'value_changed' THEN 'any_use' ELSE affects_code END AS affects,
-    doubt
+    doubt, was_deprecated
 FROM query_table(change_table)
-WHERE (affects_code IS NOT NULL OR change = 'value_changed')
-    -- Such an error may spare the very value that a call passes.
-    AND (change <> 'warning_became_error' OR affects_code = 'omit')
+WHERE affects_code IS NOT NULL OR change IN ('value_changed', 'warning_removed')
 UNION ALL
-SELECT name, [name], 'name_removed', NULL, [], NULL, NULL, 'breaking', 'any_use', NULL
+SELECT name, [name], 'name_removed', NULL, [], NULL, NULL, 'breaking', 'any_use', NULL, NULL
 FROM removed_private_names(old_id, new_id)

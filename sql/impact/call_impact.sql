@@ -13,7 +13,7 @@ WITH computed_diff AS (FROM pair_changes(old_id, new_id)),
 diff AS MATERIALIZED (
     SELECT
         row_number() OVER () AS change_id, name, names, change, param, params, old, new,
-        stated_severity, affects, doubt
+        stated_severity, affects, doubt, was_deprecated
     FROM affecting_changes(old_id, new_id, change_table)
 ),
 
@@ -21,7 +21,7 @@ diff AS MATERIALIZED (
 changes AS MATERIALIZED (
     SELECT
         unnest(names) AS used_name, change_id, name, change, param, params, old, new,
-        stated_severity, affects, doubt
+        stated_severity, affects, doubt, was_deprecated
     FROM diff
 ),
 
@@ -31,21 +31,24 @@ arguments AS (FROM query_table(argument_table) WHERE snapshot_id = scan_id),
 
 old_params AS (
     SELECT
-        public_name, overload, param, kind, preferred_name, effective, effective_from,
+        public_name, overload, param, kind, preferred_name, value, effective, effective_from,
         effective_when
     FROM api
     WHERE snapshot_id = old_id AND public_name IN (SELECT public_name FROM sites)
 ),
 
-new_params AS (
-    SELECT public_name, param, position, kind, annotation, has_default
+new_api AS MATERIALIZED (
+    SELECT
+        public_name, param, position, kind, annotation, has_default, effective, effective_when,
+        choices, declared_by, callable_id
     FROM api
-    WHERE snapshot_id = new_id AND coalesce(declared_by, 'signature') = 'signature'
-        AND public_name IN (
-            SELECT unnest([public_name, preferred_name]) FROM old_params
-            UNION SELECT name FROM sites
-        )
+    WHERE snapshot_id = new_id AND public_name IN (
+        SELECT unnest([public_name, preferred_name]) FROM old_params
+        UNION SELECT name FROM sites
+    )
 ),
+
+new_params AS (FROM new_api WHERE coalesce(declared_by, 'signature') = 'signature'),
 
 -- Parameters for which passing None in the new release may not restore the old behaviour.
 unpassable_nones AS (
@@ -58,6 +61,10 @@ calls AS (
     SELECT
         site_id, candidate, kind, name AS caller, public_name, overload, more_positional,
         more_keywords,
+        public_name IN (
+            SELECT public_name FROM new_params JOIN callables USING (callable_id)
+            WHERE snapshot_id = new_id AND other_keywords = 'ignored'
+        ) AS is_ignoring,
         -- If the name was removed, its parameter changes are listed under the preferred name.
         CASE
             WHEN public_name IN (SELECT public_name FROM new_params) THEN public_name
@@ -66,6 +73,24 @@ calls AS (
     FROM sites
     JOIN (SELECT DISTINCT public_name, overload, preferred_name FROM old_params)
         USING (public_name, overload)
+),
+
+-- What each parameter holds in a call, for condition_holds.
+call_values AS MATERIALIZED (
+    SELECT
+        calls.site_id, calls.candidate,
+        list(old_params.param) FILTER (passed_by IS NOT NULL) AS passed,
+        map(list(old_params.param), list(CASE
+            WHEN passed_by IN ('position', 'keyword') THEN coalesce(arguments.value, '...')
+            WHEN passed_by IS NULL AND NOT (more_keywords OR more_positional) THEN old_params.value
+        END)) AS call_values
+    FROM calls
+    JOIN old_params USING (public_name, overload)
+    LEFT JOIN arguments
+        ON arguments.site_id = calls.site_id AND arguments.candidate = calls.candidate
+        AND arguments.param = old_params.param
+    WHERE old_params.kind NOT LIKE 'var%' AND old_params.param IS NOT NULL
+    GROUP BY calls.site_id, calls.candidate
 ),
 
 -- The scan bound each call to the old signature. These are its positional arguments in the new one.
@@ -120,6 +145,14 @@ wrappers AS (
     )
 ),
 
+defined_names AS (
+    SELECT name, owner IS NOT NULL AS is_member FROM callables WHERE snapshot_id = new_id
+    UNION ALL SELECT name, owner IS NOT NULL FROM variables WHERE snapshot_id = new_id
+    UNION ALL SELECT name, false FROM classes WHERE snapshot_id = new_id
+    UNION ALL SELECT pattern, true FROM uncertain_names
+    WHERE snapshot_id = new_id AND reason = 'run_time_attribute'
+),
+
 uses AS (
     SELECT
         site_id, candidate, changes AS cause, changes.param,
@@ -154,22 +187,27 @@ unknown_receivers AS (
     JOIN changes ON split_part(changes.used_name, '.', -1) = sites.name
     JOIN names ON names.snapshot_id = old_id AND names.public_name = changes.used_name
     WHERE sites.kind = 'unresolved' AND change = 'name_removed' AND names.via_class IS NOT NULL
-        AND sites.name NOT IN (
-            SELECT name FROM callables WHERE snapshot_id = new_id AND owner IS NOT NULL
-        )
+        AND doubt IS NULL AND sites.name NOT IN (SELECT name FROM defined_names WHERE is_member)
 ),
 
 by_keyword AS (
     SELECT
-        site_id, candidate, changes, keyword, stated_severity,
-        coalesce(doubt, CASE
-            WHEN affects = 'pass_by_position' THEN '**kwargs may accept it'
+        site_id, candidate, changes, keyword,
+        CASE WHEN change = 'param_removed' AND is_ignoring THEN 'silent' ELSE stated_severity END,
+        CASE
             WHEN passed_by = 'maybe' THEN 'it is passed only on some code paths'
-        END)
+            WHEN change = 'param_removed' AND is_ignoring THEN NULL
+            WHEN affects = 'pass_by_position' THEN '**kwargs may accept it'
+            ELSE doubt
+        END
     FROM calls
     JOIN changes ON changes.used_name = calls.subject
     JOIN arguments USING (site_id, candidate)
-    WHERE keyword IS NOT NULL
+    WHERE keyword IS NOT NULL AND change <> 'warning_became_error'
+        -- A parameter may live on as a keyword behind **kwargs.
+        AND NOT (change = 'param_removed' AND (subject, keyword) IN (
+            SELECT (public_name, param) FROM new_api WHERE declared_by <> 'signature'
+        ))
         AND (
             affects IN ('pass', 'pass_by_keyword')
                 OR change = 'param_removed' AND affects = 'pass_by_position'
@@ -203,13 +241,18 @@ by_position AS (
             WHEN overflows.site_id IS NULL
                 AND (subject, arguments.position, change) IN (FROM possible_renames)
                 THEN 'a new parameter has its position, and may mean the same'
+            WHEN (site_id, candidate, arguments.param || 's') IN (
+                SELECT (site_id, candidate, param) FROM rebound WHERE kind = 'var_positional'
+            ) THEN 'the parameter now takes several values'
         END)
     FROM calls
     JOIN changes ON changes.used_name = calls.subject
     JOIN arguments USING (site_id, candidate)
     LEFT JOIN overflows USING (site_id, candidate)
     WHERE NOT is_extra AND passed_by = 'position' AND affects IN ('pass', 'pass_by_position')
-        AND list_contains(changes.params, arguments.param)
+        AND list_contains(changes.params, arguments.param) AND change <> 'warning_became_error'
+        AND (change <> 'param_moved' OR (site_id, candidate, arguments.position, arguments.param)
+            NOT IN (SELECT (site_id, candidate, position, param) FROM rebound))
     QUALIFY arguments.position = min(arguments.position) OVER (
         PARTITION BY site_id, candidate, change_id
     )
@@ -222,30 +265,76 @@ extras AS (
     JOIN changes ON changes.used_name = calls.subject
     JOIN arguments USING (site_id, candidate)
     LEFT JOIN overflows USING (site_id, candidate)
-    LEFT JOIN new_params
-        ON new_params.public_name = calls.subject AND new_params.param = arguments.param
+    LEFT JOIN new_api ON new_api.public_name = calls.subject AND new_api.param = arguments.param
     WHERE is_extra AND CASE passed_by
         WHEN 'position' THEN affects = 'extra_positional' AND overflows.site_id IS NOT NULL
-        WHEN 'keyword' THEN affects = 'extra_keyword' AND new_params.param IS NULL
+        WHEN 'keyword' THEN affects = 'extra_keyword' AND new_api.param IS NULL
     END
 ),
 
-omitted AS (
+by_value AS (
     SELECT
-        calls.site_id, calls.candidate, changes, changes.param, stated_severity,
-        coalesce(doubt, CASE
+        site_id, candidate, changes, changes.param, 'breaking',
+        CASE
+            WHEN affects = 'pass' AND NOT coalesce(is_constant(value), false)
+                THEN 'the error may spare this value'
+            ELSE doubt
+        END
+    FROM calls
+    JOIN changes ON changes.used_name = calls.subject
+    JOIN arguments USING (site_id, candidate, param)
+    WHERE affects = 'pass_value' AND value = old
+        OR change = 'warning_became_error' AND affects = 'pass'
+        AND passed_by <> 'maybe' AND is_false_value(value) IS NOT true
+),
+
+-- A default with a condition has its effective value, unless the call passes what that tests.
+conditions AS (
+    SELECT
+        site_id, candidate, param,
+        any_value(effective) FILTER (is_old) AS old_effect,
+        any_value(effective) FILTER (NOT is_old) AS new_effect,
+        any_value(effective_when) FILTER (is_old) AS old_when,
+        any_value(effective_when) FILTER (NOT is_old) AS new_when,
+        coalesce(
+            list_has_any(
+                any_value(passed), regexp_extract_all(concat_ws(' ', old_when, new_when), '\w+')
+            ),
+            false
+        ) AS is_tested,
+        condition_holds(old_when, any_value(call_values)) AS old_holds,
+        condition_holds(new_when, any_value(call_values)) AS new_holds
+    FROM calls
+    JOIN call_values USING (site_id, candidate)
+    JOIN (
+        SELECT public_name, param, effective, effective_when, true AS is_old FROM old_params
+        UNION ALL SELECT public_name, param, effective, effective_when, false FROM new_api
+    ) AS sides ON sides.public_name = CASE WHEN is_old THEN calls.public_name ELSE subject END
+    GROUP BY site_id, candidate, param
+    HAVING count(effective_when) > 0
+),
+
+omitted AS MATERIALIZED (
+    SELECT
+        calls.site_id, calls.candidate, changes, changes.param,
+        CASE WHEN change = 'default_changed' THEN 'silent' ELSE stated_severity END,
+        CASE
             WHEN arguments.passed_by = 'maybe' THEN 'it is passed only on some code paths'
             WHEN more_keywords THEN 'a ** argument may pass it'
             WHEN more_positional AND (old_params.kind IS DISTINCT FROM 'keyword_only')
                 THEN 'a * argument may pass it'
-            WHEN changes.old = old_params.effective AND EXISTS (
-                FROM arguments AS other
-                WHERE other.site_id = calls.site_id AND other.candidate = calls.candidate
-                    AND other.param IN regexp_extract_all(old_params.effective_when, '\w+')
-            ) THEN 'that default applied only if ' || old_params.effective_when
-            WHEN calls.kind = 'partial' AND change <> 'default_changed'
-                THEN 'the caller of the partial may pass it'
-        END)
+            WHEN change <> 'default_changed' THEN coalesce(doubt, CASE
+                WHEN calls.kind = 'partial' THEN 'the caller of the partial may pass it'
+            END)
+            WHEN old_effect = new_effect AND old_holds <> new_holds THEN NULL
+            WHEN old_effect = new_effect
+                THEN 'it is ' || old_effect || ' in both if ' || coalesce(new_when, old_when)
+            WHEN is_tested AND old_holds IS NOT true
+                THEN 'that default applied only if ' || old_when
+            WHEN is_tested AND new_holds IS NOT true
+                THEN 'the new default applies only if ' || new_when
+            ELSE doubt
+        END AS omission_doubt
     FROM calls
     JOIN changes ON changes.used_name = calls.subject AND affects = 'omit'
     LEFT JOIN old_params
@@ -254,6 +343,9 @@ omitted AS (
     LEFT JOIN arguments
         ON arguments.site_id = calls.site_id AND arguments.candidate = calls.candidate
         AND arguments.param = changes.param
+    LEFT JOIN conditions
+        ON conditions.site_id = calls.site_id AND conditions.candidate = calls.candidate
+        AND conditions.param = changes.param
     WHERE calls.kind <> 'forwarded' AND coalesce(arguments.passed_by, 'maybe') = 'maybe'
         AND (old_params.param IS NOT NULL OR change = 'param_added')
         -- A new parameter may receive an argument that used to go to *args or to another name.
@@ -262,13 +354,61 @@ omitted AS (
         ))
 ),
 
+-- The calls that got a warning from the old release, and get none from the new one.
+warned AS (
+    SELECT
+        calls.site_id, calls.candidate, changes, changes.param,
+        CASE WHEN announces_change(message) THEN 'silent' ELSE 'breaking' END AS warned_severity,
+        CASE
+            WHEN condition_holds(condition, call_values) IS NULL
+                THEN 'it warned only if ' || condition
+            WHEN warned_severity = 'breaking' THEN 'the new release may still accept this value'
+        END AS warned_doubt
+    FROM calls
+    JOIN changes ON changes.used_name = calls.subject AND change = 'warning_removed'
+    JOIN warnings
+        ON warnings.snapshot_id = old_id AND warnings.public_name = calls.subject
+        AND message = changes.old AND warnings.param IS NOT DISTINCT FROM changes.param
+    LEFT JOIN call_values USING (site_id, candidate)
+    LEFT JOIN arguments
+        ON arguments.site_id = calls.site_id AND arguments.candidate = calls.candidate
+        AND arguments.param = changes.param AND passed_by <> 'maybe'
+    WHERE calls.kind = 'call' AND CASE trigger
+        WHEN 'value' THEN list_contains("values", value)
+        WHEN 'passed' THEN passed_by IS NOT NULL AND is_false_value(value) IS NOT true
+        WHEN 'omitted' THEN passed_by IS NULL AND NOT (more_keywords OR more_positional)
+        ELSE true
+    END
+        -- Under an unknown condition, only an argument that is passed points to this call.
+        AND coalesce(condition_holds(condition, call_values), trigger IN ('value', 'passed'))
+        -- If a removal was announced, a name or parameter that is still there was reprieved.
+        AND (
+            warned_severity = 'silent'
+            OR (trigger = 'value' OR trigger = 'call' AND condition IS NOT NULL)
+            AND NOT EXISTS (
+                FROM new_api
+                WHERE new_api.public_name = calls.subject AND new_api.param = changes.param
+                    AND list_contains(choices, arguments.value)
+            )
+        )
+        AND NOT EXISTS (
+            FROM (
+                SELECT site_id, param FROM omitted WHERE omission_doubt IS NULL
+                UNION ALL SELECT site_id, param FROM by_value
+            ) AS reported
+            WHERE reported.site_id = calls.site_id AND reported.param = changes.param
+        )
+),
+
 matches AS (
     FROM uses
     UNION ALL FROM unknown_receivers
     UNION ALL FROM by_keyword
     UNION ALL FROM by_position
     UNION ALL FROM extras
+    UNION ALL FROM by_value
     UNION ALL FROM omitted
+    UNION ALL FROM warned
 ),
 
 -- If a site has several candidate targets, it is certainly affected only if all of them are.
@@ -301,20 +441,26 @@ with_doubts AS (
         AND (kind <> 'assignment' OR severity = 'silent') AS is_self_set,
         -- Whether the line fails if the change is real, and nothing suggests that it is not.
         NOT (is_checked OR is_handled OR is_self_set) AND agreeing = candidates AND CASE
-            WHEN change = 'name_removed' THEN is_proven OR new IS NULL
-                AND split_part(sites.name, '.', -1) NOT IN (
-                    SELECT pattern FROM uncertain_names
-                    WHERE snapshot_id = new_id AND reason = 'run_time_attribute'
-                )
-            WHEN cause.affects = 'omit' THEN false
-            WHEN change IN ('param_removed', 'param_renamed') THEN severity <> 'silent'
+            WHEN kind = 'unresolved' OR cause.affects = 'omit' OR severity = 'silent' THEN false
+            WHEN change = 'warning_removed' THEN starts_with(per_site.doubt, 'the new release')
+            WHEN change = 'warning_became_error' THEN false
+            WHEN is_proven AND per_site.doubt IS NULL THEN severity = 'breaking'
+            -- A base class, a helper or a table of old names may provide what is still defined.
+            WHEN change = 'name_removed' THEN new IS NULL AND (
+                cause.was_deprecated OR ends_with(cause.doubt, 'it at run time')
+                AND split_part(sites.name, '.', -1) NOT IN (SELECT name FROM defined_names)
+            )
+            -- A **kwargs that is new was probably added to take the keyword.
+            WHEN change IN ('param_removed', 'param_renamed') THEN cause.was_deprecated
+                OR kind <> 'forwarded'
+                AND public_name IN (SELECT public_name FROM old_params WHERE kind = 'var_keyword')
                 AND public_name IN (SELECT public_name FROM new_params WHERE kind NOT LIKE 'var%')
-            ELSE severity = 'breaking'
+            ELSE change <> 'newly_deprecated' AND cause.was_deprecated
         END AS would_fail,
         CASE
             WHEN change IN ('newly_deprecated', 'value_changed') THEN NULL
             WHEN is_checked THEN 'the code checks the library version before this line'
-            WHEN severity = 'breaking' AND is_handled THEN 'the code handles the error'
+            WHEN severity <> 'silent' AND is_handled THEN 'the code handles the error'
             WHEN is_self_set THEN 'the project sets it itself'
             WHEN list_contains(guards, 'reassigned')
                 THEN 'the name was assigned again, and may hold another class'

@@ -22,6 +22,10 @@ FROM removed
 JOIN modules AS container ON container.snapshot_id = new_id AND container.module = removed.module
 JOIN snapshots AS whole ON whole.snapshot_id = new_id AND whole.is_complete
 WHERE container.is_read AND NOT container.is_open
+    -- Only source code lists names such as __version__, and an earlier sigmart left them out.
+    AND (NOT ends_with(removed.name, '__') OR whole.source = 'source' AND EXISTS (
+        FROM variables WHERE snapshot_id = new_id AND owner IS NULL AND ends_with(name, '__')
+    ))
     AND removed.module || '.' || removed.name NOT IN (
         SELECT public_name FROM names WHERE snapshot_id = old_id
     )

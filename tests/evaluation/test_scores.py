@@ -30,7 +30,7 @@ def test_diff_finds_the_announced_default_changes(home):
     [
         pytest.param(PROGRAMS / "first", 94, 88, 4, id="first"),
         pytest.param(PROGRAMS / "second", 55, 47, 1, id="second"),
-        pytest.param(CORPUS / "upgrades", 28, 28, 0, id="development", marks=needs_corpus),
+        pytest.param(CORPUS / "upgrades", 28, 27, 0, id="development", marks=needs_corpus),
     ],
 )
 def test_impact_finds_the_labelled_lines(home, corpus, labelled_lines, min_found, max_false_alarms):

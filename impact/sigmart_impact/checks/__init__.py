@@ -1,5 +1,4 @@
-"""The checks that need more than a row of the diff: both releases' classes, or a function's body.
+"""The checks that `call_impact` cannot make, because a stored scan lacks what they examine.
 
-Most modules find further causes, and `findings` runs them. `weighing` then raises or lowers each
-finding, with the help of `relevance`, `same_defaults` and `leftovers`.
+Like the diff, they read only the warehouse's facts about the two releases. `findings` runs them.
 """

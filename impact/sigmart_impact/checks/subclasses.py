@@ -1,16 +1,15 @@
 """Checks a project's subclasses: overridden hooks, class attributes and abstract methods."""
 
-import ast
+import re
 from collections.abc import Iterator
 
 from sigmart_impact.model.binding import CallSignature, Parameter
 from sigmart_impact.model.library import Library
-from sigmart_impact.model.sites import Cause, Site
-from sigmart_impact.model.source_code import Function, is_string
+from sigmart_impact.model.sites import Cause, Function, Site
 from sigmart_impact.model.units import ProjectClass
 from sigmart_impact.model.values import UNKNOWN, Argument, Arguments, Symbol
 from sigmart_pipelines.readers.source.parse.parameters import parse_args
-from sigmart_pipelines.readers.syntax.naming import is_dunder, last_part, library_of
+from sigmart_pipelines.readers.syntax.naming import is_dunder, last_part
 from sigmart_pipelines.readers.syntax.values import dotted_name
 
 # Decorators that leave a method's parameters as they are written.
@@ -70,49 +69,13 @@ def check_member(library: Library, site: Site) -> Iterator[Cause]:
         if isinstance(site.node, Function):
             yield from _check_override(library, full, pair, site.node)
         return
-    # A plugin's hooks are often called from another module. But in the new release, such a lookup
-    # may well be of another class's member.
-    was_used = _is_read(library, pair[0], name, anywhere=True)
-    if was_used is False or _is_read(library.later, pair[1], name, anywhere=False):
-        return
     effect = "calls this override" if isinstance(site.node, Function) else "reads this value"
-    is_proven = was_used or not library.later.may_have_more(pair[1])
-    message = f"{full} is gone, so the library no longer {effect}."
-    doubt = None if is_proven else "a base class from another package may use it"
-    if isinstance(site.node, ast.Attribute) and _is_still_set(library.later, pair[1], name):
+    message, doubt = f"{full} is gone, so the library no longer {effect}.", None
+    if library.later.may_have_more(pair[1]):
+        doubt = "a base class from another package may use it"
+    elif name in library.later.loose_attributes:
         doubt = "the new release still sets an attribute of this name from outside its class"
     yield Cause("silent", "name_removed", full, message, doubt=doubt)
-
-
-def _is_read(library: Library, cls: str, name: str, *, anywhere: bool) -> bool | None:
-    """Check whether the library looks the member up. None if its code is not available."""
-    code, own = library.code, library.modules_of(cls)
-    is_read = code.contains(name, own, _looks_up)
-    if is_read is False and anywhere:
-        return code.contains(name, code.readable_modules(library_of(cls)), _looks_up)
-    return is_read
-
-
-def _is_still_set(library: Library, cls: str, name: str) -> bool:
-    return bool(library.code.contains(name, library.code.readable_modules(library_of(cls)), _sets))
-
-
-def _sets(node: ast.AST, name: str) -> bool:
-    match node:
-        case ast.Attribute(ast.Name(owner), attribute, ast.Store()):
-            return attribute == name and owner != "self"
-    return False
-
-
-def _looks_up(node: ast.AST, name: str) -> bool:
-    match node:
-        case ast.Attribute(_, attribute, ast.Load()):
-            return attribute == name
-        case ast.Call(
-            ast.Name("getattr" | "hasattr") | ast.Attribute(attr="get" | "pop"), arguments
-        ):
-            return any(is_string(text, name) for text in arguments)
-    return False
 
 
 def _check_override(
@@ -128,61 +91,44 @@ def _check_override(
     )
     if any(own.bind(call) is None for call in old):
         return  # it did not fit the old release either, so the library does not call it like that
-    for call in new:
-        if own.bind(call) is None:
-            passed = [f"{len(call.positional)} by position"] * bool(call.positional)
-            described = ", ".join([*passed, *(f"{keyword}=" for keyword in call.keywords)])
-            message = (
-                f"{full} is now called with other arguments ({described or 'none'}), which this "
-                "override does not accept."
-            )
-            param = next(
-                (keyword for keyword in call.keywords if keyword not in own.keywords), None
-            )
-            yield Cause("breaking", "override_mismatch", full, message, param)
-            return
+    if refused := [call for call in new if own.bind(call) is None]:
+        call = refused[0]
+        passed = [f"{len(call.positional)} by position"] * bool(call.positional)
+        described = ", ".join([*passed, *(f"{keyword}=" for keyword in call.keywords)])
+        message = (
+            f"{full} is now called with other arguments ({described or 'none'}), which this "
+            "override does not accept."
+        )
+        param = next((keyword for keyword in call.keywords if keyword not in own.keywords), None)
+        doubt = None if refused == new else "the library calls it like that only in some cases"
+        yield Cause("breaking", "override_mismatch", full, message, param, doubt=doubt)
 
 
 def _library_calls(library: Library, cls: str, name: str) -> list[Arguments]:
-    """List how the library calls a method. If no call is seen, assume the shortest valid one."""
-    member = library.member(cls, name)
-    if not member or library.kinds.get(member.full_name) == "property":
+    """List how the library calls a method. If no call is seen, give what every call must pass."""
+    member, anything = library.member(cls, name), Argument(UNKNOWN)
+    if not member or library.kinds.get(member.full_name) in (None, "property"):
         return []
-    if definition := library.code.definition(member.full_name):
-        if not isinstance(definition, Function):
-            return []
-        is_static = library.kinds.get(member.full_name) == "staticmethod"
-        signatures = [_read_signature(definition, skips_first=not is_static)]
-    else:
-        public_name = library.api_name(f"{library.preferred(cls)}.{name}", member.full_name)
-        signatures = list(library.signatures(public_name).values()) if public_name else []
     calls = [
-        call
-        for call in _find_calls(library, cls, name)
-        if any(signature.bind(call) is not None for signature in signatures)
+        Arguments(
+            [anything] * len(re.findall(r"\b_\b", text)),
+            dict.fromkeys(re.findall(r"(\w+)=", text), anything),
+        )
+        for text in library.own_calls(member.full_name)
     ]
+    public_name = library.api_name(f"{library.preferred(cls)}.{name}", member.full_name)
+    signatures = list(library.signatures(public_name).values()) if public_name else []
     if calls or len(signatures) != 1:
         return calls
     [signature] = signatures
     required = [param for param in signature.positional if param in signature.required]
     keywords = sorted(filter(None, signature.required.difference(required)))
-    anything = Argument(UNKNOWN)
-    return [Arguments([anything] * len(required), dict.fromkeys(keywords, anything))]
-
-
-def _find_calls(library: Library, cls: str, name: str) -> Iterator[Arguments]:
-    """Find the calls `self.name(...)` in a class and its bases."""
-    for owner in library.scopes.mro[cls]:
-        definition = library.code.definition(owner) if owner in library.scopes.mro else None
-        for node in library.code.method_calls(definition).get(name, ()) if definition else ():
-            positional = [arg for arg in node.args if not isinstance(arg, ast.Starred)]
-            keywords = {keyword.arg: Argument(UNKNOWN) for keyword in node.keywords if keyword.arg}
-            yield Arguments(
-                [Argument(UNKNOWN)] * len(positional),
-                keywords,
-                more_positional=len(positional) < len(node.args),
-                more_keywords=len(keywords) < len(node.keywords),
-            )
+    has_more = len(required) + len(keywords) < len(library.params(public_name or ""))
+    return [
+        Arguments(
+            [anything] * len(required), dict.fromkeys(keywords, anything), more_keywords=has_more
+        )
+    ]
 
 
 def _read_signature(function: Function, *, skips_first: bool) -> CallSignature:

@@ -1,19 +1,17 @@
 """An in-memory index of the library snapshots that a project is scanned against."""
 
-import ast
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 import polars as pl
 
 from sigmart_impact.model.binding import CallSignature, Parameter
-from sigmart_impact.model.return_types import evaluate_tuple_type, find_created_class
-from sigmart_impact.model.source_code import SourceCode
+from sigmart_impact.model.return_types import evaluate_tuple_type
 from sigmart_impact.model.units import EMPTY_BASES
 from sigmart_impact.model.values import UNKNOWN, Instance, SequenceValue, Value, join_all
 from sigmart_pipelines.readers.syntax.naming import last_part, library_of, parent_of
@@ -28,7 +26,7 @@ from sigmart_warehouse.query.query import Query
 
 _TABLES = (
     *("modules", "classes", "callables", "variables", "cross_refs", "names", "deprecations"),
-    "dead_names",
+    *("dead_names", "diagnostics"),
 )
 # `names` and `api` have a row for every inherited name, and in full would fill most of the memory.
 _NAME_COLUMNS = (
@@ -42,13 +40,6 @@ _API_COLUMNS = (
 )
 _NOTICE_COLUMNS = ("message", "replacement", "evidence")
 _MAX_SIBLINGS = 4
-
-
-class KeywordUse(NamedTuple):
-    """What a callable does with its **kwargs."""
-
-    keywords: frozenset[str]  # those that it is known to take
-    others: str | None  # rejected or ignored, if that is known
 
 
 class Library:
@@ -68,7 +59,10 @@ class Library:
     ) -> None:
         """Index the frames. A `later` release supplies return types that this one lacks."""
         self.scopes = Scopes(frames)
-        self.code = SourceCode(snapshots, frames["modules"])
+        by_id = {snapshot.snapshot_id: snapshot for snapshot in snapshots}
+        owners = frames["modules"].select("module", "snapshot_id").iter_rows()
+        self._owners = {module: by_id[snapshot_id] for module, snapshot_id in owners}
+        self._owners = {library_of(name): one for name, one in self._owners.items()} | self._owners
         self.is_upgraded = read_later is not None
         self._read_later, self._read_warnings = read_later, cache(read_warnings)
         self.roots = {library_of(module) for module in self.scopes.is_read}
@@ -79,24 +73,23 @@ class Library:
         self._preferred = _preferred_names(names)
         self.kinds = _to_dict(callables, "full_name", "kind")
         self.member_names = set(callables.drop_nulls("owner")["name"])
-        self.removed_members = _member_names(frames) - _member_names(later) if later else set()
+        # The attributes that the library sets from outside their class.
+        notes = frames["diagnostics"].filter(code="run_time_attribute")["name"]
+        self.loose_attributes = {name[2:] for name in notes if name.startswith("*.")}
         self.accessors = self._unique_accessors()
         self.abstract = set(callables.filter("is_abstract")["full_name"])
         self._later_types = _declared_types(later) if later else {}
         self._types = self._later_types | _declared_types(frames)
-        self._annotated = set(callables.drop_nulls("return_type")["full_name"])
+        versions = frames["variables"].filter(name="__version__").drop_nulls("value")
+        self._versions = _to_dict(versions, "full_name", "value")
         self._tuples = _tuple_annotations(callables)
         self.names = names
         notices = frames["deprecations"].select("public_name", "param", *_NOTICE_COLUMNS).to_dicts()
         self._deprecations = {(row["public_name"], row["param"]): row for row in notices}
         self._errors = _to_dict(frames["dead_names"], "full_name", "message")
-        self._other_keywords = _to_dict(callables, "full_name", "other_keywords")
-        self._forwards_to = _to_dict(callables, "full_name", "forwards_to")
-        self.keyword_use = cache(self._find_keyword_use)
         self._apis, self._callables = apis, callables
         self.signatures = cache(self._signatures)
         self._params = cache(self._read_params)
-        self._created = cache(self._find_created)
         self.member = cache(self._member)
         self.sibling_classes = cache(self._sibling_classes)
 
@@ -141,10 +134,26 @@ class Library:
         named = (api["param"].drop_nulls().unique() for api in self._apis)
         return set().union(*named)
 
-    def code_problems(self) -> list[str]:
-        """Say which releases' code a check needed and could not get."""
-        later = self.__dict__.get("later", self)  # it is not indexed just for this
-        return list(dict.fromkeys(self.code.problems + later.code.problems))
+    def module_of(self, name: str) -> str:
+        """Find the module that holds a name. Empty if it is in none."""
+        while name and name not in self._owners:
+            name = parent_of(name)
+        return name
+
+    def snapshot_of(self, name: str) -> Snapshot:
+        """Find the snapshot that a name of one of the libraries belongs to."""
+        return self._owners[self.module_of(name)]
+
+    def version(self, library: str) -> str | None:
+        """Find the library's version. That of a checkout is taken from its `__version__`."""
+        written = self._versions.get(self.scopes.resolve(f"{library}.__version__").full_name, "")
+        snapshot = self._owners.get(library)
+        return (snapshot and snapshot.version) or written.strip("'") or None
+
+    def own_calls(self, full_name: str) -> list[str]:
+        """List how the other methods of its class call a method, as `callables` has it."""
+        found = self._callables.filter(full_name=full_name)["own_calls"].drop_nulls().to_list()
+        return found[-1] if found else []
 
     def params(self, public_name: str, param: str | None = None) -> list[dict[str, Any]]:
         """Return the `api` rows of a callable's signatures, or of one parameter or keyword."""
@@ -176,35 +185,12 @@ class Library:
         # A part that is computed at run time is in braces, and is nearly always the name.
         return message and re.sub(r"\{[^{}]*\}", "...", message)
 
-    def _find_keyword_use(self, public_name: str) -> KeywordUse:
-        full_name = self.params(public_name)[-1]["full_name"]
-        names = (row["param"] for row in self._params(public_name) if _is_keyword(row))
-        return KeywordUse(frozenset(names), self._other_keywords.get(full_name))
-
-    def definitions_behind(self, public_name: str) -> list[str]:
-        """List a callable, those that get its **kwargs, and their classes with their bases."""
-        names = [self.params(public_name)[-1]["full_name"]]
-        while (target := self._forwards_to.get(names[-1])) and target not in names:
-            names.append(target)
-        classes = [self.scopes.resolve(public_name).full_name, *map(parent_of, names)]
-        mro = self.scopes.mro
-        return [*names, *(base for cls in classes for base in mro.get(cls, ()) if base in mro)]
-
-    def modules_behind(self, public_name: str) -> list[str]:
-        """List the modules of `definitions_behind`."""
-        return list(dict.fromkeys(map(self.code.module_of, self.definitions_behind(public_name))))
-
-    def modules_of(self, class_name: str) -> list[str]:
-        """List the modules that define a class and its bases within the library."""
-        mro = self.scopes.mro
-        return [self.code.module_of(base) for base in mro.get(class_name, ()) if base in mro]
-
     def modules_reached_from(self, names: Iterable[str]) -> set[str]:
         """List the modules that hold these names, and all that those import in turn."""
         unread = [name for name, is_read in self.scopes.is_read.items() if not is_read]
         pending, reached = list(names), set()
         while pending:
-            module = self.code.module_of(pending.pop())
+            module = self.module_of(pending.pop())
             if module and module not in reached:
                 reached.add(module)
                 members = self.scopes.of_module.get(module, {}).values()
@@ -268,28 +254,12 @@ class Library:
         """Infer what a callable returns or an attribute holds from the library's types."""
         if not (declared := self._types.get(full_name)):
             annotation = self._tuples.get(full_name)
-            return (
-                evaluate_tuple_type(self.scopes, *annotation)
-                if annotation
-                else self._created(full_name)
-            )
+            return evaluate_tuple_type(self.scopes, *annotation) if annotation else UNKNOWN
         value = join_all(self._value_of(alternative, receiver) for alternative in declared)
         later = self._later_types.get(full_name, declared)
         if isinstance(value, Instance) and later != declared and "Self" not in later:
             return replace(value, later_classes=tuple(dict.fromkeys(later)))
         return value
-
-    def _find_created(self, full_name: str) -> Value:
-        if self.kinds.get(full_name) != "function" or full_name in self._annotated:
-            return UNKNOWN
-        function = self.code.definition(full_name)
-        module = self.code.module_of(full_name.rpartition(".")[0])
-        is_function = isinstance(function, ast.FunctionDef)
-        return (
-            find_created_class(self.scopes, module, function)
-            if function and is_function
-            else UNKNOWN
-        )
 
     def _value_of(self, declared: str, receiver: "Value | None") -> Value:
         if declared == "Self":
@@ -352,11 +322,6 @@ def _preferred_names(names: pl.DataFrame) -> dict[str, str]:
     kinds = names.group_by("target", "is_inherited", "is_primary").agg(pl.last("preferred_name"))
     best_last = kinds.sort(~pl.col("is_inherited"), "is_primary")
     return _to_dict(best_last, "target", "preferred_name")
-
-
-def _member_names(frames: Frames) -> set[str]:
-    tables = (frames["callables"], frames["variables"])
-    return {name for table in tables for name in table.drop_nulls("owner")["name"]}
 
 
 def _tuple_annotations(callables: pl.DataFrame) -> dict[str, tuple[str, str]]:

@@ -8,11 +8,12 @@ from sigmart_impact.model.binding import BoundArgument
 from sigmart_impact.model.values import ProjectValue
 
 Node = ast.expr | ast.alias | ast.stmt
+Function = ast.FunctionDef | ast.AsyncFunctionDef
 StoredKind = Literal[
     "call", "partial", "forwarded", "reference", "import", "unresolved", "assignment", "string"
 ]
 # These are recorded only for an upgrade, and are examined in `checks` rather than in SQL.
-CheckedKind = Literal["subclass", "member", "option", "key", "result", "dunder"]
+CheckedKind = Literal["subclass", "member", "result"]
 SiteKind = StoredKind | CheckedKind
 STORED_KINDS = frozenset(get_args(StoredKind))
 # A guard is code that protects a site from an upgrade: a version check, which has this name, or an
@@ -53,9 +54,7 @@ class Site(NamedTuple):
     more_keywords: bool = False
     is_certain: bool = True  # false if the callee may not be the library's at all
     cls: ProjectValue | None = None  # the subclass, for a `subclass` or `member` site
-    # The key of a `key` site, the nested class of an `option`, the new classes of a `result`, the
-    # module of a `dunder` or `import`, or a called method's name in each class of its receiver.
-    details: tuple[str, ...] = ()
+    details: tuple[str, ...] = ()  # the new classes of a `result`, or the module of an `import`
 
     @property
     def lines(self) -> tuple[int, int]:
@@ -79,7 +78,7 @@ class Cause(NamedTuple):
 
 def node_lines(node: Node) -> tuple[int, int]:
     """Find a use's lines. A call in a chain starts at its method, and a definition has one line."""
-    if isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
+    if isinstance(node, ast.ClassDef | Function):
         return node.lineno, node.lineno
     named = node.func if isinstance(node, ast.Call) else node
     first = named.end_lineno if isinstance(named, ast.Attribute) else None

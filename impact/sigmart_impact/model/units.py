@@ -71,6 +71,7 @@ class Unit(ProjectValue):
         self.sites: dict[tuple[ast.AST, str, str], Site] = {}
         self.calls: dict[ast.Call, CallOutcome] = {}
         self.assigned: dict[Node, tuple[Value, str]] = {}  # the attributes that it sets, on what
+        self.reached: set[tuple[Unit, bool]] = set()  # and whether after a version check
         self.late_locals: set[str] = set()  # read before they are first assigned
         self.walks = 0
 

@@ -24,6 +24,7 @@ from sigmart_impact.model.values import (
     SequenceValue,
     Symbol,
     Value,
+    VersionDependent,
     is_informative,
 )
 from sigmart_impact.scanner.annotations import evaluate_annotation
@@ -94,9 +95,12 @@ def _define_function(frame: Frame, node: ast.FunctionDef | ast.AsyncFunctionDef)
     if (function := program.functions.get(node)) is None:
         function = program.functions[node] = ProjectFunction(node, frame.unit, frame.cls)
         program.pending[function] = None
-    function.guards = frame.guards & {VERSION_CHECK}
     _record_defaults(frame, function)
+    guards = frame.guards
     decorators = {_evaluate_decorator(frame, decorator) for decorator in node.decorator_list}
+    if (own_guards := frame.guards & {VERSION_CHECK}) != function.guards:
+        function.guards, program.pending[function] = own_guards, None
+    frame.guards = guards
     if "staticmethod" in decorators:
         function.role = "staticmethod"
     elif "classmethod" in decorators:
@@ -121,7 +125,10 @@ def _record_defaults(frame: Frame, function: ProjectFunction) -> None:
 
 
 def _evaluate_decorator(frame: Frame, node: ast.expr) -> str:
+    """Evaluate a decorator. One such as `skipif(is_old)` adds a guard to the frame."""
     decorator = evaluate(frame, node)
+    if isinstance(decorator, VersionDependent):
+        frame.guards |= {VERSION_CHECK}
     if isinstance(
         decorator, Symbol | BoundMethod
     ):  # a bare decorator is called with the definition
@@ -132,6 +139,7 @@ def _evaluate_decorator(frame: Frame, node: ast.expr) -> str:
 
 def _define_class(frame: Frame, node: ast.ClassDef) -> None:
     cls = frame.program.classes.setdefault(node, ProjectClass(bool(node.decorator_list)))
+    guards = frame.guards
     for decorator in node.decorator_list:
         _evaluate_decorator(frame, decorator)
     for keyword in node.keywords:
@@ -142,6 +150,7 @@ def _define_class(frame: Frame, node: ast.ClassDef) -> None:
     body.cls, body.shared = cls, cls.attributes
     walk_block(body, node.body)
     record_subclass(frame, cls, node)
+    frame.guards = guards
     frame.store(node.name, cls, node)
 
 

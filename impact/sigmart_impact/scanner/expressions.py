@@ -28,7 +28,6 @@ from sigmart_impact.scanner import callbacks, dictionaries, indirect_uses, membe
 from sigmart_impact.scanner.conditions import narrow
 from sigmart_impact.scanner.frame import Frame
 from sigmart_impact.scanner.invocation import invoke
-from sigmart_pipelines.readers.syntax.values import dotted_name
 
 _MAX_ITEMS = 16  # a longer literal is data, not arguments
 _OPERATORS: dict[type, str] = {
@@ -93,9 +92,6 @@ def _evaluate_call(frame: Frame, node: ast.Call) -> Value:
             return dictionaries.call_method(
                 frame, owner, node.func, _evaluate_arguments(frame, node)
             )
-        if node.func.attr in ("update", "setdefault"):
-            for key, at in _updated_keys(node):
-                _record_key(frame, node.func.value, key, at)
         callee = _evaluate_member(frame, owner, node.func, is_called=True)
         if isinstance(callee, BoundMethod):
             return _evaluate_method_call(frame, owner, callee, node)
@@ -103,22 +99,6 @@ def _evaluate_call(frame: Frame, node: ast.Call) -> Value:
         callee = evaluate(frame, node.func)
     arguments = _evaluate_arguments(frame, node)
     return _propagate_version(invoke(frame, callee, arguments, node), arguments)
-
-
-def _updated_keys(node: ast.Call) -> list[tuple[str, ast.expr]]:
-    """List the constant keys in a call of `update` or `setdefault`, each with its node."""
-    keys = [(keyword.arg, keyword.value) for keyword in node.keywords if keyword.arg]
-    for first in node.args[:1]:
-        for key in filter(None, first.keys if isinstance(first, ast.Dict) else [first]):
-            if text := constant_string(key):
-                keys.append((text, key))
-    return keys
-
-
-def _record_key(frame: Frame, table: ast.expr, key: str, node: ast.expr) -> None:
-    # Only a dotted name is evaluated again, since that has no side effects.
-    if isinstance(table, ast.Attribute) and dotted_name(table):
-        indirect_uses.record_key(frame, evaluate(frame, table.value), table.attr, key, node)
 
 
 def _evaluate_method_call(frame: Frame, owner: Value, method: BoundMethod, node: ast.Call) -> Value:
@@ -137,12 +117,12 @@ def _evaluate_method_call(frame: Frame, owner: Value, method: BoundMethod, node:
 
 def _propagate_version(result: Value, arguments: Arguments) -> Value:
     """Mark a result as version-dependent if an argument is, as in `parse(lib.__version__)`."""
-    for value, _ in arguments.positional:
-        if isinstance(value, VersionDependent) and not isinstance(
-            result, Instance | ProjectInstance
-        ):
-            return VERSION_DEPENDENT
-    return result
+    if isinstance(result, ProjectInstance) or (
+        isinstance(result, Instance) and not any("Version" in cls for cls in result.classes)
+    ):
+        return result
+    is_dependent = any(isinstance(value, VersionDependent) for value, _ in arguments.positional)
+    return VERSION_DEPENDENT if is_dependent else result
 
 
 def _evaluate_arguments(
@@ -177,6 +157,7 @@ def _evaluate_arguments(
 
 def _evaluate_subscript(frame: Frame, node: ast.Subscript) -> Value:
     owner = evaluate(frame, node.value)
+    indirect_uses.record_protocol(frame, owner, "__getitem__", node)
     return members.get_item(frame, owner, evaluate(frame, node.slice), node.slice)
 
 
@@ -275,6 +256,7 @@ def _evaluate_comprehension(
     inner = frame.inner()
     for generator in node.generators:
         source = evaluate(inner, generator.iter)
+        indirect_uses.record_protocol(frame, source, "__iter__", generator.iter)
         assign(inner, generator.target, members.infer_element(inner, source))
         for test in generator.ifs:
             evaluate(inner, test)
@@ -362,8 +344,7 @@ def assign(frame: Frame, target: ast.expr, value: Value, source: ast.expr | None
             owner, key = evaluate(frame, container), evaluate(frame, index)
             if isinstance(owner, DictValue):
                 dictionaries.set_item(frame, owner, key, Argument(value, source), container)
-            elif text := constant_string(key):
-                _record_key(frame, container, text, target)
+            indirect_uses.record_protocol(frame, owner, "__setitem__", target)
 
 
 _EVALUATORS: dict[type, Callable[[Frame, Any], Value]] = {

@@ -4,7 +4,7 @@ import ast
 import builtins
 from typing import Any
 
-from sigmart_impact.model.sites import Candidate, Node, Site, SiteKind
+from sigmart_impact.model.sites import VERSION_CHECK, Candidate, Node, Site, SiteKind
 from sigmart_impact.model.units import Fact, ProjectClass, Unit
 from sigmart_impact.model.values import (
     NOTHING,
@@ -102,6 +102,10 @@ class Frame:
                 if "." in name:  # on the other path the attribute kept an earlier value
                     del merged[name]
         self.names = merged
+
+    def reach(self, unit: Unit) -> None:
+        """Note that this code calls a function of the project, or imports a module."""
+        self.unit.reached.add((unit, VERSION_CHECK in self.guards))
 
     def record(
         self,

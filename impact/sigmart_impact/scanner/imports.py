@@ -46,6 +46,7 @@ def _resolve_module(
     frame: Frame, name: str, level: int, node: ast.alias | ast.stmt | None
 ) -> Value:
     if project_module := frame.program.find_module(frame.unit.module, name, level):
+        frame.reach(project_module)
         return project_module
     if level:
         return UNKNOWN
@@ -71,3 +72,16 @@ def _resolve_star(frame: Frame, module: Value, node: ast.alias) -> dict[str, Val
         names = [name for name, fact in module.variables.items() if fact.writes and name[0] != "_"]
         return {name: get_module_attribute(frame, module, name) for name in names}
     return {}
+
+
+def is_probe(frame: Frame, statement: ast.stmt) -> bool:
+    """Check for the import of a name that only one of the two releases has."""
+    match statement:
+        case ast.Import(aliases):
+            names = [alias.name for alias in aliases]
+        case ast.ImportFrom(module, aliases, 0):
+            names = [f"{module}.{alias.name}" for alias in aliases]
+        case _:
+            return False
+    sides = (frame.library, frame.library.later)
+    return any(len({not side.scopes.resolve(name).kind for side in sides}) > 1 for name in names)

@@ -4,8 +4,7 @@ import ast
 import re
 from itertools import accumulate
 
-from sigmart_impact.model.sites import Candidate, SiteKind
-from sigmart_impact.model.source_code import Function
+from sigmart_impact.model.sites import Candidate, Function, SiteKind
 from sigmart_impact.model.units import ProjectClass, ProjectInstance
 from sigmart_impact.model.values import Arguments, Instance, Symbol, Value, constant_string
 from sigmart_impact.scanner.frame import Frame
@@ -78,18 +77,18 @@ def record_assignment(frame: Frame, owner: Value, node: ast.Attribute) -> None:
         _record_member(frame, owner.cls, name, node)
 
 
-def record_key(frame: Frame, owner: Value, attribute: str, key: str, node: ast.expr) -> None:
-    """Record that a key is set in a library's table of settings, as in `app.config[key] = 1`."""
+def record_protocol(frame: Frame, owner: Value, name: str, node: ast.expr) -> None:
+    """Record a loop, an index or a `len` on an object whose class loses that special method."""
     library = frame.library
-    if isinstance(owner, ProjectInstance):
-        classes = [base.full_name for base in owner.cls.mro if isinstance(base, Symbol)]
-    else:
-        classes = list(owner.classes) if isinstance(owner, Instance) else []
-    for cls in classes if library.is_upgraded else ():
-        if (member := library.member(cls, attribute)) and member.kind == "variable":
-            name = f"{library.preferred(cls)}.{attribute}"
-            frame.record("key", node, [Candidate(name)], details=(key,))
-            return
+    if not (isinstance(owner, Instance) and owner.is_certain and library.is_upgraded):
+        return
+    names = [f"{library.preferred(cls)}.{name}" for cls in owner.classes]
+    # Python also loops over an object that has only `__getitem__`.
+    needed = [*names, *(one.replace("__iter__", "__getitem__") for one in names)]
+    if not any(library.later.scopes.resolve(one).kind for one in needed) and all(
+        library.member(cls, name) for cls in owner.classes
+    ):
+        frame.record("reference", node, list(map(Candidate, names)))
 
 
 def record_subclass(frame: Frame, cls: ProjectClass, node: ast.ClassDef) -> None:
@@ -101,10 +100,7 @@ def record_subclass(frame: Frame, cls: ProjectClass, node: ast.ClassDef) -> None
         frame.record("subclass", node, [Candidate(base.name)], cls=cls)
     for statement in node.body:
         for name in _bound_names(statement):
-            if isinstance(statement, ast.ClassDef):
-                _record_options(frame, bases, statement)
-            else:
-                _record_member(frame, cls, name, statement)
+            _record_member(frame, cls, name, statement)
 
 
 def _record_member(frame: Frame, cls: ProjectClass, name: str, node: ast.expr | ast.stmt) -> None:
@@ -113,22 +109,6 @@ def _record_member(frame: Frame, cls: ProjectClass, name: str, node: ast.expr | 
         if isinstance(base, Symbol) and library.member(base.full_name, name):
             frame.record("member", node, [Candidate(f"{base.name}.{name}")], cls=cls)
             return
-
-
-def _record_options(frame: Frame, bases: list[Symbol], nested: ast.ClassDef) -> None:
-    """Record the attributes of a nested class that replaces one of the base's, such as `Config`."""
-    library = frame.library
-    for base in bases:
-        options = library.member(base.full_name, nested.name)
-        if not options or options.kind != "class":
-            continue
-        for statement in nested.body:
-            for name in _bound_names(statement):
-                if library.member(options.full_name, name):
-                    candidate = Candidate(f"{base.name}.{nested.name}.{name}")
-                    details = (base.name, library.preferred(options.full_name))
-                    frame.record("option", statement, [candidate], details=details)
-        return
 
 
 def _bound_names(statement: ast.stmt) -> list[str]:

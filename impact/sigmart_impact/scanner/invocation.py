@@ -1,7 +1,10 @@
 """Evaluates calls: records those that go to the library, and infers their results."""
 
 import ast
+import re
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from sigmart_impact.model.sites import REASSIGNED, CallOutcome, Candidate, SiteKind
 from sigmart_impact.model.units import (
@@ -46,6 +49,11 @@ _PLAIN_BUILTINS = {
     *("str", "int", "float", "bool", "bytes", "len", "repr", "range", "open", "isinstance"),
     *("format", "set", "frozenset"),
 }
+_SPECIAL_METHODS = {
+    "len": "__len__",
+    **dict.fromkeys(("list", "tuple", "set", "sorted", "iter", "enumerate", "zip"), "__iter__"),
+}
+_INSPECTORS = ("inspect.signature", "inspect.getfullargspec")
 _VERSION_LOOKUPS = ("metadata.version", "pkg_resources.get_distribution")
 
 
@@ -141,9 +149,8 @@ def _call_library(
     is_certain = callee.is_certain and all(option.is_certain for option in callee.options)
     guards = frame.guards | {REASSIGNED} if callee.is_assumed else frame.guards
     distinct = {symbol.full_name: candidate for symbol, candidate in reversed(matching or options)}
-    names = tuple(candidate.public_name or candidate.name for _, candidate in matching or options)
     candidates = [*reversed(distinct.values())]
-    frame.record(kind, node, candidates, arguments, guards, is_certain=is_certain, details=names)
+    frame.record(kind, node, candidates, arguments, guards, is_certain=is_certain)
     frame.unit.calls[node] = CallOutcome.library
     if len(matching) == 1:
         _record_forwarded(frame, matching[0][1], arguments, node)
@@ -196,10 +203,24 @@ def _build_candidate(
         full_name = library.scopes.resolve(name).full_name
     if (public_name := library.api_name(name, full_name)) is None:
         return Candidate(name, is_lookup=is_lookup)
-    for overload, signature in library.signatures(public_name).items():
-        if (passed := signature.bind(arguments, is_complete=kind == "call")) is not None:
-            return Candidate(name, public_name, overload, is_lookup, tuple(passed))
-    return Candidate(name, public_name, None, is_lookup)
+    fitting = [
+        Candidate(name, public_name, overload, is_lookup, tuple(passed))
+        for overload, signature in library.signatures(public_name).items()
+        if (passed := signature.bind(arguments, is_complete=kind == "call")) is not None
+    ]
+    if fitting[1:]:
+        fitting.sort(key=partial(_count_misplaced_strings, library.params(public_name)))
+    return fitting[0] if fitting else Candidate(name, public_name, None, is_lookup)
+
+
+def _count_misplaced_strings(params: list[dict[str, Any]], candidate: Candidate) -> int:
+    """Count the strings that an overload would give to a parameter of another type."""
+    strings = {one.param for one in candidate.passed if one.value and constant_string(one.value)}
+    return sum(
+        row["param"] in strings and not re.search(r"\bstr\b|'", row["annotation"] or "str")
+        for row in params
+        if row["overload"] == candidate.overload
+    )
 
 
 def _infer_result(frame: Frame, symbol: Symbol) -> Value:
@@ -230,6 +251,7 @@ def call_function(
 
     `supplied` is the number of leading parameters that are already bound, such as `self`.
     """
+    frame.reach(function)
     given = dict(zip(function.positional[supplied:], arguments.positional, strict=False))
     for name, (value, _) in (given | arguments.keywords).items():
         function.arguments[name].write(frame.program, node, generalize(value))
@@ -271,12 +293,16 @@ def _call_external(frame: Frame, name: str, arguments: Arguments, node: ast.Call
         return bound if isinstance(bound, Symbol | ProjectClass) else UNKNOWN
     if name in ("copy.copy", "copy.deepcopy") and values and isinstance(values[0], Instance):
         return values[0]
+    if name in _INSPECTORS and values and isinstance(values[0], Symbol | BoundMethod):
+        return VERSION_DEPENDENT
     return VERSION_DEPENDENT if name.endswith(_VERSION_LOOKUPS) else UNKNOWN
 
 
 def _call_builtin(
     frame: Frame, name: str, values: list[Value], arguments: Arguments, node: ast.Call
 ) -> Value:
+    if values and name in _SPECIAL_METHODS:
+        indirect_uses.record_protocol(frame, values[0], _SPECIAL_METHODS[name], node)
     match name, values:
         case "super", [ProjectClass() as cls, _]:
             return Super(cls)
@@ -304,10 +330,11 @@ def _call_builtin(
             return SequenceValue((invoke(frame, callee, mapped, node),), is_exact=False)
         case "setattr", [owner, member, _] if attribute := constant_string(member):
             frame.unit.assigned[node] = (owner, attribute)
-        case "hasattr", [Symbol() | Instance(), _]:
+        case ("hasattr", [Symbol() | Instance(), _]) | ("getattr", [Symbol(), _, _]):
             return VERSION_DEPENDENT
-        case "hasattr", [ProjectInstance(), member] if (
-            constant_string(member) in frame.library.member_names
-        ):
-            return VERSION_DEPENDENT
+        case "hasattr", [ProjectInstance(cls) | (ProjectClass() as cls), member]:
+            sides, text = (frame.library, frame.library.later), constant_string(member)
+            bases = [base.name for base in cls.mro if isinstance(base, Symbol)]
+            if any(side.scopes.resolve(f"{base}.{text}").kind for side in sides for base in bases):
+                return VERSION_DEPENDENT
     return OTHER if name in _PLAIN_BUILTINS else UNKNOWN

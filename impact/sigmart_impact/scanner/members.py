@@ -13,6 +13,7 @@ from sigmart_impact.model.units import (
     Super,
 )
 from sigmart_impact.model.values import (
+    MIXED,
     NOTHING,
     OTHER,
     UNKNOWN,
@@ -31,7 +32,7 @@ from sigmart_impact.model.values import (
 )
 from sigmart_impact.scanner.frame import Frame
 from sigmart_impact.scanner.versions import look_up_version
-from sigmart_pipelines.readers.syntax.naming import is_dunder, library_of
+from sigmart_pipelines.readers.syntax.naming import library_of
 from sigmart_pipelines.transform.scopes import Definition
 
 _VERSION_NAMES = ("__version__", "__version_info__", "version_info", "VERSION")
@@ -51,8 +52,8 @@ def get_attribute(
 
     If `is_called`, a callable is not recorded here, because its call will be.
     """
-    if owner is UNKNOWN and not is_called and name in frame.library.removed_members:
-        frame.record("unresolved", node, [Candidate(name)])
+    if name == "__version__" and (owner is UNKNOWN or owner is MIXED):
+        return VERSION_DEPENDENT  # as in a helper that gets any module
     if owner is UNKNOWN:
         return owner
     match owner:
@@ -84,7 +85,9 @@ def get_module_attribute(frame: Frame, module: ProjectModule, name: str) -> Valu
     frame.program.ensure_walked(module)
     value = module.variables[name].read(frame.unit)
     if value in (NOTHING, UNKNOWN) and module.path.name == "__init__.py":
-        return frame.program.find_module(module, name, 1) or UNKNOWN
+        if submodule := frame.program.find_module(module, name, 1):
+            frame.reach(submodule)
+        return submodule or UNKNOWN
     return UNKNOWN if value is NOTHING else value
 
 
@@ -93,11 +96,11 @@ def get_symbol_attribute(
 ) -> Value:
     """Look up a name in a library module or class. `use` is the kind of site to record."""
     access_path = f"{owner.name}.{name}"
-    if owner.kind == "module" and use and is_dunder(name) and frame.library.is_upgraded:
-        frame.record("dunder", node, [Candidate(access_path)], details=(owner.full_name,))
-    if owner.kind == "module" and name in _VERSION_NAMES:
-        return look_up_version(frame, library_of(owner.name), name)
     found = frame.library.scopes.resolve(f"{owner.full_name}.{name}")
+    if owner.kind == "module" and name in _VERSION_NAMES:
+        if use and found.kind:
+            frame.record("reference" if use == "call" else use, node, [Candidate(access_path)])
+        return look_up_version(frame, library_of(owner.name), name)
     if found.kind is None and found.full_name == f"{owner.full_name}.{name}":
         return UNKNOWN
     value = _definition_value(frame, access_path, found, None, use not in (None, "call"))

@@ -9,6 +9,7 @@ from sigmart_impact.model.units import ProjectClass, ProjectInstance, Unit
 from sigmart_impact.model.values import MIXED, UNKNOWN, Instance, ProjectValue, Symbol, Value
 from sigmart_impact.scanner.program import Program
 from sigmart_pipelines.readers.syntax.naming import last_part, parent_of
+from sigmart_pipelines.readers.syntax.values import dotted_name
 
 
 class OwnAttributes:
@@ -24,11 +25,13 @@ class OwnAttributes:
     def covers(self, site: Site, unit: Unit) -> bool:
         """Check whether a site uses an attribute that the project supplies for its own code."""
         name = site.candidates[0].name
+        if site.kind == "member":
+            # What the project only defines is meant for the library, which no longer reads it.
+            return last_part(name) in self._read_names
         if site.kind == "unresolved" or not (assignments := self._by_name.get(last_part(name))):
             return False
-        if site.kind in ("assignment", "member"):
-            # What the project only writes is meant for the library, which no longer reads it.
-            return site.node in unit.assigned and last_part(name) in self._read_names
+        if site.kind == "assignment":
+            return last_part(name) in self._read_names
         return any(
             self._may_hold(owner, name)
             for owner, other, line in assignments
@@ -72,4 +75,5 @@ class OwnAttributes:
             node.attr
             for node in nodes
             if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load)
+            if not (isinstance(node.value, ast.Call) and dotted_name(node.value.func) == "super")
         }

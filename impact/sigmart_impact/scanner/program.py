@@ -57,7 +57,7 @@ class Program:
         if unit.walks >= _MAX_WALKS:
             return
         unit.walks += 1
-        unit.sites, unit.calls, unit.assigned = {}, {}, {}
+        unit.sites, unit.calls, unit.assigned, unit.reached = {}, {}, {}, set()
         self._depth += 1
         try:
             self._walk(self, unit)

@@ -2,13 +2,12 @@
 
 import ast
 import warnings
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 
 from sigmart_impact.model.library import Library
-from sigmart_impact.model.sites import SELF_SET, CallOutcome, Site
+from sigmart_impact.model.sites import SELF_SET, VERSION_CHECK, CallOutcome, Site
 from sigmart_impact.model.units import ProjectModule, Unit
 from sigmart_impact.project.documents import Document, Project, Skipped
 from sigmart_impact.scanner.definitions import walk_unit
@@ -16,7 +15,6 @@ from sigmart_impact.scanner.modules import Modules
 from sigmart_impact.scanner.own_attributes import OwnAttributes
 from sigmart_impact.scanner.program import Program
 from sigmart_pipelines.load.gc_tuning import gc_paused, promote_to_old_generation
-from sigmart_pipelines.readers.syntax.naming import last_part
 
 
 @dataclass
@@ -28,7 +26,6 @@ class Scan:
     calls: Counter[CallOutcome] = field(default_factory=Counter)
     skipped: list[Skipped] = field(default_factory=list)
     unresolved: list[tuple[Document, ast.Call]] = field(default_factory=list)
-    own_members: set[str] = field(default_factory=set)  # the names that its classes define
     paths: dict[str, Path] = field(default_factory=dict)  # the real path of each document's file
     uses: Counter[str] = field(default_factory=Counter)  # the resolved sites, by snapshot
 
@@ -36,20 +33,6 @@ class Scan:
     def scanned_files(self) -> int:
         """The number of files of which any part could be read."""
         return self.files - len({skipped.file for skipped in self.skipped if not skipped.cell})
-
-    def may_be_library_method(self, site_id: int) -> bool:
-        """Check an unresolved site: is it a call, of a method that the project does not define?
-
-        The file must also use the library elsewhere, or the object is probably another package's.
-        """
-        document, site = self.sites[site_id]
-        name = last_part(site.candidates[0].name)
-        is_method_call = isinstance(site.node, ast.Call) and name not in self.own_members
-        return is_method_call and document.file in self._files_with_uses
-
-    @cached_property
-    def _files_with_uses(self) -> set[str]:
-        return {document.file for document, site in self.sites if site.kind != "unresolved"}
 
 
 def scan(project: Project, library: Library) -> Scan:
@@ -65,10 +48,12 @@ def scan(project: Project, library: Library) -> Scan:
         for function in program.functions.values():
             units.get(function.module, []).append(function)
         found = Scan(len(project.files), paths={name: path for path, name in project.files.items()})
-        own = OwnAttributes(program, [unit for parts in units.values() for unit in parts])
+        every = [unit for parts in units.values() for unit in parts]
+        own, guarded = OwnAttributes(program, every), _find_guarded(every)
         for module, parts in units.items():
             found.skipped += dict.fromkeys(module.document.skipped)
-            found.sites += [(module.document, site) for site in _collect_sites(program, parts, own)]
+            sites = _collect_sites(program, parts, own, guarded)
+            found.sites += [(module.document, site) for site in sites]
             for unit in parts:
                 found.calls.update(unit.calls.values())
                 found.unresolved += [
@@ -77,21 +62,39 @@ def scan(project: Project, library: Library) -> Scan:
                     if outcome is CallOutcome.unresolved
                 ]
         found.uses.update(
-            library.code.snapshot_of(site.candidates[0].name).snapshot_id
+            library.snapshot_of(site.candidates[0].name).snapshot_id
             for _, site in found.sites
             if site.kind != "unresolved" or site.candidates[0].public_name
         )
-        for cls in program.classes.values():
-            found.own_members.update(name for name, fact in cls.attributes.items() if fact.writes)
         promote_to_old_generation()  # keeps the garbage collector from traversing every tree
         return found
 
 
-def _collect_sites(program: Program, units: list[Unit], own: OwnAttributes) -> list[Site]:
-    sites = [
-        site._replace(guards=site.guards | {SELF_SET}) if own.covers(site, unit) else site
-        for unit in units
-        for site in unit.sites.values()
-        if site.kind != "partial" or site.node not in program.called_partials
-    ]
+def _find_guarded(units: list[Unit]) -> set[Unit]:
+    """Find the functions and modules that the project reaches only after a version check."""
+    entries = defaultdict(list)
+    for unit in units:
+        for reached, is_guarded in unit.reached:
+            if reached is not unit and reached is not unit.module:
+                entries[reached].append((unit, is_guarded))
+    guarded: set[Unit] = set()
+    while more := {
+        unit
+        for unit in set(units) - guarded
+        if unit.parent in guarded
+        or (entries[unit] and all(is_so or other in guarded for other, is_so in entries[unit]))
+    }:
+        guarded |= more
+    return guarded
+
+
+def _collect_sites(
+    program: Program, units: list[Unit], own: OwnAttributes, guarded: set[Unit]
+) -> list[Site]:
+    sites = []
+    for unit in units:
+        for site in unit.sites.values():
+            added = [SELF_SET] * own.covers(site, unit) + [VERSION_CHECK] * (unit in guarded)
+            if site.kind != "partial" or site.node not in program.called_partials:
+                sites.append(site._replace(guards=site.guards.union(added)) if added else site)
     return sorted(sites, key=lambda site: (site.lines[0], site.node.col_offset))

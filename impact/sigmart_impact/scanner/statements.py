@@ -12,6 +12,7 @@ from sigmart_impact.model.units import ProjectFunction, ProjectInstance
 from sigmart_impact.model.values import (
     OTHER,
     UNKNOWN,
+    VERSION_DEPENDENT,
     Argument,
     Arguments,
     DictValue,
@@ -24,7 +25,7 @@ from sigmart_impact.model.values import (
     is_informative,
     is_none,
 )
-from sigmart_impact.scanner import dictionaries, imports, members, versions
+from sigmart_impact.scanner import dictionaries, imports, indirect_uses, members, versions
 from sigmart_impact.scanner.annotations import evaluate_annotation
 from sigmart_impact.scanner.conditions import narrow
 from sigmart_impact.scanner.expressions import assign, evaluate, evaluate_operator
@@ -72,6 +73,8 @@ def _walk_expression(frame: Frame, node: ast.Expr) -> None:
 
 def _walk_assignment(frame: Frame, node: ast.Assign) -> None:
     value = evaluate(frame, node.value)
+    if VERSION_CHECK in frame.guards and isinstance(getattr(node.value, "value", None), bool):
+        value = VERSION_DEPENDENT  # a flag that later code tests
     for target in node.targets:
         assign(frame, target, value, node.value)
 
@@ -123,7 +126,7 @@ def _walk_if(frame: Frame, node: ast.If) -> bool:
     guards, before, paths = frame.guards, frame.names, []
     test = evaluate(frame, node.test)
     never_runs = isinstance(test, External) and test.name.endswith(".TYPE_CHECKING")
-    taken = versions.common_outcome(test)
+    taken, reached = versions.common_outcome(test), {*frame.unit.reached} if never_runs else None
     for outcome, body in ((True, node.body), (False, node.orelse)):
         is_guarded = versions.is_guard(test, outcome) or (never_runs and outcome)
         frame.guards = guards | {VERSION_CHECK} if is_guarded else guards
@@ -131,6 +134,8 @@ def _walk_if(frame: Frame, node: ast.If) -> bool:
         narrow(frame, node.test, outcome, evaluate)
         if not walk_block(frame, body) and taken in (None, outcome):
             paths.append(frame.names)
+    if reached is not None:
+        frame.unit.reached = reached  # what only a type checker imports may run in other ways
     # After `if old: return`, the rest of the block is the other branch.
     if not isinstance(node.body[-1], ast.Return):
         frame.guards = guards
@@ -146,6 +151,8 @@ def _merge_paths(frame: Frame, paths: list[Names]) -> bool:
 def _walk_loop(frame: Frame, node: ast.For | ast.AsyncFor | ast.While) -> None:
     """Walk a loop's body as its first iteration, so that what is found does really happen."""
     source = evaluate(frame, node.test if isinstance(node, ast.While) else node.iter)
+    if isinstance(node, ast.For):
+        indirect_uses.record_protocol(frame, source, "__iter__", node.iter)
     iterations = [members.infer_element(frame, source)]
     was_repeating, outer_exits = frame.is_repeating, frame.exits
     if isinstance(source, SequenceValue) and not was_repeating and _contains_library_values(source):
@@ -213,12 +220,15 @@ def _walk_try(frame: Frame, node: ast.Try | ast.TryStar) -> bool:
     for handler in node.handlers:
         if not isinstance(handler.body[-1], ast.Raise):
             caught |= _caught_errors([handler.type or ast.Name("BaseException")])
-    frame.guards = guards | caught
+    # Which of the other blocks runs then depends on the release.
+    is_probe = caught and any(imports.is_probe(frame, statement) for statement in node.body)
+    chosen = guards | {VERSION_CHECK} if is_probe else guards
+    frame.guards = chosen | caught
     has_ended = walk_block(frame, node.body)
-    frame.guards = guards
+    frame.guards = chosen
     paths = [] if has_ended or walk_block(frame, node.orelse) else [frame.names]
     for handler in node.handlers:
-        frame.names, frame.guards = dict(before), guards | caught
+        frame.names, frame.guards = dict(before), chosen | caught
         if handler.name:
             frame.names[handler.name] = OTHER
         if not walk_block(frame, handler.body):

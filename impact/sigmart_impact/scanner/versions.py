@@ -40,7 +40,7 @@ def look_up_version(frame: Frame, library: str, name: str = "__version__") -> Ve
     is_python = (library, name) == ("sys", "version_info")
     if not (frame.library.is_upgraded and (is_python or name == "__version__")):
         return VERSION_DEPENDENT
-    old, new = (side.code.version(library) for side in (frame.library, frame.library.later))
+    old, new = (side.version(library) for side in (frame.library, frame.library.later))
     if not (old and new):
         return VERSION_DEPENDENT
     if is_python:

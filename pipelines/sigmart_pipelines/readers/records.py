@@ -103,6 +103,7 @@ class Signature(NamedTuple):
     wraps: str | None = None
     stray_docs: Sequence[str] | None = None
     only_raises: bool | None = None
+    own_calls: Sequence[str] | None = None
 
 
 class Class(NamedTuple):

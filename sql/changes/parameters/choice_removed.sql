@@ -28,7 +28,8 @@ SELECT
             THEN 'one of the named values may be equal to it'
         WHEN NOT is_enforced AND old_evidence <> new_evidence
             THEN 'the annotation may list fewer values than the code accepts'
-        WHEN value = placeholder AND value <> 'None' THEN 'it only stood in for the default'
+        WHEN value = placeholder AND value NOT IN ('None', '''auto''')
+            THEN 'it only stood in for the default'
         WHEN value = 'None' AND NOT was_enforced THEN 'None may only have been the default'
     END AS doubt
 FROM lost

@@ -9,7 +9,11 @@ WITH displaced AS (
         old_call.has_injected OR new_call.has_injected AS has_injected
     FROM diff_params
     WHERE was.by_position IS NOT false AND was.slot NOT IN ('*', '**') AND replacement IS NULL
-        AND (now IS NULL OR NOT now.by_position OR NOT list_has_any(was.positions, now.positions))
+        AND (
+            now IS NULL OR NOT now.by_position OR NOT list_has_any(was.positions, now.positions)
+            -- An overload that took it in another position was removed.
+            OR now.overloads = 1 AND NOT list_has_all(now.positions, was.positions)
+        )
 )
 
 SELECT

@@ -5,4 +5,4 @@ SELECT DISTINCT subject, param
 FROM ended_warnings
 JOIN (SELECT pair, subject, unnest(names) AS public_name FROM diff_subjects)
     USING (pair, public_name)
-WHERE trigger = 'omitted' AND regexp_matches(message, '(?i)future|will (be )?(chang|default)')
+WHERE trigger = 'omitted' AND (announces_change(message) OR contains(message, 'default'))

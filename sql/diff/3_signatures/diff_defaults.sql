@@ -6,7 +6,7 @@
 WITH paired AS (
     SELECT
         pair, subject, param, matched.was.default_info AS was, matched.now.default_info AS now,
-        matched.now.notice IS NOT NULL AS is_deprecated,
+        matched.now.notice,
         matched.was.by_keyword IS NOT false AND matched.was.slot <> matched.now.slot
         AND jaro_winkler_similarity(
             matched.was.slot, coalesce(matched.now.former_name, matched.now.slot)
@@ -16,7 +16,7 @@ WITH paired AS (
     WHERE matched.replacement IS NULL
     UNION ALL
     SELECT
-        pair, subject, param, was.default_info, now.default_info, now.notice IS NOT NULL, false,
+        pair, subject, param, was.default_info, now.default_info, now.notice, false,
         CASE WHEN now.declared_by = 'forwarding' THEN now.taken_by END,
         (was.declared_by = 'docstring') <> (now.declared_by = 'docstring')
     FROM diff_keywords
@@ -76,8 +76,9 @@ members AS MATERIALIZED (
 
 compared AS (
     SELECT
-        pair, subject, param, was, now, is_deprecated, shares_only_position, forwarded_to,
+        pair, subject, param, was, now, notice, shares_only_position, forwarded_to,
         is_only_documented, differs_in_condition,
+        (subject, param) IN (SELECT (subject, param) FROM announced_changes) AS is_announced,
         -- The values of a call's arguments, without the callable and the keywords.
         list_transform(
             [was.effective, now.effective],
@@ -105,6 +106,7 @@ compared AS (
                 AND (old_member.value IS NOT DISTINCT FROM new_member.value) THEN true
             -- A number was replaced by the enum member with that value, or the reverse.
             WHEN old_member.value = now.effective OR new_member.value = was.effective THEN true
+            WHEN list_sort(effects) IN (['()', '[]'], ['0', 'False'], ['1', 'True']) THEN true
             -- Docstrings often do not distinguish 0 from 0.0.
             WHEN list_contains(origins, 'docstring')
                 AND try_cast(was.effective AS DOUBLE) = try_cast(now.effective AS DOUBLE) THEN true
@@ -115,6 +117,7 @@ compared AS (
         -- Both defaults are None, and only one snapshot shows which value replaces it.
         was.value = 'None' AND now.value = 'None'
             AND list_contains(effects, 'None') AS is_one_sided,
+        origins[list_position(effects, 'None')] AS none_origin,
         -- The function gives None no meaning of its own.
         list_has_any(origins, ['passed_on', 'kept']) AS is_plain_none,
         is_false_value(was.effective) AND is_false_value(now.effective)
@@ -137,6 +140,9 @@ SELECT
         AS new,
     was.value AS old_written, now.value AS new_written,
     CASE
+        -- This placeholder is there only to warn of the change.
+        WHEN was.value = '''warn''' AND was.effective IS NULL AND is_constant(now.effective)
+            AND notice IS NULL THEN NULL
         WHEN was.effective IS NULL OR now.effective IS NULL OR is_one_sided
             THEN 'one effective value is unknown'
         WHEN was.value = now.value AND was.documented = now.documented
@@ -145,15 +151,24 @@ SELECT
         WHEN differs_in_condition AND now.effective_when IS NOT NULL
             THEN 'it is still ' || now.effective || ' if ' || now.effective_when
         WHEN is_only_documented THEN 'in one release, only the docstring gives the default'
-        WHEN is_deprecated AND now.effective = 'None'
+        WHEN notice IS NOT NULL AND now.effective = 'None'
             THEN 'None may only mean that the deprecated argument was omitted'
+        WHEN regexp_matches(notice, '\b(is (now )?(ignored|unused)|has no effect)([.;]|,? and|$)')
+            THEN 'the new release ignores the parameter'
+        WHEN list_contains(origins, 'computed') AND NOT is_announced
+            THEN 'None is replaced by a computed value, which may be the same'
+        WHEN list_contains(effects, '''auto''') AND NOT is_announced
+            AND was.effective[1] = '''' AND now.effective[1] = ''''
+            THEN '''auto'' may choose the same value'
         WHEN was.effective <> now.effective AND (
             argument_lists[1] = argument_lists[2] OR list_count(argument_lists) = 1
             AND NOT list_contains(effects, 'None')
         ) THEN 'the object that the call makes may be the same'
         WHEN is_empty_in_both THEN 'both values are false, and may have the same effect'
-        WHEN list_contains(origins, 'passed_on') AND list_contains(effects, 'True')
-            THEN 'the function only forwards None, which may have the same effect as True'
+        WHEN NOT is_announced AND (
+            none_origin IN ('passed_on', 'docstring')
+            OR none_origin = 'kept' AND list_has_any(effects, ['True', '''auto'''])
+        ) THEN 'None is left to other code, which may give it the same effect'
         WHEN is_old_foreign AND is_constant(now.effective)
             OR is_new_foreign AND is_constant(was.effective)
             THEN 'the name from another library may have the same value'

@@ -36,17 +36,18 @@ def test_a_removal_names_the_replacement_from_the_old_notice(findings):
 def test_the_report_has_one_entry_per_call_and_likely_breaks_above_defaults(
     cli, mill_home, tmp_path
 ):
-    code = "import mill\nmill.grind(1)\nmill.store('attic')\nmill.blend(1, 2, 3, dry=mill.dust())\n"
-    (tmp_path / "a.py").write_text(code + "mill.tag('a', pattern='x').x.y()\n")
+    code = "import mill\nmill.grind(1)\nmill.tag('a', pattern='x')\n"
+    code += "mill.blend(1, 2, 3, dry=mill.dust())\n"
+    (tmp_path / "a.py").write_text(code + "mill.crush(1).x.y()\n")
     _, out, err = cli("impact", "a.py", "--upgrade", *UPGRADE, home=mill_home)
     assert re.findall(r"^(\w+):", out, re.M) == ["breaking", "breaking", "likely", "silent"]
-    assert "Not certain: the old release handles this value" in out
+    assert "Not certain: **kwargs may accept it" in out
     assert "2 breaking, 1 likely to break, 1 silent." in err
 
 
 @pytest.mark.parametrize(("level", "status"), [("breaking", 0), ("likely", 1)])
 def test_a_likely_break_fails_only_if_asked_for(cli, mill_home, tmp_path, level, status):
-    (tmp_path / "a.py").write_text("import mill\nmill.store('attic')\n")
+    (tmp_path / "a.py").write_text("import mill\nmill.tag('a', pattern='x')\n")
     options = ("--upgrade", *UPGRADE, "--fail-on", level)
     assert cli("impact", "a.py", *options, home=mill_home).status == status
 

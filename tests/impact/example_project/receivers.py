@@ -138,7 +138,7 @@ table.extended(key=lambda cell: cell.mean())
 anything().text.replace("a", "b")  # info regex
 anything().text.replace("a", "b", regex=True)
 anything().other.replace("a", "b")
-melter = anything().melt  # info
+melter = anything().melt
 for label, part in table.parts():
     label.mean()
     part.mean()  # silent strict

@@ -92,7 +92,7 @@ def test_the_fixed_program_gives_the_old_results(fixed):
 def test_what_is_uncertain_is_left_with_a_reason(fixed):
     folder, plan = fixed
     assert (folder / "uncertain.py").read_text() == UNCERTAIN
-    assert len(plan.refusals) == 8
+    assert len(plan.refusals) == 7
     assert any("milliseconds may not mean the same" in text for text in plan.refusals.values())
 
 
@@ -112,7 +112,7 @@ def test_the_patch_stands_alone_and_applies(cli, mill_home, tmp_path):
     write_files(tmp_path, {"my app/a.py": BEFORE, "b.py": UNCERTAIN})
     status, out, err = cli("impact", ".", "--upgrade", *UPGRADE, "--diff", home=mill_home)
     assert (status, (tmp_path / "my app/a.py").read_text()) == (0, BEFORE)
-    assert "The patch fixes 6 findings in 1 file. Left for you: 8." in err
+    assert "The patch fixes 6 findings in 1 file. Left for you: 7." in err
     subprocess.run(["git", "apply"], input=out.encode(), check=True)
     assert (tmp_path / "my app/a.py").read_text() == AFTER
 

@@ -9,9 +9,6 @@ import pytest
 
 wheel = mill.Wheel()
 wheel.brake = True  # silent name_removed
-wheel.config["NOISY"] = True  # silent name_removed
-wheel.config["SPEED"] = 2
-wheel.config["OURS"] = 3
 mill.__author__  # breaking name_removed
 mill.__doc__
 
@@ -43,20 +40,12 @@ class Smooth(mill.Stone):
 Rough(), Smooth()
 
 
-class Bread(mill.Recipe):
-    class Options:
-        strict = True  # silent name_removed
-        title = "Bread"
-
-
 mill.roast("burnt")  # breaking choice_removed
 mill.roast("dark")
-mill.store("attic")  # likely choice_removed
-mill.store("cellar")
 mill.pack(sealed=True)  # breaking keyword_removed
 mill.pack(size=2)
 mill.stamp("a", ink="blue")  # silent param_removed
-mill.tag("a", pattern="x")  # breaking param_removed
+mill.tag("a", pattern="x")  # likely param_removed
 
 mock.patch("mill.crush")  # breaking name_removed
 mock.patch("mill.crush", create=True)
@@ -92,21 +81,9 @@ if mill.__version__ >= "0.5":
 if mill.__version__.startswith("1."):
     mill.crush(1)  # info name_removed
 
-mill.batch([1]).pour()  # silent default_changed
-mill.batch([1]).count()  # info default_changed
-[item for item in mill.batch([1])]  # info default_changed
-print(mill.batch([1]))  # silent default_changed
-mill.turn()  # info default_changed
 mill.dust()  # info deprecated
-mill.sieve()  # info default_changed
+mill.sieve()  # silent default_changed
 mill.total()  # info default_changed
-
-from mill.animals import donkey  # breaking name_removed
-from mill.animals import horse  # info name_removed
-from mill.animals import ox  # likely name_removed
-
-mill.parts.Heap().weight()  # silent default_changed
-mill.parts.Grain().weight()  # info default_changed
 
 from mill.parts import Jam, oil
 

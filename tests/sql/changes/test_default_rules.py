@@ -109,14 +109,14 @@ CASES = {
     ),
     "stand_in": Case(f("'warn'", "if n == 'warn': n = 10"), f(100), changed(10, 100)),
     "stand_in_announces": Case(f(10), f("'warn'", "if n == 'warn': n = 10"), respelled(10)),
-    "stand_in_for_none": Case(f("'warn'", TO_NONE), f(5), changed(None, 5)),
+    "stand_in_for_none": Case(f("'warn'", TO_NONE), f(5), unproven(None, 5)),
     "stand_in_for_none_for_a_constant": Case(
         f("'warn'", TO_NONE, "n = n or 5"), f(5), respelled(5)
     ),
     "stand_in_for_none_for_something_unknown": Case(
-        f("'warn'", TO_NONE, "if n is None: n = pick()"), f(5), unproven("'warn'", 5)
+        f("'warn'", TO_NONE, "if n is None: n = pick()"), f(5), changed("'warn'", 5)
     ),
-    "stand_in_unknown": Case(f("'warn'"), f(100), unproven("'warn'", 100)),
+    "stand_in_unknown": Case(f("'deprecated'"), f(100), unproven("'deprecated'", 100)),
     "stand_in_of_another_name": Case(f("'legacy'", "if n == 'legacy': n = 1"), f(2), changed(1, 2)),
     "warn_is_a_choice": Case(
         f("'raise'"),
@@ -177,17 +177,16 @@ CASES = {
         changed("numpy.int8", "numpy.int16"),
     ),
     "alias_of_an_error": Case(f("(IOError,)"), f("(OSError,)"), respelled("(OSError,)")),
-    "none_handed_on_for_a_number": Case(f(None, "run(n)"), f(5, "run(n)"), changed(None, 5)),
-    "none_worked_out": Case(f(None, "if n is None: n = pick()"), f(5), changed(None, 5)),
-    "none_worked_out_for_zero": Case(f(None, "if n is None: n = pick()"), f(0), changed(None, 0)),
-    "none_now_worked_out": Case(f(5), f(None, "if n is None: n = pick()"), changed(5, None)),
+    "none_handed_on_for_a_number": Case(f(None, "run(n)"), f(5, "run(n)"), unproven(None, 5)),
+    "none_worked_out": Case(f(None, "if n is None: n = pick()"), f(5), unproven(None, 5)),
+    "none_now_worked_out": Case(f(5), f(None, "if n is None: n = pick()"), unproven(5, None)),
     "none_passed_over": Case(
         f(None, "if n is not None: go()"), f(False, "if n: go()"), unproven(None, False)
     ),
     "none_stored": Case(f(None, "it.n = n"), f(0, "it.n = n"), unproven(None, 0)),
     "none_stored_for_a_number": Case(f(None, "it.n = n"), f(5, "it.n = n"), changed(None, 5)),
     "none_worked_out_with_a_warning": Case(
-        f(None, "if n is None:", "  warn('The default of n is going away.')", "  n = pick()"),
+        f(None, "if n is None:", "  warn('The default of n will change.')", "  n = pick()"),
         f(5),
         changed(None, 5),
     ),

@@ -323,6 +323,12 @@ CALLABLES = Table(
             "Parameters that its docstring describes, but that it does not accept. NULL if none.",
         ),
         nullable("only_raises", "BOOLEAN", "True if its body is known to do nothing but raise."),
+        nullable(
+            "own_calls",
+            "VARCHAR[]",
+            "How the other methods of its class call it, which an override must accept. "
+            "(_, fast=) is one positional argument and a keyword. NULL if no call is seen.",
+        ),
     ),
 )
 

@@ -92,11 +92,14 @@ class Body:
     validates: bool = False  # it may reject all but a few values of a parameter
     only_raises: bool = False
     refusals: tuple[tuple[str, str], ...] = ()  # each test of an argument, and what it raises
+    sources: tuple[str | None, ...] = ()  # what it calls to make each result; None if unknown
+    own_calls: tuple[tuple[str, str], ...] = ()  # each method called on `self`, and the arguments
 
     def __reduce__(self) -> tuple[type["Body"], tuple[object, ...]]:
         """Pickle without the tree, which takes longer to copy than to parse again."""
         facts = (self.results, self.assigned, self.warns, self.validates, self.only_raises)
-        return Body, (self.text, self.line, None, 0, *facts, self.refusals)
+        calls = (self.refusals, self.sources, self.own_calls)
+        return Body, (self.text, self.line, None, 0, *facts, *calls)
 
     def statements(self) -> list[ast.stmt]:
         """Return the syntax tree, which must not be modified."""

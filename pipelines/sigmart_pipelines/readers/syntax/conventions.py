@@ -54,7 +54,7 @@ CONVENTIONS = (
     Convention("sentinel_string", r"^'(\w+_)?(warn|deprecated)'$", "scikit-learn"),
     Convention(
         "possible_sentinel_string",
-        r"^'\W*(\w+[-_])?(legacy|deprecat\w+|default|un(set|defined)|not.?set)\W*'$",
+        r"^'\W*(\w+[-_])?(legacy|deprecat\w+|default|un(set|defined)|not.?set)\W*'$|^'auto'$",
         "scikit-learn, xarray",
     ),
     Convention(

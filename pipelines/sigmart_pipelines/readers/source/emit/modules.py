@@ -45,7 +45,10 @@ from sigmart_pipelines.readers.source.resolve.wrappers import is_replaced
 from sigmart_pipelines.readers.syntax.annotations import find_aliased_type, modernize_annotation
 from sigmart_pipelines.readers.syntax.naming import is_dunder, is_private, last_part, library_of
 
-_CLASS_SETTINGS = {"__slots__", "__doc__", "__module__", "__match_args__"}
+_INTERPRETER_NAMES = {
+    *("__slots__", "__doc__", "__module__", "__match_args__"),
+    *("__file__", "__path__", "__package__", "__loader__", "__spec__"),
+}
 
 
 def emit_modules(linker: Linker, origin: str, outlines: list[Outline]) -> Iterator[Module]:
@@ -100,6 +103,8 @@ class _ModuleBuilder:
             )
         for name in [*outline.bindings | exports.expand_stars(outline)]:
             self._add_name(outline, name)
+        if outline.all_edits or "__all__" in outline.global_names:
+            self.module.variables.append(Variable(f"{outline.full_name}.__all__", "__all__", None))
         handled = self._add_getattr_facts(outline)
         if notice := find_module_deprecation(self.linker, outline):
             self.module.deprecations.append(notice._replace(full_name=outline.full_name))
@@ -312,7 +317,7 @@ class _ModuleBuilder:
                 return
             self.signatures.add_function(self.module, function, scope, name, kind)
             return
-        if is_dunder(name) and (_owner(scope) is None or name in _CLASS_SETTINGS):
+        if name in _INTERPRETER_NAMES:
             return
         if dead := find_dead_proxy(self.linker, holder, f"{scope.full_name}.{name}"):
             self.module.dead_names.append(dead)

@@ -32,7 +32,7 @@ from sigmart_pipelines.readers.source.infer.descriptions import (
 from sigmart_pipelines.readers.source.infer.injected_arguments import find_injected_params
 from sigmart_pipelines.readers.source.infer.keywords import KeywordFinder
 from sigmart_pipelines.readers.source.infer.ranges import find_checked_ranges, find_declared_range
-from sigmart_pipelines.readers.source.infer.traits import is_abstract, is_async
+from sigmart_pipelines.readers.source.infer.traits import find_own_calls, is_abstract, is_async
 from sigmart_pipelines.readers.source.infer.types import TypeInference
 from sigmart_pipelines.readers.source.model import (
     Arg,
@@ -70,6 +70,7 @@ class SignatureBuilder:
         self.keywords: dict[Outline, KeywordFinder] = defaultdict(partial(KeywordFinder, linker))
         # A definition is described again under its aliases, and wherever keywords reach it.
         self._infer_default = cache(partial(infer_default, linker))
+        self._own_calls = cache(partial(find_own_calls, linker))
         self.keyword_builder = KeywordBuilder(self._build_keyword_params)
 
     def add_function(
@@ -117,6 +118,7 @@ class SignatureBuilder:
                     wraps=use.wraps,
                     stray_docs=find_stray_docs(variant, params) if kind != "property" else None,
                     only_raises=True if error and variant is main else None,
+                    own_calls=self._own_calls(function.scope).get(name) if owner else None,
                 )
             )
         # One deprecated overload does not deprecate the callable.

@@ -1,9 +1,9 @@
-"""Infers whether a function is asynchronous, and whether it is abstract."""
+"""Infers whether a function is asynchronous or abstract, and how its class calls it."""
 
 import re
 
 from sigmart_pipelines.readers.source.expressions import callee_text
-from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding
+from sigmart_pipelines.readers.source.model import ClassBinding, FunctionBinding, Scope
 from sigmart_pipelines.readers.source.resolve.dynamic_names.class_hooks import resolve_metaclass
 from sigmart_pipelines.readers.source.resolve.linker import Linker
 from sigmart_pipelines.readers.source.resolve.wrappers import CHANGES_ASYNC, find_wrapper
@@ -71,3 +71,16 @@ def is_abstract(linker: Linker, function: FunctionBinding) -> bool | None:
         if any(is_abstract_base(maker.full_name) for maker in makers):
             return True
     return None
+
+
+def find_own_calls(linker: Linker, scope: Scope) -> dict[str, list[str]]:
+    """List by name how the methods of a class call the others, without overridden methods."""
+    methods: dict[str, object] = {}
+    for base in reversed(linker.mro(scope)) if isinstance(scope, ClassBinding) else ():
+        if isinstance(base, ClassBinding):
+            methods.update((name, bindings[-1]) for name, bindings in base.bindings.items())
+    bodies = (method.body for method in methods.values() if isinstance(method, FunctionBinding))
+    found: dict[str, list[str]] = {}
+    for name, arguments in sorted({call for body in bodies for call in body.own_calls}):
+        found.setdefault(name, []).append(arguments)
+    return found

@@ -53,9 +53,10 @@ class TypeInference:
             ):
                 return _SELF
             return self.infer_from_annotation(function.outline, function.returns)
-        return self._infer_from_body(function, is_method) or self._infer_from_docstring(
-            function, is_method
-        )
+        created = self._infer_from_body(function, is_method)
+        if created and not created.endswith(_OTHER):
+            return created
+        return self._infer_from_docstring(function, is_method) or created
 
     def infer_variable_type(self, variable: Assignment) -> str | None:
         """Infer the classes of which the variable holds an instance. None if they are unknown."""
@@ -128,18 +129,16 @@ class TypeInference:
         return [found.full_name if isinstance(found, ClassBinding) else _OTHER]
 
     def _infer_from_body(self, function: FunctionBinding, is_method: bool) -> str | None:
-        """Infer the class if every `return` gives `self`, or an instance of the same class."""
-        receiver = function.args[0].name if is_method else None
-        if len(function.body.results) != 1:
-            return None
-        ((name, is_called),) = function.body.results
-        if name and name == receiver:
-            found = _SELF if is_called == ("classmethod" in function.decorators) else None
-        elif name and is_called and name not in function.params:
-            class_ = self._resolve_class(function, name)
-            found = class_.full_name if class_ else None
-        else:
-            return None
+        """Infer the class if every `return` gives `self`, or if one class is instantiated."""
+        body, found = function.body, None
+        if is_method and {name for name, _ in body.results} == {function.args[0].name}:
+            is_class = "classmethod" in function.decorators
+            found = _SELF if all(is_called == is_class for _, is_called in body.results) else None
+        elif len(body.sources) == 1 or not is_method:
+            names = (name for name in body.sources if name and name not in function.params)
+            classes = [class_ for name in names if (class_ := self._resolve_class(function, name))]
+            if len(classes) == 1:
+                found = classes[0].full_name + f" | {_OTHER}" * (len(body.sources) > 1)
         nodes = function.search("yield") if found else []
         return None if any(isinstance(node, ast.Yield | ast.YieldFrom) for node in nodes) else found
 

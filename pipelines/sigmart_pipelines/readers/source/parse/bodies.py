@@ -4,6 +4,7 @@ Only statements are visited, which takes a tenth of the time of visiting express
 """
 
 import ast
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
@@ -42,6 +43,8 @@ class BodyReader:
         self.updated: list[str] = []  # the attributes in statements such as `a.b += 1`
         self.global_names: list[str] = []
         self.results: set[tuple[str | None, bool]] = set()
+        self.own_calls: set[tuple[str, str]] = set()
+        self._assigned: dict[str, list[ast.expr]] = defaultdict(list)  # by local variable
         self.warns = self.validates = self._in_class = False
         self._read_block(statements, is_own=True)
 
@@ -63,7 +66,29 @@ class BodyReader:
             map(_is_preparation, self.statements[:-1])
         )
         body.refusals = tuple(self._find_refusals(self.statements))
+        body.sources = tuple({name for one in self.results for name in self._find_sources(*one)})
+        body.own_calls = tuple(self.own_calls)
         return body
+
+    def _find_sources(self, result: str | None, is_called: bool) -> list[str | None]:
+        """Name what is called to make a result, or the local variable that is returned."""
+        if is_called:
+            return [result]
+        if result in self.params or result not in self._assigned:
+            return [None]
+        values = self._assigned[result or ""]
+        return [dotted_name(value.func) if type(value) is ast.Call else None for value in values]
+
+    def _read_own_call(self, node: ast.expr) -> None:
+        """Note `self.run(a, fast=b)` as `run` and `(_, fast=)`, unless it unpacks arguments."""
+        call = node.value if type(node) is ast.Await else node
+        if type(call) is ast.Call and type(call.func) is ast.Attribute and not self._in_class:
+            holder = call.func.value
+            if type(holder) is ast.Name and holder.id in ("self", "cls"):
+                passed = ["*" if type(arg) is ast.Starred else "_" for arg in call.args]
+                passed += [f"{keyword.arg}=" if keyword.arg else "*" for keyword in call.keywords]
+                if "*" not in passed:
+                    self.own_calls.add((call.func.attr, f"({', '.join(passed)})"))
 
     def _find_refusals(self, block: Sequence[ast.stmt]) -> Iterator[tuple[str, str]]:
         """Yield the outermost `if` statements that raise for some values of an argument."""
@@ -85,13 +110,18 @@ class BodyReader:
             node = waiting.pop()
             if type(node) is ast.Assign:
                 for target in node.targets:
-                    if type(target) is not ast.Name:
+                    if type(target) is ast.Name:
+                        self._assigned[target.id].append(node.value)
+                    else:
                         self._read_target(target)
+                self._read_own_call(node.value)
             elif type(node) is ast.Expr:
+                self._read_own_call(node.value)
                 if type(node.value) is ast.Call:
                     self._read_call(node.value, is_own)
             elif type(node) is ast.Return:
                 if node.value and is_own:
+                    self._read_own_call(node.value)
                     is_call = type(node.value) is ast.Call
                     self.results.add(
                         (dotted_name(getattr(node.value, "func", node.value)), is_call)
@@ -142,6 +172,8 @@ class BodyReader:
                     self._read_target(part)
             case ast.Starred(part):
                 self._read_target(part)
+            case ast.Name(name):
+                self._assigned[name].append(target)
 
     def _read_call(self, call: ast.Call, is_own: bool) -> None:
         name = called_name(call)

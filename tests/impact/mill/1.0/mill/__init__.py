@@ -4,7 +4,7 @@ import warnings
 from typing import Literal
 
 from mill import legacy
-from mill.parts import Batch, Bin, Recipe, Sack, Stone, Wheel, open_sack
+from mill.parts import Bin, Recipe, Sack, Stone, Wheel, open_sack
 from mill.tools import sift, weigh
 
 __version__ = "1.0"
@@ -35,12 +35,6 @@ def roast(level: Literal["light", "dark", "burnt"] = "light"):
     return level
 
 
-def store(place):
-    if place == "attic":
-        return "dry"
-    return "damp"
-
-
 def pack(**options):
     sealed, size = options.pop("sealed", False), options.pop("size", 1)
     if options:
@@ -54,10 +48,6 @@ def stamp(text, ink=None, **more):
 
 def tag(text, pattern=None, shortest=None, **more):
     return (text, pattern, shortest)
-
-
-def batch(grain, keep_order=False) -> Batch:
-    return Batch(grain, keep_order)
 
 
 def collect() -> Sack:
@@ -112,7 +102,3 @@ def stack(flat=None):
 
 def outline(width=0):
     return max(width, 1)
-
-
-def turn(motor="water"):
-    return motor

@@ -1,21 +1,6 @@
 from abc import ABC, abstractmethod
 
 
-class Batch:
-    def __init__(self, grain, keep_order):
-        self.grain = grain
-        self.keep_order = keep_order
-
-    def __iter__(self):
-        return iter(self.grain)
-
-    def count(self):
-        return len(self.grain)
-
-    def pour(self):
-        return self.grain if self.keep_order else sorted(self.grain)
-
-
 class Bin:
     pass
 
@@ -29,14 +14,7 @@ class Sack:
     def shake(self): ...
 
 
-class Options:
-    strict = False
-    title = None
-
-
 class Recipe:
-    Options = Options
-
     @classmethod
     def parse(cls, text): ...
 
@@ -58,21 +36,6 @@ class Wheel:
         self.prepare()
         self.on_turn(1)
         return self.brake, self.config
-
-
-class Heap:
-    def weight(self, dry_only=True):
-        return self._select(dry_only)
-
-    def _select(self, dry_only):
-        return 1 if dry_only else 2
-
-
-class Grain(Heap):
-    def _select(self, dry_only):
-        if dry_only and self.is_wet:
-            raise TypeError("it is wet")
-        return 1
 
 
 class Hopper:

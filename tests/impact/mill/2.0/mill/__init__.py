@@ -3,7 +3,7 @@
 import warnings
 from typing import Literal
 
-from mill.parts import Batch, Bin, Recipe, Sack, Stone, Wheel, open_sack
+from mill.parts import Bin, Recipe, Sack, Stone, Wheel, open_sack
 from mill.scales import weigh
 
 __version__ = "2.0"
@@ -38,10 +38,6 @@ def roast(level: Literal["light", "dark"] = "light"):
     return level
 
 
-def store(place):
-    return "damp"
-
-
 def pack(**options):
     size = options.pop("size", 1)
     if options:
@@ -58,10 +54,6 @@ def tag(text, **more):
         raise ValueError("patterns are not supported")
     shortest = more.pop("shortest", None)
     return (text, None, shortest)
-
-
-def batch(grain, keep_order=True) -> Batch:
-    return Batch(grain, keep_order)
 
 
 def collect() -> Bin:
@@ -109,14 +101,3 @@ def stack(flat=True):
 
 def outline(width=1):
     return width if width != 0 else None
-
-
-def turn(motor=None):
-    """Turn the wheel.
-
-    Parameters
-    ----------
-    motor : str
-        With None it uses 'water', unless the wheel has an engine.
-    """
-    return _find(motor)

@@ -96,7 +96,7 @@ def test_a_sentinel_is_followed_into_a_function_that_the_body_imports(tmp_path):
         ("class A:\n    size = None\n" + OPT_IN, "None"),
         ("class A:\n" + OPT_IN, "None"),
         (INIT + "        if n is not None:\n            kw['n'] = n\n        five(**kw)", None),
-        (INIT + "        if n is not None:\n            kw['n'] = n\n        run(**kw)", "None"),
+        (INIT + "        if n is not None:\n            kw['n'] = n\n        run(**kw)", None),
         (INIT + "        if n is not None:\n            self.get = lambda: n", "None"),
         (INIT + "        self.sites.append(fill(n, kw))", None),
         (INIT + "        self.options = given(n=n)", None),

@@ -100,8 +100,17 @@ def _trace_in_function(variables: Variables, name: str, sentinel: str, depth: in
     outcome = tracer.trace_block(tracer.flow.steps[0].block) or tracer.interim_none
     if not isinstance(outcome, EffectiveValue) and tracer.flow.is_tested(name):
         announced = find_announced_default(variables.function, name.removeprefix("self."))
-        outcome = announced if announced and announced.text != sentinel else outcome
+        if announced and announced.text != sentinel:
+            outcome = COMPUTED if _is_of_another_object(variables) else announced
     return outcome or tracer.trace_stored() or (COMPUTED if tracer.may_be_replaced else None)
+
+
+def _is_of_another_object(variables: Variables) -> bool:
+    """Detect a method of an object that the call made. Its warning says nothing of the others."""
+    maker = variables.constructor
+    while maker and maker.site:
+        maker = maker.site.caller
+    return maker is not None and maker.function.name != "__init__"
 
 
 def _trace_in_methods(
@@ -171,6 +180,11 @@ class _BodyTracer:
                 return self._trace_if(node)
             case ast.With(_, body) | ast.AsyncWith(_, body) | ast.Try(body):
                 return self.trace_block(body)
+            case ast.FunctionDef(_, args, body) | ast.AsyncFunctionDef(_, args, body):
+                own = {arg.arg for arg in ast.walk(args) if isinstance(arg, ast.arg)}
+                is_only_user = all(use.step.is_nested for use in self.flow.uses_of(self.name))
+                if is_only_user and own.isdisjoint(self.assumption.aliases):
+                    return self.trace_block(body)
             case ast.Assign() | ast.AnnAssign():
                 for target, value in _iter_assignments(node):
                     outcome = self.trace_assignment(target, value)

@@ -33,8 +33,16 @@ def find_value_elsewhere(linker: Linker, function: FunctionBinding, param: str) 
         return None
     if outcome := _find_skipped_value(linker, function, param):
         return outcome
-    is_left = _is_only_collected(linker, function, param) or _may_be_filled(linker, function, param)
-    return COMPUTED if is_left else None
+    is_left = _is_left_out(function, param) or _is_only_collected(linker, function, param)
+    return COMPUTED if is_left or _may_be_filled(linker, function, param) else None
+
+
+def _is_left_out(function: FunctionBinding, param: str) -> bool:
+    """Detect `run(**({} if size is None else {"size": size}))`, which keeps the default of run."""
+    flow = flow_of(function)
+    choices = map(flow.parent_of, flow.comparisons_of(param))
+    holders = (flow.parent_of(node) for node in choices if isinstance(node, ast.IfExp))
+    return any(isinstance(node, ast.keyword) and node.arg is None for node in holders)
 
 
 def _find_skipped_value(linker: Linker, function: FunctionBinding, param: str) -> Outcome:
@@ -66,7 +74,8 @@ def _find_earlier_value(linker: Linker, function: FunctionBinding, target: ast.e
                 if isinstance(call, ast.Call):
                     callee = resolve_callee(linker, function, call.func, owner)
                     arg = callee and callee.function.params.get(string_value(key) or "")
-                    if arg and arg.default not in (None, "None"):
+                    is_foreign = not callee and getattr(item, "arg", None) is None
+                    if is_foreign or (arg and arg.default not in (None, "None")):
                         return COMPUTED
     return None
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sigmart_pipelines.readers.source.expressions import parse_cached
 from sigmart_pipelines.readers.source.infer.flow import Guard, Step, enclosing, flow_of
-from sigmart_pipelines.readers.source.model import Arg, FunctionBinding
+from sigmart_pipelines.readers.source.model import Arg, Assignment, FunctionBinding
 from sigmart_pipelines.readers.syntax.naming import last_part
 from sigmart_pipelines.readers.syntax.values import default_from_node, dotted_name
 
@@ -102,12 +102,9 @@ def _read(
         case ast.Compare(left, [ast.Is() | ast.IsNot() | ast.Eq() | ast.NotEq() as op], [right]):
             is_among = isinstance(op, ast.Is | ast.Eq) == truth
             values = _constants(function, [right])
-        case ast.Compare(
-            left,
-            [ast.In() | ast.NotIn() as op],
-            [ast.Tuple(items) | ast.List(items) | ast.Set(items)],
-        ):
-            is_among, values = isinstance(op, ast.In) == truth, _constants(function, items)
+        case ast.Compare(left, [ast.In() | ast.NotIn() as op], [table]):
+            is_among = isinstance(op, ast.In) == truth
+            values = _constants(function, _list_items(function, table))
         case ast.Call(ast.Name("isinstance"), [left, kind]):
             is_among, values = truth, (f"{dotted_name(kind)}()",)
             if find_argument(function, step, left)[1] not in values:  # the class of a sentinel
@@ -123,6 +120,20 @@ def _negate(test: ast.expr) -> ast.expr:
         case ast.Compare(left, [op], right) if type(op) in _OPPOSITES:
             return ast.Compare(left, [_OPPOSITES[type(op)]()], right)
     return ast.UnaryOp(ast.Not(), test)
+
+
+def _list_items(function: FunctionBinding, table: ast.expr | None) -> list[ast.expr]:
+    """List the items or keys of a literal, which may be a constant of the module."""
+    if isinstance(table, ast.Name) and table.id not in function.params:
+        match function.outline.bindings.get(table.id):
+            case [Assignment(value=str(text), is_mutated=False)]:
+                table = parse_cached(text)
+    match table:
+        case ast.Tuple(items) | ast.List(items) | ast.Set(items):
+            return items
+        case ast.Dict(keys) if all(keys):
+            return list(filter(None, keys))
+    return []
 
 
 def _constants(function: FunctionBinding, nodes: Sequence[ast.expr]) -> tuple[str, ...]:

@@ -92,7 +92,8 @@ class KeywordFinder:
         usage = DictUsage(function, name)
         found = self._follow_dict(function, usage, depth)
         others = found.others if usage.calls else "ignored"
-        if not is_unwrapped(function) or (usage.escapes and not usage.rejects):
+        is_mixed = usage.escapes or (usage.refused and others == "ignored")
+        if not is_unwrapped(function) or (is_mixed and not usage.rejects):
             others = None
         elif usage.rejects:
             others = "rejected"

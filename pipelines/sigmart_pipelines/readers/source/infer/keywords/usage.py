@@ -82,6 +82,8 @@ class DictUsage:
             ) if callee is parent:
                 default = rest[0] if rest else None if action == "pop" else _NONE
                 self.reads[key].append(Read(action, default, step))
+                if _is_refused(step, outer, default):
+                    self.refused.add(key)
             case ast.Subscript(_, ast.Constant(str(key)), ast.Store()), statement:
                 if isinstance(statement, ast.Assign) and _only_if_absent(step, key):
                     self.reads[key].append(Read("setdefault", statement.value, step.outer or step))
@@ -143,6 +145,20 @@ def _only_if_absent(step: Step, key: str) -> bool:
         case [(ast.Compare(ast.Constant(tested), [ast.NotIn()]), True)]:
             return tested == key
     return False
+
+
+def _is_refused(step: Step, read: ast.AST, default: ast.expr | None) -> bool:
+    """Detect `a = kw.pop("a", None)` before `if a is not None: raise`, or both in one statement."""
+    match step.block[step.position : step.position + 2]:
+        case [ast.Assign([holder], value), ast.If(test, [ast.Raise()])] if value is read:
+            tested = ast.unparse(holder)
+        case [ast.If(test, [ast.Raise()]), *_]:
+            tested = ast.unparse(read)
+        case _:
+            return False
+    is_optional = isinstance(default, ast.Constant) and not default.value
+    is_passed = ast.unparse(test) in (tested, f"{tested} is not None")
+    return is_optional and is_passed and not (step.guards or step.exits)
 
 
 def _rejects_any(use: Use, name: str) -> bool:
