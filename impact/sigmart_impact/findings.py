@@ -40,6 +40,11 @@ _CHECKS: dict[Callable[[Library, Site], Iterator[Cause]], tuple[str, ...]] = {
     names.check_result: ("result",),
     deprecations.check_deprecated: (*_CALLS, "reference", "import", "assignment"),
 }
+_SAME_KIND = {
+    "newly_deprecated": "deprecated",
+    "keyword_removed": "param_removed",
+    "param_renamed": "param_removed",
+}
 _QUERY = """
     FROM call_impact(
         '', {}, {}, site_table := 'sites_now', argument_table := 'arguments_now',
@@ -171,6 +176,6 @@ def _drop_repeats(findings: list[ImpactFinding], scan: Scan) -> list[ImpactFindi
     """Keep the most certain row where several sites of one node report the same thing."""
     best: dict[object, ImpactFinding] = {}
     for found in sorted(findings, key=lambda found: (found.doubt is not None, not found.is_likely)):
-        kind = found.change.removeprefix("newly_")
+        kind = _SAME_KIND.get(found.change, found.change)
         best.setdefault((scan.sites[found.site_id][1].node, found.name, kind, found.param), found)
     return list(best.values())

@@ -75,22 +75,29 @@ calls AS (
         USING (public_name, overload)
 ),
 
--- What each parameter holds in a call, for condition_holds.
-call_values AS MATERIALIZED (
+held_values AS (
     SELECT
-        calls.site_id, calls.candidate,
-        list(old_params.param) FILTER (passed_by IS NOT NULL) AS passed,
-        map(list(old_params.param), list(CASE
+        calls.site_id, calls.candidate, old_params.param, count(passed_by) > 0 AS is_passed,
+        min(CASE
             WHEN passed_by IN ('position', 'keyword') THEN coalesce(arguments.value, '...')
             WHEN passed_by IS NULL AND NOT (more_keywords OR more_positional) THEN old_params.value
-        END)) AS call_values
+        END) AS value
     FROM calls
     JOIN old_params USING (public_name, overload)
     LEFT JOIN arguments
         ON arguments.site_id = calls.site_id AND arguments.candidate = calls.candidate
         AND arguments.param = old_params.param
     WHERE old_params.kind NOT LIKE 'var%' AND old_params.param IS NOT NULL
-    GROUP BY calls.site_id, calls.candidate
+    GROUP BY calls.site_id, calls.candidate, old_params.param
+),
+
+-- What the parameters hold in each call, for condition_holds.
+call_values AS MATERIALIZED (
+    SELECT
+        site_id, candidate, list(param) FILTER (is_passed) AS passed,
+        map_from_entries(list((param, value))) AS call_values
+    FROM held_values
+    GROUP BY site_id, candidate
 ),
 
 -- The scan bound each call to the old signature. These are its positional arguments in the new one.
@@ -435,6 +442,7 @@ with_doubts AS (
         list_contains(guards, CASE
             WHEN kind = 'import' THEN 'ImportError'
             WHEN change = 'name_removed' THEN 'AttributeError'
+            WHEN change IN ('choice_removed', 'warning_became_error') THEN 'ValueError'
             ELSE 'TypeError'
         END) AS is_handled,
         list_contains(guards, 'self_set') AND change = 'name_removed'

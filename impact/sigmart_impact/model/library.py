@@ -67,12 +67,15 @@ class Library:
         self._read_later, self._read_warnings = read_later, cache(read_warnings)
         self.roots = {library_of(module) for module in self.scopes.is_read}
         self._open_modules = set(frames["modules"].filter("is_open")["module"])
+        roots = "|".join(map(re.escape, self.roots))
+        self.version_flag = re.compile(rf"(?i)({roots})_?(version|v\d|[gl][et]_?v?\d|\d+$)")
         self.prefixes = tuple(f"{root}{separator}" for root in self.roots for separator in ".:")
         names, callables = frames["names"], frames["callables"]
         self.is_public = cache(lambda name: (names["public_name"] == name).any())
         self._preferred = _preferred_names(names)
         self.kinds = _to_dict(callables, "full_name", "kind")
-        self.member_names = set(callables.drop_nulls("owner")["name"])
+        self.method_names = set(callables.drop_nulls("owner")["name"])
+        self.member_names = self.method_names.union(frames["variables"].drop_nulls("owner")["name"])
         # The attributes that the library sets from outside their class.
         notes = frames["diagnostics"].filter(code="run_time_attribute")["name"]
         self.loose_attributes = {name[2:] for name in notes if name.startswith("*.")}

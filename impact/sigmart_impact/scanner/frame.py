@@ -9,6 +9,7 @@ from sigmart_impact.model.units import Fact, ProjectClass, Unit
 from sigmart_impact.model.values import (
     NOTHING,
     UNKNOWN,
+    VERSION_DEPENDENT,
     Arguments,
     DictValue,
     External,
@@ -68,6 +69,9 @@ class Frame:
 
     def store(self, name: str, value: Value, location: object) -> None:
         """Bind a name, and publish its value if other units can read it."""
+        is_opaque = value is UNKNOWN or type(value) is External
+        if is_opaque and self.library.version_flag.search(name):
+            value = VERSION_DEPENDENT  # such as a PANDAS_GE_2 from another package
         self.names[name] = value
         if name in self.nonlocals:
             self.nonlocals[name].write(self.program, location, value)

@@ -113,7 +113,7 @@ def _record_unresolved(frame: Frame, arguments: Arguments, node: ast.Call) -> No
         frame.record(
             "unresolved", node, [_build_candidate(frame, method, arguments, "call")], arguments
         )
-    elif name in frame.library.member_names and name not in BUILTIN_METHODS:
+    elif name in frame.library.method_names and name not in BUILTIN_METHODS:
         frame.record("unresolved", node, [Candidate(name)])
 
 
@@ -332,9 +332,11 @@ def _call_builtin(
             frame.unit.assigned[node] = (owner, attribute)
         case ("hasattr", [Symbol() | Instance(), _]) | ("getattr", [Symbol(), _, _]):
             return VERSION_DEPENDENT
-        case "hasattr", [ProjectInstance(cls) | (ProjectClass() as cls), member]:
-            sides, text = (frame.library, frame.library.later), constant_string(member)
-            bases = [base.name for base in cls.mro if isinstance(base, Symbol)]
-            if any(side.scopes.resolve(f"{base}.{text}").kind for side in sides for base in bases):
+        case "dir" | "vars", [Symbol()]:
+            return VERSION_DEPENDENT
+        case "hasattr", [owner, member] if attribute := constant_string(member):
+            sides = (frame.library, frame.library.later)
+            known = [attribute in side.member_names for side in sides]
+            if any(known) and (isinstance(owner, ProjectInstance) or not all(known)):
                 return VERSION_DEPENDENT
     return OTHER if name in _PLAIN_BUILTINS else UNKNOWN

@@ -33,14 +33,7 @@ from sigmart_impact.scanner.frame import Frame, Names
 from sigmart_pipelines.readers.syntax.naming import last_part
 from sigmart_pipelines.readers.syntax.values import dotted_name
 
-# Maps an exception in a handler to the upgrade error that it guards against. A catch-all handler
-# counts as a guard only for imports.
-_GUARDED_ERRORS = {
-    "AttributeError": "AttributeError",
-    "TypeError": "TypeError",
-    **dict.fromkeys(("ImportError", "ModuleNotFoundError"), "ImportError"),
-    **dict.fromkeys(("Exception", "BaseException"), "ImportError"),
-}
+_UPGRADE_ERRORS = frozenset(("ImportError", "AttributeError", "TypeError", "ValueError"))
 
 
 def walk_block(frame: Frame, body: list[ast.stmt]) -> bool:
@@ -197,7 +190,7 @@ def _walk_with(frame: Frame, node: ast.With | ast.AsyncWith) -> bool:
         value = evaluate(frame, item.context_expr)
         match item.context_expr:
             case ast.Call(ast.Name("suppress") | ast.Attribute(attr="suppress" | "raises"), errors):
-                frame.guards |= _caught_errors(errors)
+                frame.guards |= _caught_errors(errors, node.body)
         if item.optional_vars:
             assign(frame, item.optional_vars, _enter_context(frame, value, node))
     has_ended = walk_block(frame, node.body) and frame.guards == guards
@@ -219,7 +212,7 @@ def _walk_try(frame: Frame, node: ast.Try | ast.TryStar) -> bool:
     caught: frozenset[str] = frozenset()
     for handler in node.handlers:
         if not isinstance(handler.body[-1], ast.Raise):
-            caught |= _caught_errors([handler.type or ast.Name("BaseException")])
+            caught |= _caught_errors([handler.type or ast.Name("BaseException")], node.body)
     # Which of the other blocks runs then depends on the release.
     is_probe = caught and any(imports.is_probe(frame, statement) for statement in node.body)
     chosen = guards | {VERSION_CHECK} if is_probe else guards
@@ -238,14 +231,23 @@ def _walk_try(frame: Frame, node: ast.Try | ast.TryStar) -> bool:
     return walk_block(frame, node.finalbody) or has_ended
 
 
-def _caught_errors(errors: Iterable[ast.expr]) -> frozenset[str]:
+def _caught_errors(errors: Iterable[ast.expr], body: list[ast.stmt]) -> frozenset[str]:
+    """List the errors of an upgrade that a handler expects.
+
+    A catch-all around several statements expects only an ImportError, and would just hide others.
+    """
     nodes = [
         node
         for error in errors
         for node in (error.elts if isinstance(error, ast.Tuple) else [error])
     ]
-    names = (last_part(dotted_name(node) or "") for node in nodes)
-    return frozenset(_GUARDED_ERRORS[name] for name in names if name in _GUARDED_ERRORS)
+    names = {last_part(dotted_name(node) or "") for node in nodes}
+    is_catch_all = not names.isdisjoint(("Exception", "BaseException"))
+    if is_catch_all and len(body) == 1 and not hasattr(body[0], "body"):
+        return _UPGRADE_ERRORS
+    if is_catch_all or "ModuleNotFoundError" in names:
+        names.add("ImportError")
+    return _UPGRADE_ERRORS & names
 
 
 def _walk_match(frame: Frame, node: ast.Match) -> None:

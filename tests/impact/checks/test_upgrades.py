@@ -327,6 +327,22 @@ CASES = {
         always()
         if "canvas" not in inspect.signature(lib.draw).parameters:
             lib.draw()
+        from compat import KIT_GE_2, anything
+        if not KIT_GE_2:
+            lib.legacy()
+        if hasattr(anything, "base"):
+            lib.legacy()
+        if "legacy" in dir(lib):
+            lib.legacy()
+        try:
+            lib.legacy()
+        except Exception:
+            pass
+        try:
+            always()
+            lib.draw()  # breaking
+        except Exception:
+            pass
         @pytest.mark.skipif(IS_NEW, reason="removed")
         def test_legacy():
             lib.legacy()

@@ -16,7 +16,6 @@ IMPACT_CHANGES = {
     "deprecated": "The code uses something that was already deprecated before the upgrade.",
     "override_mismatch": "The library calls a method with arguments that your override rejects.",
     "return_changed": "A call returns another class, which lacks a member that the code uses.",
-    "type_refused": "A parameter no longer accepts the type of the value that is passed.",
 }
 
 
