@@ -1,119 +1,116 @@
-"""The Dash app: one callback that renders the page for a URL, and the download routes."""
+"""The Flask app: one route for the pages, and one for the downloads."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from typing import Any
 
 import flask
-from dash import Dash, Input, Output, ctx, dcc, html
 
-from sigmart_dashboards.framework.dash_components import to_dash
+from sigmart_dashboards.framework.declarations import ONE_RELEASE, Page
 from sigmart_dashboards.framework.links import build_url
-from sigmart_dashboards.framework.query_cache import QueryCache
+from sigmart_dashboards.framework.queries import SCOPE, State
+from sigmart_dashboards.framework.query_cache import QueryCache, QuerySession
+from sigmart_dashboards.framework.scope import NotLoaded
+from sigmart_dashboards.framework.templates import TEMPLATES
 from sigmart_dashboards.framework.views import PageView
-from sigmart_dashboards.layout import render_screen
-from sigmart_dashboards.pages import all_pages
+from sigmart_dashboards.pages import all_pages, resolve_url
 from sigmart_warehouse.core import formats
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
 
-_INDEX = """<!DOCTYPE html>
-<html lang="en" data-prefix="PREFIX">
-<head>{%metas%}<title>{%title%}</title><link rel="icon" href="PREFIX/assets/icon.svg">{%css%}</head>
-<body>{%app_entry%}
-<p id="offline" class="notice" role="alert" hidden>The dashboard's server does not answer.
-Start it again with <code>sigmart dashboard</code>, and then reload this page.</p>
-{%config%}{%scripts%}{%renderer%}</body>
-</html>"""
 _DOWNLOADS = {"csv": (formats.to_csv, "text/csv"), "json": (formats.to_json, "application/json")}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "X-Accel-Buffering": "no",  # so that nginx passes on each panel as soon as it is drawn
+}
 
 
-def create_app(home: Home, prefix: str = "", allowed_hosts: Sequence[str] = ()) -> Dash:
-    """Create the Dash app that serves the pages of one home, at a path such as /sigmart."""
-    query_cache = QueryCache(home)
-    app = Dash(
-        __name__,
-        title="sigmart",
-        update_title="",
-        index_string=_INDEX.replace("PREFIX", prefix),
-        requests_pathname_prefix=f"{prefix}/",
-        routes_pathname_prefix="/",
-        assets_folder=str(Path(__file__).with_name("assets")),
-        add_log_handler=False,
-    )
-    server: flask.Flask = app.server
+def create_app(home: Home, prefix: str = "", allowed_hosts: Sequence[str] = ()) -> flask.Flask:
+    """Create the app that serves the pages of one home, at a path such as /sigmart."""
+    cache = QueryCache(home)
+    app = flask.Flask("sigmart_dashboards")
     # Reject other host names, so that a website cannot read the pages through DNS rebinding.
-    server.config["TRUSTED_HOSTS"] = ["127.0.0.1", "localhost", *allowed_hosts]
-    _accept_prefix(server, prefix)
-    app.layout = html.Div(
-        [dcc.Location(id="address", refresh=False), dcc.Store(id="prepared"), html.Div(id="screen")]
-    )
+    app.config["TRUSTED_HOSTS"] = ["127.0.0.1", "localhost", *allowed_hosts]
+    _accept_prefix(app, prefix)
 
-    @app.callback(
-        Output("screen", "children"),
-        Input("address", "pathname"),
-        Input("address", "search"),
-        Input("prepared", "data"),
-    )
-    def show(path: str | None, search: str | None, _prepared: object) -> Any:
-        url = _without_prefix(path or "/", prefix) + (search or "")
-        screen = render_screen(query_cache, url, wait=ctx.triggered_id == "prepared")
-        return to_dash(screen, url, prefix)
+    def url(path: str, state: State | None = None) -> str:
+        return prefix + build_url(path, state or {})
 
-    @server.get("/prepare")
-    def prepare() -> str:
-        """Run a page's slow queries. `navigation.js` calls this, then has the page re-rendered."""
-        render_screen(query_cache, _without_prefix(flask.request.args["address"], prefix))
-        return ""
+    @app.get("/", defaults={"path": ""})
+    @app.get("/<path:path>")
+    def show(path: str) -> flask.Response:
+        page, state = resolve_url(f"/{path}?{flask.request.query_string.decode(errors='replace')}")
+        with ExitStack() as stack:
+            session = stack.enter_context(QuerySession(cache))
+            view, error, status = None, None, 200 if page else 404
+            try:
+                view = PageView.open(page, state, session, url) if page else None
+            except SigmartError as raised:
+                error, status = raised, 404 if isinstance(raised, NotLoaded) else 200
+            # The page is streamed, so that a slow diff or audit does not hold up the other panels.
+            html = TEMPLATES.get_template("app.html").generate(
+                page=page,
+                view=view,
+                error=error,
+                is_missing=status == 404,
+                menu=_menu(view),
+                url=url,
+            )
+            response = flask.Response(html, status)
+            response.call_on_close(stack.pop_all().close)
+        return response
 
-    @server.get("/download/<panel>.<any(csv, json):kind>")
-    def download(panel: str, kind: str) -> flask.Response:
-        return _download(query_cache, panel, kind, flask.request.args.to_dict())
-
-    scripts = " ".join(app.csp_hashes())
-
-    @server.after_request
-    def add_security_headers(response: flask.Response) -> flask.Response:
-        response.headers["Content-Security-Policy"] = (
-            f"default-src 'self' data:; script-src 'self' {scripts}; "
-            "style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
+    @app.get("/download/<name>.<any(csv, json):kind>")
+    def download(name: str, kind: str) -> flask.Response:
+        """Return all rows of a panel, and not only those on the current page."""
+        path, query = flask.request.args.get("from", ""), flask.request.query_string
+        page, state = resolve_url(f"{path}?{query.decode(errors='replace')}")
+        page = page or flask.abort(404)
+        panel = {panel.name: panel for panel in page.panels}.get(name) or flask.abort(404)
+        with QuerySession(cache) as session:
+            loaded = PageView.open(page, state, session, url).load(panel) or flask.abort(404)
+        if loaded.error:
+            raise loaded.error
+        write, mimetype = _DOWNLOADS[kind]
+        cut = f"-first-{loaded.total}-rows" if loaded.is_cut else ""
+        disposition = f'attachment; filename="{page.path or "overview"}-{name}{cut}.{kind}"'
+        content = write(formats.Rows(loaded.frame.columns, loaded.frame.rows()))
+        return flask.Response(
+            content, mimetype=mimetype, headers={"Content-Disposition": disposition}
         )
-        response.headers["X-Content-Type-Options"] = "nosniff"
+
+    @app.errorhandler(SigmartError)
+    def refuse(error: SigmartError) -> flask.Response:
+        return flask.Response(str(error), status=400, mimetype="text/plain")
+
+    @app.after_request
+    def add_headers(response: flask.Response) -> flask.Response:
+        response.headers.update(_HEADERS)
         return response
 
     return app
 
 
-def _without_prefix(path: str, prefix: str) -> str:
-    return path.removeprefix(prefix) or "/" if f"{path}/".startswith(f"{prefix}/") else path
+def _menu(view: PageView | None) -> Iterator[tuple[Page, State]]:
+    """Each link keeps the library, and the release too if both pages show one release."""
+    state = {} if not view else view.full_state if view.page.parent else view.state
+    has_release = view and view.page.scope == ONE_RELEASE
+    for page in all_pages().values():
+        if page.menu:
+            keys = SCOPE if has_release and page.scope == ONE_RELEASE else SCOPE[:1]
+            kept = {key: state[key] for key in keys if key in state and key in page.keys}
+            yield page, {} if page.opens_on_all else kept
 
 
-def _accept_prefix(server: flask.Flask, prefix: str) -> None:
+def _accept_prefix(app: flask.Flask, prefix: str) -> None:
     """Answer with or without the prefix, since some proxies remove it and others do not."""
-    answer = server.wsgi_app
+    answer = app.wsgi_app
 
     def strip_and_answer(environ: dict[str, Any], start_response: Any) -> Any:
-        environ["PATH_INFO"] = _without_prefix(environ["PATH_INFO"], prefix)
+        if f"{environ['PATH_INFO']}/".startswith(f"{prefix}/"):
+            environ["PATH_INFO"] = environ["PATH_INFO"].removeprefix(prefix) or "/"
         return answer(environ, start_response)
 
-    server.wsgi_app = strip_and_answer  # type: ignore[method-assign]
-
-
-def _download(
-    query_cache: QueryCache, name: str, kind: str, state: dict[str, str]
-) -> flask.Response:
-    """Return all rows of a panel as a CSV or JSON file, not only those on the current page."""
-    page = all_pages().get(state.pop("from", "").strip("/")) or flask.abort(404)
-    panel = {panel.name: panel for panel in page.panels}.get(name) or flask.abort(404)
-    try:
-        with query_cache.session() as session:
-            view = PageView(page, state, session, build_url).with_defaults()
-            rows = session.fetch(view.statement(panel) or flask.abort(404)).rows
-    except SigmartError as error:
-        return flask.Response(str(error), status=400, mimetype="text/plain")
-    write, mimetype = _DOWNLOADS[kind]
-    cut = f"-first-{len(rows.values)}-rows" if rows.is_cut else ""
-    disposition = f'attachment; filename="{page.path or "overview"}-{panel.name}{cut}.{kind}"'
-    return flask.Response(
-        write(rows), mimetype=mimetype, headers={"Content-Disposition": disposition}
-    )
+    app.wsgi_app = strip_and_answer  # type: ignore[method-assign]

@@ -36,8 +36,8 @@ def serve(
     with listener, suppress(KeyboardInterrupt):
         app = create_app(home, prefix, [host.lower() for host in allowed_hosts])
         if not (prefix or allowed_hosts):  # a proxy has an account of its own, and a login
-            app.server.before_request(partial(_refuse_other_accounts, port))
-        server = make_server(HOST, port, app.server, threaded=True, fd=listener.fileno())
+            app.before_request(partial(_refuse_other_accounts, port))
+        server = make_server(HOST, port, app, threaded=True, fd=listener.fileno())
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         on_ready(f"http://{HOST}:{port}{prefix}/")
         server.serve_forever()

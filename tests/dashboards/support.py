@@ -1,11 +1,11 @@
 """Small example libraries, and helpers that read a rendered page."""
 
-import re
 from functools import cache
+from urllib.parse import urlencode
 
-from sigmart_dashboards.framework.markup import Element, Grid
-from sigmart_dashboards.framework.query_cache import QueryCache
-from sigmart_dashboards.layout import render_screen
+from bs4 import BeautifulSoup
+
+from sigmart_dashboards.app import create_app
 from sigmart_dashboards.pages import all_pages
 from sigmart_warehouse.core.home import Home
 
@@ -32,6 +32,7 @@ OTHER = {"shed.rake": {"tol": "0.5"}, "shed.hoe": {"tol": "0.5"}}
 
 _ENTITIES = {
     "parameter": "?param=tol",
+    "default": "?default=None",
     "callable": "?name=kit.file",
     "search": "?q=saw",
     "sql": "?q=FROM+api",
@@ -40,33 +41,27 @@ ADDRESSES = [f"/{path}{_ENTITIES.get(path, '')}" for path in all_pages()]
 
 
 @cache
-def _query_cache(home):
-    return QueryCache(Home(home))
+def client(home):
+    """As in the app, all visits to one home share their query results."""
+    app = create_app(Home(home))
+    app.testing = True
+    return app.test_client()
 
 
 def visit(home, url):
-    """Render a page. As in the app, all visits to one home share their query results."""
-    return render_screen(_query_cache(home), url)
-
-
-def walk(node):
-    yield node
-    if isinstance(node, Element):
-        for child in node.children:
-            yield from walk(child)
+    return BeautifulSoup(client(home).get(url, buffered=True).text, "html.parser")
 
 
 def find(node, style):
-    elements = (child for child in walk(node) if isinstance(child, Element))
-    return [element for element in elements if style in element.attributes.get("class", "").split()]
+    return node.select(f".{style}")
 
 
 def text(node):
-    return " ".join("".join(child for child in walk(node) if isinstance(child, str)).split())
+    return " ".join(node.get_text().split())
 
 
 def panel(page, name):
-    [found] = [node for node in find(page, "panel") if node.attributes["data-panel"] == name]
+    [found] = page.select(f'[data-panel="{name}"]')
     return found
 
 
@@ -78,17 +73,40 @@ def bars(page, name):
 
 def bar_link(page, name, label):
     marks = find(panel(page, name), "bar")
-    return next(m.attributes["href"] for m in marks if text(find(m, "label")[0]) == label)
+    return next(mark["href"] for mark in marks if text(find(mark, "label")[0]) == label)
 
 
 def grid(page, name):
-    [found] = [node for node in walk(panel(page, name)) if isinstance(node, Grid)]
-    headings = [column.heading for column in found.columns]
-    return [dict(zip(headings, (cell.text for cell in row), strict=True)) for row in found.rows]
+    rows = panel(page, name).select("tbody tr")
+    return [{cell["data-heading"]: text(cell) for cell in row.select("td")} for row in rows]
+
+
+def column(page, name, heading):
+    return [row[heading] for row in grid(page, name)]
+
+
+def heat_map(page, name):
+    """Map the row and the column of each filled cell to that cell."""
+    headings = [next(cell.strings) for cell in panel(page, name).select("thead th")]
+    return {
+        (text(row.th), heading): cell.a
+        for row in panel(page, name).select("tbody tr")
+        for heading, cell in zip(headings, row.select("td"), strict=True)
+        if cell.a
+    }
 
 
 def row_count(page, name):
     """The number of rows that a table has on all its pages."""
     pagers = find(panel(page, name), "pager")
-    found = pagers and re.search(r"of ([\d,]+)|^([\d,]+) row", text(pagers[0]))
-    return int((found[1] or found[2]).replace(",", "")) if found else 0
+    return int(text(pagers[0]).split()[0].replace(",", "")) if pagers else 0
+
+
+def choices(page, key):
+    """Map each option of a drop-down list to the address that choosing it leads to."""
+    select = page.find("select", attrs={"name": key})
+    form = select.find_parent("form")
+    kept = {field["name"]: field["value"] for field in form.select("input")}
+    path = form["action"].partition("#")[0]
+    options = select.select("option")
+    return {text(one): f"{path}?{urlencode({**kept, key: one['value']})}" for one in options}

@@ -13,7 +13,7 @@ from tests.dashboards.support import FORMULA, MARKUP
 
 @pytest.fixture(scope="module")
 def client(kit_home):
-    return create_app(Home(kit_home)).server.test_client()
+    return create_app(Home(kit_home)).test_client()
 
 
 def test_a_download_has_all_rows_with_the_filters_and_order_of_the_page(client):
@@ -35,7 +35,7 @@ def test_text_stays_text_in_a_download(client):
     [
         ("/download/nothing.csv?from=/audit", 404),
         ("/download/rows.csv?from=/nowhere", 404),
-        ("/download/rows.csv?from=/parameter", 404),
+        ("/download/rival_rows.csv?from=/parameter&param=tol", 404),
         ("/download/result.csv?from=/sql&q=DROP+TABLE+api", 400),
     ],
 )
@@ -44,7 +44,7 @@ def test_a_download_that_cannot_be_made_is_refused(client, url, status):
 
 
 def test_only_this_machines_names_are_answered(client):
-    assert client.get("/").status_code == 200
+    assert client.get("/", buffered=True).status_code == 200
     assert client.get("/", headers={"Host": "other.invalid"}).status_code == 400
 
 

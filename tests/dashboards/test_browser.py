@@ -52,21 +52,21 @@ def panel(page, name):
 
 
 def first_column(page, name="rows"):
-    return panel(page, name).locator('.ag-cell[col-id="c0"]')
+    return panel(page, name).locator("td:first-child")
 
 
 @pytest.mark.parametrize("url", ADDRESSES)
 def test_every_page_fits_a_desktop_and_a_phone(page, url):
     page.goto(url)
     expect(page.locator(".panel").first).to_be_visible()
-    expect(page.locator(".ag-cell, .notice").first).to_be_visible()
-    expect(page.locator(".pending")).to_have_count(0)
     expect(page.locator(".failure")).to_have_count(0)
     expect(page).to_have_title(re.compile(r".+ · sigmart"))
     for width in (1300, 360):
         page.set_viewport_size({"width": width, "height": 800})
         assert page.evaluate("document.documentElement.scrollWidth") <= width
-        assert all(field.bounding_box()["width"] > 80 for field in page.locator("input").all())
+        assert all(
+            field.bounding_box()["width"] > 80 for field in page.locator("[type=search]").all()
+        )
 
 
 def test_from_a_finding_to_its_rows_and_back(page):
@@ -86,16 +86,16 @@ def test_from_a_finding_to_its_rows_and_back(page):
 
 def test_controls_sorting_and_paging_live_in_the_address(page):
     page.goto("/parameter?param=tol")
-    page.get_by_label("Library").select_option("shed")
+    page.locator("#control-library").select_option("shed")
     expect(first_column(page)).to_have_text(["shed.hoe", "shed.rake"])
     page.go_back()
-    expect(page.get_by_label("Library")).to_have_value("kit")
+    expect(page.locator("#control-library")).to_have_value("kit")
 
     page.get_by_label("Find in these rows").fill("saws")
     page.keyboard.press("Enter")
-    expect(panel(page, "rows")).to_contain_text("of 20")
+    expect(panel(page, "rows")).to_contain_text("20 of 30 rows")
     for arrow in "↑↓":
-        panel(page, "rows").locator(".heading", has_text="Callable").click()
+        panel(page, "rows").get_by_role("link", name="Callable").click()
         expect(panel(page, "rows")).to_contain_text(f"Callable {arrow}")
     page.get_by_role("link", name="Next").click()
     last = [f"kit.saws.saw0{n}" for n in (4, 3, 2, 1, 0)]
@@ -113,12 +113,51 @@ def test_the_keyboard_reaches_a_bar_and_then_a_row(page):
     page.keyboard.press("Enter")
     expect(panel(page, "rows")).to_be_focused()
     expect(first_column(page)).to_have_count(7)
-    for key in ("Tab", "Tab", "ArrowDown", "Tab"):  # the chip, the grid, its first row, and out
+    for key in ("Tab", "Tab", "Tab", "Tab", "Enter"):  # the chip, two headings and the first row
         page.keyboard.press(key)
-    expect(panel(page, "rows").locator("summary")).to_be_focused()
-    first_column(page).first.focus()
-    page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text("kit.drills.drill0")
+
+
+def test_a_list_keeps_the_focus_and_the_top_of_the_page(page):
+    page.goto("/parameter?param=tol")
+    page.locator("#control-library").press("ArrowDown")
+    expect(page.locator("h1")).to_have_text("tol in shed")
+    expect(page.locator("#control-library")).to_be_focused()
+    assert page.evaluate("scrollY") == 0
+
+
+def test_libraries_are_ticked_and_a_cell_leads_to_its_rows(page):
+    page.goto("/libraries")
+    page.get_by_role("link", name="In effect").click()
+    page.get_by_role("link", name="As written").click()
+    page.locator("#control-libraries").click()
+    for name in ("kit", "shed"):
+        page.get_by_label(name, exact=True).check()
+    page.get_by_role("button", name="Apply").click()
+    expect(page.locator("#control-libraries")).to_have_text("kit, shed")
+    page.get_by_title("tol is 0.5 in 2 of 2 callables of shed").click()
+    expect(first_column(page)).to_have_text(["shed", "shed"])
+
+
+def test_the_cross_of_a_search_box_clears_the_search(page):
+    page.goto("/parameter?param=tol&rows.find=drill3")
+    box = page.get_by_label("Find in these rows")
+    box.hover()
+    size = box.bounding_box()
+    box.click(position={"x": size["width"] - 16, "y": size["height"] / 2})
+    expect(first_column(page)).to_have_count(15)
+
+
+def test_a_phone_shows_the_newest_release_and_both_values(page):
+    page.set_viewport_size({"width": 360, "height": 800})
+    for url, selector in [
+        ("/callable?name=kit.file", ".changed"),
+        ("/compare?library=kit", '[data-heading="Now"]:not(.blank) > *'),
+        ("/parameter?library=kit&param=tol", ".heat thead th >> nth=-1"),
+    ]:
+        page.goto(url)
+        box = page.locator(selector).first.bounding_box()
+        assert 0 <= box["x"] <= box["x"] + box["width"] <= 360
 
 
 def test_an_alternative_name_is_typed_in_and_kept_for_another_library(page):
@@ -145,7 +184,7 @@ def test_a_panels_sql_opens_in_the_console_which_refuses_a_write(page, kit_home)
     panel(page, "areas").get_by_text("Open in the console").click()
     expect(first_column(page, "result")).to_have_text(["kit.saws", "kit.drills", "kit"])
     page.locator("textarea").fill("DELETE FROM api")
-    page.get_by_role("button", name="Run").click()
+    page.keyboard.press("Control+Enter")
     expect(page.get_by_role("alert")).to_contain_text("read-only")
     assert rows(kit_home, "SELECT count(*) FROM api") == before
     page.go_back()
@@ -155,7 +194,7 @@ def test_a_panels_sql_opens_in_the_console_which_refuses_a_write(page, kit_home)
 @pytest.mark.parametrize(
     "url",
     [
-        "/?library=kit",
+        "/libraries?name=label",
         "/callable?name=kit.stamp",
         "/parameter?" + urlencode({"param": "label", "default": MARKUP}),
         "/parameter?" + urlencode({"param": MARKUP}),
@@ -165,12 +204,13 @@ def test_a_panels_sql_opens_in_the_console_which_refuses_a_write(page, kit_home)
 )
 def test_markup_in_a_default_is_shown_as_text(page, url):
     page.goto(url)
-    expect(page.locator(".ag-cell, .notice").first).to_be_visible()
     expect(page.locator("main")).to_contain_text(MARKUP)
 
 
 def test_the_report_opens_from_a_file(page, kit_home, tmp_path):
     page.goto(report(tmp_path / "report.html", library="kit", home=kit_home).as_uri())
+    is_cut = "box => box.scrollWidth > box.clientWidth"
+    assert not any(box.evaluate(is_cut) for box in page.locator(".scroller").all())
     expect(page.locator("main")).to_contain_text(MARKUP)
     page.locator(".card", has_text="Widest range").click()
-    expect(page.locator(":target h1")).to_have_text("tol in kit")
+    expect(page.locator(":target > h2")).to_contain_text("tol in kit")

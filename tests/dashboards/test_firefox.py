@@ -14,6 +14,7 @@ from websockets.sync.client import connect
 from tests.dashboards.support import ADDRESSES
 from tests.support import free_port, is_listening, server, wait_for
 
+TAB, ENTER, DOWN = "\ue004", "\ue007", "\ue015"
 FIREFOX = shutil.which("firefox-esr")
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not FIREFOX, reason="needs firefox-esr on PATH")]
 
@@ -30,19 +31,28 @@ class Tab:
         while (reply := json.loads(self.connection.recv(120)))["type"] == "event":
             if reply["params"]["level"] == "error":
                 self.errors.append(reply["params"]["text"])
-        assert reply["type"] == "success", reply
-        return reply["result"]
+        # A script may be cut short by the page that it waits for.
+        assert reply["type"] == "success" or method == "script.evaluate", reply
+        return reply.get("result", {})
 
     def open(self, url):
         self.send("browsingContext.navigate", context=self.context, url=url, wait="complete")
-        wait_for(lambda: self.run("!!document.querySelector('.ag-cell, .panel .notice')"), 60)
-        # Leaving a page while its slow panels load would cancel a request, which Dash logs.
-        wait_for(lambda: self.run("!document.querySelector('.pending')"), 60)
+
+    def press(self, *keys):
+        actions = [{"type": kind, "value": key} for key in keys for kind in ("keyDown", "keyUp")]
+        source = {"type": "key", "id": "keyboard", "actions": actions}
+        self.send("input.performActions", context=self.context, actions=[source])
+
+    def expect(self, selector, value, read="textContent"):
+        script = (
+            f"document.readyState == 'complete' && document.querySelector('{selector}')?.{read}"
+        )
+        wait_for(lambda: self.run(script) == value, 60)
 
     def run(self, script):
         target = {"context": self.context}
         reply = self.send("script.evaluate", expression=script, target=target, awaitPromise=True)
-        return reply["result"].get("value")
+        return reply.get("result", {}).get("value")
 
 
 @pytest.fixture
@@ -60,14 +70,22 @@ def tab(tmp_path):
             firefox.kill()  # it sometimes ignores SIGTERM, and its profile is thrown away
 
 
-def test_every_page_draws_and_a_bar_filters(kit_home, tab):
+def test_every_page_draws_and_works_with_the_keyboard_back_and_reload(kit_home, tab):
     with server(kit_home, "dashboard") as site:
         for url in ADDRESSES:
             tab.open(site + url)
             assert tab.run("document.querySelectorAll('.failure').length") == 0, url
             assert tab.run("document.documentElement.scrollWidth <= innerWidth"), url
         tab.open(f"{site}/parameter?param=tol")
-        tab.run("document.querySelectorAll('[data-panel=defaults] a.bar')[1].click()")
-        pager = "document.querySelector('[data-panel=rows] .pager')?.textContent"
-        wait_for(lambda: tab.run(pager) == "7 rows", 60)
+        tab.run("document.querySelector('#defaults a.bar').focus()")
+        tab.press(TAB, ENTER)
+        tab.expect("#rows .pager span", "7 of 30 rows")
+        tab.send("browsingContext.reload", context=tab.context, wait="complete")
+        tab.expect("#rows .pager span", "7 of 30 rows")
+        tab.run("document.querySelector('#control-library').focus()")
+        tab.press(DOWN)
+        tab.expect("h1", "tol in shed")
+        tab.send("browsingContext.traverseHistory", context=tab.context, delta=-1)
+        tab.expect("h1", "tol in kit")
+        tab.expect("#control-library", "kit", read="value")
     assert tab.errors == []

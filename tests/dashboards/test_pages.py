@@ -11,10 +11,7 @@ from sigmart_dashboards.charts import Bars
 from sigmart_dashboards.framework.declarations import Page, Panel
 from sigmart_dashboards.framework.formatting import format_percent
 from sigmart_dashboards.framework.queries import Analysis
-from sigmart_dashboards.framework.query_cache import QueryCache
-from sigmart_dashboards.layout import render_screen
 from sigmart_dashboards.pages import all_pages
-from sigmart_warehouse.core.home import Home
 from tests.dashboards.support import (
     ADDRESSES,
     bar_link,
@@ -59,20 +56,23 @@ def test_a_mangled_address_is_only_text(kit_home, url):
         "rival",
     )
     page = visit(kit_home, url + urlencode(dict.fromkeys(keys, "'); DROP {x} `\"²")))
-    assert find(page, "notice")
+    assert page.select(".notice, .lead[role=alert]")
     assert not find(page, "failure")
 
 
 def test_the_eps_page_the_report_and_the_cli_agree(torch_home, cli, tmp_path):
     page = visit(torch_home, "/parameter?param=eps")
     assert counts(page, "defaults") == EPS
-    assert list(bars(page, "numbers")) == ["1e-12", "1e-10", "1e-08", "1e-06", "1e-05"]
+    assert bars(page, "numbers")["torch.optim"] == "1e-10 to 1e-06"
     printed = cli("sql", "param_defaults", "param=eps", "--format", "json", home=torch_home).json()
     assert {row["value"] or row["state"]: row["callables"] for row in printed} == EPS
 
     assert cli("report", "-o", tmp_path / "r.html", home=torch_home).status == 0
     chapter = (
-        (tmp_path / "r.html").read_text().split("<h1><code>eps</code>")[1].split("</section>")[0]
+        (tmp_path / "r.html")
+        .read_text()
+        .split("</span> <code>eps</code> in")[1]
+        .split("</section>")[0]
     )
     drawn = chapter.split('class="bar"')[1:]
     for bar, (label, count) in zip(drawn, EPS.items(), strict=True):
@@ -84,17 +84,17 @@ def test_the_overview_opens_on_true_findings(kit_home):
     page = visit(kit_home, "/?library=kit")
     cards = " ".join(map(text, find(page, "card")))
     for finding in (
-        "tol is 1e-08 in one place, 0.1 in anotherAmong the 28 callables",
+        "tol is 1e-08 in one place, 0.1 in another Among the 28 callables",
         "default is 10,000,000 times",
-        "safe is True in 20 callables, and False in oneThe exception is kit.file",
+        "safe is True in 20 callables, and False in one The exception is kit.file",
         "wet is True in 4 callables, and False in 3",
         "tol has 3 different defaults",
-        "takes 5 parametersIt is kit.file. The average over all 32 callables is 2.6",
-        "For 2 of 63 parameters",
+        "takes 5 parameters It is kit.file. The average over all 32 callables is 2.6",
+        "For 2 of 84 parameters",
     ):
         assert finding in cards
     assert grid(page, "changed") == [
-        {"Callable": "kit.file", "Parameter": "grit", "Was": "40", "Now": "80"}
+        {"Callable": "kit.file", "Parameter": "grit", "Was": "40", "Now": "80", "In": "2.0"}
     ]
 
 
@@ -111,7 +111,7 @@ def test_a_click_narrows_the_other_panels_and_a_second_undoes_it(kit_home):
     assert counts(narrowed, "areas") == {"kit.drills": 7}
     assert [row["Default"] for row in grid(narrowed, "rows")] == ["1e-08"] * 7
     assert bars(narrowed, "defaults") == bars(page, "defaults")
-    assert "default" not in bar_link(narrowed, "defaults", "1e-08")
+    assert "default=" not in bar_link(narrowed, "defaults", "1e-08")
 
     by_area = visit(kit_home, bar_link(page, "areas", "kit"))
     assert counts(by_area, "defaults") == {"0.1": 1, "None": 1, "no default": 1}
@@ -207,18 +207,15 @@ def test_two_libraries_are_compared_by_convention_and_not_diffed(kit_home):
 def test_a_source_that_lacks_the_data_says_what_to_do(kit_home):
     assert "sigmart run" in text(panel(visit(kit_home, "/library?library=kit"), "annotations"))
     assert "does not contain the values" in text(
-        panel(visit(kit_home, "/?library=lean"), "conflicts")
+        panel(visit(kit_home, "/?library=lean"), "agreement")
     )
 
 
 def test_a_missing_warehouse_says_what_to_do_and_each_run_shows_at_once(home, tmp_path):
-    query_cache = QueryCache(Home(home))
-    assert "sigmart run --sample" in text(render_screen(query_cache, "/"))
+    assert "sigmart run --sample" in text(visit(home, "/"))
     for teeth in ("8", "12"):
         sigmart.run(write_catalog(tmp_path / "a.json", {"kit.saw": {"teeth": teeth}}), home=home)
-        assert counts(render_screen(query_cache, "/parameter?param=teeth"), "defaults") == {
-            teeth: 1
-        }
+        assert counts(visit(home, "/parameter?param=teeth"), "defaults") == {teeth: 1}
 
 
 @pytest.mark.parametrize(
@@ -231,7 +228,7 @@ def test_the_console_refuses_writes_and_files(kit_home, tmp_path, query):
 
 
 def test_the_console_limits_rows_and_time(kit_home, monkeypatch):
-    assert "of 10,000. The query has more" in text(
+    assert "10,000 rows, showing 1 to 20. The query has more" in text(
         visit(kit_home, "/sql?q=FROM+range(1000000000000)")
     )
     monkeypatch.setattr("sigmart_dashboards.pages.console.MAX_SECONDS", 0.1)
@@ -247,14 +244,6 @@ def test_a_share_is_never_rounded_to_all_or_nothing(share, shown):
     assert format_percent(share) == shown
 
 
-def test_a_slow_panel_is_pending_until_its_query_has_run(kit_home):
-    query_cache = QueryCache(Home(kit_home))
-    first = render_screen(query_cache, "/", wait=False)
-    assert find(first, "card")
-    assert find(panel(first, "changed"), "pending")
-    assert render_screen(query_cache, "/") == render_screen(query_cache, "/", wait=False)
-
-
 def test_a_library_is_not_mixed_with_the_others_in_its_wheel(home, tmp_path):
     with zipfile.ZipFile(tmp_path / "kit-1.0-py3-none-any.whl", "w") as wheel:
         wheel.writestr("kit-1.0.dist-info/METADATA", "Name: kit\nVersion: 1.0\n")
@@ -265,7 +254,7 @@ def test_a_library_is_not_mixed_with_the_others_in_its_wheel(home, tmp_path):
     assert sigmart.sql("param_defaults", param="tol", library="KIT", home=home).height == 1
     assert set(sigmart.sql("api", library="kit", home=home)["library"]) == {"kit"}
     page = visit(home, "/library?library=kit")
-    assert "kit 1.0 (source)2named public parameters" in text(panel(page, "totals"))
+    assert "kit 1.0 (source) 2 named public parameters" in text(panel(page, "totals"))
     assert "Best available" in text(page)
     assert "helper" not in text(find(page, "panels")[0])
 
@@ -279,7 +268,7 @@ def test_an_alternative_name_is_counted_in_every_library_and_in_each_module(kit_
         "kit": "1 to 3",
         "kit.drills": "0 to 7",
     }
-    assert text(find(panel(page, "rival_modules"), "legend")[0]) == "bothtol"
+    assert text(find(panel(page, "rival_modules"), "legend")[0]) == "both tol"
     shed = visit(kit_home, bar_link(page, "rival_libraries", "shed"))
     assert [row["Callable"] for row in grid(shed, "rival_rows")] == ["shed.hoe", "shed.rake"]
 
@@ -287,8 +276,9 @@ def test_an_alternative_name_is_counted_in_every_library_and_in_each_module(kit_
 def test_a_parameter_shows_the_values_that_each_library_chooses(kit_home):
     libraries = panel(visit(kit_home, "/parameter?param=tol"), "libraries")
     assert list(map(text, find(libraries, "detail"))) == [
-        "1e-05 (20), 1e-08 (7), 0.1 (1)",
+        "1e-05 (20), 1e-08 (7), 0.1 (1), None (1)",
         "0.5 (2)",
+        "",
     ]
 
 
@@ -301,7 +291,10 @@ def test_the_overview_does_not_look_for_changed_values_in_a_cache(home, tmp_path
     )
     page = visit(home, "/")
     assert "Defaults that changed" not in text(page)
-    assert [row["Input"] for row in grid(page, "loaded")] == ["work/.mypy_cache", "a.json"]
+    assert [row["Input"] for row in grid(visit(home, "/quality"), "inputs")] == [
+        "work/.mypy_cache",
+        "a.json",
+    ]
 
 
 def test_two_spellings_of_a_number_are_not_two_conventions(home, tmp_path):
@@ -312,7 +305,7 @@ def test_two_spellings_of_a_number_are_not_two_conventions(home, tmp_path):
     assert [row["Parameter"] for row in grid(visit(home, "/compare"), "usual")] == ["size"]
 
 
-def test_the_overview_says_first_what_is_loaded(mixed_home):
+def test_the_overview_says_what_is_loaded(mixed_home):
     rows = {row["Library"]: row for row in grid(visit(mixed_home, "/"), "contents")}
     assert list(rows["tool"].values())[1:] == [
         *("3", "1.0", "2.0", "2024-03-01", "4", "Python code, catalog")
@@ -341,7 +334,7 @@ def test_a_bar_names_its_library_even_if_its_page_shows_only_one(kit_home, monke
     chart = Bars("param", "callables", max_rows=1)
     page = Page("one", "", "", (Panel("top", "", Analysis("commonest_params"), chart),))
     monkeypatch.setitem(all_pages(), "one", page)
-    assert bars(visit(kit_home, "/one"), "top") == {"tolkit": "30"}
+    assert bars(visit(kit_home, "/one"), "top") == {"tol kit": "30"}
 
 
 @pytest.mark.parametrize(("scope", "count"), [("", "19"), ("&source=catalog", "2")])

@@ -62,7 +62,13 @@ def test_a_login_a_prefix_and_a_host_name(proxy_port):
         page.get_by_label("Search all libraries").fill("rake")
         page.keyboard.press("Enter")
         expect(page).to_have_url(f"{site}/search?q=rake")
+        page.go_back()
+        expect(page.locator("h1")).to_have_text("kit.file")
+        page.go_forward()
         page.reload()
         expect(page.locator("main")).to_contain_text("shed.rake", timeout=60_000)
+        page.goto(f"{site}/library")
+        page.locator("#control-library").select_option("shed")
+        expect(page.locator("h1")).to_have_text("Conventions in shed")
         browser.close()
     assert [url for url in requested if not url.startswith((f"{site}/", "data:"))] == []

@@ -31,7 +31,8 @@ def test_the_report_stands_alone_and_keeps_text_as_text(cli, kit_home, tmp_path)
     assert "Conventions in shed" not in report.text
     assert not report.tags & {"script", "img", "link", "iframe"}
     targets = {f"#{value}" for name, value in report.attributes if name == "id"}
-    assert {value for name, value in report.attributes if name in ("href", "src")} == targets
+    links = {value for name, value in report.attributes if name in ("href", "src")}
+    assert links == targets - {"#contents"}
 
 
 @pytest.mark.parametrize(
@@ -42,6 +43,9 @@ def test_the_report_stands_alone_and_keeps_text_as_text(cli, kit_home, tmp_path)
         (["--page", "/nope"], "no such page"),
         (["--page", "http://[/"], "no such page"),
         (["--page", "/library?library=nope"], "no such library"),
+        (["--page", "/compare?old=0123"], "no such snapshot"),
+        (["--page", "/callable?name=kit.file&snapshot=0123"], "no such snapshot"),
+        (["--page", "/callable?name=kit.nope"], "no loaded release"),
     ],
 )
 def test_a_report_that_cannot_be_made_is_a_plain_error(cli, kit_home, arguments, cause):
@@ -55,7 +59,8 @@ def test_a_report_has_the_requested_pages_and_lists_their_filters(cli, kit_home,
     arguments = [word for url in pages for word in ("--page", url)]
     assert cli("report", "-o", tmp_path / "r.html", *arguments, home=kit_home).status == 0
     text = Parsed(tmp_path / "r.html").text
-    assert text.count("Filtered by default: 1e-08; alternative name: wet") == 1
+    assert text.count("Alternative name: wet") == 1
+    assert "kit 2.0 (catalog) · default: 1e-08" in text
     assert "kit.drills.drill0" in text
     assert "42000" in text
     assert not [part for part in ("kit.saws.saw00", "Conventions in", "Tables and") if part in text]

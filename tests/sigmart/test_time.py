@@ -192,7 +192,10 @@ def test_lifetimes_and_dates_agree_with_the_other_tables(tmp_path, home):
     # Only the catalog has the date, but the wheel is counted.
     day = [(datetime(2021, 3, 1),)]
     assert (
-        rows(home, "SELECT DISTINCT releases[2].released_at FROM internal.param_trend('size')")
+        rows(
+            home,
+            "SELECT DISTINCT released_at FROM internal.param_trend('size') WHERE version = '1.1'",
+        )
         == day
     )
     assert rows(home, "SELECT released_at FROM bi_params WHERE version = '1.1'") == day

@@ -5,6 +5,7 @@ import json
 import pytest
 
 import sigmart
+from tests.dashboards.support import text, visit
 from tests.support import rows, write_catalog, write_mypy_module, write_wheel
 
 NET = {
@@ -171,8 +172,7 @@ def test_show_follows_an_export_into_another_dump(cli, torch_home):
     assert "Inferred" in shown.err
     [signature] = sigmart.show("torch.nn.LeakyReLU", home=torch_home)["signatures"][0]
     assert "negative_slope: float = 0.01" in signature
-    page = sigmart.sql("callable_params", name="torch.Tensor.backward", home=torch_home)
-    assert "retain_graph" in page["param"]
+    assert "retain_graph" in text(visit(torch_home, "/callable?name=torch.Tensor.backward"))
 
 
 def test_damaged_dumps_keep_what_is_sound(tmp_path, home):

@@ -1,16 +1,13 @@
-"""The chart types that display a panel's rows.
+"""The chart types that display a panel's rows. Each has a template in templates/charts.
 
 Charts are plain HTML and CSS, so every bar is a real link with real text. It works with a keyboard,
 wraps on a phone, and looks the same in the report, which has no scripts.
 """
 
-from sigmart_dashboards.charts.bars import Bars, Segment, StackedBars
-from sigmart_dashboards.charts.cards import Card, Cards, Figure, Figures
-from sigmart_dashboards.charts.paging import PagedChart
-from sigmart_dashboards.charts.releases import Calendar, ReleaseMatrix
-from sigmart_dashboards.charts.scales import Histogram, LogScale
-from sigmart_dashboards.charts.signatures import Signatures, Timeline
-from sigmart_dashboards.charts.table import DataTable
+from sigmart_dashboards.charts.bars import Bars, Histogram, Segment, StackedBars
+from sigmart_dashboards.charts.grids import DataTable, HeatMap, QueryResult
+from sigmart_dashboards.charts.scales import Calendar, LogScale
+from sigmart_dashboards.charts.texts import Card, Cards, Figure, Figures, Signatures, Timeline
 
 __all__ = [
     "Bars",
@@ -20,10 +17,10 @@ __all__ = [
     "DataTable",
     "Figure",
     "Figures",
+    "HeatMap",
     "Histogram",
     "LogScale",
-    "PagedChart",
-    "ReleaseMatrix",
+    "QueryResult",
     "Segment",
     "Signatures",
     "StackedBars",

@@ -1,102 +1,85 @@
-"""Charts with a numeric axis."""
+"""Charts that have one lane for each group of rows, along a shared axis."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 
-from sigmart_dashboards.charts.marks import render_mark
-from sigmart_dashboards.charts.paging import PagedChart
-from sigmart_dashboards.framework.declarations import Chart
-from sigmart_dashboards.framework.formatting import Row, fill_template
-from sigmart_dashboards.framework.links import PanelContext, RowLink
-from sigmart_dashboards.framework.markup import Element, Node, tag
-from sigmart_dashboards.framework.query_cache import ResultPage
+import polars as pl
 
-_MAX_TICKS = 6
+from sigmart_dashboards.framework.chart import Chart
+from sigmart_dashboards.framework.formatting import Row
+from sigmart_dashboards.framework.links import RowLink
 
-
-@dataclass
-class Histogram(Chart):
-    """Vertical bars, in the order of the rows, of which there must be few."""
-
-    label: str
-    size: str
-    hint: str  # template
-    link: RowLink | None = None
-    max_rows: int = 24
-
-    def draw(self, result: ResultPage, context: PanelContext) -> Node:
-        rows = result.records
-        tallest = max(row[self.size] for row in rows) or 1
-        columns = (
-            render_mark(
-                "column",
-                self.link,
-                row,
-                context,
-                tag("span.amount", fill_template(f"{{{self.size}}}", row)),
-                tag("span.fill.value", style=f"height:{row[self.size] / tallest * 12:.2f}rem"),
-                tag("span.label", fill_template(f"{{{self.label}}}", row)),
-                title=fill_template(self.hint, row),
-            )
-            for row in rows
-        )
-        return tag(".scroller", tag(".histogram", columns))
+_MAX_TICKS = 8
+_VERSION_LABEL_WIDTH = 0.045  # as a fraction of the axis
 
 
 @dataclass
-class LogScale(PagedChart):
-    """A dot plot of positive numbers on a log scale. A dot's area shows the `size` column."""
+class LogScale(Chart):
+    """Dots on a log scale. Each row is a `default`, its positive `number` and its count `n`."""
 
-    label: str
-    number: str
-    size: str
-    link: RowLink | None = None
-    max_rows: int = 16
-    min_rows: int = 2
+    template = "log_scale"
 
-    @property
-    def headings(self) -> dict[str, str]:
-        return {self.size: "size", self.number: "value"}
+    label: str  # the column that names the lanes
+    link: RowLink
+    max_rows: int = 12
 
     @property
-    def searched(self) -> list[str]:
-        return []  # one match would be too few to draw
+    def group(self) -> str:
+        return self.label
 
-    def draw(self, result: ResultPage, context: PanelContext) -> Node:
-        rows, numbers = result.records, result.column(self.number)
-        low = math.floor(math.log10(min(numbers)))
-        high = max(math.ceil(math.log10(max(numbers))), low + 1)
+    def searched(self, frame: pl.DataFrame) -> list[str]:
+        return [self.label, "default"]
+
+    def ticks(self, frame: pl.DataFrame) -> range:
+        """Return the powers of ten that are marked on the axis."""
+        exponents = [math.log10(number) for number in frame["number"]]
+        low = math.floor(min(exponents))
+        high = max(math.ceil(max(exponents)), low + 1)
         step = math.ceil((high - low) / _MAX_TICKS)
-        ticks = range(low, high + step, step)
-        largest = max(result.column(self.size))
-        lines = (self._line(row, context, ticks, largest) for row in rows)
-        labels = (tag("span", _power(tick), style=f"left:{_offset(tick, ticks)}") for tick in ticks)
-        axis = tag(".bar.axis", tag("span"), tag("span.ticks", labels), aria_hidden="true")
-        return tag("", tag(".bars.dots", lines, axis), self.render_controls(result, context))
+        return range(low, high + step, step)
 
-    def _line(self, row: Row, context: PanelContext, ticks: range, largest: int) -> Element:
-        width = f"{max(1.4 * math.sqrt(row[self.size] / largest), 0.35):.2f}rem"
-        left = _offset(math.log10(row[self.number]), ticks)
-        return render_mark(
-            "bar",
-            self.link,
-            row,
-            context,
-            tag("span.label.code", fill_template(f"{{{self.label}}}", row)),
-            tag(
-                "span.rail",
-                tag("span.dot", style=f"left:{left};width:{width};height:{width}"),
-                style=f"background-size:{1 / (len(ticks) - 1):.3%} 100%",
-            ),
-            tag("span.amount", fill_template(f"{{{self.size}}}", row)),
-        )
+    def place(self, number: float, ticks: range) -> float:
+        """Return where a number is on the axis, from 0 to 1."""
+        return (math.log10(number) - ticks[0]) / (ticks[-1] - ticks[0])
 
 
-def _offset(exponent: float, ticks: range) -> str:
-    return f"{(exponent - ticks[0]) / (ticks[-1] - ticks[0]):.2%}"
+@dataclass
+class Calendar(Chart):
+    """One lane for each library, with a column at the date of each of its rows.
 
+    `parts` maps each count that is stacked in a column to the link of that part. Its name is also
+    its CSS class and its legend. Each lane has a scale of its own.
+    """
 
-def _power(exponent: int) -> list[Node]:
-    if -2 <= exponent <= 3:
-        return [f"{10**exponent:g}"]
-    return ["10", tag("sup", str(exponent).replace("-", "\N{MINUS SIGN}"))]
+    template = "calendar"
+
+    parts: Mapping[str, RowLink]
+    hint: str  # template, with {n} and {part}
+    max_rows: int = 6
+
+    @property
+    def group(self) -> str:
+        return "library"
+
+    def searched(self, frame: pl.DataFrame) -> list[str]:
+        return ["library", "changed_in"]
+
+    def years(self, frame: pl.DataFrame) -> range:
+        """Return the years whose first days are the ends of the axis, and those between."""
+        years = frame["changed_at"].dt.year().to_list()
+        return range(min(years), max(years) + 2)
+
+    def columns(self, rows: list[Row], years: range) -> list[Row]:
+        """Add to a lane's rows their `place` on the axis, `size`, and whether a label has room."""
+        start, end = datetime(years[0], 1, 1), datetime(years[-1], 1, 1)
+        columns: list[Row] = []
+        labelled_at = math.inf
+        for row in reversed(rows):  # the newest release always has its label
+            place = (row["changed_at"] - start) / (end - start)
+            if has_room := labelled_at - place >= _VERSION_LABEL_WIDTH:
+                labelled_at = place
+            size = sum(row[part] for part in self.parts)
+            columns.append({**row, "place": place, "size": size, "has_room": has_room})
+        return columns[::-1]

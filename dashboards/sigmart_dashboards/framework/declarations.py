@@ -1,32 +1,12 @@
 """The classes that pages are declared with. The app and the report render the same declarations."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from sigmart_dashboards.framework.links import PanelContext
-from sigmart_dashboards.framework.markup import Node
-from sigmart_dashboards.framework.queries import Analysis, PanelQuery
-from sigmart_dashboards.framework.query_cache import ResultPage, SelectStatement
+from sigmart_dashboards.framework.chart import Chart
+from sigmart_dashboards.framework.queries import SCOPE, Analysis, PanelQuery, State
 
 ONE_RELEASE = "{release}"
-
-
-class Chart:
-    """The base class for the ways to display a panel's rows. The subclasses are in `charts/`."""
-
-    max_rows: int = 12  # rows shown at a time
-    min_rows: int = 1  # with fewer rows the panel counts as empty
-
-    def apply_controls(self, selection: SelectStatement, context: PanelContext) -> SelectStatement:
-        """Return the selection with the user's search and sort order applied."""
-        return selection
-
-    def page(self, context: PanelContext) -> int:
-        """Return the number of the page of rows to show, starting at 1."""
-        return 1
-
-    def draw(self, result: ResultPage, context: PanelContext) -> Node:
-        """Render the rows. It is called only if there are at least `min_rows`."""
-        raise NotImplementedError
 
 
 @dataclass(frozen=True)
@@ -46,8 +26,8 @@ class Panel:
     empty: str | None = "No rows match."
     scope: str | None = None  # says which data it shows, if that differs from the page's scope
     is_wide: bool = True
-    is_slow: bool = False  # the app shows the rest of the page first
-    is_help: bool = False  # explains how to use the app, so the report omits it
+    is_lookup: bool = False  # its rows are for searching, so the default report omits it
+    is_help: bool = False  # explains how to use the app, so no report has it
 
 
 @dataclass(frozen=True)
@@ -64,6 +44,17 @@ class Dropdown:
     text: str  # the template for each option's label
     empty_label: str | None = None  # the label of the option that selects nothing
     resets: tuple[str, ...] = ()  # state keys to clear when the selection changes
+    is_multiple: bool = False  # any number can be selected, and the state joins them with commas
+
+
+@dataclass(frozen=True)
+class Switch:
+    """A choice between a few fixed values of one state key. The value "" is the default."""
+
+    key: str
+    label: str
+    options: Mapping[str, str]  # the label of each value
+    resets: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -75,6 +66,10 @@ class TextInput:
     example: str = ""
     action: str = "Search"  # the label of the submit button
     is_code_block: bool = False
+    resets: tuple[str, ...] = ()
+
+
+Control = Dropdown | Switch | TextInput
 
 
 @dataclass(frozen=True)
@@ -85,17 +80,31 @@ class Page:
     title: str
     lead: str
     panels: tuple[Panel, ...]
-    controls: tuple[Dropdown | TextInput, ...] = ()
+    hint: str = ""  # follows the lead in the app, to explain its controls
+    controls: tuple[Control, ...] = ()
     # The template that says which data the panels show. With the default, the state's library,
     # version, source and snapshot are checked, and choose one release of each library.
     scope: str = ONE_RELEASE
-    ignores: tuple[str, ...] = ()  # state keys that a link may bring along, but that do not apply
     filters: tuple[str, ...] = ()  # state keys that clicks set, shown as removable chips
     menu: tuple[int, str] | None = None  # sort position and label of the menu entry
+    opens_on_all: bool = False  # its menu entry does not keep the library in view
     parent: str | None = None  # the path of the parent page, if this one has no menu entry
     required_key: str | None = None  # a required state key; without it, the parent page is shown
     # The first row provides values for keys that the URL omits, such as the releases to compare.
     implied: Analysis | None = None
-    # The report includes the page once per row, using the row as the state.
-    # An empty tuple includes it once, and None omits it.
-    in_report: Analysis | tuple[()] | None = None
+    # The report includes the page once for each of these states, or of the rows of this analysis.
+    in_report: Analysis | tuple[State, ...] = ()
+
+    @property
+    def required_choices(self) -> dict[str, Dropdown]:
+        """The drop-down lists that always have a selection, by their key."""
+        dropdowns = (control for control in self.controls if isinstance(control, Dropdown))
+        return {dropdown.key: dropdown for dropdown in dropdowns if not dropdown.empty_label}
+
+    @property
+    def keys(self) -> list[str]:
+        """The state keys that apply to the page, apart from the settings of its panels."""
+        scope = SCOPE if self.scope == ONE_RELEASE else ()
+        controlled = (control.key for control in self.controls)
+        keys = [self.required_key, *controlled, *scope, *self.filters]
+        return list(dict.fromkeys(filter(None, keys)))

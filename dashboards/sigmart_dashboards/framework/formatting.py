@@ -1,20 +1,19 @@
 """Formats values for display, and fills in the text templates that pages use."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
-from sigmart_dashboards.framework.markup import GridCell, Node, add_break_points, tag
+from markupsafe import Markup
+
 from sigmart_warehouse.core.formats import as_text, printable
 
 Row = Mapping[str, Any]
 
-NO_DEFAULT = "no default"
-VALUE_UNKNOWN = "value unknown"
 # Text shown in place of a value. It is styled differently from real values, such as None.
-_PLACEHOLDERS = {NO_DEFAULT, VALUE_UNKNOWN, "not annotated", "not stated", "absent"}
+_PLACEHOLDERS = {"no default", "value unknown", "not annotated", "not stated", "absent"}
 _CODE_COLUMN = re.compile(
     r"(.*_)?(name|names|param|value|default|effective|annotation|module|target|old|new|callable"
     r"|commonest|shared_with|origin|file|documented|area|one|other|expression"
@@ -56,43 +55,71 @@ def format_value(column: str, value: Any) -> str:
     return str(value) if column.endswith("line") else f"{value:{sign},}"
 
 
-def format_cell(column: str, value: Any, href: str | None = None) -> GridCell:
-    """Format a value as a grid cell, styled according to the name of its column."""
+class Cell(NamedTuple):
+    """A formatted value, with its CSS classes."""
+
+    text: str
+    style: str = ""
+
+
+def format_cell(column: str, value: Any) -> Cell:
+    """Format a value, and style it according to the name of its column."""
     if value is None:
-        return GridCell("\N{EN DASH}", "absent")
+        return Cell("\N{EN DASH}", "absent")
     text = format_value(column, value)
     if column in _KEYWORD_COLUMNS:
-        return GridCell(text.replace("_", " "), "", href)
+        return Cell(text.replace("_", " "))
     if column == "severity":
-        return GridCell(text, f"badge {text if text.isalpha() else ''}", href)
+        return Cell(text, f"badge {text if text.isalpha() else ''}")
     if text in _PLACEHOLDERS:
-        return GridCell(text, "absent", href)
+        return Cell(text, "absent")
     is_code = _CODE_COLUMN.fullmatch(column) and not is_number(value)
-    return GridCell(text, "code" if is_code else "", href)
+    return Cell(text, "code" if is_code else "")
+
+
+def template_fields(template: str) -> list[str]:
+    """List the columns that a template shows."""
+    return [match[1] for match in _FIELD.finditer(template)]
 
 
 def fill_template(template: str, row: Row) -> str:
     """Replace each `{column}` in a template with the row's formatted value.
 
     `{n:callable}` appends the noun in singular or plural, and `{n:library/libraries}` gives an
-    irregular plural.
+    irregular plural. If the row also has `n_unfiltered`, the count reads "36 of 1,491 callables".
     """
 
     def fill(match: re.Match[str]) -> str:
         column, singular, plural = match.groups()
-        text = format_value(column, row.get(column))
+        value = row.get(column)
+        text = format_value(column, value)
         if not singular:
             return text
-        return f"{text} {singular if row.get(column) == 1 else plural or singular + 's'}"
+        if (whole := row.get(f"{column}_unfiltered", value)) != value:
+            text += f" of {whole:,}"
+        return f"{text} {singular if whole == 1 else plural or singular + 's'}"
 
     return _FIELD.sub(fill, template)
 
 
-def render_template(template: str, row: Row) -> list[Node]:
+def render_template(template: str, row: Row) -> Markup:
     """Fill in a template and render its `backticks` as code. Backticks in values stay as text."""
-    parts = [fill_template(part, row) for part in template.split("`")]
-    return [
-        tag("code", add_break_points(part)) if index % 2 else part
+    parts = (fill_template(part, row) for part in template.split("`"))
+    return Markup().join(
+        Markup("<code>{}</code>").format(add_break_points(part)) if index % 2 else part
         for index, part in enumerate(parts)
-        if part
-    ]
+    )
+
+
+def add_break_points(text: str) -> Markup:
+    """Allow a long name or path to wrap after a dot or a slash."""
+    parts = re.split(r"(?<=[./])(?=[^\W\d])", text) if len(text) >= 20 else [text]
+    return Markup("<wbr>").join(parts)
+
+
+def group_rows(rows: Iterable[Row], column: str) -> list[list[Row]]:
+    """Group rows by a column, in the order in which its values first appear."""
+    groups: dict[object, list[Row]] = {}
+    for row in rows:
+        groups.setdefault(row[column], []).append(row)
+    return list(groups.values())

@@ -26,21 +26,20 @@ class PanelContext:
     panel: str
     # Returns the href for a path and state, or None if the report does not include that page.
     make_href: Callable[[str, State], str | None]
-    shared_libraries: frozenset[str] = frozenset()  # import names that several projects use
 
-    def library_of(self, row: Row) -> str | None:
-        """Name a row's library, or its distribution if several share the import name."""
-        library: str | None = row.get("library")
-        return row.get("distribution") or library if library in self.shared_libraries else library
-
-    def url_with(self, **changes: str | None) -> str | None:
-        """Return the href of this page with some state keys changed. None removes a key."""
+    def url_with(self, changes: Mapping[str, str | None], panel: str) -> str | None:
+        """Return the href of a panel of this page with some state keys changed or removed."""
         state = {key: value for key, value in {**self.state, **changes}.items() if value}
-        return self.make_href(self.path, state)
+        return _at_panel(self.make_href(self.path, state), panel)
 
     def setting(self, name: str) -> str | None:
         """Return this panel's `sort`, `page` or `find` value from the state."""
         return self.state.get(f"{self.panel}.{name}")
+
+    def url_setting(self, name: str, value: str | None) -> str | None:
+        """Return the href that changes one of those settings, and leaves the current page."""
+        changes = {f"{self.panel}.page": None, f"{self.panel}.{name}": value}
+        return self.url_with(changes, self.panel)
 
 
 class RowLink(Protocol):
@@ -69,12 +68,13 @@ class PageLink:
         target = {key: as_text(known.get(column)) for key, column in self.columns.items()}
         if not all(value for key, value in target.items() if key not in SCOPE):
             return None
-        library = target.get("library") or context.library_of(known)
+        library = target.get("library") or known.get("library")
         keeps_scope = context.full_state.get("library") in (library, None) and (
             "version" not in target or target["version"] == context.full_state.get("version", "")
         )
         scope = {key: context.full_state.get(key) for key in SCOPE if keeps_scope}
-        state = {**scope, **target, **self.fixed, "library": library}
+        switch = {"by_effective": context.state.get("by_effective")}
+        state = {**scope, **switch, **target, "library": library, **self.fixed}
         href = context.make_href(self.path, {key: value for key, value in state.items() if value})
         return _at_panel(href, self.panel)
 
@@ -100,8 +100,8 @@ class FilterLink:
             or (key.endswith(".page") and key != f"{context.panel}.page")
         }
         if self.is_selected(row, context):
-            return context.url_with(**resets, **dict.fromkeys(self.columns))
-        return _at_panel(context.url_with(**resets, **self._row_state(row)), self.panel)
+            return context.url_with(resets | dict.fromkeys(self.columns), context.panel)
+        return context.url_with({**resets, **self._row_state(row)}, self.panel)
 
     def is_selected(self, row: Row, context: PanelContext) -> bool:
         return self._row_state(row).items() <= context.state.items()

@@ -1,76 +1,81 @@
-"""Renders one panel: its title and note, and its chart or a message."""
+"""A panel with its rows, as the templates draw it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import polars as pl
 
 from sigmart_dashboards.framework.declarations import Panel
-from sigmart_dashboards.framework.formatting import Row, render_template
+from sigmart_dashboards.framework.formatting import Row
 from sigmart_dashboards.framework.links import PanelContext
-from sigmart_dashboards.framework.markup import Element, Node, tag
-from sigmart_dashboards.framework.query_cache import ResultPage, SelectStatement, Statement
+from sigmart_dashboards.framework.queries import State
+from sigmart_dashboards.framework.query_cache import SelectStatement, Statement
 from sigmart_warehouse.core.errors import SigmartError
-from sigmart_warehouse.schema.sql_catalog import sql_files
+from sigmart_warehouse.core.formats import Record
+from sigmart_warehouse.schema.sql_catalog import SqlFile, sql_files
 
 
 @dataclass(frozen=True)
 class LoadedPanel:
-    """A panel with the outcome of its query: rows, an error, or None if it is still loading."""
+    """A panel with the outcome of its query: rows or an error."""
 
     panel: Panel
     context: PanelContext
     statement: Statement
-    outcome: ResultPage | SigmartError | None  # None while the query is still running
-    scope: str = ""  # says which data the panel shows
-    is_filtered_out: bool = False  # it would have rows without the page's filters
+    scope: str  # says which data the panel shows
+    filters: State  # those of the page's filters that apply to it
+    # The rows of all pages, and those that there would be without the filters and the search.
+    frame: pl.DataFrame = field(default_factory=pl.DataFrame)
+    unfiltered: pl.DataFrame = field(default_factory=pl.DataFrame)
+    is_cut: bool = False  # a row limit left some out
+    error: SigmartError | None = None
+
+    @cached_property
+    def total(self) -> int:
+        """The number of rows on all pages."""
+        return 0 if self.error else self.panel.chart.count(self.frame)
+
+    @cached_property
+    def of_total(self) -> int:
+        """The number of rows without the filters and the search."""
+        return 0 if self.error else self.panel.chart.count(self.unfiltered)
 
     @property
-    def has_rows(self) -> bool:
-        """Whether the query returned enough rows to draw the chart."""
-        return (
-            isinstance(self.outcome, ResultPage) and self.outcome.total >= self.panel.chart.min_rows
-        )
+    def is_empty(self) -> bool:
+        """Whether there is nothing to draw, even without the filters and the search."""
+        return not self.error and self.of_total < self.panel.chart.min_rows
 
-    def render_sql(self, *more: Node) -> Element:
-        """Render the panel's query, with the path and summary of the SQL file that it reads."""
-        about = None
-        if isinstance(self.statement, SelectStatement):
-            file = sql_files()[self.statement.relation.partition("(")[0].removeprefix("internal.")]
-            about = tag("p", tag("code", f"sql/{file.path}"), f": {file.summary}")
-        return tag("details", tag("summary", "SQL"), tag("pre", self.statement.text), about, more)
+    @cached_property
+    def page(self) -> int:
+        """The number of the page of rows to show, from 1. One past the end gives the last."""
+        text = self.context.setting("page") or ""
+        wanted = int(text) if text.isdecimal() and len(text) < 10 else 1
+        return max(min(wanted, (self.total - 1) // self.panel.chart.max_rows + 1), 1)
 
-    def render(self, tools: Node | None, footer: Node | None) -> Element:
-        """Render the panel, with `tools` in its header and `footer` below its content."""
-        values: Row = self.context.full_state
-        if isinstance(self.outcome, SigmartError):
-            body: Node = tag("p.notice.failure", render_error(self.outcome), role="alert")
-        elif self.outcome is None:
-            body = tag("p.notice.pending", "Loading…", role="status")
-        elif self.has_rows:
-            values = {**values, **self.outcome.records[0]}
-            body = self.panel.chart.draw(self.outcome, self.context)
-        elif text := self.context.setting("find"):
-            body = tag("p.notice", render_template("No row contains `{text}`.", {"text": text}))
-        elif self.is_filtered_out:
-            body = tag("p.notice", "The filters leave nothing to show here. Remove one.")
-        else:
-            body = tag("p.notice", render_template(self.panel.empty or "", values))
-        note = (
-            tag("p.note", render_template(self.panel.note, values))
-            if self.has_rows and self.panel.note
-            else None
-        )
-        title = tag("h2", render_template(self.panel.title, values))
-        scope = tag("p.scope", self.scope) if self.scope else None
-        heading = tag("header", tag("", title, scope, note), tools)
-        style = f"panel.{type(self.panel.chart).__name__.lower()}-panel"
-        return tag(
-            f"section.{style}.{'wide' * self.panel.is_wide}",
-            heading,
-            body,
-            footer,
-            data_panel=self.panel.name,
-        )
+    @property
+    def start(self) -> int:
+        """The offset of the page's first row."""
+        return (self.page - 1) * self.panel.chart.max_rows
 
+    @cached_property
+    def rows(self) -> list[Record]:
+        """The rows of the page."""
+        if self.is_empty or not self.total:
+            return []
+        return self.panel.chart.window(self.frame, self.start).to_dicts()
 
-def render_error(error: SigmartError) -> list[Node]:
-    """Render an error. Only the remedy is a template, because the cause may quote user input."""
-    return [f"{error.subject}: {error.cause.rstrip('.')}. ", *render_template(error.remedy, {})]
+    @cached_property
+    def facts(self) -> Row:
+        """What the panel's title and texts are filled in from."""
+        if not self.rows:
+            return self.context.full_state
+        whole = self.unfiltered.row(0, named=True) if self.filters else {}
+        counts = {f"{key}_unfiltered": value for key, value in whole.items()}
+        return {**self.context.full_state, **self.rows[0], **counts}
+
+    @property
+    def sql_file(self) -> SqlFile | None:
+        """The file in sql/ that the query reads, unless the user wrote the query."""
+        if not isinstance(self.statement, SelectStatement):
+            return None
+        return sql_files()[self.statement.relation.partition("(")[0].removeprefix("internal.")]

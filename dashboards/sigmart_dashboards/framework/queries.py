@@ -53,7 +53,8 @@ class Analysis:
             if key in state
         ]
         if self.search and "q" in state:
-            where.append(build_contains_sql(quote_name(self.search), state["q"]))
+            wanted = literal(state["q"].lower().replace(" ", "_"))
+            where.append(f"contains(lower({quote_name(self.search)}), {wanted})")
         if self.where:
             where.append(self.where)
         return SelectStatement(
@@ -65,7 +66,7 @@ class Analysis:
 class GroupCounts:
     """Counts the rows of an analysis by some columns, as `n`, `of_n` and `share`, largest first.
 
-    Filters on the grouping columns are ignored, so a chart still shows the bars that were not
+    A filter on the last of these columns is ignored, so a chart still shows the bars that were not
     clicked. A bar counts the very rows that its click shows, so the two cannot disagree.
     """
 
@@ -75,7 +76,7 @@ class GroupCounts:
     order_by: str = "n DESC"
 
     def statement(self, state: State) -> SelectStatement | None:
-        others = tuple(key for key in self.analysis.filters if key not in self.by)
+        others = tuple(key for key in self.analysis.filters if key != self.by[-1])
         selection = replace(self.analysis, filters=others).statement(state)
         by = ", ".join(map(quote_name, self.by))
         counts = "count(*) AS n, (sum(n) OVER ())::BIGINT AS of_n, n / of_n AS share"
@@ -100,14 +101,3 @@ class RemappedKey:
         if self.by not in state:
             return None
         return self.query.statement({**state, self.key: state[self.by]})
-
-
-def build_contains_sql(expression: str, text: str) -> str:
-    """Build a SQL condition for a text search that ignores case and treats _ as a space."""
-    wanted = literal(text.replace("_", " "))
-    return f"contains(lower(replace({expression}, '_', ' ')), lower({wanted}))"
-
-
-def contains(value: str, text: str) -> bool:
-    """Search as the condition of `build_contains_sql` does."""
-    return text.replace("_", " ").lower() in value.replace("_", " ").lower()

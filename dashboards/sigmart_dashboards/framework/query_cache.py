@@ -1,31 +1,28 @@
 """Runs the dashboard's queries, and caches their results until the warehouse file changes.
 
-A panel's filters, sorting and paging are applied to the cached rows of its analysis, so a click
-does not compute a diff or an audit again.
+A panel's filters are applied to the cached rows of its analysis, so a click does not compute a diff
+or an audit again.
 """
 
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import NamedTuple
 
 import duckdb
-import pyarrow as pa
+import polars as pl
 
 from sigmart_warehouse.core.errors import SigmartError, one_line
-from sigmart_warehouse.core.formats import Rows
 from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.publish.stamp import file_state
 from sigmart_warehouse.query.connection import connect
 from sigmart_warehouse.query.query import Query
 
-_MAX_CACHE_BYTES = 256 << 20
-_MAX_CACHE_ENTRIES = 500
-_BYTES_PER_PYTHON_CELL = 100
-
-_Result = TypeVar("_Result", pa.Table, Rows)
+_MAX_CACHED_CELLS = 5_000_000
+_MAX_CACHED_RESULTS = 500
 
 
 @dataclass(frozen=True)
@@ -36,7 +33,6 @@ class SelectStatement:
     columns: str = "*"
     where: tuple[str, ...] = ()
     group_by: str | None = None
-    qualify: str | None = None
     order_by: str | None = None
 
     @property
@@ -51,7 +47,6 @@ class SelectStatement:
             "FROM": relation,
             "WHERE": " AND ".join(self.where),
             "GROUP BY": self.group_by,
-            "QUALIFY": self.qualify,
             "ORDER BY": self.order_by,
         }
         return "\n".join(f"{keyword} {text}" for keyword, text in clauses.items() if text)
@@ -60,24 +55,11 @@ class SelectStatement:
 Statement = SelectStatement | Query  # a Query is SQL that the user typed
 
 
-@dataclass(frozen=True)
-class ResultPage:
-    """One page of a query's rows, with its offset and the total number of rows."""
+class Result(NamedTuple):
+    """The rows of a statement."""
 
-    rows: Rows  # only the rows of this page
-    start: int
-    total: int
-    table: pa.Table | None = field(default=None, compare=False)  # the rows of all pages
-
-    def column(self, name: str) -> list[Any]:
-        """Return a column's values on all pages, so that every page can use one scale."""
-        assert self.table is not None
-        return list(self.table[name].to_pylist())
-
-    @cached_property
-    def records(self) -> list[dict[str, Any]]:
-        """The rows as dictionaries."""
-        return self.rows.records()
+    frame: pl.DataFrame
+    is_cut: bool = False  # a row limit left some out
 
 
 class QueryCache:
@@ -88,112 +70,62 @@ class QueryCache:
 
     def __init__(self, home: Home) -> None:
         self.home = home
-        self._tables: OrderedDict[object, pa.Table | Rows] = OrderedDict()
+        self._results: OrderedDict[object, Result] = OrderedDict()
         self._lock = threading.Lock()
 
-    @contextmanager
-    def session(self) -> Iterator["QuerySession"]:
-        """Open a session for the queries of one request."""
-        with ExitStack() as stack:
-            yield QuerySession(self, stack)
-
-    def file_version(self) -> object:
-        """Return a value that changes whenever the warehouse file is replaced."""
-        try:
-            status = self.home.database.stat()
-        except OSError:
-            return None
-        return status.st_ino, status.st_size, status.st_mtime_ns
-
-    def get_or_compute(self, key: object, compute: Callable[[], _Result]) -> _Result:
+    def get_or_compute(self, key: object, compute: Callable[[], Result]) -> Result:
         """Return the cached result for a key, computing and storing it if it is missing."""
         with self._lock:
-            if key in self._tables:
-                self._tables.move_to_end(key)
-                return cast(_Result, self._tables[key])
-        table = compute()
+            if key in self._results:
+                self._results.move_to_end(key)
+                return self._results[key]
+        result = compute()
         with self._lock:
-            self._tables[key] = table
-            while len(self._tables) > _MAX_CACHE_ENTRIES or self._bytes() > _MAX_CACHE_BYTES:
-                self._tables.popitem(last=False)
-        return table
+            self._results[key] = result
+            while len(self._results) > _MAX_CACHED_RESULTS or self._cells() > _MAX_CACHED_CELLS:
+                self._results.popitem(last=False)
+        return result
 
-    def __contains__(self, key: object) -> bool:
-        return key in self._tables
-
-    def _bytes(self) -> int:
-        return sum(
-            len(result.values) * len(result.columns) * _BYTES_PER_PYTHON_CELL
-            if isinstance(result, Rows)
-            else result.get_total_buffer_size()
-            for result in self._tables.values()
-        )
+    def _cells(self) -> int:
+        return sum(frame.height * frame.width for frame, _ in self._results.values())
 
 
-class QuerySession:
+class QuerySession(ExitStack):
     """Runs the queries of one request on a shared connection, which is opened on first use."""
 
-    def __init__(self, query_cache: QueryCache, stack: ExitStack) -> None:
-        self.home = query_cache.home
-        self._cache = query_cache
-        self._file_version = query_cache.file_version()
-        self._stack = stack
+    def __init__(self, cache: QueryCache) -> None:
+        super().__init__()
+        self.home, self._cache = cache.home, cache
+        self._file_state = tuple(file_state(self.home.database))
 
     @cached_property
     def _connection(self) -> duckdb.DuckDBPyConnection:
-        return self._stack.enter_context(connect(self.home))
+        return self.enter_context(connect(self.home))
 
-    def fetch(self, statement: Statement, page: int = 1, size: int | None = None) -> ResultPage:
-        """Return one page of rows, or all rows if `size` is None.
+    def fetch(self, statement: Statement) -> Result:
+        """Return all rows of a statement."""
+        key = (self._file_state, statement)
+        return self._cache.get_or_compute(key, lambda: self._compute(statement))
 
-        A page number past the end returns the last page.
-        """
+    def _compute(self, statement: Statement) -> Result:
         if isinstance(statement, Query):
-            # A query without ORDER BY may give another order each time that it runs.
-            key = (self._file_version, statement)
-            rows = self._cache.get_or_compute(key, lambda: statement.rows(self.home))
-            window = _window(len(rows.values), page, size)
-            return ResultPage(
-                rows._replace(values=rows.values[window]), window.start, len(rows.values)
+            # The user's query may return types that polars lacks, so they stay Python objects.
+            rows = statement.rows(self.home)
+            columns = (
+                pl.Series(name, [row[index] for row in rows.values], pl.Object)
+                for index, name in enumerate(rows.columns)
             )
-        table = self._table(statement)
-        window = _window(table.num_rows, page, size)
-        values = list(zip(*(column.to_pylist() for column in table[window].columns), strict=True))
-        return ResultPage(Rows(table.column_names, values), window.start, table.num_rows, table)
+            return Result(pl.DataFrame(list(columns)), rows.is_cut)
+        whole = SelectStatement(statement.relation)
+        if statement == whole:
+            return Result(self.run(whole.text))
+        self._connection.register("cached", self.fetch(whole).frame.to_arrow())
+        return Result(self.run(statement.text_from("cached")))
 
-    def is_cached(self, statement: Statement) -> bool:
-        """Return whether a statement can be answered without querying the warehouse."""
-        if isinstance(statement, Query):
-            return False
-        return (self._file_version, SelectStatement(statement.relation)) in self._cache
-
-    def _table(self, selection: SelectStatement) -> pa.Table:
-        whole = SelectStatement(selection.relation)
-
-        def compute() -> pa.Table:
-            if selection == whole:
-                return self.run(whole.text)
-            self._connection.register("cached", self._table(whole))
-            return self.run(selection.text_from("cached"))
-
-        return self._cache.get_or_compute((self._file_version, selection), compute)
-
-    def run(self, sql: str) -> pa.Table:
+    def run(self, sql: str) -> pl.DataFrame:
         """Run SQL without caching, and convert DuckDB errors to SigmartError."""
         try:
-            return self._connection.sql(sql).to_arrow_table()
-        except (duckdb.CatalogException, duckdb.BinderException) as error:
-            raise SigmartError(
-                self.home.database,
-                f"may have been created by another version of sigmart ({one_line(error)})",
-                "Run `sigmart rebuild`.",
-            ) from error
+            frame: pl.DataFrame = self._connection.sql(sql).pl()
         except duckdb.Error as error:
-            raise SigmartError("query", one_line(error), "Check the filters.") from error
-
-
-def _window(total: int, page: int, size: int | None) -> slice:
-    if size is None:
-        return slice(0, total)
-    start = max(min(page - 1, (total - 1) // size), 0) * size
-    return slice(start, start + size)
+            raise SigmartError("query", one_line(error), "Run `sigmart verify`.") from error
+        return frame

@@ -1,30 +1,38 @@
-"""Combines a page's declaration with a state, and loads the rows of its panels."""
+"""Combines a page's declaration with a state, and loads the rows of its controls and panels."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from sigmart_dashboards.framework.declarations import ONE_RELEASE, Dropdown, Page, Panel
-from sigmart_dashboards.framework.formatting import Row, fill_template, render_template
-from sigmart_dashboards.framework.links import PanelContext
-from sigmart_dashboards.framework.markup import Node
-from sigmart_dashboards.framework.panels import LoadedPanel
-from sigmart_dashboards.framework.queries import Analysis, State
-from sigmart_dashboards.framework.query_cache import (
-    QuerySession,
-    ResultPage,
-    SelectStatement,
-    Statement,
+import polars as pl
+
+from sigmart_dashboards.framework.declarations import (
+    ONE_RELEASE,
+    Control,
+    Dropdown,
+    Page,
+    Panel,
+    Switch,
 )
+from sigmart_dashboards.framework.formatting import Row, fill_template
+from sigmart_dashboards.framework.links import PanelContext
+from sigmart_dashboards.framework.panels import LoadedPanel
+from sigmart_dashboards.framework.queries import State
+from sigmart_dashboards.framework.query_cache import QuerySession, Result, Statement
 from sigmart_dashboards.framework.scope import (
-    release_in_scope,
+    NotLoaded,
+    fetch_records,
+    require_snapshots,
     shared_libraries,
     with_known_library,
+    with_known_release,
 )
+from sigmart_warehouse.analysis.scope import describe_incomplete_history
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.formats import as_text
+from sigmart_warehouse.core.suggestions import did_you_mean
 
-_MAX_OPTIONS = 2000
+MakeHref = Callable[[str, State], str | None]
 
 
 @dataclass(frozen=True)
@@ -34,130 +42,140 @@ class PageView:
     page: Page
     state: State  # the query string, which links preserve
     session: QuerySession
-    make_href: Callable[[str, State], str | None]
+    make_href: MakeHref
     implied: State = field(default_factory=dict)
+
+    @classmethod
+    def open(cls, page: Page, state: State, session: QuerySession, href: MakeHref) -> "PageView":
+        """Check a state, drop the keys that do not apply, and fill in those that it omits.
+
+        Raises NotLoaded if it names something that is not loaded.
+        """
+        settings = tuple(f"{panel.name}." for panel in page.panels)
+        state = {k: v for k, v in state.items() if k in page.keys or k.startswith(settings)}
+        require_snapshots(session, state)
+        only_one = "library" in page.required_choices
+        view = cls(page, with_known_library(session, state, only_one=only_one), session, href)
+        view._check_choices()
+        if page.implied:
+            rows = fetch_records(session, page.implied, view.state)
+            if not rows and page.required_key:
+                remedy = "Look for a part of it with the search."
+                raise NotLoaded(state[page.required_key], "no loaded release has it", remedy)
+            view = replace(view, implied=row_to_state(rows[0]) if rows else {})
+        for control in page.required_choices.values():
+            if control.key not in view.full_state and (options := view.options(control)):
+                view = replace(view, state={**view.state, control.key: next(iter(options))})
+        if page.scope == ONE_RELEASE:
+            state, release = with_known_release(session, view.state)
+            view = replace(view, state=state, implied={**view.implied, **release})
+        return view
 
     @property
     def full_state(self) -> State:
         """The state, plus the implied values for keys that the URL omits."""
         return {**self.implied, **self.state}
 
-    def with_defaults(self) -> "PageView":
-        """Return the view with values filled in for the keys that the URL omits.
+    @property
+    def facts(self) -> Row:
+        """What the page's title and texts are filled in from."""
+        return {"library": "all libraries", **self.full_state}
 
-        Raises NotLoaded if the URL names a library or release that is not loaded.
-        """
-        state = {key: value for key, value in self.state.items() if key not in self.page.ignores}
-        only_one = any(
-            isinstance(control, Dropdown) and control.key == "library" and not control.empty_label
-            for control in self.page.controls
-        )
-        view = replace(self, state=with_known_library(self.session, state, only_one=only_one))
-        if self.page.implied:
-            for row in fetch_records(self.session, self.page.implied, view.state)[:1]:
-                view = replace(view, implied=row_to_state(row))
-        for control in self.page.controls:
-            is_unset = control.key not in view.full_state
-            if is_unset and isinstance(control, Dropdown) and control.empty_label is None:
-                for first in list(view.options(control))[:1]:
-                    view = replace(view, state={**view.state, control.key: first})
-        if self.page.scope == ONE_RELEASE:
-            release = release_in_scope(self.session, view.state)
-            view = replace(view, implied={**view.implied, **release})
-        return view
-
-    def options(self, dropdown: Dropdown) -> dict[str, str]:
-        """Return a drop-down's options as values and labels, ignoring its own selection."""
-        ignored = (dropdown.key, *dropdown.resets)
+    def options(self, control: Dropdown | Switch) -> Mapping[str, str]:
+        """Return a control's options as values and labels, ignoring its own selection."""
+        if isinstance(control, Switch):
+            return control.options
+        ignored = (control.key, *control.resets)
         others = {key: value for key, value in self.full_state.items() if key not in ignored}
         options: dict[str, str] = {}
-        for row in fetch_records(self.session, dropdown.options, others):
-            if row[dropdown.value] is not None:
-                options.setdefault(as_text(row[dropdown.value]), fill_template(dropdown.text, row))
+        for row in fetch_records(self.session, control.options, others):
+            if (value := row[control.value]) is not None and value not in options:
+                options[value] = fill_template(control.text, row)
         return options
 
-    def statement(self, panel: Panel) -> Statement | None:
-        """Return a panel's statement in this state, or None if the panel is hidden."""
+    def kept_by(self, control: Control) -> State:
+        """Return what remains of the state when a control changes.
+
+        That chooses other rows, to which the filters and the searches in the old ones do not apply.
+        """
+        shown = {k: v for k, v in self.implied.items() if k in self.page.required_choices}
+        dropped = (control.key, *control.resets, *self.page.filters)
+        return {
+            key: value
+            for key, value in {**shown, **self.state}.items()
+            if key not in dropped and not key.endswith((".page", ".find"))
+        }
+
+    def without(self, *keys: str) -> State:
+        """Return the state without some keys, and with every panel at its first page."""
+        return {k: v for k, v in self.state.items() if k not in keys and not k.endswith(".page")}
+
+    @property
+    def chips(self) -> State:
+        """The parts of the state that narrow the page, but that no control shows."""
+        shown = [self.page.required_key, *(control.key for control in self.page.controls)]
+        return {k: v for k, v in self.state.items() if k in self.page.keys and k not in shown}
+
+    @property
+    def warnings(self) -> list[str]:
+        """What is missing from the data that the page reads."""
+        statements = (panel.query.statement(self.full_state) for panel in self.page.panels)
+        sql = "\n".join(statement.text for statement in statements if statement)
+        return describe_incomplete_history(self.session.home, sql)
+
+    def panels(self) -> Iterator[LoadedPanel]:
+        """Load the visible panels, one at a time."""
+        for panel in self.page.panels:
+            loaded = self.load(panel)
+            if loaded and not (loaded.is_empty and panel.empty is None):
+                yield loaded
+
+    def load(self, panel: Panel) -> LoadedPanel | None:
+        """Run a panel's query. Return None if the state lacks something that it needs."""
         statement = panel.query.statement(self.full_state)
-        if isinstance(statement, SelectStatement):
-            return panel.chart.apply_controls(statement, self._context(panel))
-        return statement
-
-    def heading(self) -> list[Node]:
-        """Render the page's title."""
-        return render_template(self.page.title, self.full_state)
-
-    def panels(self, *, wait: bool = True) -> list[LoadedPanel]:
-        """Load the visible panels. If `wait` is false, slow ones are loaded only from the cache."""
-        loaded = (
-            self._load(panel, statement, wait)
-            for panel in self.page.panels
-            if (statement := self.statement(panel))
+        if not statement:
+            return None
+        unfiltered, filters = statement, {}
+        for key in self.page.filters:
+            state = {k: v for k, v in self.full_state.items() if k != key and k not in filters}
+            if (wider := panel.query.statement(state)) and wider != unfiltered:
+                unfiltered, filters[key] = wider, self.full_state[key]
+        context = PanelContext(
+            self.page.path, self.state, self.full_state, panel.name, self.make_href
         )
-        return [panel for panel in loaded if not _is_hidden(panel)]
-
-    @cached_property
-    def _shared_libraries(self) -> frozenset[str]:
-        return shared_libraries(self.session)
-
-    def _context(self, panel: Panel) -> PanelContext:
-        return PanelContext(
-            self.page.path,
-            self.state,
-            self.full_state,
-            panel.name,
-            self.make_href,
-            self._shared_libraries,
-        )
-
-    def _load(self, panel: Panel, statement: Statement, wait: bool) -> LoadedPanel:
-        context = self._context(panel)
         template = self.page.scope if panel.scope is None else panel.scope
         scope = fill_template(template, {"library": "All libraries", **self.full_state})
-        loaded = LoadedPanel(panel, context, statement, None, scope.strip())
-        if panel.is_slow and not wait and not self.session.is_cached(statement):
-            return loaded
+        loaded = LoadedPanel(panel, context, statement, scope.strip(), filters)
         try:
-            result = self.session.fetch(statement, panel.chart.page(context), panel.chart.max_rows)
-            is_filtered_out = result.total < panel.chart.min_rows and self._has_rows_unfiltered(
-                panel
-            )
+            (frame, is_cut), (whole, _) = self._fetch(statement), self._fetch(unfiltered)
         except SigmartError as error:
-            return replace(loaded, outcome=error)
-        return replace(loaded, outcome=result, is_filtered_out=is_filtered_out)
+            return replace(loaded, error=error)
+        frame = panel.chart.arrange(frame, context)
+        return replace(loaded, frame=frame, unfiltered=whole, is_cut=is_cut)
 
-    def _has_rows_unfiltered(self, panel: Panel) -> bool:
-        state = {k: v for k, v in self.full_state.items() if k not in self.page.filters}
-        statement = panel.query.statement(state) if state != self.full_state else None
-        return bool(
-            statement and self.session.fetch(statement, size=1).total >= panel.chart.min_rows
-        )
+    def _check_choices(self) -> None:
+        for control in self.page.controls:
+            if isinstance(control, Switch) or (
+                isinstance(control, Dropdown) and control.is_multiple
+            ):
+                for value in filter(None, self.state.get(control.key, "").split(",")):
+                    if value not in (options := self.options(control)):
+                        remedy = did_you_mean(value, options) or "Remove it from the address."
+                        raise NotLoaded(value, f"not a choice for {control.key}", remedy)
 
+    @cached_property
+    def _shared_libraries(self) -> list[str]:
+        return shared_libraries(self.session)
 
-def _is_hidden(loaded: LoadedPanel) -> bool:
-    is_empty = isinstance(loaded.outcome, ResultPage) and not loaded.has_rows
-    is_narrowed = loaded.is_filtered_out or loaded.context.setting("find")
-    return is_empty and loaded.panel.empty is None and not is_narrowed
-
-
-def fetch_records(
-    session: QuerySession, analysis: Analysis, state: State
-) -> list[dict[str, object]]:
-    """Return the first rows of an analysis as dictionaries, or none if it lacks an argument."""
-    selection = analysis.statement(state)
-    return session.fetch(selection, size=_MAX_OPTIONS).records if selection else []
+    def _fetch(self, statement: Statement) -> Result:
+        """Fetch the rows, and name a library by its distribution if several share its name."""
+        frame, is_cut = self.session.fetch(statement)
+        if frame.schema.get("distribution") == frame.schema.get("library") == pl.String:
+            own = pl.when(pl.col("library").is_in(self._shared_libraries)).then("distribution")
+            frame = frame.with_columns(library=pl.coalesce(own, "library"))
+        return Result(frame, is_cut)
 
 
 def row_to_state(row: Row) -> State:
     """Convert a row to a state, omitting NULL values."""
     return {column: as_text(value) for column, value in row.items() if value is not None}
-
-
-def require_snapshots(session: QuerySession) -> None:
-    """Raise SigmartError if the warehouse has no snapshots."""
-    if not session.fetch(SelectStatement("snapshots"), size=1).total:
-        raise SigmartError(
-            session.home.database,
-            "the warehouse is empty",
-            "Load a library with `sigmart run INPUT`, or try `sigmart run --sample`.",
-        )

@@ -3,7 +3,7 @@
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from sigmart_dashboards.framework.declarations import Page
 from sigmart_dashboards.framework.queries import State
@@ -32,7 +32,9 @@ def resolve_url(url: str) -> tuple[Page | None, State]:
         parts = urlsplit(url)
     except ValueError:
         return None, {}
-    state = {key: value.strip() for key, value in parse_qsl(parts.query) if value.strip()}
+    # Check boxes repeat their key.
+    given = {key: ",".join(values).strip() for key, values in parse_qs(parts.query).items()}
+    state = {key: value for key, value in given.items() if value}
     page = all_pages().get(parts.path.strip("/"))
     if page and page.required_key and page.required_key not in state:
         page = all_pages()[page.parent or ""]

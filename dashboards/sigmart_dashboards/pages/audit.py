@@ -16,7 +16,7 @@ PAGE = Page(
     title="Inconsistencies in {library}",
     lead="These are the findings of `sigmart audit`, each with its evidence. Some of the "
     "inconsistencies will be deliberate.",
-    menu=(50, "Audit"),
+    menu=(58, "Audit"),
     controls=(common.LIBRARY, *common.RELEASE_CONTROLS),
     filters=_FILTERS,
     in_report=Analysis("report_libraries"),
@@ -31,11 +31,10 @@ PAGE = Page(
                 link=FilterLink(rule="rule"),
                 glossary=common.read_rule_summaries("audits"),
             ),
-            note="The audit has {of_n:finding} in total.",
+            note="The bars count {of_n:finding}.",
             empty="The audit found nothing. It works best on source code, so try loading a release "
             "with `sigmart run NAME==VERSION`.",
             is_wide=False,
-            is_slow=True,
         ),
         Panel(
             "params",
@@ -44,7 +43,6 @@ PAGE = Page(
             Bars("param", "n", link=FilterLink(param="param"), max_rows=10),
             empty=None,
             is_wide=False,
-            is_slow=True,
         ),
         Panel(
             "rows",
@@ -64,7 +62,6 @@ PAGE = Page(
                 max_rows=10,
             ),
             empty=None,
-            is_slow=True,
         ),
     ),
 )

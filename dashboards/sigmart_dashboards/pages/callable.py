@@ -1,18 +1,27 @@
 """The signature, default history and public names of one callable."""
 
+from dataclasses import replace
+
 from sigmart_dashboards.charts import Card, Cards, DataTable, Signatures, Timeline
-from sigmart_dashboards.framework.declarations import Page, Panel
+from sigmart_dashboards.framework.declarations import Dropdown, Page, Panel
 from sigmart_dashboards.framework.links import PageLink
 from sigmart_dashboards.framework.queries import Analysis
 from sigmart_dashboards.pages import common
 
 _TO_PARAMETER = PageLink("parameter", param="param", version="version")
+_HAVING_NAME = Analysis("callable_releases", where="has_name")
 _NOTICES = Cards(
     "kind",
     {
         "removed": Card(
-            "Removed", "It was removed {text}", "Its last loaded release is {version}."
+            "Removed", "It was {text}", "No later release has it. Its last loaded one is {version}."
         ),
+        "missing": Card(
+            "Gone",
+            "No later release has it",
+            "Its last loaded release is {version}. The code of the next does not define it.",
+        ),
+        "absent": Card("Absent", "{version} does not have it", "{text}."),
         "deprecated": Card("Deprecated", "It is deprecated in {version}", "{text}"),
         "summary": Card("What it does", "{text}", ""),
     },
@@ -24,9 +33,20 @@ PAGE = Page(
     lead="This page shows the signature, how common its defaults are, and how they have changed.",
     parent="parameters",
     required_key="name",
-    controls=(common.RELEASE, common.SOURCE),
+    controls=(
+        Dropdown(
+            "version",
+            "Release",
+            Analysis("callable_releases", where="NOT is_supplement"),
+            "version",
+            "{release}",
+            "Newest that has it",
+            resets=("source", "snapshot"),
+        ),
+        replace(common.SOURCE, options=_HAVING_NAME),
+        replace(common.INPUT, options=_HAVING_NAME, resets=("source",)),
+    ),
     scope="{found_release}",
-    ignores=("library",),  # the name says which library it is
     implied=Analysis("callable_release"),
     panels=(
         Panel("notices", "About", Analysis("callable_notices"), _NOTICES, empty=None),
@@ -36,16 +56,14 @@ PAGE = Page(
             Analysis("callable_params"),
             Signatures(_TO_PARAMETER),
             note="It is defined in `{module}`.",
-            empty="No signature is loaded under this name. It may be a module or a variable, "
-            "or belong to another release. The search box looks in all releases.",
+            empty="No signature is known for this name. It may be a module or a variable.",
         ),
         Panel(
             "timeline",
             "Defaults by release",
             Analysis("default_timeline"),
             Timeline(PageLink("parameter", param="param", version="last_release")),
-            note="An arrow marks a change that a caller can notice, and such parameters come "
-            "first. A parameter links to the last release that has it.",
+            note="An arrow marks a change that a caller can notice. Such parameters come first.",
             scope=common.ALL_RELEASES,
             empty="There is no timeline, because this callable has no parameters or is in fewer "
             "than two loaded releases. Load another release with `sigmart run NAME==VERSION`.",

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from sigmart_dashboards.charts import Card, Cards, DataTable, ReleaseMatrix, Segment
-from sigmart_dashboards.framework.declarations import Dropdown, Panel
-from sigmart_dashboards.framework.links import PageLink
+from sigmart_dashboards.charts import Card, Cards, DataTable, HeatMap, Segment
+from sigmart_dashboards.framework.declarations import Dropdown, Panel, Switch
+from sigmart_dashboards.framework.links import PageLink, RowLink
 from sigmart_dashboards.framework.queries import SCOPE, Analysis
 from sigmart_warehouse.schema.sql_catalog import in_folder
 
@@ -20,7 +20,14 @@ SOURCE = Dropdown(
 )
 INPUT = Dropdown("snapshot", "Input", _OF_LIBRARY, "snapshot_id", "{input}", "All that add up")
 RELEASE_CONTROLS = (RELEASE, SOURCE, INPUT)
+EFFECTIVE = Switch("by_effective", "Defaults", {"": "As written", "true": "In effect"})
 ALL_RELEASES = "{library}, all loaded releases"
+NEWEST_RELEASES = "{library}, the newest release of each"
+POSITIVE = "number > 0 AND isfinite(number)"
+LOG_SCALE_NOTE = (
+    "Each dot is a default, and its area shows how many callables have it. Zero, negative numbers "
+    "and other values are not shown."
+)
 
 TO_LIBRARY = PageLink("library")
 TO_PARAMETER = PageLink("parameter", param="param")
@@ -41,7 +48,7 @@ NEEDS_VALUES = (
 )
 NEEDS_CODE = (
     "A documentation catalog does not contain this information. "
-    "Choose another source, or load a release with `sigmart run NAME==VERSION`."
+    "To get it, load a release with `sigmart run NAME==VERSION`."
 )
 
 FINDINGS = Cards(
@@ -80,9 +87,9 @@ FINDINGS = Cards(
         ),
         "none_defaults": Card(
             "`None` as a default in {library}",
-            "{share} of the known defaults are `None`",
+            "{share} of the parameters default to `None`",
             "For {n} of {of_n:parameter}, the signature shows only that they are optional.",
-            TO_LIBRARY,
+            PageLink("default", {"default": "None"}),
         ),
     },
 )
@@ -96,13 +103,57 @@ DEFAULTS_OVER_TIME = Panel(
     "over_time",
     "Defaults of `{param}` over time",
     Analysis("param_trend"),
-    ReleaseMatrix(
-        "default", PageLink("parameter", param="param", version="version", default="default")
+    HeatMap(
+        "default",
+        "version",
+        "{n}",
+        PageLink("parameter#rows", param="param", version="version", default="default"),
+        hint="{share} of the callables in {version}",
+        legend="Share of the release's callables",
+        subheading="{released_at}",
+        starts_at_end=True,
+        max_rows=8,
     ),
     note="Each cell counts the callables with that default in one release.",
     empty=None,
     scope=ALL_RELEASES,
 )
+KNOWN_SHARES = Panel(
+    "known",
+    "How much is known",
+    Analysis("known_shares"),
+    DataTable(
+        (
+            *("library", "version", "source", "params:Parameters", "share_described:Described"),
+            *("optional", "share_with_value:Default known"),
+            "share_with_effective:Effective default known",
+        ),
+        {"library": TO_LIBRARY},
+        max_rows=10,
+    ),
+    note="The shares of known defaults are of the optional parameters. The effective default is "
+    "the value that applies in the end, such as the one that the code puts in place of `None`.",
+    empty=None,
+)
+AGREEMENT_NOTE = (
+    "Each cell has the commonest default, and how many of the known defaults agree with it. The "
+    "columns are libraries or, for a single library, its subpackages."
+)
+
+
+def agreement_map(link: RowLink, label_link: RowLink, max_rows: int) -> HeatMap:
+    """Return the heat map for the rows of `default_agreement`."""
+    return HeatMap(
+        "name",
+        "used_in",
+        "`{commonest}`",
+        link,
+        hint="{name} is {commonest} in {agreeing} of {n:callable} of {used_in}",
+        legend="Callables that agree",
+        detail="{agreeing} of {n}",
+        label_link=label_link,
+        max_rows=max_rows,
+    )
 
 
 def read_rule_summaries(folder: str) -> dict[str, str]:

@@ -28,15 +28,15 @@ class _OfUpgrade(GroupCounts):
 PAGE = Page(
     path="compare",
     title="Compare",
-    lead="Compare two releases of a library to see what an upgrade changes, or two libraries to "
-    "see how their conventions differ.",
+    lead="Two releases of a library show what an upgrade changes, and two libraries show how their "
+    "conventions differ.",
     menu=(40, "Compare"),
     controls=(
         Dropdown("old", "From", _SNAPSHOTS, "snapshot_id", "{label}"),
         Dropdown("new", "To", _SNAPSHOTS, "snapshot_id", "{label}"),
     ),
     scope="{old_label} to {new_label}",
-    filters=_FILTERS,
+    filters=(*_FILTERS, "library"),  # the library only chooses the snapshots that are not given
     implied=Analysis("snapshot_pair"),
     in_report=Analysis("snapshot_pair", columns="old, new", where="is_upgrade"),
     panels=(
@@ -44,9 +44,11 @@ PAGE = Page(
             "shares",
             "Required or optional?",
             Analysis("compared_shares"),
-            StackedBars("label", common.KINDS_OF_DEFAULT, "of {params}", as_shares=True),
+            StackedBars(
+                "label", "params", "of {params}", parts=common.KINDS_OF_DEFAULT, as_shares=True
+            ),
             note="Each bar divides the named public parameters of one snapshot by kind of default.",
-            empty="Choose two different snapshots. If only one is loaded, add a release with "
+            empty="A comparison needs two different snapshots. You can add a release with "
             "`sigmart run NAME==VERSION`.",
         ),
         Panel(
@@ -54,10 +56,9 @@ PAGE = Page(
             "What changed",
             GroupCounts(_CHANGES, ("change",)),
             Bars("change", "n", link=FilterLink(change="change"), max_rows=20),
-            note="The diff has {of_n:change}. A change that affects several aliases counts once.",
+            note="The bars count {of_n:change}. A change that affects several aliases counts once.",
             empty="There are no differences between these two snapshots.",
             is_wide=False,
-            is_slow=True,
         ),
         Panel(
             "severities",
@@ -75,7 +76,6 @@ PAGE = Page(
             ),
             empty=None,
             is_wide=False,
-            is_slow=True,
         ),
         Panel(
             "bumps",
@@ -95,7 +95,6 @@ PAGE = Page(
             "change needs. Changes that are not proven are left out.",
             empty=None,
             is_wide=False,
-            is_slow=True,
         ),
         Panel(
             "removals",
@@ -116,7 +115,6 @@ PAGE = Page(
             note="Only the old release is checked, and not those between the two.",
             empty=None,
             is_wide=False,
-            is_slow=True,
         ),
         Panel(
             "rows",
@@ -132,7 +130,6 @@ PAGE = Page(
             ),
             note="The location of a removed name is in the old release.",
             empty=None,
-            is_slow=True,
         ),
         Panel(
             "usual",
@@ -169,6 +166,7 @@ PAGE = Page(
                 {"param": _TO_PARAMETER},
                 max_rows=10,
             ),
+            is_lookup=True,
             note="The table counts the callables that take each parameter. A share is a fraction "
             "of that snapshot's public callables.",
             empty=None,

@@ -1,9 +1,11 @@
 """One idea across libraries, under whichever name each gives it."""
 
-from sigmart_dashboards.charts import Bars, DataTable
+from dataclasses import replace
+
+from sigmart_dashboards.charts import Bars, DataTable, LogScale
 from sigmart_dashboards.framework.declarations import Dropdown, Page, Panel
 from sigmart_dashboards.framework.links import FilterLink
-from sigmart_dashboards.framework.queries import SCOPE, Analysis, GroupCounts
+from sigmart_dashboards.framework.queries import Analysis, GroupCounts
 from sigmart_dashboards.pages import common
 
 _FILTERS = ("used_in", "param", "default")
@@ -14,16 +16,17 @@ _CALLABLES = Analysis("concept_choices", where="kind = 'callable' AND libraries 
 PAGE = Page(
     path="concepts",
     title="`{concept}` across libraries",
-    lead="Libraries give one idea different names, such as `eps` and `epsilon`. Add your own "
-    "concepts with the key `concepts` in sigmart.toml.",
-    menu=(46, "Concepts"),
+    lead="Libraries give one idea different names, such as `eps` and `epsilon`.",
+    hint="Add your own concepts with the key concepts in sigmart.toml.",
+    menu=(14, "Concepts"),
     controls=(
         Dropdown("concept", "Concept", _PARAMS, "concept", "{concept}"),
         Dropdown("callable", "Of", _CALLABLES, "concept", "{concept}", "All callables"),
+        common.EFFECTIVE,
     ),
-    ignores=SCOPE,
+    scope=common.NEWEST_RELEASES,
     filters=_FILTERS,
-    in_report=(),
+    in_report=({},),
     panels=(
         Panel(
             "names",
@@ -31,7 +34,7 @@ PAGE = Page(
             GroupCounts(_USES, ("used_in", "param"), "used_in AS library"),
             Bars("param", "n", link=FilterLink(used_in="used_in", param="param")),
             note="Each bar counts the callables of one library that take the name.",
-            empty="No loaded library has a parameter of this concept here. Choose another above.",
+            empty="No loaded library has a parameter of this concept here.",
             is_wide=False,
         ),
         Panel(
@@ -43,8 +46,16 @@ PAGE = Page(
             is_wide=False,
         ),
         Panel(
+            "numbers",
+            "Numbers, on a log scale",
+            GroupCounts(replace(_USES, where=common.POSITIVE), ("used_in", "number", "default")),
+            LogScale("used_in", FilterLink(used_in="used_in", default="default")),
+            note=common.LOG_SCALE_NOTE,
+            empty=None,
+        ),
+        Panel(
             "rows",
-            "Side by side",
+            "Callables",
             _USES,
             DataTable(
                 (
@@ -58,6 +69,7 @@ PAGE = Page(
             ),
             note="A shared name can hide another meaning, so read the descriptions.",
             empty=None,
+            is_lookup=True,
         ),
     ),
 )

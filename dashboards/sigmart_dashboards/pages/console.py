@@ -1,6 +1,6 @@
 """The read-only SQL console."""
 
-from sigmart_dashboards.charts import DataTable
+from sigmart_dashboards.charts import DataTable, QueryResult
 from sigmart_dashboards.framework.declarations import Page, Panel, TextInput
 from sigmart_dashboards.framework.links import PageLink
 from sigmart_dashboards.framework.queries import Analysis, State
@@ -20,11 +20,10 @@ class _UserQuery:
 PAGE = Page(
     path="sql",
     title="SQL console",
-    lead=f"Queries are read-only and limited to {MAX_SECONDS} seconds and {MAX_ROWS:,} rows. "
-    "The URL contains the query, so you can bookmark it.",
+    lead=f"Queries are read-only and limited to {MAX_SECONDS} seconds and {MAX_ROWS:,} rows.",
+    hint="The URL contains the query, so you can bookmark it.",
     menu=(80, "SQL"),
     scope="",
-    ignores=("library",),
     controls=(
         TextInput(
             "q",
@@ -39,7 +38,7 @@ PAGE = Page(
             "result",
             "Result",
             _UserQuery(),
-            DataTable(max_rows=20),
+            QueryResult(max_rows=20),
             empty="The query returned no rows.",
         ),
         Panel(
@@ -47,7 +46,7 @@ PAGE = Page(
             "Tables and views",
             Analysis("console_examples"),
             DataTable(("name", "description"), {"name": PageLink("sql", q="example")}, max_rows=12),
-            note="Click a name to run an example. `api` is the table to start from.",
+            note="`api` is the table to start from. Each name leads to an example.",
             is_help=True,
         ),
     ),

@@ -14,7 +14,7 @@ PAGE = Page(
     path="deprecations",
     title="Deprecations in {library}",
     lead="These names and parameters still work, but the library means to remove them.",
-    menu=(44, "Deprecations"),
+    menu=(46, "Deprecations"),
     controls=(common.LIBRARY, *common.RELEASE_CONTROLS),
     filters=_FILTERS,
     in_report=Analysis("report_libraries"),
@@ -24,7 +24,7 @@ PAGE = Page(
             "Deprecated since",
             GroupCounts(_NOTICES, ("since",), order_by=_NEWEST_FIRST),
             Bars("since", "n", link=FilterLink(since="since"), max_rows=8),
-            note="The version is the one that the notice states.",
+            note="The bars count {of_n:deprecation}, by the version that the notice states.",
             empty=None,
             is_wide=False,
         ),
@@ -50,7 +50,8 @@ PAGE = Page(
                 max_rows=10,
                 aliases={"public_name": "names"},
             ),
-            note="First seen in is the oldest loaded release that has the notice.",
+            note="A definition counts once, under however many names it is reached. First seen in "
+            "is the oldest loaded release that has the notice.",
             empty="No deprecation is known in this release. A catalog records none, and a mypy "
             "cache only a few, so load the code with `sigmart run NAME==VERSION`.",
         ),

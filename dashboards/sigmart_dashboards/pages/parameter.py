@@ -5,24 +5,12 @@ from dataclasses import replace
 from sigmart_dashboards.charts import Bars, DataTable, LogScale, Segment, StackedBars
 from sigmart_dashboards.framework.declarations import Page, Panel, TextInput
 from sigmart_dashboards.framework.links import FilterLink, PageLink
-from sigmart_dashboards.framework.queries import SCOPE, Analysis, GroupCounts, RemappedKey, State
-from sigmart_dashboards.framework.query_cache import SelectStatement
+from sigmart_dashboards.framework.queries import SCOPE, Analysis, GroupCounts, RemappedKey
 from sigmart_dashboards.pages import common
-
-
-class _InEveryLibrary(Analysis):
-    """Drops a scope that changes nothing, so that the panel shares the drop-down list's query."""
-
-    def statement(self, state: State) -> SelectStatement | None:
-        if "is_newest" in state:
-            state = {key: value for key, value in state.items() if key not in SCOPE}
-        return super().statement(state)
-
 
 _FILTERS = ("default", "default_kind", "annotation", "area")
 _USES = Analysis("param_uses", filters=_FILTERS)
-_POSITIVE = "number > 0 AND isfinite(number)"
-_ALL_LIBRARIES = Analysis("param_libraries", dict.fromkeys(SCOPE))
+_ALL_LIBRARIES = Analysis("param_libraries", dict.fromkeys((*SCOPE, "by_effective")))
 _EVERY_LIBRARY = "{release}, and the newest release of each other library"
 _CALLABLES = DataTable(
     (
@@ -49,11 +37,11 @@ _ALTERNATIVE_NAME_PANELS = (
         Analysis("rival_libraries"),
         StackedBars(
             "library",
-            _NAME_SEGMENTS,
+            "of_callables",
             _SCORE,
             PageLink("parameter", param="param", rival="rival"),
+            parts=_NAME_SEGMENTS,
             as_shares=True,
-            size="of_callables",
         ),
         note="Each bar counts the callables of one library that take either name.",
         scope=_EVERY_LIBRARY,
@@ -64,7 +52,7 @@ _ALTERNATIVE_NAME_PANELS = (
         "rival_modules",
         "`{param}` or `{rival}`, within {library}",
         Analysis("rival_modules"),
-        StackedBars("module", _NAME_SEGMENTS, _SCORE, max_rows=8, size="of_callables"),
+        StackedBars("module", "of_callables", _SCORE, parts=_NAME_SEGMENTS, max_rows=8),
         note="Modules that use both names most often come first.",
         empty=None,
         is_wide=False,
@@ -81,13 +69,14 @@ _ALTERNATIVE_NAME_PANELS = (
 PAGE = Page(
     path="parameter",
     title="`{param}` in {library}",
-    lead="This page shows what happens when you omit the argument. "
-    "Click a bar to filter the other panels.",
+    lead="This page shows what happens when you omit the argument.",
+    hint="Click a bar to filter the other panels.",
     parent="parameters",
     required_key="param",
     controls=(
         replace(common.LIBRARY, options=_ALL_LIBRARIES, value="library", text="{library}"),
         *common.RELEASE_CONTROLS,
+        common.EFFECTIVE,
         TextInput("rival", "Alternative name", "such as axis for dim", "Compare"),
     ),
     filters=_FILTERS,
@@ -99,17 +88,16 @@ PAGE = Page(
             "Defaults",
             GroupCounts(_USES, ("default",)),
             Bars("default", "n", "{n} · {share}", FilterLink(default="default")),
-            note="The shares are of the {of_n:callable} with this parameter.",
-            empty="No public callable takes `{param}` in this release. Try another, or search.",
+            note="The bars count {of_n:callable} with this parameter.",
+            empty="No public callable takes `{param}` in this release.",
             is_wide=False,
         ),
         Panel(
             "numbers",
             "Numbers, on a log scale",
-            GroupCounts(replace(_USES, where=_POSITIVE), ("default", "number"), order_by="number"),
-            LogScale("default", "number", "n", FilterLink(default="default")),
-            note="The area of a dot shows the number of callables. Zero and negative values are "
-            "not shown.",
+            GroupCounts(replace(_USES, where=common.POSITIVE), ("area", "number", "default")),
+            LogScale("area", FilterLink(area="area", default="default"), max_rows=10),
+            note=common.LOG_SCALE_NOTE,
             empty=None,
             is_wide=False,
         ),
@@ -118,7 +106,7 @@ PAGE = Page(
             "Where it is used",
             GroupCounts(_USES, ("area",)),
             Bars("area", "n", "{n} · {share}", FilterLink(area="area"), max_rows=8),
-            note="This chart groups {of_n:callable} by the start of their public name.",
+            note="The bars count {of_n:callable} by the start of their public name.",
             empty=None,
             is_wide=False,
         ),
@@ -129,7 +117,7 @@ PAGE = Page(
             Bars(
                 "annotation", "n", "{n} · {share}", FilterLink(annotation="annotation"), max_rows=8
             ),
-            note="The shares are of the {of_n:callable} whose input records annotations.",
+            note="The bars count {of_n:callable} whose input records annotations.",
             empty=f"No annotation is known for these callables. {common.NEEDS_CODE}",
             is_wide=False,
         ),
@@ -138,14 +126,14 @@ PAGE = Page(
         Panel(
             "libraries",
             "In every library",
-            _InEveryLibrary("param_libraries", where="libraries > 1"),
+            Analysis("param_libraries"),
             StackedBars(
                 "library",
-                common.KINDS_OF_DEFAULT,
-                "{callables}",
-                PageLink("parameter", param="param"),
-                detail="commonest",
-                size="callables",
+                "callables",
+                link=PageLink("parameter", param="param"),
+                parts=common.KINDS_OF_DEFAULT,
+                detail="`{commonest}`",
+                min_rows=2,
             ),
             note="Each bar counts the callables that take `{param}`. The most common defaults are "
             "listed below it.",

@@ -26,15 +26,15 @@ PAGE = Page(
             _RANKING,
             StackedBars(
                 "param",
-                common.KINDS_OF_DEFAULT,
+                "callables",
                 "{callables} · {share}",
                 common.TO_PARAMETER,
                 max_rows=15,
-                size="callables",
+                parts=common.KINDS_OF_DEFAULT,
             ),
             note="Each bar counts the callables that take the parameter. The percentage is their "
             "share of the library's public callables.",
-            empty="No parameter name contains this text. Try a shorter search or another library.",
+            empty="No parameter name contains this text.",
         ),
         Panel(
             "rows",

@@ -1,13 +1,16 @@
 """How complete the loaded data is, and the problems found while loading it."""
 
+from dataclasses import replace
+
 from sigmart_dashboards.charts import Bars, DataTable
 from sigmart_dashboards.framework.declarations import Dropdown, Page, Panel
-from sigmart_dashboards.framework.links import FilterLink
+from sigmart_dashboards.framework.links import FilterLink, PageLink
 from sigmart_dashboards.framework.queries import Analysis, GroupCounts
 from sigmart_dashboards.pages import common
 
 _FILTERS = ("code", "outcome", "input")
 _PROBLEMS = Analysis("load_problems", filters=_FILTERS)
+_TO_INPUT = PageLink("library", version="version", source="source", snapshot="snapshot_id")
 _MEANINGS = {
     "bad_record": "A record of a dump is malformed, so it was left out.",
     "compiled_module": "A compiled module has no stub, so its names are unknown.",
@@ -37,40 +40,38 @@ _MEANINGS = {
 PAGE = Page(
     path="quality",
     title="Data quality",
-    lead="This page shows how complete each input is, and what was repaired, skipped or rejected "
-    "during loading.",
+    lead="This page shows how much is known about each library, and what was repaired, skipped or "
+    "rejected during loading.",
     menu=(70, "Quality"),
     controls=(
         common.ANY_LIBRARY,
         Dropdown("input", "Input", Analysis("quality_inputs"), "input", "{input}", "All inputs"),
     ),
-    scope=common.ALL_RELEASES + " {input}",
+    scope=common.ALL_RELEASES,
     filters=_FILTERS,
-    in_report=(),
+    in_report=({},),
     panels=(
+        replace(common.KNOWN_SHARES, scope="{library}, the newest release with default values"),
         Panel(
-            "coverage",
-            "Completeness of each input",
-            Analysis("snapshot_coverage", filters=("input",)),
+            "inputs",
+            "Inputs",
+            Analysis("loaded_inputs", filters=("input",)),
             DataTable(
                 (
-                    "label:Snapshot",
-                    "input",
-                    "extent",
-                    "unread_modules",
-                    "defaults",
-                    "share_with_value:Value known",
-                    "share_with_effective:Effective value known",
+                    *("library", "version", "released_at:Released", "kind_of_input:Read from"),
+                    *("extent", "callables:Signatures", "params:Parameters", "defaults"),
+                    *("warnings", "input"),
                 ),
-                {"input": FilterLink(input="input")},
+                {"library": _TO_INPUT, "input": FilterLink(input="input")},
+                max_rows=10,
             ),
-            note="The shares are of all defaults in the snapshot, including private ones. "
-            "The effective value is the one that applies when the argument is omitted.",
+            note="Each row is one library as one input describes it. These counts include private "
+            "callables.",
         ),
         Panel(
             "codes",
             "Problems by kind",
-            GroupCounts(_PROBLEMS, ("code", "outcome")),
+            GroupCounts(_PROBLEMS, ("outcome", "code")),
             Bars(
                 "code",
                 "n",
@@ -78,7 +79,7 @@ PAGE = Page(
                 FilterLink(code="code", outcome="outcome"),
                 glossary=_MEANINGS,
             ),
-            note="Loading recorded {of_n:problem} in total.",
+            note="The bars count {of_n:problem}.",
             empty="All inputs loaded cleanly. Nothing was repaired, skipped or rejected.",
         ),
         Panel(
@@ -91,6 +92,7 @@ PAGE = Page(
                 max_rows=10,
             ),
             empty=None,
+            is_lookup=True,
         ),
     ),
 )

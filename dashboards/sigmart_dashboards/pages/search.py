@@ -2,36 +2,36 @@
 
 from sigmart_dashboards.charts import DataTable
 from sigmart_dashboards.framework.declarations import Page, Panel
-from sigmart_dashboards.framework.queries import SCOPE, Analysis, RemappedKey
+from sigmart_dashboards.framework.links import PageLink
+from sigmart_dashboards.framework.queries import Analysis, RemappedKey
 from sigmart_dashboards.pages import common
-
-_NEWEST = "All libraries, the newest release of each"
 
 PAGE = Page(
     path="search",
     title="Search for `{q}`",
-    lead="The search covers callables under any of their names, parameters and descriptions.",
+    lead="The search covers callables under any of their names, parameters and descriptions. "
+    "Exact matches come first.",
     parent="parameters",
     required_key="q",
-    scope=_NEWEST,
-    ignores=SCOPE,
+    scope=common.ALL_RELEASES,
     panels=(
+        Panel(
+            "params",
+            "Parameters",
+            Analysis("param_search"),
+            DataTable(
+                ("param:Parameter", "library", "version:Last seen in", "callables"),
+                {"param": PageLink("parameter", param="param", version="version")},
+                max_rows=5,
+            ),
+            empty=None,
+        ),
         Panel(
             "callables",
             "Callables",
             Analysis("callable_search"),
             common.FOUND_CALLABLES,
             empty="No callable has this text in any of its names.",
-            scope=common.ALL_RELEASES,
-        ),
-        Panel(
-            "params",
-            "Parameters",
-            Analysis("commonest_params", search="param"),
-            DataTable(
-                ("param:Parameter", "library", "callables"), {"param": common.TO_PARAMETER}, 10
-            ),
-            empty="No parameter has this text in its name.",
         ),
         Panel(
             "descriptions",
@@ -43,6 +43,7 @@ PAGE = Page(
                 max_rows=10,
             ),
             empty="No description has all of these words. Only Python code has descriptions.",
+            scope=common.NEWEST_RELEASES,
         ),
     ),
 )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from sigmart_dashboards.charts import Bars, Calendar, DataTable
 from sigmart_dashboards.framework.declarations import Page, Panel, TextInput
 from sigmart_dashboards.framework.links import PageLink
-from sigmart_dashboards.framework.queries import SCOPE, Analysis
+from sigmart_dashboards.framework.queries import Analysis
 from sigmart_dashboards.pages import common
 
 _PAIR = {"old": "old_id", "new": "new_id"}
@@ -13,7 +13,7 @@ _TO_CHANGES = {
     severity: PageLink("compare", {"severity": severity}, **_PAIR)
     for severity in ("breaking", "silent")
 }
-_FILTERS = ("kind", "dates")
+_FILTERS = ("kind", "dates", "new_version")
 _NEEDS_DATES = (
     "This needs two releases of one library with dates. Load a range with "
     "`sigmart run 'NAME>=VERSION'`, or give a dump its date with `--released`."
@@ -49,9 +49,8 @@ PAGE = Page(
     menu=(42, "Trends"),
     controls=(common.ANY_LIBRARY, TextInput("param", "Parameter", "such as tol", "Show")),
     scope=common.ALL_RELEASES,
-    ignores=SCOPE[1:],
     filters=_FILTERS,
-    in_report=(),
+    in_report=({},),
     panels=(
         replace(
             common.DEFAULTS_OVER_TIME,
@@ -62,7 +61,12 @@ PAGE = Page(
         Panel(
             "calendar",
             "Changes in each release",
-            Analysis("release_calendar"),
+            Analysis(
+                "dated_counts",
+                where="changed_at IS NOT NULL",
+                order_by="sum(breaking + silent) OVER (PARTITION BY library, project) DESC, "
+                "library, project, changed_at, version_key",
+            ),
             Calendar(_TO_CHANGES, "{n} {part} from {old_version} to {new_version}, {changed_at}"),
             note="A change stands at the release that made it, or else at the likeliest one. Each "
             "library has its own scale. Releases without a date are only in the table.",
@@ -116,6 +120,7 @@ PAGE = Page(
             ),
             note="The release is an estimate if others before it are not loaded.",
             empty=None,
+            is_lookup=True,
         ),
     ),
 )

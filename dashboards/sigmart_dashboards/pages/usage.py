@@ -105,6 +105,7 @@ PAGE = Page(
             Analysis("counted_calls", filters=("name",), order_by="project, file, line, site_id"),
             DataTable(("name:Callable", "project", "file", "cell", "line"), _LINKS, max_rows=10),
             empty=None,
+            is_lookup=True,
         ),
         Panel(
             "projects",

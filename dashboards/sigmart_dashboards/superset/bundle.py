@@ -7,8 +7,9 @@ import zipfile
 from pathlib import PurePath
 
 from sigmart_dashboards.framework.queries import Analysis
-from sigmart_dashboards.framework.query_cache import QueryCache, QuerySession, SelectStatement
-from sigmart_dashboards.framework.views import fetch_records, require_snapshots, row_to_state
+from sigmart_dashboards.framework.query_cache import QueryCache, QuerySession
+from sigmart_dashboards.framework.scope import fetch_records, require_snapshots
+from sigmart_dashboards.framework.views import row_to_state
 from sigmart_dashboards.superset import dashboard
 from sigmart_dashboards.superset.charts import METRICS, ROWS, Json, SupersetChart
 from sigmart_warehouse.core.errors import SigmartError
@@ -31,8 +32,8 @@ def build_bundle(home: Home, database_path: str | None = None) -> bytes:
             "Superset cannot open a database at this path",
             "Use an absolute path without a question mark.",
         )
-    with QueryCache(home).session() as session:
-        require_snapshots(session)
+    with QuerySession(QueryCache(home)) as session:
+        require_snapshots(session, {})
         files = _files(session, path)
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
@@ -93,7 +94,7 @@ def _database(path: str) -> Json:
 
 
 def _dataset(session: QuerySession, view: SqlFile, database_uuid: str) -> Json:
-    described = session.fetch(SelectStatement(f"(DESCRIBE {view.name})")).records
+    described = session.run(f"DESCRIBE {view.name}").to_dicts()
     columns = [
         {
             "column_name": (name := column["column_name"]),

@@ -5,7 +5,7 @@
 -- boolean defaults are `value` and `rest` are the opposite. For most_values, `of_n` callables use
 -- `n` different values, of which `value` is the most common. For longest_signature, `public_name`
 -- takes `n` parameters, and the first signatures of `of_n` callables take `mean` on average. For
--- none_defaults, `n` of `of_n` known defaults are None.
+-- none_defaults, `n` of `of_n` named parameters default to None.
 -- grain: library and finding. The top finding of each kind comes first, from different libraries
 -- where possible.
 CREATE OR REPLACE MACRO headline_findings(
@@ -21,7 +21,6 @@ WITH value_counts AS MATERIALIZED (
         for_library, for_version, for_source, NULL, for_snapshot, 'values',
         for_subclass_of := for_subclass_of, api_only := api_only
     )
-    WHERE value IS NOT NULL
     GROUP BY snapshot_id, param, value
 ),
 
@@ -33,6 +32,7 @@ differing_values AS MATERIALIZED (
         coalesce(sum(uses) FILTER (value = 'None') OVER name, 0) >= max(uses) OVER name
             AS is_mostly_none
     FROM value_counts
+    WHERE value IS NOT NULL
     WINDOW name AS (PARTITION BY snapshot_id, param)
     QUALIFY value <> 'None' AND count(*) FILTER (value <> 'None') OVER name > 1
 ),
@@ -44,7 +44,7 @@ conflicts AS MATERIALIZED (
         arg_min(value, uses) AS rare, arg_min(example, uses) AS outlier_name,
         -- Exclude 1 versus 1.0, and a name versus the value that it may refer to.
         min(number) < max(number) OR bool_and(is_bool) OR bool_and(is_text) AS is_real_difference,
-        bool_or(is_mostly_none) AS is_mostly_none, count(number) = 0 AS has_no_number
+        bool_or(is_mostly_none) AS is_mostly_none, count(number) = count(*) AS has_only_numbers
     FROM differing_values
     GROUP BY snapshot_id, param
 ),
@@ -114,9 +114,11 @@ candidates AS (
     SELECT
         snapshot_id, 4 AS kind, 'most_values' AS finding, param, usual AS value,
         choices AS n, use_count AS of_n,
-        -- Break ties in favour of non-numeric values, so as not to repeat widest_range.
-        choices + has_no_number::INTEGER / 2 AS score
+        choices AS score
     FROM conflicts
+    -- Text, such as a name, a title or a mode, is expected to differ between callables.
+    WHERE has_only_numbers AND choices >= headline_thresholds().min_range_values
+        AND NOT is_mostly_none
     UNION ALL BY NAME
     SELECT
         snapshot_id, 5 AS kind, 'longest_signature' AS finding,

@@ -4,17 +4,11 @@
 -- take a parameter with this name. `effective` and `documented` are NULL unless they differ from
 -- the written default. `signature` numbers the overloads, and is NULL if there is only one.
 -- `keyword_from` is the `declared_by` of a keyword behind **kwargs.
--- `for_found_id` is as in callable_snapshot.
+-- The snapshot is the one that callable_release gives.
 CREATE OR REPLACE MACRO callable_params(
-    for_name, for_version := NULL, for_source := NULL, for_snapshot := NULL, for_found_id := NULL
+    for_name, for_found_id, for_source := NULL, for_snapshot := NULL
 ) AS TABLE
-WITH found AS MATERIALIZED (
-    SELECT snapshot_id AS found_id
-    FROM callable_snapshot(for_name, for_version, for_source, for_snapshot)
-    WHERE for_found_id IS NULL
-),
-
-own AS MATERIALIZED (
+WITH own AS MATERIALIZED (
     SELECT
         *,
         CASE
@@ -24,7 +18,7 @@ own AS MATERIALIZED (
         END AS "default",
         coalesce(merged_number(value, number), "default") AS counted_as
     FROM known_signatures(
-        for_name, coalesce(for_found_id, (SELECT found_id FROM found)),
+        for_name, for_found_id,
         alone := coalesce(NOT contains(for_source::VARCHAR, '+'), for_snapshot IS NOT NULL)
     )
 ),
@@ -33,9 +27,7 @@ default_counts AS (
     SELECT
         param, coalesce(value, state) AS counted_as, count(*) AS alike,
         (sum(count(*)) OVER (PARTITION BY param))::BIGINT AS of_callables
-    FROM chosen_params(
-        NULL, NULL, NULL, NULL, coalesce(for_found_id, (SELECT found_id FROM found)), 'values'
-    )
+    FROM chosen_params(NULL, NULL, NULL, NULL, for_found_id, 'values')
     WHERE param IN (SELECT param FROM own)
     GROUP BY param, counted_as
 ),

@@ -12,6 +12,15 @@ WITH chosen AS MATERIALIZED (
     )
 ),
 
+definitions AS (
+    SELECT
+        snapshot_id, public_name,
+        -- A subclass inherits a constructor's parameters, but is not deprecated with its base.
+        target AS object, coalesce(full_name, target) AS signature
+    FROM names
+    JOIN (SELECT snapshot_id FROM chosen) USING (snapshot_id)
+),
+
 notices AS (
     SELECT
         library, version, param, message,
@@ -19,12 +28,16 @@ notices AS (
         regexp_replace(min(since), '^(\d+\.\d+)\.0$', '\1') AS since,
         regexp_replace(min(removal), '^(\d+\.\d+)\.0$', '\1') AS removal,
         min(replacement) AS replacement,
-        list(public_name ORDER BY is_primary DESC, length(public_name), public_name) AS names,
+        list(
+            public_name ORDER BY is_primary DESC, is_exported DESC, length(public_name), public_name
+        ) AS names,
         names[1] AS public_name
     FROM deprecations
     SEMI JOIN chosen USING (snapshot_id)
-    WHERE is_primary OR NOT is_inherited
-    GROUP BY library, version, preferred_name, param, message
+    LEFT JOIN definitions USING (snapshot_id, public_name)
+    GROUP BY
+        library, version, param, message,
+        coalesce(CASE WHEN param IS NULL THEN object ELSE signature END, preferred_name)
 ),
 
 earliest AS (

@@ -1,7 +1,9 @@
 -- How many callables give a parameter each default, in every loaded release of one library. Without
 -- a library, it is the one that uses the name most. It is empty unless there are two releases.
--- grain: default, the commonest first. `releases` lists every release, also where `n` is 0.
-CREATE OR REPLACE MACRO param_trend(for_param, for_library := NULL, for_source := NULL) AS TABLE
+-- grain: default and release, also where `n` is 0. The commonest default comes first.
+CREATE OR REPLACE MACRO param_trend(
+    for_param, for_library := NULL, for_source := NULL, by_effective := false
+) AS TABLE
 WITH releases AS MATERIALIZED (
     SELECT counted_id, library, project, distribution, version, version_key, released_at
     FROM chosen_snapshots(
@@ -16,7 +18,9 @@ counts AS MATERIALIZED (
     SELECT
         counted_id, library, project, coalesce(value, state) AS "default", count(*) AS n,
         n / sum(n) OVER (PARTITION BY counted_id) AS share
-    FROM chosen_params(for_library, 'all', for_source, NULL, NULL, 'values')
+    FROM chosen_params(
+        for_library, 'all', for_source, NULL, NULL, 'values', by_effective := by_effective
+    )
     JOIN releases ON counted_id = snapshot_id
     WHERE param = for_param
     GROUP BY counted_id, library, project, "default"
@@ -29,13 +33,10 @@ heaviest_user AS (
 )
 
 SELECT
-    library, min(distribution) AS distribution, "default",
-    list(
-        struct_pack(version, released_at, n := coalesce(n, 0), share) ORDER BY version_key
-    ) AS releases
+    library, distribution, "default", version, released_at, coalesce(n, 0) AS n, share,
+    version_key AS place
 FROM (SELECT DISTINCT library, project, "default" FROM counts)
 JOIN heaviest_user USING (library, project)
 JOIN releases USING (library, project)
 LEFT JOIN counts USING (counted_id, library, project, "default")
-GROUP BY library, "default"
-ORDER BY sum(n) DESC, "default"
+ORDER BY sum(counts.n) OVER (PARTITION BY "default") DESC, "default", version_key

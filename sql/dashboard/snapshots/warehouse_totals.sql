@@ -15,8 +15,8 @@ loaded AS (
     SELECT
         count(*) AS libraries, sum(releases)::BIGINT AS releases,
         sum(snapshots)::BIGINT AS snapshots,
-        array_to_string(list(choice ORDER BY place)[:3], ', ')
-            || CASE WHEN count(*) > 3 THEN ' and others' ELSE '' END AS names
+        array_to_string(list(choice ORDER BY place)[:2], ', ')
+            || CASE WHEN count(*) > 2 THEN ', …' ELSE '' END AS names
     FROM by_library
 ),
 

@@ -1,7 +1,7 @@
 -- The counts of `release_pairs`, split by the release that made the changes. `is_pair` marks one
 -- row of each pair, also if nothing changed in it. A release without a date takes the pair's.
 -- grain: two consecutive loaded releases, and a release after the first and by the second.
-CREATE OR REPLACE MACRO dated_counts(for_library) AS TABLE
+CREATE OR REPLACE MACRO dated_counts(for_library := NULL) AS TABLE
 WITH pairs AS MATERIALIZED (FROM chosen_pairs(for_library)),
 
 counts AS (

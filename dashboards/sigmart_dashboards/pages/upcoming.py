@@ -1,0 +1,76 @@
+"""The changes that the newest releases announce."""
+
+from sigmart_dashboards.charts import Bars, DataTable
+from sigmart_dashboards.framework.declarations import Page, Panel
+from sigmart_dashboards.framework.links import FilterLink, PageLink
+from sigmart_dashboards.framework.queries import Analysis, GroupCounts
+from sigmart_dashboards.pages import common
+
+_FILTERS = ("change", "announced_by", "planned_for")
+_CHANGES = Analysis("upcoming_rows", filters=_FILTERS)
+
+PAGE = Page(
+    path="upcoming",
+    title="What is coming in {library}",
+    lead="Warnings, decorators and docstrings announce these changes for a later release.",
+    menu=(44, "Upcoming"),
+    controls=(common.ANY_LIBRARY, common.RELEASE),
+    filters=_FILTERS,
+    in_report=({},),
+    panels=(
+        Panel(
+            "kinds",
+            "What will change",
+            GroupCounts(_CHANGES, ("change",)),
+            Bars(
+                "change",
+                "n",
+                link=FilterLink(change="change"),
+                glossary={
+                    "default_changed": "A call that omits the argument will behave differently.",
+                    "name_removed": "A function, class, method or module will go.",
+                    "param_removed": "A parameter will go.",
+                    "value_removed": "A parameter will no longer accept a value.",
+                },
+            ),
+            note="The bars count {of_n:announcement}.",
+            empty="No coming change is known. Only Python code has announcements, and "
+            "`sigmart run NAME` loads it.",
+            is_wide=False,
+        ),
+        Panel(
+            "releases",
+            "Planned for",
+            GroupCounts(
+                _CHANGES,
+                ("announced_by", "planned_for"),
+                "announced_by AS library",
+                order_by="planned_for = 'not stated', n DESC",
+            ),
+            Bars(
+                "planned_for",
+                "n",
+                link=FilterLink(announced_by="announced_by", planned_for="planned_for"),
+                max_rows=8,
+            ),
+            empty=None,
+            is_wide=False,
+        ),
+        Panel(
+            "rows",
+            "Announcements, changes of defaults first",
+            _CHANGES,
+            DataTable(
+                (
+                    *("name", "param:Parameter", "change", "old:Now", "new:Then"),
+                    *("planned_for", "message"),
+                ),
+                {"name": PageLink("callable", name="name", version="version")},
+                max_rows=10,
+                aliases={"name": "names"},
+            ),
+            note="For a removal, Then is the replacement.",
+            empty=None,
+        ),
+    ),
+)
