@@ -15,7 +15,9 @@ from typing import NamedTuple
 
 from benchmarks import inputs
 from benchmarks.large_home import repeat_releases
-from benchmarks.timing import Measure, Timing, in_turn, timed
+from benchmarks.pages import first_visits, page_urls
+from benchmarks.timing import Measure, Timing, in_turn, median_of, timed
+from sigmart_warehouse.core.home import Home
 
 PYTHON = sys.executable
 SIGMART = Path(PYTHON).with_name("sigmart")
@@ -292,14 +294,37 @@ def tiny(options: Options) -> Iterator[Row]:
     yield Row("1,000 tiny wheels", against, 10 / 4, ours, theirs, "CPU time")
 
 
-def queries(options: Options) -> Iterator[Row]:
-    assert options.other
-    programs, label = (SIGMART, options.other.sigmart), options.other.label
+@contextmanager
+def _loaded_homes(other: Checkout) -> Iterator[dict[Path, Path]]:
+    """Map this sigmart and the other to a home of its own, with the same inputs."""
     wheels = [inputs.wheel("pandas", version) for version in ("1.5.3", "2.1.4", "2.2.3")]
     with _scratch() as folder:
-        homes = {program: folder / f"home-{number}" for number, program in enumerate(programs)}
+        homes = {SIGMART: folder / "ours", other.sigmart: folder / "theirs"}
         for program, home in homes.items():
             timed([program, "--home", home, "run", "--sample", *wheels, *_DUMPS.glob("*")])
+        yield homes
+
+
+def pages(options: Options) -> Iterator[Row]:
+    assert options.other
+    with _loaded_homes(options.other) as homes:
+        urls = page_urls(Home(homes[SIGMART]))
+        visits = [partial(first_visits, program, home, urls) for program, home in homes.items()]
+        rounds = [[visit() for visit in visits] for _ in range(options.repeats)]
+    rows = []
+    for url in rounds[0][1]:  # the pages that the other checkout has too
+        ours, theirs = ([times[side][url] for times in rounds] for side in (0, 1))
+        rows.append(Row(f"First visit to `{url}`", options.other.label, 0.5, ours, theirs))
+    rows.sort(key=lambda row: median_of(row.ours).seconds / median_of(row.theirs).seconds)
+    medians = [median_of(row.ours) for row in rows], [median_of(row.theirs) for row in rows]
+    yield Row(f"First visit, the median of {len(rows)} pages", options.other.label, 0.5, *medians)
+    yield rows[-1]._replace(work=f"{rows[-1].work}, the worst of them")
+
+
+def queries(options: Options) -> Iterator[Row]:
+    assert options.other
+    label = options.other.label
+    with _loaded_homes(options.other) as homes:
         diffs = [
             partial(timed, [program, "--home", home, "diff", "pandas", "1.5.3", "2.2.3"])
             for program, home in homes.items()
@@ -326,7 +351,7 @@ ROWS = {
     row.__name__: row
     for row in (
         *(script, dumps, binary, wheel, idle, start, append, stored_diff, git_diff),
-        *(impact, new_pair, catalog_memory, many, lake, tiny, queries),
+        *(impact, new_pair, catalog_memory, many, lake, tiny, queries, pages),
     )
 }
-CHECKOUT_ROWS = ("catalog_memory", "many", "tiny", "queries")  # these need `Options.other`
+CHECKOUT_ROWS = ("catalog_memory", "many", "tiny", "queries", "pages")  # need `Options.other`
