@@ -11,6 +11,7 @@ CREATE OR REPLACE MACRO headline_thresholds() AS
     min_agreeing: 8,
     name_part_divisor: 3,
     -- coin_toss: the smallest minority, and how many times larger the majority may be.
+    -- The first is also the fewest callables for hidden_default.
     min_minority: 3,
     max_majority_ratio: 2,
     -- longest_signature: the fewest parameters.

@@ -88,7 +88,6 @@ def test_the_overview_opens_on_true_findings(kit_home):
         "default is 10,000,000 times",
         "safe is True in 20 callables, and False in one The exception is kit.file",
         "wet is True in 4 callables, and False in 3",
-        "tol has 3 different defaults",
         "takes 5 parameters It is kit.file. The average over all 32 callables is 2.6",
         "For 2 of 84 parameters",
     ):

@@ -67,11 +67,12 @@ class LoadedPanel:
     @cached_property
     def facts(self) -> Row:
         """What the panel's title and texts are filled in from."""
-        if not self.rows:
-            return self.context.full_state
-        whole = self.unfiltered.row(0, named=True) if self.filters else {}
+        first = (
+            self.rows[0] if self.rows else {"library": "all libraries", **self.context.full_state}
+        )
+        whole = self.unfiltered.row(0, named=True) if self.rows and self.filters else {}
         counts = {f"{key}_unfiltered": value for key, value in whole.items()}
-        return {**self.context.full_state, **self.rows[0], **counts}
+        return {**self.context.full_state, **first, **counts}
 
     @property
     def sql_file(self) -> SqlFile | None:

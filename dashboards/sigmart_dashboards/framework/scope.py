@@ -70,7 +70,8 @@ def with_known_release(session: QuerySession, state: State) -> tuple[State, Stat
     if len(releases) > 1:
         which = f"version {state['version']}" if "version" in state else "the newest release"
         source = f" ({state['source']})" if "source" in state else ""
-        return state, {"release": f"{len(releases):,} libraries, {which} of each{source}"}
+        libraries = state.get("libraries", "").replace(",", ", ") or f"{len(releases):,} libraries"
+        return state, {"release": f"{libraries}, {which} of each{source}"}
     [release] = releases
     known = {key: release[key] for key in ("version", "only_id") if release[key]}
     return state, {"release": release["label"], **known}

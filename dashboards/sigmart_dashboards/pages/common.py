@@ -73,11 +73,11 @@ FINDINGS = Cards(
             "You cannot predict this flag's default from its name.",
             TO_PARAMETER,
         ),
-        "most_values": Card(
-            "Least agreement in {library}",
-            "`{param}` has {n} different defaults",
-            "{of_n:callable} give it a default other than `None`. The most common is `{value}`.",
-            TO_PARAMETER,
+        "hidden_default": Card(
+            "Hidden default in {library}",
+            "`{param}=None` means `{value}` in {n:callable}",
+            "The signature says `None`, and the code puts this value in its place.",
+            PageLink("parameter#rows", {"default": "None"}, param="param"),
         ),
         "longest_signature": Card(
             "Longest signature in {library}",
@@ -137,7 +137,7 @@ KNOWN_SHARES = Panel(
 )
 AGREEMENT_NOTE = (
     "Each cell has the commonest default, and how many of the known defaults agree with it. The "
-    "columns are libraries or, for a single library, its subpackages."
+    "columns are the largest of the libraries, or the subpackages of a single one."
 )
 
 

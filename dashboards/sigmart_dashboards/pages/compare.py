@@ -41,17 +41,6 @@ PAGE = Page(
     in_report=Analysis("snapshot_pair", columns="old, new", where="is_upgrade"),
     panels=(
         Panel(
-            "shares",
-            "Required or optional?",
-            Analysis("compared_shares"),
-            StackedBars(
-                "label", "params", "of {params}", parts=common.KINDS_OF_DEFAULT, as_shares=True
-            ),
-            note="Each bar divides the named public parameters of one snapshot by kind of default.",
-            empty="A comparison needs two different snapshots. You can add a release with "
-            "`sigmart run NAME==VERSION`.",
-        ),
-        Panel(
             "kinds",
             "What changed",
             GroupCounts(_CHANGES, ("change",)),
@@ -130,6 +119,17 @@ PAGE = Page(
             ),
             note="The location of a removed name is in the old release.",
             empty=None,
+        ),
+        Panel(
+            "shares",
+            "Required or optional?",
+            Analysis("compared_shares"),
+            StackedBars(
+                "label", "params", "of {params}", parts=common.KINDS_OF_DEFAULT, as_shares=True
+            ),
+            note="Each bar divides the named public parameters of one snapshot by kind of default.",
+            empty="A comparison needs two different snapshots. You can add a release with "
+            "`sigmart run NAME==VERSION`.",
         ),
         Panel(
             "usual",

@@ -118,7 +118,7 @@ PAGE = Page(
                 "annotation", "n", "{n} · {share}", FilterLink(annotation="annotation"), max_rows=8
             ),
             note="The bars count {of_n:callable} whose input records annotations.",
-            empty=f"No annotation is known for these callables. {common.NEEDS_CODE}",
+            empty=None,
             is_wide=False,
         ),
         Panel("rows", "Callables that take `{param}`", _USES, _CALLABLES, empty=None),

@@ -1,5 +1,7 @@
 """The changes that the newest releases announce."""
 
+from dataclasses import replace
+
 from sigmart_dashboards.charts import Bars, DataTable
 from sigmart_dashboards.framework.declarations import Page, Panel
 from sigmart_dashboards.framework.links import FilterLink, PageLink
@@ -42,10 +44,9 @@ PAGE = Page(
             "releases",
             "Planned for",
             GroupCounts(
-                _CHANGES,
+                replace(_CHANGES, where="planned_for <> 'not stated'"),
                 ("announced_by", "planned_for"),
                 "announced_by AS library",
-                order_by="planned_for = 'not stated', n DESC",
             ),
             Bars(
                 "planned_for",
@@ -53,6 +54,7 @@ PAGE = Page(
                 link=FilterLink(announced_by="announced_by", planned_for="planned_for"),
                 max_rows=8,
             ),
+            note="The bars count the announcements that name a release.",
             empty=None,
             is_wide=False,
         ),

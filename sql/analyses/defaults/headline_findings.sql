@@ -2,8 +2,8 @@
 -- known values other than None are compared. The meaning of the columns depends on `finding`. For
 -- widest_range, `other_value` is `n` times `value`, among `of_n` numeric defaults. For odd_one_out,
 -- `n` callables use `value` and only `public_name` uses `other_value`. For coin_toss, `n` of `of_n`
--- boolean defaults are `value` and `rest` are the opposite. For most_values, `of_n` callables use
--- `n` different values, of which `value` is the most common. For longest_signature, `public_name`
+-- boolean defaults are `value` and `rest` are the opposite. For hidden_default, `n` callables
+-- write None as the default, but `value` applies. For longest_signature, `public_name`
 -- takes `n` parameters, and the first signatures of `of_n` callables take `mean` on average. For
 -- none_defaults, `n` of `of_n` named parameters default to None.
 -- grain: library and finding. The top finding of each kind comes first, from different libraries
@@ -15,6 +15,9 @@ CREATE OR REPLACE MACRO headline_findings(
 WITH value_counts AS MATERIALIZED (
     SELECT
         snapshot_id, param, value, count(*) AS uses, min(number) AS number,
+        list(effective) FILTER (
+            value = 'None' AND effective_when IS NULL AND effective SIMILAR TO '-?\d.*|''.+'''
+        ) AS hidden,
         bool_and(value_type = 'bool') AS is_bool, bool_and(value_type = 'str') AS is_text,
         any_value(public_name) AS example  -- used only if there is exactly one
     FROM chosen_params(
@@ -27,7 +30,7 @@ WITH value_counts AS MATERIALIZED (
 -- Keep only names with several values. Most have one, and the later steps are expensive.
 differing_values AS MATERIALIZED (
     SELECT
-        value_counts.*,
+        value_counts.* EXCLUDE (hidden),
         -- If None is the most common default, a finding about the other values would mislead.
         coalesce(sum(uses) FILTER (value = 'None') OVER name, 0) >= max(uses) OVER name
             AS is_mostly_none
@@ -39,12 +42,12 @@ differing_values AS MATERIALIZED (
 
 conflicts AS MATERIALIZED (
     SELECT
-        snapshot_id, param, count(*) AS choices, sum(uses)::BIGINT AS use_count,
+        snapshot_id, param, sum(uses)::BIGINT AS use_count,
         arg_min(value, (-uses, value)) AS usual, max(uses) AS usual_uses,
         arg_min(value, uses) AS rare, arg_min(example, uses) AS outlier_name,
         -- Exclude 1 versus 1.0, and a name versus the value that it may refer to.
         min(number) < max(number) OR bool_and(is_bool) OR bool_and(is_text) AS is_real_difference,
-        bool_or(is_mostly_none) AS is_mostly_none, count(number) = count(*) AS has_only_numbers
+        bool_or(is_mostly_none) AS is_mostly_none
     FROM differing_values
     GROUP BY snapshot_id, param
 ),
@@ -112,13 +115,11 @@ candidates AS (
         AND more <= headline_thresholds().max_majority_ratio * fewer
     UNION ALL BY NAME
     SELECT
-        snapshot_id, 4 AS kind, 'most_values' AS finding, param, usual AS value,
-        choices AS n, use_count AS of_n,
-        choices AS score
-    FROM conflicts
-    -- Text, such as a name, a title or a mode, is expected to differ between callables.
-    WHERE has_only_numbers AND choices >= headline_thresholds().min_range_values
-        AND NOT is_mostly_none
+        snapshot_id, 4 AS kind, 'hidden_default' AS finding, param, applied AS value, count(*) AS n,
+        n AS score
+    FROM (SELECT snapshot_id, param, unnest(hidden) AS applied FROM value_counts)
+    GROUP BY snapshot_id, param, applied
+    HAVING n >= headline_thresholds().min_minority
     UNION ALL BY NAME
     SELECT
         snapshot_id, 5 AS kind, 'longest_signature' AS finding,
