@@ -16,7 +16,7 @@ from sigmart_warehouse.schema.declarations import (
 )
 from sigmart_warehouse.schema.sql_catalog import sql_files
 from sigmart_warehouse.schema.storage import PLAIN_TABLES, SHARED_TABLES, SharedTable
-from sigmart_warehouse.schema.tables import DEFAULTS, KEYWORDS, LAKE_TABLES, PARAMS
+from sigmart_warehouse.schema.tables import DEFAULTS, KEYWORDS, LAKE_TABLES, NAMES, PARAMS
 
 _ROWS_AT_ONCE = 1_000_000  # a batch is held in memory
 _PLAIN = [table for table in LAKE_TABLES if table in PLAIN_TABLES]
@@ -72,14 +72,18 @@ def insert_snapshots(connection: Connection, lake: Lake, snapshots: Sequence[Sna
         connection.execute(f"CREATE TEMP TABLE new_snapshots AS FROM snapshots WHERE {ids}")
         connection.execute(_INSERT_KEYS)
         read = [PARAMS, DEFAULTS, KEYWORDS, *(shared.table for shared in SHARED_TABLES)]
-        for table in read:
-            _read_new_rows(connection, lake, table, batch)
+        # `names` is most of all rows, and reading its files twice takes less than copying them.
+        viewed = [] if are_first else [NAMES]
+        kinds = {
+            table.name: _read_new_rows(connection, lake, table, batch, as_view=table in viewed)
+            for table in read
+        }
         _insert_signatures(connection)
         for shared in SHARED_TABLES:
             if any(snapshot.rows(shared.table.name) for snapshot in batch):
                 _insert_shared(connection, shared, are_first)
-        for name in ("snapshots", "definitions", *(table.name for table in read)):
-            connection.execute(f"DROP TABLE new_{name}")
+        for name, kind in {"snapshots": "TABLE", "definitions": "TABLE", **kinds}.items():
+            connection.execute(f"DROP {kind} new_{name}")
 
 
 def _batches(
@@ -100,13 +104,23 @@ def _batches(
 
 
 def _read_new_rows(
-    connection: Connection, lake: Lake, table: Table, batch: Sequence[Snapshot]
-) -> None:
+    connection: Connection, lake: Lake, table: Table, batch: Sequence[Snapshot], *, as_view: bool
+) -> str:
+    """Create the temporary object new_TABLE, and return its kind."""
+    rows = lake_rows(lake, table, batch)
+    if rows and as_view:
+        connection.execute(f"""
+            CREATE TEMP VIEW new_{table.name} AS
+            (FROM {table.name} LIMIT 0)  -- for the columns that older files lack
+            UNION ALL BY NAME SELECT *, (file_index::BIGINT << 32) + file_row_number AS rowid {rows}
+        """)
+        return "VIEW"
     columns = (column for column in table.columns if column.name not in ("version", "source"))
     connection.execute(f"CREATE TEMP TABLE new_{table.name} ({column_definitions(columns)})")
-    if rows := lake_rows(lake, table, batch):
+    if rows:
         insert = f"INSERT INTO new_{table.name} BY NAME SELECT * EXCLUDE (version, source) {rows}"
         connection.execute(insert)
+    return "TABLE"
 
 
 def _insert_signatures(connection: Connection) -> None:

@@ -77,6 +77,8 @@ def _conform(frame: pl.DataFrame | None, table: Table) -> pl.DataFrame:
     for name, type in frame.schema.items():
         if name not in declared or declared[name] != type:
             raise ValueError(f"this sigmart has no column {table.name}.{name} of type {type}")
+    if frame.columns == table.column_names:
+        return frame
     return pl.concat([pl.DataFrame(schema=declared), frame], how="diagonal")
 
 
