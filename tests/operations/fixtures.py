@@ -60,10 +60,11 @@ class Handler(BaseHTTPRequestHandler):
             self.answer(404)
 
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        if self.server.status == 200:
-            self.server.posts.append(body)
-        self.answer(self.server.status)
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        status = 413 if self.server.is_too_large(body) else self.server.status
+        if status == 200:
+            self.server.posts.append(json.loads(body))
+        self.answer(status)
 
     def answer(self, status, body=b""):
         self.send_response(status)
@@ -83,6 +84,7 @@ class Service(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.address = f"http://127.0.0.1:{self.server_port}"
         self.status, self.wheels, self.posts = 200, {}, []
+        self.is_too_large = lambda body: len(body) > 28_000
 
     def release(self, name, version, code):
         self.wheels[f"{name}-{version}-py3-none-any.whl"] = wheel(name, version, code)

@@ -1,5 +1,6 @@
 """Compares each new release with the one before it, and posts the summary to the webhook."""
 
+import json
 from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.notify.webhook import build_payload, post
 from sigmart_warehouse.analysis.diff import changes_between
-from sigmart_warehouse.analysis.findings import Change, to_rows
+from sigmart_warehouse.analysis.findings import Change
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake
@@ -21,6 +22,9 @@ from sigmart_warehouse.query.selection import best_pair, project_snapshots, snap
 
 _LINES_IN_TEXT = 10
 _ROWS_IN_PAYLOAD = 100
+_LONGEST_VALUE = 200
+_PAYLOAD_BYTES = 16_000  # Teams takes 28,000, and gets the text twice besides
+_TOO_LARGE = ("HTTP 400", "HTTP 413")
 _FIELDS = ("name", "change", "severity", "param", "old", "new")
 
 
@@ -61,12 +65,18 @@ class ReleaseSummary:
 
     def payload(self) -> dict[str, Any]:
         """Build the summary for programs to read."""
+        rows = [
+            {field: _shorten(getattr(change, field), _LONGEST_VALUE) for field in _FIELDS}
+            for change in self.notable[:_ROWS_IN_PAYLOAD]
+        ]
+        while len(json.dumps(rows)) > _PAYLOAD_BYTES:
+            rows.pop()
         return {
             "library": self.release.name,
             "old_version": self.release.previous,
             "new_version": self.release.version,
             "counts": self.counts,
-            "changes": to_rows(self.notable[:_ROWS_IN_PAYLOAD], _FIELDS).records(),
+            "changes": rows,
         }
 
 
@@ -74,27 +84,35 @@ def _describe(row: Change) -> str:
     subject = f"{row.name}({row.param})" if row.param else row.name
     line = f"{subject}: {row.change.replace('_', ' ')}"
     if row.old is not None and row.new is not None:
-        line += f" from {row.old[:80]} to {row.new[:80]}"
-    return " ".join(line.split())
+        line += f" from {_shorten(row.old, 80)} to {_shorten(row.new, 80)}"
+    return " ".join(line.split())[:400]
 
 
-def announce(home: Home, settings: Settings) -> tuple[list[ReleaseSummary], Problem | None]:
-    """Summarize and post the new releases. The caller holds the lock.
+def _shorten(text: str | None, length: int) -> str | None:
+    return f"{text[: length - 3]}..." if text and len(text) > length else text
 
-    Also returns the problem that stopped the posting, if any.
-    """
+
+def announce(home: Home, settings: Settings) -> tuple[list[ReleaseSummary], list[Problem]]:
+    """Summarize and post the new releases, and list what went wrong. The caller holds the lock."""
     lake = Lake.of(home)
-    summaries = []
+    summaries, problems = [], []
     for release in new_releases(lake.manifest()):
         try:
             summaries.append(summary := _summarize(home, release, settings))
             if settings.webhook:
                 _post(settings.webhook, summary)
+            _mark(lake, {release.key})
         except SigmartError as error:
-            return summaries, Problem(error.subject, "warning", "news_waiting", error.explanation)
-        _mark(lake, {release.key})
-    mark_announced(lake)
-    return summaries, None
+            problems.append(Problem(error.subject, "warning", "news_waiting", error.explanation))
+            if isinstance(error, _WebhookDown):
+                break
+    if not problems:
+        mark_announced(lake)
+    return summaries, problems
+
+
+class _WebhookDown(SigmartError):
+    """The webhook would take no other summary either."""
 
 
 def mark_announced(lake: Lake) -> None:
@@ -119,8 +137,13 @@ def _summarize(home: Home, release: NewRelease, settings: Settings) -> ReleaseSu
 
 
 def _post(address: str, summary: ReleaseSummary) -> None:
-    payload = build_payload(address, summary.text, summary.payload())
     release = f"{summary.release.name} {summary.release.version}"
-    if reason := post(address, payload, key=f"sigmart {release}"):
+    text, facts = summary.text, summary.payload()
+    reason = post(address, build_payload(address, text, facts), key=f"sigmart {release}")
+    if reason in _TOO_LARGE:
+        headline = build_payload(address, text.partition("\n")[0], facts | {"changes": []})
+        reason = post(address, headline, key=f"sigmart {release} headline")
+    if reason:
         cause = f"the summary of {release} could not be delivered ({reason})"
-        raise SigmartError("the webhook", cause, "Check its address; the next run tries again.")
+        error = SigmartError if reason in _TOO_LARGE else _WebhookDown
+        raise error("the webhook", cause, "Check its address; the next run tries again.")

@@ -4,7 +4,12 @@ import pytest
 
 from sigmart_pipelines.config.input_specs import input_spec
 from sigmart_pipelines.config.settings import Settings
+from sigmart_pipelines.defs.writer import open_writer
+from sigmart_pipelines.load.ingest import ingest
+from sigmart_pipelines.load.summary import no_progress
+from sigmart_pipelines.notify.summaries import announce
 from sigmart_pipelines.notify.webhook import build_payload
+from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.manifest import Manifest, Snapshot
 from sigmart_warehouse.lake.new_releases import announcement_key, new_releases
 from tests.operations.helpers import contents, materialize
@@ -63,6 +68,28 @@ def test_news_waits_for_the_webhook_and_is_posted_once(
     assert (post["changes"][0]["new"], "&lt;!all&gt;" in post["text"]) == ("'<!all>'", True)
     assert "s3cret" not in failed.err + posted.err + caplog.text
     assert not any(b"s3cret" in data for data in contents(loaded).values())
+
+
+def test_a_large_summary_is_shortened_and_a_refused_one_blocks_no_other(home, tmp_path, service):
+    for version in (1, 2):
+        params = {f"p{n}": repr(f"{version}é" * 1000) for n in range(100)}
+        names = {"awl.f": {"a": str(version)}, "ink.f": {"a": str(version)}, "kit.f": params}
+        path = write_catalog(tmp_path / f"{version}.json", names)
+        specs = [input_spec(path, name[:3], f"{version}.0") for name in names]
+        with open_writer(Home(home), Settings()) as writer:
+            ingest(writer.lake, specs, Settings(), no_progress)
+    with open_writer(Home(home), settings := Settings(webhook=service.address)) as writer:
+        writer.compare_releases(writer.lake.manifest())
+        service.is_too_large = lambda body: len(body) > 28_000 or b"awl" in body or b"ink.f" in body
+        _, [problem] = announce(writer.home, settings)
+    assert "awl 2.0 could not be delivered (HTTP 413)" in problem.message
+    ink, kit = service.posts
+    assert (ink["text"], ink["changes"]) == (
+        "ink 2.0 against 1.0: 0 breaking, 1 silent, 0 other changes",
+        [],
+    )
+    assert (kit["counts"]["silent"], kit["changes"][0]["new"][-3:]) == (100, "...")
+    assert [release.library for release in new_releases(writer.lake.manifest())] == ["awl"]
 
 
 @pytest.mark.parametrize(

@@ -22,8 +22,8 @@ def news_asset(names: Names) -> dg.AssetsDefinition:
         writer = step_writer(context, names)
         if not is_published(writer.home, writer.lake.manifest()):
             return dg.MaterializeResult(metadata={"summary": "The warehouse is behind the lake."})
-        summaries, failure = announce(writer.home, writer.settings)
-        if failure:
+        summaries, failures = announce(writer.home, writer.settings)
+        for failure in failures:
             context.log.warning(f"{failure.origin}: {failure.message}")
             writer.summary.problems.append(failure)
         text = "\n\n".join(summary.text for summary in summaries) or "No new release."
