@@ -9,12 +9,13 @@ from sigmart_pipelines.defs.assets.ingest import ingest_config
 from sigmart_pipelines.defs.catch_up import catch_up
 from sigmart_pipelines.defs.instance import UNFINISHED_STATUSES, fail_dead_runs
 from sigmart_pipelines.defs.naming import Names
-from sigmart_pipelines.defs.partitions import partition_key, request_partitions
+from sigmart_pipelines.defs.partitions import request_partition
 from sigmart_pipelines.defs.resources import SigmartResource
 from sigmart_pipelines.defs.ticks import Watcher, scheduled_work
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.manifest import InputSpec
+from sigmart_warehouse.publish.stamp import digest_of, file_state
 
 _START_SECONDS = 300  # after this, a run that does not hold the lock is taken to be dead
 
@@ -94,8 +95,11 @@ def _evaluate_sensor(
     if min(ages, default=_START_SECONDS) < _START_SECONDS or home.is_locked():
         return dg.SkipReason("A run is under way.")
     fail_dead_runs(instance, home, silent_since=now - _START_SECONDS)
-    catch_up(instance, names, home, settings)
     watcher = Watcher(context.cursor)
+    # Catching up reads the warehouse, which is too costly for every tick.
+    state = digest_of([file_state(home.database), list(map(ascii, settings.inputs))])
+    if watcher.reported != state and catch_up(instance, names, home, settings):
+        watcher.reported = state
     work = watcher.poll(home, settings, now)
     context.update_cursor(watcher.cursor)
     if work.runs:
@@ -112,10 +116,8 @@ def _request(
     specs: list[InputSpec],
     run_key: str | None = None,
 ) -> dg.RunRequest:
-    tags = request_partitions(instance, names, [partition_key(home, spec) for spec in specs])
     return dg.RunRequest(
         run_key,
         run_config={"ops": ingest_config(names, specs, is_tick=True)},
-        partition_key=tags.pop("dagster/partition", None),
-        tags=tags,
+        partition_key=request_partition(instance, names, home, specs),
     )

@@ -1,9 +1,10 @@
 """The Dagster instance in a sigmart home."""
 
+import shutil
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import dagster as dg
@@ -18,11 +19,21 @@ telemetry:
   enabled: false
 nux:
   enabled: false
+freshness:
+  enabled: false
+auto_materialize:
+  enabled: false
+  use_sensors: false
 retention:
   sensor:
     purge_after_days:
-      skipped: 2
+      skipped: 1
+      success: 30
+      failure: 1
+  schedule:
+    purge_after_days: 30
 """
+KEPT_RUNS = 50  # each takes a little over 1 MB
 COMMAND_TAG = "sigmart/command"  # marks a run that lives in the process of a sigmart command
 _STARTED = [dg.DagsterRunStatus[status] for status in ("STARTING", "STARTED", "CANCELING")]
 
@@ -48,6 +59,7 @@ def open_instance(home: Home) -> Iterator[dg.DagsterInstance]:
     if home.dagster.exists():
         with _explained(home), create_instance(home) as instance:
             yield instance
+            trim_history(instance)
     else:
         with dg.DagsterInstance.ephemeral(settings={"telemetry": {"enabled": False}}) as instance:
             yield instance
@@ -87,6 +99,22 @@ def cancel_launched_runs(instance: dg.DagsterInstance, seconds: float) -> None:
                 with suppress(dg.DagsterError):  # it has ended, and so has its code server
                     instance.run_launcher.terminate(run.run_id)
         time.sleep(0.2)
+
+
+def trim_history(instance: dg.DagsterInstance) -> None:
+    """Delete the oldest finished runs of the home's own instance, with their events and logs."""
+    for run in instance.get_runs()[KEPT_RUNS:]:
+        if run.is_finished:
+            instance.delete_run(run.run_id)
+            # Dagster leaves these behind.
+            root = Path(instance.root_directory)
+            shutil.rmtree(root / "storage" / run.run_id, ignore_errors=True)
+            for file in root.glob(f"history/runs/{run.run_id}.db*"):
+                file.unlink(missing_ok=True)
+            for index in root.glob("history/runs/index.db"):
+                with closing(sqlite3.connect(index)) as connection, connection:
+                    query = "DELETE FROM asset_check_executions WHERE run_id = ?"
+                    connection.execute(query, [run.run_id])
 
 
 def fail_dead_runs(instance: dg.DagsterInstance, home: Home, silent_since: float) -> None:

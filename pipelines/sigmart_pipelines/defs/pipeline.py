@@ -11,7 +11,7 @@ from sigmart_pipelines.defs.assets.news import news_asset
 from sigmart_pipelines.defs.assets.publish import history_assets, publish_assets
 from sigmart_pipelines.defs.instance import COMMAND_TAG, open_instance
 from sigmart_pipelines.defs.naming import Names
-from sigmart_pipelines.defs.partitions import partition_key, request_partitions
+from sigmart_pipelines.defs.partitions import partitions_name, request_partition
 from sigmart_pipelines.defs.resources import SigmartResource
 from sigmart_pipelines.defs.writer import WarehouseWriter
 from sigmart_pipelines.load.gc_tuning import promote_to_old_generation
@@ -31,6 +31,12 @@ def build_pipeline(
         names.prefixed("refresh"),
         selection=dg.AssetSelection.assets(*assets),
         description="Reads the inputs and publishes the warehouse.",
+        config=dg.PartitionedConfig(
+            dg.DynamicPartitionsDefinition(name=partitions_name(names)),
+            run_config_for_partition_key_fn=lambda key: {
+                "ops": {names.prefixed("ingest"): {"config": {"partition": key}}}
+            },
+        ),
     )
     return dg.Definitions(assets=assets, jobs=[refresh_job], resources={names.resource: resource})
 
@@ -41,8 +47,8 @@ def refresh(writer: WarehouseWriter, specs: Sequence[InputSpec]) -> None:
     with open_instance(writer.home) as instance:
         writer.pins = {spec.location: spec.pin for spec in specs if spec.pin}
         config = ingest_config(names, specs, is_tick=not specs)
-        keys = [partition_key(writer.home, spec) for spec in specs]
-        tags = {} if instance.is_ephemeral else request_partitions(instance, names, keys)
+        key = request_partition(instance, names, writer.home, specs)
+        tags = {"dagster/partition": key} if key else {}
         essential = [names.lake_table("snapshots"), *map(names.asset, ["snapshots", "warehouse"])]
         if writer.settings.webhook:
             essential.append(names.asset("release_news"))

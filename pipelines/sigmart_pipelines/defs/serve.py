@@ -1,12 +1,15 @@
-"""Dagster's UI and daemon, as child processes that stop together."""
+"""Dagster's UI, daemon and code server, as child processes that stop together."""
 
+import json
 import os
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import dagster as dg
 from filelock import FileLock, Timeout
@@ -14,7 +17,13 @@ from filelock import FileLock, Timeout
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs.automation import check_cron
 from sigmart_pipelines.defs.catch_up import catch_up
-from sigmart_pipelines.defs.instance import cancel_launched_runs, create_instance, fail_dead_runs
+from sigmart_pipelines.defs.instance import (
+    UNFINISHED_STATUSES,
+    cancel_launched_runs,
+    create_instance,
+    fail_dead_runs,
+    trim_history,
+)
 from sigmart_pipelines.defs.naming import Names
 from sigmart_warehouse.core.atomic_files import write_atomically
 from sigmart_warehouse.core.errors import SigmartError
@@ -25,7 +34,7 @@ from sigmart_warehouse.lake.lake import Lake
 
 _GRACE_SECONDS = 30
 _POLL_SECONDS = 2
-_QUIET = ("--log-level", "warning", "--code-server-log-level", "warning")
+_CODE_SERVER = "Dagster's code server"
 
 Children = Mapping[str, "subprocess.Popen[bytes]"]
 _RECENT_RUNS = 10
@@ -49,22 +58,33 @@ def serve_dagster(
         address = f"http://{HOST}:{port}/"
         run_log = RunLog(home, instance, address)
         say(f"Dagster is starting at {address} (Ctrl-C stops it)")
-        children = _start(home, settings, module, port)
-        try:
-            while not signals:
-                for name, process in children.items():
-                    if process.poll() is not None and not signals:
-                        remedy = "See its messages above, and serve again."
-                        raise SigmartError(name, "stopped", remedy)
-                for line in run_log.lines():
-                    say(f"{time.strftime('%F %T')} {line}")
-                time.sleep(_POLL_SECONDS)
-            say("Stopping")
-        finally:
-            with suppress(KeyboardInterrupt):  # a second Ctrl-C skips the wait
-                _stop(children, instance)
-            for child in children.values():
-                child.kill()
+        while not signals:
+            with _running(home, settings, module, port, instance, signals) as children:
+                while not ((edited := _new_timing(settings, instance)) or signals):
+                    _require_alive(children, signals)
+                    for line in run_log.lines():
+                        say(f"{time.strftime('%F %T')} {line}")
+                        trim_history(instance)
+                    time.sleep(_POLL_SECONDS)
+                settings = edited or settings
+                say("Stopping" if signals else "Restarting for the new schedule or interval")
+
+
+def _new_timing(settings: Settings, instance: dg.DagsterInstance) -> Settings | None:
+    """Return the edited settings if Dagster must load them again, and no run is under way."""
+    with suppress(SigmartError):  # the sensor reports it
+        new = Settings.read(settings.path) if settings.path else settings
+        timings = {(one.schedule, one.sensor.interval_seconds) for one in (settings, new)}
+        if len(timings) > 1 and not instance.get_runs(dg.RunsFilter(statuses=UNFINISHED_STATUSES)):
+            check_cron(new)
+            return new
+    return None
+
+
+def _require_alive(children: Children, signals: list[int]) -> None:
+    for name, process in children.items():
+        if process.poll() is not None and not signals:  # Ctrl-C reaches the children too
+            raise SigmartError(name, "stopped", "See its messages above, and serve again.")
 
 
 def _record_stop_signals() -> list[int]:
@@ -112,38 +132,58 @@ def hide_debug_logs(home: Home, instance: dg.DagsterInstance) -> None:
         raise write_failure(path, error) from error
 
 
-def _start(home: Home, settings: Settings, module: str, port: int) -> Children:
+@contextmanager
+def _running(
+    home: Home,
+    settings: Settings,
+    module: str,
+    port: int,
+    instance: dg.DagsterInstance,
+    signals: list[int],
+) -> Iterator[Children]:
+    """Run the processes. Without a code server of ours, the daemon starts one every minute."""
     environment = os.environ | {
         "DAGSTER_HOME": str(home.dagster),
         "DAGSTER_DISABLE_TELEMETRY": "1",
         "SIGMART_HOME": str(home.root),
         "SIGMART_CONFIG": str(settings.path or ""),
     }
-    commands = {
-        "Dagster's UI": [
-            *("sigmart_pipelines.defs.webserver", "--host", HOST, "--port", str(port)),
-            *("--dagster-log-level", "warning"),
-        ],
-        "Dagster's daemon": ["dagster._daemon", "run"],
-    }
-    return {
-        name: subprocess.Popen(
-            [sys.executable, "-m", *command, "--module-name", module, *_QUIET],
-            env=environment,
-            cwd=home.dagster,
-        )
-        for name, command in commands.items()
-    }
+    children: dict[str, subprocess.Popen[bytes]] = {}
+
+    def start(name: str, *arguments: object) -> None:
+        command = [sys.executable, "-m", *map(str, arguments), "--log-level", "warning"]
+        children[name] = subprocess.Popen(command, env=environment, cwd=home.dagster)
+
+    # No other account can reach the socket in this folder.
+    with tempfile.TemporaryDirectory(prefix="sigmart-") as folder:
+        socket, workspace = Path(folder, "code"), Path(folder, "workspace.yaml")
+        location = {"grpc_server": {"socket": str(socket), "location_name": module}}
+        workspace.write_text(json.dumps({"load_from": [location]}))
+        try:
+            start(_CODE_SERVER, "dagster", "api", "grpc", "--socket", socket, "-m", module)
+            while not (socket.exists() or signals):
+                _require_alive(children, signals)
+                time.sleep(0.1)
+            options = ("--host", HOST, "--port", port, "--dagster-log-level", "warning")
+            start("Dagster's UI", "sigmart_pipelines.defs.webserver", "-w", workspace, *options)
+            start("Dagster's daemon", "dagster._daemon", "run", "-w", workspace)
+            yield children
+        finally:
+            with suppress(KeyboardInterrupt):  # a second Ctrl-C skips the wait
+                _stop(children, instance)
+            for child in children.values():
+                child.kill()
 
 
 def _stop(children: Children, instance: dg.DagsterInstance) -> None:
-    for child in children.values():
-        child.terminate()
-    cancel_launched_runs(instance, _GRACE_SECONDS)
-    with suppress(subprocess.TimeoutExpired):
-        for child in children.values():
-            child.wait(_GRACE_SECONDS)
-    cancel_launched_runs(instance, 1)  # one that the daemon launched as it was stopped
+    """Stop the code server last, since runs are cancelled through it."""
+    for group in (children.keys() - {_CODE_SERVER}, children.keys() & {_CODE_SERVER}):
+        cancel_launched_runs(instance, _GRACE_SECONDS)
+        for name in group:
+            children[name].terminate()
+        with suppress(subprocess.TimeoutExpired):
+            for name in group:
+                children[name].wait(_GRACE_SECONDS)
 
 
 class RunLog:

@@ -139,16 +139,17 @@ class Watcher:
 
     def __init__(self, cursor: str | None) -> None:
         try:
-            self._watches = {
-                key: _Watch(**stored) for key, stored in json.loads(cursor or "").items()
-            }
-        except (ValueError, TypeError, AttributeError):  # a person can edit it in the UI
-            self._watches = {}
+            stored = json.loads(cursor or "")
+            self._watches = {key: _Watch(**watch) for key, watch in stored["watches"].items()}
+            self.reported: str = stored["reported"]  # the state of the home that Dagster knows
+        except (ValueError, TypeError, KeyError, AttributeError):  # a person can edit it in the UI
+            self._watches, self.reported = {}, ""
 
     @property
     def cursor(self) -> str:
         """The state as text."""
-        return json.dumps({key: asdict(watch) for key, watch in self._watches.items()})
+        watches = {key: asdict(watch) for key, watch in self._watches.items()}
+        return json.dumps({"watches": watches, "reported": self.reported})
 
     @property
     def waiting(self) -> int:

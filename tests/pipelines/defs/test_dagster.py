@@ -5,17 +5,14 @@ import dagster as dg
 import pytest
 
 import sigmart
-from sigmart_pipelines.config.input_specs import input_spec
 from sigmart_pipelines.config.settings import Settings
 from sigmart_pipelines.defs import partitions
-from sigmart_pipelines.defs.assets.tables import INPUT_TABLES
 from sigmart_pipelines.defs.catch_up import catch_up
 from sigmart_pipelines.defs.instance import create_instance
 from sigmart_pipelines.defs.naming import Names
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.manifest import InputSpec
 from sigmart_warehouse.schema.tables import LAKE_TABLES
-from tests.operations.helpers import materialize
 from tests.support import rows, server, wait_for, write_catalog
 
 NAMES = Names()
@@ -30,10 +27,8 @@ def version(instance, table):
     return latest(instance, NAMES.asset(table)).tags["dagster/data_version"]
 
 
-def missing_partitions(instance):
-    keys = set(instance.get_dynamic_partitions(PARTITIONS))
-    assets = [NAMES.lake_table(table.name) for table in INPUT_TABLES]
-    return {key for asset in assets for key in keys - instance.get_materialized_partitions(asset)}
+def materialized(result):
+    return {event.asset_key.path[-1] for event in result.get_asset_materialization_events()}
 
 
 def test_each_table_has_two_assets_with_its_schema_and_lineage():
@@ -63,23 +58,23 @@ def test_two_homes_merge_into_a_project_without_collisions(tmp_path):
 
 
 @pytest.mark.slow
-def test_partitions_drive_the_work_and_versions_follow_the_rows(tmp_path, home, caplog):
-    kit = write_catalog(tmp_path / "kit.json", {"kit.saw": {"a": "1", "b": None}})
+def test_partitions_drive_the_work_and_versions_follow_the_rows(tmp_path, home):
+    write_catalog(tmp_path / "kit.json", {"kit.saw": {"a": "1", "b": None}})
     ink = write_catalog(tmp_path / "ink.json", {"ink.blot": {}})
-    settings = Settings(inputs=(input_spec(kit, version="1.0"), input_spec(ink)))
+    (tmp_path / "sigmart.toml").write_text('inputs = [{path="kit.json", version="1"}, "ink.json"]')
+    job = sigmart.dagster_definitions(home).resolve_job_def("sigmart_refresh")
     instance = dg.DagsterInstance.ephemeral()
-    first = materialize(home, settings, instance=instance)
-    keys = ["./kit.json (1.0)", "./ink.json", "sigmart.toml"]
-    assert instance.get_dynamic_partitions(PARTITIONS) == keys
-    assert missing_partitions(instance) == set()
+    first = job.execute_in_process({}, instance=instance)
     assert latest(instance, NAMES.asset("params")).metadata["dagster/row_count"].value == 2
     before = {table: version(instance, table) for table in ("defaults", "callables")}
+    catch_up(instance, NAMES, Home(home), Settings.find(Home(home)))
+    keys = ["sigmart.toml", "./kit.json (1)", "./ink.json"]
+    assert instance.get_dynamic_partitions(PARTITIONS) == keys
+    assert materialized(job.execute_in_process(instance=instance, partition_key=keys[0])) == set()
 
-    again = materialize(home, settings, instance=instance, partition_key=keys[0])
+    again = job.execute_in_process(instance=instance, partition_key=keys[1])
     messages = [entry.user_message for entry in instance.all_logs(again.run_id)]
     assert [text for text in messages if text.startswith("Reading")] == ["Reading kit.json"]
-    files = latest(instance, NAMES.lake_table("params"))
-    assert (files.partition, files.metadata["dagster/row_count"].value) == (keys[0], 2)
     assert {table: version(instance, table) for table in before} == before
     for result in (first, again):
         checks = result.get_asset_check_evaluations()
@@ -88,27 +83,47 @@ def test_partitions_drive_the_work_and_versions_follow_the_rows(tmp_path, home, 
         assert [check.metadata["rows_examined"].value for check in of_params] == [2, 2, 2]
 
     write_catalog(ink, {"ink.wipe": {}})
-    materialize(home, settings, instance=instance, partition_key=keys[1])
+    assert "report" in materialized(job.execute_in_process({}, instance=instance))
     assert version(instance, "defaults") == before["defaults"]
     assert version(instance, "callables") != before["callables"]
 
 
 @pytest.mark.slow
-def test_a_command_records_its_inputs_as_one_range(tmp_path, loaded, cli):
-    paths = [write_catalog(tmp_path / f"{name}.json", {f"{name}.f": {}}) for name in "abc"]
+def test_an_idle_run_skips_only_the_assets_that_are_up_to_date(loaded):
+    def run(**parents):
+        theirs = [dg.asset(name=name, deps=deps)(lambda: None) for name, deps in parents.items()]
+        job = dg.define_asset_job("nightly", dg.AssetSelection.assets(*theirs).upstream())
+        merged = dg.Definitions.merge(ours, dg.Definitions(assets=theirs, jobs=[job]))
+        result = merged.resolve_job_def("nightly").execute_in_process(instance=instance)
+        return materialized(result)
+
+    ours, instance = sigmart.dagster_definitions(loaded), dg.DagsterInstance.ephemeral()
+    defaults = NAMES.asset("defaults")
+    assert [run(top=[defaults]), run(top=[defaults])] == [{"defaults", "top"}, set()]
+    assert "chart" in run(top=[defaults], chart=["top"])
+    assert run(top=[defaults], chart=["top"]) == set()
+    for _ in range(2):
+        assert "top" in run(top=[defaults, "sales"], sales=[])
+
+
+@pytest.mark.slow
+def test_a_command_records_its_input_and_old_runs_are_deleted(loaded, cli, pen, monkeypatch):
+    monkeypatch.setattr("sigmart_pipelines.defs.instance.KEPT_RUNS", 1)
     with create_instance(Home(loaded)) as instance:
-        instance.add_dynamic_partitions(PARTITIONS, ["./a.json", "./b.json", "./c.json"])
-        assert cli("run", paths[0], paths[2]).status == 0
+        assert cli("run", write_catalog(pen.with_name("awl.json"), {"awl.poke": {}})).status == 0
+        [old] = instance.get_runs()
+        assert cli("run", pen).status == 0
         [run] = instance.get_runs()
-        assert run.tags["dagster/asset_partition_range_end"] == "./c.json"
-        assert missing_partitions(instance) == {"./b.json"}
+        assert run.tags["dagster/partition"] == "./pen.json"
+        assert list(loaded.rglob(f"*{old.run_id}*")) == []
+        check = dg.AssetCheckKey(NAMES.asset("params"), "unique_keys")
+        assert len(instance.event_log_storage.get_asset_check_execution_history(check, 9)) == 1
 
 
 def test_an_instance_catches_up_with_what_happened_without_it(loaded):
     instance = dg.DagsterInstance.ephemeral()
     catch_up(instance, NAMES, Home(loaded), Settings())
     assert len(instance.get_dynamic_partitions(PARTITIONS)) == 3
-    assert missing_partitions(instance) == set()
     event = instance.get_latest_materialization_event(NAMES.asset("defaults"))
     catch_up(instance, NAMES, Home(loaded), Settings())
     assert instance.get_latest_materialization_event(NAMES.asset("defaults")) == event

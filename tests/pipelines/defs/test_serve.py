@@ -72,6 +72,7 @@ def test_the_daemon_keeps_a_home_current(tmp_path, loaded, service, capfd):
     output = capfd.readouterr()
     assert "s3cret" not in output.out + output.err
     assert "Traceback" not in output.out + output.err
+    assert "shutting down" not in output.out + output.err
     assert "DEBUG" not in output.out + output.err
     assert not any(b"s3cret" in data for data in contents(loaded).values())
 

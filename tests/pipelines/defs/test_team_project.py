@@ -16,6 +16,19 @@ EXAMPLE = (ROOT / "docs/guides/dagster.md").read_text().split("```python\n")[1].
 
 
 @pytest.mark.slow
+def test_dagsters_own_command_loads_on_a_new_instance(tmp_path):
+    serial = "defs = dg.Definitions.merge(defs, dg.Definitions(executor=dg.in_process_executor))"
+    (tmp_path / "team.py").write_text(EXAMPLE + serial)
+    (tmp_path / "sigmart.toml").write_text('inputs = ["kit.json"]')
+    write_catalog(tmp_path / "kit.json", {"kit.saw": {"teeth": "8"}})
+    (tmp_path / "dagster.yaml").write_text("telemetry: {enabled: false}")
+    command = [sys.executable, "-m", "dagster", "asset", "materialize", "-f", "team.py"]
+    environment = os.environ | {"DAGSTER_HOME": str(tmp_path)}
+    subprocess.run([*command, "--select", "*"], env=environment, check=True)
+    assert "8,1" in (tmp_path / "commonest_defaults.csv").read_text()
+
+
+@pytest.mark.slow
 def test_a_downstream_asset_runs_for_a_new_dump_and_not_for_an_idle_tick(tmp_path):
     faster = EXAMPLE.replace('"automation",', '"automation", minimum_interval_seconds=2,')
     (tmp_path / "team.py").write_text(faster)

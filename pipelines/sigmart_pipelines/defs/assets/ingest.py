@@ -1,7 +1,7 @@
 """The step that reads inputs and writes the Parquet files of every table."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, cast
 
 import dagster as dg
 
@@ -12,10 +12,10 @@ from sigmart_pipelines.defs.naming import Names
 from sigmart_pipelines.defs.resources import step_writer
 from sigmart_pipelines.defs.writer import WarehouseWriter
 from sigmart_pipelines.load.ingest import ingest
-from sigmart_pipelines.load.plan.configured_inputs import configured_inputs, expand_globs
 from sigmart_warehouse.core.formats import printable
-from sigmart_warehouse.lake.manifest import InputSpec, Manifest, Snapshot
-from sigmart_warehouse.schema.declarations import Table
+from sigmart_warehouse.lake.manifest import InputSpec
+from sigmart_warehouse.lake.new_releases import new_releases
+from sigmart_warehouse.publish.stamp import is_published, pending_diffs
 
 
 class InputConfig(dg.Config):
@@ -30,9 +30,10 @@ class InputConfig(dg.Config):
 
 
 class IngestConfig(dg.Config):
-    """Without inputs, a run reads those of its partitions, or else those in sigmart.toml."""
+    """Without inputs, a run reads those of the partition, by default all in sigmart.toml."""
 
     inputs: list[InputConfig] = []  # noqa: RUF012 (pydantic copies it)
+    partition: str = partitions.CONFIGURED_INPUTS
     # A tick reads just its inputs, if any, and is silent on problems that were reported before.
     is_tick: bool = False
 
@@ -64,64 +65,37 @@ def ingest_config(
 
 def ingest_assets(names: Names) -> dg.AssetsDefinition:
     """Define the step. It covers all tables, since one reading of an input fills them all."""
-    specs = [tables.lake_spec(names, table, []) for table in tables.INPUT_TABLES]
-    outputs = {"__".join(spec.key.path): spec for spec in specs}
 
-    @dg.op(
+    @dg.multi_asset(
         name=names.prefixed("ingest"),
-        out={name: dg.Out(dg.Nothing, is_required=False) for name in outputs},
+        specs=[tables.lake_spec(names, table, []) for table in tables.INPUT_TABLES],
         required_resource_keys={names.resource},
+        can_subset=True,
     )
     def ingest_step(
         context: dg.AssetExecutionContext, config: IngestConfig
     ) -> Iterator[dg.MaterializeResult[None]]:
         """Read the inputs, flatten them with polars, check them, and commit them to the lake."""
         writer = step_writer(context, names)
-        has_keys = context.has_partition_key or context.has_partition_key_range
-        keys = list(context.partition_keys) if has_keys else []
-        inputs = _load(context, config, writer, keys)
-        yield from _report(context, names, writer, inputs, keys)
+        _load(context, config, writer)
+        if config.partition == partitions.CONFIGURED_INPUTS and _is_idle(context, names, writer):
+            context.log.info("Nothing has changed, so the later steps are skipped.")
+            return
+        manifest = writer.lake.manifest()
+        counts = {"changed": len(writer.summary.changes), "rejected": len(writer.summary.rejected)}
+        for table in tables.INPUT_TABLES:
+            if (key := names.lake_table(table.name)) in context.selected_asset_keys:
+                yield dg.MaterializeResult(
+                    asset_key=key,
+                    metadata=counts | tables.lake_metadata(manifest.snapshots, table),
+                    data_version=dg.DataVersion(tables.data_version(manifest, table)),
+                )
 
-    # Not `multi_asset`: with `can_subset`, it makes an input of each dependency between its own
-    # assets, and Dagster then fails any run that was launched without a partition.
-    assets = dg.AssetsDefinition.from_op(
-        ingest_step,
-        keys_by_output_name={name: spec.key for name, spec in outputs.items()},
-        internal_asset_deps={
-            name: {dep.asset_key for dep in spec.deps} for name, spec in outputs.items()
-        },
-        partitions_def=dg.DynamicPartitionsDefinition(name=partitions.partitions_name(names)),
-        backfill_policy=dg.BackfillPolicy.single_run(),
-        can_subset=True,
-    )
-    declared = {spec.key: spec for spec in outputs.values()}
-    return assets.map_asset_specs(
-        lambda spec: declared[spec.key].replace_attributes(partitions_def=spec.partitions_def)
-    )
+    return ingest_step
 
 
-def partition_events(
-    names: Names,
-    table: Table,
-    manifest: Manifest,
-    snapshots_by_key: Mapping[str, Sequence[Snapshot]],
-) -> Iterator[dg.AssetMaterialization]:
-    """Describe a table's loaded partitions that no run has as its own."""
-    tags = tables.version_tags(tables.data_version(manifest, table))
-    for key, snapshots in snapshots_by_key.items():
-        metadata = tables.lake_metadata(snapshots, table)
-        yield dg.AssetMaterialization(
-            names.lake_table(table.name), partition=key, metadata=metadata, tags=tags
-        )
-
-
-def _load(
-    context: dg.AssetExecutionContext,
-    config: IngestConfig,
-    writer: WarehouseWriter,
-    keys: list[str],
-) -> list[InputSpec]:
-    """Load the inputs that the configuration or the partitions name, and return them."""
+def _load(context: dg.AssetExecutionContext, config: IngestConfig, writer: WarehouseWriter) -> None:
+    """Load the inputs that the configuration names."""
     before, force = writer.lake.manifest(), False
     specs = [
         InputSpec(
@@ -136,11 +110,8 @@ def _load(
         for item in config.inputs
     ]
     if not specs and not config.is_tick:
-        if keys:
-            specs = partitions.inputs_of(writer.home, writer.settings, before, keys)
-            force = keys != [partitions.CONFIGURED_INPUTS]
-        else:
-            specs = configured_inputs(writer.settings, before)
+        specs = partitions.inputs_of(writer.home, writer.settings, before, config.partition)
+        force = config.partition != partitions.CONFIGURED_INPUTS
     progress = writer.progress or (
         lambda activity, done, total: context.log.info(printable(activity))
     )
@@ -152,49 +123,34 @@ def _load(
             log(f"{problem.origin}: {problem.message}")
     if summary.rejected and not summary.admissions and not config.is_tick:
         raise NothingLoaded
-    return specs
 
 
-def _report(
-    context: dg.AssetExecutionContext,
-    names: Names,
-    writer: WarehouseWriter,
-    inputs: list[InputSpec],
-    keys: list[str],
-) -> Iterator[dg.MaterializeResult[None]]:
-    manifest = writer.lake.manifest()
-    loaded = _loaded_partitions(writer, manifest, inputs)
-    context.instance.add_dynamic_partitions(partitions.partitions_name(names), list(loaded))
-    counts = {"changed": len(writer.summary.changes), "rejected": len(writer.summary.rejected)}
-    for table in tables.INPUT_TABLES:
-        # Dagster records only the selected assets and the run's partitions, but all were written.
-        if (asset := names.lake_table(table.name)) not in context.selected_asset_keys:
-            if not context.instance.is_ephemeral:
-                for event in partition_events(names, table, manifest, loaded):
-                    context.log_event(event)
-            continue
-        others = {key: snapshots for key, snapshots in loaded.items() if key not in keys}
-        for event in partition_events(names, table, manifest, others):
-            context.log_event(event)
-        for key in keys:
-            metadata = tables.lake_metadata(loaded.get(key, []), table)
-            context.add_asset_metadata(metadata, asset_key=asset, partition_key=key)
-        yield dg.MaterializeResult(
-            asset_key=asset,
-            metadata=counts if keys else counts | tables.lake_metadata(manifest.snapshots, table),
-            data_version=dg.DataVersion(tables.data_version(manifest, table)),
-        )
-
-
-def _loaded_partitions(
-    writer: WarehouseWriter, manifest: Manifest, inputs: list[InputSpec]
-) -> dict[str, list[Snapshot]]:
-    """Map the key of each of these inputs that is loaded to its snapshots."""
-    lookup = partitions.InputSnapshots(manifest)
-    loaded = {
-        partitions.partition_key(writer.home, spec): snapshots
-        for spec in inputs
-        if (snapshots := lookup.of(spec))
+def _is_idle(context: dg.AssetExecutionContext, names: Names, writer: WarehouseWriter) -> bool:
+    """Whether every asset of the run is up to date, since reporting nothing skips them all."""
+    manifest, graph = writer.commit_user_files(), context.job_def.asset_layer
+    selected = graph.selected_asset_keys
+    steps = cast(dict[str, object], context.run.run_config.get("ops", {}))
+    has_work = {
+        names.asset("warehouse"): pending_diffs(writer.home),
+        names.asset("release_news"): writer.settings.webhook and new_releases(manifest),
+        names.lake_table("call_sites"): steps.get(names.prefixed("call_sites")),
     }
-    configured = lookup.of(*expand_globs(writer.settings.inputs))
-    return loaded | {partitions.CONFIGURED_INPUTS: configured}
+    if any(map(has_work.get, selected)) or not is_published(writer.home, manifest):
+        return False
+    events = context.instance.get_latest_materialization_events(selected)
+    loaded_at = 0.0
+    for table in tables.INPUT_TABLES:
+        if (key := names.lake_table(table.name)) in selected:
+            event = events.get(key)
+            if not event or not tables.has_version(event, tables.data_version(manifest, table)):
+                return False
+            loaded_at = max(loaded_at, event.timestamp)
+    for key in selected - context.selected_asset_keys:
+        if not (event := events.get(key)) or event.timestamp < loaded_at:
+            return False
+        # An asset of the team's may also depend on things that sigmart knows nothing of.
+        asset = graph.get(key)
+        has_only_ours = asset.parent_keys and asset.parent_keys <= selected
+        if not key.has_prefix([*names.prefix]) and (asset.is_partitioned or not has_only_ours):
+            return False
+    return True

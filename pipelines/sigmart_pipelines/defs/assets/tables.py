@@ -81,6 +81,12 @@ def version_tags(version: str) -> dict[str, str]:
     return {"dagster/data_version": version, "dagster/data_version_is_user_provided": "true"}
 
 
+def has_version(event: dg.EventLogEntry | None, version: str) -> bool:
+    """Whether the event is a materialization with this data version."""
+    tags = event and event.asset_materialization and event.asset_materialization.tags
+    return version_tags(version).items() <= (tags or {}).items()
+
+
 def lake_metadata(snapshots: Sequence[Snapshot], table: Table) -> dict[str, Any]:
     """Describe some snapshots' rows in a table."""
     rows = sum(snapshot.rows(table.name) for snapshot in snapshots)
