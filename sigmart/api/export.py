@@ -13,10 +13,10 @@ from sigmart_warehouse.core.home import Home, StrPath
 from sigmart_warehouse.query import selection
 from sigmart_warehouse.query.connection import one_connection
 from sigmart_warehouse.query.query import Query
-from sigmart_warehouse.schema.tables import TABLES
 
-FORMATS = ("catalog", "csv", "parquet", "dataset")
-ALL_LIBRARIES = "all"  # in place of a library, for a dataset
+FORMATS = ("catalog", "csv", "parquet", "dataset", "dbt")
+_BY_ENDING = {".csv": "csv", ".parquet": "parquet", ".yml": "dbt", ".yaml": "dbt"}
+ALL_LIBRARIES = "all"  # in place of a library, for a dataset or for dbt
 
 
 def export(
@@ -35,7 +35,8 @@ def export(
     defaults to `api`. Without `format`, the file's extension decides. Returns the file's path.
 
     With `format="dataset"`, `output` is a folder. It gets every loaded snapshot of the library, or
-    of all libraries for "all", as Hive-partitioned Parquet.
+    of all libraries for "all", as Hive-partitioned Parquet. "all" with `format="dbt"` writes the
+    tables' descriptions and tests as dbt sources.
     """
     write_export(Home.locate(home), library, version, output, source, table, format)
     return Path(output).expanduser()
@@ -62,14 +63,22 @@ def write_export(
     elif (format := _choose_format(Path(output), format, table)) == "dataset":
         _export_dataset(home, output, library, version, source, table)
         return "the dataset"
-    snapshot = _choose_snapshot(home, library, version, source)
-    content = _render(home, snapshot, format, table)
+    if format == "dbt":
+        from sigmart_warehouse.analysis.dbt import dbt_sources
+
+        if library != ALL_LIBRARIES or version or source or table:
+            remedy = "Write `sigmart export all --format dbt`, and filter in your models."
+            raise SigmartError("export", "dbt sources cover the whole warehouse", remedy)
+        content, name = dbt_sources(), "the dbt sources"
+    else:
+        snapshot = _choose_snapshot(home, library, version, source)
+        content, name = _render(home, snapshot, format, table), snapshot.label
     if isinstance(output, str | os.PathLike):
         save(home, output, content)
     else:
         output.write(content)
         output.flush()
-    return snapshot.label
+    return name
 
 
 def _choose_snapshot(
@@ -93,10 +102,8 @@ def _choose_snapshot(
 
 def _choose_format(path: Path | None, format: str | None, table: str | None) -> str:
     """Decide the format from the option, the file's extension and the table."""
-    ending = path.suffix.lower().removeprefix(".") if path else None
-    format = format or (
-        ending if ending in ("catalog", "csv", "parquet") else "csv" if table else "catalog"
-    )
+    by_ending = _BY_ENDING.get(path.suffix.lower()) if path else None
+    format = format or by_ending or ("csv" if table else "catalog")
     if format not in FORMATS:
         raise SigmartError(format, "not an export format", f"Choose one of: {', '.join(FORMATS)}.")
     if table and format == "catalog":
@@ -136,5 +143,5 @@ def _export_dataset(
         if not (ids := [row["snapshot_id"] for row in matching.rows(home).records()]):
             asked = " ".join(filter(None, [library, version, source and f"({source})"]))
             raise SigmartError(asked, "is not loaded", "`sigmart status` lists what is.")
-    folder = Path(output).expanduser()
-    exports.write_dataset(home, folder, [exports.find_table(table)] if table else TABLES, ids)
+    tables = [exports.find_table(table)] if table else exports.EXPORTED_TABLES
+    exports.write_dataset(home, Path(output).expanduser(), tables, ids)

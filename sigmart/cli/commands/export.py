@@ -33,10 +33,10 @@ def export(
     format: Annotated[
         str | None,
         typer.Option(
-            metavar="<catalog|csv|parquet|dataset>",
+            metavar="<catalog|csv|parquet|dataset|dbt>",
             help="What to write. Default: by the file's extension, else a JSON signature catalog. "
             "A dataset is a folder of Hive-partitioned Parquet with every loaded snapshot of "
-            "LIBRARY, which may be all.",
+            "LIBRARY, which may be all. dbt describes all tables as dbt sources.",
         ),
     ] = None,
 ) -> None:

@@ -12,12 +12,15 @@ import duckdb
 from sigmart_warehouse.core.atomic_files import temporary_path_beside
 from sigmart_warehouse.core.errors import SigmartError, first_line
 from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.publish.state_table import Connection
 from sigmart_warehouse.query.connection import connect
 from sigmart_warehouse.query.macro_calls import literal
 from sigmart_warehouse.query.query import Query
-from sigmart_warehouse.schema.declarations import Table, in_snapshots, quote_name, quote_text
+from sigmart_warehouse.schema.declarations import Table, quote_name, quote_text
+from sigmart_warehouse.schema.derived_tables import HISTORY_TABLES, RELEASES
 from sigmart_warehouse.schema.tables import TABLES
 
+EXPORTED_TABLES = (*TABLES, *HISTORY_TABLES)
 _STARS = {"var_positional": "*", "var_keyword": "**"}
 _UNKNOWN_VALUE = "..."  # as in a stub: there is a default, but its value is unknown
 
@@ -66,7 +69,7 @@ def _params(rows: list[dict[str, Any]]) -> dict[str, str | None] | list[str]:
 
 def find_table(name: str) -> Table:
     """Look up a table's declaration by the name that a user gave."""
-    tables = {table.name: table for table in TABLES}
+    tables = {table.name: table for table in EXPORTED_TABLES}
     if name not in tables:
         raise SigmartError(name, "not a table", f"Choose one of: {', '.join(tables)}.")
     return tables[name]
@@ -77,9 +80,16 @@ def table_query(name: str, snapshot_id: str) -> Query:
     table = find_table(name)
     columns = ", ".join(map(quote_name, table.column_names))
     order = ", ".join(map(quote_name, table.key)) or "ALL"
-    return Query(
-        f"SELECT {columns} FROM {name} WHERE snapshot_id = {literal(snapshot_id)} ORDER BY {order}"
-    )
+    return Query(f"SELECT {columns} FROM {name} WHERE {_of(table, [snapshot_id])} ORDER BY {order}")
+
+
+def _of(table: Table, snapshot_ids: Sequence[str]) -> str:
+    """Write the condition for the snapshots' rows, the changes up to them, or their releases."""
+    ids = ", ".join(map(literal, snapshot_ids))
+    if table is RELEASES:
+        projects = f"SELECT library, project FROM releases WHERE snapshot_ids && [{ids}]"
+        return f"(library, project) IN ({projects})"
+    return f"{'new_id' if table in HISTORY_TABLES else 'snapshot_id'} IN ({ids})"
 
 
 def write_dataset(
@@ -89,13 +99,13 @@ def write_dataset(
     folder = folder.resolve()
     _require_replaceable(home, folder)
     building, replaced = temporary_path_beside(folder), temporary_path_beside(folder)
-    where = "" if snapshot_ids is None else f"WHERE {in_snapshots(snapshot_ids)}"
     try:
         with connect(home, allow_files=True) as connection:
             building.mkdir(parents=True)
             (building / _MARKER).touch()
             for table in tables:
-                _write_table(connection, f"FROM {table.name} {where}", building / table.name)
+                where = "true" if snapshot_ids is None else _of(table, snapshot_ids)
+                _write_table(connection, table, where, building / table.name)
         if folder.exists():
             folder.rename(replaced)
         building.rename(folder)
@@ -116,11 +126,11 @@ def _require_replaceable(home: Home, folder: Path) -> None:
         raise SigmartError(folder, cause, "Choose a new or empty folder with -o.")
 
 
-def _write_table(connection: duckdb.DuckDBPyConnection, query: str, folder: Path) -> None:
-    connection.execute(f"COPY ({query}) TO {quote_text(str(folder))} ({_OPTIONS})").fetchall()
+def _write_table(connection: Connection, table: Table, where: str, folder: Path) -> None:
+    copy = f"COPY (FROM {table.name} WHERE {where}) TO"
+    if table not in HISTORY_TABLES:
+        connection.execute(f"{copy} {quote_text(str(folder))} ({_OPTIONS})").fetchall()
     if not any(folder.glob("*/*/*.parquet")):
-        # A glob that matches no file is an error in most engines.
+        # An empty table gets a file too, since a folder without one is an error in most engines.
         folder.mkdir(exist_ok=True)
-        connection.execute(
-            f"COPY ({query}) TO {quote_text(str(folder / 'empty.parquet'))}"
-        ).fetchall()
+        connection.execute(f"{copy} {quote_text(str(folder / 'data.parquet'))}").fetchall()

@@ -33,6 +33,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path, PurePath
 
 from sigmart_warehouse.schema.declarations import quote_name, quote_text
+from sigmart_warehouse.schema.derived_tables import ALL_TABLES
 from sigmart_warehouse.schema.storage import internal_tables
 
 _INSTALLED = Path(__file__).parents[1] / "sql"
@@ -80,7 +81,9 @@ class SqlFile:
     @cached_property
     def code(self) -> str:
         """The text as it is run."""
-        return qualify(self.text) if self.is_shipped else self.text
+        # In a file that is attached, a view looks only in its own schema, as do the macros in it.
+        is_inner = self.schema == "internal" and self.name in _reached_by_inner_views()
+        return qualify(self.text, with_main=is_inner) if self.is_shipped else self.text
 
     @cached_property
     def references(self) -> set[str]:
@@ -95,13 +98,24 @@ class SqlFile:
         create = self.code if is_macro else f"CREATE OR REPLACE {kind} {name} AS\n{self.code}"
         if self.schema == "internal":
             return create
-        comment = quote_text(" ".join(filter(None, [self.summary, self.grain])))
         columns = [
-            f"COMMENT ON COLUMN {name}.{quote_name(field.split()[1])} IS {quote_text(text)}"
-            for field, text in self.fields.items()
-            if field.startswith("column ") and not is_macro
+            f"COMMENT ON COLUMN {name}.{quote_name(column)} IS {quote_text(text)}"
+            for column, text in self.column_comments.items()
+            if not is_macro
         ]
-        return "\n;".join([create, f"COMMENT ON {kind} {name} IS {comment}", *columns])
+        comment = f"COMMENT ON {kind} {name} IS {quote_text(self.comment)}"
+        return "\n;".join([create, comment, *columns])
+
+    @property
+    def comment(self) -> str:
+        """The summary, and what a row is."""
+        return " ".join(filter(None, [self.summary, self.grain]))
+
+    @property
+    def column_comments(self) -> dict[str, str]:
+        """What the header says of each column."""
+        fields = self.fields.items()
+        return {field.split()[1]: text for field, text in fields if field.startswith("column ")}
 
     @property
     def plain_arguments(self) -> dict[str, str]:
@@ -213,16 +227,31 @@ def diff_steps() -> list[SqlFile]:
     return in_dependency_order({step.name: step for step in _diff_steps(sql_files())})
 
 
-def qualify(text: str) -> str:
-    """Add the schema to each name of an internal table, view or macro in a query."""
-    names = _internal_names()
-    return _REFERENCE.sub(lambda found: "internal." * (found[0] in names) + found[0], text)
+def qualify(text: str, *, with_main: bool = False) -> str:
+    """Add the schema to each name of an internal table, view or macro, or of any, in a query."""
+    schemas, own = _schemas(), set(re.findall(r"(\w+) AS \(", text))
+
+    def qualified(found: re.Match[str]) -> str:
+        schema = schemas.get(name := found[0])
+        is_needed = schema == "internal" or (schema and with_main and name not in own)
+        return f"{schema}.{name}" if is_needed else name
+
+    return _REFERENCE.sub(qualified, text)
 
 
 @cache
-def _internal_names() -> set[str]:
-    files = sql_files().values()
-    return {*internal_tables(), *(file.name for file in files if file.schema == "internal")}
+def _schemas() -> dict[str, str | None]:
+    return (
+        {name: file.schema for name, file in sql_files().items()}
+        | {table.name: "main" for table in ALL_TABLES}
+        | dict.fromkeys(internal_tables(), "internal")
+    )
+
+
+@cache
+def _reached_by_inner_views() -> set[str]:
+    views = (one for one in installable() if (one.schema, one.object_type) == ("internal", "VIEW"))
+    return {file.name for view in views for file in reached_from(view.name)}
 
 
 def in_folder(folder: str) -> list[SqlFile]:
