@@ -10,7 +10,9 @@ SELECT
     CASE WHEN change = 'value_changed' THEN 'any_use' ELSE affects_code END AS affects,
     doubt, was_deprecated
 FROM query_table(change_table)
-WHERE affects_code IS NOT NULL OR change IN ('value_changed', 'warning_removed')
+WHERE (affects_code IS NOT NULL OR change IN ('value_changed', 'warning_removed'))
+    -- A new placeholder of unknown effect says nothing about a call.
+    AND (change <> 'default_changed' OR is_proven OR is_constant(new) AND new <> '''deprecated''')
 UNION ALL
 SELECT name, [name], 'name_removed', NULL, [], NULL, NULL, 'breaking', 'any_use', NULL, NULL
 FROM removed_private_names(old_id, new_id)

@@ -102,7 +102,7 @@ call_values AS MATERIALIZED (
 
 -- The scan bound each call to the old signature. These are its positional arguments in the new one.
 rebound AS (
-    SELECT site_id, candidate, arguments.position, new_params.param, new_params.kind
+    SELECT site_id, candidate, arguments.position, new_params.param, new_params.kind, has_default
     FROM calls
     JOIN arguments USING (site_id, candidate)
     LEFT JOIN new_params
@@ -226,13 +226,20 @@ by_keyword AS (
         )
 ),
 
--- The positions that a new parameter has taken.
-possible_renames AS (
-    SELECT (public_name, position, change)
-    FROM new_params
-    ANTI JOIN old_params USING (public_name, param)
-    CROSS JOIN (VALUES ('param_kind_changed'), ('param_removed')) AS kinds (change)
-    WHERE kind LIKE 'positional%' AND (change = 'param_kind_changed' OR NOT has_default)
+-- The arguments that now go to a new parameter. One that is required, or that is the plural of the
+-- old one, is taken for a rename.
+newly_bound AS (
+    SELECT
+        site_id, candidate, arguments.position,
+        rebound.kind = 'var_positional' AND rtrim(rebound.param, 's') = rtrim(arguments.param, 's')
+        OR rebound.kind LIKE 'positional%' AND NOT has_default AS is_renamed
+    FROM rebound
+    JOIN calls USING (site_id, candidate)
+    JOIN arguments USING (site_id, candidate, position)
+    ANTI JOIN overflows USING (site_id, candidate)
+    WHERE rebound.kind = 'var_positional' AND is_renamed
+        OR rebound.kind LIKE 'positional%'
+        AND (calls.public_name, rebound.param) NOT IN (SELECT (public_name, param) FROM old_params)
 ),
 
 by_position AS (
@@ -245,21 +252,25 @@ by_position AS (
             ELSE 'silent'  -- the argument still binds, but to a different parameter
         END,
         coalesce(doubt, CASE
-            WHEN overflows.site_id IS NULL
-                AND (subject, arguments.position, change) IN (FROM possible_renames)
+            WHEN change = 'param_kind_changed' AND is_renamed IS NOT NULL
                 THEN 'a new parameter has its position, and may mean the same'
-            WHEN (site_id, candidate, arguments.param || 's') IN (
-                SELECT (site_id, candidate, param) FROM rebound WHERE kind = 'var_positional'
-            ) THEN 'the parameter now takes several values'
         END)
     FROM calls
     JOIN changes ON changes.used_name = calls.subject
     JOIN arguments USING (site_id, candidate)
     LEFT JOIN overflows USING (site_id, candidate)
+    LEFT JOIN newly_bound USING (site_id, candidate, position)
     WHERE NOT is_extra AND passed_by = 'position' AND affects IN ('pass', 'pass_by_position')
         AND list_contains(changes.params, arguments.param) AND change <> 'warning_became_error'
-        AND (change <> 'param_moved' OR (site_id, candidate, arguments.position, arguments.param)
-            NOT IN (SELECT (site_id, candidate, position, param) FROM rebound))
+        AND (
+            change <> 'param_removed' OR overflows.site_id IS NOT NULL
+            OR doubt IS NULL AND is_renamed IS NOT true
+        )
+        -- A move concerns it only if it gets another parameter, and a deprecation only if not.
+        AND CASE WHEN change IN ('param_moved', 'newly_deprecated') THEN (
+            (site_id, candidate, arguments.position, arguments.param)
+            IN (SELECT (site_id, candidate, position, param) FROM rebound WHERE param IS NOT NULL)
+        ) = (change = 'newly_deprecated') ELSE true END
     QUALIFY arguments.position = min(arguments.position) OVER (
         PARTITION BY site_id, candidate, change_id
     )
@@ -449,7 +460,8 @@ with_doubts AS (
         AND (kind <> 'assignment' OR severity = 'silent') AS is_self_set,
         -- Whether the line fails if the change is real, and nothing suggests that it is not.
         NOT (is_checked OR is_handled OR is_self_set) AND agreeing = candidates AND CASE
-            WHEN kind = 'unresolved' OR cause.affects = 'omit' OR severity = 'silent' THEN false
+            WHEN kind IN ('unresolved', 'forwarded') OR cause.affects = 'omit' THEN false
+            WHEN severity = 'silent' THEN false
             WHEN change = 'warning_removed' THEN starts_with(per_site.doubt, 'the new release')
             WHEN change = 'warning_became_error' THEN false
             WHEN is_proven AND per_site.doubt IS NULL THEN severity = 'breaking'
@@ -460,8 +472,7 @@ with_doubts AS (
             )
             -- A **kwargs that is new was probably added to take the keyword.
             WHEN change IN ('param_removed', 'param_renamed') THEN cause.was_deprecated
-                OR kind <> 'forwarded'
-                AND public_name IN (SELECT public_name FROM old_params WHERE kind = 'var_keyword')
+                OR public_name IN (SELECT public_name FROM old_params WHERE kind = 'var_keyword')
                 AND public_name IN (SELECT public_name FROM new_params WHERE kind NOT LIKE 'var%')
             ELSE change <> 'newly_deprecated' AND cause.was_deprecated
         END AS would_fail,

@@ -37,8 +37,12 @@ def _find_notices(
     is_callable = library.scopes.resolve(name).kind in ("callable", "class")
     if site.kind == "import" and is_callable and (notice := notices[None]):
         return {None: notice} if notice["evidence"] == "module_getattr" else {}
+    signatures = library.signatures(name).values()
     for passed in candidate.passed:
-        for param in filter(None, [passed.param, passed.keyword]):
+        params = [passed.param, passed.keyword]
+        if passed.position is not None:  # the target may have another name for that position
+            params = [at for one in signatures for at in one.positional[passed.position :][:1]]
+        for param in filter(None, params):
             rows = library.params(name, param)
             is_positional_only = any(row["warns_if_positional"] for row in rows)
             if passed.passed_by == "position" or (

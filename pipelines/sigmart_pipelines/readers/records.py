@@ -24,6 +24,7 @@ Origin = Literal[
     "passed_on",
     "computed",
     "kept",
+    "compiled",
     "sentinel",
 ]
 ChoicesEvidence = Literal["validation", "constraints", "literal", "enum", "docstring"]

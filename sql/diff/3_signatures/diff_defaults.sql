@@ -7,6 +7,7 @@ WITH paired AS (
     SELECT
         pair, subject, param, matched.was.default_info AS was, matched.now.default_info AS now,
         matched.now.notice,
+        matched.was.choices AS old_choices, matched.now.choices AS new_choices,
         matched.was.by_keyword IS NOT false AND matched.was.slot <> matched.now.slot
         AND jaro_winkler_similarity(
             matched.was.slot, coalesce(matched.now.former_name, matched.now.slot)
@@ -16,7 +17,8 @@ WITH paired AS (
     WHERE matched.replacement IS NULL
     UNION ALL
     SELECT
-        pair, subject, param, was.default_info, now.default_info, now.notice, false,
+        pair, subject, param, was.default_info, now.default_info, now.notice, was.choices,
+        now.choices, false,
         CASE WHEN now.declared_by = 'forwarding' THEN now.taken_by END,
         (was.declared_by = 'docstring') <> (now.declared_by = 'docstring')
     FROM diff_keywords
@@ -78,6 +80,9 @@ compared AS (
     SELECT
         pair, subject, param, was, now, notice, shares_only_position, forwarded_to,
         is_only_documented, differs_in_condition,
+        NOT list_contains(new_choices, was.effective) AND NOT list_contains(old_choices, now.value)
+        OR was.effective[1] = '''' AND translate(lower(was.effective), '-_', '')
+        = translate(lower(now.effective), '-_', '') AS may_be_renamed,
         (subject, param) IN (SELECT (subject, param) FROM announced_changes) AS is_announced,
         -- The values of a call's arguments, without the callable and the keywords.
         list_transform(
@@ -155,6 +160,8 @@ SELECT
             THEN 'None may only mean that the deprecated argument was omitted'
         WHEN regexp_matches(notice, '\b(is (now )?(ignored|unused)|has no effect)([.;]|,? and|$)')
             THEN 'the new release ignores the parameter'
+        WHEN may_be_renamed AND was.effective <> now.effective
+            THEN 'it may be the same option under a new name'
         WHEN list_contains(origins, 'computed') AND NOT is_announced
             THEN 'None is replaced by a computed value, which may be the same'
         WHEN list_contains(effects, '''auto''') AND NOT is_announced
@@ -166,8 +173,9 @@ SELECT
         ) THEN 'the object that the call makes may be the same'
         WHEN is_empty_in_both THEN 'both values are false, and may have the same effect'
         WHEN NOT is_announced AND (
-            none_origin IN ('passed_on', 'docstring')
-            OR none_origin = 'kept' AND list_has_any(effects, ['True', '''auto'''])
+            none_origin IN ('compiled', 'docstring')
+            OR none_origin = 'passed_on' AND now.effective = 'None'
+            OR is_plain_none AND list_has_any(effects, ['True', '''auto'''])
         ) THEN 'None is left to other code, which may give it the same effect'
         WHEN is_old_foreign AND is_constant(now.effective)
             OR is_new_foreign AND is_constant(was.effective)

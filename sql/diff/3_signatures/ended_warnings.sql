@@ -38,7 +38,8 @@ ended AS (
         ON now.snapshot_key = new_key AND now.public_name = named.public_name AND NOT now.is_error
         AND (
             jaro_similarity(now.message, named.message) > diff_thresholds().similar_message
-            OR now.param = named.param AND now.trigger IN (named.trigger, 'passed')
+            OR now.param = named.param
+            AND (now.trigger = named.trigger OR now.trigger = 'passed' AND named.trigger = 'value')
             AND coalesce(list_contains(now."values", value), true)
             OR coalesce(now.param, named.param) IS NULL
             AND now.condition IS NOT DISTINCT FROM named.condition

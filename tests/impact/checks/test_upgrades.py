@@ -73,6 +73,7 @@ CASES = {
     "defaults_with_the_same_effect": Case(
         """
         import gzip
+        from typing import Literal
         def pack(data, level=9):
             return gzip.compress(data, level)
         def route(path, methods=["GET"]): ...
@@ -81,9 +82,11 @@ CASES = {
             if axis is None:
                 axis = values.main_axis
         def fill(copy=True): ...
+        def fit(loss: Literal["ls", "huber"] = "ls", locale="en_US"): ...
         """,
         """
         import gzip, warnings
+        from typing import Literal
         def pack(data, level=None):
             return gzip.compress(data, **({} if level is None else {"compresslevel": level}))
         def route(path, methods=None):
@@ -92,12 +95,13 @@ CASES = {
             return register
         def join(parts=(), strict=False): ...
         def total(values, axis=0): ...
+        def fit(loss: Literal["squared", "huber"] = "squared", locale="en-us"): ...
         def fill(copy=False):
             if copy:
                 warnings.warn("copy is deprecated, and has no effect.", DeprecationWarning)
         """,
         """
-        lib.pack(b""), lib.route("/"), lib.join(), lib.total([]), lib.fill()
+        lib.pack(b""), lib.route("/"), lib.join(), lib.total([]), lib.fill(), lib.fit()
         """,
     ),
     "warning_of_one_method": Case(
@@ -351,6 +355,35 @@ CASES = {
                 return self.parent if hasattr(self, "parent") else self.base
         """,
     ),
+    "warning_of_a_default": Case(
+        """
+        from warnings import warn
+        def convert(zone=None):
+            if zone is None:
+                warn("The default of zone will change to True.", FutureWarning)
+                zone = _guess()
+        """,
+        """
+        from warnings import warn
+        def convert(zone=True):
+            if not zone:
+                warn("Dropping it is deprecated.", FutureWarning)
+        """,
+        "lib.convert()  # silent",
+    ),
+    "deprecated_keyword": Case(
+        "def compare(x, y): ...",
+        """
+        import warnings
+        def compare(actual=None, y=None, *, x=None):
+            if x is not None:
+                warnings.warn("x is deprecated.", DeprecationWarning)
+        """,
+        """
+        lib.compare(1, 2)
+        lib.compare(x=1, y=2)
+        """,
+    ),
     "setter": Case(
         *(
             f"""
@@ -459,6 +492,10 @@ def test_a_finding_quotes_the_warning(findings):
 
 def test_a_deprecated_setter_does_not_concern_a_read(findings):
     assert [row["code"] for row in findings["setter"]] == ["lib.Array().shape = 1"]
+
+
+def test_a_deprecated_keyword_does_not_concern_its_old_position(findings):
+    assert [row["code"] for row in findings["deprecated_keyword"]] == ["lib.compare(x=1, y=2)"]
 
 
 @pytest.mark.slow

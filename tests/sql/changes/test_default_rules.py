@@ -109,7 +109,7 @@ CASES = {
     ),
     "stand_in": Case(f("'warn'", "if n == 'warn': n = 10"), f(100), changed(10, 100)),
     "stand_in_announces": Case(f(10), f("'warn'", "if n == 'warn': n = 10"), respelled(10)),
-    "stand_in_for_none": Case(f("'warn'", TO_NONE), f(5), unproven(None, 5)),
+    "stand_in_for_none": Case(f("'warn'", TO_NONE), f(5), changed(None, 5)),
     "stand_in_for_none_for_a_constant": Case(
         f("'warn'", TO_NONE, "n = n or 5"), f(5), respelled(5)
     ),
@@ -177,7 +177,8 @@ CASES = {
         changed("numpy.int8", "numpy.int16"),
     ),
     "alias_of_an_error": Case(f("(IOError,)"), f("(OSError,)"), respelled("(OSError,)")),
-    "none_handed_on_for_a_number": Case(f(None, "run(n)"), f(5, "run(n)"), unproven(None, 5)),
+    "none_handed_on_for_a_number": Case(f(None, "run(n)"), f(5, "run(n)"), changed(None, 5)),
+    "none_now_handed_on": Case(f(5, "run(n)"), f(None, "run(n)"), unproven(5, None)),
     "none_worked_out": Case(f(None, "if n is None: n = pick()"), f(5), unproven(None, 5)),
     "none_now_worked_out": Case(f(5), f(None, "if n is None: n = pick()"), unproven(5, None)),
     "none_passed_over": Case(

@@ -77,7 +77,8 @@ DEFAULT_VALUE = (
         "docstring (only documented); "
         "or, for a default of None, what the function does with it: passed_on (only forwards "
         "it or tests whether it is true), computed (replaces it with a value that is not "
-        "constant, or leaves that to other code) or kept (stores or ignores it). sentinel, with "
+        "constant, or leaves that to other code), kept (stores or ignores it) or compiled (the "
+        "body is not Python). sentinel, with "
         "no effective value, is an object that means not given and that the function never "
         "replaces.",
     ),

@@ -144,3 +144,8 @@ def test_a_cython_file_gives_functions_and_classes(tmp_path):
     assert found["fast.norm"][0][1].description == "The order."
     found = read_kit(tmp_path, {"fast.pyi": "def norm(x, p: int = ...): ..."})
     assert text_of(found["fast.norm"]) == "x, p=2"
+
+
+def test_the_effect_of_none_in_a_stub_is_marked_as_compiled(tmp_path):
+    [[param]] = read_kit(tmp_path, {"fast.pyi": "def zeros(dtype=None): ..."})["fast.zeros"]
+    assert (param.default.effective, param.default.effective_from) == ("None", "compiled")

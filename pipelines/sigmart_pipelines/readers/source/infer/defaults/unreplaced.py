@@ -17,7 +17,7 @@ def classify_none(function: FunctionBinding, param: str) -> Origin | None:
     """Say what the body does with a None that it does not replace, if it gives it no meaning."""
     if not find_uses(function, param):
         is_compiled = function.outline.is_stub or function.has_external_doc
-        return "passed_on" if is_compiled else None
+        return "compiled" if is_compiled else None
     flow = flow_of(function)
     comparisons = [type(test.ops[0]) for test in flow.comparisons_of(param)]
     if not comparisons and (flow.is_passed(param) or flow.is_tested(param)):

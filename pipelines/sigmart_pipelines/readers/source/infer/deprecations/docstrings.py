@@ -28,11 +28,12 @@ _OPENS_WITH_NOTICE = re.compile(
 )
 # A notice such as "Passing a list is deprecated" does not deprecate the callable itself.
 _ABOUT_A_USE = re.compile(
-    r"\s*[\d.]*\s+(Passing|Returning|Setting|Specifying|Providing) (?!this\b)"
+    r"\s*[\d.]*\s+(Passing|Returning|Setting|Specifying|Providing|When) (?!this\b)"
 )
 # Under a parameter, the directive often deprecates only one of its values.
 _ABOUT_A_VALUE = re.compile(
-    r"""default|\bvalues?\b|\boptions?\b|passing|setting|support|using|\bNone\b|\w=|['"]\w+['"]""",
+    r"""default|\bvalues?\b|\boptions?\b|passing|setting|support|using|\bNone\b|\w="""
+    r"""|['"][\w.-]+['"]""",
     re.IGNORECASE,
 )
 
