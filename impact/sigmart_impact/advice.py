@@ -53,8 +53,7 @@ def advise(library: Library, finding: ImpactFinding) -> ImpactFinding:
         successor = find_new_keyword(library, name, param)
     elif finding.change == "name_removed":
         successor = find_new_name(library, name)
-        if finding.new and not _is_usable(library.later, finding.new):
-            finding = replace(finding, new=None)
+        finding = replace(finding, new=None)
         if error := library.later.error_of(name):
             message = f"{name} now only raises an error: {error.rstrip('.')}."
             finding = replace(finding, message=message)
@@ -134,7 +133,9 @@ def find_new_name(library: Library, name: str) -> Successor | None:
         return None
     at_module_level = pl.col("via_class").is_null()
     aliases = library.names.filter(at_module_level, target=target)["public_name"]
-    for alias in [library.preferred(target), *sorted(aliases, key=len)]:
+    # A name in a deeper module may come from a star import that is not known to include it.
+    nearby = [alias for alias in aliases if name.startswith(f"{parent_of(alias)}.")]
+    for alias in [library.preferred(target), *sorted(nearby, key=len), target]:
         if alias != name and _is_usable(later, alias):
             return Successor(alias)
     namesakes = later.names.filter(

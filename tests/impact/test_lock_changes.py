@@ -11,8 +11,8 @@ WHEELS = [
     ("otel-api", "2.0", {"otel/api/__init__.py": NEW}),
     ("otel-sdk", "1.0", {"otel/sdk/__init__.py": OLD}),
     ("otel-sdk", "2.0", {"otel/sdk/__init__.py": NEW}),
-    ("kit", "1.0+cpu", {"kit/__init__.py": OLD}),
-    ("kit", "2.0+cpu", {"kit/__init__.py": NEW}),
+    ("kit", "1.0+cpu", {"kit/__init__.py": OLD, "kit_extras.py": OLD}),
+    ("kit", "2.0+cpu", {"kit/__init__.py": NEW, "kit_extras.py": NEW}),
     ("blobs", "1.0", {"blobs/data.bin": ""}),
     ("blobs", "2.0", {"blobs/data.bin": ""}),
     ("py-gone", "1.0", {"gone/__init__.py": OLD}),
@@ -41,6 +41,7 @@ def folder(tmp_path_factory):
     index = "--find-links wheels\n"
     files = {
         "app.py": CODE,
+        "extras.py": "import kit_extras\nkit_extras.send()\n",
         "other.py": "import os\n",
         "old.txt": index + PINS.format("1.0"),
         "new.txt": index + PINS.format("2.0"),
@@ -73,6 +74,12 @@ def test_each_bump_is_compared_or_skipped_with_the_locks_own_index(impact, folde
     assert "upgraded twice" in impact("app.py", *upgrades, "--upgrade", "otel-api", "2", "1").err
     with pytest.warns(UserWarning, match="otel: no call or import in this code resolves"):
         sigmart.impact("other.py", upgrade=[("otel-sdk", "1.0", "2.0")], home=folder / "home")
+
+
+def test_a_named_upgrade_covers_every_library_of_the_release(impact, folder, monkeypatch):
+    monkeypatch.setenv("PIP_FIND_LINKS", str(folder / "wheels"))
+    versions = ("1.0+cpu", "2.0+cpu")
+    assert places(impact("extras.py", "--upgrade", "kit", *versions)) == [(2, "silent")]
 
 
 def test_a_dropped_library_that_is_still_imported_is_a_finding(impact):

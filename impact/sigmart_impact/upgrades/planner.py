@@ -14,7 +14,7 @@ from sigmart_pipelines.sources.pins import Pin
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home, StrPath
 from sigmart_warehouse.core.identity import display_name, project_name
-from sigmart_warehouse.query.selection import LoadedSnapshot, best_pair
+from sigmart_warehouse.query.selection import LoadedSnapshot, best_pair, loaded_snapshots
 
 _USING_DUMP = "Using the loaded dump instead, so results may be incomplete."
 OWN = "not compared: it is part of this project"
@@ -106,8 +106,25 @@ class Planner:
             raise SigmartError(library, "is upgraded twice", remedy)
         name = display_name(upgrade.old.library, upgrade.old.distribution)
         label = f"{name} {upgrade.old.version or old} to {upgrade.new.version or new}"
-        self.plan.entries.append(Entry(label, upgrades=[upgrade], files=set(self._project.files)))
+        upgrades = [upgrade, *self._find_companions(upgrade)]
+        self.plan.entries.append(Entry(label, upgrades=upgrades, files=set(self._project.files)))
         self.plan.has_checked = True
+
+    def _find_companions(self, upgrade: Upgrade) -> list[Upgrade]:
+        """Pair the other imported libraries of the same wheels, such as mpl_toolkits."""
+        loaded = loaded_snapshots(self._home)
+        olds, news = (
+            {
+                other.library: other
+                for other in loaded
+                if side.distribution and other.library != side.library
+                if other._replace(snapshot_id=side.snapshot_id, library=side.library) == side
+            }
+            for side in upgrade
+        )
+        shared = olds.keys() & news.keys()
+        imported = {found.library for found in self._project.imports} if shared else set()
+        return [Upgrade(olds[name], news[name]) for name in sorted(shared & imported)]
 
     def _add_requests(
         self, requests: list[Request], more_pins: Iterable[Pin] = ()
