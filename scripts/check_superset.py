@@ -129,11 +129,17 @@ def compare(page: Page, home: Path) -> None:
         )
     print(counts)
 
-    pairs = sigmart.sql("release_changes", library=library, home=home)
-    changed = {
-        row["new_version"]: f"{row['breaking']:,}" for row in pairs.to_dicts() if row["changes"]
-    }
-    listed = {row[1]: row[2] for row in read_table(page, "Changes in each release")}
+    commonest = read_table(page, "Commonest default in each library")
+    for name, used_in, count, value, _ in commonest[:10]:
+        known = sigmart.sql("param_defaults", param=name, library=used_in, home=home)
+        known = known.drop_nulls("value")
+        assert [count, value] == [f"{known['callables'].sum():,}", known["value"][0]], name
+    print(f"commonest defaults: {commonest[0]} and others")
+
+    counts = sigmart.sql("dated_counts", library=library, home=home).to_dicts()
+    changed = {row["changed_in"]: f"{row['breaking']:,}" for row in counts if row["breaking"]}
+    releases = read_table(page, "Changes in each release")
+    listed = {row[1]: row[2] for row in releases if row[2] != "0"}
     assert listed == changed, f"Superset shows {listed}, sigmart {changed}"
     print(f"breaking changes: {listed}")
     expect(page.locator(".slice_container").locator("img, td b")).to_have_count(0)
@@ -152,7 +158,7 @@ def main(home: Path, work: Path) -> None:
         bundle = superset(Path(folder, "bundle.zip"), home=home)
         with run_superset(program, Path(folder), bundle, password) as address:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            page = browser.new_page(viewport={"width": 1500, "height": 3200})
+            page = browser.new_page(viewport={"width": 1500, "height": 4200})
             page.set_default_timeout(120_000)
             page.route(re.compile(f"^(?!{re.escape(address)}/)"), refuse)
             try:

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from sigmart_dashboards.charts import DataTable
-from sigmart_dashboards.framework.declarations import Page, Panel
+from sigmart_dashboards.framework.declarations import Page, Panel, Switch
 from sigmart_dashboards.framework.links import build_url
 from sigmart_dashboards.framework.panels import LoadedPanel
 from sigmart_dashboards.framework.queries import Analysis, State
@@ -30,6 +31,15 @@ class _Section(NamedTuple):
     anchor: str
     view: PageView
     panels: list[LoadedPanel]
+
+    @property
+    def subject(self) -> str:
+        """What tells it apart from the other sections of its page, for the contents."""
+        page, state = self.view.page, self.view.state
+        named = [state[key] for key in (page.required_key, *page.required_choices) if key in state]
+        switches = (control for control in page.controls if isinstance(control, Switch))
+        settings = (switch.options[state.get(switch.key, "")].lower() for switch in switches)
+        return " in ".join(named) or " ".join(settings)
 
 
 def render_report(home: Home, library: str | None = None, addresses: Sequence[str] = ()) -> str:
@@ -66,6 +76,7 @@ def render_report(home: Home, library: str | None = None, addresses: Sequence[st
         return TEMPLATES.get_template("report.html").render(
             sections=sections,
             summary=summary,
+            chapters=[list(parts) for _, parts in groupby(sections, lambda s: s.view.page.path)],
             library=scope.get("library"),
             warnings=dict.fromkeys(text for part in sections for text in part.view.warnings),
             written_at=datetime.now(UTC),

@@ -73,9 +73,13 @@ def test_every_charts_query_runs(bundle, engine):
         for chart in charts:
             dataset, params = datasets[chart["dataset_uuid"]], chart["params"]
             metrics = {metric["metric_name"]: metric["expression"] for metric in dataset["metrics"]}
-            columns = [*params.get("groupby", []), *filter(None, [params.get("x_axis")])]
+            groups = params.get("groupby", [])  # a heat map has just one
+            columns = [groups] if isinstance(groups, str) else [*groups]
+            columns += filter(None, [params.get("x_axis")])
             columns += [metrics[name] for name in params.get("metrics", [params.get("metric")])]
-            query = f"SELECT {', '.join(columns)} FROM {dataset['table_name']} GROUP BY ALL"
+            where = params.get("adhoc_filters", [{}])[0].get("sqlExpression", "true")
+            table = dataset["table_name"]
+            query = f"SELECT {', '.join(columns)} FROM {table} WHERE {where} GROUP BY ALL"
             assert connection.exec_driver_sql(query).all()
 
 

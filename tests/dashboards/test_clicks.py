@@ -10,7 +10,7 @@ from tests.dashboards.support import find, row_count, text, visit
 URLS = [
     "/",
     "/?library=tool&version=1.0",
-    "/libraries",
+    "/libraries?name=eps&used_in=cloud-auth&default=0.5",
     "/libraries?libraries=tool&by_effective=true",
     "/libraries?by_concept=true",
     "/default?default=0.5",

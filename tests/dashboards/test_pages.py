@@ -69,10 +69,7 @@ def test_the_eps_page_the_report_and_the_cli_agree(torch_home, cli, tmp_path):
 
     assert cli("report", "-o", tmp_path / "r.html", home=torch_home).status == 0
     chapter = (
-        (tmp_path / "r.html")
-        .read_text()
-        .split("</span> <code>eps</code> in")[1]
-        .split("</section>")[0]
+        (tmp_path / "r.html").read_text().split("<h2><code>eps</code> in")[1].split("</section>")[0]
     )
     drawn = chapter.split('class="bar"')[1:]
     for bar, (label, count) in zip(drawn, EPS.items(), strict=True):

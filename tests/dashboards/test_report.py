@@ -1,3 +1,4 @@
+import re
 import shutil
 from html.parser import HTMLParser
 
@@ -28,6 +29,10 @@ def test_the_report_stands_alone_and_keeps_text_as_text(cli, kit_home, tmp_path)
     assert cli("report", "-o", path, "--library", "KIT", home=kit_home).status == 0
     report = Parsed(path)
     assert MARKUP in report.text
+    assert report.text.index("This report describes") < report.text.index("Widest range")
+    assert report.text.index("Widest range") < report.text.index("Contents")
+    assert "parameters as written" in report.text
+    assert not re.findall(r"\b(?:Click|Choose|Try|Find in|above)\b", report.text)
     assert "Conventions in shed" not in report.text
     assert not report.tags & {"script", "img", "link", "iframe"}
     targets = {f"#{value}" for name, value in report.attributes if name == "id"}

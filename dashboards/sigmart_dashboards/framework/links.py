@@ -86,17 +86,20 @@ class FilterLink:
     """A link that filters the current page to the row's values, and scrolls to the panel of rows.
 
     If the page already has that filter, the link removes it. It never changes the page's scope.
+    `clears` names the filters that the link's own chart ignores.
     """
 
-    def __init__(self, panel: str = "rows", /, **columns: str) -> None:
-        self.panel, self.columns = panel, columns
+    def __init__(
+        self, panel: str = "rows", clears: tuple[str, ...] = (), /, **columns: str
+    ) -> None:
+        self.panel, self.clears, self.columns = panel, clears, columns
 
     def href(self, row: Row, context: PanelContext) -> str | None:
         # A search in the rows would hide some of those that the bar counts.
         resets = {
             key: None
             for key in context.state
-            if key == f"{self.panel}.find"
+            if key in (f"{self.panel}.find", *self.clears)
             or (key.endswith(".page") and key != f"{context.panel}.page")
         }
         if self.is_selected(row, context):

@@ -40,14 +40,16 @@ PAGE = Page(
         columns="name",
         order_by="sum(sqrt(greatest(positive_numbers - 1, 0))) OVER (PARTITION BY name) DESC, name",
     ),
-    in_report=({}, {"by_concept": "true"}),
+    in_report=({}, {"by_effective": "true"}, {"by_concept": "true"}),
     panels=(
         Panel(
             "agreement",
             "Commonest default, and how many agree",
             _AGREEMENT,
             common.agreement_map(
-                FilterLink(name="name", used_in="used_in"), FilterLink("values", name="name"), 12
+                FilterLink("rows", ("default",), name="name", used_in="used_in"),
+                FilterLink("values", ("used_in", "default"), name="name"),
+                12,
             ),
             note=common.AGREEMENT_NOTE,
             empty=f"No default value is known for these names. {common.NEEDS_VALUES}",

@@ -6,6 +6,12 @@ from sigmart_dashboards.framework.links import PageLink
 from sigmart_dashboards.framework.queries import Analysis, RemappedKey
 from sigmart_dashboards.pages import common
 
+_FOUND_PARAMS = DataTable(
+    ("param:Parameter", "library", "version:Last seen in", "callables"),
+    {"param": PageLink("parameter", param="param", version="version")},
+    max_rows=5,
+)
+
 PAGE = Page(
     path="search",
     title="Search for `{q}`",
@@ -17,13 +23,9 @@ PAGE = Page(
     panels=(
         Panel(
             "params",
-            "Parameters",
-            Analysis("param_search"),
-            DataTable(
-                ("param:Parameter", "library", "version:Last seen in", "callables"),
-                {"param": PageLink("parameter", param="param", version="version")},
-                max_rows=5,
-            ),
+            "Parameters of this name",
+            Analysis("param_search", where="exactness <= 1"),
+            _FOUND_PARAMS,
             empty=None,
         ),
         Panel(
@@ -32,6 +34,13 @@ PAGE = Page(
             Analysis("callable_search"),
             common.FOUND_CALLABLES,
             empty="No callable has this text in any of its names.",
+        ),
+        Panel(
+            "other_params",
+            "Parameters that contain it",
+            Analysis("param_search", where="exactness > 1"),
+            _FOUND_PARAMS,
+            empty=None,
         ),
         Panel(
             "descriptions",

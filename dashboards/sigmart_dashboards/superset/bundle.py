@@ -57,7 +57,9 @@ def _files(session: QuerySession, path: str) -> dict[str, Json]:
     findings = Analysis("headline_findings", where="param IS NOT NULL")
     top_finding = next(map(row_to_state, fetch_records(session, findings, {})), {})
     filters = dashboard.build_filters(
-        datasets["bi_params"]["uuid"], top_finding.get("library"), top_finding.get("param")
+        {name: dataset["uuid"] for name, dataset in datasets.items()},
+        top_finding.get("library"),
+        top_finding.get("param"),
     )
     return {
         "metadata": {"type": "Dashboard", "timestamp": "2000-01-01T00:00:00+00:00"},

@@ -4,6 +4,9 @@ from typing import Any, NamedTuple
 
 Json = dict[str, Any]
 
+_RELEASE = ("library", "standing", "version")
+_ONE_PARAM = (*_RELEASE, "param")
+
 
 class SupersetChart(NamedTuple):
     """One chart of the Superset dashboard, with the view that it reads."""
@@ -12,8 +15,7 @@ class SupersetChart(NamedTuple):
     view: str
     params: Json
     width: int  # in grid columns, out of 12
-    uses_param_filter: bool = False  # whether the Parameter filter applies to this chart
-    spans_releases: bool = False  # whether it ignores the filters that choose a release
+    filters: tuple[str, ...] = _RELEASE  # the columns of the dashboard's filters that apply to it
 
 
 def _total(caption: str) -> Json:
@@ -73,7 +75,70 @@ def _table(*by: str, metrics: tuple[str, ...] = ("count",), **more: object) -> J
     }
 
 
+def _where(condition: str) -> Json:
+    return {
+        "adhoc_filters": [{"expressionType": "SQL", "clause": "WHERE", "sqlExpression": condition}]
+    }
+
+
+_SHARED_NAMES = _where("param_rank <= 12")
+_AGREEMENT = {
+    "viz_type": "heatmap_v2",
+    "x_axis": "library",
+    "groupby": "param",
+    "metric": "agreement",
+    "row_limit": 10000,
+    "sort_x_axis": "alpha_asc",
+    "sort_y_axis": "alpha_desc",
+    "normalize_across": "heatmap",
+    "linear_color_scheme": "blues",
+    "xscale_interval": 1,
+    "yscale_interval": 1,
+    "show_values": True,
+    "show_percentage": False,
+    "y_axis_format": ",d",
+    **_SHARED_NAMES,
+}
+_NUMBERS = {
+    "viz_type": "box_plot",
+    "columns": ["public_name"],
+    "groupby": ["library"],
+    "metrics": ["exponent"],
+    "whiskerOptions": "Min/max (no outliers)",
+    "row_limit": 10000,
+    "y_axis_title": "Power of ten",
+    "y_axis_title_margin": 30,
+    **_where("number > 0 AND isfinite(number)"),
+}
+
 ROWS = (
+    (
+        SupersetChart(
+            "Percentage of callables that have the commonest default",
+            "bi_defaults",
+            _AGREEMENT,
+            7,
+            ("reading",),
+        ),
+        SupersetChart(
+            "Commonest default in each library",
+            "bi_defaults",
+            _table(
+                "param", "library", metrics=("count", "commonest", "agreement"), **_SHARED_NAMES
+            ),
+            5,
+            ("reading",),
+        ),
+    ),
+    (
+        SupersetChart(
+            "Numbers of the chosen parameter in each library",
+            "bi_defaults",
+            _NUMBERS,
+            12,
+            ("reading", "param"),
+        ),
+    ),
     (
         SupersetChart(
             "Callables", "bi_callables", _total("public callables, each counted once"), 4
@@ -84,19 +149,19 @@ ROWS = (
             "bi_params",
             _total("callables take the chosen parameter"),
             4,
-            True,
+            _ONE_PARAM,
         ),
     ),
     (
         SupersetChart(
-            "Defaults of the chosen parameter", "bi_params", _bars("default_label"), 7, True
+            "Defaults of the chosen parameter", "bi_params", _bars("default_label"), 7, _ONE_PARAM
         ),
         SupersetChart(
             "Count of each default",
             "bi_params",
             _table("default_label", percent_metrics=["count"]),
             5,
-            True,
+            _ONE_PARAM,
         ),
     ),
     (
@@ -112,7 +177,7 @@ ROWS = (
                 include_search=True,
             ),
             12,
-            True,
+            _ONE_PARAM,
         ),
     ),
     (
@@ -150,21 +215,21 @@ ROWS = (
             "bi_changes",
             _over_time("breaking"),
             4,
-            spans_releases=True,
+            ("library",),
         ),
         SupersetChart(
             "Changed defaults per year",
             "bi_changes",
             _over_time("default_changes"),
             4,
-            spans_releases=True,
+            ("library",),
         ),
         SupersetChart(
             "Changes in each release",
             "bi_changes",
             _table("library", "changed_in", metrics=("breaking", "default_changes")),
             4,
-            spans_releases=True,
+            ("library",),
         ),
     ),
     (
@@ -182,8 +247,7 @@ ROWS = (
                 show_value=False,
             ),
             12,
-            uses_param_filter=True,
-            spans_releases=True,
+            ("library", "param"),
         ),
     ),
 )
@@ -196,6 +260,15 @@ METRICS = {
             "Changed defaults",
             "count(CASE WHEN severity = 'silent' AND change = 'default_changed' THEN 1 END)",
         ),
+    },
+    "bi_defaults": {
+        "count": ("Known defaults", "count(*)"),
+        "commonest": ("Commonest", "mode(value ORDER BY value)"),
+        "agreement": (
+            "Agreeing (%)",
+            "round(100 * list_max(map_values(histogram(value))) / count(*))",
+        ),
+        "exponent": ("Power of ten", "max(log10(number))"),
     },
     "bi_callables": {"count": ("Callables", "count(*)")},
     "bi_params": {

@@ -42,26 +42,27 @@ def _cell(chart: SupersetChart, uuid: str, row: str) -> Json:
     return _node("CHART", f"CHART-{number}", ["ROOT_ID", "GRID_ID", row], [], meta)
 
 
-def build_filters(dataset_uuid: str, library: str | None, param: str | None) -> list[Json]:
-    """Build the filters. They default to one library's current release, to avoid double counts."""
-    others = [_NUMBERS[chart.title] for row in ROWS for chart in row if not chart.uses_param_filter]
-    over_time = [_NUMBERS[chart.title] for row in ROWS for chart in row if chart.spans_releases]
+def build_filters(
+    datasets: Mapping[str, str], library: str | None, param: str | None
+) -> list[Json]:
+    """Build the filters, given the UUID of each dataset by name.
+
+    They default to one library's current release and to written defaults, to avoid double counts.
+    """
+    params = datasets["bi_params"]
     return [
-        _filter(dataset_uuid, "library", "Library", library, after=[]),
-        _filter(dataset_uuid, "standing", "Release: current or other", "current", [], over_time),
-        _filter(dataset_uuid, "version", "Version", None, ["library", "standing"], over_time),
-        _filter(dataset_uuid, "param", "Parameter", param, after=["library"], excluded=others),
+        _filter(params, "library", "Library", library),
+        _filter(params, "standing", "Release: current or other", "current"),
+        _filter(params, "version", "Version", None, after=("library", "standing")),
+        _filter(params, "param", "Parameter", param, after=("library",)),
+        _filter(datasets["bi_defaults"], "reading", "Defaults side by side", "written"),
     ]
 
 
 def _filter(
-    dataset_uuid: str,
-    column: str,
-    name: str,
-    first: str | None,
-    after: list[str],
-    excluded: list[int] | None = None,
+    dataset_uuid: str, column: str, name: str, first: str | None, after: tuple[str, ...] = ()
 ) -> Json:
+    others = [_NUMBERS[chart.title] for row in ROWS for chart in row if column not in chart.filters]
     chosen = {
         "extraFormData": {"filters": [{"col": column, "op": "IN", "val": [first]}]},
         "filterState": {"value": [first], "label": first},
@@ -72,8 +73,12 @@ def _filter(
         "filterType": "filter_select",
         "name": name,
         "targets": [{"datasetUuid": dataset_uuid, "column": {"name": column}}],
-        "controlValues": {"multiSelect": column == "library", "searchAllOptions": True},
+        "controlValues": {
+            "multiSelect": column == "library",
+            "enableEmptyFilter": column == "reading",
+            "searchAllOptions": True,
+        },
         "defaultDataMask": chosen if first else {"extraFormData": {}, "filterState": {}},
         "cascadeParentIds": [f"NATIVE_FILTER-{parent}" for parent in after],
-        "scope": {"rootPath": ["ROOT_ID"], "excluded": excluded or []},
+        "scope": {"rootPath": ["ROOT_ID"], "excluded": others},
     }
