@@ -36,7 +36,9 @@ class _Section(NamedTuple):
     def subject(self) -> str:
         """What tells it apart from the other sections of its page, for the contents."""
         page, state = self.view.page, self.view.state
-        named = [state[key] for key in (page.required_key, *page.required_choices) if key in state]
+        named = [
+            state[key] for key in (page.required_key or "", *page.required_choices) if key in state
+        ]
         switches = (control for control in page.controls if isinstance(control, Switch))
         settings = (switch.options[state.get(switch.key, "")].lower() for switch in switches)
         return " in ".join(named) or " ".join(settings)
@@ -64,7 +66,7 @@ def render_report(home: Home, library: str | None = None, addresses: Sequence[st
         }.values():
             panels = tuple(_with_more_rows(panel) for panel in page.panels if not panel.is_help)
             view = PageView.open(replace(page, panels=panels), state, session, make_href)
-            if loaded := _load_panels(view, sections, is_requested=bool(addresses)):
+            if (loaded := _load_panels(view, sections, is_requested=bool(addresses))) or addresses:
                 sections.append(_Section(f"part-{len(sections) + 1}", view, loaded))
                 # A link names the release in view, which the section's address may leave out.
                 for named in ({}, {"version": view.full_state.get("version", "")}):
