@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from sigmart_warehouse.analysis.findings import DEPRECATIONS, ImpactFinding
 
 _MARKUP = re.compile(r":\w+:`[~.]*|`")  # of reStructuredText
+_COMPUTED = re.compile(r"\{[^\W\d][^{} ]*\}|%\(\w+\)s")  # a part of a notice that its code fills in
 _MAX_NAME_WORDS = 6  # a longer replacement is a sentence of the notice
 _MESSAGES = {
     "keyword_removed": "{name} no longer takes {param}.",
@@ -31,8 +32,10 @@ def describe(finding: ImpactFinding) -> str:
     change, new = finding.change, finding.new
     if change == "newly_deprecated":
         subject = ": ".join(filter(None, [finding.name, finding.param]))
-        return f"{subject} is now deprecated. {new or ''}".strip()
+        return _COMPUTED.sub("...", f"{subject} is now deprecated. {new or ''}").strip()
     sentences = [finding.message or _describe_change(finding)]
+    if change in ("deprecated", "warning_removed", "warning_became_error"):
+        sentences = [_COMPUTED.sub("...", sentences[0])]
     if (advice := finding.replacement) and advice not in finding.message:
         is_sentence = len(advice.split()) > _MAX_NAME_WORDS
         advice = _MARKUP.sub("", advice.partition(". ")[0]).rstrip(".")

@@ -226,20 +226,19 @@ by_keyword AS (
         )
 ),
 
--- The arguments that now go to a new parameter. One that is required, or that is the plural of the
--- old one, is taken for a rename.
+-- The arguments that now go to a new parameter. One that is required, or a star parameter with a
+-- name of its own, is taken for a rename.
 newly_bound AS (
     SELECT
-        site_id, candidate, arguments.position,
-        rebound.kind = 'var_positional' AND rtrim(rebound.param, 's') = rtrim(arguments.param, 's')
-        OR rebound.kind LIKE 'positional%' AND NOT has_default AS is_renamed
+        site_id, candidate, position,
+        rebound.kind = 'var_positional' OR NOT has_default AS is_renamed
     FROM rebound
     JOIN calls USING (site_id, candidate)
-    JOIN arguments USING (site_id, candidate, position)
     ANTI JOIN overflows USING (site_id, candidate)
-    WHERE rebound.kind = 'var_positional' AND is_renamed
-        OR rebound.kind LIKE 'positional%'
-        AND (calls.public_name, rebound.param) NOT IN (SELECT (public_name, param) FROM old_params)
+    ANTI JOIN old_params
+        ON old_params.public_name = calls.public_name AND old_params.param = rebound.param
+        AND (old_params.kind = 'var_positional') = (rebound.kind = 'var_positional')
+    WHERE ltrim(rebound.param, '_') <> 'args'
 ),
 
 by_position AS (

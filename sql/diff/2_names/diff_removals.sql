@@ -112,6 +112,16 @@ maybe_inherited AS (
     GROUP BY removal
 ),
 
+-- A stub may stop exporting a deprecated name while the package still provides it.
+only_unexported AS (
+    SELECT removal
+    FROM removed
+    SEMI JOIN compared_modules
+        ON snapshot_key = new_key AND module = container AND file LIKE '%.pyi'
+    SEMI JOIN compared_names AS now ON now.snapshot_key = new_key AND now.target = old_target
+    WHERE is_under(old_target, container)
+),
+
 -- A wheel has only its platform's modules, and so only the names that come from those.
 platform_dependent AS (
     SELECT removal
@@ -134,6 +144,7 @@ SELECT
         WHEN removal IN (FROM maybe_never_bound) THEN 'it may not have existed at run time'
         WHEN removal IN (FROM new_getattrs) THEN 'a new __getattr__ may provide it'
         WHEN removal IN (FROM source_dependent) THEN 'the other type of input may not list it'
+        WHEN removal IN (FROM only_unexported) THEN 'only a stub stopped exporting it'
         WHEN removal IN (FROM platform_dependent) THEN 'the two wheels are for different platforms'
         WHEN removal IN (FROM maybe_dynamic) AND (old_kind IS DISTINCT FROM 'module')
             THEN container || ' may create it at run time'

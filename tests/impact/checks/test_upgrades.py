@@ -149,12 +149,13 @@ CASES = {
             return anything.encode(1), anything.to_list(), anything.remap()
         """,
     ),
-    "parameter_becomes_plural": Case(
-        "def tag(item, label): ...",
-        "def tag(item, *labels): ...",
+    "parameter_becomes_star": Case(
+        "def tag(item, label): ...\ndef wrap(function=None): ...",
+        "def tag(item, *names): ...\ndef wrap(*args): ...",
         """
         lib.tag(1, "a")
         lib.tag(1, label="a")  # breaking
+        lib.wrap(print)  # silent
         """,
     ),
     "parameters_and_kwargs": Case(
@@ -199,7 +200,7 @@ CASES = {
             if how is max:
                 warn("In a future version, max will be called as it is.", FutureWarning)
         def trim():
-            warn("The result of trim will change to a copy.", FutureWarning)
+            warn(f"The {sys.kind} of trim will change to a copy.", FutureWarning)
         def cast(value):
             if value.is_wide:
                 warn("Wide values will be kept in the future.", FutureWarning)
@@ -487,7 +488,7 @@ def test_exactly_the_marked_lines_are_reported(findings, name):
 
 def test_a_finding_quotes_the_warning(findings):
     [found] = [row for row in findings["ended_warnings"] if row["name"].endswith(".trim")]
-    assert found["message"].endswith("warned: The result of trim will change to a copy.")
+    assert found["message"].endswith("warned: The ... of trim will change to a copy.")
 
 
 def test_a_deprecated_setter_does_not_concern_a_read(findings):

@@ -24,7 +24,8 @@ def write_release(folder, cases, side):
     for name, case in cases.items():
         content = getattr(case, side)
         modules = {"__init__": content} if isinstance(content, str) else {"__init__": "", **content}
-        files |= {f"lib/{name}/{stem}.py": dedent(text) for stem, text in modules.items()}
+        for stem, text in modules.items():
+            files[f"lib/{name}/{stem}" + ".py" * ("." not in stem)] = dedent(text)
     return write_files(folder / side, files) / "lib"
 
 

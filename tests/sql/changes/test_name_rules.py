@@ -23,6 +23,11 @@ CASES = {
             "info? name_removed Van.wax",
         ],
     ),
+    "only_a_stub_stops_exporting_it": Case(
+        {"db/__init__.pyi": "from .core import pay as pay", "db/core.pyi": PAY},
+        {"db/__init__.pyi": "", "db/core.pyi": PAY},
+        ["info? name_removed db.pay lib.only_a_stub_stops_exporting_it.db.core.pay"],
+    ),
     "base_made_by_a_call_has_no_members": Case(
         MADE_BASE + "def honk(self): ...", MADE_BASE + "pass", ["breaking name_removed Van.honk"]
     ),
