@@ -23,6 +23,7 @@ class ImpactScore(NamedTuple):
     found: list[dict]
     missed: list[dict]
     false_alarms: list[dict]
+    other_level: list[dict]  # the missed labels that have a finding of another severity
 
 
 def read_csv(path):
@@ -37,7 +38,7 @@ def score_corpus(corpus, home):
         f"{pair['distribution']}=={pair[side]}" for pair in pairs for side in ("old", "new")
     }
     sigmart.run(*sorted(releases), home=home)
-    found, missed, false_alarms = [], [], {}
+    found, missed, false_alarms, other_level = [], [], {}, []
     for pair in pairs:
         name = f"{pair['distribution']}_{pair['old']}_{pair['new']}"
         upgrade = (pair["distribution"], pair["old"], pair["new"])
@@ -50,10 +51,11 @@ def score_corpus(corpus, home):
         for label in labels:
             severities = {finding["severity"] for finding in findings if is_within(finding, label)}
             (found if SEVERITY_OF_VERDICT[label["verdict"]] in severities else missed).append(label)
+            other_level += [label] * (bool(severities) and label not in found)
         for finding in findings:
             if not any(is_within(finding, label) for label in labels):
                 false_alarms[finding["file"], finding["line"]] = finding
-    return ImpactScore(found, missed, list(false_alarms.values()))
+    return ImpactScore(found, missed, list(false_alarms.values()), other_level)
 
 
 def is_within(finding, label):
@@ -63,7 +65,7 @@ def is_within(finding, label):
 
 
 def main(corpus, home):
-    found, missed, false_alarms = score_corpus(corpus, home)
+    found, missed, false_alarms, _ = score_corpus(corpus, home)
     for label in missed:
         lines = (corpus / label["pair"] / label["file"]).read_text().splitlines()
         print("missed", label["verdict"], label["pair"], lines[int(label["line"]) - 1].strip())

@@ -28,7 +28,7 @@ def test_diff_finds_the_announced_default_changes(home):
 @pytest.mark.parametrize(
     ("corpus", "labelled_lines", "min_found", "max_false_alarms"),
     [
-        pytest.param(PROGRAMS / "first", 94, 88, 4, id="first"),
+        pytest.param(PROGRAMS / "first", 94, 88, 2, id="first"),
         pytest.param(PROGRAMS / "second", 55, 47, 1, id="second"),
         pytest.param(CORPUS / "upgrades", 28, 27, 0, id="development", marks=needs_corpus),
     ],
@@ -38,6 +38,16 @@ def test_impact_finds_the_labelled_lines(home, corpus, labelled_lines, min_found
     assert len(score.found) + len(score.missed) == labelled_lines
     assert len(score.found) >= min_found, score.missed
     assert len(score.false_alarms) <= max_false_alarms, score.false_alarms
+
+
+@needs_corpus
+def test_impact_shows_the_lines_of_public_bug_reports(home):
+    score = score_corpus(CORPUS / "threads", home)
+    visible = [label for label in score.found + score.missed if label["kind"] != "behaviour_only"]
+    assert len(visible) == 34
+    assert len(score.found) >= 20, score.missed
+    assert len(score.found) + len(score.other_level) >= 28, score.missed
+    assert len(score.false_alarms) <= 3, score.false_alarms
 
 
 @pytest.mark.parametrize(
