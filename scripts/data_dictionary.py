@@ -3,7 +3,7 @@
 import duckdb
 
 from sigmart_warehouse.publish.table_loader import create_tables, install_sql
-from sigmart_warehouse.schema.declarations import Column, markdown_columns
+from sigmart_warehouse.schema.declarations import Column, Table
 from sigmart_warehouse.schema.derived_tables import DERIVED_TABLES
 from sigmart_warehouse.schema.sql_catalog import SqlFile, in_folder, sql_files
 from sigmart_warehouse.schema.tables import SNAPSHOT_COLUMNS, TABLES
@@ -34,6 +34,22 @@ SHARED_COLUMNS = (
 )
 
 
+def markdown_columns(columns: tuple[Column, ...]) -> str:
+    """Write a Markdown table that describes the columns."""
+    lines = ["| Column | Type | Meaning |", "|---|---|---|"]
+    for column in columns:
+        nullable = ", nullable" if column.nullable else ""
+        comment = column.comment.replace("|", "\\|").replace("*", "\\*").replace("__", "\\_\\_")
+        lines.append(f"| `{column.name}` | {column.type}{nullable} | {comment} |")
+    return "\n".join(lines) + "\n"
+
+
+def _table_section(table: Table, leave_out: tuple[Column, ...] = ()) -> str:
+    key = f" Key: {', '.join(f'`{name}`' for name in table.key)}." if table.key else ""
+    columns = tuple(column for column in table.columns if column not in leave_out)
+    return f"## `{table.name}`\n\n{table.comment}{key}\n\n{markdown_columns(columns)}"
+
+
 def _diagram() -> str:
     arrows = [
         f'    {table.name} -- "{", ".join(parent.columns)}" --> {parent.table}'
@@ -56,8 +72,8 @@ def _view_section(view: SqlFile, connection: duckdb.DuckDBPyConnection) -> str:
 
 def data_dictionary() -> str:
     """Write the whole page."""
-    sections = [table.markdown(leave_out=SNAPSHOT_COLUMNS) for table in TABLES]
-    sections += [table.markdown() for table in DERIVED_TABLES]
+    sections = [_table_section(table, leave_out=SNAPSHOT_COLUMNS) for table in TABLES]
+    sections += [_table_section(table) for table in DERIVED_TABLES]
     views = [sql_files()[name] for name in ("counted_params", "current_snapshots", "warnings")]
     views += in_folder("bi")
     with duckdb.connect() as connection:

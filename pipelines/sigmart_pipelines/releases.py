@@ -130,17 +130,21 @@ def load_pairs(
         runner.load_on_demand(home, specs, Settings.find(home), progress)
 
 
-def parts_of(home: Home, snapshot: LoadedSnapshot, reference: StrPath) -> list[LoadedSnapshot]:
-    """List the snapshot, and the partial dumps that add up with it if a version named it."""
-    if snapshot.source == "source" or not (isinstance(reference, str) and is_version(reference)):
+def parts_of(
+    home: Home, snapshot: LoadedSnapshot, reference: StrPath | None, source: str | None
+) -> list[LoadedSnapshot]:
+    """List the snapshot and the partial dumps that add up with it, unless it was named alone."""
+    if reference is not None and not (isinstance(reference, str) and is_version(reference)):
         return [snapshot]
     chosen = Query.named(
-        "chosen_snapshots", library=snapshot.library, version=reference, source=snapshot.source
+        "chosen_snapshots", library=snapshot.library, version=snapshot.version, source=source
     )
-    groups = (row["own_ids"] for row in chosen.rows(home).records())
-    ids: list[str] = next((group for group in groups if snapshot.snapshot_id in group), [])
-    others = (one for one in loaded_snapshots(home) if one.snapshot_id in ids and one != snapshot)
-    return [snapshot, *others]
+    groups = [row["own_ids"] for row in chosen.rows(home).records()]
+    # Without versions there is no newest snapshot, so take the one that statistics count.
+    fallback = [snapshot.snapshot_id] if snapshot.version else groups[0]
+    ids = next((group for group in groups if snapshot.snapshot_id in group), fallback)
+    by_id = {loaded.snapshot_id: loaded for loaded in loaded_snapshots(home)}
+    return [by_id[snapshot_id] for snapshot_id in ids]
 
 
 def _obtain_all(

@@ -9,7 +9,7 @@ from sigmart_pipelines.config.settings import Settings, configured_home
 from sigmart_pipelines.config.user_files import wanted_user_files
 from sigmart_pipelines.defs import runner
 from sigmart_pipelines.load.summary import Progress, no_progress
-from sigmart_pipelines.releases import Release, obtain
+from sigmart_pipelines.releases import Release, obtain, parts_of
 from sigmart_warehouse.analysis.audit import (
     audit_rules,
     audit_snapshots,
@@ -22,8 +22,6 @@ from sigmart_warehouse.analysis.policy import Acceptance, mark_accepted, read_ac
 from sigmart_warehouse.core.home import Home, StrPath
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.query.connection import one_connection
-from sigmart_warehouse.query.query import Query
-from sigmart_warehouse.query.selection import LoadedSnapshot, is_version, loaded_snapshots
 from sigmart_warehouse.schema.sql_catalog import SqlFile
 
 if TYPE_CHECKING:
@@ -76,7 +74,7 @@ def run_audit(
 ) -> Audit:
     """Load the release if necessary, and run every rule on it."""
     home, asked = configured_home(folder), as_list(rule)
-    snapshots = _obtain_audited(home, library, version, source, progress)
+    snapshots = parts_of(home, obtain(home, library, version, source, progress), version, source)
     _install_user_sql(home, progress)  # after loading, which installs it in the same run
     selected = select_rules(home, asked)
     patterns = exclude_patterns(home, exclude)
@@ -97,21 +95,3 @@ def _install_user_sql(home: Home, progress: Progress) -> None:
         manifest = Lake.of(home).manifest()
         if wanted_user_files(settings, manifest) != manifest.user_files:
             runner.run(home, [], replace(settings, inputs=()), progress)
-
-
-def _obtain_audited(
-    home: Home, library: str, version: StrPath | None, source: str | None, progress: Progress
-) -> list[LoadedSnapshot]:
-    """Find or fetch the snapshots to audit: one, or the partial dumps that add up to a release."""
-    snapshot = obtain(home, library, version, source, progress)
-    if version is not None and not (isinstance(version, str) and is_version(version)):
-        return [snapshot]
-    chosen = Query.named(
-        "chosen_snapshots", library=snapshot.library, version=snapshot.version, source=source
-    )
-    groups = [row["own_ids"] for row in chosen.rows(home).records()]
-    # Without versions there is no newest snapshot, so take the one that statistics count.
-    fallback = [snapshot.snapshot_id] if snapshot.version else groups[0]
-    ids = next((group for group in groups if snapshot.snapshot_id in group), fallback)
-    by_id = {loaded.snapshot_id: loaded for loaded in loaded_snapshots(home)}
-    return [by_id[snapshot_id] for snapshot_id in ids]

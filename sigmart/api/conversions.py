@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from sigmart_pipelines.config.settings import Settings
 from sigmart_warehouse.core.atomic_files import write_atomically
-from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.errors import SigmartError, writing
 from sigmart_warehouse.core.formats import Rows
 from sigmart_warehouse.core.home import Home, StrPath
 
@@ -58,14 +58,10 @@ def save(home: Home, output: StrPath, content: bytes) -> Path:
     target = path.resolve()
     if target in (home.database, home.stamp) or target.is_relative_to(home.lake):
         raise SigmartError(path, "is part of the warehouse", "Choose another file with -o.")
-    try:
+    with writing(path, "Choose another file with -o."):
         if path.exists() and not path.is_file():  # such as /dev/stdout, which must not be replaced
             path.write_bytes(content)
         else:
             target.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(target, content)
-    except OSError as error:
-        raise SigmartError(
-            path, f"cannot be written ({error.strerror})", "Choose another file with -o."
-        ) from error
     return path

@@ -76,7 +76,10 @@ def compare(
     """Load both releases if necessary, and list their changes."""
     home = configured_home(folder)
     before, after = obtain_pair(home, library, old, new, source, progress)
-    olds, news = parts_of(home, before, old), parts_of(home, after, new)
+    olds, news = (
+        [side] if side.source == "source" else parts_of(home, side, reference, side.source)
+        for side, reference in ((before, old), (after, new))
+    )
     patterns = exclude_patterns(home, exclude)
     changes = mark_accepted(_changes_between_parts(home, olds, news, patterns), accepted)
     unchecked = unread_parts(home, olds + news, patterns)

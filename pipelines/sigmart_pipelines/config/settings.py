@@ -19,7 +19,7 @@ from sigmart_pipelines.config.input_specs import (
 from sigmart_pipelines.config.limits import Limits, PositiveInt
 from sigmart_pipelines.config.release_dates import parse_release_dates
 from sigmart_warehouse.core.atomic_files import write_atomically
-from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.errors import SigmartError, write_failure
 from sigmart_warehouse.core.home import Home, StrPath
 from sigmart_warehouse.core.suggestions import did_you_mean
 from sigmart_warehouse.core.toml_file import NonBlankText, read_toml
@@ -168,8 +168,7 @@ def write_template(path: Path) -> None:
     except FileExistsError:
         raise SigmartError(path, "already exists", "Edit it, or move it away first.") from None
     except OSError as error:
-        cause = f"cannot be written ({error.strerror})"
-        raise SigmartError(path, cause, "Run this in a folder that you can write to.") from error
+        raise write_failure(path, error, "Run this in a folder that you can write to.") from error
 
 
 def _strip(text: str | None) -> str | None:

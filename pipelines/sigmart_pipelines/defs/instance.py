@@ -11,8 +11,8 @@ import dagster as dg
 from filelock import FileLock
 
 from sigmart_warehouse.core.atomic_files import write_atomically
-from sigmart_warehouse.core.errors import SigmartError
-from sigmart_warehouse.core.home import Home, write_failure
+from sigmart_warehouse.core.errors import SigmartError, writing
+from sigmart_warehouse.core.home import Home
 
 _CONFIGURATION = b"""\
 telemetry:
@@ -42,15 +42,13 @@ UNFINISHED_STATUSES = [dg.DagsterRunStatus.QUEUED, dg.DagsterRunStatus.NOT_START
 
 def create_instance(home: Home) -> dg.DagsterInstance:
     """Open the home's Dagster instance, creating it if necessary."""
-    try:
+    with writing(home.dagster):
         home.dagster.mkdir(parents=True, exist_ok=True)
         # Two processes that set up one new instance at once can crash.
         with FileLock(home.dagster / "setup.lock"), _explained(home):
             if not (configuration := home.dagster / "dagster.yaml").exists():
                 write_atomically(configuration, _CONFIGURATION)
             return dg.DagsterInstance.from_config(str(home.dagster))
-    except OSError as error:
-        raise write_failure(home.dagster, error) from error
 
 
 @contextmanager

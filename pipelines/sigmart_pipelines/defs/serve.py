@@ -26,9 +26,9 @@ from sigmart_pipelines.defs.instance import (
 )
 from sigmart_pipelines.defs.naming import Names
 from sigmart_warehouse.core.atomic_files import write_atomically
-from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.errors import SigmartError, writing
 from sigmart_warehouse.core.formats import printable
-from sigmart_warehouse.core.home import Home, write_failure
+from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.core.loopback import HOST, listen
 from sigmart_warehouse.lake.lake import Lake
 
@@ -126,10 +126,8 @@ def hide_debug_logs(home: Home, instance: dg.DagsterInstance) -> None:
     if instance.get_settings("python_logs"):
         return
     path = home.dagster / "dagster.yaml"
-    try:
+    with writing(path):
         write_atomically(path, path.read_bytes() + b"\npython_logs:\n  python_log_level: INFO\n")
-    except OSError as error:
-        raise write_failure(path, error) from error
 
 
 @contextmanager

@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sigmart_warehouse.core.atomic_files import write_atomically
-from sigmart_warehouse.core.errors import SigmartError, first_line
+from sigmart_warehouse.core.errors import SigmartError, first_line, writing
 
 _LINK, _SUBMODULE = "120000", "160000"
 _MAX_LINKS = 8  # in a chain
@@ -156,12 +156,9 @@ def archive_code(repository: Repository, ref: str, folder: str, cache: Path) -> 
         if not archive.filelist:
             remedy = "Check the ref, and give a folder from the root of the repository."
             raise SigmartError(repository.subject, "contains no Python code", remedy)
-    try:
+    with writing(cache, "Set SIGMART_CACHE to a writable folder."):
         cache.mkdir(parents=True, exist_ok=True)
         write_atomically(target, buffer.getvalue())
-    except OSError as error:
-        cause = f"cannot be written ({error.strerror})"
-        raise SigmartError(cache, cause, "Set SIGMART_CACHE to a writable folder.") from error
     return target
 
 

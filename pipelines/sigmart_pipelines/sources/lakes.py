@@ -9,13 +9,11 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
-
-import msgspec
 
 from sigmart_pipelines.config.input_specs import is_address
 from sigmart_pipelines.config.limits import Limits
@@ -24,7 +22,7 @@ from sigmart_warehouse.core.errors import InputError, SigmartError
 from sigmart_warehouse.core.home import cache_folder
 from sigmart_warehouse.core.identity import select_named
 from sigmart_warehouse.lake.lake import MANIFEST_FOLDERS, NEWEST_KEY, Lake, manifest_keys
-from sigmart_warehouse.lake.manifest import USAGE, IngestRecord, ListedRelease, Manifest, Snapshot
+from sigmart_warehouse.lake.manifest import USAGE, ListedRelease, Manifest, Snapshot
 from sigmart_warehouse.lake.manifest_format import decode_manifest
 from sigmart_warehouse.lake.s3 import S3Store
 from sigmart_warehouse.lake.store import FolderStore
@@ -160,10 +158,7 @@ def _validated(manifest: Manifest) -> Manifest:
     from packaging.version import Version
 
     snapshots = manifest.snapshots
-    msgspec.convert(list(map(asdict, snapshots)), list[Snapshot])
-    msgspec.convert(list(map(asdict, manifest.records)), list[IngestRecord])
     listed = [release for releases in manifest.listings.values() for release in releases]
-    msgspec.convert(list(map(tuple, listed)), list[tuple[str, str | None, bool]])
     for snapshot in snapshots:
         if not (_ID.fullmatch(snapshot.snapshot_id) and _FOLDER.fullmatch(snapshot.folder)):
             raise ValueError("a folder outside the lake")

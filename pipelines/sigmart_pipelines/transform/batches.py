@@ -100,7 +100,7 @@ def _flatten_sparsely(modules: Iterable[Module]) -> Frames:
     """Leave out the columns that have no value, which in a dump are about half of all."""
     return {
         name: frame.drop(c.name for c in frame.iter_columns() if 0 < c.null_count() == frame.height)
-        for name, frame in flatten(modules, []).items()
+        for name, frame in flatten(modules).items()
     }
 
 

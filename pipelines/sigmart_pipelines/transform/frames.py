@@ -100,10 +100,8 @@ def _without_surrogates(value: Any) -> Any:
     return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
 
 
-def flatten(
-    modules: Iterable[records.Module], input_diagnostics: Sequence[records.Diagnostic]
-) -> Frames:
-    """Convert module records, and diagnostics about the whole input, to sorted frames."""
+def flatten(modules: Iterable[records.Module]) -> Frames:
+    """Convert module records to sorted frames."""
     module_list = list(modules)
     names = pl.DataFrame(
         [_series("module", [module.module for module in module_list], pl.String())]
@@ -118,7 +116,6 @@ def flatten(
     frames |= _parameter_frames(
         frames["callables"], [s for module in module_list for s in module.signatures]
     )
-    frames["diagnostics"] = _prepend_diagnostics(frames["diagnostics"], input_diagnostics)
     return _sort_frames(
         {table.name: frames[table.name].select(*own_schema(table)) for table in READ_TABLES}
     )
@@ -166,14 +163,6 @@ def _row_number_within(*columns: str) -> pl.Expr:
     return pl.int_range(pl.len(), dtype=pl.Int32).over(columns)
 
 
-def _prepend_diagnostics(
-    diagnostics: pl.DataFrame, input_diagnostics: Sequence[records.Diagnostic]
-) -> pl.DataFrame:
-    """Prepend the diagnostics that concern the whole input and so have no module."""
-    general = build_frame(tables.DIAGNOSTICS, records.Diagnostic._fields, input_diagnostics)
-    return pl.concat([general, diagnostics], how="diagonal").select(diagnostics.columns)
-
-
 def concat_batches(
     batches: Sequence[Frames], input_diagnostics: Sequence[records.Diagnostic]
 ) -> Frames:
@@ -181,7 +170,10 @@ def concat_batches(
     frames = {
         name: pl.concat([batch[name] for batch in batches], rechunk=True) for name in batches[0]
     }
-    frames["diagnostics"] = _prepend_diagnostics(frames["diagnostics"], input_diagnostics)
+    # These concern the whole input, and so have no module.
+    general = build_frame(tables.DIAGNOSTICS, records.Diagnostic._fields, input_diagnostics)
+    own = frames["diagnostics"]
+    frames["diagnostics"] = pl.concat([general, own], how="diagonal").select(own.columns)
     return frames if frames["modules"]["module"].is_sorted() else _sort_frames(frames)
 
 

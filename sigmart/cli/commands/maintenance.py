@@ -6,7 +6,7 @@ import typer
 
 from sigmart.cli import options
 from sigmart.cli.output.terminal import Format, pluralize, print_rows, say, warn
-from sigmart_warehouse.core.formats import printable
+from sigmart_warehouse.core.formats import Rows, printable
 
 
 def verify(context: typer.Context, format: options.RowFormat = Format.table) -> None:
@@ -14,15 +14,16 @@ def verify(context: typer.Context, format: options.RowFormat = Format.table) -> 
 
     Changes nothing, and exits with status 1 if it finds an error.
     """
-    from sigmart.api.maintenance import check_home
+    from sigmart_pipelines.config.settings import configured_home
+    from sigmart_warehouse.repair.verify import HomeProblem, verify_home
 
-    problems = check_home(context.obj.root, say)
+    problems = verify_home(configured_home(context.obj.root), say)
     if format is Format.table:  # as lines, since a remedy must not be cut off
-        for severity, file, problem, remedy in problems.values:
+        for severity, file, problem, remedy in problems:
             print(printable(f"{severity}: {file}: {problem}. {remedy}"))
     else:
-        print_rows(problems, format)
-    if any(problem["severity"] == "error" for problem in problems.records()):
+        print_rows(Rows([*HomeProblem._fields], [*problems]), format)
+    if any(problem.severity == "error" for problem in problems):
         raise typer.Exit(1)
     say("The lake, its manifest and the warehouse agree.")
 
@@ -32,11 +33,12 @@ def rebuild(context: typer.Context) -> None:
 
     Your own tables stay. Files that the lake has lost are first restored from the old warehouse.
     """
-    from sigmart.api.maintenance import rebuild_home
+    from sigmart_pipelines.config.settings import configured_home
     from sigmart_warehouse.lake.manifest import format_problems
+    from sigmart_warehouse.repair.rebuild import rebuild_warehouse
 
-    home = context.obj
-    result = rebuild_home(home.root, say)
+    home = configured_home(context.obj.root)
+    result = rebuild_warehouse(home, say)
     for snapshot in result.restored:
         say(f"Restored {snapshot.label} in the lake, from the warehouse's rows.")
     warn(format_problems(result.warnings))
@@ -71,10 +73,12 @@ def remove(
 
     Example: sigmart remove sklearn 1.5.2 --source catalog
     """
-    from sigmart.api.maintenance import remove_snapshots
+    from sigmart_pipelines.config.settings import configured_home
     from sigmart_warehouse.lake.manifest import format_problems
+    from sigmart_warehouse.repair import maintenance
 
-    removed, problems = remove_snapshots(context.obj.root, library, source, all, say)
+    selection = maintenance.Selection(library, source, all)
+    removed, problems = maintenance.remove(configured_home(context.obj.root), selection, say)
     warn(format_problems(problems))
     for snapshot in removed:
         say(f"Removed {snapshot.label}.")
@@ -89,12 +93,14 @@ def prune(
     format: options.RowFormat = Format.table,
 ) -> None:
     """Delete the files of removed and superseded snapshots."""
-    from sigmart.api.maintenance import prune_lake
+    from sigmart_pipelines.config.settings import configured_home
+    from sigmart_warehouse.repair import maintenance
 
-    rows = prune_lake(context.obj.root, dry_run, say)
-    if (prunable := rows.records()) or format is not Format.table:
-        print_rows(rows, format)
-    megabytes = sum(folder["bytes"] or 0 for folder in prunable) / 1e6
+    home = configured_home(context.obj.root)
+    prunable = maintenance.prune(home, dry_run=dry_run, report_status=say)
+    if prunable or format is not Format.table:
+        print_rows(Rows([*maintenance.PrunableFolder._fields], [*prunable]), format)
+    megabytes = sum(folder.bytes or 0 for folder in prunable) / 1e6
     done = f"{'Would delete' if dry_run else 'Deleted'} {pluralize(len(prunable), 'folder')}"
     say(f"{done} ({megabytes:.2f} MB)." if prunable else "Nothing to prune.")
 

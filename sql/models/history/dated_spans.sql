@@ -1,7 +1,10 @@
--- The runs of history_spans, with what is known about their ends. `began` and `ended` each have the
--- fields `description` and `changed_at`. `notes` names a table with the columns public_name, param,
--- event (added, changed or removed) and noted (versions that a docstring gives), and `ending` is
--- the event that ends a run.
+-- Groups observations into runs of consecutive releases with the same state, and dates their ends.
+-- `observed` names a table with the columns public_name, param, version, version_key and state. A
+-- NULL state means that the item is proven absent. A release for which the state is unknown has no
+-- row in that table, so it neither ends nor starts a run. `notes` names a table with the columns
+-- public_name, param, event (added, changed or removed) and noted (versions that a docstring
+-- gives). `ending` is the event that ends a run. `began` and `ended` each have the fields
+-- `description` and `changed_at`.
 -- grain: public name, parameter and run of releases with one state.
 CREATE OR REPLACE MACRO dated_spans(observed, notes, ending, for_name) AS TABLE
 WITH loaded AS MATERIALIZED (
@@ -12,7 +15,38 @@ WITH loaded AS MATERIALIZED (
     GROUP BY version
 ),
 
-spans AS MATERIALIZED (FROM history_spans(observed)),
+marked AS (
+    SELECT
+        public_name, param, version, version_key, state,
+        row_number() OVER by_release = 1
+            OR (state IS DISTINCT FROM lag(state) OVER by_release) AS is_start
+    FROM query_table(observed)
+    WINDOW by_release AS (PARTITION BY public_name, param ORDER BY version_key)
+),
+
+numbered AS (
+    SELECT
+        *, count(*) FILTER (is_start) OVER (PARTITION BY public_name, param ORDER BY version_key)
+            AS run
+    FROM marked
+),
+
+runs AS (
+    SELECT
+        public_name, param, run, state,
+        arg_min(version, version_key) AS first_seen, arg_max(version, version_key) AS last_seen
+    FROM numbered
+    GROUP BY public_name, param, run, state
+),
+
+spans AS MATERIALIZED (
+    SELECT
+        *, CASE WHEN run > 1 THEN first_seen END AS began_in,
+        lead(first_seen) OVER by_run AS ended_in, lag(last_seen) OVER by_run AS began_after
+    FROM runs
+    WINDOW by_run AS (PARTITION BY public_name, param ORDER BY run)
+    QUALIFY state IS NOT NULL
+),
 
 edges AS (
     SELECT

@@ -9,7 +9,7 @@ from sigmart_pipelines.config.limits import Limits
 from sigmart_pipelines.load.executors import process_pool
 from sigmart_pipelines.readers.records import Diagnostic
 from sigmart_pipelines.transform import batches
-from sigmart_pipelines.transform.frames import flatten
+from sigmart_pipelines.transform.frames import concat_batches, flatten
 from sigmart_warehouse.core.errors import SigmartError
 from tests.pipelines.readers.reading import read
 from tests.support import write_mypy_module
@@ -30,7 +30,7 @@ def test_any_number_of_workers_gives_the_frames_of_a_plain_pass(tmp_path, monkey
         found = list(batches.flatten_extracts(extracts, context))
     assert [frames["params"].height for _, frames in found] == [18, 15]
     for extract, frames in found:
-        plain = flatten(extract.modules, extract.diagnostics)
+        plain = concat_batches([flatten(extract.modules)], extract.diagnostics)
         assert {name: frame.rows() for name, frame in frames.items()} == {
             name: module.rows() for name, module in plain.items()
         }

@@ -6,8 +6,9 @@ from datetime import timedelta
 import pytest
 
 from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake import s3 as s3_module
-from sigmart_warehouse.lake.lake import Lake, open_store
+from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.lake.manifest import IngestRecord, InputSpec
 from tests.warehouse.lake.buckets import flaky_s3
 
@@ -29,7 +30,7 @@ def s3(server, monkeypatch):
 
 @pytest.fixture
 def store(s3, home):
-    return open_store(home / "lake", s3.new_lake())
+    return Lake.of(Home(home, s3.new_lake())).store
 
 
 def test_a_key_is_created_once(store):
@@ -73,7 +74,7 @@ def test_a_bucket_in_another_region_is_called_so(s3, store):
 
 def test_a_listing_goes_past_its_first_page_under_any_prefix(s3, home, monkeypatch):
     monkeypatch.setenv("MOTO_S3_DEFAULT_MAX_KEYS", "2")
-    store = open_store(home / "lake", f"{s3.new_lake()}/größe a+b=100%")
+    store = Lake.of(Home(home, f"{s3.new_lake()}/größe a+b=100%")).store
     keys = [f"a/{number}" for number in range(5)]
     for key in keys:
         store.create(key, b"")
@@ -95,7 +96,7 @@ def test_writers_that_race_lose_nothing(store):
 def test_failures_are_explained(s3, store, home, monkeypatch):
     monkeypatch.setattr(s3_module, "PATIENCE", timedelta(seconds=0))
     with pytest.raises(SigmartError, match=r"NoSuchBucket"):
-        Lake(open_store(home, "s3://missing")).manifest()
+        Lake.of(Home(home, "s3://missing")).manifest()
     s3.failures = 99
     with pytest.raises(SigmartError, match=r"S3 refused the request \(503") as raised:
         store.keys("manifests")

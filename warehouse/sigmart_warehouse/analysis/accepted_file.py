@@ -11,7 +11,7 @@ from tomlkit.items import Array
 from sigmart_warehouse.analysis.findings import AuditFinding, Finding
 from sigmart_warehouse.analysis.policy import Acceptance, outermost_names
 from sigmart_warehouse.core.atomic_files import write_atomically
-from sigmart_warehouse.core.errors import SigmartError
+from sigmart_warehouse.core.errors import writing
 from sigmart_warehouse.core.text import decode_text
 
 _KEYS = ("name", "change", "rule", "param", "old", "new", "severity", "reason")
@@ -25,14 +25,11 @@ def append_accepted(file: Path, findings: Iterable[Finding], reason: str) -> lis
     wanted = (_entry_for(finding, reason) for finding in findings if not finding.accepted)
     entries = sorted(dict.fromkeys(wanted), key=lambda entry: entry.name)
     target = file.expanduser().resolve()  # a symlink stays one
-    try:
+    with writing(file, "Check the folder and its permissions."):
         status = target.stat() if target.exists() else None
         if entries or not status:
             text = decode_text(target.read_bytes()) if status else ""
             write_atomically(target, _append(text, entries).encode(), like=status)
-    except OSError as error:
-        cause = f"cannot be written ({error.strerror})"
-        raise SigmartError(file, cause, "Check the folder and its permissions.") from error
     return entries
 
 

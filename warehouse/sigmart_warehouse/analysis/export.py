@@ -10,7 +10,7 @@ from typing import Any
 import duckdb
 
 from sigmart_warehouse.core.atomic_files import temporary_path_beside
-from sigmart_warehouse.core.errors import SigmartError, first_line
+from sigmart_warehouse.core.errors import SigmartError, write_failure
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.publish.state_table import Connection
 from sigmart_warehouse.query.connection import connect
@@ -111,8 +111,7 @@ def write_dataset(
         building.rename(folder)
         shutil.rmtree(replaced, ignore_errors=True)
     except (OSError, duckdb.IOException) as error:
-        cause = f"cannot be written ({getattr(error, 'strerror', None) or first_line(error)})"
-        raise SigmartError(folder, cause, "Choose another folder with -o.") from error
+        raise write_failure(folder, error, "Choose another folder with -o.") from error
     finally:
         shutil.rmtree(building, ignore_errors=True)
 

@@ -1,5 +1,10 @@
 """The errors that a person can act on."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_MAKE_ROOM = "Free some space, fix the permissions or choose another --home, then run again."
+
 
 class SigmartError(Exception):
     """Something could not be done: what it concerns, why, and what to do about it."""
@@ -21,6 +26,21 @@ class SigmartError(Exception):
 
 class InputError(SigmartError):
     """An input cannot be read. The run goes on with the others."""
+
+
+def write_failure(path: object, error: Exception, remedy: str = _MAKE_ROOM) -> SigmartError:
+    """Build the error for a file that could not be written."""
+    reason = getattr(error, "strerror", None) or first_line(error)
+    return SigmartError(path, f"cannot be written ({reason})", remedy)
+
+
+@contextmanager
+def writing(path: object, remedy: str = _MAKE_ROOM) -> Iterator[None]:
+    """Report an OSError in the block as a failure to write `path`."""
+    try:
+        yield
+    except OSError as error:
+        raise write_failure(path, error, remedy) from error
 
 
 def first_line(error: BaseException) -> str:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from sigmart_warehouse.core.errors import SigmartError, first_line
+from sigmart_warehouse.core.errors import writing
 
 StrPath = str | os.PathLike[str]
 LOCK_NAME = "warehouse.lock"
@@ -70,15 +70,13 @@ class Home:
         from filelock import FileLock, Timeout
 
         lock = FileLock(self.root / LOCK_NAME, thread_local=False)
-        try:
+        with writing(self.root):
             self._create()
             try:
                 lock.acquire(blocking=False)
             except Timeout:
                 on_wait()
                 lock.acquire()
-        except OSError as error:
-            raise write_failure(self.root, error) from error
         try:
             yield
         finally:
@@ -105,13 +103,3 @@ class Home:
 
 class _Busy(Exception):
     pass
-
-
-def write_failure(path: object, error: Exception) -> SigmartError:
-    """Build the error for a file that could not be written."""
-    reason = getattr(error, "strerror", None) or first_line(error)
-    return SigmartError(
-        path,
-        f"cannot be written ({reason})",
-        "Free some space, fix the permissions or choose another --home, then run again.",
-    )

@@ -19,7 +19,7 @@ from sigmart_warehouse.lake.manifest import USAGE, Manifest, Snapshot, TableFile
 from sigmart_warehouse.lake.manifest_format import decode_manifest, encode_manifest
 from sigmart_warehouse.lake.migrations import format_version
 from sigmart_warehouse.lake.s3 import S3Store
-from sigmart_warehouse.lake.store import FolderStore, Store
+from sigmart_warehouse.lake.store import FolderStore
 from sigmart_warehouse.schema.tables import TABLES
 
 if TYPE_CHECKING:
@@ -45,23 +45,18 @@ class LakeDamage(SigmartError):
         super().__init__(subject, cause, remedy or "Run `sigmart rebuild` to restore it.")
 
 
-def open_store(folder: Path, address: str | None = None) -> Store:
-    """Open the lake at an s3:// address, or else the one in `folder`."""
-    if address is None:
-        return FolderStore(folder)
-    return S3Store(address.rstrip("/"), FolderStore(folder.with_name(f"{folder.name}-copies")))
-
-
 @dataclass(frozen=True)
 class Lake:
     """Reads and writes the lake's Parquet files and manifests."""
 
-    store: Store
+    store: FolderStore | S3Store
 
     @classmethod
     def of(cls, home: Home) -> "Lake":
         """Open the lake of a home."""
-        return cls(open_store(home.lake, home.lake_address))
+        if home.lake_address is None:
+            return cls(FolderStore(home.lake))
+        return cls(S3Store(home.lake_address.rstrip("/"), FolderStore(home.root / "lake-copies")))
 
     def manifest(self) -> Manifest:
         """Read the newest manifest. A new lake has an empty one."""

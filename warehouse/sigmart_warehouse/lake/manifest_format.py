@@ -1,7 +1,6 @@
 """The manifest's stored form: checksummed JSON.
 
-Every key is spelled out here, so that renaming a field in Python cannot change the format. To
-change a key, add a migration.
+The keys are the names of the fields in `manifest`, so renaming one of those needs a migration.
 """
 
 import hashlib
@@ -9,15 +8,7 @@ import json
 from typing import Any
 
 from sigmart_warehouse.core.errors import SigmartError
-from sigmart_warehouse.lake.manifest import (
-    IngestRecord,
-    InputSpec,
-    ListedRelease,
-    Manifest,
-    Problem,
-    Snapshot,
-    TableFile,
-)
+from sigmart_warehouse.lake.manifest import IngestRecord, Manifest, Snapshot
 from sigmart_warehouse.lake.migrations import format_version, migrations_from
 
 Document = dict[str, Any]
@@ -44,6 +35,8 @@ def encode_manifest(manifest: Manifest) -> bytes:
 
 def decode_manifest(data: bytes, subject: object) -> Manifest:
     """Parse a manifest of this or an earlier format. Raises ValueError if it is damaged."""
+    import msgspec  # which a query does not need
+
     document = json.loads(data)
     if not isinstance(document, dict) or type(document.get("format_version")) is not int:
         raise ValueError("not a manifest")
@@ -53,21 +46,11 @@ def decode_manifest(data: bytes, subject: object) -> Manifest:
         raise ValueError("the checksum does not match")
     for migration in migrations_from(stored_format):
         document = migration.manifest(document)
-    return Manifest(
-        number=document["number"],
-        snapshots=list(map(_decode_snapshot, document["snapshots"])),
-        retired=list(map(_decode_snapshot, document["retired"])),
-        records=list(map(_decode_record, document["receipts"])),
-        removed=list(map(_decode_snapshot, document["removed"])),
-        announced=document["announced"],
-        user_files=document.get("user_files", {}),
-        listings={
-            name: [ListedRelease(*release) for release in releases]
-            for name, releases in document.get("listings", {}).items()
-        },
-        exact_changes=document.get("exact_changes", []),
-        format_version=stored_format,
-    )
+    document["records"] = list(map(_with_field_names, document["receipts"]))
+    try:
+        return msgspec.convert(document | {"format_version": stored_format}, Manifest)
+    except msgspec.ValidationError as error:
+        raise ValueError(error) from None
 
 
 def refuse_newer_format(found: int, subject: object) -> None:
@@ -91,41 +74,10 @@ def _unless_empty(key: str, value: object) -> Document:
 
 
 def _encode_snapshot(snapshot: Snapshot) -> Document:
-    return {
-        "snapshot_id": snapshot.snapshot_id,
-        "library": snapshot.library,
-        "source": snapshot.source,
-        "version": snapshot.version,
-        "origin": snapshot.origin,
-        "distribution": snapshot.distribution,
-        "loaded_at": snapshot.loaded_at,
-        "digest": snapshot.digest,
-        "folder": snapshot.folder,
-        "files": {
-            table: {"rows": file.rows, "size": file.size, "sha256": file.sha256}
-            for table, file in snapshot.files.items()
-        },
-        **_unless_empty("released_at", snapshot.released_at),
-    }
-
-
-def _decode_snapshot(stored: Document) -> Snapshot:
-    return Snapshot(
-        snapshot_id=stored["snapshot_id"],
-        library=stored["library"],
-        source=stored["source"],
-        version=stored["version"],
-        origin=stored["origin"],
-        distribution=stored["distribution"],
-        loaded_at=stored["loaded_at"],
-        digest=stored["digest"],
-        folder=stored["folder"],
-        files={
-            table: TableFile(file["rows"], file["size"], file["sha256"])
-            for table, file in stored["files"].items()
-        },
-        released_at=stored.get("released_at"),
-    )
+    stored = vars(snapshot) | {"files": {name: vars(one) for name, one in snapshot.files.items()}}
+    if not snapshot.released_at:
+        stored.pop("released_at", None)
+    return stored
 
 
 def _encode_record(record: IngestRecord) -> Document:
@@ -140,33 +92,10 @@ def _encode_record(record: IngestRecord) -> Document:
         },
         "fingerprint": record.fingerprint,
         "jobs": record.tasks,
-        "problems": [
-            {
-                "origin": problem.origin,
-                "severity": problem.severity,
-                "code": problem.code,
-                "message": problem.message,
-            }
-            for problem in record.problems
-        ],
+        "problems": list(map(vars, record.problems)),
     }
 
 
-def _decode_record(stored: Document) -> IngestRecord:
-    spec = stored["input"]
-    return IngestRecord(
-        InputSpec(
-            spec["location"],
-            spec["library"],
-            spec["version"],
-            spec["is_standing"],
-            released=tuple(spec.get("released", ())),
-            all_releases=spec.get("all_releases", False),
-        ),
-        stored["fingerprint"],
-        stored["jobs"],
-        [
-            Problem(problem["origin"], problem["severity"], problem["code"], problem["message"])
-            for problem in stored["problems"]
-        ],
-    )
+def _with_field_names(record: Document) -> Document:
+    spec = record["input"] | {"from_config": record["input"]["is_standing"]}
+    return record | {"input": spec, "tasks": record["jobs"]}

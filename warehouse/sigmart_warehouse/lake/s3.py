@@ -32,7 +32,7 @@ _FROM_PROFILE = {
 
 @dataclass(frozen=True)
 class S3Store:
-    """A `Store` in S3. It holds no credentials, so another machine can use it with its own."""
+    """Files in S3. It holds no credentials, so another machine can use it with its own."""
 
     address: str  # s3://bucket/prefix
     mirror: FolderStore  # copies for DuckDB to read; a file in the lake never changes

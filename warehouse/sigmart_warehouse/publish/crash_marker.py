@@ -1,6 +1,7 @@
 """A marker file that exists from a writer's start to its clean end, so a crash is noticed."""
 
-from sigmart_warehouse.core.home import Home, write_failure
+from sigmart_warehouse.core.errors import writing
+from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import now_ms
 
 # The time is in the name: an empty file can be made on a full disk, and survives any copying.
@@ -16,10 +17,8 @@ def unfinished_since(home: Home) -> int | None:
 def mark_unfinished(home: Home) -> int:
     """Create the marker, unless a crashed writer left one, and return its time."""
     since = unfinished_since(home) or now_ms()
-    try:
+    with writing(home.root):
         (home.root / f"{_PREFIX}{since}").touch()
-    except OSError as error:
-        raise write_failure(home.root, error) from error
     return since
 
 

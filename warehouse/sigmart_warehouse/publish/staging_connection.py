@@ -7,8 +7,8 @@ from pathlib import Path
 
 import duckdb
 
-from sigmart_warehouse.core.errors import SigmartError, first_line, is_interruption
-from sigmart_warehouse.core.home import Home, write_failure
+from sigmart_warehouse.core.errors import SigmartError, first_line, is_interruption, write_failure
+from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import ROW_GROUP_SIZE
 from sigmart_warehouse.publish.state_table import Connection
 from sigmart_warehouse.publish.user_objects import read_every_table

@@ -65,12 +65,13 @@ def write_state(connection: Connection, topic: str, facts: dict[str, str]) -> No
 
 
 def drop_recorded(connection: Connection, topic: str) -> None:
-    """Drop the tables, views or macros that a topic lists."""
+    """Drop the tables, views or macros that a topic lists, and its entries."""
     for name, kind in read_state(connection, topic).items():
         quoted = ".".join(map(quote_name, name.split(".")))
         # If it is now of another kind, it is a user's, and its name is found to be taken.
         with suppress(duckdb.CatalogException):
             connection.execute(f"DROP {kind} IF EXISTS {quoted}")
+    write_state(connection, topic, {})
 
 
 def write_manifest(connection: Connection, manifest: Manifest) -> None:

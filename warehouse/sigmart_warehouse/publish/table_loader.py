@@ -21,7 +21,7 @@ from sigmart_warehouse.publish.state_table import (
     write_manifest,
     write_state,
 )
-from sigmart_warehouse.publish.user_files import drop_user_sql, install_user_files
+from sigmart_warehouse.publish.user_files import install_user_files
 from sigmart_warehouse.publish.user_objects import names_in_use, refuse_taken_names
 from sigmart_warehouse.schema.declarations import in_snapshots, quote_text
 from sigmart_warehouse.schema.derived_tables import ALL_TABLES
@@ -58,13 +58,11 @@ def drop_outdated(connection: Connection, subject: object, *, from_scratch: bool
         return False
     create_state(connection)
     names = {file.qualified_name for file in installable()}
-    drop_user_sql(connection)
+    drop_recorded(connection, "user_sql")
     drop_recorded(connection, "object")
-    write_state(connection, "object", {})
     if with_tables:
         names |= _table_kinds().keys()
         drop_recorded(connection, "table")
-        write_state(connection, "table", {})
     refuse_taken_names(connection, names, subject)
     return with_tables
 

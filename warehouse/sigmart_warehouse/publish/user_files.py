@@ -11,7 +11,13 @@ import duckdb
 from sigmart_warehouse.core.errors import SigmartError, one_line
 from sigmart_warehouse.lake.manifest import Problem
 from sigmart_warehouse.publish.stamp import digest_of
-from sigmart_warehouse.publish.state_table import Connection, drop_recorded, read_state, write_state
+from sigmart_warehouse.publish.state_table import (
+    Connection,
+    drop_recorded,
+    insert_records,
+    read_state,
+    write_state,
+)
 from sigmart_warehouse.publish.user_objects import names_in_use
 from sigmart_warehouse.schema.concepts import STARTER_MAP, parse_concepts
 from sigmart_warehouse.schema.declarations import quote_text
@@ -36,23 +42,12 @@ def install_user_files(connection: Connection, texts: Mapping[str, str | None]) 
     parsed = [parse_user_sql(path, text) for path, text in files.items() if is_sql_path(path)]
     if parsed or read_state(connection, "user_sql"):
         errors |= _install_sql(connection, parsed)
-    _replace_rows(
-        connection, "user_files", [(*file, errors.get(file[0])) for file in texts.items()]
-    )
+    records = [
+        {"path": path, "text": text, "error": errors.get(path)} for path, text in texts.items()
+    ]
+    connection.execute("TRUNCATE user_files")
+    insert_records(connection, "user_files", records)
     return [Problem(path, "warning", "invalid_user_file", text) for path, text in errors.items()]
-
-
-def drop_user_sql(connection: Connection) -> None:
-    """Drop the views and macros that were installed from users' files."""
-    drop_recorded(connection, "user_sql")
-    write_state(connection, "user_sql", {})
-
-
-def _replace_rows(connection: Connection, table: str, rows: list[tuple[str | None, ...]]) -> None:
-    connection.execute(f"TRUNCATE {table}")
-    literals = (["NULL" if cell is None else quote_text(cell) for cell in row] for row in rows)
-    if values := ", ".join(f"({', '.join(row)})" for row in literals):
-        connection.execute(f"INSERT INTO {table} VALUES {values}")
 
 
 def _install_concepts(connection: Connection, files: Mapping[str, str]) -> dict[str, str]:
@@ -69,12 +64,13 @@ def _install_concepts(connection: Connection, files: Mapping[str, str]) -> dict[
             errors[path] = f"{'; '.join(refused)}. {remedy}"
         redefined = {(concept.name, concept.library) for concept in own}
         concepts = [row for row in concepts if (row.name, row.library) not in redefined] + own
-    _replace_rows(connection, "concepts", list(dict.fromkeys(concepts)))
+    connection.execute("TRUNCATE concepts")
+    insert_records(connection, "concepts", [row._asdict() for row in dict.fromkeys(concepts)])
     return errors
 
 
 def _install_sql(connection: Connection, files: list[SqlFile]) -> dict[str, str]:
-    drop_user_sql(connection)
+    drop_recorded(connection, "user_sql")
     by_name = {file.name: file for file in reversed(files)}
     try:
         ordered = in_dependency_order(by_name)

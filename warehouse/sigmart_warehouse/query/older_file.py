@@ -11,7 +11,8 @@ from pathlib import Path
 
 import duckdb
 
-from sigmart_warehouse.core.home import Home, write_failure
+from sigmart_warehouse.core.errors import writing
+from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.lake import Lake
 from sigmart_warehouse.publish.published_file import attach_read_only
 from sigmart_warehouse.publish.stamp import code_digests, file_state, write_ahead_logs
@@ -35,7 +36,7 @@ def upgraded_copy(home: Home) -> Path:
             "`sigmart rebuild` upgrades the home itself.",
             home.database,
         )
-        try:
+        with writing(folder.root):
             marker.unlink(missing_ok=True)
             shutil.rmtree(copy.root, ignore_errors=True)
             copy.root.mkdir(mode=0o700)
@@ -44,8 +45,6 @@ def upgraded_copy(home: Home) -> Path:
             _upgrade(copy)
             shutil.rmtree(copy.lake)
             marker.write_text(made_from)
-        except OSError as error:
-            raise write_failure(folder.root, error) from error
     return copy.database
 
 

@@ -3,9 +3,10 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from sigmart_warehouse.core.errors import SigmartError
-from sigmart_warehouse.core.home import Home, write_failure
+from sigmart_warehouse.core.errors import SigmartError, writing
+from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.core.identity import select_named
 from sigmart_warehouse.core.versions import version_key
 from sigmart_warehouse.lake.lake import Lake, now_ms
@@ -93,14 +94,13 @@ def remove(
         return chosen, check_and_commit(home, lake, manifest)
 
 
-@dataclass(frozen=True)
-class PrunableFolder:
+class PrunableFolder(NamedTuple):
     """A folder of the lake that the warehouse does not need."""
 
-    label: str | None
+    snapshot: str | None
     reason: str
+    bytes: int | None  # only the manifest knows it
     folder: str
-    size: int | None  # in bytes; only the manifest knows it
 
 
 def prune(
@@ -113,10 +113,8 @@ def prune(
         return _prunable_folders(lake, lake.manifest())
     with lock_for_writing(home, report_status) as lake:
         prunable = _prunable_folders(lake, lake.manifest())
-        try:
+        with writing(home.lake):
             _delete(lake, prunable)
-        except OSError as error:
-            raise write_failure(error.filename or home.lake, error) from error
     return prunable
 
 
@@ -154,14 +152,14 @@ def _prunable_folders(lake: Lake, manifest: Manifest) -> list[PrunableFolder]:
         PrunableFolder(
             snapshot.label,
             "removed" if snapshot.folder in removed else "superseded",
-            snapshot.folder,
             sum(file.size for file in snapshot.files.values()),
+            snapshot.folder,
         )
         for snapshot in manifest.retired
         if snapshot.files and snapshot.folder not in live
     ]
     return prunable + [
-        PrunableFolder(None, "unlisted", folder, None)
+        PrunableFolder(None, "unlisted", None, folder)
         for folder, created in lake.unlisted(manifest).items()
         if not lake.store.is_shared or created < now_ms() - _SHARED_GRACE_MS
     ]

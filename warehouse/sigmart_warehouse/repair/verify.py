@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import duckdb
 
@@ -32,8 +32,7 @@ from sigmart_warehouse.schema.tables import LAKE_TABLES
 _REBUILD = "Run `sigmart rebuild`."
 
 
-@dataclass(frozen=True)
-class HomeProblem:
+class HomeProblem(NamedTuple):
     """Something wrong with a file of the home, and what to do about it."""
 
     severity: str  # error, or info if it does no harm

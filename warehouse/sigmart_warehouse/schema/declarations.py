@@ -1,4 +1,4 @@
-"""How a table is declared, and what derives from that: polars schema, DDL, documentation."""
+"""How a table is declared, and what derives from that: its polars schema and its DDL."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -97,12 +97,6 @@ class Table:
             ]
         )
 
-    def markdown(self, leave_out: tuple[Column, ...] = ()) -> str:
-        """Write the table's section of the table reference."""
-        key = f" Key: {', '.join(f'`{name}`' for name in self.key)}." if self.key else ""
-        columns = tuple(column for column in self.columns if column not in leave_out)
-        return f"## `{self.name}`\n\n{self.comment}{key}\n\n{markdown_columns(columns)}"
-
 
 def column_definitions(columns: Iterable[Column]) -> str:
     """Write the columns as CREATE TABLE lists them."""
@@ -110,13 +104,3 @@ def column_definitions(columns: Iterable[Column]) -> str:
         f"{quote_name(column.name)} {column.type}{'' if column.nullable else ' NOT NULL'}"
         for column in columns
     )
-
-
-def markdown_columns(columns: tuple[Column, ...]) -> str:
-    """Write a Markdown table that describes the columns."""
-    lines = ["| Column | Type | Meaning |", "|---|---|---|"]
-    for column in columns:
-        nullable = ", nullable" if column.nullable else ""
-        comment = column.comment.replace("|", "\\|").replace("*", "\\*").replace("__", "\\_\\_")
-        lines.append(f"| `{column.name}` | {column.type}{nullable} | {comment} |")
-    return "\n".join(lines) + "\n"

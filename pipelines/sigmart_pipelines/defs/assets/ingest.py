@@ -50,14 +50,9 @@ def ingest_config(
 ) -> dict[str, Any]:
     """Build the `ops` part of the configuration of a run that reads these inputs."""
     inputs = [
-        InputConfig(
-            location=spec.location,
-            library=spec.library,
-            version=spec.version,
-            from_config=spec.from_config,
-            released=list(spec.released),
-            all_releases=spec.all_releases,
-        ).model_dump(exclude_defaults=True)
+        InputConfig(**{name: getattr(spec, name) for name in InputConfig.model_fields}).model_dump(
+            exclude_defaults=True
+        )
         for spec in specs
     ]
     return {names.prefixed("ingest"): {"config": {"inputs": inputs, "is_tick": is_tick}}}

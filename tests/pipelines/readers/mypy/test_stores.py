@@ -146,7 +146,7 @@ def test_altered_bytes_give_a_module_or_a_warning(cache, random):
         data[random.randrange(len(data))] = random.choice([random.randrange(256), 0, 2, 3, 20])
     module = read_bytes(bytes(data))
     assert module.is_read != bool(module.diagnostics)
-    assert flatten([module], [])["modules"].height == 1
+    assert flatten([module])["modules"].height == 1
 
 
 @pytest.mark.parametrize("start", [b"\x14\x16", b"\x34", b"\x03\x0f", b"\x1e\x16\x14"])
