@@ -11,7 +11,7 @@ WITH chosen AS MATERIALIZED (
     FROM chosen_snapshots(for_library := for_library, for_version := for_version)
 ),
 
-named AS MATERIALIZED (
+named AS (
     SELECT
         snapshot_id, public_name, is_primary, is_inherited, full_name,
         CASE WHEN kind = 'class' THEN target ELSE coalesce(full_name, preferred_name) END
@@ -24,17 +24,25 @@ named AS MATERIALIZED (
     END
 ),
 
+warned AS MATERIALIZED (FROM warnings JOIN (SELECT snapshot_id FROM chosen) USING (snapshot_id)),
+
+-- Only the parameters that can matter, since grouping all of them is slow.
 params AS MATERIALIZED (
     SELECT
         snapshot_id, public_name, param, min(value) AS written, min(effective) AS effective,
         any_value(choices) AS choices, min(description) AS description
-    FROM api
-    JOIN (SELECT snapshot_id FROM chosen) USING (snapshot_id)
+    FROM (
+        FROM api
+        JOIN (SELECT snapshot_id FROM chosen) USING (snapshot_id)
+        WHERE contains(description, ' will ')
+        UNION ALL
+        FROM api
+        JOIN (SELECT DISTINCT snapshot_id, public_name, param FROM warned WHERE trigger = 'omitted')
+            USING (snapshot_id, public_name, param)
+    )
     WHERE has_default
     GROUP BY snapshot_id, public_name, param
 ),
-
-warned AS MATERIALIZED (FROM warnings JOIN (SELECT snapshot_id FROM chosen) USING (snapshot_id)),
 
 notices AS MATERIALIZED (
     FROM deprecations JOIN (SELECT snapshot_id FROM chosen) USING (snapshot_id)
