@@ -77,6 +77,7 @@ def first_visits(program: Path, home: Path, urls: Iterable[str]) -> dict[str, Ti
                 page.wait_for_function(f"() => {_IS_DRAWN}")
                 seconds = time.perf_counter() - start
                 if page.inner_text("h1") != "Page not found":
+                    assert page.locator(".panel").count(), f"{url}: {page.inner_text('main')}"
                     times[url] = Timing(seconds, _cpu_seconds(server.pid) - cpu_start, 0)
                 page.close()
         finally:
