@@ -4,6 +4,7 @@ import pytest
 
 import sigmart
 from sigmart_warehouse.core.home import Home
+from sigmart_warehouse.query.older_file import upgraded_copy
 from sigmart_warehouse.schema.sql_catalog import in_folder
 from tests.support import write_catalog
 
@@ -57,7 +58,9 @@ def test_a_warehouse_with_other_sql_answers_with_todays(cli, home, tmp_path):
         connection.execute("DROP VIEW best_known")
         connection.execute("UPDATE _sigmart.state SET value = 'older' WHERE name = 'sql'")
     assert "shop.pay" in cli("sql", "best_known").out
-    assert Home(home).upgraded_copy.exists()
+    with upgraded_copy(Home(home)) as in_use:
+        sigmart.rebuild(home=home)
+        assert in_use.exists()
     cli("rebuild")
     assert not Home(home).upgraded_copy.exists()
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import duckdb
+from filelock import FileLock
 
 from sigmart_warehouse.core.atomic_files import sync, temporary_path_beside
 from sigmart_warehouse.core.home import Home
@@ -53,7 +54,10 @@ class StagedWarehouse:
                 state = file_state(self.path)
                 self.published.replace_with(self.path)
                 mark_published(self.home, self.manifest, state, self.pending_diffs)
-                shutil.rmtree(self.home.upgraded_copy, ignore_errors=True)
+            if (copy := self.home.upgraded_copy).exists():
+                # If a query is still making or opening it, a later run deletes it.
+                with suppress(OSError), FileLock(f"{copy}.lock", blocking=False):
+                    shutil.rmtree(copy)
         finally:
             self.discard()
 

@@ -89,7 +89,8 @@ def _open(home: Home, allow_files: bool) -> Iterator[duckdb.DuckDBPyConnection]:
             from sigmart_warehouse.query.older_file import upgraded_copy
 
             connection.execute("USE memory; DETACH warehouse")
-            _attach(connection, upgraded_copy(home))
+            with upgraded_copy(home) as copy:
+                _attach(connection, copy)
         # A large sort spills to disk, which by default would be in the user's working folder.
         spill = quote_text(str(Path(tempfile.gettempdir(), f"sigmart-{uuid4().hex}")))
         connection.execute(

@@ -7,9 +7,12 @@ a read-only home opens too, and nothing but the migrations knows the earlier lay
 import json
 import logging
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
+from filelock import FileLock
 
 from sigmart_warehouse.core.errors import writing
 from sigmart_warehouse.core.home import Home
@@ -22,22 +25,18 @@ from sigmart_warehouse.publish.transaction import check_and_commit
 from sigmart_warehouse.repair.rebuild import rebuild_warehouse
 
 
-def upgraded_copy(home: Home) -> Path:
-    """Return the path of the upgraded copy, which is made if the home's file has changed."""
-    folder = Home(home.upgraded_copy)
-    copy = Home(folder.root / "home")
-    marker = folder.root / "made-from.json"
+@contextmanager
+def upgraded_copy(home: Home) -> Iterator[Path]:
+    """Yield the path of the upgraded copy, which no other process touches during the block."""
+    copy, marker = Home(home.upgraded_copy), home.upgraded_copy / "made-from.json"
     made_from = json.dumps([file_state(home.database), code_digests()])
-    with folder.locked():
-        if marker.exists() and marker.read_text() == made_from and copy.database.exists():
-            return copy.database
-        logging.getLogger("sigmart").warning(
-            "Upgrading a copy of %s, which another version of sigmart built. "
-            "`sigmart rebuild` upgrades the home itself.",
-            home.database,
-        )
-        with writing(folder.root):
-            marker.unlink(missing_ok=True)
+    with writing(copy.root), FileLock(f"{copy.root}.lock"):
+        if not (marker.exists() and marker.read_text() == made_from and copy.database.exists()):
+            logging.getLogger("sigmart").warning(
+                "Upgrading a copy of %s, which another version of sigmart built. "
+                "`sigmart rebuild` upgrades the home itself.",
+                home.database,
+            )
             shutil.rmtree(copy.root, ignore_errors=True)
             copy.root.mkdir(mode=0o700)
             for file in (home.database, *write_ahead_logs(home.database)):
@@ -45,7 +44,7 @@ def upgraded_copy(home: Home) -> Path:
             _upgrade(copy)
             shutil.rmtree(copy.lake)
             marker.write_text(made_from)
-    return copy.database
+        yield copy.database
 
 
 def _upgrade(copy: Home) -> None:
