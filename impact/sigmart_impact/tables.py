@@ -10,8 +10,9 @@ import polars as pl
 from sigmart_impact.model.binding import BoundArgument
 from sigmart_impact.model.library import Library
 from sigmart_impact.model.sites import STORED_KINDS, Site
-from sigmart_impact.model.values import External, Symbol
+from sigmart_impact.model.values import External, Instance, Symbol
 from sigmart_impact.scanner.scan import Scan
+from sigmart_pipelines.readers.syntax.naming import last_part
 from sigmart_pipelines.readers.syntax.values import default_from_node, parse_expression
 from sigmart_pipelines.transform.frames import Frames
 from sigmart_warehouse.schema.declarations import Table
@@ -42,7 +43,7 @@ def call_frames(scan: Scan, library: Library, keep_strings: bool) -> Frames:
                         value = None
                     if _is_own_key(passed, site, library):
                         passed = passed._replace(param=None, keyword=None)
-                arguments.append((site_id, number, *passed[:5], value))
+                arguments.append((site_id, number, *passed[:5], value, _name_class(passed)))
     return {
         CALL_SITES.name: _build_frame(CALL_SITES, list(_site_rows(scan))),
         CALL_ARGUMENTS.name: _build_frame(CALL_ARGUMENTS, arguments),
@@ -92,6 +93,15 @@ def _format_value(passed: BoundArgument, library: Library) -> str | None:
     default = default_from_node(node)
     text = default.value if isinstance(node, ast.Constant) else default.effective
     return text if text and len(text) <= _MAX_VALUE else None
+
+
+def _name_class(passed: BoundArgument) -> str | None:
+    match passed.value:
+        case ast.Constant(constant):
+            return type(constant).__name__
+        case Instance([cls], is_certain=True):
+            return last_part(cls)
+    return type(passed.node).__name__.lower() if isinstance(passed.node, _CONTAINERS) else None
 
 
 def _is_number(node: ast.expr | None) -> bool:

@@ -81,7 +81,8 @@ held_values AS (
         min(CASE
             WHEN passed_by IN ('position', 'keyword') THEN coalesce(arguments.value, '...')
             WHEN passed_by IS NULL AND NOT (more_keywords OR more_positional) THEN old_params.value
-        END) AS value
+        END) AS value,
+        min(class_name) AS class_name
     FROM calls
     JOIN old_params USING (public_name, overload)
     LEFT JOIN arguments
@@ -95,7 +96,7 @@ held_values AS (
 call_values AS MATERIALIZED (
     SELECT
         site_id, candidate, list(param) FILTER (is_passed) AS passed,
-        map_from_entries(list((param, value))) AS call_values
+        map_from_entries(list((param, {value: value, class_name: class_name}))) AS call_values
     FROM held_values
     GROUP BY site_id, candidate
 ),

@@ -1,7 +1,7 @@
 -- Whether a condition of the library's code, such as `effective_when`, holds for a call. NULL if
--- that is unknown. `call_values` maps each parameter to its value as canonical Python, which is
--- `...` for an argument that is computed. Only tests of an argument against a constant or a
--- built-in type are decided, and those joined by `and` and `or`.
+-- that is unknown. `call_values` maps each parameter to the `value` and `class_name` of
+-- call_arguments, where a value that is computed is `...`. Only tests of an argument against a
+-- constant or a class are decided, and those joined by `and` and `or`.
 CREATE OR REPLACE MACRO condition_holds(condition, call_values) AS
 CASE
     WHEN condition IS NULL THEN true

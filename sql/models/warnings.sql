@@ -10,7 +10,8 @@
 -- column trigger: What a call does to get it: call, passed (it passes param), value (it passes one
 -- of values) or omitted (it leaves param out).
 -- column values: The values of param that give it, as canonical Python. NULL unless known.
--- column condition: What else must hold, in the library's own code. NULL if nothing.
+-- column condition: What else must hold, in the library's own code, where the word unknown stands
+-- for a part that is no plain test. NULL if nothing.
 -- column category: The class of the warning, such as FutureWarning. NULL if unknown.
 -- column message: The message. A part that is computed at run time is in braces.
 -- column since: Version that deprecated it. NULL if not stated.

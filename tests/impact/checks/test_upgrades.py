@@ -230,6 +230,35 @@ CASES = {
         lib.span("day"), lib.parse(), lib.fold("max"), lib.cast(1), lib.run(object()), lib.spare()
         """,
     ),
+    "warning_of_a_class": Case(
+        """
+        from warnings import warn
+        class Query: ...
+        class Source: ...
+        def _coerce(item):
+            if isinstance(item, (Query, dict)):
+                warn("Only a Source will be accepted; others will raise an error.", FutureWarning)
+        def join(source):
+            _coerce(source)
+        def paint(colour):
+            try:
+                return _parse(colour)
+            except ValueError:
+                if isinstance(colour, str):
+                    warn("A string of several colours is deprecated.", FutureWarning)
+        """,
+        """
+        class Query: ...
+        class Source: ...
+        def join(source): ...
+        def paint(colour): ...
+        """,
+        """
+        lib.join(lib.Query())  # likely
+        lib.join({"a": 1})  # likely
+        lib.join(lib.Source()), lib.join("a"), lib.paint("red")
+        """,
+    ),
     "removed_overload": Case(
         """
         from typing import overload

@@ -110,6 +110,12 @@ CALL_ARGUMENTS = Table(
             "string that is neither in the parameter's default nor an accepted value.",
             nullable=True,
         ),
+        Column(
+            "class_name",
+            "VARCHAR",
+            "The class of the value, without its module, if it is a literal or the library's.",
+            nullable=True,
+        ),
     ),
 )
 

@@ -46,6 +46,7 @@ _WARNS = re.compile(r"(?i)(?<!log\.)(?<!logger\.)(?<!logging\.)warn|deprecat")
 _ANNOUNCES = re.compile(r"(?i)deprecation|\bdefault\b.* will (change|be changed)|future version")
 _CATEGORY = re.compile(r"\b\w*(?:Deprecation|Future|RemovedIn)\w*Warning\b")
 _HOLDER = re.compile(r"\.\)[^()]*\(repus|[\w.]*")  # what precedes a called name, read backwards
+_TESTED_TYPE = re.compile(r"^((?:not )?isinstance\()(\w+)(?=,)")
 _WORDS = str.maketrans("().,=[{:", " " * 8)
 
 
@@ -293,7 +294,10 @@ def _as_caller_test(
 ) -> Test | bool:
     """Restate a helper's test for its caller, or decide it if the argument is a constant."""
     if test.name is None:
-        return test
+        tested = _TESTED_TYPE.match(test.text)
+        node = arguments.get(tested[2]) if tested else None
+        name = node and find_argument(caller, step, node)[0]
+        return Test(_TESTED_TYPE.sub(rf"\g<1>{name}", test.text)) if name else test
     if test.name.startswith("self."):
         return test if ast.unparse(call.func).startswith(("self.", "super(")) else Test(test.text)
     if (node := arguments.get(test.name)) is None:
@@ -340,12 +344,12 @@ def _record(found: _Found, params: Iterable[str]) -> CallWarning:
     tested = (name for name in params if case and _mentions(case[-1].text, name))
     subject = next((name for name in tested if _mentions(notice.message, name)), None)
     others = [test for test in case if test is not main]
-    texts = " and ".join(dict.fromkeys(filter(None, (test.text for test in others))))
+    texts = " and ".join(dict.fromkeys(test.text or "unknown" for test in others))
     return CallWarning(
         param=main.name if main else None if found.helper else subject,
         trigger=(main and main.trigger) or "call",
         values=main and main.passed_values,
-        condition=(texts or "unknown") if others else None,
+        condition=texts or None,
         category=found.category,
         message=notice.message or NO_MESSAGE,
         since=notice.since,
