@@ -46,7 +46,9 @@ def main(project, library, version, home):
     parsing = least_seconds(lambda: parse_all(sources))
     indexing = least_seconds(lambda: Library.read(home, ids))
     indexed = Library.read(home, ids)
-    scanning = least_seconds(lambda: call_frames(scan(Project(find_files([project])), indexed)))
+    scanning = least_seconds(
+        lambda: call_frames(scan(Project(find_files([project])), indexed), indexed, True)
+    )
     lines = sum(source.count(b"\n") for source in sources)
     print(f"{len(sources):,} files, {lines:,} lines")
     print(f"ast.parse {parsing:.2f} s; scan {scanning:.2f} s, {scanning / parsing:.1f} times that")

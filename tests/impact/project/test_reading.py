@@ -23,7 +23,7 @@ def calls(old_shop):
 
     def read(*paths):
         found = scan(Project(find_files(paths)), old_shop)
-        sites = call_frames(found)["call_sites"].filter(kind="call")
+        sites = call_frames(found, old_shop, keep_strings=False)["call_sites"].filter(kind="call")
         places = sites.select("file", "line", "cell", "cell_line").rows()
         return places, [f"{part.place}: {part.message}" for part in found.skipped]
 
