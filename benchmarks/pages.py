@@ -50,7 +50,7 @@ def page_urls(home: Home) -> list[str]:
         "param": first("param", "commonest_params()"),
         "q": "fit",
         "name": first("public_name", "longest_signatures()"),
-        "default": "None",
+        "value": "None",
     }
     return [
         build_url(path, {key: entities[key] for key in [page.required_key] if key})

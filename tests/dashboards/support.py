@@ -32,7 +32,7 @@ OTHER = {"shed.rake": {"tol": "0.5"}, "shed.hoe": {"tol": "0.5"}}
 
 _ENTITIES = {
     "parameter": "?param=tol",
-    "default": "?default=None",
+    "default": "?value=None",
     "callable": "?name=kit.file",
     "search": "?q=saw",
     "sql": "?q=FROM+api",

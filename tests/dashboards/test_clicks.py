@@ -13,7 +13,7 @@ URLS = [
     "/libraries?name=eps&used_in=cloud-auth&default=0.5",
     "/libraries?libraries=tool&by_effective=true",
     "/libraries?by_concept=true",
-    "/default?default=0.5",
+    "/default?value=0.5",
     "/upcoming?library=tool&version=1.0",
     "/parameters?library=cloud-auth",
     "/parameter?param=tol&library=tool&source=catalog&rival=size",

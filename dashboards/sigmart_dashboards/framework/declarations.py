@@ -22,8 +22,7 @@ class Panel:
     query: PanelQuery
     chart: Chart
     note: str = ""  # explains what is counted, and what a share is a fraction of
-    # None hides the panel if it is empty, unless a filter or a search made it so.
-    empty: str | None = "No rows match."
+    empty: str | None = None  # without this text, a panel that has nothing to show is hidden
     scope: str | None = None  # says which data it shows, if that differs from the page's scope
     is_wide: bool = True
     is_lookup: bool = False  # its rows are for searching, so the default report omits it

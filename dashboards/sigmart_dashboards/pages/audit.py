@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from sigmart_dashboards.charts import Bars, DataTable
+from sigmart_dashboards.charts import DataTable
 from sigmart_dashboards.framework.declarations import Page, Panel
-from sigmart_dashboards.framework.links import FilterLink, PageLink
-from sigmart_dashboards.framework.queries import Analysis, GroupCounts
+from sigmart_dashboards.framework.links import PageLink
+from sigmart_dashboards.framework.queries import Analysis
 from sigmart_dashboards.pages import common
 
 _FILTERS = ("rule", "param")
@@ -21,28 +21,18 @@ PAGE = Page(
     filters=_FILTERS,
     in_report=Analysis("report_libraries"),
     panels=(
-        Panel(
+        common.counts_by(
+            "rule",
             "rules",
             "By rule",
-            GroupCounts(_FINDINGS, ("rule",)),
-            Bars(
-                "rule",
-                "n",
-                link=FilterLink(rule="rule"),
-                glossary=common.read_rule_summaries("audits"),
-            ),
+            _FINDINGS,
             note="The bars count {of_n:finding}.",
             empty="The audit found nothing. It works best on source code, so try loading a release "
             "with `sigmart run NAME==VERSION`.",
-            is_wide=False,
+            glossary=common.read_rule_summaries("audits"),
         ),
-        Panel(
-            "params",
-            "By parameter",
-            GroupCounts(replace(_FINDINGS, where="param IS NOT NULL"), ("param",)),
-            Bars("param", "n", link=FilterLink(param="param"), max_rows=10),
-            empty=None,
-            is_wide=False,
+        common.counts_by(
+            "param", "params", "By parameter", replace(_FINDINGS, where="param IS NOT NULL")
         ),
         Panel(
             "rows",
@@ -61,7 +51,6 @@ PAGE = Page(
                 {"name": PageLink("callable", name="name"), "param": common.TO_PARAMETER},
                 max_rows=10,
             ),
-            empty=None,
         ),
     ),
 )

@@ -49,7 +49,7 @@ PAGE = Page(
     scope="{found_release}",
     implied=Analysis("callable_release"),
     panels=(
-        Panel("notices", "About", Analysis("callable_notices"), _NOTICES, empty=None),
+        Panel("notices", "About", Analysis("callable_notices"), _NOTICES),
         Panel(
             "signatures",
             "Signature",
@@ -79,7 +79,6 @@ PAGE = Page(
             note="Unless a change is in one release, its date is an estimate. "
             "`sigmart show NAME --param PARAM --exact` finds the release.",
             scope=common.ALL_RELEASES,
-            empty=None,
         ),
         Panel(
             "params",
@@ -106,7 +105,6 @@ PAGE = Page(
             ),
             note="Same default is the share of the library's callables with this parameter that "
             "use the same default.",
-            empty=None,
         ),
         Panel(
             "names",
@@ -116,7 +114,6 @@ PAGE = Page(
                 ("public_name:Name", "relation"), {"public_name": common.TO_CALLABLE}, max_rows=8
             ),
             note="All of these names resolve to this signature.",
-            empty=None,
         ),
     ),
 )

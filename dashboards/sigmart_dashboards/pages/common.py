@@ -1,11 +1,12 @@
 """Controls, links and texts that several pages share."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
-from sigmart_dashboards.charts import Card, Cards, DataTable, HeatMap, Segment
+from sigmart_dashboards.charts import Bars, Card, Cards, DataTable, HeatMap, Segment
 from sigmart_dashboards.framework.declarations import Dropdown, Panel, Switch
-from sigmart_dashboards.framework.links import PageLink, RowLink
-from sigmart_dashboards.framework.queries import SCOPE, Analysis
+from sigmart_dashboards.framework.links import FilterLink, PageLink, RowLink
+from sigmart_dashboards.framework.queries import SCOPE, Analysis, GroupCounts
 from sigmart_warehouse.schema.sql_catalog import in_folder
 
 SNAPSHOTS = Analysis("snapshot_choices")
@@ -89,16 +90,11 @@ FINDINGS = Cards(
             "`None` as a default in {library}",
             "{share} of the parameters default to `None`",
             "For {n} of {of_n:parameter}, the signature shows only that they are optional.",
-            PageLink("default", {"default": "None"}),
+            PageLink("default", {"value": "None"}),
         ),
     },
 )
 
-FOUND_CALLABLES = DataTable(
-    ("public_name:Callable", "kind", "library", "version:Last seen in", "summary"),
-    {"public_name": TO_CALLABLE_IN_RELEASE},
-    max_rows=10,
-)
 DEFAULTS_OVER_TIME = Panel(
     "over_time",
     "Defaults of `{param}` over time",
@@ -115,7 +111,6 @@ DEFAULTS_OVER_TIME = Panel(
         max_rows=8,
     ),
     note="Each cell counts the callables with that default in one release.",
-    empty=None,
     scope=ALL_RELEASES,
 )
 KNOWN_SHARES = Panel(
@@ -133,12 +128,35 @@ KNOWN_SHARES = Panel(
     ),
     note="The shares of known defaults are of the optional parameters. The effective default is "
     "the value that applies in the end, such as the one that the code puts in place of `None`.",
-    empty=None,
 )
 AGREEMENT_NOTE = (
     "Each cell has the commonest default, and how many of the known defaults agree with it. The "
     "columns are the largest of the libraries, or the subpackages of a single one."
 )
+
+
+def counts_by(
+    column: str,
+    name: str,
+    title: str,
+    analysis: Analysis,
+    *,
+    note: str = "",
+    empty: str | None = None,
+    order_by: str = "n DESC",
+    glossary: Mapping[str, str] | None = None,
+) -> Panel:
+    """Return a narrow panel with a bar for each value of a column, which filters the page to it."""
+    link = FilterLink(**{column: column})
+    return Panel(
+        name,
+        title,
+        GroupCounts(analysis, (column,), order_by=order_by),
+        Bars(column, "n", "{n} · {share}", link, glossary=glossary or {}, max_rows=10),
+        note,
+        empty,
+        is_wide=False,
+    )
 
 
 def agreement_map(link: RowLink, label_link: RowLink, max_rows: int) -> HeatMap:

@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
-from sigmart_dashboards.charts import Bars, DataTable, StackedBars
+from sigmart_dashboards.charts import DataTable, StackedBars
 from sigmart_dashboards.framework.declarations import Dropdown, Page, Panel
-from sigmart_dashboards.framework.links import FilterLink, PageLink
-from sigmart_dashboards.framework.queries import Analysis, GroupCounts, State
-from sigmart_dashboards.framework.query_cache import SelectStatement
+from sigmart_dashboards.framework.links import PageLink
+from sigmart_dashboards.framework.queries import Analysis
 from sigmart_dashboards.pages import common
 
 _SNAPSHOTS = Analysis("snapshot_choices", {"library": None})
@@ -16,14 +15,6 @@ _CHANGES = Analysis("stored_changes", filters=_FILTERS, otherwise="computed_chan
 _RELEASE = {"version": "version", "source": "source", "snapshot": "snapshot_id"}
 _TO_PARAMETER = PageLink("parameter", param="param", **_RELEASE)
 _DIFFER = "internal.comparable_value(old_default) <> internal.comparable_value(new_default)"
-
-
-class _OfUpgrade(GroupCounts):
-    """Hides its panel unless the new snapshot is a later release than the old one."""
-
-    def statement(self, state: State) -> SelectStatement | None:
-        return super().statement(state) if state.get("is_upgrade") == "true" else None
-
 
 PAGE = Page(
     path="compare",
@@ -35,75 +26,55 @@ PAGE = Page(
         Dropdown("old", "From", _SNAPSHOTS, "snapshot_id", "{label}"),
         Dropdown("new", "To", _SNAPSHOTS, "snapshot_id", "{label}"),
     ),
-    scope="{old_label} to {new_label}",
+    scope="{pair_label}",
     filters=(*_FILTERS, "library"),  # the library only chooses the snapshots that are not given
     implied=Analysis("snapshot_pair"),
     in_report=Analysis("snapshot_pair", columns="old, new", where="is_upgrade"),
     panels=(
-        Panel(
+        common.counts_by(
+            "change",
             "kinds",
             "What changed",
-            GroupCounts(_CHANGES, ("change",)),
-            Bars("change", "n", link=FilterLink(change="change"), max_rows=20),
+            _CHANGES,
             note="The bars count {of_n:change}. A change that affects several aliases counts once.",
             empty="There are no differences between these two snapshots.",
-            is_wide=False,
         ),
-        Panel(
+        common.counts_by(
+            "severity",
             "severities",
             "Changes by severity",
-            GroupCounts(_CHANGES, ("severity",)),
-            Bars(
-                "severity",
-                "n",
-                link=FilterLink(severity="severity"),
-                glossary={
-                    "breaking": "A call that worked now fails.",
-                    "silent": "The call still runs, but may behave differently.",
-                    "info": "The change is harmless, or the loaded data does not prove it.",
-                },
-            ),
-            empty=None,
-            is_wide=False,
+            _CHANGES,
+            glossary={
+                "breaking": "A call that worked now fails.",
+                "silent": "The call still runs, but may behave differently.",
+                "info": "The change is harmless, or the loaded data does not prove it.",
+            },
         ),
-        Panel(
+        common.counts_by(
+            "bump",
             "bumps",
             "Version bump needed",
-            _OfUpgrade(replace(_CHANGES, where="bump IS NOT NULL"), ("bump",), order_by="bump"),
-            Bars(
-                "bump",
-                "n",
-                link=FilterLink(bump="bump"),
-                glossary={
-                    "major": "Existing code may fail or behave differently.",
-                    "minor": "Something was added or deprecated.",
-                    "patch": "Callers are not affected.",
-                },
-            ),
+            replace(_CHANGES, where="bump IS NOT NULL"),
+            order_by="bump",
             note="By semantic versioning, the new release needs at least the largest bump that a "
             "change needs. Changes that are not proven are left out.",
-            empty=None,
-            is_wide=False,
+            glossary={
+                "major": "Existing code may fail or behave differently.",
+                "minor": "Something was added or deprecated.",
+                "patch": "Callers are not affected.",
+            },
         ),
-        Panel(
+        common.counts_by(
+            "deprecated_first",
             "removals",
             "Were removals deprecated first?",
-            GroupCounts(
-                replace(_CHANGES, where="deprecated_first IS NOT NULL"), ("deprecated_first",)
-            ),
-            Bars(
-                "deprecated_first",
-                "n",
-                link=FilterLink(deprecated_first="deprecated_first"),
-                glossary={
-                    "yes": "The old release has a deprecation notice.",
-                    "no": "The old release has no notice that sigmart can read.",
-                    "unknown": "The input does not show whether there was a notice.",
-                },
-            ),
+            replace(_CHANGES, where="deprecated_first IS NOT NULL"),
             note="Only the old release is checked, and not those between the two.",
-            empty=None,
-            is_wide=False,
+            glossary={
+                "yes": "The old release has a deprecation notice.",
+                "no": "The old release has no notice that sigmart can read.",
+                "unknown": "The input does not show whether there was a notice.",
+            },
         ),
         Panel(
             "rows",
@@ -118,7 +89,6 @@ PAGE = Page(
                 aliases={"name": "names", "param": "params"},
             ),
             note="The location of a removed name is in the old release.",
-            empty=None,
         ),
         Panel(
             "shares",
@@ -148,7 +118,6 @@ PAGE = Page(
             ),
             note="The usual default is the one used by more than half of the callables that have "
             "a default for the parameter. None is not counted.",
-            empty=None,
         ),
         Panel(
             "ranking",
@@ -169,7 +138,6 @@ PAGE = Page(
             is_lookup=True,
             note="The table counts the callables that take each parameter. A share is a fraction "
             "of that snapshot's public callables.",
-            empty=None,
         ),
     ),
 )

@@ -42,7 +42,6 @@ PAGE = Page(
             "Defaults in each library",
             GroupCounts(_USES, ("used_in", "default"), "used_in AS library"),
             Bars("default", "n", link=FilterLink(used_in="used_in", default="default")),
-            empty=None,
             is_wide=False,
         ),
         Panel(
@@ -51,7 +50,6 @@ PAGE = Page(
             GroupCounts(replace(_USES, where=common.POSITIVE), ("used_in", "number", "default")),
             LogScale("used_in", FilterLink(used_in="used_in", default="default")),
             note=common.LOG_SCALE_NOTE,
-            empty=None,
         ),
         Panel(
             "rows",
@@ -62,13 +60,9 @@ PAGE = Page(
                     *("used_in:Library", "public_name:Callable", "param:Parameter", "default"),
                     *("effective:Effective default", "description"),
                 ),
-                {
-                    "public_name": common.TO_CALLABLE_IN_RELEASE,
-                    "param": common.TO_PARAMETER,
-                },
+                {"public_name": common.TO_CALLABLE_IN_RELEASE, "param": common.TO_PARAMETER},
             ),
             note="A shared name can hide another meaning, so read the descriptions.",
-            empty=None,
             is_lookup=True,
         ),
     ),

@@ -1,9 +1,8 @@
 """What a release deprecates, since when, and what replaces it."""
 
-from sigmart_dashboards.charts import Bars, DataTable, Figure, Figures
+from sigmart_dashboards.charts import DataTable, Figure, Figures
 from sigmart_dashboards.framework.declarations import Page, Panel
-from sigmart_dashboards.framework.links import FilterLink
-from sigmart_dashboards.framework.queries import Analysis, GroupCounts
+from sigmart_dashboards.framework.queries import Analysis
 from sigmart_dashboards.pages import common
 
 _FILTERS = ("since", "removal")
@@ -19,22 +18,20 @@ PAGE = Page(
     filters=_FILTERS,
     in_report=Analysis("report_libraries"),
     panels=(
-        Panel(
+        common.counts_by(
+            "since",
             "since",
             "Deprecated since",
-            GroupCounts(_NOTICES, ("since",), order_by=_NEWEST_FIRST),
-            Bars("since", "n", link=FilterLink(since="since"), max_rows=8),
+            _NOTICES,
             note="The bars count {of_n:deprecation}, by the version that the notice states.",
-            empty=None,
-            is_wide=False,
+            order_by=_NEWEST_FIRST,
         ),
-        Panel(
+        common.counts_by(
+            "removal",
             "removal",
             "To be removed in",
-            GroupCounts(_NOTICES, ("removal",), order_by="internal.release_numbers(removal)"),
-            Bars("removal", "n", link=FilterLink(removal="removal"), max_rows=8),
-            empty=None,
-            is_wide=False,
+            _NOTICES,
+            order_by="internal.release_numbers(removal)",
         ),
         Panel(
             "rows",
@@ -72,7 +69,6 @@ PAGE = Page(
                     ),
                 )
             ),
-            empty=None,
             scope=common.ALL_RELEASES,
         ),
     ),

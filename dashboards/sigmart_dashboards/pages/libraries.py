@@ -74,7 +74,6 @@ PAGE = Page(
                 ("used_in:In", "public_name:Callable", "param:Parameter", "default"),
                 {"public_name": common.TO_CALLABLE_IN_RELEASE, "param": common.TO_PARAMETER},
             ),
-            empty=None,
             is_lookup=True,
         ),
     ),

@@ -10,6 +10,7 @@ from sigmart_dashboards.pages import common
 
 _FILTERS = ("length", "module", "annotations")
 _PARAMS = Analysis("library_params", filters=_FILTERS)
+_CALLABLES = Analysis("library_callables", filters=("length", "module"))
 _TO_PARAMS = FilterLink(module="module")
 _BY_KIND_OF_DEFAULT = (
     "count(*) FILTER (state = 'no default') AS required, "
@@ -46,19 +47,18 @@ PAGE = Page(
             ),
             empty="This release has no public parameters.",
         ),
-        Panel("findings", "Highlights", Analysis("headline_findings"), common.FINDINGS, empty=None),
+        Panel("findings", "Highlights", Analysis("headline_findings"), common.FINDINGS),
         Panel(
             "lengths",
             "Signature lengths",
-            Analysis("length_bands"),
+            GroupCounts(_CALLABLES, ("length",), order_by="min(params)"),
             Histogram(
                 "length",
-                "callables",
-                "Parameter count {length}: {callables:callable} ({share})",
+                "n",
+                "Parameter count {length}: {n:callable} ({share})",
                 FilterLink("callables", length="length"),
             ),
-            note="The bars count {of_callables:callable} by their number of parameters.",
-            empty=None,
+            note="The bars count {of_n:callable} by their number of parameters.",
             is_wide=False,
         ),
         Panel(
@@ -67,7 +67,6 @@ PAGE = Page(
             GroupCounts(_PARAMS, ("module",), _BY_KIND_OF_DEFAULT),
             StackedBars("module", "n", "", _TO_PARAMS, parts=common.KINDS_OF_DEFAULT, max_rows=10),
             note="The bars count {of_n:parameter} by the module that defines them.",
-            empty=None,
             is_wide=False,
         ),
         Panel(
@@ -104,13 +103,12 @@ PAGE = Page(
         Panel(
             "callables",
             "Callables, longest signature first",
-            Analysis("library_callables", filters=("length", "module")),
+            _CALLABLES,
             DataTable(
                 ("public_name:Callable", "params:Parameters", "module:Defined in"),
                 {"public_name": common.TO_CALLABLE},
                 max_rows=10,
             ),
-            empty=None,
             is_lookup=True,
         ),
         Panel(
@@ -122,7 +120,6 @@ PAGE = Page(
                 {"public_name": common.TO_CALLABLE, "param": common.TO_PARAMETER},
                 max_rows=10,
             ),
-            empty=None,
             is_lookup=True,
         ),
     ),

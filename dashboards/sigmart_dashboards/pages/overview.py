@@ -52,7 +52,7 @@ PAGE = Page(
                 "default",
                 "n",
                 "{n} · {share}",
-                PageLink("default", default="default"),
+                PageLink("default", value="default"),
                 max_rows=_ROWS,
             ),
             note="The bars count {of_n:parameter} by their default as it is written.",
@@ -72,7 +72,6 @@ PAGE = Page(
                 max_rows=_ROWS,
             ),
             note="Each bar counts proven changes, in the last release that has any.",
-            empty=None,
             scope="{library}, newest first",
             is_wide=False,
         ),
@@ -91,7 +90,6 @@ PAGE = Page(
                 min_rows=2,
             ),
             note="Each bar divides the named parameters of one library by kind of default.",
-            empty=None,
             is_wide=False,
         ),
         Panel(
@@ -107,7 +105,6 @@ PAGE = Page(
                 max_rows=_ROWS,
             ),
             note="Each bar counts the callables that take the parameter.",
-            empty=None,
             is_wide=False,
         ),
         Panel(
@@ -123,7 +120,7 @@ PAGE = Page(
             empty=f"No default value is known. {common.NEEDS_VALUES}",
             is_lookup=True,  # the report has a section for it
         ),
-        Panel("findings", "Highlights", Analysis("headline_findings"), common.FINDINGS, empty=None),
+        Panel("findings", "Highlights", Analysis("headline_findings"), common.FINDINGS),
         Panel(
             "changed",
             "Defaults that changed, newest first",
@@ -139,7 +136,6 @@ PAGE = Page(
             ),
             note="Code that omits these arguments still runs, but may behave differently. The "
             "release is an estimate if others before it are not loaded.",
-            empty=None,
             scope=common.ALL_RELEASES,
         ),
         common.KNOWN_SHARES,

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sigmart_dashboards.charts import Bars, DataTable, LogScale, Segment, StackedBars
+from sigmart_dashboards.charts import DataTable, LogScale, Segment, StackedBars
 from sigmart_dashboards.framework.declarations import Page, Panel, TextInput
 from sigmart_dashboards.framework.links import FilterLink, PageLink
 from sigmart_dashboards.framework.queries import SCOPE, Analysis, GroupCounts, RemappedKey
@@ -45,16 +45,19 @@ _ALTERNATIVE_NAME_PANELS = (
         ),
         note="Each bar counts the callables of one library that take either name.",
         scope=_EVERY_LIBRARY,
-        empty=None,
         is_wide=False,
     ),
     Panel(
         "rival_modules",
         "`{param}` or `{rival}`, within {library}",
-        Analysis("rival_modules"),
+        Analysis(
+            "competing_params",
+            {"per_module": True},
+            columns="*, with_param - with_both AS only_param, with_rival - with_both AS only_rival",
+            order_by="least(with_param, with_rival) DESC, of_callables DESC, module",
+        ),
         StackedBars("module", "of_callables", _SCORE, parts=_NAME_SEGMENTS, max_rows=8),
         note="Modules that use both names most often come first.",
-        empty=None,
         is_wide=False,
     ),
     Panel(
@@ -83,14 +86,13 @@ PAGE = Page(
     in_report=Analysis("report_params"),
     panels=(
         *_ALTERNATIVE_NAME_PANELS,
-        Panel(
+        common.counts_by(
+            "default",
             "defaults",
             "Defaults",
-            GroupCounts(_USES, ("default",)),
-            Bars("default", "n", "{n} · {share}", FilterLink(default="default")),
+            _USES,
             note="The bars count {of_n:callable} with this parameter.",
             empty="No public callable takes `{param}` in this release.",
-            is_wide=False,
         ),
         Panel(
             "numbers",
@@ -98,30 +100,23 @@ PAGE = Page(
             GroupCounts(replace(_USES, where=common.POSITIVE), ("area", "number", "default")),
             LogScale("area", FilterLink(area="area", default="default"), max_rows=10),
             note=common.LOG_SCALE_NOTE,
-            empty=None,
             is_wide=False,
         ),
-        Panel(
+        common.counts_by(
+            "area",
             "areas",
             "Where it is used",
-            GroupCounts(_USES, ("area",)),
-            Bars("area", "n", "{n} · {share}", FilterLink(area="area"), max_rows=8),
+            _USES,
             note="The bars count {of_n:callable} by the start of their public name.",
-            empty=None,
-            is_wide=False,
         ),
-        Panel(
+        common.counts_by(
+            "annotation",
             "annotations",
             "Annotations",
-            GroupCounts(replace(_USES, where="annotation IS NOT NULL"), ("annotation",)),
-            Bars(
-                "annotation", "n", "{n} · {share}", FilterLink(annotation="annotation"), max_rows=8
-            ),
+            replace(_USES, where="annotation IS NOT NULL"),
             note="The bars count {of_n:callable} whose input records annotations.",
-            empty=None,
-            is_wide=False,
         ),
-        Panel("rows", "Callables that take `{param}`", _USES, _CALLABLES, empty=None),
+        Panel("rows", "Callables that take `{param}`", _USES, _CALLABLES),
         common.DEFAULTS_OVER_TIME,
         Panel(
             "libraries",
@@ -138,7 +133,6 @@ PAGE = Page(
             note="Each bar counts the callables that take `{param}`. The most common defaults are "
             "listed below it.",
             scope=_EVERY_LIBRARY,
-            empty=None,
         ),
     ),
 )

@@ -1,4 +1,4 @@
-"""The ranking of parameter names, and the search."""
+"""The ranking of parameter names."""
 
 from sigmart_dashboards.charts import DataTable, StackedBars
 from sigmart_dashboards.framework.declarations import Page, Panel, TextInput
@@ -16,7 +16,7 @@ PAGE = Page(
     controls=(
         common.ANY_LIBRARY,
         *common.RELEASE_CONTROLS,
-        TextInput("q", "Name contains", "a parameter or a callable"),
+        TextInput("q", "Name contains", "such as seed"),
     ),
     implied=Analysis("earlier_release"),
     panels=(
@@ -59,14 +59,6 @@ PAGE = Page(
             note="If one library is selected and an earlier release of it is loaded, the table "
             "also shows the change since that release.",
             empty="No parameter name contains this text.",
-        ),
-        Panel(
-            "callables",
-            "Callables with `{q}` in their name",
-            Analysis("callable_search"),
-            common.FOUND_CALLABLES,
-            empty=None,
-            scope=common.ALL_RELEASES,
         ),
     ),
 )

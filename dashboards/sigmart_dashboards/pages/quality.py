@@ -91,7 +91,6 @@ PAGE = Page(
                 {"input": FilterLink(input="input")},
                 max_rows=10,
             ),
-            empty=None,
             is_lookup=True,
         ),
     ),

@@ -26,13 +26,16 @@ PAGE = Page(
             "Parameters of this name",
             Analysis("param_search", where="exactness <= 1"),
             _FOUND_PARAMS,
-            empty=None,
         ),
         Panel(
             "callables",
             "Callables",
             Analysis("callable_search"),
-            common.FOUND_CALLABLES,
+            DataTable(
+                ("public_name:Callable", "kind", "library", "version:Last seen in", "summary"),
+                {"public_name": common.TO_CALLABLE_IN_RELEASE},
+                max_rows=10,
+            ),
             empty="No callable has this text in any of its names.",
         ),
         Panel(
@@ -40,7 +43,6 @@ PAGE = Page(
             "Parameters that contain it",
             Analysis("param_search", where="exactness > 1"),
             _FOUND_PARAMS,
-            empty=None,
         ),
         Panel(
             "descriptions",

@@ -35,7 +35,6 @@ def _rate_panel(name: str, title: str, column: str, kind: str, detail: str) -> P
             PageLink("trends#rows", {"kind": kind, "dates": "known"}),
             detail=f"{{{column}}} in {{years}} years; {detail}",
         ),
-        empty=None,
         is_wide=False,
     )
 
@@ -103,7 +102,6 @@ PAGE = Page(
                 {"new_version": PageLink("compare", **_PAIR), **_TO_CHANGES},
                 max_rows=10,
             ),
-            empty=None,
         ),
         Panel(
             "rows",
@@ -119,7 +117,6 @@ PAGE = Page(
                 aliases={"name": "names"},
             ),
             note="The release is an estimate if others before it are not loaded.",
-            empty=None,
             is_lookup=True,
         ),
     ),

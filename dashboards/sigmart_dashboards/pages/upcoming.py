@@ -20,25 +20,20 @@ PAGE = Page(
     filters=_FILTERS,
     in_report=({},),
     panels=(
-        Panel(
+        common.counts_by(
+            "change",
             "kinds",
             "What will change",
-            GroupCounts(_CHANGES, ("change",)),
-            Bars(
-                "change",
-                "n",
-                link=FilterLink(change="change"),
-                glossary={
-                    "default_changed": "A call that omits the argument will behave differently.",
-                    "name_removed": "A function, class, method or module will go.",
-                    "param_removed": "A parameter will go.",
-                    "value_removed": "A parameter will no longer accept a value.",
-                },
-            ),
+            _CHANGES,
             note="The bars count {of_n:announcement}.",
             empty="No coming change is known. Only Python code has announcements, and "
             "`sigmart run NAME` loads it.",
-            is_wide=False,
+            glossary={
+                "default_changed": "A call that omits the argument will behave differently.",
+                "name_removed": "A function, class, method or module will go.",
+                "param_removed": "A parameter will go.",
+                "value_removed": "A parameter will no longer accept a value.",
+            },
         ),
         Panel(
             "releases",
@@ -55,7 +50,6 @@ PAGE = Page(
                 max_rows=8,
             ),
             note="The bars count the announcements that name a release.",
-            empty=None,
             is_wide=False,
         ),
         Panel(
@@ -72,7 +66,6 @@ PAGE = Page(
                 aliases={"name": "names"},
             ),
             note="For a removal, Then is the replacement.",
-            empty=None,
         ),
     ),
 )

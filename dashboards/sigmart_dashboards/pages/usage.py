@@ -61,7 +61,6 @@ PAGE = Page(
             "Most called",
             Analysis("callable_usage"),
             Bars("name", "calls", link=FilterLink("calls", name="name"), max_rows=10),
-            empty=None,
             is_wide=False,
         ),
         Panel(
@@ -70,7 +69,6 @@ PAGE = Page(
             Analysis("values_passed", filters=_FILTERS),
             DataTable(("name:Callable", "param:Parameter", "value", "calls"), _LINKS, max_rows=10),
             note="A dash is a value computed at run time, or a string that was not stored.",
-            empty=None,
             is_wide=False,
         ),
         Panel(
@@ -87,7 +85,6 @@ PAGE = Page(
             ),
             note="Unknown counts the calls in which a `*` or `**` argument may pass the parameter. "
             "The share excludes those calls.",
-            empty=None,
         ),
         Panel(
             "untouched",
@@ -97,14 +94,12 @@ PAGE = Page(
                 ("name:Callable", "param:Parameter", "default_value:Default", "calls"), _LINKS, 10
             ),
             note="Every one of these calls relies on the default.",
-            empty=None,
         ),
         Panel(
             "calls",
             "Calls",
             Analysis("counted_calls", filters=("name",), order_by="project, file, line, site_id"),
             DataTable(("name:Callable", "project", "file", "cell", "line"), _LINKS, max_rows=10),
-            empty=None,
             is_lookup=True,
         ),
         Panel(
@@ -118,7 +113,6 @@ PAGE = Page(
                 )
             ),
             note="An unresolved call may be a call to the library, but it is not counted above.",
-            empty=None,
         ),
     ),
 )
