@@ -113,7 +113,7 @@ def render_template(template: str, row: Row) -> Markup:
 
 def add_break_points(text: str, min_length: int = 20) -> Markup:
     """Allow a long name or path to wrap after a dot or a slash."""
-    parts = re.split(r"(?<=[./])(?=[^\W\d])", text) if len(text) >= min_length else [text]
+    parts = re.split(r"(?<=[./])(?=[^\W\d].{3})", text) if len(text) >= min_length else [text]
     return Markup("<wbr>").join(parts)
 
 
