@@ -26,7 +26,7 @@ _ANNOTATED = (
 PAGE = Page(
     path="library",
     title="Conventions in {library}",
-    lead="This page shows how many parameters the library requires, how many are annotated, and "
+    lead="Here is how many parameters the library requires, how many are annotated, and "
     "where its re-exported names are defined.",
     menu=(30, "Library"),
     controls=(common.LIBRARY, *common.RELEASE_CONTROLS),

@@ -104,7 +104,7 @@ PAGE = Page(
                 parts=common.KINDS_OF_DEFAULT,
                 max_rows=_ROWS,
             ),
-            note="Each bar counts the callables that take the parameter.",
+            note="Each bar counts callables, with their share of those in the library.",
             is_wide=False,
         ),
         Panel(

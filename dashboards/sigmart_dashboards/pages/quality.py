@@ -40,7 +40,7 @@ _MEANINGS = {
 PAGE = Page(
     path="quality",
     title="Data quality",
-    lead="This page shows how much is known about each library, and what was repaired, skipped or "
+    lead="Here is how much is known about each library, and what was repaired, skipped or "
     "rejected during loading.",
     menu=(70, "Quality"),
     controls=(

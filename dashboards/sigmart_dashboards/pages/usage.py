@@ -13,7 +13,7 @@ _SCANS = Analysis("chosen_scans", {"project": None})
 PAGE = Page(
     path="usage",
     title="Which parameters your projects set",
-    lead="This page counts the calls that `sigmart usage` resolved in your projects. Each call "
+    lead="These are the calls that `sigmart usage` resolved in your projects. Each call "
     "site counts once, no matter how often it runs.",
     menu=(60, "Usage"),
     controls=(
