@@ -30,6 +30,8 @@ from sigmart_warehouse.analysis.audit import audit_rules
 from sigmart_warehouse.analysis.diff import change_kinds
 from sigmart_warehouse.analysis.policy import Acceptance
 from sigmart_warehouse.core.toml_file import keys_by_table
+from sigmart_warehouse.repair.maintenance import PrunableFolder
+from sigmart_warehouse.repair.verify import HomeProblem
 from sigmart_warehouse.schema.derived_tables import ALL_TABLES
 from sigmart_warehouse.schema.sql_catalog import installable, sql_files
 
@@ -105,13 +107,13 @@ def _results() -> Iterator[str]:
         "audit": audit.COLUMNS,
         "diff": diff.COLUMNS,
         "impact": assessment.COLUMNS,
-        "prune": maintenance.PRUNE_COLUMNS,
+        "prune": PrunableFolder._fields,
         "rebuild": snapshots,
         "remove": snapshots,
         "run": run.outcome_rows(RunSummary()).columns,
         "show": show.COLUMNS,
         "show --exact": exact_history.COLUMNS,
-        "verify": maintenance.PROBLEM_COLUMNS,
+        "verify": HomeProblem._fields,
     }
     yield from (f"row {name}.{column}" for name, columns in results.items() for column in columns)
     # Accepted files and --fail-on name these.

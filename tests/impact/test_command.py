@@ -100,7 +100,7 @@ def test_two_lock_files_can_define_the_upgrade(cli, tmp_path):
 
 def test_a_bumped_library_that_cannot_be_fetched_fails_the_run_but_not_the_others(cli, tmp_path):
     locks = {"old.txt": "shop==1.0\nabsent==1\n", "new.txt": "shop==2.0\nabsent==2\n"}
-    write_files(tmp_path, {"a.py": CODE, **locks})
+    write_files(tmp_path, {"a.py": f"{CODE}import absent\n", **locks})
     outcome = cli("impact", "a.py", "--lock", "old.txt", "new.txt", "--format", "json")
     assert (outcome.status, len(outcome.json())) == (1, 3)
     assert "not checked: absent 1 to 2: " in outcome.err
