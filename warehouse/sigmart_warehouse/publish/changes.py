@@ -15,7 +15,7 @@ from sigmart_warehouse.schema.sql_catalog import diff_steps, reached_from, sql_f
 
 Pair = tuple[str, str]  # the ids of the old and the new snapshot
 
-_NAMES_AT_ONCE = 600_000  # the steps hold the names of all the snapshots of a pass in memory
+_NAMES_AT_ONCE = 300_000  # the steps hold the names of all the snapshots of a pass in memory
 _PAIR = ", ".join(column.name for column in PAIR_COLUMNS)
 _DIFF = ", ".join(quote_name(column.name) for column in DIFF_COLUMNS)
 # A pair is kept only if all that describes it still holds, such as its dates.

@@ -21,7 +21,7 @@ UNIQUE_KEYS = "unique_keys"
 NO_ORPHAN_ROWS = "no_orphan_rows"
 COUNT_MATCHES_LAKE = "counts_match_lake"
 
-_ROWS_AT_ONCE = 2_000_000  # the hash tables of more would spill to the disk
+_ROWS_AT_ONCE = 700_000  # the hash tables of more take memory, and are no faster
 
 # Writes the subquery that reads the rows of some snapshots in a table.
 _RowSource = Callable[[Sequence[Snapshot], str], str]
