@@ -154,12 +154,13 @@ def _running(
 
     # No other account can reach the socket in this folder.
     with tempfile.TemporaryDirectory(prefix="sigmart-") as folder:
-        socket, workspace = Path(folder, "code"), Path(folder, "workspace.yaml")
-        location = {"grpc_server": {"socket": str(socket), "location_name": module}}
+        address, workspace = _code_address(folder), Path(folder, "workspace.yaml")
+        location = {"grpc_server": {**address, "location_name": module}}
         workspace.write_text(json.dumps({"load_from": [location]}))
         try:
-            start(_CODE_SERVER, "dagster", "api", "grpc", "--socket", socket, "-m", module)
-            while not (socket.exists() or signals):
+            place = [f"--{option}={value}" for option, value in address.items()]
+            start(_CODE_SERVER, "dagster", "api", "grpc", *place, "-m", module)
+            while not (os.path.exists(address.get("socket", folder)) or signals):
                 _require_alive(children, signals)
                 time.sleep(0.1)
             options = ("--host", HOST, "--port", port, "--dagster-log-level", "warning")
@@ -171,6 +172,14 @@ def _running(
                 _stop(children, instance)
             for child in children.values():
                 child.kill()
+
+
+def _code_address(folder: str) -> dict[str, str | int]:
+    """Choose a socket file, or a free port on Windows, where gRPC cannot use one."""
+    if os.name != "nt":
+        return {"socket": os.path.join(folder, "code")}
+    with listen(0) as free:
+        return {"host": HOST, "port": free.getsockname()[1]}
 
 
 def _stop(children: Children, instance: dg.DagsterInstance) -> None:
