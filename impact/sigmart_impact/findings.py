@@ -1,5 +1,6 @@
 """Turns a scan into findings: joins it to the diff, and runs the checks."""
 
+import ast
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
@@ -147,6 +148,7 @@ def _run_checks(library: Library, scan: Scan) -> list[ImpactFinding]:
         for check in checks
         if site.kind in _CHECKS[check]
         for cause in check(library, site)
+        if not (SELF_SET in site.guards and isinstance(site.node, ast.Attribute))
     ]
 
 
@@ -160,7 +162,7 @@ def _report_cause(library: Library, scan: Scan, site_id: int, cause: Cause) -> I
     elif REASSIGNED in site.guards:
         cause = cause._replace(doubt="the name was assigned again, and may hold another class")
     elif SELF_SET in site.guards and cause.change == "name_removed":
-        cause = cause._replace(doubt="the project sets it itself")
+        cause = cause._replace(doubt="the project uses it itself")
     snapshot = library.snapshot_of(site.candidates[0].name)
     return _to_finding(
         cause,

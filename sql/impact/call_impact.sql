@@ -459,7 +459,7 @@ with_doubts AS (
         list_contains(guards, 'self_set') AND change = 'name_removed'
         AND (kind <> 'assignment' OR severity = 'silent') AS is_self_set,
         -- Whether the line fails if the change is real, and nothing suggests that it is not.
-        NOT (is_checked OR is_handled OR is_self_set) AND agreeing = candidates AND CASE
+        NOT (is_checked OR is_handled) AND agreeing = candidates AND CASE
             WHEN kind IN ('unresolved', 'forwarded') OR cause.affects = 'omit' THEN false
             WHEN severity = 'silent' THEN false
             WHEN change = 'warning_removed' THEN starts_with(per_site.doubt, 'the new release')
@@ -480,7 +480,6 @@ with_doubts AS (
             WHEN change IN ('newly_deprecated', 'value_changed') THEN NULL
             WHEN is_checked THEN 'the code checks the library version before this line'
             WHEN severity <> 'silent' AND is_handled THEN 'the code handles the error'
-            WHEN is_self_set THEN 'the project sets it itself'
             WHEN list_contains(guards, 'reassigned')
                 THEN 'the name was assigned again, and may hold another class'
             WHEN kind = 'string' THEN 'the string may not be used as an import path'
@@ -515,7 +514,9 @@ SELECT
 FROM with_doubts
 JOIN (SELECT change_id, names FROM diff) USING (change_id)
 -- If a removed name is reported at its import, do not report its uses in the same file.
-WHERE change <> 'name_removed' OR kind = 'import' OR (file, used_name) NOT IN (
-    SELECT (file, used_name) FROM with_doubts WHERE change = 'name_removed' AND kind = 'import'
+WHERE NOT is_self_set AND (
+    change <> 'name_removed' OR kind = 'import' OR (file, used_name) NOT IN (
+        SELECT (file, used_name) FROM with_doubts WHERE change = 'name_removed' AND kind = 'import'
+    )
 )
 ORDER BY site_id, change, param

@@ -520,6 +520,11 @@ def test_a_finding_quotes_the_warning(findings):
     assert found["message"].endswith("warned: The ... of trim will change to a copy.")
 
 
+def test_an_attribute_that_the_project_sets_has_no_row_at_all(findings):
+    found = [row["code"] for row in findings["own_attributes"] if row["name"].endswith(".width")]
+    assert found == ["print(lib.Other().width)  # breaking"]
+
+
 def test_a_deprecated_setter_does_not_concern_a_read(findings):
     assert [row["code"] for row in findings["setter"]] == ["lib.Array().shape = 1"]
 
