@@ -8,12 +8,16 @@ from contextlib import suppress
 from functools import partial
 
 import flask
+import pyarrow  # noqa: F401 (DuckDB would import it during the first query)
 from werkzeug.serving import make_server
 
 from sigmart_dashboards.app import create_app
+from sigmart_dashboards.framework.templates import TEMPLATES
+from sigmart_dashboards.pages import all_pages
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.core.loopback import HOST, REFUSAL, is_own_client, listen
+from sigmart_warehouse.schema.sql_catalog import sql_files
 
 
 def serve(
@@ -38,9 +42,18 @@ def serve(
         if not (prefix or allowed_hosts):  # a proxy has an account of its own, and a login
             app.before_request(partial(_refuse_other_accounts, port))
         server = make_server(HOST, port, app, threaded=True, fd=listener.fileno())
+        _load_code()
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         on_ready(f"http://{HOST}:{port}{prefix}/")
         server.serve_forever()
+
+
+def _load_code() -> None:
+    """Import and compile what every page needs, so that the first visitor does not wait for it."""
+    all_pages()
+    sql_files()
+    for name in TEMPLATES.list_templates():
+        TEMPLATES.get_template(name)
 
 
 def _refuse_other_accounts(port: int) -> flask.Response | None:

@@ -78,7 +78,7 @@ PAGE = Page(
         Panel(
             "libraries",
             "Required or optional?",
-            Analysis("default_shares", order_by="params DESC, library"),
+            Analysis("known_shares"),
             StackedBars(
                 "library",
                 "params",

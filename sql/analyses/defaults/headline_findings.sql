@@ -72,9 +72,10 @@ flags AS (
     HAVING count(*) = 2
 ),
 
-lengths AS MATERIALIZED (
+lengths AS (
     SELECT
-        snapshot_id, max(position) AS position,
+        snapshot_id, max(position) + 1 AS longest,
+        arg_min(public_name, (-position, public_name)) AS public_name,
         count(*) FILTER (overload = 0 AND coalesce(position, 0) = 0) AS callables,
         round(count(position) FILTER (overload = 0) / callables, 1) AS mean_params
     FROM chosen_api(
@@ -122,17 +123,10 @@ candidates AS (
     HAVING n >= headline_thresholds().min_minority
     UNION ALL BY NAME
     SELECT
-        snapshot_id, 5 AS kind, 'longest_signature' AS finding,
-        min(public_name) AS public_name, position + 1 AS n, callables AS of_n, mean_params AS mean,
-        n AS score
+        snapshot_id, 5 AS kind, 'longest_signature' AS finding, public_name, longest AS n,
+        callables AS of_n, mean_params AS mean, n AS score
     FROM lengths
-    JOIN chosen_api(
-        for_library, for_version, for_source, NULL, for_snapshot, 'values',
-        for_subclass_of := for_subclass_of, api_only := api_only
-    )
-        USING (snapshot_id, position)
-    WHERE position + 1 >= headline_thresholds().min_signature_length
-    GROUP BY snapshot_id, position, callables, mean_params
+    WHERE longest >= headline_thresholds().min_signature_length
     UNION ALL BY NAME
     SELECT
         snapshot_id, 6 AS kind, 'none_defaults' AS finding,

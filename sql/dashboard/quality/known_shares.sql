@@ -1,4 +1,4 @@
--- How much is known about each library's parameters.
+-- Each library's parameters by kind of default, and how much is known about them.
 -- grain: library. The shares of known defaults are fractions of `optional`, and the share with a
 -- description is a fraction of `params`.
 CREATE OR REPLACE MACRO known_shares(
@@ -6,7 +6,10 @@ CREATE OR REPLACE MACRO known_shares(
 ) AS TABLE
 SELECT
     library, distribution, version, source, count(*) AS params,
-    count(*) FILTER (state <> 'no default') AS optional,
+    count(*) FILTER (state = 'no default') AS required, params - required AS optional,
+    count(*) FILTER (state = 'None') AS default_none,
+    count(*) FILTER (state = 'value') AS default_other,
+    count(*) FILTER (state = 'value unknown') AS value_unknown,
     count(value) / nullif(optional, 0) AS share_with_value,
     count(effective) / nullif(optional, 0) AS share_with_effective,
     count(description) / params AS share_described
