@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import groupby
-from pathlib import Path
 from typing import NamedTuple
 
 from sigmart_dashboards.charts import DataTable
@@ -21,7 +20,6 @@ from sigmart_dashboards.pages import all_pages, resolve_url
 from sigmart_warehouse.core.errors import SigmartError
 from sigmart_warehouse.core.home import Home
 
-_STYLES = [Path(__file__).with_name("static") / name for name in ("base.css", "report.css")]
 _TABLE_ROWS = 25
 _SUMMARY_PANELS = ("totals", "findings")
 _PREFIX = re.compile(r"^(?:\w+://[\w.:-]+)?(?:/[^/?#]+)+/")
@@ -82,7 +80,6 @@ def render_report(home: Home, library: str | None = None, addresses: Sequence[st
             library=scope.get("library"),
             warnings=dict.fromkeys(text for part in sections for text in part.view.warnings),
             written_at=datetime.now(UTC),
-            style="".join(path.read_text(encoding="utf-8") for path in _STYLES),
         )
 
 

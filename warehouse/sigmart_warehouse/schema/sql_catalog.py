@@ -128,7 +128,7 @@ class SqlFile:
         defaults = self.arguments or {}
         return [plain for plain, name in self.plain_arguments.items() if defaults[name] is None]
 
-    @property
+    @cached_property
     def object_type(self) -> str:
         """The object's type as DuckDB's COMMENT ON statement spells it."""
         if self.arguments is None:
