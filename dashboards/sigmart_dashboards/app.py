@@ -25,6 +25,10 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Accel-Buffering": "no",  # so that nginx passes on each panel as soon as it is drawn
 }
+_FAILED = (
+    '<p class="notice failure done" role="alert">'
+    "The rest of this page failed. The server's terminal shows why.</p>"
+)
 
 
 def create_app(home: Home, prefix: str = "", allowed_hosts: Sequence[str] = ()) -> flask.Flask:
@@ -58,7 +62,7 @@ def create_app(home: Home, prefix: str = "", allowed_hosts: Sequence[str] = ()) 
                 menu=_menu(view),
                 url=url,
             )
-            response = flask.Response(html, status)
+            response = flask.Response(_end_visibly(html), status)
             response.call_on_close(stack.pop_all().close)
         return response
 
@@ -91,6 +95,15 @@ def create_app(home: Home, prefix: str = "", allowed_hosts: Sequence[str] = ()) 
         return response
 
     return app
+
+
+def _end_visibly(html: Iterator[str]) -> Iterator[str]:
+    """Say so if a page fails after its status was sent, or it would seem to be still loading."""
+    try:
+        yield from html
+    except Exception:
+        yield _FAILED
+        raise
 
 
 def _menu(view: PageView | None) -> Iterator[tuple[Page, State]]:

@@ -7,6 +7,7 @@ import socket
 import pytest
 
 from sigmart_dashboards.app import create_app
+from sigmart_dashboards.framework.views import PageView
 from sigmart_warehouse.core.home import Home
 from tests.dashboards.support import FORMULA, MARKUP
 
@@ -55,3 +56,11 @@ def test_a_busy_port_is_a_plain_error(cli):
     assert result.status == 2
     assert result.err.startswith(f"error: port {port}: cannot be used")
     assert result.err.endswith("Choose another with --port.\n")
+
+
+def test_a_page_that_fails_midway_says_so(client, monkeypatch):
+    monkeypatch.setattr(PageView, "load", lambda *_: 1 / 0)
+    sent = []
+    with pytest.raises(ZeroDivisionError), client.get("/") as response:
+        sent.extend(response.iter_encoded())
+    assert b"The rest of this page failed" in sent[-1]
