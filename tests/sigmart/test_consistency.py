@@ -17,7 +17,7 @@ COMMANDS = typer.main.get_command(app).commands
 # Nor does it edit the user's files.
 ONLY_FOR_A_SHELL = {
     *("format", "fail_on", "group", "unresolved", "diff"),
-    *("fix", "update_accepted", "reason", "summary_file", "allow_incomplete"),
+    *("fix", "unsafe_fixes", "update_accepted", "reason", "summary_file", "allow_incomplete"),
 }
 SPELT_OTHERWISE = {"remove": {"version"}, "export": {"format"}, "sql": {"values"}}
 

@@ -178,5 +178,5 @@ def test_the_dashboard_offers_each_distribution_of_a_namespace(mixed):
     assert list(bars(visit(mixed, "/parameter?param=timeout&library=protobuf"), "defaults")) == [
         "1"
     ]
-    [loaded] = grid(visit(mixed, "/?library=google-auth"), "loaded")
+    [loaded] = grid(visit(mixed, "/?library=google-auth"), "contents")
     assert "2.0" in loaded.values()

@@ -65,7 +65,7 @@ def run(
         ),
     ] = None,
 ) -> None:
-    """Load releases, wheels, folders, dumps or a lake into the warehouse.
+    """Load releases, wheels, folders, dumps or a shared lake.
 
     Example: sigmart run scikit-learn==1.5.2 'pandas>=2.0' requirements.txt .mypy_cache
     """
