@@ -48,7 +48,9 @@ def lake_address(url: str) -> str:
     url, shown = url.strip(), re.sub(r"(?<=://)\S*@|\?.*", "", url.strip())
     if not _ADDRESS.match(url) or _FILE_ENDING.search(_ADDRESS.sub("", shown)):
         remedy = "Download the file first, or name a release such as pandas==2.2.3."
-        raise SigmartError(shown, "URLs are not supported as inputs, except a lake's", remedy)
+        remedy = "Give its path instead." if url.startswith("file:") else remedy
+        cause = "URLs are not supported as inputs, except a lake's on the web or on S3"
+        raise SigmartError(shown, cause, remedy)
     if url != shown:
         remedy = "Leave it out. A login belongs in ~/.netrc."
         raise SigmartError(shown, "a lake's address cannot have a login or a query", remedy)

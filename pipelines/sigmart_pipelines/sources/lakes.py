@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
     from sigmart_pipelines.sources.index.transport import Transport
 
-REPAIR = "Ask the lake's owner to run `sigmart verify`, and to share it again."
+REPAIR = "If this is a copy, copy it again. Otherwise ask its owner to run `sigmart verify`."
 _ID = re.compile(r"[0-9a-f]{12}")
 _FOLDER = re.compile(r"snapshots/[\w-]+", re.ASCII)
 

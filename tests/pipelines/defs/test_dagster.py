@@ -13,7 +13,7 @@ from sigmart_pipelines.defs.naming import Names
 from sigmart_warehouse.core.home import Home
 from sigmart_warehouse.lake.manifest import InputSpec
 from sigmart_warehouse.schema.tables import LAKE_TABLES
-from tests.support import rows, server, wait_for, write_catalog
+from tests.support import rows, server, wait_for, write_catalog, write_wheel
 
 NAMES = Names()
 PARTITIONS = partitions.partitions_name(NAMES)
@@ -107,6 +107,19 @@ def test_an_idle_run_skips_only_the_assets_that_are_up_to_date(loaded):
 
 
 @pytest.mark.slow
+def test_a_job_without_the_history_assets_still_compares_releases(tmp_path, home):
+    for version in ("1", "2"):
+        write_wheel(tmp_path / "wheels", "kit", version, {"kit.py": f"def saw(n={version}): ..."})
+    (tmp_path / "sigmart.toml").write_text('inputs = ["wheels"]')
+    job = dg.define_asset_job(
+        "nightly", dg.AssetSelection.assets(NAMES.asset("defaults")).upstream()
+    )
+    ours = sigmart.dagster_definitions(home, config=tmp_path / "sigmart.toml")
+    merged = dg.Definitions.merge(ours, dg.Definitions(jobs=[job]))
+    merged.resolve_job_def("nightly").execute_in_process()
+    assert rows(home, "SELECT old, new FROM changes") == [("1", "2")]
+
+
 def test_a_command_records_its_input_and_old_runs_are_deleted(loaded, cli, pen, monkeypatch):
     monkeypatch.setattr("sigmart_pipelines.defs.instance.KEPT_RUNS", 1)
     with create_instance(Home(loaded)) as instance:

@@ -125,6 +125,10 @@ def test_a_copy_has_the_same_rows_and_history_but_no_scan(team, lake, home, cli)
     assert "Nothing changed: the warehouse is up to date" in cli("run", lake).err
 
 
+def test_a_home_is_told_apart_from_its_lake(team, cli):
+    assert f"name {team}/lake." in cli("run", team).err
+
+
 def test_a_library_can_be_chosen_and_only_new_snapshots_are_read(lake, home):
     assert "has no library kti" in load(home, lake, "kti")[1]
     assert load(home, lake, "ink") == (["ink 1.0"], "")

@@ -126,11 +126,11 @@ def _is_idle(context: dg.AssetExecutionContext, names: Names, writer: WarehouseW
     selected = graph.selected_asset_keys
     steps = cast(dict[str, object], context.run.run_config.get("ops", {}))
     has_work = {
-        names.asset("warehouse"): pending_diffs(writer.home),
         names.asset("release_news"): writer.settings.webhook and new_releases(manifest),
         names.lake_table("call_sites"): steps.get(names.prefixed("call_sites")),
     }
-    if any(map(has_work.get, selected)) or not is_published(writer.home, manifest):
+    is_behind = not is_published(writer.home, manifest) or pending_diffs(writer.home)
+    if is_behind or any(map(has_work.get, selected)):
         return False
     events = context.instance.get_latest_materialization_events(selected)
     loaded_at = 0.0

@@ -43,6 +43,10 @@ def publish_assets(names: Names) -> dg.AssetsDefinition:
             context.log.warning(warning)
         yield from _table_results(context, names, manifest, TABLES)
         yield from _check_results(context, names, publication.checks)
+        # A selection such as `*my_asset` has no history step, and `changes` would stay incomplete.
+        history = {names.asset("warehouse"), *(names.asset(table.name) for table in HISTORY_TABLES)}
+        if history.isdisjoint(context.job_def.asset_layer.selected_asset_keys):
+            writer.compare_releases(manifest)
 
     return publish_step
 

@@ -17,6 +17,7 @@ from sigmart_pipelines.sources.files.archives import expand, is_archive
 from sigmart_pipelines.sources.files.entry import Entry
 from sigmart_pipelines.sources.files.text import load_documents
 from sigmart_pipelines.sources.files.walk import list_files
+from sigmart_pipelines.sources.lakes import is_lake
 from sigmart_warehouse.core.errors import InputError
 from sigmart_warehouse.core.identity import select_named
 from sigmart_warehouse.lake.manifest import InputSpec, Problem
@@ -84,11 +85,10 @@ def find_tasks(
         for (source, _), bundle in bundles.items()
     ]
     if not tasks and not any(problem.severity == "error" for problem in problems):
-        problems.append(
-            rejection(
-                InputError(spec.location, "contains nothing that can be loaded", _KNOWN_KINDS)
-            )
-        )
+        lake = f"{spec.location}/lake"
+        remedy = f"To copy this home's snapshots, name {lake}." if is_lake(lake) else _KNOWN_KINDS
+        error = InputError(spec.location, "contains nothing that can be loaded", remedy)
+        problems.append(rejection(error))
     return tasks, problems
 
 
