@@ -7,7 +7,7 @@ change outside the readers does, as in `transform/` or `readers/syntax/`.
 from collections.abc import Iterable
 
 TABLES = "tables"
-VERSIONS = {TABLES: 3, "catalog": 2, "griffe": 2, "mypy": 2, "source": 6}
+VERSIONS = {TABLES: 3, "catalog": 2, "griffe": 2, "mypy": 2, "source": 7}
 
 
 def reader_versions(sources: Iterable[str] | None = None) -> str:

@@ -17,18 +17,18 @@ listed_elsewhere AS (
     WHERE container <> parent_name(public_name)
 ),
 
--- Only a newly added __getattr__ counts, because it may have been added to provide the member.
+-- Only a newly added hook counts, because it may have been added to provide the member.
 new_getattrs AS (
     SELECT removal
-    FROM removed
+    FROM (SELECT *, unnest(['__getattr__', '__getattribute__']) AS hook FROM removed) AS removed
     SEMI JOIN compared_names AS now
         ON now.snapshot_key = new_key
-        AND now.public_name = parent_name(removed.public_name) || '.__getattr__'
+        AND now.public_name = parent_name(removed.public_name) || '.' || hook
     ANTI JOIN (
         FROM compared_names ANTI JOIN dead_public_names USING (snapshot_key, public_name)
     ) AS was
         ON was.snapshot_key = old_key
-        AND was.public_name = parent_name(removed.public_name) || '.__getattr__'
+        AND was.public_name = parent_name(removed.public_name) || '.' || hook
     WHERE name[1] <> '_'
 ),
 
@@ -142,7 +142,8 @@ SELECT
                     THEN 'the old snapshot does not show whether it already failed'
             END
         WHEN removal IN (FROM maybe_never_bound) THEN 'it may not have existed at run time'
-        WHEN removal IN (FROM new_getattrs) THEN 'a new __getattr__ may provide it'
+        WHEN removal IN (FROM new_getattrs)
+            THEN 'a new __getattr__ or __getattribute__ may provide it'
         WHEN removal IN (FROM source_dependent) THEN 'the other type of input may not list it'
         WHEN removal IN (FROM only_unexported) THEN 'only a stub stopped exporting it'
         WHEN removal IN (FROM platform_dependent) THEN 'the two wheels are for different platforms'

@@ -127,7 +127,7 @@ compared AS (
         list_has_any(origins, ['passed_on', 'kept']) AS is_plain_none,
         is_false_value(was.effective) AND is_false_value(now.effective)
         AND was.effective <> now.effective AND (
-            is_plain_none OR list_has_all(['''''', 'b'''''], effects)
+            is_plain_none
             OR list_contains(effects, 'None') AND list_has_any(effects, ['[]', '{}', '()', 'set()'])
         ) AS is_empty_in_both
     FROM with_targets
@@ -167,6 +167,12 @@ SELECT
         WHEN list_contains(effects, '''auto''') AND NOT is_announced
             AND was.effective[1] = '''' AND now.effective[1] = ''''
             THEN '''auto'' may choose the same value'
+        WHEN NOT is_announced AND regexp_matches(
+            array_to_string(effects, ' '), '(?i)(^| )''\W*(default|un(set|defined)|not.?set)\W*'''
+        ) THEN 'one string may be a placeholder for the other value'
+        WHEN starts_with(least(was.effective, now.effective), '''')
+            AND 'b' || least(was.effective, now.effective) = greatest(was.effective, now.effective)
+            THEN 'the same text as str and as bytes may have the same effect'
         WHEN was.effective <> now.effective AND (
             argument_lists[1] = argument_lists[2] OR list_count(argument_lists) = 1
             AND NOT list_contains(effects, 'None')

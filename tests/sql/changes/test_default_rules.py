@@ -54,6 +54,11 @@ TO_NONE = "if n == 'warn': n = None"
 MEAN = "def mean(): ..."
 CASES = {
     "plain": Case(f(1), f(2), changed(1, 2)),
+    "placeholder": Case(
+        f("'left'"), f("_D", top="_D = 'default'"), unproven("'left'", "'default'")
+    ),
+    "text_to_bytes": Case(f("'.'"), f("b'.'"), unproven("'.'", "b'.'")),
+    "text_to_other_bytes": Case(f("'.'"), f("b':'"), changed("'.'", "b':'")),
     "constant_behind_a_name": Case(f("_N", top="_N = 1"), f("_N", top="_N = 2"), changed(1, 2)),
     "constant_named": Case(f(40), f("_N", top="_N = 4 * 10"), respelled(40)),
     "constant_computed": Case(f(40), f("_N", top="_N = look_up()"), unproven(40, "_N")),

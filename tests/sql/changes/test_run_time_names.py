@@ -110,6 +110,18 @@ CASES = {
         "class _Meta(type):\n def __getattr__(cls, name): ...\n" + WITH_META,
         ["info? name_removed Van.SIZE", "breaking name_removed Van.park"],
     ),
+    "metaclass_getattribute": Case(
+        "import enum\nclass Van(enum.Enum):\n SIZE = 1",
+        "import enum\nclass _Meta(enum.EnumMeta):\n def __getattribute__(cls, name): ...\n"
+        "class Van(enum.Enum, metaclass=_Meta): ...",
+        ["info? name_removed Van.SIZE"],
+    ),
+    "getattribute": Case(VAN, "class Van:\n def __getattribute__(self, name): ...", EITHER),
+    "stale_export_beside_a_version_lookup": Case(
+        "__all__ = ['SIZE']\nSIZE = 1",
+        "from importlib import metadata\n_v = metadata.version(__name__)\n__all__ = ['SIZE']",
+        ["breaking name_removed SIZE"],
+    ),
     "total_ordering": Case(
         ORDERED + " def __ge__(self, other): ...\n def park(self): ...",
         "import functools\n@functools.total_ordering\n" + ORDERED,

@@ -17,6 +17,8 @@ from sigmart_pipelines.readers.syntax.values import dotted_name
 _IN_FUNCTIONS = ("globals", "modules", "import_module", "__all__")
 _AT_TOP_LEVEL = (*_IN_FUNCTIONS, "__name__", "locals", "vars", "exec", "global_enum")
 _RELEVANT = {ast.Call, ast.Attribute, ast.Subscript, ast.Assign, ast.AnnAssign, ast.NamedExpr}
+# These functions of importlib.metadata and pkg_resources take `__name__` as a distribution's name.
+_METADATA_LOOKUPS = {"version", "metadata", "distribution", "get_distribution"}
 
 
 def may_use_namespace(outline: Outline, code: str, is_function: bool = False) -> bool:
@@ -113,7 +115,8 @@ def _is_own_module(node: ast.AST) -> bool:
 
 
 def _passes_own_name(call: ast.Call) -> bool:
-    return any(map(_is_own_name, [*call.args, *keyword_arguments(call).values()]))
+    arguments = [*call.args, *keyword_arguments(call).values()]
+    return any(map(_is_own_name, arguments)) and called_name(call) not in _METADATA_LOOKUPS
 
 
 def _is_own_name(node: ast.AST | None) -> bool:

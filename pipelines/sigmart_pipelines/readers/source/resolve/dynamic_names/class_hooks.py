@@ -35,11 +35,10 @@ def find_generated_members(linker: Linker, class_: ClassBinding) -> Iterator[Wri
 
 
 def has_metaclass_getattr(linker: Linker, class_: ClassBinding) -> bool:
-    """Return whether the metaclass has a `__getattr__`, which can supply any class attribute."""
+    """Return whether the metaclass has a look-up hook, which can supply any class attribute."""
     metaclass = resolve_metaclass(linker, class_)
-    return (
-        isinstance(metaclass, ClassBinding)
-        and linker.resolve_member(metaclass, "__getattr__") is not None
+    return isinstance(metaclass, ClassBinding) and any(
+        linker.resolve_member(metaclass, hook) for hook in ("__getattr__", "__getattribute__")
     )
 
 
