@@ -1,10 +1,12 @@
 """Pages that compare libraries, and the cases in which a page could mislead."""
 
 import re
+from datetime import datetime
 
 import pytest
 
 import sigmart
+from sigmart_dashboards.charts import Calendar
 from tests.dashboards.support import (
     bar_link,
     bars,
@@ -93,6 +95,42 @@ def test_the_heat_map_has_the_commonest_default_and_leads_to_its_rows(get):
     )
     rows = get(heat_map(page, "agreement")["eps", "table"]["href"])
     assert sorted(column(rows, "rows", "Default")) == ["0.001", "1e-08", "1e-08"]
+
+
+def test_shared_names_lead_the_heat_map_and_every_library_has_its_turn(get):
+    page = get("/libraries?library=table&library=grid")
+    names = list(dict.fromkeys(name for name, _ in cells(page)))
+    assert (names[0], set(names[1:3])) == ("tol", {"eps", "epsilon"})
+    assert f"{len(cells(page))} rows: CSV" in text(panel(page, "agreement"))
+    found = panel(get("/libraries?agreement.find=cache"), "agreement")
+    assert [text(heading) for heading in found.select("thead th")] == ["table", "grid"]
+    assert "1 of 8 names" in text(found)
+
+
+def test_the_calendar_labels_a_bar_and_not_the_quiet_release_beside_it():
+    releases = {"1.0": (2020, 1, 0), "2.0": (2022, 1, 3), "2.1": (2022, 3, 1), "2.2": (2022, 5, 0)}
+    rows = [
+        {"changed_in": version, "changed_at": datetime(year, month, 1), "breaking": n}
+        for version, (year, month, n) in releases.items()
+    ]
+    columns = Calendar({"breaking": None}, "").columns(rows, range(2020, 2026))
+    assert [one["changed_in"] for one in columns if one["has_room"]] == ["2.0", "1.0"]
+
+
+def test_releases_with_the_same_defaults_share_a_column_of_the_timeline(mixed_home):
+    page = visit(mixed_home, "/callable?name=tool.pick")
+    assert [text(one) for one in find(panel(page, "timeline"), "release")] == ["1.0 to 2.0"]
+    assert {one["style"] for one in find(page, "span")} == {"grid-column:span 1"}
+
+
+@pytest.mark.parametrize("path", ["upcoming", "deprecations"])
+def test_an_empty_page_asks_for_code_only_if_it_is_not_loaded(mixed_home, path):
+    assert "sigmart run" not in text(visit(mixed_home, f"/{path}?library=cloud-auth"))
+    assert "Load the code of shed" in text(visit(mixed_home, f"/{path}?library=shed"))
+
+
+def test_a_figure_of_one_has_a_singular_caption(mixed_home):
+    assert "1 public callable 2 named" in text(visit(mixed_home, "/?library=cloud-store"))
 
 
 def test_the_switches_give_effective_defaults_and_concepts_on_one_axis(get):

@@ -26,7 +26,8 @@ class Parsed(HTMLParser):
 
 def test_the_report_stands_alone_and_keeps_text_as_text(cli, kit_home, tmp_path):
     path = tmp_path / "new folder" / "report.html"
-    assert cli("report", "-o", path, "--library", "KIT", home=kit_home).status == 0
+    result = cli("report", "-o", path, "--library", "KIT", home=kit_home)
+    assert (result.status, result.err) == (0, f"Drawing the report\nWrote {path}\n")
     report = Parsed(path)
     assert MARKUP in report.text
     assert report.text.index("This report describes") < report.text.index("Widest range")

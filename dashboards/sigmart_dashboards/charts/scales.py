@@ -72,14 +72,16 @@ class Calendar(Chart):
         return range(min(years), max(years) + 2)
 
     def columns(self, rows: list[Row], years: range) -> list[Row]:
-        """Add to a lane's rows their `place` on the axis, `size`, and whether a label has room."""
+        """Add to a lane's rows their `place` on the axis, `size`, and whether a label has room.
+
+        The tallest come first. One without changes has no label where it would seem to be a bar's.
+        """
         start, end = datetime(years[0], 1, 1), datetime(years[-1], 1, 1)
+        sized = ({**row, "size": sum(row[part] for part in self.parts)} for row in reversed(rows))
         columns: list[Row] = []
-        labelled_at = math.inf
-        for row in reversed(rows):  # the newest release always has its label
+        for row in sorted(sized, key=lambda row: -row["size"]):
             place = (row["changed_at"] - start) / (end - start)
-            if has_room := labelled_at - place >= _VERSION_LABEL_WIDTH:
-                labelled_at = place
-            size = sum(row[part] for part in self.parts)
-            columns.append({**row, "place": place, "size": size, "has_room": has_room})
-        return columns[::-1]
+            taken = (one for one in columns if one["has_room"] or (one["size"] and not row["size"]))
+            has_room = all(abs(one["place"] - place) >= _VERSION_LABEL_WIDTH for one in taken)
+            columns.append({**row, "place": place, "has_room": has_room})
+        return columns

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from sigmart_dashboards.framework.chart import Chart
-from sigmart_dashboards.framework.formatting import Row
+from sigmart_dashboards.framework.formatting import Row, group_rows
 from sigmart_dashboards.framework.links import RowLink
 
 
@@ -71,12 +71,23 @@ class Signatures(Chart):
 
 @dataclass
 class Timeline(Chart):
-    """Shows the rows of `default_timeline`, with a row per parameter and a column per release."""
+    """Shows the rows of `default_timeline`, with a row per parameter, along the releases."""
 
     template = "timeline"
 
     link: RowLink
     max_rows: int = 50_000
+
+    def periods(self, rows: list[Row]) -> list[list[str]]:
+        """Split the releases into runs in which no default changes. Each gets one column."""
+        lines = group_rows(rows, "param")
+        starts = {run[0]["release"] for line in lines for run in self.spans(line)}
+        periods: list[list[str]] = []
+        for row in lines[0]:
+            if row["release"] in starts:
+                periods.append([])
+            periods[-1].append(row["release"])
+        return periods
 
     def spans(self, rows: list[Row]) -> list[list[Row]]:
         """Split one parameter's rows into runs of releases that have the same default."""

@@ -53,7 +53,10 @@ class Chart:
                 frame = frame.with_columns(pl.coalesce(alias, column).alias(column))
             shown = (_joined(frame[column]) for column in searched)
             found = pl.any_horizontal(values.is_in(_matches(values, text)) for values in shown)
-            frame = frame.filter(found.any().over(self.group) if self.group else found)
+            kept = frame.filter(found)
+            if self.group:
+                kept = frame.filter(pl.col(self.group).is_in(kept[self.group].implode()))
+            frame = kept
         sorted_by, descends = self.order(context)
         if sorted_by:
             keys = _sort_keys(_joined(frame[sorted_by]))

@@ -23,6 +23,7 @@ class Panel:
     chart: Chart
     note: str = ""  # explains what is counted, and what a share is a fraction of
     empty: str | None = None  # without this text, a panel that has nothing to show is hidden
+    dumps_lack: str = ""  # follows `empty` if a release in view was not read from its code
     scope: str | None = None  # says which data it shows, if that differs from the page's scope
     is_wide: bool = True
     is_lookup: bool = False  # its rows are for searching, so the default report omits it

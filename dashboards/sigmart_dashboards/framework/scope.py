@@ -55,7 +55,8 @@ def with_known_release(session: QuerySession, state: State) -> tuple[State, Stat
     """Return the state, and what it implies. Raises NotLoaded if it selects no release.
 
     That is the `release` label, and its `version` and `only_id` if only one is in scope. All panels
-    get that version, so that none of them falls back on another release.
+    get that version, so that none of them falls back on another release. `dumps` names the
+    libraries that were not read from their code.
     """
     releases = fetch_records(session, Analysis("page_releases"), state)
     if not releases and "version" in state and state.keys() & SCOPE[2:]:
@@ -67,14 +68,15 @@ def with_known_release(session: QuerySession, state: State) -> tuple[State, Stat
     if not releases:
         wanted = " ".join(state[key] for key in SCOPE if key in state)
         raise NotLoaded(wanted, "no such release is loaded", "`sigmart status` lists what is.")
+    dumps = ", ".join(sorted(row["choice"] for row in releases if row["source"] != "source"))
     if len(releases) > 1:
         which = f"version {state['version']}" if "version" in state else "the newest release"
         source = f" ({state['source']})" if "source" in state else ""
         libraries = state.get("libraries", "").replace(",", ", ") or f"{len(releases):,} libraries"
-        return state, {"release": f"{libraries}, {which} of each{source}"}
+        return state, {"release": f"{libraries}, {which} of each{source}", "dumps": dumps}
     [release] = releases
     known = {key: release[key] for key in ("version", "only_id") if release[key]}
-    return state, {"release": release["label"], **known}
+    return state, {"release": release["label"], "dumps": dumps, **known}
 
 
 def shared_libraries(session: QuerySession) -> list[str]:

@@ -36,6 +36,8 @@ def resolve_url(url: str) -> tuple[Page | None, State]:
     given = {key: ",".join(values).strip() for key, values in parse_qs(parts.query).items()}
     state = {key: value for key, value in given.items() if value}
     page = all_pages().get(parts.path.strip("/"))
+    if page and "libraries" in page.keys and "," in state.get("library", ""):
+        state["libraries"] = state.pop("library")
     if page and page.required_key and page.required_key not in state:
         page = all_pages()[page.parent or ""]
     return page, state

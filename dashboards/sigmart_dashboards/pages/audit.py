@@ -27,8 +27,8 @@ PAGE = Page(
             "By rule",
             _FINDINGS,
             note="The bars count {of_n:finding}.",
-            empty="The audit found nothing. It works best on source code, so try loading a release "
-            "with `sigmart run NAME==VERSION`.",
+            empty="The audit found nothing.",
+            dumps_lack="It works best on source code.",
             glossary=common.read_rule_summaries("audits"),
         ),
         common.counts_by(

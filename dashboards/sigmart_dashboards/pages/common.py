@@ -43,14 +43,8 @@ KINDS_OF_DEFAULT = (
     Segment("default_other", "defaults to a value", "value"),
     Segment("value_unknown", "value unknown", "unknown"),
 )
-NEEDS_VALUES = (
-    "A mypy cache does not contain the values of defaults. "
-    "To get them, load a release with `sigmart run NAME==VERSION`."
-)
-NEEDS_CODE = (
-    "A documentation catalog does not contain this information. "
-    "To get it, load a release with `sigmart run NAME==VERSION`."
-)
+NEEDS_VALUES = "A mypy cache does not contain the values of defaults."
+NEEDS_CODE = "A documentation catalog does not contain this information."
 
 FINDINGS = Cards(
     "finding",
@@ -131,7 +125,8 @@ KNOWN_SHARES = Panel(
 )
 AGREEMENT_NOTE = (
     "Each cell has the commonest default, and how many of the known defaults agree with it. The "
-    "columns are the largest of the libraries, or the subpackages of a single one."
+    "columns are the libraries with the most known defaults, or the subpackages of a single one. "
+    "Names that they share come first."
 )
 
 
@@ -143,6 +138,7 @@ def counts_by(
     *,
     note: str = "",
     empty: str | None = None,
+    dumps_lack: str = "",
     order_by: str = "n DESC",
     glossary: Mapping[str, str] | None = None,
 ) -> Panel:
@@ -155,6 +151,7 @@ def counts_by(
         Bars(column, "n", "{n} · {share}", link, glossary=glossary or {}, max_rows=10),
         note,
         empty,
+        dumps_lack,
         is_wide=False,
     )
 

@@ -7,6 +7,7 @@ from sigmart_dashboards.pages import common
 
 _FILTERS = ("since", "removal")
 _NEWEST_FIRST = "since = 'not stated', internal.release_numbers(since) DESC"
+_WAIT = "from notice to removal: the median of {timed:removal}"
 _NOTICES = Analysis("release_deprecations", filters=_FILTERS)
 
 PAGE = Page(
@@ -49,8 +50,8 @@ PAGE = Page(
             ),
             note="A definition counts once, under however many names it is reached. First seen in "
             "is the oldest loaded release that has the notice.",
-            empty="No deprecation is known in this release. A catalog records none, and a mypy "
-            "cache only a few, so load the code with `sigmart run NAME==VERSION`.",
+            empty="No deprecation is known in this release.",
+            dumps_lack="A catalog records none, and a mypy cache only a few.",
         ),
         Panel(
             "lifetimes",
@@ -58,15 +59,13 @@ PAGE = Page(
             Analysis("deprecation_summary"),
             Figures(
                 (
-                    Figure("removals", "past removals"),
-                    Figure("deprecated", "were deprecated first"),
+                    Figure("removals", "past removals", "past removal"),
+                    Figure("deprecated", "were deprecated first", "was deprecated first"),
                     Figure(
                         "without_notice",
-                        "had no notice that sigmart can read; {unknown} are unknown",
+                        "had no notice that sigmart can read; unknown for {unknown}",
                     ),
-                    Figure(
-                        "median_days", "days from notice to removal: the median of {timed:removal}"
-                    ),
+                    Figure("median_days", f"days {_WAIT}", f"day {_WAIT}"),
                 )
             ),
             scope=common.ALL_RELEASES,

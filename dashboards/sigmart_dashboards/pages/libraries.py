@@ -52,7 +52,8 @@ PAGE = Page(
                 12,
             ),
             note=common.AGREEMENT_NOTE,
-            empty=f"No default value is known for these names. {common.NEEDS_VALUES}",
+            empty="No default value is known for these names.",
+            dumps_lack=common.NEEDS_VALUES,
         ),
         Panel(
             "values",

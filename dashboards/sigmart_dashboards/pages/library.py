@@ -39,7 +39,7 @@ PAGE = Page(
             Analysis("default_shares", {"module": None}),
             Figures(
                 (
-                    Figure("params", "named public parameters"),
+                    Figure("params", "named public parameters", "named public parameter"),
                     Figure("share_required", "of them are required"),
                     Figure("share_optional", "are optional"),
                     Figure("share_none", "are known to default to `None`"),
@@ -82,7 +82,8 @@ PAGE = Page(
                 max_rows=10,
             ),
             note="Each bar is the share of named public parameters that have an annotation.",
-            empty=f"Annotations are unknown in this release. {common.NEEDS_CODE}",
+            empty="Annotations are unknown in this release.",
+            dumps_lack=common.NEEDS_CODE,
             is_wide=False,
         ),
         Panel(
@@ -97,7 +98,8 @@ PAGE = Page(
                 max_rows=6,
             ),
             note="Re-exported names are grouped by where they are defined.",
-            empty=f"No re-exports are known in this release. {common.NEEDS_CODE}",
+            empty="No re-exports are known in this release.",
+            dumps_lack=common.NEEDS_CODE,
             is_wide=False,
         ),
         Panel(

@@ -38,8 +38,8 @@ PAGE = Page(
                 (
                     Figure("libraries", "libraries: {names}", "library: {names}"),
                     Figure("releases", f"releases, {_READ}", f"release, {_READ}"),
-                    Figure("callables", "public callables"),
-                    Figure("params", "named parameters"),
+                    Figure("callables", "public callables", "public callable"),
+                    Figure("params", "named parameters", "named parameter"),
                     Figure("share_optional", "of them have a default"),
                 )
             ),
@@ -117,7 +117,8 @@ PAGE = Page(
                 _ROWS,
             ),
             note=common.AGREEMENT_NOTE,
-            empty=f"No default value is known. {common.NEEDS_VALUES}",
+            empty="No default value is known.",
+            dumps_lack=common.NEEDS_VALUES,
             is_lookup=True,  # the report has a section for it
         ),
         Panel("findings", "Highlights", Analysis("headline_findings"), common.FINDINGS),

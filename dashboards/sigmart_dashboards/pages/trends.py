@@ -96,12 +96,14 @@ PAGE = Page(
                         "breaking",
                         "silent",
                         "default_changes:Changed defaults",
-                        "callables:Of callables",
+                        "callables:Callables compared",
                     ),
                 ),
                 {"new_version": PageLink("compare", **_PAIR), **_TO_CHANGES},
                 max_rows=10,
             ),
+            note="The callables compared are those of the older release. Unlike the other pages, "
+            "this counts those that have a public name but are not exported.",
         ),
         Panel(
             "rows",

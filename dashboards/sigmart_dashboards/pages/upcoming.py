@@ -26,8 +26,6 @@ PAGE = Page(
             "What will change",
             _CHANGES,
             note="The bars count {of_n:announcement}.",
-            empty="No coming change is known. Only Python code has announcements, and "
-            "`sigmart run NAME` loads it.",
             glossary={
                 "default_changed": "A call that omits the argument will behave differently.",
                 "name_removed": "A function, class, method or module will go.",
@@ -66,6 +64,8 @@ PAGE = Page(
                 aliases={"name": "names"},
             ),
             note="For a removal, Then is the replacement.",
+            empty="No announcement of a coming change was found.",
+            dumps_lack="Catalogs and mypy caches contain few or none.",
         ),
     ),
 )

@@ -9,6 +9,7 @@ from sigmart_dashboards.pages import common
 _FILTERS = ("name", "param")
 _LINKS = {"name": PageLink("callable", name="name"), "param": common.TO_PARAMETER}
 _SCANS = Analysis("chosen_scans", {"project": None})
+_CALLED = "to {callables:callable} of {library} {version}"
 
 PAGE = Page(
     path="usage",
@@ -47,10 +48,14 @@ PAGE = Page(
             Analysis("usage_totals"),
             Figures(
                 (
-                    Figure("calls", "calls to {callables:callable} of {library} {version}"),
+                    Figure("calls", f"calls {_CALLED}", f"call {_CALLED}"),
                     Figure("share_set", "of their optional parameters are set"),
                     Figure("share_default", "of those are set to the default"),
-                    Figure("untouched", "optional parameters are never set"),
+                    Figure(
+                        "untouched",
+                        "optional parameters are never set",
+                        "optional parameter is never set",
+                    ),
                 )
             ),
             empty="No project has been scanned for these calls yet. "

@@ -54,6 +54,7 @@ def report(
 
     Example: sigmart report -o report.html
     """
+    say("Drawing the report")
     say(f"Wrote {sigmart.report(output, library=library, page=page, home=context.obj.root)}")
 
 

@@ -4,7 +4,7 @@ CREATE OR REPLACE MACRO page_releases(
     for_library := NULL, for_version := NULL, for_source := NULL, for_snapshot := NULL
 ) AS TABLE
 SELECT
-    version, CASE WHEN len(own_ids) = 1 THEN snapshot_id END AS only_id,
+    choice, source, version, CASE WHEN len(own_ids) = 1 THEN snapshot_id END AS only_id,
     choice || coalesce(' ' || version, '') || ' (' || source
         || CASE
             WHEN len(own_ids) > 1 THEN ', ' || len(own_ids) || ' inputs'
