@@ -146,11 +146,10 @@ def find_new_name(library: Library, name: str) -> Successor | None:
     moved = [new for new in namesakes if _is_usable(later, new) and not library.is_public(new)]
     if len(moved) != 1:
         return None
-    was = library.params(name)
-    is_same = any(row["param"] for row in was) and _describe(was) == _describe(
-        later.params(moved[0])
-    )
-    return Successor(moved[0], "" if is_same else f"{moved[0]} may be something else")
+    was, now = (_describe(rows) for rows in (library.params(name), later.params(moved[0])))
+    if was and now and [row[0] for row in was] != [row[0] for row in now][: len(was)]:
+        return None  # it has only the name in common
+    return Successor(moved[0], "" if was and was == now else f"{moved[0]} may be something else")
 
 
 def _usage(library: Library, name: str) -> str | None:
@@ -162,7 +161,7 @@ def _usage(library: Library, name: str) -> str | None:
 
 
 def _describe(rows: list[Row]) -> list[tuple[object, ...]]:
-    return [(row["param"], row["kind"], row["value"]) for row in rows]
+    return [(row["param"], row["kind"], row["value"]) for row in rows if row["param"]]
 
 
 def _takes_same_arguments(old: list[Row], new: list[Row]) -> bool:
@@ -201,11 +200,12 @@ def find_keyword_to_keep(library: Library, name: str, param: str, value: str) ->
     """Find the keyword by which the new release takes an old default, if it still does."""
     new_name, old = name_in_new_release(library, name), library.params(name, param)
     new = library.later.params(new_name, param) or [
-        row for row in library.later.params(new_name) if row["former_name"] == param
+        row
+        for row in library.later.params(new_name)
+        if param == row["former_name"] or param.strip("_") == str(row["param"]).strip("_")
     ]
-    if not new and old:  # the diff has matched the parameter by its position
-        place = old[-1]["position"]
-        new = [row for row in library.later.params(new_name) if row["position"] == place]
+    if library.later.deprecation(new_name, param):
+        return None
     if not new or new[-1]["kind"] not in ("positional_or_keyword", "keyword_only", None):
         return None
     return new[-1]["param"] if _may_accept(old, new, value) else None

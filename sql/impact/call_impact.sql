@@ -32,7 +32,7 @@ arguments AS (FROM query_table(argument_table) WHERE snapshot_id = scan_id),
 old_params AS (
     SELECT
         public_name, overload, param, kind, preferred_name, value, effective, effective_from,
-        effective_when
+        effective_when, has_default
     FROM api
     WHERE snapshot_id = old_id AND public_name IN (SELECT public_name FROM sites)
 ),
@@ -40,7 +40,7 @@ old_params AS (
 new_api AS MATERIALIZED (
     SELECT
         public_name, param, position, kind, annotation, has_default, effective, effective_when,
-        choices, declared_by, callable_id
+        choices, declared_by, callable_id, deprecated
     FROM api
     WHERE snapshot_id = new_id AND public_name IN (
         SELECT unnest([public_name, preferred_name]) FROM old_params
@@ -103,7 +103,9 @@ call_values AS MATERIALIZED (
 
 -- The scan bound each call to the old signature. These are its positional arguments in the new one.
 rebound AS (
-    SELECT site_id, candidate, arguments.position, new_params.param, new_params.kind, has_default
+    SELECT
+        site_id, candidate, arguments.position, new_params.param, new_params.kind, has_default,
+        arguments.param AS old_param
     FROM calls
     JOIN arguments USING (site_id, candidate)
     LEFT JOIN new_params
@@ -227,12 +229,15 @@ by_keyword AS (
         )
 ),
 
--- The arguments that now go to a new parameter. One that is required, or a star parameter with a
--- name of its own, is taken for a rename.
+-- The arguments that now go to a new parameter. If that or the old one is required, or it is a star
+-- parameter with a name of its own, it is taken for a rename.
 newly_bound AS (
     SELECT
         site_id, candidate, position,
-        rebound.kind = 'var_positional' OR NOT has_default AS is_renamed
+        rebound.kind = 'var_positional' OR NOT has_default OR (public_name, old_param) IN (
+            SELECT (public_name, param) FROM old_params
+            WHERE kind LIKE 'positional%' AND NOT has_default
+        ) AS is_renamed
     FROM rebound
     JOIN calls USING (site_id, candidate)
     ANTI JOIN overflows USING (site_id, candidate)
@@ -344,6 +349,15 @@ omitted AS MATERIALIZED (
             WHEN change <> 'default_changed' THEN coalesce(doubt, CASE
                 WHEN calls.kind = 'partial' THEN 'the caller of the partial may pass it'
             END)
+            WHEN (subject, changes.param) IN (
+                SELECT (public_name, param) FROM new_api WHERE deprecated IS NOT NULL
+            ) THEN 'the new release deprecates the parameter'
+            WHEN subject IN (SELECT public_name FROM new_params)
+                AND (subject, trim(changes.param, '_')) NOT IN (
+                    SELECT (public_name, trim(param, '_')) FROM new_api WHERE param IS NOT NULL
+                ) THEN 'the parameter has another name, and may be unrelated'
+            WHEN try_cast(old AS DOUBLE) = try_cast(new AS DOUBLE)
+                OR new = 'None' AND old = 'False' THEN 'both values may have the same effect'
             WHEN old_effect = new_effect AND old_holds <> new_holds THEN NULL
             WHEN old_effect = new_effect
                 THEN 'it is ' || old_effect || ' in both if ' || coalesce(new_when, old_when)

@@ -105,7 +105,7 @@ class _CallPlan:
                         raise NotFixable("an argument goes to *args")
                     self.keywords[later.position] = later.param
         else:
-            raise NotFixable("no edit is known to keep the behaviour")
+            raise NotFixable(f"no edit is known to keep the behaviour of {param or 'the call'}")
 
     def require_valid(self, call: ast.Call) -> None:
         """Raise NotFixable unless the new release accepts the edited call."""

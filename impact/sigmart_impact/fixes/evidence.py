@@ -33,13 +33,16 @@ def doubt_pin(library: Library, name: str, cause: ImpactFinding) -> str:
     ]
     if announced and all(warning["condition"] for warning in announced):
         return "the old release warns of the change only for some calls"
-    is_concrete = all(map(_is_concrete, (value, cause.new or "")))
-    return "" if announced or is_concrete else f"{value} or {cause.new} may be only a placeholder"
+    if announced or all(map(_decides_result, (value, cause.new or ""))):
+        return ""
+    return f"the new default of {param} may give the same result"
 
 
-def _is_concrete(value: str) -> bool:
+def _decides_result(value: str) -> bool:
+    """Rule out placeholders, and floats, which are mostly tolerances that barely move a result."""
     node = parse_expression(value)
-    return value not in _PLACEHOLDERS and not isinstance(node, ast.Name | ast.Attribute | None)
+    is_vague = value in _PLACEHOLDERS or isinstance(getattr(node, "value", None), float)
+    return not (is_vague or isinstance(node, ast.Name | ast.Attribute | None))
 
 
 def find_rename(library: Library, name: str, new_name: str, cause: ImpactFinding) -> Successor:

@@ -21,6 +21,7 @@ from sigmart_impact.model.values import (
     VersionDependent,
     constant_string,
     generalize,
+    is_informative,
     join,
     join_all,
 )
@@ -337,7 +338,8 @@ def assign(frame: Frame, target: ast.expr, value: Value, source: ast.expr | None
             indirect_uses.record_assignment(frame, owner, target)
             if isinstance(owner, ProjectInstance | ProjectClass):
                 cls = owner.cls if isinstance(owner, ProjectInstance) else owner
-                cls.attributes[name].write(frame.program, target, generalize(value))
+                if _defines_attribute(cls, target, value):
+                    cls.attributes[name].write(frame.program, target, generalize(value))
                 if isinstance(container, ast.Name):
                     frame.names[f"{container.id}.{name}"] = value
         case ast.Subscript(container, index):
@@ -345,6 +347,15 @@ def assign(frame: Frame, target: ast.expr, value: Value, source: ast.expr | None
             if isinstance(owner, DictValue):
                 dictionaries.set_item(frame, owner, key, Argument(value, source), container)
             indirect_uses.record_protocol(frame, owner, "__setitem__", target)
+
+
+def _defines_attribute(cls: ProjectClass, target: ast.Attribute, value: Value) -> bool:
+    """Rule out what would hide an attribute's class: a setter's argument, or a test's mock."""
+    for base in cls.mro:
+        fact = base.attributes.get(target.attr) if isinstance(base, ProjectClass) else None
+        if fact and isinstance(fact.value, ProjectFunction) and fact.value.role == "property":
+            return False
+    return is_informative(value) or getattr(target.value, "id", None) in ("self", "cls")
 
 
 _EVALUATORS: dict[type, Callable[[Frame, Any], Value]] = {

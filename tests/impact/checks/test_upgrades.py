@@ -34,6 +34,54 @@ CASES = {
         lib.get("a", timeout=1)
         """,
     ),
+    "defaults_without_effect": Case(
+        """
+        def join(parts, copy=True): ...
+        def scale(factor=1): ...
+        def check(x, force_finite=True): ...
+        def apply(arg, skip=None): ...
+        """,
+        """
+        import warnings
+        def join(parts, copy=False):
+            if copy:
+                warnings.warn("The copy keyword is deprecated.", DeprecationWarning)
+        def scale(factor=1.0): ...
+        def check(x, force_writeable=False): ...
+        def apply(func=None, skip=None, **more): ...
+        """,
+        """
+        lib.join([])
+        lib.scale()
+        lib.check(1)
+        lib.apply(len)
+        """,
+    ),
+    "mocked_attributes": Case(
+        *(
+            f"""
+            class Axes:
+                def stem(self{more}): ...
+            """
+            for more in (", lines=True", "")
+        ),
+        """
+        class Plot:
+            def __init__(self):
+                self.other = self._axes = lib.Axes()
+            @property
+            def axes(self):
+                return self._axes
+            @axes.setter
+            def axes(self, axes): ...
+            def draw(self):
+                self.axes.stem(lines=True)  # breaking
+                self.other.stem(lines=True)  # breaking
+        def test_plot():
+            plot = Plot()
+            plot.axes, plot.other = lib.Axes(), "a mock"
+        """,
+    ),
     "conditional_default": Case(
         *(
             f"""
