@@ -146,10 +146,11 @@ def find_new_name(library: Library, name: str) -> Successor | None:
     moved = [new for new in namesakes if _is_usable(later, new) and not library.is_public(new)]
     if len(moved) != 1:
         return None
-    was, now = (_describe(rows) for rows in (library.params(name), later.params(moved[0])))
-    if was and now and [row[0] for row in was] != [row[0] for row in now][: len(was)]:
+    before, after = _describe(library.params(name)), _describe(later.params(moved[0]))
+    if after and [row[0] for row in before] != [row[0] for row in after][: len(before)]:
         return None  # it has only the name in common
-    return Successor(moved[0], "" if was and was == now else f"{moved[0]} may be something else")
+    is_same = before and before == after
+    return Successor(moved[0], "" if is_same else f"{moved[0]} may be something else")
 
 
 def _usage(library: Library, name: str) -> str | None:

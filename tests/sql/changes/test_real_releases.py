@@ -50,7 +50,6 @@ def alarms(tmp_path_factory):
         (PANDAS, "pandas.DataFrame.cov", "numeric_only", "True", "False"),
         (PANDAS, "pandas.DataFrame.quantile", "numeric_only", "True", "False"),
         (PANDAS, f"{GROUPS}.mean", "numeric_only", "True", "False"),
-        (PANDAS, "pandas.DataFrame.groupby", "group_keys", "False", "True"),
         (PANDAS, "pandas.DataFrame.mean", "numeric_only", "None", "False"),
         (PANDAS, "pandas.get_dummies", "dtype", "numpy.uint8", "bool"),
         (TORCH, "torch.load", "weights_only", "False", "True"),

@@ -87,8 +87,8 @@ def find_tasks(
     if not tasks and not any(problem.severity == "error" for problem in problems):
         lake = f"{spec.location}/lake"
         remedy = f"To copy this home's snapshots, name {lake}." if is_lake(lake) else _KNOWN_KINDS
-        error = InputError(spec.location, "contains nothing that can be loaded", remedy)
-        problems.append(rejection(error))
+        empty = InputError(spec.location, "contains nothing that can be loaded", remedy)
+        problems.append(rejection(empty))
     return tasks, problems
 
 
