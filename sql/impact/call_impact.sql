@@ -311,30 +311,34 @@ by_value AS (
         AND passed_by <> 'maybe' AND is_false_value(value) IS NOT true
 ),
 
--- A default with a condition has its effective value, unless the call passes what that tests.
-conditions AS (
+conditional_defaults AS (
     SELECT
         site_id, candidate, param,
         any_value(effective) FILTER (is_old) AS old_effect,
         any_value(effective) FILTER (NOT is_old) AS new_effect,
         any_value(effective_when) FILTER (is_old) AS old_when,
-        any_value(effective_when) FILTER (NOT is_old) AS new_when,
-        coalesce(
-            list_has_any(
-                any_value(passed), regexp_extract_all(concat_ws(' ', old_when, new_when), '\w+')
-            ),
-            false
-        ) AS is_tested,
-        condition_holds(old_when, any_value(call_values)) AS old_holds,
-        condition_holds(new_when, any_value(call_values)) AS new_holds
+        any_value(effective_when) FILTER (NOT is_old) AS new_when
     FROM calls
-    JOIN call_values USING (site_id, candidate)
     JOIN (
         SELECT public_name, param, effective, effective_when, true AS is_old FROM old_params
         UNION ALL SELECT public_name, param, effective, effective_when, false FROM new_api
     ) AS sides ON sides.public_name = CASE WHEN is_old THEN calls.public_name ELSE subject END
     GROUP BY site_id, candidate, param
     HAVING count(effective_when) > 0
+),
+
+-- A default with a condition has its effective value, unless the call passes what that tests.
+conditions AS (
+    SELECT
+        conditional_defaults.*,
+        coalesce(
+            list_has_any(passed, regexp_extract_all(concat_ws(' ', old_when, new_when), '\w+')),
+            false
+        ) AS is_tested,
+        condition_holds(old_when, call_values) AS old_holds,
+        condition_holds(new_when, call_values) AS new_holds
+    FROM conditional_defaults
+    JOIN call_values USING (site_id, candidate)
 ),
 
 omitted AS MATERIALIZED (
@@ -358,6 +362,8 @@ omitted AS MATERIALIZED (
                 ) THEN 'the parameter has another name, and may be unrelated'
             WHEN try_cast(old AS DOUBLE) = try_cast(new AS DOUBLE)
                 OR new = 'None' AND old = 'False' THEN 'both values may have the same effect'
+            WHEN old[:2] IN ('(''', '[''') AND starts_with(new, rtrim(old, ',)]') || ',')
+                THEN 'the list of names only grows'
             WHEN old_effect = new_effect AND old_holds <> new_holds THEN NULL
             WHEN old_effect = new_effect
                 THEN 'it is ' || old_effect || ' in both if ' || coalesce(new_when, old_when)
