@@ -133,7 +133,7 @@ def test_nothing_is_lost_without_a_notice(cli, mill_home, tmp_path):
 
 
 def test_a_file_in_newer_syntax_is_edited_only_where_positions_are_certain(mill_home, tmp_path):
-    code = "import mill\ntype X = int\nmill.grind(1{})\nprint(mill.grind(2), t'{{X}}')\n"
+    code = "import mill\ntype X = int\nmill.grind(1{})\nprint(mill.grind(2), [*x for x in X])\n"
     write_files(tmp_path, {"a.py": code.format("")})
     assert len(fix(mill_home, tmp_path).refusals) == 1
     assert (tmp_path / "a.py").read_text() == code.format(", passes=1")
